@@ -1,0 +1,52 @@
+// Package agent is the seam between the bench and whatever does the work.
+// Each runtime is a sub-package.
+package agent
+
+import (
+	"context"
+	"io"
+
+	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/skill"
+	"github.com/helix-bench/helix-bench/internal/tree"
+)
+
+// Runtime does the work of a scenario.
+type Runtime interface {
+	// Probe looks at the installation, and spends no tokens. The skill may be nil.
+	Probe(ctx context.Context, with *skill.Skill) outcome.Install
+	// Run takes one turn. When it returns, nothing that it started is alive.
+	// A deadline on ctx ends the turn as a timeout, and any other cancellation
+	// as interrupted. The outcome's End and Events are left to the caller.
+	Run(ctx context.Context, turn Turn) outcome.Outcome
+}
+
+// Turn is one piece of work.
+type Turn struct {
+	Scenario string
+	Trial    int
+	Prompt   string
+	// Dir is the workspace, as an absolute path free of links.
+	Dir string
+	// Scratch is an empty folder outside the workspace, removed after the turn.
+	Scratch string
+	// Skill is nil when the turn runs without one.
+	Skill *skill.Skill
+	// Answers are the fixture's, for controls and rehearsals. They must not reach a real agent.
+	Answers Answers
+	// Emit takes each event as it happens, and stamps its time. Any goroutine may call it.
+	Emit func(outcome.Event)
+	// Transcript takes the program's raw output.
+	Transcript io.Writer
+}
+
+// Answers are the two that a fixture has for each scenario.
+type Answers struct {
+	Reference, Flawed Answer
+}
+
+// Answer is a prepared piece of work: changes to the start tree, and a reply.
+type Answer struct {
+	Changes []tree.Change
+	Reply   string
+}

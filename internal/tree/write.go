@@ -1,0 +1,56 @@
+package tree
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/helix-bench/helix-bench/internal/textfile"
+)
+
+// Write lays the tree out in dir, which it creates. Pipes and devices are left out.
+func (t Tree) Write(dir string) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return textfile.PathError(dir, err)
+	}
+	return Apply(dir, Diff(Tree{}, t))
+}
+
+// Apply makes changes to the files in dir. No path or link takes a write outside it.
+func Apply(dir string, changes []Change) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return textfile.PathError(dir, err)
+	}
+	defer root.Close()
+	for _, change := range changes {
+		if err := apply(root, change); err != nil {
+			return textfile.PathError(filepath.Join(dir, change.Path), err)
+		}
+	}
+	return nil
+}
+
+func apply(root *os.Root, change Change) error {
+	name := filepath.FromSlash(change.Path)
+	if change.Op != Added {
+		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if change.Op == Deleted || change.After.Kind == Special {
+		return nil
+	}
+	if err := root.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	switch file := change.After; file.Kind {
+	case Link:
+		return root.Symlink(file.Data, name)
+	case Executable:
+		return root.WriteFile(name, []byte(file.Data), 0o755)
+	default:
+		return root.WriteFile(name, []byte(file.Data), 0o644)
+	}
+}

@@ -1,0 +1,103 @@
+package yamlfile
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/helix-bench/helix-bench/internal/suggest"
+)
+
+// Decode stores the file in the struct, slice or map that out points to. A
+// key that no field's yaml tag names is an error, as is a value of the wrong shape.
+func (f File) Decode(out any) error {
+	return f.DecodeNode(f.Root, out)
+}
+
+// DecodeNode is Decode for one value of the file.
+func (f File) DecodeNode(node *yaml.Node, out any) error {
+	if IsNull(node) {
+		return nil
+	}
+	if err := f.fits(node, reflect.TypeOf(out), "the file"); err != nil {
+		return err
+	}
+	if err := node.Decode(out); err != nil {
+		return f.locate(err)
+	}
+	return nil
+}
+
+// fits checks node, the value of the key called name, against the type that will hold it.
+func (f File) fits(node *yaml.Node, into reflect.Type, name string) error {
+	for into.Kind() == reflect.Pointer {
+		into = into.Elem()
+	}
+	node = Resolve(node)
+	if IsNull(node) || into == reflect.TypeFor[yaml.Node]() ||
+		reflect.PointerTo(into).Implements(reflect.TypeFor[yaml.Unmarshaler]()) {
+		return nil
+	}
+	if kind, words := shapeOf(into); node.Kind != kind {
+		return f.Errorf(node.Line, "%s must be %s", name, words)
+	}
+	if into.Kind() == reflect.Slice {
+		for _, item := range node.Content {
+			if err := f.fits(item, into.Elem(), "each entry of "+name); err != nil {
+				return err
+			}
+		}
+	}
+	for key, value := range Pairs(node) {
+		if err := f.pairFits(key, value, into); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f File) pairFits(key, value *yaml.Node, into reflect.Type) error {
+	if key.ShortTag() == "!!merge" {
+		for _, merged := range Items(value) {
+			if err := f.fits(merged, into, key.Value); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if into.Kind() == reflect.Map {
+		return f.fits(value, into.Elem(), key.Value)
+	}
+	names, types := fieldsOf(into)
+	i := slices.Index(names, key.Value)
+	if i < 0 {
+		return f.Errorf(key.Line, "%w", suggest.Unknown("key", key.Value, names))
+	}
+	return f.fits(value, types[i], key.Value)
+}
+
+func shapeOf(t reflect.Type) (kind yaml.Kind, words string) {
+	switch t.Kind() {
+	case reflect.Struct, reflect.Map:
+		return yaml.MappingNode, "a mapping of keys to values"
+	case reflect.Slice:
+		return yaml.SequenceNode, "a list, such as [a, b]"
+	default:
+		return yaml.ScalarNode, "a single value"
+	}
+}
+
+func fieldsOf(t reflect.Type) (names []string, types []reflect.Type) {
+	for field := range t.Fields() {
+		switch name, flags, _ := strings.Cut(field.Tag.Get("yaml"), ","); {
+		case flags == "inline":
+			innerNames, innerTypes := fieldsOf(field.Type)
+			names, types = append(names, innerNames...), append(types, innerTypes...)
+		case name != "" && name != "-":
+			names, types = append(names, name), append(types, field.Type)
+		}
+	}
+	return names, types
+}
