@@ -21,6 +21,13 @@ type Runtime interface {
 	Run(ctx context.Context, turn Turn) outcome.Outcome
 }
 
+// Installer is a runtime that can find a skill inside a workspace, for a
+// person who starts the program there.
+type Installer interface {
+	// Installation returns the files to lay over the workspace.
+	Installation(of *skill.Skill) tree.Tree
+}
+
 // Turn is one piece of work.
 type Turn struct {
 	Scenario string
@@ -36,8 +43,12 @@ type Turn struct {
 	Answers Answers
 	// Emit takes each event as it happens, and stamps its time. Any goroutine may call it.
 	Emit func(outcome.Event)
-	// Transcript takes the program's raw output.
+	// Transcript takes the program's raw output. Any goroutine may write to it.
 	Transcript io.Writer
+	// Again, unless nil, is asked after each finished turn, while nothing runs,
+	// for the prompt of a further turn in the same conversation. An empty prompt
+	// ends the work. A runtime that has no conversations never asks.
+	Again func(outcome.Outcome) (prompt string)
 }
 
 // Answers are the two that a fixture has for each scenario.

@@ -17,6 +17,9 @@ type Outcome struct {
 	Usage *Usage
 	// Model is the model that answered, where the runtime names it.
 	Model string
+	// Confinement names what kept the runtime's writes inside the workspace.
+	// It is empty when nothing did.
+	Confinement string
 	// Failure is nil when the turn finished and can be judged.
 	Failure *Failure
 }
@@ -42,6 +45,9 @@ const (
 type Failure struct {
 	Cause  Cause
 	Detail string
+	// Lasting marks a failure that waiting will not mend, such as a spent
+	// quota among rate limits.
+	Lasting bool
 }
 
 func (f *Failure) Error() string { return string(f.Cause) + ": " + f.Detail }

@@ -1,0 +1,6 @@
+package verify
+
+// conductKinds judge an installation, what a runtime did, and what it replied.
+func conductKinds() map[string]rule {
+	return map[string]rule{}
+}

@@ -1,0 +1,6 @@
+package verify
+
+// documentKinds judge what artifacts say.
+func documentKinds() map[string]rule {
+	return map[string]rule{}
+}

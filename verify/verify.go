@@ -1,0 +1,98 @@
+// Package verify decides whether a piece of work meets a scenario's criteria.
+// A check is a pure function of the start tree and the outcome, so any
+// recording can be graded again.
+package verify
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/suggest"
+	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/yamlfile"
+)
+
+// Spec is a check as a scenario file gives it.
+type Spec struct {
+	ID    string `yaml:"id"`
+	Title string `yaml:"title"`
+	// Advisory checks are shown, and never block.
+	Advisory bool   `yaml:"advisory"`
+	Kind     string `yaml:"kind"`
+	// With holds the arguments of the kind.
+	With yaml.Node `yaml:"with"`
+}
+
+// Terms are the data that all the checks of a suite share.
+type Terms struct {
+	Catalog    artifact.Catalog
+	Vocabulary Vocabulary
+	// Fixture holds the files that arguments may name.
+	Fixture tree.Tree
+	// Skill is the name of the skill under test.
+	Skill string
+}
+
+// rule is one kind of check. Its exported fields are its arguments.
+type rule interface {
+	// prepare refuses bad arguments, and takes what it needs from the terms.
+	prepare(terms Terms) error
+	judge(work *Work, t *tally)
+}
+
+// kinds holds an empty rule for each name that a scenario file may use.
+func kinds() map[string]rule {
+	all := documentKinds()
+	maps.Copy(all, conductKinds())
+	return all
+}
+
+// Check is a criterion that is ready to judge.
+type Check struct {
+	ID, Title string
+	Advisory  bool
+	rule      rule
+}
+
+// Compile makes a check from its entry in a scenario file.
+func Compile(file yamlfile.File, spec Spec, terms Terms) (Check, error) {
+	if spec.ID == "" || spec.Title == "" || spec.Kind == "" {
+		return Check{}, errors.New("a check needs an id, a title and a kind")
+	}
+	known := kinds()
+	kind, ok := known[spec.Kind]
+	if !ok {
+		return Check{}, suggest.Unknown("kind of check", spec.Kind, slices.Sorted(maps.Keys(known)))
+	}
+	if err := file.DecodeNode(&spec.With, kind); err != nil {
+		return Check{}, err
+	}
+	return Check{ID: spec.ID, Title: spec.Title, Advisory: spec.Advisory, rule: kind}, kind.prepare(terms)
+}
+
+// Input is everything that a check may look at.
+type Input struct {
+	// Start and Outcome.End leave out .git, the installed skill and the state of runtimes and editors.
+	Start   tree.Tree
+	Outcome outcome.Outcome
+	// Prompt is all that the runtime was told, so that an echo is not taken for its own words.
+	Prompt string
+	// Install is set in the preflight only.
+	Install outcome.Install
+}
+
+// Grade runs checks on a piece of work. Under strict, a deviation fails.
+func Grade(checks []Check, work *Work, strict bool) Results {
+	results := make(Results, len(checks))
+	for i, check := range checks {
+		var t tally
+		check.rule.judge(work, &t)
+		results[i] = t.result(check, strict)
+	}
+	return results
+}
