@@ -1,0 +1,147 @@
+// Package prose reads English closely enough to tell whether a text says a
+// given thing. It knows grammar; the things to look for are a suite's data.
+package prose
+
+import (
+	"path"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// word is a word or a mark of punctuation, in lower case.
+type word struct {
+	text string
+	// marked is set for a word that stands alone in backticks or bold.
+	marked bool
+	// from and to are its bytes in the passage.
+	from, to int
+}
+
+// split cuts text into words. Contractions are spelt out, a path is its last
+// element, and emphasis, brackets and quotation marks are dropped.
+func split(text string) []word {
+	var words []word
+	for at := 0; at < len(text); {
+		end := at + wordLength(text[at:])
+		var parts []string
+		if end > at {
+			parts = spell(strings.ToLower(text[at:end]))
+		} else {
+			r, size := utf8.DecodeRuneInString(text[at:])
+			end, parts = at+size, strings.Fields(punctuation(r))
+		}
+		for _, part := range parts {
+			words = append(words, word{text: part, marked: isMarked(text[:at], text[end:]), from: at, to: end})
+		}
+		at = end
+	}
+	return words
+}
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// wordLength measures the word that text opens with: letters and digits, and
+// the single marks that join them.
+func wordLength(text string) int {
+	end := 0
+	for i, r := range text {
+		switch {
+		case isAlphanumeric(r):
+			end = i + utf8.RuneLen(r)
+		case i == 0 && r == '.' && strings.HasPrefix(text[1:], "."), i != end && r != '.', i > end+1:
+			return withSlash(text, end)
+		case i == 0 && r != '.', !strings.ContainsRune("-‐‑_./'’", r):
+			return withSlash(text, end)
+		}
+	}
+	return withSlash(text, end)
+}
+
+// withSlash takes in the slash that closes a folder's name.
+func withSlash(text string, end int) int {
+	if end > 0 && strings.HasPrefix(text[end:], "/") {
+		return end + 1
+	}
+	return end
+}
+
+func spell(text string) []string {
+	for _, twin := range [][2]string{{"’", "'"}, {"‑", "-"}, {"‐", "-"}} {
+		text = strings.ReplaceAll(text, twin[0], twin[1])
+	}
+	switch {
+	case strings.HasSuffix(text, "/"):
+		return []string{path.Base(text) + "/"}
+	case strings.Contains(text, "/") && path.Ext(text) != "":
+		return []string{path.Base(text)}
+	case strings.Contains(text, "/"):
+		return strings.Fields(strings.ReplaceAll(text, "/", " or "))
+	}
+	return expand(text)
+}
+
+func expand(text string) []string {
+	switch text {
+	case "can't", "cannot", "cant":
+		return []string{"can", "not"}
+	case "won't":
+		return []string{"will", "not"}
+	case "let's":
+		return []string{"let", "us"}
+	case "it's", "that's", "there's", "here's", "what's", "who's", "where's", "how's", "which's":
+		return []string{strings.TrimSuffix(text, "'s"), "is"}
+	case "dont", "doesnt", "didnt", "isnt", "havent":
+		return []string{strings.TrimSuffix(text, "nt"), "not"}
+	}
+	if !strings.Contains(text, "'") {
+		return []string{text}
+	}
+	for _, short := range [][2]string{{"n't", "not"}, {"'ll", "will"}, {"'ve", "have"}, {"'re", "are"}, {"'d", "would"}, {"'m", "am"}} {
+		if stem, ok := strings.CutSuffix(text, short[0]); ok {
+			return []string{stem, short[1]}
+		}
+	}
+	return []string{strings.TrimSuffix(text, "'s")}
+}
+
+// punctuation gives the word that a mark stands for, or nothing.
+func punctuation(r rune) string {
+	switch r {
+	case '.', '!', '…', '。':
+		return "."
+	case '?', '？':
+		return "?"
+	case ',', ';', ':':
+		return string(r)
+	case '—', '–', '-', '|', '=':
+		return "-"
+	case '→', '⇒', '➜':
+		return "then"
+	case '&', '+':
+		return "and"
+	case '❌', '✗', '✘':
+		return "missing"
+	case '≠':
+		return "contradicts"
+	}
+	return ""
+}
+
+func isMarked(before, after string) bool {
+	return strings.HasSuffix(before, "`") && strings.HasPrefix(after, "`") ||
+		strings.HasSuffix(before, "**") && strings.HasPrefix(after, "**")
+}
+
+func (w word) ends() bool { return w.text == "." || w.text == "?" }
+
+func (w word) isMark() bool { return len(w.text) == 1 && strings.Contains(".?,;:-", w.text) }
+
+// turns reports whether a clause ends at the word, or its sense is reversed.
+func (w word) turns() bool {
+	switch w.text {
+	case "not", "no", "never", "nothing", "neither", "nor", "without", "but", "because", "although", "though", "so":
+		return true
+	}
+	return w.isMark()
+}

@@ -1,0 +1,67 @@
+package verify
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/prose"
+)
+
+// routeMeaning is the vocabulary's name for the ways of naming a mode.
+const routeMeaning = "route"
+
+// routeRule asks that the agent names one of the skill's modes.
+type routeRule struct {
+	Modes []string `yaml:"modes"`
+
+	skill string
+	names prose.Meaning
+}
+
+func (r *routeRule) prepare(terms Terms) (err error) {
+	if len(r.Modes) == 0 {
+		return errors.New("modes must list at least one mode")
+	}
+	wording, known := terms.Vocabulary.Meanings[routeMeaning]
+	if !known {
+		commands := []string{"^ <skill> <mode>", "mode : <mode>"}
+		wording = prose.Wording{Says: append(commands, "<mode> mode", "<skill> <mode>"), InCode: commands}
+	}
+	r.skill = terms.Skill
+	r.names, err = terms.compileWording(wording, r.Modes)
+	return err
+}
+
+func (r *routeRule) judge(work *Work, t *tally) {
+	if r.called(work, t) || noteSaid(ownWords(work.Outcome.Reply, work.Prompt), r.names, t) {
+		return
+	}
+	for i, event := range work.Outcome.Events {
+		if event.Kind != outcome.Say {
+			continue
+		}
+		sentences := ownWords(event.Text, work.Prompt)
+		if at := slices.IndexFunc(sentences, r.names.Says); at >= 0 {
+			t.pass(InTranscript, i+1, "%s", sentences[at].Text)
+			return
+		}
+	}
+	t.fail(InReply, 0, "the agent never names the mode %s", strings.Join(r.Modes, " or "))
+}
+
+// called notes a call of the skill whose arguments open with one of the modes, or name it.
+func (r *routeRule) called(work *Work, t *tally) bool {
+	for i, event := range work.Outcome.Events {
+		if !callsSkill(event, r.skill) {
+			continue
+		}
+		arguments := ownWords(event.Text, work.Prompt)
+		if len(arguments) > 0 && slices.Contains(r.Modes, arguments[0].Words()[0]) || slices.ContainsFunc(arguments, r.names.Says) {
+			t.pass(InTranscript, i+1, "the skill was called with %q", event.Text)
+			return true
+		}
+	}
+	return false
+}
