@@ -4,6 +4,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/helix-bench/helix-bench/internal/outcome"
@@ -32,7 +33,10 @@ type Installer interface {
 type Turn struct {
 	Scenario string
 	Trial    int
-	Prompt   string
+	// Role, unless empty, makes this a turn in the user's own project and not a
+	// scenario: it needs no skill, and the project's instructions are kept.
+	Role   string
+	Prompt string
 	// Dir is the workspace, as an absolute path free of links.
 	Dir string
 	// Scratch is an empty folder outside the workspace, removed after the turn.
@@ -60,4 +64,22 @@ type Answers struct {
 type Answer struct {
 	Changes []tree.Change
 	Reply   string
+}
+
+// Stopped is the failure of a turn whose context has ended, or nil.
+func Stopped(ctx context.Context) *outcome.Failure {
+	switch {
+	case ctx.Err() == nil:
+		return nil
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return &outcome.Failure{Cause: outcome.Timeout, Detail: "it did not finish in the time allowed"}
+	}
+	return &outcome.Failure{Cause: outcome.Interrupted, Detail: "it was stopped before it finished"}
+}
+
+// Tell passes an event to Emit, if there is one.
+func (t Turn) Tell(event outcome.Event) {
+	if t.Emit != nil {
+		t.Emit(event)
+	}
 }

@@ -1,0 +1,34 @@
+package child
+
+import (
+	"os"
+	"slices"
+	"strings"
+)
+
+// Environment returns those of our variables that any program needs, and the
+// named ones. A name that ends in * stands for all that begin so.
+func Environment(names ...string) []string {
+	names = append([]string{
+		"PATH", "HOME", "USER", "LOGNAME", "SHELL", "TERM", "TMPDIR", "TZ", "LANG", "LANGUAGE", "LC_*",
+		"SystemRoot", "ComSpec", "PATHEXT", "Path", "TEMP", "TMP", "USERPROFILE", "APPDATA", "LOCALAPPDATA",
+	}, names...)
+	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return !slices.ContainsFunc(names, func(allowed string) bool {
+			prefix, open := strings.CutSuffix(allowed, "*")
+			return name == allowed || open && strings.HasPrefix(name, prefix)
+		}) || name == reviewerKey
+	})
+}
+
+// reviewerKey approves an agent's work, so no setting hands it to one.
+const reviewerKey = "HELIX_BENCH_API_KEY"
+
+// Network names the variables that lead to the outside world: proxies and certificates.
+func Network() []string {
+	return []string{
+		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "all_proxy", "no_proxy",
+		"SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO",
+	}
+}

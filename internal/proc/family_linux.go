@@ -1,0 +1,118 @@
+package proc
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"runtime"
+	"strconv"
+	"sync"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// family is a child and its descendants.
+//
+// They are known by a random mark in RLIMIT_LOCKS, a limit that Linux passes
+// down through fork and exec but has not enforced since 2.4. Unlike a session,
+// a parent or a variable, no daemon sheds it, and it needs no privilege.
+type family struct {
+	leader   int
+	mark     uint64
+	lifeline *os.File
+}
+
+// marking guards our own limit, which is the only way to have a child born with the mark.
+var marking sync.Mutex //nolint:gochecknoglobals // a resource limit belongs to the whole process
+
+// holdThread keeps the calling thread alive, since Pdeathsig fires when the
+// thread that started the child exits.
+func holdThread() (release func()) {
+	runtime.LockOSThread()
+	return runtime.UnlockOSThread
+}
+
+// found starts cmd as the head of a new family.
+func found(cmd *exec.Cmd) (*family, error) {
+	held, lifeline, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer held.Close()
+	cmd.ExtraFiles = []*os.File{held}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
+	f := &family{mark: 1<<61 | rand.Uint64N(1<<61), lifeline: lifeline}
+	if err := startMarked(cmd, f.mark); err != nil {
+		lifeline.Close()
+		return nil, err
+	}
+	f.leader = cmd.Process.Pid
+	killOnHangup(held, f.leader)
+	return f, nil
+}
+
+func startMarked(cmd *exec.Cmd, mark uint64) error {
+	marking.Lock()
+	defer marking.Unlock()
+	var own unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_LOCKS, &own) == nil &&
+		unix.Setrlimit(unix.RLIMIT_LOCKS, &unix.Rlimit{Cur: mark, Max: own.Max}) == nil {
+		defer func() { _ = unix.Setrlimit(unix.RLIMIT_LOCKS, &own) }()
+	}
+	return cmd.Start()
+}
+
+// killOnHangup has the kernel kill a process group when the other end of a
+// pipe closes, as it does when we are killed. Pdeathsig reaches the child alone.
+func killOnHangup(pipe *os.File, group int) {
+	fd := pipe.Fd()
+	_, _ = unix.FcntlInt(fd, unix.F_SETOWN, -group)
+	if _, err := unix.FcntlInt(fd, unix.F_SETSIG, int(unix.SIGKILL)); err == nil {
+		_, _ = unix.FcntlInt(fd, unix.F_SETFL, unix.O_ASYNC)
+	}
+}
+
+func (f *family) close() { f.lifeline.Close() }
+
+func (f *family) members() []int {
+	ours, _ := unix.Getsid(0)
+	var members []int
+	for _, pid := range processes(f.leader) {
+		// Our own session may hold a stranger that was started while we wore the mark.
+		session, err := unix.Getsid(pid)
+		if err == nil && session != ours && (session == f.leader || f.marks(pid)) && !isZombie(pid) {
+			members = append(members, pid)
+		}
+	}
+	return members
+}
+
+func (f *family) marks(pid int) bool {
+	var limit unix.Rlimit
+	return unix.Prlimit(pid, unix.RLIMIT_LOCKS, nil, &limit) == nil && limit.Cur == f.mark
+}
+
+// processes lists every process id, or the known one where there is no /proc.
+func processes(known int) []int {
+	pids := []int{known}
+	dir, err := os.Open("/proc")
+	if err != nil {
+		return pids
+	}
+	defer dir.Close()
+	names, _ := dir.Readdirnames(0)
+	for _, name := range names {
+		if pid, err := strconv.Atoi(name); err == nil && pid != known {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+// isZombie reports whether nothing is left of a process but its exit status.
+func isZombie(pid int) bool {
+	status, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/status")
+	return bytes.Contains(status, []byte("\nState:\tZ")) && bytes.Contains(status, []byte("\nThreads:\t1\n"))
+}
