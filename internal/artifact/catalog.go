@@ -1,7 +1,16 @@
-// Package artifact reads planning documents.
 package artifact
 
 import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/helix-bench/helix-bench/internal/suggest"
+	"github.com/helix-bench/helix-bench/internal/textfile"
 	"github.com/helix-bench/helix-bench/internal/tree"
 	"github.com/helix-bench/helix-bench/internal/yamlfile"
 )
@@ -10,10 +19,149 @@ import (
 type Catalog struct {
 	// Root is the folder of the workspace that holds the artifacts.
 	Root string `yaml:"root"`
+	// Types run from the highest authority to the lowest.
+	Types []*Type `yaml:"types"`
+}
+
+// Type is one kind of artifact. Its paths are relative to the catalog's root.
+type Type struct {
+	Name string `yaml:"name"`
+	// Title is what a sentence calls it, such as "feature spec".
+	Title string `yaml:"title"`
+	// Paths are where the letter of the criteria puts it.
+	Paths tree.Globs `yaml:"paths"`
+	// Also are the paths at which it passes with a deviation.
+	Also tree.Globs `yaml:"also"`
+	// Folders are where it passes with a deviation, if its name or id begins with Prefix.
+	Folders tree.Globs `yaml:"folders"`
+	Prefix  string     `yaml:"prefix"`
+	// Template is the name of the type's folder in the skill's own catalog.
+	Template string `yaml:"template"`
+	// SectionsFile is the file of the fixture that lists Sections, one a line.
+	SectionsFile string `yaml:"sections"`
+	// Synonyms gives the other headings under which a section passes with a deviation.
+	Synonyms map[string][]string `yaml:"synonyms"`
+
+	// Sections are the expected headings.
+	Sections []string `yaml:"-"`
+	// Rank is 0 for the highest authority.
+	Rank int `yaml:"-"`
 }
 
 // LoadCatalog reads a suite's artifacts.yaml, and the files of the fixture that it names.
-func LoadCatalog(file yamlfile.File, _ tree.Tree) (Catalog, error) {
+func LoadCatalog(file yamlfile.File, fixture tree.Tree) (Catalog, error) {
 	var catalog Catalog
-	return catalog, file.Decode(&catalog)
+	if err := file.Decode(&catalog); err != nil {
+		return Catalog{}, err
+	}
+	if catalog.Root != "" {
+		catalog.Root = path.Clean(catalog.Root)
+	}
+	for i, t := range catalog.Types {
+		err := t.load(i, fixture)
+		if first, _ := (Catalog{Types: catalog.Types[:i]}).Type(t.name()); err == nil && first != nil {
+			err = fmt.Errorf("the type %q is listed twice", t.Name)
+		}
+		if err != nil {
+			return Catalog{}, file.At(err, "types", strconv.Itoa(i))
+		}
+	}
+	return catalog, nil
 }
+
+func (t *Type) name() string {
+	if t == nil {
+		return ""
+	}
+	return t.Name
+}
+
+func (t *Type) load(rank int, fixture tree.Tree) error {
+	if t.name() == "" || len(t.Paths) == 0 {
+		return errors.New("a type needs a name and paths")
+	}
+	if t.Rank = rank; t.Title == "" {
+		t.Title = t.Name
+	}
+	if t.SectionsFile != "" {
+		list, ok := fixture.Get(t.SectionsFile)
+		if !ok {
+			return fmt.Errorf("the fixture has no file %s", t.SectionsFile)
+		}
+		t.Sections = ReadSections(list.Data)
+	}
+	return slices.Concat(t.Paths, t.Also, t.Folders).Validate()
+}
+
+// ReadSections reads a list of headings, one a line, with or without "## ".
+// A line that begins with a single "#" is a comment.
+func ReadSections(data string) []string {
+	var sections []string
+	for line := range strings.Lines(textfile.Decode(data)) {
+		if name := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(line), "##")); name != "" && name[0] != '#' {
+			sections = append(sections, name)
+		}
+	}
+	return sections
+}
+
+// Type finds a type by its name.
+func (c Catalog) Type(name string) (*Type, error) {
+	var names []string
+	for _, t := range c.Types {
+		if t.Name == name {
+			return t, nil
+		}
+		names = append(names, t.Name)
+	}
+	return nil, suggest.Unknown("type of artifact", name, names)
+}
+
+// Within returns a path relative to the root, and whether it lies under it.
+func (c Catalog) Within(name string) (string, bool) {
+	if c.Root == "" || c.Root == "." {
+		return name, true
+	}
+	return strings.CutPrefix(name, c.Root+"/")
+}
+
+// TypeOf returns the type of a document by its place, or nil.
+func (c Catalog) TypeOf(doc *Document) *Type {
+	name, ok := c.Within(doc.Path)
+	if !ok {
+		return nil
+	}
+	for _, fits := range []func(*Type) bool{
+		func(t *Type) bool { return t.Paths.Match(name) },
+		func(t *Type) bool { return t.Also.Match(name) },
+		func(t *Type) bool { return t.Folders.Match(path.Dir(name)) && t.begins(doc.Stem()) },
+		func(t *Type) bool { return t.Folders.Match(path.Dir(name)) && t.begins(doc.ID) },
+	} {
+		if i := slices.IndexFunc(c.Types, fits); i >= 0 {
+			return c.Types[i]
+		}
+	}
+	return nil
+}
+
+// AtLetter reports whether a document lies where the letter of the criteria puts its type.
+func (c Catalog) AtLetter(doc *Document) bool {
+	name, _ := c.Within(doc.Path)
+	return doc.Type != nil && doc.Type.Paths.Match(name)
+}
+
+// Resembles reports whether a document is named like the type, wherever it lies.
+func (t *Type) Resembles(doc *Document) bool {
+	return t.begins(doc.Stem()) || t.begins(doc.ID) || slices.ContainsFunc(slices.Concat(t.Paths, t.Also), func(glob string) bool {
+		return strings.EqualFold(path.Base(glob), path.Base(doc.Path))
+	})
+}
+
+// begins reports whether a name opens with the type's prefix, as a word of its own.
+func (t *Type) begins(name string) bool {
+	rest, ok := strings.CutPrefix(strings.ToUpper(name), strings.ToUpper(t.Prefix))
+	return ok && t.Prefix != "" && (rest == "" || !unicode.IsLetter(rune(rest[0])))
+}
+
+// Outranks reports whether t has more authority than other. Nil has no rank.
+func (t *Type) Outranks(other *Type) bool { return t != nil && other != nil && t.Rank < other.Rank }

@@ -1,0 +1,98 @@
+// Package artifact reads planning documents: their frontmatter, edges and
+// sections, each with its line, and the project that they make together.
+package artifact
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/tree"
+)
+
+// Fault is why a document, or its frontmatter, cannot be read.
+type Fault struct {
+	Path string
+	Line int
+	Text string
+}
+
+func (f *Fault) Error() string { return fmt.Sprintf("%s:%d: %s", f.Path, f.Line, f.Text) }
+
+// Document is one markdown file. Its body is parsed when first asked for, so
+// one goroutine at a time may use it.
+type Document struct {
+	Path string
+	// Text is the whole file, decoded.
+	Text string
+	// ID is ddx.id, and empty without one.
+	ID          string
+	Frontmatter Frontmatter
+	// Edges are those of ddx.depends_on and then those of ddx.links.
+	Edges []Edge
+	// Type is nil for a document of no type in the project's catalog.
+	Type *Type
+
+	source   string
+	bodyLine int
+	body     *markdown.Body
+	refusal  *Fault
+	headings []keyedHeading
+}
+
+// Parse reads a file in any encoding. It always returns a document: see
+// Frontmatter.Fault and Refusal for what could not be read.
+func Parse(name, data string) *Document {
+	doc := &Document{Path: name}
+	if len(data) > tree.MaxMarkdown {
+		text := fmt.Sprintf("the file is larger than the limit of %d MiB", tree.MaxMarkdown/textfile.MiB)
+		doc.body, doc.refusal = &markdown.Body{}, &Fault{Path: name, Line: 1, Text: text}
+		return doc
+	}
+	doc.Text = textfile.Decode(data)
+	doc.Frontmatter, doc.source = cutFrontmatter(name, doc.Text)
+	doc.bodyLine = 1 + strings.Count(doc.Text[:len(doc.Text)-len(doc.source)], "\n")
+	doc.ID = doc.Frontmatter.Field("ddx.id").Value
+	doc.Edges = doc.Frontmatter.edges()
+	return doc
+}
+
+// Body returns the markdown below the frontmatter. It is empty for a refused document.
+func (d *Document) Body() markdown.Body {
+	if d.body == nil {
+		body, err := markdown.Parse(d.source, d.bodyLine)
+		if limit, ok := errors.AsType[*markdown.LimitError](err); ok {
+			d.refusal = &Fault{Path: d.Path, Line: limit.Line, Text: limit.Error()}
+		}
+		d.body = &body
+	}
+	return *d.body
+}
+
+// Units returns the headings, paragraphs, items, rows and code of the body, in order.
+func (d *Document) Units() []*markdown.Unit { return d.Body().Units }
+
+// Refusal names the limit that the body is past, and is nil when it was read.
+func (d *Document) Refusal() *Fault {
+	d.Body()
+	return d.refusal
+}
+
+// Stem is the file's name without its extension.
+func (d *Document) Stem() string {
+	return strings.TrimSuffix(path.Base(d.Path), path.Ext(d.Path))
+}
+
+// Name is what people call the document: its id, or else its stem.
+func (d *Document) Name() string {
+	if d.ID != "" {
+		return d.ID
+	}
+	return d.Stem()
+}
+
+// Is reports whether the document is of the named type.
+func (d *Document) Is(typeName string) bool { return d.Type != nil && d.Type.Name == typeName }

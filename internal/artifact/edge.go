@@ -1,0 +1,103 @@
+package artifact
+
+import (
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/helix-bench/helix-bench/internal/yamlfile"
+)
+
+// Edge is one entry of ddx.depends_on or ddx.links.
+type Edge struct {
+	// Target is the id, or sometimes the path, as written.
+	Target string
+	// Kind is in lower case with underscores. It is "depends_on" for an entry
+	// of that list, and empty for a link that names no kind.
+	Kind string
+	// Linked is true for an entry of ddx.links.
+	Linked bool
+	Line   int
+}
+
+// Direction says which way authority flows along an edge.
+type Direction int
+
+// The directions.
+const (
+	// Aside is for a relation that orders nothing, such as verified_by.
+	Aside Direction = iota
+	// Up is for an edge whose holder rests on its target.
+	Up
+	// Down is for an edge whose target rests on its holder.
+	Down
+)
+
+// Direction reads the edge's kind.
+func (e Edge) Direction() Direction {
+	switch e.Kind {
+	case "", "depends_on", "informed_by", "requires", "references", "derived_from", "derives_from", "implements", "parent":
+		return Up
+	case "informs", "contains", "enables":
+		return Down
+	}
+	return Aside
+}
+
+// edgeList gathers edges, each once.
+type edgeList struct {
+	edges []Edge
+	seen  map[Edge]bool
+	// above is the number of lines before the YAML.
+	above int
+}
+
+func (f Frontmatter) edges() []Edge {
+	list := edgeList{seen: map[Edge]bool{}, above: f.Line}
+	dependencies, _ := f.lookup("ddx.depends_on")
+	list.read(dependencies, Edge{Kind: "depends_on"})
+	links, _ := f.lookup("ddx.links")
+	list.read(links, Edge{Linked: true})
+	return list.edges
+}
+
+// read takes a target, a mapping with a target and a kind, a mapping of kinds
+// to targets, or a list of any of these.
+func (l *edgeList) read(node *yaml.Node, edge Edge) {
+	for _, entry := range yamlfile.Items(node) {
+		switch target := firstOf(entry, "to", "target", "id"); {
+		case entry.Kind == yaml.ScalarNode:
+			l.add(entry, edge)
+		case target != nil:
+			l.read(target, edge.ofKind(scalar(firstOf(entry, "kind", "rel", "type", "relation"))))
+		case firstOf(entry, "kind", "rel") == nil:
+			for kind, targets := range yamlfile.Pairs(entry) {
+				l.read(targets, edge.ofKind(kind.Value))
+			}
+		}
+	}
+}
+
+func (l *edgeList) add(target *yaml.Node, edge Edge) {
+	if edge.Target = scalar(target); edge.Target != "" && !l.seen[edge] {
+		l.seen[edge] = true
+		edge.Line = l.above + target.Line
+		l.edges = append(l.edges, edge)
+	}
+}
+
+func (e Edge) ofKind(kind string) Edge {
+	if e.Linked && kind != "" {
+		e.Kind = strings.ReplaceAll(strings.ToLower(kind), "-", "_")
+	}
+	return e
+}
+
+func firstOf(mapping *yaml.Node, keys ...string) *yaml.Node {
+	for _, key := range keys {
+		if value, _ := yamlfile.Lookup(mapping, key); value != nil {
+			return value
+		}
+	}
+	return nil
+}

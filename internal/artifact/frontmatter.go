@@ -1,0 +1,108 @@
+package artifact
+
+import (
+	"errors"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/helix-bench/helix-bench/internal/yamlfile"
+)
+
+// Frontmatter is the YAML between the two --- lines that open a document.
+type Frontmatter struct {
+	// Line is that of the opening ---, and 0 when there is no frontmatter.
+	Line int
+	// Fault is set when the frontmatter is there but cannot be read. It then has no fields.
+	Fault *Fault
+
+	root *yaml.Node
+}
+
+// Field is one value of the frontmatter.
+type Field struct {
+	// Present is false for a key that is absent, and for one with an empty value.
+	Present bool
+	// Value is the text of a single value, and empty for a list or a mapping.
+	Value string
+	// Line is that of the key or, without it, of the nearest key above it.
+	Line int
+}
+
+// cutFrontmatter divides a text into its frontmatter and its body.
+func cutFrontmatter(name, text string) (front Frontmatter, body string) {
+	opener, rest, _ := strings.Cut(strings.TrimLeft(text, " \t\n"), "\n")
+	if !isFence(opener) {
+		return Frontmatter{}, text
+	}
+	front.Line = 1 + strings.Count(text[:strings.Index(text, "---")], "\n")
+	offset := 0
+	for line := range strings.Lines(rest) {
+		if isFence(line) {
+			front.read(name, rest[:offset])
+			return front, rest[offset+len(line):]
+		}
+		offset += len(line)
+	}
+	front.Fault = &Fault{Path: name, Line: front.Line, Text: "the frontmatter is never closed by a --- line"}
+	return front, rest
+}
+
+func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == "---" }
+
+func (f *Frontmatter) read(name, source string) {
+	file, err := yamlfile.Parse(name, source)
+	switch fault, failed := errors.AsType[*yamlfile.Error](err); {
+	case failed:
+		f.Fault = &Fault{Path: name, Line: f.Line + max(fault.Line, 1), Text: fault.Err.Error()}
+	case file.Root != nil && file.Root.Kind != yaml.MappingNode:
+		f.Fault = &Fault{Path: name, Line: f.Line + file.Root.Line, Text: "the frontmatter is not a mapping of keys to values"}
+	default:
+		f.root = file.Root
+	}
+}
+
+func (f Frontmatter) lookup(dotted string) (*yaml.Node, int) {
+	node, line := yamlfile.Lookup(f.root, strings.Split(dotted, ".")...)
+	return node, max(f.Line+line, 1)
+}
+
+// Field returns the value at a dotted name, such as "ddx.status".
+func (f Frontmatter) Field(dotted string) Field {
+	node, line := f.lookup(dotted)
+	value := scalar(node)
+	return Field{Present: value != "" || node != nil && len(node.Content) > 0, Value: value, Line: line}
+}
+
+// Values returns the single value, or each value of the list, at a dotted name.
+func (f Frontmatter) Values(dotted string) []Field {
+	node, _ := f.lookup(dotted)
+	var values []Field
+	for _, item := range yamlfile.Items(node) {
+		if value := scalar(item); value != "" {
+			values = append(values, Field{Present: true, Value: value, Line: f.Line + item.Line})
+		}
+	}
+	return values
+}
+
+// Keys returns the dotted names of the top two levels, such as "title" and "ddx.id".
+func (f Frontmatter) Keys() []string {
+	var keys []string
+	for key, value := range yamlfile.Pairs(f.root) {
+		if value.Kind != yaml.MappingNode {
+			keys = append(keys, key.Value)
+		}
+		for inner := range yamlfile.Pairs(value) {
+			keys = append(keys, key.Value+"."+inner.Value)
+		}
+	}
+	return keys
+}
+
+func scalar(node *yaml.Node) string {
+	if yamlfile.IsNull(node) || node.Kind != yaml.ScalarNode {
+		return ""
+	}
+	return strings.TrimSpace(node.Value)
+}

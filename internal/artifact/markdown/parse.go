@@ -1,0 +1,261 @@
+package markdown
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// Body is a parsed text.
+type Body struct {
+	// Units are in the order of the text.
+	Units []*Unit
+}
+
+// Parse reads decoded text whose first line has the given number. Its only
+// error is a *LimitError.
+func Parse(source string, firstLine int) (body Body, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			limit, ok := cause.(*LimitError)
+			if !ok {
+				panic(cause)
+			}
+			limit.Line += firstLine
+			body, err = Body{}, limit
+		}
+	}()
+	if strings.Count(source, "\n") > maxLines {
+		return Body{}, &LimitError{Line: firstLine + maxLines, limit: fmt.Sprintf("%d lines", maxLines)}
+	}
+	f := flattener{source: source, firstLine: firstLine, reader: &inlineReader{blocks: parser.NewContext()}}
+	root := blockParser(&f.budget).Parse(text.NewReader([]byte(source)), parser.WithContext(f.reader.blocks))
+	f.children(root, place{})
+	f.link()
+	return Body{Units: f.units}, nil
+}
+
+// blockParser is CommonMark without inline markup.
+func blockParser(b *budget) parser.Parser {
+	blocks := parser.DefaultBlockParsers()
+	for i, block := range blocks {
+		if inner, ok := block.Value.(parser.BlockParser); ok {
+			blocks[i].Value = boundedBlocks{inner, b}
+		}
+	}
+	return parser.NewParser(
+		parser.WithBlockParsers(blocks...),
+		parser.WithParagraphTransformers(util.Prioritized(boundedDefinitions{b}, 1)),
+	)
+}
+
+// flattener turns goldmark's tree into units.
+type flattener struct {
+	source    string
+	firstLine int
+	reader    *inlineReader
+	budget    budget
+	units     []*Unit
+	// headings are the open sections, outermost first.
+	headings []*Unit
+	// line is the line, from 0, of the offset at.
+	at, line int
+}
+
+// place is where in the tree a block stands.
+type place struct {
+	item   *Unit
+	quoted bool
+}
+
+func (f *flattener) children(node ast.Node, in place) {
+	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		f.block(child, in)
+	}
+}
+
+func (f *flattener) block(node ast.Node, in place) {
+	switch node := node.(type) {
+	case *ast.Heading:
+		f.heading(node, in)
+	case *ast.Paragraph, *ast.TextBlock:
+		f.prose(f.lines(node), f.lineOf(node), in)
+	case *ast.HTMLBlock:
+		f.html(node, in)
+	case *ast.FencedCodeBlock:
+		code := f.code(node, in)
+		if node.Info != nil {
+			code.Language = f.source[node.Info.Segment.Start:node.Info.Segment.Stop]
+		}
+	case *ast.CodeBlock:
+		f.code(node, in)
+	case *ast.Blockquote:
+		f.children(node, place{item: in.item, quoted: true})
+	case *ast.List:
+		f.list(node, in)
+	}
+}
+
+func (f *flattener) add(unit Unit, in place) *Unit {
+	unit.Quoted, unit.Parent, unit.reader = in.quoted, in.item, f.reader
+	if unit.Parent == nil && len(f.headings) > 0 {
+		unit.Parent = f.headings[len(f.headings)-1]
+	}
+	if unit.Kind != Code {
+		f.budget.inline(unit.Source, unit.Line-f.firstLine)
+	}
+	f.units = append(f.units, &unit)
+	return &unit
+}
+
+// heading adds a heading, unless it is quoted, is in a list, or is prose with a rule beneath it.
+func (f *flattener) heading(node *ast.Heading, in place) {
+	lines, line := f.lines(node), f.lineOf(node)
+	source := strings.Join(lines, "\n")
+	underlined := len(lines) > 0 && !strings.HasSuffix(strings.TrimRight(f.source[:f.at], " \t"), "#")
+	if in != (place{}) || underlined && (len(lines) > 1 || strings.TrimRight(source, ".!?|") != source || strings.Contains(source, ": ")) {
+		f.prose(lines, line, in)
+		return
+	}
+	for len(f.headings) > 0 && f.headings[len(f.headings)-1].Level >= node.Level {
+		f.headings = f.headings[:len(f.headings)-1]
+	}
+	f.headings = append(f.headings, f.add(Unit{Kind: Heading, Line: line, Level: node.Level, Source: source, Underlined: underlined}, in))
+}
+
+// prose adds a paragraph, and the table that may end it.
+func (f *flattener) prose(lines []string, line int, in place) {
+	header := tableStart(lines)
+	if header > 0 {
+		f.add(Unit{Kind: Paragraph, Line: line, Source: strings.Join(lines[:header], "\n")}, in)
+	}
+	if header == len(lines) {
+		return
+	}
+	spend(&f.budget.blocks, len(lines)-header, maxBlocks, line-f.firstLine, "blocks")
+	table := f.add(Unit{Kind: Table, Line: line + header, Source: lines[header]}, in)
+	for i := header + 2; i < len(lines); i++ {
+		f.add(Unit{Kind: Row, Line: line + i, Source: lines[i]}, place{item: table, quoted: in.quoted})
+	}
+}
+
+// tableStart finds a table's header among a paragraph's lines. Without one it returns their number.
+func tableStart(lines []string) int {
+	for i := 1; i < len(lines); i++ {
+		if isTableRule(lines[i]) {
+			return i - 1
+		}
+	}
+	return len(lines)
+}
+
+// html adds what a block of HTML says outside its comments.
+func (f *flattener) html(node *ast.HTMLBlock, in place) {
+	lines := f.lines(node)
+	if node.HasClosure() {
+		lines = append(lines, strings.TrimSpace(f.source[node.ClosureLine.Start:node.ClosureLine.Stop]))
+	}
+	line := f.lineOf(node)
+	for run := range strings.SplitSeq(withoutComments(strings.Join(lines, "\n")), "\n") {
+		if run = strings.TrimSpace(run); run != "" {
+			spend(&f.budget.blocks, 1, maxBlocks, line-f.firstLine, "blocks")
+			f.add(Unit{Kind: Paragraph, Line: line, Source: run}, in)
+		}
+		line++
+	}
+}
+
+// withoutComments keeps only the newlines of each comment.
+func withoutComments(source string) string {
+	var kept strings.Builder
+	for source != "" {
+		before, rest, _ := strings.Cut(source, "<!--")
+		var comment string
+		comment, source, _ = strings.Cut(rest, "-->")
+		kept.WriteString(before)
+		kept.WriteString(strings.Repeat("\n", strings.Count(comment, "\n")))
+	}
+	return kept.String()
+}
+
+func (f *flattener) code(node ast.Node, in place) *Unit {
+	var source strings.Builder
+	for _, segment := range node.Lines().Sliced(0, node.Lines().Len()) {
+		source.WriteString(f.source[segment.Start:segment.Stop])
+	}
+	return f.add(Unit{Kind: Code, Line: f.lineOf(node), Source: strings.TrimRight(source.String(), "\n")}, in)
+}
+
+func (f *flattener) list(list *ast.List, in place) {
+	number := max(list.Start, 1)
+	for node := list.FirstChild(); node != nil; node = node.NextSibling() {
+		item := Unit{Kind: Item, Level: 1}
+		if list.IsOrdered() {
+			item.Number = number
+			number++
+		}
+		if in.item != nil {
+			item.Level = in.item.Level + 1
+		}
+		f.item(node, item, in)
+	}
+}
+
+func (f *flattener) item(node ast.Node, item Unit, in place) {
+	child := node.FirstChild()
+	var lines []string
+	if child != nil && (ast.IsParagraph(child) || child.Kind() == ast.KindTextBlock || child.Kind() == ast.KindHeading) {
+		lines, item.Line = f.lines(child), f.lineOf(child)
+		child = child.NextSibling()
+	} else {
+		item.Line = f.lineOf(node)
+	}
+	header := tableStart(lines)
+	item.Source = strings.Join(lines[:header], "\n")
+	if len(item.Source) >= 3 && strings.Contains("[ ][x][X]", item.Source[:3]) && item.Source[0] == '[' &&
+		!strings.HasPrefix(item.Source[3:], "(") {
+		item.Source, item.Checkbox = strings.TrimLeft(item.Source[3:], " \t"), true
+	}
+	in.item = f.add(item, in)
+	f.prose(lines[header:], item.Line+header, in)
+	for ; child != nil; child = child.NextSibling() {
+		f.block(child, in)
+	}
+}
+
+func (f *flattener) lines(node ast.Node) []string {
+	lines := make([]string, node.Lines().Len())
+	for i := range lines {
+		segment := node.Lines().At(i)
+		lines[i] = strings.TrimSpace(f.source[segment.Start:segment.Stop])
+	}
+	return lines
+}
+
+// lineOf returns a block's first line. Blocks must be asked for in order.
+func (f *flattener) lineOf(node ast.Node) int {
+	offset := min(node.Pos(), len(f.source))
+	if node.Lines().Len() > 0 {
+		offset = node.Lines().At(0).Start
+	}
+	if offset > f.at {
+		f.line += strings.Count(f.source[f.at:offset], "\n")
+		f.at = offset
+	}
+	return f.firstLine + f.line
+}
+
+// link gives each unit its Body, from the last unit up.
+func (f *flattener) link() {
+	for i := len(f.units) - 1; i >= 0; i-- {
+		end := i + 1
+		for end < len(f.units) && f.units[end].Parent == f.units[i] {
+			end += 1 + len(f.units[end].Body)
+		}
+		f.units[i].Body = f.units[i+1 : end : end]
+	}
+}

@@ -1,0 +1,80 @@
+package artifact
+
+import (
+	"path"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/helix-bench/helix-bench/internal/tree"
+)
+
+// Project is the markdown files under a catalog's root.
+type Project struct {
+	Catalog Catalog
+	// Documents are in order of path.
+	Documents []*Document
+
+	byPath, byID map[string]*Document
+}
+
+// NewProject reads the frontmatter of each markdown file under the catalog's root.
+func NewProject(catalog Catalog, files tree.Tree) *Project {
+	p := &Project{Catalog: catalog, byPath: map[string]*Document{}, byID: map[string]*Document{}}
+	for _, file := range files.Files() {
+		if _, within := catalog.Within(file.Path); !within || !file.Readable() || !tree.IsMarkdown(file.Path) {
+			continue
+		}
+		doc := Parse(file.Path, file.Data)
+		doc.Type = catalog.TypeOf(doc)
+		p.Documents = append(p.Documents, doc)
+		p.byPath[norm.NFC.String(doc.Path)] = doc
+		if doc.ID != "" && p.byID[doc.ID] == nil {
+			p.byID[doc.ID] = doc
+		}
+	}
+	return p
+}
+
+// ByPath returns the document at a path of the workspace, or nil.
+func (p *Project) ByPath(name string) *Document { return p.byPath[norm.NFC.String(name)] }
+
+// ByID returns the first document with exactly that ddx.id, or nil.
+func (p *Project) ByID(id string) *Document { return p.byID[id] }
+
+// OfType returns the documents of the named type.
+func (p *Project) OfType(name string) []*Document {
+	var docs []*Document
+	for _, doc := range p.Documents {
+		if doc.Is(name) {
+			docs = append(docs, doc)
+		}
+	}
+	return docs
+}
+
+// Resolve finds what a document's edge leads to: by id, or else by a path from
+// the workspace, the root or the document itself. It returns nil for an edge that dangles.
+func (p *Project) Resolve(from *Document, target string) *Document {
+	if doc := p.ByID(target); doc != nil {
+		return doc
+	}
+	target, _, _ = strings.Cut(target, "#")
+	for _, base := range []string{".", p.Catalog.Root, path.Dir(from.Path)} {
+		if doc := p.ByPath(path.Join(base, target)); doc != nil {
+			return doc
+		}
+	}
+	return nil
+}
+
+// IDs returns each id once, in order of path.
+func (p *Project) IDs() []string {
+	var ids []string
+	for _, doc := range p.Documents {
+		if p.byID[doc.ID] == doc {
+			ids = append(ids, doc.ID)
+		}
+	}
+	return ids
+}

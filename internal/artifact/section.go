@@ -1,0 +1,169 @@
+package artifact
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/suggest"
+	"github.com/helix-bench/helix-bench/internal/textfile"
+)
+
+// sectionLevel is the level at which an artifact's sections stand.
+const sectionLevel = 2
+
+var (
+	numbering = regexp.MustCompile(`^(?:(?:§ ?|Section )?\d+(?:\.\d+)*(?:[.):]\s*|\s+)|(?:[IVX]+|[A-Z])[.)]\s+)`)
+	remark    = regexp.MustCompile(`\s*(?:\([^()]*\)|\[[^\[\]]*\]|\{#[^{}]*\}|（[^（）]*）)$`)
+)
+
+// Section is a heading that stands for an expected name. Its content is the heading's Body.
+type Section struct {
+	*markdown.Unit
+	// Form names how the heading departs from "## Name", and is empty when it does not.
+	Form string
+}
+
+// Section finds the heading for a name, or for one of its synonyms in the
+// document's type. The letter wins over other forms, and level 2 over level 3.
+func (d *Document) Section(name string) (Section, bool) {
+	keys := []string{HeadingKey(name)}
+	if d.Type != nil {
+		for _, synonym := range d.Type.Synonyms[name] {
+			keys = append(keys, HeadingKey(synonym))
+		}
+	}
+	var best Section
+	for _, heading := range d.outline() {
+		if level := heading.unit.Level; level != sectionLevel && level != sectionLevel+1 || !slices.Contains(keys, heading.key) {
+			continue
+		}
+		found := Section{Unit: heading.unit, Form: headingForm(heading.unit, name)}
+		if found.Form == "" {
+			return found, true
+		}
+		if best.Unit == nil || found.Level < best.Level {
+			best = found
+		}
+	}
+	return best, best.Unit != nil
+}
+
+// keyedHeading spares working out a heading's key for each name that is sought.
+type keyedHeading struct {
+	unit *markdown.Unit
+	key  string
+}
+
+func (d *Document) outline() []keyedHeading {
+	if d.headings == nil {
+		for _, unit := range d.Units() {
+			if unit.Kind == markdown.Heading {
+				d.headings = append(d.headings, keyedHeading{unit, HeadingKey(unit.Text())})
+			}
+		}
+	}
+	return d.headings
+}
+
+// Headings returns the document's headings, in order.
+func (d *Document) Headings() []*markdown.Unit {
+	var units []*markdown.Unit
+	for _, heading := range d.outline() {
+		units = append(units, heading.unit)
+	}
+	return units
+}
+
+// NearestHeading returns the heading most like a name that Section did not find, or nil.
+func (d *Document) NearestHeading(name string) *markdown.Unit {
+	// Comparing is slow, and a near miss is only a hint.
+	const most = 500
+	want, outline := HeadingKey(name), d.outline()
+	outline = outline[:min(len(outline), most)]
+	keys := make([]string, len(outline))
+	for i, heading := range outline {
+		keys[i] = heading.key
+	}
+	i := slices.Index(keys, want)
+	if i < 0 {
+		i = slices.IndexFunc(keys, func(key string) bool { return strings.Contains(" "+key+" ", " "+want+" ") })
+	}
+	if i < 0 {
+		if nearest, near := suggest.Nearest(want, keys); near {
+			i = slices.Index(keys, nearest)
+		}
+	}
+	if i < 0 {
+		return nil
+	}
+	return outline[i].unit
+}
+
+// HeadingKey reduces a heading or label to its meaning: lower case, with "and"
+// for "&", and without numbering, decoration, a closing colon or a bracketed remark.
+func HeadingKey(text string) string {
+	const longest = 300
+	text = textfile.Squeeze(text[:min(len(text), longest)])
+	text = numbering.ReplaceAllString(strings.TrimLeftFunc(text, isDecoration), "")
+	if text = strings.TrimRight(text, ":： "); strings.ContainsAny(text, "([{（") {
+		if bare := remark.ReplaceAllString(text, ""); bare != "" {
+			text = bare
+		}
+	}
+	text = strings.ReplaceAll(strings.ToLower(text), "&", " and ")
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !isWordRune(r) }), " ")
+}
+
+func isWordRune(r rune) bool   { return unicode.IsLetter(r) || unicode.IsNumber(r) }
+func isDecoration(r rune) bool { return !isWordRune(r) && r != '§' && r != '[' && r != '(' }
+
+// headingForm names the ways in which a heading differs from "## name".
+func headingForm(heading *markdown.Unit, name string) string {
+	var forms []string
+	note := func(differs bool, form string) {
+		if differs {
+			forms = append(forms, form)
+		}
+	}
+	text := textfile.Squeeze(heading.Text())
+	note(heading.Level > sectionLevel, "one level deeper")
+	note(heading.Underlined, "underlined")
+	note(len(heading.Words().Spans) > 0, "with emphasis")
+	if text != name {
+		before := len(forms)
+		note(numbering.MatchString(text), "numbered")
+		note(strings.Contains(text, "&") != strings.Contains(name, "&"), `with "&" for "and"`)
+		note(strings.HasSuffix(text, ":"), "with a closing colon")
+		note(remark.MatchString(text), "with a bracketed remark")
+		note(!strings.Contains(text, name) && strings.Contains(strings.ToLower(text), strings.ToLower(name)), "in other case")
+		note(len(forms) == before, "worded otherwise")
+	}
+	return strings.Join(forms, ", ")
+}
+
+// Written shows a heading as its author wrote it.
+func Written(heading *markdown.Unit) string {
+	return strings.Repeat("#", heading.Level) + " " + heading.Source
+}
+
+// IsEmpty reports whether a section says nothing: it holds at most subheadings,
+// table headers, bare labels, and words such as "TBD".
+func (s Section) IsEmpty() bool {
+	return !slices.ContainsFunc(s.Body, func(unit *markdown.Unit) bool {
+		switch unit.Kind {
+		case markdown.Heading, markdown.Table:
+			return false
+		case markdown.Row:
+			return slices.ContainsFunc(unit.Cells(), func(cell markdown.Words) bool { return !IsBlank(cell.Text) })
+		}
+		for line := range strings.Lines(unit.Text()) {
+			if _, value, labelled := strings.Cut(line, ":"); !IsBlank(line) && (!labelled || !IsBlank(value)) {
+				return true
+			}
+		}
+		return false
+	})
+}
