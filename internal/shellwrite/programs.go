@@ -1,0 +1,164 @@
+package shellwrite
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// generator matches the commands that set up a project or fetch its dependencies.
+	generator = regexp.MustCompile(`^(?:(?:npm|pnpm|yarn|bun) (?:init|create|install|i|add|ci)|yarn$|` +
+		`(?:npx|bunx|pnpm dlx|yarn dlx) (?:create-\S+|\S+ (?:init|new|create))|create-\S+|go (?:mod init|mod tidy|get)|` +
+		`(?:cargo|poetry|uv|deno|dotnet|flutter|rails|mix|ng|nest|gradle|composer|bundle|expo|swift package) (?:init|new|add|create|create-project|generate)|` +
+		`django-admin start(?:project|app)|python[\d.]* venv|virtualenv|git clone)(?: |@|$)`)
+	patchedFile = regexp.MustCompile(`(?m)^(?:\*\*\* (?:Add|Update|Delete) File: |\+\+\+ (?:b/)?)([^\t\n]+)`)
+	// scriptWrite matches the usual ways of writing a file in Python, JavaScript, Ruby and PHP.
+	scriptWrite = regexp.MustCompile(`\bopen\(\s*(?:["']([^"']+)["']|[^,()]+),\s*(?:mode\s*=\s*)?["'][wax][bt+]*["']|` +
+		`(?:["']([^"']+)["']\s*\))?\.write_(?:text|bytes)\(|` +
+		`(?:\b(?:write|append)File(?:Sync)?|\bFile\.write|\bfile_put_contents)\(\s*(?:["']([^"']+)["'])?`)
+	inPlace = regexp.MustCompile(`^(?:-[Enprlas]*i|--in-place)`)
+)
+
+// run notes the writes of one program, given its arguments and standard input.
+func (s *scanner) run(args []string, stdin string) {
+	if args = unwrap(args); len(args) == 0 {
+		return
+	}
+	program, args := path.Base(args[0]), args[1:]
+	operands := slices.DeleteFunc(slices.Clone(args), isFlag)
+	switch strings.TrimRight(program, "0123456789.") {
+	case "cd", "pushd":
+		if len(operands) > 0 {
+			s.dir = s.resolve(operands[0])
+		}
+	case "sh", "bash", "zsh", "dash", "eval":
+		s.shell(program, args, stdin)
+	case "touch", "tee":
+		s.add(File, operands...)
+	case "mkdir":
+		s.add(Folder, operands...)
+	case "rm", "rmdir", "unlink":
+		s.add(Removal, operands...)
+	case "cp", "mv", "ln", "install", "rsync":
+		s.copy(program, operands)
+	case "sed", "perl":
+		if slices.ContainsFunc(args, inPlace.MatchString) && len(operands) > 1 {
+			s.add(File, operands[len(operands)-1])
+		}
+	case "apply_patch", "applypatch", "patch":
+		s.patch(strings.Join(args, "\n") + "\n" + stdin)
+	case "python", "node", "ruby", "php":
+		s.interpret(strings.Join(args, " ") + "\n" + stdin)
+	case "git":
+		s.git(operands, stdin)
+	default:
+		s.byOption(program, args)
+	}
+	harmless := slices.ContainsFunc(args, func(arg string) bool {
+		return slices.Contains([]string{"--help", "-h", "--version", "--dry-run", "-g", "--global"}, arg)
+	})
+	if !harmless && generator.MatchString(strings.Join(append([]string{program}, operands...), " ")) {
+		s.add(Project, "")
+	}
+}
+
+func isFlag(arg string) bool { return strings.HasPrefix(arg, "-") }
+
+// unwrap drops the programs that only start another, with their own options.
+func unwrap(args []string) []string {
+	wrappers := []string{"sudo", "env", "command", "exec", "nohup", "nice", "timeout", "xargs"}
+	for len(args) > 0 && slices.Contains(wrappers, path.Base(args[0])) {
+		if slices.Contains(args[:min(2, len(args))], "-v") {
+			return nil
+		}
+		args = args[1:]
+		for len(args) > 0 && (isFlag(args[0]) || strings.Contains(args[0], "=") || strings.Trim(args[0], "0123456789sm{}") == "") {
+			args = args[1:]
+		}
+	}
+	return args
+}
+
+func (s *scanner) shell(program string, args []string, stdin string) {
+	at := slices.IndexFunc(args, func(arg string) bool { return isFlag(arg) && strings.HasSuffix(arg, "c") })
+	switch {
+	case program == "eval":
+		s.script(strings.Join(args, " "))
+	case at >= 0 && at+1 < len(args):
+		dir := s.dir
+		s.script(args[at+1])
+		s.dir = dir
+	default:
+		s.script(stdin)
+	}
+}
+
+func (s *scanner) copy(program string, operands []string) {
+	if len(operands) < 2 {
+		return
+	}
+	sources, target := operands[:len(operands)-1], operands[len(operands)-1]
+	if program == "mv" {
+		s.add(Removal, sources...)
+	}
+	for _, source := range sources {
+		// Only the look of the names tells a folder from a file.
+		if strings.HasSuffix(target, "/") || target == "." || path.Ext(target) == "" && path.Ext(source) != "" {
+			s.add(File, path.Join(target, path.Base(source)))
+		} else {
+			s.add(File, target)
+		}
+	}
+}
+
+func (s *scanner) patch(text string) {
+	matches := patchedFile.FindAllStringSubmatch(text, -1)
+	for _, match := range matches {
+		s.add(File, strings.TrimSpace(match[1]))
+	}
+	if len(matches) == 0 && !strings.Contains(text, "--help") {
+		s.add(File, "")
+	}
+}
+
+func (s *scanner) interpret(source string) {
+	for _, match := range scriptWrite.FindAllStringSubmatch(source, -1) {
+		s.add(File, match[1]+match[2]+match[3])
+	}
+}
+
+// git leaves out what changes only the repository's own folder.
+func (s *scanner) git(operands []string, stdin string) {
+	if len(operands) == 0 {
+		return
+	}
+	switch operands[0] {
+	case "apply":
+		s.patch(stdin)
+	case "rm":
+		s.add(Removal, operands[1:]...)
+	case "mv":
+		s.copy("mv", operands[1:])
+	}
+}
+
+// byOption covers the programs that write only when an option says so.
+func (s *scanner) byOption(program string, args []string) {
+	for i, arg := range args {
+		rest := args[i+1:]
+		switch {
+		case program == "dd" && strings.HasPrefix(arg, "of="):
+			s.add(File, strings.TrimPrefix(arg, "of="))
+		case program == "find" && arg == "-delete":
+			s.add(Removal, "")
+		case program == "find" && (arg == "-exec" || arg == "-execdir"):
+			end := slices.IndexFunc(rest, func(arg string) bool { return arg == ";" || arg == "+" })
+			s.run(rest[:max(end, 0)], "")
+		case len(rest) == 0:
+		case (program == "curl" || program == "sort") && (arg == "-o" || arg == "--output"), program == "wget" && arg == "-O":
+			s.add(File, rest[0])
+		}
+	}
+}
