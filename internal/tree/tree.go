@@ -8,8 +8,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // Kind says what a path is.
@@ -112,22 +110,4 @@ func (t Tree) Hash() string {
 		_, _ = io.WriteString(sum, file.Data)
 	}
 	return hex.EncodeToString(sum.Sum(nil))
-}
-
-// Globs is a list of path patterns, in which ** crosses folders.
-type Globs []string
-
-// Match reports whether path matches any of the patterns.
-func (g Globs) Match(path string) bool {
-	return slices.ContainsFunc(g, func(glob string) bool { return doublestar.MatchUnvalidated(glob, path) })
-}
-
-// Validate refuses a malformed pattern.
-func (g Globs) Validate() error {
-	for _, glob := range g {
-		if !doublestar.ValidatePattern(glob) {
-			return fmt.Errorf("%q is not a valid path pattern", glob)
-		}
-	}
-	return nil
 }

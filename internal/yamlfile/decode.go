@@ -36,8 +36,7 @@ func (f File) fits(node *yaml.Node, into reflect.Type, name string) error {
 		into = into.Elem()
 	}
 	node = Resolve(node)
-	if IsNull(node) || into == reflect.TypeFor[yaml.Node]() ||
-		reflect.PointerTo(into).Implements(reflect.TypeFor[yaml.Unmarshaler]()) {
+	if IsNull(node) || into == reflect.TypeFor[yaml.Node]() || decodesItself(into, node) {
 		return nil
 	}
 	if kind, words := shapeOf(into); node.Kind != kind {
@@ -56,6 +55,19 @@ func (f File) fits(node *yaml.Node, into reflect.Type, name string) error {
 		}
 	}
 	return nil
+}
+
+// decodesItself is true of a type with its own decoder, unless that only adds
+// a shorthand to a struct whose long form node spells out.
+func decodesItself(t reflect.Type, node *yaml.Node) bool {
+	if !reflect.PointerTo(t).Implements(reflect.TypeFor[yaml.Unmarshaler]()) {
+		return false
+	}
+	if t.Kind() != reflect.Struct || node.Kind != yaml.MappingNode {
+		return true
+	}
+	names, _ := fieldsOf(t)
+	return len(names) == 0
 }
 
 func (f File) pairFits(key, value *yaml.Node, into reflect.Type) error {

@@ -1,0 +1,77 @@
+package scenarios
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/helix-bench/helix-bench/fixtures"
+	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/verify"
+)
+
+// ControlKind says what a control expects.
+type ControlKind string
+
+// The controls, which show that a suite's checks tell right from wrong.
+const (
+	ReferencePasses ControlKind = "reference"
+	NoopFails       ControlKind = "noop"
+	FlawedFails     ControlKind = "flawed"
+	// CheckCanFail is a small change to the reference answer that must fail one check.
+	CheckCanFail ControlKind = "broken-by"
+)
+
+// trial is a control that has not been run.
+type trial struct {
+	kind  ControlKind
+	check string
+	state fixtures.State
+}
+
+// Control is the result of grading an answer whose verdict is known.
+type Control struct {
+	Scenario string
+	Kind     ControlKind
+	// Check is the id of the check that a CheckCanFail control is for.
+	Check string
+	// Fault is empty when the verdict was the expected one.
+	Fault   string
+	Results verify.Results
+}
+
+// Controls grades every prepared answer of the suite.
+func (s *Suite) Controls() []Control {
+	var controls []Control
+	for _, scenario := range s.Scenarios {
+		for _, t := range scenario.trials {
+			results, _ := s.Grade(scenario, verify.Input{
+				Start: scenario.Start.Tree, Prompt: scenario.Prompt(),
+				Outcome: outcome.Outcome{End: t.state.Tree, Reply: t.state.Reply},
+			}, t.kind == ReferencePasses)
+			controls = append(controls, Control{Scenario: scenario.ID, Kind: t.kind, Check: t.check, Fault: t.fault(results), Results: results})
+		}
+	}
+	return controls
+}
+
+func (t trial) fault(results verify.Results) string {
+	switch t.kind {
+	case ReferencePasses:
+		if i := slices.IndexFunc(results, func(r verify.Result) bool { return r.Status == verify.Fail }); i >= 0 {
+			seen := results[i].Evidence[0]
+			return fmt.Sprintf("the reference answer fails %s under --strict: %s: %s", results[i].ID, seen.Place(), seen.Text)
+		}
+		if results.Status() != verify.Pass {
+			return "no check applies to the reference answer"
+		}
+	case CheckCanFail:
+		if !slices.ContainsFunc(results, func(r verify.Result) bool { return r.ID == t.check && r.Status == verify.Fail }) {
+			return fmt.Sprintf("%s does not fail on the change that should break it", t.check)
+		}
+	case NoopFails, FlawedFails:
+		if results.Status() != verify.Fail {
+			return fmt.Sprintf("the %s answer does not fail", t.kind)
+		}
+	}
+	return ""
+}
