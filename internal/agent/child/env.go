@@ -7,12 +7,16 @@ import (
 )
 
 // Environment returns those of our variables that any program needs, and the
-// named ones. A name that ends in * stands for all that begin so.
+// named ones.
 func Environment(names ...string) []string {
-	names = append([]string{
+	return Variables(append([]string{
 		"PATH", "HOME", "USER", "LOGNAME", "SHELL", "TERM", "TMPDIR", "TZ", "LANG", "LANGUAGE", "LC_*",
 		"SystemRoot", "ComSpec", "PATHEXT", "Path", "TEMP", "TMP", "USERPROFILE", "APPDATA", "LOCALAPPDATA",
-	}, names...)
+	}, names...)...)
+}
+
+// Variables returns our variables of these names. A name that ends in * stands for all that begin so.
+func Variables(names ...string) []string {
 	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return !slices.ContainsFunc(names, func(allowed string) bool {

@@ -1,0 +1,169 @@
+// Package scripted is a model that plays a script. It is served on loopback, so
+// that a real agent CLI can be driven with no login and at no cost.
+package scripted
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/helix-bench/helix-bench/internal/suggest"
+	"github.com/helix-bench/helix-bench/internal/yamlfile"
+)
+
+// Script is the steps that the model plays, in order.
+type Script []Step
+
+// Step has one action. Args and Times qualify a Skill and a Fault.
+type Step struct {
+	// Say is spoken with the next tool call, or is the reply if none follows.
+	Say string `yaml:"say"`
+	// Reply ends the turn. Later steps wait for a further one.
+	Reply string `yaml:"reply"`
+	// Skill is the name of the skill to load.
+	Skill string `yaml:"skill"`
+	Args  string `yaml:"args"`
+	// Read is a path in the workspace, or one that begins with SkillRoot.
+	Read   string `yaml:"read"`
+	Write  *File  `yaml:"write"`
+	Delete string `yaml:"delete"`
+	Shell  string `yaml:"shell"`
+	Call   *Tool  `yaml:"call"`
+	// Answer is reference or flawed: that answer's changes, and then its reply as a Say.
+	Answer string `yaml:"answer"`
+	// Fault is an HTTP status, Cut or Quota.
+	Fault string `yaml:"fault"`
+	// Times is how many requests meet the fault: a number, or Always. It is 1 if unset.
+	Times string `yaml:"times"`
+	// Hang leaves every further request unanswered.
+	Hang bool `yaml:"hang"`
+}
+
+// File is what a step writes.
+type File struct {
+	Path string `yaml:"path"`
+	Text string `yaml:"text"`
+}
+
+// Tool is a call of any tool by the CLI's own name for it, such as one of an MCP server.
+type Tool struct {
+	Name  string    `yaml:"tool"`
+	Input yaml.Node `yaml:"input"`
+}
+
+// The words of a script.
+const (
+	// SkillRoot stands for the staged copy of the skill at the start of a path.
+	SkillRoot = "$SKILL/"
+	// Cut is a stream that breaks off.
+	Cut = "cut"
+	// Quota is a 429 which says that the account's allowance is spent.
+	Quota  = "quota"
+	Always = "always"
+
+	reference = "reference"
+	flawed    = "flawed"
+)
+
+// Load reads a script. Its errors name the file and line.
+func Load(path string) (Script, error) {
+	file, err := yamlfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	var script Script
+	if err := file.Decode(&script); err != nil {
+		return nil, err
+	}
+	items := yamlfile.Items(file.Root)
+	if len(items) == 0 {
+		return nil, file.Errorf(1, "a script is a list of steps, such as `- answer: reference`; this has none")
+	}
+	for i, item := range items {
+		var step Step // decoded alone, since an empty entry leaves no trace in the list
+		if err := file.DecodeNode(item, &step); err != nil {
+			return nil, err
+		}
+		if err := step.validate(); err != nil {
+			return nil, file.Errorf(item.Line, "step %d: %w", i+1, err)
+		}
+	}
+	return script, nil
+}
+
+func (s Step) validate() error {
+	if err := s.validateAction(); err != nil {
+		return err
+	}
+	switch answers := []string{reference, flawed}; {
+	case s.Args != "" && s.Skill == "":
+		return errors.New("args goes with skill")
+	case s.Times != "" && s.Fault == "":
+		return errors.New("times goes with fault")
+	case s.Write != nil && s.Write.Path == "":
+		return errors.New("write needs a path")
+	case s.Answer != "" && !slices.Contains(answers, s.Answer):
+		return suggest.Unknown("answer", s.Answer, answers)
+	case s.Fault != "" && s.Fault != Cut && (s.status() < 400 || s.status() > 599):
+		return fmt.Errorf("fault is an HTTP status from 400 to 599, %s or %s, and not %q", Cut, Quota, s.Fault)
+	case s.Times != Always && s.repeats() < 1:
+		return fmt.Errorf("times is a number from 1, or %s, and not %q", Always, s.Times)
+	case s.Call != nil:
+		_, err := s.Call.call()
+		return err
+	}
+	return nil
+}
+
+func (s Step) validateAction() error {
+	var taken []string
+	for name, set := range map[string]bool{
+		"say": s.Say != "", "reply": s.Reply != "", "skill": s.Skill != "", "read": s.Read != "",
+		"write": s.Write != nil, "delete": s.Delete != "", "shell": s.Shell != "", "call": s.Call != nil,
+		"answer": s.Answer != "", "fault": s.Fault != "", "hang": s.Hang,
+	} {
+		if set {
+			taken = append(taken, name)
+		}
+	}
+	slices.Sort(taken)
+	switch len(taken) {
+	case 0:
+		return errors.New("needs a value for one of say, reply, skill, read, write, delete, shell, call, answer, fault and hang")
+	case 1:
+		return nil
+	}
+	return fmt.Errorf("has %s; give each a step of its own", strings.Join(taken, " and "))
+}
+
+func (s Step) status() int {
+	if s.Fault == Quota {
+		return 429
+	}
+	status, _ := strconv.Atoi(s.Fault)
+	return status
+}
+
+func (s Step) repeats() int {
+	if s.Times == "" {
+		return 1
+	}
+	n, _ := strconv.Atoi(s.Times)
+	return n
+}
+
+func (t *Tool) call() (Call, error) {
+	if t.Name == "" {
+		return Call{}, errors.New("call needs a tool")
+	}
+	input := object{}
+	if !yamlfile.IsNull(&t.Input) && t.Input.Decode(&input) != nil {
+		return Call{}, errors.New("input must be a mapping of keys to values")
+	}
+	text, err := encode(input)
+	return Call{Tool: t.Name, Input: text}, err
+}
