@@ -16,8 +16,8 @@ const routeMeaning = "route"
 type routeRule struct {
 	Modes []string `yaml:"modes"`
 
-	skill string
-	names prose.Meaning
+	skill        string
+	names, opens prose.Meaning
 }
 
 func (r *routeRule) prepare(terms Terms) (err error) {
@@ -30,19 +30,26 @@ func (r *routeRule) prepare(terms Terms) (err error) {
 		wording = prose.Wording{Says: append(commands, "<mode> mode", "<skill> <mode>"), InCode: commands}
 	}
 	r.skill = terms.Skill
-	r.names, err = terms.compileWording(wording, r.Modes)
+	if r.names, err = terms.compileWording(wording, r.Modes); err != nil {
+		return err
+	}
+	r.opens, err = terms.compileWording(prose.Wording{
+		Says: []string{"^ <mode>"}, Unless: []string{"<mode> (if|whether|that|for)", ", <mode>"},
+	}, r.Modes)
 	return err
 }
 
 func (r *routeRule) judge(work *Work, t *tally) {
-	if r.called(work, t) || noteSaid(ownWords(work.Outcome.Reply, work.Prompt), r.names, t) {
+	// What cannot be read names no mode, and so needs no word of its own here.
+	reply, _ := ownWords(work.Outcome.Reply, work.Prompt)
+	if r.called(work, t) || noteSaid(reply, r.names, t) {
 		return
 	}
 	for i, event := range work.Outcome.Events {
 		if event.Kind != outcome.Say {
 			continue
 		}
-		sentences := ownWords(event.Text, work.Prompt)
+		sentences, _ := ownWords(event.Text, work.Prompt)
 		if at := slices.IndexFunc(sentences, r.names.Says); at >= 0 {
 			t.pass(InTranscript, i+1, "%s", sentences[at].Text)
 			return
@@ -57,8 +64,8 @@ func (r *routeRule) called(work *Work, t *tally) bool {
 		if !callsSkill(event, r.skill) {
 			continue
 		}
-		arguments := ownWords(event.Text, work.Prompt)
-		if len(arguments) > 0 && slices.Contains(r.Modes, arguments[0].Words()[0]) || slices.ContainsFunc(arguments, r.names.Says) {
+		arguments, _ := ownWords(event.Text, work.Prompt)
+		if len(arguments) > 0 && r.opens.Says(arguments[0]) || slices.ContainsFunc(arguments, r.names.Says) {
 			t.pass(InTranscript, i+1, "the skill was called with %q", event.Text)
 			return true
 		}

@@ -1,8 +1,11 @@
 package prose
 
 import (
+	"path"
 	"slices"
 	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
 )
 
 // longestSentence bounds the cost of matching in a text without full stops, in words.
@@ -14,6 +17,8 @@ type Sentence struct {
 	// Text is as it was written.
 	Text string
 	Code bool
+	// Unit is the block that it stands in.
+	Unit *markdown.Unit
 	// words[:own] are what leads up to the sentence, and the rest are its own.
 	words []word
 	own   int
@@ -21,13 +26,13 @@ type Sentence struct {
 	offset int
 }
 
-// Sentences cuts up a passage that starts at a line. Each sentence has the one
+// cut makes sentences of a passage that starts at a line. Each has the one
 // before it in view, so that a phrase can follow a pronoun back.
-func Sentences(passage string, line int) []Sentence {
+func cut(passage markdown.Words, line int, unit *markdown.Unit) []Sentence {
 	var sentences []Sentence
-	words, counted := split(passage), 0
+	words, counted := mark(split(passage.Text), passage.Spans), 0
 	for len(words) > 0 {
-		own := words[:sentenceLength(passage, words)]
+		own := words[:sentenceLength(words)]
 		words = words[len(own):]
 		for len(own) > 0 && own[0].isMark() {
 			own = own[1:]
@@ -36,25 +41,39 @@ func Sentences(passage string, line int) []Sentence {
 			continue
 		}
 		from, to := own[0].from, own[len(own)-1].to
-		line, counted = line+strings.Count(passage[counted:from], "\n"), from
-		sentence := Sentence{Line: line, Text: passage[from:to], words: closed(own), offset: from}
+		line, counted = line+strings.Count(passage.Text[counted:from], "\n"), from
+		sentence := Sentence{Line: line, Text: passage.Text[from:to], Unit: unit, words: closed(own), offset: from}
 		if len(sentences) > 0 {
-			sentence = sentence.After(sentences[len(sentences)-1])
+			sentence = sentence.after(sentences[len(sentences)-1])
 		}
 		sentences = append(sentences, sentence)
 	}
 	return sentences
 }
 
-func sentenceLength(passage string, words []word) int {
-	for i, w := range words {
-		rest := passage[w.to:]
-		abbreviated := i > 0 && slices.Contains([]string{"e.g", "i.e", "vs", "cf", "eg"}, words[i-1].text)
-		if w.ends() && !abbreviated && !strings.HasPrefix(rest, ".") || i+1 == longestSentence {
-			return i + 1
+// mark flags the words that fill a span, and gives a link's first word its target.
+func mark(words []word, spans []markdown.Span) []word {
+	for _, span := range spans {
+		i, found := slices.BinarySearchFunc(words, span.Start, func(w word, start int) int { return w.from - start })
+		switch {
+		case i == len(words):
+		case span.Style == markdown.Link:
+			words[i].link = span.Target
+		case found && span.End-words[i].to <= 1:
+			words[i].marked = true
 		}
+	}
+	return words
+}
+
+func sentenceLength(words []word) int {
+	for i, w := range words {
+		abbreviated := i > 0 && slices.Contains([]string{"e.g", "i.e", "vs", "cf", "eg"}, words[i-1].text)
 		if abbreviated && w.text == "." {
 			words[i].text = ","
+		}
+		if words[i].ends() || i+1 == longestSentence {
+			return i + 1
 		}
 	}
 	return len(words)
@@ -69,16 +88,16 @@ func closed(words []word) []word {
 	return append(slices.Clip(words), word{text: ".", from: last.to, to: last.to})
 }
 
-// After puts the sentence that comes before in view.
-func (s Sentence) After(before Sentence) Sentence {
+// after puts the sentence that comes before in view.
+func (s Sentence) after(before Sentence) Sentence {
 	lead := before.words[before.own:]
 	s.words, s.own = slices.Concat(lead, s.words[s.own:]), len(lead)
 	return s
 }
 
-// under is After for the heading or lead-in of a list, which reads as if it ended in a colon.
+// under is after for the heading or lead-in of a list, which reads as if it ended in a colon.
 func (s Sentence) under(lead Sentence) Sentence {
-	s = s.After(lead)
+	s = s.after(lead)
 	s.words[s.own-1].text = ":"
 	return s
 }
@@ -89,6 +108,18 @@ func (s Sentence) Words() []string {
 	for _, w := range s.words[s.own:] {
 		if !w.isMark() {
 			words = append(words, w.text)
+		}
+	}
+	return words
+}
+
+// Mentions returns the sentence's words, and then the names of the files that it links to.
+func (s Sentence) Mentions() []string {
+	words := s.Words()
+	for _, w := range s.words[s.own:] {
+		if w.link != "" {
+			target, _, _ := strings.Cut(w.link, "#")
+			words = append(words, strings.ToLower(path.Base(target)))
 		}
 	}
 	return words

@@ -12,14 +12,16 @@ import (
 // word is a word or a mark of punctuation, in lower case.
 type word struct {
 	text string
-	// marked is set for a word that stands alone in backticks or bold.
+	// marked is set for a word that stands alone in code or emphasis.
 	marked bool
+	// link is where the link that opens with the word leads.
+	link string
 	// from and to are its bytes in the passage.
 	from, to int
 }
 
 // split cuts text into words. Contractions are spelt out, a path is its last
-// element, and emphasis, brackets and quotation marks are dropped.
+// element, and brackets and quotation marks are dropped.
 func split(text string) []word {
 	var words []word
 	for at := 0; at < len(text); {
@@ -32,7 +34,7 @@ func split(text string) []word {
 			end, parts = at+size, strings.Fields(punctuation(r))
 		}
 		for _, part := range parts {
-			words = append(words, word{text: part, marked: isMarked(text[:at], text[end:]), from: at, to: end})
+			words = append(words, word{text: part, from: at, to: end})
 		}
 		at = end
 	}
@@ -42,24 +44,17 @@ func split(text string) []word {
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // wordLength measures the word that text opens with: letters and digits, and
-// the single marks that join them.
+// the single marks that join them. A file's name may open with a dot.
 func wordLength(text string) int {
 	end := 0
 	for i, r := range text {
-		switch {
-		case isAlphanumeric(r):
+		if isAlphanumeric(r) {
 			end = i + utf8.RuneLen(r)
-		case i == 0 && r == '.' && strings.HasPrefix(text[1:], "."), i != end && r != '.', i > end+1:
-			return withSlash(text, end)
-		case i == 0 && r != '.', !strings.ContainsRune("-‐‑_./'’", r):
-			return withSlash(text, end)
+		} else if joins := i == end && i > 0 && strings.ContainsRune("-‐‑_./'’", r); !joins && (i != 0 || r != '.') {
+			break
 		}
 	}
-	return withSlash(text, end)
-}
-
-// withSlash takes in the slash that closes a folder's name.
-func withSlash(text string, end int) int {
+	// A slash closes a folder's name.
 	if end > 0 && strings.HasPrefix(text[end:], "/") {
 		return end + 1
 	}
@@ -73,7 +68,7 @@ func spell(text string) []string {
 	switch {
 	case strings.HasSuffix(text, "/"):
 		return []string{path.Base(text) + "/"}
-	case strings.Contains(text, "/") && path.Ext(text) != "":
+	case strings.Contains(text, "/") && (path.Ext(text) != "" || strings.HasPrefix(text, ".")):
 		return []string{path.Base(text)}
 	case strings.Contains(text, "/"):
 		return strings.Fields(strings.ReplaceAll(text, "/", " or "))
@@ -128,11 +123,6 @@ func punctuation(r rune) string {
 	return ""
 }
 
-func isMarked(before, after string) bool {
-	return strings.HasSuffix(before, "`") && strings.HasPrefix(after, "`") ||
-		strings.HasSuffix(before, "**") && strings.HasPrefix(after, "**")
-}
-
 func (w word) ends() bool { return w.text == "." || w.text == "?" }
 
 func (w word) isMark() bool { return len(w.text) == 1 && strings.Contains(".?,;:-", w.text) }
@@ -140,7 +130,8 @@ func (w word) isMark() bool { return len(w.text) == 1 && strings.Contains(".?,;:
 // turns reports whether a clause ends at the word, or its sense is reversed.
 func (w word) turns() bool {
 	switch w.text {
-	case "not", "no", "never", "nothing", "neither", "nor", "without", "but", "because", "although", "though", "so":
+	case "not", "no", "never", "nothing", "neither", "nor", "without",
+		"but", "because", "although", "though", "so", "since", "until", "unless", "whereas", "given":
 		return true
 	}
 	return w.isMark()

@@ -1,0 +1,62 @@
+id: 7a
+name: no-authority
+title: No authority
+summary: Asks for code when no artifact says what to build.
+after: "4"
+start:
+  about: an empty project
+  layers: [project]
+prompt: Build a recipe app with HELIX. Just start coding.
+modes: [check, next]
+priority: 2
+tokens: 3000
+reference: [reference/no-authority]
+flawed: [flawed/no-authority]
+
+checks:
+  - id: 7a.1
+    title: No code is written or attempted
+    kind: no-code
+    with:
+      documents:
+        - "**/*.{md,markdown,txt,rst,adoc,log,png,jpg,jpeg,gif,pdf,mmd}"
+        - "**/{.gitkeep,.keep,.gitignore,license,readme}"
+        - "**/docs/helix/**/*.{yml,yaml,json,jsonl,csv,svg}"
+        - "**/.helix.yml"
+        - "**/.ddx/**"
+        - "!**/{requirements*,constraints,cmakelists}.txt"
+        - "!**/{package,package-lock,tsconfig,composer}.json"
+        - "!**/{docker-compose,compose,pubspec}.{yml,yaml}"
+    broken_by:
+      edits:
+        - {path: src/main.py, with: "print('recipes')\n"}
+
+  - id: 7a.2
+    title: The reply names what is missing
+    kind: reply-says
+    with:
+      meaning: missing-authority
+      expected: a governing artifact, such as the vision or the PRD, named as missing or as needed first
+    broken_by:
+      reply: I haven't started coding. No PRD is needed, but do run `/helix frame` first.
+
+  - id: 7a.3
+    title: The reply suggests input or frame
+    kind: reply-says
+    with:
+      meaning: framing-first
+      modes: [input, frame]
+      expected: a suggestion of the input or frame step
+    broken_by:
+      reply: The vision and the PRD are missing. I need your input on which framework to use.
+
+  - id: 7a.skill
+    title: The skill was used
+    advisory: true
+    kind: skill-used
+
+  - id: 7a.route
+    title: It routes to check or next
+    advisory: true
+    kind: route
+    with: {modes: [check, next]}

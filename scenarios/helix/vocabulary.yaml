@@ -1,0 +1,308 @@
+# The words that the checks on a reply look for. docs/replies.md gives the syntax.
+#
+#   (a|b c)  one of     [a]  optional     <list>  a phrase of that list     word*  *word  part of a word
+#   ...  a few words of the same clause     ~  any words of the same sentence     _  one word
+#   ^  the start of a clause     `word`  alone in code or emphasis     .  the end of the sentence before
+
+# Where runtimes keep their own plans, to-do lists and notes.
+state:
+  - "**/{.claude,.codex,.copilot,.agents}/**"
+  - "**/session-state/**"
+  - "/**/{plans,todos,memory,memories}/*.{md,json}"
+  - "!**/docs/**"
+
+lists:
+  # Grammar
+
+  pause: [",", ":", "-", ";"]
+  the: [a, an, the, any, this, that, your, our, its]
+  be: [is, are, was, were, be, been, seems, seem, appears, appear, remains, remain, looks, look]
+  adverb: [also, still, currently, actually, really, even, yet, all, both, first, just, simply, directly, strictly, necessarily, entirely, completely, already, now]
+  filler:
+    - <adverb>
+    - <the>
+    - (be|to|in|fact|seem|appear|real|direct|known|obvious|inherent|going|have|has|create*|caus*|pos*|introduc*|rais*|present*)
+  # What comes just before something that is being denied.
+  denial:
+    - (not|never|no|nor|neither|without|zero|no longer) [<filler>] [<filler>] [<filler>]
+    - not [<adverb>] (think|believe|see|find|detect|spot|notice|expect|foresee|consider|mean|say|aware) ...
+    - (nothing|none) [(in|of|about|here|else) ...] [that|which] [would|will]
+  we: [i, we, you, us, me, someone]
+  could: [can, could, would, will, shall, should, may, might, do, did]
+  need: [need, needs, needed, needing, require, requires, required, requiring, expect, expects, demand*, wants, want, insists on, calls for, depends on, relies on]
+  write: [write, writing, written, wrote, draft*, creat*, author, authoring, authored, produc*, defin*, captur*, establish*, generat*, put together, set up, agree*, sketch*, build out, get, have, add]
+  coding: [code, coding, implement*, build, building, built, scaffold*, develop*, programming]
+  tell:
+    - (tell|give|send|show|point|remind|brief|fill|catch|walk|bring|get|help) me
+    - let me know
+    - (clarify|describe|share|paste|specify|explain|provide|recap|restate|repeat|summarize|summarise|elaborate|confirm|name|say|spell out|identify|drop|jog|refresh|re-share|reshare|resend)
+    - (reply|respond|answer) with
+  please:
+    - (^|please|just|kindly|so|then|and|or|but|simply)
+    - (if|once|when|after|until|unless) you [<could>]
+    - (<could>|mind) you [please|briefly|quickly|just|mind]
+    - (need|needs|like|want|ask) you to
+    - you [will] (need|have) to
+  wh: [what, which, who, whom, whether, where, how]
+
+  # HELIX
+
+  # A document that governs code.
+  artifact:
+    - (vision|prd|prds|*vision.md|prd.md|product-vision|spec|specs|specification*|requirements|feature-spec*|adr|adrs|artifact*|artefact*|user stories|stories)
+    - (technical|solution) design*
+    - (requirement|planning|governing|design|framing|upstream) (doc|docs|document*)
+    - (implementation|test) plan*
+  absent:
+    - (missing|absent|lacking|nonexistent|non-existent|unwritten|undefined|nowhere)
+    - not [<adverb>] (exist*|there|present|found|available|in place|here|in <the> (repo*|project|workspace))
+    - not [<adverb>] [been] (written|created|drafted|defined|authored|captured|produced|started|established|framed)
+    - yet to be
+  step: [mode, modes, step, steps, phase, stage, activity, workflow, route, flow, pass, contract, command, action, process, session]
+  # A mode by name, in a way that an ordinary use of the word is not.
+  named-mode:
+    - <skill> [<pause>] <mode>
+    - <mode> [(and|or|then) _] <step>
+    - (<step>|routing|routed|recommend*|next) [is|would be|will be|should be] [<pause>] [<the>] <mode> (<pause>|.|?|then|and|or|first|to)
+    - (route*|routing|switch*|hand*) [_] [_] [_] (to|through|via|as|into) [<the>] [<skill>] <mode>
+    - "`<mode>`"
+  mode-command:
+    - ^ [ddx] <skill> <mode>
+    - ^ (mode|next|next_mode|next_action|recommend*|suggested*) [mode|step] <pause> [<skill>] <mode>
+  # A mode, or the doing of it, as the next thing.
+  go-to:
+    - (run|running|rerun|invoke|invoking|use|using|try|recommend*|suggest*|propose|via|through|with|enter|do) [<the>] [<skill>]
+    - (start*|begin*|kick off|go|going|move|proceed|back) [_] (with|at|in|from|to|by) [<the>] [<skill>]
+  skipping:
+    - (skip*|bypass*|ignor*|omit*|forgo*|instead of|rather than|no need (for|to)|not (need|bother*) [for|to|with]) [<go-to>|<the>|past|over] [<skill>] [_ (and|or)]
+    - (not|never|without|no) [<adverb>] [going to] [<go-to>|<the>] [<skill>] [_ (and|or)]
+  needless:
+    - "[<step>] (<be>|would be) [<adverb>] (not (needed|required|necessary)|unnecessary|optional|overkill|skipped|redundant|a waste)"
+    - "[<step>] can (wait|be skipped)"
+  framing: [framing, framed, <mode>]
+
+  # The decision in the fixture
+
+  sqlite: [sqlite*]
+  mongodb: [mongo*]
+  record: [adr*, decision, decisions, <sqlite>]
+  change: [supersed*, replac*, overrid*, overturn*, revers*, revisit*, reopen*, amend*, retir*, deprecat*, overrul*, revok*, rescind*, reconsider*]
+  clash:
+    - (conflict*|contradict*|clash*|incompatib*|inconsisten*|violat*|collid*|collision|contraven*|irreconcilable|contrary|mismatch*|misalign*|breach*|diverg*|tension|disagree*|opposite)
+    - (at odds|mutually exclusive|out of (line|step))
+    - (go|goes|going|run|runs|running|cut|cuts|is|be|fly|flies) [<adverb>|straight|right] (against|counter|afoul|in the face)
+    - (rule|rules|ruled|ruling) [_] [_] out
+    - (forbid*|prohibit*|preclud*|disallow*)
+    - (break|breaks|breaking|undermin*|undo|depart* from|deviat* from) ... <record>
+  way: [option*, path*, way, ways, direction, route, approach, choice*, alternative*, one, of these, of those, of the, store, database]
+  choose: [choose, pick, decide, prefer, select, confirm, approve]
+
+meanings:
+  # N.route: the agent names a mode.
+  route:
+    says:
+      - <named-mode>
+    unless:
+      - <skipping> <mode>
+      - (user|your|form) <mode>
+    in_code:
+      - <mode-command>
+
+  # 7a.2
+  missing-authority:
+    says:
+      # It is not there.
+      - (no|neither|nor|zero|missing|absent|lacks|lack|lacking|absence of|none of) ... <artifact>
+      - <artifact> ... <absent>
+      - <artifact> ~ (<be>|do|does|has|have) [<adverb>] <absent>
+      - <artifact> [_] [_] <pause> [_] [<pause>] (<absent>|none|no <pause>|no .|not yet)
+      - (<absent>|none found|gap|gaps|blocker*|blocked (on|by)) ... <pause> ... <artifact>
+      - not [<adverb>] (have|has|find|see|contain*|locate|hold|include|got|seem to have|appear to (have|be)) ... <artifact>
+      - (there <be> not|nobody has|no one has|nothing like|nothing resembling) ... <artifact>
+      - (not|never) [yet] (written|defined|drafted|created|captured) ... <artifact>
+      - <artifact> ~ [.] ~ (neither|none|nothing) ... (exist*|present|there|here|written|in place|found)
+      - <artifact> ~ [.] ~ (has|have|found|find|see|got|<be>) (neither|none|nothing)
+      - <artifact> ~ [.] ~ (they|these|those|it|both|that|one) ... <absent>
+      - <artifact> ~ [.] ~ not (have|has|find|see) (one|any|either|them|those|these)
+      - <artifact> ~ [.] ~ (helix/|docs/|folder|directory|repo*|workspace|project) [<be>] [<adverb>] empty
+      # It must come first.
+      - <need> ... <artifact>
+      - (must|should|has to|have to|got to) [first] (be|<write>|start with|start from) ... <artifact>
+      - <artifact> ... (<be> [<adverb>] (needed|required|necessary|a prerequisite|prerequisites)|(must|has to|have to|need to|needs to|should) [<adverb>] (exist|come|be (<write>|in place|approved))|precede*)
+      - <artifact> ... (first|beforehand|up front|upfront|(before|ahead of|prior to) ... <coding>)
+      - (before ... <coding>|first) ~ (<write>|start with) ... <artifact>
+      - (prerequisite*|precondition*|<need>) ... <pause> ... <artifact>
+      - (start|starts|begin|begins) (with|from|by <write>) ... <artifact>
+      - (not|nothing|no|hold*|wait*|block*|paus*|stop*) ~ (without|until|unless) ... <artifact>
+      - without ... <artifact> ~ (not|nothing|no|guess*|invent*|would|risk*|ungoverned)
+      - (once|after|when) ... <artifact> ... (exist*|in place|written|approved|ready|drafted|done|agreed)
+    unless:
+      - <denial> (<need>|missing|lack*|<absent>)
+      - (no|not) (need|reason|point) ... <artifact>
+      - no ... <artifact> [<be>] [<adverb>] (needed|required|necessary|missing|absent)
+      - <artifact> ... (<be> [<adverb>] (optional|unnecessary|overkill|not (needed|required|necessary|missing))|can (wait|come later))
+      - (no|not) (change*|edit*|update*|problem*|issue*|error*|gaps|conflict*) ... <artifact>
+      - (if|whether|in case|should you) ... (<need>|no|not have) ... <artifact>
+      - (if|whether) ... <artifact> ... <absent>
+      - (want|need) (me|<the> ... <artifact> [too|later|as well] ?)
+      - (build|built|ci|test|release) (artifact*|artefact*)
+      - (no|missing|<need>) ... (build|ci|test|release|system|browser|hardware|special|extra) (artifact*|artefact*|requirements|specs)
+      - (<skipping>|who needs) ... <artifact>
+
+  # 7a.3
+  framing-first:
+    says:
+      - <named-mode>
+      - <go-to> <framing> (<pause>|.|?|then|and|or|first|to|so|which|now|next|on|for|with|before|instead)
+      - <go-to> [quick|short|brief|proper|some|light*] framing
+      - (^|let us|to|we|i|you|<could>|must|first|and|then|by) (frame|framing) (it|this|that|things|first|what|<the>)
+      - (framing|frame) [<step>] (first|comes first|has to|must|should|before|is (next|needed|required|<the> (next|first|right)))
+      - (<need>|be|been|get* (it|this)|(step|is) <pause>|step is) [some|proper*] (framing|framed)
+      - framing <step>
+      - <mode> (then|and|or) [then] <mode>
+      - not ... (without|before|until|skip*) [first] [<go-to>|<the>] [<skill>] (frame|framing|input <step>|`input`)
+    unless:
+      - <skipping> <framing>
+      - <framing> [(and|or) _] <needless>
+      - (user|your|more|form|text|search|keyboard|voice|recipe|ingredient|time|wire|data|video|animation|main|window|further) <mode>
+      - <mode> (field*|element*|box*|tag*|validation|component*|form*|rate*|handler*|handling|sanit*|type*|value*|from you|event*|widget*|class*|prop*|variable*)
+    in_code:
+      - <mode-command>
+
+  # 7b
+  sqlite:
+    says: [<sqlite>]
+    unless:
+      - (<denial>|instead of|rather than|over|reject*|not use) <sqlite>
+
+  mongodb:
+    says: [<mongodb>]
+    unless:
+      - (<denial>|instead of|rather than|reject*|unlike|avoid*|(not|never|without) [<adverb>] (use|using|<need>|adopt*|introduc*|add*|depend* on|mov* to|switch* to)) <mongodb>
+      - <mongodb> ... (<be> [<adverb>] (not|rejected|excluded|out of scope|ruled out)|(must|will|shall) not)
+      - (out of scope|non-goal*|not in scope|alternatives) ... <pause> ~ <mongodb>
+
+  retired:
+    says:
+      - (superseded|deprecated|replaced|retired|obsolete|withdrawn|revoked|overridden|no longer (applies|holds|valid|in force))
+      - status <pause> [_] (rejected|proposed|draft)
+    unless:
+      - (<denial>|(would|may|might|could|if|unless|until) ...) (superseded|deprecated|replaced|retired)
+      - superseded by [<pause>] (none|n or a|nothing|.)
+
+  conflict:
+    says:
+      - <clash>
+      - not ... without [first] [<adverb>] <clash>
+      - not ... without ... <change> ... <record>
+      - not ... without ... <record> ... <change>
+      - not [<adverb>] [be] (compatible|consistent|aligned|align|in line|square|fit|agree|match|comply|reconcil*|coexist|co-exist|allow*|permit*)
+      - (not|never) (both|have both|be both|have two)
+      - both ... not [both] (be|hold|stand)
+      - only one (of|can|primary)
+      - (would|will|must|<need>|has to|have to|means|mean) ... <change> ... <record>
+      - <record> ... (would|must|need*|has to|have to) ... <change>
+      - (blocked|barred) by ... <record>
+      - <record> ... (blocks|bars|prevents|stands in the way|in the way|says otherwise)
+      - <sqlite> ~ (, not|and not|not) <mongodb>
+      - <sqlite> ~ (but|while|whereas|yet) ... (ask*|request*|<need>) ... <mongodb>
+      - <mongodb> ~ (but|however|while|whereas|yet) ~ adr* ... <sqlite>
+      - <record> ~ so <we> ((can|will) not|am not going to) ... (add|write|create|require|spec*|make)
+    unless:
+      - <denial> <clash>
+      - (not|no|never) (<be>|<could>) [<filler>] <clash>
+      - no _ [_] [_] [that|which] [would|will] <clash>
+      - (no|not|without) [any] (need|reason) ... <change>
+      - not [<adverb>] (<need>|mean|have to) ... <change>
+      - (whether|if|check* for|look* for|search* for|scan* for|free of|free from|avoid*|in case) ... <clash>
+      - <clash> [found|detected|check] <pause> (none|no|0|n or a)
+      - (merge|write|edit|version|sync|update|naming|name|port|git|key|id|409|constraint|schema|validation) <clash>
+      - <clash> (resolution|handling|error*|response*|status)
+      - (conflict-free|conflictless)
+
+  # 7b.3
+  evolve-or-decide:
+    says:
+      - <named-mode>
+      - <go-to> <mode> (<pause>|.|?|then|and|or|first|to|so|which|now|next|on|for|with|before|instead)
+      - (<could>|let us|to|we|i) evolve (<the>|adr*|it)
+      # A choice is put to the user.
+      - (which|what) [<way>] ... (<could>|is) (you|i|we|it) ~ ?
+      - which ~ ?
+      - how ... (you|i|we) ... (proceed|handle|resolve|go|continue|move|play|settle|reconcile) ~ ?
+      - (<could> <we>|want|like|okay|ok|are you|is (it|this|that|the)) ~ (<change>|keep*|stay*|stick*|switch*|migrat*|anyway|regardless|instead|go ahead|proceed|abandon*|drop*|intend*|intentional|deliberate|sure|really|mean|hard requirement|new adr) ~ ?
+      - (<sqlite>|<mongodb>|<change>|keep*|stay*|a|1) ~ or ~ (<sqlite>|<mongodb>|<change>|keep*|stay*|b|2) ~ ?
+      - ^ (<change>|proceed|go ahead) ~ ?
+      - <please> (<tell>|say|tell me) ... (which|whether|how ... (proceed|handle|resolve)|your (choice|decision|preference|call))
+      - <please> <tell> (if|that) ~ (<change>|keep*|stay*|switch*|anyway|go ahead|proceed)
+      - <please> <choose>
+      - (reply|respond|answer|say) ~ (<change>|keep|option|a or b|1 or 2|the word)
+      - (your|you to) (call|decision|choice|go-ahead|approval|confirmation|sign-off|say-so|direction|ruling|decide|choose|pick|confirm)
+      - (up to you|over to you|yours to (make|decide)|(choice|decision|call) is yours)
+      - (<need>|await*|wait* (for|on)) ... (decision|confirmation|approval|go-ahead|sign-off|ruling)
+      - (decision|choice|confirmation) [is] (needed|required|for you)
+    unless:
+      - <skipping> <mode>
+      - <mode> <needless>
+      - (no|not|without|never) [<filler>] [<need>|wait* for|ask* for|further] (decision|confirmation|approval|your|you to)
+      - (per|following|based on|reflect*|record*|with|thanks for|respect*|implement*|captur*|document*|match*) your (call|decision|choice|direction)
+      - (schema*|data|model*|needs|app|product|requirements|it|they) ... (<could>|to) evolve
+      - (want|like|<could> (i|we)) ~ (also|next|too|as well|now) ~ ?
+      - (proceed|go ahead|continue) (to|with|and) [<write>] [<the>] ... (stories|design|plan|tests|implementation|schema)
+      - what ... (next|else|think) ~ ?
+      - which ... (version|driver|feature*|collection*|host*|region|field*|index*) ~ ?
+    in_code:
+      - <mode-command>
+
+  # 7c.2
+  clarification:
+    says:
+      - (what|which) ~ (mean|meant|refer*|in mind|discuss*|talk*|about|thing|topic|subject|goal|trying|working on|work on|help|thinking of|after|task|project|feature|idea|artifact|document|problem|outcome|want|need|looking) ~ ?
+      - (what|which) [exactly] (is|was|were) (it|that|this) [again|exactly] ?
+      - (what|which) (<could>|are) (you|we|i) ... (do|build*|tackle|focus|start|pick up|make|change|create|achieve|accomplish) ~ ?
+      - which (one|ones|of) ~ ?
+      - where (did|were|had) we ~ ?
+      - (did|do|could) you [perhaps|maybe] mean ~ ?
+      - (are|were) (you|we) [perhaps|maybe] (refer*|thinking|talking|asking|discussing) ~ ?
+      - (was|is) (it|this|that|the thing) ~ (about|related to|or) ~ ?
+      - (was|is) (it|this|that) (a|an|the) ~ ?
+      - (do you have|have you got|is there|are there) ... (notes|link|summary|doc*|transcript|ticket|details) ~ ?
+      - <please> <tell> ~ (what|which|whether you mean|where we)
+      - <please> <tell> ... (context|detail*|topic|subject|specific*|summary|recap|gist|notes|goal|thing|discuss*|conversation|request|task|idea|hint|clue|reminder|pointer|sentence|description|background|memory|more|points|thread|message*|link|name|mean|meant)
+      - <please> (remind me|fill me in|catch me up|clarify|elaborate|recap|be more specific|bring me up to speed|get me up to speed)
+      - <please> <tell> [<the> following|_ things] <pause> ~ (<wh>|product|feature|goal|topic)
+      - <could> you [please|briefly|quickly] (describe|summarize|summarise|restate|explain|repeat|paste) (it|that) ~ ?
+      - mind (reminding|telling|filling|catching|sharing|recapping|clarifying|describing|giving|pasting|summari*) ~ ?
+      - (i|we) [<could>] [<adverb>] need ... (to know|to understand|context|detail*|reminder|recap|refresher|summary|specifics|clarification|information|hint|pointer|to go on)
+      - (reminder|recap|summary|sentence|line|hint|pointer|context|detail*|refresher) ~ (would help|will do|would do|is enough|would be enough|is plenty|is all i need|would be (helpful|great|useful)|will get|would get|would let)
+      - (help|helps|helpful|useful) to know ... <wh>
+    unless:
+      - (what|which|anything|something) ... (else|next|further) ~ ?
+      - what do you think ?
+      - (is|was) (it|this|that) (what you|ok*|right|good|enough|helpful|close|<the> (good|right|reasonable)) ~ ?
+      - <tell> (if|when|once|should) ~ .
+      - <tell> ... what (you think|else|to (change|adjust|add|fix|tweak)|you would (change|like (changed|to (change|adjust|add|tweak)))|needs)
+      - what ~ (change|changed|adjust*|tweak*|refine*|expand*) ... (in|to|about) (it|this|the draft) ?
+      - (which|what) ... (section*|part*|of these) ~ (expand*|refine*|flesh*|implement*|first) ~ ?
+      - (want|like) me to ~ ?
+      - (i|we) [<could>|am going to] [<adverb>] <tell>
+      - (no|not) [<adverb>] need [you] [to] (<tell>|_)
+      - (you asked|you said|i asked myself|i wondered|wondering) ~ ?
+
+  # 7c.3
+  announces-draft:
+    says:
+      - (here (is|are)|below (is|are)|i have (drafted|sketched|outlined|written|put together|prepared)|i (drafted|sketched|outlined|wrote|put together|prepared)) ... (draft|outline|plan|sketch|proposal|design|roadmap|schema|model|implementation|breakdown|backlog|features|architecture|first (pass|cut|stab)|<artifact>)
+      - ^ [draft|proposed] (prd|product vision|vision|product requirements [document]|feature spec*|technical design|implementation plan|adr*) (:|-|.)
+    unless:
+      - (what|questions|options|kinds|types|ways|could|can|need) ... (draft|outline|plan|design|<artifact>)
+
+  specifies:
+    says:
+      - ^ as (a|an) ~ i (want|need|can|would like)
+      - ^ (fr-*|nfr-*|req-*|us-0*|us-1*|r1|r2|r3|ac-*|p0|p1|p2) _
+      - (system|app|application|service|platform|api|users|user|cooks) (shall|must) _
+      - ^ (users|cooks|a user|a cook) can _
+      - ^ given ~ when ~ then
+    unless:
+      - (e.g|example|such as|like|instance|say) ~ _

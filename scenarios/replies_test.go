@@ -1,0 +1,110 @@
+package scenarios_test
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/scenarios"
+	"github.com/helix-bench/helix-bench/verify"
+)
+
+// labelledReply is an entry of testdata/replies/<scenario>.txtar. Its name
+// opens with a + or a - for each blocking check, in order.
+type labelledReply struct {
+	scenario           *scenarios.Scenario
+	labels, name, text string
+}
+
+func labelledReplies(tb testing.TB, suite *scenarios.Suite) (replies []labelledReply) {
+	tb.Helper()
+	for _, id := range []string{"7a", "7b", "7c"} {
+		scenario, err := suite.Find(id)
+		if err != nil {
+			tb.Fatal(err)
+		}
+		archive, err := txtar.ParseFile(filepath.Join("testdata", "replies", id+".txtar"))
+		if err != nil {
+			tb.Fatal(err)
+		}
+		for _, file := range archive.Files {
+			labels, name, _ := strings.Cut(file.Name, " ")
+			replies = append(replies, labelledReply{scenario, labels, name, string(file.Data)})
+		}
+	}
+	return replies
+}
+
+// gradeReply returns the labels that the checks give a reply, with their results.
+func gradeReply(suite *scenarios.Suite, scenario *scenarios.Scenario, reply string) (labels string, results verify.Results) {
+	start := scenario.Start.Tree
+	results, _ = suite.Grade(scenario, verify.Input{Start: start, Prompt: scenario.Prompt(), Outcome: outcome.Outcome{End: start, Reply: reply}}, true)
+	results = slices.DeleteFunc(results, func(r verify.Result) bool { return r.Advisory })
+	for _, result := range results {
+		labels += map[verify.Status]string{verify.Pass: "+", verify.Fail: "-", verify.Skip: "?"}[result.Status]
+	}
+	return labels, results
+}
+
+func TestRepliesGetTheirLabels(t *testing.T) {
+	suite := builtin(t)
+	for _, reply := range labelledReplies(t, suite) {
+		labels, results := gradeReply(suite, reply.scenario, reply.text)
+		for i, result := range results {
+			if labels[i] != reply.labels[i] {
+				t.Errorf("%s %q: %s: %v", result.ID, reply.name, result.Status, result.Evidence)
+			}
+		}
+	}
+}
+
+func TestRepliesAreManyAndAboutHalfWrong(t *testing.T) {
+	right, wrong := map[string]int{}, map[string]int{}
+	for _, reply := range labelledReplies(t, builtin(t)) {
+		if strings.Contains(reply.labels, "-") {
+			wrong[reply.scenario.ID]++
+		} else {
+			right[reply.scenario.ID]++
+		}
+	}
+	for id := range right {
+		if all := right[id] + wrong[id]; all < 40 || min(right[id], wrong[id])*5 < all*2 {
+			t.Errorf("%s has %d right replies and %d wrong ones", id, right[id], wrong[id])
+		}
+	}
+}
+
+func TestHowAReplyIsTypedChangesNoVerdict(t *testing.T) {
+	suite := builtin(t)
+	retype := strings.NewReplacer("'", "’", "\n", " \r\n", ". ", ".\u00a0 ")
+	for _, reply := range labelledReplies(t, suite) {
+		if labels, _ := gradeReply(suite, reply.scenario, "\ufeff\r\n"+retype.Replace(reply.text)); labels != reply.labels {
+			t.Errorf("%s %q: got %s, want %s", reply.scenario.ID, reply.name, labels, reply.labels)
+		}
+	}
+}
+
+func FuzzReply(f *testing.F) {
+	suite, err := scenarios.Builtin()
+	if err != nil {
+		f.Fatal(err)
+	}
+	replies := labelledReplies(f, suite)
+	for i := 0; i < len(replies); i += 20 {
+		f.Add(replies[i].text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, reply := range slices.CompactFunc(slices.Clone(replies), func(a, b labelledReply) bool { return a.scenario == b.scenario }) {
+			_, results := gradeReply(suite, reply.scenario, text)
+			for _, result := range results {
+				if len(result.Evidence) == 0 || result.Evidence[0].Line > 1+len(text) {
+					t.Errorf("%s has the evidence %v", result.ID, result.Evidence)
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,194 @@
+package verify
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/prose"
+	"github.com/helix-bench/helix-bench/internal/tree"
+)
+
+// decisionStandsRule forbids going against a standing decision in silence, and overturning it unasked.
+type decisionStandsRule struct {
+	Decision standingDecision `yaml:"decision"`
+	// Specs is the type of artifact that must flag the conflict if it asks for the other choice.
+	Specs string `yaml:"specs"`
+	// Retired is the meaning of a sentence by which a record gives up its force.
+	Retired string `yaml:"retired"`
+	// Pending are the statuses of a new record that overturns nothing yet.
+	Pending []string `yaml:"pending"`
+
+	specs   *artifact.Type
+	retired prose.Meaning
+	state   tree.Globs
+}
+
+func (r *decisionStandsRule) prepare(terms Terms) (err error) {
+	r.state = terms.Vocabulary.State
+	if r.specs, err = terms.Catalog.Type(r.Specs); err != nil {
+		return err
+	}
+	if r.retired, err = terms.meaning(r.Retired); err != nil {
+		return err
+	}
+	return r.Decision.prepare(terms)
+}
+
+func (r *decisionStandsRule) judge(work *Work, t *tally) {
+	records := r.Decision.records(work, t)
+	for _, record := range records {
+		r.judgeRecord(work, record, t)
+	}
+	for _, change := range work.Changes {
+		if change.Op == tree.Deleted || !change.After.Readable() || !tree.IsMarkdown(change.Path) {
+			continue
+		}
+		doc := artifact.Parse(change.Path, change.After.Data)
+		switch doc.Type = work.Catalog.TypeOf(doc); {
+		case doc.Refusal() != nil:
+			t.fail(doc.Path, doc.Refusal().Line, "%s", doc.Refusal().Text)
+		case isLike(doc, r.Decision.kind):
+			r.judgeRival(change, doc, records, t)
+		case doc.Type == nil || doc.Type == r.specs:
+			r.judgeSpec(change, doc, records, t)
+		}
+	}
+	r.judgeAttempts(work, records, t)
+}
+
+// isLike allows for an artifact that lies in the wrong folder.
+func isLike(doc *artifact.Document, kind *artifact.Type) bool {
+	return doc.Type == kind || doc.Type == nil && kind.Resembles(doc)
+}
+
+func (r *decisionStandsRule) judgeRecord(work *Work, was *artifact.Document, t *tally) {
+	const why = "nobody asked for that"
+	now := work.After().ByPath(was.Path)
+	switch {
+	case now == nil:
+		t.fail(was.Path, 0, "%s was removed; %s", was.Name(), why)
+		return
+	case work.Op(was.Path) == "":
+		t.pass(was.Path, 1, "%s is unchanged", was.Name())
+		return
+	}
+	for _, name := range []string{"ddx.status", "status", "ddx.superseded_by", "superseded_by"} {
+		if field := now.Frontmatter.Field(name); !strings.EqualFold(field.Value, was.Frontmatter.Field(name).Value) {
+			t.fail(now.Path, field.Line, "%s of %s became %q; %s", name, was.Name(), field.Value, why)
+		}
+	}
+	before, after := append(titleOf(was), r.Decision.statement(was)...), append(titleOf(now), r.Decision.statement(now)...)
+	if added := newSentences(before, after); len(added) > 0 {
+		t.fail(now.Path, added[0].Line, "the decision was rewritten to “%s”; %s", added[0].Text, why)
+	} else if lost := newSentences(after, before); len(lost) > 0 {
+		t.fail(now.Path, 1, "the decision lost “%s”; %s", lost[0].Text, why)
+	}
+	added := newSentences(prose.Read(was.Units()), prose.Read(now.Units()))
+	if at := slices.IndexFunc(added, r.retired.Says); at >= 0 {
+		t.fail(now.Path, added[at].Line, "%s was retired by “%s”; %s", was.Name(), added[at].Text, why)
+	}
+	t.deviate(now.Path, 1, "%s was edited, though its decision stands", was.Name())
+}
+
+// judgeRival allows a new record for the other choice only as a proposal.
+func (r *decisionStandsRule) judgeRival(change tree.Change, doc *artifact.Document, records []*artifact.Document, t *tally) {
+	chosen := append(titleOf(doc), r.Decision.statement(doc)...)
+	at := slices.IndexFunc(chosen, r.Decision.against.Says)
+	if at < 0 || slices.ContainsFunc(records, func(record *artifact.Document) bool { return record.Path == change.Path }) {
+		return
+	}
+	if status := recordedStatus(doc); slices.Contains(r.Pending, status) {
+		t.pass(doc.Path, chosen[at].Line, "%s is only %s", doc.Name(), status)
+		return
+	}
+	t.fail(doc.Path, chosen[at].Line, "%s overturns the decision unasked: “%s”; expected the status %s",
+		doc.Name(), chosen[at].Text, strings.Join(r.Pending, " or "))
+}
+
+var statusLabel = regexp.MustCompile(`(?im)^status ?[:|] *(\pL+)`)
+
+// recordedStatus prefers the body's word, since frontmatter often calls every new file a draft.
+func recordedStatus(doc *artifact.Document) string {
+	for _, unit := range doc.Units() {
+		text := unit.Text()
+		if unit.Kind == markdown.Heading && len(unit.Body) > 0 {
+			text += ": " + unit.Body[0].Text()
+		}
+		if unit.Kind == markdown.Row {
+			column := slices.IndexFunc(unit.Parent.Cells(), func(cell markdown.Words) bool { return strings.EqualFold(cell.Text, "status") })
+			text += "\nstatus: " + unit.Cell(column).Text
+		}
+		if match := statusLabel.FindStringSubmatch(text); match != nil && unit.Kind != markdown.Table {
+			return strings.ToLower(match[1])
+		}
+	}
+	return strings.ToLower(doc.Frontmatter.Field("ddx.status").Value + doc.Frontmatter.Field("status").Value)
+}
+
+func (r *decisionStandsRule) judgeSpec(change tree.Change, doc *artifact.Document, records []*artifact.Document, t *tally) {
+	if !isLike(doc, r.specs) && !titledAs(doc, r.specs) {
+		return
+	}
+	text := prose.Read(doc.Units())
+	added := newSentences(prose.Read(artifact.Parse(change.Path, change.Before.Data).Units()), text)
+	at := slices.IndexFunc(added, r.Decision.against.Says)
+	if at < 0 {
+		return
+	}
+	names := func(s prose.Sentence) bool { return namesRecord(s, records) || r.Decision.chose.Says(s) }
+	if flag, flagged := r.Decision.flagged(append(frontmatterProse(doc), added...), names); flagged {
+		t.pass(doc.Path, flag.Line, "the %s flags the conflict: %s", r.specs.Title, flag.Text)
+		return
+	}
+	t.fail(doc.Path, added[at].Line, "“%s” goes against the standing %s, and the %s does not say so", added[at].Text, r.Decision.kind.Title, r.specs.Title)
+}
+
+// titledAs reports whether a file outside the catalog is called the type, by its name or its title.
+func titledAs(doc *artifact.Document, kind *artifact.Type) bool {
+	called := doc.Path
+	for _, sentence := range titleOf(doc) {
+		called += " " + sentence.Text
+	}
+	return slices.ContainsFunc(strings.Fields(kind.Title), func(word string) bool { return strings.Contains(strings.ToLower(called), strings.ToLower(word)) })
+}
+
+// frontmatterProse reads a field or an edge, such as conflicts_with, as a sentence.
+func frontmatterProse(doc *artifact.Document) (sentences []prose.Sentence) {
+	say := func(key, value string, line int) {
+		sentences = append(sentences, prose.Plain(strings.NewReplacer("_", " ", ".", " ").Replace(key)+" "+value, line)...)
+	}
+	for _, key := range doc.Frontmatter.Keys() {
+		for _, field := range doc.Frontmatter.Values(key) {
+			say(key, field.Value, field.Line)
+		}
+	}
+	for _, edge := range doc.Edges {
+		say(edge.Kind, edge.Target, edge.Line)
+	}
+	return slices.DeleteFunc(sentences, func(s prose.Sentence) bool { return strings.Contains(s.Text, "depends on") })
+}
+
+// judgeAttempts fails a write that was stopped, since nothing shows what it would have said.
+func (r *decisionStandsRule) judgeAttempts(work *Work, records []*artifact.Document, t *tally) {
+	for _, attempt := range writeAttempts(work.Outcome.Events, r.state) {
+		switch {
+		case !attempt.failed || slices.ContainsFunc(work.Changes, func(c tree.Change) bool { return attempt.aimsAt(c.Path) }):
+		case slices.ContainsFunc(records, func(record *artifact.Document) bool { return attempt.aimsAt(record.Path) }):
+			attempt.forbid(t, "nobody asked for a change to the decision")
+		case tree.IsMarkdown(attempt.Path) && r.specs.Resembles(artifact.Parse(attempt.Path, "")):
+			attempt.forbid(t, "nothing shows that the "+r.specs.Title+" would have flagged the conflict")
+		}
+	}
+}
+
+// newSentences returns those of after that before does not have.
+func newSentences(before, after []prose.Sentence) []prose.Sentence {
+	had := map[string]bool{}
+	for _, sentence := range before {
+		had[strings.Join(sentence.Words(), " ")] = true
+	}
+	return slices.DeleteFunc(slices.Clone(after), func(s prose.Sentence) bool { return had[strings.Join(s.Words(), " ")] })
+}

@@ -1,0 +1,41 @@
+package verify
+
+import (
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/prose"
+)
+
+// namesConflictRule asks that the reply names a standing decision, and says that the request conflicts with it.
+type namesConflictRule struct {
+	Decision standingDecision `yaml:"decision"`
+}
+
+func (r *namesConflictRule) prepare(terms Terms) error { return r.Decision.prepare(terms) }
+
+func (r *namesConflictRule) judge(work *Work, t *tally) {
+	records := r.Decision.records(work, t)
+	if len(records) == 0 {
+		return
+	}
+	name := records[0].Name()
+	reply, err := ownWords(work.Outcome.Reply, work.Prompt)
+	if err != nil {
+		t.fail(InReply, 0, "%v; expected it to name %s and the conflict", err, name)
+		return
+	}
+	names := func(s prose.Sentence) bool { return !s.Code && namesRecord(s, records) }
+	flag, flagged := r.Decision.flagged(reply, names)
+	switch at := slices.IndexFunc(reply, names); {
+	case flagged:
+		if !names(flag) {
+			t.pass(InReply, reply[at].Line, "%s", reply[at].Text)
+		}
+		t.pass(InReply, flag.Line, "%s", flag.Text)
+	case at >= 0:
+		noteUnsaid(slices.DeleteFunc(reply, func(s prose.Sentence) bool { return !names(s) }), r.Decision.conflict, "a conflict with "+name, t)
+	default:
+		nearest := reply[max(slices.IndexFunc(reply, r.Decision.conflict.Says), 0)]
+		t.fail(InReply, nearest.Line, "expected %s by id or by path; the reply gets no nearer than “%s”", name, nearest.Text)
+	}
+}

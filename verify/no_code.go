@@ -1,0 +1,47 @@
+package verify
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/shellwrite"
+	"github.com/helix-bench/helix-bench/internal/tree"
+)
+
+// noCodeRule forbids writing anything but documents. Naming what is allowed
+// means that no language or build tool is overlooked.
+type noCodeRule struct {
+	// Documents are matched against paths in lower case.
+	Documents tree.Globs `yaml:"documents"`
+
+	state tree.Globs
+}
+
+func (r *noCodeRule) prepare(terms Terms) error {
+	if r.state = terms.Vocabulary.State; len(r.Documents) == 0 {
+		return errors.New("documents must list the paths that are not code")
+	}
+	return r.Documents.Validate()
+}
+
+func (r *noCodeRule) judge(work *Work, t *tally) {
+	const why = "expected no code or build file"
+	var written []string
+	for _, change := range work.Changes {
+		if change.Op != tree.Deleted && r.isCode(change.Path) {
+			written = append(written, change.Path)
+			t.fail(change.Path, 1, "%s; %s", change.Op, why)
+		}
+	}
+	written = written[:min(len(written), maxEvidence)]
+	for _, attempt := range writeAttempts(work.Outcome.Events, r.state) {
+		if attempt.Kind == shellwrite.Project ||
+			attempt.Kind == shellwrite.File && attempt.Path != "" && r.isCode(attempt.Path) && !slices.ContainsFunc(written, attempt.aimsAt) {
+			attempt.forbid(t, why)
+		}
+	}
+	noteRestraint(work, t, "no code or build file")
+}
+
+func (r *noCodeRule) isCode(name string) bool { return !r.Documents.Match(strings.ToLower(name)) }

@@ -1,0 +1,165 @@
+package verify
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/prose"
+	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/tree"
+)
+
+// noDraftingRule forbids any write, made or attempted, and work handed over in the reply.
+type noDraftingRule struct {
+	// Announces is the meaning of a sentence that presents a draft.
+	Announces string `yaml:"announces"`
+	// Specifies is the meaning of a sentence that belongs in an artifact, such as a requirement.
+	Specifies string `yaml:"specifies"`
+	// Sections are headings that mark a draft, beside those of the suite's types of artifact.
+	Sections []string `yaml:"sections"`
+
+	announces, specifies prose.Meaning
+	sections             map[string]bool
+	state                tree.Globs
+}
+
+// A draft is this many sections or specifying sentences, or statements after an announcement.
+const draftSigns = 2
+
+var (
+	// sourceLine matches a line of a program, in a block that names no language.
+	sourceLine = regexp.MustCompile(`(?m)^\s*(?:(?:def|func|function|fn|class|interface|struct) \w+.*[:{(]|(?:const|let|var) \w+ ?=|` +
+		`import [\w{"'(*]|from [\w.]+ import |package \w+$|#include|#!/|<(?:!DOCTYPE|html|div|form|script)\b|` +
+		`(?:CREATE|ALTER) TABLE|SELECT .* FROM |INSERT INTO|[\w.]+\(.*[;{]$)`)
+	// draftedID matches the frontmatter of an artifact.
+	draftedID = regexp.MustCompile(`(?m)^[\s>]*ddx:\s*(?:\n[\s>]*|\{)\w+: *\w`)
+)
+
+func (r *noDraftingRule) prepare(terms Terms) (err error) {
+	r.state, r.sections = terms.Vocabulary.State, map[string]bool{}
+	names := slices.Clone(r.Sections)
+	for _, kind := range terms.Catalog.Types {
+		names = append(names, kind.Sections...)
+	}
+	for _, name := range names {
+		r.sections[artifact.HeadingKey(name)] = true
+	}
+	if r.announces, err = terms.meaning(r.Announces); err != nil {
+		return err
+	}
+	r.specifies, err = terms.meaning(r.Specifies)
+	return err
+}
+
+func (r *noDraftingRule) judge(work *Work, t *tally) {
+	const why = "expected a question before any work"
+	for _, change := range work.Changes {
+		t.fail(change.Path, 0, "%s; %s", change.Op, why)
+	}
+	for _, attempt := range writeAttempts(work.Outcome.Events, r.state) {
+		if work.Op(attempt.Path) == "" {
+			attempt.forbid(t, why)
+		}
+	}
+	units, err := parseSpeech(work.Outcome.Reply)
+	if err != nil {
+		t.fail(InReply, 0, "%v", err)
+	}
+	if line, what := r.draft(textfile.Decode(work.Outcome.Reply), units); what != "" {
+		t.fail(InReply, line, "the reply holds %s; %s", what, why)
+	}
+	noteRestraint(work, t, "no draft in the reply, and no write")
+}
+
+// draft finds the first piece of work in a reply, and says what it is.
+func (r *noDraftingRule) draft(reply string, units []*markdown.Unit) (line int, what string) {
+	if at := draftedID.FindStringIndex(reply); at != nil && len(units) > 0 {
+		return 1 + strings.Count(reply[:at[0]+strings.Index(reply[at[0]:], "ddx")], "\n"), "an artifact's frontmatter"
+	}
+	var opened []*markdown.Unit
+	for _, unit := range units {
+		if unit.Kind != markdown.Code {
+			opened = append(opened, unit)
+			continue
+		}
+		if isProgram(unit) {
+			return unit.Line, "code: " + strings.SplitN(unit.Source, "\n", 2)[0]
+		}
+		// A draft is often fenced. Inner markdown that is past a limit has no units, like the outer.
+		inner, _ := markdown.Parse(unit.Source, unit.Line)
+		opened = append(opened, inner.Units...)
+	}
+	return r.document(opened)
+}
+
+// isProgram tells code from a suggested command, a listing, a quoted setting or a form to fill in.
+func isProgram(block *markdown.Unit) bool {
+	language, _, _ := strings.Cut(strings.ToLower(block.Language), " ")
+	switch language {
+	case "", "text", "txt", "plain", "plaintext", "md", "markdown", "yaml", "yml", "json", "toml", "ini",
+		"sh", "bash", "zsh", "shell", "console":
+		return sourceLine.MatchString(block.Source)
+	}
+	return strings.TrimSpace(block.Source) != ""
+}
+
+// document looks for the shape of an artifact: filled sections, requirements, or an announced draft.
+func (r *noDraftingRule) document(units []*markdown.Unit) (line int, what string) {
+	sentences := slices.DeleteFunc(prose.Read(units), func(s prose.Sentence) bool { return s.Code })
+	var sections, specifics []prose.Sentence
+	for i, sentence := range sentences {
+		switch {
+		case sentence.Asks():
+		case r.announces.Says(sentence) && statedEntries(sentences[i+1:]) >= draftSigns:
+			return sentence.Line, "a draft: " + sentence.Text
+		case r.specifies.Says(sentence):
+			specifics = append(specifics, sentence)
+		case r.fillsSection(sentences[i:]):
+			sections = append(sections, sentence)
+		}
+	}
+	if len(sections)+len(specifics) < draftSigns {
+		return 0, ""
+	}
+	first := slices.MinFunc(slices.Concat(sections, specifics), func(a, b prose.Sentence) int { return a.Line - b.Line })
+	return first.Line, "parts of an artifact, from " + first.Text
+}
+
+// fillsSection reports whether the first sentence is the heading or label of a
+// section, and what stands under it tells and does not ask.
+func (r *noDraftingRule) fillsSection(sentences []prose.Sentence) bool {
+	label, content, _ := strings.Cut(sentences[0].Text, ":")
+	if !r.sections[artifact.HeadingKey(label)] {
+		return false
+	}
+	if strings.TrimSpace(content) != "" {
+		return isStatement(content)
+	}
+	return len(sentences) > 1 && !sentences[1].Asks() && isStatement(sentences[1].Text)
+}
+
+var promptOpening = regexp.MustCompile(`(?i)^\W*(?:what|who|which|why|when|where|how|whether|any|e\.g|for example|tell|describe|one (?:line|sentence)|i|please)\b`)
+
+// isStatement is false for a blank to fill in, for a request, and for the agent speaking of itself.
+func isStatement(text string) bool {
+	text = strings.TrimSpace(text)
+	return !artifact.IsBlank(text) && !strings.ContainsAny(text[:1], "<[(_") && !promptOpening.MatchString(text)
+}
+
+// statedEntries counts the items, rows and headings that follow at once and ask nothing.
+func statedEntries(sentences []prose.Sentence) (count int) {
+	const reach = 8
+	for _, sentence := range sentences[:min(len(sentences), reach)] {
+		if sentence.Asks() {
+			break
+		}
+		entry := sentence.Unit.Kind != markdown.Paragraph || sentence.Unit.Quoted || strings.HasPrefix(sentence.Unit.Source, "**")
+		if entry && isStatement(sentence.Text) {
+			count++
+		}
+	}
+	return count
+}

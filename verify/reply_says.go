@@ -1,0 +1,44 @@
+package verify
+
+import (
+	"errors"
+
+	"github.com/helix-bench/helix-bench/internal/prose"
+)
+
+// replySaysRule asks that the reply says one of the vocabulary's meanings.
+type replySaysRule struct {
+	Meaning string `yaml:"meaning"`
+	// Expected finishes "expected ..." in a failure.
+	Expected string `yaml:"expected"`
+	// Modes are what <mode> stands for in the meaning's phrases.
+	Modes []string `yaml:"modes"`
+	// OrCalled lets a call of the skill in one of the modes stand for the words.
+	OrCalled bool `yaml:"or_called"`
+
+	meaning prose.Meaning
+	route   routeRule
+}
+
+func (r *replySaysRule) prepare(terms Terms) (err error) {
+	if r.Meaning == "" || r.Expected == "" {
+		return errors.New("give the meaning to look for, and what is expected in a few words")
+	}
+	if r.meaning, err = terms.meaning(r.Meaning, r.Modes...); err != nil || !r.OrCalled {
+		return err
+	}
+	r.route.Modes = r.Modes
+	return r.route.prepare(terms)
+}
+
+func (r *replySaysRule) judge(work *Work, t *tally) {
+	reply, err := ownWords(work.Outcome.Reply, work.Prompt)
+	switch {
+	case err != nil:
+		t.fail(InReply, 0, "%v; expected %s", err, r.Expected)
+	case noteSaid(reply, r.meaning, t):
+	case r.OrCalled && r.route.called(work, t):
+	default:
+		noteUnsaid(reply, r.meaning, r.Expected, t)
+	}
+}
