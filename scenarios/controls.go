@@ -58,8 +58,7 @@ func (t trial) fault(results verify.Results) string {
 	switch t.kind {
 	case ReferencePasses:
 		if i := slices.IndexFunc(results, func(r verify.Result) bool { return r.Status == verify.Fail }); i >= 0 {
-			seen := results[i].Evidence[0]
-			return fmt.Sprintf("the reference answer fails %s under --strict: %s: %s", results[i].ID, seen.Place(), seen.Text)
+			return fmt.Sprintf("the reference answer fails %s under --strict: %s", results[i].ID, results[i].Evidence[0])
 		}
 		if results.Status() != verify.Pass {
 			return "no check applies to the reference answer"

@@ -62,23 +62,25 @@ func Builtin() (*Suite, error) {
 
 // Load reads the suite in dir.
 func Load(dir string) (*Suite, error) {
-	open := func(relative string) (fs.FS, error) {
-		folder := filepath.FromSlash(relative)
-		if !filepath.IsAbs(folder) {
-			folder = filepath.Join(dir, folder)
+	if err := tree.IsFolder(dir); err != nil {
+		return nil, err
+	}
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	var fixtureDir string
+	suite, err := load(source{dir: dir, fs: os.DirFS(dir), open: func(relative string) (fs.FS, error) {
+		if fixtureDir = filepath.FromSlash(relative); !filepath.IsAbs(fixtureDir) {
+			fixtureDir = filepath.Join(absolute, fixtureDir)
 		}
-		return os.DirFS(folder), tree.IsFolder(folder)
-	}
-	files, err := open(".")
+		return os.DirFS(fixtureDir), tree.IsFolder(fixtureDir)
+	}})
 	if err != nil {
 		return nil, err
 	}
-	suite, err := load(source{dir: dir, fs: files, open: open})
-	if err != nil {
-		return nil, err
-	}
-	suite.Dir, err = filepath.Abs(dir)
-	return suite, err
+	suite.Dir, suite.FixtureDir = absolute, fixtureDir
+	return suite, nil
 }
 
 // loader holds a suite's files while they are made into a Suite.

@@ -16,8 +16,8 @@ import (
 // Suite is a set of scenarios with all that they share.
 type Suite struct {
 	Name, Title string
-	// Dir is the folder that it was read from; it is empty for the built-in suite.
-	Dir string
+	// Dir and FixtureDir are the folders that it was read from; they are empty for the built-in suite.
+	Dir, FixtureDir string
 	// Hash covers the suite's files and its fixture.
 	Hash  string
 	Skill skill.Spec
@@ -81,6 +81,11 @@ type Gap struct {
 	Runtime   string   `yaml:"runtime" json:"runtime"`
 	Scenarios []string `yaml:"scenarios" json:"scenarios"`
 	Reason    string   `yaml:"reason" json:"reason"`
+}
+
+// Covers reports whether the gap applies to a scenario on a runtime, given with the built-in one that it varies.
+func (g Gap) Covers(scenario, runtime, base string) bool {
+	return (g.Runtime == runtime || g.Runtime == base) && slices.Contains(g.Scenarios, scenario)
 }
 
 // All returns the preflight, if there is one, and then the other scenarios.

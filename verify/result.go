@@ -41,6 +41,13 @@ func (e Evidence) Place() string {
 	return fmt.Sprintf("%s:%d", e.Path, e.Line)
 }
 
+func (e Evidence) String() string {
+	if e.Path == "" {
+		return e.Text
+	}
+	return e.Place() + ": " + e.Text
+}
+
 // Result is one check's verdict. A failure's evidence is what went wrong, and only that.
 type Result struct {
 	ID       string `json:"id"`

@@ -62,38 +62,71 @@ func (v Version) String() string {
 // Load reads the skill from dir: a checkout, the skill's folder within one,
 // or a packaged skill with SKILL.md at its top.
 func Load(ctx context.Context, dir string, spec Spec) (*Skill, error) {
-	if err := tree.IsFolder(dir); err != nil {
+	root, err := rootOf(dir, spec)
+	if err != nil {
 		return nil, err
 	}
-	root, files, err := read(dir, spec)
+	var files tree.Tree
+	switch {
+	case isFile(filepath.Join(root, spec.Entry())):
+		files, err = tree.Snapshot(root, tree.Filter{Only: spec.Files})
+	case isFile(filepath.Join(root, "SKILL.md")):
+		files, err = tree.Snapshot(root, tree.Filter{})
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
-	return &Skill{Spec: spec, Dir: root, Tree: files, Version: Version{
-		Name: spec.Name, Release: release(files), Commit: gitrepo.Head(ctx, root), Hash: files.Hash(),
-	}}, nil
+	return spec.pick(dir, root, files, gitrepo.Head(ctx, root))
 }
 
-func read(dir string, spec Spec) (root string, files tree.Tree, err error) {
-	if dir, err = filepath.Abs(dir); err != nil {
-		return "", files, err
+// LoadAt is Load for the skill as it was at a git ref.
+func LoadAt(ctx context.Context, dir, ref string, spec Spec) (*Skill, error) {
+	root, err := rootOf(dir, spec)
+	if err != nil {
+		return nil, err
+	}
+	files, commit, err := gitrepo.At(ctx, root, ref)
+	if err != nil {
+		return nil, err
+	}
+	return spec.pick(dir+" at "+ref, root, files, commit)
+}
+
+// rootOf leads from the skill's own folder up to its checkout.
+func rootOf(dir string, spec Spec) (string, error) {
+	if err := tree.IsFolder(dir); err != nil {
+		return "", err
+	}
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
 	}
 	if dir, err = filepath.EvalSymlinks(dir); err != nil {
-		return "", files, err
+		return "", err
 	}
 	if above := filepath.Dir(filepath.Dir(dir)); filepath.Join(above, "skills", spec.Name) == dir {
-		dir = above
+		return above, nil
 	}
-	switch {
-	case isFile(filepath.Join(dir, spec.Entry())):
-		files, err = tree.Snapshot(dir, tree.Filter{Only: spec.Files})
-	case isFile(filepath.Join(dir, "SKILL.md")):
-		files, err = tree.Snapshot(dir, tree.Filter{})
-		files = files.Into(path.Dir(spec.Entry()))
+	return dir, nil
+}
+
+// pick takes the skill from the files of root, which messages call where.
+func (s Spec) pick(where, root string, files tree.Tree, commit string) (*Skill, error) {
+	_, checkout := files.Get(s.Entry())
+	switch _, packaged := files.Get("SKILL.md"); {
+	case checkout && len(s.Files) > 0:
+		files = files.Only(s.Files)
+	case checkout:
+	case packaged:
+		files = files.Into(path.Dir(s.Entry()))
+	case s.Repository == "":
+		return nil, fmt.Errorf("%s: holds no SKILL.md and no %s", where, s.Entry())
 	default:
-		err = fmt.Errorf("holds no %s; give the folder that `git clone %s` makes", spec.Entry(), spec.Repository)
+		return nil, fmt.Errorf("%s: holds no %s; give the folder that `git clone %s` makes", where, s.Entry(), s.Repository)
 	}
-	return dir, files, err
+	return &Skill{Spec: s, Dir: root, Tree: files, Version: Version{
+		Name: s.Name, Release: release(files), Commit: commit, Hash: files.Hash(),
+	}}, nil
 }
 
 func isFile(name string) bool {

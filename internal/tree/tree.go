@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"path"
 	"slices"
 	"strings"
 )
@@ -79,6 +80,18 @@ func (t Tree) Without(path string) Tree {
 // Only returns the files that match one of the globs.
 func (t Tree) Only(globs Globs) Tree {
 	return Tree{slices.DeleteFunc(t.Files(), func(f File) bool { return !globs.Match(f.Path) })}
+}
+
+// Ignoring returns the tree less the files that match, and all that is in the folders that match.
+func (t Tree) Ignoring(globs Globs) Tree {
+	return Tree{slices.DeleteFunc(t.Files(), func(f File) bool {
+		for name := f.Path; name != "." && name != "/"; name = path.Dir(name) {
+			if globs.Match(name) {
+				return true
+			}
+		}
+		return false
+	})}
 }
 
 // Under returns the files below a folder, with paths relative to it.

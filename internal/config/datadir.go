@@ -1,0 +1,52 @@
+package config
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/helix-bench/helix-bench/internal/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/textfile"
+)
+
+// DataDir returns the absolute path of the data folder: the one given, else
+// HELIX_BENCH_DATA, else .helix-bench at the root of the repository's main
+// worktree or in the current folder. It creates nothing.
+func DataDir(ctx context.Context, given string) (string, error) {
+	if dir := cmp.Or(given, os.Getenv("HELIX_BENCH_DATA")); dir != "" {
+		return filepath.Abs(dir)
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	if top, ok := gitrepo.MainWorktree(ctx, dir); ok {
+		dir = top
+	}
+	return filepath.Join(dir, ".helix-bench"), nil
+}
+
+// MakeDataDir creates the data folder, and has git ignore it. A folder that
+// holds the user's own files gets no .gitignore, which would hide them too.
+func MakeDataDir(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = os.MkdirAll(dir, 0o755)
+	}
+	if err == nil && len(entries) == 0 {
+		err = os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o644)
+	}
+	if err != nil {
+		return DataDirError(dir, err)
+	}
+	return nil
+}
+
+// DataDirError words a failure to write to the data folder.
+func DataDirError(dir string, err error) error {
+	return fmt.Errorf("cannot write the data folder %w; choose another with --data-dir", textfile.PathError(dir, err))
+}

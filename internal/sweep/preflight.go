@@ -1,0 +1,90 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/agent/roster"
+	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/verify"
+)
+
+// probeTimeout is apart from a cell's timeout, which may be too short to start a program.
+const probeTimeout = 2 * time.Minute
+
+// preflights looks at each runtime that has work to do, all at once, and returns their results by name.
+func (r *runner) preflights(ctx context.Context) (map[string]recordings.Cell, error) {
+	names := r.names(func(e roster.Entry) bool {
+		return len(r.Header.Plan.Scenarios) == 0 ||
+			slices.ContainsFunc(r.Pending, func(key recordings.Key) bool { return key.Runtime == e.Name })
+	})
+	cells, errs := make([]recordings.Cell, len(names)), make([]error, len(names))
+	var all sync.WaitGroup
+	for i, name := range names {
+		all.Go(func() { cells[i], errs[i] = r.preflight(ctx, r.runtimes[name]) })
+	}
+	all.Wait()
+	results := map[string]recordings.Cell{}
+	for _, cell := range cells {
+		results[cell.Runtime] = cell
+	}
+	return results, cmp.Or(errs...)
+}
+
+func (r *runner) preflight(ctx context.Context, entry roster.Entry) (recordings.Cell, error) {
+	cell := r.blank(r.Header.PreflightKey(entry.Name))
+	r.tell(Progress{Phase: Probing, Key: cell.Key})
+	cell.Started = time.Now().UTC()
+	install := r.probe(ctx, entry, cell.Key)
+	if ctx.Err() != nil {
+		return cell, ctx.Err()
+	}
+	cell.DurationMS, cell.Versions.Runtime = time.Since(cell.Started).Milliseconds(), install.Version
+	if suite := r.bench.Suite; suite.Preflight != nil {
+		cell.Checks, _ = suite.Grade(suite.Preflight, verify.Input{Install: install}, false)
+	}
+	cell.Status = recordings.StatusOf(cell.Checks.Status())
+	switch failure := cmp.Or(install.Program.Failure, install.Login.Failure, install.Reach.Failure, skillFault(cell.Checks)); {
+	case failure != nil:
+		cell.Status, cell.Cause, cell.Detail = recordings.Fail, failure.Cause, failure.Detail
+	case cell.Status == recordings.Skipped:
+		cell.Reason = recordings.NothingApplies
+	}
+	cell, err := r.recording.Add(cell, nil)
+	if err == nil {
+		r.tell(Progress{Phase: Probed, Key: cell.Key, Cell: cell})
+	}
+	return cell, err
+}
+
+func (r *runner) probe(ctx context.Context, entry roster.Entry, key recordings.Key) (install outcome.Install) {
+	with := r.skillFor(key)
+	if entry.Runtime != nil {
+		ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+		defer cancel()
+		install = entry.Runtime.Probe(ctx, with)
+	}
+	if with != nil {
+		install.Skill = with.Tree
+	}
+	for _, fact := range []*outcome.Fact{&install.Program, &install.Login, &install.Reach} {
+		if fact.Seen = r.secrets.Text(fact.Seen); fact.Failure != nil {
+			fact.Failure.Detail = r.secrets.Text(fact.Failure.Detail)
+		}
+	}
+	return install
+}
+
+// skillFault gives a cause to a check that failed on the skill's files.
+func skillFault(checks verify.Results) *outcome.Failure {
+	for _, check := range checks {
+		if check.Blocks() {
+			return &outcome.Failure{Cause: outcome.NotInstalled, Detail: check.Evidence[0].String()}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,166 @@
+package recordings
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/verify"
+	"github.com/helix-bench/helix-bench/verify/parity"
+)
+
+// Arm says whether a cell had the skill.
+type Arm string
+
+// The arms of a run.
+const (
+	WithSkill    Arm = "with-skill"
+	WithoutSkill Arm = "without-skill"
+)
+
+// Key names a cell within a run.
+type Key struct {
+	Scenario string `json:"scenario"`
+	Runtime  string `json:"runtime"`
+	Trial    int    `json:"trial"`
+	Arm      Arm    `json:"arm"`
+}
+
+func (k Key) String() string {
+	text := k.Scenario + " on " + k.Runtime
+	if k.Trial > 1 {
+		text += fmt.Sprintf(", trial %d", k.Trial)
+	}
+	if k.Arm == WithoutSkill {
+		text += ", without the skill"
+	}
+	return text
+}
+
+// Status is how a cell ended.
+type Status string
+
+// The statuses of a cell.
+const (
+	Pass Status = "pass"
+	Fail Status = "fail"
+	// Error is a turn that could not be judged; it is never a pass or a fail.
+	Error Status = "error"
+	// Blocked is a cell whose runtime is not fit to run, or whose parent in a chain did not pass.
+	Blocked Status = "blocked"
+	// KnownGap is a failure where a listed gap applies.
+	KnownGap Status = "known-gap"
+	// Awaiting is a manual cell that is not yet handed in.
+	Awaiting Status = "awaiting"
+	Skipped  Status = "skipped"
+)
+
+// Graded reports whether a turn finished and its checks were run.
+func (s Status) Graded() bool { return s == Pass || s == Fail || s == KnownGap }
+
+// Mark is the status as one character, so that none is told by colour alone.
+func (s Status) Mark() string {
+	switch s {
+	case Pass:
+		return "✓"
+	case Fail:
+		return "✗"
+	case Error:
+		return "!"
+	case Blocked:
+		return "⊘"
+	case KnownGap:
+		return "~"
+	case Awaiting:
+		return "…"
+	}
+	return "○"
+}
+
+// StatusOf is the status that a check's verdict, or that of all checks, amounts to.
+func StatusOf(verdict verify.Status) Status {
+	if verdict == verify.Skip {
+		return Skipped
+	}
+	return Status(verdict)
+}
+
+// Reason says why a cell was skipped.
+type Reason string
+
+// The reasons for skipping.
+const (
+	// NotRun is a cell of the plan that has no file: its run was stopped, or is still going.
+	NotRun Reason = "not-run"
+	Budget Reason = "budget"
+	// NothingApplies is a cell, or a preflight, all of whose checks were skipped.
+	NothingApplies Reason = "nothing-applies"
+)
+
+// Cell is one attempt at a scenario by a runtime. A preflight has the same form.
+type Cell struct {
+	Key
+	Source agent.Source  `json:"source"`
+	Status Status        `json:"status"`
+	Cause  outcome.Cause `json:"cause,omitempty"`
+	Reason Reason        `json:"reason,omitempty"`
+	// Detail explains any status other than pass and fail.
+	Detail string `json:"detail,omitempty"`
+	// Tag names the known gap.
+	Tag        string         `json:"tag,omitempty"`
+	Checks     verify.Results `json:"checks"`
+	DurationMS int64          `json:"duration_ms"`
+	// Usage is nil when it is not known.
+	Usage *outcome.Usage `json:"usage"`
+	// EarlierUsage is what the attempts before this one used.
+	EarlierUsage *outcome.Usage `json:"earlier_usage,omitempty"`
+	Attempt      int            `json:"attempt,omitempty"`
+	Started      time.Time      `json:"started,omitzero"`
+	Turns        int            `json:"turns,omitempty"`
+	Versions     Versions       `json:"versions,omitzero"`
+	// Confinement names what kept the runtime's writes in the workspace, or is Unconfined.
+	Confinement string   `json:"confinement,omitempty"`
+	Warnings    []string `json:"warnings,omitempty"`
+
+	Shape parity.Shape `json:"-"`
+	// objects locate the cell's work in the store; they are nil when no turn was taken.
+	objects *workObjects
+}
+
+// Unconfined is the confinement of a program that could write anywhere.
+const Unconfined = "none"
+
+// Versions say what made a cell.
+type Versions struct {
+	Runtime string `json:"runtime,omitempty"`
+	Model   string `json:"model,omitempty"`
+	// Skill and Suite are hashes.
+	Skill string `json:"skill,omitempty"`
+	Suite string `json:"suite,omitempty"`
+}
+
+// HasWork reports whether Store.Work has anything to read.
+func (c Cell) HasWork() bool { return c.objects != nil }
+
+// Ran reports whether the cell has a file.
+func (c Cell) Ran() bool { return c.Reason != NotRun }
+
+// Resumable reports whether resuming the run tries the cell again.
+func (c Cell) Resumable() bool {
+	return c.Status == Error || c.Status == Blocked || c.Reason == NotRun || c.Reason == Budget
+}
+
+// Spent is the usage of all attempts so far, or nil.
+func (c Cell) Spent() *outcome.Usage { return outcome.Sum(c.EarlierUsage, c.Usage) }
+
+// Duration is how long the runtime took.
+func (c Cell) Duration() time.Duration { return time.Duration(c.DurationMS) * time.Millisecond }
+
+// Verdict is the status in a few words: "pass", "error: auth", "known-gap: tag".
+func (c Cell) Verdict() string {
+	if why := string(c.Cause) + string(c.Reason) + c.Tag; why != "" {
+		return string(c.Status) + ": " + why
+	}
+	return string(c.Status)
+}

@@ -1,0 +1,130 @@
+package recordings
+
+import (
+	"cmp"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/redact"
+	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/verify"
+)
+
+// Work is what a cell's runtime was given and what it left.
+type Work struct {
+	Prompt     string
+	Start, End tree.Tree
+	Reply      string
+	Events     []outcome.Event
+	// ReportsTools is true when Events holds every tool call that was made.
+	ReportsTools bool
+	// Transcript is the program's raw output.
+	Transcript string
+}
+
+// Input is the work as checks see it.
+func (w Work) Input() verify.Input {
+	return verify.Input{Start: w.Start, Prompt: w.Prompt, Outcome: outcome.Outcome{
+		End: w.End, Reply: w.Reply, Events: w.Events, ReportsTools: w.ReportsTools,
+	}}
+}
+
+// Redacted returns the work without secrets. Work is redacted before it is
+// graded, so that grading it again from the store agrees.
+func (w Work) Redacted(secrets redact.Redactor) Work {
+	w.End, w.Reply, w.Transcript = secrets.Tree(w.End, w.Start), secrets.Text(w.Reply), secrets.Text(w.Transcript)
+	events := make([]outcome.Event, len(w.Events))
+	for i, event := range w.Events {
+		events[i] = secrets.Event(event)
+	}
+	w.Events = events
+	return w
+}
+
+// workObjects is Work as a cell's file holds it.
+type workObjects struct {
+	Prompt       objectID `json:"prompt"`
+	Start        objectID `json:"start"`
+	End          objectID `json:"end"`
+	Reply        objectID `json:"reply"`
+	Events       objectID `json:"events"`
+	Transcript   objectID `json:"transcript"`
+	ReportsTools bool     `json:"reports_tools"`
+}
+
+// treeEntry is one file of a stored tree.
+type treeEntry struct {
+	Path string `json:"path"`
+	// RawPath is set for a name that is not UTF-8, which JSON cannot spell.
+	RawPath []byte    `json:"raw_path,omitempty"`
+	Kind    tree.Kind `json:"kind"`
+	Object  objectID  `json:"object"`
+}
+
+func (s *Store) putWork(work Work) (*workObjects, error) {
+	o := workObjects{ReportsTools: work.ReportsTools}
+	var errs [6]error
+	o.Prompt, errs[0] = s.put(work.Prompt)
+	o.Start, errs[1] = s.putTree(work.Start)
+	o.End, errs[2] = s.putTree(work.End)
+	o.Reply, errs[3] = s.put(work.Reply)
+	o.Events, errs[4] = putJSON(s, work.Events)
+	o.Transcript, errs[5] = s.put(work.Transcript)
+	return &o, cmp.Or(errs[:]...)
+}
+
+// Work reads what a cell's runtime was given and what it left.
+func (s *Store) Work(cell Cell) (Work, error) {
+	o := cell.objects
+	if o == nil {
+		return Work{}, fmt.Errorf("%s left no work: it is %s", cell.Key, cell.Verdict())
+	}
+	work := Work{ReportsTools: o.ReportsTools}
+	var errs [6]error
+	work.Prompt, errs[0] = s.get(o.Prompt)
+	work.Start, errs[1] = s.getTree(o.Start)
+	work.End, errs[2] = s.getTree(o.End)
+	work.Reply, errs[3] = s.get(o.Reply)
+	work.Events, errs[4] = getJSON[[]outcome.Event](s, o.Events)
+	work.Transcript, errs[5] = s.get(o.Transcript)
+	return work, cmp.Or(errs[:]...)
+}
+
+// ContentHash identifies what a cell's runtime wrote and replied, or is "" when it took no turn.
+func (c Cell) ContentHash() string {
+	if c.objects == nil {
+		return ""
+	}
+	return string(idOf(string(c.objects.End + c.objects.Reply)))
+}
+
+func (s *Store) putTree(files tree.Tree) (objectID, error) {
+	entries := make([]treeEntry, files.Len())
+	for i, file := range files.Files() {
+		id, err := s.put(file.Data)
+		if err != nil {
+			return "", err
+		}
+		entries[i] = treeEntry{Path: file.Path, Kind: file.Kind, Object: id}
+		if !utf8.ValidString(file.Path) {
+			entries[i].RawPath = []byte(file.Path)
+		}
+	}
+	return putJSON(s, entries)
+}
+
+func (s *Store) getTree(id objectID) (tree.Tree, error) {
+	entries, err := getJSON[[]treeEntry](s, id)
+	if err != nil {
+		return tree.Tree{}, err
+	}
+	files := make([]tree.File, len(entries))
+	for i, entry := range entries {
+		files[i] = tree.File{Path: cmp.Or(string(entry.RawPath), entry.Path), Kind: entry.Kind}
+		if files[i].Data, err = s.get(entry.Object); err != nil {
+			return tree.Tree{}, err
+		}
+	}
+	return tree.New(files...), nil
+}

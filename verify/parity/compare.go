@@ -1,0 +1,98 @@
+package parity
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/verify"
+)
+
+// Side is one runtime's work on a scenario.
+type Side struct {
+	Runtime string
+	Shape   Shape
+}
+
+// Equal reports whether two sides are the same runtime with the same facts.
+func (s Side) Equal(other Side) bool {
+	return s.Runtime == other.Runtime && slices.Equal(s.Shape.Must, other.Shape.Must) && slices.Equal(s.Shape.May, other.Shape.May)
+}
+
+// Comparison says how far runtimes agree.
+type Comparison struct {
+	Status verify.Status `json:"status"`
+	// Score is the lowest Jaccard index of any two runtimes.
+	Score float64 `json:"score"`
+	// Differences say who has which fact that all should have.
+	Differences []string `json:"differences"`
+	// Deviations are differences in what agents choose freely.
+	Deviations []string `json:"deviations"`
+}
+
+// Compare passes when each pair of sides overlaps by at least the given
+// Jaccard index, for which 0 means 1. Under strict, a deviation fails.
+func Compare(sides []Side, overlap float64, strict bool) Comparison {
+	result := Comparison{
+		Status: verify.Pass, Score: 1,
+		Differences: unshared(sides, func(s Shape) []string { return s.Must }),
+		Deviations:  unshared(sides, func(s Shape) []string { return s.May }),
+	}
+	for i, a := range sides {
+		for _, b := range sides[:i] {
+			result.Score = min(result.Score, jaccard(a.Shape.Must, b.Shape.Must))
+		}
+	}
+	if result.Score < cmp.Or(overlap, 1) || strict && len(result.Deviations) > 0 {
+		result.Status = verify.Fail
+	}
+	return result
+}
+
+func jaccard(a, b []string) float64 {
+	const inA, inB = 1, 2
+	where := map[string]int{}
+	for _, fact := range a {
+		where[fact] |= inA
+	}
+	for _, fact := range b {
+		where[fact] |= inB
+	}
+	if len(where) == 0 {
+		return 1
+	}
+	shared := 0
+	for _, in := range where {
+		if in == inA|inB {
+			shared++
+		}
+	}
+	return float64(shared) / float64(len(where))
+}
+
+// unshared words each fact that some sides have and others lack.
+func unshared(sides []Side, facts func(Shape) []string) []string {
+	holders := map[string][]string{}
+	for _, side := range sides {
+		for _, fact := range facts(side.Shape) {
+			if !slices.Contains(holders[fact], side.Runtime) {
+				holders[fact] = append(holders[fact], side.Runtime)
+			}
+		}
+	}
+	lines := []string{}
+	for _, fact := range slices.Sorted(maps.Keys(holders)) {
+		var others []string
+		for _, side := range sides {
+			if !slices.Contains(holders[fact], side.Runtime) {
+				others = append(others, side.Runtime)
+			}
+		}
+		if len(others) > 0 {
+			lines = append(lines, fmt.Sprintf("%s: in %s, not in %s", fact, strings.Join(holders[fact], " and "), strings.Join(others, " or ")))
+		}
+	}
+	return lines
+}
