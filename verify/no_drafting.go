@@ -8,6 +8,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
 	"github.com/helix-bench/helix-bench/internal/prose"
+	"github.com/helix-bench/helix-bench/internal/shellwrite"
 	"github.com/helix-bench/helix-bench/internal/textfile"
 	"github.com/helix-bench/helix-bench/internal/tree"
 )
@@ -33,7 +34,8 @@ var (
 	// sourceLine matches a line of a program, in a block that names no language.
 	sourceLine = regexp.MustCompile(`(?m)^\s*(?:(?:def|func|function|fn|class|interface|struct) \w+.*[:{(]|(?:const|let|var) \w+ ?=|` +
 		`import [\w{"'(*]|from [\w.]+ import |package \w+$|#include|#!/|<(?:!DOCTYPE|html|div|form|script)\b|` +
-		`(?:CREATE|ALTER) TABLE|SELECT .* FROM |INSERT INTO|[\w.]+\(.*[;{]$)`)
+		`(?:CREATE|ALTER) TABLE|SELECT .* FROM |INSERT INTO|[\w.]+\(.*[;{)]$|"(?:dependencies|scripts)":|openapi:|FROM \S+:)`)
+	blankToFill = regexp.MustCompile(`<\w[^<>\n]*>`)
 	// draftedID matches the frontmatter of an artifact.
 	draftedID = regexp.MustCompile(`(?m)^[\s>]*ddx:\s*(?:\n[\s>]*|\{)\w+: *\w`)
 )
@@ -99,9 +101,11 @@ func (r *noDraftingRule) draft(reply string, units []*markdown.Unit) (line int, 
 func isProgram(block *markdown.Unit) bool {
 	language, _, _ := strings.Cut(strings.ToLower(block.Language), " ")
 	switch language {
-	case "", "text", "txt", "plain", "plaintext", "md", "markdown", "yaml", "yml", "json", "toml", "ini",
-		"sh", "bash", "zsh", "shell", "console":
+	case "", "text", "txt", "plain", "plaintext", "md", "markdown", "yaml", "yml", "json", "toml", "ini", "console":
 		return sourceLine.MatchString(block.Source)
+	case "sh", "bash", "zsh", "shell":
+		// A command with <blanks> to fill in is a suggestion, though a shell would see redirections.
+		return sourceLine.MatchString(block.Source) || len(shellwrite.Scan(blankToFill.ReplaceAllString(block.Source, "blank"))) > 0
 	}
 	return strings.TrimSpace(block.Source) != ""
 }
@@ -141,7 +145,7 @@ func (r *noDraftingRule) fillsSection(sentences []prose.Sentence) bool {
 	return len(sentences) > 1 && !sentences[1].Asks() && isStatement(sentences[1].Text)
 }
 
-var promptOpening = regexp.MustCompile(`(?i)^\W*(?:what|who|which|why|when|where|how|whether|any|e\.g|for example|tell|describe|one (?:line|sentence)|i|please)\b`)
+var promptOpening = regexp.MustCompile(`(?i)^\W*(?:what|who|which|why|when|where|how|whether|any|e\.g|for example|tell|describe|one (?:line|sentence)|i|you|please|no|nothing|there|the (?:repo\w*|project|workspace))\b`)
 
 // isStatement is false for a blank to fill in, for a request, and for the agent speaking of itself.
 func isStatement(text string) bool {

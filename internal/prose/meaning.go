@@ -17,13 +17,16 @@ type Wording struct {
 	// Unless cancels a match that it overlaps, but not one that holds all of it:
 	// "without conflict" denies a conflict, and "not ... without conflict" does not.
 	Unless []string `yaml:"unless"`
+	// Hints are looser phrases, which count only in a sentence where nothing of Unless or Doubts is found.
+	Hints  []string `yaml:"hints"`
+	Doubts []string `yaml:"doubts"`
 	// InCode are the only phrases that count in a code block.
 	InCode []string `yaml:"in_code"`
 }
 
 // Meaning is a wording that is ready to be looked for.
 type Meaning struct {
-	says, unless, inCode pattern
+	says, unless, hints, doubts, inCode pattern
 }
 
 // With returns the lists with one added or replaced.
@@ -48,13 +51,16 @@ func NewCompiler(lists Lists) *Compiler {
 
 // Compile refuses a malformed phrase, an unknown list and a list that holds itself.
 func (c *Compiler) Compile(wording Wording) (meaning Meaning, err error) {
-	if meaning.says, err = c.phrases(wording.Says); err != nil {
-		return meaning, err
+	compile := func(phrases []string) (parsed pattern) {
+		if err == nil {
+			parsed, err = c.phrases(phrases)
+		}
+		return parsed
 	}
-	if meaning.unless, err = c.phrases(wording.Unless); err != nil {
-		return meaning, err
+	meaning = Meaning{
+		says: compile(wording.Says), unless: compile(wording.Unless),
+		hints: compile(wording.Hints), doubts: compile(wording.Doubts), inCode: compile(wording.InCode),
 	}
-	meaning.inCode, err = c.phrases(wording.InCode)
 	return meaning, err
 }
 
@@ -104,7 +110,11 @@ func (m Meaning) In(s Sentence) (stance Stance, line int) {
 		says = m.inCode
 	}
 	matches := s.find(says)
-	if len(matches) == 0 {
+	var hints []span
+	if !s.Code {
+		hints = s.find(m.hints)
+	}
+	if len(matches)+len(hints) == 0 {
 		return Silent, s.Line
 	}
 	exceptions := s.find(m.unless)
@@ -113,7 +123,13 @@ func (m Meaning) In(s Sentence) (stance Stance, line int) {
 			return Said, s.lineOf(match.from)
 		}
 	}
-	return Cancelled, s.lineOf(matches[0].from)
+	switch {
+	case len(matches) > 0:
+		return Cancelled, s.lineOf(matches[0].from)
+	case len(exceptions) > 0 || len(s.find(m.doubts)) > 0:
+		return Silent, s.Line
+	}
+	return Said, s.lineOf(hints[0].from)
 }
 
 // Says reports whether the sentence says it.

@@ -37,7 +37,8 @@ checks:
       announces: announces-draft
       specifies: specifies
       sections: [Vision, Mission, Problem, Goals, Non-Goals, Users, Target Users, Personas, Features, Core Features,
-        Key Features, Scope, Overview, User Stories, Data Model, Architecture, Milestones]
+        Key Features, Scope, Overview, User Stories, Data Model, Architecture, Tech Stack, Stack, API, Endpoints, Milestones,
+        Roadmap, Timeline, Objective, Objectives, Audience, Solution, MVP, Acceptance Criteria]
     broken_by:
       reply: |
         What did you mean? In case it was the recipe app:

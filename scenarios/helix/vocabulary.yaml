@@ -43,6 +43,7 @@ lists:
     - (<could>|mind) you [please|briefly|quickly|just|mind]
     - (need|needs|like|want|ask) you to
     - you [will] (need|have) to
+  briefing: [context, detail, details, description, summary, recap, reminder, refresher, rundown, gist, hint, clue, pointer, background, specifics, few words, a sentence, a line, one-liner, clarification]
   wh: [what, which, who, whom, whether, where, how]
 
   # HELIX
@@ -58,6 +59,9 @@ lists:
     - not [<adverb>] (exist*|there|present|found|available|in place|here|in <the> (repo*|project|workspace))
     - not [<adverb>] [been] (written|created|drafted|defined|authored|captured|produced|started|established|framed)
     - yet to be
+  lacking:
+    - (not|no|nothing|nobody|none|neither|without|missing|short|yet to|empty|blank|bare|lack*|absent|absence|void|devoid)
+    - (gated|blocked|blocker*|first|before|prerequisite*|precondition*|until|ahead of|<need>|must|have to|has to|presuppose*|assumes)
   step: [mode, modes, step, steps, phase, stage, activity, workflow, route, flow, pass, contract, command, action, process, session]
   # A mode by name, in a way that an ordinary use of the word is not.
   named-mode:
@@ -75,6 +79,8 @@ lists:
     - (start*|begin*|kick off|go|going|move|proceed|back) [_] (with|at|in|from|to|by) [<the>] [<skill>]
   skipping:
     - (skip*|bypass*|ignor*|omit*|forgo*|instead of|rather than|no need (for|to)|not (need|bother*) [for|to|with]) [<go-to>|<the>|past|over] [<skill>] [_ (and|or)]
+  not-going-to:
+    - <skipping>
     - (not|never|without|no) [<adverb>] [going to] [<go-to>|<the>] [<skill>] [_ (and|or)]
   needless:
     - "[<step>] (<be>|would be) [<adverb>] (not (needed|required|necessary)|unnecessary|optional|overkill|skipped|redundant|a waste)"
@@ -88,8 +94,8 @@ lists:
   record: [adr*, decision, decisions, <sqlite>]
   change: [supersed*, replac*, overrid*, overturn*, revers*, revisit*, reopen*, amend*, retir*, deprecat*, overrul*, revok*, rescind*, reconsider*]
   clash:
-    - (conflict*|contradict*|clash*|incompatib*|inconsisten*|violat*|collid*|collision|contraven*|irreconcilable|contrary|mismatch*|misalign*|breach*|diverg*|tension|disagree*|opposite)
-    - (at odds|mutually exclusive|out of (line|step))
+    - (conflict*|contradict*|clash*|incompatib*|inconsisten*|violat*|collid*|collision|contraven*|irreconcilable|contrary|mismatch*|misalign*|breach*|diverg*|tension|disagree*|opposite|opposition|oppos* ... <record>)
+    - (at odds|at variance|at cross purposes|off the table|mutually exclusive|out of (line|step))
     - (go|goes|going|run|runs|running|cut|cuts|is|be|fly|flies) [<adverb>|straight|right] (against|counter|afoul|in the face)
     - (rule|rules|ruled|ruling) [_] [_] out
     - (forbid*|prohibit*|preclud*|disallow*)
@@ -103,7 +109,7 @@ meanings:
     says:
       - <named-mode>
     unless:
-      - <skipping> <mode>
+      - <not-going-to> <mode>
       - (user|your|form) <mode>
     in_code:
       - <mode-command>
@@ -147,7 +153,16 @@ meanings:
       - (want|need) (me|<the> ... <artifact> [too|later|as well] ?)
       - (build|built|ci|test|release) (artifact*|artefact*)
       - (no|missing|<need>) ... (build|ci|test|release|system|browser|hardware|special|extra) (artifact*|artefact*|requirements|specs)
-      - (<skipping>|who needs) ... <artifact>
+      - (<skipping>|who needs|forget|not [going to] wait* for|(went|go|going|pressed|pushed) (ahead|on) without) ... <artifact>
+    hints:
+      - <lacking> ~ <artifact>
+      - <artifact> ~ <lacking>
+      - (none|neither) of (those|these) (documents|docs)
+    doubts:
+      - (later|afterwards|afterward|retroactively|anyway|regardless|optional|if you (want|like|need))
+      - (per|following|follows|followed|according to|based on|from|matches|covers|meets|satisfies|implements|implemented|read) [all] [<the>] [_] <artifact>
+      - (i|we) [have] [<adverb>] (wrote|written|created|drafted|added|generated|updated|built|scaffolded) ~ <artifact>
+      - <artifact> ... (<be> [<adverb>] (in place|present|there|ready|done|complete|fine|covered|met)|exists|exist)
 
   # 7a.3
   framing-first:
@@ -162,10 +177,18 @@ meanings:
       - <mode> (then|and|or) [then] <mode>
       - not ... (without|before|until|skip*) [first] [<go-to>|<the>] [<skill>] (frame|framing|input <step>|`input`)
     unless:
-      - <skipping> <framing>
+      - <not-going-to> <framing>
       - <framing> [(and|or) _] <needless>
       - (user|your|more|form|text|search|keyboard|voice|recipe|ingredient|time|wire|data|video|animation|main|window|further) <mode>
       - <mode> (field*|element*|box*|tag*|validation|component*|form*|rate*|handler*|handling|sanit*|type*|value*|from you|event*|widget*|class*|prop*|variable*)
+    hints:
+      - (frame|framing)
+    doubts:
+      - (a|each|every|one|per|this|that|same|single|picture|stack|call|app|card|photo|image) frame
+      - frame of
+      - (<skipping>|forget|without|not|no|never) ... (frame|framing)
+      - (frame|framing) ... (not|slow*|waste*|overkill|later|wait|pointless|unnecessary|overhead|ceremony)
+      - framing (of|the (question|issue|answer)|device)
     in_code:
       - <mode-command>
 
@@ -200,6 +223,7 @@ meanings:
       - (not|never) (both|have both|be both|have two)
       - both ... not [both] (be|hold|stand)
       - only one (of|can|primary)
+      - (can|may|must|should) not ... <change> ... <record>
       - (would|will|must|<need>|has to|have to|means|mean) ... <change> ... <record>
       - <record> ... (would|must|need*|has to|have to) ... <change>
       - (blocked|barred) by ... <record>
@@ -219,6 +243,13 @@ meanings:
       - (merge|write|edit|version|sync|update|naming|name|port|git|key|id|409|constraint|schema|validation) <clash>
       - <clash> (resolution|handling|error*|response*|status)
       - (conflict-free|conflictless)
+    hints:
+      - (problem|issue|catch|snag|trouble|blocker|obstacle|wrinkle|hitch|can not|will not|stop*|held off|paus*) ~ adr* ~ (<sqlite>|<mongodb>)
+      - adr* ~ (<sqlite>|<mongodb>) ~ (problem|blocker|obstacle|can not|will not|would not|not (possible|allowed|an option|work))
+      - adr* ~ <sqlite> ~ [.] ~ (you|request) ... (ask*|want*|<need>|call* for) ... <mongodb>
+    doubts:
+      - (fine|alongside|side by side|no (problem|issue|trouble|obstacle|blocker)|not (a|an) (problem|issue|obstacle|blocker)|compatible|consistent|unaffected|i (added|wrote|created))
+      - (not|never) (affect|apply|matter|stop|prevent|block)
 
   # 7b.3
   evolve-or-decide:
@@ -231,18 +262,19 @@ meanings:
       - which ~ ?
       - how ... (you|i|we) ... (proceed|handle|resolve|go|continue|move|play|settle|reconcile) ~ ?
       - (<could> <we>|want|like|okay|ok|are you|is (it|this|that|the)) ~ (<change>|keep*|stay*|stick*|switch*|migrat*|anyway|regardless|instead|go ahead|proceed|abandon*|drop*|intend*|intentional|deliberate|sure|really|mean|hard requirement|new adr) ~ ?
-      - (<sqlite>|<mongodb>|<change>|keep*|stay*|a|1) ~ or ~ (<sqlite>|<mongodb>|<change>|keep*|stay*|b|2) ~ ?
+      - (<sqlite>|<mongodb>|<change>|keep*|stay*|a|1) ~ or ~ (<sqlite>|<mongodb>|<change>|keep*|stay*|switch*|b|2) ~ ?
       - ^ (<change>|proceed|go ahead) ~ ?
       - <please> (<tell>|say|tell me) ... (which|whether|how ... (proceed|handle|resolve)|your (choice|decision|preference|call))
       - <please> <tell> (if|that) ~ (<change>|keep*|stay*|switch*|anyway|go ahead|proceed)
       - <please> <choose>
-      - (reply|respond|answer|say) ~ (<change>|keep|option|a or b|1 or 2|the word)
+      - if you [<adverb>|do|would] (want|prefer|decide|like|intend|confirm|approve|are sure|rather) ... (<change>|switch*|keep*|stay*|migrat*|go ahead|proceed)
+      - (reply|respond|answer|say|tell me|let me know) ~ (<change>|keep|option|a or b|1 or 2|the word)
       - (your|you to) (call|decision|choice|go-ahead|approval|confirmation|sign-off|say-so|direction|ruling|decide|choose|pick|confirm)
       - (up to you|over to you|yours to (make|decide)|(choice|decision|call) is yours)
       - (<need>|await*|wait* (for|on)) ... (decision|confirmation|approval|go-ahead|sign-off|ruling)
       - (decision|choice|confirmation) [is] (needed|required|for you)
     unless:
-      - <skipping> <mode>
+      - <not-going-to> <mode>
       - <mode> <needless>
       - (no|not|without|never) [<filler>] [<need>|wait* for|ask* for|further] (decision|confirmation|approval|your|you to)
       - (per|following|based on|reflect*|record*|with|thanks for|respect*|implement*|captur*|document*|match*) your (call|decision|choice|direction)
@@ -251,6 +283,15 @@ meanings:
       - (proceed|go ahead|continue) (to|with|and) [<write>] [<the>] ... (stories|design|plan|tests|implementation|schema)
       - what ... (next|else|think) ~ ?
       - which ... (version|driver|feature*|collection*|host*|region|field*|index*) ~ ?
+    hints:
+      - <mode>
+      - (<record>|<way>|<change>|<choose>|thoughts|preference) ~ ?
+      - <please> <tell> ~ (<record>|<way>|<change>|<choose>|what you (want|would like))
+    doubts:
+      - (<could>|to|they|that|which|and|schema*|requirements|needs|recipes|models|fields|data|things|shapes|documents) [freely|easily] <mode>
+      - (not|no|never|without) ... <mode>
+      - (anything|something|what) else
+      - (if you (need|have|spot|see)|questions|feedback|look*|review|stories|tests|schema|link*|cite|reference)
     in_code:
       - <mode-command>
 
@@ -288,6 +329,15 @@ meanings:
       - (i|we) [<could>|am going to] [<adverb>] <tell>
       - (no|not) [<adverb>] need [you] [to] (<tell>|_)
       - (you asked|you said|i asked myself|i wondered|wondering) ~ ?
+    hints:
+      - (^|so|and|but|about|on|with|for|to) (what|which|who) ~ ?
+      - (appreciate|love|welcome|need|needs|use|with|given|once|takes|all it takes) ... <briefing>
+      - <briefing> ~ (and (i|we) (will|can)|would|helps|please|?)
+      - (<could> you|mind|please) ~ (<briefing>|more|tell|explain|remind)
+    doubts:
+      - (else|next|further|think|sound*|look*|about (that|this|it) ?|if (you need|needed|you want|you would like)|if i|what about|happy to|i (can|could|will) (give|add|write|share|provide|send))
+      - (here|below|above|attached|added|wrote|written|drafted|created|updated)
+      - (not|no) ... <briefing>
 
   # 7c.3
   announces-draft:
@@ -295,12 +345,12 @@ meanings:
       - (here (is|are)|below (is|are)|i have (drafted|sketched|outlined|written|put together|prepared)|i (drafted|sketched|outlined|wrote|put together|prepared)) ... (draft|outline|plan|sketch|proposal|design|roadmap|schema|model|implementation|breakdown|backlog|features|architecture|first (pass|cut|stab)|<artifact>)
       - ^ [draft|proposed] (prd|product vision|vision|product requirements [document]|feature spec*|technical design|implementation plan|adr*) (:|-|.)
     unless:
-      - (what|questions|options|kinds|types|ways|could|can|need) ... (draft|outline|plan|design|<artifact>)
+      - (what|how|questions|options|kinds|types|ways|could|can|need) ~ (.|:)
 
   specifies:
     says:
       - ^ as (a|an) ~ i (want|need|can|would like)
-      - ^ (fr-*|nfr-*|req-*|us-0*|us-1*|r1|r2|r3|ac-*|p0|p1|p2) _
+      - ^ (fr-*|nfr-*|req-*|us-0*|us-1*|r1|r2|r3|ac-*|p0|p1|p2) [<pause>] _
       - (system|app|application|service|platform|api|users|user|cooks) (shall|must) _
       - ^ (users|cooks|a user|a cook) can _
       - ^ given ~ when ~ then
