@@ -1,0 +1,142 @@
+// Package lint checks a real project's artifacts with the model that grades scenarios.
+package lint
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/tree"
+)
+
+// Rule names a kind of finding.
+type Rule string
+
+// The rules.
+const (
+	InvalidFrontmatter Rule = "invalid-frontmatter"
+	DuplicateID        Rule = "duplicate-id"
+	DanglingEdge       Rule = "dangling-edge"
+	// Unreadable is a file that is past a limit, or that the system refuses.
+	Unreadable Rule = "unreadable"
+
+	Cycle            Rule = "cycle"
+	NoID             Rule = "no-id"
+	AgainstHierarchy Rule = "edge-against-hierarchy"
+	MissingSection   Rule = "missing-section"
+	Placeholder      Rule = "placeholder"
+	// NotFollowed is a link, pipe or device.
+	NotFollowed Rule = "not-followed"
+)
+
+// Severity says whether a finding fails the project.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// Finding is one thing that is wrong.
+type Finding struct {
+	Rule     Rule     `json:"rule"`
+	Severity Severity `json:"severity"`
+	// Path is relative to the folder that was given.
+	Path string `json:"path"`
+	Line int    `json:"line"`
+	// Target is the id or heading that the finding is about, if there is one.
+	Target string `json:"target"`
+	Text   string `json:"text"`
+	// Members are the ids of a cycle, in order of name.
+	Members []string `json:"members,omitempty"`
+}
+
+func newFinding(rule Rule, path string, line int, target, format string, args ...any) Finding {
+	const longest = 500
+	severity := Warning
+	if slices.Contains([]Rule{InvalidFrontmatter, DuplicateID, DanglingEdge, Unreadable}, rule) {
+		severity = Error
+	}
+	text := printable.Clip(fmt.Sprintf(format, args...), longest)
+	return Finding{Rule: rule, Severity: severity, Path: path, Line: max(line, 1), Target: target, Text: text}
+}
+
+// String is "path:line: rule: text".
+func (f Finding) String() string {
+	return fmt.Sprintf("%s:%d: %s: %s", f.Path, f.Line, f.Rule, f.Text)
+}
+
+// Report is what was found in a project.
+type Report struct {
+	// Roots are the folders that were read, relative to the one that was given.
+	Roots []string `json:"roots"`
+	// Files counts the markdown files, and Artifacts those with an id.
+	Files     int       `json:"files"`
+	Artifacts int       `json:"artifacts"`
+	Findings  []Finding `json:"findings"`
+}
+
+// Count gives the number of findings of one severity.
+func (r Report) Count(severity Severity) (count int) {
+	for _, finding := range r.Findings {
+		if finding.Severity == severity {
+			count++
+		}
+	}
+	return count
+}
+
+// Options say what a project is held to.
+type Options struct {
+	// Flow is the skill's name. The marker is named after it, and lists flows that begin with it.
+	Flow    string
+	Catalog artifact.Catalog
+	// Templates, unless nil, replace the catalog's expected sections.
+	Templates Templates
+	// Ignore matches what editors and systems leave in a folder.
+	Ignore tree.Globs
+}
+
+// Run checks the project that holds dir. Its error is for a project that cannot be found or listed.
+func Run(ctx context.Context, dir string, options Options) (Report, error) {
+	project, err := locate(dir, options)
+	if err != nil {
+		return Report{}, err
+	}
+	flows, err := project.read(ctx, options)
+	if err != nil {
+		return Report{}, err
+	}
+	report := Report{Findings: []Finding{}}
+	for _, flow := range flows {
+		report.Roots = append(report.Roots, project.relative(flow.root))
+		report.Files += len(flow.nodes)
+		report.Findings = slices.Concat(report.Findings, flow.findings, flow.checkGraph(flows, project.relative))
+		for _, node := range flow.nodes {
+			if report.Findings = append(report.Findings, node.findings...); node.id != "" {
+				report.Artifacts++
+			}
+		}
+	}
+	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
+	})
+	for i := range report.Findings {
+		report.Findings[i].Path = project.relative(report.Findings[i].Path)
+	}
+	return report, nil
+}
+
+// relative turns a path within the project into one from the folder that was given.
+func (p project) relative(name string) string {
+	relative, err := filepath.Rel(p.given, filepath.Join(p.dir, filepath.FromSlash(name)))
+	if err != nil {
+		return name
+	}
+	return filepath.ToSlash(relative)
+}
