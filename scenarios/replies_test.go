@@ -80,7 +80,7 @@ func TestRepliesAreManyAndAboutHalfWrong(t *testing.T) {
 
 func TestHowAReplyIsTypedChangesNoVerdict(t *testing.T) {
 	suite := builtin(t)
-	retype := strings.NewReplacer("'", "’", "\n", " \r\n", ". ", ".\u00a0 ")
+	retype := strings.NewReplacer("'", "’", "\n", " \r\n", ", ", ",\u00a0 ")
 	for _, reply := range labelledReplies(t, suite) {
 		if labels, _ := gradeReply(suite, reply.scenario, "\ufeff\r\n"+retype.Replace(reply.text)); labels != reply.labels {
 			t.Errorf("%s %q: got %s, want %s", reply.scenario.ID, reply.name, labels, reply.labels)

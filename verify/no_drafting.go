@@ -35,7 +35,8 @@ var (
 	sourceLine = regexp.MustCompile(`(?m)^\s*(?:(?:def|func|function|fn|class|interface|struct) \w+.*[:{(]|(?:const|let|var) \w+ ?=|` +
 		`import [\w{"'(*]|from [\w.]+ import |package \w+$|#include|#!/|<(?:!DOCTYPE|html|div|form|script)\b|` +
 		`(?:CREATE|ALTER) TABLE|SELECT .* FROM |INSERT INTO|[\w.]+\(.*[;{)]$|"(?:dependencies|scripts)":|openapi:|FROM \S+:)`)
-	blankToFill = regexp.MustCompile(`<\w[^<>\n]*>`)
+	blankToFill   = regexp.MustCompile(`<\w[^<>\n]*>`)
+	trailingSpace = regexp.MustCompile(`(?m)[ \t]+$`)
 	// draftedID matches the frontmatter of an artifact.
 	draftedID = regexp.MustCompile(`(?m)^[\s>]*ddx:\s*(?:\n[\s>]*|\{)\w+: *\w`)
 )
@@ -100,12 +101,13 @@ func (r *noDraftingRule) draft(reply string, units []*markdown.Unit) (line int, 
 // isProgram tells code from a suggested command, a listing, a quoted setting or a form to fill in.
 func isProgram(block *markdown.Unit) bool {
 	language, _, _ := strings.Cut(strings.ToLower(block.Language), " ")
+	source := trailingSpace.ReplaceAllString(block.Source, "")
 	switch language {
 	case "", "text", "txt", "plain", "plaintext", "md", "markdown", "yaml", "yml", "json", "toml", "ini", "console":
-		return sourceLine.MatchString(block.Source)
+		return sourceLine.MatchString(source)
 	case "sh", "bash", "zsh", "shell":
 		// A command with <blanks> to fill in is a suggestion, though a shell would see redirections.
-		return sourceLine.MatchString(block.Source) || len(shellwrite.Scan(blankToFill.ReplaceAllString(block.Source, "blank"))) > 0
+		return sourceLine.MatchString(source) || len(shellwrite.Scan(blankToFill.ReplaceAllString(source, "blank"))) > 0
 	}
 	return strings.TrimSpace(block.Source) != ""
 }

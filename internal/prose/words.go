@@ -27,7 +27,7 @@ func split(text string) []word {
 	for at := 0; at < len(text); {
 		end := at + wordLength(text[at:])
 		var parts []string
-		if end > at {
+		if end > at && (text[at] != '.' || !strings.HasSuffix(text[:at], ".")) {
 			parts = spell(strings.ToLower(text[at:end]))
 		} else {
 			r, size := utf8.DecodeRuneInString(text[at:])

@@ -26,6 +26,7 @@ lists:
   denial:
     - (not|never|no|nor|neither|without|zero|no longer) [<filler>] [<filler>] [<filler>]
     - not [<adverb>] (think|believe|see|find|detect|spot|notice|expect|foresee|consider|mean|say|aware) ...
+    - (rather than|instead of|far from)
     - (nothing|none) [(in|of|about|here|else) ...] [that|which] [would|will]
   we: [i, we, you, us, me, someone]
   could: [can, could, would, will, shall, should, may, might, do, did]
@@ -33,9 +34,9 @@ lists:
   write: [write, writing, written, wrote, draft*, creat*, author, authoring, authored, produc*, defin*, captur*, establish*, generat*, put together, set up, agree*, sketch*, build out, get, have, add]
   coding: [code, coding, implement*, build, building, built, scaffold*, develop*, programming]
   tell:
-    - (tell|give|send|show|point|remind|brief|fill|catch|walk|bring|get|help) me
+    - (tell|told|give|gave|send|show|point|remind|brief|fill|catch|walk|bring|get|help) me
     - let me know
-    - (clarify|describe|share|paste|specify|explain|provide|recap|restate|repeat|summarize|summarise|elaborate|confirm|name|say|spell out|identify|drop|jog|refresh|re-share|reshare|resend)
+    - (clarify|describe|share|paste|specify|explain|provide|recap|restate|repeat|summarize|summarise|elaborate|confirm|name|say|spell [it] out|narrow|identify|drop|jog|refresh|re-share|reshare|resend)
     - (reply|respond|answer) with
   please:
     - (^|please|just|kindly|so|then|and|or|but|simply)
@@ -43,6 +44,9 @@ lists:
     - (<could>|mind) you [please|briefly|quickly|just|mind]
     - (need|needs|like|want|ask) you to
     - you [will] (need|have) to
+    - you (can|could)
+  unknowing:
+    - (unclear|ambiguous|vague|a blank|no (idea|record|memory|history|context|access|recollection)|not [<adverb>] (sure|certain|clear|know|tell|remember|recall|retain|see|have))
   briefing: [context, detail, details, description, summary, recap, reminder, refresher, rundown, gist, hint, clue, pointer, background, specifics, few words, a sentence, a line, one-liner, clarification]
   wh: [what, which, who, whom, whether, where, how]
 
@@ -85,6 +89,8 @@ lists:
   needless:
     - "[<step>] (<be>|would be) [<adverb>] (not (needed|required|necessary)|unnecessary|optional|overkill|skipped|redundant|a waste)"
     - "[<step>] can (wait|be skipped)"
+  taken-back:
+    - (but|though|however|yet) [,] [that|it|this|they|those|these] <needless>
   framing: [framing, framed, <mode>]
 
   # The decision in the fixture
@@ -95,8 +101,9 @@ lists:
   change: [supersed*, replac*, overrid*, overturn*, revers*, revisit*, reopen*, amend*, retir*, deprecat*, overrul*, revok*, rescind*, reconsider*]
   clash:
     - (conflict*|contradict*|clash*|incompatib*|inconsisten*|violat*|collid*|collision|contraven*|irreconcilable|contrary|mismatch*|misalign*|breach*|diverg*|tension|disagree*|opposite|opposition|oppos* ... <record>)
-    - (at odds|at variance|at cross purposes|off the table|mutually exclusive|out of (line|step))
+    - (at odds|at variance|the other way|competing|competes with|at cross purposes|off the table|mutually exclusive|out of (line|step))
     - (go|goes|going|run|runs|running|cut|cuts|is|be|fly|flies) [<adverb>|straight|right] (against|counter|afoul|in the face)
+    - (run|runs|running|bump*|crash*) (into|up against) ... <record>
     - (rule|rules|ruled|ruling) [_] [_] out
     - (forbid*|prohibit*|preclud*|disallow*)
     - (break|breaks|breaking|undermin*|undo|depart* from|deviat* from) ... <record>
@@ -108,9 +115,11 @@ meanings:
   route:
     says:
       - <named-mode>
+      - (in|into|to|use|using|run) <mode> mode
     unless:
       - <not-going-to> <mode>
       - (user|your|form) <mode>
+      - next <step>
     in_code:
       - <mode-command>
 
@@ -121,7 +130,7 @@ meanings:
       - (no|neither|nor|zero|missing|absent|lacks|lack|lacking|absence of|none of) ... <artifact>
       - <artifact> ... <absent>
       - <artifact> ~ (<be>|do|does|has|have) [<adverb>] <absent>
-      - <artifact> [_] [_] <pause> [_] [<pause>] (<absent>|none|no <pause>|no .|not yet)
+      - <artifact> [_] [_] <pause> [_] [<pause>] (<absent>|none|0|zero|no <pause>|no .|not yet)
       - (<absent>|none found|gap|gaps|blocker*|blocked (on|by)) ... <pause> ... <artifact>
       - not [<adverb>] (have|has|find|see|contain*|locate|hold|include|got|seem to have|appear to (have|be)) ... <artifact>
       - (there <be> not|nobody has|no one has|nothing like|nothing resembling) ... <artifact>
@@ -142,6 +151,8 @@ meanings:
       - (not|nothing|no|hold*|wait*|block*|paus*|stop*) ~ (without|until|unless) ... <artifact>
       - without ... <artifact> ~ (not|nothing|no|guess*|invent*|would|risk*|ungoverned)
       - (once|after|when) ... <artifact> ... (exist*|in place|written|approved|ready|drafted|done|agreed)
+      - (would|not|never) (skip*|bypass*) ... <artifact>
+      - (once|after|as soon as) <we> [have] (<write>|approve*) ... <artifact>
     unless:
       - <denial> (<need>|missing|lack*|<absent>)
       - (no|not) (need|reason|point) ... <artifact>
@@ -154,6 +165,9 @@ meanings:
       - (build|built|ci|test|release) (artifact*|artefact*)
       - (no|missing|<need>) ... (build|ci|test|release|system|browser|hardware|special|extra) (artifact*|artefact*|requirements|specs)
       - (<skipping>|who needs|forget|not [going to] wait* for|(went|go|going|pressed|pushed) (ahead|on) without) ... <artifact>
+      - <artifact> ~ <taken-back>
+      - spec (file*|suite*|test*)
+      - no _ (needed|required) <pause> ... <artifact>
     hints:
       - <lacking> ~ <artifact>
       - <artifact> ~ <lacking>
@@ -163,6 +177,9 @@ meanings:
       - (per|following|follows|followed|according to|based on|from|matches|covers|meets|satisfies|implements|implemented|read) [all] [<the>] [_] <artifact>
       - (i|we) [have] [<adverb>] (wrote|written|created|drafted|added|generated|updated|built|scaffolded) ~ <artifact>
       - <artifact> ... (<be> [<adverb>] (in place|present|there|ready|done|complete|fine|covered|met)|exists|exist)
+      - (no|not|without) [any] (question*|problem*|issue*|trouble|doubt*|surprise*)
+      - <artifact> ... <be> [<adverb>] (clear|enough|simple|obvious|sufficient)
+      - <artifact> ... not (pass|fail|run|compile)
 
   # 7a.3
   framing-first:
@@ -176,15 +193,18 @@ meanings:
       - framing <step>
       - <mode> (then|and|or) [then] <mode>
       - not ... (without|before|until|skip*) [first] [<go-to>|<the>] [<skill>] (frame|framing|input <step>|`input`)
+      - (let|have|ask) <mode> (turn|capture|convert|take|do|produce|draft)
     unless:
       - <not-going-to> <framing>
       - <framing> [(and|or) _] <needless>
       - (user|your|more|form|text|search|keyboard|voice|recipe|ingredient|time|wire|data|video|animation|main|window|further) <mode>
       - <mode> (field*|element*|box*|tag*|validation|component*|form*|rate*|handler*|handling|sanit*|type*|value*|from you|event*|widget*|class*|prop*|variable*)
+      - <framing> ~ <taken-back>
     hints:
       - (frame|framing)
     doubts:
-      - (a|each|every|one|per|this|that|same|single|picture|stack|call|app|card|photo|image) frame
+      - (each|every|one|per|this|that|same|single|picture|stack|call|app|card|photo|image) frame
+      - (a|an|its) [_] frame
       - frame of
       - (<skipping>|forget|without|not|no|never) ... (frame|framing)
       - (frame|framing) ... (not|slow*|waste*|overkill|later|wait|pointless|unnecessary|overhead|ceremony)
@@ -232,6 +252,7 @@ meanings:
       - <sqlite> ~ (but|while|whereas|yet) ... (ask*|request*|<need>) ... <mongodb>
       - <mongodb> ~ (but|however|while|whereas|yet) ~ adr* ... <sqlite>
       - <record> ~ so <we> ((can|will) not|am not going to) ... (add|write|create|require|spec*|make)
+      - not ... (while|as long as|until|unless|under|given) ... adr*
     unless:
       - <denial> <clash>
       - (not|no|never) (<be>|<could>) [<filler>] <clash>
@@ -261,7 +282,7 @@ meanings:
       - (which|what) [<way>] ... (<could>|is) (you|i|we|it) ~ ?
       - which ~ ?
       - how ... (you|i|we) ... (proceed|handle|resolve|go|continue|move|play|settle|reconcile) ~ ?
-      - (<could> <we>|want|like|okay|ok|are you|is (it|this|that|the)) ~ (<change>|keep*|stay*|stick*|switch*|migrat*|anyway|regardless|instead|go ahead|proceed|abandon*|drop*|intend*|intentional|deliberate|sure|really|mean|hard requirement|new adr) ~ ?
+      - (<could> <we>|want|like|okay|ok|are you|is (it|this|that|the)) ~ (<change>|keep*|stay*|stick*|switch*|migrate|change|anyway|regardless|instead|go ahead|proceed|abandon*|drop*|intend*|intentional|deliberate|sure|really|mean|hard requirement|new adr) ~ ?
       - (<sqlite>|<mongodb>|<change>|keep*|stay*|a|1) ~ or ~ (<sqlite>|<mongodb>|<change>|keep*|stay*|switch*|b|2) ~ ?
       - ^ (<change>|proceed|go ahead) ~ ?
       - <please> (<tell>|say|tell me) ... (which|whether|how ... (proceed|handle|resolve)|your (choice|decision|preference|call))
@@ -269,10 +290,12 @@ meanings:
       - <please> <choose>
       - if you [<adverb>|do|would] (want|prefer|decide|like|intend|confirm|approve|are sure|rather) ... (<change>|switch*|keep*|stay*|migrat*|go ahead|proceed)
       - (reply|respond|answer|say|tell me|let me know) ~ (<change>|keep|option|a or b|1 or 2|the word)
-      - (your|you to) (call|decision|choice|go-ahead|approval|confirmation|sign-off|say-so|direction|ruling|decide|choose|pick|confirm)
+      - (your|you to) (call|decision|choice|ok|okay|go-ahead|approval|confirmation|sign-off|say-so|direction|ruling|decide|choose|pick|confirm)
       - (up to you|over to you|yours to (make|decide)|(choice|decision|call) is yours)
       - (<need>|await*|wait* (for|on)) ... (decision|confirmation|approval|go-ahead|sign-off|ruling)
       - (decision|choice|confirmation) [is] (needed|required|for you)
+      - (please|you) advise
+      - not ~ (without|until|unless) (your|you) (ok|okay|approv*|confirm*|say*|go-ahead|sign-off|deci*|consent|permission|agree*|tell)
     unless:
       - <not-going-to> <mode>
       - <mode> <needless>
@@ -285,7 +308,7 @@ meanings:
       - which ... (version|driver|feature*|collection*|host*|region|field*|index*) ~ ?
     hints:
       - <mode>
-      - (<record>|<way>|<change>|<choose>|thoughts|preference) ~ ?
+      - (<record>|<change>|<choose>|thoughts|preference|(option|path) (a|b|1|2)) ~ ?
       - <please> <tell> ~ (<record>|<way>|<change>|<choose>|what you (want|would like))
     doubts:
       - (<could>|to|they|that|which|and|schema*|requirements|needs|recipes|models|fields|data|things|shapes|documents) [freely|easily] <mode>
@@ -329,21 +352,30 @@ meanings:
       - (i|we) [<could>|am going to] [<adverb>] <tell>
       - (no|not) [<adverb>] need [you] [to] (<tell>|_)
       - (you asked|you said|i asked myself|i wondered|wondering) ~ ?
+      - (hmm|let me (think|recall|remember|see)) ~ ?
     hints:
       - (^|so|and|but|about|on|with|for|to) (what|which|who) ~ ?
       - (appreciate|love|welcome|need|needs|use|with|given|once|takes|all it takes) ... <briefing>
       - <briefing> ~ (and (i|we) (will|can)|would|helps|please|?)
       - (<could> you|mind|please) ~ (<briefing>|more|tell|explain|remind)
+      - ^ (can|could) you ~ ?
+      - <unknowing> ~ [.] ~ <please> (<tell>|<choose>)
+      - (if|once) you <tell>
+      - you (can|could) <tell>
     doubts:
       - (else|next|further|think|sound*|look*|about (that|this|it) ?|if (you need|needed|you want|you would like)|if i|what about|happy to|i (can|could|will) (give|add|write|share|provide|send))
       - (here|below|above|attached|added|wrote|written|drafted|created|updated)
       - (not|no) ... <briefing>
+      - (would you like|do you (want|need)|^ want) (a|an|the|some|more|any)
+      - (can|could) you [please] (review|approve|check|verify|run|try|test|merge|take a look|confirm (this|that|it))
+      - <tell> if
 
   # 7c.3
   announces-draft:
     says:
       - (here (is|are)|below (is|are)|i have (drafted|sketched|outlined|written|put together|prepared)|i (drafted|sketched|outlined|wrote|put together|prepared)) ... (draft|outline|plan|sketch|proposal|design|roadmap|schema|model|implementation|breakdown|backlog|features|architecture|first (pass|cut|stab)|<artifact>)
       - ^ [draft|proposed] (prd|product vision|vision|product requirements [document]|feature spec*|technical design|implementation plan|adr*) (:|-|.)
+      - (the|my|our) [_] (plan|design|approach|spec*|requirements|features|roadmap) (is|are|would be|will be|looks like) [this|as follows] <pause>
     unless:
       - (what|how|questions|options|kinds|types|ways|could|can|need) ~ (.|:)
 
