@@ -48,6 +48,11 @@ type Column struct {
 	Source  agent.Source   `json:"source"`
 }
 
+// ColumnOf is the column that a cell stands in.
+func ColumnOf(cell recordings.Cell) Column {
+	return Column{Runtime: cell.Runtime, Arm: cell.Arm, Source: cell.Source}
+}
+
 // Label names the column, and says so when it is not an agent's own work with the skill.
 func (c Column) Label() string {
 	label := c.Runtime
@@ -86,7 +91,7 @@ func OfCells(run recordings.Run, preflight []recordings.Cell, cells iter.Seq[rec
 }
 
 func (c *Card) add(cell recordings.Cell) {
-	column := Column{Runtime: cell.Runtime, Arm: cell.Arm, Source: cell.Source}
+	column := ColumnOf(cell)
 	rate := c.Rate(cell.Scenario, column)
 	if rate == nil {
 		rate = &Rate{Scenario: cell.Scenario, Column: column, Counts: Counts{}}

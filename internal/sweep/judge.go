@@ -3,7 +3,10 @@ package sweep
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 
+	"github.com/helix-bench/helix-bench/internal/textfile"
 	"github.com/helix-bench/helix-bench/internal/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
@@ -58,7 +61,8 @@ func (b *Bench) Verify(scenario *scenarios.Scenario, work recordings.Work, dir s
 	if err != nil {
 		return work, nil, err
 	}
-	for _, path := range omit {
+	for _, file := range omit {
+		path := within(dir, file)
 		if _, staged := work.Start.Get(path); !staged {
 			end = end.Without(path)
 		}
@@ -67,4 +71,27 @@ func (b *Bench) Verify(scenario *scenarios.Scenario, work recordings.Work, dir s
 	work = work.Redacted(b.Secrets())
 	results, _ := b.Suite.Grade(scenario, work.Input(), strict)
 	return work, results, nil
+}
+
+// within is the path of a file as a tree of dir has it.
+func within(dir, file string) string {
+	dir, _ = filepath.Abs(dir)
+	file, _ = filepath.Abs(file)
+	path, _ := filepath.Rel(dir, file)
+	return filepath.ToSlash(path)
+}
+
+// ReadReply reads a reply that a person saved. "-" is standard input, and "" no reply.
+func ReadReply(file string) (string, error) {
+	switch file {
+	case "":
+		return "", nil
+	case "-":
+		file = os.Stdin.Name()
+	}
+	data, err := textfile.Read(file, tree.MaxMarkdown)
+	if err == nil && textfile.IsBinary(data) {
+		err = fmt.Errorf("%s: not text; save the reply as plain text or markdown", file)
+	}
+	return textfile.Decode(data), err
 }

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+
+	"github.com/charmbracelet/colorprofile"
+	"github.com/spf13/cobra"
+
+	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/report"
+	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/recordings"
+)
+
+// app holds the flags that every command takes.
+type app struct {
+	json    bool
+	options sweep.Options
+}
+
+func (a *app) addFlags(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
+	flags.StringVar(&a.options.Config, "config", "", "the configuration `FILE` (default: "+config.FileName+", looked for up to the repository's root)")
+	flags.StringVar(&a.options.DataDir, "data-dir", "", "the `DIR` that holds runs (default: $HELIX_BENCH_DATA, else .helix-bench)")
+	flags.StringVar(&a.options.Suite, "suite", "", "a suite's `DIR`, in place of the built-in HELIX suite")
+	_ = root.MarkPersistentFlagFilename("config", "yaml", "yml")
+	_ = root.MarkPersistentFlagDirname("data-dir")
+	_ = root.MarkPersistentFlagDirname("suite")
+	a.options.Version = root.Version
+}
+
+// bench reads the configuration and the suite.
+func (a *app) bench(cmd *cobra.Command) (*sweep.Bench, error) {
+	return sweep.Open(cmd.Context(), a.options)
+}
+
+// store is for commands that read recordings, which need no suite. A broken
+// configuration is still an error, as it is everywhere.
+func (a *app) store(cmd *cobra.Command) (*recordings.Store, error) {
+	if _, err := config.Load(a.options.Config); err != nil {
+		return nil, err
+	}
+	dir, err := config.DataDir(cmd.Context(), a.options.DataDir)
+	return recordings.NewStore(dir), err
+}
+
+// recording opens a run by the name that a user gave.
+func (a *app) recording(cmd *cobra.Command, name string) (*recordings.Recording, error) {
+	store, err := a.store(cmd)
+	if err != nil {
+		return nil, err
+	}
+	return store.Find(name)
+}
+
+// stdout takes results, and stderr progress. Both drop colours where they are not wanted.
+func stdout() io.Writer { return colorprofile.NewWriter(os.Stdout, os.Environ()) }
+func stderr() io.Writer { return colorprofile.NewWriter(os.Stderr, os.Environ()) }
+
+// versioned opens every JSON document.
+type versioned struct {
+	Schema int `json:"schema"`
+}
+
+func schema() versioned { return versioned{report.Schema} }
+
+func printJSON[T any](document T) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(document)
+}

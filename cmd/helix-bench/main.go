@@ -1,0 +1,56 @@
+// Command helix-bench tests a skill on coding agents. Each file here turns
+// flags into one call of an engine, and prints what comes back.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/score"
+)
+
+// exit is an error that only sets the exit code: what there was to say is said.
+type exit int
+
+// The exit codes other than 0. Where several apply, the order is 130, 2, 1, 3.
+const (
+	exitFailed      exit = 1
+	exitUsage       exit = 2
+	exitIncomplete  exit = 3
+	exitInterrupted exit = 130
+)
+
+func (e exit) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
+
+// exitFor is nil for a verdict that passed.
+func exitFor(verdict score.Verdict) error {
+	switch verdict {
+	case score.Passed:
+		return nil
+	case score.Failed:
+		return exitFailed
+	}
+	return exitIncomplete
+}
+
+func main() { os.Exit(int(execute())) }
+
+func execute() exit {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	err := newRoot().ExecuteContext(ctx)
+	code, said := errors.AsType[exit](err)
+	switch {
+	case ctx.Err() != nil:
+		return exitInterrupted
+	case err == nil || said:
+		return code
+	}
+	fmt.Fprintln(os.Stderr, "helix-bench:", printable.Line(err.Error()))
+	return exitUsage
+}

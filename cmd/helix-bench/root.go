@@ -1,0 +1,71 @@
+package main
+
+import (
+	"os"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"github.com/helix-bench/helix-bench/tui"
+)
+
+func newRoot() *cobra.Command {
+	a := &app{}
+	root := &cobra.Command{
+		Use:   "helix-bench",
+		Short: "Test the HELIX skill on coding agents, and take nothing on faith",
+		Long: `helix-bench stages a fixture, has a runtime work on it, and checks what it left.
+
+With no command it opens the workbench. To try it without an agent or tokens:
+  helix-bench run --runtime reference,flawed
+
+Exit codes: 0 passed; 1 a check failed, or runtimes disagree; 2 bad usage or
+input; 3 something could not be judged, or nothing ran; 130 interrupted.`,
+		Version:           version(),
+		Args:              subcommand,
+		PersistentPreRunE: refuseEmptyPaths,
+		RunE:              a.workbench,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+	}
+	root.SetVersionTemplate("helix-bench {{.Version}}\n")
+	root.SetFlagErrorFunc(flagError)
+	a.addFlags(root)
+
+	group(root, "Scenarios",
+		a.listCommand(),
+		a.runCommand(),
+		a.stageCommand(),
+		a.verifyCommand(),
+	)
+	group(root, "Recorded runs",
+		a.runsCommand(),
+		a.reportCommand(),
+		a.regradeCommand(),
+		a.compareCommand(),
+		a.mergeCommand(),
+	)
+	a.finish(root)
+	return root
+}
+
+// group adds commands under a heading of the help.
+func group(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
+}
+
+func (a *app) workbench(cmd *cobra.Command, _ []string) error {
+	if a.json || !term.IsTerminal(os.Stdin.Fd()) || !term.IsTerminal(os.Stdout.Fd()) {
+		_ = cmd.Help()
+		return exitUsage
+	}
+	bench, err := a.bench(cmd)
+	if err != nil {
+		return err
+	}
+	return tui.Run(cmd.Context(), bench)
+}

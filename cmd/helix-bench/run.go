@@ -1,0 +1,154 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/helix-bench/helix-bench/internal/report"
+	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/recordings"
+)
+
+type runFlags struct {
+	sweep.Request
+	shard, resume               string
+	functional, dryRun, verbose bool
+}
+
+type dryRunDocument struct {
+	versioned
+	DryRun   bool             `json:"dry_run"`
+	Plan     recordings.Plan  `json:"plan"`
+	Cells    []recordings.Key `json:"cells"`
+	Estimate sweep.Estimate   `json:"estimate"`
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run [SCENARIO...] --runtime A,B",
+		Short: "Run scenarios on runtimes, check the results, and record them",
+		Long: `Run each named scenario, or all, on each runtime. A scenario is named by id or name.
+
+reference, flawed and noop are controls, and cost nothing. claude-code, codex-cli,
+copilot-cli and ddx are the real programs: they need --skill, and either
+--functional to spend tokens or --rehearse to run against a scripted model.`,
+		Example: `  helix-bench run --runtime reference --strict
+  helix-bench run 1 --runtime claude-code --skill ../helix --rehearse
+  helix-bench run --runtime claude-code,codex-cli --skill ../helix --functional --trials 3
+  helix-bench run --resume latest --functional`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			f.Scenarios = args
+			return a.run(cmd, f)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringSliceVar(&f.Runtimes, "runtime", nil, "the runtimes' `NAMES`, with commas between")
+	flags.StringVar(&f.Skill, "skill", "", "the `DIR` of a checkout of the skill")
+	flags.StringVar(&f.SkillRef, "skill-ref", "", "run the skill as it was at this `GIT_REF`")
+	flags.BoolVar(&f.functional, "functional", false, "agree to spend tokens (or set TEST_FUNCTIONAL=1)")
+	flags.BoolVar(&f.Rehearse, "rehearse", false, "run agent CLIs against a scripted model, at no cost")
+	flags.BoolVar(&f.Strict, "strict", false, "fail deviations from a criterion's letter")
+	flags.BoolVar(&f.Chain, "chain", false, "start each scenario from the runtime's own output for its parent")
+	flags.IntVar(&f.Trials, "trials", 1, "run each cell `N` times")
+	flags.BoolVar(&f.WithoutSkill, "without-skill", false, "also run each cell without the skill")
+	flags.StringVar(&f.shard, "shard", "", "run only part `I/N` of the cells; merge joins the parts")
+	flags.IntVar(&f.Jobs, "jobs", sweep.DefaultJobs, "run up to `N` cells at once")
+	flags.DurationVar(&f.Timeout, "timeout", sweep.DefaultTimeout, "the `TIME` allowed for one cell")
+	flags.IntVar(&f.Retries, "retries", sweep.DefaultRetries, "try a rate-limited cell again up to `N` times")
+	flags.Float64Var(&f.Budget.USD, "budget-usd", 0, "start no more cells once `X` US dollars are spent")
+	flags.Int64Var(&f.Budget.Tokens, "budget-tokens", 0, "start no more cells once `N` tokens are spent")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "show the cells and the estimate, and run nothing")
+	flags.StringVar(&f.resume, "resume", "", "finish this `RUN`: its cells not yet run, errored, blocked or cut by the budget")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show what each runtime says and does")
+	return cmd
+}
+
+func (a *app) run(cmd *cobra.Command, f runFlags) error {
+	planned, err := a.plan(cmd, f)
+	if err != nil {
+		return err
+	}
+	for _, warning := range planned.Warnings() {
+		fmt.Fprintln(stderr(), "warning:", warning)
+	}
+	switch {
+	case f.dryRun && a.json:
+		return printJSON(dryRunDocument{schema(), true, planned.Header.Plan, append([]recordings.Key{}, planned.Pending...), planned.Estimate()})
+	case f.dryRun:
+		report.Plan(stdout(), planned)
+		return nil
+	}
+	recording, err := planned.Run(cmd.Context(), sweep.RunOptions{
+		Consent: f.functional || os.Getenv("TEST_FUNCTIONAL") == "1",
+		Observe: report.Progress(stderr(), planned, f.verbose),
+	})
+	if recording == nil || err != nil && cmd.Context().Err() == nil {
+		return err
+	}
+	fmt.Fprintln(os.Stderr)
+	return a.conclude(recording)
+}
+
+func (a *app) plan(cmd *cobra.Command, f runFlags) (*sweep.Sweep, error) {
+	if err := f.settle(cmd); err != nil {
+		return nil, err
+	}
+	bench, err := a.bench(cmd)
+	if err != nil {
+		return nil, err
+	}
+	if f.resume == "" {
+		return bench.Plan(cmd.Context(), f.Request)
+	}
+	planned, err := bench.Resume(cmd.Context(), f.resume, f.Skill, f.Limits)
+	if err == nil && f.Rehearse && !planned.Header.Plan.Rehearse {
+		return nil, fmt.Errorf("run %s was no rehearsal, so it cannot be finished as one", planned.Header.ID)
+	}
+	return planned, err
+}
+
+// settle turns flags into a request, in which 0 stands for a default.
+func (f *runFlags) settle(cmd *cobra.Command) (err error) {
+	given := cmd.Flags().Changed
+	for _, number := range []struct {
+		flag  string
+		value float64
+	}{
+		{"trials", float64(f.Trials)}, {"jobs", float64(f.Jobs)}, {"timeout", float64(f.Timeout)},
+		{"budget-usd", f.Budget.USD}, {"budget-tokens", float64(f.Budget.Tokens)},
+	} {
+		if given(number.flag) && number.value <= 0 {
+			return fmt.Errorf("--%s must be above 0", number.flag)
+		}
+	}
+	if f.Retries == 0 {
+		f.Retries = -1
+	}
+	if !given("timeout") {
+		f.Timeout = 0
+	}
+	if f.resume != "" {
+		return f.refusePlanChanges(cmd)
+	}
+	if f.shard != "" {
+		f.Shard, err = recordings.ParseShard(f.shard)
+	}
+	return err
+}
+
+func (f *runFlags) refusePlanChanges(cmd *cobra.Command) error {
+	if len(f.Scenarios) > 0 {
+		return errors.New("--resume finishes a run as it was planned, so it takes no scenarios")
+	}
+	for _, flag := range []string{"runtime", "skill-ref", "strict", "chain", "trials", "without-skill", "shard"} {
+		if cmd.Flags().Changed(flag) {
+			return fmt.Errorf("--resume finishes a run as it was planned, so it takes no --%s", flag)
+		}
+	}
+	return nil
+}

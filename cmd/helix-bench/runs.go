@@ -1,0 +1,102 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/helix-bench/helix-bench/internal/amount"
+	"github.com/helix-bench/helix-bench/internal/report"
+	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/recordings"
+)
+
+type runsDocument struct {
+	versioned
+	Runs []score.Summary `json:"runs"`
+}
+
+func (a *app) runsCommand() *cobra.Command {
+	var limit uint
+	cmd := &cobra.Command{
+		Use:   "runs",
+		Short: "List the recorded runs, newest first; look into one, or prune them",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			store, err := a.store(cmd)
+			if err != nil {
+				return err
+			}
+			ids, err := store.IDs()
+			if err != nil {
+				return err
+			}
+			summaries := []score.Summary{}
+			for i, id := range ids {
+				if limit == 0 || uint(i) < limit {
+					summaries = append(summaries, score.Summarize(store, id))
+				}
+			}
+			switch {
+			case a.json:
+				return printJSON(runsDocument{schema(), summaries})
+			case len(ids) == 0:
+				fmt.Fprintf(os.Stderr, "No runs in %s yet. Try: helix-bench run --runtime reference\n", store.Dir())
+			default:
+				report.Runs(stdout(), summaries)
+			}
+			return nil
+		},
+	}
+	cmd.Flags().UintVar(&limit, "limit", 0, "list only the newest `N`")
+	cmd.AddCommand(a.showCellCommand(), a.checkoutCommand(), a.pruneCommand())
+	return cmd
+}
+
+type pruneDocument struct {
+	versioned
+	DryRun bool `json:"dry_run"`
+	recordings.Pruned
+}
+
+func (a *app) pruneCommand() *cobra.Command {
+	var keep recordings.Retention
+	var days int
+	var dryRun bool
+	cmd := &cobra.Command{
+		Use:     "prune",
+		Short:   "Remove old runs, and the stored files that only they used",
+		Example: "  helix-bench runs prune --keep 5 --keep-days 30 --dry-run",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if keep.Newest < 0 || days < 0 {
+				return errors.New("--keep and --keep-days cannot be below 0")
+			}
+			if days > 0 {
+				keep.Since = time.Now().AddDate(0, 0, -days)
+			}
+			store, err := a.store(cmd)
+			if err != nil {
+				return err
+			}
+			pruned, err := store.Prune(keep, dryRun)
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return printJSON(pruneDocument{schema(), dryRun, pruned})
+			}
+			verb := "Removed"
+			if dryRun {
+				verb = "Would remove"
+			}
+			_, err = fmt.Printf("%s %s and %s (%s).\n", verb, amount.Count(len(pruned.Runs), "run"), amount.Count(pruned.Objects, "stored file"), amount.Bytes(pruned.Bytes))
+			return err
+		},
+	}
+	cmd.Flags().IntVar(&keep.Newest, "keep", 20, "keep the newest `N` runs")
+	cmd.Flags().IntVar(&days, "keep-days", 0, "also keep every run of the last `N` days")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what would go, and remove nothing")
+	return cmd
+}

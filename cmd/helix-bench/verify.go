@@ -1,0 +1,57 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/helix-bench/helix-bench/internal/report"
+	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/verify"
+)
+
+type verifyDocument struct {
+	versioned
+	Scenario string         `json:"scenario"`
+	Status   verify.Status  `json:"status"`
+	Strict   bool           `json:"strict"`
+	Checks   verify.Results `json:"checks"`
+}
+
+func (a *app) verifyCommand() *cobra.Command {
+	var replyFile string
+	var strict, verbose bool
+	cmd := &cobra.Command{
+		Use:     "verify SCENARIO DIR",
+		Short:   "Check a folder against a scenario's start tree and criteria",
+		Long:    "Check a folder against a scenario's start tree and criteria. Nothing is recorded.",
+		Example: "  helix-bench verify evolve /tmp/try\n  helix-bench verify 7c /tmp/try --reply reply.md",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			bench, err := a.bench(cmd)
+			if err != nil {
+				return err
+			}
+			scenario, err := bench.Workable(args[0])
+			reply, replyErr := sweep.ReadReply(replyFile)
+			if err := cmp.Or(err, replyErr); err != nil {
+				return err
+			}
+			work := recordings.Work{Prompt: scenario.Prompt(), Start: scenario.Start.Tree, Reply: reply}
+			_, results, err := bench.Verify(scenario, work, args[1], strict, replyFile)
+			if err != nil {
+				return err
+			}
+			if a.json {
+				err = printJSON(verifyDocument{schema(), scenario.ID, results.Status(), strict, results})
+			} else {
+				report.Checks(stdout(), scenario.Label(), results, verbose)
+			}
+			return cmp.Or(err, map[verify.Status]error{verify.Fail: exitFailed, verify.Skip: exitIncomplete}[results.Status()])
+		},
+	}
+	cmd.Flags().StringVar(&replyFile, "reply", "", "a `FILE` that holds the runtime's last reply, or - for standard input")
+	cmd.Flags().BoolVar(&strict, "strict", false, "fail deviations from a criterion's letter")
+	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show the evidence of passes too")
+	return cmd
+}
