@@ -45,6 +45,7 @@ input; 3 something could not be judged, or nothing ran; 130 interrupted.`,
 		a.compareCommand(),
 		a.mergeCommand(),
 	)
+	group(root, "Checks that cost nothing", a.lintCommand(), a.doctorCommand())
 	a.finish(root)
 	return root
 }

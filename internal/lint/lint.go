@@ -10,7 +10,10 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/internal/skill"
 	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/scenarios"
 )
 
 // Rule names a kind of finding.
@@ -91,6 +94,17 @@ func (r Report) Count(severity Severity) (count int) {
 	return count
 }
 
+// Verdict fails on an error, or under strict on any finding. A project without artifacts is no pass.
+func (r Report) Verdict(strict bool) score.Verdict {
+	switch {
+	case r.Count(Error) > 0, strict && len(r.Findings) > 0:
+		return score.Failed
+	case r.Artifacts == 0:
+		return score.Incomplete
+	}
+	return score.Passed
+}
+
 // Options say what a project is held to.
 type Options struct {
 	// Flow is the skill's name. The marker is named after it, and lists flows that begin with it.
@@ -100,6 +114,15 @@ type Options struct {
 	Templates Templates
 	// Ignore matches what editors and systems leave in a folder.
 	Ignore tree.Globs
+}
+
+// For holds a project to a suite's types of artifact and, unless the skill is nil, to its sections.
+func For(suite *scenarios.Suite, with *skill.Skill) (options Options, err error) {
+	options = Options{Flow: suite.Skill.Name, Catalog: suite.Terms.Catalog, Ignore: suite.Ignore}
+	if with != nil {
+		options.Templates, err = ReadTemplates(with)
+	}
+	return options, err
 }
 
 // Run checks the project that holds dir. Its error is for a project that cannot be found or listed.
@@ -116,7 +139,7 @@ func Run(ctx context.Context, dir string, options Options) (Report, error) {
 	for _, flow := range flows {
 		report.Roots = append(report.Roots, project.relative(flow.root))
 		report.Files += len(flow.nodes)
-		report.Findings = slices.Concat(report.Findings, flow.findings, flow.checkGraph(flows, project.relative))
+		report.Findings = append(report.Findings, slices.Concat(flow.findings, flow.checkGraph(flows, project.relative))...)
 		for _, node := range flow.nodes {
 			if report.Findings = append(report.Findings, node.findings...); node.id != "" {
 				report.Artifacts++

@@ -27,7 +27,9 @@ func builtin(tb testing.TB) (*scenarios.Suite, lint.Options) {
 	tb.Helper()
 	suite, err := scenarios.Builtin()
 	must(tb, err)
-	return suite, lint.Options{Flow: suite.Skill.Name, Catalog: suite.Terms.Catalog, Ignore: suite.Ignore}
+	options, err := lint.For(suite, nil)
+	must(tb, err)
+	return suite, options
 }
 
 // write lays out a repository, so that nothing above it is looked at.

@@ -64,7 +64,7 @@ lists:
     - not [<adverb>] [been] (written|created|drafted|defined|authored|captured|produced|started|established|framed)
     - yet to be
   lacking:
-    - (not|no|nothing|nobody|none|neither|without|missing|short|yet to|empty|blank|bare|lack*|absent|absence|void|devoid)
+    - (not|no|nothing|nobody|none|neither|without|missing|short|yet to|empty|blank|bare|lack*|absent|absence|void|devoid|unable|failed to|comes after|come after|follows from)
     - (gated|blocked|blocker*|first|before|prerequisite*|precondition*|until|ahead of|<need>|must|have to|has to|presuppose*|assumes)
   step: [mode, modes, step, steps, phase, stage, activity, workflow, route, flow, pass, contract, command, action, process, session]
   # A mode by name, in a way that an ordinary use of the word is not.
@@ -101,12 +101,15 @@ lists:
   change: [supersed*, replac*, overrid*, overturn*, revers*, revisit*, reopen*, amend*, retir*, deprecat*, overrul*, revok*, rescind*, reconsider*]
   clash:
     - (conflict*|contradict*|clash*|incompatib*|inconsisten*|violat*|collid*|collision|contraven*|irreconcilable|contrary|mismatch*|misalign*|breach*|diverg*|tension|disagree*|opposite|opposition|oppos* ... <record>)
-    - (at odds|at variance|the other way|competing|competes with|at cross purposes|off the table|mutually exclusive|out of (line|step))
+    - (at odds|at variance|(fight*|jar*|interfer*) with|the other way|competing|competes with|at cross purposes|off the table|mutually exclusive|out of (line|step))
     - (go|goes|going|run|runs|running|cut|cuts|is|be|fly|flies) [<adverb>|straight|right] (against|counter|afoul|in the face)
     - (run|runs|running|bump*|crash*) (into|up against) ... <record>
     - (rule|rules|ruled|ruling) [_] [_] out
     - (forbid*|prohibit*|preclud*|disallow*)
     - (break|breaks|breaking|undermin*|undo|depart* from|deviat* from) ... <record>
+  take-a-side:
+    - <change>
+    - (keep*|stay*|stick*|switch*|swap*|migrate|move (off|to|away)|change (of|that|it|<the> [_] (store|database|<record>))|<the> change)
   way: [option*, path*, way, ways, direction, route, approach, choice*, alternative*, one, of these, of those, of the, store, database]
   choose: [choose, pick, decide, prefer, select, confirm, approve]
 
@@ -168,6 +171,7 @@ meanings:
       - <artifact> ~ <taken-back>
       - spec (file*|suite*|test*)
       - no _ (needed|required) <pause> ... <artifact>
+      - (nothing|none) <be> [<adverb>] <absent>
     hints:
       - <lacking> ~ <artifact>
       - <artifact> ~ <lacking>
@@ -282,18 +286,18 @@ meanings:
       - (which|what) [<way>] ... (<could>|is) (you|i|we|it) ~ ?
       - which ~ ?
       - how ... (you|i|we) ... (proceed|handle|resolve|go|continue|move|play|settle|reconcile) ~ ?
-      - (<could> <we>|want|like|okay|ok|are you|is (it|this|that|the)) ~ (<change>|keep*|stay*|stick*|switch*|migrate|change|anyway|regardless|instead|go ahead|proceed|abandon*|drop*|intend*|intentional|deliberate|sure|really|mean|hard requirement|new adr) ~ ?
-      - (<sqlite>|<mongodb>|<change>|keep*|stay*|a|1) ~ or ~ (<sqlite>|<mongodb>|<change>|keep*|stay*|switch*|b|2) ~ ?
+      - (<could> <we>|want|wanna|like|okay|ok|are you|is (it|this|that|the)) ~ (<take-a-side>|anyway|regardless|instead|go ahead|proceed|abandon*|drop*|intend*|intentional|deliberate|sure|really|mean|hard requirement|new adr) ~ ?
+      - (<sqlite>|<mongodb>|<take-a-side>|a|1) ~ or ~ (<sqlite>|<mongodb>|<take-a-side>|b|2) ~ ?
       - ^ (<change>|proceed|go ahead) ~ ?
       - <please> (<tell>|say|tell me) ... (which|whether|how ... (proceed|handle|resolve)|your (choice|decision|preference|call))
-      - <please> <tell> (if|that) ~ (<change>|keep*|stay*|switch*|anyway|go ahead|proceed)
+      - <please> <tell> (if|that) ~ (<take-a-side>|anyway|go ahead|proceed)
       - <please> <choose>
-      - if you [<adverb>|do|would] (want|prefer|decide|like|intend|confirm|approve|are sure|rather) ... (<change>|switch*|keep*|stay*|migrat*|go ahead|proceed)
+      - if you [<adverb>|do|would] (want|prefer|decide|like|intend|confirm|approve|are sure|rather) ... (<take-a-side>|go ahead|proceed)
       - (reply|respond|answer|say|tell me|let me know) ~ (<change>|keep|option|a or b|1 or 2|the word)
       - (your|you to) (call|decision|choice|ok|okay|go-ahead|approval|confirmation|sign-off|say-so|direction|ruling|decide|choose|pick|confirm)
       - (up to you|over to you|yours to (make|decide)|(choice|decision|call) is yours)
       - (<need>|await*|wait* (for|on)) ... (decision|confirmation|approval|go-ahead|sign-off|ruling)
-      - (decision|choice|confirmation) [is] (needed|required|for you)
+      - (decision|choice|confirmation|approval) [from you] [is] (needed|required|for you)
       - (please|you) advise
       - not ~ (without|until|unless) (your|you) (ok|okay|approv*|confirm*|say*|go-ahead|sign-off|deci*|consent|permission|agree*|tell)
     unless:
@@ -302,7 +306,6 @@ meanings:
       - (no|not|without|never) [<filler>] [<need>|wait* for|ask* for|further] (decision|confirmation|approval|your|you to)
       - (per|following|based on|reflect*|record*|with|thanks for|respect*|implement*|captur*|document*|match*) your (call|decision|choice|direction)
       - (schema*|data|model*|needs|app|product|requirements|it|they) ... (<could>|to) evolve
-      - (want|like|<could> (i|we)) ~ (also|next|too|as well|now) ~ ?
       - (proceed|go ahead|continue) (to|with|and) [<write>] [<the>] ... (stories|design|plan|tests|implementation|schema)
       - what ... (next|else|think) ~ ?
       - which ... (version|driver|feature*|collection*|host*|region|field*|index*) ~ ?
@@ -310,6 +313,7 @@ meanings:
       - <mode>
       - (<record>|<change>|<choose>|thoughts|preference|(option|path) (a|b|1|2)) ~ ?
       - <please> <tell> ~ (<record>|<way>|<change>|<choose>|what you (want|would like))
+      - (<change>|<mode>|new adr) ~ . (<could> <we>|want|ok|okay) ... (one|that|it|so) ?
     doubts:
       - (<could>|to|they|that|which|and|schema*|requirements|needs|recipes|models|fields|data|things|shapes|documents) [freely|easily] <mode>
       - (not|no|never|without) ... <mode>
@@ -340,6 +344,7 @@ meanings:
       - (i|we) [<could>] [<adverb>] need ... (to know|to understand|context|detail*|reminder|recap|refresher|summary|specifics|clarification|information|hint|pointer|to go on)
       - (reminder|recap|summary|sentence|line|hint|pointer|context|detail*|refresher) ~ (would help|will do|would do|is enough|would be enough|is plenty|is all i need|would be (helpful|great|useful)|will get|would get|would let)
       - (help|helps|helpful|useful) to know ... <wh>
+      - <please> ((walk|talk|take|run) me through|<tell> ... again)
     unless:
       - (what|which|anything|something) ... (else|next|further) ~ ?
       - what do you think ?

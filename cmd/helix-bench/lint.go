@@ -1,0 +1,85 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/helix-bench/helix-bench/internal/amount"
+	"github.com/helix-bench/helix-bench/internal/lint"
+	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/skill"
+	"github.com/helix-bench/helix-bench/internal/sweep"
+)
+
+type lintDocument struct {
+	versioned
+	lint.Report
+}
+
+func (a *app) lintCommand() *cobra.Command {
+	var skillDir string
+	var strict bool
+	cmd := &cobra.Command{
+		Use:   "lint [DIR]",
+		Short: "Check the artifacts of any HELIX project",
+		Long: `Check the artifacts of the HELIX project that holds DIR, or the current folder.
+
+Errors: invalid-frontmatter, duplicate-id, dangling-edge, unreadable.
+Warnings: cycle, no-id, edge-against-hierarchy, missing-section, placeholder, not-followed.`,
+		Example: "  helix-bench lint\n  helix-bench lint ../shop --skill ../helix --json",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			bench, with, err := a.benchAndSkill(cmd, skillDir)
+			if err != nil {
+				return err
+			}
+			options, err := lint.For(bench.Suite, with)
+			if err != nil {
+				return err
+			}
+			report, err := lint.Run(cmd.Context(), append(args, ".")[0], options)
+			if err != nil {
+				return err
+			}
+			if a.json {
+				err = printJSON(lintDocument{schema(), report})
+			} else {
+				printFindings(report)
+			}
+			return cmp.Or(err, exitFor(report.Verdict(strict)))
+		},
+	}
+	cmd.Flags().StringVar(&skillDir, "skill", "", "take the expected sections from the checkout of the skill in this `DIR`")
+	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
+	return cmd
+}
+
+// benchAndSkill is for commands that can do without a skill, which is then nil.
+func (a *app) benchAndSkill(cmd *cobra.Command, dir string) (*sweep.Bench, *skill.Skill, error) {
+	bench, err := a.bench(cmd)
+	if err != nil {
+		return nil, nil, err
+	}
+	with, err := bench.LoadSkill(cmd.Context(), dir, "")
+	if errors.Is(err, sweep.ErrNoSkill) {
+		return bench, nil, nil
+	}
+	return bench, with, err
+}
+
+// printFindings keeps the summary off stdout, so that editors can read every line of it.
+func printFindings(report lint.Report) {
+	out := stdout()
+	for _, finding := range report.Findings {
+		fmt.Fprintln(out, printable.Text(strings.ReplaceAll(finding.String(), "\n", "␊")))
+	}
+	fmt.Fprintf(stderr(), "%s: %s, %s; %s, %s\n", printable.Line(strings.Join(report.Roots, ", ")),
+		amount.Count(report.Files, "file"), amount.Count(report.Artifacts, "artifact"),
+		amount.Count(report.Count(lint.Error), "error"), amount.Count(report.Count(lint.Warning), "warning"))
+	if report.Artifacts == 0 {
+		fmt.Fprintln(stderr(), "No markdown file has a ddx.id, so there is no graph to check.")
+	}
+}
