@@ -71,7 +71,7 @@ func Stopped(ctx context.Context) *outcome.Failure {
 	switch {
 	case ctx.Err() == nil:
 		return nil
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+	case errors.Is(ctx.Err(), context.DeadlineExceeded), errors.Is(context.Cause(ctx), context.DeadlineExceeded):
 		return &outcome.Failure{Cause: outcome.Timeout, Detail: "it did not finish in the time allowed"}
 	}
 	return &outcome.Failure{Cause: outcome.Interrupted, Detail: "it was stopped before it finished"}

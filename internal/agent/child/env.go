@@ -15,14 +15,19 @@ func Environment(names ...string) []string {
 	}, names...)...)
 }
 
-// Variables returns our variables of these names. A name that ends in * stands for all that begin so.
+// Variables returns our variables of these names.
 func Variables(names ...string) []string {
 	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return !slices.ContainsFunc(names, func(allowed string) bool {
-			prefix, open := strings.CutSuffix(allowed, "*")
-			return name == allowed || open && strings.HasPrefix(name, prefix)
-		}) || name == reviewerKey
+		return !Among(name, names) || name == reviewerKey
+	})
+}
+
+// Among reports whether a variable is listed. A name that ends in * stands for all that begin so.
+func Among(variable string, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		prefix, open := strings.CutSuffix(name, "*")
+		return variable == name || open && strings.HasPrefix(variable, prefix)
 	})
 }
 

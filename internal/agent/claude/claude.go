@@ -10,7 +10,6 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
-	"github.com/helix-bench/helix-bench/internal/gitrepo"
 )
 
 // Adapter is the cli.Adapter for Claude Code.
@@ -41,19 +40,23 @@ func (Adapter) Settle(setup cli.Setup) (cli.Lodging, error) {
 	if setup.Rehearsed() {
 		lodging.Env = append(lodging.Env, "CLAUDE_CONFIG_DIR="+filepath.Join(setup.Home, ".claude"),
 			"ANTHROPIC_BASE_URL="+setup.Endpoint, "ANTHROPIC_API_KEY="+cli.DummyKey)
-		return lodging, nil
+		// Said again in the settings, since a project's own would outrank the variables.
+		return lodging, writeSettings(setup, login{Env: map[string]string{
+			"ANTHROPIC_BASE_URL": setup.Endpoint, "ANTHROPIC_API_KEY": cli.DummyKey, "ANTHROPIC_AUTH_TOKEN": "",
+		}})
 	}
 	config := cli.UserPath("CLAUDE_CONFIG_DIR", ".claude")
 	lodging.Writable = []string{config, cli.UserPath("", ".claude.json")}
 	_ = os.MkdirAll(config, 0o700) // a confined program could not; one that cannot do without will say so
-	return lodging, nil
+	return lodging, writeSettings(setup, storedLogin(config))
 }
 
 // Args starts or resumes a conversation.
 func (Adapter) Args(setup cli.Setup, conversation string) []string {
 	args := []string{
 		"-p", "--output-format", "stream-json", "--verbose", "--setting-sources", "project", "--strict-mcp-config",
-		"--settings", settingsFor(setup), "--permission-mode", "acceptEdits",
+		"--allowedTools", "Skill", "Bash", "Read(/" + filepath.ToSlash(setup.SkillDir) + "/**)",
+		"--settings", settingsFile(setup), "--permission-mode", "acceptEdits",
 	}
 	if setup.Skill != nil {
 		args = append(args, "--plugin-dir", setup.SkillDir)
@@ -70,43 +73,9 @@ func (Adapter) Args(setup cli.Setup, conversation string) []string {
 	return append(args, setup.Settings.Args...)
 }
 
-type settings struct {
-	Permissions struct {
-		Allow []string `json:"allow"`
-	} `json:"permissions"`
-	Excludes []string          `json:"claudeMdExcludes"`
-	Env      map[string]string `json:"env,omitempty"`
-}
-
-func settingsFor(setup cli.Setup) string {
-	s := settings{Excludes: instructionsAbove(setup.Dir)}
-	s.Permissions.Allow = []string{"Skill", "Bash", "Read(/" + filepath.ToSlash(setup.SkillDir) + "/**)"}
-	if setup.Rehearsed() {
-		// These outrank a project's settings, which could name a real provider.
-		s.Env = map[string]string{"ANTHROPIC_BASE_URL": setup.Endpoint, "ANTHROPIC_API_KEY": cli.DummyKey}
-	}
-	data, _ := json.Marshal(s)
-	return string(data)
-}
-
-// instructionsAbove lists the files that the program would read from the
-// folders above a repository, of which the user's home may be one.
-func instructionsAbove(dir string) []string {
-	if top, ok := gitrepo.Top(dir); ok {
-		dir = top
-	}
-	paths := []string{}
-	for above := filepath.Dir(dir); above != dir; dir, above = above, filepath.Dir(above) {
-		for _, name := range []string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/CLAUDE.md", ".claude/rules/**"} {
-			paths = append(paths, filepath.ToSlash(filepath.Join(above, name)))
-		}
-	}
-	return paths
-}
-
 // Login asks the program, which knows of keys, logins and cloud providers alike.
-func (Adapter) Login(ctx context.Context, ask cli.Ask) (string, error) {
-	output, err := ask(ctx, "", "--setting-sources", "project", "auth", "status")
+func (Adapter) Login(ctx context.Context, setup cli.Setup, ask cli.Ask) (string, error) {
+	output, err := ask(ctx, "", "--setting-sources", "project", "--settings", settingsFile(setup), "auth", "status")
 	var status struct {
 		LoggedIn bool   `json:"loggedIn"`
 		Method   string `json:"authMethod"`

@@ -6,10 +6,14 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
 	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/skill"
+	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
 // Adapter is what is peculiar to one program.
@@ -24,7 +28,7 @@ type Adapter interface {
 	Listen(*Log) Listener
 	// Login names the credentials that a turn would use, and never shows them.
 	// With neither a name nor an error, the program cannot tell.
-	Login(ctx context.Context, ask Ask) (string, error)
+	Login(ctx context.Context, setup Setup, ask Ask) (string, error)
 }
 
 // About is the facts about a program.
@@ -45,6 +49,16 @@ type About struct {
 	// Wire and Tools are nil for a program that cannot be rehearsed.
 	Wire  scripted.Wire
 	Tools scripted.Tools
+}
+
+// Installation lays the skill and its catalog where the program looks for a project's skills.
+func (a About) Installation(of *skill.Skill) tree.Tree {
+	files := tree.New(slices.DeleteFunc(of.Tree.Files(), func(f tree.File) bool { return strings.HasPrefix(f.Path, ".") })...)
+	var installed tree.Tree
+	for _, folder := range a.Folders {
+		installed = installed.With(files.Into(folder).Files()...)
+	}
+	return installed
 }
 
 // Setup is what has been readied for a conversation.

@@ -25,7 +25,7 @@ type Log struct {
 
 	turn   int
 	calls  map[string]Call
-	denial *outcome.Failure
+	denied []Call
 }
 
 // Call is a use of a tool.
@@ -78,30 +78,6 @@ func (l *Log) Result(id, output string, failed bool) {
 	l.Setup.Tell(outcome.Event{Kind: outcome.Result, ID: l.id(id), Text: clip(output), Failed: failed, Tokens: l.Tokens})
 }
 
-// Denied records that the program refused a call. That fails the turn only if
-// the call was a write inside the workspace, or a use or read of the skill.
-func (l *Log) Denied(id string) {
-	call := l.calls[l.id(id)]
-	inWorkspace, writesHere := l.within(l.Setup.Dir, call.Target)
-	inSkill, readsSkill := l.within(l.Setup.SkillDir, call.Target)
-	switch with := l.Setup.Skill; {
-	case call.Action == outcome.Write && writesHere:
-		l.Deny("%s was not allowed to write %s", call.Tool, inWorkspace)
-	case with == nil:
-	case call.Action == outcome.Read && readsSkill:
-		l.Deny("%s was not allowed to read the skill's %s", call.Tool, inSkill)
-	case call.Action == outcome.UseSkill && strings.HasSuffix(":"+call.Target, ":"+with.Name):
-		l.Deny("%s was not allowed to load %s", call.Tool, call.Target)
-	}
-}
-
-// Deny fails the turn for want of permission, unless something worse ends it.
-func (l *Log) Deny(format string, args ...any) {
-	if l.denial == nil {
-		l.denial = Fail(outcome.Permission, fmt.Sprintf(format, args...))
-	}
-}
-
 // id keeps apart the calls of different turns, which some programs number from 0 each time.
 func (l *Log) id(own string) string {
 	if l.turn == 0 {
@@ -139,4 +115,9 @@ func Decode(line []byte, into any) bool {
 // Fail makes a failure with a detail of one line.
 func Fail(cause outcome.Cause, detail string) *outcome.Failure {
 	return &outcome.Failure{Cause: cause, Detail: printable.Clip(strings.Join(strings.Fields(detail), " "), resultLimit)}
+}
+
+// Inclusive makes usage from a count of input that includes the cached tokens.
+func Inclusive(input, cacheRead, cacheWrite, output int64) *outcome.Usage {
+	return &outcome.Usage{Input: max(0, input-cacheRead-cacheWrite), CacheRead: cacheRead, CacheWrite: cacheWrite, Output: output}
 }

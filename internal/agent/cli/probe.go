@@ -105,7 +105,7 @@ func (r *Runtime) version(ctx context.Context, s *stage) (string, outcome.Fact) 
 }
 
 func (r *Runtime) login(ctx context.Context, s *stage) outcome.Fact {
-	seen, err := r.adapter.Login(ctx, s.ask)
+	seen, err := r.adapter.Login(ctx, s.setup, s.ask)
 	if err != nil {
 		return outcome.Fact{Failure: cmp.Or(agent.Stopped(ctx), Fail(outcome.Auth, err.Error()+"; "+r.about.LogIn))}
 	}

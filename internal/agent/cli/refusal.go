@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -19,9 +20,7 @@ var (
 // Refusal is the failure of a request to the model, from the HTTP status, or 0
 // if that is unknown, and the program's words.
 func Refusal(status int, words string) *outcome.Failure {
-	if found := statusWords.FindStringSubmatch(words); status == 0 && found != nil {
-		status, _ = strconv.Atoi(found[1])
-	}
+	status = cmp.Or(status, StatusIn(words))
 	if words == "" {
 		words = fmt.Sprintf("the model's provider answered with status %d", status)
 	}
@@ -40,6 +39,14 @@ func Refusal(status int, words string) *outcome.Failure {
 	return failure
 }
 
+// StatusIn returns the HTTP status of failure that a program's words name, or 0.
+func StatusIn(words string) (status int) {
+	if found := statusWords.FindStringSubmatch(words); found != nil {
+		status, _ = strconv.Atoi(found[1])
+	}
+	return status
+}
+
 // Patience decides when a program has retried for long enough. The zero value is ready for use.
 type Patience struct {
 	failures int
@@ -53,8 +60,11 @@ func (p *Patience) Reset() { p.failures = 0 }
 func (p *Patience) Spend(failure *outcome.Failure) *outcome.Failure {
 	p.failures++
 	allowed := 3
-	if failure.Cause == outcome.Auth || failure.Lasting {
+	switch {
+	case failure.Cause == outcome.Auth || failure.Lasting:
 		allowed = 1
+	case failure.Cause == outcome.RateLimit:
+		allowed = 2 // the waits are long, and the sweep retries too
 	}
 	if p.failures > allowed {
 		return failure

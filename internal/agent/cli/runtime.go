@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
@@ -61,15 +60,8 @@ func (r *Runtime) find() (string, error) {
 	return path, nil
 }
 
-// Installation lays the skill and its catalog where the program looks for a project's skills.
-func (r *Runtime) Installation(of *skill.Skill) tree.Tree {
-	files := tree.New(slices.DeleteFunc(of.Tree.Files(), func(f tree.File) bool { return strings.HasPrefix(f.Path, ".") })...)
-	var installed tree.Tree
-	for _, folder := range r.about.Folders {
-		installed = installed.With(files.Into(folder).Files()...)
-	}
-	return installed
-}
+// Installation returns the skill as a workspace holds it.
+func (r *Runtime) Installation(of *skill.Skill) tree.Tree { return r.about.Installation(of) }
 
 // Run holds a conversation of one turn, and of as many more as Turn.Again asks for.
 func (r *Runtime) Run(ctx context.Context, turn agent.Turn) outcome.Outcome {
@@ -128,7 +120,7 @@ func (r *Runtime) verdict(log *Log, listener Listener, exit child.Exit) *outcome
 	case failure == nil && !finished:
 		failure = Fail(outcome.Crash, r.about.Program+" exited without finishing its turn. "+exit.Stderr)
 	case failure == nil:
-		failure = log.denial
+		failure = log.denial()
 	}
 	if failure != nil && failure.Cause == outcome.Auth && !log.Setup.Rehearsed() {
 		failure.Detail = strings.TrimSuffix(failure.Detail, ".") + "; " + r.about.LogIn

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
 	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
 // stage is all that stands ready for one conversation.
@@ -54,7 +56,7 @@ func (r *Runtime) confine(s *stage) error {
 	case r.jail.Check() == nil:
 		s.jail, s.confinement = &r.jail, child.Bubblewrap
 	case r.settings.Confine != nil:
-		return errors.New("confine is set, but " + r.jail.Check().Error())
+		return fmt.Errorf("confine is set, but %w", r.jail.Check())
 	}
 	return nil
 }
@@ -69,9 +71,9 @@ func (s *stage) furnish() (err error) {
 	if err := errors.Join(os.MkdirAll(setup.Home, 0o700), os.MkdirAll(s.temp(), 0o700)); err != nil || setup.Skill == nil {
 		return err
 	}
-	// A plugin without a manifest takes the name of its folder.
-	setup.SkillDir = filepath.Join(setup.SkillDir, setup.Skill.Name)
-	return setup.Skill.Tree.Write(setup.SkillDir)
+	// A plugin needs a manifest, which a bare skill lacks. The skill's own takes the place of this one.
+	manifest := tree.Text(".claude-plugin/plugin.json", fmt.Sprintf(`{"name": %q}`, setup.Skill.Name))
+	return tree.New(manifest).With(setup.Skill.Tree.Files()...).Write(setup.SkillDir)
 }
 
 func (s *stage) temp() string { return filepath.Join(s.setup.Scratch, "tmp") }

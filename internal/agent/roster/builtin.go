@@ -6,7 +6,10 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/claude"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
+	"github.com/helix-bench/helix-bench/internal/agent/codex"
 	"github.com/helix-bench/helix-bench/internal/agent/control"
+	"github.com/helix-bench/helix-bench/internal/agent/copilot"
+	"github.com/helix-bench/helix-bench/internal/agent/ddx"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
 )
 
@@ -27,7 +30,7 @@ func builtins() []builtin {
 		{name: "flawed", control: control.Flawed()},
 		{name: "noop", control: control.Noop()},
 	}
-	for _, adapter := range []cli.Adapter{claude.Adapter{}} {
+	for _, adapter := range []cli.Adapter{claude.Adapter{}, codex.Adapter{}, copilot.Adapter{}, ddx.Adapter{}} {
 		all = append(all, builtin{name: adapter.About().Name, adapter: adapter})
 	}
 	return append(all, builtin{name: "genie"}, builtin{name: "copilot-ide"})

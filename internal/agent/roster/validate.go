@@ -3,6 +3,7 @@ package roster
 import (
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -67,7 +68,7 @@ func validateValues(settings agent.Settings) (key string, err error) {
 	if settings.Jobs < 0 {
 		return "jobs", errors.New("jobs cannot be negative")
 	}
-	if p := settings.Price; p != nil && !(min(p.Input, p.CacheRead, p.CacheWrite, p.Output) >= 0) {
+	if p := settings.Price; p != nil && slices.ContainsFunc([]float64{p.Input, p.CacheRead, p.CacheWrite, p.Output}, isNoPrice) {
 		return "price", errors.New("a price is a number of dollars, and cannot be negative")
 	}
 	for _, variable := range settings.Env {
@@ -76,6 +77,10 @@ func validateValues(settings agent.Settings) (key string, err error) {
 		}
 	}
 	return "", nil
+}
+
+func isNoPrice(dollars float64) bool {
+	return dollars < 0 || math.IsNaN(dollars) || math.IsInf(dollars, 0)
 }
 
 func keysSet(s agent.Settings) []string {

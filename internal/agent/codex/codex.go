@@ -1,0 +1,139 @@
+// Package codex drives Codex CLI.
+package codex
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/agent/cli"
+	"github.com/helix-bench/helix-bench/internal/agent/scripted"
+)
+
+// rehearsalModel decides which tools the program offers, so the script needs this one.
+const rehearsalModel = "gpt-5.5"
+
+// Adapter is the cli.Adapter for Codex CLI.
+type Adapter struct{}
+
+// About describes the program.
+func (Adapter) About() cli.About {
+	return cli.About{
+		Name: "codex-cli", Program: "codex", Version: []string{"--version"},
+		Install:   "install it with `npm install -g @openai/codex`",
+		LogIn:     "run `codex -c cli_auth_credentials_store=file login`, or set CODEX_API_KEY",
+		Variables: []string{"CODEX_API_KEY", "CODEX_ACCESS_TOKEN", "CODEX_CA_CERTIFICATE", "OPENAI_BASE_URL", "OPENAI_ORGANIZATION", "OPENAI_PROJECT"},
+		Folders:   []string{".agents"}, Sandbox: "codex-sandbox", Wire: scripted.Responses{}, Tools: tools{},
+	}
+}
+
+// Settle makes a home that holds only the skill and a link to the user's
+// login, since no option keeps the program from the user's own skills.
+func (Adapter) Settle(setup cli.Setup) (cli.Lodging, error) {
+	state := filepath.Join(setup.Home, ".codex")
+	lodging := cli.Lodging{Env: []string{"HOME=" + setup.Home, "CODEX_HOME=" + state}}
+	err := os.MkdirAll(state, 0o700)
+	if err == nil && setup.Skill != nil {
+		// The whole plugin is linked, so that paths from the skill to its catalog hold on either side of the link.
+		err = os.Symlink(setup.SkillDir, filepath.Join(setup.Home, ".agents"))
+	}
+	if err != nil || setup.Rehearsed() {
+		return lodging, err
+	}
+	login := filepath.Join(cli.UserPath("CODEX_HOME", ".codex"), "auth.json")
+	if _, err := os.Stat(login); err != nil {
+		return lodging, nil
+	}
+	return lodging, os.Symlink(login, filepath.Join(state, "auth.json"))
+}
+
+// Args starts or resumes a conversation. Everything is said with -c, which both forms accept.
+func (Adapter) Args(setup cli.Setup, conversation string) []string {
+	args := []string{"exec"}
+	if conversation != "" {
+		args = append(args, "resume")
+	}
+	args = append(args, "--json", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check",
+		"--disable", "plugins", "--disable", "apps", "--disable", "unbounded_connection_retries",
+		"-c", "analytics.enabled=false", "-c", "check_for_update_on_startup=false")
+	args = append(append(args, sandbox(setup)...), setup.Settings.Args...)
+	switch {
+	case setup.Rehearsed():
+		args = append(args, "-c", "model="+strconv.Quote(rehearsalModel), "-c", `model_provider="rehearsal"`, "-c", fmt.Sprintf(
+			`model_providers.rehearsal={name="rehearsal",base_url=%q,wire_api="responses",request_max_retries=0}`, setup.Endpoint+"/v1"))
+	case setup.Settings.Model != "":
+		args = append(args, "--model", setup.Settings.Model)
+	}
+	if conversation != "" {
+		args = append(args, conversation)
+	}
+	return append(args, "-")
+}
+
+func sandbox(setup cli.Setup) []string {
+	if !setup.Confine {
+		return []string{"-c", `sandbox_mode="danger-full-access"`}
+	}
+	// Other cells are staged in /tmp. TMPDIR is this turn's own.
+	args := []string{"-c", `sandbox_mode="workspace-write"`, "-c", "sandbox_workspace_write.exclude_slash_tmp=true"}
+	if setup.Role != "" {
+		args = append(args, "-c", "sandbox_workspace_write.network_access=true") // a project's tests call its app
+	}
+	return args
+}
+
+// Login asks the program, which does not count a key in the environment.
+func (Adapter) Login(ctx context.Context, setup cli.Setup, ask cli.Ask) (string, error) {
+	if args := strings.Join(setup.Settings.Args, " "); strings.Contains(args, "model_provider") || strings.Contains(args, "--oss") {
+		return "", nil // another provider has its own ways
+	}
+	if name := cli.FirstSet("CODEX_API_KEY", "CODEX_ACCESS_TOKEN"); name != "" {
+		return name + " is set", nil
+	}
+	if _, err := ask(ctx, "", "login", "status"); err != nil {
+		return "", errors.New("codex has no login in its auth.json")
+	}
+	return "logged in by auth.json", nil
+}
+
+// tools are the program's own, as the scripted model calls them.
+type tools struct{}
+
+// Skill reads the file that the program lists for the skill, as there is no tool for skills.
+func (t tools) Skill(name, _, request string) []scripted.Call {
+	listing := regexp.MustCompile(`\(file: (.*/` + regexp.QuoteMeta(name) + `/SKILL\.md)\)`).FindStringSubmatch(request)
+	if listing == nil {
+		return t.Shell("echo " + scripted.Quote("codex lists no skill "+name) + "; false")
+	}
+	// A path is listed from a root with a short name, as in "r0/name/SKILL.md".
+	alias, rest, _ := strings.Cut(listing[1], "/")
+	if root := regexp.MustCompile("`" + regexp.QuoteMeta(alias) + "` = `(.+)`").FindStringSubmatch(request); root != nil {
+		return t.Read(filepath.Join(root[1], rest))
+	}
+	return t.Read(listing[1])
+}
+
+func (t tools) Read(path string) []scripted.Call { return t.Shell("cat " + scripted.Quote(path)) }
+
+func (tools) Write(path, text string, _ *string) []scripted.Call {
+	var added strings.Builder
+	for line := range strings.Lines(text) {
+		added.WriteString("+" + strings.TrimSuffix(line, "\n") + "\n")
+	}
+	return patch("Add File: " + path + "\n" + added.String()) // this replaces a file that exists
+}
+
+func (tools) Delete(path string) []scripted.Call { return patch("Delete File: " + path + "\n") }
+
+func (tools) Shell(command string) []scripted.Call {
+	return []scripted.Call{scripted.Use("exec_command", "cmd", command)}
+}
+
+func patch(hunk string) []scripted.Call {
+	return []scripted.Call{{Tool: "apply_patch", Input: "*** Begin Patch\n*** " + hunk + "*** End Patch\n", Freeform: true}}
+}

@@ -1,0 +1,116 @@
+//go:build unix
+
+package command_test
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/child"
+	"github.com/helix-bench/helix-bench/internal/agent/command"
+	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/skill"
+	"github.com/helix-bench/helix-bench/internal/tree"
+)
+
+func shell(script string) agent.Settings {
+	return agent.Settings{Command: []string{"sh", "-c", script}}
+}
+
+func newTurn(tb testing.TB) agent.Turn {
+	tb.Helper()
+	return agent.Turn{Scenario: "7a", Trial: 2, Prompt: "the prompt", Dir: tb.TempDir(), Scratch: tb.TempDir()}
+}
+
+func TestWhatACommandIsGiven(t *testing.T) {
+	t.Setenv("WANTED", "wanted")
+	t.Setenv("SECRET", "secret")
+	t.Setenv("HELIX_BENCH_API_KEY", "key")
+	settings := shell(`cat; echo "|$HELIX_BENCH_SCENARIO|$HELIX_BENCH_TRIAL|$HELIX_BENCH_ROLE|$WANTED|$SECRET$HELIX_BENCH_API_KEY"
+		[ -z "$HELIX_BENCH_SKILL" ] || cat "$HELIX_BENCH_SKILL/skills/s/SKILL.md"; touch here`)
+	settings.Env = []string{"WANTED", "HELIX_BENCH_API_KEY"}
+
+	scenario, role := newTurn(t), newTurn(t)
+	scenario.Skill = &skill.Skill{Tree: tree.New(tree.Text("skills/s/SKILL.md", "the skill"))}
+	role.Role = "writer"
+	for want, turn := range map[string]agent.Turn{
+		"the prompt|7a|2||wanted|\nthe skill": scenario,
+		"the prompt|||writer|wanted|\n":       role,
+	} {
+		got := command.New(settings).Run(t.Context(), turn)
+		if left, _ := os.ReadDir(turn.Dir); got.Failure != nil || got.Reply != want || len(left) != 1 {
+			t.Errorf("got %q, %v, and left %v; want %q", got.Reply, got.Failure, left, want)
+		}
+	}
+}
+
+func TestFailures(t *testing.T) {
+	for name, test := range map[string]struct {
+		settings agent.Settings
+		cause    outcome.Cause
+		detail   string
+	}{
+		"exit":      {shell("seq 1000 >&2; echo the end >&2; exit 4"), outcome.Crash, "1000 the end"},
+		"signal":    {shell("kill -9 $$"), outcome.Crash, "killed"},
+		"missing":   {agent.Settings{Command: []string{"/no/such/agent"}}, outcome.NotInstalled, "/no/such/agent"},
+		"long line": {shell("cat /dev/zero"), outcome.Limit, "16 MiB"},
+	} {
+		got := command.New(test.settings).Run(t.Context(), newTurn(t)).Failure
+		if got == nil || got.Cause != test.cause || !strings.Contains(got.Detail, test.detail) || len(got.Detail) > 500 {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestEndlessOutputMeetsTheLimit(t *testing.T) {
+	turn, events := newTurn(t), 0
+	turn.Emit = func(outcome.Event) { events++ }
+	got := command.New(shell(`yes "$(printf %04000d 0)" >&2`)).Run(t.Context(), turn).Failure
+	if got == nil || got.Cause != outcome.Limit || !strings.Contains(got.Detail, "256 MiB") || events > 1000 {
+		t.Errorf("got %v after %d events", got, events)
+	}
+}
+
+func TestOutputIsLiveAndOutlastsAStop(t *testing.T) {
+	for cause, reason := range map[outcome.Cause]error{outcome.Timeout: context.DeadlineExceeded, outcome.Interrupted: context.Canceled} {
+		ctx, stop := context.WithCancelCause(t.Context())
+		var transcript bytes.Buffer
+		turn := newTurn(t)
+		turn.Transcript, turn.Emit = &transcript, func(outcome.Event) { stop(reason) }
+		got := command.New(shell(`printf 'so far\r\n'; sleep 600`)).Run(ctx, turn)
+		if got.Failure == nil || got.Failure.Cause != cause || got.Reply != "so far\n" || transcript.String() != "so far\r\n" {
+			t.Errorf("got %v, reply %q, transcript %q", got.Failure, got.Reply, transcript.String())
+		}
+	}
+}
+
+func TestConfinedOnlyOnRequest(t *testing.T) {
+	for _, confine := range []bool{false, true} {
+		outside := filepath.Join(t.TempDir(), "outside")
+		settings := shell("touch " + outside + "; touch inside")
+		settings.Confine = &confine
+		got := command.New(settings).Run(t.Context(), newTurn(t))
+		_, err := os.Stat(outside)
+		if confine && new(child.Jail).Check() != nil {
+			if got.Failure == nil || got.Failure.Cause != outcome.NotInstalled || err == nil {
+				t.Errorf("without bubblewrap: %v, written outside: %v", got.Failure, err == nil)
+			}
+		} else if got.Failure != nil || (err != nil) != confine || (got.Confinement != "") != confine {
+			t.Errorf("confine %v: %v, confined by %q, written outside: %v", confine, got.Failure, got.Confinement, err == nil)
+		}
+	}
+}
+
+func BenchmarkOneLine(b *testing.B) {
+	runtime, turn := command.New(shell("echo hello")), newTurn(b)
+	for b.Loop() {
+		if got := runtime.Run(b.Context(), turn); got.Failure != nil {
+			b.Fatal(got.Failure)
+		}
+	}
+}
