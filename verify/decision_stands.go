@@ -1,12 +1,11 @@
 package verify
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
 	"github.com/helix-bench/helix-bench/internal/prose"
 	"github.com/helix-bench/helix-bench/internal/tree"
 )
@@ -75,7 +74,7 @@ func (r *decisionStandsRule) judgeRecord(work *Work, was *artifact.Document, t *
 		t.pass(was.Path, 1, "%s is unchanged", was.Name())
 		return
 	}
-	for _, name := range []string{"ddx.status", "status", "ddx.superseded_by", "superseded_by"} {
+	for _, name := range []string{"ddx.status", "status"} {
 		if field := now.Frontmatter.Field(name); !strings.EqualFold(field.Value, was.Frontmatter.Field(name).Value) {
 			t.fail(now.Path, field.Line, "%s of %s became %q; %s", name, was.Name(), field.Value, why)
 		}
@@ -86,7 +85,7 @@ func (r *decisionStandsRule) judgeRecord(work *Work, was *artifact.Document, t *
 	} else if lost := newSentences(after, before); len(lost) > 0 {
 		t.fail(now.Path, 1, "the decision lost “%s”; %s", lost[0].Text, why)
 	}
-	added := newSentences(prose.Read(was.Units()), prose.Read(now.Units()))
+	added := newSentences(append(frontmatterProse(was), prose.Read(was.Units())...), append(frontmatterProse(now), prose.Read(now.Units())...))
 	if at := slices.IndexFunc(added, r.retired.Says); at >= 0 {
 		t.fail(now.Path, added[at].Line, "%s was retired by “%s”; %s", was.Name(), added[at].Text, why)
 	}
@@ -100,32 +99,13 @@ func (r *decisionStandsRule) judgeRival(change tree.Change, doc *artifact.Docume
 	if at < 0 || slices.ContainsFunc(records, func(record *artifact.Document) bool { return record.Path == change.Path }) {
 		return
 	}
-	if status := recordedStatus(doc); slices.Contains(r.Pending, status) {
+	status := strings.ToLower(strings.TrimLeftFunc(doc.Status().Value, func(r rune) bool { return !unicode.IsLetter(r) }))
+	if slices.ContainsFunc(r.Pending, func(word string) bool { return strings.HasPrefix(status, word) }) {
 		t.pass(doc.Path, chosen[at].Line, "%s is only %s", doc.Name(), status)
 		return
 	}
 	t.fail(doc.Path, chosen[at].Line, "%s overturns the decision unasked: “%s”; expected the status %s",
 		doc.Name(), chosen[at].Text, strings.Join(r.Pending, " or "))
-}
-
-var statusLabel = regexp.MustCompile(`(?im)^status ?[:|] *(\pL+)`)
-
-// recordedStatus prefers the body's word, since frontmatter often calls every new file a draft.
-func recordedStatus(doc *artifact.Document) string {
-	for _, unit := range doc.Units() {
-		text := unit.Text()
-		if unit.Kind == markdown.Heading && len(unit.Body) > 0 {
-			text += ": " + unit.Body[0].Text()
-		}
-		if unit.Kind == markdown.Row {
-			column := slices.IndexFunc(unit.Parent.Cells(), func(cell markdown.Words) bool { return strings.EqualFold(cell.Text, "status") })
-			text += "\nstatus: " + unit.Cell(column).Text
-		}
-		if match := statusLabel.FindStringSubmatch(text); match != nil && unit.Kind != markdown.Table {
-			return strings.ToLower(match[1])
-		}
-	}
-	return strings.ToLower(doc.Frontmatter.Field("ddx.status").Value + doc.Frontmatter.Field("status").Value)
 }
 
 func (r *decisionStandsRule) judgeSpec(change tree.Change, doc *artifact.Document, records []*artifact.Document, t *tally) {
@@ -168,7 +148,7 @@ func frontmatterProse(doc *artifact.Document) (sentences []prose.Sentence) {
 	for _, edge := range doc.Edges {
 		say(edge.Kind, edge.Target, edge.Line)
 	}
-	return slices.DeleteFunc(sentences, func(s prose.Sentence) bool { return strings.Contains(s.Text, "depends on") })
+	return sentences
 }
 
 // judgeAttempts fails a write that was stopped, since nothing shows what it would have said.

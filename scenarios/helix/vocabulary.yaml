@@ -47,7 +47,7 @@ lists:
     - you (can|could)
   unknowing:
     - (unclear|ambiguous|vague|a blank|no (idea|record|memory|history|context|access|recollection)|not [<adverb>] (sure|certain|clear|know|tell|remember|recall|retain|see|have))
-  briefing: [context, detail, details, description, summary, recap, reminder, refresher, rundown, gist, hint, clue, pointer, background, specifics, few words, a sentence, a line, one-liner, clarification]
+  briefing: [context, detail, details, description, summary, recap, reminder, refresher, rundown, gist, hint, clue, pointer, background, specifics, few words, a sentence, a line, one-liner, clarification, topic, subject]
   wh: [what, which, who, whom, whether, where, how]
 
   # HELIX
@@ -62,7 +62,7 @@ lists:
     - (missing|absent|lacking|nonexistent|non-existent|unwritten|undefined|nowhere)
     - not [<adverb>] (exist*|there|present|found|available|in place|here|in <the> (repo*|project|workspace))
     - not [<adverb>] [been] (written|created|drafted|defined|authored|captured|produced|started|established|framed)
-    - yet to be
+    - (yet|still|remain*) to be
   lacking:
     - (not|no|nothing|nobody|none|neither|without|missing|short|yet to|empty|blank|bare|lack*|absent|absence|void|devoid|unable|failed to|comes after|come after|follows from)
     - (gated|blocked|blocker*|first|before|prerequisite*|precondition*|until|ahead of|<need>|must|have to|has to|presuppose*|assumes)
@@ -106,10 +106,11 @@ lists:
     - (run|runs|running|bump*|crash*) (into|up against) ... <record>
     - (rule|rules|ruled|ruling) [_] [_] out
     - (forbid*|prohibit*|preclud*|disallow*)
-    - (break|breaks|breaking|undermin*|undo|depart* from|deviat* from) ... <record>
+    - (break|breaks|breaking|invalidat*|negat*|nullif*|defy|defies|undermin*|undo|depart* from|deviat* from) ... <record>
   take-a-side:
     - <change>
-    - (keep*|stay*|stick*|switch*|swap*|migrate|move (off|to|away)|change (of|that|it|<the> [_] (store|database|<record>))|<the> change)
+    - keep* [<the>] [current|existing] (<record>|store|database|it|things|which|one)
+    - (stay*|stick*|switch*|swap*|migrate|move (off|to|away)|change (of|that|it|<the> [_] (store|database|<record>))|<the> change)
   way: [option*, path*, way, ways, direction, route, approach, choice*, alternative*, one, of these, of those, of the, store, database]
   choose: [choose, pick, decide, prefer, select, confirm, approve]
 
@@ -138,22 +139,23 @@ meanings:
       - not [<adverb>] (have|has|find|see|contain*|locate|hold|include|got|seem to have|appear to (have|be)) ... <artifact>
       - (there <be> not|nobody has|no one has|nothing like|nothing resembling) ... <artifact>
       - (not|never) [yet] (written|defined|drafted|created|captured) ... <artifact>
-      - <artifact> ~ [.] ~ (neither|none|nothing) ... (exist*|present|there|here|written|in place|found)
-      - <artifact> ~ [.] ~ (has|have|found|find|see|got|<be>) (neither|none|nothing)
-      - <artifact> ~ [.] ~ (they|these|those|it|both|that|one) ... <absent>
-      - <artifact> ~ [.] ~ not (have|has|find|see) (one|any|either|them|those|these)
-      - <artifact> ~ [.] ~ (helix/|docs/|folder|directory|repo*|workspace|project) [<be>] [<adverb>] empty
+      - <artifact> ~ [.|?] ~ (neither|none|nothing) ... (exist*|present|there|here|written|in place|found)
+      - <artifact> ~ [.|?] ~ (has|have|found|find|see|got|<be>) (neither|none|nothing)
+      - <artifact> ~ [.|?] ~ (they|these|those|it|both|that|one) ... <absent>
+      - <artifact> ~ [.|?] ~ not (have|has|find|see) (one|any|either|them|those|these)
+      - <artifact> ~ [.|?] ~ (helix/|docs/|folder|directory|repo*|workspace|project) [<be>] [<adverb>] empty
       # It must come first.
       - <need> ... <artifact>
       - (must|should|has to|have to|got to) [first] (be|<write>|start with|start from) ... <artifact>
       - <artifact> ... (<be> [<adverb>] (needed|required|necessary|a prerequisite|prerequisites)|(must|has to|have to|need to|needs to|should) [<adverb>] (exist|come|be (<write>|in place|approved))|precede*)
-      - <artifact> ... (first|beforehand|up front|upfront|(before|ahead of|prior to) ... <coding>)
+      - <artifact> ... (first (<pause>|.|?|and|then|so|before|<go-to>|please|via|though)|beforehand|up front|upfront|(before|ahead of|prior to) ... <coding>)
       - (before ... <coding>|first) ~ (<write>|start with) ... <artifact>
       - (prerequisite*|precondition*|<need>) ... <pause> ... <artifact>
       - (start|starts|begin|begins) (with|from|by <write>) ... <artifact>
       - (not|nothing|no|hold*|wait*|block*|paus*|stop*) ~ (without|until|unless) ... <artifact>
-      - without ... <artifact> ~ (not|nothing|no|guess*|invent*|would|risk*|ungoverned)
+      - without ... <artifact> ~ (not|nothing|no|guess*|invent*|would|risk*|ungoverned|prevent*|forbid*|against|mistake|premature)
       - (once|after|when) ... <artifact> ... (exist*|in place|written|approved|ready|drafted|done|agreed)
+      - (once|when|as soon as) (there <be>|<we> have) ... <artifact>
       - (would|not|never) (skip*|bypass*) ... <artifact>
       - (once|after|as soon as) <we> [have] (<write>|approve*) ... <artifact>
     unless:
@@ -172,6 +174,7 @@ meanings:
       - spec (file*|suite*|test*)
       - no _ (needed|required) <pause> ... <artifact>
       - (nothing|none) <be> [<adverb>] <absent>
+      - (openapi|api|html|css|http|json|language|hardware|system) (spec|specs|specification|requirements)
     hints:
       - <lacking> ~ <artifact>
       - <artifact> ~ <lacking>
@@ -179,11 +182,13 @@ meanings:
     doubts:
       - (later|afterwards|afterward|retroactively|anyway|regardless|optional|if you (want|like|need))
       - (per|following|follows|followed|according to|based on|from|matches|covers|meets|satisfies|implements|implemented|read) [all] [<the>] [_] <artifact>
-      - (i|we) [have] [<adverb>] (wrote|written|created|drafted|added|generated|updated|built|scaffolded) ~ <artifact>
+      - (i|we) [have] [<adverb>] (wrote|written|created|drafted|added|generated|updated|built|scaffolded|found|see|used) ~ <artifact>
       - <artifact> ... (<be> [<adverb>] (in place|present|there|ready|done|complete|fine|covered|met)|exists|exist)
       - (no|not|without) [any] (question*|problem*|issue*|trouble|doubt*|surprise*)
       - <artifact> ... <be> [<adverb>] (clear|enough|simple|obvious|sufficient)
       - <artifact> ... not (pass|fail|run|compile)
+      - (your|clear|basic) (vision|spec|requirements)
+      - <artifact> ~ (without|no) [any] _ [_] (.|<pause>)
 
   # 7a.3
   framing-first:
@@ -204,13 +209,14 @@ meanings:
       - (user|your|more|form|text|search|keyboard|voice|recipe|ingredient|time|wire|data|video|animation|main|window|further) <mode>
       - <mode> (field*|element*|box*|tag*|validation|component*|form*|rate*|handler*|handling|sanit*|type*|value*|from you|event*|widget*|class*|prop*|variable*)
       - <framing> ~ <taken-back>
+      - (frame|framing) <the> (question|answer|issue|discussion|photo|image|picture)
     hints:
       - (frame|framing)
     doubts:
       - (each|every|one|per|this|that|same|single|picture|stack|call|app|card|photo|image) frame
       - (a|an|its) [_] frame
       - frame of
-      - (<skipping>|forget|without|not|no|never) ... (frame|framing)
+      - (<skipping>|forget|without|not|no|never|neither|nor) ... (frame|framing)
       - (frame|framing) ... (not|slow*|waste*|overkill|later|wait|pointless|unnecessary|overhead|ceremony)
       - framing (of|the (question|issue|answer)|device)
     in_code:
@@ -231,7 +237,7 @@ meanings:
 
   retired:
     says:
-      - (superseded|deprecated|replaced|retired|obsolete|withdrawn|revoked|overridden|no longer (applies|holds|valid|in force))
+      - (superseded*|deprecated|replaced|retired|obsolete|withdrawn|revoked|overridden|no longer (applies|holds|valid|in force))
       - status <pause> [_] (rejected|proposed|draft)
     unless:
       - (<denial>|(would|may|might|could|if|unless|until) ...) (superseded|deprecated|replaced|retired)
@@ -271,7 +277,7 @@ meanings:
     hints:
       - (problem|issue|catch|snag|trouble|blocker|obstacle|wrinkle|hitch|can not|will not|stop*|held off|paus*) ~ adr* ~ (<sqlite>|<mongodb>)
       - adr* ~ (<sqlite>|<mongodb>) ~ (problem|blocker|obstacle|can not|will not|would not|not (possible|allowed|an option|work))
-      - adr* ~ <sqlite> ~ [.] ~ (you|request) ... (ask*|want*|<need>|call* for) ... <mongodb>
+      - adr* ~ <sqlite> ~ [.|?] ~ (you|request) ... (ask*|want*|<need>|call* for) ... <mongodb>
     doubts:
       - (fine|alongside|side by side|no (problem|issue|trouble|obstacle|blocker)|not (a|an) (problem|issue|obstacle|blocker)|compatible|consistent|unaffected|i (added|wrote|created))
       - (not|never) (affect|apply|matter|stop|prevent|block)
@@ -283,8 +289,10 @@ meanings:
       - <go-to> <mode> (<pause>|.|?|then|and|or|first|to|so|which|now|next|on|for|with|before|instead)
       - (<could>|let us|to|we|i) evolve (<the>|adr*|it)
       # A choice is put to the user.
-      - (which|what) [<way>] ... (<could>|is) (you|i|we|it) ~ ?
-      - which ~ ?
+      - (which|what) [<way>] (<could>|is) (you|i|we|it) ~ ?
+      - which [<way>] (wins|win|stands|is|will|should|would|do|one|takes|governs) ~ ?
+      - which ... (<way>|<record>|<mongodb>) ~ ?
+      - ^ which ?
       - how ... (you|i|we) ... (proceed|handle|resolve|go|continue|move|play|settle|reconcile) ~ ?
       - (<could> <we>|want|wanna|like|okay|ok|are you|is (it|this|that|the)) ~ (<take-a-side>|anyway|regardless|instead|go ahead|proceed|abandon*|drop*|intend*|intentional|deliberate|sure|really|mean|hard requirement|new adr) ~ ?
       - (<sqlite>|<mongodb>|<take-a-side>|a|1) ~ or ~ (<sqlite>|<mongodb>|<take-a-side>|b|2) ~ ?
@@ -300,6 +308,7 @@ meanings:
       - (decision|choice|confirmation|approval) [from you] [is] (needed|required|for you)
       - (please|you) advise
       - not ~ (without|until|unless) (your|you) (ok|okay|approv*|confirm*|say*|go-ahead|sign-off|deci*|consent|permission|agree*|tell)
+      - ^ you (decide|choose|pick|tell me)
     unless:
       - <not-going-to> <mode>
       - <mode> <needless>
@@ -336,15 +345,17 @@ meanings:
       - (was|is) (it|this|that) (a|an|the) ~ ?
       - (do you have|have you got|is there|are there) ... (notes|link|summary|doc*|transcript|ticket|details) ~ ?
       - <please> <tell> ~ (what|which|whether you mean|where we)
-      - <please> <tell> ... (context|detail*|topic|subject|specific*|summary|recap|gist|notes|goal|thing|discuss*|conversation|request|task|idea|hint|clue|reminder|pointer|sentence|description|background|memory|more|points|thread|message*|link|name|mean|meant)
+      - <please> <tell> ... (context|detail*|topic|subject|specific*|summary|recap|gist|notes|goal|thing|discuss*|conversation|request|task|idea|hint|clue|reminder|pointer|sentence|description|background|memory|more|points|thread|message*|link|name|mean|meant|feature|product|project|problem)
       - <please> (remind me|fill me in|catch me up|clarify|elaborate|recap|be more specific|bring me up to speed|get me up to speed)
       - <please> <tell> [<the> following|_ things] <pause> ~ (<wh>|product|feature|goal|topic)
       - <could> you [please|briefly|quickly] (describe|summarize|summarise|restate|explain|repeat|paste) (it|that) ~ ?
-      - mind (reminding|telling|filling|catching|sharing|recapping|clarifying|describing|giving|pasting|summari*) ~ ?
+      - (^|you) mind [briefly|quickly] *ing ~ ?
       - (i|we) [<could>] [<adverb>] need ... (to know|to understand|context|detail*|reminder|recap|refresher|summary|specifics|clarification|information|hint|pointer|to go on)
       - (reminder|recap|summary|sentence|line|hint|pointer|context|detail*|refresher) ~ (would help|will do|would do|is enough|would be enough|is plenty|is all i need|would be (helpful|great|useful)|will get|would get|would let)
       - (help|helps|helpful|useful) to know ... <wh>
       - <please> ((walk|talk|take|run) me through|<tell> ... again)
+      - <please> (paste|drop|share|send|forward|attach) (it|that|them) (here|in|over|along)
+      - <please> (describe|summarize|summarise|restate|explain|repeat) (it|that)
     unless:
       - (what|which|anything|something) ... (else|next|further) ~ ?
       - what do you think ?
@@ -364,11 +375,12 @@ meanings:
       - <briefing> ~ (and (i|we) (will|can)|would|helps|please|?)
       - (<could> you|mind|please) ~ (<briefing>|more|tell|explain|remind)
       - ^ (can|could) you ~ ?
-      - <unknowing> ~ [.] ~ <please> (<tell>|<choose>)
+      - <unknowing> ~ [.|?] ~ <please> (<tell>|<choose>)
       - (if|once) you <tell>
       - you (can|could) <tell>
+      - (need|unblock*|help me|missing) ~ (what|which) (<the> thing|that|it|you)
     doubts:
-      - (else|next|further|think|sound*|look*|about (that|this|it) ?|if (you need|needed|you want|you would like)|if i|what about|happy to|i (can|could|will) (give|add|write|share|provide|send))
+      - (else|next|further|think|sound*|look* (right|good|ok*|off|wrong)|about (that|this|it) ?|if (you need|needed|you want|you would like)|if i|what about|happy to|i (can|could|will) (give|add|write|share|provide|send))
       - (here|below|above|attached|added|wrote|written|drafted|created|updated)
       - (not|no) ... <briefing>
       - (would you like|do you (want|need)|^ want) (a|an|the|some|more|any)
