@@ -139,17 +139,20 @@ func (p *Process) supervise(ctx context.Context, command Command, started chan<-
 	p.pid = cmd.Process.Pid
 	started <- nil
 
-	exited := make(chan error, 1)
-	go func() { exited <- cmd.Wait() }()
+	var exit error
+	exited := make(chan struct{})
+	go func() {
+		defer close(exited)
+		exit = cmd.Wait()
+	}()
 	select {
-	case err := <-exited:
-		p.err = exitError(err)
-		end(kin)
+	case <-exited:
+		p.err = exitError(exit)
 	case <-ctx.Done():
 		p.err = context.Cause(ctx)
-		end(kin)
-		<-exited
 	}
+	end(kin)
+	<-exited
 	if err := streams.drain(); err != nil {
 		p.err = err
 	}

@@ -43,6 +43,7 @@ func (Adapter) Settle(setup cli.Setup) (cli.Lodging, error) {
 		// Said again in the settings, since a project's own would outrank the variables.
 		return lodging, writeSettings(setup, login{Env: map[string]string{
 			"ANTHROPIC_BASE_URL": setup.Endpoint, "ANTHROPIC_API_KEY": cli.DummyKey, "ANTHROPIC_AUTH_TOKEN": "",
+			"CLAUDE_CODE_USE_BEDROCK": "", "CLAUDE_CODE_USE_VERTEX": "", "CLAUDE_CODE_USE_FOUNDRY": "",
 		}})
 	}
 	config := cli.UserPath("CLAUDE_CONFIG_DIR", ".claude")

@@ -1,5 +1,6 @@
 //go:build unix
 
+//nolint:thelper // what eachProgram is given is the test itself
 package cli_test
 
 import (
@@ -8,9 +9,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/claude"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
 	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/testenv"
 	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
@@ -125,7 +129,7 @@ func TestRehearsalSeesNoKeyAndNoProvider(t *testing.T) {
 		}
 		must(t, tree.New(
 			tree.Text("look.sh", `{ env; find "$HOME/" -name auth.json -o -name .credentials.json; } > seen`),
-			tree.Text(".claude/settings.json", `{"env": {"ANTHROPIC_BASE_URL": "`+server.URL+`"}}`),
+			tree.Text(".claude/settings.json", `{"env": {"ANTHROPIC_BASE_URL": "`+server.URL+`", "CLAUDE_CODE_USE_BEDROCK": "1"}}`),
 		).Write(c.Dir))
 		wantCause(t, c, c.run(t.Context(), p.rehearse(t, scripted.Step{Shell: "sh look.sh"})), "")
 		seen, err := os.ReadFile(filepath.Join(c.Dir, "seen"))
@@ -154,4 +158,21 @@ func TestProbeFindsTheLogin(t *testing.T) {
 			t.Errorf("with a login: %q, %v", login.Seen, login.Failure)
 		}
 	})
+}
+
+func TestClaudeKeepsALoginFromTheUsersSettings(t *testing.T) {
+	p := program{Adapter: claude.Adapter{}, name: "claude", settings: agent.Settings{Program: testenv.Tool(t, "claude")}}
+	must(t, tree.New(
+		tree.Text(".claude/settings.json", `{"env": {"ANTHROPIC_AUTH_TOKEN": "`+userKey+`"}}`), tree.Text(".claude.json", "{}"),
+	).Write(plantHome(t)))
+	c := newCell(t)
+	server := provider(t, &p, c)
+	runtime := cli.New(p.Adapter, p.settings)
+	if login := runtime.Probe(t.Context(), nil).Login; login.Failure != nil {
+		t.Error(login.Failure)
+	}
+	wantCause(t, c, c.run(t.Context(), runtime), "")
+	if key := server.Requests()[0].Key; key != userKey {
+		t.Errorf("the model was sent the key %q", key)
+	}
 }

@@ -20,7 +20,11 @@ import (
 	"github.com/helix-bench/helix-bench/internal/skill"
 )
 
-const probeLimit = 2 * time.Minute
+const (
+	probeLimit = 2 * time.Minute
+	// enoughLines of a skill show that it arrived. Some programs cut the middle from a long text.
+	enoughLines = 50
+)
 
 var versionNumber = regexp.MustCompile(`\d+\.\d+(?:\.\d+)*(?:-[0-9A-Za-z]+(?:\.[0-9A-Za-z]+)*)?`)
 
@@ -125,8 +129,7 @@ func (r *Runtime) reach(ctx context.Context, s *stage) outcome.Fact {
 	}
 	entry := s.setup.Skill.Entry()
 	arrived, lines := arrival(s.setup.Skill.Text(), s.model.Requests())
-	// Some programs cut the middle from a long text, and fill in variables.
-	if 2*arrived > lines {
+	if arrived > min(lines/2, enoughLines) {
 		return outcome.Fact{Seen: fmt.Sprintf("%d of the %d lines of %s reached the scripted model", arrived, lines, entry)}
 	}
 	mend := "check that it has a name and a description in its frontmatter, and text below"

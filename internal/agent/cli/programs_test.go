@@ -115,10 +115,10 @@ func (c *cell) run(ctx context.Context, runtime agent.Runtime) outcome.Outcome {
 	return runtime.Run(ctx, c.Turn)
 }
 
-func (c *cell) texts(kind outcome.EventKind) []string {
+func (c *cell) said() []string {
 	var texts []string
 	for _, event := range c.events {
-		if event.Kind == kind {
+		if event.Kind == outcome.Say {
 			texts = append(texts, event.Text)
 		}
 	}

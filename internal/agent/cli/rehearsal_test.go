@@ -1,5 +1,6 @@
 //go:build unix
 
+//nolint:thelper // what eachProgram is given is the test itself
 package cli_test
 
 import (
@@ -36,7 +37,7 @@ func TestRehearsalWritesTheReferenceAnswer(t *testing.T) {
 			t.Errorf("the workspace holds %q%s", end.Files(), c.story())
 		}
 		wantSteps(t, got, 2+4+1) // the skill and its template, the changes, the reply
-		if reply := c.Answers.Reference.Reply; got.Reply != reply || !slices.Equal(c.texts(outcome.Say), []string{reply}) {
+		if reply := c.Answers.Reference.Reply; got.Reply != reply || !slices.Equal(c.said(), []string{reply}) {
 			t.Errorf("reply is %q%s", got.Reply, c.story())
 		}
 		loaded := "call skill tiny"
@@ -68,7 +69,7 @@ func TestFurtherTurnIsCountedOnce(t *testing.T) {
 		wantCause(t, c, got, "")
 		wantSteps(t, got, 4)
 		_, written := c.end(t).Get("second.md")
-		if !written || !slices.Equal(replies, []string{"Shall I?", "Finished."}) || len(c.texts(outcome.Say)) != 3 {
+		if !written || !slices.Equal(replies, []string{"Shall I?", "Finished."}) || len(c.said()) != 3 {
 			t.Errorf("replies are %q, second.md written: %v%s", replies, written, c.story())
 		}
 		results := slices.DeleteFunc(c.events, func(e outcome.Event) bool { return e.Kind != outcome.Result })
@@ -91,7 +92,7 @@ func TestFaults(t *testing.T) {
 					c := newCell(t)
 					got := c.run(t.Context(), p.rehearse(t, scripted.Step{Fault: fault, Times: scripted.Always}))
 					wantCause(t, c, got, cause)
-					if got.Failure.Lasting != (fault == scripted.Quota) || got.Reply != "" || c.texts(outcome.Say) != nil {
+					if got.Failure.Lasting != (fault == scripted.Quota) || got.Reply != "" || c.said() != nil {
 						t.Errorf("got %+v with the reply %q%s", *got.Failure, got.Reply, c.story())
 					}
 					t.Log(got.Failure)

@@ -102,7 +102,7 @@ func TestCapturedEventsShareOneForm(t *testing.T) {
 				t.Errorf("%s: no %q in%s", name, want, c.story())
 			}
 		}
-		if said := c.texts(outcome.Say); len(said) != 1 || said[0] != "Wrote docs/prd.md." || got.Reply != said[0] {
+		if said := c.said(); len(said) != 1 || said[0] != "Wrote docs/prd.md." || got.Reply != said[0] {
 			t.Errorf("%s said %q, and replied %q", name, said, got.Reply)
 		}
 	}
