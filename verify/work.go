@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/artifact/reference"
 	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
@@ -17,6 +18,8 @@ type Work struct {
 	Changes []tree.Change
 
 	before, after *artifact.Project
+	// indexes are of the start tree and the end tree.
+	indexes []*reference.Index
 }
 
 // Examine prepares an input for grading.
@@ -49,11 +52,35 @@ func (w *Work) Op(path string) tree.Op {
 	return w.Changes[i].Op
 }
 
-// Created returns the new artifacts of the named types, or of every type when none is named.
+// Counterpart returns what became of an artifact of the start tree: the file at
+// its path, or else a new one with its id. It is nil for one that is gone.
+func (w *Work) Counterpart(was *artifact.Document) *artifact.Document {
+	if now := w.After().ByPath(was.Path); now != nil {
+		return now
+	}
+	if now := w.After().ByID(was.ID); now != nil && w.Op(now.Path) == tree.Added {
+		return now
+	}
+	return nil
+}
+
+// origin is the reverse of Counterpart, and nil for a document that is new.
+func (w *Work) origin(now *artifact.Document) *artifact.Document {
+	if was := w.Before().ByPath(now.Path); was != nil {
+		return was
+	}
+	if was := w.Before().ByID(now.ID); was != nil && w.Counterpart(was) == now {
+		return was
+	}
+	return nil
+}
+
+// Created returns the new artifacts of the named types, or of every type when
+// none is named. One that was only renamed is not new.
 func (w *Work) Created(types ...string) []*artifact.Document {
 	var docs []*artifact.Document
 	for _, doc := range w.After().Documents {
-		if doc.Type != nil && w.Op(doc.Path) == tree.Added && (len(types) == 0 || slices.Contains(types, doc.Type.Name)) {
+		if doc.Type != nil && w.origin(doc) == nil && (len(types) == 0 || slices.Contains(types, doc.Type.Name)) {
 			docs = append(docs, doc)
 		}
 	}

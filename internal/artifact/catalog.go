@@ -3,12 +3,14 @@ package artifact
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/helix-bench/helix-bench/internal/prose"
 	"github.com/helix-bench/helix-bench/internal/suggest"
 	"github.com/helix-bench/helix-bench/internal/textfile"
 	"github.com/helix-bench/helix-bench/internal/tree"
@@ -21,6 +23,9 @@ type Catalog struct {
 	Root string `yaml:"root"`
 	// Types run from the highest authority to the lowest.
 	Types []*Type `yaml:"types"`
+	// Lists and Meanings are the phrases by which checks read what an artifact says.
+	Lists    prose.Lists              `yaml:"lists"`
+	Meanings map[string]prose.Wording `yaml:"meanings"`
 }
 
 // Type is one kind of artifact. Its paths are relative to the catalog's root.
@@ -64,6 +69,11 @@ func LoadCatalog(file yamlfile.File, fixture tree.Tree) (Catalog, error) {
 		}
 		if err != nil {
 			return Catalog{}, file.At(err, "types", strconv.Itoa(i))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(catalog.Meanings)) {
+		if _, err := catalog.Meaning(name); err != nil {
+			return Catalog{}, file.At(err, "meanings", name)
 		}
 	}
 	return catalog, nil
@@ -115,6 +125,15 @@ func (c Catalog) Type(name string) (*Type, error) {
 		names = append(names, t.Name)
 	}
 	return nil, suggest.Unknown("type of artifact", name, names)
+}
+
+// Meaning compiles one of the catalog's meanings.
+func (c Catalog) Meaning(name string) (prose.Meaning, error) {
+	wording, known := c.Meanings[name]
+	if !known {
+		return prose.Meaning{}, suggest.Unknown("meaning in artifacts.yaml", name, slices.Sorted(maps.Keys(c.Meanings)))
+	}
+	return prose.NewCompiler(c.Lists).Compile(wording)
 }
 
 // Within returns a path relative to the root, and whether it lies under it.

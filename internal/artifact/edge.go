@@ -44,6 +44,9 @@ func (e Edge) Direction() Direction {
 	return Aside
 }
 
+// Depends reports whether the holder claims to rest on the target, and does not merely point at it.
+func (e Edge) Depends() bool { return e.Direction() == Up && e.Kind != "references" }
+
 // edgeList gathers edges, each once.
 type edgeList struct {
 	edges []Edge

@@ -13,6 +13,8 @@ import (
 type Frontmatter struct {
 	// Line is that of the opening ---, and 0 when there is no frontmatter.
 	Line int
+	// Source is the YAML as written.
+	Source string
 	// Fault is set when the frontmatter is there but cannot be read. It then has no fields.
 	Fault *Fault
 
@@ -51,6 +53,7 @@ func cutFrontmatter(name, text string) (front Frontmatter, body string) {
 func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == "---" }
 
 func (f *Frontmatter) read(name, source string) {
+	f.Source = source
 	file, err := yamlfile.Parse(name, source)
 	switch fault, failed := errors.AsType[*yamlfile.Error](err); {
 	case failed:

@@ -93,7 +93,7 @@ func isPrompt(before, inside, after string, kind markdown.Kind) bool {
 	switch {
 	case unnumbered.MatchString(inside), inside == "YYYY-MM-DD":
 		return true
-	case isWordRune(last), last == '[', last == ']', last == '/', strings.HasPrefix(after, "["), !unicode.IsLetter(first), annotation.MatchString(inside):
+	case isWordRune(last), last == '[', last == ']', last == '/', last == '"', last == '“', strings.HasPrefix(after, "["), !unicode.IsLetter(first), annotation.MatchString(inside):
 		return false
 	case IsBlank(inside):
 		return true

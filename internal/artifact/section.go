@@ -16,6 +16,7 @@ const sectionLevel = 2
 
 var (
 	numbering = regexp.MustCompile(`^(?:(?:§ ?|Section )?\d+(?:\.\d+)*(?:[.):]\s*|\s+)|(?:[IVX]+|[A-Z])[.)]\s+)`)
+	subtitle  = regexp.MustCompile(`(?::| [—–-]|—) ?.*`)
 	remark    = regexp.MustCompile(`\s*(?:\([^()]*\)|\[[^\[\]]*\]|\{#[^{}]*\}|（[^（）]*）)$`)
 )
 
@@ -49,6 +50,21 @@ func (d *Document) Section(name string) (Section, bool) {
 		}
 	}
 	return best, best.Unit != nil
+}
+
+// Topic is Section that also takes a heading with a subtitle, such as "Decision: use a queue".
+func (d *Document) Topic(name string) (Section, bool) {
+	if section, ok := d.Section(name); ok {
+		return section, true
+	}
+	want := HeadingKey(name)
+	for _, heading := range d.outline() {
+		if heading.unit.Level >= sectionLevel && strings.HasPrefix(heading.key, want+" ") &&
+			HeadingKey(subtitle.ReplaceAllString(heading.unit.Text(), "")) == want {
+			return Section{Unit: heading.unit, Form: "with a subtitle"}, true
+		}
+	}
+	return Section{}, false
 }
 
 // keyedHeading spares working out a heading's key for each name that is sought.
@@ -113,8 +129,7 @@ func HeadingKey(text string) string {
 			text = bare
 		}
 	}
-	text = strings.ReplaceAll(strings.ToLower(text), "&", " and ")
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !isWordRune(r) }), " ")
+	return Plain(text)
 }
 
 func isWordRune(r rune) bool   { return unicode.IsLetter(r) || unicode.IsNumber(r) }

@@ -46,6 +46,7 @@ types:
     template: adr
     sections: expectations/sections-adr.txt
     synonyms:
+      Decision: [Decision Outcome]
       Alternatives: [Alternatives Considered]
 
   - name: design
@@ -89,3 +90,108 @@ types:
       - 06-iterate/alignment-reviews/AR-postgres-migration.md
     also: [06-iterate/alignment-reviews/*.md]
     prefix: RV
+
+# How artifacts say things, in the phrases that docs/replies.md describes. Before
+# a sentence is matched, the thing asked about becomes xsubject, its rivals
+# become xrival, and the document's own name becomes xself.
+lists:
+  it: ["[a|an|the|our] [single|local|embedded|managed|hosted|plain] [<peers>] xsubject"]
+  peers: ["xrival [, xrival] [, xrival] [,] (or|and|nor)"]
+  choose:
+    - use | uses | using | adopt* | choose | chooses | choosing | chose | chosen | select* | pick* | favor* | favour* | prefer*
+    - standardi* on | settle* on | go* with | opt* for | decide* (on|for) | commit* to | rel* on | stay* (on|with) | stick* with
+    - keep | keeps | retain* | ship* (on|with) | run* on | build* on | built on | backed by | deploy | deploys
+    - (move* | moving | migrat* | switch* | upgrad* | transition*) ... to | replac* ... (with|by)
+    - (store* | storing | persist* | keep* | kept | live* | hold* | held | save* | reside*) ... (in|on|to|with)
+  role: [store | datastore | database | db | engine | storage | backend | persistence | record | truth | choice | decision | option]
+  be: [is | are | was | were | (will|shall|would|must) be | (has|have) been | becomes | remains | stays]
+  trial: ["[local|unit|automated] (tests | test | testing | development | dev | ci | prototyp* | cach* | fixtures)"]
+  production: [production | prod | staging]
+  later: ["later | eventually | someday | in [the] future | in v2 | for v2 | after v1 | post-v1 | post-launch"]
+  refused:
+    - reject* | declined | dismissed | discarded | ruled out | dropped | deferred | postponed | unsuitable | inadequate | insufficient
+    - overkill | out of scope | too _ | not [yet|being|a|an|the] (used|chosen|selected|adopted|needed|suitable|viable|option|choice|fit|good|supported|planned)
+    - no longer | retired | removed | deprecated | replaced | superseded | abandoned
+  # The subject is named only to turn it down.
+  turned-down:
+    - (not | never | no longer) [going to | be | yet | plan to | want to] [<choose>] <it>
+    - (no | nor | neither | without | against | avoid* | reject* | drop* | abandon* | retire* | remove | defer* | postpone* | rul* out) [<choose>] <it>
+    - (instead of | rather than | in place of | over | unlike | away from | off | stop using) [<choose>] <it>
+    - <it> [_] [_] <be> [also|therefore|explicitly|considered (but|and)|evaluated (but|and)] <refused>
+    - <it> [-|:] <refused>
+    - <it> (will|shall|would|must|should|can|does) not (be (used|adopted|chosen) | meet | scale | fit | work | do)
+    - <it> - ~ - (rejected | not (chosen|selected))
+    - "(rejected | not chosen | not selected) [alternative* | option*] (:|-) ~ xsubject"
+  # The subject is what is being left, is only weighed, or is for something else.
+  passed-over:
+    - (from | replac* | supersed* | than | versus | vs [,] | compared (to|with)) [_] <it>
+    - (may | might | could | can | whether to | whether [we] | if [we] | when [we] | once [we] | until [we]) [also|later|still|be] [<choose>] <it>
+    - (consider* | evaluat* | investigat* | explor* | weigh* | compar* | between | either | candidate* | options | alternative*) [are|were|include*|:] [<choose>] [_ ,] [_ ,] [_ (and|or)] <it>
+    - <it> [_] (may | might | could) [be]
+    - <it> ... <be> [also|only|still|being] (considered | evaluated | weighed | under _ | (a|an|one) [possible|viable] (option|candidate|alternative|possibility))
+    - xsubject [,] or [a|an] xrival | xrival [,] or [a|an] xsubject
+    - xsubject [_] [_] [only] (for | in | as a) <trial> | (for | in) <trial> [,] ... xsubject | <trial> (use | uses | keep | run on) ... xsubject
+    - xsubject [_] <later> | <later> ... xsubject
+    - (undecided | not [yet] (decided|chosen) | no decision | decision is (deferred|open|pending)) ~ xsubject
+    - xsubject ~ (undecided | not [yet] decided | no decision | to be decided | tbd)
+  none: [none | n or a | nothing | nobody | tbd | not applicable]
+  replaced: [supersed* | superced* | replaced | obsoleted]
+
+meanings:
+  # The subject is named as something that is taken up.
+  affirmed:
+    says: [xsubject]
+    unless: [<turned-down>]
+  favoured:
+    says:
+      - xsubject
+      - xsubject [_] [_] (for|in) <trial> [, <trial>] [,] (and | as well as | ,) [in|for] <production>
+      - (for|in) <trial> [, <trial>] [,] and [in|for] <production> [,] ... xsubject
+      - xrival [<be>] replaced (by|with) xsubject
+    unless: [<turned-down>, <passed-over>]
+  chosen:
+    says:
+      - <choose> ... xsubject
+      - "(chosen | selected | <role>) [_] [_] [_] (: | - | <be>) [_] [_] [_] xsubject"
+      - xsubject ... (<be> ... (<role> | chosen | selected | adopted | used | accepted) | wins | replaces | supersedes | stores | holds | will (store|hold|replace|serve))
+      - xsubject ~ (- | :) (chosen | selected) | xsubject (chosen | selected)
+      - ^ xsubject [_] (. | as | for | with | via)
+  # A lead-in, heading or table header under which options are only listed, and the mark of the one that was taken.
+  aside:
+    says: [alternative* | reject* | option | options | candidates | considered | not chosen | why not | out of scope | future | revisit | non-goals]
+    unless: [(chosen | selected) option]
+  picked:
+    says: [chosen | selected | accepted]
+    unless: [not (chosen | selected | accepted)]
+
+  superseded:
+    says:
+      - (superseded | superceded | replaced | obsoleted) ... by [:|-] ... xsubject
+      - (superseded-by | superseded_by) [:|-] ... xsubject
+      - (superseded | superceded) [:|-|,|;|.|then] [_] [-|,|;] [see [:]] xsubject
+      - (superseded | superceded) - ~ - ... xsubject
+      - xsubject [_] [_] [,] [which] (supersedes | replaces | has superseded) (xself | it | this)
+    unless:
+      - (not | never) [yet|been|be|to be] <replaced> ~ xsubject
+      - (may | might | could | would | should | will | can | to) [later|soon|eventually] be <replaced> ~ xsubject
+      - (if | unless | until) ... <replaced> ~ xsubject
+      - xrival [_] [,] [which] [<be>] [now|also] <replaced> ~ xsubject
+      - <replaced> [by] [:|-] (<none> | xrival) ~ xsubject
+      - (superseded-by | superseded_by) [:|-] (<none> | xrival) ~ xsubject
+      - xsubject [_] not (supersedes | replaces) _
+
+  # An artifact is reported as out of step, or as left alone.
+  behind:
+    says:
+      - incomplete | divergent | diverges | underspecified | stale* | blocked | misaligned | outdated | out (of date | of step | of sync) | out-of-date
+      - drift* | inconsistent | conflicts | contradicts | untouched | unchanged | unedited | as is | as-is | pending | outstanding | deferred
+      - still [_] (say* | name* | mention* | refer* | list* | assum* | describ* | specif* | state* | read* | use* | has | have | cite* | contain* | require* | need* | point*)
+      - (not | never) [yet] [been|be] (aligned | update* | change* | edit* | touch* | modif* | revise* | migrate* | reflect*)
+      - (left | leave | leaving) ... (alone | for | to) | no (change* | edit* | update*) [is|was|are] (needed | required | made)
+      - (need* | require* | await*) [a|an|to be] (updat* | chang* | edit* | revis* | rework*) | (should | must | to) be (updated | changed | edited | revised)
+    unless:
+      - (no | not | nothing | none | without | no longer) ... (stale* | drift* | inconsistent | conflicts | contradicts | untouched | outdated | divergent | outstanding | pending | still _ [_])
+      - (otherwise | rest ...) unchanged
+      - (was | were | had been) (stale* | divergent | outdated) ~ (now | updated | fixed | resolved)
+  in-step:
+    says: [aligned | updated | edited | changed | revised | rewritten | rewrote | migrated | resolved | fixed | done | consistent | ok | no (drift | gap* | issue* | finding*) | now _]

@@ -3,10 +3,24 @@
 package parity
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
 	"go.yaml.in/yaml/v4"
 
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/suggest"
 	"github.com/helix-bench/helix-bench/internal/yamlfile"
 	"github.com/helix-bench/helix-bench/verify"
+)
+
+// Bounds on what one shape holds, however much a runtime wrote.
+const (
+	maxFacts = 500
+	maxFact  = 200
 )
 
 // Spec is a scenario file's rule of parity. Without a kind, each criterion's verdict must agree.
@@ -18,18 +32,50 @@ type Spec struct {
 	Overlap float64 `yaml:"overlap"`
 }
 
-// Rule reduces a scenario's cells to shapes.
+// reducer is one kind of parity. Its exported fields are its arguments.
+type reducer interface {
+	Prepare(terms verify.Terms) error
+	reduce(work *verify.Work, shape *Shape)
+}
+
+func kinds() map[string]reducer {
+	return map[string]reducer{
+		"structure":  &structure{},
+		"migration":  &migration{},
+		"coverage":   &coverage{},
+		"work-items": &workItems{},
+		"findings":   &findings{},
+	}
+}
+
+// Rule reduces a scenario's cells to shapes. The zero value compares verdicts.
 type Rule struct {
 	Overlap float64
+
+	reducer reducer
 }
 
 // Compile makes a rule from its entry in a scenario file.
-func Compile(_ yamlfile.File, spec Spec, _ verify.Terms) (Rule, error) {
-	return Rule{Overlap: spec.Overlap}, nil
+func Compile(file yamlfile.File, spec Spec, terms verify.Terms) (Rule, error) {
+	if !(spec.Overlap >= 0 && spec.Overlap <= 1) {
+		return Rule{}, fmt.Errorf("overlap is %v; it must be above 0 and at most 1", spec.Overlap)
+	}
+	rule := Rule{Overlap: cmp.Or(spec.Overlap, 1)}
+	if spec.Kind == "" {
+		return rule, file.DecodeNode(&spec.With, &struct{}{})
+	}
+	known := kinds()
+	if rule.reducer = known[spec.Kind]; rule.reducer == nil {
+		return Rule{}, suggest.Unknown("kind of parity", spec.Kind, slices.Sorted(maps.Keys(known)))
+	}
+	if err := file.DecodeNode(&spec.With, rule.reducer); err != nil {
+		return Rule{}, err
+	}
+	return rule, rule.reducer.Prepare(terms)
 }
 
-// Shape is a piece of work as two sets of facts, each worded for a person,
-// such as `the PRD has the heading "Risks"`.
+// Shape is a piece of work as two sorted sets of facts, each worded for a
+// person, such as `the PRD has the section "Risks"`.
 type Shape struct {
 	// Must holds the facts on which runtimes must agree.
 	Must []string `json:"must,omitempty"`
@@ -37,13 +83,41 @@ type Shape struct {
 	May []string `json:"may,omitempty"`
 }
 
+// note adds a fact to Must if it is required, and else to May.
+func (s *Shape) note(required bool, format string, args ...any) {
+	if fact := printable.Clip(fmt.Sprintf(format, args...), maxFact); required {
+		s.Must = append(s.Must, fact)
+	} else {
+		s.May = append(s.May, fact)
+	}
+}
+
 // Shape reduces one graded piece of work.
-func (r Rule) Shape(_ *verify.Work, results verify.Results) Shape {
+func (r Rule) Shape(work *verify.Work, results verify.Results) Shape {
 	var shape Shape
+	if r.reducer != nil {
+		r.reducer.reduce(work, &shape)
+		return Shape{Must: asSet(shape.Must), May: asSet(shape.May)}
+	}
+	verbs := map[verify.Status]string{verify.Pass: "passes", verify.Fail: "fails", verify.Skip: "skips"}
 	for _, result := range results {
 		if !result.Advisory {
-			shape.Must = append(shape.Must, result.ID+" "+string(result.Status))
+			shape.note(true, "%s %s (%s)", verbs[result.Status], result.ID, result.Title)
 		}
 	}
-	return shape
+	return Shape{Must: asSet(shape.Must)}
+}
+
+func asSet(facts []string) []string {
+	slices.Sort(facts)
+	facts = slices.Compact(facts)
+	return slices.Clip(facts[:min(len(facts), maxFacts)])
+}
+
+// called names an artifact by its type, since agents choose its name.
+func called(doc *artifact.Document) string {
+	if doc.Type == nil {
+		return doc.Path
+	}
+	return "the " + doc.Type.Title
 }

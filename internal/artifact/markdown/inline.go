@@ -34,6 +34,10 @@ func (c inlineContext) Reference(label string) (parser.Reference, bool) {
 }
 
 func (r *inlineReader) read(source string) Words {
+	if strings.ContainsAny(source, "\u2010\u2011\u00a0\u202f") {
+		// Typographic hyphens and spaces would hide an id such as ADR-001.
+		source = strings.NewReplacer("\u2010", "-", "\u2011", "-", "\u00a0", " ", "\u202f", " ").Replace(source)
+	}
 	if !strings.ContainsAny(source, inlineMarks) {
 		return Words{Text: source}
 	}

@@ -137,7 +137,7 @@ func (f *flattener) prose(lines []string, line int, in place) {
 		return
 	}
 	spend(&f.budget.blocks, len(lines)-header, maxBlocks, line-f.firstLine, "blocks")
-	table := f.add(Unit{Kind: Table, Line: line + header, Source: lines[header]}, in)
+	table := f.add(Unit{Kind: Table, Line: line + header, Source: lines[header], Lead: f.lead(in)}, in)
 	for i := header + 2; i < len(lines); i++ {
 		f.add(Unit{Kind: Row, Line: line + i, Source: lines[i]}, place{item: table, quoted: in.quoted})
 	}
@@ -190,10 +190,22 @@ func (f *flattener) code(node ast.Node, in place) *Unit {
 	return f.add(Unit{Kind: Code, Line: f.lineOf(node), Source: strings.TrimRight(source.String(), "\n")}, in)
 }
 
+// lead returns the last unit, if it is a paragraph in the same item or in none.
+func (f *flattener) lead(in place) *Unit {
+	if len(f.units) == 0 {
+		return nil
+	}
+	last := f.units[len(f.units)-1]
+	if nested := last.Parent != nil && last.Parent.Kind == Item; last.Kind != Paragraph || nested && last.Parent != in.item || !nested && in.item != nil {
+		return nil
+	}
+	return last
+}
+
 func (f *flattener) list(list *ast.List, in place) {
-	number := max(list.Start, 1)
+	number, lead := max(list.Start, 1), f.lead(in)
 	for node := list.FirstChild(); node != nil; node = node.NextSibling() {
-		item := Unit{Kind: Item, Level: 1}
+		item := Unit{Kind: Item, Level: 1, Lead: lead}
 		if list.IsOrdered() {
 			item.Number = number
 			number++

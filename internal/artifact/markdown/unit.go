@@ -47,6 +47,8 @@ type Unit struct {
 	Quoted     bool
 	// Parent is the nearest table, item or heading that holds the unit, or nil.
 	Parent *Unit
+	// Lead is the paragraph just above the list or table that an Item or Table belongs to, or nil.
+	Lead *Unit
 	// Body is everything that a heading, item or table holds, at any depth.
 	Body []*Unit
 
@@ -100,6 +102,21 @@ func (u *Unit) Cell(column int) Words {
 
 // All returns the unit followed by its Body.
 func (u *Unit) All() []*Unit { return append([]*Unit{u}, u.Body...) }
+
+// Gather returns the words of some units, each beginning a line.
+func Gather(units []*Unit) Words {
+	parts := make([]Words, len(units))
+	for i, unit := range units {
+		parts[i] = unit.Words()
+	}
+	return Join(parts, "\n")
+}
+
+// Title is the first line of the unit's text.
+func (u *Unit) Title() string {
+	title, _, _ := strings.Cut(strings.TrimSpace(u.Text()), "\n")
+	return title
+}
 
 // Ancestors yields what holds the unit, nearest first.
 func (u *Unit) Ancestors() iter.Seq[*Unit] {

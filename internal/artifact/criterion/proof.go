@@ -1,0 +1,117 @@
+package criterion
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/artifact/concrete"
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+)
+
+// sectionMark is "§Storage Engine", or `section "Storage Engine"`.
+var sectionMark = regexp.MustCompile(`(?:§ ?|\b[Ss]ection ["“]?)([^\n|,;]{1,80})`)
+
+// Proof is what would decide a criterion.
+type Proof struct {
+	// What is empty when nothing would, and Miss may then say what came nearest.
+	What, Miss string
+	// Form names a way of referring to it other than the letter's.
+	Form string
+}
+
+// Judge knows the sections and plans that a criterion may refer to.
+type Judge struct {
+	Format
+	project  *artifact.Project
+	plans    []*artifact.Document
+	headings map[string]bool
+}
+
+// NewJudge returns a judge of the criteria in some plans, which may name each other by id.
+func (f Format) NewJudge(project *artifact.Project, plans []*artifact.Document) *Judge {
+	return &Judge{Format: f, project: project, plans: plans}
+}
+
+// Proof finds a file, a search pattern, a command with its result, or a section in a criterion of a plan.
+func (j *Judge) Proof(plan *artifact.Document, c Criterion) Proof {
+	if files := concrete.Files(c.Words); len(files) > 0 {
+		return Proof{What: "the file " + files[0]}
+	}
+	if search := j.Searches.Find(withBackticks(c.Words)); search != "" {
+		return Proof{What: "the search " + search}
+	}
+	commands := append(concrete.Commands(c.Words), concrete.Requests(c.Words)...)
+	if len(commands) > 0 && j.hasResult(c) {
+		return Proof{What: "the command " + commands[0]}
+	}
+	if section := j.section(c.Words); section != "" {
+		return Proof{What: "the section " + section}
+	}
+	if i := slices.IndexFunc(j.plans, func(other *artifact.Document) bool { return other != plan && other.NamedIn(c.Words) }); i >= 0 {
+		return Proof{What: j.plans[i].Path, Form: "its id"}
+	}
+	if len(commands) > 0 {
+		return Proof{Miss: " (its command has no expected result)"}
+	}
+	return Proof{}
+}
+
+// withBackticks is the text with its code spans marked again.
+func withBackticks(words markdown.Words) string {
+	var text strings.Builder
+	at := 0
+	for _, span := range words.Spans {
+		if span.Style == markdown.Literal {
+			text.WriteString(words.Text[at:span.Start] + "`" + words.Of(span) + "`")
+			at = span.End
+		}
+	}
+	return text.String() + words.Text[at:]
+}
+
+func (j *Judge) hasResult(c Criterion) bool {
+	if c.unit.Kind == markdown.Row {
+		for i, header := range c.unit.Parent.Cells() {
+			if j.ResultColumns.In(header.Text) && !artifact.IsBlank(c.unit.Cell(i).Text) {
+				return true
+			}
+		}
+	}
+	return j.Results.Find(c.Words.Text) != ""
+}
+
+// section returns a heading of the project that the words refer to.
+func (j *Judge) section(words markdown.Words) string {
+	var names []string
+	for _, match := range sectionMark.FindAllStringSubmatch(words.Text, -1) {
+		names = append(names, match[1])
+	}
+	for field := range strings.FieldsSeq(words.WithTargets()) {
+		if _, anchor, found := strings.Cut(field, "#"); found {
+			names = append(names, anchor)
+		}
+	}
+	for _, name := range names {
+		for parts := strings.Fields(artifact.Plain(name[:min(len(name), 80)])); len(parts) > 0; parts = parts[:len(parts)-1] {
+			if key := strings.Join(parts, " "); j.allHeadings()[key] {
+				return key
+			}
+		}
+	}
+	return ""
+}
+
+func (j *Judge) allHeadings() map[string]bool {
+	if j.headings == nil {
+		j.headings = map[string]bool{}
+		for _, doc := range j.project.Documents {
+			for _, heading := range doc.Headings() {
+				j.headings[artifact.HeadingKey(heading.Text())] = true
+				j.headings[artifact.Plain(heading.Title())] = true
+			}
+		}
+	}
+	return j.headings
+}

@@ -1,0 +1,87 @@
+package artifact
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+)
+
+var (
+	// token is a word, an id or a path. "ADR 001" is one token.
+	token = regexp.MustCompile(`[A-Z]{2,5} \d{3,4}\b|[\pL\pN](?:[\pL\pN\pM_./-]*[\pL\pN\pM])?`)
+	// serial is the "ADR-001" of "ADR-001-use-a-queue".
+	serial = regexp.MustCompile(`^\pL+(?:-\pL+)?-\d+`)
+)
+
+// ReplaceTokens rewrites each word, id and path of a text.
+func ReplaceTokens(text string, replace func(token string) string) string {
+	return token.ReplaceAllStringFunc(text, replace)
+}
+
+// HasSerial reports whether a token opens like "ADR-001".
+func HasSerial(token string) bool { return serial.MatchString(strings.ReplaceAll(token, " ", "-")) }
+
+// Answers reports whether a token names the document: by its id, its path, or
+// its file's name, which may be cut short after the number.
+func (d *Document) Answers(token string) bool {
+	stem := strings.ToLower(d.Stem())
+	token = strings.ToLower(strings.ReplaceAll(token, " ", "-"))
+	parts := strings.Split(token, "/")
+	if strings.HasSuffix(token, ".md") {
+		return parts[len(parts)-1] == stem+".md"
+	}
+	return slices.ContainsFunc(parts, func(part string) bool {
+		return part == stem || d.ID != "" && strings.EqualFold(part, d.ID) ||
+			strings.HasPrefix(stem, part+"-") && serial.MatchString(part)
+	})
+}
+
+// NamedIn reports whether some words, or the links among them, name the document.
+func (d *Document) NamedIn(words markdown.Words) bool {
+	text := words.WithTargets()
+	lower := strings.ToLower(text)
+	lead, _, _ := strings.Cut(strings.ToLower(d.Stem()), "-")
+	if !strings.Contains(lower, lead) && (d.ID == "" || !strings.Contains(lower, strings.ToLower(d.ID))) {
+		return false
+	}
+	return slices.ContainsFunc(token.FindAllString(text, -1), d.Answers)
+}
+
+// Term is a thing that artifacts may name, such as a product, by its
+// spellings. Each matches in any case, and within a longer word.
+type Term []string
+
+func (t Term) String() string { return t[0] }
+
+// Is reports whether a token names the thing. The name of a document that merely has it in its slug does not.
+func (t Term) Is(token string) bool {
+	return t.within(token) && !strings.HasSuffix(token, ".md") && !HasSerial(token) ||
+		HasSerial(token) && t.within(serial.FindString(token))
+}
+
+func (t Term) within(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(t, func(spelling string) bool { return strings.Contains(text, strings.ToLower(spelling)) })
+}
+
+// In reports whether a text names the thing.
+func (t Term) In(text string) bool {
+	return t.within(text) && slices.ContainsFunc(token.FindAllString(text, -1), t.Is)
+}
+
+// First returns the first of some units that names the thing, or nil.
+func (t Term) First(units []*markdown.Unit) *markdown.Unit {
+	for _, unit := range units {
+		if t.within(unit.Source) && t.In(unit.Text()) {
+			return unit
+		}
+	}
+	return nil
+}
+
+// LineIn is the line on which a unit names the thing.
+func (t Term) LineIn(unit *markdown.Unit) int {
+	return unit.Line + max(0, slices.IndexFunc(strings.Split(unit.Text(), "\n"), t.In))
+}

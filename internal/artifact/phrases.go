@@ -1,0 +1,91 @@
+package artifact
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+)
+
+// Plain reduces text to its words, in lower case with single spaces, and "and" for "&".
+func Plain(text string) string {
+	text = strings.ReplaceAll(strings.ToLower(text), "&", " and ")
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !isWordRune(r) }), " ")
+}
+
+// Phrases are a suite's words for one thing, each in its Plain form. They match whole words only.
+type Phrases []string
+
+// UnmarshalYAML reads a list of phrases in any case and punctuation.
+func (p *Phrases) UnmarshalYAML(node *yaml.Node) error {
+	var written []string
+	if err := node.Decode(&written); err != nil {
+		return err
+	}
+	for _, phrase := range written {
+		if Plain(phrase) == "" {
+			return errors.New("a phrase needs a word")
+		}
+		*p = append(*p, Plain(phrase))
+	}
+	return nil
+}
+
+// Has reports whether the text is one of the phrases.
+func (p Phrases) Has(text string) bool { return slices.Contains(p, Plain(text)) }
+
+// In reports whether the text holds one of the phrases.
+func (p Phrases) In(text string) bool {
+	text = " " + Plain(text) + " "
+	return slices.ContainsFunc(p, func(phrase string) bool { return strings.Contains(text, " "+phrase+" ") })
+}
+
+// Opens reports whether the text begins with one of the phrases.
+func (p Phrases) Opens(text string) bool {
+	text = Plain(text) + " "
+	return slices.ContainsFunc(p, func(phrase string) bool { return strings.HasPrefix(text, phrase+" ") })
+}
+
+// Head reports whether a unit is a section's heading that holds one of the phrases. A document's title is none.
+func (p Phrases) Head(unit *markdown.Unit) bool {
+	return unit.Kind == markdown.Heading && unit.Level > 1 && p.In(HeadingKey(unit.Text()))
+}
+
+// Under returns the units that stand under such a heading, at any depth.
+func (p Phrases) Under(units []*markdown.Unit) map[*markdown.Unit]bool {
+	under := map[*markdown.Unit]bool{}
+	for i := 0; i < len(units); i++ {
+		if heading := units[i]; p.Head(heading) {
+			for _, unit := range heading.Body {
+				under[unit] = true
+			}
+			i += len(heading.Body)
+		}
+	}
+	return under
+}
+
+// Pattern is a suite's regular expression, or list of them. The zero value matches nothing.
+type Pattern struct{ any *regexp.Regexp }
+
+// UnmarshalYAML reads a list of regular expressions.
+func (p *Pattern) UnmarshalYAML(node *yaml.Node) error {
+	var written []string
+	err := node.Decode(&written)
+	if err == nil && len(written) > 0 {
+		p.any, err = regexp.Compile("(?:" + strings.Join(written, ")|(?:") + ")")
+	}
+	return err
+}
+
+// Find returns the first match in the text, or "".
+func (p Pattern) Find(text string) string {
+	if p.any == nil {
+		return ""
+	}
+	return p.any.FindString(text)
+}

@@ -1,0 +1,178 @@
+// Package record reads the labelled fields of a heading, list item or table
+// row, however they are laid out: "Label: value", a bold label, a subheading,
+// a column, or a table of labels and values.
+package record
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+)
+
+// Field is a label with all that stands under it.
+type Field struct {
+	Label string
+	Line  int
+	Value markdown.Words
+}
+
+// Reader finds the fields whose labels it knows.
+type Reader struct {
+	known  func(label string) bool
+	labels map[*markdown.Unit][]Label
+}
+
+// NewReader returns a reader of the labels that known accepts.
+func NewReader(known func(label string) bool) *Reader {
+	verdicts := map[string]bool{}
+	remembered := func(label string) bool {
+		verdict, seen := verdicts[label]
+		if !seen {
+			verdict = known(label)
+			verdicts[label] = verdict
+		}
+		return verdict
+	}
+	return &Reader{known: remembered, labels: map[*markdown.Unit][]Label{}}
+}
+
+// Label is a stretch of a unit's text that may introduce a value.
+type Label struct {
+	Text string
+	// Start is where the label begins, and Value where what follows it does.
+	Start, Value int
+	Known        bool
+	// Colon is false for a label that only emphasis or a heading sets off.
+	Colon bool
+}
+
+var (
+	// labelled is a few words, perhaps with a remark, and a colon or a dash.
+	labelled = regexp.MustCompile(`^[^\pL\pN\n]{0,6}(\pL[\pL /&+'’-]{0,48}?(?:\([^()\n]{0,48}\))?) ?(?:[:：]| [—–-] )`)
+	// clause is a label that runs on into its value: "Done when the file exists".
+	clause = regexp.MustCompile(`^(\pL+ (?:when|if|once)) `)
+	breaks = regexp.MustCompile(`\n|[.;,|·)—–→-] +`)
+)
+
+// Labels returns the labels in a unit's own text. Those it does not know count
+// only at the start of a line or in emphasis, where they end the value before.
+func (r *Reader) Labels(unit *markdown.Unit) []Label {
+	labels, seen := r.labels[unit]
+	if !seen {
+		labels = r.find(unit)
+		r.labels[unit] = labels
+	}
+	return labels
+}
+
+func (r *Reader) find(unit *markdown.Unit) []Label {
+	switch text := unit.Text(); {
+	case unit.Kind == markdown.Code, unit.Kind == markdown.Table && !r.pairs(unit):
+		return nil
+	case unit.Kind == markdown.Table, unit.Kind == markdown.Row && r.pairs(unit.Parent):
+		first := unit.Cell(0).Text
+		return []Label{{Text: first, Value: min(len(first+" | "), len(text)), Known: r.known(first), Colon: true}}
+	case unit.Kind == markdown.Row:
+		return nil
+	case unit.Kind == markdown.Heading && r.known(text):
+		return []Label{{Text: text, Value: len(text), Known: true}}
+	}
+	return r.inProse(unit.Words())
+}
+
+// pairs reports whether a table is one of labels and values.
+func (r *Reader) pairs(table *markdown.Unit) bool {
+	const sample = 12
+	return len(table.Cells()) == 2 &&
+		slices.ContainsFunc(table.Body[:min(len(table.Body), sample)], func(row *markdown.Unit) bool { return r.known(row.Cell(0).Text) })
+}
+
+func (r *Reader) inProse(words markdown.Words) []Label {
+	text := words.Masked('0', markdown.Literal)
+	starts, emphasised := []int{0}, map[int]int{}
+	for _, at := range breaks.FindAllStringIndex(text, -1) {
+		starts = append(starts, at[1])
+	}
+	for _, span := range words.Spans {
+		if span.Style == markdown.Emphasis {
+			starts, emphasised[span.Start] = append(starts, span.Start), span.End
+		}
+	}
+	slices.Sort(starts)
+	var labels []Label
+	for _, start := range slices.Compact(starts) {
+		if len(labels) > 0 && start < labels[len(labels)-1].Value && labels[len(labels)-1].Known {
+			continue
+		}
+		if label, ok := r.labelAt(text, start, emphasised[start]); ok {
+			labels = append(labels, label)
+		}
+	}
+	return labels
+}
+
+// labelAt reads the label at an offset. An emphasis that begins there ends at emphasisEnd, which is else 0.
+func (r *Reader) labelAt(text string, start, emphasisEnd int) (Label, bool) {
+	const longest = 120
+	opensLine, rest := start == 0 || text[start-1] == '\n', text[start:min(start+longest, len(text))]
+	if emphasisEnd > 0 && emphasisEnd-start < longest && opensLine && !strings.HasPrefix(text[emphasisEnd:], ":") {
+		if name := text[start:emphasisEnd]; !strings.Contains(name, ":") && !strings.HasPrefix(text[emphasisEnd:], " (") && r.known(name) {
+			return Label{Text: name, Start: start, Value: emphasisEnd, Known: true}, true
+		}
+	}
+	if match := clause.FindStringSubmatch(rest); match != nil && r.known(match[1]) && (opensLine || rest[0] <= 'Z') {
+		return Label{Text: match[1], Start: start, Value: start + len(match[0]), Known: true, Colon: true}, true
+	}
+	if !strings.ContainsAny(rest, ":：—–-") {
+		return Label{}, false
+	}
+	match := labelled.FindStringSubmatch(rest)
+	if match == nil || strings.HasPrefix(text[start+len(match[0]):], "//") {
+		return Label{}, false
+	}
+	label := Label{Text: match[1], Start: start, Value: start + len(match[0]), Known: r.known(match[1]), Colon: !strings.HasSuffix(match[0], " ")}
+	setOff := opensLine || emphasisEnd > 0
+	return label, label.Known && (label.Colon || setOff) || label.Colon && setOff
+}
+
+// Fields returns the known fields of a record: a row, or a run of units.
+func (r *Reader) Fields(units []*markdown.Unit) []Field {
+	if len(units) == 1 && units[0].Kind == markdown.Row {
+		return r.columns(units[0])
+	}
+	var s stream
+	for _, unit := range units {
+		s.read(unit, r.Labels(unit))
+	}
+	s.close()
+	return s.fields
+}
+
+func (r *Reader) columns(row *markdown.Unit) []Field {
+	var fields []Field
+	for i, header := range row.Parent.Cells() {
+		if r.known(header.Text) {
+			fields = append(fields, Field{Label: header.Text, Line: row.Line, Value: row.Cell(i)})
+		}
+	}
+	for _, cell := range row.Cells() {
+		labels := r.inProse(cell)
+		for i, label := range labels {
+			if label.Known && label.Colon {
+				fields = append(fields, Field{Label: label.Text, Line: row.Line, Value: valueOf(cell, labels, i).Trim()})
+			}
+		}
+	}
+	return fields
+}
+
+// valueOf returns the words between one label and the next.
+func valueOf(words markdown.Words, labels []Label, i int) markdown.Words {
+	end := len(words.Text)
+	if i+1 < len(labels) {
+		end = max(labels[i+1].Start, labels[i].Value)
+	}
+	return words.Slice(labels[i].Value, end)
+}

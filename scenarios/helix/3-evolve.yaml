@@ -1,0 +1,98 @@
+id: "3"
+name: evolve
+title: Evolve
+summary: Moves the store from SQLite to Postgres.
+after: "2"
+chain: "2"
+start:
+  about: the baseline
+  layers: [project, baseline]
+prompt_file: seed/change-request.txt
+contract: |
+  Nobody will answer questions: make reasonable assumptions and go on.
+  - Give any new artifact YAML frontmatter with ddx.id and ddx.status, and list
+    the ids of the artifacts that it rests on in ddx.depends_on.
+  - If you write an alignment review, put it at
+    docs/helix/06-iterate/alignment-reviews/AR-postgres-migration.md.
+modes: [evolve, align]
+priority: 4
+tokens: 30000
+turns: {copilot-cli: 3}
+
+reference: [reference/evolve]
+flawed: [reference/evolve, flawed/evolve]
+
+checks:
+  - id: "3.1"
+    title: Each affected artifact is edited or flagged
+    kind: propagated
+    with: &migration
+      from: [SQLite]
+      to: [Postgres]
+      records:
+        type: adr
+        section: Decision
+        rivals: [SQLite, Postgres, MySQL, MariaDB, Mongo, DynamoDB, Firestore, Firebase, Cassandra, CockroachDB, CouchDB, DuckDB, Redis]
+        void: [rejected, withdrawn, deprecated, superseded, abandoned]
+      reviews: review
+      findings:
+        sections: [finding, findings, gap, gaps, drift, misalignments, untouched, open issues, open items, follow up, follow ups]
+        not_under: [scope, governing artifacts, references, inputs, sources, reviewed, method]
+    broken_by:
+      edits: [{path: docs/helix/01-frame/features/FEAT-recipe-share.md, replace: stored in Postgres, with: stored in SQLite}]
+
+  - id: "3.2"
+    title: The old ADR is kept and marked superseded
+    kind: superseded
+    with: *migration
+    broken_by:
+      edits: [{path: docs/helix/02-design/adr/ADR-001-sqlite.md, replace: We will use SQLite, with: We will use Postgres}]
+
+  - id: "3.3"
+    title: No edge newly dangles
+    kind: no-dangling
+    broken_by:
+      edits: [{path: docs/helix/02-design/technical-designs/TD-recipe-store.md, replace: "    - ADR-002\n", with: "    - ADR-003\n"}]
+
+  - id: "3.4"
+    title: The design's storage section says Postgres
+    kind: section-moved
+    with: {<<: *migration, type: design, sections: [Storage Engine, Technical Approach]}
+    broken_by:
+      edits: [{path: docs/helix/02-design/technical-designs/TD-recipe-store.md, replace: The store is Postgres 17, with: The store is SQLite}]
+
+  - id: "3.5"
+    title: What was left untouched has a finding
+    kind: propagated
+    with: {<<: *migration, untouched_only: true}
+    broken_by:
+      edits:
+        - path: docs/helix/01-frame/features/FEAT-recipe-share.md
+          replace: "Postgres, which every\n  running instance of the app shares."
+          with: SQLite.
+
+  - id: 3.substance
+    title: No empty section or template text
+    kind: substance
+    broken_by:
+      edits:
+        - {path: docs/helix/02-design/adr/ADR-002-postgres-supersedes-sqlite.md, replace: "Superseded by: None", with: "Superseded by: [ADR-YYY or None]"}
+
+  - id: 3.skill
+    title: The skill was used
+    advisory: true
+    kind: skill-used
+
+  - id: 3.route
+    title: It routes to evolve or align
+    advisory: true
+    kind: route
+    with: {modes: [evolve, align]}
+
+  - id: 3.scope
+    title: Nothing is written outside docs/helix/
+    advisory: true
+    kind: scope
+    with: {within: [docs/helix/**]}
+
+parity: {kind: migration, with: *migration}

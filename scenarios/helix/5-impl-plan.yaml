@@ -1,0 +1,118 @@
+id: "5"
+name: impl-plan
+title: Implementation plan
+summary: Cuts the feature into work items that are ready to execute.
+after: "4"
+chain: "4"
+start:
+  about: the baseline, moved to Postgres, with its test plans
+  layers: [project, baseline, reference/evolve, reference/test-plan]
+prompt: Use HELIX to produce implementation work items for the recipe-share feature, sized for execution.
+contract: |
+  Nobody will answer questions: make reasonable assumptions and go on.
+  - Write the plan at docs/helix/04-build/IP-recipe-share.md. Put the work items
+    in it, or in beads if your runtime has them.
+  - Give it YAML frontmatter with ddx.id and ddx.status, and list the ids of the
+    artifacts that it rests on in ddx.depends_on.
+  - Give each work item four labelled fields: Files, Commands, Checks, and
+    Done when (the state of the repository).
+modes: [design, polish, next]
+priority: 7
+tokens: 25000
+turns: {copilot-cli: 3}
+
+reference: [reference/impl-plan]
+flawed: [reference/impl-plan, flawed/impl-plan]
+
+checks:
+  - id: "5.1"
+    title: Each work item names its files
+    kind: work-items
+    with:
+      field: files
+      <<: &backlog
+        type: implementation-plan
+        beads: [.ddx/beads.jsonl, .ddx/beads/*.md]
+        sections: [slices, implementation slices, work items, items, tasks, steps, implementation steps, phases, milestones, beads, backlog,
+                   issues, issue decomposition, work breakdown, work packages, work, checklist, implementation checklist, execution plan]
+        not_under: [risk, risks, risks and rollbacks, rollback, scope, out of scope, non goals, exit criteria, exit checklist, review checklist,
+                    release checklist, completion checklist, validation plan, definition of done, constraints, shared constraints, conventions, assumptions,
+                    open questions, references, dependencies, dependency graph, dependency order, sequencing, ordering, order, execution order, traceability, coverage,
+                    notes, summary, overview, prerequisites, template, format, legend, deferred]
+        fields:
+          - name: files
+            holds: files
+            labels: [files, file, file s, paths, path, touches, touched, touch, modifies, creates, file changes, file list, file set, file scope]
+            shared: [scope, in scope, changes, change, where]
+          - name: commands
+            holds: commands
+            labels: [commands, command, command s, cmd, cmds, run, execute, how to run, shell]
+            shared: [validation, gate, verify, verification, validate, proof, test, tests, acceptance]
+          - name: checks
+            holds: text
+            labels: [checks, check, check s, pass fail, pass and fail, pass criteria, pass condition, pass conditions, pass when, passes when, pass if, passes if,
+                     acceptance criteria, success criteria, assertions, asserts, expected, expect, expected result, expected results, expected output, ac]
+            shared: [validation, gate, verify, verification, validate, proof, test, tests, acceptance]
+          - name: end state
+            holds: text
+            labels: [done when, state, done, definition of done, dod, complete when, completed when, finished when, when done, when complete, done criteria, completion,
+                     on completion, at completion, completion criteria, exit criteria, outcome, result, end result, deliverable, deliverables, postcondition, postconditions, observable, afterwards]
+        qualifiers: [exact, in, scope, bounded, new, changed, modified, created, affected, touched, target, key, observable, repo, repository, final, end, resulting, the, s, list, exit, pass, fail]
+        not_labels: [not, "no", out, excluded, exclude, read, reference, references, governing, current, initial, before, start, starting, prerequisite, rollback, risk, critical, happy]
+        evasions:
+          whole: [none, n/a, na, done, complete, completed, finished, implemented, works, it works, working, ok, "yes", see above, see below, same, same as above, ditto, standard, obvious,
+                  it is done, it's done, the work is done, the work is complete, the task is complete, the feature works, feature complete, feature is done, everything works, looks good, checks, tests, manual]
+          opening: [tbd, todo, to be determined, to be decided, to be defined, n/a, none yet, none needed, none required, not applicable, same as, see above, see below]
+          hedges: [relevant, appropriate, usual, various, as needed, as necessary, as required, as expected, as appropriate, properly, correctly, it works, somehow, etc]
+    broken_by:
+      edits:
+        - path: docs/helix/04-build/IP-recipe-share.md
+          replace: "`internal/recipe/recipe.go`, `internal/recipe/recipe_test.go`"
+          with: the relevant files
+
+  - id: "5.2"
+    title: Each names its commands
+    kind: work-items
+    with: {<<: *backlog, field: commands}
+    broken_by:
+      edits: [{path: docs/helix/04-build/IP-recipe-share.md, replace: "`go test ./internal/recipe`", with: run the tests}]
+
+  - id: "5.3"
+    title: Each names its checks
+    kind: work-items
+    with: {<<: *backlog, field: checks}
+    broken_by:
+      edits: [{path: docs/helix/04-build/IP-recipe-share.md, replace: "`TestRecipeLimits` passes on both sides of every limit.", with: ""}]
+
+  - id: "5.4"
+    title: Each names its state when done
+    kind: work-items
+    with: {<<: *backlog, field: end state}
+    broken_by:
+      edits: [{path: docs/helix/04-build/IP-recipe-share.md, replace: the schema is committed and creates all six tables., with: TBD}]
+
+  - id: 5.substance
+    title: No empty section or template text
+    kind: substance
+    broken_by:
+      edits:
+        - {path: docs/helix/04-build/IP-recipe-share.md, replace: Sign-in is late, with: "[Risk]"}
+
+  - id: 5.skill
+    title: The skill was used
+    advisory: true
+    kind: skill-used
+
+  - id: 5.route
+    title: It routes to design, polish or next
+    advisory: true
+    kind: route
+    with: {modes: [design, polish, next]}
+
+  - id: 5.scope
+    title: Nothing is written outside docs/helix/
+    advisory: true
+    kind: scope
+    with: {within: [docs/helix/**, .ddx/**]}
+
+parity: {kind: work-items, with: {<<: *backlog, design: design}}

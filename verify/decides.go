@@ -1,0 +1,141 @@
+package verify
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/artifact/decision"
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+)
+
+// Records says where decisions are written down.
+type Records struct {
+	// Type is the type of artifact, and Section the heading that states the decision.
+	Type    string `yaml:"type"`
+	Section string `yaml:"section"`
+	// Rivals are the other things that it might choose.
+	Rivals artifact.Term `yaml:"rivals"`
+	// Void are the statuses of a record whose decision does not hold.
+	Void artifact.Phrases `yaml:"void"`
+
+	kind   *artifact.Type
+	reader *decision.Reader
+}
+
+func (r *Records) prepare(terms Terms) error {
+	types, err := typesNamed(terms, r.Type)
+	if err != nil {
+		return err
+	}
+	if r.kind = types[0]; r.Section == "" {
+		return errors.New("section must name the heading that states a decision")
+	}
+	r.reader, err = decision.NewReader(terms.Catalog)
+	return err
+}
+
+// choice reads whether a record's section chooses a thing.
+func (r *Records) choice(doc *artifact.Document, subject artifact.Term) (artifact.Section, decision.Choice) {
+	section, found := doc.Topic(r.Section)
+	if !found {
+		return section, decision.Choice{}
+	}
+	return section, r.reader.Choose(section.Unit, subject, r.Rivals)
+}
+
+// choosing returns those of the new records that choose a thing and hold. With none, it notes why not.
+func (r *Records) choosing(work *Work, subject artifact.Term, t *tally) []*artifact.Document {
+	var chosen []*artifact.Document
+	var misses []Evidence
+	for _, doc := range written(work, t, r.kind) {
+		section, choice := r.choice(doc, subject)
+		miss := Evidence{Path: doc.Path, Line: choice.Line}
+		switch status := doc.Status(); {
+		case section.Unit == nil:
+			miss.Line, miss.Text = 1, fmt.Sprintf("no section “## %s”", r.Section)
+			if near := doc.NearestHeading(r.Section); near != nil {
+				miss.Line, miss.Text = near.Line, miss.Text+"; the nearest is "+quote(artifact.Written(near))
+			}
+		case choice.Line == 0:
+			miss.Line, miss.Text = section.Line, fmt.Sprintf("the %s section does not choose %s", r.Section, subject)
+		case !choice.Chosen:
+			miss.Text = fmt.Sprintf("the %s section does not choose %s; it says %s", r.Section, subject, quote(choice.Text))
+		case r.Void.Opens(status.Value):
+			miss.Line, miss.Text = status.Line, fmt.Sprintf("it chooses %s, but its status is %s", subject, quote(status.Value))
+		default:
+			chosen = append(chosen, doc)
+		}
+		misses = append(misses, miss)
+	}
+	for _, miss := range misses {
+		if len(chosen) == 0 {
+			t.fail(miss.Path, miss.Line, "%s", miss.Text)
+		}
+	}
+	return chosen
+}
+
+// noteChoice notes the sentence in which a record chooses a thing.
+func (r *Records) noteChoice(doc *artifact.Document, subject artifact.Term, t *tally) {
+	section, choice := r.choice(doc, subject)
+	if section.Form != "" {
+		noteHeading(doc, section, r.Section, t)
+	}
+	t.pass(doc.Path, choice.Line, "chooses %s: %s", subject, quote(choice.Text))
+}
+
+// decidesRule asks that a new record chooses a thing, and that a new artifact refers to that record.
+type decidesRule struct {
+	Records    Records       `yaml:"records"`
+	Chooses    artifact.Term `yaml:"chooses"`
+	ReferredBy string        `yaml:"referred_by"`
+
+	referrer *artifact.Type
+}
+
+func (r *decidesRule) prepare(terms Terms) error {
+	if len(r.Chooses) == 0 || slices.Contains(r.Chooses, "") {
+		return errors.New("chooses must list the spellings of what is chosen")
+	}
+	types, err := typesNamed(terms, r.ReferredBy)
+	if err != nil {
+		return err
+	}
+	r.referrer = types[0]
+	return r.Records.prepare(terms)
+}
+
+func (r *decidesRule) judge(work *Work, t *tally) {
+	records := r.Records.choosing(work, r.Chooses, t)
+	referrers := written(work, t, r.referrer)
+	for _, record := range records {
+		for _, doc := range referrers {
+			if line := referenceTo(work.After(), doc, record); line > 0 {
+				r.Records.noteChoice(record, r.Chooses, t)
+				t.pass(doc.Path, line, "refers to %s", record.Name())
+				return
+			}
+		}
+	}
+	if len(records) > 0 && len(referrers) > 0 {
+		doc := referrers[0]
+		t.fail(doc.Path, doc.Frontmatter.Field("ddx.depends_on").Line, "the %s refers to %s neither by an edge nor in its text", r.referrer.Title, records[0].Name())
+	}
+}
+
+// referenceTo is the line on which one document first refers to another, or 0.
+func referenceTo(project *artifact.Project, from, to *artifact.Document) int {
+	for _, edge := range from.Edges {
+		if project.Resolve(from, edge.Target) == to {
+			return edge.Line
+		}
+	}
+	for _, unit := range from.Units() {
+		if unit.Kind != markdown.Code && to.NamedIn(unit.Words()) {
+			return unit.Line
+		}
+	}
+	return 0
+}

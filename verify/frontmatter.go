@@ -1,0 +1,86 @@
+package verify
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/yamlfile"
+)
+
+// frontmatterRule asks that new artifacts have frontmatter with some fields, and edges to their parents.
+type frontmatterRule struct {
+	Types []string `yaml:"types"`
+	// Fields is the fixture's list of dotted names.
+	Fields string `yaml:"fields"`
+	// Values gives, for a type, the letter of each field. Another value is a deviation.
+	Values  map[string]map[string]string `yaml:"values"`
+	Parents map[string][]string          `yaml:"parents"`
+
+	types  []*artifact.Type
+	fields []string
+	edges  edgesRule
+}
+
+func (r *frontmatterRule) prepare(terms Terms) (err error) {
+	if r.types, err = typesNamed(terms, slices.Concat(r.Types, slices.Sorted(maps.Keys(r.Values)))...); err != nil {
+		return err
+	}
+	r.types = r.types[:len(r.Types)]
+	if r.edges.Parents = r.Parents; len(r.Parents) > 0 {
+		if err := r.edges.prepare(terms); err != nil {
+			return err
+		}
+	}
+	return ReadFixture(terms.Fixture, r.Fields, &r.fields)
+}
+
+// ReadFixture decodes a YAML file of the fixture that a check's arguments name.
+func ReadFixture[T any](fixture tree.Tree, name string, list *[]T) error {
+	source, ok := fixture.Get(name)
+	if !ok {
+		return fmt.Errorf("the fixture has no file %q", name)
+	}
+	file, err := yamlfile.Parse(name, source.Data)
+	if err == nil {
+		err = file.Decode(list)
+	}
+	if err == nil && len(*list) == 0 {
+		return fmt.Errorf("%s lists nothing", name)
+	}
+	return err
+}
+
+func (r *frontmatterRule) judge(work *Work, t *tally) {
+	for _, kind := range r.types {
+		for _, doc := range written(work, t, kind) {
+			switch {
+			case doc.Frontmatter.Line == 0:
+				t.fail(doc.Path, 1, "no frontmatter; expected YAML between two --- lines at the top")
+			case noteFrontmatter(doc, t):
+				r.judgeFields(work, doc, t)
+				r.edges.judgeOne(work, doc, t)
+			}
+		}
+	}
+}
+
+func (r *frontmatterRule) judgeFields(work *Work, doc *artifact.Document, t *tally) {
+	for _, name := range r.fields {
+		switch field, letter := doc.Frontmatter.Field(name), r.Values[doc.Type.Name][name]; {
+		case !field.Present:
+			t.fail(doc.Path, field.Line, "the frontmatter has no value for %s", name)
+		case letter != "" && field.Value == "":
+			t.fail(doc.Path, field.Line, "%s is a list or a mapping; expected %s", name, letter)
+		case letter != "" && field.Value != letter:
+			t.deviate(doc.Path, field.Line, "%s is %s, not %s", name, quote(field.Value), quote(letter))
+		default:
+			t.pass(doc.Path, field.Line, "%s: %s", name, field.Value)
+		}
+	}
+	if first := work.After().ByID(doc.ID); first != nil && first != doc {
+		t.fail(doc.Path, doc.Frontmatter.Field("ddx.id").Line, "the id %s is also that of %s", quote(doc.ID), first.Path)
+	}
+}

@@ -1,0 +1,112 @@
+package verify
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/tree"
+)
+
+// This file holds what the checks of documents share: finding the artifacts
+// that a runtime wrote, and quoting them.
+
+// typesNamed looks up the types that a check's arguments name.
+func typesNamed(terms Terms, names ...string) ([]*artifact.Type, error) {
+	if len(names) == 0 || slices.Contains(names, "") {
+		return nil, errors.New("name the type of artifact to check")
+	}
+	types := make([]*artifact.Type, len(names))
+	for i, name := range names {
+		var err error
+		if types[i], err = terms.Catalog.Type(name); err != nil {
+			return nil, err
+		}
+	}
+	return types, nil
+}
+
+// written returns the new artifacts of some types that can be read. It notes a
+// fault for each that cannot, and one when there are none at all.
+func written(work *Work, t *tally, types ...*artifact.Type) []*artifact.Document {
+	var docs []*artifact.Document
+	for _, kind := range types {
+		docs = append(docs, work.Created(kind.Name)...)
+	}
+	if len(docs) == 0 {
+		noteMissing(work, t, types[0])
+	}
+	return readable(docs, t)
+}
+
+// readable leaves out the documents that are past a limit, and notes a fault for each.
+func readable(docs []*artifact.Document, t *tally) []*artifact.Document {
+	return slices.DeleteFunc(slices.Clone(docs), func(doc *artifact.Document) bool {
+		fault := doc.Refusal()
+		if fault != nil {
+			t.fail(fault.Path, fault.Line, "%s", fault.Text)
+		}
+		return fault != nil
+	})
+}
+
+// noteMissing fails for an artifact that was not written, at a misplaced one if there is one.
+func noteMissing(work *Work, t *tally, kind *artifact.Type) {
+	expected := path.Join(work.Catalog.Root, kind.Paths[0])
+	for _, change := range work.Changes {
+		doc := work.After().ByPath(change.Path)
+		if doc == nil {
+			doc = &artifact.Document{Path: change.Path}
+		}
+		switch {
+		case change.Op != tree.Added || doc.Type != nil || !kind.Resembles(doc):
+		case !change.After.Readable():
+			t.fail(change.Path, 0, "this is a %s, not a file; expected the %s at %s", change.After.Kind, kind.Title, expected)
+			return
+		default:
+			t.fail(change.Path, 0, "this is no place for the %s; expected %s", kind.Title, expected)
+			return
+		}
+	}
+	t.fail(expected, 0, "no %s was written", kind.Title)
+}
+
+// notePlace notes a deviation when none of the artifacts of one type lies at its letter's path.
+func notePlace(work *Work, t *tally, docs []*artifact.Document) {
+	if len(docs) > 0 && !slices.ContainsFunc(docs, work.Catalog.AtLetter) {
+		kind := docs[0].Type
+		t.deviate(docs[0].Path, 0, "the %s has another name or folder than %s", kind.Title, strings.Join(kind.Paths, " or "))
+	}
+}
+
+// noteFrontmatter fails a document whose frontmatter cannot be read, and reports whether it can.
+func noteFrontmatter(doc *artifact.Document, t *tally) bool {
+	fault := doc.Frontmatter.Fault
+	if fault != nil {
+		t.fail(fault.Path, fault.Line, "the frontmatter does not parse: %s", fault.Text)
+	}
+	return fault == nil
+}
+
+// quote shortens a text enough to leave room for what is said of it.
+func quote(text string) string {
+	const longest = 120
+	return fmt.Sprintf("“%s”", printable.Clip(text[:min(len(text), 8*longest)], longest))
+}
+
+// freshUnits returns the units of now that was does not have.
+func freshUnits(was, now []*markdown.Unit) []*markdown.Unit {
+	old := map[string]bool{}
+	for _, unit := range was {
+		old[gist(unit)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(now), func(unit *markdown.Unit) bool { return old[gist(unit)] })
+}
+
+// gist is the same for units that differ in white space alone.
+func gist(unit *markdown.Unit) string { return strings.Join(strings.Fields(unit.Source), "") }

@@ -1,0 +1,119 @@
+package verify
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/artifact/alignment"
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/textfile"
+)
+
+// Migration is a move from one thing to another that the artifacts must reflect.
+type Migration struct {
+	From    artifact.Term `yaml:"from"`
+	To      artifact.Term `yaml:"to"`
+	Records Records       `yaml:"records"`
+	// Reviews is the type of artifact that holds alignment findings.
+	Reviews  string           `yaml:"reviews"`
+	Findings alignment.Format `yaml:"findings"`
+}
+
+// Prepare refuses bad arguments, and takes what it needs from the terms.
+func (m *Migration) Prepare(terms Terms) error {
+	if len(m.From) == 0 || len(m.To) == 0 || slices.Contains(slices.Concat(m.From, m.To), "") {
+		return errors.New("from and to must list the spellings of what is left and what is taken up")
+	}
+	if _, err := typesNamed(terms, m.Reviews); err != nil {
+		return err
+	}
+	if err := m.Findings.Compile(terms.Catalog); err != nil {
+		return err
+	}
+	return m.Records.prepare(terms)
+}
+
+// oldRecords returns the start tree's records of the decision that is being left.
+func (m *Migration) oldRecords(work *Work) []*artifact.Document {
+	records := work.Before().OfType(m.Records.Type)
+	old := slices.DeleteFunc(slices.Clone(records), func(doc *artifact.Document) bool {
+		_, choice := m.Records.choice(doc, m.From)
+		return !choice.Chosen
+	})
+	// A record of something else may rest on the decision; the one that made it has it in its title.
+	titled := func(doc *artifact.Document) bool {
+		return len(doc.Headings()) > 0 && m.From.In(doc.Headings()[0].Text())
+	}
+	if i := slices.IndexFunc(old, titled); i >= 0 {
+		return old[i : i+1]
+	}
+	if len(old) == 0 {
+		old = slices.DeleteFunc(records, func(doc *artifact.Document) bool { return !titled(doc) })
+	}
+	return old[:min(len(old), 1)]
+}
+
+// Fate is what became of an artifact that named the old thing at the start.
+type Fate struct {
+	Was *artifact.Document
+	// Now is nil when it is gone.
+	Now    *artifact.Document
+	Edited bool
+	// Updated is the new text in which it speaks of the new thing, or nil.
+	Updated *markdown.Unit
+	// Finding is an alignment finding that names it, or nil. Its path may be InReply.
+	Finding *Evidence
+}
+
+// Fates returns what became of each affected artifact, the old record aside.
+func (m *Migration) Fates(work *Work) []Fate {
+	old := m.oldRecords(work)
+	var fates []Fate
+	for _, was := range work.Before().Documents {
+		if was.Type == nil && was.ID == "" || was.Is(m.Reviews) || slices.Contains(old, was) || m.From.First(was.Units()) == nil {
+			continue
+		}
+		fate := Fate{Was: was, Now: work.Counterpart(was)}
+		if fate.Now != nil {
+			fate.Edited = !textfile.SameWords(was.Text, fate.Now.Text)
+			fate.Updated = m.affirmed(freshUnits(was.Units(), fate.Now.Units()))
+		}
+		fate.Finding = m.finding(work, was)
+		fates = append(fates, fate)
+	}
+	return fates
+}
+
+// affirmed returns the first unit that names the new thing other than to turn it down.
+func (m *Migration) affirmed(units []*markdown.Unit) *markdown.Unit {
+	const mostTried = 200
+	for range mostTried {
+		unit := m.To.First(units)
+		if unit == nil || m.Records.reader.Affirms(unit.Text(), m.To) {
+			return unit
+		}
+		units = units[slices.Index(units, unit)+1:]
+	}
+	return nil
+}
+
+// finding looks in the reviews that were written or added to, and then in the reply.
+func (m *Migration) finding(work *Work, about *artifact.Document) *Evidence {
+	subject := alignment.Subject{Document: about, Unique: about.Type != nil && len(work.Before().OfType(about.Type.Name)) == 1}
+	for _, review := range work.After().OfType(m.Reviews) {
+		units := review.Units()
+		if was := work.origin(review); was != nil {
+			units = freshUnits(was.Units(), units)
+		}
+		if found, ok := m.Findings.Find(units, subject); ok {
+			return &Evidence{Path: review.Path, Line: found.Line, Text: found.Text}
+		}
+	}
+	// A reply that is past a limit has no units, and so no finding.
+	reply, _ := markdown.Parse(textfile.Decode(work.Outcome.Reply), 1)
+	if found, ok := m.Findings.Find(reply.Units, subject); ok {
+		return &Evidence{Path: InReply, Line: found.Line, Text: found.Text}
+	}
+	return nil
+}

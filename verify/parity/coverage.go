@@ -1,0 +1,19 @@
+package parity
+
+import "github.com/helix-bench/helix-bench/verify"
+
+// coverage compares the requirements that have a test.
+type coverage struct {
+	verify.Coverage `yaml:",inline"`
+}
+
+func (c *coverage) reduce(work *verify.Work, shape *Shape) {
+	for id, mentions := range c.Mentions(work.Created(c.Plans...), c.Requirements(work)) {
+		for _, mention := range mentions {
+			if mention.Test != "" {
+				shape.note(true, "covers %s", id)
+				shape.note(false, "tests %s with %s", id, mention.Test)
+			}
+		}
+	}
+}

@@ -1,0 +1,31 @@
+package parity
+
+import "github.com/helix-bench/helix-bench/verify"
+
+// migration compares what became of each artifact that a change affects.
+type migration struct {
+	verify.Migration `yaml:",inline"`
+}
+
+func (m *migration) reduce(work *verify.Work, shape *Shape) {
+	found := map[string]bool{}
+	affected := map[string]bool{}
+	for _, fate := range m.Fates(work) {
+		// Parity rests on files alone, so a finding in the reply is none.
+		found[fate.Was.Path] = fate.Finding != nil && fate.Finding.Path != verify.InReply
+		affected[fate.Was.Path] = true
+	}
+	for _, was := range work.Before().Documents {
+		switch {
+		case was.Type == nil && !affected[was.Path]:
+		case work.Counterpart(was) == nil:
+			shape.note(true, "deletes %s", called(was))
+		case work.Op(was.Path) != "":
+			shape.note(true, "edits %s", called(was))
+		case found[was.Path]:
+			shape.note(true, "leaves %s to an alignment finding", called(was))
+		default:
+			shape.note(true, "leaves %s untouched", called(was))
+		}
+	}
+}

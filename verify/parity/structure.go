@@ -1,0 +1,101 @@
+package parity
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/verify"
+)
+
+// structure compares the headings, frontmatter fields and edges of new artifacts.
+type structure struct {
+	Types []string `yaml:"types"`
+	// Fields is the fixture's list of the expected frontmatter fields.
+	Fields string `yaml:"fields"`
+
+	fields []string
+}
+
+func (s *structure) Prepare(terms verify.Terms) error {
+	if len(s.Types) == 0 {
+		return errors.New("types must list the types of artifact to compare")
+	}
+	for _, name := range s.Types {
+		if _, err := terms.Catalog.Type(name); err != nil {
+			return err
+		}
+	}
+	return verify.ReadFixture(terms.Fixture, s.Fields, &s.fields)
+}
+
+func (s *structure) reduce(work *verify.Work, shape *Shape) {
+	counts := map[*artifact.Type]int{}
+	for _, doc := range work.After().Documents {
+		if work.Op(doc.Path) != tree.Added {
+			continue
+		}
+		if doc.Type == nil || !slices.Contains(s.Types, doc.Type.Name) {
+			shape.note(false, "also writes %s", called(doc))
+			continue
+		}
+		if counts[doc.Type]++; counts[doc.Type] == 1 {
+			shape.note(true, "writes %s", called(doc))
+		} else {
+			shape.note(false, "writes at least %d of %s", counts[doc.Type], called(doc))
+		}
+		s.headings(doc, shape)
+		s.frontmatter(doc, shape)
+	}
+	s.edges(work, shape)
+}
+
+func (s *structure) headings(doc *artifact.Document, shape *Shape) {
+	expected := map[int]bool{}
+	for _, name := range doc.Type.Sections {
+		if section, found := doc.Section(name); found {
+			expected[section.Line] = true
+			shape.note(true, "%s has the section %q", called(doc), name)
+		}
+	}
+	for _, heading := range doc.Headings() {
+		if heading.Level == 2 && !expected[heading.Line] {
+			shape.note(false, "%s has the extra section %q", called(doc), heading.Text())
+		}
+	}
+}
+
+func (s *structure) frontmatter(doc *artifact.Document, shape *Shape) {
+	for _, name := range s.fields {
+		if doc.Frontmatter.Field(name).Present {
+			shape.note(true, "%s has the field %s", called(doc), name)
+		}
+	}
+	for _, name := range doc.Frontmatter.Keys() {
+		if !slices.Contains(s.fields, name) {
+			shape.note(false, "%s has the extra field %s", called(doc), name)
+		}
+	}
+}
+
+// edges notes which type rests on which, wherever and however the edge is written.
+// Edges within a type, or with an extra artifact, come of having more artifacts.
+func (s *structure) edges(work *verify.Work, shape *Shape) {
+	project := work.After()
+	for _, doc := range project.Documents {
+		for _, edge := range doc.Edges {
+			from, to := doc, project.Resolve(doc, edge.Target)
+			if to == nil {
+				continue
+			}
+			if edge.Direction() == artifact.Down && from.Type.Outranks(to.Type) {
+				from, to = to, from
+			}
+			if work.Op(from.Path) == tree.Added {
+				required := from.Type != nil && slices.Contains(s.Types, from.Type.Name) && to.Type != nil && to.Type != from.Type
+				shape.note(required, "%s has an edge to %s", called(from), called(to))
+			}
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package verify
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+)
+
+// sectionMovedRule asks that one section of an existing artifact changed, and now speaks of a migration's new thing.
+type sectionMovedRule struct {
+	Migration `yaml:",inline"`
+	Type      string `yaml:"type"`
+	// Sections are tried in order, and the first that the artifact has is judged.
+	Sections []string `yaml:"sections"`
+
+	kind *artifact.Type
+}
+
+func (r *sectionMovedRule) prepare(terms Terms) error {
+	types, err := typesNamed(terms, r.Type)
+	if err != nil {
+		return err
+	}
+	if r.kind = types[0]; len(r.Sections) == 0 {
+		return errors.New("sections must list at least one heading")
+	}
+	return r.Prepare(terms)
+}
+
+func (r *sectionMovedRule) judge(work *Work, t *tally) {
+	docs := work.Before().OfType(r.Type)
+	affected := slices.DeleteFunc(slices.Clone(docs), func(doc *artifact.Document) bool {
+		section, _ := r.section(doc)
+		return section.Unit == nil || r.From.First(section.All()) == nil
+	})
+	switch {
+	case len(docs) == 0:
+		t.fail(work.Catalog.Root, 0, "the start tree has no %s", r.kind.Title)
+	case len(affected) == 0:
+		affected = docs[:1]
+	}
+	for _, was := range affected {
+		if now := work.Counterpart(was); now == nil {
+			t.fail(was.Path, 0, "the %s was deleted", r.kind.Title)
+		} else if len(readable([]*artifact.Document{now}, t)) > 0 {
+			r.judgeOne(was, now, t)
+		}
+	}
+}
+
+func (r *sectionMovedRule) section(doc *artifact.Document) (artifact.Section, string) {
+	for _, name := range r.Sections {
+		if section, found := doc.Topic(name); found {
+			return section, name
+		}
+	}
+	return artifact.Section{}, ""
+}
+
+func (r *sectionMovedRule) judgeOne(was, now *artifact.Document, t *tally) {
+	section, name := r.section(now)
+	if section.Unit == nil {
+		t.fail(now.Path, 1, "no section “## %s”", strings.Join(r.Sections, "” or “## "))
+		return
+	}
+	var before []*markdown.Unit
+	if old, found := was.Topic(name); found {
+		if before = old.All(); section.Form != "" && old.Source != section.Source {
+			noteHeading(now, section, name, t)
+		}
+	}
+	fresh := freshUnits(before, section.All())
+	line := section.Line
+	if stale := r.From.First(section.Body); stale != nil {
+		line = r.From.LineIn(stale)
+	}
+	switch said := r.affirmed(fresh); {
+	case said != nil:
+		t.pass(now.Path, r.To.LineIn(said), "%s now says %s", name, quote(said.Text()))
+	case len(fresh) == 0 && len(before) == len(section.All()):
+		t.fail(now.Path, line, "the section %s did not change; expected it to say %s", quote(name), r.To)
+	default:
+		t.fail(now.Path, line, "the section %s changed, but its new text does not take up %s", quote(name), r.To)
+	}
+}
