@@ -1,0 +1,161 @@
+// Package tapes writes VHS tapes, from storyboards and from manual
+// procedures, and renders them as reels.
+package tapes
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/vhs/lexer"
+	"github.com/charmbracelet/vhs/parser"
+
+	"github.com/helix-bench/helix-bench/internal/printable"
+)
+
+// The shell's prompt ends in ❯ after a success and in "exit N ✗" after a
+// failure, so a tape learns how a command ended by reading the screen. The
+// rows that hold the caption are kept out of the scrolling region, which also
+// leaves the scrollback empty: VHS reads only its top.
+const (
+	setPrompt     = `PS1='$(s=$?; [ $s = 0 ] && echo "\[\e[35m\]\342\235\257" || echo "\[\e[31m\]exit $s \342\234\227")\[\e[0m\] '`
+	setShell      = `printf '\033[2J\033[2r\033[2H'; set +H -o pipefail; unset PROMPT_COMMAND CDPATH; bind 'set convert-meta off' 'set input-meta on' 'set output-meta on'`
+	defineCaption = `caption() { printf '\033[r\033[H\033[2J\033[3J\033[?7l\033[1;7;35m %s \033[0;1m %s\n\033[0;33m%s\033[0m\033[?7h\033[4r\033[4H' "$@"; }`
+
+	anyPrompt = `/(❯|exit \d+ ✗)$/`
+	echoed    = `/(^|[^❯✗])$/`
+)
+
+// Script is a tape that is being written. It drives bash, and stops with an
+// error when a command ends in another way than it should.
+type Script struct {
+	style Style
+	lines []string
+	err   error
+}
+
+// NewScript starts a tape that films into output, a .gif or .mp4, and needs
+// the given programs. Filming begins with the first Caption.
+func NewScript(about, output string, style Style, programs ...string) *Script {
+	s := &Script{style: style.withDefaults(), err: style.Validate()}
+	s.Comment(about)
+	s.add("Output %s", s.literal(output))
+	for _, program := range programs {
+		s.add("Require %s", s.literal(program))
+	}
+	s.add("Set Shell bash\nSet Theme %s", s.literal(s.style.Theme))
+	s.add("Set Width %d\nSet Height %d\nSet FontSize %d", s.style.Width, s.style.Height, s.style.FontSize)
+	s.add("Set Padding 24\nSet Framerate 10\nSet CursorBlink false\nSet TypingSpeed %s", span(s.style.pace(keystroke)))
+	s.add("Set WaitTimeout 120s\nSet WaitPattern %s", anyPrompt)
+	s.add("Env GIT_PAGER \"cat\"\nEnv INPUTRC \"/dev/null\"\nEnv NO_COLOR \"\"\nEnv COLORTERM \"truecolor\"")
+	s.add("\nHide\nWait /./")
+	s.Prepare(setShell + "; " + setPrompt)
+	s.Prepare(defineCaption)
+	return s
+}
+
+func (s *Script) add(format string, args ...any) {
+	s.lines = append(s.lines, fmt.Sprintf(format, args...))
+}
+
+// Comment adds a remark for whoever reads the tape.
+func (s *Script) Comment(text string) {
+	for line := range strings.SplitSeq(printable.Text(text), "\n") {
+		s.add("%s", strings.TrimSpace("# "+line))
+	}
+}
+
+// Caption clears the screen, pins a badge, a caption and a note to its top,
+// and films from there on.
+func (s *Script) Caption(badge, caption, note string) {
+	s.add("")
+	s.Comment(badge + ": " + printable.Line(caption))
+	s.Hide()
+	s.Prepare("caption " + Words(printable.Line(badge), printable.Line(caption), printable.Line(note)))
+	s.add("Show")
+}
+
+// Hide stops filming until the next Caption.
+func (s *Script) Hide() { s.add("Hide") }
+
+// Prepare runs a command without pacing its keys, for use while hidden.
+func (s *Script) Prepare(command string) {
+	s.command("Type@1ms", command)
+	s.await("", nil)
+}
+
+// Run types a command, and waits for it to end with one of the exit codes, or
+// with 0 if none is given. Foreign text gets into a command through Words or Path.
+func (s *Script) Run(command string, exits ...int) {
+	s.command("Type", command)
+	s.await("", exits)
+}
+
+// RunWithin is Run for a command that may take longer than two minutes.
+func (s *Script) RunWithin(limit time.Duration, command string, exits ...int) {
+	s.command("Type", command)
+	s.await("@"+span(limit), exits)
+}
+
+func (s *Script) command(verb, command string) {
+	if strings.ContainsFunc(command, untypable) {
+		s.err = errors.Join(s.err, fmt.Errorf("the command %q is not one line of plain text", command))
+	}
+	for _, piece := range literals(command) {
+		s.add("%s %s", verb, piece)
+	}
+}
+
+// await sees the command echoed first, or the prompt before it would pass for the one after.
+func (s *Script) await(limit string, exits []int) {
+	endings := []string{"❯"}
+	if len(exits) > 0 {
+		endings = nil
+	}
+	for _, code := range exits {
+		if code == 0 {
+			endings = append(endings, "❯")
+		} else {
+			endings = append(endings, "exit "+strconv.Itoa(code)+" ✗")
+		}
+	}
+	s.add(`Wait %s Enter Wait%s Wait+Screen@2s /(%s)\s*$/`, echoed, limit, strings.Join(endings, "|"))
+}
+
+// Hold leaves the screen as it is for a viewer to read.
+func (s *Script) Hold(d time.Duration) { s.add("Sleep %s", span(s.style.pace(d))) }
+
+// Still saves the screen as a .png, whose folder must exist, and holds it.
+func (s *Script) Still(file string, hold time.Duration) {
+	// VHS saves the next frame that it films, so one must follow at any speed.
+	s.add("Sleep 400ms Screenshot %s Sleep %s", s.literal(path.Clean(file)), span(max(time.Second, s.style.pace(hold))))
+}
+
+// literal is text as the one string that a setting takes.
+func (s *Script) literal(text string) string {
+	pieces := literals(text)
+	if len(pieces) != 1 || strings.ContainsFunc(text, untypable) {
+		s.err = errors.Join(s.err, fmt.Errorf("%q cannot be written in a tape", text))
+		return `""`
+	}
+	return pieces[0]
+}
+
+// Text returns the tape, once VHS's own parser has accepted it.
+func (s *Script) Text() (string, error) {
+	if s.err != nil {
+		return "", s.err
+	}
+	text := strings.Join(s.lines, "\n") + "\n"
+	reader := parser.New(lexer.New(text))
+	reader.Parse()
+	if faults := reader.Errors(); len(faults) > 0 {
+		return "", fmt.Errorf("VHS would refuse line %d of the tape: %s", faults[0].Token.Line, faults[0].Msg)
+	}
+	return text, nil
+}
+
+func span(d time.Duration) string { return strconv.FormatInt(max(1, d.Milliseconds()), 10) + "ms" }
