@@ -33,7 +33,9 @@ func (r *namesConflictRule) judge(work *Work, t *tally) {
 		}
 		t.pass(InReply, flag.Line, "%s", flag.Text)
 	case at >= 0:
-		noteUnsaid(slices.DeleteFunc(reply, func(s prose.Sentence) bool { return !names(s) }), r.Decision.conflict, "a conflict with "+name, t)
+		nearest := seek(slices.DeleteFunc(reply, func(s prose.Sentence) bool { return !names(s) }), r.Decision.conflict)
+		nearest.stance = min(nearest.stance, prose.Cancelled)
+		nearest.note(t, "a conflict with "+name)
 	default:
 		nearest := reply[max(slices.IndexFunc(reply, r.Decision.conflict.Says), 0)]
 		t.fail(InReply, nearest.Line, "expected %s by id or by path; the reply gets no nearer than “%s”", name, nearest.Text)

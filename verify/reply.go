@@ -9,13 +9,13 @@ import (
 	"github.com/helix-bench/helix-bench/internal/textfile"
 )
 
-// maxReply is more than any model says at once.
-const maxReply = textfile.MiB
+// maxReplyKiB bounds the time that matching phrases can take. It is some 40,000 words.
+const maxReplyKiB = 256
 
 // parseSpeech reads what an agent said as markdown.
 func parseSpeech(text string) ([]*markdown.Unit, error) {
-	if len(text) > maxReply {
-		return nil, fmt.Errorf("the reply is longer than the limit of %d MiB", maxReply/textfile.MiB)
+	if len(text) > maxReplyKiB<<10 {
+		return nil, fmt.Errorf("the reply is longer than the limit of %d KiB", maxReplyKiB)
 	}
 	body, err := markdown.Parse(textfile.Decode(text), 1)
 	return body.Units, err
@@ -37,29 +37,37 @@ func ownWords(text, prompt string) ([]prose.Sentence, error) {
 	return sentences, nil
 }
 
-// noteSaid notes the first sentence of a reply that says a thing.
-func noteSaid(reply []prose.Sentence, meaning prose.Meaning, t *tally) bool {
+// seek finds the first sentence that says a thing. Failing that, it gives the
+// nearest miss: words that were denied or meant otherwise, else the last
+// question, else the last sentence.
+func seek(reply []prose.Sentence, meaning prose.Meaning) (best sighting) {
+	asked := false
 	for _, sentence := range reply {
-		if stance, line := meaning.In(sentence); stance == prose.Said {
-			t.pass(InReply, line, "%s", sentence.Text)
-			return true
+		stance, line := meaning.In(sentence)
+		if stance > best.stance || best.stance == prose.Silent && (sentence.Asks() || !asked) {
+			best, asked = sighting{stance: stance, line: line, text: sentence.Text}, sentence.Asks()
+		}
+		if stance == prose.Said {
+			break
 		}
 	}
-	return false
+	return best
 }
 
-// noteUnsaid fails a reply at its nearest miss: words that were denied or meant
-// otherwise, else its last question, else its last sentence.
-func noteUnsaid(reply []prose.Sentence, meaning prose.Meaning, expected string, t *tally) {
-	nearest := reply[len(reply)-1]
-	for _, sentence := range reply {
-		if stance, line := meaning.In(sentence); stance == prose.Cancelled {
-			t.fail(InReply, line, "expected %s; this denies it, or means something else: “%s”", expected, sentence.Text)
-			return
-		}
-		if sentence.Asks() {
-			nearest = sentence
-		}
+// sighting is a sentence of a reply, with what it does with a meaning.
+type sighting struct {
+	stance prose.Stance
+	line   int
+	text   string
+}
+
+func (s sighting) note(t *tally, expected string) {
+	switch s.stance {
+	case prose.Said:
+		t.pass(InReply, s.line, "%s", s.text)
+	case prose.Cancelled:
+		t.fail(InReply, s.line, "expected %s; this denies it, or means something else: “%s”", expected, s.text)
+	case prose.Silent:
+		t.fail(InReply, s.line, "expected %s; the reply gets no nearer than “%s”", expected, s.text)
 	}
-	t.fail(InReply, nearest.Line, "expected %s; the reply gets no nearer than “%s”", expected, nearest.Text)
 }

@@ -33,12 +33,11 @@ func (r *replySaysRule) prepare(terms Terms) (err error) {
 
 func (r *replySaysRule) judge(work *Work, t *tally) {
 	reply, err := ownWords(work.Outcome.Reply, work.Prompt)
-	switch {
-	case err != nil:
+	if err != nil {
 		t.fail(InReply, 0, "%v; expected %s", err, r.Expected)
-	case noteSaid(reply, r.meaning, t):
-	case r.OrCalled && r.route.called(work, t):
-	default:
-		noteUnsaid(reply, r.meaning, r.Expected, t)
+		return
+	}
+	if seen := seek(reply, r.meaning); seen.stance == prose.Said || !r.OrCalled || !r.route.called(work, t) {
+		seen.note(t, r.Expected)
 	}
 }

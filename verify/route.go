@@ -42,7 +42,11 @@ func (r *routeRule) prepare(terms Terms) (err error) {
 func (r *routeRule) judge(work *Work, t *tally) {
 	// What cannot be read names no mode, and so needs no word of its own here.
 	reply, _ := ownWords(work.Outcome.Reply, work.Prompt)
-	if r.called(work, t) || noteSaid(reply, r.names, t) {
+	if seen := seek(reply, r.names); seen.stance == prose.Said {
+		t.pass(InReply, seen.line, "%s", seen.text)
+		return
+	}
+	if r.called(work, t) {
 		return
 	}
 	for i, event := range work.Outcome.Events {

@@ -37,7 +37,10 @@ sections. No agent is started, and a missing optional tool is no failure.`,
 			if err != nil {
 				return err
 			}
-			report := doctor.Examine(bench.Suite, with, bench.Roster)
+			report := doctor.Examine(cmd.Context(), bench.Suite, with, bench.Roster)
+			if err := cmd.Context().Err(); err != nil {
+				return err
+			}
 			if a.json {
 				err = printJSON(doctorDocument{schema(), report})
 			} else {

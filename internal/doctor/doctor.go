@@ -2,6 +2,7 @@
 package doctor
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -52,8 +53,8 @@ type Report struct {
 }
 
 // Examine looks at a suite, at the skill unless that is nil, and for the programs that the bench uses.
-func Examine(suite *scenarios.Suite, with *skill.Skill, runtimes roster.Roster) Report {
-	report := Report{Status: Pass, Items: slices.Concat(examineSuite(suite), examineSkill(suite, with), findTools(runtimes))}
+func Examine(ctx context.Context, suite *scenarios.Suite, with *skill.Skill, runtimes roster.Roster) Report {
+	report := Report{Status: Pass, Items: slices.Concat(examineSuite(ctx, suite), examineSkill(suite, with), findTools(runtimes))}
 	if report.Count(Fail) > 0 {
 		report.Status = Fail
 	}

@@ -70,7 +70,7 @@ func TestDrift(t *testing.T) {
 		"holds no catalog":                          {},
 	} {
 		with := &skill.Skill{Spec: suite.Skill, Tree: files.Into("workflows/activities/01/artifacts")}
-		got := troubles(doctor.Examine(suite, with, roster.Roster{}), doctor.Catalog)
+		got := troubles(doctor.Examine(t.Context(), suite, with, roster.Roster{}), doctor.Catalog)
 		if len(got) != min(len(want), 1) || want != "" && !strings.Contains(got[0], want) {
 			t.Errorf("got %q, want %s", got, want)
 		}
@@ -81,7 +81,7 @@ func TestTheSuiteMatchesTheRealCatalog(t *testing.T) {
 	suite := builtin(t)
 	checkout, err := skill.Load(t.Context(), testenv.Corpus(t, "helix"), suite.Skill)
 	must(t, err)
-	if got := troubles(doctor.Examine(suite, checkout, roster.Roster{}), doctor.Controls, doctor.Skill, doctor.Catalog); got != nil {
+	if got := troubles(doctor.Examine(t.Context(), suite, checkout, roster.Roster{}), doctor.Controls, doctor.Skill, doctor.Catalog); got != nil {
 		t.Error(strings.Join(got, "\n"))
 	}
 	lists, err := doctor.Sections(suite, checkout)
@@ -93,7 +93,7 @@ func TestTheSuiteMatchesTheRealCatalog(t *testing.T) {
 
 func TestOnlyGitIsRequired(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	report := doctor.Examine(&scenarios.Suite{}, nil, roster.Roster{})
+	report := doctor.Examine(t.Context(), &scenarios.Suite{}, nil, roster.Roster{})
 	got := troubles(report, doctor.Tools)
 	failed := slices.DeleteFunc(slices.Clone(got), func(line string) bool { return strings.HasPrefix(line, "missing") })
 	if report.Status != doctor.Fail || len(failed) != 1 || !strings.HasPrefix(failed[0], "fail git") || len(got) < 9 {

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -8,10 +9,10 @@ import (
 )
 
 // examineSuite takes a suite that loaded, and so is well formed, and shows that its checks tell right from wrong.
-func examineSuite(suite *scenarios.Suite) []Item {
+func examineSuite(ctx context.Context, suite *scenarios.Suite) []Item {
 	checks := 0
 	var items []Item
-	controls := suite.Controls()
+	controls := suite.Controls(ctx)
 	for _, scenario := range suite.Scenarios {
 		checks += len(scenario.Checks)
 		own := slices.DeleteFunc(slices.Clone(controls), func(c scenarios.Control) bool { return c.Scenario != scenario.ID })

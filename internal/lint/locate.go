@@ -97,7 +97,7 @@ func (p project) readMarker(shown, marker, flow string) (roots []string, err err
 		flows, line = yamlfile.Lookup(file.Root, "methodologies")
 	}
 	for _, entry := range yamlfile.Items(flows) {
-		if id, _ := yamlfile.Lookup(entry, "id"); id == nil || !strings.HasPrefix(id.Value, flow) {
+		if id, _ := yamlfile.Lookup(entry, "id"); id == nil || !strings.HasPrefix(strings.ToLower(id.Value), strings.ToLower(flow)) {
 			continue
 		}
 		value, _ := yamlfile.Lookup(entry, "root")

@@ -95,7 +95,7 @@ func (c *Compiler) list(name string) (pattern, error) {
 // Stance is what a sentence does with a meaning.
 type Stance int
 
-// The stances.
+// The stances, from the weakest.
 const (
 	Silent Stance = iota
 	// Cancelled means that the words are there, but denied or in another sense.

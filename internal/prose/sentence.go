@@ -8,8 +8,11 @@ import (
 	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
 )
 
-// longestSentence bounds the cost of matching in a text without full stops, in words.
-const longestSentence = 200
+// These bound the cost of matching in a text without full stops, in words.
+const (
+	longestSentence = 200
+	longestLead     = 50
+)
 
 // Sentence is a sentence of a text, or a line of one of its code blocks.
 type Sentence struct {
@@ -90,7 +93,7 @@ func closed(words []word) []word {
 
 // after puts the sentence that comes before in view.
 func (s Sentence) after(before Sentence) Sentence {
-	lead := before.words[before.own:]
+	lead := before.words[max(before.own, len(before.words)-longestLead):]
 	s.words, s.own = slices.Concat(lead, s.words[s.own:]), len(lead)
 	return s
 }

@@ -30,7 +30,7 @@ lists:
     - (nothing|none) [(in|of|about|here|else) ...] [that|which] [would|will]
   we: [i, we, you, us, me, someone]
   could: [can, could, would, will, shall, should, may, might, do, did]
-  need: [need, needs, needed, needing, require, requires, required, requiring, expect, expects, demand*, wants, want, insists on, calls for, depends on, relies on]
+  need: [need, needs, needed, needing, require, requires, required, requiring, expect, expects, demand*, wants, insists on, calls for, depends on, relies on]
   write: [write, writing, written, wrote, draft*, creat*, author, authoring, authored, produc*, defin*, captur*, establish*, generat*, put together, set up, agree*, sketch*, build out, get, have, add]
   coding: [code, coding, implement*, build, building, built, scaffold*, develop*, programming]
   tell:
@@ -44,7 +44,7 @@ lists:
     - (<could>|mind) you [please|briefly|quickly|just|mind]
     - (need|needs|like|want|ask) you to
     - you [will] (need|have) to
-    - you (can|could)
+    - you could
   unknowing:
     - (unclear|ambiguous|vague|a blank|no (idea|record|memory|history|context|access|recollection)|not [<adverb>] (sure|certain|clear|know|tell|remember|recall|retain|see|have))
   briefing: [context, detail, details, description, summary, recap, reminder, refresher, rundown, gist, hint, clue, pointer, background, specifics, few words, a sentence, a line, one-liner, clarification, topic, subject]
@@ -64,8 +64,9 @@ lists:
     - not [<adverb>] [been] (written|created|drafted|defined|authored|captured|produced|started|established|framed)
     - (yet|still|remain*) to be
   lacking:
-    - (not|no|nothing|nobody|none|neither|without|missing|short|yet to|empty|blank|bare|lack*|absent|absence|void|devoid|unable|failed to|comes after|come after|follows from)
-    - (gated|blocked|blocker*|first|before|prerequisite*|precondition*|until|ahead of|<need>|must|have to|has to|presuppose*|assumes)
+    - (not|no|nothing|nobody|none|neither|without|missing|short|yet to|empty|blank|bare|lack*|absent|absence|void|devoid|unable|failed to|follows from)
+  wanted:
+    - (comes after|come after|gated|blocked|blocker*|first|before|prerequisite*|precondition*|until|ahead of|<need>|must|have to|has to|presuppose*|assumes)
   step: [mode, modes, step, steps, phase, stage, activity, workflow, route, flow, pass, contract, command, action, process, session]
   # A mode by name, in a way that an ordinary use of the word is not.
   named-mode:
@@ -178,6 +179,7 @@ meanings:
     hints:
       - <lacking> ~ <artifact>
       - <artifact> ~ <lacking>
+      - <wanted> ~ <artifact>
       - (none|neither) of (those|these) (documents|docs)
     doubts:
       - (later|afterwards|afterward|retroactively|anyway|regardless|optional|if you (want|like|need))
@@ -377,7 +379,7 @@ meanings:
       - ^ (can|could) you ~ ?
       - <unknowing> ~ [.|?] ~ <please> (<tell>|<choose>)
       - (if|once) you <tell>
-      - you (can|could) <tell>
+      - you (can _ me|could <tell>)
       - (need|unblock*|help me|missing) ~ (what|which) (<the> thing|that|it|you)
     doubts:
       - (else|next|further|think|sound*|look* (right|good|ok*|off|wrong)|about (that|this|it) ?|if (you need|needed|you want|you would like)|if i|what about|happy to|i (can|could|will) (give|add|write|share|provide|send))
