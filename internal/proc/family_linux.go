@@ -21,7 +21,7 @@ import (
 type family struct {
 	leader   int
 	mark     uint64
-	lifeline *os.File
+	lifeline [2]int
 }
 
 // marking guards our own limit, which is the only way to have a child born with the mark.
@@ -36,20 +36,17 @@ func holdThread() (release func()) {
 
 // found starts cmd as the head of a new family.
 func found(cmd *exec.Cmd) (*family, error) {
-	held, lifeline, err := os.Pipe()
-	if err != nil {
+	f := &family{mark: 1<<61 | rand.Uint64N(1<<61)}
+	if err := unix.Pipe2(f.lifeline[:], unix.O_CLOEXEC); err != nil {
 		return nil, err
 	}
-	defer held.Close()
-	cmd.ExtraFiles = []*os.File{held}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
-	f := &family{mark: 1<<61 | rand.Uint64N(1<<61), lifeline: lifeline}
 	if err := startMarked(cmd, f.mark); err != nil {
-		lifeline.Close()
+		f.close()
 		return nil, err
 	}
 	f.leader = cmd.Process.Pid
-	killOnHangup(held, f.leader)
+	f.arm()
 	return f, nil
 }
 
@@ -64,17 +61,24 @@ func startMarked(cmd *exec.Cmd, mark uint64) error {
 	return cmd.Start()
 }
 
-// killOnHangup has the kernel kill a process group when the other end of a
-// pipe closes, as it does when we are killed. Pdeathsig reaches the child alone.
-func killOnHangup(pipe *os.File, group int) {
-	fd := pipe.Fd()
-	_, _ = unix.FcntlInt(fd, unix.F_SETOWN, -group)
-	if _, err := unix.FcntlInt(fd, unix.F_SETSIG, int(unix.SIGKILL)); err == nil {
-		_, _ = unix.FcntlInt(fd, unix.F_SETFL, unix.O_ASYNC)
+// arm has the kernel kill the leader's whole group if we are killed, where
+// Pdeathsig reaches the leader alone. We hold both ends of the lifeline, and
+// whichever closes first makes the other send its signal.
+func (f *family) arm() {
+	for _, end := range f.lifeline {
+		fd := uintptr(end)
+		_, _ = unix.FcntlInt(fd, unix.F_SETOWN, -f.leader)
+		if _, err := unix.FcntlInt(fd, unix.F_SETSIG, int(unix.SIGKILL)); err == nil {
+			_, _ = unix.FcntlInt(fd, unix.F_SETFL, unix.O_ASYNC)
+		}
 	}
 }
 
-func (f *family) close() { f.lifeline.Close() }
+func (f *family) close() {
+	for _, end := range f.lifeline {
+		_ = unix.Close(end)
+	}
+}
 
 func (f *family) members() []int {
 	ours, _ := unix.Getsid(0)

@@ -99,7 +99,7 @@ func TestNoDescendantSurvives(t *testing.T) {
 		"stopped":         `sh -c 'echo $$; kill -STOP $$' &`,
 	}
 	if runtime.GOOS == "linux" {
-		escapes["daemon"] = "(setsid env -i /bin/sh -c 'echo $$; exec /bin/sleep 600 <&- >&- 2>&- 3<&-' &) &"
+		escapes["daemon"] = "(setsid env -i /bin/sh -c 'echo $$; exec /bin/sleep 600 <&- >&- 2>&-' &) &"
 	}
 	for name, escape := range escapes {
 		for _, ending := range []string{"exit", "cancel"} {
@@ -181,8 +181,8 @@ func TestConnConverses(t *testing.T) {
 
 func TestChildrenDieWithUs(t *testing.T) {
 	if os.Getenv("PROC_TEST_PARENT") != "" {
-		// The child speaks only once Start has returned.
-		conn := connect(t.Context(), t, `read go; sh -c 'echo $$; exec sleep 600'; true`)
+		// The grandchild starts once Start has returned, and like many keeps no inherited descriptor.
+		conn := connect(t.Context(), t, `read go; sh -c 'echo $$; exec sleep 600' 3<&-; true`)
 		fmt.Fprintln(conn)
 		_, _ = io.Copy(os.Stdout, conn)
 		return
