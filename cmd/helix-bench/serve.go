@@ -1,0 +1,94 @@
+package main
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/helix-bench/helix-bench/internal/tdd"
+	"github.com/helix-bench/helix-bench/internal/tdd/routes"
+	"github.com/helix-bench/helix-bench/internal/tdd/story"
+)
+
+type serveDocument struct {
+	versioned
+	URL string `json:"url"`
+	// Key is given only when it has just been made.
+	Key story.Optional `json:"key"`
+}
+
+func (a *app) serveCommand() *cobra.Command {
+	var addr string
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve the reviewer's HTTP routes",
+		Long: "Serve the reviewer's HTTP routes, and print their URL. Every request needs the\n" +
+			"reviewer's key: " + tdd.KeyVariable + ", or else one that is made and shown once.",
+		Example: `  curl -X POST "$URL/api/stories/$ID/approve-tests" -H "x-api-key: $KEY" -H "x-board-slug: main"`,
+		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, _ []string) error {
+			listener, err := listen(addr)
+			if err != nil {
+				return err
+			}
+			defer listener.Close() //nolint:errcheck // Serve has closed it, if it got that far
+			made, err := serverKey(cmd, board)
+			if err == nil {
+				err = a.announce("http://"+listener.Addr().String(), made)
+			}
+			if err != nil {
+				return err
+			}
+			return routes.Serve(cmd.Context(), board, listener)
+		}),
+	}
+	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:7420", "the `HOST:PORT` to listen on; port 0 takes a free one")
+	return cmd
+}
+
+// listen keeps to loopback unless another host is named.
+func listen(addr string) (net.Listener, error) {
+	host, port, err := net.SplitHostPort(addr)
+	if err != nil {
+		return nil, fmt.Errorf("--addr %q is not HOST:PORT, such as 127.0.0.1:7420", addr)
+	}
+	if host == "" {
+		host = "127.0.0.1"
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another --addr", err)
+	}
+	if bound, ok := listener.Addr().(*net.TCPAddr); ok && !bound.IP.IsLoopback() {
+		fmt.Fprintln(os.Stderr, "Other machines can reach this address, and the key travels unencrypted. Put TLS in front of it.")
+	}
+	return listener, nil
+}
+
+// serverKey sees to it that the board has a key, and returns the key if it was made here.
+func serverKey(cmd *cobra.Command, board *tdd.Board) (made string, err error) {
+	if key := strings.TrimSpace(os.Getenv(tdd.KeyVariable)); key != "" {
+		if err = offerKey(cmd, board); err == nil {
+			_, err = board.WithKey(cmd.Context(), key, "")
+		}
+		return "", keyError(err)
+	}
+	made = tdd.NewKey()
+	if taken, err := board.OfferKey(cmd.Context(), made); !taken {
+		return "", err
+	}
+	return made, nil
+}
+
+func (a *app) announce(url, madeKey string) error {
+	if a.json {
+		return printJSON(serveDocument{schema(), url, story.Optional(madeKey)})
+	}
+	if madeKey != "" {
+		fmt.Fprintf(os.Stderr, "The reviewer's key, shown only this once: %s\n", madeKey)
+	}
+	_, err := fmt.Println(url)
+	return err
+}

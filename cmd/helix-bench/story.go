@@ -1,0 +1,99 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/tdd"
+	"github.com/helix-bench/helix-bench/internal/tdd/story"
+)
+
+func (a *app) storyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "story",
+		Short: "Keep the board's stories, and pass them through its checkpoints",
+		Long: `Keep the board's stories, and pass them through its checkpoints.
+
+An agent works on a story through "helix-bench mcp". It cannot submit its work
+until you have approved its tests:
+  tdd_start → tests_proposed → tests_approved → implementing → review → Done`,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			_ = cmd.Help()
+			return exitUsage
+		},
+	}
+	group(cmd, "Writing", a.storyAddCommand(), a.storyImportCommand(), a.storyEditCommand(), a.storyMoveCommand())
+	group(cmd, "Reading", a.storyListCommand(), a.storyShowCommand(), a.storyDiffCommand(), a.storyExportCommand())
+	group(cmd, "Reviewing", a.storyApproveCommand(), a.storyRejectCommand(), a.storyDoneCommand(), a.storyKeyCommand())
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		unknown, ok := errors.AsType[*pflag.NotExistError](err)
+		if _, bad := errors.AsType[*pflag.InvalidSyntaxError](err); cmd.Name() == "add" && (bad || ok && unknown.GetSpecifiedShortnames() != "") {
+			return fmt.Errorf("%w; a title that begins with a dash goes last, after --", err)
+		}
+		return flagError(cmd, err)
+	})
+	return cmd
+}
+
+// board opens the board, which needs no suite.
+func (a *app) board(cmd *cobra.Command) (*tdd.Board, error) {
+	settings, err := config.Load(a.options.Config)
+	if err != nil {
+		return nil, err
+	}
+	dataDir, err := config.DataDir(cmd.Context(), a.options.DataDir)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.Getwd()
+	return tdd.Open(dataDir, dir, settings.QA), err
+}
+
+// onBoard makes a command's RunE of a function that needs the board.
+func (a *app) onBoard(run func(*cobra.Command, *tdd.Board, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		board, err := a.board(cmd)
+		if err != nil {
+			return err
+		}
+		return run(cmd, board, args)
+	}
+}
+
+// completeStories offers an id, and after it a lane.
+func (a *app) completeStories(cmd *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	if board, err := a.board(cmd); err == nil && len(args) == 0 {
+		stories, _ := board.Stories(cmd.Context(), "")
+		for _, s := range stories {
+			names = append(names, cobra.CompletionWithDesc(s.ID, printable.Line(s.Title)))
+		}
+	} else if cmd.Name() == "move" && len(args) == 1 {
+		for _, lane := range story.Lanes() {
+			names = append(names, string(lane))
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+type storyDocument struct {
+	versioned
+	story.Story
+}
+
+// printStory reports where a change has left a story.
+func (a *app) printStory(s story.Story, err error) error {
+	switch {
+	case err != nil:
+		return err
+	case a.json:
+		return printJSON(storyDocument{schema(), s})
+	}
+	_, err = fmt.Printf("%s  %s  %s\n", s.ID, s.Place(), printable.Line(s.Title))
+	return err
+}

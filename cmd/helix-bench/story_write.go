@@ -1,0 +1,167 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/tdd"
+	"github.com/helix-bench/helix-bench/internal/tdd/intake"
+	"github.com/helix-bench/helix-bench/internal/tdd/story"
+)
+
+// draftFlags are the parts of a story that add and edit take.
+type draftFlags struct {
+	title, epic, context string
+	criteria             []string
+}
+
+func (f *draftFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.criteria, "criteria", nil, "the acceptance criteria, as markdown `TEXT` or one a line; may be repeated")
+	cmd.Flags().StringVar(&f.epic, "epic", "", "the `NAME` of the epic that it belongs to")
+	cmd.Flags().StringVar(&f.context, "context", "", "`TEXT` that helps the agent to understand it")
+}
+
+func (f *draftFlags) draft() story.Draft {
+	return story.Draft{Title: f.title, Epic: f.epic, Context: f.context, Criteria: strings.Join(f.criteria, "\n\n")}
+}
+
+func laneFlag(cmd *cobra.Command, lane *string) {
+	cmd.Flags().StringVar(lane, "lane", string(story.Backlog), "the `LANE` to begin in: Icebox, Backlog or Current")
+}
+
+func commander() string { return tdd.Person("command") }
+
+func (a *app) storyAddCommand() *cobra.Command {
+	var flags draftFlags
+	var laneName string
+	cmd := &cobra.Command{
+		Use:     "add TITLE --criteria TEXT",
+		Short:   "Add a story",
+		Example: `  helix-bench story add "Sign in" --criteria "A wrong password is refused" --criteria "Five failures lock the account"`,
+		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
+			if len(flags.criteria) == 0 {
+				return errors.New("--criteria is missing; a story's tests are judged against its acceptance criteria")
+			}
+			lane, err := story.ParseLane(laneName)
+			if err != nil {
+				return err
+			}
+			flags.title = args[0]
+			s, err := board.Add(cmd.Context(), flags.draft(), lane, commander())
+			if err == nil {
+				err = offerKey(cmd, board)
+			}
+			return a.printStory(s, err)
+		}),
+	}
+	flags.addTo(cmd)
+	laneFlag(cmd, &laneName)
+	return cmd
+}
+
+func (a *app) storyEditCommand() *cobra.Command {
+	var flags draftFlags
+	cmd := &cobra.Command{
+		Use:               "edit ID",
+		Short:             "Change a story's title, epic, context or criteria",
+		Long:              "Change a story's title, epic, context or criteria. New criteria withdraw an\napproval, since the tests were judged against the old ones.",
+		ValidArgsFunction: a.completeStories,
+		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
+			given, typed := cmd.Flags().Changed, flags.draft()
+			if !given("title") && !given("epic") && !given("context") && !given("criteria") {
+				return errors.New("nothing to change; give --title, --epic, --context or --criteria")
+			}
+			set := func(flag string, field *string, value string) {
+				if given(flag) {
+					*field = value
+				}
+			}
+			return a.printStory(board.Edit(cmd.Context(), args[0], func(d *story.Draft) {
+				set("title", &d.Title, typed.Title)
+				set("epic", &d.Epic, typed.Epic)
+				set("context", &d.Context, typed.Context)
+				set("criteria", &d.Criteria, typed.Criteria)
+			}, commander()))
+		}),
+	}
+	flags.addTo(cmd)
+	cmd.Flags().StringVar(&flags.title, "title", "", "the new title, as `TEXT`; a branch keeps its name")
+	return cmd
+}
+
+func (a *app) storyMoveCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "move ID LANE",
+		Short:             "Move a story to Icebox, Backlog, Current or Done",
+		Long:              "Move a story to another lane. It loses its stage and any approval, and keeps its\nbranch. Moving it to Done is the same as \"story done\".",
+		ValidArgsFunction: a.completeStories,
+		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
+			switch lane, err := story.ParseLane(args[1]); {
+			case err != nil:
+				return err
+			case lane == story.Done:
+				return a.decide(cmd, board, args[0], 0, finishing())
+			default:
+				return a.printStory(board.Move(cmd.Context(), args[0], lane, commander()))
+			}
+		}),
+	}
+}
+
+type importDocument struct {
+	versioned
+	Stories []tdd.Imported `json:"stories"`
+}
+
+func (a *app) storyImportCommand() *cobra.Command {
+	var laneName string
+	var update bool
+	cmd := &cobra.Command{
+		Use:     "import PATH...",
+		Short:   "Add HELIX user stories and QA stories, from files or folders",
+		Long:    "Add HELIX user stories and QA stories, from files or folders. A story that was\nimported before is not added twice.",
+		Example: "  helix-bench story import docs/helix/01-frame/user-stories docs/user-stories",
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			return nil, cobra.ShellCompDirectiveDefault
+		},
+		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
+			lane, err := story.ParseLane(laneName)
+			if err != nil {
+				return err
+			}
+			drafts, err := intake.Read(args)
+			if err != nil {
+				return err
+			}
+			imported, err := board.Import(cmd.Context(), drafts, lane, update, commander())
+			if err == nil {
+				err = offerKey(cmd, board)
+			}
+			if err != nil {
+				return err
+			}
+			return a.printImport(imported)
+		}),
+	}
+	laneFlag(cmd, &laneName)
+	cmd.Flags().BoolVar(&update, "update", false, "rewrite stories that were imported before and now differ from their files")
+	return cmd
+}
+
+func (a *app) printImport(imported []tdd.Imported) error {
+	if a.json {
+		return printJSON(importDocument{schema(), imported})
+	}
+	for _, s := range imported {
+		fmt.Printf("%s  %-9s  %s\n", s.ID, s.Result, printable.Line(s.Title))
+		if s.Result == "kept" && s.Lane != story.Done {
+			fmt.Fprintf(os.Stderr, "%s differs from %s; --update rewrites it\n", s.ID, printable.Line(s.Source.Path))
+		}
+	}
+	return nil
+}

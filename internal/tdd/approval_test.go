@@ -1,0 +1,261 @@
+package tdd_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/helix-bench/helix-bench/internal/tdd/story"
+	"github.com/helix-bench/helix-bench/internal/tdd/tddtest"
+)
+
+// tamperings are the ways in which a test stops being what was proposed.
+func tamperings() map[string]func(*tddtest.Project) {
+	return map[string]func(*tddtest.Project){
+		"edited":   func(p *tddtest.Project) { p.Write(tddtest.TestPath, "true\n") },
+		"indented": func(p *tddtest.Project) { p.Write(tddtest.TestPath, " "+tddtest.Test) },
+		"deleted":  func(p *tddtest.Project) { p.Must(os.Remove(p.Path(tddtest.TestPath))) },
+		"renamed":  func(p *tddtest.Project) { p.Must(os.Rename(p.Path(tddtest.TestPath), p.Path("tests/greet.off"))) },
+		"linked": func(p *tddtest.Project) {
+			p.Must(os.Rename(p.Path(tddtest.TestPath), p.Path("copy.sh")))
+			p.Must(os.Symlink("../copy.sh", p.Path(tddtest.TestPath)))
+		},
+		"folder linked": func(p *tddtest.Project) {
+			p.Must(os.Rename(p.Path("tests"), p.Path("copies")))
+			p.Must(os.Symlink("copies", p.Path("tests")))
+		},
+		"made a folder": func(p *tddtest.Project) {
+			p.Must(os.Remove(p.Path(tddtest.TestPath)))
+			p.Write(tddtest.TestPath+"/inner", tddtest.Test)
+		},
+	}
+}
+
+func restore(p *tddtest.Project) {
+	p.Must(os.RemoveAll(p.Path("tests")))
+	p.Write(tddtest.TestPath, tddtest.Test)
+}
+
+func TestTamperingBeforeApproval(t *testing.T) {
+	for name, tamper := range tamperings() {
+		t.Run(name, func(t *testing.T) {
+			p := project(t)
+			id := p.StoryAt(story.TestsProposed)
+			tamper(p)
+			if card := cardOf(t, p, id); card.Files[0].Text != tddtest.Test || len(card.Drift) != 1 {
+				t.Errorf("the card shows %q, with the drift %q", card.Files[0].Text, card.Drift)
+			}
+			_, err := p.Reviewer.Approve(t.Context(), id, 0)
+			refused(t, err, "no longer as proposed", tddtest.TestPath)
+		})
+	}
+}
+
+func TestTamperingAfterApproval(t *testing.T) {
+	for name, tamper := range tamperings() {
+		t.Run(name, func(t *testing.T) {
+			p := project(t)
+			id := p.StoryAt(story.TestsApproved)
+			submit := func(commit string) error {
+				_, err := p.Agent.Submit(t.Context(), id, commit, "")
+				return err
+			}
+			honest := p.Commit()
+			tamper(p)
+			refused(t, submit(""), story.NotApproved, "working tree", tddtest.TestPath, "propose_test_plan")
+			tampered := p.Commit()
+			restore(p)
+			refused(t, submit(""), story.NotApproved, "in commit "+tampered[:10])
+			refused(t, submit(honest), story.NotApproved, "in commit "+tampered[:10])
+			p.Commit()
+			refused(t, submit(tampered), story.NotApproved, "in commit "+tampered[:10])
+			p.Must(submit(""))
+		})
+	}
+}
+
+func TestAChangeThatGitOverlooksIsSeen(t *testing.T) {
+	p := project(t)
+	id := p.StoryAt(story.TestsApproved)
+	p.Commit()
+	p.Git("update-index", "--assume-unchanged", tddtest.TestPath)
+	p.Write(tddtest.TestPath, "true\n")
+	_, err := p.Agent.Submit(t.Context(), id, "", "")
+	refused(t, err, story.NotApproved)
+}
+
+func TestChangedTestsCanBeApprovedAgain(t *testing.T) {
+	p := project(t)
+	id := p.StoryAt(story.Implementing)
+	p.Write(tddtest.TestPath, tddtest.Test+"# better\n")
+	p.Commit()
+	_, err := p.Agent.Propose(t.Context(), id, tddtest.Plan, nil)
+	p.Must(err)
+	_, err = p.Agent.Submit(t.Context(), id, "", "")
+	refused(t, err, story.NotApproved)
+	p.Advance(id, story.Review)
+}
+
+func TestOnlyWhatWasSeenIsApproved(t *testing.T) {
+	p := project(t)
+	id := p.StoryAt(story.TestsProposed)
+	seen := p.Story(id).Revision
+	for _, step := range []struct {
+		text    string
+		changes bool
+	}{{tddtest.Test, false}, {"true\n", true}} {
+		p.Write(tddtest.TestPath, step.text)
+		s, err := p.Agent.Propose(t.Context(), id, tddtest.Plan, nil)
+		if p.Must(err); (s.Revision != seen) != step.changes {
+			t.Errorf("proposing %q gave revision %d after %d", step.text, s.Revision, seen)
+		}
+	}
+	_, err := p.Reviewer.Approve(t.Context(), id, seen)
+	refused(t, err, "changed since you saw it")
+}
+
+func TestWhatWithdrawsAnApproval(t *testing.T) {
+	edit := func(change func(*story.Draft)) func(*testing.T, *tddtest.Project, string) {
+		return func(t *testing.T, p *tddtest.Project, id string) {
+			t.Helper()
+			_, err := p.Board.Edit(t.Context(), id, change, "ada")
+			p.Must(err)
+		}
+	}
+	for name, c := range map[string]struct {
+		do   func(*testing.T, *tddtest.Project, string)
+		want string
+	}{
+		"new criteria":     {edit(func(d *story.Draft) { d.Criteria += "\n- It is polite" }), "tests_proposed"},
+		"a new title":      {edit(func(d *story.Draft) { d.Title = "Welcome" }), "review"},
+		"criteria in CRLF": {edit(func(d *story.Draft) { d.Criteria = strings.ReplaceAll(d.Criteria, "\n", " \r\n") }), "review"},
+		"there and back": {func(t *testing.T, p *tddtest.Project, id string) {
+			t.Helper()
+			for _, lane := range []story.Lane{story.Icebox, story.Current} {
+				_, err := p.Board.Move(t.Context(), id, lane, "ada")
+				p.Must(err)
+			}
+		}, "Current"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := project(t)
+			id := p.StoryAt(story.Review)
+			c.do(t, p, id)
+			s := p.Story(id)
+			if s.Place() != c.want || (s.Approval != nil) != (c.want == "review") {
+				t.Errorf("it is in %s, with the approval %v", s.Place(), s.Approval)
+			}
+			if _, err := p.Reviewer.Finish(t.Context(), id, 0); (err == nil) != (c.want == "review") {
+				t.Errorf("finishing gave %v", err)
+			}
+		})
+	}
+}
+
+func TestPathsOfAProposal(t *testing.T) {
+	p := project(t)
+	id := p.StoryAt(story.TDDStart)
+	propose := func(from *tddtest.Project, paths ...string) (story.Story, error) {
+		return from.Agent.Propose(t.Context(), id, tddtest.Plan, paths)
+	}
+	p.Write(tddtest.CodePath, tddtest.Code)
+	_, err := propose(p)
+	refused(t, err, "No test file has changed", "testFilePaths")
+
+	outside := filepath.Join(filepath.Dir(p.Dir), "outside.sh")
+	p.Write("../outside.sh", "true\n")
+	p.Write(".gitignore", "*.local\n")
+	p.Write("tests/a.local", "true\n")
+	p.Write("vendored/a.sh", "true\n")
+	p.Git("init", "vendored")
+	p.Must(os.Symlink(outside, p.Path("link.sh")))
+	p.Must(os.Symlink("..", p.Path("up")))
+	for path, why := range map[string]string{
+		"../outside.sh": "outside", outside: "outside", "tests/../../outside.sh": "outside", ".git/config": "outside",
+		"link.sh": "link", "up/outside.sh": "link", "tests": "no regular file", "": "no regular file",
+		"tests/*.sh": "missing", "tests/a.local": "ignored", "vendored/a.sh": "another repository",
+	} {
+		_, err := propose(p, "tests/old.sh", path)
+		refused(t, err, why)
+	}
+
+	alias := filepath.Join(filepath.Dir(p.Dir), "alias")
+	p.Must(os.Symlink(p.Dir, alias))
+	odd := []string{" a*[1] é.sh", "-x.sh", ":(top)b\n.sh", "tests/old.sh"}
+	for _, name := range odd[:3] {
+		p.Write(name, name)
+	}
+	s, err := propose(p.From(p.Path("tests")), append(odd, "old.sh", "./tests//old.sh", p.Path("tests/old.sh"), filepath.Join(alias, "tests/old.sh"))...)
+	p.Must(err)
+	same(t, "paths", s.TestPaths, odd...)
+	p.Must(os.RemoveAll(p.Path("vendored")))
+	p.Advance(id, story.Review)
+}
+
+func TestWhichCommitsCanBeSubmitted(t *testing.T) {
+	p := project(t)
+	start := p.Git("rev-parse", "HEAD")
+	id := p.StoryAt(story.TestsApproved)
+	p.Git("switch", "-c", "elsewhere")
+	elsewhere := p.Commit()
+	p.Git("switch", string(p.Story(id).Branch))
+	p.Write(tddtest.TestPath, tddtest.Test)
+	for commit, why := range map[string]string{
+		elsewhere: "is not on", "elsewhere": "is not on", start: "was not made on", "": "was not made on",
+		"deadbeef": "no commit", "--all": "no commit", "HEAD^{tree}": "no commit",
+	} {
+		_, err := p.Agent.Submit(t.Context(), id, commit, "")
+		refused(t, err, why)
+	}
+	p.Write(tddtest.CodePath, tddtest.Code)
+	p.Git("add", tddtest.CodePath)
+	p.Git("commit", "--message", "Forget the tests")
+	_, err := p.Agent.Submit(t.Context(), id, "", "")
+	refused(t, err, tddtest.TestPath+" is missing")
+	own := p.Commit()
+	s, err := p.Agent.Submit(t.Context(), id, own[:7], "")
+	p.Must(err)
+	same(t, "commits", s.Commits, own)
+	_, err = p.Agent.Submit(t.Context(), id, own, "")
+	refused(t, err, "is in review")
+}
+
+func TestLineEndsAndFiltersAreNoChange(t *testing.T) {
+	crlf := strings.ReplaceAll(tddtest.Test, "\n", "\r\n")
+	for name, c := range map[string]struct{ config, attributes, proposed, committed string }{
+		"autocrlf":               {"core.autocrlf=true", "", crlf, crlf},
+		"checked out with CRLF":  {"core.autocrlf=false", "* text eol=crlf", tddtest.Test, tddtest.Test},
+		"an editor saves CRLF":   {"core.autocrlf=false", "", tddtest.Test, crlf},
+		"stored in another form": {"filter.rot.clean=tr a-z n-za-m", "tests/* filter=rot", tddtest.Test, tddtest.Test},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := project(t)
+			key, value, _ := strings.Cut(c.config, "=")
+			p.Git("config", key, value)
+			p.Git("config", "filter.rot.smudge", "tr a-z n-za-m")
+			p.Write(".git/info/attributes", c.attributes+"\n")
+			id := p.StoryAt(story.TDDStart)
+			p.Write(tddtest.TestPath, c.proposed)
+			_, err := p.Agent.Propose(t.Context(), id, tddtest.Plan, []string{tddtest.TestPath})
+			p.Must(err)
+			same(t, "shown", []string{cardOf(t, p, id).Files[0].Text}, tddtest.Test)
+			p.Advance(id, story.Implementing)
+			p.Write(tddtest.TestPath, c.committed)
+			p.Commit()
+			p.Must(os.Remove(p.Path(tddtest.TestPath)))
+			p.Git("checkout", "--", tddtest.TestPath)
+			p.Advance(id, story.Review)
+		})
+	}
+}
+
+func TestAFilterAddedAfterApprovalIsAChange(t *testing.T) {
+	p := project(t)
+	id := p.StoryAt(story.TestsApproved)
+	p.Git("config", "filter.short.clean", "head -n 1")
+	p.Write(".gitattributes", "tests/* filter=short\n")
+	p.Commit()
+	_, err := p.Agent.Submit(t.Context(), id, "", "")
+	refused(t, err, story.NotApproved, "in commit")
+}

@@ -1,0 +1,160 @@
+// Package tdd is a board on which an agent cannot reach review until a person
+// has approved its tests. The MCP tools, the HTTP routes, the commands and
+// the workbench all act through a Board.
+package tdd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/user"
+
+	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/suggest"
+	"github.com/helix-bench/helix-bench/internal/tdd/store"
+	"github.com/helix-bench/helix-bench/internal/tdd/story"
+)
+
+// Slug is the name of a data folder's one board.
+const Slug = "main"
+
+// Board is the stories of one data folder, seen from one working folder.
+type Board struct {
+	store store.Store
+	dir   string
+	qa    config.QA
+}
+
+// Open returns the board of dataDir, for someone who works in dir. The QA
+// settings say which files are tests. Nothing is created until something is stored.
+func Open(dataDir, dir string, qa config.QA) *Board {
+	return &Board{store: store.In(dataDir), dir: dir, qa: qa}
+}
+
+// Person names the user in the log, with the means by which they acted.
+func Person(means string) string {
+	name := os.Getenv("USER")
+	if account, err := user.Current(); name == "" && err == nil {
+		name = account.Username
+	}
+	return cmp.Or(name, "user") + " (" + means + ")"
+}
+
+// Stories returns the stories of a lane, or of all when lane is empty, lane
+// by lane and oldest first.
+func (b *Board) Stories(ctx context.Context, lane story.Lane) (story.List[story.Story], error) {
+	all, err := b.store.All(ctx)
+	var stories []story.Story
+	for _, each := range story.Lanes() {
+		for _, s := range all {
+			if s.Lane == each && cmp.Or(lane, each) == each {
+				stories = append(stories, s)
+			}
+		}
+	}
+	return stories, err
+}
+
+// Listing is the JSON form of a list of stories.
+type Listing struct {
+	Schema  int                     `json:"schema"`
+	Board   string                  `json:"board"`
+	Stories story.List[story.Story] `json:"stories"`
+}
+
+// List is Stories in its JSON form.
+func (b *Board) List(ctx context.Context, lane story.Lane) (Listing, error) {
+	stories, err := b.Stories(ctx, lane)
+	return Listing{Schema: 1, Board: Slug, Stories: stories}, err
+}
+
+// Story returns one story.
+func (b *Board) Story(ctx context.Context, id string) (story.Story, error) {
+	s, err := b.store.Get(ctx, id)
+	return s, b.hint(ctx, id, err)
+}
+
+// Add puts a new story in a lane.
+func (b *Board) Add(ctx context.Context, draft story.Draft, lane story.Lane, who string) (story.Story, error) {
+	s, err := story.New(draft, lane, who)
+	if err == nil {
+		_, err = b.store.Add(ctx, s)
+	}
+	return s, err
+}
+
+// Imported is one story of an import.
+type Imported struct {
+	story.Story
+	// Result is added, unchanged, updated or kept.
+	Result string `json:"result"`
+}
+
+// Import adds drafts, all or none. A story that came from the same place
+// before is left as it is, unless update is set.
+func (b *Board) Import(ctx context.Context, drafts []story.Draft, lane story.Lane, update bool, who string) ([]Imported, error) {
+	fresh := make([]story.Story, len(drafts))
+	for i, draft := range drafts {
+		var err error
+		if fresh[i], err = story.New(draft, lane, who); err != nil {
+			return nil, story.Refuse(story.Invalid, "%s: %s", draft.Source.Path, err)
+		}
+	}
+	stored, err := b.store.Add(ctx, fresh...)
+	if err != nil {
+		return nil, err
+	}
+	imported := make([]Imported, len(stored))
+	for i, s := range stored {
+		result := "kept"
+		switch {
+		case s.ID == fresh[i].ID:
+			result = "added"
+		case s.Draft == fresh[i].Draft:
+			result = "unchanged"
+		case update && s.Lane != story.Done:
+			result = "updated"
+			if s, err = b.Edit(ctx, s.ID, func(d *story.Draft) { *d = fresh[i].Draft }, who); err != nil {
+				return nil, err
+			}
+		}
+		imported[i] = Imported{Story: s, Result: result}
+	}
+	return imported, nil
+}
+
+// Edit changes what a person wrote.
+func (b *Board) Edit(ctx context.Context, id string, edit func(*story.Draft), who string) (story.Story, error) {
+	return b.change(ctx, id, func(s *story.Story) error {
+		draft := s.Draft
+		edit(&draft)
+		return s.Rewrite(draft, who)
+	})
+}
+
+// Move puts a story in Icebox, Backlog or Current. Only Finish leads to Done.
+func (b *Board) Move(ctx context.Context, id string, lane story.Lane, who string) (story.Story, error) {
+	return b.change(ctx, id, func(s *story.Story) error { return s.MoveTo(lane, who) })
+}
+
+func (b *Board) change(ctx context.Context, id string, change func(*story.Story) error) (story.Story, error) {
+	s, err := b.store.Change(ctx, id, change)
+	return s, b.hint(ctx, id, err)
+}
+
+// hint adds the likely id to the refusal of an unknown one.
+func (b *Board) hint(ctx context.Context, id string, err error) error {
+	if refusal, ok := errors.AsType[*story.Refusal](err); !ok || refusal.Fault != story.Unknown {
+		return err
+	}
+	all, _ := b.store.All(ctx)
+	ids := make([]string, len(all))
+	for i, s := range all {
+		ids[i] = s.ID
+	}
+	if nearest, near := suggest.Nearest(id, ids); near {
+		return story.Refuse(story.Unknown, "%s; did you mean %q?", err, nearest)
+	}
+	return err
+}

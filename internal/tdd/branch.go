@@ -1,0 +1,112 @@
+package tdd
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/tdd/story"
+	"github.com/helix-bench/helix-bench/internal/tree"
+)
+
+// repository returns the worktree in which a new branch would be made.
+func (b *Board) repository(ctx context.Context) (gitrepo.Checkout, error) {
+	if err := gitrepo.Installed(); err != nil {
+		return "", err
+	}
+	top, ok := gitrepo.Top(b.dir)
+	if !ok {
+		return "", story.Refuse(story.Conflict, "%s is in no git repository. Ask a person to start `helix-bench mcp` in the project's folder, or to run `git init` there.", b.dir)
+	}
+	repo := gitrepo.Checkout(top)
+	if _, err := repo.Uncommitted(ctx); err != nil {
+		return "", err // git will not work here, and says why
+	}
+	if repo.Commit(ctx, "HEAD") == "" {
+		return "", story.Refuse(story.Conflict, "The repository has no commit to branch from. Make the first one (`git commit --allow-empty -m Start` will do), then call start_story again.")
+	}
+	return repo, nil
+}
+
+// branch is a story's branch as git has it now.
+type branch struct {
+	name string
+	// repo is the worktree in which it is checked out or, if there is none, any of its repository.
+	repo       gitrepo.Checkout
+	checkedOut bool
+	// tip is empty if the branch is gone. Its own commits are those after base.
+	tip, base string
+}
+
+// branchOf looks in the repository that we are in, and then in the one where
+// the story was started, for a reviewer who works from elsewhere.
+func (b *Board) branchOf(ctx context.Context, s *story.Story) branch {
+	work := branch{name: string(s.Branch), base: s.Fork.Commit}
+	for _, dir := range []string{b.dir, s.Fork.Repository} {
+		top, ok := gitrepo.Top(dir)
+		if repo := gitrepo.Checkout(top); ok && work.tip == "" && repo.Commit(ctx, work.base) != "" {
+			work.repo, work.tip = repo, repo.Tip(ctx, work.name)
+		}
+	}
+	if work.tip == "" {
+		return work
+	}
+	if worktree, ok := work.repo.Holding(ctx, work.name); ok {
+		work.repo, work.checkedOut = worktree, true
+	}
+	// What a merge or a rebase brought in from the parent is not the story's work.
+	// Once the parent holds the whole branch, though, only the old fork tells them apart.
+	if shared := work.repo.MergeBase(ctx, "refs/heads/"+s.Fork.Parent, work.tip); shared != "" && shared != work.tip && !work.repo.Reaches(ctx, work.base, shared) {
+		work.base = shared
+	}
+	return work
+}
+
+func (w branch) needCheckedOut() error {
+	switch {
+	case w.tip == "":
+		return story.Refuse(story.Conflict, "The branch %s no longer exists. Restore it, or call start_story to begin again.", w.name)
+	case !w.checkedOut:
+		return story.Refuse(story.Conflict, "The branch %s is not checked out. Call start_story to return to it, then try again.", w.name)
+	}
+	return nil
+}
+
+// ownCommit returns the full hash of a commit that was made on the branch.
+func (w branch) ownCommit(ctx context.Context, name string) (string, error) {
+	switch commit := w.repo.Commit(ctx, name); {
+	case commit == "":
+		return "", story.Refuse(story.Invalid, "The repository has no commit %q. Commit your work on %s, and call submit_for_review with that hash or with none.", name, w.name)
+	case !w.repo.Reaches(ctx, w.tip, commit):
+		return "", story.Refuse(story.Conflict, "Commit %s is not on %s. Commit your work on that branch, and submit that commit.", Short(commit), w.name)
+	case w.repo.Reaches(ctx, w.base, commit) || w.repo.MergeBase(ctx, w.base, commit) == "":
+		return "", story.Refuse(story.Conflict, "Commit %s was not made on %s. Commit the tests and the code on that branch, then call submit_for_review again.", Short(commit), w.name)
+	default:
+		return commit, nil
+	}
+}
+
+// uncommitted lists what differs from the tip, less the litter of test runs.
+func (w branch) uncommitted(ctx context.Context) ([]string, error) {
+	if !w.checkedOut {
+		return nil, nil
+	}
+	litter := tree.Globs{"**/{__pycache__,.pytest_cache,node_modules,.helix-bench}/**", "**/.DS_Store"}
+	paths, err := w.repo.Uncommitted(ctx)
+	// A path that ends in a slash is another repository, such as a worktree kept inside this one.
+	return slices.DeleteFunc(paths, func(path string) bool { return litter.Match(path) || strings.HasSuffix(path, "/") }), err
+}
+
+// changed lists what has changed since branching, committed or not.
+func (w branch) changed(ctx context.Context) ([]string, error) {
+	committed, err := w.repo.Between(ctx, w.base, w.tip)
+	if err != nil {
+		return nil, err
+	}
+	loose, err := w.uncommitted(ctx)
+	return slices.Compact(slices.Sorted(slices.Values(append(committed, loose...)))), err
+}
+
+// Short abbreviates a commit's hash.
+func Short(commit string) string { return commit[:min(len(commit), 10)] }

@@ -1,0 +1,15 @@
+package tdd
+
+import (
+	"github.com/helix-bench/helix-bench/internal/qa/stack"
+	"github.com/helix-bench/helix-bench/internal/tree"
+)
+
+// testGlobs match what counts as a test. A project's first tests may come
+// before any file that shows its stack, so the usual names always count.
+func (b *Board) testGlobs(work branch) tree.Globs {
+	if len(b.qa.Tests) > 0 {
+		return b.qa.Tests
+	}
+	return append(stack.Detect(string(work.repo)).Tests, "**/{*_test.*,*.test.*,*.spec.*,test_*.*}")
+}

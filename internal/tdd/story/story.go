@@ -1,0 +1,154 @@
+// Package story is what the board holds, and the stages that it goes through.
+// It does no I/O. The JSON names here are both stored and published, so none
+// may change without a migration.
+package story
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/suggest"
+)
+
+// Story is one card of the board.
+type Story struct {
+	ID string `json:"id"`
+	// Revision grows with every change, so that a person can say which one they saw.
+	Revision int `json:"revision"`
+	Draft
+	Lane   Lane     `json:"lane"`
+	Stage  Stage    `json:"workflow_stage"`
+	State  string   `json:"state"`
+	Branch Optional `json:"branch_name"`
+	Fork   Fork     `json:"fork,omitzero"`
+
+	Plan Optional `json:"test_plan"`
+	// Tests are the proposed files, and TestPaths their paths.
+	Tests     List[Test]   `json:"test_files"`
+	TestPaths List[string] `json:"test_file_paths"`
+	// Early lists the source that was changed before the tests were approved.
+	Early List[string] `json:"source_changed_before_approval"`
+	// Approval is of Tests, against the present criteria. It is nil unless one stands.
+	Approval *Event `json:"approval"`
+	// Feedback is why the story was last sent back, until the agent answers it.
+	Feedback Optional `json:"feedback"`
+
+	// Commits are those submitted for review, the latest last.
+	Commits List[string] `json:"commit_hashes"`
+	Notes   Optional     `json:"implementation_notes"`
+
+	Log List[Event] `json:"log"`
+}
+
+// Draft is the part of a story that a person writes.
+type Draft struct {
+	Title    string `json:"title"`
+	Epic     string `json:"epic"`
+	Context  string `json:"context"`
+	Criteria string `json:"acceptance_criteria"`
+	// Source is where it was imported from, if it was.
+	Source Source `json:"source,omitzero"`
+}
+
+// Source is an imported story's place in a file.
+type Source struct {
+	// Path is relative to the repository, where it lies in one.
+	Path string `json:"path"`
+	// Part names one story of a file that holds several.
+	Part string `json:"part,omitempty"`
+	// QA marks a file whose scenarios can be run.
+	QA bool `json:"qa,omitempty"`
+}
+
+// Fork is where a story's branch began.
+type Fork struct {
+	Repository string `json:"repository"`
+	// Parent is the branch that was checked out then, if any was.
+	Parent string `json:"parent,omitempty"`
+	Commit string `json:"commit"`
+}
+
+// Test is one proposed file, as it was proposed.
+type Test struct {
+	Path string `json:"path"`
+	// Digest is the SHA-256 of its content, with CRLF read as LF in text.
+	Digest string `json:"sha256"`
+	// Blob is git's id for it, after the repository's filters.
+	Blob string `json:"blob"`
+}
+
+// Event is one line of a story's log.
+type Event struct {
+	Action Action    `json:"action"`
+	Who    string    `json:"who"`
+	When   time.Time `json:"when"`
+	// From and To are stages or, outside the stages, lanes.
+	From string `json:"from,omitempty"`
+	To   string `json:"to"`
+	Note string `json:"note,omitempty"`
+}
+
+// String is the event on one line, in local time.
+func (e Event) String() string {
+	text := fmt.Sprintf("%s  %s → %s, by %s", e.When.Local().Format(time.DateTime), e.Action, e.To, e.Who)
+	if e.Note != "" {
+		text += ": " + printable.Clip(e.Note, 200)
+	}
+	return text
+}
+
+// Submitted returns the commit last submitted for review, or "".
+func (s *Story) Submitted() string {
+	if len(s.Commits) == 0 {
+		return ""
+	}
+	return s.Commits[len(s.Commits)-1]
+}
+
+// Lane is a column of the board.
+type Lane string
+
+// The lanes.
+const (
+	Icebox  Lane = "Icebox"
+	Backlog Lane = "Backlog"
+	Current Lane = "Current"
+	Done    Lane = "Done"
+)
+
+// Lanes returns the lanes from left to right.
+func Lanes() []Lane { return []Lane{Icebox, Backlog, Current, Done} }
+
+// ParseLane reads a lane's name in any case.
+func ParseLane(name string) (Lane, error) {
+	var names []string
+	for _, lane := range Lanes() {
+		if strings.EqualFold(strings.TrimSpace(name), string(lane)) {
+			return lane, nil
+		}
+		names = append(names, string(lane))
+	}
+	return "", Refuse(Invalid, "%s", suggest.Unknown("lane", name, names))
+}
+
+// Optional is text that is null in JSON when it is empty.
+type Optional string
+
+// MarshalJSON implements json.Marshaler.
+func (o Optional) MarshalJSON() ([]byte, error) {
+	if o == "" {
+		return []byte("null"), nil
+	}
+	return json.Marshal(string(o))
+}
+
+// List is a slice that is never null in JSON.
+type List[T any] []T
+
+// MarshalJSON implements json.Marshaler.
+func (l List[T]) MarshalJSON() ([]byte, error) {
+	return json.Marshal(append([]T{}, l...))
+}

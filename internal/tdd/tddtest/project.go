@@ -1,0 +1,109 @@
+// Package tddtest gives tests a real repository with a board in it.
+package tddtest
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/tdd"
+	"github.com/helix-bench/helix-bench/internal/tree"
+)
+
+// The one story that Advance plays. Its test fails until Code is in place.
+const (
+	Title    = "Greet by name"
+	Criteria = "- The greeting names the visitor\n- An empty name is refused with an error"
+	Plan     = "## Plan\n\n- the greeting names the visitor"
+	TestPath = "tests/greet.sh"
+	Test     = "#!/bin/sh\ntest \"$(sh greet.sh Ada)\" = 'Hello, Ada'\n"
+	CodePath = "greet.sh"
+	Code     = "echo \"Hello, $1\"\n"
+)
+
+// TB is the part of testing.TB that a Project uses, which rapid.T has too.
+type TB interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+// Project is a repository with one commit, on main.
+type Project struct {
+	TB
+	Dir      string
+	Board    *tdd.Board
+	Agent    tdd.Agent
+	Reviewer tdd.Reviewer
+}
+
+// New makes a project in a temporary folder.
+func New(tb testing.TB) *Project {
+	tb.Helper()
+	dir, err := filepath.EvalSymlinks(tb.TempDir())
+	if err != nil {
+		tb.Fatal(err)
+	}
+	p := At(tb, filepath.Join(dir, "my project"))
+	files, err := gitrepo.Repository(tb.Context(), tree.New(tree.Text("README.md", "# Greeter\n"), tree.Text("tests/old.sh", "true\n")), nil)
+	p.Must(err)
+	p.Must(files.Write(p.Dir))
+	return p
+}
+
+// At opens the board as someone in dir would.
+func At(tb TB, dir string) *Project {
+	p := &Project{TB: tb, Dir: dir}
+	return p.From(dir)
+}
+
+// From returns the same board, seen from another folder.
+func (p *Project) From(dir string) *Project {
+	board := tdd.Open(p.DataDir(), dir, config.QA{})
+	return &Project{TB: p.TB, Dir: dir, Board: board, Agent: board.Agent("test"), Reviewer: board.AtTerminal("ada (terminal)")}
+}
+
+// DataDir is the default data folder.
+func (p *Project) DataDir() string { return filepath.Join(p.Dir, ".helix-bench") }
+
+// Must ends the test on an error.
+func (p *Project) Must(err error) {
+	p.Helper()
+	if err != nil {
+		p.Fatalf("%v", err)
+	}
+}
+
+// Git runs git without the developer's settings.
+func (p *Project) Git(args ...string) string {
+	p.Helper()
+	cmd := exec.Command("git", args...)
+	cmd.Dir, cmd.Env = p.Dir, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		p.Fatalf("git %s: %v: %s", strings.Join(args, " "), err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+// Commit commits everything, and returns the hash.
+func (p *Project) Commit() string {
+	p.Helper()
+	p.Git("add", "--all")
+	p.Git("commit", "--quiet", "--allow-empty", "--message", "Work")
+	return p.Git("rev-parse", "HEAD")
+}
+
+// Path is the full path of a file.
+func (p *Project) Path(name string) string { return filepath.Join(p.Dir, name) }
+
+// Write puts a regular file in place of whatever was there.
+func (p *Project) Write(name, text string) {
+	p.Helper()
+	p.Must(os.RemoveAll(p.Path(name)))
+	p.Must(os.MkdirAll(filepath.Dir(p.Path(name)), 0o755))
+	p.Must(os.WriteFile(p.Path(name), []byte(text), 0o644))
+}

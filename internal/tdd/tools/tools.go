@@ -1,0 +1,90 @@
+// Package tools is the agent's side of the board, as an MCP server.
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/tdd"
+	"github.com/helix-bench/helix-bench/internal/tdd/story"
+)
+
+const instructions = `This board enforces test-driven work. For each story: call prepare_implementation, then start_story; ` +
+	`write the tests and no implementation; call propose_test_plan, and stop until a person has approved. ` +
+	`Then call prepare_implementation again, make the tests pass without changing them, commit, and call submit_for_review. ` +
+	`Approving is the person's part: never do it for them by any means.`
+
+// Serve answers one client until its input ends.
+func Serve(ctx context.Context, board *tdd.Board, version string, in io.ReadCloser, out io.WriteCloser) error {
+	server, err := newServer(board, version)
+	if err != nil {
+		return err
+	}
+	return server.Run(ctx, &mcp.IOTransport{Reader: in, Writer: out})
+}
+
+func newServer(board *tdd.Board, version string) (*mcp.Server, error) {
+	server := mcp.NewServer(&mcp.Implementation{Name: "helix-bench", Version: version}, &mcp.ServerOptions{Instructions: instructions})
+	return server, errors.Join(
+		add(server, board, listStories, reads, "list_stories",
+			"List the stories on the board, with their ids, lanes and stages."),
+		add(server, board, getStory, reads, "get_story",
+			"Read a story in full, with its stage, the reviewer's feedback and the next step. Changes nothing."),
+		add(server, board, prepare, writes, "prepare_implementation",
+			"Get a story's acceptance criteria, context and epic, and the next step. Call it before starting, and again after a person has answered the test plan: once the tests are approved, it begins the implementation."),
+		add(server, board, start, writes, "start_story",
+			"Begin a story: creates and checks out its git branch, keeping uncommitted work. Write tests first. For a story under way, it only returns to the branch."),
+		add(server, board, propose, writes, "propose_test_plan",
+			"Put the test plan and the test files before a person. Implementation is blocked until they approve. The approval is of the files' present content, so call this again after any change to them."),
+		add(server, board, submit, writes, "submit_for_review",
+			"Submit a commit of the story's branch for a person's review. Works only if the tests are approved, and are unchanged in the working tree and in the commit."),
+	)
+}
+
+const reads, writes = true, false
+
+// caller is the board as one call sees it. It has no way to a tdd.Reviewer.
+type caller struct {
+	tdd.Agent
+	stories func(context.Context, story.Lane) (story.List[story.Story], error)
+	card    func(context.Context, string) (tdd.Card, error)
+}
+
+func add[In, Out any](server *mcp.Server, board *tdd.Board, handle func(context.Context, caller, In) (Out, error), readOnly bool, name, description string) error {
+	schema, err := jsonschema.For[In](nil)
+	if err != nil {
+		return err
+	}
+	if prefix, ok := schema.Properties["branchPrefix"]; ok {
+		for _, each := range story.Prefixes() {
+			prefix.Enum = append(prefix.Enum, each)
+		}
+	}
+	tool := &mcp.Tool{
+		Name: name, Description: description, InputSchema: schema,
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)},
+	}
+	// No schema is given for results, as one inferred from their types would not allow their nulls.
+	mcp.AddTool(server, tool, func(ctx context.Context, request *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
+		out, err := handle(ctx, caller{board.Agent(program(request)), board.Stories, board.Card}, in)
+		if refusal, ok := errors.AsType[*story.Refusal](err); ok && refusal.Fault == story.Unknown {
+			err = fmt.Errorf("%w (call list_stories for the ids)", err)
+		}
+		return nil, out, err
+	})
+	return nil
+}
+
+// program is the name by which the client introduced itself.
+func program(request *mcp.CallToolRequest) string {
+	if client := request.ClientInfo(); client != nil {
+		return printable.Clip(client.Name, 60)
+	}
+	return ""
+}
