@@ -99,7 +99,7 @@ func load(from source) (*Suite, error) {
 		return nil, fmt.Errorf("%s: %w", from.dir, err)
 	}
 	if _, ok := files.Get(suiteFile); !ok {
-		return nil, fmt.Errorf("%s: holds no %s, so it is no suite", from.dir, suiteFile)
+		return nil, fmt.Errorf("%s: holds no %s, so it is no suite; `helix-bench init DIR` writes one", from.dir, suiteFile)
 	}
 	l := loader{source: from, files: files}
 	head, err := l.parse(suiteFile)
@@ -113,6 +113,9 @@ func load(from source) (*Suite, error) {
 		return nil, err
 	}
 	if err := l.readScenarios(); err != nil {
+		return nil, err
+	}
+	if err := l.readStoryboards(); err != nil {
 		return nil, err
 	}
 	for i, gap := range l.suite.Gaps {
@@ -156,7 +159,7 @@ func (l *loader) readSuite(file yamlfile.File) error {
 	l.suite = &Suite{
 		Name: spec.Name, Title: cmp.Or(spec.Title, spec.Name), Skill: spec.Skill, Ignore: spec.Ignore,
 		Continue: cmp.Or(spec.Continue, "Continue."), Gaps: spec.Gaps,
-		Hash: l.files.With(l.fixture.Files.Into("fixture").Files()...).Hash(),
+		files: l.files, Hash: l.files.Without(storyboardsFile).With(l.fixture.Files.Into("fixture").Files()...).Hash(),
 	}
 	return nil
 }
@@ -192,7 +195,7 @@ func (l *loader) readTerms() error {
 
 func (l *loader) readScenarios() error {
 	var nodes []node
-	for _, entry := range l.files.Without(suiteFile).Without(artifactsFile).Without(vocabularyFile).Files() {
+	for _, entry := range l.files.Without(suiteFile).Without(artifactsFile).Without(vocabularyFile).Without(storyboardsFile).Files() {
 		file, err := l.parse(entry.Path)
 		if err != nil {
 			return err

@@ -18,7 +18,7 @@ type Suite struct {
 	Name, Title string
 	// Dir and FixtureDir are the folders that it was read from; they are empty for the built-in suite.
 	Dir, FixtureDir string
-	// Hash covers the suite's files and its fixture.
+	// Hash covers the suite's files, but for its storyboards, and its fixture.
 	Hash  string
 	Skill skill.Spec
 	// Ignore matches what is in a workspace but no part of the work: the
@@ -32,6 +32,10 @@ type Suite struct {
 	Preflight *Scenario
 	// Scenarios are all the others, each after its parent.
 	Scenarios []*Scenario
+	// Storyboards cover every one of Scenarios.
+	Storyboards []Storyboard
+
+	files tree.Tree
 }
 
 // Scenario is a node of the graph.
