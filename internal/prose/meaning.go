@@ -64,14 +64,19 @@ func (c *Compiler) Compile(wording Wording) (meaning Meaning, err error) {
 	return meaning, err
 }
 
-func (c *Compiler) phrases(phrases []string) (_ pattern, err error) {
-	options := make([]pattern, len(phrases))
-	for i, phrase := range phrases {
-		if options[i], err = parsePhrase(phrase, c.list); err != nil {
+func (c *Compiler) phrases(phrases []string) (pattern, error) {
+	var options alternatives
+	for _, phrase := range phrases {
+		if options.addWord(phrase) {
+			continue
+		}
+		parsed, err := parsePhrase(phrase, c.list)
+		if err != nil {
 			return nil, err
 		}
+		options.others = append(options.others, parsed)
 	}
-	return anyOf(options), nil
+	return anyOf(options.others), nil
 }
 
 func (c *Compiler) list(name string) (pattern, error) {

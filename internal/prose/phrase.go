@@ -3,8 +3,6 @@ package prose
 import (
 	"errors"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -14,10 +12,38 @@ const (
 	farGap  = 40
 )
 
-// pattern gives every place at which a match that starts at words[at] can end.
-type pattern func(words []word, at int, ends []int) []int
+// tokenize cuts a phrase at spaces, brackets and bars.
+func tokenize(phrase string) (tokens []string) {
+	for field := range strings.FieldsSeq(phrase) {
+		for field != "" {
+			end := strings.IndexAny(field, "()[]|")
+			if end < 0 {
+				end = len(field)
+			}
+			tokens, field = append(tokens, field[:max(end, 1)]), field[max(end, 1):]
+		}
+	}
+	return tokens
+}
 
-var phraseToken = regexp.MustCompile(`[()\[\]|]|[^\s()\[\]|]+`)
+// alternatives gathers a choice. Most are single words, which one look-up tries all at once.
+type alternatives struct {
+	words  map[string]bool
+	others []pattern
+}
+
+// addWord takes a token that stands for itself, and refuses any other.
+func (a *alternatives) addWord(token string) bool {
+	if token == "" || strings.ContainsFunc(token, func(r rune) bool { return r < 'a' || r > 'z' }) || len(expand(token)) > 1 {
+		return false
+	}
+	if a.words == nil {
+		words := map[string]bool{}
+		a.words, a.others = words, append(a.others, one(func(w word) bool { return words[w.text] }))
+	}
+	a.words[token] = true
+	return true
+}
 
 // phraseParser turns one phrase into a pattern. docs/replies.md gives the syntax.
 type phraseParser struct {
@@ -26,7 +52,7 @@ type phraseParser struct {
 }
 
 func parsePhrase(phrase string, list func(name string) (pattern, error)) (pattern, error) {
-	parser := phraseParser{tokens: phraseToken.FindAllString(phrase, -1), list: list}
+	parser := phraseParser{tokens: tokenize(phrase), list: list}
 	parsed, err := parser.choice("")
 	if err != nil {
 		return nil, fmt.Errorf("the phrase %q: %w", phrase, err)
@@ -36,27 +62,43 @@ func parsePhrase(phrase string, list func(name string) (pattern, error)) (patter
 
 // choice reads alternatives up to the closing bracket, or to the end when that is "".
 func (p *phraseParser) choice(closing string) (pattern, error) {
-	var options, steps []pattern
+	var options alternatives
 	for {
-		token := ""
-		if len(p.tokens) > 0 {
-			token, p.tokens = p.tokens[0], p.tokens[1:]
-		}
+		ends := func(i int) bool { return p.peek(i) == "|" || p.peek(i) == closing }
+		var steps []pattern
 		switch {
-		case token != "|" && token != closing:
-			step, err := p.step(token)
-			if err != nil {
-				return nil, err
-			}
-			steps = append(steps, step)
-			continue
-		case len(steps) == 0:
+		case ends(0):
 			return nil, errors.New("an alternative is empty")
+		case ends(1) && options.addWord(p.peek(0)):
+			p.next()
+		default:
+			for !ends(0) {
+				step, err := p.step(p.next())
+				if err != nil {
+					return nil, err
+				}
+				steps = append(steps, step)
+			}
+			options.others = append(options.others, sequence(steps))
 		}
-		if options, steps = append(options, sequence(steps)), nil; token == closing {
-			return anyOf(options), nil
+		if p.next() == closing {
+			return anyOf(options.others), nil
 		}
 	}
+}
+
+// peek gives "" past the end.
+func (p *phraseParser) peek(i int) string {
+	if i < len(p.tokens) {
+		return p.tokens[i]
+	}
+	return ""
+}
+
+func (p *phraseParser) next() string {
+	token := p.peek(0)
+	p.tokens = p.tokens[min(1, len(p.tokens)):]
+	return token
 }
 
 func (p *phraseParser) step(token string) (pattern, error) {
@@ -115,74 +157,4 @@ func literal(token string) (pattern, error) {
 		return nil, fmt.Errorf("%q is no word", token)
 	}
 	return sequence(steps), nil
-}
-
-func one(fits func(word) bool) pattern {
-	return func(words []word, at int, ends []int) []int {
-		if at < len(words) && fits(words[at]) {
-			return append(ends, at+1)
-		}
-		return ends
-	}
-}
-
-func opening(words []word, at int, ends []int) []int {
-	if at == 0 || words[at-1].isMark() {
-		return append(ends, at)
-	}
-	return ends
-}
-
-func gap(most int, stops func(word) bool) pattern {
-	return func(words []word, at int, ends []int) []int {
-		ends = append(ends, at)
-		for i := at; i < min(at+most, len(words)) && !stops(words[i]); i++ {
-			ends = append(ends, i+1)
-		}
-		return ends
-	}
-}
-
-func markedOnly(inner pattern) pattern {
-	return func(words []word, at int, ends []int) []int {
-		if at < len(words) && words[at].marked {
-			return inner(words, at, ends)
-		}
-		return ends
-	}
-}
-
-func anyOf(options []pattern) pattern {
-	if len(options) == 1 {
-		return options[0]
-	}
-	return func(words []word, at int, ends []int) []int {
-		for _, option := range options {
-			ends = option(words, at, ends)
-		}
-		return ends
-	}
-}
-
-// sequence keeps each step's ends as a set, so that gaps in a row cost no more than their sum.
-func sequence(steps []pattern) pattern {
-	if len(steps) == 1 {
-		return steps[0]
-	}
-	return func(words []word, at int, ends []int) []int {
-		base := len(ends)
-		ends = steps[0](words, at, ends)
-		for _, step := range steps[1:] {
-			top := len(ends)
-			if top == base {
-				break
-			}
-			for i := base; i < top; i++ {
-				ends = step(words, ends[i], ends)
-			}
-			slices.Sort(ends[top:])
-			ends = append(ends[:base], slices.Compact(ends[top:])...)
-		}
-		return ends
-	}
 }
