@@ -1,14 +1,86 @@
-// Package tui is the workbench.
+// Package tui is the workbench. README.md says how it is put together.
 package tui
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
 
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/helix-bench/helix-bench/internal/printable"
 	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
 
-// Run shows the workbench until the user quits or ctx ends.
-func Run(_ context.Context, _ *sweep.Bench) error {
-	return errors.New("the workbench is not built yet")
+const (
+	// framesPerSecond is the most that Bubble Tea allows, so that a key is drawn at once.
+	framesPerSecond = 120
+	// postsEvery leaves the loop free for keys while work posts a flood of news.
+	postsEvery = 15 * time.Millisecond
+)
+
+// Run shows the workbench until the user quits, ctx ends or a signal comes. It
+// returns once the terminal is restored and all that it started has ended, with
+// context.Canceled if it was interrupted.
+func Run(ctx context.Context, bench *sweep.Bench) error {
+	tasks := task.NewRunner(context.WithoutCancel(ctx))
+	return run(ctx, newRoot(bench, tasks))
+}
+
+func run(ctx context.Context, m *root) error {
+	program := tea.NewProgram(m, tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond))
+	signals, ended := make(chan os.Signal, 4), make(chan struct{})
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer signal.Stop(signals)
+	go forward(program, m.tasks, ended)
+	go m.watch(ctx, signals, ended)
+
+	_, err := program.Run()
+	close(ended)
+	for _, remark := range m.tasks.Close() {
+		fmt.Fprintln(os.Stderr, printable.Text(remark))
+	}
+	if m.interrupted.Load() {
+		return context.Canceled
+	}
+	return err
+}
+
+// posted tells the loop that background work has news.
+type posted struct{}
+
+func forward(program *tea.Program, tasks *task.Runner, ended <-chan struct{}) {
+	for {
+		select {
+		case <-ended:
+			return
+		case <-tasks.Wake():
+			program.Send(posted{})
+			time.Sleep(postsEvery)
+		}
+	}
+}
+
+// watch quits on a signal or at the end of ctx. While the terminal is lent,
+// Ctrl-C is meant for the borrower, and so is an end of ctx that it causes.
+func (m *root) watch(ctx context.Context, signals <-chan os.Signal, ended <-chan struct{}) {
+	for done := ctx.Done(); ; {
+		cause := os.Interrupt
+		select {
+		case <-ended:
+			return
+		case <-done:
+			done = nil
+		case cause = <-signals:
+		}
+		if cause != os.Interrupt || !m.lent.Load() {
+			m.interrupted.Store(true)
+			m.tasks.Stop()
+			m.tasks.Post(m.quit)
+		}
+	}
 }

@@ -1,0 +1,82 @@
+package dialog
+
+import (
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"charm.land/huh/v2"
+
+	"github.com/helix-bench/helix-bench/tui/internal/keys"
+	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/theme"
+)
+
+// Form asks several things at once, through Huh. Its fields write to the
+// caller's variables as the user types.
+type Form struct {
+	Base
+	Title string
+	// Verb names what submitting does, such as "start".
+	Verb   string
+	Groups []*huh.Group
+	// Submit is called after the last field, or at any point on ctrl+s. An error keeps the form open.
+	Submit func() error
+
+	form    *huh.Form
+	problem error
+	theme   *theme.Theme
+	size    pane.Rect
+}
+
+// formHeight is the most that fits a terminal of 24 rows.
+const formHeight = 15
+
+// Keys implements Dialog. Those without a handler are Huh's.
+func (d *Form) Keys() []keys.Group {
+	return []keys.Group{{Bindings: []keys.Binding{
+		{Keys: "space", Footer: "tick"},
+		{Keys: "enter", Footer: "next"},
+		{Keys: "shift+tab", Footer: "previous"},
+		{Keys: "ctrl+s", Footer: d.Verb, Do: d.submit},
+		{Keys: "esc", Footer: "cancel", Do: d.Close},
+	}}}
+}
+
+func (d *Form) submit() {
+	if d.problem = d.Submit(); d.problem == nil {
+		d.Close()
+	}
+}
+
+// Update implements Dialog.
+func (d *Form) Update(msg tea.Msg) tea.Cmd {
+	switch msg.(type) {
+	case Opened:
+		d.theme = theme.New(true, false)
+		styles := huh.ThemeFunc(func(bool) *huh.Styles { return d.theme.Form() })
+		d.form, d.size = huh.NewForm(d.Groups...).WithTheme(styles).WithShowHelp(false), pane.Rect{}
+		return d.form.Init()
+	case tea.KeyPressMsg:
+		d.problem = nil
+	}
+	_, cmd := d.form.Update(msg)
+	if d.form.State == huh.StateCompleted {
+		if d.submit(); d.problem != nil {
+			return d.Update(Opened{})
+		}
+	}
+	return cmd
+}
+
+// Draw implements Dialog.
+func (d *Form) Draw(c *pane.Canvas) {
+	problem, body := frame(c, d.Title, formHeight+1).Inset(1, 0).Bottom(1)
+	if body != d.size || c.Theme != d.theme {
+		d.size, d.theme = body, c.Theme
+		d.form.WithWidth(max(body.W, 20)).WithHeight(max(body.H, 5)).Update(nil)
+	}
+	c.Put(body, strings.Split(d.form.View(), "\n")...)
+	if d.problem != nil {
+		c.Put(problem, c.Bad.Render("! "+pane.Safe(d.problem.Error())))
+	}
+}

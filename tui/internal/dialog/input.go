@@ -1,0 +1,79 @@
+package dialog
+
+import (
+	"strings"
+
+	"charm.land/bubbles/v2/textinput"
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/helix-bench/helix-bench/tui/internal/keys"
+	"github.com/helix-bench/helix-bench/tui/internal/pane"
+)
+
+// Input asks for one line. With a Title it is a box; without one it takes the
+// footer's place and leaves the screen in view, as for a search.
+type Input struct {
+	Base
+	Title, Text string
+	// Problem is what was wrong with the last answer.
+	Problem string
+	// Prompt stands before the line, and Value is what it starts with.
+	Prompt, Value string
+	// Each of the handlers may be nil. Change is called as the user types.
+	Submit, Change func(value string)
+	Cancel         func()
+
+	line textinput.Model
+}
+
+// Keys implements Dialog.
+func (d *Input) Keys() []keys.Group {
+	return []keys.Group{{Bindings: []keys.Binding{
+		{Keys: "enter", Footer: "accept", Do: d.closing(d.submit)},
+		{Keys: "esc", Footer: "cancel", Do: d.closing(d.Cancel)},
+	}}}
+}
+
+func (d *Input) submit() {
+	if d.Submit != nil {
+		d.Submit(strings.TrimSpace(d.Value))
+	}
+}
+
+// Update implements Dialog.
+func (d *Input) Update(msg tea.Msg) (cmd tea.Cmd) {
+	if _, opened := msg.(Opened); opened {
+		d.line = textinput.New()
+		d.line.Prompt, d.line.CharLimit = d.Prompt+"› ", 4096
+		d.line.SetValue(d.Value)
+		d.line.Focus()
+		return nil
+	}
+	if d.line, cmd = d.line.Update(msg); d.line.Value() != d.Value {
+		if d.Value = d.line.Value(); d.Change != nil {
+			d.Change(d.Value)
+		}
+	}
+	return cmd
+}
+
+// Draw implements Dialog.
+func (d *Input) Draw(c *pane.Canvas) {
+	area, _ := c.Area.Bottom(1)
+	if d.Title != "" {
+		lines := append(paragraphs(c, d.Text), "")
+		if d.Problem != "" {
+			lines = append(lines, pane.Hang(c.Bad.Render("! "), c.Bad.Render(pane.Safe(d.Problem)), room(c).W-2)...)
+		}
+		var body pane.Rect
+		area, body = frame(c, d.Title, len(lines)+1).Bottom(1)
+		c.Put(body.Inset(1, 0), lines...)
+	}
+	c.Put(area)
+	d.line.SetStyles(c.Input())
+	if width := max(1, area.W-3-pane.Width(d.line.Prompt)); width != d.line.Width() {
+		d.line.SetWidth(width)
+		d.line.SetCursor(d.line.Position())
+	}
+	c.Put(area.Inset(1, 0), d.line.View())
+}

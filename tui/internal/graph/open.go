@@ -1,0 +1,4 @@
+package graph
+
+func (s *Screen) open() {}
+func (s *Screen) run()  {}

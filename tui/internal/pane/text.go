@@ -1,0 +1,97 @@
+package pane
+
+import (
+	"regexp"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/helix-bench/helix-bench/internal/printable"
+)
+
+var (
+	style = regexp.MustCompile(`\x1b\[[0-9;:]*m`)
+	reset = regexp.MustCompile(`\x1b\[0?m`)
+)
+
+// safeLength is more than any pane shows of one remark, and keeps a huge one from slowing a frame.
+const safeLength = 1200
+
+// Safe is foreign text as one plain line. All that comes from an agent, a file
+// or an error goes through it, or through printable.Text, before it is styled.
+func Safe(text string) string {
+	if len(text) > safeLength {
+		text = strings.ToValidUTF8(text[:safeLength], "") + "…"
+	}
+	return printable.Line(text)
+}
+
+// Clean keeps a line's styles, and makes any other control character visible.
+// It is the last guard before the terminal.
+func Clean(line string) string {
+	var clean strings.Builder
+	for {
+		text, rest, more := strings.Cut(line, "\x1b")
+		clean.WriteString(strings.ReplaceAll(strings.ReplaceAll(printable.Text(text), "\t", " "), "\n", " "))
+		if !more {
+			return clean.String()
+		}
+		if after := strings.TrimLeft(strings.TrimPrefix(rest, "["), "0123456789;:"); strings.HasPrefix(rest, "[") && strings.HasPrefix(after, "m") {
+			line = after[1:]
+			clean.WriteString("\x1b" + rest[:len(rest)-len(line)])
+		} else {
+			line = rest
+			clean.WriteString("␛")
+		}
+	}
+}
+
+// Plain is a line without its styles.
+func Plain(line string) string { return style.ReplaceAllString(line, "") }
+
+// Width counts the cells that a line takes.
+func Width(line string) int { return ansi.StringWidth(line) }
+
+// Spaces is n spaces, or none.
+func Spaces(n int) string { return strings.Repeat(" ", max(0, n)) }
+
+// Clip cuts a line that is too wide.
+func Clip(line string, width int) string { return ansi.Truncate(line, max(0, width), "…") }
+
+// Fit cuts or pads a line to a width.
+func Fit(line string, width int) string {
+	has := Width(line)
+	if has > width {
+		line = Clip(line, width)
+		has = Width(line)
+	}
+	return line + Spaces(width-has)
+}
+
+// Spread puts two texts at the two ends of a line. The right one is cut first.
+func Spread(left, right string, width int) string {
+	right = Clip(right, width-Width(left)-2)
+	return left + Spaces(width-Width(left)-Width(right)) + right
+}
+
+// Wrap breaks styled text into lines, each of which carries its own styles.
+func Wrap(text string, width int) []string {
+	return strings.Split(lipgloss.Wrap(text, max(width, 4), ""), "\n")
+}
+
+// Hang wraps text to the right of a lead, such as a mark or a label.
+func Hang(lead, text string, width int) []string {
+	indent := Width(lead)
+	lines := Wrap(text, width-indent)
+	for i := range lines {
+		lines[i], lead = lead+lines[i], Spaces(indent)
+	}
+	return lines
+}
+
+// Highlight lays a style, such as a background, under the styles that a line has.
+func Highlight(line string, under lipgloss.Style) string {
+	open, _, _ := strings.Cut(under.Render("|"), "|")
+	return open + reset.ReplaceAllLiteralString(line, ansi.ResetStyle+open) + ansi.ResetStyle
+}

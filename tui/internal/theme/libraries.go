@@ -1,0 +1,70 @@
+package theme
+
+import (
+	"charm.land/bubbles/v2/textinput"
+	"charm.land/glamour/v2/ansi"
+	"charm.land/huh/v2"
+	"charm.land/lipgloss/v2"
+)
+
+// Markdown is the theme for Glamour. It has no margins, since panes have their own.
+func (t *Theme) Markdown() ansi.StyleConfig {
+	p, yes := t.colours, new(true)
+	block := func(style ansi.StylePrimitive) ansi.StyleBlock { return ansi.StyleBlock{StylePrimitive: style} }
+	style := ansi.StyleConfig{
+		Heading:        block(ansi.StylePrimitive{Color: &p.accent, Bold: yes}),
+		H1:             block(ansi.StylePrimitive{Prefix: " ", Suffix: " ", Color: &p.ground, BackgroundColor: &p.accent}),
+		H2:             block(ansi.StylePrimitive{Prefix: "▍"}),
+		H3:             block(ansi.StylePrimitive{Color: &p.second}),
+		H4:             block(ansi.StylePrimitive{Color: &p.second, Italic: yes}),
+		BlockQuote:     ansi.StyleBlock{Indent: new(uint(1)), IndentToken: new("│ ")},
+		List:           ansi.StyleList{LevelIndent: 2},
+		Item:           ansi.StylePrimitive{BlockPrefix: "• "},
+		Enumeration:    ansi.StylePrimitive{BlockPrefix: ". "},
+		Task:           ansi.StyleTask{Ticked: "[x] ", Unticked: "[ ] "},
+		Strikethrough:  ansi.StylePrimitive{CrossedOut: yes, BlockPrefix: "~", BlockSuffix: "~"},
+		Emph:           ansi.StylePrimitive{Italic: yes},
+		Strong:         ansi.StylePrimitive{Bold: yes},
+		HorizontalRule: ansi.StylePrimitive{Color: &p.faint, Format: "────────"},
+		Link:           ansi.StylePrimitive{Color: &p.muted},
+		LinkText:       ansi.StylePrimitive{Color: &p.second, Underline: yes},
+		Image:          ansi.StylePrimitive{Color: &p.muted},
+		ImageText:      ansi.StylePrimitive{Color: &p.second, Format: "Image: {{.text}}"},
+		Code:           block(ansi.StylePrimitive{Color: &p.code}),
+
+		DefinitionDescription: ansi.StylePrimitive{BlockPrefix: "\n: "},
+	}
+	if t.Plain {
+		style.H1 = block(ansi.StylePrimitive{Prefix: "█ "})
+		style.Code = block(ansi.StylePrimitive{Prefix: "`", Suffix: "`"})
+	}
+	return style
+}
+
+// Code is the style of a block of code.
+func (t *Theme) Code() lipgloss.Style {
+	return lipgloss.NewStyle().Foreground(lipgloss.Color(t.colours.code))
+}
+
+// Input is the theme for a line of typed text.
+func (t *Theme) Input() textinput.Styles {
+	state := textinput.StyleState{Prompt: t.Title, Placeholder: t.Faint}
+	return textinput.Styles{Focused: state, Blurred: state, Cursor: textinput.CursorStyle{Color: t.Accent.GetForeground()}}
+}
+
+// Form is the theme for Huh.
+func (t *Theme) Form() *huh.Styles {
+	s := huh.ThemeBase(t.Dark)
+	s.FieldSeparator = lipgloss.NewStyle().SetString("\n")
+	s.Group.Title, s.Group.Description = t.Strong, t.Muted
+	for _, field := range []*huh.FieldStyles{&s.Focused, &s.Blurred} {
+		field.Base = field.Base.BorderForeground(t.Accent.GetForeground())
+		field.Title, field.Description = t.Strong, t.Muted
+		field.ErrorIndicator, field.ErrorMessage = t.Bad.SetString(" !"), t.Bad.SetString("!")
+		field.SelectedPrefix, field.UnselectedPrefix = t.Good.SetString("[x] "), t.Muted.SetString("[ ] ")
+		field.TextInput = huh.TextInputStyles{Cursor: t.Accent, Placeholder: t.Faint, Prompt: t.Accent}
+	}
+	s.Focused.Title = t.Title
+	s.Focused.SelectSelector, s.Focused.MultiSelectSelector = t.Accent.SetString("▸ "), t.Accent.SetString("▸ ")
+	return s
+}

@@ -1,0 +1,20 @@
+package tui
+
+import (
+	"github.com/helix-bench/helix-bench/tui/internal/desk"
+	"github.com/helix-bench/helix-bench/tui/internal/graph"
+	"github.com/helix-bench/helix-bench/tui/internal/screen"
+)
+
+// tab is a name in the header, with the screens that are open under it.
+type tab struct {
+	name    string
+	screens []screen.Screen
+}
+
+// newTabs lists the tabs in order. No constructor may do I/O.
+func newTabs(d *desk.Desk) []tab {
+	return []tab{
+		{"Graph", []screen.Screen{graph.New(d)}},
+	}
+}
