@@ -1,0 +1,160 @@
+# The runtimes that a person drives. Texts are templates over the fields of
+# `words` in procedure.go.
+#
+#   when     work, preflight or no-run: the step is left out otherwise
+#   remote   the command needs the vendor's service, so no tape runs it
+#   exits    the exit codes that mean all is well, if not 0 alone
+#   shows    prompt or criteria, which follow the text
+
+shared:
+  - &run
+    id: run
+    when: no-run
+    title: Have a run to hand the result in to
+    text: >-
+      Skip this step if you have one, be it from CI or from an earlier procedure: all the cells of a release go into one run.
+      Otherwise this makes a run whose cells await you, which is why it exits with code 3.
+    command: "{{.Bench}} run --runtime {{.Runtime}}{{.SkillFlag}}"
+    exits: [3]
+
+  - &stage
+    id: stage
+    title: Stage the workspace
+    text: >-
+      This writes the start files and the very skill under test to the new folder `{{.Dir}}`.
+      Leave the file `{{.Stamp}}` in it, which tells `submit` what was staged.
+    command: "{{.Bench}} stage {{.Staged}} {{word .Dir}} --runtime {{.Runtime}}{{.SkillFlag}}"
+
+  - &record
+    id: record
+    when: work
+    title: Start recording the screen
+    text: >-
+      Start now, with the empty chat and the list of files in view, and keep tokens and other windows out of the picture.
+      A release needs this video, as .mp4, .mov or .webm.
+
+  - &prompt
+    id: prompt
+    title: Send the prompt
+    text: Paste all of it as one message, exactly as it stands.
+    shows: prompt
+
+  - &watch
+    id: watch
+    when: work
+    title: Watch, and do not help
+    text: >-
+      Allow what it asks leave to do in the workspace, and keep each change that it offers. Answer no question, send no second message and
+      edit no file: a question or a refusal is a result too.
+      {{with .Modes}}It should load the skill and work in the {{.}} mode. {{end}}These are the criteria:
+    shows: criteria
+
+  - &reply
+    id: reply
+    title: Save the reply
+    text: Once it has finished, copy the whole of its last message, as markdown if you can, and save it as `{{.Reply}}`, beside the workspace.
+
+  - &stop
+    id: stop
+    when: work
+    title: Stop recording
+    text: Open each file that it wrote for a moment, then stop the recorder. Save the video as `{{.Video}}`.
+
+runtimes:
+  - name: genie
+    title: Databricks Genie Code
+    mention: "@"
+    catalog_gap: genie:catalog-unreachable
+    result: .zip
+    needs:
+      - A Databricks workspace with Genie Code, and a folder of your own in it.
+      - "`uv`, which runs the skill's installer, and your credentials for it: `DATABRICKS_HOST` with `DATABRICKS_TOKEN`, or `DATABRICKS_PROFILE`."
+    layout:
+      - {from: "skills/{{.Skill}}", to: ".assistant/skills/{{.Skill}}"}
+      - {from: workflows, to: ".assistant/skills/{{.Skill}}/references"}
+      - {from: library, to: ".assistant/skills/{{.Skill}}/library"}
+    steps:
+      - *run
+      - *stage
+      - id: install
+        title: Install that skill in Databricks
+        text: >-
+          Without `--bundle` the installer would fetch the latest release, which is not the skill under test. It goes to
+          `/Users/<you>/.assistant/skills/{{.Skill}}`, where it overrides a workspace-wide one for you alone. Delete that folder first if it
+          holds another version. Also clear your custom instructions for Genie, which can steer it away from the skill.
+        command: "{{.Checkout}}/scripts/genie-install --bundle {{word .Dir}}/.assistant/skills/{{.Skill}}"
+        remote: true
+      - id: pack
+        when: work
+        title: Pack the start files
+        text: The zip holds the workspace without git's files and the skill.
+        command: "git -C {{word .Dir}} archive --add-file={{.Stamp}} --output={{word (print `../` .Folder `-start.zip`)}} HEAD"
+      - id: upload
+        when: work
+        title: Import them
+        text: >-
+          In the browser, open Workspace, create the folder `{{.Folder}}` in your home folder, and import `{{.Dir}}-start.zip` into it.
+          See that the files lie directly in that folder, the hidden ones too.
+      - id: chat
+        title: Open a new chat
+        text: >-
+          {{if .Works}}With the folder `{{.Folder}}` open, open{{else}}Open{{end}} Genie Code and start a new chat in Agent mode.
+          A chat from before the install does not see the skill.
+      - *record
+      - *prompt
+      - *watch
+      - *reply
+      - *stop
+      - id: export
+        when: work
+        title: Export the folder
+        text: >-
+          In Workspace, download the folder `{{.Folder}}` as a zip of its source files, even if nothing in it changed. Save it as `{{.Result}}`.
+      - &submit
+        id: submit
+        title: Hand it in
+        text: >-
+          This grades the result and records it. It exits with 0 for a pass or a known gap, 1 for a failure, and 2 if it refuses what you gave,
+          in which case nothing is recorded.{{if .Works}} Where the run has several trials, add `--trial N`.{{end}}
+        command: >-
+          {{.Bench}} submit {{word .Run}} {{.Scenario}} {{word .Result}} --runtime {{.Runtime}}{{.SkillFlag}} --reply {{word .Reply}}
+          {{- if .Works}} --video {{word .Video}}{{end}}
+        remote: true
+
+  - name: copilot-ide
+    title: GitHub Copilot Chat in an IDE
+    stands_in: {for: copilot-cli, note: manual-IDE-verified}
+    needs:
+      - VS Code or a JetBrains IDE, signed in to GitHub Copilot, with custom instructions turned on.
+    layout:
+      - {from: "skills/{{.Skill}}", to: "skills/{{.Skill}}"}
+      - {from: workflows, to: workflows}
+      - {from: library, to: library}
+    instructions:
+      path: .github/copilot-instructions.md
+      # For a skill that brings none of its own.
+      text: |
+        # Instructions
+
+        This project uses the {{.Skill}} skill. Before you answer, read `skills/{{.Skill}}/SKILL.md` and follow it.
+    steps:
+      - *run
+      - *stage
+      - id: open
+        title: Open it in the IDE
+        text: >-
+          Open `{{.Dir}}` alone, in a new window, and trust it. There is nothing to install: Copilot reads `.github/copilot-instructions.md`,
+          which leads to `skills/{{.Skill}}/SKILL.md`. Turn off any personal instructions, and any other copy of the skill.
+      - id: chat
+        title: Open a new chat
+        text: Start a new Copilot chat in Agent mode, and attach no file.
+      - *record
+      - *prompt
+      - *watch
+      - *reply
+      - *stop
+      - id: save
+        when: work
+        title: Save every file
+        text: Keep all of Copilot's pending edits and save them, since only what is on disk is graded.
+      - *submit
