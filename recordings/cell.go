@@ -122,6 +122,8 @@ type Cell struct {
 	// Confinement names what kept the runtime's writes in the workspace, or is Unconfined.
 	Confinement string   `json:"confinement,omitempty"`
 	Warnings    []string `json:"warnings,omitempty"`
+	// Submission is nil unless a person handed the cell in.
+	Submission *Submission `json:"submission,omitempty"`
 
 	Shape parity.Shape `json:"-"`
 	// objects locate the cell's work in the store; they are nil when no turn was taken.

@@ -138,8 +138,8 @@ func (r *Recording) addedKeys() []Key {
 // Preflight returns the last preflight of each runtime that has had one.
 func (r *Recording) Preflight() []Cell {
 	cells := []Cell{}
-	for _, runtime := range r.Plan.Runtimes {
-		if cell := r.Cell(r.PreflightKey(runtime.Name)); cell.Ran() {
+	for _, runtime := range r.probed() {
+		if cell := r.Cell(r.PreflightKey(runtime)); cell.Ran() {
 			cells = append(cells, cell)
 		}
 	}
@@ -173,11 +173,14 @@ func (r *Recording) Add(cell Cell, work *Work) (Cell, error) {
 	}
 }
 
-// Copy adds a cell from any store, with its work.
+// Copy adds a cell from any store, with its work and its video.
 func (r *Recording) Copy(cell Cell, from *Store) error {
 	var work *Work
 	if cell.HasWork() && from.dir != r.store.dir {
 		read, err := from.Work(cell)
+		if err == nil {
+			err = r.store.copyVideo(cell, from)
+		}
 		if err != nil {
 			return err
 		}
