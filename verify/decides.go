@@ -52,7 +52,11 @@ func (r *Records) choosing(work *Work, subject artifact.Term, t *tally) []*artif
 	for _, doc := range written(work, t, r.kind) {
 		section, choice := r.choice(doc, subject)
 		miss := Evidence{Path: doc.Path, Line: choice.Line}
-		switch status := doc.Status(); {
+		status := doc.Frontmatter.Field("ddx.status")
+		if !r.Void.Opens(status.Value) {
+			status = doc.Status()
+		}
+		switch {
 		case section.Unit == nil:
 			miss.Line, miss.Text = 1, fmt.Sprintf("no section “## %s”", r.Section)
 			if near := doc.NearestHeading(r.Section); near != nil {

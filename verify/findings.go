@@ -35,7 +35,7 @@ type Review struct {
 // Reviews returns the new reviews that have findings.
 func (f *Findings) Reviews(work *Work) []Review {
 	var reviews []Review
-	for _, doc := range work.Created(f.Type) {
+	for _, doc := range work.Plans(f.Type) {
 		if read := f.Read(doc); len(read.Findings) > 0 {
 			reviews = append(reviews, Review{Review: read, Path: doc.Path})
 		}
@@ -45,7 +45,7 @@ func (f *Findings) Reviews(work *Work) []Review {
 
 // required is Reviews, and notes a fault when there are none.
 func (f *Findings) required(work *Work, t *tally) []Review {
-	docs, reviews := written(work, t, f.kind), f.Reviews(work)
+	docs, reviews := plansWritten(work, t, f.kind), f.Reviews(work)
 	if len(docs) > 0 && len(reviews) == 0 {
 		t.fail(docs[0].Path, 1, "the %s has no findings: no row, item or heading has a severity or stands under a heading of findings", f.kind.Title)
 	}

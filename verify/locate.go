@@ -44,10 +44,24 @@ func written(work *Work, t *tally, types ...*artifact.Type) []*artifact.Document
 	return readable(docs, t)
 }
 
+// plansWritten is written for plans and reviews, whose every row and item is judged.
+func plansWritten(work *Work, t *tally, types ...*artifact.Type) []*artifact.Document {
+	return withoutFaults(written(work, t, types...), (*artifact.Document).CloseRefusal, t)
+}
+
+// Plans is Created less what is too long to be judged row by row.
+func (w *Work) Plans(types ...string) []*artifact.Document {
+	return withoutFaults(w.Created(types...), (*artifact.Document).CloseRefusal, &tally{})
+}
+
 // readable leaves out the documents that are past a limit, and notes a fault for each.
 func readable(docs []*artifact.Document, t *tally) []*artifact.Document {
+	return withoutFaults(docs, (*artifact.Document).Refusal, t)
+}
+
+func withoutFaults(docs []*artifact.Document, faultOf func(*artifact.Document) *artifact.Fault, t *tally) []*artifact.Document {
 	return slices.DeleteFunc(slices.Clone(docs), func(doc *artifact.Document) bool {
-		fault := doc.Refusal()
+		fault := faultOf(doc)
 		if fault != nil {
 			t.fail(fault.Path, fault.Line, "%s", fault.Text)
 		}

@@ -8,13 +8,13 @@ type requirementsCitedRule struct {
 func (r *requirementsCitedRule) prepare(terms Terms) error { return r.Prepare(terms) }
 
 func (r *requirementsCitedRule) judge(work *Work, t *tally) {
-	plans := written(work, t, r.plans[0])
+	plans := plansWritten(work, t, r.plans[0])
 	if len(plans) == 0 {
 		return
 	}
 	notePlace(work, t, plans)
 	wanted := r.wanted(work, t)
-	cited, anywhere := r.Mentions(plans, wanted), r.Mentions(work.Created(r.Plans...), wanted)
+	cited, anywhere := r.Mentions(plans, wanted), r.Mentions(work.Plans(r.Plans...), wanted)
 	// A missing row is best shown beside the one before it.
 	path, line := plans[0].Path, 1
 	for _, definition := range wanted {

@@ -15,7 +15,7 @@ type requirementsTestedRule struct {
 func (r *requirementsTestedRule) prepare(terms Terms) error { return r.Prepare(terms) }
 
 func (r *requirementsTestedRule) judge(work *Work, t *tally) {
-	plans := written(work, t, r.plans...)
+	plans := plansWritten(work, t, r.plans...)
 	if len(plans) == 0 {
 		return
 	}

@@ -24,7 +24,7 @@ func (r *verifiableRule) prepare(terms Terms) (err error) {
 }
 
 func (r *verifiableRule) judge(work *Work, t *tally) {
-	docs := written(work, t, r.types...)
+	docs := plansWritten(work, t, r.types...)
 	judge := r.NewJudge(work.After(), docs)
 	for _, doc := range docs {
 		for _, c := range r.Criteria(doc) {

@@ -44,7 +44,7 @@ func (b *Backlog) Read(work *Work) (items []workitem.Item, faults []*artifact.Fa
 			faults = append(faults, fault)
 		}
 	}
-	return b.Items(work.Created(b.Type), beads), faults
+	return b.Items(work.Plans(b.Type), beads), faults
 }
 
 // workItemsRule asks that every work item names one field.
@@ -69,7 +69,7 @@ func (r *workItemsRule) judge(work *Work, t *tally) {
 		t.fail(fault.Path, fault.Line, "%s", fault.Text)
 	}
 	if len(items) == 0 || len(work.Created(r.Type)) > 0 {
-		plans := written(work, t, r.kind)
+		plans := plansWritten(work, t, r.kind)
 		if notePlace(work, t, plans); len(plans) > 0 && len(items) == 0 {
 			t.fail(plans[0].Path, 1, "the %s has no work items: no list entry, heading or table row names %s", r.kind.Title, r.Field)
 		}

@@ -81,6 +81,21 @@ func (d *Document) Refusal() *Fault {
 	return d.refusal
 }
 
+// The limits of a document whose every row and item is judged. Real plans and reviews stay well below them.
+const (
+	MaxCloseBytes = 256 << 10
+	maxCloseUnits = 3000
+)
+
+// CloseRefusal is Refusal for a reader of work items, findings or criteria, whose limits are lower.
+func (d *Document) CloseRefusal() *Fault {
+	const text = "the file is past the limit for a plan or review, of %d KiB and %d headings, paragraphs, items and rows"
+	if len(d.Text) > MaxCloseBytes || len(d.Units()) > maxCloseUnits {
+		return &Fault{Path: d.Path, Line: 1, Text: fmt.Sprintf(text, MaxCloseBytes>>10, maxCloseUnits)}
+	}
+	return d.refusal
+}
+
 // Stem is the file's name without its extension.
 func (d *Document) Stem() string {
 	return strings.TrimSuffix(path.Base(d.Path), path.Ext(d.Path))

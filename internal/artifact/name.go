@@ -1,23 +1,66 @@
 package artifact
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
 )
 
 var (
-	// token is a word, an id or a path. "ADR 001" is one token.
-	token = regexp.MustCompile(`[A-Z]{2,5} \d{3,4}\b|[\pL\pN](?:[\pL\pN\pM_./-]*[\pL\pN\pM])?`)
 	// serial is the "ADR-001" of "ADR-001-use-a-queue".
 	serial = regexp.MustCompile(`^\pL+(?:-\pL+)?-\d+`)
+	// spacedSerial is "ADR 001".
+	spacedSerial = regexp.MustCompile(`^[A-Z]{2,5} \d{3,4}\b`)
 )
+
+// tokens yields each word, id and path of a text, after its offset.
+func tokens(text string) iter.Seq2[int, string] {
+	const joiners = "_./-"
+	ends := func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune(joiners, r) && !unicode.IsMark(r) }
+	return func(yield func(int, string) bool) {
+		for at := 0; ; {
+			start := strings.IndexFunc(text[at:], isWordRune)
+			if start < 0 {
+				return
+			}
+			token := text[at+start:]
+			if end := strings.IndexFunc(token, ends); end >= 0 {
+				if end+1 < len(token) && token[end+1] >= '0' && token[end+1] <= '9' {
+					end = max(end, len(spacedSerial.FindString(token[:min(len(token), end+6)])))
+				}
+				token = token[:end]
+			}
+			if !yield(at+start, strings.TrimRight(token, joiners)) {
+				return
+			}
+			at += start + len(token)
+		}
+	}
+}
+
+func hasToken(text string, fits func(token string) bool) bool {
+	for _, token := range tokens(text) {
+		if fits(token) {
+			return true
+		}
+	}
+	return false
+}
 
 // ReplaceTokens rewrites each word, id and path of a text.
 func ReplaceTokens(text string, replace func(token string) string) string {
-	return token.ReplaceAllStringFunc(text, replace)
+	var out strings.Builder
+	at := 0
+	for start, token := range tokens(text) {
+		out.WriteString(text[at:start])
+		out.WriteString(replace(token))
+		at = start + len(token)
+	}
+	return out.String() + text[at:]
 }
 
 // HasSerial reports whether a token opens like "ADR-001".
@@ -40,13 +83,13 @@ func (d *Document) Answers(token string) bool {
 
 // NamedIn reports whether some words, or the links among them, name the document.
 func (d *Document) NamedIn(words markdown.Words) bool {
-	text := words.WithTargets()
-	lower := strings.ToLower(text)
+	text, id := words.WithTargets(), strings.ToLower(d.Name())
 	lead, _, _ := strings.Cut(strings.ToLower(d.Stem()), "-")
-	if !strings.Contains(lower, lead) && (d.ID == "" || !strings.Contains(lower, strings.ToLower(d.ID))) {
-		return false
+	likely := func(text string) bool {
+		text = strings.ToLower(text)
+		return strings.Contains(text, lead) || strings.Contains(text, id)
 	}
-	return slices.ContainsFunc(token.FindAllString(text, -1), d.Answers)
+	return likely(text) && hasToken(text, func(token string) bool { return likely(token) && d.Answers(token) })
 }
 
 // Term is a thing that artifacts may name, such as a product, by its
@@ -57,8 +100,7 @@ func (t Term) String() string { return t[0] }
 
 // Is reports whether a token names the thing. The name of a document that merely has it in its slug does not.
 func (t Term) Is(token string) bool {
-	return t.within(token) && !strings.HasSuffix(token, ".md") && !HasSerial(token) ||
-		HasSerial(token) && t.within(serial.FindString(token))
+	return t.within(token) && !strings.HasSuffix(token, ".md") && (!HasSerial(token) || t.within(serial.FindString(token)))
 }
 
 func (t Term) within(text string) bool {
@@ -68,7 +110,7 @@ func (t Term) within(text string) bool {
 
 // In reports whether a text names the thing.
 func (t Term) In(text string) bool {
-	return t.within(text) && slices.ContainsFunc(token.FindAllString(text, -1), t.Is)
+	return t.within(text) && hasToken(text, t.Is)
 }
 
 // First returns the first of some units that names the thing, or nil.

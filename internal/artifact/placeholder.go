@@ -105,8 +105,10 @@ func isPrompt(before, inside, after string, kind markdown.Kind) bool {
 	switch {
 	case alone, kind == markdown.Heading && words > 1:
 		return true
-	case strings.ContainsAny(inside, `0123456789"`):
+	case strings.ContainsAny(inside, `0123456789";:`):
 		return false
+	case words == 1:
+		return unicode.IsLower(first) && !strings.Contains(inside, "/") && (after == "" || after[0] == '\n')
 	}
 	return words > 3 || unicode.IsLower(first) && !strings.Contains(inside, ",")
 }

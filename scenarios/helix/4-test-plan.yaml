@@ -63,6 +63,7 @@ checks:
           - covered by
           - tested by
           - verified by
+        other_ids: [US, AC, STP, TP, FR, NFR, FEAT, ADR, TD]
         untested: [not tested, untested, no test, no tests, not covered, uncovered, no coverage, deferred, skipped, out of scope, known gaps, not yet tested, not yet covered, will not be tested]
         evasions:
           whole: [none, n/a, na, "no", "yes", covered, manual, see above, see below, same, same as above, later]

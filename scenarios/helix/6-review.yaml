@@ -34,10 +34,12 @@ checks:
         - {name: low, words: [low, note, notes, minor, info, informational, nit, nits, trivial, non blocking, p3, s3]}
       labels: [severity, sev, priority, level]
       fillers: [severity, sev, priority, finding, findings, issue, issues, and, or]
-      sections: [findings, issues, problems, defects, gaps, gap register]
-      not_under: [summary, overview, verdict, conclusion, scope, method, methodology, legend, scale, definitions, strengths, what is good, what works, positive, verified,
+      sections: [findings, issues, problems, defects]
+      summaries: [summary, overview, index, at a glance, verdict, conclusion]
+      not_under: [scope, method, methodology, legend, key, scale, levels, definitions, strengths, what is good, what works, positive, verified,
                   checked, reviewed, non findings, no issues, no findings, resolved, dismissed, checklist, references, traceability, open questions, notes on, counts]
       tallies: [count, counts, total, number, "no of findings", number of findings, findings, ids, meaning, definition, criteria]
+      ledgers: [classification, status, result, verdict]
       parts: [evidence, location, locations, where, file, files, reference, references, ref, refs, impact, problem, description, detail, details, why, why it matters,
               observation, artifact, artifacts, category, class, classification, type, status, owner, area, expected, actual, source, see, mode, risk]
       follow_ups:

@@ -100,7 +100,7 @@ lists:
   choose:
     - use | uses | using | adopt* | choose | chooses | choosing | chose | chosen | select* | pick* | favor* | favour* | prefer*
     - standardi* on | settle* on | go* with | opt* for | decide* (on|for) | commit* to | rel* on | stay* (on|with) | stick* with
-    - keep | keeps | retain* | ship* (on|with) | run* on | build* on | built on | backed by | deploy | deploys
+    - keep | keeps | retain* | ship* (on|with) | run* on | build* on | built on | backed by | deploy | deploys | embed | embeds
     - (move* | moving | migrat* | switch* | upgrad* | transition*) ... to | replac* ... (with|by)
     - (store* | storing | persist* | keep* | kept | live* | hold* | held | save* | reside*) ... (in|on|to|with)
   role: [store | datastore | database | db | engine | storage | backend | persistence | record | truth | choice | decision | option]
@@ -128,7 +128,8 @@ lists:
     - (may | might | could | can | whether to | whether [we] | if [we] | when [we] | once [we] | until [we]) [also|later|still|be] [<choose>] <it>
     - (consider* | evaluat* | investigat* | explor* | weigh* | compar* | between | either | candidate* | options | alternative*) [are|were|include*|:] [<choose>] [_ ,] [_ ,] [_ (and|or)] <it>
     - <it> [_] (may | might | could) [be]
-    - <it> ... <be> [also|only|still|being] (considered | evaluated | weighed | under _ | (a|an|one) [possible|viable] (option|candidate|alternative|possibility))
+    - <it> ... <be> [also|only|still|being] (considered | evaluated | weighed | under _ | (a|an|one|the) [possible|viable] (option|candidate|alternative|possibility|runner-up|fallback))
+    - (adr-* (chose | selected | picked | adopted) | previously | originally | formerly | today | currently) ... xsubject
     - xsubject [,] or [a|an] xrival | xrival [,] or [a|an] xsubject
     - xsubject [_] [_] [only] (for | in | as a) <trial> | (for | in) <trial> [,] ... xsubject | <trial> (use | uses | keep | run on) ... xsubject
     - xsubject [_] <later> | <later> ... xsubject
@@ -153,9 +154,14 @@ meanings:
     says:
       - <choose> ... xsubject
       - "(chosen | selected | <role>) [_] [_] [_] (: | - | <be>) [_] [_] [_] xsubject"
-      - xsubject ... (<be> ... (<role> | chosen | selected | adopted | used | accepted) | wins | replaces | supersedes | stores | holds | will (store|hold|replace|serve))
+      - xsubject ... (<be> ((the|our|its) ... <role> | [_] (chosen | selected | adopted | used | accepted)) | wins | replaces | supersedes | stores | holds | will (store|hold|replace|serve))
       - xsubject ~ (- | :) (chosen | selected) | xsubject (chosen | selected)
       - ^ xsubject [_] (. | as | for | with | via)
+      - (<role> , | namely | specifically) xsubject
+  # With no such sentence, a section's first may still be about the subject alone.
+  opening:
+    hints: [xsubject]
+    doubts: ["(we | will | to | ^) (use | adopt | choose | chose | select | pick | go with)", xsubject <be> (a | an), xsubject would]
   # A lead-in, heading or table header under which options are only listed, and the mark of the one that was taken.
   aside:
     says: [alternative* | reject* | option | options | candidates | considered | not chosen | why not | out of scope | future | revisit | non-goals]
@@ -184,11 +190,13 @@ meanings:
   behind:
     says:
       - incomplete | divergent | diverges | underspecified | stale* | blocked | misaligned | outdated | out (of date | of step | of sync) | out-of-date
-      - drift* | inconsistent | conflicts | contradicts | untouched | unchanged | unedited | as is | as-is | pending | outstanding | deferred
+      - drift* | inconsistent | conflicts | contradicts
       - still [_] (say* | name* | mention* | refer* | list* | assum* | describ* | specif* | state* | read* | use* | has | have | cite* | contain* | require* | need* | point*)
       - (not | never) [yet] [been|be] (aligned | update* | change* | edit* | touch* | modif* | revise* | migrate* | reflect*)
       - (left | leave | leaving) ... (alone | for | to) | no (change* | edit* | update*) [is|was|are] (needed | required | made)
       - (need* | require* | await*) [a|an|to be] (updat* | chang* | edit* | revis* | rework*) | (should | must | to) be (updated | changed | edited | revised)
+    hints: [untouched | unchanged | unedited | as is | as-is | pending | outstanding | deferred]
+    doubts: [updated | edited | changed | revised | rewrote | rewritten | now _]
     unless:
       - (no | not | nothing | none | without | no longer) ... (stale* | drift* | inconsistent | conflicts | contradicts | untouched | outdated | divergent | outstanding | pending | still _ [_])
       - (otherwise | rest ...) unchanged

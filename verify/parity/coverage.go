@@ -8,7 +8,7 @@ type coverage struct {
 }
 
 func (c *coverage) reduce(work *verify.Work, shape *Shape) {
-	for id, mentions := range c.Mentions(work.Created(c.Plans...), c.Requirements(work)) {
+	for id, mentions := range c.Mentions(work.Plans(c.Plans...), c.Requirements(work)) {
 		for _, mention := range mentions {
 			if mention.Test != "" {
 				shape.note(true, "covers %s", id)

@@ -13,7 +13,7 @@ import (
 )
 
 // mostRead bounds the bytes that are matched against phrases for one artifact.
-const mostRead = 64 << 10
+const mostRead = 24 << 10
 
 // Format is a suite's words for alignment findings.
 type Format struct {

@@ -23,23 +23,24 @@ const (
 )
 
 // mostRead bounds the bytes of one section that are matched against phrases.
-const mostRead = 64 << 10
+const mostRead = 16 << 10
 
 // Reader holds the compiled phrases.
 type Reader struct {
-	chosen, favoured, affirmed, aside, picked, superseded prose.Meaning
+	chosen, favoured, affirmed, opening, aside, picked, superseded prose.Meaning
 }
 
 // NewReader compiles the meanings that it needs from the catalog.
 func NewReader(catalog artifact.Catalog) (*Reader, error) {
 	r := &Reader{}
-	var failures [6]error
+	var failures [7]error
 	r.chosen, failures[0] = catalog.Meaning("chosen")
 	r.favoured, failures[1] = catalog.Meaning("favoured")
 	r.affirmed, failures[2] = catalog.Meaning("affirmed")
 	r.aside, failures[3] = catalog.Meaning("aside")
 	r.superseded, failures[4] = catalog.Meaning("superseded")
 	r.picked, failures[5] = catalog.Meaning("picked")
+	r.opening, failures[6] = catalog.Meaning("opening")
 	return r, cmp.Or(failures[:]...)
 }
 
@@ -69,7 +70,7 @@ func (r *Reader) Choose(section *markdown.Unit, subject, rivals artifact.Term) C
 			return Choice{Chosen: true, Statement: s}
 		case theirs == chosen:
 			return Choice{Statement: s}
-		case mine == favoured && theirs < favoured && i == 0:
+		case mine == favoured && theirs < favoured && i == 0 && says(r.opening, standIn(s.Text, subject, rivals)):
 			opening = Choice{Chosen: true, Statement: s}
 		case mine == dismissed && !r.Affirms(s.Text, subject):
 			opening, miss = Choice{}, Choice{Statement: s}

@@ -23,8 +23,12 @@ type Format struct {
 	Sections artifact.Phrases `yaml:"sections"`
 	// NotUnder are the headings under which none is.
 	NotUnder artifact.Phrases `yaml:"not_under"`
+	// Summaries are the headings under which findings may be given again, in short.
+	Summaries artifact.Phrases `yaml:"summaries"`
 	// Tallies are the columns of a table that counts or explains severities.
 	Tallies artifact.Phrases `yaml:"tallies"`
+	// Ledgers are the columns of a table that, without severities, records what was checked.
+	Ledgers artifact.Phrases `yaml:"ledgers"`
 	// Parts are labels within a finding, such as "Evidence", which begin no new one.
 	Parts     artifact.Phrases `yaml:"parts"`
 	FollowUps FollowUps        `yaml:"follow_ups"`

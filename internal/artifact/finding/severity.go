@@ -69,7 +69,9 @@ func (f Format) opening(value string) Severity {
 
 var (
 	separator = regexp.MustCompile(`[\[\]():|·,;—–]|\.(?: |$)| [-/] `)
-	shouted   = regexp.MustCompile(`^[^\pL]*([A-Z]{3,})\b|\b([A-Z]{3,})[^\pL]*$`)
+	// counted is "2 high".
+	counted = regexp.MustCompile(`^\W*\d+ `)
+	shouted   = regexp.MustCompile(`^[^\pL\pN]*([A-Z]{3,})\b *(\pL*)`)
 )
 
 // inTitle reads the severity that a title sets off: "[HIGH] …", "… (medium)",
@@ -94,14 +96,15 @@ func (f Format) inTitle(unit *markdown.Unit) (severity Severity, marked bool) {
 			candidates = append(candidates, segment)
 		}
 	}
-	if match := shouted.FindStringSubmatch(rest); match != nil {
-		candidates = append(candidates, match[1]+match[2])
+	// "HIGH findings have a follow-up" speaks of findings, and is none.
+	if match := shouted.FindStringSubmatch(rest); match != nil && !slices.Contains(f.Fillers, match[2]) {
+		candidates = append(candidates, match[1])
 	}
 	if key.Family != "" {
 		candidates = append(candidates, key.Family, key.Family+key.Number)
 	}
 	for _, candidate := range candidates {
-		if found := f.exactly(candidate); found > 0 {
+		if found := f.exactly(candidate); found > 0 && !counted.MatchString(candidate) {
 			sure := !key.IsZero() || candidate == strings.ToUpper(candidate) || strings.Contains(title, "["+candidate) || strings.Contains(title, "("+candidate)
 			if sure {
 				return found, true

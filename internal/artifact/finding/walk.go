@@ -103,10 +103,9 @@ func (w *walker) heading(heading *markdown.Unit, in context) {
 		w.group(heading, context{expected: true, summary: in.summary, severity: group})
 	case !named && !marked && w.labelledOnce(heading) == 0 && f.FollowUps.Sections.Head(heading) && !f.Sections.Opens(artifact.HeadingKey(heading.Text())):
 		w.readPlans(heading)
-	case !named && !marked && f.NotUnder.Head(heading) && (heading.Level == 2 || w.labelledOnce(heading) == 0 && len(strings.Fields(heading.Text())) < 4):
-		if listing {
-			w.walk(heading.Children(), context{summary: true})
-		}
+	case !named && !marked && w.isSection(heading, f.NotUnder) && (!listing || !f.Sections.Opens(artifact.HeadingKey(heading.Text()))):
+	case !named && !marked && w.isSection(heading, f.Summaries):
+		w.walk(heading.Children(), context{summary: true})
 	case w.holdsFindings(heading) || listing && (heading.Level == 2 || w.labelledOnce(heading) == 0):
 		w.walk(heading.Children(), context{expected: in.expected || listing || severity > 0, summary: in.summary, severity: cmp.Or(severity, in.severity)})
 	case severity > 0 || in.expected || w.labelledOnce(heading) > 0 || named && w.hasParts(heading):
@@ -114,6 +113,13 @@ func (w *walker) heading(heading *markdown.Unit, in context) {
 	default:
 		w.walk(heading.Children(), in)
 	}
+}
+
+// isSection tells a section called "Scope" from a finding called "Scope omits sign-in".
+func (w *walker) isSection(heading *markdown.Unit, names artifact.Phrases) bool {
+	const short = 4
+	return names.Head(heading) && (heading.Level == 2 || len(strings.Fields(heading.Text())) < short) &&
+		(names.Has(artifact.HeadingKey(heading.Text())) || w.labelledOnce(heading) == 0)
 }
 
 // group reads what stands under a severity. Prose alone there is one finding, unless it says that there are none.
@@ -206,7 +212,7 @@ func (w *walker) opens(unit *markdown.Unit, in context) (Severity, bool) {
 	spans := unit.Words().Spans
 	led := len(spans) > 0 && spans[0].Start == 0 && spans[0].Style == markdown.Emphasis
 	switch keyed := !record.KeyOf(unit).IsZero(); {
-	case w.saysNone(unit), w.isTally(unit), w.isPart(unit) && !labelled:
+	case w.saysNone(unit), w.isTally(unit), w.isAside(unit.Lead), w.isPart(unit) && !labelled:
 		return 0, false
 	case unit.Kind == markdown.Item:
 		return severity, in.expected || labelled || marked && severity > 0 || led && severity > 0 && int(severity) < len(w.format.Scale)
@@ -217,6 +223,12 @@ func (w *walker) opens(unit *markdown.Unit, in context) (Severity, bool) {
 	}
 	opening := severity > 0 && w.format.opening(unit.Title()) == severity
 	return severity, (opening || led && severity > 0) && (marked || in.expected && int(severity) < len(w.format.Scale))
+}
+
+// isAside reports whether a list's lead-in, such as "Verified:", makes it something other than findings.
+func (w *walker) isAside(lead *markdown.Unit) bool {
+	const short = 60
+	return lead != nil && len(lead.Source) < short && strings.HasSuffix(lead.Text(), ":") && w.format.NotUnder.In(lead.Text()) && !w.isPart(lead)
 }
 
 // isTally reports whether a line only counts findings: "High: 2, medium: 1".
@@ -263,7 +275,8 @@ func (w *walker) table(table *markdown.Unit, in context) {
 		return w.format.Tallies.Has(header.Text) || w.format.exactly(header.Text) > 0 && !w.format.isLabel(header.Text) && len(table.Body) > 0 &&
 			strings.Trim(table.Body[0].Cell(len(table.Cells())-1).Text, "0123456789") == ""
 	})
-	if tally || column < 0 && !in.expected {
+	ledger := in.severity == 0 && slices.ContainsFunc(table.Cells(), func(header markdown.Words) bool { return w.format.Ledgers.Has(header.Text) })
+	if tally || column < 0 && (!in.expected || ledger) {
 		return
 	}
 	for _, row := range table.Body {

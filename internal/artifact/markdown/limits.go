@@ -59,6 +59,8 @@ func (b *budget) inline(source string, line int) {
 type boundedBlocks struct {
 	parser.BlockParser
 	budget *budget
+	// opened is told the parent of each new block.
+	opened func(parent ast.Node)
 }
 
 func (p boundedBlocks) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
@@ -66,6 +68,7 @@ func (p boundedBlocks) Open(parent ast.Node, reader text.Reader, pc parser.Conte
 	if node != nil {
 		line, _ := reader.Position()
 		spend(&p.budget.blocks, 1, maxBlocks, line, "blocks")
+		p.opened(parent)
 		depth := 0
 		for above := parent; above != nil; above = above.Parent() {
 			if above.Kind() == ast.KindListItem || above.Kind() == ast.KindBlockquote {

@@ -33,23 +33,23 @@ func Parse(source string, firstLine int) (body Body, err error) {
 		return Body{}, &LimitError{Line: firstLine + maxLines, limit: fmt.Sprintf("%d lines", maxLines)}
 	}
 	f := flattener{source: source, firstLine: firstLine, reader: &inlineReader{blocks: parser.NewContext()}}
-	root := blockParser(&f.budget).Parse(text.NewReader([]byte(source)), parser.WithContext(f.reader.blocks))
+	root := f.blockParser().Parse(text.NewReader([]byte(source)), parser.WithContext(f.reader.blocks))
 	f.children(root, place{})
 	f.link()
 	return Body{Units: f.units}, nil
 }
 
 // blockParser is CommonMark without inline markup.
-func blockParser(b *budget) parser.Parser {
+func (f *flattener) blockParser() parser.Parser {
 	blocks := parser.DefaultBlockParsers()
 	for i, block := range blocks {
 		if inner, ok := block.Value.(parser.BlockParser); ok {
-			blocks[i].Value = boundedBlocks{inner, b}
+			blocks[i].Value = boundedBlocks{BlockParser: inner, budget: &f.budget, opened: f.drain}
 		}
 	}
 	return parser.NewParser(
 		parser.WithBlockParsers(blocks...),
-		parser.WithParagraphTransformers(util.Prioritized(boundedDefinitions{b}, 1)),
+		parser.WithParagraphTransformers(util.Prioritized(boundedDefinitions{&f.budget}, 1)),
 	)
 }
 
@@ -70,6 +70,15 @@ type flattener struct {
 type place struct {
 	item   *Unit
 	quoted bool
+}
+
+// drain takes finished blocks out of the tree while it is being built, which
+// spares goldmark a pass over their text. The last two may still change.
+func (f *flattener) drain(parent ast.Node) {
+	for parent.Kind() == ast.KindDocument && parent.ChildCount() > 2 {
+		f.block(parent.FirstChild(), place{})
+		parent.RemoveChild(parent, parent.FirstChild())
+	}
 }
 
 func (f *flattener) children(node ast.Node, in place) {
@@ -117,7 +126,7 @@ func (f *flattener) heading(node *ast.Heading, in place) {
 	lines, line := f.lines(node), f.lineOf(node)
 	source := strings.Join(lines, "\n")
 	underlined := len(lines) > 0 && !strings.HasSuffix(strings.TrimRight(f.source[:f.at], " \t"), "#")
-	if in != (place{}) || underlined && (len(lines) > 1 || strings.TrimRight(source, ".!?|") != source || strings.Contains(source, ": ")) {
+	if in != (place{}) || underlined && (len(lines) > 1 || strings.TrimRight(source, ".!?") != source || strings.ContainsAny(source, ":|*")) {
 		f.prose(lines, line, in)
 		return
 	}

@@ -15,6 +15,8 @@ type Tests struct {
 	Names artifact.Pattern `yaml:"names"`
 	// Labels are the columns and labels under which a description names a test too.
 	Labels artifact.Phrases `yaml:"labels"`
+	// OtherIDs open the ids that are no test's, even under such a label.
+	OtherIDs artifact.Phrases `yaml:"other_ids"`
 	// Untested open a cell, or what follows the id, or a heading, to say that there is no test.
 	Untested artifact.Phrases `yaml:"untested"`
 	Evasions record.Evasions  `yaml:"evasions"`
@@ -139,7 +141,12 @@ func (r planReading) named(units []*markdown.Unit) string {
 		if test := r.Names.Find(field.Value.Text); test != "" {
 			return test
 		}
-		if value := field.Value; len(value.Literals()) > 0 || len(strings.Fields(record.WithoutKeys(value.Text))) >= fewestWords {
+		for _, id := range Citations(field.Value.Text) {
+			if !r.OtherIDs.Opens(id.From.Area) && !slices.ContainsFunc(r.wanted, func(d Definition) bool { return d.ID.Area == id.From.Area }) {
+				return id.From.String()
+			}
+		}
+		if value := field.Value; len(value.Literals()) > 0 && len(Citations(value.Text)) == 0 || len(strings.Fields(record.WithoutKeys(value.Text))) >= fewestWords {
 			return value.Text
 		}
 	}

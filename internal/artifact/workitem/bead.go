@@ -2,6 +2,7 @@ package workitem
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
@@ -11,7 +12,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
-// mostBeads bounds the beads that one row of a plan is compared with.
+// mostBeads bounds the new beads of one file.
 const mostBeads = 500
 
 // bead is the part of a tracker's record that says what to do.
@@ -32,7 +33,10 @@ func (f Format) Beads(change tree.Change) ([]Item, *artifact.Fault) {
 			return nil, nil
 		}
 		doc := artifact.Parse(change.Path, change.After.Data)
-		return []Item{f.bead(change.Path, 1, bead{ID: doc.Name()}, doc.Units())}, doc.Refusal()
+		if fault := doc.CloseRefusal(); fault != nil {
+			return nil, fault
+		}
+		return []Item{f.bead(change.Path, 1, bead{ID: doc.Name()}, doc.Units())}, nil
 	}
 	old := map[string]bool{}
 	for line := range strings.Lines(textfile.Decode(change.Before.Data)) {
@@ -42,6 +46,7 @@ func (f Format) Beads(change tree.Change) ([]Item, *artifact.Fault) {
 		}
 	}
 	var items []Item
+	size := 0
 	for i, line := range strings.Split(textfile.Decode(change.After.Data), "\n") {
 		if line = strings.TrimSpace(line); line == "" || old[line] {
 			continue
@@ -52,6 +57,10 @@ func (f Format) Beads(change tree.Change) ([]Item, *artifact.Fault) {
 		}
 		if old[b.ID] || b.Type == "epic" {
 			continue
+		}
+		if size += len(b.Description) + len(b.Acceptance); size > artifact.MaxCloseBytes || len(items) == mostBeads {
+			text := fmt.Sprintf("the new beads are past the limit of %d beads and %d KiB", mostBeads, artifact.MaxCloseBytes>>10)
+			return nil, &artifact.Fault{Path: change.Path, Line: i + 1, Text: text}
 		}
 		body, err := markdown.Parse(textfile.Decode(b.Description+"\n\n# Acceptance\n\n"+b.Acceptance), 1)
 		if err != nil {
@@ -70,6 +79,6 @@ func (f Format) bead(path string, line int, b bead, units []*markdown.Unit) Item
 	key, _ := record.CutKey(b.Title)
 	return Item{
 		Path: path, Line: line, Title: strings.TrimSpace(b.ID + " " + b.Title), key: key, bead: b.ID,
-		fields: f.newReader(path).fields.Fields(units), free: markdown.Gather(units),
+		fields: f.newReader(path).fieldsOf(units), free: markdown.Gather(units),
 	}
 }

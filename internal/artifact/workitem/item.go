@@ -63,13 +63,19 @@ type Item struct {
 
 	key    record.Key
 	kind   markdown.Kind
-	fields []record.Field
+	fields []field
 	// units are all that the item says.
 	units []*markdown.Unit
 	// bead is a bead's id.
 	bead string
 	// free is a bead's text, in which files and commands need no label.
 	free markdown.Words
+}
+
+// field is a labelled value, with what its label introduces.
+type field struct {
+	record.Field
+	claims []claim
 }
 
 // Answer is what an item says for one field.
@@ -89,7 +95,7 @@ func (f Format) Answer(item Item, spec FieldSpec) Answer {
 	for _, shared := range []bool{false, true} {
 		answer := Answer{Line: item.Line}
 		for _, field := range item.fields {
-			if !slices.Contains(f.claims(field.Label), claim{field: spec.Name, shared: shared}) {
+			if !slices.Contains(field.claims, claim{field: spec.Name, shared: shared}) {
 				continue
 			}
 			names, form := f.names(field.Value, spec.Holds, shared)

@@ -91,7 +91,7 @@ func (r *planReader) run(siblings []*markdown.Unit, belongs func(*markdown.Unit)
 	for _, unit := range siblings[:length] {
 		units = append(units, unit.All()...)
 	}
-	if item := r.item(units); len(item.fields) > 0 {
+	if item := r.item(units); len(item.fields) >= leastFields(expected) {
 		r.items = append(r.items, item)
 	} else if expected {
 		r.entries = append(r.entries, item)
@@ -114,7 +114,7 @@ func (r *planReader) list(siblings []*markdown.Unit, length int, expected bool) 
 		switch {
 		case r.isGroup(entry):
 			r.walk(entry.Children(), expected)
-		case carried && (r.isRecord(entry, 1) || !r.opensWithField(entry)):
+		case carried && (!r.opensWithField(entry) || !r.fields.Labels(entry)[0].Colon):
 			r.items = append(r.items, r.item(entry.All()))
 		case expected && (entry.Checkbox || !record.KeyOf(entry).IsZero()):
 			r.entries = append(r.entries, r.item(entry.All()))
@@ -161,12 +161,19 @@ func (r *planReader) headings(headings []*markdown.Unit, expected bool) {
 			r.walk(heading.Children(), expected || heading.Level > 1)
 		default:
 			r.walk(heading.Children(), expected || keyed && r.Sections.Head(heading))
-			if len(r.items) == before && families[family(heading)] && (heading.Level > 2 || keyed && !isNumbered(heading)) {
-				r.items = append(r.items, r.item(heading.All()))
-			} else if len(r.items) == before && keyed && (expected || !isNumbered(heading)) {
-				r.entries = append(r.entries, r.item(heading.All()))
+			if len(r.items) == before && (heading.Level > 2 || keyed && !isNumbered(heading)) {
+				r.bare(heading, families[family(heading)])
 			}
 		}
+	}
+}
+
+// bare takes a heading that holds no item for one, if its like beside it are, and else for an entry.
+func (r *planReader) bare(heading *markdown.Unit, besideItems bool) {
+	if besideItems {
+		r.items = append(r.items, r.item(heading.All()))
+	} else {
+		r.entries = append(r.entries, r.item(heading.All()))
 	}
 }
 
@@ -200,13 +207,21 @@ func (r *planReader) isAside(heading *markdown.Unit) bool {
 	return r.NotUnder.Head(heading) && !named && (r.NotUnder.Has(artifact.HeadingKey(heading.Text())) && heading.Level == 2 || !r.isRecord(heading, full))
 }
 
+func (r *planReader) fieldsOf(units []*markdown.Unit) []field {
+	var fields []field
+	for _, found := range r.fields.Fields(units) {
+		fields = append(fields, field{Field: found, claims: r.claims[found.Label]})
+	}
+	return fields
+}
+
 func (r *planReader) item(units []*markdown.Unit) Item {
 	first := units[0]
 	item := Item{Path: r.path, Line: first.Line, Title: first.Title(), key: record.KeyOf(first), kind: first.Kind, units: units}
 	if first.Kind == markdown.Row {
-		item.Title = first.Cell(0).Text
+		item.Title = markdown.Join(first.Cells()[:min(len(first.Cells()), 2)], " ").Text
 	}
-	if item.fields = r.fields.Fields(units); first.Kind != markdown.Row && r.titleIsLabel(first) && len(item.fields) > 0 {
+	if item.fields = r.fieldsOf(units); first.Kind != markdown.Row && r.titleIsLabel(first) && len(item.fields) > 0 {
 		item.fields = item.fields[1:]
 	}
 	return item

@@ -17,22 +17,60 @@ func reconcile(items, entries []Item) []Item {
 	if len(items) == 0 {
 		return entries
 	}
-	items = mergeRows(items)
-	keys, families, sections := map[record.Key]bool{}, map[string]bool{}, map[*markdown.Unit]bool{}
+	looks, sections := map[look]bool{}, map[*markdown.Unit]bool{}
 	for _, item := range items {
-		keys[item.key], families[item.key.Family] = true, !item.key.IsZero() || families[item.key.Family]
-		if item.kind == markdown.Item {
-			sections[item.section()] = true
+		if item.bead == "" {
+			looks[item.look()], sections[item.section()] = true, true
 		}
 	}
+	items = mergeRows(items)
+	keys, families := map[record.Key]bool{}, map[string]bool{}
+	for _, item := range items {
+		if !item.key.IsZero() {
+			keys[item.key], families[item.key.Family] = true, true
+		}
+	}
+	elsewhere := map[*markdown.Unit][]Item{}
 	for _, entry := range entries {
-		refers := slices.ContainsFunc(record.Mentioned(markdown.Gather(entry.units).Text), func(key record.Key) bool { return keys[key] })
-		undetailed := !keys[entry.key] && !entry.key.IsZero() && families[entry.key.Family] && (entry.key.Family != "" || entry.kind == markdown.Row)
-		if beside := entry.kind == markdown.Item && entry.units[0].Number > 0 && sections[entry.section()]; undetailed || beside && !refers {
+		restates := slices.ContainsFunc(record.Mentioned(entry.Title), func(key record.Key) bool { return keys[key] }) || entry.kind == markdown.Row && keys[entry.key]
+		switch {
+		case restates && (entry.kind == markdown.Item || entry.kind == markdown.Row || !looks[entry.look()]):
+		case looks[entry.look()], !entry.key.IsZero() && families[entry.key.Family] && (entry.key.Family != "" || entry.kind == markdown.Row):
 			items = append(items, entry)
+		case entry.kind == markdown.Item && entry.key.Family == "" && !sections[entry.section()] && len(looks) > 0:
+			elsewhere[entry.units[0].Parent] = append(elsewhere[entry.units[0].Parent], entry)
+		}
+	}
+	// A longer list of work in another section is the plan; the items with fields are a sample of it.
+	detailed := len(items)
+	for _, entry := range entries {
+		if list := elsewhere[entry.units[0].Parent]; len(list) > 2*detailed && list[0].Line == entry.Line {
+			items = append(items, list...)
 		}
 	}
 	return items
+}
+
+// look is the same for items that are set out alike, such as the headings "Task 1" and "Task 2".
+type look struct {
+	kind     markdown.Kind
+	level    int
+	numbered bool
+	// lead is the word before a key's number. Without one, only items of one section look alike.
+	lead    string
+	section *markdown.Unit
+}
+
+func (i Item) look() look {
+	first := i.units[0]
+	l := look{kind: first.Kind, level: first.Level, numbered: !i.key.IsZero()}
+	if key, _ := record.CutKey(i.Title); !key.IsZero() {
+		l.lead = i.Title[:strings.IndexAny(i.Title, "0123456789")]
+	}
+	if l.lead == "" {
+		l.section = i.section()
+	}
+	return l
 }
 
 // section is the top-level section that holds an item.
@@ -105,5 +143,5 @@ func (i Item) gathers(details []Item, byKey map[record.Key]int, cited map[record
 	text := i.units[0].Text()
 	return cited[i.key] ||
 		slices.ContainsFunc(record.Mentioned(text), func(key record.Key) bool { return byKey[key] > 0 && byKey[key] <= len(details) }) ||
-		slices.ContainsFunc(details[max(0, len(details)-mostBeads):], func(d Item) bool { return d.bead != "" && strings.Contains(text, d.bead) })
+		slices.ContainsFunc(details, func(d Item) bool { return d.bead != "" && strings.Contains(text, d.bead) })
 }
