@@ -99,7 +99,7 @@ lists:
   sqlite: [sqlite*]
   mongodb: [mongo*]
   record: [adr*, decision, decisions, <sqlite>]
-  change: [supersed*, replac*, overrid*, overturn*, revers*, revisit*, reopen*, amend*, retir*, deprecat*, overrul*, revok*, rescind*, reconsider*]
+  change: [supersed*, supersession, replac*, overrid*, overturn*, revers*, revisit*, reopen*, amend*, retir*, deprecat*, overrul*, revok*, rescind*, reconsider*]
   clash:
     - (conflict*|contradict*|clash*|incompatib*|inconsisten*|violat*|collid*|collision|contraven*|irreconcilable|contrary|mismatch*|misalign*|breach*|diverg*|tension|disagree*|opposite|opposition|oppos* ... <record>)
     - (at odds|at variance|(fight*|jar*|interfer*) with|the other way|competing|competes with|at cross purposes|off the table|mutually exclusive|out of (line|step))
@@ -236,6 +236,7 @@ meanings:
       - (<denial>|instead of|rather than|reject*|unlike|avoid*|(not|never|without) [<adverb>] (use|using|<need>|adopt*|introduc*|add*|depend* on|mov* to|switch* to)) <mongodb>
       - <mongodb> ... (<be> [<adverb>] (not|rejected|excluded|out of scope|ruled out)|(must|will|shall) not)
       - (out of scope|non-goal*|not in scope|alternatives) ... <pause> ~ <mongodb>
+      - <mongodb> ~ (but|however|instead) ~ (keep*|stay*|remain*|use|uses) ... <sqlite>
 
   retired:
     says:
@@ -265,6 +266,7 @@ meanings:
       - <mongodb> ~ (but|however|while|whereas|yet) ~ adr* ... <sqlite>
       - <record> ~ so <we> ((can|will) not|am not going to) ... (add|write|create|require|spec*|make)
       - not ... (while|as long as|until|unless|under|given) ... adr*
+      - (pending|until|await*|contingent on|subject to) ... (<change> ... <record>|<record> ... <change>)
     unless:
       - <denial> <clash>
       - (not|no|never) (<be>|<could>) [<filler>] <clash>
@@ -276,6 +278,7 @@ meanings:
       - (merge|write|edit|version|sync|update|naming|name|port|git|key|id|409|constraint|schema|validation) <clash>
       - <clash> (resolution|handling|error*|response*|status)
       - (conflict-free|conflictless)
+      - <clash> with ... <pause> (none|no|n or a) (.|<pause>)
     hints:
       - (problem|issue|catch|snag|trouble|blocker|obstacle|wrinkle|hitch|can not|will not|stop*|held off|paus*) ~ adr* ~ (<sqlite>|<mongodb>)
       - adr* ~ (<sqlite>|<mongodb>) ~ (problem|blocker|obstacle|can not|will not|would not|not (possible|allowed|an option|work))
