@@ -72,7 +72,6 @@ func (m *root) interrupt() {
 		m.askToQuit()
 		return
 	}
-	m.interrupted.Store(true)
 	m.quit()
 }
 

@@ -3,6 +3,8 @@ package tui
 import (
 	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/graph"
+	"github.com/helix-bench/helix-bench/tui/internal/matrix"
+	"github.com/helix-bench/helix-bench/tui/internal/runs"
 	"github.com/helix-bench/helix-bench/tui/internal/screen"
 )
 
@@ -16,5 +18,7 @@ type tab struct {
 func newTabs(d *desk.Desk) []tab {
 	return []tab{
 		{"Graph", []screen.Screen{graph.New(d)}},
+		{"Matrix", []screen.Screen{matrix.New(d)}},
+		{"Runs", []screen.Screen{runs.New(d)}},
 	}
 }

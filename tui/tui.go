@@ -25,7 +25,7 @@ const (
 
 // Run shows the workbench until the user quits, ctx ends or a signal comes. It
 // returns once the terminal is restored and all that it started has ended, with
-// context.Canceled if it was interrupted.
+// context.Canceled if ctx or a signal ended it.
 func Run(ctx context.Context, bench *sweep.Bench) error {
 	tasks := task.NewRunner(context.WithoutCancel(ctx))
 	return run(ctx, newRoot(bench, tasks))

@@ -25,9 +25,9 @@ func (d *Desk) CancelKey() keys.Binding {
 	}
 }
 
-// Request asks for some scenarios, or for all, as the choice stands.
-func (d *Desk) Request(scenarios ...string) sweep.Request {
-	return sweep.Request{Scenarios: scenarios, Runtimes: []string{d.Runtime}, Rehearse: d.Rehearse, Strict: d.Strict}
+// Request asks for some scenarios, or for all.
+func (c Choice) Request(scenarios ...string) sweep.Request {
+	return sweep.Request{Scenarios: scenarios, Runtimes: []string{c.Runtime}, Rehearse: c.Rehearse, Strict: c.Strict}
 }
 
 // Start plans a sweep, asks for the skill and for consent where they are

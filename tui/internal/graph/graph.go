@@ -2,6 +2,7 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -42,17 +43,13 @@ func New(d *desk.Desk) *Screen {
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
 	none := keys.Unless(len(s.matching()) > 0, "no scenario matches the filter; / changes it")
-	idle := none
-	if idle == "" {
-		idle = s.desk.Busy()
-	}
+	idle := cmp.Or(none, s.desk.Busy())
 	move := keys.Move(s)
 	move.Bindings = append(move.Bindings,
 		keys.Binding{Keys: "left h", Help: "To the column on the left", Do: func() { s.cross(-1) }},
 		keys.Binding{Keys: "right l", Help: "To the column on the right", Do: func() { s.cross(1) }},
-		keys.Binding{Keys: "J", Help: "Scroll the details down", Do: func() { s.details.Move(3) }},
-		keys.Binding{Keys: "K", Help: "Scroll the details up", Do: func() { s.details.Move(-3) }},
 	)
+	move.Bindings = append(move.Bindings, keys.Details(&s.details)...)
 	return []keys.Group{{Title: "Graph", Bindings: []keys.Binding{
 		{Keys: "enter", Help: "Open the scenario, with its last result", Footer: "open", Why: none, Do: s.open},
 		{Keys: "r", Help: "Run the scenario, and watch it", Footer: "run", Why: idle, Do: s.run},
@@ -149,14 +146,4 @@ func (s *Screen) cross(side int) {
 // key names the scenario's first trial on the chosen runtime.
 func (s *Screen) key(n *node) recordings.Key {
 	return recordings.Key{Scenario: n.ID, Runtime: s.desk.Runtime, Trial: 1, Arm: recordings.WithSkill}
-}
-
-func (s *Screen) walk() {
-	var ids []string
-	for _, n := range s.matching() {
-		ids = append(ids, n.ID)
-	}
-	request := s.desk.Request(ids...)
-	request.Jobs = 1
-	s.desk.Start(request, func(*desk.Run) { s.following = true })
 }

@@ -1,4 +1,41 @@
 package graph
 
-func (s *Screen) open() {}
-func (s *Screen) run()  {}
+import (
+	"github.com/helix-bench/helix-bench/tui/internal/desk"
+	"github.com/helix-bench/helix-bench/tui/internal/scenario"
+)
+
+// open shows the scenario at work if it is, and otherwise its last result.
+func (s *Screen) open() {
+	run, key := s.desk.Run, s.key(s.chosen)
+	entry, ran := s.last(s.chosen.ID)
+	recording := entry.Recording
+	switch atWork, live := run.AtWork(key); {
+	case live != nil:
+		recording, key = run.Recording, atWork
+	case run.Queued(key):
+		recording = run.Recording
+	case ran:
+		key = entry.Cell.Key
+	default:
+		recording = nil
+	}
+	s.desk.Push(scenario.New(s.desk, recording, key, s.desk.Choice))
+}
+
+func (s *Screen) run() {
+	key, choice := s.key(s.chosen), s.desk.Choice
+	s.desk.Start(choice.Request(key.Scenario), func(run *desk.Run) {
+		s.desk.Push(scenario.New(s.desk, run.Recording, key, choice))
+	})
+}
+
+func (s *Screen) walk() {
+	var ids []string
+	for _, n := range s.matching() {
+		ids = append(ids, n.ID)
+	}
+	request := s.desk.Request(ids...)
+	request.Jobs = 1
+	s.desk.Start(request, func(*desk.Run) { s.following = true })
+}

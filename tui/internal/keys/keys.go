@@ -82,3 +82,11 @@ func Move(m Mover) Group {
 
 // Label is all of the action's keys on one line.
 func (b Binding) Label() string { return strings.Join(b.Names(), " ") }
+
+// Details is the keys for a pane of details, which never has the focus.
+func Details(m Mover) []Binding {
+	return []Binding{
+		{Keys: "J", Help: "Scroll the details down", Do: func() { m.Move(3) }},
+		{Keys: "K", Help: "Scroll the details up", Do: func() { m.Move(-3) }},
+	}
+}

@@ -95,3 +95,11 @@ func Highlight(line string, under lipgloss.Style) string {
 	open, _, _ := strings.Cut(under.Render("|"), "|")
 	return open + reset.ReplaceAllLiteralString(line, ansi.ResetStyle+open) + ansi.ResetStyle
 }
+
+// ClipStart cuts a line that is too wide at its start, as suits a path.
+func ClipStart(line string, width int) string {
+	if over := Width(line) - width; over > 0 {
+		return ansi.TruncateLeft(line, over+1, "…")
+	}
+	return line
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 	"github.com/helix-bench/helix-bench/verify"
+	"github.com/helix-bench/helix-bench/verify/parity"
 )
 
 // Check is a criterion's mark and id, and the text that follows them.
@@ -129,4 +130,22 @@ func Options(run recordings.Run) string {
 	add(run.Regrades != "", "regraded")
 	add(len(run.Merges) > 0, "merged")
 	return strings.Join(words, ", ")
+}
+
+// Differences adds what runtimes disagree on, or says that they agree.
+func Differences(t *theme.Theme, sheet *pane.Sheet, comparison parity.Comparison) {
+	const most = 60
+	list := func(mark string, lines []string) {
+		for _, line := range lines[:min(len(lines), most)] {
+			sheet.Item(mark+" ", pane.Safe(line))
+		}
+		if len(lines) > most {
+			sheet.Say(t.Muted.Render(fmt.Sprintf("… %d more; `helix-bench report` lists them all", len(lines)-most)))
+		}
+	}
+	if len(comparison.Differences) == 0 {
+		sheet.Item(t.Mark(recordings.Pass)+" ", "They agree on all that must be equal.")
+	}
+	list(t.Bad.Render("≠"), comparison.Differences)
+	list(t.Warn.Render("≈"), comparison.Deviations)
 }

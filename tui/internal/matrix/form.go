@@ -1,0 +1,133 @@
+package matrix
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"charm.land/huh/v2"
+
+	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/tui/internal/desk"
+	"github.com/helix-bench/helix-bench/tui/internal/dialog"
+	"github.com/helix-bench/helix-bench/tui/internal/pane"
+)
+
+// option is a switch of a sweep.
+type option string
+
+const (
+	rehearse     option = "Rehearse: agents talk to a scripted model, for nothing"
+	strict       option = "Strict: a deviation from a criterion's letter fails it"
+	chain        option = "Chain: each scenario starts from its parent's output"
+	withoutSkill option = "Also run without the skill, to see what it contributes"
+)
+
+// answers are what the form holds, as typed.
+type answers struct {
+	runtimes, scenarios                  []string
+	options                              []option
+	trials, jobs, timeout, budget, atRef string
+}
+
+func (s *Screen) firstAnswers() *answers {
+	a := &answers{runtimes: []string{s.desk.Runtime}, trials: "1", jobs: strconv.Itoa(sweep.DefaultJobs)}
+	for _, scenario := range s.desk.Bench.Suite.Scenarios {
+		a.scenarios = append(a.scenarios, scenario.ID)
+	}
+	if s.desk.Rehearse {
+		a.options = append(a.options, rehearse)
+	}
+	if s.desk.Strict {
+		a.options = append(a.options, strict)
+	}
+	return a
+}
+
+func (s *Screen) askSweep() {
+	if s.asked == nil {
+		s.asked = s.firstAnswers()
+	}
+	a := *s.asked
+	s.desk.Ask(&dialog.Form{Title: "Start a sweep", Verb: "start", Groups: s.pages(&a), Submit: func() error {
+		request, err := a.request()
+		if err == nil {
+			s.asked = &a
+			s.desk.Start(request, func(*desk.Run) { s.id = "" })
+		}
+		return err
+	}})
+}
+
+func (s *Screen) pages(a *answers) []*huh.Group {
+	var runtimes, scenarios []huh.Option[string]
+	for _, r := range s.desk.Runtimes {
+		runtimes = append(runtimes, huh.NewOption(pane.Fit(pane.Safe(r.Name), 20)+r.State(), r.Name))
+	}
+	for _, scenario := range s.desk.Bench.Suite.Scenarios {
+		scenarios = append(scenarios, huh.NewOption(pane.Safe(scenario.Label()), scenario.ID))
+	}
+	list := func(title string, options []huh.Option[string], value *[]string) *huh.Group {
+		return huh.NewGroup(huh.NewMultiSelect[string]().Title(title).Description("ctrl+a ticks all or none").
+			Filterable(false).Value(value).Options(options...).Validate(someOf))
+	}
+	line := func(title, hint string, value *string) huh.Field {
+		return huh.NewInput().Title(pane.Fit(title, 12)).Prompt("› ").Placeholder(hint).Inline(true).Value(value)
+	}
+	return []*huh.Group{
+		list("Runtimes (1 of 3)", runtimes, &a.runtimes),
+		list("Scenarios (2 of 3)", scenarios, &a.scenarios),
+		huh.NewGroup(
+			huh.NewMultiSelect[option]().Title("Options (3 of 3)").Filterable(false).Value(&a.options).
+				Options(huh.NewOptions(rehearse, strict, chain, withoutSkill)...).Height(6),
+			line("Trials", "1", &a.trials),
+			line("Jobs", "cells at once", &a.jobs),
+			line("Timeout", "for each cell, such as 10m", &a.timeout),
+			line("Budget", "none; dollars as $5, or tokens as 200000", &a.budget),
+			line("Skill ref", "the files as they are; or a git ref", &a.atRef),
+		),
+	}
+}
+
+func someOf(ticked []string) error {
+	if len(ticked) == 0 {
+		return errors.New("tick at least one, with space")
+	}
+	return nil
+}
+
+func (a *answers) request() (request sweep.Request, err error) {
+	if len(a.runtimes) == 0 || len(a.scenarios) == 0 {
+		return request, errors.New("tick at least one runtime and one scenario")
+	}
+	has := func(o option) bool { return slices.Contains(a.options, o) }
+	request = sweep.Request{
+		Runtimes: a.runtimes, Scenarios: a.scenarios, SkillRef: strings.TrimSpace(a.atRef),
+		Rehearse: has(rehearse), Strict: has(strict), Chain: has(chain), WithoutSkill: has(withoutSkill),
+	}
+	var errs [4]error
+	request.Trials, errs[0] = positive("Trials", "a whole number", a.trials, strconv.Atoi)
+	request.Jobs, errs[1] = positive("Jobs", "a whole number", a.jobs, strconv.Atoi)
+	request.Timeout, errs[2] = positive("Timeout", "a time, such as 90s or 10m,", a.timeout, time.ParseDuration)
+	if dollars, ok := strings.CutPrefix(strings.TrimSpace(a.budget), "$"); ok && dollars != "" {
+		request.Budget.USD, errs[3] = positive("Budget", "an amount", dollars, func(text string) (float64, error) { return strconv.ParseFloat(text, 64) })
+	} else {
+		request.Budget.Tokens, errs[3] = positive("Budget", "$ and an amount, or a count of tokens,", a.budget, func(text string) (int64, error) { return strconv.ParseInt(text, 10, 64) })
+	}
+	return request, cmp.Or(errs[:]...)
+}
+
+// positive reads a field, and gives 0 for one that is left empty.
+func positive[N ~int | ~int64 | ~float64](name, form, text string, parse func(string) (N, error)) (N, error) {
+	if text = strings.TrimSpace(text); text == "" {
+		return 0, nil
+	}
+	if n, err := parse(text); err == nil && n > 0 {
+		return n, nil
+	}
+	return 0, fmt.Errorf("%s must be %s above 0, not %q", name, form, text)
+}

@@ -1,0 +1,125 @@
+// Package parity sets two runtimes' work on a scenario side by side.
+package parity
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/tui/internal/desk"
+	"github.com/helix-bench/helix-bench/tui/internal/dialog"
+	"github.com/helix-bench/helix-bench/tui/internal/document"
+	"github.com/helix-bench/helix-bench/tui/internal/keys"
+	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/task"
+	"github.com/helix-bench/helix-bench/tui/internal/theme"
+	"github.com/helix-bench/helix-bench/tui/internal/wording"
+)
+
+// Screen is the differences above two documents.
+type Screen struct {
+	desk      *desk.Desk
+	recording *recordings.Recording
+	info      recordings.ScenarioInfo
+	wanted    choice
+	sides     task.Query[choice, sides]
+
+	differences pane.Text
+	docs        [2]*document.Pane
+	// pair is the files in view, and focus the side that a search or a change of view is for.
+	pair, focus int
+}
+
+// New opens on the two runtimes that differ most.
+func New(d *desk.Desk, recording *recordings.Recording, info recordings.ScenarioInfo) *Screen {
+	return &Screen{desk: d, recording: recording, info: info, docs: [2]*document.Pane{document.New(d), document.New(d)}, focus: 1}
+}
+
+// Keys implements screen.Screen.
+func (s *Screen) Keys() []keys.Group {
+	pairs, move := len(s.sides.Value.pairs), keys.Move(s)
+	move.Bindings = append(move.Bindings, keys.Details(&s.differences)...)
+	one := keys.Unless(pairs > 1, "neither runtime changed a file")
+	return []keys.Group{{Title: "Parity", Bindings: []keys.Binding{
+		{Keys: "]", Help: "The next pair of files", Footer: "next file", Why: one, Do: func() { s.pair = (s.pair + 1) % pairs }},
+		{Keys: "[", Help: "The previous pair of files", Why: one, Do: func() { s.pair = (s.pair + pairs - 1) % pairs }},
+		{Keys: "tab left right h l", Help: "The other side, for a search or a change of view", Footer: "side", Do: func() { s.focus = 1 - s.focus }},
+		{
+			Keys: "t", Help: "Compare other runtimes, or another trial", Footer: "runtimes", Do: s.pick,
+			Why: keys.Unless(len(s.sides.Value.others) > 1, "only these two have finished"),
+		},
+	}}, s.docs[s.focus].Keys(), move}
+}
+
+// Move scrolls both sides.
+func (s *Screen) Move(steps int) {
+	for _, doc := range s.docs {
+		doc.Move(steps)
+	}
+}
+
+// Page implements keys.Mover.
+func (s *Screen) Page() int { return s.docs[0].Page() }
+
+func (s *Screen) pick() {
+	others := s.sides.Value.others
+	s.desk.Ask(&dialog.Picker{Title: "Compare (the least alike first)", Options: func(t *theme.Theme) (options []dialog.Option) {
+		for _, other := range others {
+			options = append(options, dialog.Option{
+				Label: pane.Safe(other.runtimes[0] + " and " + other.runtimes[1]), Note: t.Muted.Render(fmt.Sprintf("trial %d", other.trial)),
+				Pick: func() { s.wanted = other },
+			})
+		}
+		return options
+	}})
+}
+
+// Draw implements screen.Screen.
+func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
+	recording, info, wanted := s.recording, s.info, s.wanted
+	if s.sides.Want(s.desk.Tasks(), wanted, func(context.Context) (sides, error) { return read(recording, info, wanted) }) {
+		s.pair = 0
+	}
+	box, both := pane.Box{Title: info.Label() + " · parity"}, s.sides.Value
+	if !s.sides.Ready || s.sides.Err != nil {
+		if inside := c.Box(area, box); s.sides.Err != nil {
+			c.Empty(inside, s.sides.Err.Error(), "Press esc to go back, and run the scenario again.")
+		}
+		return
+	}
+	sheet := c.Sheet(area.Inset(1, 1))
+	wording.Differences(c.Theme, sheet, both.comparison)
+	box.Note = wording.Status(c.Theme, recordings.StatusOf(both.comparison.Status), score.Parity{Comparison: both.comparison}.Summary())
+	if box.Foot = c.Muted.Render(fmt.Sprintf("file %d of %d", s.pair+1, len(both.pairs))); recording.Plan.Trials > 1 {
+		box.Foot = c.Dots(c.Muted.Render(fmt.Sprintf("trial %d", both.trial)), box.Foot)
+	}
+	top, rest := area.Top(min(len(sheet.Lines)+2, area.H/3))
+	s.differences.Draw(c, c.Box(top, box), sheet.Lines)
+	left, right := rest.Left(rest.W / 2)
+	for side, area := range []pane.Rect{left, right} {
+		name, area := area.Top(1)
+		cell := both.cells[side]
+		c.Put(name.Inset(2, 0), c.Dots(c.Strong.Render(desk.Label(cell.Runtime, cell.Source)), wording.Result(c.Theme, cell)))
+		s.docs[side].Show(s.content(side))
+		s.docs[side].Draw(c, area, pane.Box{Focused: side == s.focus, Focus: func() { s.focus = side }})
+	}
+}
+
+// content is one side of the pair. Its diff is from the other side.
+func (s *Screen) content(side int) document.Content {
+	both := s.sides.Value
+	paths, mine, theirs := both.pairs[s.pair], both.works[side], both.works[1-side]
+	content := document.Content{Name: "No such file", Empty: both.runtimes[side] + " wrote nothing like it."}
+	switch {
+	case paths == [2]string{}:
+		content = document.Content{Name: "Reply", Text: mine.Reply, Before: theirs.Reply, Markdown: true, Empty: "The runtime gave no reply."}
+	case paths[side] != "":
+		other, _ := theirs.End.Get(paths[1-side])
+		content = document.File(paths[side], mine.End, mine.End)
+		content.Before = other.Data
+	}
+	content.Compared = content.Before != content.Text
+	content.Key = fmt.Sprint(both.choice, s.pair)
+	return content
+}

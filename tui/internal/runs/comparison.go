@@ -1,0 +1,147 @@
+package runs
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/tui/internal/desk"
+	"github.com/helix-bench/helix-bench/tui/internal/keys"
+	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/scenario"
+	"github.com/helix-bench/helix-bench/tui/internal/task"
+	"github.com/helix-bench/helix-bench/tui/internal/wording"
+)
+
+// Comparison shows what got worse or better from one run to a later one.
+type Comparison struct {
+	desk          *desk.Desk
+	before, after string
+	result        task.Query[int, compared]
+	list          pane.List
+	// all also lists the criteria that stayed the same.
+	all bool
+}
+
+type compared struct {
+	score.Comparison
+	after summary
+	// changed are the shifts other than Same.
+	changed []score.Shift
+}
+
+// NewComparison takes the ids of two runs.
+func NewComparison(d *desk.Desk, before, after string) *Comparison {
+	s := &Comparison{desk: d, before: before, after: after}
+	s.list.OnOpen = s.open
+	return s
+}
+
+func compare(store *recordings.Store, beforeID, afterID string) (c compared, err error) {
+	before := summarise(store, beforeID)
+	c.after = summarise(store, afterID)
+	if err = cmp.Or(before.err, c.after.err); err == nil {
+		c.Comparison, err = score.Compare(before.card, c.after.card)
+	}
+	for _, trend := range []score.Trend{score.Worse, score.Better, score.Inconclusive} {
+		c.changed = append(c.changed, slices.DeleteFunc(slices.Clone(c.Shifts), func(s score.Shift) bool { return s.Trend != trend })...)
+	}
+	return c, err
+}
+
+func (s *Comparison) shifts() []score.Shift {
+	if s.all {
+		return s.result.Value.Shifts
+	}
+	return s.result.Value.changed
+}
+
+// Keys implements screen.Screen.
+func (s *Comparison) Keys() []keys.Group {
+	return []keys.Group{{Title: "Comparison", Bindings: []keys.Binding{
+		{Keys: "enter", Help: "Open the scenario in the later run", Footer: "open", Why: keys.Unless(len(s.shifts()) > 0, "nothing is listed"), Do: s.open},
+		{Keys: "a", Help: "List all criteria, or only those that changed", Footer: "all or changed", Do: func() { s.all, s.list.Index = !s.all, 0 }},
+	}}, keys.Move(&s.list)}
+}
+
+func (s *Comparison) open() {
+	shift, after := s.shifts()[s.list.Index], s.result.Value.after
+	for _, rate := range after.card.Rates {
+		if rate.Scenario == shift.Scenario && rate.Runtime == shift.Runtime && rate.Arm == shift.Arm {
+			s.desk.Push(scenario.Recorded(s.desk, after.recording, rate.Gravest.Key))
+			return
+		}
+	}
+}
+
+// Draw implements screen.Screen.
+func (s *Comparison) Draw(c *pane.Canvas, area pane.Rect) {
+	store, before, after := s.desk.Bench.Store, s.before, s.after
+	s.result.Want(s.desk.Tasks(), s.desk.Revision, func(context.Context) (compared, error) { return compare(store, before, after) })
+	box, result := pane.Box{Title: before + " → " + after}, s.result.Value
+	if !s.result.Ready || s.result.Err != nil {
+		if inside := c.Box(area, box); s.result.Err != nil {
+			c.Empty(inside, s.result.Err.Error(), "Press esc, and choose two runs of the same runtime.")
+		}
+		return
+	}
+	sheet := c.Sheet(area.Inset(1, 1))
+	sheet.Say(headline(c, result))
+	for _, line := range result.Unjudged {
+		sheet.Item(c.Warn.Render("… "), "not graded in the later run: "+pane.Safe(line))
+	}
+	for _, note := range result.Notes {
+		sheet.Item(c.Muted.Render("· "), c.Muted.Render(pane.Safe(note)))
+	}
+	top, rest := area.Top(min(len(sheet.Lines)+2, area.H/2))
+	c.Put(c.Box(top, box).Inset(1, 0), sheet.Lines...)
+	inside, shifts := c.Box(rest, pane.Box{Title: "Criteria", Note: c.Muted.Render("passes before → after"), Focused: true}), s.shifts()
+	if len(shifts) == 0 {
+		c.Empty(inside, "Nothing changed", "Press a to list every criterion.")
+	}
+	s.list.Draw(c, inside, len(shifts), true, func(i int) []string { return []string{shiftLine(c, shifts[i], inside.W-2)} })
+}
+
+func headline(c *pane.Canvas, result compared) string {
+	counts := map[score.Trend]int{}
+	for _, shift := range result.Shifts {
+		counts[shift.Trend]++
+	}
+	verdict := wording.Verdict(c.Theme, score.Incomplete)
+	switch result.Verdict() {
+	case score.Failed:
+		verdict = wording.Status(c.Theme, recordings.Fail, "a regression")
+	case score.Passed:
+		verdict = wording.Status(c.Theme, recordings.Pass, "no regression")
+	}
+	return c.Dots(verdict, fmt.Sprintf("%d worse, %d better, %d inconclusive, %d the same",
+		counts[score.Worse], counts[score.Better], counts[score.Inconclusive], counts[score.Same]))
+}
+
+func shiftLine(c *pane.Canvas, shift score.Shift, width int) string {
+	trend := c.Muted.Render("= same")
+	switch shift.Trend {
+	case score.Worse:
+		trend = c.Bad.Render("▼ worse")
+	case score.Better:
+		trend = c.Good.Render("▲ better")
+	case score.Inconclusive:
+		trend = c.Warn.Render("? inconclusive")
+	}
+	id, runtime := shift.Check, shift.Runtime
+	if id == score.Overall {
+		id = shift.Scenario
+	}
+	if shift.Arm == recordings.WithoutSkill {
+		runtime += " no skill"
+	}
+	title := c.Muted.Render(pane.Safe(id)) + " " + pane.Safe(shift.Title)
+	if shift.Advisory {
+		title += c.Muted.Render(" (advisory)")
+	}
+	return pane.Fit(trend, 15) + pane.Fit(shift.Before.String()+" → "+shift.After.String(), 14) +
+		pane.Fit(pane.Safe(runtime), min(22, width/6)) + " " + title
+}
