@@ -51,7 +51,7 @@ func (a *app) runsCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().UintVar(&limit, "limit", 0, "list only the newest `N`")
-	cmd.AddCommand(a.showCellCommand(), a.checkoutCommand(), a.pruneCommand())
+	cmd.AddCommand(a.showCellCommand(), a.checkoutCommand(), a.replayCommand(), a.pruneCommand())
 	return cmd
 }
 

@@ -1,0 +1,140 @@
+package recordings
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/tree"
+)
+
+// Origin says whose work a cell is.
+type Origin struct {
+	Scenario string       `json:"scenario"`
+	Runtime  string       `json:"runtime"`
+	Source   agent.Source `json:"source"`
+	Arm      Arm          `json:"arm"`
+	Model    string       `json:"model,omitempty"`
+	// Run is empty for an answer that was taken from the suite.
+	Run    string `json:"run,omitempty"`
+	Strict bool   `json:"strict,omitempty"`
+}
+
+// Export is one cell as a file that needs no store, for a tape to replay. It
+// holds no transcript and no verdict: whoever replays it checks it again.
+type Export struct {
+	Origin
+	Work
+}
+
+type exportFile struct {
+	header
+	Origin
+	Prompt       string          `json:"prompt"`
+	Reply        string          `json:"reply"`
+	Events       []outcome.Event `json:"events,omitempty"`
+	ReportsTools bool            `json:"reports_tools,omitempty"`
+	Start        []exportedFile  `json:"start"`
+	Written      []exportedFile  `json:"written"`
+	Deleted      []exportedFile  `json:"deleted,omitempty"`
+}
+
+// exportedFile has a raw form of its path and content, for what JSON cannot spell.
+type exportedFile struct {
+	Path    string    `json:"path"`
+	RawPath []byte    `json:"raw_path,omitempty"`
+	Kind    tree.Kind `json:"kind,omitempty"`
+	Text    string    `json:"text,omitempty"`
+	Raw     []byte    `json:"raw,omitempty"`
+}
+
+// Export takes a cell that was graded out of its run.
+func (r *Recording) Export(cell Cell) (Export, error) {
+	if !cell.Status.Graded() {
+		return Export{}, fmt.Errorf("%s in run %s has no finished turn to replay: it is %s", cell.Key, r.ID, cell.Verdict())
+	}
+	work, err := r.store.Work(cell)
+	work.Transcript, work.Commands = "", nil
+	return Export{Work: work, Origin: Origin{
+		Scenario: cell.Scenario, Runtime: cell.Runtime, Source: cell.Source, Arm: cell.Arm,
+		Model: cell.Versions.Model, Run: r.ID, Strict: r.Plan.Strict,
+	}}, err
+}
+
+// JSON is the export as its file holds it. Equal exports give equal text.
+func (e Export) JSON() (string, error) {
+	file := exportFile{
+		header: header{Format}, Origin: e.Origin, Prompt: e.Prompt, Reply: e.Reply, Events: e.Events, ReportsTools: e.ReportsTools,
+		Start: []exportedFile{}, Written: []exportedFile{},
+	}
+	for _, start := range e.Start.Files() {
+		file.Start = append(file.Start, exported(start))
+	}
+	for _, change := range tree.Diff(e.Start, e.End) {
+		if change.Op == tree.Deleted {
+			file.Deleted = append(file.Deleted, exported(tree.File{Path: change.Path}))
+		} else {
+			file.Written = append(file.Written, exported(change.After))
+		}
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(file)
+	return text.String(), err
+}
+
+func exported(file tree.File) exportedFile {
+	out := exportedFile{Path: file.Path, Kind: file.Kind, Text: file.Data}
+	if !utf8.ValidString(file.Path) {
+		out.RawPath = []byte(file.Path)
+	}
+	if !utf8.ValidString(file.Data) {
+		out.Text, out.Raw = "", []byte(file.Data)
+	}
+	return out
+}
+
+// ReadExport reads a file that holds an export's JSON.
+func ReadExport(path string) (Export, error) {
+	file, err := readJSON[exportFile](path)
+	if err != nil {
+		return Export{}, err
+	}
+	if file.Scenario == "" || file.Runtime == "" || file.Start == nil {
+		return Export{}, fmt.Errorf("%s: not a recording that `helix-bench tape` wrote", path)
+	}
+	start, startErr := imported(file.Start)
+	written, writtenErr := imported(file.Written)
+	deleted, deletedErr := imported(file.Deleted)
+	if err := cmp.Or(startErr, writtenErr, deletedErr); err != nil {
+		return Export{}, fmt.Errorf("%s: damaged: %w", path, err)
+	}
+	end := start
+	for _, gone := range deleted.Files() {
+		end = end.Without(gone.Path)
+	}
+	return Export{Origin: file.Origin, Work: Work{
+		Prompt: file.Prompt, Start: start, End: end.With(written.Files()...),
+		Reply: file.Reply, Events: file.Events, ReportsTools: file.ReportsTools,
+	}}, nil
+}
+
+func imported(entries []exportedFile) (tree.Tree, error) {
+	files := make([]tree.File, len(entries))
+	for i, entry := range entries {
+		name := cmp.Or(string(entry.RawPath), entry.Path)
+		if !filepath.IsLocal(name) || slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git") {
+			return tree.Tree{}, fmt.Errorf("%q is not a path within a workspace", name)
+		}
+		files[i] = tree.File{Path: name, Kind: cmp.Or(entry.Kind, tree.Regular), Data: cmp.Or(string(entry.Raw), entry.Text)}
+	}
+	return tree.New(files...), nil
+}

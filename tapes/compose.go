@@ -1,0 +1,202 @@
+package tapes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/suggest"
+	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/scenarios"
+)
+
+// Format is a reel's kind of file.
+type Format string
+
+// The formats.
+const (
+	GIF Format = "gif"
+	MP4 Format = "mp4"
+)
+
+// The names in a folder of tapes.
+const (
+	prefix      = "record-"
+	suiteFolder = prefix + "suite"
+	stillFolder = "stills"
+)
+
+// Request is the tapes that a user asks for. The zero value replays every reference answer.
+type Request struct {
+	// Names are scenarios or storyboards; none means all.
+	Names []string
+	// Run is the run to replay, in which Cell chooses the runtime, trial and arm.
+	// Without a run, Cell.Runtime is the control to play or the runtime to run live.
+	Run  string
+	Cell recordings.Key
+	// Live has the tape run the runtime, with Skill in place of the configured skill.
+	Live, Rehearse bool
+	Skill          string
+	// Format is GIF when unset.
+	Format Format
+	Style  Style
+}
+
+// Tape is a storyboard made into a tape, with the files that travel beside it.
+type Tape struct {
+	Name, Title string
+	// Scenarios are the ids of those that it films.
+	Scenarios []string
+	Beats     []Beat
+	// Text is the tape itself, and Video the name of the file that it films into.
+	Text, Video string
+
+	beside tree.Tree
+}
+
+// Beat is one screen of a reel, as its tape films it.
+type Beat struct {
+	Caption string
+	// Note says whose work is on the screen.
+	Note     string
+	Commands []string
+	// Still is the path of its picture, relative to the tape.
+	Still string
+}
+
+// Set is the tapes of one request.
+type Set struct {
+	Tapes    []Tape
+	Warnings []string
+	// Live is the plan of what filming would run, or nil for replays.
+	Live *sweep.Sweep
+
+	bench *sweep.Bench
+}
+
+// Compose makes the tapes of a request. It writes nothing and runs no agent.
+func Compose(ctx context.Context, bench *sweep.Bench, request Request) (*Set, error) {
+	if err := request.settle(); err != nil {
+		return nil, err
+	}
+	boards, named, err := choose(bench, request.Names)
+	if err != nil {
+		return nil, err
+	}
+	set := &Set{bench: bench}
+	source, err := set.source(ctx, request, named)
+	if err != nil {
+		return nil, err
+	}
+	for _, board := range boards {
+		takes, err := set.takes(board, named, source)
+		if err != nil {
+			return nil, err
+		}
+		if len(takes) == 0 {
+			continue
+		}
+		tape, err := set.shoot(board, takes, request)
+		if err != nil {
+			return nil, fmt.Errorf("the tape of %s: %w", board.Name, err)
+		}
+		set.Tapes = append(set.Tapes, tape)
+	}
+	if len(set.Tapes) == 0 {
+		return nil, fmt.Errorf("there is nothing to film: %s", append(set.Warnings, "no cell was found")[0])
+	}
+	return set, nil
+}
+
+func (r *Request) settle() error {
+	if r.Format == "" {
+		r.Format = GIF
+	}
+	switch {
+	case r.Format != GIF && r.Format != MP4:
+		return suggest.Unknown("format", string(r.Format), []string{string(GIF), string(MP4)})
+	case r.Live && r.Run != "":
+		return errors.New("--live runs the runtime and --run replays a recording; give one of them")
+	case !r.Live && (r.Rehearse || r.Skill != ""):
+		return errors.New("a replay starts no runtime, so --rehearse and --skill go with --live")
+	case r.Run == "" && (r.Cell.Trial != 0 || r.Cell.Arm == recordings.WithoutSkill):
+		return errors.New("--trial and --without-skill choose a cell of a run, so they go with --run")
+	}
+	return r.Style.Validate()
+}
+
+// choose finds the storyboards for some names, and the ids of the scenarios that were asked for.
+func choose(bench *sweep.Bench, names []string) (boards []scenarios.Storyboard, named []string, err error) {
+	all := bench.Suite.Storyboards
+	if len(names) == 0 {
+		return all, nil, nil
+	}
+	for _, name := range names {
+		scenario, err := bench.Workable(name)
+		board := slices.IndexFunc(all, func(b scenarios.Storyboard) bool { return b.Name == name })
+		switch {
+		case err == nil:
+			named = append(named, scenario.ID)
+		case board >= 0:
+			named = append(named, all[board].Scenarios()...)
+		default:
+			return nil, nil, err
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(b scenarios.Storyboard) bool {
+		return !slices.ContainsFunc(b.Scenarios(), func(id string) bool { return slices.Contains(named, id) })
+	}), named, nil
+}
+
+// takes finds the work to film for each scenario of a storyboard. One that has
+// none is left out, unless it was asked for by name.
+func (s *Set) takes(board scenarios.Storyboard, named []string, source takeSource) (map[string]*take, error) {
+	takes := map[string]*take{}
+	for _, id := range board.Scenarios() {
+		scenario, err := s.bench.Suite.Find(id)
+		if err != nil {
+			return nil, err
+		}
+		switch found, err := source(scenario); {
+		case err != nil && slices.Contains(named, id):
+			return nil, err
+		case err != nil:
+			s.warn("%s is left out: %v", scenario.Label(), err)
+		case found != nil:
+			takes[id] = found
+		}
+	}
+	return takes, nil
+}
+
+func (s *Set) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(s.Warnings, warning) {
+		s.Warnings = append(s.Warnings, warning)
+	}
+}
+
+// File is the name of the tape's own file.
+func (t Tape) File() string { return prefix + t.Name + ".tape" }
+
+// Files are the tape and all that it needs beside it.
+func (t Tape) Files() tree.Tree { return t.beside.With(tree.Text(t.File(), t.Text)) }
+
+// Write puts the tape's files in a folder, in place of any that it wrote before.
+func (t Tape) Write(dir string) error {
+	if t.beside.Under(suiteFolder).Len() > 0 {
+		// A scenario that the suite has since lost must not linger in its copy.
+		tree.Remove(filepath.Join(dir, suiteFolder))
+	}
+	return t.Files().Write(dir)
+}
+
+// Folder is where tapes and reels go when a user names no place: in the data
+// folder, which it creates.
+func Folder(bench *sweep.Bench) (string, error) {
+	return filepath.Join(bench.Store.Dir(), "reels"), config.MakeDataDir(bench.Store.Dir())
+}

@@ -1,0 +1,132 @@
+// Package excerpt shows a screenful of markdown, highlighted, line for line as
+// it is written. No control character of the text reaches the terminal.
+package excerpt
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+
+	"github.com/helix-bench/helix-bench/internal/amount"
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+)
+
+// Options choose what is shown. The zero value shows everything, unwrapped.
+type Options struct {
+	// Sections are headings, or parts of them. If the document has none of them, it is shown from the top.
+	Sections []string
+	// Lines is the most lines of the source that are shown.
+	Lines int
+	// Mark matches the words to draw the eye to.
+	Mark *regexp.Regexp
+	// Width and Height are the room on the screen. Blank lines are the first to go.
+	Width, Height int
+}
+
+const gutter = "%4d  "
+
+// Document returns the rows that show a file, with its line numbers.
+func Document(name, data string, o Options) []string {
+	doc := artifact.Parse(name, data)
+	if strings.TrimSpace(doc.Text) == "" {
+		return []string{faint.on("(empty)")}
+	}
+	lines := strings.Split(strings.TrimRight(doc.Text, "\n"), "\n")
+	numbers := sectionLines(doc, o.Sections, len(lines))
+	if o.Lines > 0 && len(numbers) > o.Lines {
+		numbers = numbers[:o.Lines]
+	}
+	blank := func(n int) bool { return strings.TrimSpace(lines[n-1]) == "" }
+	for len(numbers) > 0 && blank(numbers[len(numbers)-1]) {
+		numbers = numbers[:len(numbers)-1]
+	}
+	frontmatter, _ := doc.Split()
+	top := strings.Count(frontmatter, "\n")
+	draw := func(n int) []string { return numbered(n, paint(lines[n-1], n <= top), o) }
+	rows, left := fit(numbers, draw, o.Height)
+	if left > 0 {
+		rows, left = fit(slices.DeleteFunc(numbers, blank), draw, o.Height)
+	}
+	if left > 0 {
+		rows[len(rows)-1] = faint.on("      … " + amount.Count(left+1, "more line"))
+	}
+	return rows
+}
+
+// Prose returns the rows that show a text, such as a reply.
+func Prose(text string, mark *regexp.Regexp, width int) (rows []string) {
+	for line := range strings.SplitSeq(strings.Trim(text, "\n"), "\n") {
+		rows = append(rows, wrap(paint(line, false), mark, width)...)
+	}
+	return rows
+}
+
+// fit draws lines until the height is used up, and counts those that are not shown whole.
+func fit(numbers []int, draw func(int) []string, height int) (rows []string, left int) {
+	for i, n := range numbers {
+		if rows = append(rows, draw(n)...); height > 0 && len(rows) > height {
+			return rows[:height], len(numbers) - i
+		}
+	}
+	return rows, 0
+}
+
+func numbered(n int, line painted, o Options) []string {
+	margin := fmt.Sprintf(gutter, n)
+	rows := wrap(line, o.Mark, o.Width-len(margin))
+	for i := range rows {
+		rows[i] = strings.TrimRight(faint.on(margin)+rows[i], " ")
+		margin = strings.Repeat(" ", len(margin))
+	}
+	return rows
+}
+
+func wrap(line painted, mark *regexp.Regexp, width int) []string {
+	if line.mark(mark); width <= 0 {
+		return []string{line.String()}
+	}
+	return strings.Split(lipgloss.Wrap(line.String(), width, ""), "\n")
+}
+
+// sectionLines lists the numbers of the lines under the named headings, or else of all.
+func sectionLines(doc *artifact.Document, names []string, total int) (numbers []int) {
+	headings := doc.Headings()
+	for _, name := range names {
+		at := find(headings, name)
+		if at < 0 {
+			continue
+		}
+		end := total
+		if next := slices.IndexFunc(headings[at+1:], func(h *markdown.Unit) bool { return h.Level <= headings[at].Level }); next >= 0 {
+			end = headings[at+1+next].Line - 1
+		}
+		numbers = append(numbers, span(headings[at].Line, end)...)
+	}
+	if len(numbers) == 0 {
+		return span(1, total)
+	}
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
+}
+
+// find prefers the heading that is the name to one, below the title, that holds it.
+func find(headings []*markdown.Unit, name string) int {
+	key := artifact.HeadingKey(name)
+	exact := slices.IndexFunc(headings, func(h *markdown.Unit) bool { return artifact.HeadingKey(h.Text()) == key })
+	loose := slices.IndexFunc(headings, func(h *markdown.Unit) bool {
+		return h.Level > 1 && strings.Contains(artifact.HeadingKey(h.Text()), key)
+	})
+	return cmp.Or(exact+1, loose+1) - 1
+}
+
+func span(first, last int) (numbers []int) {
+	for n := first; n <= last; n++ {
+		numbers = append(numbers, n)
+	}
+	return numbers
+}

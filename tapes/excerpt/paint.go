@@ -1,0 +1,129 @@
+package excerpt
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/helix-bench/helix-bench/internal/printable"
+)
+
+// ink is the SGR parameters of a stretch of text. They name the terminal's own
+// colours, so a reel follows its theme.
+type ink string
+
+const (
+	plain   ink = ""
+	heading ink = "1;34"
+	strong  ink = "1"
+	code    ink = "36"
+	bullet  ink = "35"
+	faint   ink = "2"
+	marked  ink = "1;33"
+)
+
+// These choose colours only; nothing is decided by them.
+var (
+	headingLine = regexp.MustCompile(`^#{1,6} `)
+	listMarker  = regexp.MustCompile(`^\s*([-*+]|\d+[.)]) `)
+	tableRule   = regexp.MustCompile(`^\|[-:| ]+$`)
+	inlineSpan  = regexp.MustCompile("\\*\\*[^*]+\\*\\*|`[^`]+`")
+	yamlKey     = regexp.MustCompile(`^\s*[\w.-]+:`)
+)
+
+// painted is a line with an ink for each of its bytes.
+type painted struct {
+	text string
+	inks []ink
+}
+
+func (p *painted) add(text string, with ink) {
+	p.text += text
+	for range len(text) {
+		p.inks = append(p.inks, with)
+	}
+}
+
+func (p *painted) cover(start, end int, with ink) {
+	for i := start; i < end; i++ {
+		p.inks[i] = with
+	}
+}
+
+// addProse drops the marks around bold and code, and returns how many it dropped.
+func (p *painted) addProse(text string) (dropped int) {
+	done := 0
+	for _, span := range inlineSpan.FindAllStringIndex(text, -1) {
+		marks, with := 2, strong
+		if text[span[0]] == '`' {
+			marks, with = 1, code
+		}
+		p.add(text[done:span[0]], plain)
+		p.add(text[span[0]+marks:span[1]-marks], with)
+		done, dropped = span[1], dropped+2*marks
+	}
+	p.add(text[done:], plain)
+	return dropped
+}
+
+func (p *painted) addRow(row string) {
+	for i, cell := range strings.Split(row, "|") {
+		if i > 0 {
+			p.add("│", faint)
+		}
+		p.add(strings.Repeat(" ", p.addProse(cell)), plain)
+	}
+}
+
+// longestLine is more than a screen holds, and bounds the work on one line.
+const longestLine = 4000
+
+func paint(line string, frontmatter bool) (p painted) {
+	line = ansi.Truncate(strings.ReplaceAll(printable.Text(line), "\t", "    "), longestLine, "…")
+	switch {
+	case line == "---":
+		p.add(line, faint)
+	case frontmatter:
+		p.add(line, plain)
+		p.cover(0, len(yamlKey.FindString(line)), code)
+	case headingLine.MatchString(line):
+		p.add(line, heading)
+	case tableRule.MatchString(line):
+		p.add(strings.NewReplacer("|", "┼", "-", "─", ":", "─", " ", "─").Replace(strings.TrimSpace(line)), faint)
+	case strings.HasPrefix(line, "|"):
+		p.addRow(line)
+	default:
+		marker := listMarker.FindString(line)
+		p.add(marker, bullet)
+		p.addProse(line[len(marker):])
+	}
+	return p
+}
+
+func (p *painted) mark(pattern *regexp.Regexp) {
+	if pattern == nil {
+		return
+	}
+	for _, match := range pattern.FindAllStringIndex(p.text, -1) {
+		p.cover(match[0], match[1], marked)
+	}
+}
+
+func (p *painted) String() string {
+	var out strings.Builder
+	for start, end := 0, 0; start < len(p.text); start = end {
+		for end < len(p.text) && p.inks[end] == p.inks[start] {
+			end++
+		}
+		out.WriteString(p.inks[start].on(p.text[start:end]))
+	}
+	return out.String()
+}
+
+func (i ink) on(text string) string {
+	if i == plain {
+		return text
+	}
+	return "\x1b[" + string(i) + "m" + text + ansi.ResetStyle
+}

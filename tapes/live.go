@@ -1,0 +1,108 @@
+package tapes
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/yamlfile"
+)
+
+// A live tape holds neither a path of this machine nor the consent to spend
+// tokens. Both reach it through the environment of whoever films it.
+const (
+	skillVariable   = "HELIX_BENCH_SKILL"
+	configVariable  = "HELIX_BENCH_CONFIG"
+	dataVariable    = "HELIX_BENCH_DATA"
+	consentVariable = "TEST_FUNCTIONAL"
+)
+
+func (s *Set) liveRuntime() string { return s.Live.Header.Plan.Runtimes[0].Name }
+func (s *Set) usesSkill() bool     { return s.Live.Header.Skill != nil || len(s.Live.LacksSkill()) > 0 }
+
+func (s *Set) usesConfig() bool {
+	_, configured := s.bench.Config.Runtimes[s.liveRuntime()]
+	return configured
+}
+
+// LiveNeeds says what plain vhs needs in its environment to film a live tape.
+func (s *Set) LiveNeeds() string {
+	var needs []string
+	if s.usesSkill() {
+		needs = append(needs, skillVariable+" to a checkout of the skill")
+	}
+	if s.usesConfig() {
+		needs = append(needs, configVariable+" to the absolute path of the configuration")
+	}
+	if len(s.Live.Paid()) > 0 {
+		needs = append(needs, consentVariable+"=1 to agree to spend tokens")
+	}
+	if len(needs) == 0 {
+		return "Filming runs " + s.liveRuntime() + "."
+	}
+	return "Filming runs " + s.liveRuntime() + ": set " + strings.Join(needs, ", and ") + "."
+}
+
+// beginLive keeps the run beside the tape unless the environment names a data
+// folder, and returns the flags that every command of the tape needs.
+func (sh *shooting) beginLive() (flags string) {
+	sh.Prepare(fmt.Sprintf(`mkdir -p "${%s:=.helix-bench}" && export %[1]s="$(cd "$%[1]s" && pwd)"`, dataVariable))
+	if sh.set.usesSkill() {
+		sh.Prepare(fmt.Sprintf(`skill=$(cd "${%s:?set it to a checkout of the skill}" && pwd)`, skillVariable))
+	}
+	if sh.set.usesConfig() {
+		flags = fmt.Sprintf(` --config "${%s:?set it to the absolute path of the configuration}"`, configVariable)
+	}
+	return flags
+}
+
+func (sh *shooting) liveTurn(t *take) string {
+	command := "helix-bench run " + Words(t.scenario.Name, "--runtime", t.cell.Runtime)
+	if sh.set.usesSkill() {
+		command += ` --skill "$skill"`
+	}
+	if sh.request.Rehearse {
+		command += " --rehearse"
+	}
+	return command + " --verbose"
+}
+
+// collectLive brings what the run recorded into the filmed workspace, unseen.
+func (sh *shooting) collectLive(t *take) {
+	sh.Hide()
+	sh.Prepare("helix-bench runs replay latest " + Words(t.scenario.Name, "--runtime", t.cell.Runtime) + " --json > " + recordingFile)
+	sh.Prepare(t.replay("--into . > /dev/null"))
+	sh.Prepare(t.replay("--files-of " + Words(sh.board.Name) + " > ../files.sh && . ../files.sh"))
+}
+
+// liveEnvironment is what LiveNeeds asks for, as this machine has it.
+func (s *Set) liveEnvironment(consent bool) ([]string, error) {
+	if paid := s.Live.Paid(); len(paid) > 0 && !consent {
+		return nil, fmt.Errorf("%s would spend %s; add --functional (or %s=1) to agree, or --rehearse to try it for nothing", paid[0], s.Live.Estimate(), consentVariable)
+	}
+	if len(s.Live.LacksSkill()) > 0 {
+		return nil, fmt.Errorf("the skill is needed for %s: %w", s.liveRuntime(), sweep.ErrNoSkill)
+	}
+	paths := map[string]string{dataVariable: s.bench.Store.Dir()}
+	if skill := s.Live.Header.Skill; skill != nil {
+		paths[skillVariable] = skill.Dir
+	}
+	// The configuration names its file only in its errors.
+	if place, ok := errors.AsType[*yamlfile.Error](s.bench.Config.At(errors.ErrUnsupported)); ok && s.usesConfig() {
+		paths[configVariable] = place.Path
+	}
+	var env []string
+	if consent {
+		env = append(env, consentVariable+"=1")
+	}
+	for name, path := range paths {
+		absolute, err := filepath.Abs(path)
+		if err != nil {
+			return nil, err
+		}
+		env = append(env, name+"="+absolute)
+	}
+	return env, nil
+}

@@ -1,0 +1,202 @@
+package tapes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/agent/roster"
+	"github.com/helix-bench/helix-bench/internal/doctor"
+	"github.com/helix-bench/helix-bench/internal/proc"
+	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/scenarios"
+)
+
+// DefaultTimeout is the time allowed for one reel, beyond that of any live turns.
+const DefaultTimeout = 10 * time.Minute
+
+// RenderOptions say how tapes are filmed. A zero field takes its default.
+type RenderOptions struct {
+	Timeout time.Duration
+	// Consent is the user's agreement that live tapes spend tokens.
+	Consent bool
+	// Program is the helix-bench that tapes call; by default, the one that is running.
+	Program string
+	// Observe is told how many beats have been filmed. Once all have, the video is being encoded.
+	Observe func(filmed int)
+}
+
+// Reel is a rendered tape. Its files all decode.
+type Reel struct {
+	Video  string   `json:"video"`
+	Bytes  int64    `json:"bytes"`
+	Stills []string `json:"stills"`
+}
+
+// FilmError means that filming began and gave no reel.
+type FilmError struct {
+	Tape string
+	Err  error
+	// Screen is what the filmed terminal last showed, where VHS says.
+	Screen string
+}
+
+func (e *FilmError) Error() string { return e.Tape + ": " + e.Err.Error() }
+func (e *FilmError) Unwrap() error { return e.Err }
+
+// Tools says which programs that filming needs are missing, and how to install
+// them. VHS would download a browser where it finds none.
+func Tools(ctx context.Context) error {
+	var missing []string
+	for _, item := range doctor.Examine(ctx, &scenarios.Suite{}, nil, roster.Roster{}).Items {
+		if item.Status != doctor.Pass && slices.Contains([]string{"git", "vhs", "ttyd", "ffmpeg", "browser"}, item.Name) {
+			missing = append(missing, item.Name+" ("+item.Install+")")
+		}
+	}
+	if len(missing) > 0 {
+		return errors.New("filming needs " + strings.Join(missing, ", and "))
+	}
+	return nil
+}
+
+// Ready says what keeps the set from being filmed.
+func (s *Set) Ready(ctx context.Context, consent bool) error {
+	if _, err := s.environment(consent); err != nil {
+		return err
+	}
+	return Tools(ctx)
+}
+
+// Render films one tape of the set, and leaves it in dir with its reel and
+// stills. It films in a private folder, so a failure spoils no earlier reel,
+// and no process that it started outlives it.
+func (s *Set) Render(ctx context.Context, tape Tape, dir string, o RenderOptions) (Reel, error) {
+	env, err := s.environment(o.Consent)
+	if err = cmp.Or(err, Tools(ctx)); err != nil {
+		return Reel{}, err
+	}
+	// A folder that cannot be written is better found before filming than after.
+	if err := tape.Write(dir); err != nil {
+		return Reel{}, err
+	}
+	site, err := newStudio(tape, o.Program)
+	if err != nil {
+		return Reel{}, err
+	}
+	defer tree.Remove(string(site))
+	if o.Timeout == 0 {
+		if o.Timeout = DefaultTimeout; s.Live != nil {
+			o.Timeout += sweep.DefaultTimeout * time.Duration(len(tape.Scenarios))
+		}
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, o.Timeout, fmt.Errorf("not filmed within %s; allow more with --timeout", o.Timeout))
+	defer cancel()
+	log := &filmLog{observe: o.Observe}
+	if err := site.film(ctx, tape, env, log); err != nil {
+		return Reel{}, &FilmError{Tape: tape.File(), Err: err, Screen: log.screen()}
+	}
+	return site.deliver(tape, dir)
+}
+
+// environment is all of ours for a live turn, which needs its login, and else
+// only what finds programs and fonts.
+func (s *Set) environment(consent bool) ([]string, error) {
+	if s.Live == nil {
+		return slices.DeleteFunc(os.Environ(), func(setting string) bool {
+			return !namedIn(setting, "HOME=", "USER=", "LANG=", "LC_", "XDG_", "FONTCONFIG_", "VHS_NO_SANDBOX=")
+		}), nil
+	}
+	live, err := s.liveEnvironment(consent)
+	return append(slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		return namedIn(setting, "PS1=", "BASH_", "SHELLOPTS=", "GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE=", consentVariable+"=")
+	}), live...), err
+}
+
+func namedIn(setting string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(setting, prefix) })
+}
+
+// studio is the private folder in which one tape is filmed. It is also the
+// TMPDIR there, and has a short name because the browser keeps a socket in it.
+type studio string
+
+func (s studio) path(name string) string { return filepath.Join(string(s), filepath.FromSlash(name)) }
+
+func newStudio(tape Tape, program string) (_ studio, err error) {
+	if program == "" {
+		if program, err = os.Executable(); err != nil {
+			return "", err
+		}
+	}
+	dir, err := os.MkdirTemp("", "reel-")
+	if err != nil {
+		return "", err
+	}
+	if err = tape.Files().With(tree.File{Path: "bin/helix-bench", Kind: tree.Link, Data: program}).Write(dir); err != nil {
+		tree.Remove(dir)
+	}
+	return studio(dir), err
+}
+
+func (s studio) film(ctx context.Context, tape Tape, env []string, log *filmLog) error {
+	env = append(env, "PATH="+s.path("bin")+string(filepath.ListSeparator)+os.Getenv("PATH"), "TMPDIR="+string(s), "VHS_PUBLISH=false")
+	if os.Geteuid() == 0 {
+		// Chromium refuses to start as root with its sandbox. It opens only the filmed terminal.
+		env = append(env, "VHS_NO_SANDBOX=1")
+	}
+	err := proc.Run(ctx, proc.Command{Args: []string{"vhs", tape.File()}, Dir: string(s), Env: env, Stdout: log, Stderr: &log.errors})
+	if _, exited := errors.AsType[*proc.ExitError](err); exited {
+		return log.cause(err)
+	}
+	if err != nil {
+		return err
+	}
+	// VHS exits with 0 when ffmpeg has failed.
+	for _, name := range tape.products() {
+		if err := decodes(ctx, s.path(name)); err != nil {
+			return fmt.Errorf("%s %w", name, err)
+		}
+	}
+	return nil
+}
+
+// products are the stills and then the video.
+func (t Tape) products() (names []string) {
+	for _, beat := range t.Beats {
+		names = append(names, beat.Still)
+	}
+	return append(names, t.Video)
+}
+
+func decodes(ctx context.Context, file string) error {
+	if info, err := os.Stat(file); err != nil || info.Size() == 0 {
+		return errors.New("was not written, though VHS reported no error; check that ffmpeg works")
+	}
+	var complaint strings.Builder
+	err := proc.Run(ctx, proc.Command{Args: []string{"ffmpeg", "-nostdin", "-v", "error", "-xerror", "-i", file, "-f", "null", "-"}, Stderr: &complaint})
+	if _, exited := errors.AsType[*proc.ExitError](err); exited {
+		return fmt.Errorf("does not decode: %s", textfile.Squeeze(complaint.String()))
+	}
+	return err
+}
+
+func (s studio) deliver(tape Tape, dir string) (Reel, error) {
+	made, err := tree.Snapshot(string(s), tree.Filter{Only: tape.products()})
+	if err != nil {
+		return Reel{}, err
+	}
+	video, _ := made.Get(tape.Video)
+	reel := Reel{Video: filepath.Join(dir, tape.Video), Bytes: int64(len(video.Data))}
+	for _, beat := range tape.Beats {
+		reel.Stills = append(reel.Stills, filepath.Join(dir, filepath.FromSlash(beat.Still)))
+	}
+	return reel, made.Write(dir)
+}
