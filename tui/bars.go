@@ -64,16 +64,18 @@ func (m *root) drawFooter(area pane.Rect) {
 	}
 }
 
-// hints are the available actions that fit in the footer. The last three, which
-// lead back and to the help, are the last to go.
+// hints are the available actions that fit in the footer. Those of the last
+// group, which lead back and to the help, are the last to go.
 func hints(groups []keys.Group, width int) []keys.Binding {
-	const kept, gap = 3, 3
+	const gap = 3
 	var shown []keys.Binding
+	kept := 0
 	size := func(b keys.Binding) int { return pane.Width(b.Names()[0]+" "+b.Footer) + gap }
 	for _, group := range groups {
+		kept = 0
 		for _, b := range group.Bindings {
 			if b.Footer != "" && b.Why == "" {
-				shown, width = append(shown, b), width-size(b)
+				shown, width, kept = append(shown, b), width-size(b), kept+1
 			}
 		}
 	}

@@ -65,7 +65,8 @@ func room(c *pane.Canvas) pane.Rect { return c.Area.Inset(0, 1).Centre(boxWidth,
 // frame clears a box in the middle, with room for so many lines, and returns its inside.
 func frame(c *pane.Canvas, title string, lines int) pane.Rect {
 	area := c.Area.Inset(0, 1).Centre(boxWidth, lines+2)
-	c.Put(area)
+	c.Dim()
+	c.Put(c.Area.Inset(0, 1).Centre(boxWidth+4, lines+2))
 	return c.Box(area, pane.Box{Title: title, Focused: true})
 }
 

@@ -28,8 +28,8 @@ type Form struct {
 	size    pane.Rect
 }
 
-// formHeight is the most that fits a terminal of 24 rows.
-const formHeight = 15
+// FormHeight is the rows that a group has.
+const FormHeight = 13
 
 // Keys implements Dialog. Those without a handler are Huh's.
 func (d *Form) Keys() []keys.Group {
@@ -70,7 +70,7 @@ func (d *Form) Update(msg tea.Msg) tea.Cmd {
 
 // Draw implements Dialog.
 func (d *Form) Draw(c *pane.Canvas) {
-	problem, body := frame(c, d.Title, formHeight+1).Inset(1, 0).Bottom(1)
+	problem, body := frame(c, d.Title, FormHeight+1).Inset(1, 0).Bottom(1)
 	if body != d.size || c.Theme != d.theme {
 		d.size, d.theme = body, c.Theme
 		d.form.WithWidth(max(body.W, 20)).WithHeight(max(body.H, 5)).Update(nil)

@@ -125,6 +125,7 @@ func (p *Pane) refresh(t *theme.Theme, width int) {
 	page := p.page()
 	if arrived {
 		p.find.look(page)
+		p.mark.unseen = p.mark.unseen || p.mark.to > p.top && p.mark.from < p.top+p.place.height
 		if p.top = 0; p.place.key == want.key && p.place.line > 0 {
 			p.top, _, _ = page.Locate(p.place.line)
 		}
@@ -136,15 +137,15 @@ func (p *Pane) refresh(t *theme.Theme, width int) {
 		p.top = len(page.Rows)
 	}
 	p.top = pane.Clamp(p.top, 0, len(page.Rows)-p.height)
-	if p.place = (place{key: want.key}); p.top > 0 {
+	if p.place = (place{key: want.key, height: p.height}); p.top > 0 {
 		p.place.line = page.LineAt(p.top)
 	}
 }
 
-// place is the source line at the top of the last frame.
+// place is the source line at the top of the last frame, and how many rows that had.
 type place struct {
-	key  string
-	line int
+	key          string
+	line, height int
 }
 
 func (p *Pane) placeMark(page render.Page, current bool) {

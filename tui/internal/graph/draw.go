@@ -20,7 +20,7 @@ const (
 // Draw implements screen.Screen.
 func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	s.refresh()
-	width, height := s.drawing.width()+3, s.drawing.height+2
+	width, height := s.drawing.width+2, s.drawing.height+2
 	var graph, runtimes, details pane.Rect
 	if area.W-width >= detailsWidth || area.W >= 120 {
 		graph, details = area.Left(pane.Clamp(width, area.W*3/10, area.W*3/5))
@@ -66,7 +66,7 @@ func (s *Screen) nodeText(c *pane.Canvas, n *node, width int) string {
 	case !s.matches(n):
 		return " " + c.Faint.Render("  "+n.label())
 	case n == s.chosen:
-		return c.Cursor(mark+c.Strong.Render(n.label()), width-1, true)
+		return c.Cursor(mark+c.Strong.Render(n.label()), width, true)
 	}
 	return " " + mark + n.label()
 }

@@ -10,9 +10,9 @@ import (
 
 const (
 	// labelRoom bounds a label, and nodeExtra is the cursor, the mark and the spaces around it.
-	labelRoom, nodeExtra = 26, 5
+	labelRoom, nodeExtra = 28, 4
 	// edgeRoom is the least length of an edge between two columns.
-	edgeRoom = 2
+	edgeRoom = 3
 	// rowStep leaves a line for an edge between two rows.
 	rowStep = 2
 )
@@ -20,9 +20,9 @@ const (
 // drawing is the graph in cells, of which a window is in view.
 type drawing struct {
 	nodes []*node
-	// lefts has each column's first cell, and then the whole width.
-	lefts  []int
-	height int
+	// lefts has each column's first cell. Only a node with others beside it widens its column.
+	lefts         []int
+	width, height int
 	// edges has a line of box characters for each row.
 	edges     [][]rune
 	left, top int
@@ -34,11 +34,14 @@ func newDrawing(nodes []*node) *drawing {
 		if n.column+1 == len(d.lefts) {
 			d.lefts = append(d.lefts, 0)
 		}
-		d.lefts[n.column+1] = max(d.lefts[n.column+1], d.lefts[n.column]+pane.Width(n.label())+nodeExtra+edgeRoom)
-		d.height = max(d.height, n.row*rowStep+1)
+		at := d.place(n)
+		if len(n.beside) > 0 {
+			d.lefts[n.column+1] = max(d.lefts[n.column+1], at.X+at.W+edgeRoom)
+		}
+		d.width, d.height = max(d.width, at.X+at.W), max(d.height, at.Y+1)
 	}
 	for range d.height {
-		d.edges = append(d.edges, []rune(pane.Spaces(d.width()+edgeRoom)))
+		d.edges = append(d.edges, []rune(pane.Spaces(d.width)))
 	}
 	for _, n := range nodes {
 		d.link(n)
@@ -47,8 +50,6 @@ func newDrawing(nodes []*node) *drawing {
 }
 
 func (n *node) label() string { return pane.Clip(pane.Safe(n.Label()), labelRoom) }
-
-func (d *drawing) width() int { return d.lefts[len(d.lefts)-1] - edgeRoom }
 
 func (d *drawing) place(n *node) pane.Rect {
 	return pane.Rect{X: d.lefts[n.column], Y: n.row * rowStep, W: pane.Width(n.label()) + nodeExtra, H: 1}
@@ -64,8 +65,8 @@ func (d *drawing) link(n *node) {
 	if len(n.beside) == 0 {
 		return
 	}
-	fork := d.lefts[n.column+1] - edgeRoom
-	copy(d.edges[at.Y][at.X+at.W-1:], []rune(strings.Repeat("─", fork+edgeRoom-at.X-at.W+1)))
+	fork := d.lefts[n.column+1] - 2
+	copy(d.edges[at.Y][at.X+at.W:], []rune(strings.Repeat("─", d.lefts[n.column+1]-at.X-at.W)))
 	for i := 1; i < len(n.beside); i++ {
 		above, here := d.place(n.beside[i-1]).Y, d.place(n.beside[i]).Y
 		if d.edges[above][fork] = '├'; i == 1 {
@@ -85,7 +86,7 @@ func (d *drawing) draw(c *pane.Canvas, inside pane.Rect, chosen *node, text func
 		d.top = pane.Clamp(d.top, at.Y+rowStep-inside.H, at.Y-1)
 		d.left = pane.Clamp(d.left, at.X+at.W-inside.W, at.X)
 	}
-	d.top, d.left = pane.Clamp(d.top, 0, d.height-inside.H), pane.Clamp(d.left, 0, d.width()-inside.W)
+	d.top, d.left = pane.Clamp(d.top, 0, d.height-inside.H), pane.Clamp(d.left, 0, d.width-inside.W)
 	for y := range min(inside.H, d.height-d.top) {
 		edges := d.edges[d.top+y][d.left:]
 		c.Put(inside.Row(y), c.Faint.Render(string(edges[:min(len(edges), inside.W)])))

@@ -35,7 +35,8 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 		}
 		return
 	}
-	top, rest := area.Top(min(len(g.rows)+headRows+footRows+2, max(area.H-detailRows, area.H*2/3)))
+	// The 3 rows are the border and a rule.
+	top, rest := area.Top(min(len(g.rows)+headRows+footRows+3, max(area.H-detailRows, area.H*2/3)))
 	s.drawGrid(c, top)
 	s.drawDetails(c, rest)
 }
@@ -61,6 +62,9 @@ func (s *Screen) drawGrid(c *pane.Canvas, area pane.Rect) {
 	}
 	head, rest := c.Box(area, s.box(c, shown)).Top(headRows)
 	foot, body := rest.Bottom(footRows)
+	if body.H > len(g.rows) {
+		c.Put(body.Inset(1, 0).Row(body.H-1), c.Faint.Render(strings.Repeat("─", labels+shown*width)))
+	}
 	c.Put(head.Inset(1, 0),
 		line("", func(column int) string { return " " + c.Strong.Render(g.heading(column)) }),
 		line("", func(column int) string { return " " + c.Muted.Render(g.subheading(column)) }))

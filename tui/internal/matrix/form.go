@@ -73,7 +73,7 @@ func (s *Screen) pages(a *answers) []*huh.Group {
 	}
 	list := func(title string, options []huh.Option[string], value *[]string) *huh.Group {
 		return huh.NewGroup(huh.NewMultiSelect[string]().Title(title).Description("ctrl+a ticks all or none").
-			Filterable(false).Value(value).Options(options...).Validate(someOf))
+			Filterable(false).Value(value).Options(options...).Height(dialog.FormHeight).Validate(someOf))
 	}
 	line := func(title, hint string, value *string) huh.Field {
 		return huh.NewInput().Title(pane.Fit(title, 12)).Prompt("› ").Placeholder(hint).Inline(true).Value(value)

@@ -106,6 +106,15 @@ func (c *Canvas) OnWheel(area Rect, do func(steps int)) {
 // Shield keeps the mouse from all that is drawn so far.
 func (c *Canvas) Shield() { c.clicks, c.wheels = nil, nil }
 
+// Dim fades all that is drawn so far, but for the last row, which holds the keys.
+func (c *Canvas) Dim() {
+	for _, row := range c.rows[:max(0, len(c.rows)-1)] {
+		for i := range row {
+			row[i].text = c.Faint.Render(Plain(row[i].text))
+		}
+	}
+}
+
 // Click tells those who asked for a place.
 func (c *Canvas) Click(x, y int) {
 	for _, t := range c.clicks {
