@@ -80,7 +80,7 @@ func (s *Store) markNeeded(id string, needed map[objectID]bool) error {
 	if _, err := s.Open(id); err != nil {
 		return err
 	}
-	for _, folder := range []string{cellsDir, addedDir} {
+	for _, folder := range []string{cellsDir, addedDir, preflightDir} {
 		entries, _ := os.ReadDir(filepath.Join(s.runDir(id), folder))
 		for _, entry := range slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return strings.HasPrefix(e.Name(), ".") }) {
 			file, err := readJSON[cellFile](filepath.Join(s.runDir(id), folder, entry.Name()))
@@ -89,6 +89,9 @@ func (s *Store) markNeeded(id string, needed map[objectID]bool) error {
 			}
 			if err != nil {
 				return err
+			}
+			if video := file.Video(); video != nil {
+				needed[video.Object] = true
 			}
 		}
 	}
@@ -105,7 +108,7 @@ func (s *Store) markWork(work workObjects, needed map[objectID]bool) error {
 			needed[entry.Object] = true
 		}
 	}
-	for _, id := range []objectID{work.Prompt, work.Start, work.End, work.Reply, work.Events, work.Transcript} {
+	for _, id := range []objectID{work.Prompt, work.Start, work.End, work.Reply, work.Events, work.Transcript, work.Commands} {
 		needed[id] = true
 	}
 	return nil

@@ -3,6 +3,7 @@ package recordings
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/helix-bench/helix-bench/internal/outcome"
@@ -21,11 +22,13 @@ type Work struct {
 	ReportsTools bool
 	// Transcript is the program's raw output.
 	Transcript string
+	// Commands are the results of the commands that checks asked for.
+	Commands []outcome.CommandResult
 }
 
 // Input is the work as checks see it.
 func (w Work) Input() verify.Input {
-	return verify.Input{Start: w.Start, Prompt: w.Prompt, Outcome: outcome.Outcome{
+	return verify.Input{Start: w.Start, Prompt: w.Prompt, Commands: w.Commands, Outcome: outcome.Outcome{
 		End: w.End, Reply: w.Reply, Events: w.Events, ReportsTools: w.ReportsTools,
 	}}
 }
@@ -38,7 +41,10 @@ func (w Work) Redacted(secrets redact.Redactor) Work {
 	for i, event := range w.Events {
 		events[i] = secrets.Event(event)
 	}
-	w.Events = events
+	w.Events, w.Commands = events, slices.Clone(w.Commands)
+	for i, command := range w.Commands {
+		w.Commands[i].Output = secrets.Text(command.Output)
+	}
 	return w
 }
 
@@ -50,6 +56,7 @@ type workObjects struct {
 	Reply        objectID `json:"reply"`
 	Events       objectID `json:"events"`
 	Transcript   objectID `json:"transcript"`
+	Commands     objectID `json:"commands"`
 	ReportsTools bool     `json:"reports_tools"`
 }
 
@@ -64,13 +71,14 @@ type treeEntry struct {
 
 func (s *Store) putWork(work Work) (*workObjects, error) {
 	o := workObjects{ReportsTools: work.ReportsTools}
-	var errs [6]error
+	var errs [7]error
 	o.Prompt, errs[0] = s.put(work.Prompt)
 	o.Start, errs[1] = s.putTree(work.Start)
 	o.End, errs[2] = s.putTree(work.End)
 	o.Reply, errs[3] = s.put(work.Reply)
 	o.Events, errs[4] = putJSON(s, work.Events)
 	o.Transcript, errs[5] = s.put(work.Transcript)
+	o.Commands, errs[6] = putJSON(s, work.Commands)
 	return &o, cmp.Or(errs[:]...)
 }
 
@@ -81,13 +89,14 @@ func (s *Store) Work(cell Cell) (Work, error) {
 		return Work{}, fmt.Errorf("%s left no work: it is %s", cell.Key, cell.Verdict())
 	}
 	work := Work{ReportsTools: o.ReportsTools}
-	var errs [6]error
+	var errs [7]error
 	work.Prompt, errs[0] = s.get(o.Prompt)
 	work.Start, errs[1] = s.getTree(o.Start)
 	work.End, errs[2] = s.getTree(o.End)
 	work.Reply, errs[3] = s.get(o.Reply)
 	work.Events, errs[4] = getJSON[[]outcome.Event](s, o.Events)
 	work.Transcript, errs[5] = s.get(o.Transcript)
+	work.Commands, errs[6] = getJSON[[]outcome.CommandResult](s, o.Commands)
 	return work, cmp.Or(errs[:]...)
 }
 

@@ -1,10 +1,12 @@
 package scenarios
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/fixtures"
+	"github.com/helix-bench/helix-bench/internal/capture"
 	"github.com/helix-bench/helix-bench/internal/outcome"
 	"github.com/helix-bench/helix-bench/verify"
 )
@@ -40,18 +42,29 @@ type Control struct {
 }
 
 // Controls grades every prepared answer of the suite.
-func (s *Suite) Controls() []Control {
+func (s *Suite) Controls(ctx context.Context) []Control {
 	var controls []Control
 	for _, scenario := range s.Scenarios {
 		for _, t := range scenario.trials {
-			results, _ := s.Grade(scenario, verify.Input{
-				Start: scenario.Start.Tree, Prompt: scenario.Prompt(),
-				Outcome: outcome.Outcome{End: t.state.Tree, Reply: t.state.Reply},
-			}, t.kind == ReferencePasses)
-			controls = append(controls, Control{Scenario: scenario.ID, Kind: t.kind, Check: t.check, Fault: t.fault(results), Results: results})
+			controls = append(controls, s.control(ctx, scenario, t))
 		}
 	}
 	return controls
+}
+
+func (s *Suite) control(ctx context.Context, scenario *Scenario, t trial) Control {
+	control := Control{Scenario: scenario.ID, Kind: t.kind, Check: t.check}
+	commands, err := capture.Missing(ctx, verify.Commands(scenario.Checks), nil, scenario.Start.Tree, t.state.Tree)
+	if err != nil {
+		control.Fault = "cannot run a check's command: " + err.Error()
+		return control
+	}
+	control.Results, _ = s.Grade(scenario, verify.Input{
+		Start: scenario.Start.Tree, Prompt: scenario.Prompt(), Commands: commands,
+		Outcome: outcome.Outcome{End: t.state.Tree, Reply: t.state.Reply},
+	}, t.kind == ReferencePasses)
+	control.Fault = t.fault(control.Results)
+	return control
 }
 
 func (t trial) fault(results verify.Results) string {

@@ -17,7 +17,7 @@ func builtin(t *testing.T) *scenarios.Suite {
 }
 
 func TestEveryControlHolds(t *testing.T) {
-	for _, control := range builtin(t).Controls() {
+	for _, control := range builtin(t).Controls(t.Context()) {
 		if control.Fault != "" {
 			t.Errorf("scenario %s: %s", control.Scenario, control.Fault)
 		}
@@ -27,7 +27,7 @@ func TestEveryControlHolds(t *testing.T) {
 func TestEveryScenarioAndCriterionHasItsControls(t *testing.T) {
 	suite := builtin(t)
 	have := map[string]bool{}
-	for _, control := range suite.Controls() {
+	for _, control := range suite.Controls(t.Context()) {
 		have[control.Scenario+" "+string(control.Kind)+" "+control.Check] = true
 	}
 	var ids []string

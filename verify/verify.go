@@ -6,6 +6,7 @@ package verify
 import (
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 
 	"go.yaml.in/yaml/v4"
@@ -49,12 +50,23 @@ type rule interface {
 func kinds() map[string]rule {
 	all := documentKinds()
 	maps.Copy(all, conductKinds())
+	maps.Copy(all, generalKinds())
 	return all
+}
+
+// Kinds gives the struct that holds the arguments of each kind of check, for schemas and references.
+func Kinds() map[string]reflect.Type {
+	types := map[string]reflect.Type{}
+	for name, kind := range kinds() {
+		types[name] = reflect.TypeOf(kind).Elem()
+	}
+	return types
 }
 
 // Check is a criterion that is ready to judge.
 type Check struct {
 	ID, Title string
+	Kind      string
 	Advisory  bool
 	rule      rule
 }
@@ -72,7 +84,7 @@ func Compile(file yamlfile.File, spec Spec, terms Terms) (Check, error) {
 	if err := file.DecodeNode(&spec.With, kind); err != nil {
 		return Check{}, err
 	}
-	return Check{ID: spec.ID, Title: spec.Title, Advisory: spec.Advisory, rule: kind}, kind.prepare(terms)
+	return Check{ID: spec.ID, Title: spec.Title, Kind: spec.Kind, Advisory: spec.Advisory, rule: kind}, kind.prepare(terms)
 }
 
 // Input is everything that a check may look at.
@@ -82,6 +94,8 @@ type Input struct {
 	Outcome outcome.Outcome
 	// Prompt is all that the runtime was told, so that an echo is not taken for its own words.
 	Prompt string
+	// Commands holds a result for each of the checks' Commands.
+	Commands []outcome.CommandResult
 	// Install is set in the preflight only.
 	Install outcome.Install
 }

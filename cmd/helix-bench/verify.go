@@ -38,7 +38,7 @@ func (a *app) verifyCommand() *cobra.Command {
 				return err
 			}
 			work := recordings.Work{Prompt: scenario.Prompt(), Start: scenario.Start.Tree, Reply: reply}
-			_, results, err := bench.Verify(scenario, work, args[1], strict, replyFile)
+			_, results, err := bench.Verify(cmd.Context(), scenario, work, args[1], strict, replyFile)
 			if err != nil {
 				return err
 			}

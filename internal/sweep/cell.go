@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -22,7 +23,9 @@ func (r *runner) runCell(ctx context.Context, key recordings.Key, version string
 		cell := r.blank(key)
 		cell.Versions.Runtime = version
 		var work *recordings.Work
-		work, end.failure = r.attempt(ctx, &cell)
+		if work, end.failure = r.attempt(ctx, &cell); end.failure != nil {
+			cell.Status, cell.Cause, cell.Detail = recordings.Error, end.failure.Cause, end.failure.Detail
+		}
 		if cell, end.err = r.recording.Add(cell, work); end.err != nil {
 			return end
 		}
@@ -58,39 +61,39 @@ func (r *runner) backOff(ctx context.Context, cell recordings.Cell, retry int) b
 	}
 }
 
-// attempt stages a workspace, has the runtime work in it, and fills in the cell.
+// attempt stages a workspace, has the runtime work in it, and fills in the
+// cell, all but the status of one that failed. The work is nil when no turn was taken.
 func (r *runner) attempt(ctx context.Context, cell *recordings.Cell) (*recordings.Work, *outcome.Failure) {
 	cell.Started = time.Now().UTC()
 	r.tell(Progress{Phase: Staging, Key: cell.Key})
 	t, err := r.stage(ctx, cell.Key)
 	if err != nil {
-		failure := agent.Stopped(ctx)
-		if failure == nil {
-			failure = &outcome.Failure{Cause: outcome.Crash, Detail: "cannot stage the workspace: " + err.Error()}
-		}
-		cell.Status, cell.Cause, cell.Detail = recordings.Error, failure.Cause, failure.Detail
-		return nil, failure
+		return nil, ownFailure(ctx, fmt.Errorf("cannot stage the workspace: %w", err))
 	}
 	defer r.yard.clear(t.site)
 
-	entry := r.runtimes[cell.Runtime]
 	result, work := t.take(ctx)
-	cell.DurationMS, cell.Turns = t.elapsed.Milliseconds(), t.turns
-	cell.Usage, cell.Versions.Model = priced(result.Usage, entry.Settings.Price), result.Model
+	cell.DurationMS, cell.Turns, cell.Warnings = t.elapsed.Milliseconds(), t.turns, r.answerReads(work.Events)
+	cell.Usage, cell.Versions.Model = priced(result.Usage, r.runtimes[cell.Runtime].Settings.Price), result.Model
 	if cell.Confinement = result.Confinement; cell.Confinement == "" && cell.Source != agent.FromControl {
 		cell.Confinement = recordings.Unconfined
 	}
-	cell.Warnings = r.answerReads(work.Events)
 	if failure := result.Failure; failure != nil {
 		if failure.Detail = r.secrets.Text(failure.Detail); failure.Cause == outcome.Timeout {
-			failure.Detail = "it did not finish within " + amount.Duration(r.limits.Timeout)
+			failure.Detail = "it did not finish within " + amount.Duration(r.limits.Timeout) + "; --timeout allows more"
 		}
-		cell.Status, cell.Cause, cell.Detail = recordings.Error, failure.Cause, failure.Detail
 		return &work, failure
 	}
 	r.tell(Progress{Phase: Verifying, Key: cell.Key})
-	r.bench.Judge(r.Header, t.scenario, cell, work)
+	if err := r.bench.Judge(ctx, r.Header, t.scenario, cell, &work); err != nil {
+		return &work, ownFailure(ctx, err)
+	}
 	return &work, nil
+}
+
+// ownFailure is for an error of the bench, which an interruption may have caused.
+func ownFailure(ctx context.Context, err error) *outcome.Failure {
+	return cmp.Or(agent.Stopped(ctx), &outcome.Failure{Cause: outcome.Crash, Detail: err.Error()})
 }
 
 // skillFor returns the skill that a cell's runtime is given, or nil.

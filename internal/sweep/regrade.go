@@ -12,17 +12,17 @@ import (
 // Regrade applies today's checks and known gaps to a run's stored work, as a
 // new run. No runtime is started. Cells that were never graded are carried over as they are.
 func (b *Bench) Regrade(ctx context.Context, from *recordings.Recording, strict bool) (*recordings.Recording, error) {
-	if from.Suite.Name != b.Suite.Name {
-		return nil, fmt.Errorf("run %s is of the suite %q, not %q; give its folder with --suite", from.ID, from.Suite.Name, b.Suite.Name)
+	if err := b.SameSuite(from.Run); err != nil {
+		return nil, err
 	}
 	run := from.Run
 	run.Bench, run.Suite, run.Gaps, run.Plan.Strict, run.Regrades, run.Merges = b.Version, b.suiteInfo(), b.Gaps, strict, from.ID, nil
 	return b.derive(run, func(into *recordings.Recording) error {
-		if err := copyPreflight(into, from); err != nil {
+		if err := cmp.Or(copyPreflight(into, from), into.CopyDecisions(from)); err != nil {
 			return err
 		}
 		for cell := range from.Cells() {
-			if err := cmp.Or(ctx.Err(), b.regradeCell(into, cell)); err != nil {
+			if err := cmp.Or(ctx.Err(), b.regradeCell(ctx, into, cell)); err != nil {
 				return err
 			}
 		}
@@ -30,24 +30,31 @@ func (b *Bench) Regrade(ctx context.Context, from *recordings.Recording, strict 
 	})
 }
 
-func (b *Bench) regradeCell(into *recordings.Recording, cell recordings.Cell) error {
-	if !cell.Ran() {
+func (b *Bench) regradeCell(ctx context.Context, into *recordings.Recording, cell recordings.Cell) error {
+	switch {
+	case !cell.Ran():
 		return nil
+	case !cell.HasWork() || cell.Status == recordings.Error:
+		return into.Copy(cell, b.Store)
 	}
-	if cell.HasWork() && cell.Status != recordings.Error {
-		scenario, err := b.Workable(cell.Scenario)
-		if err != nil {
-			return fmt.Errorf("cannot regrade with today's suite: %w", err)
-		}
-		cell.Versions.Suite = b.Suite.Hash
-		if work, err := b.Store.Work(cell); err != nil {
-			cell.Status, cell.Cause, cell.Detail, cell.Tag, cell.Checks = recordings.Error, outcome.Crash, err.Error(), "", nil
-		} else {
-			work.End = b.Visible(work.End, work.Start)
-			b.Judge(into.Run, scenario, &cell, work)
-		}
+	scenario, err := b.Workable(cell.Scenario)
+	if err != nil {
+		return fmt.Errorf("cannot regrade with today's suite: %w", err)
 	}
-	return into.Copy(cell, b.Store)
+	work, err := b.Store.Work(cell)
+	if err != nil {
+		cell.Status, cell.Cause, cell.Detail, cell.Tag, cell.Checks = recordings.Error, outcome.Crash, err.Error(), "", nil
+		return into.Copy(cell, b.Store)
+	}
+	stored := work
+	cell.Versions.Suite, work.End = b.Suite.Hash, b.Visible(work.End, work.Start)
+	if err := b.Judge(ctx, into.Run, scenario, &cell, &work); err != nil {
+		return err
+	}
+	// Files and reply stay as they were, since sign-offs and waivers are bound to them.
+	stored.Commands = work.Commands
+	_, err = into.Add(cell, &stored)
+	return err
 }
 
 // derive makes a run out of others: all of it, or nothing.

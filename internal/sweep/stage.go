@@ -4,13 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/gitrepo"
-	"github.com/helix-bench/helix-bench/internal/textfile"
 	"github.com/helix-bench/helix-bench/internal/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 )
@@ -39,35 +35,11 @@ func (b *Bench) Installation(ctx context.Context, runtime, skillDir string) (tre
 // the changes in its worktree. The folder must be new or empty, and is left as
 // it was if anything goes wrong.
 func (b *Bench) Stage(ctx context.Context, dir string, start tree.Tree, changes []tree.Change) error {
-	entries, err := os.ReadDir(dir)
-	fresh := errors.Is(err, fs.ErrNotExist)
-	switch {
-	case err != nil && !fresh:
-		return textfile.PathError(dir, err)
-	case len(entries) > 0:
-		return fmt.Errorf("%s: the folder is not empty; give a new or empty one", dir)
-	}
 	repository, err := gitrepo.Repository(ctx, start, b.Suite.Ignore)
 	if err != nil {
 		return err
 	}
-	if err = repository.Write(dir); err == nil {
-		err = tree.Apply(dir, changes)
-	}
-	if err != nil {
-		undo(dir, fresh)
-	}
-	return err
-}
-
-func undo(dir string, fresh bool) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
-	}
-	if fresh {
-		_ = os.Remove(dir)
-	}
+	return tree.Create(dir, append(tree.Diff(tree.Tree{}, repository), changes...))
 }
 
 // Checkout writes a copy of recorded work: the start tree is committed, and

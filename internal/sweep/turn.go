@@ -64,7 +64,7 @@ func (t *turn) take(ctx context.Context) (outcome.Outcome, recordings.Work) {
 	result := t.runtimes[t.key.Runtime].Runtime.Run(ctx, agent.Turn{
 		Scenario: t.key.Scenario, Trial: t.key.Trial, Prompt: t.scenario.Prompt(), Answers: t.scenario.Answers,
 		Dir: t.site.workspace(), Scratch: t.site.scratch(), Skill: t.skillFor(t.key),
-		Emit: t.emit, Transcript: t, Again: t.again,
+		Emit: t.emit, Transcript: t, Again: func(soFar outcome.Outcome) string { return t.again(ctx, soFar) },
 	})
 	t.elapsed = time.Since(t.began)
 	cancel()
@@ -97,12 +97,15 @@ func (t *turn) gather(result outcome.Outcome) (recordings.Work, *outcome.Failure
 func (t *turn) snapshot() (tree.Tree, error) { return t.bench.snapshot(t.site.workspace(), t.start) }
 
 // again offers a further turn to a runtime that is allowed one, while its work does not pass.
-func (t *turn) again(soFar outcome.Outcome) string {
+func (t *turn) again(ctx context.Context, soFar outcome.Outcome) string {
 	if t.turns >= t.scenario.Turns[t.runtimes[t.key.Runtime].Base] {
 		return ""
 	}
 	work, failure := t.gather(soFar)
-	if results, _ := t.bench.Suite.Grade(t.scenario, work.Input(), false); failure != nil || results.Status() == verify.Pass {
+	if failure != nil {
+		return ""
+	}
+	if results, _, err := t.bench.grade(ctx, t.scenario, &work, false); err != nil || results.Status() == verify.Pass {
 		return ""
 	}
 	t.turns++

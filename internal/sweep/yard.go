@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -101,20 +100,7 @@ func (y *yard) repository(ctx context.Context, start tree.Tree, frozen bool) (tr
 	return built()
 }
 
-// clear removes a site in the background, even one whose folders were made read-only.
-func (y *yard) clear(s site) {
-	y.clearing.Go(func() {
-		if os.RemoveAll(string(s)) == nil {
-			return
-		}
-		_ = filepath.WalkDir(string(s), func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.IsDir() {
-				_ = os.Chmod(path, 0o700)
-			}
-			return nil
-		})
-		_ = os.RemoveAll(string(s))
-	})
-}
+// clear removes a site in the background.
+func (y *yard) clear(s site) { y.clearing.Go(func() { tree.Remove(string(s)) }) }
 
 func (y *yard) close() { y.clearing.Wait() }

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -30,4 +31,15 @@ func (g Globs) Validate() error {
 		}
 	}
 	return nil
+}
+
+// ValidateRelative also refuses a pattern that no path of a tree could match,
+// such as "./a" or "a/", since a prohibition on it could never fail.
+func (g Globs) ValidateRelative() error {
+	for _, glob := range g {
+		if !fs.ValidPath(glob) || glob == "." || strings.HasPrefix(glob, "!") {
+			return fmt.Errorf("%q must be a path within the workspace, such as docs/a.md or docs/**", glob)
+		}
+	}
+	return g.Validate()
 }

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,6 +16,33 @@ func (t Tree) Write(dir string) error {
 		return textfile.PathError(dir, err)
 	}
 	return Apply(dir, Diff(Tree{}, t))
+}
+
+// Create makes changes in a folder that must be new or empty. If anything goes
+// wrong, the folder is left as it was.
+func Create(dir string, changes []Change) error {
+	entries, err := os.ReadDir(dir)
+	fresh := errors.Is(err, fs.ErrNotExist)
+	switch {
+	case fresh:
+		err = os.MkdirAll(dir, 0o755)
+	case len(entries) > 0:
+		return fmt.Errorf("%s: the folder is not empty; give a new or empty one", dir)
+	}
+	if err != nil {
+		return textfile.PathError(dir, err)
+	}
+	if err = Apply(dir, changes); err == nil {
+		return nil
+	}
+	entries, _ = os.ReadDir(dir)
+	for _, entry := range entries {
+		Remove(filepath.Join(dir, entry.Name()))
+	}
+	if fresh {
+		_ = os.Remove(dir)
+	}
+	return err
 }
 
 // Apply makes changes to the files in dir. No path or link takes a write outside it.

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/suggest"
+	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/yamlfile"
+	"github.com/helix-bench/helix-bench/scenarios"
+)
+
+type initDocument struct {
+	versioned
+	Dir string `json:"dir"`
+}
+
+func (a *app) initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "init DIR",
+		Short:   "Write a small working suite, to start one for any other skill",
+		Example: "  helix-bench init my-suite\n  helix-bench run --suite my-suite --runtime reference",
+		RunE: func(_ *cobra.Command, args []string) error {
+			dir := args[0]
+			files, err := scenarios.Starter()
+			if err == nil {
+				err = tree.Create(dir, tree.Diff(tree.Tree{}, files))
+			}
+			switch {
+			case err != nil:
+				return err
+			case a.json:
+				return printJSON(initDocument{schema(), dir})
+			}
+			_, err = fmt.Printf(`Wrote a suite for a sample skill to %[1]s. Try it, and then make it yours:
+
+  helix-bench run --suite %[1]s --runtime reference
+  helix-bench doctor --suite %[1]s
+  helix-bench run --suite %[1]s --runtime claude-code --skill %[2]s --rehearse
+`, dir, filepath.Join(dir, "skill"))
+			return err
+		},
+	}
+}
+
+func schemas() map[string]func() yamlfile.Schema {
+	return map[string]func() yamlfile.Schema{"config": config.Schema, "suite": scenarios.SuiteSchema, "scenario": scenarios.ScenarioSchema}
+}
+
+func schemaCommand() *cobra.Command {
+	names := slices.Sorted(maps.Keys(schemas()))
+	return &cobra.Command{
+		Use:               "schema NAME",
+		Short:             "Print the JSON Schema of a file: config, suite or scenario",
+		ValidArgsFunction: cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp),
+		RunE: func(_ *cobra.Command, args []string) error {
+			describe, ok := schemas()[args[0]]
+			if !ok {
+				return suggest.Unknown("schema", args[0], names)
+			}
+			_, err := fmt.Print(describe())
+			return err
+		},
+	}
+}

@@ -1,0 +1,12 @@
+package config
+
+import (
+	"reflect"
+
+	"github.com/helix-bench/helix-bench/internal/yamlfile"
+)
+
+// Schema describes helix-bench.yaml.
+func Schema() yamlfile.Schema {
+	return yamlfile.SchemaOf(reflect.TypeFor[Config](), "helix-bench configuration")
+}

@@ -1,0 +1,59 @@
+package scenarios_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/helix-bench/helix-bench/internal/yamlfile"
+	"github.com/helix-bench/helix-bench/scenarios"
+)
+
+// validate reads the schema from its text, as an editor does.
+func validate(t *testing.T, schema yamlfile.Schema, text string) error {
+	t.Helper()
+	var read jsonschema.Schema
+	if err := json.Unmarshal([]byte(schema.String()), &read); err != nil {
+		t.Fatal(err)
+	}
+	resolved, err := read.Resolve(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var value any
+	if err := yaml.Unmarshal([]byte(text), &value); err != nil {
+		t.Fatal(err)
+	}
+	return resolved.Validate(value)
+}
+
+func TestOurOwnSuitesMeetTheSchemas(t *testing.T) {
+	paths, _ := filepath.Glob("*/[0-9]*.yaml")
+	suites, _ := filepath.Glob("*/suite.yaml")
+	if len(paths) < 14 || len(suites) != 2 {
+		t.Fatalf("found only %v and %v", paths, suites)
+	}
+	for _, path := range slices.Concat(paths, suites) {
+		schema := scenarios.ScenarioSchema()
+		if slices.Contains(suites, path) {
+			schema = scenarios.SuiteSchema()
+		}
+		text, _ := os.ReadFile(path)
+		if err := validate(t, schema, string(text)); err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+}
+
+func TestTheSchemaRefusesWhatTheLoaderDoes(t *testing.T) {
+	for _, check := range []string{"txet", "text, with: {path: a, contain: b}", "no-change, advisory: maybe", "no-change, titel: C"} {
+		if validate(t, scenarios.ScenarioSchema(), withCheck(check).Data) == nil {
+			t.Errorf("%s meets the schema", check)
+		}
+	}
+}
