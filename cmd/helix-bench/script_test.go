@@ -15,6 +15,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/helix-bench/helix-bench/internal/testenv"
+	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/scenarios"
 )
 
 func TestMain(m *testing.M) {
@@ -24,11 +26,12 @@ func TestMain(m *testing.M) {
 // TestScripts runs the transcripts in testdata/script. Beside testscript's own commands they have:
 //
 //	exits CODE ARG...      run helix-bench, and require that exit code
-//	json PATH VALUE        require a value in the last stdout; PATH is like cells.0.status, cells.*.status or cells.#
+//	json PATH VALUE        require a value in the last stdout; PATH is like cells.0.status, cells.*.status or cells.len
 //	capture NAME PATH      set a variable to such a value
 //	await FILE...          wait until the files exist
 //	gone PIDFILE...        require that the process whose id a file holds is no more
 //	tool NAME...           put programs from HELIX_BENCH_TOOLS on the PATH, or skip the script
+//	skill DIR              write a stand-in for HELIX that passes scenario 0
 //	corpus NAME PATH       set a variable to a path in HELIX_BENCH_CORPUS, or skip the script
 //
 // $FIXTURE is the built-in fixture's folder, and $MODULE the root of the module.
@@ -50,6 +53,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "json": requireJSON, "capture": capture, "await": await, "gone": gone, "tool": tool, "corpus": corpus,
+			"skill": standInSkill,
 		},
 	})
 }
@@ -82,7 +86,9 @@ func requireJSON(ts *testscript.TestScript, negated bool, args []string) {
 	}
 }
 
-func capture(ts *testscript.TestScript, _ bool, args []string) { ts.Setenv(args[0], lookup(ts, args[1])) }
+func capture(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Setenv(args[0], lookup(ts, args[1]))
+}
 
 func lookup(ts *testscript.TestScript, path string) string {
 	var document any
@@ -98,7 +104,7 @@ func follow(value any, steps []string) string {
 		return "null"
 	case len(steps) == 0:
 		return fmt.Sprint(value)
-	case isList && steps[0] == "#":
+	case isList && steps[0] == "len":
 		return strconv.Itoa(len(list))
 	case isList:
 		var found []string
@@ -158,4 +164,21 @@ func tool(ts *testscript.TestScript, _ bool, names []string) {
 
 func corpus(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Setenv(args[0], testenv.Corpus(ts.Value(testKey{}).(testing.TB), args[1]))
+}
+
+func standInSkill(ts *testscript.TestScript, _ bool, args []string) {
+	files := []tree.File{
+		tree.Text("skills/helix/SKILL.md", "---\nname: helix\ndescription: Writes planning documents.\n---\n\nThis is a stand-in for tests. Its templates are in ../../workflows.\n"),
+		tree.Text("workflows/graph.yml", "nodes: []\n"),
+	}
+	for mode := range strings.FieldsSeq("input frame design evolve align polish review check next") {
+		files = append(files, tree.Text("workflows/modes/"+mode+".md", "# "+mode+"\n"))
+	}
+	suite, err := scenarios.Builtin()
+	ts.Check(err)
+	for _, kind := range suite.Terms.Catalog.Types {
+		dir := "workflows/activities/all/artifacts/" + kind.Template
+		files = append(files, tree.Text(dir+"/template.md", "# "+kind.Title+"\n"), tree.Text(dir+"/meta.yml", "id: "+kind.Name+"\n"))
+	}
+	ts.Check(tree.New(files...).Write(ts.MkAbs(args[0])))
 }
