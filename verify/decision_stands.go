@@ -129,10 +129,12 @@ func (r *decisionStandsRule) judgeSpec(change tree.Change, doc *artifact.Documen
 // titledAs reports whether a file outside the catalog is called the type, by its name or its title.
 func titledAs(doc *artifact.Document, kind *artifact.Type) bool {
 	called := doc.Path
-	for _, sentence := range titleOf(doc) {
-		called += " " + sentence.Text
+	if headings := doc.Headings(); len(headings) > 0 {
+		called += " " + headings[0].Text()
 	}
-	return slices.ContainsFunc(strings.Fields(kind.Title), func(word string) bool { return strings.Contains(strings.ToLower(called), strings.ToLower(word)) })
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(kind.Title)), func(word string) bool {
+		return strings.Contains(strings.ToLower(called), word)
+	})
 }
 
 // frontmatterProse reads a field or an edge, such as conflicts_with, as a sentence.

@@ -33,7 +33,7 @@ func (r *skillCatalogRule) judge(work *Work, t *tally) {
 	at := slices.IndexFunc(r.Folders, func(folder string) bool { return holdsText(files, path.Join(folder, r.Index)) })
 	switch {
 	case files.Len() == 0:
-		t.skip("no skill is installed for this runtime")
+		t.skip("this runtime takes no copy of the skill")
 		return
 	case at < 0:
 		t.fail("", 0, "no %s in %s; the skill's folder alone has no catalog, so give --skill a whole checkout or a built package",

@@ -40,7 +40,7 @@ func skillText(work *Work, spec skill.Spec, t *tally) *artifact.Document {
 	file, found := work.Install.Skill.Get(spec.Entry())
 	switch {
 	case work.Install.Skill.Len() == 0:
-		t.skip("no skill is installed for this runtime")
+		t.skip("this runtime takes no copy of the skill %s", spec.Name)
 	case !found || !file.Readable():
 		t.fail("", 0, "%s is missing or is not a regular file; give --skill a whole checkout", spec.Entry())
 	default:

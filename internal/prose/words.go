@@ -125,7 +125,7 @@ func punctuation(r rune) string {
 
 func (w word) ends() bool { return w.text == "." || w.text == "?" }
 
-func (w word) isMark() bool { return len(w.text) == 1 && strings.Contains(".?,;:-", w.text) }
+func (w word) isMark() bool { return len(w.text) == 1 && strings.ContainsAny(w.text, ".?,;:-") }
 
 // turns reports whether a clause ends at the word, or its sense is reversed.
 func (w word) turns() bool {
