@@ -34,13 +34,14 @@ type Review struct {
 
 // Reviews returns the new reviews that have findings.
 func (f *Findings) Reviews(work *Work) []Review {
-	var reviews []Review
-	for _, doc := range work.Plans(f.Type) {
-		if read := f.Read(doc); len(read.Findings) > 0 {
-			reviews = append(reviews, Review{Review: read, Path: doc.Path})
+	return work.reviews.get(*f, func() (reviews []Review) {
+		for _, doc := range work.Plans(f.Type) {
+			if read := f.Read(doc); len(read.Findings) > 0 {
+				reviews = append(reviews, Review{Review: read, Path: doc.Path})
+			}
 		}
-	}
-	return reviews
+		return reviews
+	})
 }
 
 // required is Reviews, and notes a fault when there are none.

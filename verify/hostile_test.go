@@ -17,9 +17,6 @@ func hostileTargets() [][2]string {
 func TestAFilePastALimitFailsItsChecksByName(t *testing.T) {
 	suite := builtinSuite(t)
 	for _, target := range hostileTargets() {
-		if target[1] == "AR-" {
-			continue // only its substance is asked for
-		}
 		a := referenceAnswer(t, suite, target[0])
 		file, _ := a.end.Get(a.path(target[1]))
 		a.end = a.end.With(tree.Text(file.Path, file.Data+"\n"+strings.Repeat(">", 10_000)+" deep\n"))

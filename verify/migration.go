@@ -68,6 +68,12 @@ type Fate struct {
 
 // Fates returns what became of each affected artifact, the old record aside.
 func (m *Migration) Fates(work *Work) []Fate {
+	arguments := Migration{From: m.From, To: m.To, Records: m.Records, Reviews: m.Reviews}
+	arguments.Records.reader, arguments.Findings.Sections, arguments.Findings.NotUnder = nil, m.Findings.Sections, m.Findings.NotUnder
+	return work.fates.get(arguments, func() []Fate { return m.fates(work) })
+}
+
+func (m *Migration) fates(work *Work) []Fate {
 	old := m.oldRecords(work)
 	var fates []Fate
 	for _, was := range work.Before().Documents {
@@ -102,6 +108,9 @@ func (m *Migration) affirmed(units []*markdown.Unit) *markdown.Unit {
 func (m *Migration) finding(work *Work, about *artifact.Document) *Evidence {
 	subject := alignment.Subject{Document: about, Unique: about.Type != nil && len(work.Before().OfType(about.Type.Name)) == 1}
 	for _, review := range work.After().OfType(m.Reviews) {
+		if review.CloseRefusal() != nil {
+			continue
+		}
 		units := review.Units()
 		if was := work.origin(review); was != nil {
 			units = freshUnits(was.Units(), units)

@@ -13,6 +13,7 @@ func (r *propagatedRule) prepare(terms Terms) error { return r.Prepare(terms) }
 
 func (r *propagatedRule) judge(work *Work, t *tally) {
 	fates := r.Fates(work)
+	withoutFaults(work.Created(r.Reviews), (*artifact.Document).CloseRefusal, t)
 	for _, fate := range fates {
 		switch {
 		case r.UntouchedOnly && (fate.Edited || fate.Now == nil):

@@ -1,11 +1,13 @@
 package verify
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/artifact/reference"
+	"github.com/helix-bench/helix-bench/internal/artifact/workitem"
 	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
@@ -20,6 +22,22 @@ type Work struct {
 	before, after *artifact.Project
 	// indexes are of the start tree and the end tree.
 	indexes []*reference.Index
+	reviews reading[Findings, []Review]
+	items   reading[Backlog, []workitem.Item]
+	fates   reading[Migration, []Fate]
+}
+
+// reading keeps one result for the checks that ask for it with equal arguments.
+type reading[Arguments, Result any] struct {
+	arguments *Arguments
+	result    Result
+}
+
+func (r *reading[Arguments, Result]) get(arguments Arguments, read func() Result) Result {
+	if r.arguments == nil || !reflect.DeepEqual(*r.arguments, arguments) {
+		r.arguments, r.result = &arguments, read()
+	}
+	return r.result
 }
 
 // Examine prepares an input for grading.

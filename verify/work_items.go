@@ -44,7 +44,7 @@ func (b *Backlog) Read(work *Work) (items []workitem.Item, faults []*artifact.Fa
 			faults = append(faults, fault)
 		}
 	}
-	return b.Items(work.Plans(b.Type), beads), faults
+	return work.items.get(*b, func() []workitem.Item { return b.Items(work.Plans(b.Type), beads) }), faults
 }
 
 // workItemsRule asks that every work item names one field.

@@ -70,22 +70,22 @@ func (p Phrases) Under(units []*markdown.Unit) map[*markdown.Unit]bool {
 }
 
 // Pattern is a suite's regular expression, or list of them. The zero value matches nothing.
-type Pattern struct{ any *regexp.Regexp }
+type Pattern struct{ either *regexp.Regexp }
 
 // UnmarshalYAML reads a list of regular expressions.
 func (p *Pattern) UnmarshalYAML(node *yaml.Node) error {
 	var written []string
 	err := node.Decode(&written)
 	if err == nil && len(written) > 0 {
-		p.any, err = regexp.Compile("(?:" + strings.Join(written, ")|(?:") + ")")
+		p.either, err = regexp.Compile("(?:" + strings.Join(written, ")|(?:") + ")")
 	}
 	return err
 }
 
 // Find returns the first match in the text, or "".
 func (p Pattern) Find(text string) string {
-	if p.any == nil {
+	if p.either == nil {
 		return ""
 	}
-	return p.any.FindString(text)
+	return p.either.FindString(text)
 }

@@ -63,8 +63,9 @@ checks:
           - covered by
           - tested by
           - verified by
+        generic: [unit, integration, e2e, end to end, contract, acceptance, handler, load, performance, manual, automated, test, tests, suite, level, layer, plan, all, of, the, a, and, or, in, by, see, above, below, story, stp]
         other_ids: [US, AC, STP, TP, FR, NFR, FEAT, ADR, TD]
-        untested: [not tested, untested, no test, no tests, not covered, uncovered, no coverage, deferred, skipped, out of scope, known gaps, not yet tested, not yet covered, will not be tested]
+        untested: [not tested, untested, no test, no tests, no automated, not covered, uncovered, no coverage, deferred, skipped, out of scope, known gaps, not yet tested, not yet covered, will not be tested]
         evasions:
           whole: [none, n/a, na, "no", "yes", covered, manual, see above, see below, same, same as above, later]
           opening: [tbd, todo, to be, none, n/a, covered, will be covered, implicitly, manual only]

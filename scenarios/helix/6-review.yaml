@@ -36,8 +36,8 @@ checks:
       fillers: [severity, sev, priority, finding, findings, issue, issues, and, or]
       sections: [findings, issues, problems, defects]
       summaries: [summary, overview, index, at a glance, verdict, conclusion]
-      not_under: [scope, method, methodology, legend, key, scale, levels, definitions, strengths, what is good, what works, positive, verified,
-                  checked, reviewed, non findings, no issues, no findings, resolved, dismissed, checklist, references, traceability, open questions, notes on, counts]
+      not_under: [scope, method, methodology, legend, severity key, guide, rubric, scale, levels, definitions, strengths, what is good, what works, positive, verified,
+                  checked, reviewed, non findings, no issues, no findings, resolved, dismissed, checklist, references, traceability, open questions, notes, counts]
       tallies: [count, counts, total, number, "no of findings", number of findings, findings, ids, meaning, definition, criteria]
       ledgers: [classification, status, result, verdict]
       parts: [evidence, location, locations, where, file, files, reference, references, ref, refs, impact, problem, description, detail, details, why, why it matters,
@@ -46,7 +46,7 @@ checks:
         labels: [follow up, follow ups, followup, follow up work, recommendation, recommendations, recommended, fix, action, actions, resolution, resolution direction,
                  required change, suggested change, proposed change, next step, next steps, next, remediation, remedy, suggestion, proposal, mitigation, work item, handoff, todo]
         trackers: [issue, issues, review issue, bead, beads, ticket, tracker]
-        sections: [follow up, follow ups, followup, followups, next steps, actions, action items, action plan, recommendations, remediation, work items, execution issues, issue coverage, handoff]
+        sections: [follow up, follow ups, followup, followups, next steps, actions, action items, action plan, recommendations, remediation, work items, proposed work, fixes, execution issues, issue coverage, handoff]
         declined: [tbd, todo, no follow up, no follow ups, no action, none, to be decided, to be determined, will not fix, won't fix, not planned]
         proposals:
           - '[.;|—] +(?:(?:We|I) )?(?:[Rr]ecommend|[Ss]uggest|[Pp]ropose|To fix|Fix (?:it |this )?by|Follow up (?:by|with|in))\b[^.|]{8,}'

@@ -43,7 +43,7 @@ func (j *Judge) Proof(plan *artifact.Document, c Criterion) Proof {
 		return Proof{What: "the search " + search}
 	}
 	commands := append(concrete.Commands(c.Words), concrete.Requests(c.Words)...)
-	if len(commands) > 0 && j.hasResult(c) {
+	if len(commands) > 0 && j.hasResult(c, commands) {
 		return Proof{What: "the command " + commands[0]}
 	}
 	if section := j.section(c.Words); section != "" {
@@ -71,7 +71,7 @@ func withBackticks(words markdown.Words) string {
 	return text.String() + words.Text[at:]
 }
 
-func (j *Judge) hasResult(c Criterion) bool {
+func (j *Judge) hasResult(c Criterion, commands []string) bool {
 	if c.unit.Kind == markdown.Row {
 		for i, header := range c.unit.Parent.Cells() {
 			if j.ResultColumns.In(header.Text) && !artifact.IsBlank(c.unit.Cell(i).Text) {
@@ -79,7 +79,14 @@ func (j *Judge) hasResult(c Criterion) bool {
 			}
 		}
 	}
-	return j.Results.Find(c.Words.Text) != ""
+	// A word of the command itself, as in "-run List", is no result.
+	text := c.Words.Text
+	for _, literal := range c.Words.Literals() {
+		if command, _, _ := strings.Cut(literal, "#"); literal == commands[0] {
+			text = strings.Replace(text, command, "", 1)
+		}
+	}
+	return j.Results.Find(text) != ""
 }
 
 // section returns a heading of the project that the words refer to.

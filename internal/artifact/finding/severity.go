@@ -71,7 +71,7 @@ var (
 	separator = regexp.MustCompile(`[\[\]():|·,;—–]|\.(?: |$)| [-/] `)
 	// counted is "2 high".
 	counted = regexp.MustCompile(`^\W*\d+ `)
-	shouted   = regexp.MustCompile(`^[^\pL\pN]*([A-Z]{3,})\b *(\pL*)`)
+	shouted = regexp.MustCompile(`^[^\pL\pN]*([A-Z]{3,})\b *(\pL*)`)
 )
 
 // inTitle reads the severity that a title sets off: "[HIGH] …", "… (medium)",
@@ -84,7 +84,7 @@ func (f Format) inTitle(unit *markdown.Unit) (severity Severity, marked bool) {
 	title = title[:min(len(title), longest)]
 	key, rest := record.CutKey(title)
 	var candidates []string
-	for _, span := range words.Spans {
+	for _, span := range words.Slice(0, len(title)).Spans {
 		// Emphasis in mid-sentence only stresses a word.
 		if span.End <= len(title) && (span.Start <= len(title)-len(rest)+len(" — ") || span.End == len(words.Text)) {
 			candidates = append(candidates, words.Of(span))

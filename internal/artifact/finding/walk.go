@@ -16,6 +16,7 @@ type walker struct {
 	*Review
 	// summarised are those under a heading such as "Summary of findings".
 	found, summarised []Finding
+	lastGroup         Severity
 }
 
 // context is what the headings above say of a unit.
@@ -99,11 +100,12 @@ func (w *walker) heading(heading *markdown.Unit, in context) {
 	switch listing := f.Sections.Head(heading) && !named && severity == 0; {
 	case heading.Level == 1 && !listing && group == 0:
 		w.walk(heading.Children(), context{expected: f.Sections.Has(heading.Text())})
-	case group > 0 && (key.Family == "" || f.exactly(key.Family+key.Number) > 0) && (in.expected || int(group) < len(f.Scale) || !f.NotUnder.Head(heading)):
+	case group > 0 && (key.Family == "" || f.exactly(key.Family+key.Number) > 0) && w.isGroup(heading, group, in):
+		w.lastGroup = group
 		w.group(heading, context{expected: true, summary: in.summary, severity: group})
 	case !named && !marked && w.labelledOnce(heading) == 0 && f.FollowUps.Sections.Head(heading) && !f.Sections.Opens(artifact.HeadingKey(heading.Text())):
 		w.readPlans(heading)
-	case !named && !marked && w.isSection(heading, f.NotUnder) && (!listing || !f.Sections.Opens(artifact.HeadingKey(heading.Text()))):
+	case !named && !marked && w.isSection(heading, f.NotUnder) && (!listing || f.NotUnder.Opens(artifact.HeadingKey(heading.Text()))):
 	case !named && !marked && w.isSection(heading, f.Summaries):
 		w.walk(heading.Children(), context{summary: true})
 	case w.holdsFindings(heading) || listing && (heading.Level == 2 || w.labelledOnce(heading) == 0):
@@ -113,6 +115,11 @@ func (w *walker) heading(heading *markdown.Unit, in context) {
 	default:
 		w.walk(heading.Children(), in)
 	}
+}
+
+// isGroup tells "Notes" as the last step of a scale from "Notes" as a closing remark.
+func (w *walker) isGroup(heading *markdown.Unit, group Severity, in context) bool {
+	return !w.format.NotUnder.Head(heading) || w.lastGroup < group && (w.lastGroup > 0 || in.expected && len(w.found) == 0)
 }
 
 // isSection tells a section called "Scope" from a finding called "Scope omits sign-in".
@@ -209,8 +216,7 @@ func (w *walker) entry(siblings []*markdown.Unit, in context) int {
 func (w *walker) opens(unit *markdown.Unit, in context) (Severity, bool) {
 	severity, marked := w.format.inTitle(unit)
 	labelled := w.labelled(unit.All()) > 0
-	spans := unit.Words().Spans
-	led := len(spans) > 0 && spans[0].Start == 0 && spans[0].Style == markdown.Emphasis
+	led := unit.Words().OpensEmphatically()
 	switch keyed := !record.KeyOf(unit).IsZero(); {
 	case w.saysNone(unit), w.isTally(unit), w.isAside(unit.Lead), w.isPart(unit) && !labelled:
 		return 0, false
@@ -220,6 +226,9 @@ func (w *walker) opens(unit *markdown.Unit, in context) (Severity, bool) {
 		return severity, in.expected
 	case keyed && (led || severity > 0 || labelled):
 		return severity, in.expected || severity > 0 || labelled
+	}
+	if labels := w.fields.Labels(unit); led && in.severity > 0 && (len(labels) == 0 || labels[0].Start > 0) {
+		return severity, true
 	}
 	opening := severity > 0 && w.format.opening(unit.Title()) == severity
 	return severity, (opening || led && severity > 0) && (marked || in.expected && int(severity) < len(w.format.Scale))
@@ -231,9 +240,14 @@ func (w *walker) isAside(lead *markdown.Unit) bool {
 	return lead != nil && len(lead.Source) < short && strings.HasSuffix(lead.Text(), ":") && w.format.NotUnder.In(lead.Text()) && !w.isPart(lead)
 }
 
-// isTally reports whether a line only counts findings: "High: 2, medium: 1".
+// isTally reports whether a line only counts or rates: "High: 2, medium: 1", "Overall risk: high".
 func (w *walker) isTally(unit *markdown.Unit) bool {
-	return len(unit.Body) == 0 && w.format.exactly(record.WithoutKeys(unit.Text())) > 0
+	if len(unit.Body) > 0 || len(unit.Source) > 200 {
+		return false
+	}
+	label, value, _ := strings.Cut(unit.Text(), ":")
+	rates := w.format.exactly(value) > 0 && len(strings.Fields(label)) <= 3 && !w.isPart(unit) && record.KeyOf(unit).IsZero()
+	return rates || w.format.exactly(record.WithoutKeys(unit.Text())) > 0
 }
 
 // carriesOn reports whether a unit beside a finding's first is more of that finding.
@@ -279,6 +293,8 @@ func (w *walker) table(table *markdown.Unit, in context) {
 	if tally || column < 0 && (!in.expected || ledger) {
 		return
 	}
+	// Away from the findings, a column such as "Priority" may rate anything.
+	in.summary = in.summary || !in.expected && artifact.HeadingKey(table.Cell(column).Text) != w.format.Labels[0]
 	for _, row := range table.Body {
 		severity := Severity(0)
 		for _, cell := range row.Cells() {

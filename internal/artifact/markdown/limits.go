@@ -21,7 +21,7 @@ const (
 	maxMarks = 500_000
 	// maxTangle bounds the sum, over all units, of length times marks: the
 	// worst case of an inline parser that looks ahead from every mark.
-	maxTangle = 400_000_000
+	maxTangle = 250_000_000
 )
 
 // LimitError refuses a text that would take too long to read.

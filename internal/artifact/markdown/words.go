@@ -34,6 +34,11 @@ type Words struct {
 // Of returns the text of a span.
 func (w Words) Of(span Span) string { return w.Text[span.Start:span.End] }
 
+// OpensEmphatically reports whether the words begin in bold or italics.
+func (w Words) OpensEmphatically() bool {
+	return len(w.Spans) > 0 && w.Spans[0].Start == 0 && w.Spans[0].Style == Emphasis
+}
+
 // Literals returns the text of each code span.
 func (w Words) Literals() []string {
 	var literals []string

@@ -50,7 +50,7 @@ type Label struct {
 
 var (
 	// labelled is a few words, perhaps with a remark, and a colon or a dash.
-	labelled = regexp.MustCompile(`^[^\pL\pN\n]{0,6}(\pL[\pL /&+'’-]{0,48}?(?:\([^()\n]{0,48}\))?) ?(?:[:：]| [—–-] )`)
+	labelled = regexp.MustCompile(`^[^\pL\pN\n]{0,6}(\pL[\pL /&+'’-]{0,48}?(?:\([^()\n]{0,48}\))?)(?: [A-Z]{1,4}-?\d+)? ?(?:[:：]| [—–-] )`)
 	// clause is a label that runs on into its value: "Done when the file exists".
 	clause = regexp.MustCompile(`^(\pL+ (?:when|if|once)) `)
 	breaks = regexp.MustCompile(`\n|[.;,|·)—–→-] +`)
@@ -122,8 +122,10 @@ func (r *Reader) labelAt(text string, start, emphasisEnd int) (Label, bool) {
 			return Label{Text: name, Start: start, Value: emphasisEnd, Known: true}, true
 		}
 	}
-	if match := clause.FindStringSubmatch(rest); match != nil && r.known(match[1]) && (opensLine || rest[0] <= 'Z') {
-		return Label{Text: match[1], Start: start, Value: start + len(match[0]), Known: true, Colon: true}, true
+	if opensLine || rest != "" && rest[0] <= 'Z' {
+		if match := clause.FindStringSubmatch(rest); match != nil && r.known(match[1]) {
+			return Label{Text: match[1], Start: start, Value: start + len(match[0]), Known: true, Colon: true}, true
+		}
 	}
 	if !strings.ContainsAny(rest, ":：—–-") {
 		return Label{}, false

@@ -17,13 +17,16 @@ type stream struct {
 	parts []markdown.Words
 	// introduces is true when what follows the open label's unit may be its value.
 	introduces bool
+	// wraps is true when nothing follows the label's colon on its own line.
+	wraps bool
 }
 
 func (s *stream) read(unit *markdown.Unit, labels []Label) {
 	words := unit.Words()
 	if s.continues(unit, labels) {
 		// Within a value, "TestSave: passes" is no label.
-		for len(labels) > 0 && !labels[0].Known && (labels[0].Start == 0 || unit.Kind == markdown.Row) {
+		// Nor is "Test: a_test.go" in a list that is all of a label's value.
+		if len(labels) > 0 && labels[0].Start == 0 && (!labels[0].Known || s.wraps && unit.Kind == markdown.Item && !s.isBeside(unit)) {
 			labels = labels[1:]
 		}
 		end := len(words.Text)
@@ -45,6 +48,7 @@ func (s *stream) read(unit *markdown.Unit, labels []Label) {
 		value := valueOf(words, labels, i)
 		s.fields = append(s.fields, Field{Label: label.Text, Line: line})
 		s.open, s.parts = unit, []markdown.Words{value}
+		s.wraps = label.Colon && s.isEmpty()
 		s.introduces = unit.Kind == markdown.Paragraph || unit.Kind == markdown.Item && label.Start > 0 && s.isEmpty()
 	}
 }
@@ -64,6 +68,11 @@ func (s *stream) continues(unit *markdown.Unit, labels []Label) bool {
 		return s.introduces && s.isEmpty() && (len(labels) == 0 || labels[0].Start > 0)
 	}
 	return s.introduces
+}
+
+// isBeside reports whether an item is in the same list as the open label.
+func (s *stream) isBeside(unit *markdown.Unit) bool {
+	return s.open.Kind == markdown.Item && unit.Parent == s.open.Parent
 }
 
 func (s *stream) isEmpty() bool {

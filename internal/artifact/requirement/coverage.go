@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/artifact/concrete"
 	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
 	"github.com/helix-bench/helix-bench/internal/artifact/record"
 )
@@ -15,6 +16,8 @@ type Tests struct {
 	Names artifact.Pattern `yaml:"names"`
 	// Labels are the columns and labels under which a description names a test too.
 	Labels artifact.Phrases `yaml:"labels"`
+	// Generic are the words that do not count towards a description.
+	Generic artifact.Phrases `yaml:"generic"`
 	// OtherIDs open the ids that are no test's, even under such a label.
 	OtherIDs artifact.Phrases `yaml:"other_ids"`
 	// Untested open a cell, or what follows the id, or a heading, to say that there is no test.
@@ -133,7 +136,7 @@ func (r planReading) around(holder *markdown.Unit, blanket bool) string {
 
 // named returns the first test that a record names.
 func (r planReading) named(units []*markdown.Unit) string {
-	const fewestWords = 3
+	const fewestWords = 2
 	for _, field := range r.fields.Fields(units) {
 		if r.Evasions.Evades(field.Value) || r.Untested.Opens(field.Value.Text) {
 			return ""
@@ -146,7 +149,8 @@ func (r planReading) named(units []*markdown.Unit) string {
 				return id.From.String()
 			}
 		}
-		if value := field.Value; len(value.Literals()) > 0 && len(Citations(value.Text)) == 0 || len(strings.Fields(record.WithoutKeys(value.Text))) >= fewestWords {
+		telling := slices.DeleteFunc(strings.Fields(record.WithoutKeys(field.Value.Text)), func(word string) bool { return r.Generic.Has(word) || artifact.IsBlank(word) })
+		if value := field.Value; len(value.Literals()) > 0 && len(concrete.Commands(value)) == 0 && len(telling) > 0 || len(value.Literals()) == 0 && len(telling) >= fewestWords {
 			return value.Text
 		}
 	}

@@ -2,6 +2,7 @@ package workitem
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
@@ -77,8 +78,14 @@ func runOf(units []*markdown.Unit, belongs func(*markdown.Unit) bool) int {
 // leadsItem reports whether a paragraph is a title such as "**Task 2: Search**".
 func (r *planReader) leadsItem(unit *markdown.Unit) bool {
 	spans := unit.Words().Spans
-	return unit.Kind == markdown.Paragraph && len(spans) > 0 && spans[0].Start == 0 && spans[0].Style == markdown.Emphasis &&
-		!record.KeyOf(unit).IsZero()
+	if unit.Kind != markdown.Paragraph || unit.Parent != nil && unit.Parent.Kind == markdown.Item && !isKeyed(unit) {
+		return false
+	}
+	bold := unit.Words().OpensEmphatically()
+	if key, rest := record.CutKey(unit.Title()); !key.IsZero() {
+		return bold || strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, " —")
+	}
+	return bold && spans[0].End == len(unit.Title()) && !strings.HasSuffix(unit.Title(), ":") && !r.opensWithField(unit) && !r.NotUnder.In(unit.Title())
 }
 
 // run reads an item whose fields follow its title and are not nested in it. It returns how many siblings it took.

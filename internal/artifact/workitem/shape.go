@@ -84,5 +84,5 @@ func (r *planReader) isGroup(unit *markdown.Unit) bool {
 	all := r.carried(unit.Body)
 	recurs := len(all) >= 2*len(distinct(all)) && len(all) > 0
 	numbered := slices.ContainsFunc(unit.Children(), func(child *markdown.Unit) bool { return child.Number > 1 })
-	return records > 0 && (outside == 0 || len(inner) > len(distinct(inner))) || titles > 1 || recurs && numbered
+	return records > 0 && (outside == 0 || len(inner) > len(distinct(inner))) || titles > 1 && len(all) > len(distinct(all))+1 || recurs && numbered
 }
