@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -47,7 +49,7 @@ Warnings: cycle, no-id, edge-against-hierarchy, missing-section, placeholder, no
 			if a.json {
 				err = printJSON(lintDocument{schema(), report})
 			} else {
-				printFindings(report)
+				err = printFindings(report)
 			}
 			return cmp.Or(err, exitFor(report.Verdict(strict)))
 		},
@@ -71,15 +73,17 @@ func (a *app) benchAndSkill(cmd *cobra.Command, dir string) (*sweep.Bench, *skil
 }
 
 // printFindings keeps the summary off stdout, so that editors can read every line of it.
-func printFindings(report lint.Report) {
-	out := stdout()
+func printFindings(report lint.Report) error {
+	out := bufio.NewWriter(os.Stdout)
 	for _, finding := range report.Findings {
 		fmt.Fprintln(out, printable.Text(strings.ReplaceAll(finding.String(), "\n", "␊")))
 	}
+	err := out.Flush()
 	fmt.Fprintf(stderr(), "%s: %s, %s; %s, %s\n", printable.Line(strings.Join(report.Roots, ", ")),
 		amount.Count(report.Files, "file"), amount.Count(report.Artifacts, "artifact"),
 		amount.Count(report.Count(lint.Error), "error"), amount.Count(report.Count(lint.Warning), "warning"))
 	if report.Artifacts == 0 {
 		fmt.Fprintln(stderr(), "No markdown file has a ddx.id, so there is no graph to check.")
 	}
+	return err
 }
