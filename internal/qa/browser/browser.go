@@ -1,0 +1,177 @@
+// Package browser drives Chromium through Playwright's MCP server. Each
+// Browser is a process of its own, which shares no cookies or tabs.
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/helix-bench/helix-bench/internal/agent/child"
+	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/proc"
+	"github.com/helix-bench/helix-bench/internal/qa/shell"
+)
+
+// Install is how to get the version of the server that is tested.
+const Install = "npm install --save-dev @playwright/mcp@0.0.86"
+
+// Settings are what the configuration says of the browser. All are optional.
+type Settings struct {
+	// Server is the path of playwright-mcp, and Chromium that of the browser.
+	Server   string `yaml:"server"`
+	Chromium string `yaml:"chromium"`
+	Headed   bool   `yaml:"headed"`
+}
+
+// Browser is one isolated browser with one page.
+type Browser struct {
+	conn    *proc.Conn
+	session *mcp.ClientSession
+	scratch string
+	// dialog describes the alert or question that is open, if one is.
+	dialog string
+}
+
+// Open starts the server that the settings name, or the project at root has, or the PATH has.
+func Open(ctx context.Context, root string, settings Settings) (*Browser, error) {
+	args, err := settings.command(root)
+	if err != nil {
+		return nil, err
+	}
+	b := &Browser{}
+	if b.scratch, err = os.MkdirTemp("", "helix-bench-browser-"); err != nil {
+		return nil, err
+	}
+	var stderr shell.Buffer
+	b.conn, err = proc.Connect(ctx, proc.Command{
+		Args: append(args, "--output-dir", b.scratch), Dir: b.scratch, Stderr: &stderr,
+		Env: child.Environment(append(child.Network(), "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_*", "PLAYWRIGHT_BROWSERS_PATH")...),
+	})
+	if err == nil {
+		client := mcp.NewClient(&mcp.Implementation{Name: "helix-bench", Version: "1"}, nil)
+		b.session, err = client.Connect(ctx, &mcp.IOTransport{Reader: b.conn, Writer: b.conn}, &mcp.ClientSessionOptions{ProtocolVersion: "2025-06-18"})
+	}
+	if err != nil {
+		b.Close()
+		return nil, fmt.Errorf("playwright-mcp did not start: %w %s", err, printable.Clip(stderr.String(), 300))
+	}
+	return b, nil
+}
+
+func (s Settings) command(root string) ([]string, error) {
+	server := firstProgram(s.Server, filepath.Join(root, "node_modules/.bin/playwright-mcp"),
+		filepath.Join(root, "assets/node_modules/.bin/playwright-mcp"), "playwright-mcp")
+	if server == "" {
+		return nil, errors.New("browser steps need playwright-mcp; run `" + Install + "`, or set qa.browser.server")
+	}
+	args := []string{
+		server, "--isolated", "--snapshot-mode", "none", "--codegen", "none", "--no-webmcp",
+		"--timeout-settle", "0", "--timeout-action", "5000",
+	}
+	if !s.Headed {
+		args = append(args, "--headless")
+	}
+	// Without a path, the server looks for Google Chrome.
+	if chromium := firstProgram(s.Chromium, "chromium", "chromium-browser", "/Applications/Chromium.app/Contents/MacOS/Chromium"); chromium != "" {
+		args = append(args, "--executable-path", chromium)
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox") // Chromium refuses to sandbox root
+	}
+	return args, nil
+}
+
+func firstProgram(configured string, usual ...string) string {
+	if configured != "" {
+		path, _ := proc.Find(configured)
+		return cmp.Or(path, configured)
+	}
+	for _, name := range usual {
+		if path, err := proc.Find(name); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// Close ends the server and its browser.
+func (b *Browser) Close() {
+	if b.conn != nil {
+		b.conn.Stop()
+		_ = b.conn.Close()
+	}
+	if b.session != nil {
+		_ = b.session.Close()
+	}
+	os.RemoveAll(b.scratch)
+}
+
+// RefusedError means that the page, as it is, does not allow an action. Any
+// other error is a fault of the tools or an app that cannot be reached.
+type RefusedError struct{ Reason string }
+
+func (e *RefusedError) Error() string { return e.Reason }
+
+// errNavigating is a page that went away while it was read.
+var errNavigating = &RefusedError{Reason: "the page is still loading"}
+
+type arguments struct {
+	URL      string   `json:"url,omitempty"`
+	Target   string   `json:"target,omitempty"`
+	Text     *string  `json:"text,omitempty"`
+	Values   []string `json:"values,omitempty"`
+	Key      string   `json:"key,omitempty"`
+	Function string   `json:"function,omitempty"`
+	Accept   *bool    `json:"accept,omitempty"`
+}
+
+func (b *Browser) call(ctx context.Context, tool string, with arguments) (string, error) {
+	result, err := b.session.CallTool(ctx, &mcp.CallToolParams{Name: "browser_" + tool, Arguments: with})
+	if err != nil {
+		return "", fmt.Errorf("playwright-mcp: %w", cmp.Or(context.Cause(ctx), err))
+	}
+	var reply strings.Builder
+	for _, content := range result.Content {
+		if text, ok := content.(*mcp.TextContent); ok {
+			reply.WriteString(text.Text)
+		}
+	}
+	b.dialog = section(reply.String(), "Modal state")
+	if result.IsError {
+		return "", b.explain(tool, section(reply.String(), "Error"))
+	}
+	return reply.String(), nil
+}
+
+func (b *Browser) explain(tool, complaint string) error {
+	says := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(complaint, word) })
+	}
+	brief := printable.Clip(strings.Replace(complaint, "browserBackend.callTool: ", "", 1), 300)
+	switch {
+	case b.dialog != "":
+		return &RefusedError{Reason: "a dialog is open: " + strings.TrimPrefix(strings.Split(b.dialog, ": can be handled")[0], "- ")}
+	case says("Execution context was destroyed"):
+		return errNavigating
+	case says("related modal state"):
+		return &RefusedError{Reason: "no dialog is open"}
+	case says("does not match any elements"), says("TimeoutError") && says("waiting for locator") && !strings.HasPrefix(tool, "navigate"):
+		return &RefusedError{Reason: brief}
+	}
+	return fmt.Errorf("browser_%s: %s", tool, brief)
+}
+
+// section returns what stands under a heading of a reply.
+func section(reply, heading string) string {
+	_, text, _ := strings.Cut("\n"+reply, "\n### "+heading+"\n")
+	text, _, _ = strings.Cut(text, "\n### ")
+	return strings.TrimSpace(text)
+}

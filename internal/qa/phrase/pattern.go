@@ -1,0 +1,168 @@
+package phrase
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+const (
+	inQuotes = `"[0-9a-f]*"`
+	// literal is a value that needs no quotes, since it cannot be taken for a
+	// word: "should not be slow" must not compare anything with "slow".
+	literal = inQuotes + `|-?\d+(?:\.\d+)?|true|false|null|/[^ "]*|https?://[^ "]+|\$\{\w+\}`
+	word    = inQuotes + `|[^ "]+`
+	method  = `(?-i:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)`
+	subject = `(?P<who>(?: [\pL\d'’-]+| ` + inQuotes + `){0,4}?)`
+)
+
+var token = regexp.MustCompile(`\{\w+(?::\w+)?\}|[()\[\]|]|[^\s()\[\]|]+`)
+
+// Pattern is the wording of a step.
+//
+// It is made of words, (a|choice), [optional words] and slots. {name} takes a
+// quoted value, a number, a path or a URL; {name:word} also takes any one word;
+// {name:method} takes an HTTP method; and {name:rest} takes the rest of the sentence.
+// A word that ends in ~ is a verb, in any person.
+// A leading "I" stands for any subject, and makes a verb of the next word.
+type Pattern struct {
+	expression *regexp.Regexp
+}
+
+// Compile reads a pattern.
+func Compile(pattern string) (Pattern, error) {
+	var out strings.Builder
+	tokens := token.FindAllString(pattern, -1)
+	if len(tokens) > 1 && tokens[0] == "I" {
+		out.WriteString(subject)
+		tokens = tokens[1:]
+		if !strings.ContainsAny(tokens[0], "([{~") {
+			tokens[0] += "~"
+		}
+	}
+	for _, token := range tokens {
+		out.WriteString(translate(token))
+	}
+	expression, err := regexp.Compile(`(?i)^(?:` + out.String() + `)$`)
+	if err != nil {
+		return Pattern{}, errors.New("its brackets do not pair up")
+	}
+	return Pattern{expression}, nil
+}
+
+// Every word and slot takes the space before it.
+func translate(token string) string {
+	switch token {
+	case "(", "[":
+		return "(?:"
+	case ")", "|":
+		return token
+	case "]":
+		return ")?"
+	}
+	if strings.HasPrefix(token, "{") && strings.HasSuffix(token, "}") {
+		name, kind, _ := strings.Cut(token[1:len(token)-1], ":")
+		return fmt.Sprintf(" (?P<%s>%s)", name, map[string]string{"": literal, "word": word, "method": method, "rest": ".+"}[kind])
+	}
+	verb, isVerb := strings.CutSuffix(token, "~")
+	switch {
+	case !isVerb:
+		return " " + regexp.QuoteMeta(token)
+	case slices.Contains([]string{"be", "am", "is", "are"}, verb):
+		return " (?:be|am|is|are)"
+	case verb == "have":
+		return " (?:have|has)"
+	}
+	return " (?:" + regexp.QuoteMeta(verb) + "(?:e?s)?|" + regexp.QuoteMeta(strings.TrimSuffix(verb, "y")) + "ies)"
+}
+
+// Own compiles a pattern that a project wrote as it would write a step. Its
+// slots take any word, and may stand in quotes. negated is true if it says "not".
+func Own(text string) (pattern Pattern, negated bool, err error) {
+	slot := regexp.MustCompile(`^\{(\w+)\}$`)
+	sentence := Read(MapQuoted(text, func(value, written string) string {
+		if slot.MatchString(value) {
+			return value
+		}
+		return written
+	}))
+	pattern, err = Compile(regexp.MustCompile(`\{(\w+)\}`).ReplaceAllString(sentence.words, "{$1:word}"))
+	return pattern, sentence.Negated, err
+}
+
+// Slots names the pattern's slots.
+func (p Pattern) Slots() []string {
+	return slices.DeleteFunc(slices.Clone(p.expression.SubexpNames()), func(name string) bool { return name == "" || name == "who" })
+}
+
+// Match returns the values of the slots that the sentence fills.
+func (p Pattern) Match(sentence Sentence) (map[string]Value, bool) {
+	match := p.expression.FindStringSubmatch(" " + sentence.words)
+	if match == nil {
+		return nil, false
+	}
+	values := map[string]Value{}
+	for i, name := range p.expression.SubexpNames() {
+		if name == "who" && !isSubject(match[i]) {
+			return nil, false
+		}
+		if name != "" && name != "who" && match[i] != "" {
+			values[name] = valueOf(match[i])
+		}
+	}
+	return values, true
+}
+
+// Rest is the sentence that a {name:rest} slot took.
+func Rest(value Value) Sentence { return Sentence{words: value.Text} }
+
+// Split cuts a sentence at each "and" or comma outside quotes.
+func (s Sentence) Split() []Sentence {
+	var parts []Sentence
+	for part := range strings.SplitSeq(strings.NewReplacer(", and ", "\n", " and ", "\n", ", ", "\n").Replace(s.words), "\n") {
+		parts = append(parts, Sentence{words: part})
+	}
+	return parts
+}
+
+// isSubject refuses words that would change what the rest of the sentence means.
+// A misspelt "not" or "should" would otherwise pass for part of somebody's name.
+func isSubject(words string) bool {
+	turning := strings.Fields("no not nobody noone none neither nor nothing never only hardly barely rarely seldom " +
+		"to and or but if unless when may might could would did cant dont doesnt shouldnt wont fail fails unable")
+	all := strings.Fields(strings.ToLower(words))
+	for i, word := range all {
+		isPronoun := slices.Contains([]string{"i", "we", "you", "they", "he", "she", "it"}, word)
+		switch {
+		case slices.Contains(turning, word), strings.HasSuffix(word, "n't"), strings.HasSuffix(word, "n’t"):
+			return false
+		case isPronoun && i+1 < len(all) && !slices.Contains([]string{"then", "also", "now", "still"}, all[i+1]):
+			return false
+		case i > 0 && isSlip(word):
+			return false
+		}
+	}
+	return true
+}
+
+func isSlip(word string) bool {
+	return slices.ContainsFunc([]string{"should", "shouldnt", "cannot", "doesnt", "not", "never"}, func(meant string) bool {
+		return word != "bot" && Resembles(word, meant)
+	})
+}
+
+// Resembles reports whether two words are the same but for case and one slip of the fingers.
+func Resembles(a, b string) bool {
+	first, second := []rune(strings.ToLower(a)), []rune(strings.ToLower(b))
+	if len(first) > len(second)+1 {
+		return false
+	}
+	distance := levenshtein.ComputeDistance(string(first), string(second))
+	slices.Sort(first)
+	slices.Sort(second)
+	return distance <= 1 || distance == 2 && slices.Equal(first, second)
+}

@@ -1,0 +1,155 @@
+// Package steps knows what each step of a story means, and carries it out.
+//
+// A step is an action or a check. A check is a subject, which looks at
+// something, and a predicate, which judges what was seen; any subject goes
+// with any predicate.
+package steps
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/helix-bench/helix-bench/internal/qa/phrase"
+)
+
+// Driver is the means by which a step reaches the app.
+type Driver string
+
+// The drivers.
+const (
+	Setup    Driver = "setup"
+	HTTP     Driver = "http"
+	Command  Driver = "command"
+	File     Driver = "file"
+	Log      Driver = "log"
+	SQL      Driver = "sql"
+	Browser  Driver = "browser"
+	Tidewave Driver = "tidewave"
+	// Predicate and Project are groups of a listing, and drive nothing.
+	Predicate Driver = "predicate"
+	Project   Driver = "project"
+)
+
+// attachment says what may stand below a step.
+type attachment int
+
+const (
+	// docString is taken in place of a quoted {value}.
+	docString attachment = 1 << iota
+	dataTable
+)
+
+// definition is a built-in action, or a subject.
+type definition struct {
+	driver           Driver
+	pattern, example string
+	// slot is the value that a doc string may stand in for.
+	slot string
+	// takes is what must stand below the step, when there is no value in its place.
+	takes attachment
+	// vet, unless nil, refuses a step before anything runs.
+	vet func(Call) error
+
+	act func(*World, context.Context, Call) (Evidence, error)
+
+	look func(*World, context.Context, Call) (sight, error)
+	// implies is the predicate of a subject whose pattern is a whole sentence.
+	implies test
+	// waits marks a subject that may change after the last action.
+	waits bool
+
+	compiled phrase.Pattern
+}
+
+// Catalog is the steps that a project can use.
+type Catalog struct {
+	builtin    []definition
+	predicates []predicate
+	own        []ownStep
+	// patterns is compiled on first use, since that takes some milliseconds.
+	patterns sync.Once
+}
+
+func builtins() []definition {
+	return slices.Concat(setupSteps(), httpSteps(), commandSteps(), fileSteps(), sqlSteps(), browserSteps(), pageSteps())
+}
+
+func (c *Catalog) compile() {
+	c.patterns.Do(func() {
+		c.builtin, c.predicates = builtins(), predicates()
+		for i, d := range c.builtin {
+			if d.look != nil && d.implies == "" {
+				d.pattern += " {predicate:rest}"
+			}
+			c.builtin[i].compiled = mustCompile(d.pattern)
+		}
+		for i, p := range c.predicates {
+			c.predicates[i].compiled = mustCompile(p.pattern)
+		}
+	})
+}
+
+func mustCompile(pattern string) phrase.Pattern {
+	compiled, err := phrase.Compile(pattern)
+	if err != nil {
+		panic(pattern + ": " + err.Error())
+	}
+	return compiled
+}
+
+// Entry describes a step for a person, or for an interpreter.
+type Entry struct {
+	Driver  Driver `json:"driver"`
+	Pattern string `json:"pattern"`
+	Example string `json:"example"`
+	Check   bool   `json:"check"`
+}
+
+// Entries lists the built-in steps, the predicates, and the project's own steps.
+func (c *Catalog) Entries() []Entry {
+	c.compile()
+	plain := strings.NewReplacer("~", "", ":word}", "}", ":rest}", "}", ":method}", "}")
+	var entries []Entry
+	for _, d := range c.builtin {
+		if d.look != nil && d.implies == "" {
+			d.pattern += " PREDICATE"
+		}
+		entries = append(entries, Entry{Driver: d.driver, Pattern: plain.Replace(d.pattern), Example: d.example, Check: d.look != nil})
+	}
+	for _, p := range c.predicates {
+		entries = append(entries, Entry{Driver: Predicate, Pattern: "should [not] " + plain.Replace(p.pattern), Example: p.example, Check: true})
+	}
+	for _, own := range c.own {
+		entries = append(entries, Entry{Driver: Project, Pattern: own.text, Example: own.text, Check: own.checks})
+	}
+	return entries
+}
+
+// Listing is Entries as text, with how to read the patterns.
+func (c *Catalog) Listing() string {
+	var out strings.Builder
+	out.WriteString(`(a|b) is a choice, [a] may be left out, and {a} is a value: in quotes, unless it is a number, a /path or a URL.
+"I" stands for any subject. "should" may be left out, and any check can be turned round with "not".
+A doc string can stand in for a last {value}. ${NAME} is a saved value, or a secret from the environment.
+`)
+	var group Driver
+	entries := c.Entries()
+	slices.SortStableFunc(entries, func(a, b Entry) int { return rank(a.Driver) - rank(b.Driver) })
+	for _, entry := range entries {
+		if entry.Driver != group {
+			group = entry.Driver
+			out.WriteString("\n" + string(group) + "\n")
+		}
+		out.WriteString("  " + entry.Example + "\n")
+		if entry.Pattern != entry.Example {
+			out.WriteString("      " + entry.Pattern + "\n")
+		}
+	}
+	return out.String()
+}
+
+func rank(driver Driver) int {
+	return slices.Index([]Driver{Setup, HTTP, Command, File, Log, SQL, Tidewave, Browser, Predicate, Project}, driver)
+}

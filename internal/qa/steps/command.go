@@ -1,0 +1,107 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/qa/shell"
+	"github.com/helix-bench/helix-bench/internal/textfile"
+)
+
+const (
+	checksExit     = "the exit code should be 0"
+	checksExitWith = "the command exits with 2"
+	checksFailure  = "the command should fail"
+)
+
+type ranCommand struct {
+	line string
+	shell.Result
+}
+
+// stream names a part of a command's output.
+type stream string
+
+const (
+	stdout stream = "stdout"
+	stderr stream = "stderr"
+	both   stream = "the output"
+)
+
+func commandSteps() []definition {
+	const what = " [the] [command|script] [{command}] [with [the] input {input}]"
+	return []definition{
+		{
+			driver: Command, pattern: "I successfully run~" + what, example: "I successfully run `make seed`",
+			slot: "command", takes: docString, act: (*World).runWell,
+		},
+		{
+			driver: Command, pattern: "I (run~|try~ [to run]|execute~)" + what, example: "I run `recipes scale pancakes 8`",
+			slot: "command", takes: docString, act: (*World).run,
+		},
+		{driver: Command, pattern: "[the] (exit|return) (code|status)", example: checksExit, look: (*World).lookAtExit},
+		{driver: Command, pattern: "(the command|it) exit~ with [code|status] {value}", example: checksExitWith, implies: equals, look: (*World).lookAtExit},
+		{driver: Command, pattern: "the command (succeed~|pass~)", example: "the command should succeed", implies: holds, look: ending("succeed", true)},
+		{driver: Command, pattern: "the command fail~", example: checksFailure, implies: holds, look: ending("fail", false)},
+		{driver: Command, pattern: "the [command] output", example: `the output should contain "500 g flour"`, look: output(both)},
+		{driver: Command, pattern: "[the] (stdout|standard output)", example: `stdout should be "ok"`, look: output(stdout)},
+		{driver: Command, pattern: "[the] (stderr|standard error|error output)", example: "stderr should be empty", look: output(stderr)},
+	}
+}
+
+func (w *World) run(ctx context.Context, c Call) (Evidence, error) {
+	command := w.shell(c.text("command"))
+	command.Stdin = c.text("input")
+	result, err := command.Run(ctx)
+	w.command = &ranCommand{line: command.Line, Result: result}
+	if err == nil && result.NeverRan() {
+		err = fmt.Errorf("the command could not be started: %s", printable.Clip(w.Secrets.Hide(result.Stderr), 200))
+	}
+	return w.command.evidence(), err
+}
+
+func (w *World) runWell(ctx context.Context, c Call) (Evidence, error) {
+	evidence, err := w.run(ctx, c)
+	if err == nil && w.command.Code != 0 {
+		err = &Mismatch{Expected: "the exit code to be 0", Observed: strconv.Itoa(w.command.Code)}
+	}
+	return evidence, err
+}
+
+func (c *ranCommand) evidence() Evidence {
+	return Evidence{Tool: "command", Text: fmt.Sprintf("$ %s\n[exit %d]\n%s", c.line, c.Code, textfile.Decode(c.Output))}
+}
+
+func (w *World) lookAtExit(context.Context, Call) (sight, error) {
+	if w.command == nil {
+		return sight{}, errors.New("no command has been run yet")
+	}
+	return sight{what: "the exit code", text: strconv.Itoa(w.command.Code), holds: true, evidence: w.command.evidence()}, nil
+}
+
+func ending(verb string, success bool) func(*World, context.Context, Call) (sight, error) {
+	return func(w *World, ctx context.Context, c Call) (sight, error) {
+		seen, err := w.lookAtExit(ctx, c)
+		seen.what, seen.holds, seen.text = "the command to "+verb, (seen.text == "0") == success, "exit code "+seen.text
+		return seen, err
+	}
+}
+
+func output(of stream) func(*World, context.Context, Call) (sight, error) {
+	return func(w *World, ctx context.Context, c Call) (sight, error) {
+		seen, err := w.lookAtExit(ctx, c)
+		if err != nil {
+			return seen, err
+		}
+		ran := w.command
+		seen.what = string(of)
+		seen.text = textfile.Decode(map[stream]string{stdout: ran.Stdout, stderr: ran.Stderr, both: ran.Output}[of])
+		if ran.Code != 0 && !w.planned(checksExit) && !w.planned(checksFailure) && !w.planned(checksExitWith) {
+			seen.doubt = fmt.Sprintf("the command exited with %d; check the exit code too, if that is meant", ran.Code)
+		}
+		return seen, nil
+	}
+}

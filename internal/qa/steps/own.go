@@ -1,0 +1,211 @@
+package steps
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/helix-bench/helix-bench/internal/qa/phrase"
+	"github.com/helix-bench/helix-bench/internal/qa/story"
+	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/yamlfile"
+)
+
+const (
+	// OwnFile is where a project defines steps of its own.
+	OwnFile = ".qa/steps.yaml"
+	// These bound what one step expands to.
+	maxDepth = 10
+	maxCalls = 1000
+)
+
+// ownStep is a project's wording for a list of other steps.
+type ownStep struct {
+	text    string
+	line    int
+	pattern phrase.Pattern
+	negated bool
+	checks  bool
+	body    []story.Step
+}
+
+// Load returns the built-in steps together with those of the project at root.
+func Load(root string) (*Catalog, error) {
+	c := &Catalog{}
+	data, err := textfile.Read(filepath.Join(root, OwnFile), yamlfile.MaxSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return c, nil
+	} else if err != nil {
+		return nil, err
+	}
+	file, err := yamlfile.Parse(OwnFile, data)
+	if err != nil {
+		return nil, err
+	}
+	for _, item := range yamlfile.Items(file.Root) {
+		own, err := readOwn(file, item)
+		if err != nil {
+			return nil, err
+		}
+		c.own = append(c.own, own)
+	}
+	return c, c.rehearse(file)
+}
+
+func readOwn(file yamlfile.File, item *yaml.Node) (ownStep, error) {
+	var written struct {
+		Step string    `yaml:"step"`
+		Do   yaml.Node `yaml:"do"`
+	}
+	if err := file.DecodeNode(item, &written); err != nil {
+		return ownStep{}, err
+	}
+	own := ownStep{text: written.Step, line: item.Line}
+	body, err := ReadList(file, &written.Do)
+	if err != nil {
+		return own, err
+	}
+	if own.body = body; strings.TrimSpace(own.text) == "" || len(body) == 0 {
+		return own, file.Errorf(item.Line, "each entry needs step (its wording) and do (the steps that it stands for)")
+	}
+	if own.pattern, own.negated, err = phrase.Own(own.text); err != nil {
+		return own, file.Errorf(item.Line, "%q: %w", own.text, err)
+	}
+	return own, nil
+}
+
+// ReadList reads steps from a YAML list. A step that ends in a colon has its
+// doc string or table as its value.
+func ReadList(file yamlfile.File, list *yaml.Node) ([]story.Step, error) {
+	var steps []story.Step
+	for _, item := range yamlfile.Items(list) {
+		step := story.Step{Text: item.Value, Line: item.Line}
+		if item.Kind != yaml.ScalarNode && (item.Kind != yaml.MappingNode || len(item.Content) != 2) {
+			return nil, file.Errorf(item.Line, "a step is one line, or a line that ends in a colon with a text or table below it")
+		}
+		for key, value := range yamlfile.Pairs(item) {
+			switch step.Text = key.Value + ":"; {
+			case value.Kind != yaml.ScalarNode:
+				if err := file.DecodeNode(value, &step.Table); err != nil {
+					return nil, err
+				}
+			case value.Style == 0: // a colon inside the step, as in: I see "Total: 15"
+				step.Text += " " + value.Value
+			default:
+				step.Doc = new(strings.TrimSuffix(value.Value, "\n"))
+			}
+		}
+		step.Text = WithoutKeyword(step.Text)
+		steps = append(steps, step)
+	}
+	return steps, nil
+}
+
+// WithoutKeyword drops a leading Given, When, Then, And or But.
+func WithoutKeyword(text string) string {
+	first, rest, _ := strings.Cut(strings.TrimSpace(text), " ")
+	if slices.Contains([]string{"Given", "When", "Then", "And", "But"}, first) {
+		return rest
+	}
+	return text
+}
+
+// rehearse resolves each definition once, so that a fault is reported at its own line.
+func (c *Catalog) rehearse(file yamlfile.File) error {
+	for i, own := range c.own {
+		values := map[string]phrase.Value{}
+		for _, slot := range own.pattern.Slots() {
+			values[slot] = phrase.Value{Text: "${" + strings.ToUpper(slot) + "}"}
+			if !slices.ContainsFunc(own.body, func(s story.Step) bool { return strings.Contains(s.Text+s.Attachment(), "{"+slot+"}") }) {
+				return file.Errorf(own.line, "{%s} is never used, so its value would be ignored", slot)
+			}
+		}
+		for _, step := range own.body {
+			step = fill(step, values)
+			if stray := regexp.MustCompile(`(?:^|[^$%#])(\{[a-z_]\w*\})`).FindStringSubmatch(step.Text); stray != nil {
+				return file.Errorf(step.Line, "%s is not a slot of %q", stray[1], own.text)
+			}
+			calls, err := c.Resolve(step)
+			if err != nil {
+				return file.Errorf(step.Line, "%s: %w", step.Text, err)
+			}
+			c.own[i].checks = c.own[i].checks || slices.ContainsFunc(calls, Call.Checks)
+		}
+	}
+	return nil
+}
+
+func (c *Catalog) expand(step story.Step, sentence phrase.Sentence, depth int) ([]Call, error) {
+	var found *ownStep
+	var values map[string]phrase.Value
+	for i, own := range c.own {
+		if filled, ok := own.pattern.Match(sentence); ok && own.negated == sentence.Negated {
+			if found != nil {
+				return nil, fmt.Errorf("both line %d and line %d of %s define this step", found.line, own.line, OwnFile)
+			}
+			found, values = &c.own[i], filled
+		}
+	}
+	switch {
+	case found == nil:
+		return nil, ErrUnknown
+	case depth >= maxDepth:
+		return nil, fmt.Errorf("%q is defined by way of itself", found.text)
+	case step.Doc != nil || step.Table != nil:
+		return nil, errors.New("a project's step takes no doc string or table")
+	}
+	var calls []Call
+	for _, inner := range found.body {
+		inner.Kind = step.Kind
+		more, err := c.resolve(fill(inner, values), depth+1)
+		if errors.Is(err, ErrUnknown) {
+			err = fmt.Errorf("%s:%d: with these values it is no step: %s", OwnFile, inner.Line, fill(inner, values).Text)
+		}
+		if calls = append(calls, more...); err == nil && len(calls) > maxCalls {
+			err = fmt.Errorf("%q stands for more than %d steps", found.text, maxCalls)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return calls, nil
+}
+
+// fill puts values in a step's slots, so that no quote in a value ends a quotation.
+func fill(step story.Step, values map[string]phrase.Value) story.Step {
+	var inside, outside []string
+	for _, slot := range slices.Sorted(maps.Keys(values)) {
+		inside = append(inside, "${"+slot+"}", "${"+slot+"}", "{"+slot+"}", values[slot].Text)
+		outside = append(outside, "{"+slot+"}", values[slot].String())
+	}
+	raw := strings.NewReplacer(inside...).Replace
+	parts := strings.Split(phrase.MapQuoted(step.Text, func(value, _ string) string {
+		return "\x00" + phrase.Value{Text: raw(value), Quoted: true}.String() + "\x00"
+	}), "\x00")
+	for i := 0; i < len(parts); i += 2 {
+		parts[i] = strings.NewReplacer(outside...).Replace(parts[i])
+	}
+	step.Text = strings.Join(parts, "")
+	return mapAttachment(step, raw)
+}
+
+func mapAttachment(step story.Step, f func(string) string) story.Step {
+	if step.Doc != nil {
+		step.Doc = new(f(*step.Doc))
+	}
+	step.Table = slices.Clone(step.Table)
+	for i, row := range step.Table {
+		step.Table[i] = make([]string, len(row))
+		for j, cell := range row {
+			step.Table[i][j] = f(cell)
+		}
+	}
+	return step
+}

@@ -1,0 +1,111 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/qa/browser"
+)
+
+const checksPageStatus = "the page status should be 404"
+
+func pageSteps() []definition {
+	check := func(pattern, example string, implies test, look func(*World, context.Context, Call) (sight, error)) definition {
+		return definition{driver: Browser, pattern: pattern, example: example, implies: implies, look: onPage(look), waits: true}
+	}
+	checked := func(e browser.Element) bool { return e.Checked }
+	return []definition{
+		check("I see [the text|the message] [{value}]"+within, `I should see "Pancakes" within "main"`, contains, (*World).lookAtText),
+		check("I (be~|stay~|remain~|land~|be~ redirected) (on|at|to) [the] [page] {value} [page]", `I should be on "/recipes/1"`, equals, (*World).lookAtURL),
+		check("the [page|current] (URL|path|address)", "the URL stays on /cart", "", (*World).lookAtURL),
+		check("the [page] title", `the page title should be "Recipes"`, "", pagePart("the page title", func(p browser.Page) string { return p.Title })),
+		check("the page status [code]", checksPageStatus, "", pagePart("the page status", func(p browser.Page) string { return strconv.Itoa(p.Status) })),
+		check("the page", `the page should not show "Error"`, "", (*World).lookAtText),
+		check("the (element {within}|{within} element)", `the element "#total" should be "15.00"`, "", (*World).lookAtText),
+		check("the {name} [checkbox|radio button] be~ (checked|ticked)"+within, `the "Vegan" checkbox should be checked`, holds, state(browser.Checkbox, "checked", checked)),
+		check("the {name} button be~ disabled"+within, `the "Save" button should be disabled`, holds, state(browser.Button, "disabled", func(e browser.Element) bool { return e.Disabled })),
+		check("the {name} button be~ enabled"+within, `the "Save" button should be enabled`, holds, state(browser.Button, "enabled", func(e browser.Element) bool { return !e.Disabled })),
+		check("the {name} field"+within, `the "Title" field should be "Soup"`, "", (*World).lookAtField),
+	}
+}
+
+// onPage makes a page that cannot be read yet fail every test, until the next look.
+func onPage(look func(*World, context.Context, Call) (sight, error)) func(*World, context.Context, Call) (sight, error) {
+	return func(w *World, ctx context.Context, c Call) (sight, error) {
+		if w.browser == nil {
+			return sight{}, errNoPage
+		}
+		seen, err := look(w, ctx, c)
+		if refused, ok := errors.AsType[*browser.RefusedError](err); ok {
+			seen.unreadable, err = refused.Reason, nil
+		}
+		return seen, err
+	}
+}
+
+func (w *World) lookAtPage(ctx context.Context, what, scope string) (browser.Page, sight, error) {
+	page, err := w.browser.Read(ctx, scope)
+	seen := sight{what: what, holds: true}
+	if isAstray(page.Status) && page.Status != 304 && !w.planned(checksPageStatus) {
+		seen.doubt = fmt.Sprintf("the page's status is %d; check the page status too, if that is meant", page.Status)
+	}
+	return page, seen, err
+}
+
+func pagePart(what string, part func(browser.Page) string) func(*World, context.Context, Call) (sight, error) {
+	return func(w *World, ctx context.Context, _ Call) (sight, error) {
+		page, seen, err := w.lookAtPage(ctx, what, "")
+		seen.text = part(page)
+		return seen, err
+	}
+}
+
+func (w *World) lookAtText(ctx context.Context, c Call) (sight, error) {
+	what := "the page"
+	if c.has("within") {
+		what = fmt.Sprintf("the element %q", c.text("within"))
+	}
+	page, seen, err := w.lookAtPage(ctx, what, c.text("within"))
+	seen.text, seen.aliases, seen.flows, seen.holds = page.Text, []string{strings.ReplaceAll(page.Text, "\n", " ")}, true, page.Found
+	if page.Found && page.Text == "" && !c.has("within") && c.negated {
+		seen.doubt = "the page is blank"
+	}
+	return seen, err
+}
+
+// lookAtURL leaves out the host, and for equality the query, where the story does.
+func (w *World) lookAtURL(ctx context.Context, c Call) (sight, error) {
+	page, seen, err := w.lookAtPage(ctx, "the URL", "")
+	seen.text = page.URL
+	if address, parseErr := url.Parse(page.URL); parseErr == nil && !strings.Contains(c.text("value"), "://") {
+		path, _ := strings.CutPrefix(page.URL, address.Scheme+"://"+address.Host)
+		if base, ok := strings.CutPrefix(page.URL, strings.TrimSuffix(w.settings.BaseURL, "/")+"/"); ok {
+			seen.text, seen.aliases = path, []string{address.Path, address.RequestURI(), "/" + base}
+		}
+	}
+	return seen, err
+}
+
+func (w *World) lookAtField(ctx context.Context, c Call) (sight, error) {
+	field, err := w.browser.Find(ctx, browser.Field, c.text("name"), c.text("within"))
+	if field.Password {
+		w.Secrets.Learn(field.Value, c.text("value"))
+	}
+	return sight{what: fmt.Sprintf("the field %q", c.text("name")), text: field.Value, holds: true}, err
+}
+
+// state looks at an element that has to be there, whichever way the check is turned.
+func state(kind browser.Kind, word string, is func(browser.Element) bool) func(*World, context.Context, Call) (sight, error) {
+	return func(w *World, ctx context.Context, c Call) (sight, error) {
+		element, err := w.browser.Find(ctx, kind, c.text("name"), c.text("within"))
+		seen := sight{what: fmt.Sprintf("%q to be %s", c.text("name"), word), holds: is(element), text: "it is not " + word}
+		if seen.holds {
+			seen.text = "it is " + word
+		}
+		return seen, err
+	}
+}

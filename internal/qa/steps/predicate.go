@@ -1,0 +1,200 @@
+package steps
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/helix-bench/helix-bench/internal/qa/phrase"
+	"github.com/helix-bench/helix-bench/internal/textfile"
+)
+
+// test is a way to judge what was seen. It is worded to follow "to".
+type test string
+
+const (
+	isEmpty  test = "be empty"
+	exists   test = "exist"
+	isJSON   test = "be JSON"
+	equals   test = "be"
+	contains test = "contain"
+	matches  test = "match"
+	starts   test = "start with"
+	ends     test = "end with"
+	above    test = "be greater than"
+	below    test = "be less than"
+	atLeast  test = "be at least"
+	atMost   test = "be at most"
+	counts   test = "number"
+	// holds is for a subject that gives its own verdict.
+	holds test = "hold"
+)
+
+type predicate struct {
+	test             test
+	pattern, example string
+	compiled         phrase.Pattern
+}
+
+func predicates() []predicate {
+	return []predicate{
+		{test: isEmpty, pattern: "(be~ empty|return~ (no rows|nothing))", example: "the output should be empty"},
+		{test: exists, pattern: "(exist~|be~ present)", example: `the file "out.txt" should not exist`},
+		{test: isJSON, pattern: "be~ [in|valid] JSON", example: "the response should be in JSON"},
+		{test: counts, pattern: "(have~|return~|contain~) [exactly] {value} (item~|element~|entry~|row~|line~)", example: `the JSON node "tags" should have 3 items`},
+		{test: equals, pattern: "(be~ [equal to|exactly]|equal~|return~|contain~ exactly|(be~|stay~|remain~) (on|at)) [{value}]", example: `the output should be "done"`},
+		{test: contains, pattern: "(contain~|include~|show~) [{value}]", example: `the response should not contain "error"`},
+		{test: matches, pattern: "match~ [{value}]", example: `the output should match "^v[0-9]+"`},
+		{test: starts, pattern: "(start~|begin~) with [{value}]", example: `the output should start with "Usage"`},
+		{test: ends, pattern: "end~ with [{value}]", example: `the URL should end with "/done"`},
+		{test: above, pattern: "be~ (greater|more) than {value}", example: `the JSON node "total" should be greater than 0`},
+		{test: below, pattern: "be~ (less|fewer) than {value}", example: "the response status should be less than 400"},
+		{test: atLeast, pattern: "be~ at least {value}", example: `the JSON node "total" should be at least 1`},
+		{test: atMost, pattern: "be~ at most {value}", example: `the JSON node "total" should be at most 9`},
+	}
+}
+
+// compares reports whether the test needs a value.
+func (t test) compares() bool { return !slices.Contains([]test{"", isEmpty, exists, isJSON, holds}, t) }
+
+// vet refuses a test that could not fail, or that cannot be made.
+func (t test) vet(want phrase.Value) error {
+	if variable.MatchString(want.Text) {
+		return nil // it is vetted again once the value is known
+	}
+	switch t {
+	case contains, starts, ends:
+		if strings.TrimSpace(want.Text) == "" {
+			return errors.New("an empty text is found in anything, so this checks nothing")
+		}
+	case matches:
+		pattern, err := regexp.Compile(want.Text)
+		if err == nil && pattern.MatchString("") && pattern.MatchString("\x00") {
+			err = errors.New("this pattern matches anything, so it checks nothing")
+		}
+		return err
+	case above, below, atLeast, atMost, counts:
+		if number(want.Text) == nil {
+			return fmt.Errorf("%s is not a number", want)
+		}
+	}
+	return nil
+}
+
+// judge makes the test, without its negation. The error says why neither answer would be true.
+func (t test) judge(seen sight, want phrase.Value, negated bool) (bool, error) {
+	switch t {
+	case exists, holds:
+		return seen.holds, nil
+	case isEmpty:
+		return seen.size() == 0, nil
+	case counts:
+		if seen.json != nil && !seen.json.isComposite() {
+			return false, errors.New("it is not a list")
+		}
+		return number(want.Text).Cmp(big.NewRat(int64(seen.size()), 1)) == 0, nil
+	case isJSON:
+		_, err := parseJSON(seen.text)
+		return err == nil, nil
+	case above, below, atLeast, atMost:
+		return t.order(seen.text, want.Text)
+	case equals:
+		return seen.equals(want), nil
+	case contains:
+		return seen.contains(want, negated)
+	case matches:
+		return regexp.MatchString("(?m)"+want.Text, strings.TrimSuffix(seen.text, "\n"))
+	case starts:
+		return strings.HasPrefix(strings.TrimSpace(seen.text), want.Text), nil
+	}
+	return strings.HasSuffix(strings.TrimSpace(seen.text), want.Text), nil
+}
+
+func (t test) order(seen, want string) (bool, error) {
+	value := number(seen)
+	if value == nil {
+		return false, errors.New("it is not a number")
+	}
+	order := value.Cmp(number(want))
+	return order > 0 && (t == above || t == atLeast) || order < 0 && (t == below || t == atMost) || order == 0 && (t == atLeast || t == atMost), nil
+}
+
+var decimal = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d{1,3})?$`)
+
+// number reads a decimal exactly, or returns nil.
+func number(text string) *big.Rat {
+	if text = strings.TrimSpace(text); !decimal.MatchString(text) {
+		return nil
+	}
+	value, _ := new(big.Rat).SetString(text)
+	return value
+}
+
+func sameNumber(a, b string) bool {
+	x, y := number(a), number(b)
+	return x != nil && y != nil && x.Cmp(y) == 0
+}
+
+func (s sight) size() int {
+	switch text := strings.TrimSpace(s.text); {
+	case s.rows != nil:
+		return *s.rows
+	case s.json != nil && s.json.isComposite():
+		return len(s.json.children())
+	case text == "":
+		return 0
+	default:
+		return strings.Count(text, "\n") + 1
+	}
+}
+
+func (s sight) equals(want phrase.Value) bool {
+	if s.json != nil {
+		return s.json.equals(want)
+	}
+	same := func(text string) bool { return trimLines(text) == trimLines(want.Text) }
+	return same(s.text) || slices.ContainsFunc(s.aliases, same) || !want.Quoted && sameNumber(s.text, want.Text) || sameJSON(s.text, want.Text)
+}
+
+func trimLines(text string) string {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " \t")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// contains is strict in both directions: "Serves 4" is not found in "Serves
+// 40", and yet "Serves 40" is not free of it.
+func (s sight) contains(want phrase.Value, negated bool) (bool, error) {
+	if s.json != nil && s.json.isComposite() {
+		return s.json.contains(want, negated)
+	}
+	text, part := s.text, want.Text
+	if s.flows {
+		text, part = textfile.Squeeze(text), textfile.Squeeze(part)
+	}
+	if negated {
+		return strings.Contains(text, part), nil
+	}
+	return hasWhole(text, part), nil
+}
+
+// hasWhole finds part where it does not cut a number in two.
+func hasWhole(text, part string) bool {
+	digit := func(i int) bool { return i >= 0 && i < len(text) && unicode.IsDigit(rune(text[i])) }
+	for from := 0; ; from++ {
+		at := strings.Index(text[from:], part)
+		if at < 0 {
+			return false
+		}
+		from += at
+		if end := from + len(part); (!digit(from) || !digit(from-1)) && (!digit(end-1) || !digit(end)) {
+			return true
+		}
+	}
+}

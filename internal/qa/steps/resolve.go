@@ -1,0 +1,154 @@
+package steps
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/qa/phrase"
+	"github.com/helix-bench/helix-bench/internal/qa/story"
+	"github.com/helix-bench/helix-bench/internal/suggest"
+)
+
+// Call is a built-in step with its values.
+type Call struct {
+	// Step is the wording that it came from, which for a project's step is a line of the definition.
+	Step story.Step
+
+	definition *definition
+	values     map[string]phrase.Value
+	test       test
+	negated    bool
+}
+
+// Driver is the means that the call needs.
+func (c Call) Driver() Driver { return c.definition.driver }
+
+// Checks reports whether the call asserts something.
+func (c Call) Checks() bool { return c.definition.look != nil }
+
+func (c Call) text(slot string) string { return c.values[slot].Text }
+
+func (c Call) has(slot string) bool {
+	_, ok := c.values[slot]
+	return ok
+}
+
+// ErrUnknown means that no step has this wording.
+var ErrUnknown = errors.New("no step has this wording")
+
+// Resolve returns what a step means. The error wraps ErrUnknown, with a
+// suggestion, or says why a known step cannot be used so.
+func (c *Catalog) Resolve(step story.Step) ([]Call, error) {
+	c.compile()
+	calls, err := c.resolve(step, 0)
+	if errors.Is(err, ErrUnknown) {
+		err = fmt.Errorf("%w; did you mean: %s", err, c.suggestion(step))
+	}
+	return calls, err
+}
+
+func (c *Catalog) resolve(step story.Step, depth int) ([]Call, error) {
+	sentence := phrase.Read(step.Text)
+	if calls, err := c.expand(step, sentence, depth); !errors.Is(err, ErrUnknown) {
+		return calls, err
+	}
+	var found []Call
+	for i := range c.builtin {
+		if call, ok := c.match(&c.builtin[i], sentence); ok {
+			found = append(found, call)
+		}
+	}
+	if len(found) == 0 {
+		return nil, ErrUnknown
+	}
+	// "I am on /page" goes there, except in a Then, where it checks.
+	call := found[max(0, slices.IndexFunc(found, func(call Call) bool { return call.Checks() == (step.Kind == story.Then) }))]
+	call.Step = step
+	if err := call.attach(); err != nil {
+		return nil, err
+	}
+	return []Call{call}, call.vet()
+}
+
+func (c *Catalog) match(d *definition, sentence phrase.Sentence) (Call, bool) {
+	values, ok := d.compiled.Match(sentence)
+	call := Call{definition: d, values: values, test: d.implies, negated: sentence.Negated}
+	if !ok || d.look == nil || d.implies != "" {
+		return call, ok && (d.look != nil || !sentence.Negated)
+	}
+	for _, p := range c.predicates {
+		if more, ok := p.compiled.Match(phrase.Rest(values["predicate"])); ok {
+			delete(values, "predicate")
+			maps.Copy(values, more)
+			call.test = p.test
+			return call, true
+		}
+	}
+	return call, false
+}
+
+// attach puts a doc string in its slot. What a step would ignore is refused.
+func (c *Call) attach() error {
+	slot, takes := c.definition.slot, c.definition.takes
+	if c.test.compares() {
+		slot, takes = "value", docString
+	}
+	switch doc, table := c.Step.Doc != nil, c.Step.Table != nil; {
+	case doc && (takes&docString == 0 || c.has(slot) || table):
+		return errors.New("this step takes no doc string")
+	case table && (takes&dataTable == 0 || c.has(slot)):
+		return errors.New("this step takes no table")
+	case doc:
+		c.values[slot] = phrase.Value{Text: *c.Step.Doc, Quoted: true}
+	case !table && takes != 0 && !c.has(slot) && !c.isOptional():
+		return errors.New("this step needs a value, or a doc string or table below it")
+	}
+	return nil
+}
+
+// isOptional is true of a request's body, unless the step announces one.
+func (c Call) isOptional() bool {
+	return c.Driver() == HTTP && !c.Checks() && !strings.HasSuffix(strings.TrimSpace(c.Step.Text), ":")
+}
+
+func (c Call) vet() error {
+	if err := c.test.vet(c.values["value"]); err != nil || c.definition.vet == nil {
+		return err
+	}
+	return c.definition.vet(c)
+}
+
+// suggestion mends a misspelt word, and otherwise offers the nearest example.
+func (c *Catalog) suggestion(step story.Step) string {
+	var examples []string
+	vocabulary := []string{"should", "not"}
+	for _, entry := range c.Entries() {
+		examples = append(examples, entry.Example)
+		vocabulary = append(vocabulary, strings.FieldsFunc(entry.Pattern, func(r rune) bool { return strings.ContainsRune(" ()[]|", r) })...)
+	}
+	slices.Sort(vocabulary)
+	vocabulary = slices.Compact(vocabulary)
+	words := strings.Fields(step.Text)
+	for i, word := range words[:min(len(words), 30)] {
+		for _, known := range vocabulary {
+			mended := step
+			mended.Text = strings.Join(slices.Concat(words[:i], []string{known}, words[i+1:]), " ")
+			if !phrase.Resembles(word, known) && !phrase.Resembles(word, known+"s") {
+				continue
+			}
+			if _, err := c.resolve(mended, 0); err == nil {
+				return mended.Text
+			}
+		}
+	}
+	blank := func(text string) string { return phrase.MapQuoted(text, func(_, _ string) string { return `""` }) }
+	blanked := make([]string, len(examples))
+	for i, example := range examples {
+		blanked[i] = blank(example)
+	}
+	nearest, _ := suggest.Nearest(blank(step.Text), blanked)
+	return examples[slices.Index(blanked, nearest)]
+}

@@ -1,0 +1,109 @@
+package steps
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+)
+
+func setupSteps() []definition {
+	const saveAs = " as {name:word}"
+	return []definition{
+		{
+			driver: Setup, pattern: "the [{app:word}] [{kind:word}] be~ (running|up|available) (at|on) {url}",
+			example: `the app is running at "http://localhost:4000"`, act: (*World).useApp,
+		},
+		{driver: Setup, pattern: "the (app|application|service|server|API|site) be~ (running|up)", example: "the app is running", act: (*World).useApp},
+		{
+			driver: Setup, pattern: "the database be~ [at] {address}", example: `the database is "data/app.db"`,
+			act: func(w *World, _ context.Context, c Call) (Evidence, error) {
+				w.settings.Database = c.text("address")
+				return Evidence{}, nil
+			},
+		},
+		{
+			driver: Setup, pattern: "the log file be~ [at] {path}", example: `the log file is "log/app.log"`,
+			act: func(w *World, _ context.Context, c Call) (Evidence, error) {
+				w.settings.Log, w.logStart = c.text("path"), nil
+				return Evidence{}, nil
+			},
+		},
+		{
+			driver: Setup, pattern: "I set [the] environment variable {name:word} to {value}", example: `I set the environment variable "LANG" to "C"`,
+			act: func(w *World, _ context.Context, c Call) (Evidence, error) {
+				w.env = append(w.env, c.text("name")+"="+c.text("value"))
+				return Evidence{}, nil
+			},
+		},
+		{
+			driver: Setup, pattern: "I wait [for] {seconds} second~", example: "I wait 2 seconds",
+			act: func(_ *World, ctx context.Context, c Call) (Evidence, error) {
+				length, err := time.ParseDuration(c.text("seconds") + "s")
+				if err != nil {
+					return Evidence{}, fmt.Errorf("%q is not a number of seconds", c.text("seconds"))
+				}
+				return Evidence{}, pause(ctx, length)
+			},
+		},
+		saving(HTTP, "the JSON (node|path|field) {path}"+saveAs, `I save the JSON node "id" as ID`, (*World).lookAtJSON),
+		saving(HTTP, "the [response] header {header}"+saveAs, `I save the header "Location" as PLACE`, (*World).lookAtHeader),
+		saving(Command, "[the] (output|stdout)"+saveAs, "I save the output as VERSION", output(stdout)),
+	}
+}
+
+// saving makes the step that keeps what a subject shows, for use as ${NAME}.
+func saving(driver Driver, pattern, example string, look func(*World, context.Context, Call) (sight, error)) definition {
+	name := func(c Call) string { return strings.Trim(c.text("name"), "{}") }
+	return definition{
+		driver: driver, pattern: "I (save~|store~|remember~) " + pattern, example: example,
+		vet: func(c Call) error {
+			if written := "${" + name(c) + "}"; variable.FindString(written) != written {
+				return fmt.Errorf("%q is not a name in capitals, such as ORDER_ID", name(c))
+			}
+			return nil
+		},
+		act: func(w *World, ctx context.Context, c Call) (Evidence, error) {
+			seen, err := look(w, ctx, c)
+			if value := strings.TrimSpace(seen.text); err == nil && (value == "" || seen.unreadable != "") {
+				err = &Mismatch{Expected: seen.what + " to have a value", Observed: "none"}
+			} else {
+				w.saved[name(c)] = value
+				w.Secrets.LearnNamed(name(c)+" "+c.text("path")+" "+c.text("header"), value)
+			}
+			return seen.evidence, err
+		},
+	}
+}
+
+func (w *World) useApp(ctx context.Context, c Call) (Evidence, error) {
+	if c.has("url") && !w.settings.ForceURL {
+		w.settings.BaseURL = c.text("url")
+	}
+	address, err := w.address("")
+	if err != nil {
+		return Evidence{}, err
+	}
+	return Evidence{Tool: "http", Text: "GET " + address}, Probe(ctx, address)
+}
+
+// ValidURL refuses what is not the address of an app.
+func ValidURL(address string) error {
+	if parsed, err := url.Parse(address); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return fmt.Errorf("%q is not a URL such as http://localhost:4000", address)
+	}
+	return nil
+}
+
+// address is the URL of a path in the app. A whole URL is left as it is.
+func (w *World) address(path string) (string, error) {
+	if ValidURL(path) == nil {
+		return path, nil
+	}
+	if w.settings.BaseURL == "" {
+		return "", errNoURL
+	}
+	w.reached = true
+	return strings.TrimSuffix(w.settings.BaseURL, "/") + "/" + strings.TrimPrefix(path, "/"), ValidURL(w.settings.BaseURL)
+}

@@ -1,0 +1,242 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/qa/database"
+	"github.com/helix-bench/helix-bench/internal/qa/phrase"
+	"github.com/helix-bench/helix-bench/internal/qa/tidewave"
+)
+
+func sqlSteps() []definition {
+	const table = "the (table {table:word}|{table:word} table)"
+	return []definition{
+		{
+			driver: SQL, pattern: table + " (contain~|have~|include~) a row (with|where) {conditions:rest}",
+			example: `the orders table contains a row with email "ann@example.com" and total 1500`,
+			implies: holds, vet: vetRows, look: (*World).lookForRows, waits: true,
+		},
+		{
+			driver: SQL, pattern: table + " (contain~|have~|include~) [these|the|the following] rows",
+			example: "the orders table contains these rows:", takes: dataTable,
+			implies: holds, vet: vetRows, look: (*World).lookForRows, waits: true,
+		},
+		{driver: SQL, pattern: table, example: `the table "orders" should have 2 rows`, vet: vetTable, look: (*World).lookAtQuery, waits: true},
+		{
+			driver: SQL, pattern: "the [result of the] [SQL] query {query}", example: `the query "select count(*) from orders" returns 2`,
+			vet: vetQuery, look: (*World).lookAtQuery, waits: true,
+		},
+		{driver: Tidewave, pattern: "I evaluate [{code}]", example: "I evaluate `Shop.Seeds.run()`", slot: "code", takes: docString, act: (*World).evaluate},
+		{driver: Tidewave, pattern: "(the [Elixir] expression|evaluating) {code}", example: "the expression `Shop.total(1)` returns 1500", look: (*World).lookAtValue},
+	}
+}
+
+func vetQuery(c Call) error {
+	if variable.MatchString(c.text("query")) {
+		return nil
+	}
+	_, err := database.Single(c.text("query"))
+	return err
+}
+
+func vetTable(c Call) error {
+	if c.test != counts && c.test != isEmpty {
+		return errors.New("a table can be empty, have a number of rows, or contain a row with some values")
+	}
+	return nil
+}
+
+func vetRows(c Call) error {
+	_, err := wantedRows(c)
+	return err
+}
+
+// condition is a column with the value that it should have.
+type condition struct {
+	column string
+	value  phrase.Value
+}
+
+func wantedRows(c Call) ([][]condition, error) {
+	var rows [][]condition
+	for _, cells := range c.Step.Table[min(1, len(c.Step.Table)):] {
+		var row []condition
+		for i, cell := range cells {
+			row = append(row, condition{c.Step.Table[0][i], phrase.Value{Text: cell}})
+		}
+		rows = append(rows, row)
+	}
+	if c.Step.Table != nil && len(rows) == 0 {
+		return nil, errors.New("this table needs the names of columns, and at least one row below them")
+	} else if c.Step.Table != nil {
+		return rows, nil
+	}
+	var row []condition
+	pattern := mustCompile("{column:word} [=|is|of|equal to] {value}")
+	for _, part := range phrase.Rest(c.values["conditions"]).Split() {
+		values, ok := pattern.Match(part)
+		if !ok {
+			return nil, errors.New(`a row is described as: COLUMN "value" and COLUMN 42`)
+		}
+		row = append(row, condition{values["column"].Text, values["value"]})
+	}
+	return [][]condition{row}, nil
+}
+
+func identifier(name string) string {
+	return `"` + strings.NewReplacer(`"`, `""`, ".", `"."`).Replace(name) + `"`
+}
+
+// sql compares in a way that both databases take. The column is qualified,
+// since SQLite would read an unknown one as a string.
+func (c condition) sql() string {
+	column, text := "t."+identifier(c.column), "'"+strings.ReplaceAll(c.value.Text, "'", "''")+"'"
+	stored := text
+	switch bare := strings.ToLower(c.value.String()); bare {
+	case "null":
+		return column + " IS NULL"
+	case "true":
+		stored = "'1'"
+	case "false":
+		stored = "'0'"
+	}
+	return fmt.Sprintf("(%s = %s OR CAST(%[1]s AS TEXT) = %[3]s)", column, text, stored)
+}
+
+func (w *World) query(ctx context.Context, query string) (database.Rows, Evidence, error) {
+	reader, tool, err := w.database()
+	if err == nil {
+		query, err = database.Single(query)
+	}
+	if err != nil {
+		return database.Rows{}, Evidence{}, err
+	}
+	rows, err := reader.Query(ctx, query)
+	w.Secrets.LearnRows(slices.Concat([][]string{rows.Columns}, rows.Values))
+	if err != nil {
+		return rows, Evidence{Tool: tool, Text: query}, err
+	}
+	return rows, Evidence{Tool: tool, Text: query + "\n" + rows.String()}, nil
+}
+
+func (w *World) database() (reader database.Reader, tool string, err error) {
+	address, err := w.expand(w.settings.Database)
+	switch {
+	case err != nil:
+		return nil, "", err
+	case address == "" && w.settings.Tidewave:
+		address, err = w.address("")
+		return tidewave.Client(address), "tidewave execute_sql_query", err
+	case address == "":
+		return nil, "", errors.New(`nothing says where the database is; set qa.database, or begin with: Given the database is "PATH OR URL"`)
+	}
+	if address = SQLiteFile(address); !strings.Contains(address, "://") {
+		address = w.path(address)
+	}
+	reader, err = database.Open(address)
+	return reader, "sql", err
+}
+
+// SQLiteFile drops the scheme from an sqlite: address.
+func SQLiteFile(address string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(address, "sqlite://"), "sqlite:")
+}
+
+// lookForRows holds if every row is there or, for a denial, if any is.
+func (w *World) lookForRows(ctx context.Context, c Call) (sight, error) {
+	wanted, _ := wantedRows(c) // it was vetted
+	var seen sight
+	for _, row := range wanted {
+		found, err := w.lookForRow(ctx, c.text("table"), row)
+		if err != nil || found.holds == c.negated {
+			return found, err
+		}
+		found.evidence.Text = strings.TrimSpace(seen.evidence.Text + "\n" + found.evidence.Text)
+		seen = found
+	}
+	return seen, nil
+}
+
+// lookForRow shows the rows that come nearest when there is none that matches.
+func (w *World) lookForRow(ctx context.Context, table string, row []condition) (sight, error) {
+	var columns, tests, words []string
+	for _, c := range row {
+		text, err := w.expand(c.value.Text)
+		if c.value.Text = text; err != nil {
+			return sight{}, err
+		}
+		columns, tests = append(columns, "t."+identifier(c.column)), append(tests, c.sql())
+		words = append(words, c.column+" "+c.value.String())
+	}
+	seen := sight{what: fmt.Sprintf("the table %q to contain a row with %s", table, strings.Join(words, " and ")), text: "an empty table"}
+	for n := len(tests); n >= 0; n-- {
+		where := strings.Join(append(tests[:n:n], "1 = 1")[:max(n, 1)], " AND ")
+		rows, evidence, err := w.query(ctx, fmt.Sprintf("SELECT %s FROM %s AS t WHERE %s LIMIT 10", strings.Join(columns, ", "), identifier(table), where))
+		if seen.evidence = evidence; err != nil || rows.Count > 0 {
+			seen.holds, seen.text = n == len(tests), describe(rows)
+			return seen, err
+		}
+	}
+	return seen, nil
+}
+
+func describe(rows database.Rows) string {
+	var lines []string
+	for _, row := range rows.Values {
+		var cells []string
+		for i, cell := range row[:min(len(row), len(rows.Columns))] {
+			cells = append(cells, rows.Columns[i]+"="+cell)
+		}
+		lines = append(lines, strings.Join(cells, ", "))
+	}
+	return strings.Join(lines, "; ")
+}
+
+// lookAtQuery reads a result as lines, with " | " between the cells of each.
+func (w *World) lookAtQuery(ctx context.Context, c Call) (sight, error) {
+	what, query := "the result of the query", c.text("query")
+	if c.has("table") {
+		what, query = fmt.Sprintf("the table %q", c.text("table")), "SELECT * FROM "+identifier(c.text("table"))
+	}
+	rows, evidence, err := w.query(ctx, query)
+	seen := sight{what: what, rows: &rows.Count, holds: rows.Count > 0 || c.test == counts || c.test == isEmpty, evidence: evidence}
+	for _, row := range rows.Values {
+		seen.text += strings.Join(row, " | ") + "\n"
+	}
+	if strings.TrimSpace(seen.text) == database.Null {
+		seen.aliases = []string{"null"}
+	}
+	if err == nil && rows.Count > len(rows.Values) && c.test != counts && c.test != isEmpty {
+		err = fmt.Errorf("only %d of the query's %d rows can be read; narrow it", len(rows.Values), rows.Count)
+	}
+	return seen, err
+}
+
+func (w *World) lookAtValue(ctx context.Context, c Call) (sight, error) {
+	address, err := w.address("")
+	if err != nil {
+		return sight{}, err
+	}
+	value, err := tidewave.Client(address).Eval(ctx, c.text("code"))
+	seen := sight{what: "the value of " + c.text("code"), text: tidewave.Unquote(value), aliases: []string{value}, flows: true, holds: true}
+	if raised, ok := errors.AsType[*tidewave.RaisedError](err); ok {
+		value, seen.unreadable, err = raised.Message, raised.Message, nil
+	}
+	if strings.Contains(value, " ...") {
+		seen.doubt = "Tidewave cut the value short"
+	}
+	seen.evidence = Evidence{Tool: "tidewave project_eval", Text: c.text("code") + "\n" + value}
+	return seen, err
+}
+
+func (w *World) evaluate(ctx context.Context, c Call) (Evidence, error) {
+	seen, err := w.lookAtValue(ctx, c)
+	if seen.unreadable != "" {
+		err = &Mismatch{Expected: "the code to run", Observed: seen.unreadable}
+	}
+	return seen.evidence, err
+}

@@ -1,0 +1,205 @@
+package steps
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/cookiejar"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/qa/browser"
+	"github.com/helix-bench/helix-bench/internal/qa/phrase"
+	"github.com/helix-bench/helix-bench/internal/qa/secret"
+	"github.com/helix-bench/helix-bench/internal/qa/shell"
+)
+
+const evidenceLimit = 4000
+
+var variable = regexp.MustCompile(`\$\{([A-Z_][A-Z0-9_]*)\}`)
+
+// Settings are what all the scenarios of a run share.
+type Settings struct {
+	Root string
+	// BaseURL is where the app is, unless a story says otherwise and ForceURL is false.
+	BaseURL  string
+	ForceURL bool
+	// Database and Log may hold ${NAME}. Where they are empty, Tidewave is asked if the app has it.
+	Database, Log string
+	Tidewave      bool
+	Browser       browser.Settings
+	// Wait is how long an action may take to show its effect, and Timeout how long one step may take.
+	Wait, Timeout time.Duration
+	Secrets       *secret.Keeper
+}
+
+// World is the state of one scenario. It shares nothing with another's.
+type World struct {
+	Secrets  *secret.Keeper
+	settings Settings
+	// life outlasts the steps, for the browser's sake.
+	life     context.Context
+	plan     []Call
+	saved    map[string]string
+	deadline time.Time
+	// reached is set once a step has turned to the app.
+	reached bool
+
+	client   *http.Client
+	headers  http.Header
+	response *response
+
+	env     []string
+	command *ranCommand
+
+	written  []string
+	logStart *logMark
+	browser  *browser.Browser
+}
+
+// NewWorld begins a scenario that will make the given calls.
+func NewWorld(ctx context.Context, settings Settings, plan []Call) *World {
+	jar, _ := cookiejar.New(nil) // it has no way to fail
+	client := &http.Client{Jar: jar, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	return &World{
+		Secrets: settings.Secrets, settings: settings, life: ctx, plan: plan,
+		saved: map[string]string{}, client: client, headers: http.Header{},
+	}
+}
+
+// Close ends what the scenario started.
+func (w *World) Close() {
+	if w.browser != nil {
+		w.browser.Close()
+	}
+	for _, name := range w.written {
+		_ = os.Remove(w.path(name)) // the app may have moved it
+	}
+}
+
+// Do makes one call. The error is a *Mismatch when the app is at fault.
+func (w *World) Do(ctx context.Context, call Call) (Evidence, error) {
+	limit := w.settings.Timeout + w.settings.Wait
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the step did not finish in %v", limit))
+	defer cancel()
+	call, err := w.substitute(call)
+	if err == nil && call.Driver() != Setup {
+		err = w.markLog(ctx)
+	}
+	if err != nil {
+		return Evidence{}, err
+	}
+	if w.deadline.IsZero() || !call.Checks() {
+		w.deadline = time.Now().Add(w.settings.Wait)
+	}
+	var evidence Evidence
+	if call.Checks() {
+		evidence, err = w.check(ctx, call)
+	} else {
+		evidence, err = call.definition.act(w, ctx, call)
+		w.deadline = time.Now().Add(w.settings.Wait)
+	}
+	if call.Driver() == Browser && w.browser != nil && (call.Checks() || err != nil) {
+		evidence = Evidence{Tool: "playwright browser_snapshot", Text: strings.TrimSpace(evidence.Text + "\n" + w.browser.Snapshot(ctx))}
+	}
+	evidence.Text = excerpt(w.Secrets.Hide(evidence.Text), call.text("value"))
+	return evidence, err
+}
+
+// excerpt shortens long evidence to its start and the part that a check is about, or else its end.
+func excerpt(text, about string) string {
+	if len(text) > evidenceLimit {
+		from := len(text) - evidenceLimit/2
+		if at := strings.Index(text, about); about != "" && at >= 0 {
+			from = min(from, max(evidenceLimit/2, at-evidenceLimit/4))
+		}
+		text = text[:evidenceLimit/2] + "\n[…]\n" + text[from:from+evidenceLimit/2]
+	}
+	return strings.ToValidUTF8(strings.ReplaceAll(strings.TrimSpace(text), "\x00", "␀"), "�")
+}
+
+// substitute puts values in place of ${NAME}. In a command that is left to
+// the shell, so that a value is never read as shell code.
+func (w *World) substitute(call Call) (Call, error) {
+	var failure error
+	expand := func(text string) string {
+		text, err := w.expand(text)
+		failure = cmp.Or(failure, err)
+		return text
+	}
+	call.values = maps.Clone(call.values)
+	for slot, value := range call.values {
+		if text := expand(value.Text); text != value.Text && slot != "command" {
+			call.values[slot] = phrase.Value{Text: text, Quoted: true}
+		}
+	}
+	call.Step = mapAttachment(call.Step, expand)
+	if failure != nil {
+		return call, failure
+	}
+	return call, call.vet()
+}
+
+func (w *World) expand(text string) (string, error) {
+	var err error
+	return variable.ReplaceAllStringFunc(text, func(written string) string {
+		name := written[2 : len(written)-1]
+		if value, ok := w.saved[name]; ok {
+			return value
+		}
+		value := os.Getenv(name)
+		if value == "" {
+			err = fmt.Errorf("%s is empty or not set in the environment", name)
+		}
+		w.Secrets.Learn(value)
+		return value
+	}), err
+}
+
+// planned reports whether the scenario checks a subject with this example, at any point.
+func (w *World) planned(example string) bool {
+	return slices.ContainsFunc(w.plan, func(call Call) bool { return call.definition.example == example })
+}
+
+// Reachable returns an error if the scenario turned to the app, and the app is now down.
+func (w *World) Reachable(ctx context.Context) error {
+	if !w.reached {
+		return nil
+	}
+	return Probe(ctx, w.settings.BaseURL)
+}
+
+var errNoURL = errors.New("nothing says where the app is; pass --base-url, set qa.base_url, or begin with: Given the app is running at URL")
+
+// Probe returns an error unless an app answers at a URL. Any answer will do,
+// other than a proxy's word that there is nothing behind it.
+func Probe(ctx context.Context, url string) error {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	client := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	got, err := fetch(ctx, client, request{method: http.MethodGet, url: url, headOnly: true})
+	if err == nil && got.status >= http.StatusBadGateway && got.status <= http.StatusGatewayTimeout {
+		err = fmt.Errorf("HTTP %d", got.status)
+	}
+	if err != nil {
+		return fmt.Errorf("the app is not running at %s: %w", url, err)
+	}
+	return nil
+}
+
+func (w *World) shell(line string) shell.Command {
+	env := slices.Clone(w.env)
+	for name, value := range w.saved {
+		env = append(env, name+"="+value)
+	}
+	if w.settings.BaseURL != "" {
+		env = append(env, "QA_APP_URL="+w.settings.BaseURL)
+	}
+	return shell.Command{Line: line, Dir: w.settings.Root, Env: env, Timeout: w.settings.Timeout}
+}

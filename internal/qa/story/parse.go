@@ -1,0 +1,153 @@
+package story
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	gherkin "github.com/cucumber/gherkin/go/v42"
+	messages "github.com/cucumber/messages/go/v34"
+
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/qa/phrase"
+	"github.com/helix-bench/helix-bench/internal/textfile"
+)
+
+// Parse reads a story's markdown, in any encoding. Its error holds a
+// *Rejection for each breach of a rule.
+func Parse(path, data string) (Story, error) {
+	story := Story{Path: path}
+	lines, first, err := fenced(path, textfile.Decode(data))
+	if err != nil {
+		return story, err
+	}
+	ids := &messages.Incrementing{}
+	document, err := gherkin.ParseGherkinDocument(strings.NewReader(strings.Join(lines, "\n")), ids.NewId)
+	if err != nil {
+		return story, syntaxError(path, lines, err)
+	}
+	if document.Feature == nil {
+		return story, reject(path, first, OneFeature, "there is no Feature")
+	}
+	index := inspect(path, lines, document.Feature)
+	if len(index.faults) > 0 {
+		return story, errors.Join(index.faults...)
+	}
+	story.Feature = document.Feature.Name
+	taken := map[string]int{}
+	for _, pickle := range gherkin.Pickles(*document, path, ids.NewId) {
+		scenario := index.scenario(pickle)
+		if taken[scenario.Name]++; taken[scenario.Name] > 1 {
+			scenario.Name += fmt.Sprintf(" (%d)", taken[scenario.Name])
+		}
+		story.Scenarios = append(story.Scenarios, scenario)
+	}
+	return story, nil
+}
+
+// fenced returns the markdown's lines with all but those of its gherkin fences
+// blanked, so that the parser's line numbers are the file's.
+func fenced(path, text string) (lines []string, first int, err error) {
+	body, err := markdown.Parse(text, 1)
+	if err != nil {
+		return nil, 0, fmt.Errorf("%s: %w", path, err)
+	}
+	for _, unit := range body.Units {
+		language, _, _ := strings.Cut(strings.ToLower(textfile.Squeeze(unit.Language)), " ")
+		if unit.Kind != markdown.Code || !phrase.Resembles(language, "gherkin") {
+			continue
+		}
+		if language != "gherkin" {
+			return nil, 0, reject(path, unit.Line-1, NoFence, "this fence is marked %q; did you mean gherkin?", language)
+		}
+		if first == 0 {
+			first = max(unit.Line, 1)
+		}
+		lines = append(lines, make([]string, max(0, unit.Line-1-len(lines)))...)
+		for line := range strings.SplitSeq(unit.Source, "\n") {
+			if lines = append(lines, line); len(line) >= bufio.MaxScanTokenSize-1 {
+				return nil, 0, reject(path, len(lines), OneLine, "this line is longer than the limit of 64 KiB")
+			}
+		}
+	}
+	if first == 0 {
+		return nil, 0, reject(path, 1, NoFence, "there is no ```gherkin fence")
+	}
+	return lines, first, nil
+}
+
+// syntaxError gives the parser's first complaint the nearest of the rules.
+func syntaxError(path string, lines []string, err error) error {
+	match := regexp.MustCompile(`\((\d+):\d+\): (.*)`).FindStringSubmatch(err.Error())
+	if match == nil {
+		return reject(path, 1, OneLine, "%s", printable.Clip(err.Error(), 200))
+	}
+	number, _ := strconv.Atoi(match[1])
+	number = max(1, min(number, len(lines)))
+	line, complaint := printable.Clip(lines[number-1], 60), match[2]
+	switch {
+	case strings.Contains(complaint, "#FeatureLine"):
+		return reject(path, number, OneFeature, "expected Feature: before %q", line)
+	case strings.HasPrefix(complaint, "Language not supported"):
+		return reject(path, number, OneFeature, "%s", complaint)
+	case strings.HasPrefix(line, "Feature:"):
+		return reject(path, number, OneFeature, "a second Feature begins here; give it a story of its own")
+	case strings.Contains(complaint, "cell count") && inExamples(lines[:number]):
+		return reject(path, number, Examples, "%s", complaint)
+	case strings.HasPrefix(complaint, "expected:"):
+		return reject(path, number, OneLine, "%q is not a step; a step is one line that starts with Given, When, Then, And or But", line)
+	}
+	return reject(path, number, OneLine, "%s", printable.Clip(complaint, 200))
+}
+
+// inExamples reports whether the table that lines end with stands under Examples.
+func inExamples(lines []string) bool {
+	above := ""
+	for _, line := range lines {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '|' && line[0] != '#' {
+			above = line
+		}
+	}
+	return strings.HasPrefix(above, "Examples:") || strings.HasPrefix(above, "Scenarios:")
+}
+
+func (x *index) scenario(pickle *messages.Pickle) Scenario {
+	scenario := Scenario{
+		Story: x.path, Name: pickle.Name, Line: int(pickle.Location.Line), Golden: pickle.AstNodeIds[0] == x.golden,
+	}
+	if scenario.Name == "" {
+		scenario.Name = "Unnamed scenario"
+	}
+	if len(pickle.AstNodeIds) > 1 && pickle.Name == x.names[pickle.AstNodeIds[0]] {
+		scenario.Name += " [" + x.names[pickle.AstNodeIds[1]] + "]"
+	}
+	for _, from := range pickle.Steps {
+		step := x.steps[from.AstNodeIds[0]]
+		step.Text = from.Text
+		if from.Argument != nil {
+			attach(&step, from.Argument)
+		}
+		scenario.Steps = append(scenario.Steps, step)
+	}
+	return scenario
+}
+
+func attach(step *Step, argument *messages.PickleStepArgument) {
+	if argument.DocString != nil {
+		step.Doc = &argument.DocString.Content
+	}
+	if argument.DataTable == nil {
+		return
+	}
+	for _, row := range argument.DataTable.Rows {
+		var cells []string
+		for _, cell := range row.Cells {
+			cells = append(cells, cell.Value)
+		}
+		step.Table = append(step.Table, cells)
+	}
+}
