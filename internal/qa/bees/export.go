@@ -1,0 +1,127 @@
+package bees
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/textfile"
+)
+
+// export is a .bees folder, written without bees in the form that `bees init`
+// imports. A line that is not ours to change stays as it is, even a torn one.
+type export string
+
+func (e export) path(name string) string { return filepath.Join(string(e), name) }
+
+func (e export) lines() ([]string, error) {
+	data, err := textfile.Read(e.path(exportFile), sizeLimit)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && data == "" {
+		return nil, nil
+	}
+	if strings.Contains(data, "\x00") {
+		err = fmt.Errorf("%s is not in UTF-8", e.path(exportFile))
+	}
+	return strings.Split(strings.TrimSuffix(data, "\n"), "\n"), err
+}
+
+func (e export) write(lines []string) error {
+	return replace(e.path(exportFile), strings.Join(lines, "\n")+"\n")
+}
+
+func decode[T any](line string) (value T) {
+	_ = json.Unmarshal([]byte(strings.TrimPrefix(line, "\ufeff")), &value) // what does not parse is no issue
+	return value
+}
+
+func encode[T any](value T) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // strings and numbers always encode
+	return strings.TrimSpace(out.String())
+}
+
+func now() string { return time.Now().UTC().Format(time.RFC3339) }
+
+func (e export) list(context.Context) (records []record, err error) {
+	lines, err := e.lines()
+	for _, line := range lines {
+		if r := decode[record](line); r.ID != "" {
+			records = append(records, r)
+		}
+	}
+	return records, err
+}
+
+type settings struct {
+	Prefix string `json:"issue_prefix"`
+}
+
+// prepare adds the files that bees would have made, and returns the prefix of ids.
+func (e export) prepare() (prefix string, err error) {
+	data, _ := textfile.Read(e.path("config.json"), sizeLimit) // it may be missing
+	prefix = cmp.Or(decode[settings](textfile.Decode(data)).Prefix, filepath.Base(filepath.Dir(string(e))))
+	for name, content := range map[string]string{
+		"config.json":   encode(settings{prefix}),
+		"metadata.json": `{"database":"` + databaseFile + `","jsonl_export":"` + exportFile + `"}`,
+		".gitignore":    "*.db\n*.db?*\n.jsonl.lock",
+	} {
+		if !exists(e.path(name)) {
+			err = errors.Join(err, replace(e.path(name), content+"\n"))
+		}
+	}
+	return prefix, err
+}
+
+func (e export) create(_ context.Context, issue Issue) (string, error) {
+	prefix, err := e.prepare()
+	if err != nil {
+		return "", err
+	}
+	lines, err := e.lines()
+	if err != nil {
+		return "", err
+	}
+	last := 0
+	for _, line := range lines {
+		if n, err := strconv.Atoi(strings.TrimPrefix(decode[record](line).ID, prefix+"-")); err == nil {
+			last = max(last, n)
+		}
+	}
+	id := fmt.Sprintf("%s-%d", prefix, last+1)
+	return id, e.write(append(lines, encode(struct {
+		record
+		Description string   `json:"description"`
+		Priority    int      `json:"priority"`
+		Type        string   `json:"issue_type"`
+		Created     string   `json:"created_at"`
+		Updated     string   `json:"updated_at"`
+		Labels      []string `json:"labels"`
+	}{record{id, issue.Title, "open", issue.ExternalRef}, issue.Body, issue.Priority, "bug", now(), now(), issue.Labels})))
+}
+
+func (e export) close(_ context.Context, id, reason string) error {
+	lines, err := e.lines()
+	if err != nil {
+		return err
+	}
+	for i, line := range lines {
+		if decode[record](line).ID != id {
+			continue
+		}
+		fields := decode[map[string]json.RawMessage](line)
+		for name, value := range map[string]string{"status": "closed", "close_reason": reason, "closed_at": now(), "updated_at": now()} {
+			fields[name] = json.RawMessage(encode(value))
+		}
+		lines[i] = encode(fields)
+	}
+	return e.write(lines)
+}

@@ -1,0 +1,97 @@
+package checkpoint
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/helix-bench/helix-bench/internal/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/tree"
+)
+
+// repository is the state of git itself.
+type repository struct {
+	checkout gitrepo.Checkout
+	position gitrepo.Position
+	// work is what is staged or under way, settings what git is told to do, and stash the list of stashes.
+	work, settings, stash part
+}
+
+// part is some files and folders of a git folder.
+type part struct {
+	dir   folder
+	names []string
+	files files
+}
+
+func (p part) read() files {
+	var names []string
+	for _, name := range p.names {
+		below, _, _ := p.dir.walk(name, tree.MaxFiles)
+		names = append(names, below...)
+	}
+	found, _ := p.dir.read(names, p.files) // these are far below the limit
+	return found
+}
+
+func (p part) restore() error {
+	if _, err := os.Stat(string(p.dir)); err != nil {
+		return fmt.Errorf("%s is gone, and the history in it cannot be put back", p.dir)
+	}
+	return p.dir.restore(p.files, p.read(), "")
+}
+
+func readRepository(ctx context.Context, root string) (repository, error) {
+	r := repository{checkout: gitrepo.Checkout(root)}
+	own, shared, err := r.checkout.Folders(ctx)
+	if err != nil {
+		return r, err
+	}
+	r.work = part{dir: folder(own), names: []string{
+		"index", "index.lock", "MERGE_HEAD", "MERGE_MSG", "MERGE_MODE", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply", "sequencer",
+	}}
+	r.settings = part{dir: folder(shared), names: []string{"config", "info/exclude", "info/attributes", "info/sparse-checkout", "hooks"}}
+	r.stash = part{dir: folder(shared), names: []string{"logs/refs/stash"}}
+	for _, p := range []*part{&r.work, &r.settings, &r.stash} {
+		p.files = p.read()
+	}
+	delete(r.work.files, "index.lock") // one that an interrupted git left is removed, and none is ever put back
+	r.position, err = r.checkout.Position(ctx)
+	return r, err
+}
+
+func (r repository) changes(ctx context.Context) []string {
+	now, err := r.checkout.Position(ctx)
+	if _, gone := os.Stat(string(r.work.dir)); err != nil || gone != nil {
+		return []string{"broke the git repository"}
+	}
+	changes := r.position.Moves(now)
+	for _, p := range []part{r.settings, r.stash} {
+		for _, change := range compare(p.files, p.read()) {
+			if change.Path != "logs/refs/stash" || len(changes) == 0 {
+				changes = append(changes, fmt.Sprintf("%s .git/%s", change.Op, change.Path))
+			}
+		}
+	}
+	return changes
+}
+
+// restoreOwn gives the index its old time too, by which git knows which of its entries to doubt.
+func (r repository) restoreOwn() error {
+	err := r.work.restore()
+	for _, name := range []string{"rebase-merge", "rebase-apply", "sequencer"} {
+		removeIfEmpty(r.work.dir.join(name))
+	}
+	if index, ok := r.work.files["index"]; ok && err == nil {
+		err = os.Chtimes(r.work.dir.join("index"), index.modified, index.modified)
+	}
+	return err
+}
+
+func (r repository) restore(ctx context.Context) error {
+	if err := r.settings.restore(); err != nil {
+		return err
+	}
+	return errors.Join(r.checkout.Return(ctx, r.position), r.stash.restore(), r.restoreOwn())
+}

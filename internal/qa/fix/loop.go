@@ -1,0 +1,95 @@
+// Package fix mends issues with an opposed pair of agents. One writes a test
+// and the other makes it pass; neither can touch the other's files, and every
+// claim of either is checked by running it.
+package fix
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/qa/bees"
+	"github.com/helix-bench/helix-bench/internal/qa/checkpoint"
+	"github.com/helix-bench/helix-bench/internal/qa/role"
+	"github.com/helix-bench/helix-bench/internal/qa/shell"
+	"github.com/helix-bench/helix-bench/internal/qa/worker"
+	"github.com/helix-bench/helix-bench/internal/tree"
+)
+
+// MaxRounds is the most that is spent on one issue.
+const MaxRounds = 3
+
+// Loop is the pair, and what it works with.
+type Loop struct {
+	Place               checkpoint.Place
+	Writer, Implementer role.Agent
+	Boundary            Boundary
+	// Regression is a shell command, or empty.
+	Regression string
+	// Timeout bounds one run of a test or of the regression command.
+	Timeout time.Duration
+	// Restart has the app take up the code as it now is.
+	Restart func(context.Context) error
+	// Progress takes a ledger each time that it changes.
+	Progress func(Ledger)
+
+	// wasRed is true if the regression command failed before any agent began.
+	wasRed bool
+}
+
+// Target is an issue, with the means to run its scenario again.
+type Target struct {
+	Issue bees.Issue
+	Retry func(context.Context) worker.Result
+}
+
+// Run works on each issue in turn, and returns their ledgers and the diff of
+// all that it left. An error means that the work tree needs a person's eye.
+//
+// An issue that is not fixed leaves its failing test and nothing else. That
+// test is held back until the end, or it would fail the next issue's regression.
+func (l *Loop) Run(ctx context.Context, targets []Target) (ledgers []Ledger, diff string, err error) {
+	if err := l.baseline(ctx); err != nil {
+		return nil, "", err
+	}
+	start, err := checkpoint.Take(ctx, l.Place)
+	if err != nil {
+		return nil, "", err
+	}
+	var held []tree.Change
+	for _, target := range targets {
+		if ctx.Err() != nil || err != nil {
+			break
+		}
+		a := &attempt{Loop: l, target: target}
+		a.ledger = Ledger{Issue: target.Issue.ID, ExternalRef: target.Issue.ExternalRef, Status: Working, Phases: []Phase{}}
+		var tests []tree.Change
+		tests, err = a.run(ctx, slices.ContainsFunc(ledgers, func(l Ledger) bool { return l.Status == Fixed }))
+		ledgers, held = append(ledgers, a.ledger), append(held, tests...)
+	}
+	if ctx.Err() == nil && err == nil {
+		err = start.Replay(held)
+	}
+	changes, lookErr := start.Changes(context.WithoutCancel(ctx))
+	return ledgers, l.Writer.Secrets.Known(changes.Patch()), errors.Join(err, lookErr)
+}
+
+// baseline runs the regression command once, so that what it leaves behind is blamed on no agent.
+func (l *Loop) baseline(ctx context.Context) error {
+	if l.Regression == "" {
+		return nil
+	}
+	ran, err := l.regression(ctx)
+	if err == nil && ran.NeverRan() {
+		err = errors.New(tail(ran.Output))
+	}
+	if l.wasRed = ran.Code != 0; err != nil {
+		return errors.New("cannot run the regression command `" + l.Regression + "`; set qa.regression: " + err.Error())
+	}
+	return nil
+}
+
+func (l *Loop) regression(ctx context.Context) (shell.Result, error) {
+	return shell.Command{Line: l.Regression, Dir: l.Place.Root, Timeout: l.Timeout, Env: []string{"CI=1", "PYTHONDONTWRITEBYTECODE=1"}}.Run(ctx)
+}

@@ -1,0 +1,139 @@
+// Package testrun runs one named test, and tells a failed assertion from every
+// other way in which a test runner can exit badly.
+package testrun
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Artifact is a test, as its writer hands it over.
+type Artifact struct {
+	Path          string `json:"path"`
+	TestName      string `json:"test_name"`
+	RunnerCommand string `json:"runner_command"`
+}
+
+// Read takes the last artifact in a reply, whatever prose or fences are around it.
+func Read(reply, root string) (Artifact, error) {
+	reply = reply[max(0, len(reply)-64<<10):]
+	for at := strings.LastIndex(reply, "{"); at >= 0; at = strings.LastIndex(reply[:at], "{") {
+		var a Artifact
+		if json.NewDecoder(strings.NewReader(reply[at:])).Decode(&a) != nil || a.Path == "" || strings.TrimSpace(a.TestName) == "" || a.RunnerCommand == "" {
+			continue
+		}
+		if relative, err := filepath.Rel(root, a.Path); err == nil {
+			a.Path = filepath.ToSlash(relative)
+		}
+		a.Path = path.Clean(a.Path)
+		_, err := a.calls()
+		return a, err
+	}
+	return Artifact{}, errors.New("the reply holds no JSON object with path, test_name and runner_command")
+}
+
+// calls returns the programs of the command. Anything that could stand
+// between the runner's exit code and us is refused.
+func (a Artifact) calls() ([]*syntax.CallExpr, error) {
+	file, err := syntax.NewParser().Parse(strings.NewReader(a.RunnerCommand), "runner_command")
+	if err != nil {
+		return nil, err
+	}
+	var calls []*syntax.CallExpr
+	plain := len(file.Stmts) == 1
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Stmt:
+			plain = plain && !node.Negated && !node.Background
+		case *syntax.BinaryCmd:
+			plain = plain && node.Op == syntax.AndStmt
+		case *syntax.CallExpr:
+			calls = append(calls, node)
+			return false
+		case syntax.Command:
+			plain = false
+		}
+		return true
+	})
+	if !plain || len(calls) == 0 || len(calls[len(calls)-1].Args) == 0 {
+		return nil, fmt.Errorf("runner_command must call the test runner plainly, with no pipe, ; or ||: %s", a.RunnerCommand)
+	}
+	return calls, nil
+}
+
+func words(call *syntax.CallExpr) []string {
+	var all []string
+	for _, word := range call.Args {
+		var text strings.Builder
+		_ = syntax.NewPrinter().Print(&text, word) // a builder takes anything
+		all = append(all, strings.Trim(text.String(), `"'`))
+	}
+	return all
+}
+
+// verbose is the command with the flags that make a known runner name each test.
+func (a Artifact) verbose() (string, error) {
+	calls, err := a.calls()
+	if err != nil {
+		return "", err
+	}
+	call := calls[len(calls)-1]
+	given := words(call)
+	for i, word := range given {
+		next := ""
+		if i+1 < len(given) {
+			next = given[i+1]
+		}
+		var flags string
+		switch name := path.Base(word); {
+		case name == "go" && next == "test":
+			flags, i = "-v -count=1", i+1
+		case name == "mix" && next == "test":
+			flags, i = "--trace", i+1
+		case word == "--test" && path.Base(given[0]) == "node" && !strings.Contains(a.RunnerCommand, "--test-reporter"):
+			flags = "--test-reporter=tap"
+		case slices.Contains([]string{"pytest", "py.test", "pytest-3"}, name):
+			flags, i = "-rA", len(given)-1
+		case name == "unittest":
+			flags, i = "-v", len(given)-1
+		case name == "jest":
+			flags, i = "--verbose=true", len(given)-1
+		case name == "vitest":
+			flags, i = "--reporter=verbose", len(given)-1
+		default:
+			continue
+		}
+		at := call.Args[i].End().Offset()
+		return a.RunnerCommand[:at] + " " + flags + a.RunnerCommand[at:], nil
+	}
+	return a.RunnerCommand, nil
+}
+
+// Scripts lists the paths that a command line runs as programs, such as ci.sh in `sh ./ci.sh && make`.
+func Scripts(line string) []string {
+	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil {
+		return nil
+	}
+	var scripts []string
+	interpreters := strings.Fields("sh bash dash zsh . source exec env python python3 node ruby perl elixir")
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if call, ok := node.(*syntax.CallExpr); ok {
+			given := words(call)
+			if i := slices.IndexFunc(given, func(word string) bool {
+				return !slices.Contains(interpreters, path.Base(word)) && !strings.HasPrefix(word, "-") && !strings.Contains(word, "=")
+			}); i >= 0 {
+				scripts = append(scripts, path.Clean(given[i]))
+			}
+		}
+		return true
+	})
+	return scripts
+}

@@ -1,0 +1,97 @@
+// Package worker runs one scenario against the app, and words what failed as a
+// request. It never files anything.
+package worker
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/qa/secret"
+	"github.com/helix-bench/helix-bench/internal/qa/steps"
+	"github.com/helix-bench/helix-bench/internal/qa/story"
+)
+
+// Meaning is what one step of a story stands for.
+type Meaning struct {
+	Calls []steps.Call
+	// Interpreted is true when the step is prose that an agent turned into the calls.
+	Interpreted bool
+	// Err, unless nil, is why the step is undefined.
+	Err error
+}
+
+// Plan is a scenario with a meaning for each of its steps.
+type Plan struct {
+	Scenario story.Scenario
+	Meanings []Meaning
+}
+
+var errNoCheck = errors.New("this step acts and checks nothing, and no other Then checks anything, so the scenario could not fail")
+
+// NewPlan finds the meaning of each step, and teaches the keeper the secrets in them.
+func NewPlan(scenario story.Scenario, secrets *secret.Keeper, mean func(story.Step) Meaning) Plan {
+	plan, checks, last := Plan{Scenario: scenario}, false, 0
+	for i, step := range scenario.Steps {
+		meaning := mean(step)
+		secrets.Read(step)
+		for _, call := range meaning.Calls {
+			secrets.Read(call.Step)
+		}
+		if plan.Meanings = append(plan.Meanings, meaning); step.Kind == story.Then {
+			checks, last = checks || meaning.Err != nil || slices.ContainsFunc(meaning.Calls, steps.Call.Checks), i
+		}
+	}
+	if !checks {
+		plan.Meanings[last].Err = errNoCheck
+	}
+	return plan
+}
+
+// Result is the scenario before it runs: pending, or undefined.
+func (p Plan) Result() Result {
+	scenario := p.Scenario
+	result := Result{Name: scenario.Name, Story: scenario.Story, Line: scenario.Line, Golden: scenario.Golden, Status: Pending}
+	for i, from := range scenario.Steps {
+		step := Step{Keyword: from.Keyword, Kind: from.Kind, Text: from.Text, Attachment: from.Attachment(), Line: from.Line, Status: Pending}
+		for _, call := range p.Meanings[i].Calls {
+			if p.Meanings[i].Interpreted {
+				step.Interpreted = append(step.Interpreted, call.Step.Text)
+			}
+		}
+		if err := p.Meanings[i].Err; err != nil {
+			step.Status, step.Message = Undefined, err.Error()
+			result.settle(Undefined, step)
+		}
+		result.Steps = append(result.Steps, step)
+	}
+	if result.Status == Undefined {
+		result.skipRest()
+	}
+	return result
+}
+
+// settle gives a scenario the status of a step. The first fault of a kind is the one that is told.
+func (r *Result) settle(status Status, step Step) {
+	if r.Status != status {
+		r.Status, r.Message = status, fmt.Sprintf("%s:%d: %s", r.Story, step.Line, step.Fault())
+	}
+}
+
+func (r *Result) skipRest() {
+	for i, step := range r.Steps {
+		if step.Status == Pending {
+			r.Steps[i].Status = Skipped
+		}
+	}
+}
+
+// Unrun is the scenario when something stops it from starting.
+func (p Plan) Unrun(why error) Result {
+	result := p.Result()
+	if result.Status == Pending {
+		result.Status, result.Message = Error, why.Error()
+		result.skipRest()
+	}
+	return result
+}

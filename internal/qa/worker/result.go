@@ -1,0 +1,90 @@
+package worker
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/qa/secret"
+	"github.com/helix-bench/helix-bench/internal/qa/steps"
+	"github.com/helix-bench/helix-bench/internal/qa/story"
+)
+
+// Status is how a scenario or a step stands.
+type Status string
+
+// The statuses. A finished scenario has one of the first four.
+const (
+	Pass Status = "pass"
+	// Fail means that the app does not do what the story says.
+	Fail Status = "fail"
+	// Error means that nobody could tell, as when the app is down.
+	Error     Status = "error"
+	Undefined Status = "undefined"
+	Skipped   Status = "skipped"
+	Pending   Status = "pending"
+	Running   Status = "running"
+)
+
+// Result is a scenario, as far as it has come. It holds no secret.
+type Result struct {
+	Name   string `json:"name"`
+	Story  string `json:"story"`
+	Line   int    `json:"line"`
+	Golden bool   `json:"golden_path"`
+	Status Status `json:"status"`
+	// Message says why it did not pass.
+	Message    string `json:"message,omitempty"`
+	DurationMS int64  `json:"duration_ms"`
+	Steps      []Step `json:"steps"`
+}
+
+// Step is the result of one step.
+type Step struct {
+	Keyword string     `json:"keyword"`
+	Kind    story.Kind `json:"kind"`
+	Text    string     `json:"text"`
+	// Attachment is the doc string or table below the step.
+	Attachment string `json:"attachment,omitempty"`
+	Line       int    `json:"line"`
+	Status     Status `json:"status"`
+	// Interpreted are the known steps that an agent read into prose.
+	Interpreted []string `json:"interpreted,omitempty"`
+	// Expected and Observed are set for a mismatch, and Message for any other fault.
+	Expected string           `json:"expected,omitempty"`
+	Observed string           `json:"observed,omitempty"`
+	Message  string           `json:"message,omitempty"`
+	Evidence []steps.Evidence `json:"evidence,omitempty"`
+}
+
+func (s Step) String() string { return s.Keyword + " " + s.Text }
+
+// Fault says in one line what went wrong, or is empty.
+func (s Step) Fault() string {
+	if s.Expected != "" {
+		return "expected " + s.Expected + "; observed " + s.Observed
+	}
+	return s.Message
+}
+
+// Hidden is a copy without any secret that the keeper has learnt by now.
+func (r Result) Hidden(secrets *secret.Keeper) Result {
+	r.Name, r.Message, r.Steps = secrets.Known(r.Name), secrets.Hide(r.Message), slices.Clone(r.Steps)
+	for i := range r.Steps {
+		s := &r.Steps[i]
+		s.Text, s.Attachment, s.Message = secrets.HideStep(s.Text), secrets.Hide(s.Attachment), secrets.Hide(s.Message)
+		s.Expected, s.Observed = secrets.Hide(s.Expected), secrets.Hide(s.Observed)
+		s.Evidence, s.Interpreted = slices.Clone(s.Evidence), slices.Clone(s.Interpreted)
+		for j := range s.Evidence {
+			s.Evidence[j].Text = secrets.Hide(s.Evidence[j].Text)
+		}
+		for j := range s.Interpreted {
+			s.Interpreted[j] = secrets.HideStep(s.Interpreted[j])
+		}
+	}
+	return r
+}
+
+// Indent puts a prefix before each line.
+func Indent(text, prefix string) string {
+	return prefix + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n"+prefix) + "\n"
+}
