@@ -36,7 +36,7 @@ func (a *app) stageCommand() *cobra.Command {
 			scenario, err := bench.Workable(args[0])
 			var installed tree.Tree
 			if err == nil && runtime != "" {
-				installed, err = bench.Installation(cmd.Context(), runtime, skillDir)
+				installed, err = bench.Equipment(cmd.Context(), scenario, runtime, skillDir)
 			}
 			if err == nil {
 				err = bench.Stage(cmd.Context(), args[1], scenario.Start.Tree, tree.Diff(tree.Tree{}, installed))

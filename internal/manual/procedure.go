@@ -18,8 +18,10 @@ const SkillVariable = "SKILL_DIR"
 
 // The steps that the workbench can take for a person.
 const (
+	RunStep    = "run"
 	StageStep  = "stage"
 	PromptStep = "prompt"
+	ReplyStep  = "reply"
 	SubmitStep = "submit"
 )
 

@@ -37,7 +37,7 @@ func (r Report) html(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return parsed.Execute(w, page{outlineOf(r.Card), func(yield func(pageCell) bool) {
+	return parsed.Execute(w, page{r.outline(), func(yield func(pageCell) bool) {
 		for cell := range r.Recording.Cells() {
 			if cell.HasWork() && !yield(r.pageCell(cell)) {
 				return

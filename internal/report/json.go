@@ -32,15 +32,20 @@ type runDocument struct {
 	Parity      []score.Parity        `json:"parity"`
 	GapsNotSeen []score.GapNotSeen    `json:"gaps_not_seen"`
 	Preflight   []recordings.Cell     `json:"preflight"`
+	recordings.Decisions
 }
 
 // json writes the cells one at a time, so that memory does not grow with the run.
 func (r Report) json(w io.Writer) error {
 	card, run := r.Card, r.Card.Run
+	decisions, err := r.Recording.Decisions()
+	if err != nil {
+		return err
+	}
 	head, err := json.MarshalIndent(runDocument{
 		Schema: Schema, Run: run.ID, Status: card.Verdict(), Strict: run.Plan.Strict, Created: run.Created,
 		Suite: run.Suite, Skill: run.Skill, Plan: run.Plan, Shard: run.Shard, Counts: card.Counts, Usage: card.Usage,
-		Rates: card.Rates, Parity: card.Parity, GapsNotSeen: card.GapsNotSeen(), Preflight: card.Preflight,
+		Rates: card.Rates, Parity: card.Parity, GapsNotSeen: card.GapsNotSeen(), Preflight: card.Preflight, Decisions: decisions,
 	}, "", "  ")
 	if err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/textfile"
 )
 
-func (r Report) markdown(w io.Writer) error { return outlineOf(r.Card).markdown(w) }
+func (r Report) markdown(w io.Writer) error { return r.outline().markdown(w) }
 
 // AppendMarkdown adds the report to the end of a file, such as a CI job's summary.
 func (r Report) AppendMarkdown(path string) error {

@@ -11,7 +11,7 @@ import (
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
-func (r Report) text(w io.Writer) error { return outlineOf(r.Card).text(w) }
+func (r Report) text(w io.Writer) error { return r.outline().text(w) }
 
 func (o outline) text(w io.Writer) error {
 	fmt.Fprintln(w, bold(printable.Line(o.Title)), faint(printable.Line(strings.Join(o.Facts, " · "))))

@@ -96,5 +96,5 @@ func copyRun(ctx context.Context, into, from *recordings.Recording) error {
 			return err
 		}
 	}
-	return copyPreflight(into, from)
+	return cmp.Or(copyPreflight(into, from), into.CopyDecisions(from))
 }

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/helix-bench/helix-bench/internal/release"
+	"github.com/helix-bench/helix-bench/internal/report"
+	"github.com/helix-bench/helix-bench/recordings"
+)
+
+type releaseDocument struct {
+	versioned
+	Run   string                `json:"run"`
+	Skill *recordings.SkillInfo `json:"skill"`
+	release.Check
+}
+
+func (a *app) releaseCommand() *cobra.Command {
+	var format string
+	cmd := &cobra.Command{
+		Use:   "release [RUN]",
+		Short: "Say whether a run shows the skill ready for release, and why not",
+		Long: `Say whether a run, by default the latest, shows the skill ready for release (exit 0)
+or not (exit 1). Each required scenario must pass on each required runtime, with
+parity, a sign-off and, for a manual cell, a video. The configuration's release
+section says what is required. Control and rehearsed cells never count.`,
+		Example: "  helix-bench release latest --format md",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			bench, recording, err := a.benchAndRun(cmd, append(args, recordings.Latest)[0])
+			if err != nil {
+				return err
+			}
+			chosen, err := a.format(format)
+			if err != nil {
+				return err
+			}
+			check, err := release.Of(bench, recording)
+			switch {
+			case err != nil:
+			case chosen == report.JSON:
+				err = printJSON(releaseDocument{schema(), recording.ID, recording.Skill, check})
+			default:
+				err = report.Release(stdout(), check, chosen)
+			}
+			if err == nil && !check.Ready {
+				return exitFailed
+			}
+			return err
+		},
+	}
+	addFormatFlag(cmd, &format, string(report.Text), string(report.Markdown), string(report.JSON))
+	return cmd
+}

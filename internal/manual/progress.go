@@ -1,0 +1,63 @@
+package manual
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/helix-bench/helix-bench/internal/textfile"
+)
+
+const progressFormat = 1
+
+// Progress is how far a person has come with a procedure. It is a bookmark,
+// and no evidence: unlike a run's files it is written over.
+type Progress struct {
+	Format int `json:"format"`
+	// Done holds the ids of the steps that are ticked.
+	Done []string `json:"done"`
+	// Dir is the workspace, as an absolute path, or empty before one is chosen.
+	Dir string `json:"dir"`
+}
+
+// ReadProgress gives no progress for a file that is not there.
+func ReadProgress(file string) (Progress, error) {
+	var progress Progress
+	data, err := textfile.Read(file, textfile.MiB)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return progress, nil
+	case err != nil:
+		return progress, err
+	}
+	if err := json.Unmarshal([]byte(data), &progress); err != nil {
+		return Progress{}, fmt.Errorf("%s: damaged: %w", file, err)
+	}
+	if progress.Format > progressFormat {
+		return Progress{}, fmt.Errorf("%s: has format %d; upgrade helix-bench", file, progress.Format)
+	}
+	return progress, nil
+}
+
+// Write replaces the file whole or not at all.
+func (p Progress) Write(file string) error {
+	p.Format = progressFormat
+	data, err := json.MarshalIndent(p, "", "  ")
+	temp := fmt.Sprintf("%s.%d.tmp", file, os.Getpid())
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(file), 0o755)
+	}
+	if err == nil {
+		err = os.WriteFile(temp, append(data, '\n'), 0o644)
+	}
+	if err == nil {
+		err = os.Rename(temp, file)
+	}
+	if err != nil {
+		return textfile.PathError(file, err)
+	}
+	return nil
+}
