@@ -1,6 +1,9 @@
 package graph
 
 import (
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/tui/internal/checklist"
 	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/scenario"
 )
@@ -20,14 +23,21 @@ func (s *Screen) open() {
 	default:
 		recording = nil
 	}
-	s.desk.Push(scenario.New(s.desk, recording, key, s.desk.Choice))
+	s.show(recording, key, s.desk.Choice)
+}
+
+// show opens a manual runtime's scenario as its checklist.
+func (s *Screen) show(recording *recordings.Recording, key recordings.Key, choice desk.Choice) {
+	if s.desk.Source() == agent.FromPerson {
+		s.desk.Push(checklist.New(s.desk, recording, key))
+	} else {
+		s.desk.Push(scenario.New(s.desk, recording, key, choice))
+	}
 }
 
 func (s *Screen) run() {
 	key, choice := s.key(s.chosen), s.desk.Choice
-	s.desk.Start(choice.Request(key.Scenario), func(run *desk.Run) {
-		s.desk.Push(scenario.New(s.desk, run.Recording, key, choice))
-	})
+	s.desk.Start(choice.Request(key.Scenario), func(run *desk.Run) { s.show(run.Recording, key, choice) })
 }
 
 func (s *Screen) walk() {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/score"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/tui/internal/checklist"
 	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
@@ -164,7 +165,8 @@ func (s *Screen) open() {
 		s.pickTrial(g.recording, key, rate.Gravest.Key)
 		return
 	default:
-		key = rate.Gravest.Key
+		s.desk.Push(checklist.OrRecorded(s.desk, g.recording, rate.Gravest))
+		return
 	}
 	s.desk.Push(scenario.Recorded(s.desk, g.recording, key))
 }
@@ -187,7 +189,7 @@ func (s *Screen) pickTrial(recording *recordings.Recording, place, gravest recor
 			for _, cell := range cells {
 				options = append(options, dialog.Option{
 					Label: fmt.Sprintf("trial %d", cell.Trial), Note: wording.Result(t, cell),
-					Pick: func() { s.desk.Push(scenario.Recorded(s.desk, recording, cell.Key)) },
+					Pick: func() { s.desk.Push(checklist.OrRecorded(s.desk, recording, cell)) },
 				})
 			}
 			return options

@@ -15,6 +15,8 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/matrix"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/readiness"
+	"github.com/helix-bench/helix-bench/tui/internal/spotcheck"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
@@ -131,6 +133,14 @@ func (s *Screen) Keys() []keys.Group {
 		{
 			Keys: "R", Help: "Regrade: today's checks on the stored work, as a new run", Footer: "regrade", Do: s.askRegrade,
 			Why: cmp.Or(unread, keys.Unless(!s.running(s.id()), "this run is still under way")),
+		},
+		{
+			Keys: "s", Help: "Spot-check: read each cell's artifacts, and accept or reject it", Footer: "spot-check", Why: unread,
+			Do: func() { s.desk.Push(spotcheck.New(s.desk, sum.recording, recordings.Key{})) },
+		},
+		{
+			Keys: "e", Help: "Release check: what stands between this run and a release", Footer: "release", Why: unread,
+			Do: func() { s.desk.Push(readiness.New(s.desk, sum.recording)) },
 		},
 		s.desk.CancelKey(),
 	}}, move}

@@ -1,0 +1,81 @@
+package checklist
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/manual"
+	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/verify"
+)
+
+const watchEvery = 500 * time.Millisecond
+
+// watch looks at the workspace again and again, but only while the screen is
+// drawn. It is no task of the runner, whose mark of work would never rest.
+type watch struct {
+	looking, begun bool
+	seen           sight
+}
+
+// sight is what one look found.
+type sight struct {
+	// files are those of the procedure's that exist. From is empty when there is no workspace yet.
+	files sweep.Submission
+	// content identifies what was graded.
+	content string
+	changed int
+	checks  verify.Results
+	problem error
+}
+
+func (s *Screen) keepWatching() {
+	if s.watch.looking || len(s.procedure.Steps) == 0 {
+		return
+	}
+	wait := time.Duration(0)
+	if s.watch.begun {
+		wait = watchEvery
+	}
+	s.watch.looking, s.watch.begun = true, true
+	tasks, bench, procedure, was := s.desk.Tasks(), s.desk.Bench, s.procedure, s.watch.seen
+	strict := s.recording != nil && s.recording.Plan.Strict
+	time.AfterFunc(wait, func() {
+		seen := look(tasks.Context(), bench, procedure, strict, was)
+		tasks.Post(func() { s.watch.looking, s.watch.seen = false, seen })
+	})
+}
+
+func look(ctx context.Context, bench *sweep.Bench, p manual.Procedure, strict bool, was sight) sight {
+	stem := strings.TrimSuffix(p.Video, ".mp4")
+	now := sight{files: sweep.Submission{From: existing(p.Result, p.Dir), Reply: existing(p.Reply), Video: existing(p.Video, stem+".mov", stem+".webm")}}
+	if now.files.From == "" || !p.Works() {
+		return now
+	}
+	work, _, err := bench.Gather(ctx, p.Assignment, now.files)
+	if err != nil {
+		now.problem = err
+		return now
+	}
+	now.changed, now.content, now.checks = len(tree.Diff(work.Start, work.End)), work.End.Hash()+work.Reply, was.checks
+	if now.content != was.content || was.problem != nil {
+		now.checks, now.problem = bench.Preview(ctx, p.Assignment, work, strict)
+	}
+	return now
+}
+
+// existing is the first of the paths that is there, or "".
+func existing(paths ...string) string {
+	i := slices.IndexFunc(paths, func(path string) bool {
+		_, err := os.Stat(path)
+		return err == nil
+	})
+	if i < 0 {
+		return ""
+	}
+	return paths[i]
+}
