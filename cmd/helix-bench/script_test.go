@@ -35,12 +35,15 @@ func TestMain(m *testing.M) {
 //	corpus NAME PATH       set a variable to a path in HELIX_BENCH_CORPUS, or skip the script
 //
 // $FIXTURE is the built-in fixture's folder, and $MODULE the root of the module.
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { testscript.Run(t, scriptParams(t)) }
+
+func scriptParams(t *testing.T) testscript.Params {
+	t.Helper()
 	module, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)
 	}
-	testscript.Run(t, testscript.Params{
+	return testscript.Params{
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
 			env.Values[testKey{}] = env.T()
@@ -55,7 +58,7 @@ func TestScripts(t *testing.T) {
 			"exits": exits, "json": requireJSON, "capture": capture, "await": await, "gone": gone, "tool": tool, "corpus": corpus,
 			"skill": standInSkill,
 		},
-	})
+	}
 }
 
 type testKey struct{}

@@ -1,0 +1,109 @@
+package scenarios_test
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"maps"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/helix-bench/helix-bench/internal/testenv"
+	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/verify"
+)
+
+func TestTheCheckReferenceIsCurrent(t *testing.T) {
+	var page strings.Builder
+	page.WriteString(`# Checks
+
+Generated from the suite and the code. [Scenarios](scenarios.md) and [replies](replies.md) give the rules in full, and
+[writing a suite](suites.md) shows how to use a kind of check.
+
+## The criteria of the HELIX suite
+
+| Id | Criterion | Kind | Blocks |
+|---|---|---|---|
+`)
+	for _, scenario := range builtin(t).All() {
+		for _, check := range scenario.Checks {
+			blocks := map[bool]string{false: "yes", true: "no"}[check.Advisory]
+			fmt.Fprintf(&page, "| %s | %s | [%s](#%[3]s) | %s |\n", check.ID, check.Title, check.Kind, blocks)
+		}
+	}
+	page.WriteString("\n## Kinds of check\n")
+	comments, kinds := commentsOfVerify(t), verify.Kinds()
+	for _, name := range slices.Sorted(maps.Keys(kinds)) {
+		kind := kinds[name]
+		if !strings.HasPrefix(comments[kind.Name()], kind.Name()+" ") {
+			t.Errorf("%s needs a comment that begins with its name", kind.Name())
+		}
+		fmt.Fprintf(&page, "\n### %s\n\n`%[1]s`%s\n", name, strings.TrimPrefix(comments[kind.Name()], kind.Name()))
+		if rows := arguments(kind, "", comments); rows != "" {
+			fmt.Fprintf(&page, "\n| Argument | Meaning |\n|---|---|\n%s", rows)
+		}
+	}
+	testenv.Current(t, "../docs/checks.md", page.String())
+}
+
+func arguments(of reflect.Type, prefix string, comments map[string]string) (rows string) {
+	for field := range of.Fields() {
+		name, flags, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+		if name != "" && name != "-" {
+			comment := comments[of.Name()+"."+field.Name]
+			if rest, ok := strings.CutPrefix(comment, field.Name); ok {
+				comment = "`" + name + "`" + rest
+			}
+			rows += fmt.Sprintf("| `%s` | %s |\n", prefix+name, strings.ReplaceAll(comment, "|", `\|`))
+		}
+		inner := field.Type
+		if inner.Kind() == reflect.Slice || inner.Kind() == reflect.Pointer {
+			inner = inner.Elem()
+		}
+		switch {
+		case inner.Kind() != reflect.Struct:
+		case flags == "inline":
+			rows += arguments(inner, prefix, comments)
+		case name != "" && name != "-":
+			rows += arguments(inner, prefix+name+".", comments)
+		}
+	}
+	return rows
+}
+
+// commentsOfVerify holds the comments on the types that arguments are read into, as "type" and "type.Field".
+func commentsOfVerify(t *testing.T) map[string]string {
+	t.Helper()
+	comments := map[string]string{}
+	for _, pattern := range []string{"../internal/prose/*.go", "../internal/artifact/*/*.go", "../verify/*.go"} {
+		paths, _ := filepath.Glob(pattern)
+		for _, path := range paths {
+			file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, decl := range file.Decls {
+				if decl, ok := decl.(*ast.GenDecl); ok && decl.Tok == token.TYPE {
+					noteComments(decl, comments)
+				}
+			}
+		}
+	}
+	return comments
+}
+
+func noteComments(decl *ast.GenDecl, comments map[string]string) {
+	spec := decl.Specs[0].(*ast.TypeSpec)
+	comments[spec.Name.Name] = textfile.Squeeze(decl.Doc.Text())
+	if structure, ok := spec.Type.(*ast.StructType); ok {
+		for _, field := range structure.Fields.List {
+			for _, name := range field.Names {
+				comments[spec.Name.Name+"."+name.Name] = textfile.Squeeze(field.Doc.Text())
+			}
+		}
+	}
+}
