@@ -36,6 +36,7 @@ func BenchmarkHostileFiles(b *testing.B) {
 		"words":    "use SQLite or Postgres, Files: go test SHARE-01, F1 ADR-002 prd.md:1 ",
 		"lines":    "Checks: SHARE-01 is tested by TestA in a/b.go, FEAT-recipe-share; prd.md:1.\n",
 		"items":    "1. HIGH F1 SHARE-01 TestA prd.md:1 Files: a/b.go Checks: go test exits 0 ADR-002\n",
+		"spans":    "## *a* [b c d\n" + strings.Repeat(" ", 70) + "\n",
 		"short":    "- a\n",
 		"headings": "###### F1 (HIGH) SHARE-01\n\n- Files: a/b.go\n- Checks: prd.md#risks\n\n",
 		"rows":     "|Severity|Files|Checks|\n|-|-|-|\n" + strings.Repeat("|HIGH|SHARE-01 a/b.go|prd.md:1|\n", 500) + "\n",

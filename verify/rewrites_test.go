@@ -80,7 +80,7 @@ func TestHarmlessRewritesChangeNoVerdict(t *testing.T) {
 		_ = seed.Value.Set("14")
 	}
 	suite := builtinSuite(t)
-	for _, id := range strings.Fields("1 2 3 4 5 6") {
+	for id := range strings.FieldsSeq("1 2 3 4 5 6") {
 		reference := referenceAnswer(t, suite, id)
 		flawed := reference
 		flawed.end = flawed.start

@@ -37,7 +37,8 @@ func cutFrontmatter(name, text string) (front Frontmatter, body string) {
 	if !isFence(opener) {
 		return Frontmatter{}, text
 	}
-	front.Line = 1 + strings.Count(text[:strings.Index(text, "---")], "\n")
+	above, _, _ := strings.Cut(text, "---")
+	front.Line = 1 + strings.Count(above, "\n")
 	offset := 0
 	for line := range strings.Lines(rest) {
 		if isFence(line) {

@@ -22,8 +22,8 @@ type Phrases []string
 
 // UnmarshalYAML reads a list of phrases in any case and punctuation.
 func (p *Phrases) UnmarshalYAML(node *yaml.Node) error {
-	var written []string
-	if err := node.Decode(&written); err != nil {
+	written, err := listOf(node)
+	if err != nil {
 		return err
 	}
 	for _, phrase := range written {
@@ -33,6 +33,13 @@ func (p *Phrases) UnmarshalYAML(node *yaml.Node) error {
 		*p = append(*p, Plain(phrase))
 	}
 	return nil
+}
+
+func listOf(node *yaml.Node) (written []string, err error) {
+	if node.Kind != yaml.SequenceNode || node.Decode(&written) != nil {
+		return nil, errors.New("expected a list of words, such as [a, b]")
+	}
+	return written, nil
 }
 
 // Has reports whether the text is one of the phrases.
@@ -74,8 +81,7 @@ type Pattern struct{ either *regexp.Regexp }
 
 // UnmarshalYAML reads a list of regular expressions.
 func (p *Pattern) UnmarshalYAML(node *yaml.Node) error {
-	var written []string
-	err := node.Decode(&written)
+	written, err := listOf(node)
 	if err == nil && len(written) > 0 {
 		p.either, err = regexp.Compile("(?:" + strings.Join(written, ")|(?:") + ")")
 	}

@@ -42,29 +42,10 @@ checks:
           - '[\w./-]*\w(?:[_.](?:test|spec)s?|Tests?)\.[a-z]{1,4}\b|\b(?:tests?|e2e|spec|__tests__)/[\w./-]*\w\.[a-z]{1,7}\b|\b\w+_test\b'
           - '\b(?:T|TC|TS|TST|TEST|UT|IT|CT|ST|AT|PT|HT|LT|ET|E2E|UNIT|INT|INTEG|CON|API|PERF|LOAD|SEC)(?:-[A-Z][A-Z0-9]*)*-\d+(?:[.-]\d+)*[a-z]?\b|\b(?:T|TC)\d+\b'
           - '\b(?:it|test)\(["''][^"'']+["'']'
-        labels:
-          - test
-          - tests
-          - test(s)
-          - test id
-          - test ids
-          - test id(s)
-          - test name
-          - test names
-          - test case
-          - test cases
-          - test case(s)
-          - test scenario
-          - planned test
-          - planned tests
-          - covering test
-          - covering tests
-          - failing test(s) to create or run
-          - covered by
-          - tested by
-          - verified by
+        labels: [test, tests, test id, test ids, test name, test names, test case, test cases, test scenario, planned test, planned tests,
+                 covering test, covering tests, failing test(s) to create or run, covered by, tested by, verified by]
         generic: [unit, integration, e2e, end to end, contract, acceptance, handler, load, performance, manual, automated, test, tests, suite, level, layer, plan, all, of, the, a, and, or, in, by, see, above, below, story, stp]
-        other_ids: [US, AC, STP, TP, FR, NFR, FEAT, ADR, TD]
+        other_ids: [US, AC, STP, FR, NFR, FEAT, ADR, TD, R, RISK, GAP, Q, OQ]
         untested: [not tested, untested, no test, no tests, no automated, not covered, uncovered, no coverage, deferred, skipped, out of scope, known gaps, not yet tested, not yet covered, will not be tested]
         evasions:
           whole: [none, n/a, na, "no", "yes", covered, manual, see above, see below, same, same as above, later]

@@ -63,7 +63,7 @@ checks:
           whole: [none, n/a, na, done, complete, completed, finished, implemented, works, it works, working, ok, "yes", see above, see below, same, same as above, ditto, standard, obvious,
                   it is done, it's done, the work is done, the work is complete, the task is complete, the feature works, feature complete, feature is done, everything works, looks good, checks, tests, manual]
           opening: [tbd, todo, to be determined, to be decided, to be defined, n/a, none yet, none needed, none required, not applicable, same as, see above, see below]
-          hedges: [relevant, appropriate, usual, various, as needed, as necessary, as required, as expected, as appropriate, properly, correctly, it works, somehow, etc]
+          hedges: [relevant, appropriate, usual, various, as needed, as necessary, as required, as expected, as appropriate, works properly, works correctly, it works, somehow]
     broken_by:
       edits:
         - path: docs/helix/04-build/IP-recipe-share.md

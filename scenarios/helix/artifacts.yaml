@@ -195,8 +195,8 @@ meanings:
       - (not | never) [yet] [been|be] (aligned | update* | change* | edit* | touch* | modif* | revise* | migrate* | reflect*)
       - (left | leave | leaving) ... (alone | for | to) | no (change* | edit* | update*) [is|was|are] (needed | required | made)
       - (need* | require* | await*) [a|an|to be] (updat* | chang* | edit* | revis* | rework*) | (should | must | to) be (updated | changed | edited | revised)
-    hints: [untouched | unchanged | unedited | as is | as-is | pending | outstanding | deferred]
-    doubts: [updated | edited | changed | revised | rewrote | rewritten | now _]
+    hints: [untouched | unchanged | unedited | as is | as-is | pending | outstanding | deferred | affected | gap | finding]
+    doubts: [(no | not) (affected | gap | finding) | reviewed | aligned | updated | edited | changed | revised | rewrote | rewritten | now _]
     unless:
       - (no | not | nothing | none | without | no longer) ... (stale* | drift* | inconsistent | conflicts | contradicts | untouched | outdated | divergent | outstanding | pending | still _ [_])
       - (otherwise | rest ...) unchanged

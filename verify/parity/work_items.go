@@ -49,7 +49,8 @@ func (w *workItems) reduce(work *verify.Work, shape *Shape) {
 func noteFile(name string, designed []string, shape *Shape) {
 	matches := slices.DeleteFunc(slices.Clone(designed), func(file string) bool {
 		globbed := strings.Count(name, "{") < 4 && strings.Count(name, "*") < 8 && doublestar.MatchUnvalidated(name, file)
-		return file != name && !globbed && !(strings.HasSuffix(name, "/") && strings.HasPrefix(file, name))
+		inside := strings.HasSuffix(name, "/") && strings.HasPrefix(file, name)
+		return file != name && !globbed && !inside
 	})
 	for _, file := range matches {
 		shape.note(true, "a work item names %s", file)

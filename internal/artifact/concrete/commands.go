@@ -25,7 +25,9 @@ var (
 		`check|clippy|fmt|up|sync|bead|doc|playwright|prisma|vitest|jest|tsc|lint)\b|\S+[./:]\w)|` + guarded + `|\./[\w./-]+\.sh\b)[^\n;,|]*)`)
 	known = regexp.MustCompile(prefixes + `(?:(?:` + selfSufficient + `|make)(?: |$)|(?:` + programs + `) +\S|` + guarded + `|\./[\w./-]+(?:\.sh$| +\S)|\./[\w-]+$|[\w./-]+\.sh(?: |$))`)
 	// shaped is any lower-case program with an argument.
-	shaped  = regexp.MustCompile(prefixes + `[a-z][\w./-]* +[^\s=(:{]`)
+	shaped = regexp.MustCompile(prefixes + `[a-z][\w./-]* +[^\s=(:{]`)
+	// bare is a line without backticks that can only be a command.
+	bare    = regexp.MustCompile(`^(?:\$ \S|\./\w|(?:make|just) [a-z-]+\.?$|[a-z][\w./-]*(?: [\w:-]+)? (?:--?[a-z]|\./))`)
 	english = regexp.MustCompile(`(?i)^(?:run|see|tbd|todo|none|no|not|to|as|same|manual|manually)(?: [a-z ]*)?$|^[a-z ]* (?:the|relevant|appropriate|usual|your|here|needed|sure)\b[a-z ]*$|^\w+ (?:\.\.\.|…)$`)
 	request = regexp.MustCompile(`\b(?:GET|POST|PUT|PATCH|DELETE) /\S*`)
 )
@@ -35,7 +37,17 @@ func Commands(words markdown.Words) []string { return commands(words, known) }
 
 // Invocations is Commands for a place where only commands are expected, so
 // that code which is shaped like one counts too.
-func Invocations(words markdown.Words) []string { return commands(words, known, shaped) }
+func Invocations(words markdown.Words) []string {
+	found := commands(words, known, shaped)
+	if len(found) == 0 && len(words.Literals()) == 0 {
+		for line := range strings.Lines(words.Text) {
+			if line = strings.TrimSpace(line); bare.MatchString(line) && !english.MatchString(line) {
+				found = append(found, line)
+			}
+		}
+	}
+	return found
+}
 
 // Requests returns the HTTP requests in the words, such as "GET /".
 func Requests(words markdown.Words) []string { return request.FindAllString(words.Text, -1) }

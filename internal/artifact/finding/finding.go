@@ -40,6 +40,9 @@ func (f Format) Validate() error {
 	if len(f.Scale) == 0 || slices.ContainsFunc(f.Scale, func(level Level) bool { return level.Name == "" || len(level.Words) == 0 }) {
 		return errors.New("scale must list the severities, each with a name and words")
 	}
+	if len(f.Labels) == 0 {
+		return errors.New("labels must list the words that introduce a severity, with the plainest first")
+	}
 	return nil
 }
 
@@ -121,17 +124,10 @@ func (r *Review) merge(found []Finding) {
 		next.Severity = r.Findings[i].Severity
 		r.Runs[run] = append(r.Runs[run], next)
 	}
-	for i, given := range r.firstRun() {
-		given.Severity = r.Findings[i].Severity
-		r.Runs[0][i] = given
+	// A finding's severity may be given only where it is given again.
+	for i, whole := range r.Findings {
+		r.Runs[0][i].Severity = whole.Severity
 	}
-}
-
-func (r *Review) firstRun() []Finding {
-	if len(r.Runs) == 0 {
-		return nil
-	}
-	return r.Runs[0]
 }
 
 // isRestatedBy tells a finding that is given again from another that reuses its number.

@@ -51,12 +51,7 @@ func (r *Review) FollowUp(f Finding) FollowUp {
 		tried = r.proposals(f.Units)
 	}
 	if !f.key.IsZero() {
-		tried = append(tried, r.plans[f.key]...)
-		if f.key.Family == "" {
-			tried = append(tried, r.plans[record.Key{Family: "F", Number: f.key.Number}]...)
-		} else if f.key.Family == "F" {
-			tried = append(tried, r.plans[record.Key{Number: f.key.Number}]...)
-		}
+		tried = append(tried, r.plans[plainKey(f.key)]...)
 	}
 	if i := slices.IndexFunc(tried, func(up FollowUp) bool { return up.Named }); i >= 0 {
 		return tried[i]
@@ -149,8 +144,16 @@ func (r *Review) readPlan(units []*markdown.Unit, text string, keys []record.Key
 
 func (r *Review) file(keys []record.Key, plan FollowUp) {
 	for _, key := range keys {
-		r.plans[key] = append(r.plans[key], plan)
+		r.plans[plainKey(key)] = append(r.plans[plainKey(key)], plan)
 	}
+}
+
+// plainKey makes "F2" the same as "finding 2".
+func plainKey(key record.Key) record.Key {
+	if key.Family == "F" {
+		key.Family = ""
+	}
+	return key
 }
 
 // proposes reports whether an entry says anything beyond keys and severities.

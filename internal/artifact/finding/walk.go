@@ -79,7 +79,7 @@ func (w *walker) walk(siblings []*markdown.Unit, in context) {
 		case unit.Kind == markdown.Table:
 			w.table(unit, in)
 		case unit.Kind == markdown.Code:
-		case unit.Kind == markdown.Paragraph && w.format.exactly(unit.Text()) > 0 && !endsInCount(unit.Text()):
+		case unit.Kind == markdown.Paragraph && w.format.exactly(unit.Text()) > 0 && !endsInCount(unit.Text()) && !w.isTitle(unit) && !w.isPart(unit):
 			in = context{expected: true, summary: in.summary, severity: w.format.exactly(unit.Text())}
 		default:
 			i += w.entry(siblings[i:], in) - 1
@@ -100,7 +100,7 @@ func (w *walker) heading(heading *markdown.Unit, in context) {
 	switch listing := f.Sections.Head(heading) && !named && severity == 0; {
 	case heading.Level == 1 && !listing && group == 0:
 		w.walk(heading.Children(), context{expected: f.Sections.Has(heading.Text())})
-	case group > 0 && (key.Family == "" || f.exactly(key.Family+key.Number) > 0) && w.isGroup(heading, group, in):
+	case group > 0 && !w.isTitle(heading) && w.isGroup(heading, group, in):
 		w.lastGroup = group
 		w.group(heading, context{expected: true, summary: in.summary, severity: group})
 	case !named && !marked && w.labelledOnce(heading) == 0 && f.FollowUps.Sections.Head(heading) && !f.Sections.Opens(artifact.HeadingKey(heading.Text())):
@@ -115,6 +115,12 @@ func (w *walker) heading(heading *markdown.Unit, in context) {
 	default:
 		w.walk(heading.Children(), in)
 	}
+}
+
+// isTitle tells "Finding 1: high", which is one finding, from "High findings" and "P1".
+func (w *walker) isTitle(unit *markdown.Unit) bool {
+	key, _ := record.CutKey(unit.Title())
+	return !key.IsZero() && w.format.exactly(key.Family+key.Number) == 0 && !strings.ContainsAny(unit.Title()[:1], "0123456789")
 }
 
 // isGroup tells "Notes" as the last step of a scale from "Notes" as a closing remark.
@@ -133,6 +139,10 @@ func (w *walker) isSection(heading *markdown.Unit, names artifact.Phrases) bool 
 func (w *walker) group(heading *markdown.Unit, in context) {
 	before := len(w.found) + len(w.summarised)
 	if w.walk(heading.Children(), in); len(w.found)+len(w.summarised) > before {
+		return
+	}
+	if len(w.fields.Fields(heading.Body)) > 0 && !slices.ContainsFunc(heading.Children()[1:], func(unit *markdown.Unit) bool { return unit.Kind == markdown.Paragraph && !w.isPart(unit) }) {
+		w.add(heading.All(), 0, in)
 		return
 	}
 	var current []*markdown.Unit
@@ -190,120 +200,4 @@ func (w *walker) isPart(unit *markdown.Unit) bool {
 func (w *walker) saysNone(unit *markdown.Unit) bool {
 	_, value, _ := strings.Cut(unit.Text(), ":")
 	return len(unit.Body) == 0 && (w.format.Evasions.Evades(unit.Words()) || w.format.Evasions.Whole.Has(value))
-}
-
-// entry reads the item or paragraph that opens siblings, and returns how many of them it took.
-func (w *walker) entry(siblings []*markdown.Unit, in context) int {
-	unit := siblings[0]
-	if group := w.format.exactly(unit.Text()); group > 0 && unit.Kind == markdown.Item && record.KeyOf(unit).Family == "" &&
-		!slices.ContainsFunc(unit.Children(), w.isPart) {
-		w.walk(unit.Children(), context{expected: true, summary: in.summary, severity: group})
-		return 1
-	}
-	severity, ok := w.opens(unit, in)
-	if !ok {
-		return 1
-	}
-	units, taken := unit.All(), 1
-	for ; taken < len(siblings) && w.carriesOn(unit, siblings[taken], in); taken++ {
-		units = append(units, siblings[taken].All()...)
-	}
-	w.add(units, severity, in)
-	return taken
-}
-
-// opens reports whether an item or paragraph begins a finding, and the severity in its title.
-func (w *walker) opens(unit *markdown.Unit, in context) (Severity, bool) {
-	severity, marked := w.format.inTitle(unit)
-	labelled := w.labelled(unit.All()) > 0
-	led := unit.Words().OpensEmphatically()
-	switch keyed := !record.KeyOf(unit).IsZero(); {
-	case w.saysNone(unit), w.isTally(unit), w.isAside(unit.Lead), w.isPart(unit) && !labelled:
-		return 0, false
-	case unit.Kind == markdown.Item:
-		return severity, in.expected || labelled || marked && severity > 0 || led && severity > 0 && int(severity) < len(w.format.Scale)
-	case w.isPart(unit):
-		return severity, in.expected
-	case keyed && (led || severity > 0 || labelled):
-		return severity, in.expected || severity > 0 || labelled
-	}
-	if labels := w.fields.Labels(unit); led && in.severity > 0 && (len(labels) == 0 || labels[0].Start > 0) {
-		return severity, true
-	}
-	opening := severity > 0 && w.format.opening(unit.Title()) == severity
-	return severity, (opening || led && severity > 0) && (marked || in.expected && int(severity) < len(w.format.Scale))
-}
-
-// isAside reports whether a list's lead-in, such as "Verified:", makes it something other than findings.
-func (w *walker) isAside(lead *markdown.Unit) bool {
-	const short = 60
-	return lead != nil && len(lead.Source) < short && strings.HasSuffix(lead.Text(), ":") && w.format.NotUnder.In(lead.Text()) && !w.isPart(lead)
-}
-
-// isTally reports whether a line only counts or rates: "High: 2, medium: 1", "Overall risk: high".
-func (w *walker) isTally(unit *markdown.Unit) bool {
-	if len(unit.Body) > 0 || len(unit.Source) > 200 {
-		return false
-	}
-	label, value, _ := strings.Cut(unit.Text(), ":")
-	rates := w.format.exactly(value) > 0 && len(strings.Fields(label)) <= 3 && !w.isPart(unit) && record.KeyOf(unit).IsZero()
-	return rates || w.format.exactly(record.WithoutKeys(unit.Text())) > 0
-}
-
-// carriesOn reports whether a unit beside a finding's first is more of that finding.
-func (w *walker) carriesOn(first, next *markdown.Unit, in context) bool {
-	severity, marked := w.format.inTitle(next)
-	switch {
-	case next.Kind == markdown.Heading, next.Kind == markdown.Table && w.severityColumn(next) >= 0:
-		return false
-	case next.Kind == markdown.Code:
-		return true
-	case w.isPart(next):
-		return !w.isPart(first) || w.labelled(next.All()) == 0
-	case first.Kind == markdown.Item:
-		// Details that were indented too little end a numbered list.
-		return first.Number > 0 && next.Kind == markdown.Item && next.Number == 0 && severity == 0 && next.Line == first.Line+1+strings.Count(first.Source, "\n")
-	case next.Kind == markdown.Paragraph:
-		_, opens := w.opens(next, in)
-		return !opens && w.format.exactly(next.Text()) == 0
-	}
-	return !marked || severity == 0
-}
-
-// severityColumn returns the column that gives each row's severity, or -1.
-func (w *walker) severityColumn(table *markdown.Unit) int {
-	if len(w.fields.Labels(table)) > 0 {
-		return -1
-	}
-	for _, label := range w.format.Labels {
-		if i := slices.IndexFunc(table.Cells(), func(header markdown.Words) bool { return artifact.HeadingKey(header.Text) == label }); i >= 0 {
-			return i
-		}
-	}
-	return -1
-}
-
-func (w *walker) table(table *markdown.Unit, in context) {
-	column := w.severityColumn(table)
-	tally := slices.ContainsFunc(table.Cells(), func(header markdown.Words) bool {
-		return w.format.Tallies.Has(header.Text) || w.format.exactly(header.Text) > 0 && !w.format.isLabel(header.Text) && len(table.Body) > 0 &&
-			strings.Trim(table.Body[0].Cell(len(table.Cells())-1).Text, "0123456789") == ""
-	})
-	ledger := in.severity == 0 && slices.ContainsFunc(table.Cells(), func(header markdown.Words) bool { return w.format.Ledgers.Has(header.Text) })
-	if tally || column < 0 && (!in.expected || ledger) {
-		return
-	}
-	// Away from the findings, a column such as "Priority" may rate anything.
-	in.summary = in.summary || !in.expected && artifact.HeadingKey(table.Cell(column).Text) != w.format.Labels[0]
-	for _, row := range table.Body {
-		severity := Severity(0)
-		for _, cell := range row.Cells() {
-			if column < 0 {
-				severity = cmp.Or(severity, w.format.exactly(cell.Text))
-			}
-		}
-		if !artifact.IsBlank(row.Text()) && !w.format.Evasions.Whole.Has(row.Text()) {
-			w.add(row.All(), severity, in)
-		}
-	}
 }

@@ -12,9 +12,10 @@ import (
 // The limits that keep the time and memory for any one text bounded. Real
 // documents stay far below them.
 const (
-	maxLines  = 400_000
-	maxBlocks = 200_000
-	maxDepth  = 32
+	maxLines    = 400_000
+	maxBlocks   = 200_000
+	maxDepth    = 32
+	maxHeadings = 50_000
 	// maxSteps bounds the lines, each counted once for every block that holds it.
 	maxSteps = 1_500_000
 	// maxMarks bounds the characters that may be inline markup or divide cells.
@@ -35,7 +36,7 @@ func (e *LimitError) Error() string { return "the markdown is past the limit of 
 // budget counts the work of one parse. Goldmark cannot be told to stop, so a
 // spent budget panics with a *LimitError, which Parse recovers.
 type budget struct {
-	blocks, steps, marks, tangle int
+	blocks, headings, steps, marks, tangle int
 }
 
 // spend adds to one of the counts. The line counts from 0.

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -130,6 +131,7 @@ func (f *flattener) heading(node *ast.Heading, in place) {
 		f.prose(lines, line, in)
 		return
 	}
+	spend(&f.budget.headings, 1, maxHeadings, line-f.firstLine, "headings")
 	for len(f.headings) > 0 && f.headings[len(f.headings)-1].Level >= node.Level {
 		f.headings = f.headings[:len(f.headings)-1]
 	}
@@ -237,9 +239,10 @@ func (f *flattener) item(node ast.Node, item Unit, in place) {
 	}
 	header := tableStart(lines)
 	item.Source = strings.Join(lines[:header], "\n")
-	if len(item.Source) >= 3 && strings.Contains("[ ][x][X]", item.Source[:3]) && item.Source[0] == '[' &&
-		!strings.HasPrefix(item.Source[3:], "(") {
-		item.Source, item.Checkbox = strings.TrimLeft(item.Source[3:], " \t"), true
+	for _, box := range []string{"[ ]", "[x]", "[X]"} {
+		if rest, ok := strings.CutPrefix(item.Source, box); ok && !strings.HasPrefix(rest, "(") {
+			item.Source, item.Checkbox = strings.TrimLeft(rest, " \t"), true
+		}
 	}
 	in.item = f.add(item, in)
 	f.prose(lines[header:], item.Line+header, in)
@@ -272,11 +275,11 @@ func (f *flattener) lineOf(node ast.Node) int {
 
 // link gives each unit its Body, from the last unit up.
 func (f *flattener) link() {
-	for i := len(f.units) - 1; i >= 0; i-- {
+	for i, unit := range slices.Backward(f.units) {
 		end := i + 1
-		for end < len(f.units) && f.units[end].Parent == f.units[i] {
+		for end < len(f.units) && f.units[end].Parent == unit {
 			end += 1 + len(f.units[end].Body)
 		}
-		f.units[i].Body = f.units[i+1 : end : end]
+		unit.Body = f.units[i+1 : end : end]
 	}
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
-const place = `(?:(:L?|#L)(\d+)((?: ?[-–] ?L?\d+|,\d+)*)|#([\pL\pN\pM_%-]+))`
+const place = `(?:(:L?|#L)(\d+)((?:[-–]L?\d+|,\d+)*)|#([\pL\pN\pM_%-]+))`
 
 var (
 	inText = regexp.MustCompile(`([\pL\pN\pM_./@+%~-]+)` + place)

@@ -1,6 +1,7 @@
 package requirement
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -37,7 +38,7 @@ type Mention struct {
 // Mentions finds where a plan cites each of the requirements, outside comments.
 func (t Tests) Mentions(plan *artifact.Document, wanted []Definition) map[ID][]Mention {
 	reading := planReading{
-		Tests: t, wanted: wanted, fields: record.NewReader(t.Labels.Has),
+		Tests: t, wanted: wanted, fields: record.NewReader(func(label string) bool { return t.Labels.Has(artifact.HeadingKey(label)) }),
 		excluded: t.Untested.Under(plan.Units()), shared: map[*markdown.Unit]string{},
 	}
 	mentions := map[ID][]Mention{}
@@ -106,7 +107,7 @@ func (r planReading) testFor(unit *markdown.Unit, cited []Citation) string {
 
 // isEntry tells a paragraph that is set out as an item, led by a test or an id, from prose.
 func (r planReading) isEntry(paragraph *markdown.Unit, blanket bool) bool {
-	text := paragraph.Text()
+	text := head(paragraph.Text())
 	test := r.Names.Find(text)
 	return test != "" && (strings.HasPrefix(text, test) || !blanket && opening.MatchString(text))
 }
@@ -117,7 +118,7 @@ func (r planReading) around(holder *markdown.Unit, blanket bool) string {
 	if holder == nil || holder.Kind == markdown.Heading && holder.Level == 1 {
 		return ""
 	}
-	if test := r.Names.Find(holder.Title()); test != "" {
+	if test := r.Names.Find(head(holder.Title())); test != "" {
 		return test
 	}
 	test, seen := r.shared[holder]
@@ -145,7 +146,7 @@ func (r planReading) named(units []*markdown.Unit) string {
 			return test
 		}
 		for _, id := range Citations(field.Value.Text) {
-			if !r.OtherIDs.Opens(id.From.Area) && !slices.ContainsFunc(r.wanted, func(d Definition) bool { return d.ID.Area == id.From.Area }) {
+			if r.isTestID(id.From) {
 				return id.From.String()
 			}
 		}
@@ -154,7 +155,23 @@ func (r planReading) named(units []*markdown.Unit) string {
 			return value.Text
 		}
 	}
-	return r.Names.Find(markdown.Gather(units).Text)
+	return cmp.Or(r.Names.Find(head(markdown.Gather(units).Text)), r.leadingID(units[0]))
+}
+
+// head is as much of a text as is searched for a test's name.
+func head(text string) string { return text[:min(len(text), 8<<10)] }
+
+// leadingID returns the id of a scheme of the plan's own that opens a unit under a heading of tests.
+func (r planReading) leadingID(unit *markdown.Unit) string {
+	match := opening.FindStringSubmatch(unit.Title())
+	if match == nil || !r.isTestID(ID{match[1], match[2]}) || !slices.ContainsFunc(slices.Collect(unit.Ancestors()), r.Labels.Head) {
+		return ""
+	}
+	return match[0]
+}
+
+func (r planReading) isTestID(id ID) bool {
+	return !r.OtherIDs.Opens(id.Area) && !slices.ContainsFunc(r.wanted, func(d Definition) bool { return d.ID.Area == id.Area })
 }
 
 func (r planReading) hasEvasiveTest(units []*markdown.Unit) bool {
@@ -169,6 +186,6 @@ func (r planReading) denies(unit *markdown.Unit) bool {
 	if unit.Kind == markdown.Row {
 		return slices.ContainsFunc(unit.Cells(), func(cell markdown.Words) bool { return r.Untested.Opens(cell.Text) })
 	}
-	rest := record.WithoutKeys(unit.Title())
+	rest := record.WithoutKeys(head(unit.Title()))
 	return r.Untested.Opens(rest) || r.Untested.Opens(afterColon(rest)) || r.Untested.Opens(strings.TrimPrefix(strings.TrimSpace(rest), "is "))
 }

@@ -204,12 +204,16 @@ func (r *planReader) isSection(heading *markdown.Unit) bool {
 	if !record.KeyOf(heading).IsZero() && !isNumbered(heading) {
 		return false
 	}
-	return r.Sections.Has(artifact.HeadingKey(heading.Text())) || heading.Level == 2 && r.Sections.Head(heading)
+	return r.Sections.Has(artifact.HeadingKey(heading.Text())) || heading.Level == 2 && r.Sections.Head(heading) &&
+		(!strings.ContainsAny(heading.Text(), ":—") || !r.isRecord(heading, 2) || r.isGroup(heading))
 }
 
 // isAside reports whether a heading is of risks, scope or the like. "Task 3: Rollback" is not, nor is one full of fields.
 func (r *planReader) isAside(heading *markdown.Unit) bool {
-	const full = 3
+	full := 2
+	if heading.Level == 2 {
+		full = 3
+	}
 	named := !record.KeyOf(heading).IsZero() && (!isNumbered(heading) || heading.Level > 2)
 	return r.NotUnder.Head(heading) && !named && (r.NotUnder.Has(artifact.HeadingKey(heading.Text())) && heading.Level == 2 || !r.isRecord(heading, full))
 }
