@@ -9,6 +9,7 @@ skill:
   files:
     - .claude-plugin/**
     - .codex-plugin/**
+    - .github/copilot-instructions.md
     - skills/**
     - workflows/**
     - library/**
