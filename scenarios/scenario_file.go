@@ -57,7 +57,7 @@ type breakSpec struct {
 }
 
 // Ids and names become parts of file names.
-var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,63}$`)
+var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
 
 // scenarioFile makes one file into a scenario.
 type scenarioFile struct {

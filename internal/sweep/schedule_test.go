@@ -244,3 +244,13 @@ func BenchmarkParallelSweep(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkCell is for profiles of the bench's own cost: staging, a one-line command, checks and recording.
+func BenchmarkCell(b *testing.B) {
+	bench := benchWith(b, "runtimes: {asks: {command: [echo, 'Which thing do you mean?']}}")
+	s := planned(b, bench, Request{Scenarios: []string{"7c"}, Runtimes: []string{"asks"}, Trials: b.N, Limits: Limits{Jobs: 1}})
+	b.ResetTimer()
+	if cells := cellsOf(b, s); cells[b.N-1].Status != recordings.Pass {
+		b.Fatalf("got %+v", cells[b.N-1])
+	}
+}
