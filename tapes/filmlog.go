@@ -12,6 +12,7 @@ import (
 
 var (
 	typedLine  = regexp.MustCompile(`^Type (?:1ms )?(.*)`)
+	unseenLine = regexp.MustCompile(`^Env (U\d+)=(.*)`)
 	failedExit = regexp.MustCompile(`exit (\d+) ✗\s*$`)
 )
 
@@ -37,8 +38,11 @@ func (l *filmLog) Write(data []byte) (int, error) {
 }
 
 func (l *filmLog) read(line string) {
+	if unseen := unseenLine.FindStringSubmatch(line); unseen != nil {
+		l.command = unseen[2]
+	}
 	typed := typedLine.FindStringSubmatch(line)
-	if typed != nil {
+	if typed != nil && !strings.HasPrefix(typed[1], `eval "$U`) {
 		if !l.typing {
 			l.command = ""
 		}

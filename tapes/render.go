@@ -6,16 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent/roster"
 	"github.com/helix-bench/helix-bench/internal/doctor"
-	"github.com/helix-bench/helix-bench/internal/proc"
 	"github.com/helix-bench/helix-bench/internal/sweep"
-	"github.com/helix-bench/helix-bench/internal/textfile"
 	"github.com/helix-bench/helix-bench/internal/tree"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
@@ -122,81 +119,4 @@ func (s *Set) environment(consent bool) ([]string, error) {
 
 func namedIn(setting string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(setting, prefix) })
-}
-
-// studio is the private folder in which one tape is filmed. It is also the
-// TMPDIR there, and has a short name because the browser keeps a socket in it.
-type studio string
-
-func (s studio) path(name string) string { return filepath.Join(string(s), filepath.FromSlash(name)) }
-
-func newStudio(tape Tape, program string) (_ studio, err error) {
-	if program == "" {
-		if program, err = os.Executable(); err != nil {
-			return "", err
-		}
-	}
-	dir, err := os.MkdirTemp("", "reel-")
-	if err != nil {
-		return "", err
-	}
-	if err = tape.Files().With(tree.File{Path: "bin/helix-bench", Kind: tree.Link, Data: program}).Write(dir); err != nil {
-		tree.Remove(dir)
-	}
-	return studio(dir), err
-}
-
-func (s studio) film(ctx context.Context, tape Tape, env []string, log *filmLog) error {
-	env = append(env, "PATH="+s.path("bin")+string(filepath.ListSeparator)+os.Getenv("PATH"), "TMPDIR="+string(s), "VHS_PUBLISH=false")
-	if os.Geteuid() == 0 {
-		// Chromium refuses to start as root with its sandbox. It opens only the filmed terminal.
-		env = append(env, "VHS_NO_SANDBOX=1")
-	}
-	err := proc.Run(ctx, proc.Command{Args: []string{"vhs", tape.File()}, Dir: string(s), Env: env, Stdout: log, Stderr: &log.errors})
-	if _, exited := errors.AsType[*proc.ExitError](err); exited {
-		return log.cause(err)
-	}
-	if err != nil {
-		return err
-	}
-	// VHS exits with 0 when ffmpeg has failed.
-	for _, name := range tape.products() {
-		if err := decodes(ctx, s.path(name)); err != nil {
-			return fmt.Errorf("%s %w", name, err)
-		}
-	}
-	return nil
-}
-
-// products are the stills and then the video.
-func (t Tape) products() (names []string) {
-	for _, beat := range t.Beats {
-		names = append(names, beat.Still)
-	}
-	return append(names, t.Video)
-}
-
-func decodes(ctx context.Context, file string) error {
-	if info, err := os.Stat(file); err != nil || info.Size() == 0 {
-		return errors.New("was not written, though VHS reported no error; check that ffmpeg works")
-	}
-	var complaint strings.Builder
-	err := proc.Run(ctx, proc.Command{Args: []string{"ffmpeg", "-nostdin", "-v", "error", "-xerror", "-i", file, "-f", "null", "-"}, Stderr: &complaint})
-	if _, exited := errors.AsType[*proc.ExitError](err); exited {
-		return fmt.Errorf("does not decode: %s", textfile.Squeeze(complaint.String()))
-	}
-	return err
-}
-
-func (s studio) deliver(tape Tape, dir string) (Reel, error) {
-	made, err := tree.Snapshot(string(s), tree.Filter{Only: tape.products()})
-	if err != nil {
-		return Reel{}, err
-	}
-	video, _ := made.Get(tape.Video)
-	reel := Reel{Video: filepath.Join(dir, tape.Video), Bytes: int64(len(video.Data))}
-	for _, beat := range tape.Beats {
-		reel.Stills = append(reel.Stills, filepath.Join(dir, filepath.FromSlash(beat.Still)))
-	}
-	return reel, made.Write(dir)
 }

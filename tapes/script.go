@@ -21,9 +21,9 @@ import (
 // rows that hold the caption are kept out of the scrolling region, which also
 // leaves the scrollback empty: VHS reads only its top.
 const (
-	setPrompt     = `PS1='$(s=$?; [ $s = 0 ] && echo "\[\e[35m\]\342\235\257" || echo "\[\e[31m\]exit $s \342\234\227")\[\e[0m\] '`
+	setPrompt     = `PS1='\n$(s=$?; [ $s = 0 ] && echo "\[\e[35m\]\342\235\257" || echo "\[\e[31m\]exit $s \342\234\227")\[\e[0m\] '`
 	setShell      = `printf '\033[2J\033[2r\033[2H'; set +H -o pipefail; unset PROMPT_COMMAND CDPATH; bind 'set convert-meta off' 'set input-meta on' 'set output-meta on'`
-	defineCaption = `caption() { printf '\033[r\033[H\033[2J\033[3J\033[?7l\033[1;7;35m %s \033[0;1m %s\n\033[0;33m%s\033[0m\033[?7h\033[4r\033[4H' "$@"; }`
+	defineCaption = `caption() { printf '\033[r\033[H\033[2J\033[3J\033[?7l\033[1;7;35m %s \033[0;1m %s\n\033[0;33m%s\033[0m\033[?7h\033[4r\033[3H' "$@"; }`
 
 	anyPrompt = `/(❯|exit \d+ ✗)$/`
 	echoed    = `/(^|[^❯✗])$/`
@@ -34,7 +34,9 @@ const (
 type Script struct {
 	style Style
 	lines []string
-	err   error
+	// unseen counts the variables that hold hidden commands.
+	unseen int
+	err    error
 }
 
 // NewScript starts a tape that films into output, a .gif or .mp4, and needs
@@ -48,7 +50,7 @@ func NewScript(about, output string, style Style, programs ...string) *Script {
 	}
 	s.add("Set Shell bash\nSet Theme %s", s.literal(s.style.Theme))
 	s.add("Set Width %d\nSet Height %d\nSet FontSize %d", s.style.Width, s.style.Height, s.style.FontSize)
-	s.add("Set Padding 24\nSet Framerate 10\nSet CursorBlink false\nSet TypingSpeed %s", span(s.style.pace(keystroke)))
+	s.add("Set Padding 24\nSet Framerate %d\nSet CursorBlink false\nSet TypingSpeed %s", framerate, span(s.style.pace(keystroke)))
 	s.add("Set WaitTimeout 120s\nSet WaitPattern %s", anyPrompt)
 	s.add("Env GIT_PAGER \"cat\"\nEnv INPUTRC \"/dev/null\"\nEnv NO_COLOR \"\"\nEnv COLORTERM \"truecolor\"")
 	s.add("\nHide\nWait /./")
@@ -81,8 +83,14 @@ func (s *Script) Caption(badge, caption, note string) {
 // Hide stops filming until the next Caption.
 func (s *Script) Hide() { s.add("Hide") }
 
-// Prepare runs a command without pacing its keys, for use while hidden.
+// Prepare runs a command while filming is hidden. Each key costs VHS a trip to
+// the browser, so the command reaches the shell as a variable where it can.
 func (s *Script) Prepare(command string) {
+	if len(literals(command)) == 1 {
+		s.unseen++
+		s.add("Env U%d %s", s.unseen, s.literal(command))
+		command = fmt.Sprintf(`eval "$U%d"`, s.unseen)
+	}
 	s.command("Type@1ms", command)
 	s.await("", nil)
 }

@@ -21,7 +21,11 @@ func DefaultStyle() Style {
 	return Style{Width: 1080, Height: 760, FontSize: 16, Theme: "Catppuccin Mocha", Speed: 1}
 }
 
-const keystroke = 18 * time.Millisecond
+const (
+	keystroke = 12 * time.Millisecond
+	// framerate is low because VHS plays a reel too fast when it drops frames.
+	framerate = 10
+)
 
 func (s Style) withDefaults() Style {
 	d := DefaultStyle()

@@ -128,7 +128,7 @@ func (s *Set) live(ctx context.Context, request Request, named []string, entry r
 	note := "Live: " + entry.Name + " runs as this is filmed."
 	switch entry.Source {
 	case agent.FromControl:
-		note = "Live: the suite's " + entry.Name + " answer, which was prepared in advance. No agent runs."
+		note = "Live: the " + entry.Name + " answer, a control that was prepared in advance. No agent runs."
 	case agent.FromRehearsal:
 		note = "Live rehearsal: " + entry.Name + " runs a script, with no model. Not an agent's work."
 	case agent.FromAgent, agent.FromPerson:

@@ -69,7 +69,7 @@ func (a *app) printRows(path string, rows []string) error {
 // room is the terminal's size, less the rows of a reel's caption, a command and
 // the next prompt. It is 0 by 0 when the output is no terminal.
 func room() (width, height int) {
-	const taken = 6
+	const taken = 7
 	width, height, err := term.GetSize(os.Stdout.Fd())
 	if err != nil || width == 0 {
 		return 0, 0

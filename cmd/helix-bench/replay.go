@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"github.com/helix-bench/helix-bench/internal/printable"
@@ -84,6 +85,14 @@ func printText(text string, err error) error {
 	return err
 }
 
+// printRecorded leaves a text as it is for a file, since verify may read that.
+func printRecorded(text string) error {
+	if term.IsTerminal(os.Stdout.Fd()) {
+		text = printable.Text(text)
+	}
+	return printText(text, nil)
+}
+
 func (a *app) openReplay(cmd *cobra.Command, r *replaying, args []string) (err error) {
 	if r.bench, err = a.bench(cmd); err != nil {
 		return err
@@ -116,9 +125,9 @@ func (r *replaying) play(ctx context.Context) error {
 	case "start":
 		return r.bench.Stage(ctx, r.into, r.cell.Start, nil)
 	case "prompt":
-		return printText(printable.Text(r.cell.Prompt), nil)
+		return printRecorded(r.cell.Prompt)
 	case "reply":
-		return printText(printable.Text(r.cell.Reply), nil)
+		return printRecorded(r.cell.Reply)
 	case "edits":
 		return replay.Play(ctx, stdout(), player.Edits(), r.speed)
 	case "verify":

@@ -20,7 +20,7 @@
       steps:
         - run: git status --short --untracked-files
         - play: verify
-    - caption: The first 40 lines of the PRD
+    - caption: The top of the PRD, with its headings highlighted
       steps:
         - {show: prd, lines: 40}
 
@@ -33,7 +33,7 @@
     - caption: The project has a vision and a PRD
       steps:
         - run: git ls-files 'docs/*.md'
-        - {show: vision, lines: 22}
+        - {show: vision, lines: 19}
     - caption: Ask for everything that follows from them
       steps:
         - play: prompt
@@ -73,13 +73,13 @@
         - play: edits
     - caption: A new ADR records the decision
       steps:
-        - {show: new-adr, lines: 31, mark: "Postgres(QL)?"}
+        - {show: new-adr, lines: 26}
     - caption: The old ADR is kept, and marked as superseded
       steps:
         - run: git diff --unified=1 {{old-adr}}
     - caption: What the alignment review found, and the verdict
       steps:
-        - {show: review, sections: [Findings], lines: 12, mark: "UNDERSPECIFIED|DIVERGENT|INCOMPLETE|STALE_PLAN|BLOCKED"}
+        - {show: review, sections: [Findings], lines: 11, mark: ALIGNED}
         - play: verify
 
 - name: test-plan
@@ -90,7 +90,7 @@
   beats:
     - caption: The feature spec numbers its requirements
       steps:
-        - search: "grep --color -E '^[-*| ]+[A-Z]+-[0-9]+' {{feature}}"
+        - {show: feature, sections: [Requirements], mark: 'SHARE-[0-9]+'}
     - caption: Ask for a test for every one of them
       steps:
         - play: prompt
@@ -99,7 +99,7 @@
         - play: turn
     - caption: The test plan maps requirements to tests
       steps:
-        - {show: plan, sections: [Coverage], mark: '\b[A-Z]{2,}-[0-9]+'}
+        - {show: plan, sections: [Coverage], mark: 'SHARE-[0-9]+'}
     - caption: The plan cites every requirement, by grep and by the checks
       steps:
         - search: "grep -ohE 'SHARE-[0-9]+' {{feature}} | sort -u | xargs"
@@ -115,7 +115,7 @@
   beats:
     - caption: The test plan is in place
       steps:
-        - {show: test-plan, sections: [Coverage]}
+        - {show: test-plan, lines: 26}
     - caption: Ask for work items that are ready to pick up
       steps:
         - play: prompt
@@ -124,12 +124,12 @@
         - play: turn
     - caption: The implementation plan
       steps:
-        - {show: plan, lines: 27}
+        - {show: plan, lines: 33}
     - caption: A work item names its files, commands, checks and end state
       steps:
-        - {show: plan, sections: [Slices], lines: 9, mark: "(?i)^\\W*(files|commands|checks|done when)"}
+        - {show: plan, sections: [Slices], lines: 9, mark: "Files|Commands|Checks|Done when"}
         - play: verify
-    - caption: "The queue of work: beads under DDx, and else the plan's own list"
+    - caption: "The queue of work (under DDx, its beads)"
       steps:
         - search: grep -hoE '"title":"[^"]*"|^# .*' {{beads}}
         - {search: "grep -E '^([0-9]+[.)]|###) ' {{plan}} | tr -d '*'", unless: beads}
@@ -150,9 +150,9 @@
         - play: turn
     - caption: The findings, from the most severe down
       steps:
-        - search: grep --color -wE 'CRITICAL|BLOCKING|HIGH|MEDIUM|LOW' {{review}}
-        - {show: review, sections: [Findings], lines: 14, mark: '\b(CRITICAL|BLOCKING|HIGH|MEDIUM|LOW)\b'}
-    - caption: Findings point at a file and line, and the checks resolve each one
+        - search: grep --color -wE 'HIGH|MEDIUM|LOW' {{review}}
+        - {show: review, sections: [Findings], lines: 12}
+    - caption: Findings point at a file and line; the checks resolve each one
       steps:
         - search: grep -oE '[^/` ]+\.md(:[0-9]+|#[A-Za-z0-9-]+)' {{review}}
         - play: verify

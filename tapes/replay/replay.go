@@ -51,7 +51,7 @@ func Describe(o recordings.Origin) string {
 	text := "Replay of " + o.Runtime
 	switch o.Source {
 	case agent.FromControl:
-		return "Replay of the suite's " + o.Runtime + " answer, which was prepared in advance. No agent ran."
+		return "Replay of the " + o.Runtime + " answer, a control that was prepared in advance. No agent ran."
 	case agent.FromRehearsal:
 		return "Replay of a rehearsal: " + o.Runtime + " ran a script, with no model. Not an agent's work."
 	case agent.FromPerson:
@@ -91,7 +91,10 @@ func (p Player) Turn() []Row {
 		rows = p.say(rows, p.Cell.Reply)
 	}
 	if len(rows) == 2 {
-		rows = append(rows, Row{Text: faint("It changed nothing and said nothing.")}, Row{})
+		rows = append(rows, Row{Text: faint("It changed nothing and said nothing.")})
+	}
+	if rows[len(rows)-1].Text == "" {
+		return rows[:len(rows)-1]
 	}
 	return rows
 }
