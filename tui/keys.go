@@ -14,8 +14,10 @@ func (m *root) keys() []keys.Group {
 	if top := m.dialogs.Top(); top != nil {
 		return top.Keys()
 	}
-	return append(m.screen().Keys(), m.everywhere())
+	return m.screenKeys()
 }
+
+func (m *root) screenKeys() []keys.Group { return append(m.screen().Keys(), m.everywhere()) }
 
 func (m *root) everywhere() keys.Group {
 	var bindings []keys.Binding
@@ -24,8 +26,9 @@ func (m *root) everywhere() keys.Group {
 	}
 	return keys.Group{Title: "Everywhere", Bindings: append(bindings,
 		keys.Binding{Keys: "ctrl+l", Help: "Read the runs again, and redraw", Do: m.redraw},
+		keys.Binding{Keys: "ctrl+z", Help: "Suspend; fg brings it back", Do: func() { m.Do(tea.Suspend) }},
 		keys.Binding{Keys: "esc", Help: "Back", Footer: "back", Why: keys.Unless(m.canGoBack(), "this is the first screen; q quits"), Do: m.back},
-		keys.Binding{Keys: "?", Help: "The keys of this screen", Footer: "help", Do: func() { m.Ask(dialog.Help(m.keys())) }},
+		keys.Binding{Keys: "?", Help: "The keys of this screen", Footer: "help", Do: func() { m.Ask(dialog.Help(m.screenKeys)) }},
 		keys.Binding{Keys: "q ctrl+c", Help: "Quit; asks while work runs", Footer: "quit", Do: m.askToQuit},
 	)}
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 
 	"github.com/helix-bench/helix-bench/internal/printable"
 	"github.com/helix-bench/helix-bench/internal/sweep"
@@ -32,7 +33,12 @@ func Run(ctx context.Context, bench *sweep.Bench) error {
 }
 
 func run(ctx context.Context, m *root) error {
-	program := tea.NewProgram(m, tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond))
+	options := []tea.ProgramOption{tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond)}
+	// Any value counts, where Bubble Tea takes only one that reads as true.
+	if os.Getenv("NO_COLOR") != "" {
+		options = append(options, tea.WithColorProfile(colorprofile.ASCII))
+	}
+	program := tea.NewProgram(m, options...)
 	signals, ended := make(chan os.Signal, 4), make(chan struct{})
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer signal.Stop(signals)

@@ -123,11 +123,14 @@ func (s *Screen) askReply() {
 	}})
 }
 
-// askSubmit offers the files that the watch has found.
+// askSubmit never offers the staged files in place of an export that is missing.
 func (s *Screen) askSubmit() {
-	files := s.watch.seen.files
-	files.From = cmp.Or(files.From, s.procedure.Result)
-	s.askFiles(files, nil)
+	procedure := s.procedure
+	s.desk.Tasks().Go(func(context.Context) func() {
+		files := found(procedure)
+		files.From = procedure.Result
+		return func() { s.askFiles(files, nil) }
+	})
 }
 
 func (s *Screen) askFiles(files sweep.Submission, problem error) {

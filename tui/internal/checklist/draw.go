@@ -29,14 +29,14 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	}
 	status, area := area.Top(1)
 	s.drawStatus(c, status.Inset(1, 0))
-	checks, rest := area.Bottom(area.H * 2 / 5)
+	checks, rest := area.Bottom(min(len(s.procedure.Scenario.Checks)+2, area.H*2/5))
 	if area.W >= threeColumns {
 		checks, rest = area.Right(min(area.W/3, 64))
 	}
 	steps, step := rest.Left(min(rest.W*2/5, 42))
 	s.drawSteps(c, steps)
 	s.doc.Show(document.Content{Name: s.step().Title, Version: s.version, Text: s.stepText(), Markdown: true})
-	s.doc.Draw(c, step, pane.Box{Note: " "})
+	s.doc.Draw(c, step, pane.Box{Note: c.Muted.Render(fmt.Sprintf("step %d", s.steps.Index+1))})
 	s.drawChecks(c, checks)
 }
 

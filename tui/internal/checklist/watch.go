@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/manual"
@@ -24,7 +23,7 @@ type watch struct {
 
 // sight is what one look found.
 type sight struct {
-	// files are those of the procedure's that exist. From is empty when there is no workspace yet.
+	// files has no From when there is no workspace yet.
 	files sweep.Submission
 	// content identifies what was graded.
 	content string
@@ -51,8 +50,7 @@ func (s *Screen) keepWatching() {
 }
 
 func look(ctx context.Context, bench *sweep.Bench, p manual.Procedure, strict bool, was sight) sight {
-	stem := strings.TrimSuffix(p.Video, ".mp4")
-	now := sight{files: sweep.Submission{From: existing(p.Result, p.Dir), Reply: existing(p.Reply), Video: existing(p.Video, stem+".mov", stem+".webm")}}
+	now := sight{files: found(p)}
 	if now.files.From == "" || !p.Works() {
 		return now
 	}
@@ -66,6 +64,15 @@ func look(ctx context.Context, bench *sweep.Bench, p manual.Procedure, strict bo
 		now.checks, now.problem = bench.Preview(ctx, p.Assignment, work, strict)
 	}
 	return now
+}
+
+// found gives those of a procedure's files that exist.
+func found(p manual.Procedure) sweep.Submission {
+	files := sweep.Submission{From: existing(p.Result, p.Dir), Reply: existing(p.Reply)}
+	if p.Works() {
+		files.Video = existing(p.Video, p.Dir+".mov", p.Dir+".webm")
+	}
+	return files
 }
 
 // existing is the first of the paths that is there, or "".

@@ -38,30 +38,15 @@ func (d *Desk) Start(request sweep.Request, started func(*Run)) {
 	}) {
 		request.Skill = d.skillDir
 	}
-	if len(request.Runtimes) == 1 && d.refuseMissing(request.Runtimes[0]) {
-		return
-	}
-	d.plan(func(ctx context.Context) (*sweep.Sweep, error) { return d.Bench.Plan(ctx, request) },
-		func() { d.Start(request, started) }, started)
-}
-
-// refuseMissing spares the user the questions for a run that could only be blocked.
-func (d *Desk) refuseMissing(name string) bool {
-	if err := d.lacks(name); err != nil {
-		d.Refresh()
-		d.Ask(&dialog.Notice{Title: name + " cannot run here", Text: err.Error() + "\n\nMend that and try again, or choose another runtime with t."})
-		return true
-	}
-	return false
-}
-
-func (d *Desk) lacks(name string) error {
-	for _, runtime := range d.Runtimes {
-		if runtime.Name == name {
-			return runtime.Lacks
+	d.plan(func(ctx context.Context) (*sweep.Sweep, error) {
+		// This spares the user the questions for a run that could only be blocked.
+		if len(request.Runtimes) == 1 {
+			if err := d.Bench.Roster.Locate(request.Runtimes[0]); err != nil {
+				return nil, fmt.Errorf("%s cannot run here: %w\n\nMend that and try again, or choose another runtime", request.Runtimes[0], err)
+			}
 		}
-	}
-	return nil
+		return d.Bench.Plan(ctx, request)
+	}, func() { d.Start(request, started) }, started)
 }
 
 // Resume is Start for what a run has left to do.

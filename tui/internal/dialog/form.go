@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"cmp"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -54,7 +55,7 @@ func (d *Form) Update(msg tea.Msg) tea.Cmd {
 	case Opened:
 		d.theme = theme.New(true, false)
 		styles := huh.ThemeFunc(func(bool) *huh.Styles { return d.theme.Form() })
-		d.form, d.size = huh.NewForm(d.Groups...).WithTheme(styles).WithShowHelp(false), pane.Rect{}
+		d.form, d.size = huh.NewForm(d.Groups...).WithTheme(styles).WithShowHelp(false).WithShowErrors(false), pane.Rect{}
 		return d.form.Init()
 	case tea.KeyPressMsg:
 		d.problem = nil
@@ -75,8 +76,10 @@ func (d *Form) Draw(c *pane.Canvas) {
 		d.size, d.theme = body, c.Theme
 		d.form.WithWidth(max(body.W, 20)).WithHeight(max(body.H, 5)).Update(nil)
 	}
-	c.Put(body, strings.Split(d.form.View(), "\n")...)
-	if d.problem != nil {
-		c.Put(problem, c.Bad.Render("! "+pane.Safe(d.problem.Error())))
+	// Huh gives the text of a field without the focus a white that a light terminal hides.
+	const white = "\x1b[37m"
+	c.Put(body, strings.Split(strings.ReplaceAll(d.form.View(), white, ""), "\n")...)
+	if err := cmp.Or(append(d.form.Errors(), d.problem)...); err != nil {
+		c.Put(problem, c.Bad.Render("! "+pane.Safe(err.Error())))
 	}
 }

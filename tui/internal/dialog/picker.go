@@ -71,13 +71,13 @@ func (d *Picker) Draw(c *pane.Canvas) {
 	})
 }
 
-// Help lists a table of keys, and can carry out any of them.
-func Help(groups []keys.Group) *Picker {
+// Help lists a table of keys as it stands at each frame, and can carry out any of them.
+func Help(groups func() []keys.Group) *Picker {
 	help := &Picker{Title: "Keys", List: pane.List{Index: 1}}
 	help.Extra = []keys.Binding{{Keys: "?", Do: help.Close}}
 	help.Options = func(t *theme.Theme) []Option {
 		var options []Option
-		for _, group := range groups {
+		for _, group := range groups() {
 			options = append(options, Option{Label: t.Title.Render(group.Title)})
 			for _, b := range group.Bindings {
 				option := Option{Label: "  " + t.Key.Render(b.Label()), Note: b.Help, Pick: b.Do}

@@ -50,25 +50,25 @@ type Place struct {
 	Width, Height int
 	Light         bool
 
-	t *testing.T
+	t testing.TB
 }
 
 // NewPlace makes a folder that holds the given files. One that begins with #! is executable.
-func NewPlace(t *testing.T, files map[string]string) *Place {
-	t.Helper()
-	p := &Place{Dir: t.TempDir(), Width: 160, Height: 45, t: t}
-	tools := t.TempDir()
+func NewPlace(tb testing.TB, files map[string]string) *Place {
+	tb.Helper()
+	p := &Place{Dir: tb.TempDir(), Width: 160, Height: 45, t: tb}
+	tools := tb.TempDir()
 	for _, name := range []string{"git", "sh", "cat", "cp", "mkdir", "sleep", "seq", "sed", "rm"} {
 		path, err := exec.LookPath(name)
 		if err == nil {
 			err = os.Symlink(path, filepath.Join(tools, name))
 		}
 		if err != nil {
-			t.Skipf("the workbench's tests need %s: %v", name, err)
+			tb.Skipf("the workbench's tests need %s: %v", name, err)
 		}
 	}
 	p.Env = []string{
-		"PATH=" + tools, "HOME=" + t.TempDir(), "TMPDIR=" + t.TempDir(),
+		"PATH=" + tools, "HOME=" + tb.TempDir(), "TMPDIR=" + tb.TempDir(),
 		"TERM=xterm-256color", "COLORTERM=truecolor", "LANG=C.UTF-8",
 	}
 	for name, content := range files {

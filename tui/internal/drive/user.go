@@ -25,7 +25,7 @@ var busy = regexp.MustCompile(`\A.*[∙⠀-⣿] *\n`)
 
 // User is a person at the workbench. Each step returns the user, so that steps read as a sentence.
 type User struct {
-	t        *testing.T
+	t        testing.TB
 	command  *exec.Cmd
 	terminal *os.File
 	ended    chan struct{}

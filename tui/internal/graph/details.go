@@ -56,7 +56,7 @@ func (s *Screen) describeRun(c *pane.Canvas, sheet *pane.Sheet, entry recordings
 		sheet.Field("Last run", wording.Result(c.Theme, entry.Cell))
 		sheet.Field("", c.Muted.Render(desk.Label(entry.Cell.Runtime, entry.Cell.Source)+", "+wording.When(entry.Recording.Created, c.Now)))
 		wording.Trouble(c.Theme, sheet, entry.Cell)
-	case s.results.Key.runtime == s.desk.Runtime:
+	case s.read():
 		sheet.Field("Last run", c.Muted.Render("none; r runs it"))
 	}
 }

@@ -57,6 +57,9 @@ func (s *Screen) nodeText(c *pane.Canvas, n *node, width int) string {
 	if entry.Cell.Source == agent.FromRehearsal {
 		mark = c.Mark(entry.Cell.Status) + c.Warn.Render(rehearsedMark)
 	}
+	if entry.Cell.Reason == recordings.NothingApplies {
+		mark = c.Muted.Render("– ")
+	}
 	if _, live := s.desk.Run.AtWork(s.key(n)); live != nil {
 		mark = c.Spinner() + " "
 	} else if s.desk.Run.Queued(s.key(n)) {
@@ -82,7 +85,7 @@ func (s *Screen) tally(c *pane.Canvas) string {
 			counts[entry.Cell.Status]++
 		}
 	}
-	if legend != "" && counts[recordings.Pass] == 0 {
+	if !s.read() || legend != "" && counts[recordings.Pass] == 0 {
 		return legend
 	}
 	return c.Dots(c.Muted.Render(fmt.Sprintf("%d of %d pass", counts[recordings.Pass], len(all))), legend)
@@ -92,7 +95,7 @@ func (s *Screen) suggestion(c *pane.Canvas) string {
 	switch next := s.next(); {
 	case s.filter != "":
 		return c.Warn.Render(fmt.Sprintf("“%s” matches %d", pane.Clip(pane.Safe(s.filter), 12), len(s.matching())))
-	case s.desk.Run.Active():
+	case s.desk.Run.Active() || !s.read():
 		return ""
 	case next != nil:
 		return c.Muted.Render("next: ") + c.Accent.Render(next.label())

@@ -68,8 +68,13 @@ func (s *Screen) node(id string) *node {
 	return s.drawing.nodes[slices.IndexFunc(s.drawing.nodes, func(n *node) bool { return n.ID == id })]
 }
 
+func (s *Screen) wanted() resultsKey { return resultsKey{s.desk.Runtime, s.desk.Revision} }
+
+// read reports whether any results of the chosen runtime are in.
+func (s *Screen) read() bool { return s.results.Key.runtime == s.desk.Runtime }
+
 func (s *Screen) refresh() {
-	key, bench := resultsKey{s.desk.Runtime, s.desk.Revision}, s.desk.Bench
+	key, bench := s.wanted(), s.desk.Bench
 	s.results.Want(s.desk.Tasks(), key, func(context.Context) (map[string]recordings.Entry, error) {
 		return bench.LastResults(key.runtime), nil
 	})
@@ -82,7 +87,7 @@ func (s *Screen) refresh() {
 // last is a scenario's newest result on the chosen runtime.
 func (s *Screen) last(id string) (recordings.Entry, bool) {
 	entry, ok := s.results.Value[id]
-	return entry, ok && s.results.Key.runtime == s.desk.Runtime
+	return entry, ok && s.read()
 }
 
 // next suggests the first scenario that has not passed. A rehearsed pass counts only while rehearsing.

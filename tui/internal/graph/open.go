@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"context"
+
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/checklist"
@@ -10,20 +12,31 @@ import (
 
 // open shows the scenario at work if it is, and otherwise its last result.
 func (s *Screen) open() {
-	run, key := s.desk.Run, s.key(s.chosen)
-	entry, ran := s.last(s.chosen.ID)
-	recording := entry.Recording
-	switch atWork, live := run.AtWork(key); {
-	case live != nil:
-		recording, key = run.Recording, atWork
-	case run.Queued(key):
-		recording = run.Recording
-	case ran:
-		key = entry.Cell.Key
-	default:
-		recording = nil
+	run, key, choice := s.desk.Run, s.key(s.chosen), s.desk.Choice
+	if atWork, live := run.AtWork(key); live != nil {
+		key = atWork
 	}
-	s.show(recording, key, s.desk.Choice)
+	if run.Live(key) != nil || run.Queued(key) {
+		s.show(run.Recording, key, choice)
+		return
+	}
+	showLast := func(results map[string]recordings.Entry) {
+		entry, ran := results[key.Scenario]
+		if ran {
+			key = entry.Cell.Key
+		}
+		s.show(entry.Recording, key, choice)
+	}
+	if s.results.Holds(s.wanted()) {
+		showLast(s.results.Value)
+		return
+	}
+	// What the graph shows is about to be replaced.
+	bench := s.desk.Bench
+	s.desk.Tasks().Go(func(context.Context) func() {
+		results := bench.LastResults(choice.Runtime)
+		return func() { showLast(results) }
+	})
 }
 
 // show opens a manual runtime's scenario as its checklist.

@@ -141,7 +141,7 @@ func (s *Screen) cell(c *pane.Canvas, row, column int) string {
 	case info.Preflight:
 		preflight := g.PreflightOf(key.Runtime)
 		if preflight.Reason == recordings.NothingApplies {
-			return c.Muted.Render("– not needed")
+			return c.Muted.Render("– n/a")
 		}
 		return wording.Status(c.Theme, preflight.Status, preflight.Verdict())
 	case rate == nil:

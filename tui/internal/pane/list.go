@@ -66,8 +66,8 @@ func firstToFit(last, height int, item func(int) []string) int {
 func (l *List) click(i int) {
 	if i == l.Index && l.OnOpen != nil {
 		l.OnOpen()
-	} else {
-		l.Move(i - l.Index)
+	} else if l.Index = i; l.OnSelect != nil {
+		l.OnSelect()
 	}
 }
 

@@ -76,8 +76,11 @@ func Spread(left, right string, width int) string {
 }
 
 // Wrap breaks styled text into lines, each of which carries its own styles.
+// It keeps names such as ADR-001 whole.
 func Wrap(text string, width int) []string {
-	return strings.Split(lipgloss.Wrap(text, max(width, 4), ""), "\n")
+	const unbreakable = "\u2011"
+	text = lipgloss.Wrap(strings.ReplaceAll(text, "-", unbreakable), max(width, 4), "")
+	return strings.Split(strings.ReplaceAll(text, unbreakable, "-"), "\n")
 }
 
 // Hang wraps text to the right of a lead, such as a mark or a label.

@@ -41,7 +41,10 @@ func NewPage(rows []Row) Page {
 		}
 		rows[i].Text, page.starts[i] = pane.Clean(row.Text), words.Len()
 		if text := strings.TrimLeft(Fold(pane.Plain(rows[i].Text)), "│↪ "); text != "" {
-			words.WriteString(text + " ")
+			// A row that ends inside a hyphenated word goes straight on.
+			if words.WriteString(text); !strings.HasSuffix(text, "-") || strings.HasSuffix(text, " -") {
+				words.WriteByte(' ')
+			}
 		}
 	}
 	page.words = words.String()

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	glamour "charm.land/glamour/v2/ansi"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/util"
@@ -55,7 +56,7 @@ func (l *layout) inline(node ast.Node, width int) []string {
 // glamour renders one block, which it takes from its parent.
 func (l *layout) glamour(block ast.Node, width int) []string {
 	if l.glamours[width] == nil {
-		nodes := glamour.NewRenderer(glamour.Options{WordWrap: width, Styles: l.theme.Markdown(), InlineTableLinks: true})
+		nodes := glamour.NewRenderer(glamour.Options{WordWrap: width, Styles: l.theme.Markdown()})
 		l.glamours[width] = renderer.NewRenderer(renderer.WithNodeRenderers(util.Prioritized(nodes, 1)))
 	}
 	keepText(block)
@@ -69,7 +70,7 @@ func (l *layout) glamour(block ast.Node, width int) []string {
 	var texts []string
 	for line := range strings.SplitSeq(hyperlink.ReplaceAllString(out.String(), ""), "\n") {
 		if line = padding.ReplaceAllString(line, ""); line != "" {
-			texts = append(texts, line)
+			texts = append(texts, line+ansi.ResetStyle)
 		}
 	}
 	return texts

@@ -23,7 +23,7 @@ type workCopy struct {
 
 func (s *Screen) copyKeys(known string) keys.Group {
 	noWork := cmp.Or(known, keys.Unless(s.subject.cell.HasWork() && s.subject.problem == nil, "there is no finished work to copy; r runs the scenario"))
-	return keys.Group{Title: "A copy of the workspace", Bindings: []keys.Binding{
+	return keys.Group{Title: "Workspace", Bindings: []keys.Binding{
 		{Keys: "e", Help: "Edit the file in a copy, and verify the copy", Footer: "edit a copy", Why: noWork, Do: s.edit},
 		{Keys: "s", Help: "Open a shell in a copy, and verify the copy", Why: noWork, Do: s.shell},
 		{Keys: "c", Help: "Verify the copy again", Why: keys.Unless(s.copy != nil, "there is no copy; e or s makes one"), Do: s.verifyCopy},

@@ -79,7 +79,6 @@ func (s *Screen) Keys() []keys.Group {
 	noEvidence := keys.Unless(len(s.check().Evidence) > 0, "there is no evidence here yet")
 	return []keys.Group{
 		{Title: "Scenario", Bindings: []keys.Binding{
-			s.desk.CancelKey(),
 			{Keys: "tab right l", Help: "The next pane", Footer: "pane", Do: func() { s.turn(1) }},
 			{Keys: "shift+tab left h", Help: "The previous pane", Do: func() { s.turn(panes - 1) }},
 			{Keys: "enter", Help: "Read the file, or go to the check's evidence", Do: s.enter},
@@ -87,6 +86,7 @@ func (s *Screen) Keys() []keys.Group {
 			{Keys: "[", Help: "The check's previous evidence", Why: noEvidence, Do: func() { s.step(-1) }},
 			{Keys: "f", Help: "The next check that failed or deviates", Why: keys.Unless(s.nextFault() >= 0, "no check failed or deviates"), Do: s.toNextFault},
 			{Keys: "r", Help: "Run the scenario, or run it again", Footer: "run", Why: cmp.Or(known, s.desk.Busy()), Do: s.run},
+			s.desk.CancelKey(),
 			{Keys: "z", Help: "Give the document the whole screen, and back", Do: func() { s.zoomed, s.focus = !s.zoomed, onDocument }},
 		}},
 		s.doc.Keys(),
@@ -110,9 +110,11 @@ func (s *Screen) mover() keys.Mover {
 func (s *Screen) turn(by focus) { s.focus, s.zoomed = (s.focus+by)%panes, false }
 
 func (s *Screen) enter() {
-	if s.focus == onChecks {
+	switch {
+	case s.focus == onChecks:
 		s.step(1)
-	} else {
+	case s.focus == onFiles && len(s.subject.items) > 0:
+		s.files.OnSelect()
 		s.focus = onDocument
 	}
 }

@@ -13,7 +13,7 @@ func (t *Theme) Markdown() ansi.StyleConfig {
 	block := func(style ansi.StylePrimitive) ansi.StyleBlock { return ansi.StyleBlock{StylePrimitive: style} }
 	style := ansi.StyleConfig{
 		Heading:        block(ansi.StylePrimitive{Color: &p.accent, Bold: yes}),
-		H1:             block(ansi.StylePrimitive{Prefix: " ", Suffix: " ", Color: &p.ground, BackgroundColor: &p.accent}),
+		H1:             block(ansi.StylePrimitive{Prefix: " ", Suffix: "\u00a0", Color: &p.ground, BackgroundColor: &p.accent}),
 		H2:             block(ansi.StylePrimitive{Prefix: "▍"}),
 		H3:             block(ansi.StylePrimitive{Color: &p.second}),
 		H4:             block(ansi.StylePrimitive{Color: &p.second, Italic: yes}),

@@ -16,7 +16,7 @@ import (
 	"github.com/helix-bench/helix-bench/verify/parity"
 )
 
-// Check is a criterion's mark and id, and the text that follows them.
+// Check is a criterion's mark, id and title, as a lead and the text that hangs from it.
 func Check(t *theme.Theme, result verify.Result) (lead, text string) {
 	mark, text := t.Mark(recordings.StatusOf(result.Status)), pane.Safe(result.Title)
 	var notes []string
@@ -38,7 +38,12 @@ func Check(t *theme.Theme, result verify.Result) (lead, text string) {
 		}
 		text += style.Render(" (" + strings.Join(notes, ", ") + ")")
 	}
-	return mark + " " + t.Muted.Render(pane.Safe(result.ID)) + " ", text
+	// A long id would leave little room beside it.
+	id := t.Muted.Render(pane.Safe(result.ID)) + " "
+	if len(result.ID) > 4 {
+		return mark + " ", id + text
+	}
+	return mark + " " + id, text
 }
 
 // Score is "5 of 6", or empty when nothing was checked.
@@ -56,6 +61,9 @@ func Status(t *theme.Theme, status recordings.Status, words string) string {
 
 // Result is "✗ fail · 5 of 6 · 2m14s · 281k tokens".
 func Result(t *theme.Theme, cell recordings.Cell) string {
+	if cell.Reason == recordings.NothingApplies {
+		return t.Muted.Render("– nothing applies")
+	}
 	var took string
 	if cell.HasWork() {
 		took = amount.Duration(cell.Duration())

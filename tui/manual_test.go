@@ -1,0 +1,106 @@
+package tui
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/tui/internal/checklist"
+	"github.com/helix-bench/helix-bench/tui/internal/board"
+	"github.com/helix-bench/helix-bench/tui/internal/keys"
+	"github.com/helix-bench/helix-bench/tui/internal/parity"
+	"github.com/helix-bench/helix-bench/tui/internal/readiness"
+	"github.com/helix-bench/helix-bench/tui/internal/runs"
+	"github.com/helix-bench/helix-bench/tui/internal/scenario"
+	"github.com/helix-bench/helix-bench/tui/internal/screen"
+	"github.com/helix-bench/helix-bench/tui/internal/spotcheck"
+)
+
+var update = flag.Bool("update", false, "write the key reference into the manual") //nolint:gochecknoglobals // a flag must exist before the tests start
+
+const (
+	manual = "../docs/workbench.md"
+	// generated stands before the key reference, which ends the manual.
+	generated = "<!-- The rest is generated: go test ./tui -run Manual -update -->\n"
+)
+
+// screens lists every screen: the first of each tab, and those that open above one.
+func screens(m model) []screen.Screen {
+	var all []screen.Screen
+	for _, tab := range m.tabs {
+		all = append(all, tab.screens[0])
+	}
+	return append(all,
+		scenario.New(m.desk, nil, recordings.Key{}, m.desk.Choice),
+		parity.New(m.desk, nil, recordings.ScenarioInfo{}),
+		runs.NewComparison(m.desk, "", ""),
+		board.New(m.desk).Card(),
+		checklist.New(m.desk, nil, recordings.Key{}),
+		spotcheck.New(m.desk, nil, recordings.Key{}),
+		readiness.New(m.desk, nil),
+	)
+}
+
+// keyReference has the keys that all screens share, and then each screen's own.
+func keyReference(m model) string {
+	shared := append(m.everywhere().Bindings, keys.Move(nil).Bindings...)
+	var text strings.Builder
+	table := func(title string, bindings []keys.Binding) {
+		fmt.Fprintf(&text, "\n### %s keys\n\n| Keys | Action |\n|---|---|\n", title)
+		for _, b := range bindings {
+			fmt.Fprintf(&text, "| `%s` | %s |\n", strings.Join(b.Names(), "` `"), b.Help)
+		}
+	}
+	table("Common", shared)
+	for _, s := range screens(m) {
+		var own []keys.Binding
+		for _, group := range s.Keys() {
+			own = append(own, group.Bindings...)
+		}
+		table(s.Keys()[0].Title, slices.DeleteFunc(own, func(b keys.Binding) bool {
+			return slices.ContainsFunc(shared, func(other keys.Binding) bool { return other.Keys == b.Keys && other.Help == b.Help })
+		}))
+	}
+	return text.String()
+}
+
+func TestTheManualListsTheKeys(t *testing.T) {
+	text, err := os.ReadFile(manual)
+	written, _, found := strings.Cut(string(text), generated)
+	if err != nil || !found {
+		t.Fatalf("the manual has no place for the keys: %v", err)
+	}
+	want := written + generated + keyReference(newModel(t, newBench(t), 80, 24))
+	if *update {
+		if err := os.WriteFile(manual, []byte(want), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	} else if string(text) != want {
+		t.Error("the key reference is stale; run: go test ./tui -run Manual -update")
+	}
+}
+
+func TestEveryActionHasAKeyOfItsOwnThatATapeCanType(t *testing.T) {
+	m := newModel(t, newBench(t), 80, 24)
+	for _, s := range screens(m) {
+		title, taken := s.Keys()[0].Title, map[string]string{}
+		for _, group := range append(s.Keys(), m.everywhere()) {
+			for _, b := range group.Bindings {
+				names := strings.Fields(b.Keys)
+				if first := names[0]; b.Help == "" || b.Do == nil || first == "home" || first == "end" || len(first) > 1 && first[0] == 'f' {
+					t.Errorf("%s: %q lacks its help, its handler or an ordinary key", title, b.Keys)
+				}
+				for _, name := range names {
+					if other, twice := taken[name]; twice {
+						t.Errorf("%s: %s is both %q and %q", title, name, other, b.Help)
+					}
+					taken[name] = b.Help
+				}
+			}
+		}
+	}
+}
