@@ -104,7 +104,7 @@ func restated(summary, found []Finding) []Finding {
 func (r *Review) merge(found []Finding) {
 	first := map[record.Key]int{}
 	for _, next := range found {
-		i, seen := first[next.key]
+		i, seen := first[plainKey(next.key)]
 		run := 0
 		if seen && r.Findings[i].isRestatedBy(next) {
 			whole := &r.Findings[i]
@@ -113,7 +113,7 @@ func (r *Review) merge(found []Finding) {
 			whole.Severity = cmp.Or(whole.Severity, next.Severity)
 		} else {
 			if i = len(r.Findings); !next.key.IsZero() {
-				first[next.key] = i
+				first[plainKey(next.key)] = i
 			}
 			next.places = [][]*markdown.Unit{next.Units}
 			r.Findings = append(r.Findings, next)
