@@ -48,6 +48,7 @@ input; 3 something could not be judged, or nothing ran; 130 interrupted.`,
 	group(root, "Manual runs and releases", a.procedureCommand(), a.submitCommand(), a.signoffCommand(), a.waiveCommand(), a.releaseCommand())
 	group(root, "Demo reels", a.tapeCommand(), a.reelCommand(), a.excerptCommand())
 	group(root, "Checks that cost nothing", a.lintCommand(), a.doctorCommand())
+	group(root, "QA loop", a.qaCommand())
 	group(root, "TDD checkpoints", a.storyCommand(), a.mcpCommand(), a.serveCommand())
 	group(root, "Other skills", a.initCommand(), schemaCommand())
 	a.finish(root)

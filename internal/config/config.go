@@ -51,9 +51,27 @@ type QA struct {
 	Interpreter string `yaml:"interpreter"`
 	// Tests match the project's test files.
 	Tests tree.Globs `yaml:"tests"`
-	// Regression and Restart are shell commands.
+	// Frozen adds to the files that configure the test runner. A ! pattern frees one.
+	Frozen tree.Globs `yaml:"frozen"`
+	// Regression, Restart and Start are shell commands. Start runs the app in the foreground.
 	Regression string `yaml:"regression"`
 	Restart    string `yaml:"restart"`
+	Start      string `yaml:"start"`
+	BaseURL    string `yaml:"base_url"`
+	// Database is a postgres:// URL or an SQLite file, and Log a file.
+	Database string `yaml:"database"`
+	Log      string `yaml:"log"`
+	// Wait and StepTimeout are durations, such as 5s.
+	Wait        string  `yaml:"wait"`
+	StepTimeout string  `yaml:"step_timeout"`
+	Browser     Browser `yaml:"browser"`
+}
+
+// Browser names the programs that browser steps use, where they are not found by themselves.
+type Browser struct {
+	Server   string `yaml:"server"`
+	Chromium string `yaml:"chromium"`
+	Headed   bool   `yaml:"headed"`
 }
 
 // Load reads the file at path. With no path it looks from the current folder

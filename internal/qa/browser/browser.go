@@ -15,21 +15,15 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
+	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/printable"
 	"github.com/helix-bench/helix-bench/internal/proc"
 	"github.com/helix-bench/helix-bench/internal/qa/shell"
+	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
-// Install is how to get the version of the server that is tested.
-const Install = "npm install --save-dev @playwright/mcp@0.0.86"
-
-// Settings are what the configuration says of the browser. All are optional.
-type Settings struct {
-	// Server is the path of playwright-mcp, and Chromium that of the browser.
-	Server   string `yaml:"server"`
-	Chromium string `yaml:"chromium"`
-	Headed   bool   `yaml:"headed"`
-}
+// install is how to get the version of the server that is tested.
+const install = "npm install --save-dev @playwright/mcp@0.0.86"
 
 // Browser is one isolated browser with one page.
 type Browser struct {
@@ -41,8 +35,8 @@ type Browser struct {
 }
 
 // Open starts the server that the settings name, or the project at root has, or the PATH has.
-func Open(ctx context.Context, root string, settings Settings) (*Browser, error) {
-	args, err := settings.command(root)
+func Open(ctx context.Context, root string, settings config.Browser) (*Browser, error) {
+	args, err := command(root, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -66,11 +60,11 @@ func Open(ctx context.Context, root string, settings Settings) (*Browser, error)
 	return b, nil
 }
 
-func (s Settings) command(root string) ([]string, error) {
-	server := firstProgram(s.Server, filepath.Join(root, "node_modules/.bin/playwright-mcp"),
+func command(root string, s config.Browser) ([]string, error) {
+	server := firstProgram(root, s.Server, filepath.Join(root, "node_modules/.bin/playwright-mcp"),
 		filepath.Join(root, "assets/node_modules/.bin/playwright-mcp"), "playwright-mcp")
 	if server == "" {
-		return nil, errors.New("browser steps need playwright-mcp; run `" + Install + "`, or set qa.browser.server")
+		return nil, errors.New("browser steps need playwright-mcp; run `" + install + "`, or set qa.browser.server")
 	}
 	args := []string{
 		server, "--isolated", "--snapshot-mode", "none", "--codegen", "none", "--no-webmcp",
@@ -80,7 +74,7 @@ func (s Settings) command(root string) ([]string, error) {
 		args = append(args, "--headless")
 	}
 	// Without a path, the server looks for Google Chrome.
-	if chromium := firstProgram(s.Chromium, "chromium", "chromium-browser", "/Applications/Chromium.app/Contents/MacOS/Chromium"); chromium != "" {
+	if chromium := firstProgram(root, s.Chromium, "chromium", "chromium-browser", "/Applications/Chromium.app/Contents/MacOS/Chromium"); chromium != "" {
 		args = append(args, "--executable-path", chromium)
 	}
 	if os.Geteuid() == 0 {
@@ -89,8 +83,10 @@ func (s Settings) command(root string) ([]string, error) {
 	return args, nil
 }
 
-func firstProgram(configured string, usual ...string) string {
-	if configured != "" {
+func firstProgram(root, configured string, usual ...string) string {
+	if strings.ContainsRune(configured, filepath.Separator) {
+		return config.Resolve(root, configured)
+	} else if configured != "" {
 		path, _ := proc.Find(configured)
 		return cmp.Or(path, configured)
 	}
@@ -111,7 +107,7 @@ func (b *Browser) Close() {
 	if b.session != nil {
 		_ = b.session.Close()
 	}
-	os.RemoveAll(b.scratch)
+	tree.Remove(b.scratch)
 }
 
 // RefusedError means that the page, as it is, does not allow an action. Any

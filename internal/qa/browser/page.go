@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 )
 
@@ -66,11 +67,13 @@ type answer struct {
 func (b *Browser) ask(ctx context.Context, q question) (answer, error) {
 	var a answer
 	given, _ := json.Marshal(q) // strings always encode
-	reply, err := b.call(ctx, "evaluate", arguments{Function: fmt.Sprintf("() => (%s)(%s)", script, given)})
+	reply, err := b.call(ctx, "evaluate", arguments{Function: fmt.Sprintf("() => encodeURIComponent(JSON.stringify((%s)(%s)))", script, given)})
 	if err != nil {
 		return a, err
 	}
-	if err := json.Unmarshal([]byte(section(reply, "Result")), &a); err != nil {
+	// The answer is escaped, so that it does not matter how the server prints a value.
+	result, _ := url.PathUnescape(strings.Trim(section(reply, "Result"), `"'`))
+	if err := json.Unmarshal([]byte(result), &a); err != nil {
 		if b.dialog != "" {
 			return a, b.explain("evaluate", "")
 		}
@@ -124,8 +127,8 @@ func (b *Browser) do(ctx context.Context, tool string, with arguments) error {
 }
 
 // Go opens a URL.
-func (b *Browser) Go(ctx context.Context, url string) error {
-	return b.do(ctx, "navigate", arguments{URL: url})
+func (b *Browser) Go(ctx context.Context, address string) error {
+	return b.do(ctx, "navigate", arguments{URL: address})
 }
 
 // Back returns to the page before.

@@ -12,6 +12,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/roster"
 	"github.com/helix-bench/helix-bench/internal/outcome"
 	"github.com/helix-bench/helix-bench/internal/qa/secret"
+	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
 // Name is what an agent is there for. A command sees it as HELIX_BENCH_ROLE.
@@ -41,7 +42,7 @@ func (a Agent) Ask(ctx context.Context, prompt string) (string, *outcome.Usage, 
 	if err != nil {
 		return "", nil, err
 	}
-	defer os.RemoveAll(scratch)
+	defer tree.Remove(scratch)
 	ctx, cancel := context.WithTimeout(ctx, a.Timeout)
 	defer cancel()
 	result := a.Runtime.Runtime.Run(ctx, agent.Turn{

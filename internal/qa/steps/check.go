@@ -23,6 +23,8 @@ const (
 type Evidence struct {
 	Tool string `json:"tool"`
 	Text string `json:"text"`
+	// Brief is the value that a check saw.
+	Brief string `json:"seen,omitempty"`
 }
 
 // Mismatch means that the app did not do what the story says. Any other error
@@ -58,7 +60,7 @@ func (w *World) check(ctx context.Context, call Call) (Evidence, error) {
 		began := time.Now()
 		seen, err := call.definition.look(w, ctx, call)
 		if err == nil {
-			err = w.verdict(call, seen)
+			seen.evidence.Brief, err = w.observation(call, seen), w.verdict(call, seen)
 		}
 		_, mismatch := errors.AsType[*Mismatch](err)
 		switch {

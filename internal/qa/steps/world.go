@@ -14,13 +14,18 @@ import (
 	"strings"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/qa/browser"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 	"github.com/helix-bench/helix-bench/internal/qa/secret"
 	"github.com/helix-bench/helix-bench/internal/qa/shell"
 )
 
-const evidenceLimit = 4000
+const (
+	// SnapshotTool is the tool of a browser step's evidence.
+	SnapshotTool  = "playwright browser_snapshot"
+	evidenceLimit = 4000
+)
 
 var variable = regexp.MustCompile(`\$\{([A-Z_][A-Z0-9_]*)\}`)
 
@@ -33,7 +38,7 @@ type Settings struct {
 	// Database and Log may hold ${NAME}. Where they are empty, Tidewave is asked if the app has it.
 	Database, Log string
 	Tidewave      bool
-	Browser       browser.Settings
+	Browser       config.Browser
 	// Wait is how long an action may take to show its effect, and Timeout how long one step may take.
 	Wait, Timeout time.Duration
 	Secrets       *secret.Keeper
@@ -106,7 +111,7 @@ func (w *World) Do(ctx context.Context, call Call) (Evidence, error) {
 		w.deadline = time.Now().Add(w.settings.Wait)
 	}
 	if call.Driver() == Browser && w.browser != nil && (call.Checks() || err != nil) {
-		evidence = Evidence{Tool: "playwright browser_snapshot", Text: strings.TrimSpace(evidence.Text + "\n" + w.browser.Snapshot(ctx))}
+		evidence.Tool, evidence.Text = SnapshotTool, w.browser.Snapshot(ctx)
 	}
 	evidence.Text = excerpt(w.Secrets.Hide(evidence.Text), call.text("value"))
 	return evidence, err
@@ -167,12 +172,12 @@ func (w *World) planned(example string) bool {
 	return slices.ContainsFunc(w.plan, func(call Call) bool { return call.definition.example == example })
 }
 
-// Reachable returns an error if the scenario turned to the app, and the app is now down.
-func (w *World) Reachable(ctx context.Context) error {
+// App is the URL of the app, if a step has turned to it.
+func (w *World) App() string {
 	if !w.reached {
-		return nil
+		return ""
 	}
-	return Probe(ctx, w.settings.BaseURL)
+	return w.settings.BaseURL
 }
 
 var errNoURL = errors.New("nothing says where the app is; pass --base-url, set qa.base_url, or begin with: Given the app is running at URL")

@@ -36,7 +36,12 @@ type Result struct {
 	Message    string `json:"message,omitempty"`
 	DurationMS int64  `json:"duration_ms"`
 	Steps      []Step `json:"steps"`
+	// App is the URL of the app, if the scenario turned to it and it was up.
+	App string `json:"-"`
 }
+
+// Is reports whether two results are of the same scenario.
+func (r Result) Is(other Result) bool { return r.Story == other.Story && r.Name == other.Name }
 
 // Step is the result of one step.
 type Step struct {
@@ -75,7 +80,7 @@ func (r Result) Hidden(secrets *secret.Keeper) Result {
 		s.Expected, s.Observed = secrets.Hide(s.Expected), secrets.Hide(s.Observed)
 		s.Evidence, s.Interpreted = slices.Clone(s.Evidence), slices.Clone(s.Interpreted)
 		for j := range s.Evidence {
-			s.Evidence[j].Text = secrets.Hide(s.Evidence[j].Text)
+			s.Evidence[j].Text, s.Evidence[j].Brief = secrets.Hide(s.Evidence[j].Text), secrets.Hide(s.Evidence[j].Brief)
 		}
 		for j := range s.Interpreted {
 			s.Interpreted[j] = secrets.HideStep(s.Interpreted[j])

@@ -45,8 +45,8 @@ func (p Plan) Run(ctx context.Context, settings steps.Settings, progress func(Re
 		}
 	}
 	result.skipRest()
-	if result.Status != Pass {
-		result.excuse(ctx, world)
+	if result.App = world.App(); result.Status != Pass {
+		result.excuse(ctx)
 	}
 	result.DurationMS = time.Since(began).Milliseconds()
 	return result.Hidden(settings.Secrets)
@@ -79,13 +79,17 @@ func take(ctx context.Context, world *steps.World, step *Step, calls []steps.Cal
 
 // excuse settles whose fault it was. A failure is none while the app is down.
 // An error that follows a failed check, with the app up, does not hide that failure.
-func (r *Result) excuse(ctx context.Context, world *steps.World) {
-	down := world.Reachable(ctx)
+func (r *Result) excuse(ctx context.Context) {
+	var down error
+	if r.App != "" {
+		down = steps.Probe(ctx, r.App)
+	}
 	switch failed := slices.IndexFunc(r.Steps, func(s Step) bool { return s.Status == Fail }); {
 	case ctx.Err() != nil:
 		r.Status, r.Message = Error, errInterrupted.Error()
 	case down != nil:
 		r.Status, r.Message = Error, down.Error()
+		r.App = ""
 	case failed >= 0:
 		r.settle(Fail, r.Steps[failed])
 	}

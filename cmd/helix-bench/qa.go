@@ -1,0 +1,202 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/helix-bench/helix-bench/internal/amount"
+	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/qa"
+	"github.com/helix-bench/helix-bench/internal/qa/fix"
+	"github.com/helix-bench/helix-bench/internal/qa/steps"
+	"github.com/helix-bench/helix-bench/internal/qa/worker"
+	"github.com/helix-bench/helix-bench/internal/qa/write"
+	"github.com/helix-bench/helix-bench/internal/textfile"
+)
+
+func (a *app) qaCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "qa",
+		Short: "Run Gherkin stories against a live app, file what differs, and fix it",
+		Long: `Run the stories in docs/user-stories against a live app.
+
+The program parses, tests and reports. Agents only write code, and only with --fix.`,
+		Args: subcommand,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmp.Or[error](cmd.Help(), exitUsage) },
+	}
+	cmd.AddCommand(a.qaRunCommand(), a.qaLintCommand(), a.qaNewStoryCommand(), a.qaStepsCommand())
+	return cmd
+}
+
+// project opens the repository that holds the current folder.
+func (a *app) project(cmd *cobra.Command) (*qa.Project, error) {
+	settings, err := config.Load(a.options.Config)
+	if err != nil {
+		return nil, err
+	}
+	dataDir, err := config.DataDir(cmd.Context(), a.options.DataDir)
+	if err != nil {
+		return nil, err
+	}
+	return qa.Open(".", settings, dataDir)
+}
+
+type qaDocument struct {
+	versioned
+	Status worker.Status `json:"status"`
+	qa.Report
+}
+
+func (a *app) qaRunCommand() *cobra.Command {
+	var request qa.Request
+	var junit string
+	var verbose bool
+	cmd := &cobra.Command{
+		Use:   "run [STORY...]",
+		Short: "Run stories, and file an issue for each scenario that fails",
+		Long: `Run stories, and file an issue in .bees for each scenario that fails.
+
+A STORY is a path, a slug or a persona's folder; with none, all of them run.
+
+Exit codes: 0 passed; 1 a scenario failed; 2 a story was refused, or a step is
+undefined; 3 a scenario could not be judged, as when the app is down.`,
+		Example: "  helix-bench qa run --base-url http://localhost:4000\n  helix-bench qa run checkout --fix",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if request.Stories, request.Watch = args, qaProgress(verbose); request.Jobs < 1 || request.Timeout <= 0 {
+				return errors.New("--jobs and --timeout must be more than 0")
+			}
+			if cmd.Flags().Changed("base-url") && request.BaseURL == "" {
+				return errors.New("--base-url is empty; give it a URL, or leave it out")
+			}
+			project, err := a.project(cmd)
+			if err != nil {
+				return err
+			}
+			report, err := project.Run(cmd.Context(), request)
+			if err != nil {
+				return err
+			}
+			if a.json {
+				err = printJSON(qaDocument{schema(), report.Status(), report})
+			} else {
+				fmt.Fprint(stdout(), write.Text(report, verbose))
+			}
+			return cmp.Or(err, saveJUnit(junit, report), qaExit(report.Status()))
+		},
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&request.Fix, "fix", false, "have qa.writer and qa.implementer mend what fails; this may spend tokens")
+	flags.StringVar(&request.BaseURL, "base-url", "", "the `URL` of the running app, whatever the stories and the configuration say")
+	flags.StringVar(&request.Scenario, "scenario", "", "run only the scenario with this `NAME`")
+	flags.IntVar(&request.Jobs, "jobs", 1, "run `N` scenarios at once")
+	flags.BoolVar(&request.NoFile, "no-file", false, "print the requests, and file nothing")
+	flags.DurationVar(&request.Timeout, "timeout", qa.DefaultTimeout, "the time allowed for an agent's turn, or a run of the tests")
+	flags.StringVar(&junit, "junit", "", "also write the results as JUnit XML to this `FILE`")
+	flags.BoolVar(&verbose, "verbose", false, "show all the evidence, and what the agents say")
+	return cmd
+}
+
+func qaExit(status worker.Status) error {
+	return map[worker.Status]error{worker.Undefined: exitUsage, worker.Fail: exitFailed, worker.Error: exitIncomplete}[status]
+}
+
+func saveJUnit(path string, report qa.Report) error {
+	if path == "" {
+		return nil
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return textfile.PathError(path, err)
+	}
+	return errors.Join(write.JUnit(file, report), file.Close())
+}
+
+func qaProgress(verbose bool) func(qa.Event) {
+	out := stderr()
+	return func(event qa.Event) {
+		line := event.Note
+		switch scenario, ledger := event.Scenario, event.Fix; {
+		case scenario != nil && scenario.Status == worker.Undefined:
+			line = "undefined: " + scenario.Message
+		case scenario != nil && scenario.Status != worker.Pending && scenario.Status != worker.Running:
+			line = write.Headline(*scenario)
+		case ledger != nil && ledger.Status != fix.Working:
+			line = write.Outcome(*ledger)
+		case ledger != nil && ledger.Phases[len(ledger.Phases)-1].Summary != "":
+			line = ledger.Issue + " " + write.Phase(ledger.Phases[len(ledger.Phases)-1])
+		case event.Agent != nil && verbose:
+			line = cmp.Or(event.Agent.Target, event.Agent.Text)
+		}
+		if line != "" {
+			fmt.Fprintln(out, printable.Line(line))
+		}
+	}
+}
+
+func (a *app) qaLintCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "lint [STORY...]",
+		Short: "Check stories against the ten rules, and find undefined steps",
+		Long:  "Check stories against the ten rules, and find undefined steps. It runs nothing, and exits with 2 on any finding.",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			project, err := a.project(cmd)
+			if err != nil {
+				return err
+			}
+			readings, err := project.Lint(args)
+			if err != nil {
+				return err
+			}
+			return a.printReadings(readings)
+		},
+	}
+}
+
+func (a *app) printReadings(readings []qa.Reading) (err error) {
+	findings, scenarios := []qa.Finding{}, 0
+	for _, reading := range readings {
+		findings, scenarios = append(findings, reading.Findings...), scenarios+len(reading.Scenarios)
+	}
+	if a.json {
+		err = printJSON(struct {
+			versioned
+			Stories  []qa.Reading `json:"stories"`
+			Findings []qa.Finding `json:"findings"`
+		}{schema(), readings, findings})
+	} else {
+		for _, finding := range findings {
+			fmt.Fprintln(stdout(), printable.Line(finding.String()))
+		}
+		fmt.Fprintf(stderr(), "%s, %s, %s\n", amount.Count(len(readings), "file"), amount.Count(scenarios, "scenario"), amount.Count(len(findings), "finding"))
+	}
+	if err == nil && len(findings) > 0 {
+		return exitUsage
+	}
+	return err
+}
+
+func (a *app) qaStepsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "steps",
+		Short: "List the built-in steps, and the project's own",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			project, err := a.project(cmd)
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return printJSON(struct {
+					versioned
+					Steps []steps.Entry `json:"steps"`
+				}{schema(), project.Catalog.Entries()})
+			}
+			_, err = fmt.Fprint(stdout(), printable.Text(project.Catalog.Listing()))
+			return err
+		},
+	}
+}

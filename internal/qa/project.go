@@ -1,0 +1,229 @@
+// Package qa runs a project's user stories against its live app, files what
+// differs, and on request has an opposed pair of agents mend it. The program
+// parses, tests and reports; agents only write code.
+//
+// This package is the lead. Its sub-packages each do one part of the work.
+package qa
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/qa/interpret"
+	"github.com/helix-bench/helix-bench/internal/qa/secret"
+	"github.com/helix-bench/helix-bench/internal/qa/stack"
+	"github.com/helix-bench/helix-bench/internal/qa/steps"
+	"github.com/helix-bench/helix-bench/internal/qa/story"
+	"github.com/helix-bench/helix-bench/internal/qa/worker"
+	"github.com/helix-bench/helix-bench/internal/suggest"
+	"github.com/helix-bench/helix-bench/internal/tree"
+)
+
+// Project is a repository with stories. It is for one piece of work at a time.
+type Project struct {
+	// Root is the top of the worktree, or the folder itself outside git. It is free of links.
+	Root    string
+	Stack   stack.Stack
+	Catalog *steps.Catalog
+
+	dir, dataDir string
+	config       config.Config
+	mappings     *interpret.Mappings
+	secrets      *secret.Keeper
+}
+
+// Open reads the project that holds dir. It writes nothing.
+func Open(dir string, settings config.Config, dataDir string) (*Project, error) {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	top, _ := gitrepo.Top(dir)
+	p := &Project{Root: cmp.Or(top, dir), dir: dir, dataDir: dataDir, config: settings, secrets: secret.NewKeeper()}
+	p.Stack = stack.Detect(p.Root)
+	if p.Catalog, err = steps.Load(p.Root); err != nil {
+		return nil, err
+	}
+	p.mappings, err = interpret.Load(p.Root, p.Catalog)
+	return p, err
+}
+
+// settings checks the configuration, and fills in what it leaves out.
+func (p *Project) settings(baseURL string) (steps.Settings, error) {
+	given := p.config.QA
+	s := steps.Settings{
+		Root: p.Root, BaseURL: cmp.Or(baseURL, os.ExpandEnv(given.BaseURL), os.Getenv("QA_APP_URL")), ForceURL: baseURL != "",
+		Database: given.Database, Log: given.Log, Tidewave: p.Stack.HasTidewave(), Browser: given.Browser, Secrets: p.secrets,
+	}
+	if err := steps.ValidURL(s.BaseURL); err != nil && baseURL == "" && given.BaseURL != "" {
+		return s, p.config.At(err, "qa", "base_url")
+	} else if err != nil && s.BaseURL != "" {
+		return s, err
+	}
+	var faults [2]error
+	s.Wait, faults[0] = p.duration("wait", given.Wait, 5*time.Second)
+	s.Timeout, faults[1] = p.duration("step_timeout", given.StepTimeout, time.Minute)
+	return s, cmp.Or(faults[0], faults[1], p.validGlobs("tests", given.Tests), p.validGlobs("frozen", given.Frozen))
+}
+
+func (p *Project) duration(key, given string, usual time.Duration) (time.Duration, error) {
+	length, err := time.ParseDuration(cmp.Or(given, usual.String()))
+	if err != nil || length < 0 || length == 0 && key != "wait" {
+		return 0, p.config.At(fmt.Errorf("%s is a length of time, such as %v, and not %q", key, usual, given), "qa", key)
+	}
+	return length, nil
+}
+
+func (p *Project) validGlobs(key string, globs tree.Globs) error {
+	if err := globs.Validate(); err != nil {
+		return p.config.At(err, "qa", key)
+	}
+	return nil
+}
+
+// ErrNoStories means that the project has none yet.
+var ErrNoStories = errors.New("there are no stories in " + story.Folder + "; write one with `helix-bench qa new-story SLUG`")
+
+// locate turns paths, folders and slugs into the paths of stories. No name means all of them.
+func (p *Project) locate(names []string) ([]string, error) {
+	all, err := story.Find(p.Root)
+	if err != nil || len(names) == 0 && len(all) > 0 {
+		return all, err
+	} else if len(names) == 0 {
+		return nil, fmt.Errorf("%s: %w", p.Root, ErrNoStories)
+	}
+	var paths []string
+	for _, name := range names {
+		for _, path := range p.named(name, all) {
+			if !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths, nil
+}
+
+// named falls back on the name as a path, for the rules to refuse.
+func (p *Project) named(name string, all []string) []string {
+	path := config.Resolve(p.dir, name)
+	if _, err := os.Lstat(path); err != nil && strings.HasPrefix(name, story.Folder) {
+		path = filepath.Join(p.Root, name)
+	}
+	found := slices.DeleteFunc(slices.Clone(all), func(candidate string) bool {
+		isSlug := strings.HasSuffix(filepath.ToSlash(candidate), "/"+name+".md")
+		return !isSlug && !strings.HasPrefix(candidate, filepath.Clean(path)+string(filepath.Separator))
+	})
+	if len(found) == 0 {
+		return []string{path}
+	}
+	return found
+}
+
+// Reading is a story as far as it can be known without running it.
+type Reading struct {
+	Path    string `json:"path"`
+	Feature string `json:"feature"`
+	// Scenarios are pending or undefined.
+	Scenarios []worker.Result `json:"scenarios"`
+	Findings  []Finding       `json:"findings"`
+}
+
+// Finding is a reason why a story, or a scenario of it, cannot run.
+type Finding struct {
+	Path string `json:"path"`
+	Line int    `json:"line"`
+	// Rule is from 1 to 10, or 0 for an undefined step.
+	Rule story.Rule `json:"rule,omitempty"`
+	Text string     `json:"text"`
+}
+
+func (f Finding) String() string {
+	if f.Rule == 0 {
+		return fmt.Sprintf("%s:%d: %s", f.Path, f.Line, f.Text)
+	}
+	return (&story.Rejection{Path: f.Path, Line: f.Line, Rule: f.Rule, Text: f.Text}).Error()
+}
+
+// Lint reads stories, and finds what breaks a rule and what is undefined. It asks no agent.
+func (p *Project) Lint(names []string) ([]Reading, error) {
+	if _, err := p.settings(""); err != nil {
+		return nil, err
+	}
+	paths, err := p.locate(names)
+	var readings []Reading
+	for _, path := range paths {
+		read, err := p.read(path)
+		reading := Reading{Path: read.Path, Feature: read.Feature, Scenarios: []worker.Result{}, Findings: []Finding{}}
+		for _, r := range story.Rejections(err) {
+			reading.Findings = append(reading.Findings, Finding{r.Path, r.Line, r.Rule, p.secrets.HideStep(r.Text)})
+		}
+		if err != nil && len(reading.Findings) == 0 {
+			reading.Findings = append(reading.Findings, Finding{Path: read.Path, Line: 1, Text: err.Error()})
+		}
+		for _, scenario := range read.Scenarios {
+			reading.add(p.plan(scenario).Result().Hidden(p.secrets))
+		}
+		readings = append(readings, reading)
+	}
+	return readings, err
+}
+
+func (r *Reading) add(scenario worker.Result) {
+	r.Scenarios = append(r.Scenarios, scenario)
+	for _, step := range scenario.Steps {
+		known := slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Line == step.Line })
+		if step.Status == worker.Undefined && !known {
+			r.Findings = append(r.Findings, Finding{Path: r.Path, Line: step.Line, Text: fmt.Sprintf("undefined: %s: %s", step, step.Message)})
+		}
+	}
+}
+
+// read adds a suggestion to the refusal of a name that is no file.
+func (p *Project) read(path string) (story.Story, error) {
+	read, err := story.Read(p.Root, path)
+	if rejection, ok := errors.AsType[*story.Rejection](err); ok && rejection.Rule == story.Missing {
+		slug := func(path string) string { return strings.TrimSuffix(filepath.Base(path), ".md") }
+		all, _ := story.Find(p.Root)
+		for i := range all {
+			all[i] = slug(all[i])
+		}
+		if nearest, near := suggest.Nearest(slug(path), all); near && nearest != slug(path) {
+			rejection.Text += "; did you mean " + nearest + "?"
+		}
+	}
+	return read, err
+}
+
+func (p *Project) plan(scenario story.Scenario) worker.Plan {
+	return worker.NewPlan(scenario, p.secrets, func(step story.Step) worker.Meaning {
+		calls, err := p.Catalog.Resolve(step)
+		if mapped, ok := p.mappings.Calls(scenario.Story, step); ok && errors.Is(err, steps.ErrUnknown) {
+			return worker.Meaning{Calls: mapped, Interpreted: true}
+		}
+		return worker.Meaning{Calls: calls, Err: err}
+	})
+}
+
+// NewStory writes a story, and reads it back.
+func (p *Project) NewStory(draft story.Draft) (Reading, error) {
+	written, err := draft.Write(p.Root)
+	if err != nil {
+		return Reading{}, err
+	}
+	readings, err := p.Lint([]string{filepath.Join(p.Root, written.Path)})
+	if err != nil {
+		return Reading{}, err
+	}
+	return readings[0], nil
+}

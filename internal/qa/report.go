@@ -1,0 +1,118 @@
+package qa
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/qa/bees"
+	"github.com/helix-bench/helix-bench/internal/qa/fix"
+	"github.com/helix-bench/helix-bench/internal/qa/stack"
+	"github.com/helix-bench/helix-bench/internal/qa/worker"
+	"github.com/helix-bench/helix-bench/internal/textfile"
+)
+
+// Report is all that a run found and did. It holds no secret.
+type Report struct {
+	Root        string     `json:"root"`
+	Started     time.Time  `json:"started"`
+	Stack       stack.Kind `json:"stack"`
+	BaseURL     string     `json:"base_url"`
+	Interrupted bool       `json:"interrupted"`
+	// Scenarios are as they last ran, which after a fix is with the fix.
+	Scenarios []worker.Result `json:"scenarios"`
+	Issues    []bees.Issue    `json:"issues"`
+	Fixes     []fix.Ledger    `json:"fixes"`
+	// Diff is all that the fix loop left in the work tree.
+	Diff     string         `json:"diff"`
+	Requests []bees.Request `json:"-"`
+	Block    string         `json:"bees_requests"`
+	// Notes are for the user to read. Errors also keep the run from passing.
+	Notes  []string `json:"notes"`
+	Errors []string `json:"errors"`
+}
+
+func newReport(root string, kind stack.Kind) Report {
+	return Report{Root: root, Started: time.Now(), Stack: kind, Issues: []bees.Issue{}, Fixes: []fix.Ledger{}, Notes: []string{}, Errors: []string{}}
+}
+
+// Count is the number of scenarios with a status.
+func (r Report) Count(status worker.Status) int {
+	return len(slices.DeleteFunc(slices.Clone(r.Scenarios), func(s worker.Result) bool { return s.Status != status }))
+}
+
+// Status is that of the whole run: undefined, fail, error or pass, whichever applies first.
+func (r Report) Status() worker.Status {
+	switch {
+	case r.Count(worker.Undefined) > 0:
+		return worker.Undefined
+	case r.Count(worker.Fail) > 0:
+		return worker.Fail
+	case len(r.Scenarios) == 0, r.Count(worker.Pass) < len(r.Scenarios), len(r.Errors) > 0, r.Interrupted:
+		return worker.Error
+	}
+	return worker.Pass
+}
+
+// record adds a batch. A scenario is asked for once, and a close is listed only if it closed something.
+func (r *Report) record(requests []bees.Request, issues []bees.Issue) {
+	for _, request := range requests {
+		isIt := func(issue bees.Issue) bool { return issue.ExternalRef == request.Issue.ExternalRef }
+		done, known := slices.IndexFunc(issues, isIt), slices.IndexFunc(r.Issues, isIt)
+		switch closes := request.Reason != ""; {
+		case closes && done < 0, !closes && known >= 0 && (done < 0 || issues[done].ID == r.Issues[known].ID):
+			continue
+		case closes && known >= 0:
+			r.Issues[known].State = issues[done].State
+		case done >= 0:
+			r.Issues = append(r.Issues, issues[done])
+		}
+		if done >= 0 {
+			request.Issue = issues[done]
+		}
+		r.Requests = append(r.Requests, request)
+	}
+}
+
+func (p *Project) lastFile() string { return filepath.Join(p.dataDir, "qa", "last.json") }
+
+// Last returns the newest run that was kept, with the last result of every scenario that it left out.
+func (p *Project) Last() (Report, error) {
+	var last Report
+	data, err := textfile.Read(p.lastFile(), 256*textfile.MiB)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && (json.Unmarshal([]byte(data), &last) != nil || last.Root != p.Root) {
+		return Report{}, nil
+	}
+	return last, err
+}
+
+func (p *Project) keep(report Report) error {
+	last, _ := p.Last() // it is replaced in any case
+	for _, result := range last.Scenarios {
+		if !slices.ContainsFunc(report.Scenarios, result.Is) {
+			report.Scenarios = append(slices.Clip(report.Scenarios), result)
+		}
+	}
+	data, _ := json.Marshal(report) // it has nothing that cannot be encoded
+	if err := config.MakeDataDir(p.dataDir); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(p.lastFile()), 0o755); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(filepath.Dir(p.lastFile()), "last-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(file.Name())
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return config.DataDirError(p.dataDir, err)
+	}
+	return os.Rename(file.Name(), p.lastFile())
+}
