@@ -70,7 +70,7 @@ func listen(addr string) (net.Listener, error) {
 // serverKey sees to it that the board has a key, and returns the key if it was made here.
 func serverKey(cmd *cobra.Command, board *tdd.Board) (made string, err error) {
 	if key := strings.TrimSpace(os.Getenv(tdd.KeyVariable)); key != "" {
-		if err = offerKey(cmd, board); err == nil {
+		if _, err = offerKey(cmd, board); err == nil {
 			_, err = board.WithKey(cmd.Context(), key, "")
 		}
 		return "", keyError(err)

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -30,7 +29,7 @@ until you have approved its tests:
 	}
 	group(cmd, "Writing", a.storyAddCommand(), a.storyImportCommand(), a.storyEditCommand(), a.storyMoveCommand())
 	group(cmd, "Reading", a.storyListCommand(), a.storyShowCommand(), a.storyDiffCommand(), a.storyExportCommand())
-	group(cmd, "Reviewing", a.storyApproveCommand(), a.storyRejectCommand(), a.storyDoneCommand(), a.storyKeyCommand())
+	group(cmd, "Reviewing", a.storyApproveCommand(), a.storyRejectCommand(), a.storyTestCommand(), a.storyDoneCommand(), a.storyKeyCommand())
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		unknown, ok := errors.AsType[*pflag.NotExistError](err)
 		if _, bad := errors.AsType[*pflag.InvalidSyntaxError](err); cmd.Name() == "add" && (bad || ok && unknown.GetSpecifiedShortnames() != "") {
@@ -48,11 +47,7 @@ func (a *app) board(cmd *cobra.Command) (*tdd.Board, error) {
 		return nil, err
 	}
 	dataDir, err := config.DataDir(cmd.Context(), a.options.DataDir)
-	if err != nil {
-		return nil, err
-	}
-	dir, err := os.Getwd()
-	return tdd.Open(dataDir, dir, settings.QA), err
+	return tdd.Open(dataDir, ".", settings), err
 }
 
 // onBoard makes a command's RunE of a function that needs the board.

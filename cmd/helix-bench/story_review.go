@@ -84,10 +84,13 @@ func recognise(cmd *cobra.Command, board *tdd.Board, question string) (tdd.Revie
 	if strings.TrimSpace(key) == "" {
 		return tdd.Reviewer{}, errors.New("this is for a person to confirm on a terminal, or needs the reviewer's key in " + tdd.KeyVariable + "; an agent should stop and ask its user")
 	}
-	if err := offerKey(cmd, board); err != nil {
+	means := "key"
+	if taken, err := offerKey(cmd, board); err != nil {
 		return tdd.Reviewer{}, err
+	} else if taken {
+		means = "a key that the same command set"
 	}
-	reviewer, err := board.WithKey(cmd.Context(), key, tdd.Person("key"))
+	reviewer, err := board.WithKey(cmd.Context(), key, tdd.Person(means))
 	return reviewer, keyError(err)
 }
 
@@ -99,12 +102,12 @@ func keyError(err error) error {
 }
 
 // offerKey gives a board without a key the one in the environment.
-func offerKey(cmd *cobra.Command, board *tdd.Board) error {
-	taken, err := board.OfferKey(cmd.Context(), os.Getenv(tdd.KeyVariable))
+func offerKey(cmd *cobra.Command, board *tdd.Board) (taken bool, err error) {
+	taken, err = board.OfferKey(cmd.Context(), os.Getenv(tdd.KeyVariable))
 	if taken {
 		fmt.Fprintln(os.Stderr, tdd.KeyVariable, "is now this board's reviewer key. Keep it out of your agent's environment.")
 	}
-	return err
+	return taken, err
 }
 
 func confirmed(ctx context.Context, question string) bool {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,8 +27,15 @@ func (f *draftFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.context, "context", "", "`TEXT` that helps the agent to understand it")
 }
 
+// draft makes a list of criteria that were given one by one.
 func (f *draftFlags) draft() story.Draft {
-	return story.Draft{Title: f.title, Epic: f.epic, Context: f.context, Criteria: strings.Join(f.criteria, "\n\n")}
+	items := slices.DeleteFunc(slices.Clone(f.criteria), func(item string) bool { return strings.TrimSpace(item) == "" })
+	for i, item := range items {
+		if len(items) > 1 && !strings.HasPrefix(item, "- ") {
+			items[i] = "- " + strings.ReplaceAll(story.Tidy(item), "\n", "\n  ")
+		}
+	}
+	return story.Draft{Title: f.title, Epic: f.epic, Context: f.context, Criteria: strings.Join(items, "\n")}
 }
 
 func laneFlag(cmd *cobra.Command, lane *string) {
@@ -54,7 +62,7 @@ func (a *app) storyAddCommand() *cobra.Command {
 			flags.title = args[0]
 			s, err := board.Add(cmd.Context(), flags.draft(), lane, commander())
 			if err == nil {
-				err = offerKey(cmd, board)
+				_, err = offerKey(cmd, board)
 			}
 			return a.printStory(s, err)
 		}),
@@ -140,7 +148,7 @@ func (a *app) storyImportCommand() *cobra.Command {
 			}
 			imported, err := board.Import(cmd.Context(), drafts, lane, update, commander())
 			if err == nil {
-				err = offerKey(cmd, board)
+				_, err = offerKey(cmd, board)
 			}
 			if err != nil {
 				return err
@@ -159,7 +167,7 @@ func (a *app) printImport(imported []tdd.Imported) error {
 	}
 	for _, s := range imported {
 		fmt.Printf("%s  %-9s  %s\n", s.ID, s.Result, printable.Line(s.Title))
-		if s.Result == "kept" && s.Lane != story.Done {
+		if s.Result == tdd.Kept && s.Lane != story.Done {
 			fmt.Fprintf(os.Stderr, "%s differs from %s; --update rewrites it\n", s.ID, printable.Line(s.Source.Path))
 		}
 	}

@@ -58,6 +58,8 @@ func (a Agent) start(ctx context.Context, s *story.Story, prefix string) (string
 	known := name != "" && repo.Tip(ctx, name) != ""
 	if !known {
 		name = s.BranchName(prefix)
+	}
+	if known = known && repo.Commit(ctx, fork.Commit) != ""; !known {
 		// The branch exists already if an earlier call was cut off before it could say so.
 		head := repo.Commit(ctx, "HEAD")
 		fork = story.Fork{Parent: repo.Branch(ctx), Commit: cmp.Or(repo.MergeBase(ctx, head, "refs/heads/"+name), head)}

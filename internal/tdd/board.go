@@ -9,6 +9,7 @@ import (
 	"errors"
 	"os"
 	"os/user"
+	"path/filepath"
 
 	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/suggest"
@@ -21,15 +22,19 @@ const Slug = "main"
 
 // Board is the stories of one data folder, seen from one working folder.
 type Board struct {
-	store store.Store
-	dir   string
-	qa    config.QA
+	store        store.Store
+	dataDir, dir string
+	settings     config.Config
 }
 
-// Open returns the board of dataDir, for someone who works in dir. The QA
-// settings say which files are tests. Nothing is created until something is stored.
-func Open(dataDir, dir string, qa config.QA) *Board {
-	return &Board{store: store.In(dataDir), dir: dir, qa: qa}
+// Open returns the board of dataDir, for someone who works in dir. The
+// settings say which files are tests, and how they are run. Nothing
+// is created until something is stored.
+func Open(dataDir, dir string, settings config.Config) *Board {
+	if full, err := filepath.Abs(dir); err == nil {
+		dir = full
+	}
+	return &Board{store: store.In(dataDir), dataDir: dataDir, dir: dir, settings: settings}
 }
 
 // Person names the user in the log, with the means by which they acted.
@@ -87,9 +92,19 @@ func (b *Board) Add(ctx context.Context, draft story.Draft, lane story.Lane, who
 // Imported is one story of an import.
 type Imported struct {
 	story.Story
-	// Result is added, unchanged, updated or kept.
-	Result string `json:"result"`
+	Result Result `json:"result"`
 }
+
+// Result is what an import did with a story.
+type Result string
+
+// The results. Kept is for a story that differs from its file, and was left so.
+const (
+	Added     Result = "added"
+	Unchanged Result = "unchanged"
+	Updated   Result = "updated"
+	Kept      Result = "kept"
+)
 
 // Import adds drafts, all or none. A story that came from the same place
 // before is left as it is, unless update is set.
@@ -107,14 +122,14 @@ func (b *Board) Import(ctx context.Context, drafts []story.Draft, lane story.Lan
 	}
 	imported := make([]Imported, len(stored))
 	for i, s := range stored {
-		result := "kept"
+		result := Kept
 		switch {
 		case s.ID == fresh[i].ID:
-			result = "added"
+			result = Added
 		case s.Draft == fresh[i].Draft:
-			result = "unchanged"
+			result = Unchanged
 		case update && s.Lane != story.Done:
-			result = "updated"
+			result = Updated
 			if s, err = b.Edit(ctx, s.ID, func(d *story.Draft) { *d = fresh[i].Draft }, who); err != nil {
 				return nil, err
 			}

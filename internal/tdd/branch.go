@@ -45,8 +45,16 @@ func (b *Board) branchOf(ctx context.Context, s *story.Story) branch {
 	work := branch{name: string(s.Branch), base: s.Fork.Commit}
 	for _, dir := range []string{b.dir, s.Fork.Repository} {
 		top, ok := gitrepo.Top(dir)
-		if repo := gitrepo.Checkout(top); ok && work.tip == "" && repo.Commit(ctx, work.base) != "" {
-			work.repo, work.tip = repo, repo.Tip(ctx, work.name)
+		if !ok {
+			continue
+		}
+		repo := gitrepo.Checkout(top)
+		if work.tip = repo.Tip(ctx, work.name); work.tip != "" {
+			work.repo = repo
+			break
+		}
+		if repo.Commit(ctx, work.base) != "" {
+			work.repo = repo // a branch that was merged and deleted leaves its commits
 		}
 	}
 	if work.tip == "" {
@@ -57,8 +65,11 @@ func (b *Board) branchOf(ctx context.Context, s *story.Story) branch {
 	}
 	// What a merge or a rebase brought in from the parent is not the story's work.
 	// Once the parent holds the whole branch, though, only the old fork tells them apart.
-	if shared := work.repo.MergeBase(ctx, "refs/heads/"+s.Fork.Parent, work.tip); shared != "" && shared != work.tip && !work.repo.Reaches(ctx, work.base, shared) {
+	shared := work.repo.MergeBase(ctx, "refs/heads/"+s.Fork.Parent, work.tip)
+	if shared != "" && shared != work.tip && !work.repo.Reaches(ctx, work.base, shared) {
 		work.base = shared
+	} else if work.repo.Commit(ctx, work.base) == "" {
+		work.base = work.tip // history has been rewritten; starting again records a new fork
 	}
 	return work
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/printable"
 	"github.com/helix-bench/helix-bench/internal/tdd/criteria"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 	"github.com/helix-bench/helix-bench/internal/textfile"
@@ -23,6 +24,8 @@ type Card struct {
 	Drift story.List[string] `json:"changed_tests"`
 	// Others are tests that were added, changed or deleted, but not proposed.
 	Others story.List[string] `json:"other_tests_changed"`
+	// Old are the proposed files that the branch did not change.
+	Old story.List[string] `json:"tests_unchanged_since_branching"`
 	// Unsubmitted is what differs from the commit under review, in later commits or in the working tree.
 	Unsubmitted story.List[string] `json:"changed_since_submission"`
 	// Worktree is where the branch is checked out, if it is.
@@ -96,6 +99,9 @@ func (b *Board) inspect(ctx context.Context, card *Card) error {
 	}
 	source, others := divide(changed, card.TestPaths, b.testGlobs(work))
 	card.Others = others
+	if work.checkedOut {
+		card.Old = slices.DeleteFunc(slices.Clone(card.TestPaths), func(path string) bool { return slices.Contains(changed, path) })
+	}
 	switch {
 	case card.Stage == story.TestsProposed && work.checkedOut:
 		card.Early = source
@@ -138,6 +144,9 @@ type Warning struct {
 	Items []string
 }
 
+// Brief names the first few items.
+func (w Warning) Brief() string { return printable.Clip(list(w.Items), 600) }
+
 // Warnings words the card's findings, the gravest first.
 func (c Card) Warnings() []Warning {
 	if c.Stage == story.TDDStart || c.Stage == story.None && c.Lane != story.Done {
@@ -155,38 +164,7 @@ func (c Card) Warnings() []Warning {
 		{"Criteria that the plan does not mention", c.Unmentioned},
 		{"Source changed before approval", c.Early},
 		{"Tests changed outside the proposal", c.Others},
+		{"Proposed files that the branch did not change", c.Old},
 		{"The working tree was not checked", unchecked},
 	}, func(w Warning) bool { return len(w.Items) == 0 })
-}
-
-// Diff is the committed work on a story.
-type Diff struct {
-	Base   string             `json:"base"`
-	Commit string             `json:"commit"`
-	Files  story.List[string] `json:"files"`
-	Patch  string             `json:"diff"`
-}
-
-// Diff returns the changes from the fork to the submitted commit or, before
-// there is one to review, to the tip of the branch.
-func (b *Board) Diff(ctx context.Context, id string) (Diff, error) {
-	s, err := b.Story(ctx, id)
-	if err != nil {
-		return Diff{}, err
-	}
-	if s.Branch == "" {
-		return Diff{}, story.Refuse(story.Conflict, "story %s has not been started, so it has no diff", s.ID)
-	}
-	work := b.branchOf(ctx, &s)
-	diff := Diff{Base: work.base, Commit: work.tip}
-	if s.Stage == story.Review || s.Lane == story.Done {
-		diff = Diff{Base: s.Fork.Commit, Commit: s.Submitted()}
-	}
-	if work.repo == "" || work.repo.Commit(ctx, diff.Commit) == "" {
-		return Diff{}, story.Refuse(story.Conflict, "the commits of %s are neither here nor in %s", s.Branch, s.Fork.Repository)
-	}
-	if diff.Files, err = work.repo.Between(ctx, diff.Base, diff.Commit); err == nil {
-		diff.Patch, err = work.repo.Patch(ctx, diff.Base, diff.Commit)
-	}
-	return diff, err
 }

@@ -205,6 +205,31 @@ func TestCardWarnings(t *testing.T) {
 	same(t, "unsubmitted", card.Unsubmitted, "forgotten.sh")
 }
 
+func TestProposingAnOldTestIsPointedOut(t *testing.T) {
+	p := project(t)
+	id := p.StoryAt(story.TDDStart)
+	p.Write(tddtest.TestPath, tddtest.Test)
+	_, err := p.Agent.Propose(t.Context(), id, tddtest.Plan, []string{"tests/old.sh"})
+	p.Must(err)
+	card := cardOf(t, p, id)
+	same(t, "old", card.Old, "tests/old.sh")
+	same(t, "others", card.Others, tddtest.TestPath)
+}
+
+func TestRewrittenHistoryStartsAfresh(t *testing.T) {
+	p := project(t)
+	id := p.StoryAt(story.Implementing)
+	p.Git("commit", "--amend", "--message", "Another beginning")
+	p.Git("branch", "-D", "main")
+	p.Git("gc", "--prune=now")
+	_, err := p.Agent.Submit(t.Context(), id, "", "")
+	refused(t, err, "was not made on")
+	s, _, err := p.Agent.Start(t.Context(), id, "")
+	p.Must(err)
+	same(t, "stage", []story.Stage{s.Stage}, story.TDDStart)
+	p.Advance(id, story.Review)
+}
+
 func TestTheDiffIsTheStorysOwn(t *testing.T) {
 	p := project(t)
 	id := p.StoryAt(story.Implementing)

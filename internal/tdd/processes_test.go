@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 // writeToBoard adds stories of its own, and appends to one that all writers
 // share. It prints each change once the board has acknowledged it.
 func writeToBoard(name, dir string) error {
-	ctx, board := context.Background(), tdd.Open(dir, dir, config.QA{})
+	ctx, board := context.Background(), tdd.Open(dir, dir, config.Config{})
 	common := story.Draft{Title: "Shared", Criteria: "Any", Source: story.Source{Path: "shared.md"}}
 	shared, err := board.Import(ctx, []story.Draft{common}, story.Backlog, false, name)
 	if err != nil {

@@ -8,8 +8,8 @@ import (
 // testGlobs match what counts as a test. A project's first tests may come
 // before any file that shows its stack, so the usual names always count.
 func (b *Board) testGlobs(work branch) tree.Globs {
-	if len(b.qa.Tests) > 0 {
-		return b.qa.Tests
+	if len(b.settings.QA.Tests) > 0 {
+		return b.settings.QA.Tests
 	}
 	return append(stack.Detect(string(work.repo)).Tests, "**/{*_test.*,*.test.*,*.spec.*,test_*.*}")
 }

@@ -45,7 +45,7 @@ func fromHelix(doc *artifact.Document) []story.Draft {
 		if b.owner != nil {
 			draft.Title, from, to = textfile.Squeeze(b.owner.Text()), below(b.owner), p.end(b.owner)
 		}
-		if len(blocks) > 1 {
+		if len(blocks) > 1 || b.owner != nil && b.owner.Parent != nil {
 			draft.Source.Part = cmp.Or(storyID.FindString(draft.Title), draft.Title)
 		}
 		draft.Context = strings.TrimSpace(p.text(from, b.label) + "\n\n" + p.text(b.to, to))

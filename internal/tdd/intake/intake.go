@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
@@ -45,7 +46,7 @@ func readFile(path string) ([]story.Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parse(artifact.Parse(path, data))
+	return parse(document(path, data))
 }
 
 func readFolder(dir string) (drafts []story.Draft, err error) {
@@ -54,7 +55,7 @@ func readFolder(dir string) (drafts []story.Draft, err error) {
 		return nil, err
 	}
 	for _, file := range files.Files() {
-		doc := artifact.Parse(filepath.Join(dir, file.Path), file.Data)
+		doc := document(filepath.Join(dir, file.Path), file.Data)
 		if !file.Readable() || !isQA(doc) && !isUserStory(doc) {
 			continue
 		}
@@ -69,6 +70,12 @@ func readFolder(dir string) (drafts []story.Draft, err error) {
 		return nil, fmt.Errorf("%s holds no user story (US-…) and no QA story", dir)
 	}
 	return drafts, nil
+}
+
+// document reads no-break spaces as spaces, or a heading pasted from a web
+// page would be none, and its story would run into the one above.
+func document(path, data string) *artifact.Document {
+	return artifact.Parse(path, strings.ReplaceAll(textfile.Decode(data), "\u00a0", " "))
 }
 
 func isUserStory(doc *artifact.Document) bool {

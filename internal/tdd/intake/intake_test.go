@@ -43,7 +43,7 @@ func TestForms(t *testing.T) {
 		p := tddtest.New(t)
 		crlf := strings.ReplaceAll(text, "\n", "\r\n")
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
-		for _, saved := range []string{text, "\ufeff" + crlf, wide} {
+		for _, saved := range []string{text, "\ufeff" + crlf, wide, strings.ReplaceAll(text, "# ", "#\u00a0")} {
 			p.Write(source.Path, saved)
 			if got, err := intake.Read([]string{p.Path(source.Path)}); err != nil || !reflect.DeepEqual(got, want) {
 				t.Errorf("%q gave\n%#v, %v; want\n%#v", saved, got, err, want)

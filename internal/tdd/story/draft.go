@@ -76,6 +76,12 @@ func (d Draft) changedFrom(old Draft) (names []string) {
 	return names
 }
 
+// Check says why a draft could not be stored.
+func (d Draft) Check() error {
+	_, err := d.tidy()
+	return err
+}
+
 func (d Draft) tidy() (Draft, error) {
 	d.Title, d.Epic = textfile.Squeeze(Tidy(d.Title)), textfile.Squeeze(Tidy(d.Epic))
 	d.Context, d.Criteria = Tidy(d.Context), Tidy(d.Criteria)

@@ -62,7 +62,7 @@ func At(tb TB, dir string) *Project {
 
 // From returns the same board, seen from another folder.
 func (p *Project) From(dir string) *Project {
-	board := tdd.Open(p.DataDir(), dir, config.QA{})
+	board := tdd.Open(p.DataDir(), dir, config.Config{})
 	return &Project{TB: p.TB, Dir: dir, Board: board, Agent: board.Agent("test"), Reviewer: board.AtTerminal("ada (terminal)")}
 }
 

@@ -26,7 +26,7 @@ func Serve(ctx context.Context, board *tdd.Board, version string, in io.ReadClos
 	if err != nil {
 		return err
 	}
-	return server.Run(ctx, &mcp.IOTransport{Reader: in, Writer: out})
+	return server.Run(ctx, &patient{Transport: &mcp.IOTransport{Reader: in, Writer: out}})
 }
 
 func newServer(board *tdd.Board, version string) (*mcp.Server, error) {

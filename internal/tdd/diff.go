@@ -1,0 +1,73 @@
+package tdd
+
+import (
+	"context"
+
+	"github.com/helix-bench/helix-bench/internal/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/tdd/story"
+)
+
+// Diff is the committed work on a story.
+type Diff struct {
+	Base   string             `json:"base"`
+	Commit string             `json:"commit"`
+	Files  story.List[string] `json:"files"`
+	Patch  string             `json:"diff"`
+
+	repo gitrepo.Checkout
+}
+
+// Diff returns the changes from the fork to the submitted commit or, before
+// there is one to review, to the tip of the branch.
+func (b *Board) Diff(ctx context.Context, id string) (Diff, error) {
+	s, err := b.Story(ctx, id)
+	if err != nil {
+		return Diff{}, err
+	}
+	if s.Branch == "" {
+		return Diff{}, story.Refuse(story.Conflict, "story %s has not been started, so it has no diff", s.ID)
+	}
+	work := b.branchOf(ctx, &s)
+	diff := Diff{Base: work.base, Commit: work.tip}
+	if s.Stage == story.Review || s.Lane == story.Done {
+		diff = Diff{Base: s.Fork.Commit, Commit: s.Submitted()}
+	}
+	if work.repo == "" || work.repo.Commit(ctx, diff.Commit) == "" {
+		return Diff{}, story.Refuse(story.Conflict, "the commits of %s are neither here nor in %s", s.Branch, s.Fork.Repository)
+	}
+	diff.repo = work.repo
+	if diff.Files, err = work.repo.Between(ctx, diff.Base, diff.Commit); err == nil {
+		diff.Patch, err = work.repo.Patch(ctx, diff.Base, diff.Commit)
+	}
+	return diff, err
+}
+
+// Change is one file of a diff, in full.
+type Change struct {
+	Before, After string
+	Deleted       bool
+}
+
+// File returns a file as it was and as it is. What is no regular file is described in its place.
+func (d Diff) File(ctx context.Context, path string) (change Change, err error) {
+	var kept bool
+	if change.Before, _, err = d.at(ctx, d.Base, path); err == nil {
+		change.After, kept, err = d.at(ctx, d.Commit, path)
+	}
+	change.Deleted = !kept
+	return change, err
+}
+
+func (d Diff) at(ctx context.Context, commit, path string) (data string, exists bool, err error) {
+	entries, err := d.repo.Entries(ctx, commit, []string{path})
+	entry, exists := entries[path]
+	if err != nil || !exists {
+		return "", false, err
+	}
+	if data, err = d.repo.Blob(ctx, entry.Blob); entry.Regular {
+		return data, true, err
+	} else if err == nil {
+		return "(a link to " + data + ")\n", true, nil
+	}
+	return "(a folder or submodule, " + entry.Blob + ")\n", true, nil
+}
