@@ -1,0 +1,159 @@
+package board
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/tdd"
+	"github.com/helix-bench/helix-bench/internal/tdd/story"
+	"github.com/helix-bench/helix-bench/tui/internal/dialog"
+	"github.com/helix-bench/helix-bench/tui/internal/document"
+	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/theme"
+)
+
+// page is what the left pane shows.
+type page int
+
+const (
+	planPage page = iota
+	storyPage
+	logPage
+	outputPage
+)
+
+func (s *card) turnPage() {
+	if s.page, s.focus = s.shownPage()+1, onPages; s.page > outputPage || s.page == outputPage && s.trial == nil {
+		s.page = planPage
+	}
+}
+
+// shownPage passes over a plan that has yet to be written.
+func (s *card) shownPage() page {
+	if s.page == planPage && s.reading.value.Plan == "" {
+		return storyPage
+	}
+	return s.page
+}
+
+func (s *card) drawPage(c *pane.Canvas, area pane.Rect, box pane.Box) {
+	now := s.reading.value
+	content := document.Content{Version: s.reading.version, Markdown: true}
+	switch s.shownPage() {
+	case planPage:
+		content.Name, content.Text = "Test plan", string(now.Plan)
+		if now.Notes != "" && s.reviewed() {
+			content.Name, content.Text = "Notes and plan", "## The agent's notes\n\n"+string(now.Notes)+"\n\n---\n\n"+content.Text
+		}
+	case storyPage:
+		content.Name, content.Text = "Story", "## Acceptance criteria\n\n"+now.Criteria+"\n\n"+now.Context
+	case logPage:
+		var log strings.Builder
+		for _, event := range now.Log {
+			fmt.Fprintln(&log, event)
+		}
+		content.Name, content.Text, content.Markdown = "Log", log.String(), false
+	case outputPage:
+		content = document.Content{Name: "Test output", Version: s.trial.version, Text: s.trial.output, Empty: "The tests have printed nothing."}
+	}
+	s.pages.Follow = s.page == outputPage
+	s.pages.Show(content)
+	s.pages.Draw(c, area, box)
+}
+
+// reviewed reports whether the files are those of the diff, and not the proposed tests.
+func (s *card) reviewed() bool {
+	return s.reading.value.Stage == story.Review || s.reading.value.Lane == story.Done
+}
+
+func (s *card) paths() []string {
+	if s.reviewed() {
+		return s.diff.Value.Files
+	}
+	return s.reading.value.TestPaths
+}
+
+func (s *card) step(by int) {
+	s.file, s.focus = (s.file+by+len(s.paths()))%len(s.paths()), onFiles
+}
+
+func (s *card) chooseFile() {
+	s.desk.Ask(&dialog.Picker{Title: "Files", List: pane.List{Index: s.file}, Options: func(*theme.Theme) (options []dialog.Option) {
+		for i, path := range s.paths() {
+			option := dialog.Option{Label: pane.Safe(path), Pick: func() { s.file, s.focus = i, onFiles }}
+			if !s.opened[path] {
+				option.Note = "not opened"
+			}
+			options = append(options, option)
+		}
+		return options
+	}})
+}
+
+func (s *card) drawFile(c *pane.Canvas, area pane.Rect, box pane.Box) {
+	content, err := s.fileContent()
+	switch {
+	case err != nil:
+		c.Empty(c.Box(area, box), "Cannot show the diff", err.Error())
+	case content.Key == "":
+		box.Title = content.Name
+		c.Empty(c.Box(area, box), content.Empty, "")
+	default:
+		s.opened[content.Name] = true
+		// The end of a long path says the most.
+		box.Title = fmt.Sprintf("%d/%d %s", s.file+1, len(s.paths()), tail(content.Name, area.W-26))
+		s.files.Show(content)
+		s.files.Draw(c, area, box)
+	}
+}
+
+func tail(path string, width int) string {
+	for pane.Width(path) > width {
+		_, rest, cut := strings.Cut(strings.TrimPrefix(path, "…/"), "/")
+		if !cut {
+			break
+		}
+		path = "…/" + rest
+	}
+	return path
+}
+
+// fileContent has no Key while there is no file to show. A file's Key changes
+// with its content, so that an old text never stands in for a new one.
+func (s *card) fileContent() (document.Content, error) {
+	if s.reviewed() {
+		return s.changeContent()
+	}
+	now := s.reading.value
+	if len(now.Files) == 0 {
+		return document.Content{Name: "Test files", Empty: "No tests have been proposed."}, nil
+	}
+	s.file = min(s.file, len(now.Files)-1)
+	file := now.Files[s.file]
+	return document.Content{Name: file.Path, Key: file.Path + now.Tests[s.file].Digest, Text: file.Shown()}, nil
+}
+
+func (s *card) changeContent() (document.Content, error) {
+	board, now, waiting := s.board, s.reading.value, document.Content{Name: "Diff"}
+	s.diff.Want(s.desk.Tasks(), now.Revision, func(ctx context.Context) (tdd.Diff, error) { return board.Diff(ctx, now.ID) })
+	diff := s.diff.Value
+	switch {
+	case !s.diff.Holds(now.Revision):
+		return waiting, nil
+	case s.diff.Err != nil || len(diff.Files) == 0:
+		return document.Content{Name: "Diff", Empty: "The commits change nothing."}, s.diff.Err
+	}
+	s.file = min(s.file, len(diff.Files)-1)
+	path := diff.Files[s.file]
+	key := [2]string{diff.Commit, path}
+	s.change.Want(s.desk.Tasks(), key, func(ctx context.Context) (tdd.Change, error) { return diff.File(ctx, path) })
+	if !s.change.Holds(key) {
+		return waiting, nil
+	}
+	change := s.change.Value
+	return document.Content{
+		Name: path, Key: diff.Commit + path, Before: change.Before, Text: change.After,
+		Compared: change.Before != change.After, Deleted: change.Deleted, Empty: "The file is empty.",
+	}, s.change.Err
+}

@@ -1,0 +1,190 @@
+// Package board is the TDD board: its lanes, and the card on which a person
+// approves an agent's tests and reviews its work.
+package board
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/tdd"
+	"github.com/helix-bench/helix-bench/internal/tdd/criteria"
+	"github.com/helix-bench/helix-bench/internal/tdd/story"
+	"github.com/helix-bench/helix-bench/tui/internal/desk"
+	"github.com/helix-bench/helix-bench/tui/internal/keys"
+	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/theme"
+)
+
+// Lanes is the first screen of the tab.
+type Lanes struct {
+	editor
+	stories live[story.List[story.Story]]
+	// lanes are stories as of the version laid out.
+	lanes   [4][]story.Story
+	laidOut int
+	lists   [4]pane.List
+	lane    int
+	// wanted is a story that the cursor goes to as soon as it is on the board.
+	wanted  string
+	preview pane.Text
+}
+
+// New makes the screen.
+func New(d *desk.Desk) *Lanes {
+	s := &Lanes{lane: slices.Index(story.Lanes(), story.Backlog)}
+	s.editor = editor{desk: d, board: tdd.Open(d.Bench.Store.Dir(), ".", d.Bench.Config), saved: func(id string) { s.wanted = id }}
+	return s
+}
+
+func (s *Lanes) selected() (one story.Story, ok bool) {
+	if i := s.lists[s.lane].Index; i < len(s.lanes[s.lane]) {
+		return s.lanes[s.lane][i], true
+	}
+	return one, false
+}
+
+// Keys implements screen.Screen.
+func (s *Lanes) Keys() []keys.Group {
+	one, ok := s.selected()
+	none := keys.Unless(ok, "this lane is empty; n adds a story")
+	return []keys.Group{{Title: "Board", Bindings: []keys.Binding{
+		{Keys: "enter", Help: "Open the story's card", Footer: "open", Why: none, Do: s.open},
+		{Keys: "n", Help: "Add a story", Footer: "new", Do: s.add},
+		{Keys: "e", Help: "Edit the story", Footer: "edit", Why: none, Do: func() { s.edit(one) }},
+		{Keys: "m", Help: "Move the story to another lane", Footer: "move", Why: none, Do: func() { s.move(one) }},
+		{Keys: "i", Help: "Import HELIX user stories or QA stories", Footer: "import", Do: func() { s.importFrom("", "") }},
+		{Keys: "left h shift+tab", Help: "The lane to the left", Do: func() { s.lane = max(s.lane-1, 0) }},
+		{Keys: "right l tab", Help: "The lane to the right", Do: func() { s.lane = min(s.lane+1, len(s.lanes)-1) }},
+	}}, keys.Move(&s.lists[s.lane])}
+}
+
+func (s *Lanes) open() {
+	if one, ok := s.selected(); ok {
+		s.desk.Push(newCard(s.editor, one.ID))
+	}
+}
+
+// layOut sorts fresh stories into lanes. The cursor stays with its story, and
+// begins on one that waits for the person, or else on the first.
+func (s *Lanes) layOut() {
+	was, selected := s.selected()
+	fits := func(one story.Story) bool { return one.ID == was.ID }
+	switch all := s.stories.value; {
+	case slices.ContainsFunc(all, func(one story.Story) bool { return one.ID == s.wanted }):
+		was.ID, s.wanted = s.wanted, ""
+	case !selected && slices.ContainsFunc(all, waits):
+		fits = waits
+	case !selected && len(all) > 0:
+		was = all[0]
+	}
+	s.lanes, s.laidOut = [4][]story.Story{}, s.stories.version
+	found := false
+	for _, one := range s.stories.value {
+		lane := slices.Index(story.Lanes(), one.Lane)
+		if !found && fits(one) {
+			found, s.lane, s.lists[lane].Index = true, lane, len(s.lanes[lane])
+		}
+		s.lanes[lane] = append(s.lanes[lane], one)
+	}
+}
+
+func waits(one story.Story) bool { return one.Stage.Checkpoint() }
+
+// Draw implements screen.Screen.
+func (s *Lanes) Draw(c *pane.Canvas, area pane.Rect) {
+	board := s.board
+	s.stories.watch(s.desk, 400*time.Millisecond, func(ctx context.Context) (story.List[story.Story], error) { return board.Stories(ctx, "") })
+	if s.laidOut != s.stories.version {
+		s.layOut()
+	}
+	switch whole := (pane.Box{Title: "Board", Focused: true}); {
+	case s.stories.err != nil:
+		c.Empty(c.Box(area, whole), "Cannot read the board", s.stories.err.Error())
+	case s.stories.version == 0:
+		c.Box(area, whole)
+	case len(s.stories.value) == 0:
+		c.Empty(c.Box(area, whole), "No stories yet", "Press n to write one, or i to import some. An agent takes them up through `helix-bench mcp`, and you approve its tests here before it may hand in any code.")
+	default:
+		below, rest := area.Bottom(pane.Clamp(area.H/3, 0, 14))
+		for i := range s.lanes {
+			var column pane.Rect
+			column, rest = rest.Left(rest.W / (len(s.lanes) - i))
+			s.drawLane(c, column, i)
+		}
+		s.drawPreview(c, below)
+	}
+}
+
+func (s *Lanes) drawLane(c *pane.Canvas, area pane.Rect, lane int) {
+	stories, list, focused := s.lanes[lane], &s.lists[lane], lane == s.lane
+	list.OnOpen = nil
+	if focused {
+		list.OnOpen = s.open
+	}
+	box := pane.Box{Title: string(story.Lanes()[lane]) + " " + strconv.Itoa(len(stories)), Focused: focused, Focus: func() { s.lane = lane }}
+	inside := c.Box(area, box)
+	list.Draw(c, inside, len(stories), focused, func(i int) []string {
+		lines := pane.Wrap(pane.Safe(stories[i].Title), max(inside.W-2, 1))
+		if len(lines) > 2 {
+			lines = []string{lines[0], pane.Clip(lines[1]+" "+lines[2]+"…", inside.W-2)}
+		}
+		about := c.Muted.Render(stories[i].ID)
+		if stories[i].Stage != story.None && inside.W < 28 {
+			about = stageLabel(c.Theme, stories[i].Stage)
+		} else if stories[i].Stage != story.None {
+			about = c.Dots(about, stageLabel(c.Theme, stories[i].Stage))
+		}
+		return append(lines, about, "")
+	})
+}
+
+// stageLabel marks a stage that waits for the person.
+func stageLabel(t *theme.Theme, stage story.Stage) string {
+	if stage.Checkpoint() {
+		return t.Warn.Render("● " + string(stage))
+	}
+	return t.Accent.Render("○ " + string(stage))
+}
+
+func (s *Lanes) drawPreview(c *pane.Canvas, area pane.Rect) {
+	one, ok := s.selected()
+	if !ok {
+		c.Empty(c.Box(area, pane.Box{}), "This lane is empty", "← and → go to another.")
+		return
+	}
+	inside := c.Box(area, pane.Box{Title: one.Title, Note: c.Muted.Render(one.ID)})
+	sheet := c.Sheet(inside)
+	sheet.Field("Next", whoseTurn(c.Theme, one))
+	sheet.Field("Epic", pane.Safe(one.Epic))
+	sheet.Field("Branch", pane.Safe(string(one.Branch)))
+	label := "Criteria"
+	for _, item := range criteria.Split(one.Criteria[:min(len(one.Criteria), 4000)]) {
+		sheet.Field(label, "• "+pane.Safe(item))
+		label = ""
+	}
+	s.preview.Draw(c, inside, sheet.Lines)
+}
+
+// whoseTurn says who acts next, and how.
+func whoseTurn(t *theme.Theme, one story.Story) string {
+	switch {
+	case one.Lane == story.Done:
+		return t.Good.Render("Nothing: it is done.")
+	case one.Stage == story.TestsProposed:
+		return t.Warn.Render("You: read the tests, then approve them or send them back.")
+	case one.Stage == story.Review:
+		return t.Warn.Render("You: read the diff, then move it to Done or send it back.")
+	case one.Stage == story.None:
+		return "Tell your agent: “start story " + one.ID + "”."
+	case one.Feedback != "":
+		return "The agent answers your note: " + pane.Safe(printable.Clip(string(one.Feedback), 200))
+	case one.Stage == story.TDDStart:
+		return "The agent writes the tests."
+	case one.Stage == story.TestsApproved:
+		return "Tell your agent that the tests are approved."
+	}
+	return "The agent makes the tests pass."
+}
