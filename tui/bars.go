@@ -14,13 +14,15 @@ const product = " helix-bench "
 func (m *root) drawHeader(area pane.Rect) {
 	c := m.canvas
 	mark, area := area.Right(2)
-	status := m.desk.Status(c.Theme)
+	var job string
 	if jobs := m.tasks.Jobs(); len(jobs) > 0 {
-		status = c.Dots(c.Accent.Render(pane.Safe(jobs[0].Title)), status)
+		job = c.Accent.Render(pane.Safe(jobs[0].Title))
 		c.Put(mark, " "+c.Spinner())
 	} else if !m.tasks.Settled() {
 		c.Put(mark, c.Faint.Render(" ∙"))
 	}
+	// What does not fit is cut from the end, so the runtime is always named.
+	status := c.Dots(m.desk.Status(c.Theme), job)
 	labels, room := make([]string, len(m.tabs)), area.W-pane.Width(status)-1
 	for i, tab := range m.tabs {
 		labels[i] = " " + c.Muted.Render(fmt.Sprint(i+1)) + " " + tab.name + " "

@@ -1,12 +1,14 @@
 package tui
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/helix-bench/helix-bench/internal/testenv"
 	"github.com/helix-bench/helix-bench/tui/internal/drive"
 )
 
@@ -21,6 +23,16 @@ func TestARunIsShownLive(t *testing.T) {
 	user.Press("esc").SeeMatch(`Now +\S running`).Press("enter").See("│ Reading the intent.")
 	place.Write("go", "")
 	user.See("✓ run → ✗ verify", "▸✗ 1.1").Click("Reply").See("Reading the intent. All done.")
+}
+
+func TestARealAgentIsRehearsed(t *testing.T) {
+	t.Parallel()
+	program, skill := testenv.Tool(t, "claude"), testenv.Corpus(t, "helix")
+	place := drive.NewPlace(t, map[string]string{"helix-bench.yaml": fmt.Sprintf("runtimes:\n  mine: {use: claude-code, program: %q}\n", program)})
+	place.Env = append(place.Env, "PATH=/usr/bin:/bin")
+	user := chooseMine(place.Open()).Press("t", "r", "esc").See("mine (rehearsed)").Press("r").See("Where is the HELIX skill?").Type(skill + "\r")
+	user.See("1 Bootstrap · mine (rehearsed)", "✓ pass · 5 of 5", " tokens", "▍Mission Statement").Click("≡ Transcript").See("→ Write docs/helix/")
+	user.Press("esc").See("✓*1 Bootstrap", "* rehearsed").Press("up", "enter").See("0 Install · mine (rehearsed)", "✓ 0.6")
 }
 
 func TestCancelAndResume(t *testing.T) {

@@ -38,7 +38,7 @@ func (r Runtime) State() string {
 	case r.Source != agent.FromAgent:
 		return string(r.Source)
 	case r.Paid:
-		return "installed, spends tokens"
+		return "installed, paid"
 	}
 	return "installed"
 }

@@ -102,7 +102,7 @@ func (s *Comparison) Draw(c *pane.Canvas, area pane.Rect) {
 	if len(shifts) == 0 {
 		c.Empty(inside, "Nothing changed", "Press a to list every criterion.")
 	}
-	s.list.Draw(c, inside, len(shifts), true, func(i int) []string { return []string{shiftLine(c, shifts[i], inside.W-2)} })
+	s.list.Draw(c, inside, len(shifts), true, func(i int) []string { return []string{shiftLine(c, shifts[i], result.after.card.Run.Plan, inside.W-2)} })
 }
 
 func headline(c *pane.Canvas, result compared) string {
@@ -121,7 +121,7 @@ func headline(c *pane.Canvas, result compared) string {
 		counts[score.Worse], counts[score.Better], counts[score.Inconclusive], counts[score.Same]))
 }
 
-func shiftLine(c *pane.Canvas, shift score.Shift, width int) string {
+func shiftLine(c *pane.Canvas, shift score.Shift, plan recordings.Plan, width int) string {
 	trend := c.Muted.Render("= same")
 	switch shift.Trend {
 	case score.Worse:
@@ -131,17 +131,15 @@ func shiftLine(c *pane.Canvas, shift score.Shift, width int) string {
 	case score.Inconclusive:
 		trend = c.Warn.Render("? inconclusive")
 	}
-	id, runtime := shift.Check, shift.Runtime
+	runtime, _ := plan.Runtime(shift.Runtime)
+	id, column := shift.Check, score.Column{Runtime: shift.Runtime, Arm: shift.Arm, Source: runtime.Source}
 	if id == score.Overall {
 		id = shift.Scenario
-	}
-	if shift.Arm == recordings.WithoutSkill {
-		runtime += " no skill"
 	}
 	title := c.Muted.Render(pane.Safe(id)) + " " + pane.Safe(shift.Title)
 	if shift.Advisory {
 		title += c.Muted.Render(" (advisory)")
 	}
 	return pane.Fit(trend, 15) + pane.Fit(shift.Before.String()+" → "+shift.After.String(), 14) +
-		pane.Fit(pane.Safe(runtime), min(22, width/6)) + " " + title
+		pane.Fit(pane.Safe(column.Label()), min(32, max(width/5, pane.Width(column.Label())))) + "  " + title
 }

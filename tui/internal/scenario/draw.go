@@ -28,6 +28,10 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 func (s *Screen) layOut(area pane.Rect) (files, doc, checks pane.Rect) {
 	var side pane.Rect
 	switch {
+	case len(s.subject.items) == 0:
+		// The preflight has no workspace.
+		s.focus = onChecks
+		return files, doc, area
 	case s.zoomed:
 		return files, area, checks
 	case area.W >= threeColumns:

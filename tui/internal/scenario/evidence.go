@@ -62,13 +62,10 @@ func (s *Screen) toNextFault() {
 	s.jump(0)
 }
 
-// describeEvidence stands in for a document where the evidence is a folder, a missing file or an installation.
+// describeEvidence stands in for a document where the evidence is a folder or a missing file.
 func (s *Screen) describeEvidence() string {
-	switch all := s.check().Evidence; {
-	case 0 <= s.evidence && s.evidence < len(all):
+	if all := s.check().Evidence; 0 <= s.evidence && s.evidence < len(all) {
 		return all[s.evidence].String()
-	case s.subject.cell.Status == "":
-		return "What the checks see will be shown here."
 	}
 	return "There is no evidence to show."
 }
