@@ -1,15 +1,19 @@
 package tapes
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"image"
 	"image/color"
+	"image/png"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/helix-bench/helix-bench/internal/printable"
 	"github.com/helix-bench/helix-bench/internal/proc"
@@ -21,13 +25,20 @@ const (
 	cursorFrame = "frame-cursor-%05d.png"
 )
 
-// scene is a frame, with the number of frames for which the screen stays so.
-type scene struct{ frame, length int }
+// scene is a frame, with the time for which the screen stays so.
+type scene struct {
+	frame  int
+	length time.Duration
+}
 
-// encode makes a video of the frames in a folder, with the size and background
-// of a still. VHS would encode every frame, though most repeat the one before.
-func encode(ctx context.Context, frames string, still image.Image, video string) error {
+// encode makes a video of a size from the frames in a folder. VHS would encode
+// every frame, though most repeat the one before.
+func encode(ctx context.Context, frames string, size image.Point, video string) error {
 	scenes, err := distinct(frames)
+	if err != nil {
+		return err
+	}
+	first, err := readPicture(filepath.Join(frames, fmt.Sprintf(textFrame, 1)))
 	if err != nil {
 		return err
 	}
@@ -39,8 +50,8 @@ func encode(ctx context.Context, frames string, still image.Image, video string)
 		}
 		args = append(args, "-f", "concat", "-i", list)
 	}
-	size := still.Bounds().Size()
-	back, _ := color.NRGBAModel.Convert(still.At(0, 0)).(color.NRGBA)
+	corner := first.Bounds().Max
+	back, _ := color.NRGBAModel.Convert(first.At(corner.X-1, corner.Y-1)).(color.NRGBA)
 	filter := fmt.Sprintf("[0][1]overlay=format=rgb,pad=%d:%d:(ow-iw)/2:(oh-ih)/2:0x%02x%02x%02x,", size.X, size.Y, back.R, back.G, back.B)
 	if filepath.Ext(video) == "."+string(MP4) {
 		return ffmpeg(ctx, frames, append(args, "-filter_complex", fmt.Sprint(filter, "fps=", framerate), "-pix_fmt", "yuv420p", "-movflags", "+faststart", video)...)
@@ -49,31 +60,52 @@ func encode(ctx context.Context, frames string, still image.Image, video string)
 	return ffmpeg(ctx, frames, append(args, "-filter_complex", filter, video)...)
 }
 
+// distinct times each scene by when its frames were saved. A busy machine drops
+// frames, and counting them would cut short the pauses for reading.
 func distinct(frames string) (scenes []scene, _ error) {
-	shown := ""
+	var shown string
+	var since time.Time
 	for frame := 1; ; frame++ {
-		text, textErr := os.ReadFile(filepath.Join(frames, fmt.Sprintf(textFrame, frame)))
-		cursor, cursorErr := os.ReadFile(filepath.Join(frames, fmt.Sprintf(cursorFrame, frame)))
-		switch err := errors.Join(textErr, cursorErr); {
+		picture, saved, err := readFrame(frames, frame)
+		switch {
 		case errors.Is(err, fs.ErrNotExist) && frame == 1:
 			return nil, errors.New("VHS left no frames; helix-bench is tested with VHS 0.10.0")
 		case errors.Is(err, fs.ErrNotExist):
 			return scenes, nil
 		case err != nil:
 			return nil, err
+		case picture != shown:
+			scenes, shown, since = append(scenes, scene{frame: frame}), picture, saved
 		}
-		if picture := string(text) + string(cursor); picture != shown {
-			scenes, shown = append(scenes, scene{frame: frame}), picture
-		}
-		scenes[len(scenes)-1].length++
+		last := &scenes[len(scenes)-1]
+		last.length = max(last.length, saved.Sub(since)) + time.Second/framerate
 	}
+}
+
+func readFrame(frames string, frame int) (picture string, saved time.Time, _ error) {
+	file := filepath.Join(frames, fmt.Sprintf(textFrame, frame))
+	info, statErr := os.Stat(file)
+	text, textErr := os.ReadFile(file)
+	cursor, cursorErr := os.ReadFile(filepath.Join(frames, fmt.Sprintf(cursorFrame, frame)))
+	if err := cmp.Or(statErr, textErr, cursorErr); err != nil {
+		return "", saved, err
+	}
+	return string(text) + string(cursor), info.ModTime(), nil
+}
+
+func readPicture(file string) (image.Image, error) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	return png.Decode(bytes.NewReader(data))
 }
 
 // playlist names the last picture twice, or ffmpeg would drop its duration.
 func playlist(scenes []scene, layer string) string {
 	var list strings.Builder
 	for _, s := range scenes {
-		fmt.Fprintf(&list, "file %s\nduration %.2f\n", fmt.Sprintf(layer, s.frame), float64(s.length)/framerate)
+		fmt.Fprintf(&list, "file %s\nduration %.2f\n", fmt.Sprintf(layer, s.frame), s.length.Seconds())
 	}
 	fmt.Fprintf(&list, "file "+layer+"\n", scenes[len(scenes)-1].frame)
 	return list.String()

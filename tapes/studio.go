@@ -1,12 +1,10 @@
 package tapes
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"image"
-	"image/png"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,10 +13,13 @@ import (
 	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
-const frameFolder = "frames"
+const (
+	frameFolder = "frames"
+	// longestParent leaves room in a socket's path for the browser's, which lies in the studio.
+	longestParent = 40
+)
 
-// studio is the private folder in which one tape is filmed. It is also the
-// TMPDIR there, and has a short name because the browser keeps a socket in it.
+// studio is the private folder in which one tape is filmed. It is also the TMPDIR there.
 type studio string
 
 func (s studio) path(name string) string { return filepath.Join(string(s), filepath.FromSlash(name)) }
@@ -29,7 +30,11 @@ func newStudio(tape Tape, program string) (_ studio, err error) {
 			return "", err
 		}
 	}
-	dir, err := os.MkdirTemp("", "reel-")
+	parent := os.TempDir()
+	if len(parent) > longestParent || !filepath.IsAbs(parent) {
+		parent = "/tmp"
+	}
+	dir, err := os.MkdirTemp(parent, "reel-")
 	if err != nil {
 		return "", err
 	}
@@ -62,25 +67,17 @@ func (s studio) film(ctx context.Context, tape Tape, env []string, log *filmLog)
 func (s studio) develop(ctx context.Context, tape Tape) (err error) {
 	var still image.Image
 	for _, beat := range tape.Beats {
-		if still, err = readStill(s.path(beat.Still)); err != nil {
+		if still, err = readPicture(s.path(beat.Still)); err != nil {
 			return fmt.Errorf("VHS left no good %s, which suggests a fault in ffmpeg: %w", beat.Still, err)
 		}
 	}
-	if err := encode(ctx, s.path(frameFolder), still, s.path(tape.Video)); err != nil {
+	if err := encode(ctx, s.path(frameFolder), still.Bounds().Size(), s.path(tape.Video)); err != nil {
 		return fmt.Errorf("cannot encode %s: %w", tape.Video, err)
 	}
 	if err := ffmpeg(ctx, "", "-xerror", "-i", s.path(tape.Video), "-f", "null", "-"); err != nil {
 		return fmt.Errorf("%s does not decode: %w", tape.Video, err)
 	}
 	return nil
-}
-
-func readStill(file string) (image.Image, error) {
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	return png.Decode(bytes.NewReader(data))
 }
 
 // deliver copies the video and the stills into dir.

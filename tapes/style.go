@@ -23,7 +23,7 @@ func DefaultStyle() Style {
 
 const (
 	keystroke = 12 * time.Millisecond
-	// framerate is low because VHS plays a reel too fast when it drops frames.
+	// framerate is low because plain VHS plays a reel too fast when it drops frames.
 	framerate = 10
 )
 

@@ -1,5 +1,5 @@
 # The demo reels, beat by beat. docs/reels.md describes this file.
-# After a change: go test ./tapes -run Committed -update
+# After a change: HELIX_BENCH_UPDATE=1 go test ./tapes -run Committed
 
 - name: bootstrap
   title: Bootstrap a project with a vision
@@ -49,7 +49,7 @@
         - play: verify
     - caption: The ADR records the choice of SQLite
       steps:
-        - {show: adr, sections: [Context, Decision], mark: SQLite}
+        - {show: adr, lines: 26, mark: SQLite}
 
 - name: evolve
   title: Move from SQLite to Postgres
@@ -79,7 +79,7 @@
         - run: git diff --unified=1 {{old-adr}}
     - caption: What the alignment review found, and the verdict
       steps:
-        - {show: review, sections: [Findings], lines: 11, mark: ALIGNED}
+        - {show: review, sections: [Findings], lines: 11}
         - play: verify
 
 - name: test-plan
@@ -90,7 +90,7 @@
   beats:
     - caption: The feature spec numbers its requirements
       steps:
-        - {show: feature, sections: [Requirements], mark: 'SHARE-[0-9]+'}
+        - {show: feature, sections: [Requirements]}
     - caption: Ask for a test for every one of them
       steps:
         - play: prompt
@@ -99,7 +99,7 @@
         - play: turn
     - caption: The test plan maps requirements to tests
       steps:
-        - {show: plan, sections: [Coverage], mark: 'SHARE-[0-9]+'}
+        - {show: plan, sections: [Coverage]}
     - caption: The plan cites every requirement, by grep and by the checks
       steps:
         - search: "grep -ohE 'SHARE-[0-9]+' {{feature}} | sort -u | xargs"
@@ -124,10 +124,10 @@
         - play: turn
     - caption: The implementation plan
       steps:
-        - {show: plan, lines: 33}
+        - {show: plan, lines: 27}
     - caption: A work item names its files, commands, checks and end state
       steps:
-        - {show: plan, sections: [Slices], lines: 9, mark: "Files|Commands|Checks|Done when"}
+        - {show: plan, sections: [Slices], lines: 9}
         - play: verify
     - caption: "The queue of work (under DDx, its beads)"
       steps:
