@@ -1,9 +1,11 @@
 package tui
 
 import (
+	"github.com/helix-bench/helix-bench/tui/internal/board"
 	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/graph"
 	"github.com/helix-bench/helix-bench/tui/internal/matrix"
+	"github.com/helix-bench/helix-bench/tui/internal/reels"
 	"github.com/helix-bench/helix-bench/tui/internal/runs"
 	"github.com/helix-bench/helix-bench/tui/internal/screen"
 )
@@ -20,5 +22,7 @@ func newTabs(d *desk.Desk) []tab {
 		{"Graph", []screen.Screen{graph.New(d)}},
 		{"Matrix", []screen.Screen{matrix.New(d)}},
 		{"Runs", []screen.Screen{runs.New(d)}},
+		{"Reels", []screen.Screen{reels.New(d)}},
+		{"Board", []screen.Screen{board.New(d)}},
 	}
 }
