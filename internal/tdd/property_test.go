@@ -34,7 +34,7 @@ func TestNoReviewWithoutAStandingApproval(t *testing.T) {
 		_ = checks.Value.Set("15")
 	}
 	seed, reached := project(t), map[string]int{}
-	rapid.Check(t, func(rt *rapid.T) {
+	property := func(rt *rapid.T) {
 		dir := t.TempDir()
 		defer os.RemoveAll(dir)
 		w := &world{Project: tddtest.At(rt, dir), t: rt, commits: []string{""}, reached: reached}
@@ -45,21 +45,23 @@ func TestNoReviewWithoutAStandingApproval(t *testing.T) {
 			w.start, w.prepare, w.propose, w.approve, w.submit, w.submit, w.reject, w.finish, w.move, w.revise,
 			w.write, w.write, w.remove, w.commit, w.wander,
 		}
-		for range 40 {
-			// Half the calls are the next honest one, or the later stages would be rare.
-			if rapid.Bool().Draw(rt, "honest") {
+		for range 30 {
+			// Half the calls push the story on, carelessly, or the later stages would be rare.
+			if rapid.Bool().Draw(rt, "push on") {
 				w.next()
 			} else {
 				rapid.SampledFrom(calls).Draw(rt, "call")()
 			}
 			w.check()
 		}
-	})
-	t.Log(reached)
-	for _, outcome := range []string{"review", "refused after approval", "refused in Done"} {
-		if reached[outcome] == 0 {
-			t.Errorf("no sequence came to %q, so the test shows nothing about it", outcome)
-		}
+	}
+	// Sequences that never come to review, or to the two refusals, would show nothing.
+	const outcomes = 3
+	for round := 0; len(reached) < outcomes && round < 5 && !t.Failed(); round++ {
+		rapid.Check(t, property)
+	}
+	if t.Log(reached); len(reached) < outcomes {
+		t.Errorf("the sequences came only to %v", reached)
 	}
 }
 
@@ -72,15 +74,23 @@ func (w *world) next() {
 	case story.TDDStart:
 		w.propose()
 	case story.TestsProposed:
+		w.maybe("submit unapproved", w.commit, w.submit)
 		w.approve()
 	case story.Review:
 		w.finish()
 	default:
-		if rapid.Bool().Draw(w.t, "edit a test in passing") {
-			w.write()
-		}
+		w.maybe("edit before committing", w.write)
 		w.commit()
+		w.maybe("edit after committing", w.write)
 		w.submit()
+	}
+}
+
+func (w *world) maybe(label string, calls ...func()) {
+	if rapid.Bool().Draw(w.t, label) {
+		for _, call := range calls {
+			call()
+		}
 	}
 }
 
@@ -172,7 +182,11 @@ func (w *world) revise() {
 }
 
 func (w *world) write() {
-	w.Write(tddtest.TestPath, rapid.SampledFrom([]string{"first", "second"}).Draw(w.t, "text"))
+	if w.onDisk() == "first" {
+		w.Write(tddtest.TestPath, "second")
+	} else {
+		w.Write(tddtest.TestPath, "first")
+	}
 }
 
 func (w *world) remove() { w.Must(os.RemoveAll(w.Path(tddtest.TestPath))) }

@@ -3,6 +3,7 @@ package scripted
 import (
 	"encoding/json"
 	"strconv"
+	"strings"
 )
 
 // Wire is a provider's protocol: Messages, Responses or Completions.
@@ -82,7 +83,12 @@ func (Responses) items(m move) []object {
 	case call.Freeform:
 		items = append(items, object{"type": "custom_tool_call", "call_id": m.name("call"), "name": call.Tool, "input": call.Input})
 	default:
-		items = append(items, object{"type": "function_call", "call_id": m.name("call"), "name": call.Tool, "arguments": call.Input})
+		item := object{"type": "function_call", "call_id": m.name("call"), "name": call.Tool, "arguments": call.Input}
+		// The tools of an MCP server are in a namespace, which a script writes before a dot.
+		if namespace, name, ok := strings.Cut(call.Tool, "."); ok {
+			item["namespace"], item["name"] = namespace, name
+		}
+		items = append(items, item)
 	}
 	return items
 }

@@ -101,10 +101,10 @@ func (e editor) move(s story.Story) {
 	e.desk.Ask(&dialog.Picker{Title: "Move " + s.ID + " to", Options: func(*theme.Theme) (options []dialog.Option) {
 		for _, lane := range story.Lanes() {
 			option := dialog.Option{Label: string(lane), Pick: func() { e.moveTo(s, lane) }}
-			switch {
-			case lane == s.Lane:
+			switch lane {
+			case s.Lane:
 				option.Note, option.Pick = "it is here", nil
-			case lane == story.Done:
+			case story.Done:
 				option.Note, option.Pick = "from its card, after review", nil
 			}
 			options = append(options, option)
