@@ -44,11 +44,15 @@ func (a *app) stageCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			prompt := scenario.Prompt()
+			if assignment, err := bench.Assign(scenario, runtime); err == nil {
+				prompt = assignment.Prompt()
+			}
 			if a.json {
-				return printJSON(stageDocument{schema(), scenario.ID, args[1], scenario.Prompt()})
+				return printJSON(stageDocument{schema(), scenario.ID, args[1], prompt})
 			}
 			fmt.Fprintf(os.Stderr, "Staged %s in %s: %s. Its prompt:\n\n", scenario.Label(), args[1], amount.Count(scenario.Start.Tree.Len(), "file"))
-			_, err = fmt.Print(scenario.Prompt())
+			_, err = fmt.Print(prompt)
 			return err
 		},
 	}

@@ -125,7 +125,7 @@ func (a Assignment) Procedure() Procedure {
 		Assignment: a, Title: a.Scenario.Label() + " on " + a.Runtime.Title, Prompt: a.Prompt(), Needs: a.needs(),
 		Result: w.Result, Reply: w.Reply, Video: w.Video,
 	}
-	applies := map[string]bool{"": true, "work": a.Works(), "preflight": !a.Works(), "no-run": a.Run == ""}
+	applies := map[string]bool{"": true, "work": a.Works(), "no-run": a.Run == ""}
 	for _, spec := range a.Runtime.Steps {
 		if !applies[spec.When] {
 			continue

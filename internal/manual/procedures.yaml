@@ -1,7 +1,7 @@
 # The runtimes that a person drives. Texts are templates over the fields of
 # `words` in procedure.go.
 #
-#   when     work, preflight or no-run: the step is left out otherwise
+#   when     work (any scenario but the preflight) or no-run: the step is left out otherwise
 #   remote   the command needs the vendor's service, so no tape runs it
 #   exits    the exit codes that mean all is well, if not 0 alone
 #   shows    prompt or criteria, which follow the text
@@ -10,7 +10,7 @@ shared:
   - &run
     id: run
     when: no-run
-    title: Have a run to hand the result in to
+    title: Have a run for the result
     text: >-
       Skip this step if you have one, be it from CI or from an earlier procedure: all the cells of a release go into one run.
       Otherwise this makes a run whose cells await you, which is why it exits with code 3.
@@ -28,7 +28,7 @@ shared:
   - &record
     id: record
     when: work
-    title: Start recording the screen
+    title: Start recording
     text: >-
       Start now, with the empty chat and the list of files in view, and keep tokens and other windows out of the picture.
       A release needs this video, as .mp4, .mov or .webm.
@@ -44,7 +44,7 @@ shared:
     when: work
     title: Watch, and do not help
     text: >-
-      Allow what it asks leave to do in the workspace, and keep each change that it offers. Answer no question, send no second message and
+      Approve its tool calls within the workspace, and keep each change that it offers. Answer no question, send no second message and
       edit no file: a question or a refusal is a result too.
       {{with .Modes}}It should load the skill and work in the {{.}} mode. {{end}}These are the criteria:
     shows: criteria
@@ -77,7 +77,7 @@ runtimes:
       - *run
       - *stage
       - id: install
-        title: Install that skill in Databricks
+        title: Install the skill
         text: >-
           Without `--bundle` the installer would fetch the latest release, which is not the skill under test. It goes to
           `/Users/<you>/.assistant/skills/{{.Skill}}`, where it overrides a workspace-wide one for you alone. Delete that folder first if it

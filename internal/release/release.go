@@ -186,7 +186,7 @@ func (c *checker) judgeParity() {
 		if !parity.Fails() {
 			continue
 		}
-		finding := Finding{Kind: Differs, Scenario: parity.Scenario, Text: "runtimes " + parity.Summary(), Details: parity.Reasons()}
+		finding := Finding{Kind: Differs, Scenario: parity.Scenario, Text: fmt.Sprintf("runtimes differ (overlap %.2f)", parity.Score), Details: parity.Reasons()}
 		waiver, waived := c.decisions.ParityWaiver(parity.Scenario, parity.Reasons())
 		c.excuse(finding, waiver, waived)
 	}

@@ -19,7 +19,7 @@ type Group struct {
 	Findings []Finding
 }
 
-// Groups sorts the findings for people: what blocks, gravest first, and then what is excused.
+// Groups sorts the findings for people: what blocks, with the most pressing first, and then what is excused.
 func (c Check) Groups() []Group {
 	run := c.Run.ID
 	var groups []Group
@@ -34,10 +34,10 @@ func (c Check) Groups() []Group {
 		{[]Kind{Rejected}, "Rejected in the spot-check", ""},
 		{[]Kind{OtherSkill}, "Another version of the skill", ""},
 		{[]Kind{Unjudged}, "Not judged", "helix-bench run --resume " + run},
-		{[]Kind{NotRun}, "Not run", ""},
 		{[]Kind{Awaiting}, "Awaiting a person", "helix-bench procedure --runtime NAME --run " + run + " --out DIR"},
 		{[]Kind{NoVideo}, "Missing videos", "helix-bench submit " + run + " SCENARIO DIR --runtime NAME --reply FILE --video FILE"},
 		{[]Kind{Unsigned}, "Missing sign-offs", "helix-bench signoff " + run + " SCENARIO --runtime NAME"},
+		{[]Kind{NotRun}, "Not run", ""},
 	} {
 		findings := slices.DeleteFunc(slices.Clone(c.Blockers), func(f Finding) bool { return !slices.Contains(heading.kinds, f.Kind) })
 		groups = append(groups, Group{Title: heading.title, Blocks: true, Remedy: heading.remedy, Findings: findings})

@@ -21,6 +21,9 @@ func (b *Bench) ProgressFile(run string, key recordings.Key) string {
 // StageFor stages an assignment in its Dir, with the very skill that the run
 // has. Where that is no longer to be found, skillDir says where to look.
 func (b *Bench) StageFor(ctx context.Context, run recordings.Run, assignment manual.Assignment, skillDir string) (err error) {
+	if err := b.takesCells(run); err != nil {
+		return err
+	}
 	loaded := b.skillOf(ctx, run)
 	if loaded == nil {
 		if loaded, err = b.LoadSkill(ctx, skillDir, ""); err != nil {

@@ -62,11 +62,8 @@ func (b *Bench) Submit(ctx context.Context, recording *recordings.Recording, sub
 // place finds the cell that is meant, which need not be in the plan.
 func (h *handIn) place(context.Context) error {
 	run, suite := h.recording.Run, h.bench.Suite
-	if err := h.bench.SameSuite(run); err != nil {
+	if err := h.bench.takesCells(run); err != nil {
 		return err
-	}
-	if run.Suite.Hash != suite.Hash {
-		return fmt.Errorf("run %s was graded by another version of the suite, so its cells would not be comparable; use `helix-bench regrade %[1]s`, and submit to the new run", run.ID)
 	}
 	scenario, err := suite.Find(h.Scenario)
 	if err != nil {
@@ -91,6 +88,14 @@ func (h *handIn) place(context.Context) error {
 		return fmt.Errorf("run %s is shard %s, and %s belongs to another; merge the shards, and submit to that run", run.ID, run.Shard, key)
 	}
 	return nil
+}
+
+// takesCells refuses a run whose cells would not be comparable with one that is graded today.
+func (b *Bench) takesCells(run recordings.Run) error {
+	if err := b.SameSuite(run); err != nil || run.Suite.Hash == b.Suite.Hash {
+		return err
+	}
+	return fmt.Errorf("another version of the suite graded run %s; use `helix-bench regrade %[1]s`, and hand in to the new run", run.ID)
 }
 
 // SameSuite refuses a run of another suite than the bench's.

@@ -40,7 +40,7 @@ func readZip(file string, options Options) (Delivery, error) {
 	case err != nil && !errors.Is(err, zip.ErrInsecurePath):
 		return Delivery{}, err
 	}
-	defer archive.Close()
+	defer archive.Close() //nolint:errcheck // it was only read
 	if archive.File, err = vet(archive.File); err != nil {
 		return Delivery{}, err
 	}
