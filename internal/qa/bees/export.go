@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -91,10 +92,11 @@ func (e export) create(_ context.Context, issue Issue) (string, error) {
 		return "", err
 	}
 	last := 0
-	for _, line := range lines {
-		if n, err := strconv.Atoi(strings.TrimPrefix(decode[record](line).ID, prefix+"-")); err == nil {
-			last = max(last, n)
-		}
+	// A torn line keeps its id, in case somebody mends it.
+	ids := regexp.MustCompile(`"id":\s*"` + regexp.QuoteMeta(strings.Trim(encode(prefix), `"`)) + `-(\d+)"`)
+	for _, match := range ids.FindAllStringSubmatch(strings.Join(lines, "\n"), -1) {
+		n, _ := strconv.Atoi(match[1])
+		last = max(last, n)
 	}
 	id := fmt.Sprintf("%s-%d", prefix, last+1)
 	return id, e.write(append(lines, encode(struct {

@@ -47,7 +47,7 @@ func Load(root string) (*Catalog, error) {
 	}
 	file, err := yamlfile.Parse(OwnFile, data)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w (a step that holds a colon may need single quotes around it)", err)
 	}
 	for _, item := range yamlfile.Items(file.Root) {
 		own, err := readOwn(file, item)

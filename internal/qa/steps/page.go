@@ -20,8 +20,8 @@ func pageSteps() []definition {
 	checked := func(e browser.Element) bool { return e.Checked }
 	return []definition{
 		check("I see [the text|the message] [{value}]"+within, `I should see "Pancakes" within "main"`, contains, (*World).lookAtText),
-		check("I (be~|stay~|remain~|land~|be~ redirected) (on|at|to) [the] [page] {value} [page]", `I should be on "/recipes/1"`, equals, (*World).lookAtURL),
-		check("the [page|current] (URL|path|address)", "the URL stays on /cart", "", (*World).lookAtURL),
+		place(check("the [page|current] (URL|path|address)", "the URL stays on /cart", "", (*World).lookAtURL)),
+		place(check("I (be~|stay~|remain~|land~|be~ redirected) (on|at|to) [the] [page] {value} [page]", `I should be on "/recipes/1"`, equals, (*World).lookAtURL)),
 		check("the [page] title", `the page title should be "Recipes"`, "", pagePart("the page title", func(p browser.Page) string { return p.Title })),
 		check("the page status [code]", checksPageStatus, "", pagePart("the page status", func(p browser.Page) string { return strconv.Itoa(p.Status) })),
 		check("the page", `the page should not show "Error"`, "", (*World).lookAtText),
@@ -31,6 +31,17 @@ func pageSteps() []definition {
 		check("the {name} button be~ enabled"+within, `the "Save" button should be enabled`, holds, state(browser.Button, "enabled", func(e browser.Element) bool { return !e.Disabled })),
 		check("the {name} field"+within, `the "Title" field should be "Soup"`, "", (*World).lookAtField),
 	}
+}
+
+// place refuses the name of a page, which no URL is ever equal to.
+func place(d definition) definition {
+	d.vet = func(c Call) error {
+		if value := c.text("value"); c.test == equals && !strings.HasPrefix(value, "/") && !strings.HasPrefix(value, "${") && ValidURL(value) != nil {
+			return fmt.Errorf("%q is neither a /path nor a URL", value)
+		}
+		return nil
+	}
+	return d
 }
 
 // onPage makes a page that cannot be read yet fail every test, until the next look.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -95,6 +96,8 @@ func (a Artifact) verbose() (string, error) {
 		switch name := path.Base(word); {
 		case name == "go" && next == "test":
 			flags, i = "-v -count=1", i+1
+		case name == "cargo" && next == "test":
+			return regexp.MustCompile(` (-q|--quiet)( |$)`).ReplaceAllString(a.RunnerCommand, "$2"), nil
 		case name == "mix" && next == "test":
 			flags, i = "--trace", i+1
 		case word == "--test" && path.Base(given[0]) == "node" && !strings.Contains(a.RunnerCommand, "--test-reporter"):

@@ -38,9 +38,14 @@ type Result struct {
 
 // Run runs the test in the project at root. An error means that it did not end by itself.
 func (a Artifact) Run(ctx context.Context, root string, timeout time.Duration) (Result, error) {
+	ran, err := a.execute(ctx, root, timeout)
+	return a.judge(ran), err
+}
+
+func (a Artifact) execute(ctx context.Context, root string, timeout time.Duration) (shell.Result, error) {
 	line, err := a.verbose()
 	if err != nil {
-		return Result{}, err
+		return shell.Result{}, err
 	}
 	ran, err := shell.Command{
 		Line: line, Dir: root, Timeout: timeout,
@@ -48,7 +53,7 @@ func (a Artifact) Run(ctx context.Context, root string, timeout time.Duration) (
 		Env: []string{"CI=1", "NO_COLOR=1", "COLUMNS=1000", "PYTHONDONTWRITEBYTECODE=1"},
 	}.Run(ctx)
 	ran.Output = ansi.Strip(textfile.Decode(ran.Output))
-	return a.judge(ran), err
+	return ran, err
 }
 
 func (a Artifact) judge(ran shell.Result) Result {

@@ -124,6 +124,12 @@ func tap(output, name string) (Verdict, bool) {
 // jest also reads vitest, mocha and node's spec reporter, which mark tests in the same way.
 func jest(output, name string) (Verdict, bool) {
 	const test = ` (?:.* [>›] )?NAME(?: \(?[\d.]+ ?m?s\)?)?$`
+	// A full name is that of each suite, which has a line to itself, and then the test's.
+	for at := 0; at < len(name); at++ {
+		if name[at] == ' ' && has(output, `^ +NAME$`, name[:at]) {
+			name, at = name[at+1:], 0
+		}
+	}
 	verdicts := []Verdict{
 		when(has(output, `● Test suite failed to run|Failed Suites \d`, ""), Broken),
 		when(has(output, `^\s*[✓✔√]`+test, name), Passed),

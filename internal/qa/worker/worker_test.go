@@ -1,0 +1,227 @@
+package worker
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/qa/qatest"
+	"github.com/helix-bench/helix-bench/internal/qa/secret"
+	"github.com/helix-bench/helix-bench/internal/qa/steps"
+	"github.com/helix-bench/helix-bench/internal/qa/story"
+)
+
+type bench struct {
+	*testing.T
+	shop     *qatest.Shop
+	catalog  *steps.Catalog
+	settings steps.Settings
+}
+
+func newBench(t *testing.T) bench {
+	t.Helper()
+	root := qatest.Folder(t, map[string]string{"shop.log": "order from an earlier run\n", "notes.txt": "Serves 40\r\n"})
+	shop := qatest.NewShop(t, root)
+	return bench{t, shop, &steps.Catalog{}, steps.Settings{
+		Root: root, BaseURL: shop.URL, Database: "shop.db", Log: "shop.log", Timeout: 2 * time.Minute, Secrets: secret.NewKeeper(),
+	}}
+}
+
+// run takes a scenario's steps, and a mark at the end of each line for the status that it should get.
+// A line without one should pass.
+func (b bench) run(text string) Result {
+	b.Helper()
+	var want []Status
+	var gherkin strings.Builder
+	for line := range strings.Lines(strings.TrimSpace(text)) {
+		step, mark, _ := strings.Cut(strings.TrimSpace(line), "  => ")
+		if gherkin.WriteString(step + "\n"); steps.WithoutKeyword(step) != step {
+			want = append(want, Status(strings.Fields(mark + " pass")[0]))
+		}
+	}
+	read, err := story.Parse("s.md", qatest.Story("Scenario: S\n"+gherkin.String()))
+	if err != nil {
+		b.Fatal(err)
+	}
+	result := NewPlan(read.Scenarios[0], b.settings.Secrets, func(step story.Step) Meaning {
+		calls, err := b.catalog.Resolve(step)
+		return Meaning{Calls: calls, Err: err}
+	}).Run(b.Context(), b.settings, func(Result) {})
+	for i, step := range result.Steps {
+		if step.Status != want[i] {
+			b.Errorf("%s: want %s, got %s: %s", step, want[i], step.Status, step.Fault())
+		}
+		if step.Kind == story.Then && (step.Status == Pass || step.Status == Fail) && len(step.Evidence) == 0 {
+			b.Errorf("%s has no evidence", step)
+		}
+	}
+	return result
+}
+
+func (b bench) requires(text string, parts ...string) {
+	b.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			b.Errorf("no %q in:\n%s", part, text)
+		}
+	}
+}
+
+func TestHTTPSteps(t *testing.T) {
+	b := newBench(t)
+	b.run(`
+		When I GET /mug
+		Then the response status should be 200
+		And the response status should be less than 200  => fail
+		And the response should be in JSON
+		And the response should contain "Café"
+		And the response should not contain "Café"  => fail
+		And the header "content-type" should start with "text/"
+		And the JSON node "total" should be 1500.0
+		And the JSON node "total" should be "1500"
+		And the JSON node "code" should be 7  => fail
+		And the JSON node "gone" should be null
+		And the JSON node "big" should be 9007199254740992  => fail
+		And the JSON node "$.items[-1].id" should be 1
+		And the JSON node "items" should have 1 item
+		And the JSON node "name" should have 1 item  => fail
+		And the JSON node "roles" should contain "admin"  => fail
+		And the JSON node "items" should contain '{"id": 1}'
+		And the JSON should contain '{"items": [{"id": 2}]}'  => fail
+		And the JSON should be '{"total": 1500}'  => fail
+		And the JSON should not contain "superadmin"  => fail
+		And I save the JSON node "code" as CODE
+		When I set the header "X-Api-Key" to "${CODE}"
+		And I send a PUT request to "/echo" with body:
+		"""
+		{"code": "${CODE}"}
+		"""
+		Then the response should be 'PUT  application/json 7 {"code": "7"}'
+		When I POST to /checkout with:
+		| email | ann |
+		Then the response status should be 303
+		When I follow the redirect
+		Then the response should contain "Thank you, ann."
+		And the /crash endpoint returns 500`)
+}
+
+func TestNothingHoldsVacuously(t *testing.T) {
+	b := newBench(t)
+	b.run(`
+		When I GET /empty
+		Then the response should not contain "error"  => fail
+		And the response should be empty
+		And the JSON node "error" should not exist  => fail
+		And the header "X-Error" should not be "yes"  => fail
+		And the header "X-Error" should not exist
+		When I GET /mug
+		Then the JSON node "totl" should not be 0  => fail
+		And the JSON node "totl" should be empty  => fail
+		And the JSON node "totl" should be null  => fail
+		And the JSON node "name" should not be greater than 3  => fail
+		And the JSON should contain "{}"  => fail
+		When I GET /crash
+		Then the response should not contain "secret"  => fail
+		When I GET /mistyped
+		Then the response should not contain "secret"  => fail
+		When I run "exit 3"
+		Then the output should not contain "error"  => fail
+		And stderr should be empty  => fail
+		And the file "none.txt" should not contain "x"  => fail
+		And the file "none.txt" should be empty  => fail
+		And the file "notes.txt" should contain "Serves 4"  => fail
+		And the file "notes.txt" should not contain "Serves 4"  => fail
+		And the log should contain "an earlier run"  => fail
+		And the query "select total from orders" should not return 1  => fail
+		And the orders table does not contain a row with totl 1  => error`)
+	b.run(`
+		When I GET /crash
+		Then the response should not contain "secret"
+		And the response status should be 500`)
+	b.run("When I wait 0 seconds\nThen the response status should not be 500  => error")
+	b.run("When I run `no-such-program`  => error\nThen the output should not contain \"x\"  => skipped")
+	b.run("When I GET /mug\nThen the response should contain \"${QA_TEST_UNSET}\"  => error")
+	b.run("When I GET /mug  => skipped\nThen I GET /mug  => undefined")
+	b.run("When I GET /mug  => skipped\nThen the response status should be 200  => skipped\nAnd all is well  => undefined")
+}
+
+func TestCommandAndFileSteps(t *testing.T) {
+	b := newBench(t)
+	t.Setenv("HELIX_BENCH_API_KEY", "the-reviewers-key")
+	b.run(`
+		Given a file named "in/list.txt" with "$(touch injected)"
+		And I set the environment variable "UNIT" to "g"
+		When I successfully run "cat in/list.txt"
+		And I save the output as LINE
+		And I run "echo ${LINE} $UNIT $HELIX_BENCH_API_KEY; echo oops >&2; cat; exit 2" with input "fed"
+		Then the exit code should be 2
+		And the command should succeed  => fail
+		And stdout should be:
+		"""
+		$(touch injected) g
+		fed
+		"""
+		And stderr should match "^oops$"
+		And the output should have 3 lines
+		And the file "injected" should not exist
+		And the file "notes.txt" should be "Serves 40"
+		When I successfully run "false"  => fail
+		Then the exit code should be 1  => skipped`)
+	b.run("Given a file named \"notes.txt\" with \"x\"  => error\nWhen I GET /mug  => skipped\nThen the status is 200  => skipped")
+	b.run("Given a file named \"../out.txt\" with \"x\"  => error\nWhen I GET /mug  => skipped\nThen the status is 200  => skipped")
+	b.run("When I wait 0 seconds\nThen the file \"in/list.txt\" should not exist")
+}
+
+func TestOnlyTheLastPollDecides(t *testing.T) {
+	b := newBench(t)
+	b.settings.Wait = time.Minute
+	go func() {
+		time.Sleep(300 * time.Millisecond)
+		qatest.Write(t, b.settings.Root, map[string]string{"late.txt": "here"})
+	}()
+	if result := b.run("When I wait 0 seconds\nThen the file \"late.txt\" should be \"here\""); result.Status != Pass || result.Message != "" {
+		t.Errorf("%+v", result)
+	}
+}
+
+func TestAnAppThatIsDownIsNoFailure(t *testing.T) {
+	b := newBench(t)
+	if got := b.run("Given I successfully run \"false\"  => error\nWhen I GET /mug  => skipped\nThen the status is 200  => skipped"); got.Status != Error {
+		t.Error("a set-up that failed is", got.Status)
+	}
+	b.shop.Close()
+	if got := b.run("When I GET /mug  => error\nThen the status is 200  => skipped"); got.Status != Error || !strings.Contains(got.Message, "the app is not running") {
+		t.Errorf("%+v", got)
+	}
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
+	defer proxy.Close()
+	b.settings.BaseURL = proxy.URL
+	if got := b.run("When I GET /mug\nThen the status is 200  => fail"); got.Status != Error {
+		t.Error("behind a proxy it is", got.Status)
+	}
+}
+
+func TestPasswordsReachNoResultOrIssue(t *testing.T) {
+	b := newBench(t)
+	t.Setenv("QA_TEST_WORD", "marker & env")
+	result := b.run(`
+		Given I set the header "X-Api-Key" to "marker-header"
+		And I authenticate as "ann" with password "marker-basic"
+		When I POST /orders with body '{"email": "${QA_TEST_WORD}", "password": "marker-json"}'
+		And I POST to "/echo?token=marker-query" with:
+		| password | marker-form      |
+		| word     | ${QA_TEST_WORD} |
+		Then the response should be "x"  => fail
+		And the log should be "x"  => fail
+		And the query "select * from orders" returns "x"  => fail
+		When I run "echo --password marker-flag postgres://u:marker-url@db.invalid/x; printf '%3990s' ${QA_TEST_WORD}"
+		Then the output should be "x"  => fail`)
+	data, _ := json.Marshal(result)
+	if text := fmt.Sprint(string(data), result.Request("shop")); strings.Contains(text, "marker-") || strings.Contains(text, "marker+") || strings.Contains(text, "marker &") {
+		t.Error(text)
+	}
+}
