@@ -55,9 +55,9 @@ func TestTheMouseAndTheHelp(t *testing.T) {
 	t.Parallel()
 	user := drive.NewPlace(t, nil).Open()
 	user.Click("7b Contradiction").See("▸○ 7b").Press("left").See("▸○ 3 Evolve").Scroll("6 Review", 1).See("▸○ 4 Test plans")
-	user.Click("4 Test plans ─── ").See("not run yet").Click("r run").See("✓ pass")
+	user.Click("4 Test plans ─── ").See("not run yet", "tab pane · r run").Click("r run").See("✓ pass")
 	user.Click("Reply").See("╭─ Reply").Click("3 Runs").See("1 pass")
-	user.Click("1 Graph").See("╭─ Reply").Click("esc back").See("▸✓ 4 Test plans").Press("?").See("╭─ Keys", "⊘ Cancel the run")
+	user.Click("1 Graph").See("╭─ Reply", "edit a copy · esc back").Click("esc back").See("▸✓ 4 Test plans", "walk the graph").Press("?").See("╭─ Keys", "⊘ Cancel the run")
 	user.Click("Cancel the run").See("Not now: nothing is running")
 	user.Press("down", "enter").See("╭─ Runtime ─")
 }
@@ -96,8 +96,8 @@ func TestColoursFollowTheTerminal(t *testing.T) {
 	const darkAccent, lightAccent = "182;156;255", "102;57;186"
 	last := func(place *drive.Place) string {
 		user := place.Open().Press("r").See("✓ pass", "[rendered]").Settle()
-		output := user.Output()
-		return output[strings.Index(output, "Files"):]
+		_, output, _ := strings.Cut(user.Output(), "Files")
+		return output
 	}
 	place := drive.NewPlace(t, nil)
 	if output := last(place); !strings.Contains(output, darkAccent) || strings.Contains(output, lightAccent) {

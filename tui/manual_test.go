@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tui/internal/checklist"
 	"github.com/helix-bench/helix-bench/tui/internal/board"
+	"github.com/helix-bench/helix-bench/tui/internal/checklist"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/parity"
 	"github.com/helix-bench/helix-bench/tui/internal/readiness"
@@ -47,7 +47,7 @@ func screens(m model) []screen.Screen {
 
 // keyReference has the keys that all screens share, and then each screen's own.
 func keyReference(m model) string {
-	shared := append(m.everywhere().Bindings, keys.Move(nil).Bindings...)
+	shared := slices.Concat(m.everywhere().Bindings, keys.Move(nil).Bindings)
 	var text strings.Builder
 	table := func(title string, bindings []keys.Binding) {
 		fmt.Fprintf(&text, "\n### %s keys\n\n| Keys | Action |\n|---|---|\n", title)
