@@ -74,3 +74,11 @@ func TestRenderingShowsProgressAndCanBeCancelled(t *testing.T) {
 	place.Write("still.png", still.String())
 	u.Settle().Press("r").See("✓ bootstrap", "Rendered: 6 B, with 5 stills").Settle().Press("q").Ends(0)
 }
+
+func TestACellOpensItsOwnReel(t *testing.T) {
+	t.Parallel()
+	u := chooseFlawed(drive.NewPlace(t, nil).Open()).Press("n", "enter").See("not run yet").
+		Press("m").See("a reel needs a finished turn").Press("r").See("✗ fail").
+		Press("m").See("○ bootstrap", "Replay of the flawed answer", "record-bootstrap.tape").SeeNo("○ derive")
+	u.Press("esc").See("✗ fail").Settle().Press("q").Ends(0)
+}

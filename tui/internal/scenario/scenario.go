@@ -12,6 +12,7 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/document"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/reels"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
 
@@ -87,6 +88,10 @@ func (s *Screen) Keys() []keys.Group {
 			{Keys: "f", Help: "The next check that failed or deviates", Why: keys.Unless(s.nextFault() >= 0, "no check failed or deviates"), Do: s.toNextFault},
 			{Keys: "r", Help: "Run the scenario, or run it again", Footer: "run", Why: cmp.Or(known, s.desk.Busy()), Do: s.run},
 			s.desk.CancelKey(),
+			{
+				Keys: "m", Help: "Make a reel of this cell", Do: func() { s.desk.Push(reels.Of(s.desk, s.recording.ID, s.key)) },
+				Why: cmp.Or(known, keys.Unless(s.subject.cell.Status.Graded() && s.recording != nil, "a reel needs a finished turn; r runs one")),
+			},
 			{Keys: "z", Help: "Give the document the whole screen, and back", Do: func() { s.zoomed, s.focus = !s.zoomed, onDocument }},
 		}},
 		s.doc.Keys(),
