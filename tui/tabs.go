@@ -8,6 +8,7 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/reels"
 	"github.com/helix-bench/helix-bench/tui/internal/runs"
 	"github.com/helix-bench/helix-bench/tui/internal/screen"
+	"github.com/helix-bench/helix-bench/tui/internal/stories"
 )
 
 // tab is a name in the header, with the screens that are open under it.
@@ -23,6 +24,7 @@ func newTabs(d *desk.Desk) []tab {
 		{"Matrix", []screen.Screen{matrix.New(d)}},
 		{"Runs", []screen.Screen{runs.New(d)}},
 		{"Reels", []screen.Screen{reels.New(d)}},
+		{"QA", []screen.Screen{stories.New(d)}},
 		{"Board", []screen.Screen{board.New(d)}},
 	}
 }

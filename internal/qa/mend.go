@@ -87,7 +87,7 @@ func (l *lead) mend(ctx context.Context, targets []fix.Target) {
 		l.trouble("the fix loop stopped: %v", err)
 	}
 	if _, err := os.Stat(loop.Place.Undone); err == nil {
-		l.note("what was rolled back is kept in %s", loop.Place.Undone)
+		l.note("what was rolled back or deleted is kept in %s", loop.Place.Undone)
 	}
 }
 

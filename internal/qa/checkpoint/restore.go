@@ -102,3 +102,16 @@ func (c *Checkpoint) Replay(changes []tree.Change) error {
 	}
 	return nil
 }
+
+// KeepDeleted copies the files that are gone, ignored ones too, to the folder
+// of undone work. It is for changes that stay, since git may have no copy.
+func (c *Checkpoint) KeepDeleted() (err error) {
+	for _, kept := range []files{c.judged, c.spare} {
+		for name, f := range kept {
+			if _, statErr := os.Lstat(c.root.join(name)); statErr != nil && !c.isExempt(name) {
+				err = errors.Join(err, folder(c.place.Undone).write(name, f, ""))
+			}
+		}
+	}
+	return err
+}

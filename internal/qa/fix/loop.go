@@ -72,7 +72,7 @@ func (l *Loop) Run(ctx context.Context, targets []Target) (ledgers []Ledger, dif
 		err = start.Replay(held)
 	}
 	changes, lookErr := start.Changes(context.WithoutCancel(ctx))
-	return ledgers, l.Writer.Secrets.Known(changes.Patch()), errors.Join(err, lookErr)
+	return ledgers, l.Writer.Secrets.Known(changes.Patch()), errors.Join(err, lookErr, start.KeepDeleted())
 }
 
 // baseline runs the regression command once, so that what it leaves behind is blamed on no agent.

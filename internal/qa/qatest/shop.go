@@ -21,8 +21,6 @@ import (
 type Shop struct {
 	*httptest.Server
 	Broken atomic.Bool
-	// Button is the label of the cart's button.
-	Button atomic.Value
 
 	dir string
 	db  *sql.DB
@@ -39,7 +37,6 @@ func NewShop(tb testing.TB, dir string) *Shop {
 		tb.Fatal(err)
 	}
 	shop := &Shop{dir: dir, db: db}
-	shop.Button.Store("Place order")
 	shop.Server = httptest.NewServer(shop.routes())
 	tb.Cleanup(func() {
 		shop.Close()
@@ -68,7 +65,7 @@ const cart = `<!doctype html><title>Cart</title><h1>Cart</h1>
 <form method="post" action="/checkout">
 <label>Email <input name="email"></label> <label>Code word <input name="password" type="password"></label>
 <label>Country <select name="country"><option>DE</option><option>FR</option></select></label> <label><input type="checkbox"> Gift</label>
-<button>%s</button> <button disabled>Pay later</button></form>
+<button>Place order</button> <button disabled>Pay later</button></form>
 <div id="first"><button>Remove</button></div> <div id="last"><button onclick="if (confirm('Sure?')) document.title = 'Emptied'">Remove</button></div>
 <button onclick="setTimeout(() => late.textContent = 'Coupon applied', 600)">Apply coupon</button><p id="late"></p>`
 
@@ -81,7 +78,7 @@ func (s *Shop) routes() http.Handler {
 			fmt.Fprint(w, answer)
 		})
 	}
-	text("GET /cart", 200, func(*http.Request) string { return fmt.Sprintf(cart, s.total(), s.Button.Load()) })
+	text("GET /cart", 200, func(*http.Request) string { return fmt.Sprintf(cart, s.total()) })
 	text("GET /empty", 200, func(*http.Request) string { return "" })
 	text("GET /crash", 500, func(*http.Request) string { return "<!doctype html>Oops" })
 	text("GET /mug", 200, func(*http.Request) string {

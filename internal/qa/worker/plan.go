@@ -5,6 +5,7 @@ package worker
 import (
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/qa/secret"
@@ -52,9 +53,13 @@ func NewPlan(scenario story.Scenario, secrets *secret.Keeper, mean func(story.St
 func (p Plan) Result() Result {
 	scenario := p.Scenario
 	result := Result{Name: scenario.Name, Story: scenario.Story, Line: scenario.Line, Golden: scenario.Golden, Status: Pending}
+	// Only a little of the sum is kept, since a step may hold a password.
+	sum := fnv.New32a()
 	for i, from := range scenario.Steps {
+		fmt.Fprintln(sum, from.Kind, from.Text, from.Attachment())
 		step := Step{Keyword: from.Keyword, Kind: from.Kind, Text: from.Text, Attachment: from.Attachment(), Line: from.Line, Status: Pending}
 		for _, call := range p.Meanings[i].Calls {
+			fmt.Fprintln(sum, call.Step.Text, call.Step.Attachment())
 			if p.Meanings[i].Interpreted {
 				step.Interpreted = append(step.Interpreted, call.Step.Text)
 			}
@@ -65,7 +70,7 @@ func (p Plan) Result() Result {
 		}
 		result.Steps = append(result.Steps, step)
 	}
-	if result.Status == Undefined {
+	if result.Version = fmt.Sprintf("%04x", sum.Sum32()&0xffff); result.Status == Undefined {
 		result.skipRest()
 	}
 	return result

@@ -31,7 +31,9 @@ type Result struct {
 	Story  string `json:"story"`
 	Line   int    `json:"line"`
 	Golden bool   `json:"golden_path"`
-	Status Status `json:"status"`
+	// Version changes with the scenario's steps and their meanings, so that an old result is not shown for new steps.
+	Version string `json:"version"`
+	Status  Status `json:"status"`
 	// Message says why it did not pass.
 	Message    string `json:"message,omitempty"`
 	DurationMS int64  `json:"duration_ms"`

@@ -14,8 +14,9 @@ import (
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
 )
 
-func mark(status worker.Status) string {
-	return map[worker.Status]string{worker.Pass: "✓", worker.Fail: "✗", worker.Error: "!", worker.Undefined: "?", worker.Skipped: "-"}[status]
+// Mark is a status as one character.
+func Mark(status worker.Status) string {
+	return map[worker.Status]string{worker.Pass: "✓", worker.Fail: "✗", worker.Error: "!", worker.Undefined: "?", worker.Skipped: "-", worker.Pending: "○"}[status]
 }
 
 // Text is the whole report, safe for a terminal. The evidence of a step that
@@ -44,7 +45,7 @@ func Text(report qa.Report, verbose bool) string {
 
 // Headline is a scenario's result on one line.
 func Headline(result worker.Result) string {
-	line := fmt.Sprintf("%s %s  %s", mark(result.Status), result.Status, printable.Line(result.Name))
+	line := fmt.Sprintf("%s %s  %s", Mark(result.Status), result.Status, printable.Line(result.Name))
 	if result.DurationMS > 0 {
 		line += " (" + amount.Duration(time.Duration(result.DurationMS)*time.Millisecond) + ")"
 	}
@@ -56,7 +57,7 @@ func Steps(result worker.Result, verbose bool) string {
 	var out strings.Builder
 	told := false
 	for _, step := range result.Steps {
-		fmt.Fprintf(&out, "%s %s\n", mark(step.Status), step)
+		fmt.Fprintf(&out, "%s %s\n", Mark(step.Status), step)
 		for _, known := range step.Interpreted {
 			fmt.Fprintf(&out, "    read as: %s\n", known)
 		}
@@ -90,7 +91,7 @@ func Phase(phase fix.Phase) string {
 	if phase.By != "" {
 		by = " (" + printable.Clip(phase.By, 60) + ")"
 	}
-	return fmt.Sprintf("%s round %d, %s%s: %s", mark(status), phase.Round, phase.Name, by, phase.Summary)
+	return fmt.Sprintf("%s round %d, %s%s: %s", Mark(status), phase.Round, phase.Name, by, phase.Summary)
 }
 
 // Outcome is how the work on an issue ended, on one line.

@@ -1,0 +1,181 @@
+package stories
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"charm.land/huh/v2"
+
+	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/qa"
+	"github.com/helix-bench/helix-bench/internal/qa/fix"
+	"github.com/helix-bench/helix-bench/internal/qa/story"
+	"github.com/helix-bench/helix-bench/internal/qa/worker"
+	"github.com/helix-bench/helix-bench/internal/qa/write"
+	"github.com/helix-bench/helix-bench/tui/internal/dialog"
+	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/task"
+)
+
+// lastWords is how many of an agent's latest lines are shown.
+const lastWords = 8
+
+// run is the work under way.
+type run struct {
+	job *task.Job
+	// follows is true until the user moves the cursor.
+	follows bool
+	words   []string
+}
+
+func (r *run) following() bool { return r != nil && r.follows }
+
+func (s *Screen) path(at row) string { return config.Resolve(s.shelf.Value.root, at.story.Path) }
+
+func (s *Screen) offerFix(request qa.Request) {
+	given := s.desk.Bench.Config.QA
+	if given.Writer == "" || given.Implementer == "" {
+		s.desk.Ask(&dialog.Notice{Title: "No agents to fix with", Text: "Set qa.writer and qa.implementer in " + config.FileName +
+			" to runtimes, such as claude-code, and start the workbench again."})
+		return
+	}
+	request.Fix = true
+	s.desk.Ask(&dialog.Confirm{Title: "Fix what fails?", Verb: "fix", Yes: func() { s.start(request) }, Text: pane.Safe(fmt.Sprintf(
+		"For each issue, %s writes a failing test and %s makes it pass, in up to %d turns. A real agent spends tokens. "+
+			"They change your work tree, so leave it alone meanwhile; nothing is committed.", given.Writer, given.Implementer, 2*fix.MaxRounds))})
+}
+
+func (s *Screen) start(request qa.Request) {
+	tasks, bench, before := s.desk.Tasks(), s.desk.Bench, s.report
+	request.Watch = func(event qa.Event) { tasks.Post(func() { s.hear(event) }) }
+	s.report = qa.Report{Started: time.Now(), Scenarios: slices.Clone(before.Scenarios)}
+	s.run, s.stale = &run{follows: true}, true
+	s.run.job = tasks.Start("running stories", func(ctx context.Context) func() {
+		var report qa.Report
+		project, err := open(bench)
+		if err == nil {
+			report, err = project.Run(ctx, request)
+		}
+		return func() {
+			follows := s.run.follows
+			s.run, s.stale = nil, true
+			if s.desk.Revision++; err != nil {
+				s.report = before
+				s.desk.Ask(dialog.Failure("Cannot run", err))
+				return
+			}
+			s.finish(report, follows)
+		}
+	})
+}
+
+// finish goes to what most needs reading, unless the user is reading something else.
+func (s *Screen) finish(report qa.Report, follows bool) {
+	for _, result := range report.Scenarios {
+		s.hear(qa.Event{Scenario: &result})
+	}
+	s.desk.Say(write.Tally(report))
+	ran := report.Scenarios
+	report.Scenarios = s.report.Scenarios
+	s.report = report
+	s.arrange()
+	at := slices.IndexFunc(s.rows, func(r row) bool {
+		if len(report.Fixes)+len(report.Errors) > 0 {
+			return r == row{}
+		}
+		return r.scenario != nil && r.scenario.Status != worker.Pass && slices.ContainsFunc(ran, r.scenario.Is)
+	})
+	if follows && at >= 0 {
+		s.list.Index = at
+	}
+}
+
+func (s *Screen) stop() { s.run.job.Cancel() }
+
+func (s *Screen) hear(event qa.Event) {
+	s.stale = true
+	switch {
+	case event.Scenario != nil:
+		s.report.Scenarios = put(s.report.Scenarios, *event.Scenario, event.Scenario.Is)
+	case s.run == nil:
+	case event.Fix != nil:
+		s.report.Fixes = put(s.report.Fixes, *event.Fix, func(l fix.Ledger) bool { return l.ExternalRef == event.Fix.ExternalRef })
+		s.run.words, s.run.job.Title = nil, pane.Safe(fmt.Sprintf("fixing %s, round %d", event.Fix.Issue, event.Fix.Rounds))
+	case event.Agent != nil && event.Agent.Kind != outcome.Result:
+		words := strings.TrimSpace(event.Agent.Tool + " " + cmp.Or(event.Agent.Target, event.Agent.Text))
+		s.run.words = append(s.run.words[max(0, len(s.run.words)+1-lastWords):], words[:min(len(words), 400)])
+	case event.Note != "":
+		s.desk.Say(pane.Safe(event.Note))
+	}
+}
+
+// put replaces the entry that is the same one, or adds it.
+func put[T any](list []T, entry T, same func(T) bool) []T {
+	if at := slices.IndexFunc(list, same); at >= 0 {
+		list[at] = entry
+		return list
+	}
+	return append(list, entry)
+}
+
+func (s *Screen) edit() {
+	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
+	path := s.path(s.selected())
+	s.desk.Lend(filepath.Dir(path), []string{"sh", "-c", editor + ` "$0"`, path}, func(err error) {
+		if s.desk.Revision++; err != nil {
+			s.desk.Ask(dialog.Failure("The editor failed", err))
+		}
+	})
+}
+
+// answers outlast the form, so that nothing typed is lost when a story is refused.
+type answers struct {
+	story.Draft
+	given, when, then string
+	// refusal is why the last answers were not written.
+	refusal string
+}
+
+func (s *Screen) newStory(a *answers) {
+	steps := func(title string, value *string) huh.Field {
+		return huh.NewText().Title(title).CharLimit(0).Lines(1).ExternalEditor(false).Value(value)
+	}
+	s.desk.Ask(&dialog.Form{Title: cmp.Or(a.refusal, "New story"), Verb: "write", Groups: []*huh.Group{huh.NewGroup(
+		huh.NewInput().Title("Slug ").Inline(true).Placeholder("scale-a-recipe").Value(&a.Slug),
+		huh.NewInput().Title("URL  ").Inline(true).Placeholder("of the app; optional").Value(&a.URL),
+		steps("Given (optional; ctrl+j starts another step)", &a.given), steps("When", &a.when), steps("Then", &a.then),
+	)}, Submit: func() error {
+		if strings.TrimSpace(a.when) == "" || strings.TrimSpace(a.then) == "" {
+			return errors.New("a story needs a When and a Then")
+		}
+		s.save(a)
+		return nil
+	}})
+}
+
+func (s *Screen) save(a *answers) {
+	bench, draft := s.desk.Bench, a.Draft
+	draft.Given, draft.When, draft.Then = []string{a.given}, []string{a.when}, []string{a.then}
+	s.desk.Tasks().Start("writing a story", func(context.Context) func() {
+		var written qa.Reading
+		project, err := open(bench)
+		if err == nil {
+			written, err = project.NewStory(draft)
+		}
+		return func() {
+			if s.desk.Revision++; err != nil {
+				a.refusal = pane.Safe(err.Error())
+				s.newStory(a)
+			}
+			s.wanted = written.Path
+		}
+	})
+}

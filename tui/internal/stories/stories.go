@@ -1,0 +1,186 @@
+// Package stories is the QA tab: the project's user stories, their steps as
+// they run, the evidence, and the rounds of the fix loop.
+package stories
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/qa"
+	"github.com/helix-bench/helix-bench/internal/qa/fix"
+	"github.com/helix-bench/helix-bench/internal/qa/worker"
+	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/tui/internal/desk"
+	"github.com/helix-bench/helix-bench/tui/internal/keys"
+	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/task"
+)
+
+// shelf is what is on disk.
+type shelf struct {
+	root     string
+	readings []qa.Reading
+	last     qa.Report
+}
+
+// row is a line of the list: a story, one of its scenarios, the work on an issue, or else the run.
+type row struct {
+	story    *qa.Reading
+	scenario *worker.Result
+	ledger   *fix.Ledger
+}
+
+// Screen is the tab.
+type Screen struct {
+	desk  *desk.Desk
+	shelf task.Query[int, shelf]
+	// report is the last run, with the news of the one under way laid over it.
+	report qa.Report
+	run    *run
+
+	rows []row
+	// stale is set when the rows and the details have to be made again.
+	stale     bool
+	list      pane.List
+	details   details
+	onDetails bool
+	// wanted is the path of a story to go to, once it is listed.
+	wanted string
+}
+
+// New makes the tab.
+func New(d *desk.Desk) *Screen {
+	s := &Screen{desk: d}
+	s.list.OnSelect = func() {
+		if s.onDetails = false; s.run != nil {
+			s.run.follows = false
+		}
+	}
+	return s
+}
+
+// open reads the project afresh, so that an edit to a story or a step counts at once.
+func open(bench *sweep.Bench) (*qa.Project, error) {
+	return qa.Open(".", bench.Config, bench.Store.Dir())
+}
+
+func (s *Screen) load() {
+	bench := s.desk.Bench
+	arrived := s.shelf.Want(s.desk.Tasks(), s.desk.Revision, func(context.Context) (shelf, error) {
+		project, err := open(bench)
+		if err != nil {
+			return shelf{}, err
+		}
+		readings, err := project.Lint(nil)
+		if err != nil && !errors.Is(err, qa.ErrNoStories) {
+			return shelf{}, err
+		}
+		last, err := project.Last()
+		return shelf{project.Root, readings, last}, err
+	})
+	if arrived && s.run == nil && !s.shelf.Value.last.Started.Before(s.report.Started) {
+		s.report = s.shelf.Value.last
+	}
+	if arrived || s.stale {
+		s.arrange()
+	}
+}
+
+// arrange makes the rows. A result is shown only while its scenario has the same steps.
+func (s *Screen) arrange() {
+	s.rows, s.stale, s.details.lines = nil, false, nil
+	for i := range s.shelf.Value.readings {
+		story := &s.shelf.Value.readings[i]
+		if story.Path == s.wanted {
+			s.list.Index, s.wanted = len(s.rows), ""
+		}
+		s.rows = append(s.rows, row{story: story})
+		for _, scenario := range story.Scenarios {
+			if at := slices.IndexFunc(s.report.Scenarios, scenario.Is); at >= 0 && s.report.Scenarios[at].Version == scenario.Version {
+				scenario = s.report.Scenarios[at]
+			}
+			if scenario.Status == worker.Running && s.run.following() {
+				s.list.Index = len(s.rows)
+			}
+			s.rows = append(s.rows, row{story: story, scenario: &scenario})
+		}
+	}
+	if len(s.rows) == 0 || s.report.Started.IsZero() {
+		return
+	}
+	s.rows = append(s.rows, row{})
+	for _, ledger := range s.report.Fixes {
+		if ledger.Status == fix.Working && s.run.following() {
+			s.list.Index = len(s.rows)
+		}
+		s.rows = append(s.rows, row{ledger: &ledger})
+	}
+}
+
+func (s *Screen) selected() row {
+	if s.list.Index < 0 || s.list.Index >= len(s.rows) {
+		return row{}
+	}
+	return s.rows[s.list.Index]
+}
+
+// Keys implements screen.Screen.
+func (s *Screen) Keys() []keys.Group {
+	idle := keys.Unless(s.run == nil, "a run is under way")
+	some, one := idle, idle
+	if len(s.rows) == 0 {
+		some = "there are no stories"
+	}
+	if s.selected().story == nil {
+		one = "choose a story or a scenario"
+	}
+	var mover keys.Mover = &s.list
+	if s.onDetails {
+		mover = &s.details.text
+	}
+	return []keys.Group{{Title: "QA", Bindings: append([]keys.Binding{
+		{Keys: "r", Help: "Run the story or scenario, and file what fails", Footer: "run", Why: one, Do: func() { s.start(s.chosen()) }},
+		{Keys: "a", Help: "Run all the stories", Footer: "all", Why: some, Do: func() { s.start(qa.Request{}) }},
+		{Keys: "f", Help: "Run the story or scenario, and have the agents fix what fails", Footer: "fix", Why: one, Do: func() { s.offerFix(s.chosen()) }},
+		{Keys: "F", Help: "The same for all the stories", Why: some, Do: func() { s.offerFix(qa.Request{}) }},
+		{Keys: "x", Help: "Stop the run, and roll back unfinished work", Footer: "stop", Why: keys.Unless(s.run != nil, "nothing is running"), Do: s.stop},
+		{Keys: "enter tab", Help: "Go to the details, or back to the list", Footer: "details", Do: func() { s.onDetails = !s.onDetails }},
+		{Keys: "v", Help: "Show the whole evidence of steps that passed, or not", Footer: "evidence", Do: func() { s.details.verbose, s.stale = !s.details.verbose, true }},
+		{Keys: "n", Help: "Write a new story", Footer: "new", Why: idle, Do: func() { s.newStory(&answers{}) }},
+		{Keys: "e", Help: "Edit the story in $EDITOR", Why: one, Do: s.edit},
+	}, keys.Details(&s.details.text)...)}, keys.Move(mover)}
+}
+
+// chosen asks for what the cursor is on.
+func (s *Screen) chosen() qa.Request {
+	at := s.selected()
+	request := qa.Request{Stories: []string{s.path(at)}}
+	if at.scenario != nil {
+		request.Scenario = at.scenario.Name
+	}
+	return request
+}
+
+// Draw implements screen.Screen. On a narrow terminal the panes stack.
+func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
+	if s.load(); len(s.rows) == 0 {
+		if inside := c.Box(area, pane.Box{Title: "Stories", Focused: true}); s.shelf.Err != nil {
+			c.Empty(inside, "Cannot read the stories", pane.Safe(s.shelf.Err.Error())+". Mend that, and press ctrl+l.")
+		} else if s.shelf.Ready {
+			c.Empty(inside, "No stories in docs/user-stories", "Press n to write one. docs/qa.md has an app to try this on.")
+		}
+		return
+	}
+	list, rest := area.Left(pane.Clamp(area.W/3, 36, 56))
+	if area.W < 100 && s.onDetails {
+		list, rest = pane.Rect{}, area
+	} else if area.W < 100 {
+		list, rest = area.Top(min(len(s.rows)+2, area.H*9/20))
+	}
+	if list.H > 0 {
+		inside := c.Box(list, pane.Box{Title: "Stories", Note: s.tally(c), Focused: !s.onDetails, Focus: func() { s.onDetails = false }})
+		s.list.Draw(c, inside, len(s.rows), !s.onDetails, func(i int) []string { return []string{s.line(c, s.rows[i])} })
+	}
+	s.drawDetails(c, rest)
+}
