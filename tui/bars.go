@@ -8,7 +8,11 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 )
 
-const product = " helix-bench "
+const (
+	product = " helix-bench "
+	// statusRoom is fixed, so that the tabs stay put when the status changes.
+	statusRoom = 30
+)
 
 // drawHeader gives the tabs and the status their room before the product's name.
 func (m *root) drawHeader(area pane.Rect) {
@@ -23,7 +27,7 @@ func (m *root) drawHeader(area pane.Rect) {
 	}
 	// What does not fit is cut from the end, so the runtime is always named.
 	status := c.Dots(m.desk.Status(c.Theme), job)
-	labels, room := make([]string, len(m.tabs)), area.W-pane.Width(status)-1
+	labels, room := make([]string, len(m.tabs)), area.W-statusRoom
 	for i, tab := range m.tabs {
 		labels[i] = " " + c.Muted.Render(fmt.Sprint(i+1)) + " " + tab.name + " "
 		if i == m.current {
