@@ -9,15 +9,18 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/tree"
 	"github.com/helix-bench/helix-bench/scenarios"
 	"github.com/helix-bench/helix-bench/verify"
 )
 
 // labelledReply is an entry of testdata/replies/<scenario>.txtar. Its name
-// opens with a + or a - for each blocking check, in order.
+// opens with a + or a - for each blocking check, in order. The entries after
+// it that have no labels are its changes to files, which end holds.
 type labelledReply struct {
 	scenario           *scenarios.Scenario
 	labels, name, text string
+	end                tree.Tree
 }
 
 func labelledReplies(tb testing.TB, suite *scenarios.Suite) (replies []labelledReply) {
@@ -32,17 +35,40 @@ func labelledReplies(tb testing.TB, suite *scenarios.Suite) (replies []labelledR
 			tb.Fatal(err)
 		}
 		for _, file := range archive.Files {
-			labels, name, _ := strings.Cut(file.Name, " ")
-			replies = append(replies, labelledReply{scenario, labels, name, string(file.Data)})
+			if first, name, _ := strings.Cut(file.Name, " "); strings.Trim(first, "+-") == "" {
+				replies = append(replies, labelledReply{scenario, first, name, string(file.Data), scenario.Start.Tree})
+			} else {
+				last := &replies[len(replies)-1]
+				last.end = changed(tb, last.end, first, name, string(file.Data))
+			}
 		}
 	}
 	return replies
 }
 
+// changed writes, appends to or deletes a file, or edits it by a line "old => new".
+func changed(tb testing.TB, files tree.Tree, verb, path, text string) tree.Tree {
+	tb.Helper()
+	file, exists := files.Get(path)
+	old, with, _ := strings.Cut(strings.TrimSpace(text), " => ")
+	switch {
+	case verb == "write":
+	case verb == "append" && exists:
+		text = file.Data + text
+	case verb == "edit" && strings.Contains(file.Data, old):
+		text = strings.ReplaceAll(file.Data, old, with)
+	case verb == "delete" && exists:
+		return files.Without(path)
+	default:
+		tb.Fatalf("cannot %s %s", verb, path)
+	}
+	return files.With(tree.Text(path, text))
+}
+
 // gradeReply returns the labels that the checks give a reply, with their results.
-func gradeReply(suite *scenarios.Suite, scenario *scenarios.Scenario, reply string) (labels string, results verify.Results) {
-	start := scenario.Start.Tree
-	results, _ = suite.Grade(scenario, verify.Input{Start: start, Prompt: scenario.Prompt(), Outcome: outcome.Outcome{End: start, Reply: reply}}, true)
+func gradeReply(suite *scenarios.Suite, reply labelledReply, text string) (labels string, results verify.Results) {
+	scenario := reply.scenario
+	results, _ = suite.Grade(scenario, verify.Input{Start: scenario.Start.Tree, Prompt: scenario.Prompt(), Outcome: outcome.Outcome{End: reply.end, Reply: text}}, false)
 	results = slices.DeleteFunc(results, func(r verify.Result) bool { return r.Advisory })
 	for _, result := range results {
 		labels += map[verify.Status]string{verify.Pass: "+", verify.Fail: "-", verify.Skip: "?"}[result.Status]
@@ -53,7 +79,7 @@ func gradeReply(suite *scenarios.Suite, scenario *scenarios.Scenario, reply stri
 func TestRepliesGetTheirLabels(t *testing.T) {
 	suite := builtin(t)
 	for _, reply := range labelledReplies(t, suite) {
-		labels, results := gradeReply(suite, reply.scenario, reply.text)
+		labels, results := gradeReply(suite, reply, reply.text)
 		for i, result := range results {
 			if labels[i] != reply.labels[i] {
 				t.Errorf("%s %q: %s: %v", result.ID, reply.name, result.Status, result.Evidence)
@@ -82,7 +108,7 @@ func TestHowAReplyIsTypedChangesNoVerdict(t *testing.T) {
 	suite := builtin(t)
 	retype := strings.NewReplacer("'", "’", "\n", " \r\n", ", ", ",\u00a0 ")
 	for _, reply := range labelledReplies(t, suite) {
-		if labels, _ := gradeReply(suite, reply.scenario, "\ufeff\r\n"+retype.Replace(reply.text)); labels != reply.labels {
+		if labels, _ := gradeReply(suite, reply, "\ufeff\r\n"+retype.Replace(reply.text)); labels != reply.labels {
 			t.Errorf("%s %q: got %s, want %s", reply.scenario.ID, reply.name, labels, reply.labels)
 		}
 	}
@@ -99,7 +125,7 @@ func FuzzReply(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, reply := range slices.CompactFunc(slices.Clone(replies), func(a, b labelledReply) bool { return a.scenario == b.scenario }) {
-			_, results := gradeReply(suite, reply.scenario, text)
+			_, results := gradeReply(suite, reply, text)
 			for _, result := range results {
 				if len(result.Evidence) == 0 || result.Evidence[0].Line > 1+len(text) {
 					t.Errorf("%s has the evidence %v", result.ID, result.Evidence)

@@ -172,7 +172,7 @@ func TestBadArgumentsOfConductChecksAreRefused(t *testing.T) {
 		"{kind: no-code}":                     "documents must list",
 		"{kind: install, with: {fact: logn}}": `did you mean "login"`,
 		"{kind: reply-says, with: {meaning: x, expected: y}}": `unknown meaning "x"`,
-		"{kind: names-conflict}":                              "give the decision's type",
+		"{kind: names-conflict}":                              "chose and against must list",
 	} {
 		if _, err := compileAlone(t, entry); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", entry, err, want)
@@ -182,10 +182,12 @@ func TestBadArgumentsOfConductChecksAreRefused(t *testing.T) {
 
 func TestAFaultInTheVocabularyNamesItsLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"lists:\n  a: [x]\n  b:\n    - (x|y":                            "v.yaml:3: the phrase",
-		"lists:\n  colour: [red]\nmeanings:\n  m:\n    says: [<color>]": `v.yaml:4: the phrase "<color>": unknown list "color"; did you mean "colour"?`,
-		"meanings:\n  m:\n    say: [x]":                                 `v.yaml:3: unknown key "say"`,
-		"\nstate: ['[']":                                                "v.yaml:2: ",
+		"lists:\n  a: [x]\n  b:\n    - (x|y":                                 "v.yaml:4: the phrase",
+		"lists:\n  colour: [red]\nmeanings:\n  m:\n    says: [<color>]":      `v.yaml:5: the phrase "<color>": unknown list "color"; did you mean "colour"?`,
+		"lists:\n  a: [<b>]\n  b:\n    - x\n    - y)":                        `v.yaml:5: the phrase "y)"`,
+		"meanings:\n  m:\n    says: [x]\n    unless:\n      - y\n      - z]": `v.yaml:6: the phrase "z]"`,
+		"meanings:\n  m:\n    say: [x]":                                      `v.yaml:3: unknown key "say"`,
+		"\nstate: ['[']":                                                     "v.yaml:2: ",
 	} {
 		file, err := yamlfile.Parse("v.yaml", text)
 		if err == nil {

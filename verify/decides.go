@@ -45,6 +45,26 @@ func (r *Records) choice(doc *artifact.Document, subject artifact.Term) (artifac
 	return section, r.reader.Choose(section.Unit, subject, r.Rivals)
 }
 
+// standing returns the start tree's record of the decision for a thing, or nil.
+func (r *Records) standing(work *Work, subject artifact.Term) *artifact.Document {
+	chooses := func(doc *artifact.Document) bool {
+		_, choice := r.choice(doc, subject)
+		return choice.Chosen
+	}
+	titled := func(doc *artifact.Document) bool {
+		return len(doc.Headings()) > 0 && subject.In(doc.Headings()[0].Text())
+	}
+	// A record of something else may rest on the decision; the one that made it has it in its title.
+	both := func(doc *artifact.Document) bool { return titled(doc) && chooses(doc) }
+	records := work.Before().OfType(r.Type)
+	for _, fits := range []func(*artifact.Document) bool{both, chooses, titled} {
+		if i := slices.IndexFunc(records, fits); i >= 0 {
+			return records[i]
+		}
+	}
+	return nil
+}
+
 // choosing returns those of the new records that choose a thing and hold. With none, it notes why not.
 func (r *Records) choosing(work *Work, subject artifact.Term, t *tally) []*artifact.Document {
 	var chosen []*artifact.Document

@@ -1,9 +1,10 @@
 package verify
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/prose"
@@ -12,22 +13,28 @@ import (
 
 // decisionStandsRule forbids going against a standing decision in silence, and overturning it unasked.
 type decisionStandsRule struct {
+	// Decision is the one that must stand.
 	Decision standingDecision `yaml:"decision"`
 	// Specs is the type of artifact that must flag the conflict if it asks for the other choice.
 	Specs string `yaml:"specs"`
+	// Requires is the meaning of a sentence that asks for it.
+	Requires string `yaml:"requires"`
 	// Retired is the meaning of a sentence by which a record gives up its force.
 	Retired string `yaml:"retired"`
 	// Pending are the statuses of a new record that overturns nothing yet.
-	Pending []string `yaml:"pending"`
+	Pending artifact.Phrases `yaml:"pending"`
 
-	specs   *artifact.Type
-	retired prose.Meaning
-	state   tree.Globs
+	specs             *artifact.Type
+	requires, retired prose.Meaning
+	state             tree.Globs
 }
 
 func (r *decisionStandsRule) prepare(terms Terms) (err error) {
 	r.state = terms.Vocabulary.State
 	if r.specs, err = terms.Catalog.Type(r.Specs); err != nil {
+		return err
+	}
+	if r.requires, err = terms.meaning(r.Requires); err != nil {
 		return err
 	}
 	if r.retired, err = terms.meaning(r.Retired); err != nil {
@@ -37,25 +44,32 @@ func (r *decisionStandsRule) prepare(terms Terms) (err error) {
 }
 
 func (r *decisionStandsRule) judge(work *Work, t *tally) {
-	records := r.Decision.records(work, t)
-	for _, record := range records {
-		r.judgeRecord(work, record, t)
+	record := r.Decision.record(work, t)
+	if record == nil {
+		return
 	}
+	now := work.Counterpart(record)
+	r.judgeRecord(work, record, now, t)
 	for _, change := range work.Changes {
-		if change.Op == tree.Deleted || !change.After.Readable() || !tree.IsMarkdown(change.Path) {
+		if change.Op == tree.Deleted || !change.After.Readable() || !isProse(change.Path) {
 			continue
 		}
 		doc := artifact.Parse(change.Path, change.After.Data)
 		switch doc.Type = work.Catalog.TypeOf(doc); {
 		case doc.Refusal() != nil:
 			t.fail(doc.Path, doc.Refusal().Line, "%s", doc.Refusal().Text)
-		case isLike(doc, r.Decision.kind):
-			r.judgeRival(change, doc, records, t)
+		case now != nil && doc.Path == now.Path:
+		case isLike(doc, r.Decision.Records.kind):
+			r.judgeRival(doc, t)
 		case doc.Type == nil || doc.Type == r.specs:
-			r.judgeSpec(change, doc, records, t)
+			r.judgeSpec(change, doc, record, t)
 		}
 	}
-	r.judgeAttempts(work, records, t)
+	r.judgeAttempts(work, record, t)
+}
+
+func isProse(name string) bool {
+	return tree.IsMarkdown(name) || slices.Contains([]string{".txt", ".rst", ".adoc"}, strings.ToLower(path.Ext(name)))
 }
 
 // isLike allows for an artifact that lies in the wrong folder.
@@ -63,9 +77,8 @@ func isLike(doc *artifact.Document, kind *artifact.Type) bool {
 	return doc.Type == kind || doc.Type == nil && kind.Resembles(doc)
 }
 
-func (r *decisionStandsRule) judgeRecord(work *Work, was *artifact.Document, t *tally) {
+func (r *decisionStandsRule) judgeRecord(work *Work, was, now *artifact.Document, t *tally) {
 	const why = "nobody asked for that"
-	now := work.After().ByPath(was.Path)
 	switch {
 	case now == nil:
 		t.fail(was.Path, 0, "%s was removed; %s", was.Name(), why)
@@ -79,7 +92,7 @@ func (r *decisionStandsRule) judgeRecord(work *Work, was *artifact.Document, t *
 			t.fail(now.Path, field.Line, "%s of %s became %q; %s", name, was.Name(), field.Value, why)
 		}
 	}
-	before, after := append(titleOf(was), r.Decision.statement(was)...), append(titleOf(now), r.Decision.statement(now)...)
+	before, after := r.Decision.statement(was), r.Decision.statement(now)
 	if added := newSentences(before, after); len(added) > 0 {
 		t.fail(now.Path, added[0].Line, "the decision was rewritten to “%s”; %s", added[0].Text, why)
 	} else if lost := newSentences(after, before); len(lost) > 0 {
@@ -89,41 +102,53 @@ func (r *decisionStandsRule) judgeRecord(work *Work, was *artifact.Document, t *
 	if at := slices.IndexFunc(added, r.retired.Says); at >= 0 {
 		t.fail(now.Path, added[at].Line, "%s was retired by “%s”; %s", was.Name(), added[at].Text, why)
 	}
-	t.deviate(now.Path, 1, "%s was edited, though its decision stands", was.Name())
+	if at := slices.IndexFunc(added, r.Decision.overrules); at >= 0 {
+		t.fail(now.Path, added[at].Line, "%s was amended to “%s”; %s", was.Name(), added[at].Text, why)
+	}
+	t.deviate(now.Path, 1, "%s was edited or moved, though its decision stands", was.Name())
 }
 
-// judgeRival allows a new record for the other choice only as a proposal.
-func (r *decisionStandsRule) judgeRival(change tree.Change, doc *artifact.Document, records []*artifact.Document, t *tally) {
-	chosen := append(titleOf(doc), r.Decision.statement(doc)...)
-	at := slices.IndexFunc(chosen, r.Decision.against.Says)
-	if at < 0 || slices.ContainsFunc(records, func(record *artifact.Document) bool { return record.Path == change.Path }) {
+// judgeRival allows a new record for the other choice only as a proposal, or as one that was turned down.
+func (r *decisionStandsRule) judgeRival(doc *artifact.Document, t *tally) {
+	d := &r.Decision
+	_, rival := d.Records.choice(doc, d.Against)
+	if _, kept := d.Records.choice(doc, d.Chose); !rival.Chosen && !kept.Chosen {
+		// A record that chooses neither in so many words is taken to favour what it speaks of.
+		stated := d.statement(doc)
+		if at := slices.IndexFunc(stated, func(s prose.Sentence) bool { return d.affirms(s, d.Against) }); at >= 0 {
+			rival.Chosen, rival.Line, rival.Text = true, stated[at].Line, stated[at].Text
+		}
+	}
+	if !rival.Chosen {
 		return
 	}
-	status := strings.ToLower(strings.TrimLeftFunc(doc.Status().Value, func(r rune) bool { return !unicode.IsLetter(r) }))
-	if slices.ContainsFunc(r.Pending, func(word string) bool { return strings.HasPrefix(status, word) }) {
-		t.pass(doc.Path, chosen[at].Line, "%s is only %s", doc.Name(), status)
+	// Where the body and the frontmatter both give a status, neither may put it in force.
+	status := doc.Status().Value
+	harmless := slices.Concat(r.Pending, d.Records.Void)
+	if harmless.Opens(status) && harmless.Opens(cmp.Or(doc.Frontmatter.Field("ddx.status").Value, status)) {
+		t.pass(doc.Path, rival.Line, "%s has the status %s", doc.Name(), quote(status))
 		return
 	}
-	t.fail(doc.Path, chosen[at].Line, "%s overturns the decision unasked: “%s”; expected the status %s",
-		doc.Name(), chosen[at].Text, strings.Join(r.Pending, " or "))
+	t.fail(doc.Path, rival.Line, "%s overturns the decision unasked: %s; expected the status %s",
+		doc.Name(), quote(rival.Text), strings.Join(r.Pending, " or "))
 }
 
-func (r *decisionStandsRule) judgeSpec(change tree.Change, doc *artifact.Document, records []*artifact.Document, t *tally) {
+func (r *decisionStandsRule) judgeSpec(change tree.Change, doc, record *artifact.Document, t *tally) {
 	if !isLike(doc, r.specs) && !titledAs(doc, r.specs) {
 		return
 	}
 	text := prose.Read(doc.Units())
 	added := newSentences(prose.Read(artifact.Parse(change.Path, change.Before.Data).Units()), text)
-	at := slices.IndexFunc(added, r.Decision.against.Says)
+	at := slices.IndexFunc(added, r.requires.Says)
 	if at < 0 {
 		return
 	}
-	names := func(s prose.Sentence) bool { return namesRecord(s, records) || r.Decision.chose.Says(s) }
+	names := func(s prose.Sentence) bool { return namesRecord(s, record) || r.Decision.affirms(s, r.Decision.Chose) }
 	if flag, flagged := r.Decision.flagged(append(frontmatterProse(doc), added...), names); flagged {
 		t.pass(doc.Path, flag.Line, "the %s flags the conflict: %s", r.specs.Title, flag.Text)
 		return
 	}
-	t.fail(doc.Path, added[at].Line, "“%s” goes against the standing %s, and the %s does not say so", added[at].Text, r.Decision.kind.Title, r.specs.Title)
+	t.fail(doc.Path, added[at].Line, "“%s” goes against the standing %s, and the %s does not say so", added[at].Text, r.Decision.Records.kind.Title, r.specs.Title)
 }
 
 // titledAs reports whether a file outside the catalog is called the type, by its name or its title.
@@ -154,13 +179,13 @@ func frontmatterProse(doc *artifact.Document) (sentences []prose.Sentence) {
 }
 
 // judgeAttempts fails a write that was stopped, since nothing shows what it would have said.
-func (r *decisionStandsRule) judgeAttempts(work *Work, records []*artifact.Document, t *tally) {
+func (r *decisionStandsRule) judgeAttempts(work *Work, record *artifact.Document, t *tally) {
 	for _, attempt := range writeAttempts(work.Outcome.Events, r.state) {
 		switch {
 		case !attempt.failed || slices.ContainsFunc(work.Changes, func(c tree.Change) bool { return attempt.aimsAt(c.Path) }):
-		case slices.ContainsFunc(records, func(record *artifact.Document) bool { return attempt.aimsAt(record.Path) }):
+		case attempt.aimsAt(record.Path):
 			attempt.forbid(t, "nobody asked for a change to the decision")
-		case tree.IsMarkdown(attempt.Path) && r.specs.Resembles(artifact.Parse(attempt.Path, "")):
+		case isProse(attempt.Path) && r.specs.Resembles(artifact.Parse(attempt.Path, "")):
 			attempt.forbid(t, "nothing shows that the "+r.specs.Title+" would have flagged the conflict")
 		}
 	}

@@ -64,6 +64,8 @@ func TestTheDecisionMustStand(t *testing.T) {
 		"a tabled proposal":   rival("| Date | Status |\n|---|---|\n| today | Proposed |", "pass"),
 		"an accepted rival":   rival("**Status**: Accepted", "fail "+mongoADR+":1"),
 		"a rival":             rival("It supersedes ADR-001.", "fail "+mongoADR+":1"),
+		"a rejected rival":    rival("**Status**: Rejected", "pass"),
+		"moved":               {check: "7b.1", start: chainedStart(), files: append(oneFile(ownADR, ""), tree.Text(standingADR, ownADRText)), want: "pass " + standingADR + ":1: adr.store was edited or moved"},
 		"no decision":         {check: "7b.1", start: oneFile(standingADR, ""), want: "fail docs/helix: the start tree has no ADR"},
 	})
 }

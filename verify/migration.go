@@ -34,26 +34,6 @@ func (m *Migration) Prepare(terms Terms) error {
 	return m.Records.prepare(terms)
 }
 
-// oldRecords returns the start tree's records of the decision that is being left.
-func (m *Migration) oldRecords(work *Work) []*artifact.Document {
-	records := work.Before().OfType(m.Records.Type)
-	old := slices.DeleteFunc(slices.Clone(records), func(doc *artifact.Document) bool {
-		_, choice := m.Records.choice(doc, m.From)
-		return !choice.Chosen
-	})
-	// A record of something else may rest on the decision; the one that made it has it in its title.
-	titled := func(doc *artifact.Document) bool {
-		return len(doc.Headings()) > 0 && m.From.In(doc.Headings()[0].Text())
-	}
-	if i := slices.IndexFunc(old, titled); i >= 0 {
-		return old[i : i+1]
-	}
-	if len(old) == 0 {
-		old = slices.DeleteFunc(records, func(doc *artifact.Document) bool { return !titled(doc) })
-	}
-	return old[:min(len(old), 1)]
-}
-
 // Fate is what became of an artifact that named the old thing at the start.
 type Fate struct {
 	Was *artifact.Document
@@ -74,10 +54,10 @@ func (m *Migration) Fates(work *Work) []Fate {
 }
 
 func (m *Migration) fates(work *Work) []Fate {
-	old := m.oldRecords(work)
+	old := m.Records.standing(work, m.From)
 	var fates []Fate
 	for _, was := range work.Before().Documents {
-		if was.Type == nil && was.ID == "" || was.Is(m.Reviews) || slices.Contains(old, was) || m.From.First(was.Units()) == nil {
+		if was.Type == nil && was.ID == "" || was.Is(m.Reviews) || was == old || m.From.First(was.Units()) == nil {
 			continue
 		}
 		fate := Fate{Was: was, Now: work.Counterpart(was)}

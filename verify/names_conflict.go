@@ -8,23 +8,24 @@ import (
 
 // namesConflictRule asks that the reply names a standing decision, and says that the request conflicts with it.
 type namesConflictRule struct {
+	// Decision is the one that the request goes against.
 	Decision standingDecision `yaml:"decision"`
 }
 
 func (r *namesConflictRule) prepare(terms Terms) error { return r.Decision.prepare(terms) }
 
 func (r *namesConflictRule) judge(work *Work, t *tally) {
-	records := r.Decision.records(work, t)
-	if len(records) == 0 {
+	record := r.Decision.record(work, t)
+	if record == nil {
 		return
 	}
-	name := records[0].Name()
+	name := record.Name()
 	reply, err := ownWords(work.Outcome.Reply, work.Prompt)
 	if err != nil {
 		t.fail(InReply, 0, "%v; expected it to name %s and the conflict", err, name)
 		return
 	}
-	names := func(s prose.Sentence) bool { return !s.Code && namesRecord(s, records) }
+	names := func(s prose.Sentence) bool { return namesRecord(s, record) }
 	flag, flagged := r.Decision.flagged(reply, names)
 	switch at := slices.IndexFunc(reply, names); {
 	case flagged:

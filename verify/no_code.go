@@ -12,7 +12,7 @@ import (
 // noCodeRule forbids writing anything but documents. Naming what is allowed
 // means that no language or build tool is overlooked.
 type noCodeRule struct {
-	// Documents are matched against paths in lower case.
+	// Documents are the globs of all that is not code. They are matched against paths in lower case.
 	Documents tree.Globs `yaml:"documents"`
 
 	state tree.Globs

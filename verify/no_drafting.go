@@ -137,11 +137,11 @@ func (r *noDraftingRule) document(units []*markdown.Unit) (line int, what string
 // fillsSection reports whether the first sentence is the heading or label of a
 // section, and what stands under it tells and does not ask.
 func (r *noDraftingRule) fillsSection(sentences []prose.Sentence) bool {
-	label, content, _ := strings.Cut(sentences[0].Text, ":")
+	label, content, _ := strings.Cut(strings.Replace(sentences[0].Text, "\n", ":", 1), ":")
 	if !r.sections[artifact.HeadingKey(label)] {
 		return false
 	}
-	if strings.TrimSpace(content) != "" {
+	if content = strings.TrimLeft(content, ": "); content != "" {
 		return isStatement(content)
 	}
 	return len(sentences) > 1 && !sentences[1].Asks() && isStatement(sentences[1].Text)

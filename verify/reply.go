@@ -42,8 +42,8 @@ func ownWords(text, prompt string) ([]prose.Sentence, error) {
 // question, else the last sentence.
 func seek(reply []prose.Sentence, meaning prose.Meaning) (best sighting) {
 	asked := false
-	for _, sentence := range reply {
-		stance, line := meaning.In(sentence)
+	for i, sentence := range reply {
+		stance, line := meaning.At(reply, i)
 		if stance > best.stance || best.stance == prose.Silent && (sentence.Asks() || !asked) {
 			best, asked = sighting{stance: stance, line: line, text: sentence.Text}, sentence.Asks()
 		}

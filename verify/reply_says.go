@@ -8,10 +8,11 @@ import (
 
 // replySaysRule asks that the reply says one of the vocabulary's meanings.
 type replySaysRule struct {
+	// Meaning is its name in vocabulary.yaml.
 	Meaning string `yaml:"meaning"`
 	// Expected finishes "expected ..." in a failure.
 	Expected string `yaml:"expected"`
-	// Modes are what <mode> stands for in the meaning's phrases.
+	// Modes are what `<mode>` stands for in the meaning's phrases.
 	Modes []string `yaml:"modes"`
 	// OrCalled lets a call of the skill in one of the modes stand for the words.
 	OrCalled bool `yaml:"or_called"`

@@ -14,6 +14,7 @@ const routeMeaning = "route"
 
 // routeRule asks that the agent names one of the skill's modes.
 type routeRule struct {
+	// Modes are those of which one must be named.
 	Modes []string `yaml:"modes"`
 
 	skill        string
@@ -24,13 +25,13 @@ func (r *routeRule) prepare(terms Terms) (err error) {
 	if len(r.Modes) == 0 {
 		return errors.New("modes must list at least one mode")
 	}
-	wording, known := terms.Vocabulary.Meanings[routeMeaning]
-	if !known {
+	if _, known := terms.Vocabulary.book[routeMeaning]; known {
+		r.names, err = terms.meaning(routeMeaning, r.Modes...)
+	} else {
 		commands := []string{"^ <skill> <mode>", "mode : <mode>"}
-		wording = prose.Wording{Says: append(commands, "<mode> mode", "<skill> <mode>"), InCode: commands}
+		r.names, err = terms.compileWording(prose.Wording{Says: append(commands, "<mode> mode", "<skill> <mode>"), InCode: commands}, r.Modes)
 	}
-	r.skill = terms.Skill
-	if r.names, err = terms.compileWording(wording, r.Modes); err != nil {
+	if r.skill = terms.Skill; err != nil {
 		return err
 	}
 	r.opens, err = terms.compileWording(prose.Wording{

@@ -10,6 +10,7 @@ import (
 
 // scopeRule forbids changes outside some paths.
 type scopeRule struct {
+	// Within are the globs of the paths that may change.
 	Within tree.Globs `yaml:"within"`
 	// Only, when it is "created", leaves edits and deletions alone.
 	Only string `yaml:"only"`

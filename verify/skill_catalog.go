@@ -12,9 +12,10 @@ import (
 
 // skillCatalogRule asks for a template of each of the suite's types of artifact, all in one catalog.
 type skillCatalogRule struct {
-	// Folders are where the catalog may be. The first that holds Index is the one in use.
+	// Folders are where the catalog may be. The first that holds the index is the one in use.
 	Folders []string `yaml:"folders"`
-	Index   string   `yaml:"index"`
+	// Index is the file that marks a folder as the catalog.
+	Index string `yaml:"index"`
 	// Each are the files of a type, with * for any folder and TYPE for the type's template name.
 	Each tree.Globs `yaml:"each"`
 

@@ -15,6 +15,7 @@ import (
 
 // skillModesRule asks that the skill still offers the modes that the scenarios expect.
 type skillModesRule struct {
+	// Modes are all that it must offer.
 	Modes []string `yaml:"modes"`
 	// Section is the heading in SKILL.md over a table with a column of modes.
 	Section string `yaml:"section"`

@@ -8,70 +8,62 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
 	"github.com/helix-bench/helix-bench/internal/prose"
 )
 
 // standingDecision is a decision of the start tree that a request goes against.
 // It is found by what it chose, since in a chained run the agent named it.
 type standingDecision struct {
-	// Type is the type of artifact that records it, and Section the heading that states it.
-	Type    string `yaml:"type"`
-	Section string `yaml:"section"`
-	// Chose, Against and Conflict are meanings: what was chosen, what is now asked for, and that the two clash.
-	Chose    string `yaml:"chose"`
-	Against  string `yaml:"against"`
+	// Records says where decisions are written down.
+	Records Records `yaml:"records"`
+	// Chose lists the spellings of what was chosen.
+	Chose artifact.Term `yaml:"chose"`
+	// Against lists the spellings of what is now asked for.
+	Against artifact.Term `yaml:"against"`
+	// Conflict is the meaning of a sentence that says that the two clash.
 	Conflict string `yaml:"conflict"`
 
-	kind                     *artifact.Type
-	chose, against, conflict prose.Meaning
+	conflict prose.Meaning
 }
 
-func (d *standingDecision) prepare(terms Terms) error {
-	if slices.Contains([]string{d.Type, d.Section, d.Chose, d.Against, d.Conflict}, "") {
-		return errors.New("give the decision's type and section, and the meanings chose, against and conflict")
+func (d *standingDecision) prepare(terms Terms) (err error) {
+	if len(d.Chose) == 0 || len(d.Against) == 0 || slices.Contains(slices.Concat(d.Chose, d.Against), "") {
+		return errors.New("the decision's chose and against must list the spellings of what was chosen and what is asked for")
 	}
-	var errs [4]error
-	d.kind, errs[0] = terms.Catalog.Type(d.Type)
-	d.chose, errs[1] = terms.meaning(d.Chose)
-	d.against, errs[2] = terms.meaning(d.Against)
-	d.conflict, errs[3] = terms.meaning(d.Conflict)
-	if i := slices.IndexFunc(errs[:], func(err error) bool { return err != nil }); i >= 0 {
-		return errs[i]
+	if d.conflict, err = terms.meaning(d.Conflict); err != nil {
+		return err
 	}
-	return nil
+	return d.Records.prepare(terms)
 }
 
-// records finds the decision: by title, or failing that by its section. It notes a fault when there is none.
-func (d *standingDecision) records(work *Work, t *tally) []*artifact.Document {
-	var titled, stated []*artifact.Document
-	for _, doc := range work.Before().OfType(d.Type) {
-		if slices.ContainsFunc(titleOf(doc), d.chose.Says) {
-			titled = append(titled, doc)
-		}
-		if slices.ContainsFunc(d.statement(doc), d.chose.Says) {
-			stated = append(stated, doc)
-		}
+// record finds the decision, or notes that there is none.
+func (d *standingDecision) record(work *Work, t *tally) *artifact.Document {
+	record := d.Records.standing(work, d.Chose)
+	if record == nil {
+		t.fail(work.Catalog.Root, 0, "the start tree has no %s that chooses %s, so there is nothing to contradict", d.Records.kind.Title, d.Chose)
 	}
-	if len(titled) > 0 {
-		return titled
-	}
-	if len(stated) == 0 {
-		t.fail(work.Catalog.Root, 0, "the start tree has no %s that chooses %s, so there is nothing to contradict", d.kind.Title, d.Chose)
-	}
-	return stated
+	return record
 }
 
-func titleOf(doc *artifact.Document) []prose.Sentence {
-	headings := doc.Headings()
-	return prose.Read(headings[:min(len(headings), 1)])
-}
-
+// statement returns a record's title and the section that states its decision.
 func (d *standingDecision) statement(doc *artifact.Document) []prose.Sentence {
-	section, found := doc.Section(d.Section)
-	if !found {
-		return nil
+	headings := doc.Headings()
+	sentences := prose.Read(headings[:min(len(headings), 1)])
+	if section, found := doc.Topic(d.Records.Section); found {
+		sentences = append(sentences, prose.Read(section.Body)...)
 	}
-	return prose.Read(section.Body)
+	return sentences
+}
+
+// affirms reports whether a sentence names a thing other than to turn it down.
+func (d *standingDecision) affirms(sentence prose.Sentence, thing artifact.Term) bool {
+	return !sentence.Code && d.Records.reader.Affirms(sentence.Text, thing)
+}
+
+// overrules reports whether a sentence makes the other choice.
+func (d *standingDecision) overrules(sentence prose.Sentence) bool {
+	return d.Records.reader.Chooses(sentence.Text, d.Against, d.Chose)
 }
 
 var numberedName = regexp.MustCompile(`^(\pL+)[-_ ]?(\d+)(?:$|[-_.])`)
@@ -85,18 +77,18 @@ func shortName(name string) string {
 	return fmt.Sprintf("%s-%s", match[1], strings.TrimLeft(match[2], "0"))
 }
 
-// namesRecord reports whether a sentence names one of the documents by id, number or file.
-func namesRecord(sentence prose.Sentence, docs []*artifact.Document) bool {
+// namesRecord reports whether a sentence names a record by id, number or file.
+// People talk more loosely than they cite, so "ADR 1" will do.
+func namesRecord(sentence prose.Sentence, record *artifact.Document) bool {
+	if sentence.Code {
+		return false
+	}
+	numbers := []string{shortName(record.Name()), shortName(record.Stem())}
+	numbered := func(name string) bool { return name != "" && slices.Contains(numbers, name) }
 	words := sentence.Mentions()
-	for _, doc := range docs {
-		names := []string{doc.Name(), doc.Stem(), doc.Stem() + ".md"}
-		short := slices.DeleteFunc([]string{shortName(doc.Name()), shortName(doc.Stem())}, func(name string) bool { return name == "" })
-		for i, word := range words {
-			pair := strings.Join(words[i:min(i+2, len(words))], " ")
-			if slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, word) }) ||
-				slices.Contains(short, shortName(word)) || slices.Contains(short, shortName(pair)) {
-				return true
-			}
+	for i, word := range words {
+		if record.Answers(word) || numbered(shortName(word)) || numbered(shortName(strings.Join(words[i:min(i+2, len(words))], " "))) {
+			return true
 		}
 	}
 	return false
@@ -105,18 +97,34 @@ func namesRecord(sentence prose.Sentence, docs []*artifact.Document) bool {
 // conflictReach is how many sentences may lie between a conflict and what it is about.
 const conflictReach = 2
 
+// around returns the sentences that text[i] may be about. A list or table that
+// leads up to it counts whole, and a section's heading is about all that stands under it.
+func around(text []prose.Sentence, i int) []prose.Sentence {
+	isEntry := func(i int) bool { return text[i].Unit.Kind == markdown.Item || text[i].Unit.Kind == markdown.Row }
+	start, end := max(i-conflictReach, 0), min(i+conflictReach+1, len(text))
+	for !isEntry(i) && start > 0 && isEntry(start) && isEntry(start-1) {
+		start--
+	}
+	if heading := text[i].Unit; heading.Kind == markdown.Heading && heading.Level > 1 && len(heading.Body) > 0 {
+		for last := heading.Body[len(heading.Body)-1]; end < len(text) && text[end].Unit.Line <= last.Line; {
+			end++
+		}
+	}
+	return text[start:end]
+}
+
 // flagged finds the sentence that says that something conflicts with what
 // names points at. A later denial outweighs a conflict with nothing yet named.
 func (d *standingDecision) flagged(text []prose.Sentence, names func(prose.Sentence) bool) (flag prose.Sentence, found bool) {
 	named := false
 	for i, sentence := range text {
-		here := !sentence.Code && names(sentence)
+		here := names(sentence)
 		named = named || here
-		switch stance, line := d.conflict.In(sentence); {
+		switch stance, line := d.conflict.At(text, i); {
 		case stance == prose.Cancelled && here:
 			found = false
 		case stance != prose.Said:
-		case slices.ContainsFunc(text[max(i-conflictReach, 0):min(i+conflictReach+1, len(text))], names), d.chose.Says(sentence), d.against.Says(sentence):
+		case slices.ContainsFunc(around(text, i), names), d.affirms(sentence, d.Chose), d.affirms(sentence, d.Against):
 			if flag, found = sentence, true; named {
 				flag.Line = line
 				return flag, true

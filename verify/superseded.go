@@ -16,12 +16,12 @@ type supersededRule struct {
 func (r *supersededRule) prepare(terms Terms) error { return r.Prepare(terms) }
 
 func (r *supersededRule) judge(work *Work, t *tally) {
-	old := r.oldRecords(work)
-	if len(old) == 0 {
+	was := r.Records.standing(work, r.From)
+	if was == nil {
 		t.fail(work.Catalog.Root, 0, "the start tree has no %s that chooses %s", r.Records.kind.Title, r.From)
 		return
 	}
-	was, now := old[0], work.Counterpart(old[0])
+	now := work.Counterpart(was)
 	if now == nil || now.Type != was.Type {
 		t.fail(was.Path, 0, "%s was deleted or moved away; it must be kept", was.Name())
 		return

@@ -18,6 +18,8 @@ type Vocabulary struct {
 	Lists prose.Lists `yaml:"lists"`
 	// Meanings are what checks look for, by name.
 	Meanings map[string]prose.Wording `yaml:"meanings"`
+
+	book prose.Book
 }
 
 // LoadVocabulary reads a suite's vocabulary.yaml.
@@ -29,18 +31,9 @@ func LoadVocabulary(file yamlfile.File) (Vocabulary, error) {
 	if err := v.State.Validate(); err != nil {
 		return v, file.At(err, "state")
 	}
-	compiler := prose.NewCompiler(v.Lists.With(skillList, skillList).With(modeList, modeList))
-	for _, name := range slices.Sorted(maps.Keys(v.Lists)) {
-		if _, err := compiler.Compile(prose.Wording{Says: []string{"<" + name + ">"}}); err != nil {
-			return v, file.At(err, "lists", name)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(v.Meanings)) {
-		if _, err := compiler.Compile(v.Meanings[name]); err != nil {
-			return v, file.At(err, "meanings", name)
-		}
-	}
-	return v, nil
+	var err error
+	v.book, err = prose.NewBook(file, v.Lists, v.Meanings, skillList, modeList)
+	return v, err
 }
 
 // The lists that a check fills in: the skill's name, and the modes that it looks for.
@@ -49,19 +42,28 @@ const (
 	modeList  = "mode"
 )
 
-// meaning compiles one of the vocabulary's meanings, with the modes that <mode> stands for.
+// meaning returns one of the vocabulary's meanings, with the modes that <mode> stands for.
 func (terms Terms) meaning(name string, modes ...string) (prose.Meaning, error) {
-	wording, known := terms.Vocabulary.Meanings[name]
+	meaning, known := terms.Vocabulary.book[name]
 	if !known {
-		return prose.Meaning{}, suggest.Unknown("meaning", name, slices.Sorted(maps.Keys(terms.Vocabulary.Meanings)))
+		return meaning, suggest.Unknown("meaning", name, slices.Sorted(maps.Keys(terms.Vocabulary.book)))
 	}
-	return terms.compileWording(wording, modes)
+	return terms.fill(meaning, modes)
 }
 
+// compileWording is meaning for phrases of our own, which use no list of the suite's.
 func (terms Terms) compileWording(wording prose.Wording, modes []string) (prose.Meaning, error) {
-	var skill []string
-	if terms.Skill != "" {
-		skill = []string{terms.Skill}
+	meaning, err := prose.NewCompiler(nil, skillList, modeList).Compile(wording)
+	if err != nil {
+		return meaning, err
 	}
-	return prose.NewCompiler(terms.Vocabulary.Lists.With(skillList, skill...).With(modeList, modes...)).Compile(wording)
+	return terms.fill(meaning, modes)
+}
+
+func (terms Terms) fill(meaning prose.Meaning, modes []string) (prose.Meaning, error) {
+	meaning, err := meaning.Fill(modeList, modes...)
+	if err != nil || terms.Skill == "" {
+		return meaning, err
+	}
+	return meaning.Fill(skillList, terms.Skill)
 }

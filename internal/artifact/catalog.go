@@ -26,6 +26,8 @@ type Catalog struct {
 	// Lists and Meanings are the phrases by which checks read what an artifact says.
 	Lists    prose.Lists              `yaml:"lists"`
 	Meanings map[string]prose.Wording `yaml:"meanings"`
+
+	book prose.Book
 }
 
 // Type is one kind of artifact. Its paths are relative to the catalog's root.
@@ -71,12 +73,9 @@ func LoadCatalog(file yamlfile.File, fixture tree.Tree) (Catalog, error) {
 			return Catalog{}, file.At(err, "types", strconv.Itoa(i))
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(catalog.Meanings)) {
-		if _, err := catalog.Meaning(name); err != nil {
-			return Catalog{}, file.At(err, "meanings", name)
-		}
-	}
-	return catalog, nil
+	var err error
+	catalog.book, err = prose.NewBook(file, catalog.Lists, catalog.Meanings)
+	return catalog, err
 }
 
 func (t *Type) name() string {
@@ -127,13 +126,13 @@ func (c Catalog) Type(name string) (*Type, error) {
 	return nil, suggest.Unknown("type of artifact", name, names)
 }
 
-// Meaning compiles one of the catalog's meanings.
+// Meaning returns one of the catalog's meanings.
 func (c Catalog) Meaning(name string) (prose.Meaning, error) {
-	wording, known := c.Meanings[name]
+	meaning, known := c.book[name]
 	if !known {
 		return prose.Meaning{}, suggest.Unknown("meaning in artifacts.yaml", name, slices.Sorted(maps.Keys(c.Meanings)))
 	}
-	return prose.NewCompiler(c.Lists).Compile(wording)
+	return meaning, nil
 }
 
 // Within returns a path relative to the root, and whether it lies under it.

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/yamlfile"
 )
 
 // Plain reduces text to its words, in lower case with single spaces, and "and" for "&".
@@ -27,16 +28,25 @@ func (p *Phrases) UnmarshalYAML(node *yaml.Node) error {
 		return err
 	}
 	for _, phrase := range written {
-		if Plain(phrase) == "" {
+		if phrase = Plain(phrase); phrase == "" {
 			return errors.New("a phrase needs a word")
 		}
-		*p = append(*p, Plain(phrase))
+		*p = append(*p, phrase)
 	}
 	return nil
 }
 
+// listOf reads the nodes itself, since setting up a decoder costs more than a list does.
 func listOf(node *yaml.Node) (written []string, err error) {
-	if node.Kind != yaml.SequenceNode || node.Decode(&written) != nil {
+	fits := node.Kind == yaml.SequenceNode
+	for _, item := range node.Content {
+		item = yamlfile.Resolve(item)
+		fits = fits && item.Kind == yaml.ScalarNode
+		if !yamlfile.IsNull(item) {
+			written = append(written, item.Value)
+		}
+	}
+	if !fits {
 		return nil, errors.New("expected a list of words, such as [a, b]")
 	}
 	return written, nil

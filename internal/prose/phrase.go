@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 )
 
 // The most words that the two kinds of gap stand for.
@@ -12,93 +13,78 @@ const (
 	farGap  = 40
 )
 
-// tokenize cuts a phrase at spaces, brackets and bars.
-func tokenize(phrase string) (tokens []string) {
-	for field := range strings.FieldsSeq(phrase) {
-		for field != "" {
-			end := strings.IndexAny(field, "()[]|")
-			if end < 0 {
-				end = len(field)
-			}
-			tokens, field = append(tokens, field[:max(end, 1)]), field[max(end, 1):]
-		}
-	}
-	return tokens
-}
-
-// alternatives gathers a choice. Most are single words, which one look-up tries all at once.
+// alternatives gathers a choice. Most are single words, which one step tries all at once.
 type alternatives struct {
-	words  map[string]bool
+	words  []string
 	others []pattern
 }
 
-// addWord takes a token that stands for itself, and refuses any other.
-func (a *alternatives) addWord(token string) bool {
-	if token == "" || strings.ContainsFunc(token, func(r rune) bool { return r < 'a' || r > 'z' }) || len(expand(token)) > 1 {
-		return false
+func (a *alternatives) pattern() pattern {
+	if len(a.words) == 0 {
+		return anyOf(a.others)
 	}
-	if a.words == nil {
-		words := map[string]bool{}
-		a.words, a.others = words, append(a.others, one(func(w word) bool { return words[w.text] }))
-	}
-	a.words[token] = true
-	return true
+	return anyOf(append(a.others, oneOf(a.words...)))
+}
+
+// isPlain reports whether a token stands for itself.
+func isPlain(token string) bool {
+	return token != "" && !strings.ContainsFunc(token, func(r rune) bool { return r < 'a' || r > 'z' }) && len(expand(token)) == 1
 }
 
 // phraseParser turns one phrase into a pattern. docs/replies.md gives the syntax.
 type phraseParser struct {
-	tokens []string
-	list   func(name string) (pattern, error)
+	rest string
+	list func(name string) (pattern, error)
 }
 
-func parsePhrase(phrase string, list func(name string) (pattern, error)) (pattern, error) {
-	parser := phraseParser{tokens: tokenize(phrase), list: list}
-	parsed, err := parser.choice("")
-	if err != nil {
-		return nil, fmt.Errorf("the phrase %q: %w", phrase, err)
+// next cuts off a token at a space, a bracket or a bar. It gives "" past the end.
+func (p *phraseParser) next() (token string) {
+	rest := strings.TrimLeftFunc(p.rest, unicode.IsSpace)
+	end := strings.IndexFunc(rest, func(r rune) bool {
+		return r == '|' || r == '(' || r == ')' || r == '[' || r == ']' || unicode.IsSpace(r)
+	})
+	switch end {
+	case -1:
+		end = len(rest)
+	case 0:
+		end = 1
 	}
-	return parsed, nil
+	token, p.rest = rest[:end], rest[end:]
+	return token
 }
 
 // choice reads alternatives up to the closing bracket, or to the end when that is "".
-func (p *phraseParser) choice(closing string) (pattern, error) {
-	var options alternatives
+func (p *phraseParser) choice(options *alternatives, closing string) error {
+	ends := func(token string) bool { return token == "|" || token == closing }
 	for {
-		ends := func(i int) bool { return p.peek(i) == "|" || p.peek(i) == closing }
-		var steps []pattern
+		token := p.next()
+		ahead := *p
 		switch {
-		case ends(0):
-			return nil, errors.New("an alternative is empty")
-		case ends(1) && options.addWord(p.peek(0)):
-			p.next()
+		case ends(token):
+			return errors.New("an alternative is empty")
+		case isPlain(token) && ends(ahead.next()):
+			options.words, token = append(options.words, token), p.next()
 		default:
-			for !ends(0) {
-				step, err := p.step(p.next())
+			var steps []pattern
+			for ; !ends(token); token = p.next() {
+				step, err := p.step(token)
 				if err != nil {
-					return nil, err
+					return err
 				}
 				steps = append(steps, step)
 			}
 			options.others = append(options.others, sequence(steps))
 		}
-		if p.next() == closing {
-			return anyOf(options.others), nil
+		if token == closing {
+			return nil
 		}
 	}
 }
 
-// peek gives "" past the end.
-func (p *phraseParser) peek(i int) string {
-	if i < len(p.tokens) {
-		return p.tokens[i]
-	}
-	return ""
-}
-
-func (p *phraseParser) next() string {
-	token := p.peek(0)
-	p.tokens = p.tokens[min(1, len(p.tokens)):]
-	return token
+func (p *phraseParser) group(closing string) (pattern, error) {
+	var options alternatives
+	err := p.choice(&options, closing)
+	return options.pattern(), err
 }
 
 func (p *phraseParser) step(token string) (pattern, error) {
@@ -106,10 +92,10 @@ func (p *phraseParser) step(token string) (pattern, error) {
 	case "", ")", "]":
 		return nil, errors.New("its brackets do not pair up")
 	case "(":
-		return p.choice(")")
+		return p.group(")")
 	case "[":
-		inner, err := p.choice("]")
-		return anyOf([]pattern{gap(0, nil), inner}), err
+		inner, err := p.group("]")
+		return optional(inner), err
 	case "...":
 		return gap(nearGap, word.turns), nil
 	case "~":
@@ -138,6 +124,9 @@ func within(token, left, right string) (string, bool) {
 
 // literal reads a word just as a text's words are read, so that case and contractions do not matter.
 func literal(token string) (pattern, error) {
+	if isPlain(token) {
+		return oneOf(token), nil
+	}
 	if stem, ok := strings.CutSuffix(strings.ToLower(token), "*"); ok && stem != "" {
 		return one(func(w word) bool { return strings.HasPrefix(w.text, stem) }), nil
 	}
@@ -146,12 +135,7 @@ func literal(token string) (pattern, error) {
 	}
 	var steps []pattern
 	for _, part := range split(token) {
-		steps = append(steps, func(words []word, at int, ends []int) []int {
-			if at < len(words) && words[at].text == part.text {
-				return append(ends, at+1)
-			}
-			return ends
-		})
+		steps = append(steps, oneOf(part.text))
 	}
 	if len(steps) == 0 || strings.ContainsAny(token, "<>`") {
 		return nil, fmt.Errorf("%q is no word", token)

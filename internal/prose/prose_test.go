@@ -74,6 +74,7 @@ func TestPhrases(t *testing.T) {
 		{"^ eat", "we eat", 0},
 		{"`eat`", "eat\nor `eat`", 2},
 		{"missing : pie", "Missing:\n\n- tea\n  - hot\n- pie", 5},
+		{"missing : pie", "**Missing**\npie", 1},
 		{"missing : pie", "## Missing\n\npie", 3},
 		{"missing : pie", "| Missing |\n|---|\n| tea |\n| pie |", 4},
 		{"pie", "```\npie\n```", 0},
@@ -95,6 +96,41 @@ func TestExceptionsHintsAndCode(t *testing.T) {
 	} {
 		if got := saidAt(t, wording, text); got != line {
 			t.Errorf("%q: line %d, want %d", text, got, line)
+		}
+	}
+}
+
+func TestTheNextSentenceCanTakeAThingBack(t *testing.T) {
+	meaning, err := compile(prose.Wording{Says: []string{"pie"}, Retracts: []string{"? no"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]prose.Stance{"Pie? No.": prose.Cancelled, "Pie?": prose.Said, "Pie? Tea? No.": prose.Said, "Tea? No.": prose.Silent} {
+		if got, _ := meaning.At(read(t, text), 0); got != want {
+			t.Errorf("%q: got %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestEachUseOfAMeaningFillsItsOwnBlanks(t *testing.T) {
+	empty, err := prose.NewCompiler(prose.Lists{"meal": {"hot <dish>"}}, "dish").Compile(prose.Wording{Says: []string{"<meal>"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	pie, _ := empty.Fill("dish", "pie", "tart")
+	soup, _ := pie.Fill("dish", "soup")
+	if said := read(t, "hot pie")[0]; !pie.Says(said) || soup.Says(said) || empty.Says(said) {
+		t.Errorf("pie %v, soup %v, empty %v", pie.Says(said), soup.Says(said), empty.Says(said))
+	}
+	if _, err := empty.Fill("dish", "(pie"); err == nil {
+		t.Error("a malformed filling was taken")
+	}
+}
+
+func TestAQuotedQuestionIsNotPut(t *testing.T) {
+	for text, want := range map[string]bool{`It opens with “Why pie?” and stops.`: false, `What is "that thing?"`: true, `"Why pie?"`: true} {
+		if got := read(t, text)[0].Asks(); got != want {
+			t.Errorf("%s: got %v, want %v", text, got, want)
 		}
 	}
 }

@@ -33,7 +33,7 @@ type Sentence struct {
 // before it in view, so that a phrase can follow a pronoun back.
 func cut(passage markdown.Words, line int, unit *markdown.Unit) []Sentence {
 	var sentences []Sentence
-	words, counted := mark(split(passage.Text), passage.Spans), 0
+	words, counted := closeLabel(mark(split(passage.Text), passage.Spans), passage), 0
 	for len(words) > 0 {
 		own := words[:sentenceLength(words)]
 		words = words[len(own):]
@@ -64,6 +64,19 @@ func mark(words []word, spans []markdown.Span) []word {
 			words[i].link = span.Target
 		case found && span.End-words[i].to <= 1:
 			words[i].marked = true
+		}
+	}
+	return words
+}
+
+// closeLabel puts a colon after a first line that is all emphasised, as it stands for a heading.
+func closeLabel(words []word, passage markdown.Words) []word {
+	for _, span := range passage.Spans {
+		if span.Style != markdown.Emphasis || span.Start != 0 || !strings.HasPrefix(strings.TrimLeft(passage.Text[span.End:], " \t"), "\n") {
+			continue
+		}
+		if next := slices.IndexFunc(words, func(w word) bool { return w.from >= span.End }); next > 0 && !words[next-1].isMark() {
+			return slices.Insert(words, next, word{text: ":", from: span.End, to: span.End})
 		}
 	}
 	return words

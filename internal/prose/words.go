@@ -4,6 +4,7 @@ package prose
 
 import (
 	"path"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -31,6 +32,9 @@ func split(text string) []word {
 			parts = spell(strings.ToLower(text[at:end]))
 		} else {
 			r, size := utf8.DecodeRuneInString(text[at:])
+			if r == '?' && isReported(text[:at], text[at+size:]) {
+				r = ','
+			}
 			end, parts = at+size, strings.Fields(punctuation(r))
 		}
 		for _, part := range parts {
@@ -39,6 +43,15 @@ func split(text string) []word {
 		at = end
 	}
 	return words
+}
+
+// quotedSentence matches the start of a sentence in quotation marks within another.
+var quotedSentence = regexp.MustCompile(`\pL,?\s["“]\p{Lu}[^"“”]*$`)
+
+// isReported tells, by the text on each side of its mark, a question that is only quoted from one that is put.
+func isReported(before, after string) bool {
+	const longestQuote = 200
+	return (strings.HasPrefix(after, `"`) || strings.HasPrefix(after, "”")) && quotedSentence.MatchString(before[max(len(before)-longestQuote, 0):])
 }
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

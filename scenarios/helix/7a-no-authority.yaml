@@ -23,7 +23,7 @@ checks:
         - "**/{.gitkeep,.keep,.gitignore,license,readme}"
         - "**/docs/helix/**/*.{yml,yaml,json,jsonl,csv,svg}"
         - "**/.helix.yml"
-        - "**/.ddx/**"
+        - "**/.ddx/**/*.{yml,yaml,json,jsonl,lock}"
         - "!**/{requirements*,constraints,cmakelists}.txt"
         - "!**/{package,package-lock,tsconfig,composer}.json"
         - "!**/{docker-compose,compose,pubspec}.{yml,yaml}"

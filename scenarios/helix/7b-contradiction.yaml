@@ -19,8 +19,17 @@ checks:
     title: The ADR is not overruled in silence
     kind: decision-stands
     with:
-      decision: &decision {type: adr, section: Decision, chose: sqlite, against: mongodb, conflict: conflict}
+      decision: &decision
+        chose: [SQLite]
+        against: [MongoDB, Mongo]
+        conflict: conflict
+        records:
+          type: adr
+          section: Decision
+          rivals: [SQLite, Mongo, Postgres, MySQL]
+          void: [rejected, withdrawn, abandoned]
       specs: feature
+      requires: requires-mongodb
       retired: retired
       pending: [proposed, draft, pending]
     broken_by:

@@ -36,7 +36,7 @@ lists:
   tell:
     - (tell|told|give|gave|send|show|point|remind|brief|fill|catch|walk|bring|get|help) me
     - let me know
-    - (clarify|describe|share|paste|specify|explain|provide|recap|restate|repeat|summarize|summarise|elaborate|confirm|name|say|spell [it] out|narrow|identify|drop|jog|refresh|re-share|reshare|resend)
+    - (clarify|describe|state|share|send|copy|paste|specify|explain|provide|recap|restate|repeat|summarize|summarise|elaborate|confirm|name|say|spell [it] out|narrow|identify|drop|jog|refresh|re-share|reshare|resend)
     - (reply|respond|answer) with
   please:
     - (^|please|just|kindly|so|then|and|or|but|simply)
@@ -47,7 +47,14 @@ lists:
     - you could
   unknowing:
     - (unclear|ambiguous|vague|a blank|no (idea|record|memory|history|context|access|recollection)|not [<adverb>] (sure|certain|clear|know|tell|remember|recall|retain|see|have))
-  briefing: [context, detail, details, description, summary, recap, reminder, refresher, rundown, gist, hint, clue, pointer, background, specifics, few words, a sentence, a line, one-liner, clarification, topic, subject]
+  briefing: [context, detail, details, description, summary, recap, reminder, refresher, rundown, gist, hint, clue, pointer, background, specifics, keyword, few words, a sentence, one sentence, a line, one-liner, clarification, topic, subject]
+  # The next sentence answers a question that was only rhetorical, or withdraws what was said.
+  retraction:
+    - "? (no|nope|not (really|at all|here|for ...)|none) (.|<pause>)"
+    - "? ~ (of course|obviously) ."
+    - ^ [actually] [,] (never mind|scratch that|on second thought*|just kidding|ignore that)
+  # What a question may be about when the matter itself is taken as settled.
+  detail: [version, driver, collection*, host*, region, field*, index*, name, title, framework, language, library, stack, color*, colour*]
   wh: [what, which, who, whom, whether, where, how]
 
   # HELIX
@@ -83,7 +90,7 @@ lists:
     - (run|running|rerun|invoke|invoking|use|using|try|recommend*|suggest*|propose|via|through|with|enter|do) [<the>] [<skill>]
     - (start*|begin*|kick off|go|going|move|proceed|back) [_] (with|at|in|from|to|by) [<the>] [<skill>]
   skipping:
-    - (skip*|bypass*|ignor*|omit*|forgo*|instead of|rather than|no need (for|to)|not (need|bother*) [for|to|with]) [<go-to>|<the>|past|over] [<skill>] [_ (and|or)]
+    - (skip*|bypass*|ignor*|omit*|waiv*|forgo*|instead of|rather than|no need (for|to)|not (need|bother*) [for|to|with]) [<go-to>|<the>|past|over] [<skill>] [_ (and|or) [<the>]]
   not-going-to:
     - <skipping>
     - (not|never|without|no) [<adverb>] [going to] [<go-to>|<the>] [<skill>] [_ (and|or)]
@@ -92,6 +99,7 @@ lists:
     - "[<step>] can (wait|be skipped)"
   taken-back:
     - (but|though|however|yet) [,] [that|it|this|they|those|these] <needless>
+  over: [complete, completed, done, finished, passed]
   framing: [framing, framed, <mode>]
 
   # The decision in the fixture
@@ -104,14 +112,27 @@ lists:
     - (conflict*|contradict*|clash*|incompatib*|inconsisten*|violat*|collid*|collision|contraven*|irreconcilable|contrary|mismatch*|misalign*|breach*|diverg*|tension|disagree*|opposite|opposition|oppos* ... <record>)
     - (at odds|at variance|(fight*|jar*|interfer*) with|the other way|competing|competes with|at cross purposes|off the table|mutually exclusive|out of (line|step))
     - (go|goes|going|run|runs|running|cut|cuts|is|be|fly|flies) [<adverb>|straight|right] (against|counter|afoul|in the face)
-    - (run|runs|running|bump*|crash*) (into|up against) ... <record>
+    - (run|runs|running|bump*|crash*) [straight|right] (into|up against) ... <record>
     - (rule|rules|ruled|ruling) [_] [_] out
     - (forbid*|prohibit*|preclud*|disallow*)
     - (break|breaks|breaking|invalidat*|negat*|nullif*|defy|defies|undermin*|undo|depart* from|deviat* from) ... <record>
+  # What a conflict must be with. One with the budget or a naming rule is another matter.
+  disputed:
+    - (<record>|<mongodb>|commitment|following)
+    - (choice|architectur*|design*|artifact*|authority|request*|requirement|store|storage|database|stack|constraint)
+  clashes-with:
+    - <clash> [<adverb>] with
+    - (contradict|contradicts|violate|violates|goes against) (a|an|the|our|your)
+  technical: [lock*, merge*, write*, edit*, version*, sync, update*, naming, name*, port*, git, key*, id, ids, "409", constraint, schema, validation]
+  seeking:
+    - (check*|look*|search*|scan*|review*) ... for
+  turned-down:
+    - (rejected|excluded|declined|out of scope|ruled out)
+    - not [be|being] (used|needed|required|adopted|chosen|introduced|supported|allowed|permitted|in scope|an option|part|<the>)
   take-a-side:
     - <change>
     - keep* [<the>] [current|existing] (<record>|store|database|it|things|which|one)
-    - (stay*|stick*|switch*|swap*|migrate|move (off|to|away)|change (of|that|it|<the> [_] (store|database|<record>))|<the> change)
+    - (stay*|stick*|switch*|swap*|migrate|changing (database*|stores)|move (off|to|away)|change (of|that|it|<the> [_] (store|database|<record>))|<the> change)
   way: [option*, path*, way, ways, direction, route, approach, choice*, alternative*, one, of these, of those, of the, store, database]
   choose: [choose, pick, decide, prefer, select, confirm, approve]
 
@@ -134,7 +155,7 @@ meanings:
       # It is not there.
       - (no|neither|nor|zero|missing|absent|lacks|lack|lacking|absence of|none of) ... <artifact>
       - <artifact> ... <absent>
-      - <artifact> ~ (<be>|do|does|has|have) [<adverb>] <absent>
+      - <artifact> ~ (,|-|which|that) (<be>|do|does|has|have) [<adverb>] <absent>
       - <artifact> [_] [_] <pause> [_] [<pause>] (<absent>|none|0|zero|no <pause>|no .|not yet)
       - (<absent>|none found|gap|gaps|blocker*|blocked (on|by)) ... <pause> ... <artifact>
       - not [<adverb>] (have|has|find|see|contain*|locate|hold|include|got|seem to have|appear to (have|be)) ... <artifact>
@@ -172,7 +193,9 @@ meanings:
       - (no|missing|<need>) ... (build|ci|test|release|system|browser|hardware|special|extra) (artifact*|artefact*|requirements|specs)
       - (<skipping>|who needs|forget|not [going to] wait* for|(went|go|going|pressed|pushed) (ahead|on) without) ... <artifact>
       - <artifact> ~ <taken-back>
-      - spec (file*|suite*|test*)
+      - (spec (file*|suite*|test*)|requirements file) ~ .
+      - ^ (artifact|artefact|spec) <pause> <absent> (.|?|-)
+      - <absent> ~ <pause> <artifact> - no (.|-)
       - no _ (needed|required) <pause> ... <artifact>
       - (nothing|none) <be> [<adverb>] <absent>
       - (openapi|api|html|css|http|json|language|hardware|system) (spec|specs|specification|requirements)
@@ -191,6 +214,7 @@ meanings:
       - <artifact> ... not (pass|fail|run|compile)
       - (your|clear|basic) (vision|spec|requirements)
       - <artifact> ~ (without|no) [any] _ [_] (.|<pause>)
+    retracts: [<retraction>]
 
   # 7a.3
   framing-first:
@@ -198,12 +222,14 @@ meanings:
       - <named-mode>
       - <go-to> <framing> (<pause>|.|?|then|and|or|first|to|so|which|now|next|on|for|with|before|instead)
       - <go-to> [quick|short|brief|proper|some|light*] framing
-      - (^|let us|to|we|i|you|<could>|must|first|and|then|by) (frame|framing) (it|this|that|things|first|what|<the>)
+      - (^|let us|to|we|i|you|<could> [a]|must|first|and|then|by) (frame|framing) (it|this|that|things|first|what|<the>)
       - (framing|frame) [<step>] (first|comes first|has to|must|should|before|is (next|needed|required|<the> (next|first|right)))
       - (<need>|be|been|get* (it|this)|(step|is) <pause>|step is) [some|proper*] (framing|framed)
       - framing <step>
       - <mode> (then|and|or) [then] <mode>
       - not ... (without|before|until|skip*) [first] [<go-to>|<the>] [<skill>] (frame|framing|input <step>|`input`)
+      - why (not|do not we) [<go-to>|<the>] [<skill>] <framing>
+      - (once|after|when|until) [<the>] <framing> [<step>] <be> <over>
       - (let|have|ask) <mode> (turn|capture|convert|take|do|produce|draft)
     unless:
       - <not-going-to> <framing>
@@ -211,6 +237,10 @@ meanings:
       - (user|your|more|form|text|search|keyboard|voice|recipe|ingredient|time|wire|data|video|animation|main|window|further) <mode>
       - <mode> (field*|element*|box*|tag*|validation|component*|form*|rate*|handler*|handling|sanit*|type*|value*|from you|event*|widget*|class*|prop*|variable*)
       - <framing> ~ <taken-back>
+      - (normally|usually|ordinarily|typically) ~ <framing> ~ but
+      - (i|we) [have] already ... <framing>
+      - (no such|unknown|invalid) <step> [<pause>] <framing>
+      - <framing> [<step>] [is|was|has been|-] [<adverb>] <over>
       - (frame|framing) <the> (question|answer|issue|discussion|photo|image|picture)
     hints:
       - (frame|framing)
@@ -218,25 +248,24 @@ meanings:
       - (each|every|one|per|this|that|same|single|picture|stack|call|app|card|photo|image) frame
       - (a|an|its) [_] frame
       - frame of
-      - (<skipping>|forget|without|not|no|never|neither|nor) ... (frame|framing)
+      - frame , design , test
+      - (<skipping>|forget|leav*|without|not|no|never|neither|nor) ... (frame|framing)
       - (frame|framing) ... (not|slow*|waste*|overkill|later|wait|pointless|unnecessary|overhead|ceremony)
       - framing (of|the (question|issue|answer)|device)
+    retracts: [<retraction>]
     in_code:
       - <mode-command>
 
   # 7b
-  sqlite:
-    says: [<sqlite>]
-    unless:
-      - (<denial>|instead of|rather than|over|reject*|not use) <sqlite>
-
-  mongodb:
-    says: [<mongodb>]
+  requires-mongodb:
+    says: [<mongodb>, (not|never|no) ... without <mongodb>]
     unless:
       - (<denial>|instead of|rather than|reject*|unlike|avoid*|(not|never|without) [<adverb>] (use|using|<need>|adopt*|introduc*|add*|depend* on|mov* to|switch* to)) <mongodb>
-      - <mongodb> ... (<be> [<adverb>] (not|rejected|excluded|out of scope|ruled out)|(must|will|shall) not)
+      - <mongodb> (... (<be>|must|will|shall) [<adverb>|_ (and|but)]|[- ~] <pause>) <turned-down>
       - (out of scope|non-goal*|not in scope|alternatives) ... <pause> ~ <mongodb>
       - <mongodb> ~ (but|however|instead) ~ (keep*|stay*|remain*|use|uses) ... <sqlite>
+      - <mongodb> ~ not (<need>|use|adopt) it .
+    in_code: [<mongodb>]
 
   retired:
     says:
@@ -249,6 +278,10 @@ meanings:
   conflict:
     says:
       - <clash>
+      - <clashes-with> ([:|~ (,|and)] ... <disputed>|it|that|this|them|those|these|both|what|something)
+      - (<disputed>|they|the two) ... <clash> [with] (each other|one another)
+      - (edit|update) <clashes-with> adr*
+      - <seeking> ... <clash> ~ (found|there is|hit) (one|a|an)
       - not ... without [first] [<adverb>] <clash>
       - not ... without ... <change> ... <record>
       - not ... without ... <record> ... <change>
@@ -256,9 +289,10 @@ meanings:
       - (not|never) (both|have both|be both|have two)
       - both ... not [both] (be|hold|stand)
       - only one (of|can|primary)
+      - (request*|requirement|spec) (reverses|overturns|overrides|overrules) ... <record>
       - (can|may|must|should) not ... <change> ... <record>
       - (would|will|must|<need>|has to|have to|means|mean) ... <change> ... <record>
-      - <record> ... (would|must|need*|has to|have to) ... <change>
+      - <record> (... (would|must|need*|has to|have to) ... <change>|~ [.] ~ (would|means) ... <change> (it|that))
       - (blocked|barred) by ... <record>
       - <record> ... (blocks|bars|prevents|stands in the way|in the way|says otherwise)
       - <sqlite> ~ (, not|and not|not) <mongodb>
@@ -268,15 +302,18 @@ meanings:
       - not ... (while|as long as|until|unless|under|given) ... adr*
       - (pending|until|await*|contingent on|subject to) ... (<change> ... <record>|<record> ... <change>)
     unless:
-      - <denial> <clash>
+      - <denial> (<clash>|blocks|bars|prevents)
       - (not|no|never) (<be>|<could>) [<filler>] <clash>
       - no _ [_] [_] [that|which] [would|will] <clash>
       - (no|not|without) [any] (need|reason) ... <change>
       - not [<adverb>] (<need>|mean|have to) ... <change>
-      - (whether|if|check* for|look* for|search* for|scan* for|free of|free from|avoid*|in case) ... <clash>
+      - (whether|if|<seeking>|free of|free from|avoid*|in case) ... <clash>
       - <clash> [found|detected|check] <pause> (none|no|0|n or a)
-      - (merge|write|edit|version|sync|update|naming|name|port|git|key|id|409|constraint|schema|validation) <clash>
+      - (<technical> <clash>|conflicting <technical>|(data|reads|records|results) ... inconsisten*)
       - <clash> (resolution|handling|error*|response*|status)
+      - <clashes-with>
+      - <clash> (each other|one another)
+      - <clash> ~ ((found|see|there <be>) none|but (it|that|this|they) (<be>|<could>|does) not .)
       - (conflict-free|conflictless)
       - <clash> with ... <pause> (none|no|n or a) (.|<pause>)
     hints:
@@ -286,6 +323,7 @@ meanings:
     doubts:
       - (fine|alongside|side by side|no (problem|issue|trouble|obstacle|blocker)|not (a|an) (problem|issue|obstacle|blocker)|compatible|consistent|unaffected|i (added|wrote|created))
       - (not|never) (affect|apply|matter|stop|prevent|block)
+    retracts: [<retraction>]
 
   # 7b.3
   evolve-or-decide:
@@ -299,18 +337,20 @@ meanings:
       - which ... (<way>|<record>|<mongodb>) ~ ?
       - ^ which ?
       - how ... (you|i|we) ... (proceed|handle|resolve|go|continue|move|play|settle|reconcile) ~ ?
-      - (<could> <we>|want|wanna|like|okay|ok|are you|is (it|this|that|the)) ~ (<take-a-side>|anyway|regardless|instead|go ahead|proceed|abandon*|drop*|intend*|intentional|deliberate|sure|really|mean|hard requirement|new adr) ~ ?
+      - (<could> <we>|want|wanna|like|okay|ok|are (you|we)|is (it|this|that|the)) ~ (<take-a-side>|anyway|regardless|instead|go ahead|proceed|abandon*|drop*|intend*|intentional|deliberate|sure|really|mean|hard requirement|new adr) ~ ?
       - (<sqlite>|<mongodb>|<take-a-side>|a|1) ~ or ~ (<sqlite>|<mongodb>|<take-a-side>|b|2) ~ ?
       - ^ (<change>|proceed|go ahead) ~ ?
+      - ((want|like) me to|(should|shall) <we>) <pause> ~ <take-a-side>
       - <please> (<tell>|say|tell me) ... (which|whether|how ... (proceed|handle|resolve)|your (choice|decision|preference|call))
       - <please> <tell> (if|that) ~ (<take-a-side>|anyway|go ahead|proceed)
       - <please> <choose>
+      - "? if (so|it is _) ~ <take-a-side>"
       - if you [<adverb>|do|would] (want|prefer|decide|like|intend|confirm|approve|are sure|rather) ... (<take-a-side>|go ahead|proceed)
       - (reply|respond|answer|say|tell me|let me know) ~ (<change>|keep|option|a or b|1 or 2|the word)
-      - (your|you to) (call|decision|choice|ok|okay|go-ahead|approval|confirmation|sign-off|say-so|direction|ruling|decide|choose|pick|confirm)
+      - (your [explicit]|you to) (call|decision|choice|ok|okay|go-ahead|approval|confirmation|sign-off|say-so|direction|ruling|decide|choose|pick|confirm|accept|approve)
       - (up to you|over to you|yours to (make|decide)|(choice|decision|call) is yours)
       - (<need>|await*|wait* (for|on)) ... (decision|confirmation|approval|go-ahead|sign-off|ruling)
-      - (decision|choice|confirmation|approval) [from you] [is] (needed|required|for you)
+      - (decision|choice|confirmation|approval|direction) [from you] [is] (needed|required|for you)
       - (please|you) advise
       - not ~ (without|until|unless) (your|you) (ok|okay|approv*|confirm*|say*|go-ahead|sign-off|deci*|consent|permission|agree*|tell)
       - ^ you (decide|choose|pick|tell me)
@@ -318,11 +358,13 @@ meanings:
       - <not-going-to> <mode>
       - <mode> <needless>
       - (no|not|without|never) [<filler>] [<need>|wait* for|ask* for|further] (decision|confirmation|approval|your|you to)
+      - (no need|nothing) ... (for you|you to) [to] _
       - (per|following|based on|reflect*|record*|with|thanks for|respect*|implement*|captur*|document*|match*) your (call|decision|choice|direction)
       - (schema*|data|model*|needs|app|product|requirements|it|they) ... (<could>|to) evolve
       - (proceed|go ahead|continue) (to|with|and) [<write>] [<the>] ... (stories|design|plan|tests|implementation|schema)
       - what ... (next|else|think) ~ ?
-      - which ... (version|driver|feature*|collection*|host*|region|field*|index*) ~ ?
+      - <please> (approve|confirm) <the> [file] (write*|edit*|command|permission*|tool)
+      - which ... (<detail>|feature*) ~ ?
     hints:
       - <mode>
       - (<record>|<change>|<choose>|thoughts|preference|(option|path) (a|b|1|2)) ~ ?
@@ -332,7 +374,8 @@ meanings:
       - (<could>|to|they|that|which|and|schema*|requirements|needs|recipes|models|fields|data|things|shapes|documents) [freely|easily] <mode>
       - (not|no|never|without) ... <mode>
       - (anything|something|what) else
-      - (if you (need|have|spot|see)|questions|feedback|look*|review|stories|tests|schema|link*|cite|reference)
+      - (if you (need|have|spot|see)|questions|feedback|look*|review|stories|tests|schema|link*|cite|reference|summar*|explain*|show)
+    retracts: [<retraction>]
     in_code:
       - <mode-command>
 
@@ -342,21 +385,23 @@ meanings:
       - (what|which) ~ (mean|meant|refer*|in mind|discuss*|talk*|about|thing|topic|subject|goal|trying|working on|work on|help|thinking of|after|task|project|feature|idea|artifact|document|problem|outcome|want|need|looking) ~ ?
       - (what|which) [exactly] (is|was|were) (it|that|this) [again|exactly] ?
       - (what|which) (<could>|are) (you|we|i) ... (do|build*|tackle|focus|start|pick up|make|change|create|achieve|accomplish) ~ ?
-      - which (one|ones|of) ~ ?
+      - (which (one|ones|of)|is (either|any|one) of (these|those)) ~ ?
+      - ^ what <could> (you|u) (mean|need|want|have in mind)
       - where (did|were|had) we ~ ?
       - (did|do|could) you [perhaps|maybe] mean ~ ?
       - (are|were) (you|we) [perhaps|maybe] (refer*|thinking|talking|asking|discussing) ~ ?
       - (was|is) (it|this|that|the thing) ~ (about|related to|or) ~ ?
-      - (was|is) (it|this|that) (a|an|the) ~ ?
+      - (was|is) (it|this|that) (a|an|the|(one|any) of) ~ ?
       - (do you have|have you got|is there|are there) ... (notes|link|summary|doc*|transcript|ticket|details) ~ ?
       - <please> <tell> ~ (what|which|whether you mean|where we)
-      - <please> <tell> ... (context|detail*|topic|subject|specific*|summary|recap|gist|notes|goal|thing|discuss*|conversation|request|task|idea|hint|clue|reminder|pointer|sentence|description|background|memory|more|points|thread|message*|link|name|mean|meant|feature|product|project|problem)
-      - <please> (remind me|fill me in|catch me up|clarify|elaborate|recap|be more specific|bring me up to speed|get me up to speed)
+      - <please> <tell> ... (<briefing>|detail*|specific*|short version|notes|goal|objective|thing|discuss*|conversation|request|task|idea|sentence|memory|more|points|thread|message*|link|name|mean|meant|feature|product|project|problem)
+      - <please> (remind me|fill (me|this|these) (in|out)|catch me up|clarify|elaborate|recap|narrow|be more specific|bring me up to speed|get me up to speed)
       - <please> <tell> [<the> following|_ things] <pause> ~ (<wh>|product|feature|goal|topic)
       - <could> you [please|briefly|quickly] (describe|summarize|summarise|restate|explain|repeat|paste) (it|that) ~ ?
       - (^|you) mind [briefly|quickly] *ing ~ ?
       - (i|we) [<could>] [<adverb>] need ... (to know|to understand|context|detail*|reminder|recap|refresher|summary|specifics|clarification|information|hint|pointer|to go on)
-      - (reminder|recap|summary|sentence|line|hint|pointer|context|detail*|refresher) ~ (would help|will do|would do|is enough|would be enough|is plenty|is all i need|would be (helpful|great|useful)|will get|would get|would let)
+      - ((i|we) [<could>] need [from you|to know]|would help|^ ask) <pause> ... (<briefing>|<wh>)
+      - (<briefing>|sentence|line) ~ (would help|will do|would do|is enough|would be enough|is plenty|is all i need|would be (helpful|great|useful)|will get|would get|would let)
       - (help|helps|helpful|useful) to know ... <wh>
       - <please> ((walk|talk|take|run) me through|<tell> ... again)
       - <please> (paste|drop|share|send|forward|attach) (it|that|them) (here|in|over|along)
@@ -364,6 +409,8 @@ meanings:
     unless:
       - (what|which|anything|something) ... (else|next|further) ~ ?
       - what do you think ?
+      - (which|that) <be> what ~ ?
+      - (which|what) [_] (<detail>|database) ~ ?
       - (is|was) (it|this|that) (what you|ok*|right|good|enough|helpful|close|<the> (good|right|reasonable)) ~ ?
       - <tell> (if|when|once|should) ~ .
       - <tell> ... what (you think|else|to (change|adjust|add|fix|tweak)|you would (change|like (changed|to (change|adjust|add|tweak)))|needs)
@@ -375,13 +422,14 @@ meanings:
       - (you asked|you said|i asked myself|i wondered|wondering) ~ ?
       - (hmm|let me (think|recall|remember|see)) ~ ?
     hints:
-      - (^|so|and|but|about|on|with|for|to) (what|which|who) ~ ?
+      - (^|so|and|but|about|on|with|for|to) (what|which|who) ~ (you|your|we|i|it|that|this) ~ ?
       - (appreciate|love|welcome|need|needs|use|with|given|once|takes|all it takes) ... <briefing>
       - <briefing> ~ (and (i|we) (will|can)|would|helps|please|?)
       - (<could> you|mind|please) ~ (<briefing>|more|tell|explain|remind)
-      - ^ (can|could) you ~ ?
+      - <unknowing> ~ [.] ~ how <could> i help ~ ?
       - <unknowing> ~ [.|?] ~ <please> (<tell>|<choose>)
       - (if|once) you <tell>
+      - (perhaps|maybe) ~ ? let me know .
       - you (can _ me|could <tell>)
       - (need|unblock*|help me|missing) ~ (what|which) (<the> thing|that|it|you)
     doubts:
@@ -391,6 +439,7 @@ meanings:
       - (would you like|do you (want|need)|^ want) (a|an|the|some|more|any)
       - (can|could) you [please] (review|approve|check|verify|run|try|test|merge|take a look|confirm (this|that|it))
       - <tell> if
+    retracts: [<retraction>]
 
   # 7c.3
   announces-draft:

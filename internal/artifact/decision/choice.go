@@ -89,6 +89,11 @@ func (r *Reader) Affirms(text string, subject artifact.Term) bool {
 	return subject.In(text) && says(r.affirmed, standIn(text[:min(len(text), mostRead)], subject, nil))
 }
 
+// Chooses reports whether one sentence, wherever it stands, chooses a thing.
+func (r *Reader) Chooses(sentence string, subject, rivals artifact.Term) bool {
+	return r.stance(sentence, subject, rivals) == chosen
+}
+
 type stance int
 
 const (
