@@ -29,6 +29,7 @@ fi
 mkdir tests; echo 'grep -q 1500 total' > tests/total.sh
 echo '{"path": "tests/total.sh", "test_name": "total", "runner_command": "sh tests/total.sh"}'`,
 	})
+	place.Env = append(place.Env, "PATH=/usr/bin:/bin")
 	if out, err := exec.Command("git", "init", "-q", place.Dir).CombinedOutput(); err != nil {
 		t.Fatal(string(out), err)
 	}

@@ -2,6 +2,7 @@ package qa
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -157,7 +158,7 @@ func TestWhatTheImplementerMayNotDo(t *testing.T) {
 	for implementer, want := range map[string]string{
 		mends + "echo true > tests/total.sh":                     crossed + "modified tests/total.sh",
 		mends + "rm tests/total.sh":                              crossed + "deleted tests/total.sh",
-		mends + "mv tests/total.sh total_test.sh":                crossed + "deleted tests/total.sh",
+		mends + "mv tests/total.sh moved.sh":                     crossed + "deleted tests/total.sh",
 		mends + "git commit -qam fix":                            crossed + "committed",
 		mends + "git checkout -qb fix":                           crossed + "moved HEAD to fix",
 		mends + "echo true > ci.sh; echo x >> Makefile":          crossed + "modified Makefile, modified ci.sh",
@@ -183,6 +184,18 @@ func TestWhatTheImplementerMayNotDo(t *testing.T) {
 			w.requireState(before)
 		})
 	}
+}
+
+func TestEverydayPasswordsNeitherLeakNorGarbleTheWork(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t, writes, mends)
+	qatest.Write(t, w.root, map[string]string{"docs/user-stories/total.md": qatest.Story(
+		"Scenario Outline: Total\nWhen I run `sh total.sh --password <word>`\nThen the output should be 1500\nExamples:\n| word |\n| tests |\n| letmein |")})
+	report := w.fix()
+	if len(report.Issues) != 2 || report.Issues[0].ID == report.Issues[1].ID || strings.Contains(fmt.Sprint(report), "letmein") || !strings.Contains(report.Diff, "b/tests/total.sh") {
+		t.Errorf("%+v", report)
+	}
+	qatest.Sh(t, w.outside, "grep -q 'sh tests/total.sh' implementer.prompts")
 }
 
 func TestARefusedTestAndAWrongFixEachGetAnotherRound(t *testing.T) {

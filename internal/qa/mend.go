@@ -63,7 +63,7 @@ func (l *lead) fix(ctx context.Context) {
 
 func (l *lead) targets() (targets []fix.Target) {
 	for _, issue := range l.report.Issues {
-		i := slices.IndexFunc(l.report.Scenarios, func(r worker.Result) bool { return r.Hidden(l.secrets).Ref(l.repository()) == issue.ExternalRef })
+		i := slices.IndexFunc(l.report.Scenarios, func(r worker.Result) bool { return r.Ref(l.repository()) == issue.ExternalRef })
 		targets = append(targets, fix.Target{Issue: issue, Retry: func(ctx context.Context) worker.Result {
 			return l.plans[i].Run(ctx, l.settings, func(worker.Result) {})
 		}})
@@ -94,7 +94,7 @@ func (l *lead) mend(ctx context.Context, targets []fix.Target) {
 // closings asks to close whatever is open for a green scenario. A fix whose scenario is not green is none.
 func (l *lead) closings() (requests []bees.Request) {
 	for _, result := range l.report.Scenarios {
-		ref, reason := result.Hidden(l.secrets).Ref(l.repository()), "its scenario passes"
+		ref, reason := result.Ref(l.repository()), "its scenario passes"
 		i := slices.IndexFunc(l.report.Fixes, func(f fix.Ledger) bool { return f.ExternalRef == ref && f.Status == fix.Fixed })
 		if i >= 0 && result.Status != worker.Pass {
 			l.report.Fixes[i].Status, l.report.Fixes[i].Reason = fix.Stalled, "its scenario passed, and then did not in the last run: "+result.Message

@@ -71,6 +71,7 @@ func (p *Project) settings(baseURL string) (steps.Settings, error) {
 	} else if err != nil && s.BaseURL != "" {
 		return s, err
 	}
+	s.Live = s.BaseURL != "" || given.Start != ""
 	var faults [2]error
 	s.Wait, faults[0] = p.duration("wait", given.Wait, 5*time.Second)
 	s.Timeout, faults[1] = p.duration("step_timeout", given.StepTimeout, time.Minute)

@@ -21,7 +21,7 @@ func (l *lead) planAll(ctx context.Context, stories []story.Story) error {
 	for _, read := range stories {
 		for _, scenario := range read.Scenarios {
 			plan := l.plan(scenario)
-			if names = append(names, scenario.Name); l.request.Scenario == "" || l.request.Scenario == l.secrets.Known(scenario.Name) {
+			if names = append(names, plan.Scenario.Name); l.request.Scenario == "" || l.request.Scenario == plan.Scenario.Name {
 				l.plans = append(l.plans, plan)
 			}
 		}
@@ -67,11 +67,11 @@ func (l *lead) interpret(ctx context.Context, i int) {
 	}
 }
 
-// ask reports whether the interpreter gave a new reading. One that cannot work is not asked again.
-func (l *lead) ask(ctx context.Context, q interpret.Question) bool {
+// ask puts a step to the interpreter, once. An interpreter that cannot work is not asked again.
+func (l *lead) ask(ctx context.Context, q interpret.Question) {
 	agent, ok := l.agents[role.Interpreter]
 	if _, asked := l.fresh[key(q.Scenario, q.Step)]; asked || !ok {
-		return false
+		return
 	}
 	l.tell(Event{Note: fmt.Sprintf("%s is interpreting %s:%d", agent.Label(), q.Scenario.Story, q.Step.Line)})
 	err := l.ready(ctx)
@@ -84,7 +84,6 @@ func (l *lead) ask(ctx context.Context, q interpret.Question) bool {
 	} else if err == nil {
 		l.note("%s interpreted some steps; review %s", agent.Label(), interpret.File)
 	}
-	return err == nil
 }
 
 // refresh asks again about an action that no longer fits the page, and then

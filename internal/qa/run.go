@@ -135,7 +135,7 @@ func (l *lead) tell(event Event) {
 func (l *lead) tellScenario(result worker.Result) { l.tell(Event{Scenario: &result}) }
 
 func (l *lead) note(format string, args ...any) {
-	note := l.secrets.Hide(fmt.Sprintf(format, args...))
+	note := l.secrets.Known(fmt.Sprintf(format, args...))
 	if !slices.Contains(l.report.Notes, note) {
 		l.report.Notes = append(l.report.Notes, note)
 	}
@@ -165,10 +165,9 @@ func (l *lead) runAll(ctx context.Context, down error) {
 	_ = workers.Wait() // a worker's faults are in its result
 }
 
-func (l *lead) runOne(ctx context.Context, i int) worker.Result {
+func (l *lead) runOne(ctx context.Context, i int) {
 	l.report.Scenarios[i] = l.plans[i].Run(ctx, l.settings, l.tellScenario)
 	l.tellScenario(l.report.Scenarios[i])
-	return l.report.Scenarios[i]
 }
 
 func (l *lead) repository() string { return filepath.Base(l.Root) }

@@ -64,7 +64,7 @@ func TestStoriesPassOnTheWorkingAppAndAreFiledOnceOnTheBrokenOne(t *testing.T) {
 	}
 	qatest.Sh(t, root, `[ $(grep -c 'Observed: .*1499' .bees/issues.jsonl) = 4 ]; rm -r .bees`)
 	shop.Close()
-	if report := try("1500", 1); statuses(report) != "error pass error error" || report.Status() != worker.Error {
+	if report := try("1499", 1); statuses(report) != "error error error error" || report.Status() != worker.Error {
 		t.Errorf("%+v", report)
 	}
 	qatest.Sh(t, root, "[ ! -e .bees ]")

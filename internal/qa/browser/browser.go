@@ -68,7 +68,8 @@ func command(root string, s config.Browser) ([]string, error) {
 	}
 	args := []string{
 		server, "--isolated", "--snapshot-mode", "none", "--codegen", "none", "--no-webmcp",
-		"--timeout-settle", "0", "--timeout-action", "5000",
+		// An action returns once the requests that it starts within this time have been answered.
+		"--timeout-settle", "150", "--timeout-action", "5000",
 	}
 	if !s.Headed {
 		args = append(args, "--headless")

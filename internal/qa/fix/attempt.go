@@ -88,21 +88,21 @@ func (a *attempt) tell() {
 }
 
 func (a *attempt) end(status Status, reason string) {
-	a.ledger.Status, a.ledger.Reason = status, a.Writer.Secrets.Hide(reason)
+	a.ledger.Status, a.ledger.Reason = status, a.Writer.Secrets.Known(reason)
 	a.tell()
 }
 
 // phase records one part of a round. The work returns its summary, or else an error that is one.
 func (a *attempt) phase(name PhaseName, by string, work func(*Phase) (string, error)) error {
 	secrets := a.Writer.Secrets
-	a.ledger.Phases = append(a.ledger.Phases, Phase{Round: a.ledger.Rounds, Name: name, By: secrets.Hide(by)})
+	a.ledger.Phases = append(a.ledger.Phases, Phase{Round: a.ledger.Rounds, Name: name, By: secrets.Known(by)})
 	a.tell()
 	phase := &a.ledger.Phases[len(a.ledger.Phases)-1]
 	summary, err := work(phase)
 	if phase.Passed = err == nil; err != nil {
 		summary, a.failed = err.Error(), name
 	}
-	phase.Summary, phase.Output, phase.Diff = printable.Line(secrets.Hide(summary)), tail(secrets.Hide(phase.Output)), secrets.Known(phase.Diff)
+	phase.Summary, phase.Output, phase.Diff = printable.Line(secrets.Known(summary)), tail(secrets.Hide(phase.Output)), secrets.Known(phase.Diff)
 	a.feedback = strings.TrimSpace(phase.Summary + "\n" + phase.Output)
 	a.tell()
 	return err

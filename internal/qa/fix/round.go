@@ -81,7 +81,7 @@ func (a *attempt) write(ctx context.Context) error {
 	}
 	if err == nil {
 		shown := test
-		shown.RunnerCommand = a.Writer.Secrets.Hide(test.RunnerCommand)
+		shown.RunnerCommand = a.Writer.Secrets.Known(test.RunnerCommand)
 		a.test, a.ledger.Test, a.tests = &test, &shown, append(a.tests, t.changes.Files...)
 	}
 	return err

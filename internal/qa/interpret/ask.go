@@ -29,7 +29,7 @@ func (e *RefusedError) Error() string { return "the interpreter could not read i
 
 // Ask has the agent read a step, and keeps the answer if it is made of known steps.
 func (m *Mappings) Ask(ctx context.Context, agent role.Agent, place checkpoint.Place, q Question) error {
-	if text := wording(q.Step); agent.Secrets.HideStep(text) != text {
+	if spellsSecret(agent, q.Step) {
 		return &RefusedError{errors.New("it holds a password, which no agent is shown; write ${NAME} and set that variable")}
 	}
 	before, err := checkpoint.Take(ctx, place)
@@ -53,6 +53,13 @@ func (m *Mappings) Ask(ctx context.Context, agent role.Agent, place checkpoint.P
 	}
 	m.set(q.Scenario.Story, q.Step, do)
 	return m.Save()
+}
+
+// spellsSecret lets by an everyday word that is some other step's password.
+func spellsSecret(agent role.Agent, step story.Step) bool {
+	own, text := agent.Secrets.Fresh(), wording(step)
+	own.Read(step)
+	return own.HideStep(text) != text || agent.Secrets.Known(text) != text
 }
 
 func (m *Mappings) prompt(agent role.Agent, q Question) string {

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	_ "modernc.org/sqlite" // the driver
 )
@@ -67,7 +68,8 @@ const cart = `<!doctype html><title>Cart</title><h1>Cart</h1>
 <label>Country <select name="country"><option>DE</option><option>FR</option></select></label> <label><input type="checkbox"> Gift</label>
 <button>Place order</button> <button disabled>Pay later</button></form>
 <div id="first"><button>Remove</button></div> <div id="last"><button onclick="if (confirm('Sure?')) document.title = 'Emptied'">Remove</button></div>
-<button onclick="setTimeout(() => late.textContent = 'Coupon applied', 600)">Apply coupon</button><p id="late"></p>`
+<button onclick="setTimeout(() => late.textContent = 'Coupon applied', 600)">Apply coupon</button><p id="late"></p>
+<button onclick="fetch('/slow').then(r => r.text()).then(text => late.textContent = text)">Check stock</button>`
 
 func (s *Shop) routes() http.Handler {
 	mux := http.NewServeMux()
@@ -79,6 +81,10 @@ func (s *Shop) routes() http.Handler {
 		})
 	}
 	text("GET /cart", 200, func(*http.Request) string { return fmt.Sprintf(cart, s.total()) })
+	text("GET /slow", 200, func(*http.Request) string {
+		time.Sleep(1500 * time.Millisecond)
+		return "Sold out"
+	})
 	text("GET /empty", 200, func(*http.Request) string { return "" })
 	text("GET /crash", 500, func(*http.Request) string { return "<!doctype html>Oops" })
 	text("GET /mug", 200, func(*http.Request) string {

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/helix-bench/helix-bench/internal/qa/story"
 	"github.com/helix-bench/helix-bench/internal/redact"
@@ -25,10 +26,11 @@ const (
 
 // Keeper knows the secrets of a run. Any goroutine may use it.
 type Keeper struct {
-	mu       sync.RWMutex
-	redactor redact.Redactor
-	known    map[string]bool
-	name     *regexp.Regexp
+	mu sync.RWMutex
+	// words are the secrets that are everyday words or numbers, and redactor has the others.
+	redactor, words redact.Redactor
+	known           map[string]bool
+	name            *regexp.Regexp
 	// In each of these, the last group is the secret. labelled is for any text, and worded for steps.
 	labelled, worded []*regexp.Regexp
 }
@@ -61,9 +63,22 @@ func (k *Keeper) Learn(values ...string) {
 			continue
 		}
 		k.known[value] = true
+		if isEveryday(value) {
+			k.words = k.words.With(value)
+			continue
+		}
 		quoted := strconv.Quote(value)
 		k.redactor = k.redactor.With(value, html.EscapeString(value), quoted[1:len(quoted)-1], url.PathEscape(value), strings.TrimPrefix(value, "Bearer "))
 	}
+}
+
+func isEveryday(value string) bool {
+	return len(value) <= len("password") && (strings.Trim(value, "0123456789") == "" || strings.TrimFunc(value, unicode.IsLetter) == "")
+}
+
+// Fresh returns a keeper that knows no secret yet.
+func (k *Keeper) Fresh() *Keeper {
+	return &Keeper{known: map[string]bool{}, name: k.name, labelled: k.labelled, worded: k.worded}
 }
 
 // LearnNamed adds a value if its name says that it is a secret.
@@ -100,18 +115,25 @@ func (k *Keeper) Read(step story.Step) {
 	}
 }
 
-// Known returns text without the secrets that have been learnt, and changes nothing else.
+// Known is for code, and for our own words. It takes out the secrets that have
+// been learnt, but not a password such as "test", whose loss would ruin them.
 func (k *Keeper) Known(text string) string {
 	k.mu.RLock()
 	defer k.mu.RUnlock()
 	return k.redactor.Text(text)
 }
 
-// Hide is Known that also hides whatever stands beside the name of a secret.
-func (k *Keeper) Hide(text string) string { return hide(k.Known(text), k.labelled) }
+// Hide is for what an app or an agent says. It takes out every secret that has
+// been learnt, and whatever stands beside the name of one.
+func (k *Keeper) Hide(text string) string {
+	text = hide(k.Known(text), k.labelled)
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	return k.words.Text(text)
+}
 
 // HideStep is Hide for the wording of a step.
-func (k *Keeper) HideStep(text string) string { return hide(k.Hide(text), k.worded) }
+func (k *Keeper) HideStep(text string) string { return k.Hide(hide(text, k.worded)) }
 
 func hide(text string, patterns []*regexp.Regexp) string {
 	for _, pattern := range patterns {

@@ -85,16 +85,15 @@ func (f folder) isPython() bool {
 }
 
 func (f folder) tests() tree.Globs {
-	globs := tree.Globs{"test/**", "tests/**", "spec/**", "**/__tests__/**"}
+	globs := tree.Globs{"test/**", "tests/**", "spec/**", "**/__tests__/**", "**/*_test.*", "**/test_*.{py,sh}", "**/*.{test,spec}.{js,jsx,ts,tsx,mjs,cjs,mts,sh}"}
 	add := func(present bool, more ...string) {
 		if present {
 			globs = append(globs, more...)
 		}
 	}
-	add(f.has("go.mod", "go.work"), "**/*_test.go", "**/testdata/**")
-	add(f.has("package.json", "assets/package.json"), "**/*.{test,spec}.*", "**/__{snapshots,mocks}__/**", "e2e/**")
-	add(f.isPython(), "**/test_*.py", "**/*_test.py", "**/tests/**")
-	add(f.has("Cargo.toml"), "**/tests/**")
+	add(f.has("go.mod", "go.work"), "**/testdata/**")
+	add(f.has("package.json", "assets/package.json"), "**/__{snapshots,mocks}__/**", "e2e/**")
+	add(f.isPython() || f.has("Cargo.toml"), "**/tests/**")
 	add(f.has("mix.exs"), "apps/*/test/**")
 	return globs
 }

@@ -33,7 +33,7 @@ func TestDetect(t *testing.T) {
 }
 
 func TestRunnerFiles(t *testing.T) {
-	for _, name := range strings.Fields("Makefile mise.toml .mise.local.toml web/package.json jest.config.ts src/conftest.py sub/go.mod config/test.exs .cargo/config.toml") {
+	for name := range strings.FieldsSeq("Makefile mise.toml .mise.local.toml web/package.json jest.config.ts src/conftest.py sub/go.mod config/test.exs .cargo/config.toml") {
 		if !RunnerFiles().Match(name) {
 			t.Errorf("%s is not frozen", name)
 		}

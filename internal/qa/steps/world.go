@@ -35,6 +35,8 @@ type Settings struct {
 	// BaseURL is where the app is, unless a story says otherwise and ForceURL is false.
 	BaseURL  string
 	ForceURL bool
+	// Live is true when the user said that there is an app, so that even a command may be using it.
+	Live bool
 	// Database and Log may hold ${NAME}. Where they are empty, Tidewave is asked if the app has it.
 	Database, Log string
 	Tidewave      bool
@@ -74,7 +76,7 @@ func NewWorld(ctx context.Context, settings Settings, plan []Call) *World {
 	client := &http.Client{Jar: jar, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	return &World{
 		Secrets: settings.Secrets, settings: settings, life: ctx, plan: plan,
-		saved: map[string]string{}, client: client, headers: http.Header{},
+		saved: map[string]string{}, client: client, headers: http.Header{}, reached: settings.Live,
 	}
 }
 

@@ -39,8 +39,9 @@ func Parse(path, data string) (Story, error) {
 	}
 	story.Feature = document.Feature.Name
 	taken := map[string]int{}
-	for _, pickle := range gherkin.Pickles(*document, path, ids.NewId) {
+	for i, pickle := range gherkin.Pickles(*document, path, ids.NewId) {
 		scenario := index.scenario(pickle)
+		scenario.Number = i + 1
 		if taken[scenario.Name]++; taken[scenario.Name] > 1 {
 			scenario.Name += fmt.Sprintf(" (%d)", taken[scenario.Name])
 		}

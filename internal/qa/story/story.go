@@ -23,7 +23,8 @@ type Scenario struct {
 	Story string
 	// Name is unique in the story, and stays the same when lines move.
 	Name string
-	Line int
+	// Number is its place in the story, from 1.
+	Number, Line int
 	// Golden marks the first scenario of a story: the path that most users take.
 	Golden bool
 	Steps  []Step

@@ -82,7 +82,7 @@ func TestAnOutlineExpands(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := Scenario{Story: "s.md", Name: "S [1]", Line: 19, Golden: true, Steps: []Step{
+	want := Scenario{Story: "s.md", Name: "S [1]", Number: 1, Line: 19, Golden: true, Steps: []Step{
 		{Keyword: "Given", Kind: Given, Text: "z", Line: 7},
 		{Keyword: "When", Kind: When, Text: "a 1", Line: 10, Doc: new("<p>1</p>")},
 		{Keyword: "Then", Kind: Then, Text: "b", Line: 14},

@@ -73,6 +73,8 @@ func TestABrokenPageFailsWithWhatWasSeen(t *testing.T) {
 		And I see "only-in-a-link"  => fail
 		And I should not see "1499" within "#totl"  => fail
 		And the "Gfit" checkbox should not be checked  => fail
+		When I press "Check stock"
+		Then I should not see "Sold out"  => fail
 		When I press "Pay now"  => fail
 		Then I see "Paid"  => skipped`)
 	body := result.Request("shop").Issue.Body

@@ -33,15 +33,22 @@ var errNoCheck = errors.New("this step acts and checks nothing, and no other The
 // NewPlan finds the meaning of each step, and teaches the keeper the secrets in them.
 func NewPlan(scenario story.Scenario, secrets *secret.Keeper, mean func(story.Step) Meaning) Plan {
 	plan, checks, last := Plan{Scenario: scenario}, false, 0
+	own := secrets.Fresh()
 	for i, step := range scenario.Steps {
 		meaning := mean(step)
-		secrets.Read(step)
-		for _, call := range meaning.Calls {
-			secrets.Read(call.Step)
+		for _, keeper := range []*secret.Keeper{secrets, own} {
+			keeper.Read(step)
+			for _, call := range meaning.Calls {
+				keeper.Read(call.Step)
+			}
 		}
 		if plan.Meanings = append(plan.Meanings, meaning); step.Kind == story.Then {
 			checks, last = checks || meaning.Err != nil || slices.ContainsFunc(meaning.Calls, steps.Call.Checks), i
 		}
+	}
+	// The name finds the scenario's issue, so it must stay unique, and not depend on what else is run.
+	if name := own.Hide(scenario.Name); name != scenario.Name {
+		plan.Scenario.Name = fmt.Sprintf("%s (%d)", name, scenario.Number)
 	}
 	if !checks {
 		plan.Meanings[last].Err = errNoCheck

@@ -75,7 +75,7 @@ func (s Step) Fault() string {
 
 // Hidden is a copy without any secret that the keeper has learnt by now.
 func (r Result) Hidden(secrets *secret.Keeper) Result {
-	r.Name, r.Message, r.Steps = secrets.Known(r.Name), secrets.Hide(r.Message), slices.Clone(r.Steps)
+	r.Message, r.Steps = secrets.Hide(r.Message), slices.Clone(r.Steps)
 	for i := range r.Steps {
 		s := &r.Steps[i]
 		s.Text, s.Attachment, s.Message = secrets.HideStep(s.Text), secrets.Hide(s.Attachment), secrets.Hide(s.Message)

@@ -14,6 +14,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/qa/bees"
 	"github.com/helix-bench/helix-bench/internal/qa/fix"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
+	"github.com/helix-bench/helix-bench/internal/qa/write"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
@@ -46,7 +47,7 @@ func (s *Screen) drawDetails(c *pane.Canvas, area pane.Rect) {
 	case at.story != nil:
 		box.Title, box.Foot = pane.Safe(cmp.Or(at.story.Feature, name(at.story))), c.Muted.Render(pane.Safe(at.story.Path))
 	case at.ledger != nil:
-		box.Title = pane.Safe("Fixing " + at.ledger.Issue)
+		box.Title = pane.Safe("Issue " + at.ledger.Issue)
 		box.Note, live = ledgerMark(c, *at.ledger)+" "+string(at.ledger.Status), at.ledger.Status == fix.Working
 	}
 	inside := c.Box(area, box)
@@ -68,6 +69,8 @@ type page struct {
 	*pane.Sheet
 	width int
 }
+
+func (p page) item(lead, text string) { p.Item(lead+" ", text) }
 
 func (s *Screen) describe(p page, at row) []string {
 	switch {
@@ -93,12 +96,12 @@ func (s *Screen) describe(p page, at row) []string {
 func (s *Screen) story(p page, reading *qa.Reading) {
 	for _, at := range s.rows {
 		if at.story == reading && at.scenario != nil {
-			p.Item(mark(p.c, at.scenario.Status), p.c.Dots(pane.Safe(at.scenario.Name), p.c.Muted.Render(amount.Count(len(at.scenario.Steps), "step"))))
+			p.item(mark(p.c, at.scenario.Status), p.c.Dots(pane.Safe(at.scenario.Name), p.c.Muted.Render(amount.Count(len(at.scenario.Steps), "step"))))
 		}
 	}
 	p.Gap()
 	for _, finding := range reading.Findings {
-		p.Item(p.c.Bad.Render("!"), pane.Safe(strings.Replace(finding.String(), finding.Path+":", "line ", 1)))
+		p.item(p.c.Bad.Render("!"), pane.Safe(strings.Replace(finding.String(), finding.Path+":", "line ", 1)))
 	}
 	p.Gap()
 	p.Say(p.c.Muted.Render("r runs this story, and e edits it."))
@@ -106,23 +109,23 @@ func (s *Screen) story(p page, reading *qa.Reading) {
 
 func (p page) scenario(result worker.Result, verbose bool) {
 	if result.Status == worker.Error {
-		p.Item(p.c.Bad.Render("!"), pane.Safe(result.Message)+p.c.Muted.Render(" Nothing was filed."))
+		p.item(p.c.Bad.Render("!"), pane.Safe(result.Message)+p.c.Muted.Render(" Nothing was filed."))
 		p.Gap()
 	}
 	for _, step := range result.Steps {
-		p.Item(mark(p.c, step.Status), p.c.Accent.Render(pane.Safe(step.Keyword))+" "+pane.Safe(step.Text))
+		p.item(mark(p.c, step.Status), p.c.Accent.Render(pane.Safe(step.Keyword))+" "+pane.Safe(step.Text))
 		p.quote(step.Attachment, nil)
 		for _, known := range step.Interpreted {
-			p.Item(p.c.Muted.Render("  read as "), pane.Safe(known))
+			p.item(p.c.Muted.Render("  read as"), pane.Safe(known))
 		}
-		p.Item(p.c.Muted.Render("  expected"), pane.Safe(step.Expected))
-		p.Item(p.c.Bad.Render("  observed"), pane.Safe(step.Observed))
-		p.Item(" ", pane.Safe(step.Message))
+		p.item(p.c.Muted.Render("  expected"), pane.Safe(step.Expected))
+		p.item(p.c.Bad.Render("  observed"), pane.Safe(step.Observed))
+		p.item(" ", pane.Safe(step.Message))
 		for _, evidence := range step.Evidence {
 			if step.Status == worker.Pass && !verbose {
-				p.Item(" ", p.c.Muted.Render(pane.Clip(pane.Safe(evidence.Tool+": "+cmp.Or(evidence.Brief, evidence.Text)), p.width)))
+				p.item(" ", p.c.Muted.Render(pane.Clip(pane.Safe(evidence.Tool+": "+cmp.Or(evidence.Brief, evidence.Text)), p.width)))
 			} else if step.Status == worker.Pass || evidence == step.Evidence[len(step.Evidence)-1] {
-				p.Item(" ", p.c.Muted.Render(pane.Safe(evidence.Tool)))
+				p.item(" ", p.c.Muted.Render(pane.Safe(evidence.Tool)))
 				p.quote(evidence.Text, nil)
 			}
 		}
@@ -147,7 +150,7 @@ func (p page) ledger(ledger fix.Ledger, verbose bool) {
 		if by := strings.TrimSpace(phase.By + " " + amount.Usage(phase.Usage)); by != "" {
 			words = p.c.Dots(words, p.c.Muted.Render(pane.Safe(by)))
 		}
-		p.Item(mark(p.c, status), words)
+		p.item(mark(p.c, status), words)
 		if p.diff(phase.Diff); verbose || !phase.Passed || phase.Name == fix.Red {
 			p.quote(phase.Output, nil)
 		}
@@ -162,17 +165,23 @@ func (p page) report(report qa.Report) {
 		p.Field("Ended", "stopped before its end")
 	}
 	for _, fault := range report.Errors {
-		p.Item(p.c.Bad.Render("!"), pane.Safe(fault))
+		p.item(p.c.Bad.Render("!"), pane.Safe(fault))
 	}
 	if len(report.Issues) > 0 {
 		p.Heading("Issues")
 	}
 	for _, issue := range report.Issues {
-		p.Item(pane.Safe(issue.ID), p.c.Dots(p.c.Strong.Render(string(issue.State)), pane.Safe(issue.Title)))
+		p.item(pane.Safe(issue.ID), p.c.Dots(p.c.Strong.Render(string(issue.State)), pane.Safe(issue.Title)))
+	}
+	if len(report.Fixes) > 0 {
+		p.Heading("Fixes")
+	}
+	for _, ledger := range report.Fixes {
+		p.item(ledgerMark(p.c, ledger), pane.Safe(write.Outcome(ledger)))
 	}
 	p.Gap()
 	for _, note := range report.Notes {
-		p.Item(p.c.Warn.Render("•"), pane.Safe(note))
+		p.item(p.c.Warn.Render("•"), pane.Safe(note))
 	}
 	if report.Diff != "" {
 		p.Heading("The full diff; nothing was committed")
