@@ -56,7 +56,7 @@ func encode(ctx context.Context, frames string, size image.Point, video string) 
 	if filepath.Ext(video) == "."+string(MP4) {
 		return ffmpeg(ctx, frames, append(args, "-filter_complex", fmt.Sprint(filter, "fps=", framerate), "-pix_fmt", "yuv420p", "-movflags", "+faststart", video)...)
 	}
-	filter += "split[a][b];[a]palettegen=max_colors=96:stats_mode=diff[p];[b][p]paletteuse=dither=none:diff_mode=rectangle"
+	filter += "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none:diff_mode=rectangle"
 	return ffmpeg(ctx, frames, append(args, "-filter_complex", filter, video)...)
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/sweep"
 	"github.com/helix-bench/helix-bench/internal/yamlfile"
+	"github.com/helix-bench/helix-bench/scenarios"
 )
 
 // A live tape holds neither a path of this machine nor the consent to spend
@@ -67,6 +68,17 @@ func (sh *shooting) liveTurn(t *take) string {
 		command += " --rehearse"
 	}
 	return command + " --verbose"
+}
+
+// liveCommand takes its files from variables. One that must succeed is passed
+// over when the turn left no such file, as the turn has been paid for by then.
+func liveCommand(step scenarios.Step) (command string) {
+	if step.Run != "" {
+		for _, name := range step.Needs() {
+			command += `[ ! -f "$` + variable(name) + `" ] || `
+		}
+	}
+	return command + step.Command(func(name string) string { return `"${` + variable(name) + `[@]}"` })
 }
 
 // collectLive brings what the run recorded into the filmed workspace, unseen.

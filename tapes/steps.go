@@ -76,12 +76,10 @@ func (sh *shooting) commandFor(step scenarios.Step, t *take) string {
 	case step.Show != "":
 		return sh.excerpt(step, t)
 	}
-	return step.Command(func(name string) string {
-		if t.live && sh.turned[t] {
-			return `"${` + variable(name) + `[@]}"`
-		}
-		return Path(sh.files(name, t, sh.turned[t])...)
-	})
+	if t.live && sh.turned[t] {
+		return liveCommand(step)
+	}
+	return step.Command(func(name string) string { return Path(sh.files(name, t, sh.turned[t])...) })
 }
 
 func (t *take) verify() string {

@@ -123,7 +123,7 @@ func awkward() []tree.File {
 		tree.Text("suite/storyboards.yaml", `- name: note
   files: {new: {change: added}, none: {paths: [nothing]}}
   beats:
-    - {caption: "It's \"$(exit)\" →", steps: [play: prompt, play: turn, {show: new}, {run: "wc -l {{new}}"}, {search: "grep x {{none}}"}, play: verify]}
+    - {caption: "It's \"$(exit)\" →", steps: [play: prompt, play: turn, {show: new}, {run: "wc -l {{new}}"}, {search: "grep x {{none}}"}, {run: "git diff {{none}}"}, play: verify]}
 `),
 	}
 }
