@@ -1,13 +1,13 @@
 package tui
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/helix-bench/helix-bench/internal/testenv"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/board"
 	"github.com/helix-bench/helix-bench/tui/internal/checklist"
@@ -20,12 +20,10 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/spotcheck"
 )
 
-var update = flag.Bool("update", false, "write the key reference into the manual") //nolint:gochecknoglobals // a flag must exist before the tests start
-
 const (
 	manual = "../docs/workbench.md"
 	// generated stands before the key reference, which ends the manual.
-	generated = "<!-- The rest is generated: go test ./tui -run Manual -update -->\n"
+	generated = "<!-- The rest is generated: HELIX_BENCH_UPDATE=1 go test ./tui -run Manual -->\n"
 )
 
 // screens lists every screen: the first of each tab, and those that open above one.
@@ -74,14 +72,7 @@ func TestTheManualListsTheKeys(t *testing.T) {
 	if err != nil || !found {
 		t.Fatalf("the manual has no place for the keys: %v", err)
 	}
-	want := written + generated + keyReference(newModel(t, newBench(t), 80, 24))
-	if *update {
-		if err := os.WriteFile(manual, []byte(want), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	} else if string(text) != want {
-		t.Error("the key reference is stale; run: go test ./tui -run Manual -update")
-	}
+	testenv.Current(t, manual, written+generated+keyReference(newModel(t, newBench(t), 80, 24)))
 }
 
 func TestEveryActionHasAKeyOfItsOwnThatATapeCanType(t *testing.T) {

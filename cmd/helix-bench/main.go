@@ -17,8 +17,10 @@ import (
 // exit is an error that only sets the exit code: what there was to say is said.
 type exit int
 
-// The exit codes other than 0. Where several apply, the order is 130, 2, 1, 3.
+// The exit codes. Where several apply, the order is 130, 2, 1, 3.
 const (
+	// exitQuit is a clean end, even after a Ctrl-C that was meant for the user's editor.
+	exitQuit        exit = 0
 	exitFailed      exit = 1
 	exitUsage       exit = 2
 	exitIncomplete  exit = 3
@@ -41,12 +43,16 @@ func exitFor(verdict score.Verdict) error {
 func main() { os.Exit(int(execute())) }
 
 func execute() exit {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // under nohup, a sweep outlives its terminal
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
 	err := newRoot().ExecuteContext(ctx)
 	code, said := errors.AsType[exit](err)
 	switch {
-	case ctx.Err() != nil:
+	case ctx.Err() != nil && !errors.Is(err, exitQuit), errors.Is(err, context.Canceled):
 		return exitInterrupted
 	case err == nil || said:
 		return code

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 
 	"github.com/charmbracelet/x/term"
@@ -73,5 +74,5 @@ func (a *app) workbench(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	return tui.Run(cmd.Context(), bench)
+	return cmp.Or[error](tui.Run(cmd.Context(), bench), exitQuit)
 }

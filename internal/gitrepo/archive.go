@@ -23,7 +23,7 @@ func At(ctx context.Context, dir, ref string) (files tree.Tree, commit string, e
 	} else if err != nil {
 		return files, "", fmt.Errorf("the repository at %s has no commit %q", dir, ref)
 	}
-	archive, err := git(ctx, dir, nil, "-c", "core.autocrlf=false", "archive", "--format=tar", commit)
+	archive, err := invocation{dir: dir, limit: tree.MaxBytes}.run(ctx, "-c", "core.autocrlf=false", "archive", "--format=tar", commit)
 	if err != nil {
 		return files, "", err
 	}

@@ -2,17 +2,11 @@
 package gitrepo
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
-
-	"github.com/helix-bench/helix-bench/internal/textfile"
 )
 
 // ErrMissing means that there is no git to run.
@@ -61,24 +55,4 @@ func MainWorktree(ctx context.Context, dir string) (top string, ok bool) {
 		return top, true
 	}
 	return filepath.Dir(common), true
-}
-
-// git runs a command in dir. The caller's GIT_ variables, which a hook sets
-// to point at another repository, are left out.
-func git(ctx context.Context, dir string, env []string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir = dir
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool {
-		return strings.HasPrefix(v, "GIT_") && !strings.HasPrefix(v, "GIT_EXEC_PATH=")
-	}), env...)
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	switch {
-	case errors.Is(err, exec.ErrNotFound):
-		return "", ErrMissing
-	case err != nil:
-		return "", fmt.Errorf("git %s: %w: %s", args[0], err, textfile.Squeeze(stderr.String()))
-	}
-	return strings.TrimSpace(string(out)), nil
 }

@@ -63,7 +63,13 @@ func (r *runner) backOff(ctx context.Context, cell recordings.Cell, retry int) b
 
 // attempt stages a workspace, has the runtime work in it, and fills in the
 // cell, all but the status of one that failed. The work is nil when no turn was taken.
-func (r *runner) attempt(ctx context.Context, cell *recordings.Cell) (*recordings.Work, *outcome.Failure) {
+func (r *runner) attempt(ctx context.Context, cell *recordings.Cell) (kept *recordings.Work, failure *outcome.Failure) {
+	// A bug that one agent's output sets off must not cost the other cells, or this one's work.
+	defer func() {
+		if bug := recover(); bug != nil {
+			failure = &outcome.Failure{Cause: outcome.Crash, Detail: fmt.Sprintf("a bug in helix-bench: %v", bug)}
+		}
+	}()
 	cell.Started = time.Now().UTC()
 	r.tell(Progress{Phase: Staging, Key: cell.Key})
 	t, err := r.stage(ctx, cell.Key)
@@ -73,22 +79,23 @@ func (r *runner) attempt(ctx context.Context, cell *recordings.Cell) (*recording
 	defer r.yard.clear(t.site)
 
 	result, work := t.take(ctx)
+	kept = &work
 	cell.DurationMS, cell.Turns, cell.Warnings = t.elapsed.Milliseconds(), t.turns, r.answerReads(work.Events)
 	cell.Usage, cell.Versions.Model = priced(result.Usage, r.runtimes[cell.Runtime].Settings.Price), result.Model
 	if cell.Confinement = result.Confinement; cell.Confinement == "" && cell.Source != agent.FromControl {
 		cell.Confinement = recordings.Unconfined
 	}
-	if failure := result.Failure; failure != nil {
+	if failure = result.Failure; failure != nil {
 		if failure.Detail = r.secrets.Text(failure.Detail); failure.Cause == outcome.Timeout {
 			failure.Detail = "it did not finish within " + amount.Duration(r.limits.Timeout) + "; --timeout allows more"
 		}
-		return &work, failure
+		return kept, failure
 	}
 	r.tell(Progress{Phase: Verifying, Key: cell.Key})
 	if err := r.bench.Judge(ctx, r.Header, t.scenario, cell, &work); err != nil {
-		return &work, ownFailure(ctx, err)
+		return kept, ownFailure(ctx, err)
 	}
-	return &work, nil
+	return kept, nil
 }
 
 // ownFailure is for an error of the bench, which an interruption may have caused.

@@ -195,6 +195,16 @@ func TestOnlyCopilotGetsFurtherTurnsAndOnlyUntilItPasses(t *testing.T) {
 	}
 }
 
+func TestABugCostsOneCellAndNoMore(t *testing.T) {
+	s := planned(t, benchWith(t, ""), Request{Scenarios: []string{"7a", "7c"}, Runtimes: []string{"claude-code"}})
+	requireVerdicts(t, cellsOf(t, playing(s, agent.FromAgent, func(ctx context.Context, turn agent.Turn) outcome.Outcome {
+		if turn.Scenario == "7a" {
+			panic("out of range")
+		}
+		return spending(1)(ctx, turn)
+	})), "error: crash, pass")
+}
+
 func TestAReachForTheAnswersIsFlagged(t *testing.T) {
 	s := planned(t, benchWith(t, ""), Request{Scenarios: []string{"7c"}, Runtimes: []string{"claude-code"}})
 	cells := cellsOf(t, playing(s, agent.FromAgent, func(_ context.Context, turn agent.Turn) outcome.Outcome {
