@@ -72,7 +72,7 @@ func TestTheCommonPhrasingsAreKnownWithAnySubject(t *testing.T) {
 		`the user should nto see "X"`: "", `the user fails to see "X"`: "", `I might see "X"`: "", `I do not click "X"`: "", `I should see "X" and "Y"`: "",
 		`the response should not be slow`: "", `the response should not not contain "x"`: "", `the response status should be 200 or so`: "",
 		// And none of these could fail.
-		`I should see ""`: "", `I am not on "Home"`: "", `the output should contain " "`: "", `the output should match ".*"`: "", `the output should be`: "",
+		`I should see ""`: "", `I am not on "Home"`: "", `I run ""`: "", `the exit code should not be "zero"`: "", `the output should contain " "`: "", `the output should match ".*"`: "", `the output should be`: "",
 		`the JSON node "a[*].b" should not exist`: "", `the query "delete from t" returns nothing`: "", `the table t should not be "x"`: "",
 	} {
 		calls, err := c.Resolve(story.Step{Kind: story.Then, Text: text})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/printable"
 	"github.com/helix-bench/helix-bench/internal/qa/shell"
@@ -36,20 +37,27 @@ func commandSteps() []definition {
 	return []definition{
 		{
 			driver: Command, pattern: "I successfully run~" + what, example: "I successfully run `make seed`",
-			slot: "command", takes: docString, act: (*World).runWell,
+			slot: "command", takes: docString, vet: vetCommand, act: (*World).runWell,
 		},
 		{
 			driver: Command, pattern: "I (run~|try~ [to run]|execute~)" + what, example: "I run `recipes scale pancakes 8`",
-			slot: "command", takes: docString, act: (*World).run,
+			slot: "command", takes: docString, vet: vetCommand, act: (*World).run,
 		},
-		{driver: Command, pattern: "[the] (exit|return) (code|status)", example: checksExit, look: (*World).lookAtExit},
-		{driver: Command, pattern: "(the command|it) exit~ with [code|status] {value}", example: checksExitWith, implies: equals, look: (*World).lookAtExit},
+		{driver: Command, pattern: "[the] (exit|return) (code|status)", example: checksExit, vet: vetNumber, look: (*World).lookAtExit},
+		{driver: Command, pattern: "(the command|it) exit~ with [code|status] {value}", example: checksExitWith, implies: equals, vet: vetNumber, look: (*World).lookAtExit},
 		{driver: Command, pattern: "the command (succeed~|pass~)", example: "the command should succeed", implies: holds, look: ending("succeed", true)},
 		{driver: Command, pattern: "the command fail~", example: checksFailure, implies: holds, look: ending("fail", false)},
 		{driver: Command, pattern: "the [command] output", example: `the output should contain "500 g flour"`, look: output(both)},
 		{driver: Command, pattern: "[the] (stdout|standard output)", example: `stdout should be "ok"`, look: output(stdout)},
 		{driver: Command, pattern: "[the] (stderr|standard error|error output)", example: "stderr should be empty", look: output(stderr)},
 	}
+}
+
+func vetCommand(c Call) error {
+	if strings.TrimSpace(c.text("command")) == "" {
+		return errors.New("the command is empty")
+	}
+	return nil
 }
 
 func (w *World) run(ctx context.Context, c Call) (Evidence, error) {

@@ -45,7 +45,7 @@ func httpSteps() []definition {
 				return Evidence{}, nil
 			},
 		},
-		{driver: HTTP, pattern: "[the] (response (status [code]|code)|[HTTP] status [code])", example: checksStatus, look: (*World).lookAtStatus},
+		{driver: HTTP, pattern: "[the] (response (status [code]|code)|[HTTP] status [code])", example: checksStatus, vet: vetNumber, look: (*World).lookAtStatus},
 		{driver: HTTP, pattern: "the {url} endpoint", example: checksEndpoint, look: (*World).lookAtEndpoint},
 		{driver: HTTP, pattern: "the [response] header {header:word}", example: `the header "Content-Type" should contain "json"`, look: (*World).lookAtHeader},
 		{driver: HTTP, pattern: "the {header:word} [response] header", example: `the "Location" header should be "/recipes/1"`, look: (*World).lookAtHeader},

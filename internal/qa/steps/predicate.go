@@ -108,10 +108,12 @@ func (t test) judge(seen sight, want phrase.Value, negated bool) (bool, error) {
 		return seen.contains(want, negated)
 	case matches:
 		return regexp.MatchString("(?m)"+want.Text, strings.TrimSuffix(seen.text, "\n"))
-	case starts:
-		return strings.HasPrefix(strings.TrimSpace(seen.text), want.Text), nil
 	}
-	return strings.HasSuffix(strings.TrimSpace(seen.text), want.Text), nil
+	text := strings.TrimSpace(seen.text)
+	if t == starts {
+		return strings.HasPrefix(text, want.Text) && (negated || !cutsNumber(text, len(want.Text))), nil
+	}
+	return strings.HasSuffix(text, want.Text) && (negated || !cutsNumber(text, len(text)-len(want.Text))), nil
 }
 
 func (t test) order(seen, want string) (bool, error) {
@@ -186,15 +188,36 @@ func (s sight) contains(want phrase.Value, negated bool) (bool, error) {
 
 // hasWhole finds part where it does not cut a number in two.
 func hasWhole(text, part string) bool {
-	digit := func(i int) bool { return i >= 0 && i < len(text) && unicode.IsDigit(rune(text[i])) }
 	for from := 0; ; from++ {
 		at := strings.Index(text[from:], part)
 		if at < 0 {
 			return false
 		}
-		from += at
-		if end := from + len(part); (!digit(from) || !digit(from-1)) && (!digit(end-1) || !digit(end)) {
+		if from += at; !cutsNumber(text, from) && !cutsNumber(text, from+len(part)) {
 			return true
 		}
 	}
+}
+
+// cutsNumber reports whether a place in a text is among a number's digits, after
+// its minus sign, or at its decimal point, unless only zeros follow that.
+func cutsNumber(text string, at int) bool {
+	digit := func(i int) bool { return i >= 0 && i < len(text) && unicode.IsDigit(rune(text[i])) }
+	switch {
+	case at == 0 || at == len(text):
+		return false
+	case digit(at - 1):
+		rest := strings.TrimLeft(text[at+1:], "0")
+		return digit(at) || text[at] == '.' && digit(len(text)-len(rest))
+	}
+	isSign := text[at-1] == '-' && (at == 1 || strings.ContainsRune(" \n:=(", rune(text[at-2])))
+	return digit(at) && (isSign || text[at-1] == '.' && digit(at-2))
+}
+
+// vetNumber is for a subject that is always a number, and so would never be equal to a word.
+func vetNumber(c Call) error {
+	if c.test == equals {
+		return counts.vet(c.values["value"])
+	}
+	return nil
 }

@@ -176,6 +176,18 @@ func TestCommandAndFileSteps(t *testing.T) {
 	b.run("When I wait 0 seconds\nThen the file \"in/list.txt\" should not exist")
 }
 
+func TestANumberIsNotFoundInsideAnother(t *testing.T) {
+	newBench(t).run(`
+		When I run "echo 1500.75 and -5, 20.00 on 2026-03-09. ADR-7 has 8."
+		Then the output should contain "1500"  => fail
+		And the output should contain "75"  => fail
+		And the output should contain "5,"  => fail
+		And the output should start with "15"  => fail
+		And the output should contain "-5, 20"
+		And the output should contain "03-09"
+		And the output should contain "7 has 8"`)
+}
+
 func TestOnlyTheLastPollDecides(t *testing.T) {
 	b := newBench(t)
 	b.settings.Wait = time.Minute
