@@ -13,6 +13,7 @@ import (
 var (
 	typedLine  = regexp.MustCompile(`^Type (?:1ms )?(.*)`)
 	unseenLine = regexp.MustCompile(`^Env (U\d+)=(.*)`)
+	padding    = regexp.MustCompile(`(?m) +$`)
 	failedExit = regexp.MustCompile(`exit (\d+) ✗\s*$`)
 )
 
@@ -58,7 +59,7 @@ func (l *filmLog) read(line string) {
 func (l *filmLog) screen() string {
 	_, screen, _ := strings.Cut(ansi.Strip(l.errors.String()), "last value was: ")
 	screen, _, _ = strings.Cut(screen, "recording failed")
-	return strings.TrimSpace(screen)
+	return strings.TrimSpace(padding.ReplaceAllString(screen, ""))
 }
 
 // cause says in one line why VHS gave up.

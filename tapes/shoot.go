@@ -99,7 +99,7 @@ func (sh *shooting) begin() {
 func (sh *shooting) beat(number int, plan scenarios.Beat, t *take) {
 	beat := Beat{Caption: plan.Caption, Note: t.note, Still: path.Join(stillFolder, fmt.Sprintf("%s%s-%d.png", prefix, sh.board.Name, number))}
 	if !t.live && t.verdict == verify.Fail {
-		beat.Note += " It fails its checks."
+		beat.Note += " It fails."
 	}
 	badge := fmt.Sprintf("%s %s %d/%d", sh.set.bench.Suite.Title, sh.board.Name, number, len(sh.board.Beats))
 	sh.enter(t)

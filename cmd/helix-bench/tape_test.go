@@ -109,7 +109,7 @@ func TestEveryCommandOfTheReferenceTapesSucceeds(t *testing.T) {
 
 func TestAWrongAnswerFilmsAsAFailure(t *testing.T) {
 	f := newFilmer(t)
-	f.expect(f.film("3", "--runtime", "flawed"), "Replay of the flawed answer", "It fails its checks.", "3 Evolve: fail")
+	f.expect(f.film("3", "--runtime", "flawed"), "Replay of the flawed answer", "It fails.", "3 Evolve: fail")
 	f.expect(f.film("6", "--runtime", "noop"), "It changed nothing and said nothing.", "6 Review: fail")
 }
 
