@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"strconv"
+	"sync"
 
 	"github.com/helix-bench/helix-bench/fixtures"
 	"github.com/helix-bench/helix-bench/internal/artifact"
@@ -87,6 +88,7 @@ func Load(dir string) (*Suite, error) {
 type loader struct {
 	source
 	files   tree.Tree
+	parsed  map[string]func() (yamlfile.File, error)
 	fixture fixtures.Fixture
 	suite   *Suite
 }
@@ -101,7 +103,7 @@ func load(from source) (*Suite, error) {
 	if _, ok := files.Get(suiteFile); !ok {
 		return nil, fmt.Errorf("%s: holds no %s, so it is no suite; `helix-bench init DIR` writes one", from.dir, suiteFile)
 	}
-	l := loader{source: from, files: files}
+	l := loader{source: from, files: files, parsed: parseAll(from.dir, files)}
 	head, err := l.parse(suiteFile)
 	if err != nil {
 		return nil, err
@@ -126,14 +128,29 @@ func load(from source) (*Suite, error) {
 	return l.suite, nil
 }
 
-// parse reads one file of the suite. A missing file is an empty one.
-func (l *loader) parse(name string) (yamlfile.File, error) {
-	file, ok := l.files.Get(name)
-	where := filepath.Join(l.dir, name)
-	if ok && !file.Readable() {
-		return yamlfile.File{}, fmt.Errorf("%s: not a regular file; links are never followed", where)
+// parseAll parses in the background, since that is a third of what every command waits for.
+func parseAll(dir string, files tree.Tree) map[string]func() (yamlfile.File, error) {
+	parsed := map[string]func() (yamlfile.File, error){}
+	for _, file := range files.Files() {
+		parse := sync.OnceValues(func() (yamlfile.File, error) {
+			where := filepath.Join(dir, file.Path)
+			if !file.Readable() {
+				return yamlfile.File{}, fmt.Errorf("%s: not a regular file; links are never followed", where)
+			}
+			return yamlfile.Parse(where, file.Data)
+		})
+		parsed[file.Path] = parse
+		go func() { _, _ = parse() }()
 	}
-	return yamlfile.Parse(where, file.Data)
+	return parsed
+}
+
+// parse returns one file of the suite. A missing file is an empty one.
+func (l *loader) parse(name string) (yamlfile.File, error) {
+	if parse, ok := l.parsed[name]; ok {
+		return parse()
+	}
+	return yamlfile.File{Path: filepath.Join(l.dir, name)}, nil
 }
 
 func (l *loader) readSuite(file yamlfile.File) error {

@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -49,10 +50,8 @@ func (f File) fits(node *yaml.Node, into reflect.Type, name string) error {
 			}
 		}
 	}
-	for key, value := range Pairs(node) {
-		if err := f.pairFits(key, value, into); err != nil {
-			return err
-		}
+	if node.Kind == yaml.MappingNode {
+		return f.pairsFit(node, into)
 	}
 	return nil
 }
@@ -70,24 +69,30 @@ func decodesItself(t reflect.Type, node *yaml.Node) bool {
 	return len(names) == 0
 }
 
-func (f File) pairFits(key, value *yaml.Node, into reflect.Type) error {
-	if key.ShortTag() == "!!merge" {
-		for _, merged := range Items(value) {
-			if err := f.fits(merged, into, key.Value); err != nil {
-				return err
+func (f File) pairsFit(node *yaml.Node, into reflect.Type) (err error) {
+	var names []string
+	var types []reflect.Type
+	if into.Kind() == reflect.Struct {
+		names, types = fieldsOf(into)
+	}
+	for key, value := range Pairs(node) {
+		switch i := slices.Index(names, key.Value); {
+		case key.ShortTag() == "!!merge":
+			for _, merged := range Items(value) {
+				err = cmp.Or(err, f.fits(merged, into, key.Value))
 			}
+		case into.Kind() == reflect.Map:
+			err = f.fits(value, into.Elem(), key.Value)
+		case i < 0:
+			err = f.Errorf(key.Line, "%w", suggest.Unknown("key", key.Value, names))
+		default:
+			err = f.fits(value, types[i], key.Value)
 		}
-		return nil
+		if err != nil {
+			return err
+		}
 	}
-	if into.Kind() == reflect.Map {
-		return f.fits(value, into.Elem(), key.Value)
-	}
-	names, types := fieldsOf(into)
-	i := slices.Index(names, key.Value)
-	if i < 0 {
-		return f.Errorf(key.Line, "%w", suggest.Unknown("key", key.Value, names))
-	}
-	return f.fits(value, types[i], key.Value)
+	return nil
 }
 
 func shapeOf(t reflect.Type) (kind yaml.Kind, words string) {
