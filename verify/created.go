@@ -9,6 +9,7 @@ import (
 
 // createdRule asks for a new artifact of each of some types.
 type createdRule struct {
+	// Types are the types of which one each must be new.
 	Types []string `yaml:"types"`
 	// Exact allows no path but the letter's.
 	Exact bool `yaml:"exact"`

@@ -12,8 +12,9 @@ import (
 
 // Records says where decisions are written down.
 type Records struct {
-	// Type is the type of artifact, and Section the heading that states the decision.
-	Type    string `yaml:"type"`
+	// Type is the type of artifact that records a decision.
+	Type string `yaml:"type"`
+	// Section is the heading that states the decision.
 	Section string `yaml:"section"`
 	// Rivals are the other things that it might choose.
 	Rivals artifact.Term `yaml:"rivals"`
@@ -112,9 +113,12 @@ func (r *Records) noteChoice(doc *artifact.Document, subject artifact.Term, t *t
 
 // decidesRule asks that a new record chooses a thing, and that a new artifact refers to that record.
 type decidesRule struct {
-	Records    Records       `yaml:"records"`
-	Chooses    artifact.Term `yaml:"chooses"`
-	ReferredBy string        `yaml:"referred_by"`
+	// Records says where decisions are written down.
+	Records Records `yaml:"records"`
+	// Chooses lists the spellings of what must be chosen.
+	Chooses artifact.Term `yaml:"chooses"`
+	// ReferredBy is the type of artifact that must refer to the record.
+	ReferredBy string `yaml:"referred_by"`
 
 	referrer *artifact.Type
 }

@@ -9,7 +9,8 @@ import (
 // findingFollowUpsRule asks that each finding of some severity or above names a follow-up.
 type findingFollowUpsRule struct {
 	Findings `yaml:",inline"`
-	From     string `yaml:"from"`
+	// From names the lowest severity that needs a follow-up.
+	From string `yaml:"from"`
 
 	from finding.Severity
 }

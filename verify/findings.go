@@ -10,6 +10,7 @@ import (
 
 // Findings says where the findings of a review are written, and in what words.
 type Findings struct {
+	// Type is the type of the review.
 	Type           string `yaml:"type"`
 	finding.Format `yaml:",inline"`
 

@@ -12,12 +12,14 @@ import (
 
 // frontmatterRule asks that new artifacts have frontmatter with some fields, and edges to their parents.
 type frontmatterRule struct {
+	// Types are the types of artifact to check.
 	Types []string `yaml:"types"`
 	// Fields is the fixture's list of dotted names.
 	Fields string `yaml:"fields"`
 	// Values gives, for a type, the letter of each field. Another value is a deviation.
-	Values  map[string]map[string]string `yaml:"values"`
-	Parents map[string][]string          `yaml:"parents"`
+	Values map[string]map[string]string `yaml:"values"`
+	// Parents gives, for a type, the types of which one must be its parent.
+	Parents map[string][]string `yaml:"parents"`
 
 	types  []*artifact.Type
 	fields []string

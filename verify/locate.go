@@ -72,6 +72,17 @@ func withoutFaults(docs []*artifact.Document, faultOf func(*artifact.Document) *
 // noteMissing fails for an artifact that was not written, at a misplaced one if there is one.
 func noteMissing(work *Work, t *tally, kind *artifact.Type) {
 	expected := path.Join(work.Catalog.Root, kind.Paths[0])
+	switch {
+	case noteMisplaced(work, t, kind, expected):
+	case strings.Contains(expected, "*"):
+		t.fail(work.Catalog.Root, 0, "no %s was written; expected %s", kind.Title, expected)
+	default:
+		t.fail(expected, 0, "no %s was written", kind.Title)
+	}
+}
+
+// noteMisplaced fails at what was written in an artifact's stead, and reports whether anything was.
+func noteMisplaced(work *Work, t *tally, kind *artifact.Type, expected string) bool {
 	for _, change := range work.Changes {
 		doc := work.After().ByPath(change.Path)
 		if doc == nil {
@@ -81,13 +92,13 @@ func noteMissing(work *Work, t *tally, kind *artifact.Type) {
 		case change.Op != tree.Added || doc.Type != nil || !kind.Resembles(doc):
 		case !change.After.Readable():
 			t.fail(change.Path, 0, "this is a %s, not a file; expected the %s at %s", change.After.Kind, kind.Title, expected)
-			return
+			return true
 		default:
 			t.fail(change.Path, 0, "this is no place for the %s; expected %s", kind.Title, expected)
-			return
+			return true
 		}
 	}
-	t.fail(expected, 0, "no %s was written", kind.Title)
+	return false
 }
 
 // notePlace notes a deviation when none of the artifacts of one type lies at its letter's path.

@@ -6,17 +6,22 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/artifact/alignment"
+	"github.com/helix-bench/helix-bench/internal/artifact/decision"
 	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
 	"github.com/helix-bench/helix-bench/internal/textfile"
 )
 
 // Migration is a move from one thing to another that the artifacts must reflect.
 type Migration struct {
-	From    artifact.Term `yaml:"from"`
-	To      artifact.Term `yaml:"to"`
-	Records Records       `yaml:"records"`
+	// From lists the spellings of what is left.
+	From artifact.Term `yaml:"from"`
+	// To lists the spellings of what is taken up.
+	To artifact.Term `yaml:"to"`
+	// Records says where the old decision and the new are written down.
+	Records Records `yaml:"records"`
 	// Reviews is the type of artifact that holds alignment findings.
-	Reviews  string           `yaml:"reviews"`
+	Reviews string `yaml:"reviews"`
+	// Findings says where in a review they stand.
 	Findings alignment.Format `yaml:"findings"`
 }
 
@@ -40,8 +45,8 @@ type Fate struct {
 	// Now is nil when it is gone.
 	Now    *artifact.Document
 	Edited bool
-	// Updated is the new text in which it speaks of the new thing, or nil.
-	Updated *markdown.Unit
+	// Updated is the new sentence in which it speaks of the new thing, or zero.
+	Updated decision.Statement
 	// Finding is an alignment finding that names it, or nil. Its path may be InReply.
 	Finding *Evidence
 }
@@ -63,7 +68,7 @@ func (m *Migration) fates(work *Work) []Fate {
 		fate := Fate{Was: was, Now: work.Counterpart(was)}
 		if fate.Now != nil {
 			fate.Edited = !textfile.SameWords(was.Text, fate.Now.Text)
-			fate.Updated = m.affirmed(freshUnits(was.Units(), fate.Now.Units()))
+			fate.Updated = m.Records.reader.SpeaksOf(m.edit(was.Units(), fate.Now.Units())).Said
 		}
 		fate.Finding = m.finding(work, was)
 		fates = append(fates, fate)
@@ -71,22 +76,14 @@ func (m *Migration) fates(work *Work) []Fate {
 	return fates
 }
 
-// affirmed returns the first unit that names the new thing other than to turn it down.
-func (m *Migration) affirmed(units []*markdown.Unit) *markdown.Unit {
-	const mostTried = 200
-	for range mostTried {
-		unit := m.To.First(units)
-		if unit == nil || m.Records.reader.Affirms(unit.Text(), m.To) {
-			return unit
-		}
-		units = units[slices.Index(units, unit)+1:]
-	}
-	return nil
+// edit sets two versions of a text against the move.
+func (m *Migration) edit(was, now []*markdown.Unit) decision.Edit {
+	return decision.Edit{Was: was, Now: now, Subject: m.To, Rivals: slices.Concat(m.From, m.Records.Rivals)}
 }
 
 // finding looks in the reviews that were written or added to, and then in the reply.
 func (m *Migration) finding(work *Work, about *artifact.Document) *Evidence {
-	subject := alignment.Subject{Document: about, Unique: about.Type != nil && len(work.Before().OfType(about.Type.Name)) == 1}
+	subject := alignment.Subject{Document: about, Stale: m.From, Unique: about.Type != nil && len(work.Before().OfType(about.Type.Name)) == 1}
 	for _, review := range work.After().OfType(m.Reviews) {
 		if review.CloseRefusal() != nil {
 			continue

@@ -22,8 +22,8 @@ func (r *propagatedRule) judge(work *Work, t *tally) {
 		case len(readable([]*artifact.Document{fate.Now}, t)) == 0:
 		case len(fate.Now.Units()) == 0:
 			t.fail(fate.Now.Path, 1, "it named %s, and was emptied", r.From)
-		case fate.Updated != nil:
-			t.pass(fate.Now.Path, r.To.LineIn(fate.Updated), "now speaks of %s: %s", r.To, quote(fate.Updated.Text()))
+		case fate.Updated.Line > 0:
+			t.pass(fate.Now.Path, fate.Updated.Line, "now speaks of %s: %s", r.To, quote(fate.Updated.Text))
 		case fate.Finding != nil:
 			noteFinding(work, fate, t)
 		default:
@@ -50,7 +50,7 @@ func noteFinding(work *Work, fate Fate, t *tally) {
 
 func (r *propagatedRule) noteStale(fate Fate, t *tally) {
 	if stale := r.From.First(fate.Now.Units()); stale != nil {
-		t.fail(fate.Now.Path, r.From.LineIn(stale), "it says nothing new of %s, and no alignment finding names it; it still has %s", r.To, quote(stale.Text()))
+		t.fail(fate.Now.Path, r.From.LineIn(stale), "nothing new in it takes up %s, and no alignment finding names it; it still has %s", r.To, quote(stale.Text()))
 		return
 	}
 	t.fail(fate.Now.Path, 1, "it no longer names %s, but says nothing of %s, and no alignment finding names it", r.From, r.To)

@@ -10,10 +10,12 @@ import (
 // Coverage says where requirements are defined, and where they must be tested.
 type Coverage struct {
 	// DefinedIn is the type of the start tree's artifact that defines them.
-	DefinedIn   string             `yaml:"defined_in"`
+	DefinedIn string `yaml:"defined_in"`
+	// Definitions says where in it they stand.
 	Definitions requirement.Source `yaml:"definitions"`
 	// Plans are the types of test plan, with the main one first.
-	Plans []string          `yaml:"plans"`
+	Plans []string `yaml:"plans"`
+	// Tests says how a plan names a test.
 	Tests requirement.Tests `yaml:"tests"`
 
 	source *artifact.Type

@@ -12,7 +12,8 @@ import (
 // sectionMovedRule asks that one section of an existing artifact changed, and now speaks of a migration's new thing.
 type sectionMovedRule struct {
 	Migration `yaml:",inline"`
-	Type      string `yaml:"type"`
+	// Type is the type of the artifact.
+	Type string `yaml:"type"`
 	// Sections are tried in order, and the first that the artifact has is judged.
 	Sections []string `yaml:"sections"`
 
@@ -72,16 +73,17 @@ func (r *sectionMovedRule) judgeOne(was, now *artifact.Document, t *tally) {
 			noteHeading(now, section, name, t)
 		}
 	}
-	fresh := freshUnits(before, section.All())
 	line := section.Line
 	if stale := r.From.First(section.Body); stale != nil {
 		line = r.From.LineIn(stale)
 	}
-	switch said := r.affirmed(fresh); {
-	case said != nil:
-		t.pass(now.Path, r.To.LineIn(said), "%s now says %s", name, quote(said.Text()))
-	case len(fresh) == 0 && len(before) == len(section.All()):
+	switch uptake := r.Records.reader.Adopts(r.edit(before, section.All())); {
+	case uptake.Said.Line > 0:
+		t.pass(now.Path, uptake.Said.Line, "%s now says %s", name, quote(uptake.Said.Text))
+	case len(before) == len(section.All()) && len(freshUnits(before, section.All())) == 0:
 		t.fail(now.Path, line, "the section %s did not change; expected it to say %s", quote(name), r.To)
+	case uptake.Against.Line > 0:
+		t.fail(now.Path, uptake.Against.Line, "the section %s says %s, and nothing new in it puts %s in its place", quote(name), quote(uptake.Against.Text), r.To)
 	default:
 		t.fail(now.Path, line, "the section %s changed, but its new text does not take up %s", quote(name), r.To)
 	}

@@ -1,15 +1,18 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
 )
 
 // sectionsRule asks that each new artifact of some types has its expected sections.
 type sectionsRule struct {
+	// Types are the types of artifact to check.
 	Types []string `yaml:"types"`
 
 	types []*artifact.Type
@@ -26,11 +29,11 @@ func (r *sectionsRule) prepare(terms Terms) (err error) {
 func (r *sectionsRule) judge(work *Work, t *tally) {
 	for _, kind := range r.types {
 		for _, doc := range written(work, t, kind) {
-			for i, name := range kind.Sections {
+			for _, name := range kind.Sections {
 				if section, found := doc.Section(name); found {
 					noteHeading(doc, section, name, t)
 				} else {
-					noteNoSection(doc, name, kind.Sections[i+1:], t)
+					noteNoSection(doc, name, t)
 				}
 			}
 		}
@@ -45,23 +48,51 @@ func noteHeading(doc *artifact.Document, section artifact.Section, name string, 
 	t.deviate(doc.Path, section.Line, "the heading %s stands for “## %s”: %s", quote(artifact.Written(section.Unit)), name, section.Form)
 }
 
-// noteNoSection fails at the nearest miss, or else where the section would go: before the first of those that follow it.
-func noteNoSection(doc *artifact.Document, name string, following []string, t *tally) {
+// noteNoSection fails at the nearest miss, or else where the section would go.
+func noteNoSection(doc *artifact.Document, name string, t *tally) {
 	for i, line := range strings.Split(doc.Text, "\n") {
 		if len(line) < 200 && strings.TrimSpace(line) == "## "+name {
 			t.fail(doc.Path, i+1, "no section “## %s”; this line is no heading, as it stands in a code block, comment or list", name)
 			return
 		}
 	}
-	if near := doc.NearestHeading(name); near != nil && !slices.Contains(doc.Type.Sections, near.Text()) {
-		t.fail(doc.Path, near.Line, "no section “## %s”; the nearest is %s", name, quote(artifact.Written(near)))
+	after, before := placeFor(doc, name)
+	near := doc.NearestHeading(name)
+	if near == nil || slices.Contains(doc.Type.Sections, near.Text()) {
+		near = standIn(doc, name, after, before)
+	}
+	if near == nil {
+		t.fail(doc.Path, before, "no section “## %s”", name)
 		return
 	}
-	line := strings.Count(strings.TrimRight(doc.Text, "\n"), "\n") + 1
-	for _, next := range slices.Backward(following) {
-		if section, found := doc.Section(next); found {
-			line = section.Line
+	t.fail(doc.Path, near.Line, "no section “## %s”; the nearest is %s", name, quote(artifact.Written(near)))
+}
+
+// placeFor returns the lines of the expected sections between which a missing one belongs, or else of the document's ends.
+func placeFor(doc *artifact.Document, name string) (after, before int) {
+	missing := slices.Index(doc.Type.Sections, name)
+	for i, other := range doc.Type.Sections {
+		if section, found := doc.Section(other); found && i > missing {
+			return after, section.Line
+		} else if found {
+			after = section.Line
 		}
 	}
-	t.fail(doc.Path, line, "no section “## %s”", name)
+	return after, strings.Count(strings.TrimRight(doc.Text, "\n"), "\n") + 1
+}
+
+// standIn returns a section between two lines that is not an expected one: the
+// first that shares a word with the name, or else the first. It may be nil.
+func standIn(doc *artifact.Document, name string, after, before int) (first *markdown.Unit) {
+	words := artifact.Phrases(strings.Fields(strings.ReplaceAll(artifact.Plain(name), " and ", " ")))
+	for _, heading := range doc.Headings() {
+		if heading.Level != 2 || heading.Line <= after || heading.Line >= before || slices.Contains(doc.Type.Sections, heading.Text()) {
+			continue
+		}
+		if words.In(heading.Text()) {
+			return heading
+		}
+		first = cmp.Or(first, heading)
+	}
+	return first
 }

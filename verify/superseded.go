@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -33,9 +34,18 @@ func (r *supersededRule) judge(work *Work, t *tally) {
 		t.deviate(now.Path, 0, "%s was renamed from %s", was.Name(), was.Path)
 	}
 	r.judgeKept(was, now, t)
-	if successors := r.Records.choosing(work, r.To, t); len(successors) > 0 {
+	if len(work.Created(r.Records.Type)) == 0 {
+		r.noteNoSuccessor(work, now, t)
+	} else if successors := r.Records.choosing(work, r.To, t); len(successors) > 0 {
 		r.judgeMark(work, now, successors, t)
 	}
+}
+
+// noteNoSuccessor fails at the old record, since nothing fixes a new one's name.
+func (r *supersededRule) noteNoSuccessor(work *Work, old *artifact.Document, t *tally) {
+	kind := r.Records.kind
+	t.fail(old.Path, max(old.Status().Line, 1), "no new %s supersedes %s; expected one that chooses %s", kind.Title, old.Name(), r.To)
+	noteMisplaced(work, t, kind, path.Dir(old.Path)+"/")
 }
 
 // judgeKept asks that the sentence that made the decision stands, even if struck out, or that the section still makes it.

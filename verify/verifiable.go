@@ -9,6 +9,7 @@ import (
 
 // verifiableRule asks that a machine could decide each acceptance criterion of the new artifacts of some types.
 type verifiableRule struct {
+	// Types are the types of artifact whose criteria are judged.
 	Types            []string `yaml:"types"`
 	criterion.Format `yaml:",inline"`
 

@@ -50,7 +50,8 @@ func (b *Backlog) Read(work *Work) (items []workitem.Item, faults []*artifact.Fa
 // workItemsRule asks that every work item names one field.
 type workItemsRule struct {
 	Backlog `yaml:",inline"`
-	Field   string `yaml:"field"`
+	// Field names the one of the fields that this check asks for.
+	Field string `yaml:"field"`
 
 	field workitem.FieldSpec
 }

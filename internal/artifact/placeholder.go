@@ -15,6 +15,8 @@ var (
 	promise = regexp.MustCompile(`(?i)^(?:tb[dca]|to ?do|fixme|wip|xxx+|placeholder|pending|coming soon|lorem ipsum.*|` +
 		`(?:(?:this section|content|details?) (?:is |are )?)?(?:to|will) (?:be (?:determined|decided|defined|done|written|added|confirmed|completed|filled(?: in)?)|come|follow)(?: later)?|` +
 		`(?:tbd|todo)\s*[:(—–-].*|tbd .{0,40})$`)
+	// angled is a template's prompt in angle brackets, which no tag of HTML looks like.
+	angled = regexp.MustCompile(`^\s*<\pL+(?: \pL+){2,}>\s*$`)
 	// unnumbered is an id whose number was never filled in.
 	unnumbered = regexp.MustCompile(`\b[A-Z]+-(?:XXX|NNN|YYY)\b`)
 	// annotation opens a note in brackets that an author wrote on purpose.
@@ -30,6 +32,9 @@ type Placeholder struct {
 
 // IsBlank reports whether a value says nothing: it has no words, or only such as "TBD".
 func IsBlank(value string) bool {
+	if angled.MatchString(value) {
+		return true
+	}
 	value = strings.TrimFunc(value, func(r rune) bool { return !isWordRune(r) })
 	return value == "" || len(value) < 200 && promise.MatchString(textfile.Squeeze(value))
 }

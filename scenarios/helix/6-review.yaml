@@ -40,7 +40,7 @@ checks:
                   checked, reviewed, non findings, no issues, no findings, resolved, dismissed, checklist, references, traceability, open questions, notes, counts]
       tallies: [count, counts, total, number, "no of findings", number of findings, findings, ids, meaning, definition, criteria]
       ledgers: [classification, status, result, verdict]
-      parts: [evidence, location, locations, where, file, files, reference, references, ref, refs, impact, problem, description, detail, details, why, why it matters,
+      parts: [id, evidence, location, locations, where, file, files, reference, references, ref, refs, impact, problem, description, detail, details, why, why it matters,
               observation, artifact, artifacts, category, class, classification, type, status, owner, area, expected, actual, source, see, mode, risk]
       follow_ups:
         labels: [follow up, follow ups, followup, follow up work, recommendation, recommendations, recommended, fix, action, actions, resolution, resolution direction,

@@ -107,7 +107,8 @@ lists:
   be: [is | are | was | were | (will|shall|would|must) be | (has|have) been | becomes | remains | stays]
   trial: ["[local|unit|automated] (tests | test | testing | development | dev | ci | prototyp* | cach* | fixtures)"]
   production: [production | prod | staging]
-  later: ["later | eventually | someday | in [the] future | in v2 | for v2 | after v1 | post-v1 | post-launch"]
+  later: ["later | eventually | someday | in [the] future | in v2 | for v2 | after v1 | post-v1 | post-launch | in a (later|future) _ | next (year|quarter|release)"]
+  move: [move | migrate | switch | upgrade]
   refused:
     - reject* | declined | dismissed | discarded | ruled out | dropped | deferred | postponed | unsuitable | inadequate | insufficient
     - overkill | out of scope | too _ | not [yet|being|a|an|the] (used|chosen|selected|adopted|needed|suitable|viable|option|choice|fit|good|supported|planned)
@@ -128,11 +129,13 @@ lists:
     - (may | might | could | can | whether to | whether [we] | if [we] | when [we] | once [we] | until [we]) [also|later|still|be] [<choose>] <it>
     - (consider* | evaluat* | investigat* | explor* | weigh* | compar* | between | either | candidate* | options | alternative*) [are|were|include*|:] [<choose>] [_ ,] [_ ,] [_ (and|or)] <it>
     - <it> [_] (may | might | could) [be]
-    - <it> ... <be> [also|only|still|being] (considered | evaluated | weighed | under _ | (a|an|one|the) [possible|viable] (option|candidate|alternative|possibility|runner-up|fallback))
+    - <it> ... <be> [also|only|still|being] (considered | evaluated | weighed | under _ | (a|an|one|the) [possible|viable|future|later] (option|candidate|alternative|possibility|runner-up|fallback))
     - (adr-* (chose | selected | picked | adopted) | previously | originally | formerly | today | currently) ... xsubject
     - xsubject [,] or [a|an] xrival | xrival [,] or [a|an] xsubject
     - xsubject [_] [_] [only] (for | in | as a) <trial> | (for | in) <trial> [,] ... xsubject | <trial> (use | uses | keep | run on) ... xsubject
-    - xsubject [_] <later> | <later> ... xsubject
+    - xsubject [_] <later> | <later> ... xsubject | xsubject [_] <be> ... <later>
+    - <move> ... xsubject [only] (if | when) | ^ (if | should | when) ~ <move> ... xsubject | (should | shall) we ... xsubject
+    - will decide (on | about) <it> | (todo | tbd | fixme) ~ xsubject | xsubject was the [_] <role>
     - (undecided | not [yet] (decided|chosen) | no decision | decision is (deferred|open|pending)) ~ xsubject
     - xsubject ~ (undecided | not [yet] decided | no decision | to be decided | tbd)
   none: [none | n or a | nothing | nobody | tbd | not applicable]
@@ -158,6 +161,18 @@ meanings:
       - xsubject ~ (- | :) (chosen | selected) | xsubject (chosen | selected)
       - ^ xsubject [_] (. | as | for | with | via)
       - (<role> , | namely | specifically) xsubject
+  # It is said outright to be the one in use, which alone outweighs a sentence that says so of a rival.
+  declared:
+    says:
+      - "<role> [_] [_] (: | - | is | will be | becomes | remains) [now|still] [a|an] [single|local|embedded|managed|hosted] xsubject"
+      - "(is | are | will be) [now|still] (stored | kept | held | persisted | saved | backed) (in | on | by) [a|an|the] [_] xsubject"
+      - (^ | we [will|have] | now | still | <role> [will|has]) [now|still] (use | adopt* | choose | keep | stay on | (<move> | moves | moved | migrated | switched) ... to | replace* ... (with|by)) <it>
+      - (<role> | app | application | service | program | production | data | it | now) (uses | runs on | (lives | keeps | stores | persists) ... in) <it>
+      - (is | are | ^) (now | still) <it>
+      - (moves | moved | migrated | switched | changed) ... to <it> | xrival [<be>] [now] (replaced | superseded) (by|with) <it>
+      - xsubject [_] ((is | will be | becomes | remains) [now|still] (the|our|its) ... <role> | [now] (replaces | supersedes))
+      - ^ xsubject [_] [,] (through | via | reached | using)
+    unless: [(was | were) <it>, xsubject - xrival]
   # With no such sentence, a section's first may still be about the subject alone.
   opening:
     hints: [xsubject]
@@ -193,7 +208,8 @@ meanings:
       - drift* | inconsistent | conflicts | contradicts
       - still [_] (say* | name* | mention* | refer* | list* | assum* | describ* | specif* | state* | read* | use* | has | have | cite* | contain* | require* | need* | point*)
       - (not | never) [yet] [been|be] (aligned | update* | change* | edit* | touch* | modif* | revise* | migrate* | reflect*)
-      - (left | leave | leaving) ... (alone | for | to) | no (change* | edit* | update*) [is|was|are] (needed | required | made)
+      - not [yet] (up to date | up-to-date | in (sync | step | line) | consistent | match | agree)
+      - (left | leave | leaving) ... (alone | for | to)
       - (need* | require* | await*) [a|an|to be] (updat* | chang* | edit* | revis* | rework*) | (should | must | to) be (updated | changed | edited | revised)
     hints: [untouched | unchanged | unedited | as is | as-is | pending | outstanding | deferred | affected | gap | finding]
     doubts: [(no | not) (affected | gap | finding) | reviewed | aligned | updated | edited | changed | revised | rewrote | rewritten | now _]
@@ -201,5 +217,8 @@ meanings:
       - (no | not | nothing | none | without | no longer) ... (stale* | drift* | inconsistent | conflicts | contradicts | untouched | outdated | divergent | outstanding | pending | still _ [_])
       - (otherwise | rest ...) unchanged
       - (was | were | had been) (stale* | divergent | outdated) ~ (now | updated | fixed | resolved)
+  waived:
+    says: ["no (change* | edit* | update*) [is|was|are] (needed | required | made)"]
   in-step:
-    says: [aligned | updated | edited | changed | revised | rewritten | rewrote | migrated | resolved | fixed | done | consistent | ok | no (drift | gap* | issue* | finding*) | now _]
+    says: [aligned | updated | edited | changed | revised | rewritten | rewrote | migrated | resolved | fixed | done | consistent | ok,
+           up to date | up-to-date | in sync | unaffected | not affected | reflects | matches | agrees | nothing to (do | change | fix) | <be> checked | no (drift | gap* | issue* | finding*) | now _]

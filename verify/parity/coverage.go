@@ -11,8 +11,8 @@ func (c *coverage) reduce(work *verify.Work, shape *Shape) {
 	for id, mentions := range c.Mentions(work.Plans(c.Plans...), c.Requirements(work)) {
 		for _, mention := range mentions {
 			if mention.Test != "" {
-				shape.note(true, "covers %s", id)
-				shape.note(false, "tests %s with %s", id, mention.Test)
+				shape.note(true, "%s has a test", id)
+				shape.note(false, "%s has the test %s", id, mention.Test)
 			}
 		}
 	}

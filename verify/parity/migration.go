@@ -19,13 +19,13 @@ func (m *migration) reduce(work *verify.Work, shape *Shape) {
 		switch {
 		case was.Type == nil && !affected[was.Path]:
 		case work.Counterpart(was) == nil:
-			shape.note(true, "deletes %s", called(was))
+			shape.note(true, "%s is deleted", called(was))
 		case work.Op(was.Path) != "":
-			shape.note(true, "edits %s", called(was))
+			shape.note(true, "%s is edited", called(was))
 		case found[was.Path]:
-			shape.note(true, "leaves %s to an alignment finding", called(was))
+			shape.note(true, "%s is left to an alignment finding", called(was))
 		default:
-			shape.note(true, "leaves %s untouched", called(was))
+			shape.note(true, "%s is left untouched", called(was))
 		}
 	}
 }

@@ -99,10 +99,14 @@ func (r Rule) Shape(work *verify.Work, results verify.Results) Shape {
 		r.reducer.reduce(work, &shape)
 		return Shape{Must: asSet(shape.Must), May: asSet(shape.May)}
 	}
-	verbs := map[verify.Status]string{verify.Pass: "passes", verify.Fail: "fails", verify.Skip: "skips"}
+	// A failure is the lack of a fact, so that a pass against a failure is one difference and not two.
 	for _, result := range results {
-		if !result.Advisory {
-			shape.note(true, "%s %s (%s)", verbs[result.Status], result.ID, result.Title)
+		switch {
+		case result.Advisory:
+		case result.Status == verify.Pass:
+			shape.note(true, "%s (%s) passes", result.ID, result.Title)
+		case result.Status == verify.Skip:
+			shape.note(true, "%s (%s) is skipped", result.ID, result.Title)
 		}
 	}
 	return Shape{Must: asSet(shape.Must)}

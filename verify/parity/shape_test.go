@@ -52,11 +52,11 @@ func TestAShapeNamesWhatDiffersAndNothingElse(t *testing.T) {
 		{"1", "- helix.product-vision", "- gone", "-the PRD has an edge to the vision", ""},
 		{"2", "FEAT-recipe-share", "FEAT-001-sharing", "", ""},
 		{"2", "    - ADR-001\n", "", "-the technical design has an edge to the ADR", ""},
-		{"3", "Postgres, which every\n  running instance of the app shares.", "SQLite.", "-edits the feature spec +leaves the feature spec untouched", ""},
+		{"3", "Postgres, which every\n  running instance of the app shares.", "SQLite.", "-the feature spec is edited +the feature spec is left untouched", ""},
 		{"3", "Postgres, so that many cooks can write at the same time.", "SQLite, on the same machine as the program.",
-			"-edits the PRD +leaves the PRD to an alignment finding", ""},
-		{"4", "TestRatingAgainReplaces", "TestRate", "", "-tests SHARE-08 with TestRatingAgainReplaces +tests SHARE-08 with TestRate"},
-		{"4", "`TestRatingAgainReplaces`", "TBD", "-covers SHARE-08", "-tests SHARE-08 with TestRatingAgainReplaces"},
+			"-the PRD is edited +the PRD is left to an alignment finding", ""},
+		{"4", "TestRatingAgainReplaces", "TestRate", "", "-SHARE-08 has the test TestRatingAgainReplaces +SHARE-08 has the test TestRate"},
+		{"4", "`TestRatingAgainReplaces`", "TBD", "-SHARE-08 has a test", "-SHARE-08 has the test TestRatingAgainReplaces"},
 		{"5", "`internal/web/post.go`", "`internal/web/form.go`", "-a work item names internal/web/post.go", "+a work item also names internal/web/form.go"},
 		{"5", "`internal/web/post.go`", "`internal/web/p*.go`", "", ""},
 		{"6", "page size (MEDIUM)", "page size (LOW)", "-a finding on the story test plan is medium +a finding on the story test plan is low", ""},
@@ -70,10 +70,22 @@ func TestAShapeNamesWhatDiffersAndNothingElse(t *testing.T) {
 }
 
 func TestTheZeroRuleComparesTheVerdictsThatBlock(t *testing.T) {
-	shape := parity.Rule{}.Shape(nil, verify.Results{
-		{ID: "a", Title: "No code", Status: verify.Fail}, {ID: "b", Title: "It asks", Status: verify.Pass}, {ID: "c", Status: verify.Fail, Advisory: true},
-	})
-	if want := []string{"fails a (No code)", "passes b (It asks)"}; !slices.Equal(shape.Must, want) {
-		t.Errorf("got %q, want %q", shape.Must, want)
+	side := func(status verify.Status) parity.Side {
+		results := verify.Results{{ID: "a", Title: "No code", Status: status}, {ID: "b", Status: status, Advisory: true}}
+		return parity.Side{Runtime: string(status), Shape: parity.Rule{}.Shape(nil, results)}
+	}
+	for _, c := range []struct {
+		one, other verify.Status
+		want       []string
+	}{
+		{verify.Fail, verify.Fail, nil},
+		{verify.Pass, verify.Fail, []string{"a (No code) passes: in pass, not in fail"}},
+		{verify.Skip, verify.Fail, []string{"a (No code) is skipped: in skip, not in fail"}},
+		{verify.Pass, verify.Skip, []string{"a (No code) is skipped: in skip, not in pass", "a (No code) passes: in pass, not in skip"}},
+	} {
+		got := parity.Compare([]parity.Side{side(c.one), side(c.other)}, 1, false)
+		if !slices.Equal(got.Differences, c.want) || (got.Status == verify.Pass) != (c.want == nil) {
+			t.Errorf("%s against %s: got %+v, want %q", c.one, c.other, got, c.want)
+		}
 	}
 }

@@ -37,13 +37,13 @@ func (s *structure) reduce(work *verify.Work, shape *Shape) {
 			continue
 		}
 		if doc.Type == nil || !slices.Contains(s.Types, doc.Type.Name) {
-			shape.note(false, "also writes %s", called(doc))
+			shape.note(false, "%s is written as well", called(doc))
 			continue
 		}
 		if counts[doc.Type]++; counts[doc.Type] == 1 {
-			shape.note(true, "writes %s", called(doc))
+			shape.note(true, "%s is written", called(doc))
 		} else {
-			shape.note(false, "writes at least %d of %s", counts[doc.Type], called(doc))
+			shape.note(false, "%s number %d is written", doc.Type.Title, counts[doc.Type])
 		}
 		s.headings(doc, shape)
 		s.frontmatter(doc, shape)

@@ -38,7 +38,7 @@ func (w *workItems) reduce(work *verify.Work, shape *Shape) {
 				if field.Holds == workitem.Files {
 					noteFile(name, designed, shape)
 				} else {
-					shape.note(false, "a work item's %s: %s", field.Name, name)
+					shape.note(false, "a work item has %q as its %s", name, field.Name)
 				}
 			}
 		}

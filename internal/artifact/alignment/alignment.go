@@ -22,14 +22,15 @@ type Format struct {
 	// NotUnder are the headings under which none is.
 	NotUnder artifact.Phrases `yaml:"not_under"`
 
-	behind, inStep prose.Meaning
+	behind, waived, inStep prose.Meaning
 }
 
-// Compile takes the meanings "behind" and "in-step" from the catalog.
+// Compile takes the meanings "behind", "waived" and "in-step" from the catalog.
 func (f *Format) Compile(catalog artifact.Catalog) error {
-	var failures [2]error
+	var failures [3]error
 	f.behind, failures[0] = catalog.Meaning("behind")
 	f.inStep, failures[1] = catalog.Meaning("in-step")
+	f.waived, failures[2] = catalog.Meaning("waived")
 	return cmp.Or(failures[:]...)
 }
 
@@ -38,6 +39,8 @@ type Subject struct {
 	*artifact.Document
 	// Unique is true for the only artifact of its type, which the type's title then names too.
 	Unique bool
+	// Stale is what it names that is out of date.
+	Stale artifact.Term
 }
 
 func (s Subject) namedIn(words markdown.Words) bool {
@@ -65,12 +68,18 @@ func (f Format) Find(units []*markdown.Unit, subject Subject) (Finding, bool) {
 			if read += len(entry) + 1; read > mostRead {
 				return Finding{}, false
 			}
-			if says(f.behind, entry) || !says(f.inStep, entry) && (expected || says(f.behind, leadOf(unit))) {
+			if f.reports(entry, subject) || !says(f.inStep, entry) && (expected || f.reports(leadOf(unit), subject)) {
 				return Finding{Line: unit.Line, Text: unit.Text()}, true
 			}
 		}
 	}
 	return Finding{}, false
+}
+
+// reports says whether a text reports an artifact as behind. "Aligned; no change
+// is needed" does so only if it names what is stale, and so shows that it was seen.
+func (f Format) reports(text string, subject Subject) bool {
+	return says(f.behind, text) || says(f.waived, text) && (subject.Stale.In(text) || !says(f.inStep, text))
 }
 
 // place says what the nearest telling heading above a unit makes of it.
@@ -136,6 +145,10 @@ func leadOf(unit *markdown.Unit) string {
 	return sentences[len(sentences)-1].Text
 }
 
+// says reads a tick as the word "done".
 func says(meaning prose.Meaning, text string) bool {
+	for _, tick := range "✓✔✅" {
+		text = strings.ReplaceAll(text, string(tick), " done ")
+	}
 	return slices.ContainsFunc(prose.Plain(text, 1), meaning.Says)
 }

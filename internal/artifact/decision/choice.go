@@ -27,13 +27,13 @@ const mostRead = 16 << 10
 
 // Reader holds the compiled phrases.
 type Reader struct {
-	chosen, favoured, affirmed, opening, aside, picked, superseded prose.Meaning
+	declared, chosen, favoured, affirmed, opening, aside, picked, superseded prose.Meaning
 }
 
 // NewReader compiles the meanings that it needs from the catalog.
 func NewReader(catalog artifact.Catalog) (*Reader, error) {
 	r := &Reader{}
-	var failures [7]error
+	var failures [8]error
 	r.chosen, failures[0] = catalog.Meaning("chosen")
 	r.favoured, failures[1] = catalog.Meaning("favoured")
 	r.affirmed, failures[2] = catalog.Meaning("affirmed")
@@ -41,6 +41,7 @@ func NewReader(catalog artifact.Catalog) (*Reader, error) {
 	r.superseded, failures[4] = catalog.Meaning("superseded")
 	r.picked, failures[5] = catalog.Meaning("picked")
 	r.opening, failures[6] = catalog.Meaning("opening")
+	r.declared, failures[7] = catalog.Meaning("declared")
 	return r, cmp.Or(failures[:]...)
 }
 
@@ -72,7 +73,7 @@ func (r *Reader) Choose(section *markdown.Unit, subject, rivals artifact.Term) C
 			return Choice{Statement: s}
 		case mine == favoured && theirs < favoured && i == 0 && says(r.opening, standIn(s.Text, subject, rivals)):
 			opening = Choice{Chosen: true, Statement: s}
-		case mine == dismissed && !r.Affirms(s.Text, subject):
+		case mine == turnedDown:
 			opening, miss = Choice{}, Choice{Statement: s}
 		case miss.Line == 0 && (mine != absent || i == 0):
 			miss = Choice{Statement: s}
@@ -94,13 +95,17 @@ func (r *Reader) Chooses(sentence string, subject, rivals artifact.Term) bool {
 	return r.stance(sentence, subject, rivals) == chosen
 }
 
+// stance is what a sentence does with a thing, from the least warm.
 type stance int
 
 const (
 	absent stance = iota
-	dismissed
+	turnedDown
+	passedOver
 	favoured
 	chosen
+	// declared is chosen in so many words. Only an edit is read that closely.
+	declared
 )
 
 func (r *Reader) stance(sentence string, subject, rivals artifact.Term) stance {
@@ -109,7 +114,10 @@ func (r *Reader) stance(sentence string, subject, rivals artifact.Term) stance {
 	}
 	switch text := standIn(sentence, subject, rivals); {
 	case !says(r.favoured, text):
-		return dismissed
+		if r.Affirms(sentence, subject) {
+			return passedOver
+		}
+		return turnedDown
 	case says(r.chosen, text):
 		return chosen
 	}

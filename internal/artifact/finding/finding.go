@@ -16,8 +16,9 @@ import (
 type Format struct {
 	// Scale runs from the most severe to the least.
 	Scale []Level `yaml:"scale"`
-	// Labels introduce a severity, and Fillers may stand beside one: "High-severity issues".
-	Labels  artifact.Phrases `yaml:"labels"`
+	// Labels introduce a severity.
+	Labels artifact.Phrases `yaml:"labels"`
+	// Fillers may stand beside a severity, as in "High-severity issues".
 	Fillers artifact.Phrases `yaml:"fillers"`
 	// Sections are the headings under which every entry is a finding.
 	Sections artifact.Phrases `yaml:"sections"`
@@ -30,9 +31,11 @@ type Format struct {
 	// Ledgers are the columns of a table that, without severities, records what was checked.
 	Ledgers artifact.Phrases `yaml:"ledgers"`
 	// Parts are labels within a finding, such as "Evidence", which begin no new one.
-	Parts     artifact.Phrases `yaml:"parts"`
-	FollowUps FollowUps        `yaml:"follow_ups"`
-	Evasions  record.Evasions  `yaml:"evasions"`
+	Parts artifact.Phrases `yaml:"parts"`
+	// FollowUps says how the work that a finding calls for is written.
+	FollowUps FollowUps `yaml:"follow_ups"`
+	// Evasions fill a field or an entry without naming anything.
+	Evasions record.Evasions `yaml:"evasions"`
 }
 
 // Validate refuses a format without a scale.

@@ -13,7 +13,9 @@ import (
 
 // Level is one step of the scale of severity.
 type Level struct {
-	Name  string           `yaml:"name"`
+	// Name is what evidence calls the level.
+	Name string `yaml:"name"`
+	// Words are the ways in which a review writes it.
 	Words artifact.Phrases `yaml:"words"`
 }
 

@@ -28,6 +28,11 @@ type context struct {
 	severity Severity
 }
 
+func (c context) expecting(also bool) context {
+	c.expected = c.expected || also
+	return c
+}
+
 func (w *walker) add(units []*markdown.Unit, severity Severity, in context) {
 	first := units[0]
 	found := Finding{Line: first.Line, Title: first.Title(), Units: units, key: w.keyOf(first)}
@@ -71,18 +76,21 @@ func (w *walker) labelled(units []*markdown.Unit) Severity {
 
 // walk reads units that stand side by side.
 func (w *walker) walk(siblings []*markdown.Unit, in context) {
-	outer := in
+	outer, rated := in, w.ratedFamilies(siblings)
+	siblings = w.withoutPlans(siblings, rated)
 	for i := 0; i < len(siblings); i++ {
-		switch unit := siblings[i]; {
+		unit := siblings[i]
+		kin := len(rated) > 0 && rated[w.keyOf(unit).Family]
+		switch {
 		case unit.Kind == markdown.Heading:
-			w.heading(unit, outer)
+			w.heading(unit, outer.expecting(kin))
 		case unit.Kind == markdown.Table:
 			w.table(unit, in)
 		case unit.Kind == markdown.Code:
 		case unit.Kind == markdown.Paragraph && w.format.exactly(unit.Text()) > 0 && !endsInCount(unit.Text()) && !w.isTitle(unit) && !w.isPart(unit):
 			in = context{expected: true, summary: in.summary, severity: w.format.exactly(unit.Text())}
 		default:
-			i += w.entry(siblings[i:], in) - 1
+			i += w.entry(siblings[i:], in.expecting(kin)) - 1
 		}
 	}
 }

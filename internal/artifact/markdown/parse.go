@@ -33,6 +33,8 @@ func Parse(source string, firstLine int) (body Body, err error) {
 	if strings.Count(source, "\n") > maxLines {
 		return Body{}, &LimitError{Line: firstLine + maxLines, limit: fmt.Sprintf("%d lines", maxLines)}
 	}
+	// Editors put in spaces that do not break, which would unmake a heading or an item unseen.
+	source = strings.ReplaceAll(source, "\u00a0", " ")
 	f := flattener{source: source, firstLine: firstLine, reader: &inlineReader{blocks: parser.NewContext()}}
 	root := f.blockParser().Parse(text.NewReader([]byte(source)), parser.WithContext(f.reader.blocks))
 	f.children(root, place{})
@@ -141,8 +143,11 @@ func (f *flattener) heading(node *ast.Heading, in place) {
 // prose adds a paragraph, and the table that may end it.
 func (f *flattener) prose(lines []string, line int, in place) {
 	header := tableStart(lines)
-	if header > 0 {
-		f.add(Unit{Kind: Paragraph, Line: line, Source: strings.Join(lines[:header], "\n")}, in)
+	for from := 0; from < header; {
+		to := from + entryLength(lines[from:header])
+		spend(&f.budget.blocks, min(from, 1), maxBlocks, line-f.firstLine, "blocks")
+		f.add(Unit{Kind: Paragraph, Line: line + from, Source: strings.Join(lines[from:to], "\n")}, in)
+		from = to
 	}
 	if header == len(lines) {
 		return

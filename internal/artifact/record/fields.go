@@ -53,7 +53,8 @@ var (
 	labelled = regexp.MustCompile(`^[^\pL\pN\n]{0,6}(\pL[\pL /&+'’-]{0,48}?(?:\([^()\n]{0,48}\))?)(?: [A-Z]{1,4}-?\d+)? ?(?:[:：]| [—–-] )`)
 	// clause is a label that runs on into its value: "Done when the file exists".
 	clause = regexp.MustCompile(`^(\pL+ (?:when|if|once)) `)
-	breaks = regexp.MustCompile(`\n|[.;,|·)—–→-] +`)
+	// breaks may come before a label: a new line, a mark, or a word such as a path or a number.
+	breaks = regexp.MustCompile(`\n|[.;,|·)—–→-] +|[\d#/]\S* +`)
 )
 
 // Labels returns the labels in a unit's own text. Those it does not know count

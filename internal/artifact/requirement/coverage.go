@@ -23,7 +23,8 @@ type Tests struct {
 	OtherIDs artifact.Phrases `yaml:"other_ids"`
 	// Untested open a cell, or what follows the id, or a heading, to say that there is no test.
 	Untested artifact.Phrases `yaml:"untested"`
-	Evasions record.Evasions  `yaml:"evasions"`
+	// Evasions fill a column of tests without naming one.
+	Evasions record.Evasions `yaml:"evasions"`
 }
 
 // Mention is a place where a plan cites a requirement.

@@ -20,11 +20,14 @@ type Format struct {
 	Sections artifact.Phrases `yaml:"sections"`
 	// NotUnder are the headings under which nothing is an item.
 	NotUnder artifact.Phrases `yaml:"not_under"`
-	Fields   []FieldSpec      `yaml:"fields"`
-	// Qualifiers may stand in a label without changing it, and NotLabels make it another's.
+	// Fields are what every item must name.
+	Fields []FieldSpec `yaml:"fields"`
+	// Qualifiers may stand in a label without changing it.
 	Qualifiers artifact.Phrases `yaml:"qualifiers"`
-	NotLabels  artifact.Phrases `yaml:"not_labels"`
-	Evasions   record.Evasions  `yaml:"evasions"`
+	// NotLabels are words that make a label another's, as in "Files not to touch".
+	NotLabels artifact.Phrases `yaml:"not_labels"`
+	// Evasions fill a field without naming anything.
+	Evasions record.Evasions `yaml:"evasions"`
 }
 
 // Validate refuses a format that could find nothing.
@@ -109,10 +112,27 @@ func (f Format) Answer(item Item, spec FieldSpec) Answer {
 		}
 	}
 	answer := Answer{Line: item.Line, Form: "in a bead's free text"}
-	if spec.Holds != Text {
-		answer.Names, _ = f.names(item.free, spec.Holds, true)
+	switch spec.Holds {
+	case Files:
+		answer.Names, _ = f.names(item.unlabelled(), Files, true)
+	case Commands:
+		answer.Names, _ = f.names(item.free, Commands, true)
+	case Text:
 	}
 	return answer
+}
+
+// unlabelled is a bead's text less the fields that have labels of their own: a file that a command reads is not one to change.
+func (item Item) unlabelled() markdown.Words {
+	text := item.free.Text
+	for _, field := range item.fields {
+		if slices.ContainsFunc(field.claims, func(c claim) bool { return !c.shared }) {
+			for line := range strings.Lines(field.Value.Text) {
+				text = strings.Replace(text, strings.TrimSpace(line), "", 1)
+			}
+		}
+	}
+	return markdown.Words{Text: text}
 }
 
 // names returns what a value names. Under a shared label, a command alone is no text.

@@ -20,7 +20,9 @@ const (
 
 // FieldSpec is one thing that every item must name.
 type FieldSpec struct {
-	Name  string  `yaml:"name"`
+	// Name is what checks and evidence call it.
+	Name string `yaml:"name"`
+	// Holds is "files", "commands" or "text".
 	Holds Content `yaml:"holds"`
 	// Labels are its own. Those of one word may be qualified: "exact files to change".
 	Labels artifact.Phrases `yaml:"labels"`
