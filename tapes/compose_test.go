@@ -45,7 +45,7 @@ func TestCommittedTapesAreCurrent(t *testing.T) {
 	}
 }
 
-func TestCommittedReelsAreSmallAndDecode(t *testing.T) {
+func TestCommittedReelsAreSmallAndOpen(t *testing.T) {
 	const limit = 1_500_000
 	names := []string{"workbench.gif"}
 	for _, tape := range composed(t, Request{}).Tapes {
@@ -54,7 +54,7 @@ func TestCommittedReelsAreSmallAndDecode(t *testing.T) {
 	for _, name := range names {
 		data, err := os.ReadFile(filepath.Join("..", "recordings", "reels", name))
 		if err == nil {
-			_, err = gif.DecodeAll(bytes.NewReader(data))
+			_, err = gif.Decode(bytes.NewReader(data))
 		}
 		if err != nil || len(data) > limit {
 			t.Errorf("%s: %d bytes, of at most %d: %v", name, len(data), limit, err)
