@@ -95,7 +95,7 @@ func TestALiveTapeHoldsNoConsent(t *testing.T) {
 			t.Errorf("the tape agrees to spend tokens: %s", command)
 		}
 	}
-	if err := set.Ready(t.Context(), false); err == nil || !strings.Contains(err.Error(), "would spend") {
+	if err := set.Ready(false); err == nil || !strings.Contains(err.Error(), "would spend") {
 		t.Errorf("without consent: %v", err)
 	}
 }

@@ -1,13 +1,10 @@
 package tapes
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/sweep"
-	"github.com/helix-bench/helix-bench/internal/yamlfile"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
 
@@ -91,19 +88,15 @@ func (sh *shooting) collectLive(t *take) {
 
 // liveEnvironment is what LiveNeeds asks for, as this machine has it.
 func (s *Set) liveEnvironment(consent bool) ([]string, error) {
-	if paid := s.Live.Paid(); len(paid) > 0 && !consent {
-		return nil, fmt.Errorf("%s would spend %s; add --functional (or %s=1) to agree, or --rehearse to try it for nothing", paid[0], s.Live.Estimate(), consentVariable)
-	}
-	if len(s.Live.LacksSkill()) > 0 {
-		return nil, fmt.Errorf("the skill is needed for %s: %w", s.liveRuntime(), sweep.ErrNoSkill)
+	if err := s.Live.Ready(consent); err != nil {
+		return nil, err
 	}
 	paths := map[string]string{dataVariable: s.bench.Store.Dir()}
 	if skill := s.Live.Header.Skill; skill != nil {
 		paths[skillVariable] = skill.Dir
 	}
-	// The configuration names its file only in its errors.
-	if place, ok := errors.AsType[*yamlfile.Error](s.bench.Config.At(errors.ErrUnsupported)); ok && s.usesConfig() {
-		paths[configVariable] = place.Path
+	if path := s.bench.Config.Path(); path != "" && s.usesConfig() {
+		paths[configVariable] = path
 	}
 	var env []string
 	if consent {

@@ -3,18 +3,15 @@ package tapes
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/agent/roster"
 	"github.com/helix-bench/helix-bench/internal/doctor"
 	"github.com/helix-bench/helix-bench/internal/sweep"
 	"github.com/helix-bench/helix-bench/internal/tree"
-	"github.com/helix-bench/helix-bench/scenarios"
 )
 
 // DefaultTimeout is the time allowed for one reel, beyond that of any live turns.
@@ -49,27 +46,12 @@ type FilmError struct {
 func (e *FilmError) Error() string { return e.Tape + ": " + e.Err.Error() }
 func (e *FilmError) Unwrap() error { return e.Err }
 
-// Tools says which programs that filming needs are missing, and how to install
-// them. VHS would download a browser where it finds none.
-func Tools(ctx context.Context) error {
-	var missing []string
-	for _, item := range doctor.Examine(ctx, &scenarios.Suite{}, nil, roster.Roster{}).Items {
-		if item.Status != doctor.Pass && slices.Contains([]string{"git", "vhs", "ttyd", "ffmpeg", "browser"}, item.Name) {
-			missing = append(missing, item.Name+" ("+item.Install+")")
-		}
-	}
-	if len(missing) > 0 {
-		return errors.New("filming needs " + strings.Join(missing, ", and "))
-	}
-	return nil
-}
-
 // Ready says what keeps the set from being filmed.
-func (s *Set) Ready(ctx context.Context, consent bool) error {
+func (s *Set) Ready(consent bool) error {
 	if _, err := s.environment(consent); err != nil {
 		return err
 	}
-	return Tools(ctx)
+	return doctor.Filming()
 }
 
 // Render films one tape of the set, and leaves it in dir with its reel and
@@ -77,7 +59,7 @@ func (s *Set) Ready(ctx context.Context, consent bool) error {
 // and no process that it started outlives it.
 func (s *Set) Render(ctx context.Context, tape Tape, dir string, o RenderOptions) (Reel, error) {
 	env, err := s.environment(o.Consent)
-	if err = cmp.Or(err, Tools(ctx)); err != nil {
+	if err = cmp.Or(err, doctor.Filming()); err != nil {
 		return Reel{}, err
 	}
 	// A folder that cannot be written is better found before filming than after.

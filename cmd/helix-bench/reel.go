@@ -45,7 +45,7 @@ Exit code 1 means that a tape could not be filmed; the others still are.`,
 			options.Consent = options.Consent || os.Getenv("TEST_FUNCTIONAL") == "1"
 			set, err := a.compose(cmd, &f, args)
 			if err == nil {
-				err = set.Ready(cmd.Context(), options.Consent)
+				err = set.Ready(options.Consent)
 			}
 			if err != nil {
 				return err

@@ -59,13 +59,23 @@ func (p *Project) Resolve(from *Document, target string) *Document {
 	if doc := p.ByID(target); doc != nil {
 		return doc
 	}
-	target, _, _ = strings.Cut(target, "#")
-	for _, base := range []string{".", p.Catalog.Root, path.Dir(from.Path)} {
-		if doc := p.ByPath(path.Join(base, target)); doc != nil {
+	for _, name := range PathsFor(target, p.Catalog.Root, from.Path) {
+		if doc := p.byPath[name]; doc != nil {
 			return doc
 		}
 	}
 	return nil
+}
+
+// PathsFor lists the files that an edge's target may mean when it is no id.
+func PathsFor(target, root, from string) (paths []string) {
+	if target, _, _ = strings.Cut(target, "#"); !tree.IsMarkdown(target) {
+		return nil
+	}
+	for _, base := range []string{".", root, path.Dir(from)} {
+		paths = append(paths, norm.NFC.String(path.Join(base, target)))
+	}
+	return paths
 }
 
 // IDs returns each id once, in order of path.

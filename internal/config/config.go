@@ -96,6 +96,9 @@ func Load(path string) (Config, error) {
 	return config, err
 }
 
+// Path is the file that was read, or "" when there was none.
+func (c Config) Path() string { return c.file.Path }
+
 // At places an error at the value that steps lead to in the file.
 func (c Config) At(err error, steps ...string) error { return c.file.At(err, steps...) }
 

@@ -1,6 +1,9 @@
 package doctor
 
 import (
+	"errors"
+	"strings"
+
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/roster"
 	"github.com/helix-bench/helix-bench/internal/proc"
@@ -17,6 +20,8 @@ type tool struct {
 	works func() error
 }
 
+const forReels = "reels"
+
 func tools() []tool {
 	return []tool{
 		{name: "git", use: "every workspace", programs: []string{"git"}, debian: "apt install git", brew: "brew install git", required: true},
@@ -24,17 +29,35 @@ func tools() []tool {
 			name: "bubblewrap", use: "keeping an agent's writes in its workspace", programs: []string{"bwrap"},
 			debian: "apt install bubblewrap", brew: "none, as it needs Linux", works: new(child.Jail).Check,
 		},
-		{name: "vhs", use: "reels", programs: []string{"vhs"}, debian: "go install github.com/charmbracelet/vhs@v0.10.0", brew: "brew install vhs"},
-		{name: "ttyd", use: "reels", programs: []string{"ttyd"}, debian: "a binary from github.com/tsl0922/ttyd/releases", brew: "brew install ttyd"},
-		{name: "ffmpeg", use: "reels", programs: []string{"ffmpeg"}, debian: "apt install ffmpeg", brew: "brew install ffmpeg"},
+		{name: "vhs", use: forReels, programs: []string{"vhs"}, debian: "go install github.com/charmbracelet/vhs@v0.10.0", brew: "brew install vhs"},
+		{name: "ttyd", use: forReels, programs: []string{"ttyd"}, debian: "a binary from github.com/tsl0922/ttyd/releases", brew: "brew install ttyd"},
+		{name: "ffmpeg", use: forReels, programs: []string{"ffmpeg"}, debian: "apt install ffmpeg", brew: "brew install ffmpeg"},
 		{
-			name: "browser", use: "reels", debian: "apt install chromium", brew: "brew install --cask google-chrome",
+			name: "browser", use: forReels, debian: "apt install chromium", brew: "brew install --cask google-chrome",
 			programs: []string{
 				"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge",
 				"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome", "/Applications/Chromium.app/Contents/MacOS/Chromium",
 			},
 		},
 	}
+}
+
+// Filming says which of the programs that reels need are missing, and how to
+// install them. VHS would download a browser where it finds none.
+func Filming() error {
+	var missing []string
+	for _, t := range tools() {
+		if t.use != forReels && !t.required {
+			continue
+		}
+		if item := t.find(); item.Status != Pass {
+			missing = append(missing, item.Name+" ("+item.Install+")")
+		}
+	}
+	if len(missing) > 0 {
+		return errors.New("filming needs " + strings.Join(missing, ", and "))
+	}
+	return nil
 }
 
 // findTools starts no runtime; whether one is logged in is the preflight's business.

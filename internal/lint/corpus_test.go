@@ -2,6 +2,7 @@ package lint_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/lint"
 	"github.com/helix-bench/helix-bench/internal/testenv"
+	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
 // truth is what another reader found in a real project.
@@ -68,4 +70,34 @@ func allWithin(known, found [][]string) bool {
 			return !slices.ContainsFunc(cycle, func(id string) bool { return !slices.Contains(members, id) })
 		})
 	})
+}
+
+// BenchmarkCorpus reads the three real projects as flows of one marker, once and ten times over.
+func BenchmarkCorpus(b *testing.B) {
+	_, options := builtin(b)
+	for _, copies := range []int{1, 10} {
+		var files []tree.File
+		marker, size := "flows:\n", 0
+		for _, name := range []string{"ddx", "fireweed", "fizeau"} {
+			project, err := tree.Snapshot(testenv.Corpus(b, "projects/"+name+"/docs/helix"), tree.Filter{Only: tree.Globs{"**/*.md"}})
+			must(b, err)
+			for i := range copies {
+				root := fmt.Sprint(name, "-", i)
+				marker += fmt.Sprintf("  - {id: helix, root: %s}\n", root)
+				files = append(files, project.Into(root).Files()...)
+			}
+		}
+		for _, file := range files {
+			size += len(file.Data)
+		}
+		dir := write(b, append(files, tree.Text(".helix.yml", marker))...)
+		b.Run(fmt.Sprint(len(files), "files"), func(b *testing.B) {
+			b.SetBytes(int64(size))
+			for b.Loop() {
+				if report := run(b, dir, options); report.Files != len(files) {
+					b.Fatalf("%d files were read", report.Files)
+				}
+			}
+		})
+	}
 }

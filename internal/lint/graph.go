@@ -1,13 +1,9 @@
 package lint
 
 import (
-	"path"
-	"strings"
-
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
 // index lets the first file with an id, in order of path, stand for it.
@@ -25,11 +21,8 @@ func (f *flow) resolve(from *node, target string) *node {
 	if n := f.byID[target]; n != nil {
 		return n
 	}
-	if target, _, _ = strings.Cut(target, "#"); !tree.IsMarkdown(target) {
-		return nil
-	}
-	for _, base := range []string{".", f.root, path.Dir(from.path)} {
-		if n := f.byPath[norm.NFC.String(path.Join(base, target))]; n != nil {
+	for _, name := range artifact.PathsFor(target, f.root, from.path) {
+		if n := f.byPath[name]; n != nil {
 			return n
 		}
 	}

@@ -9,8 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/textfile"
@@ -35,21 +34,27 @@ func (p project) read(ctx context.Context, options Options) ([]*flow, error) {
 			return nil, err
 		}
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	// A goroutine for each file would grow a stack for each.
+	reads := make(chan func(), 64)
+	var readers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		readers.Go(func() {
+			for read := range reads {
+				if ctx.Err() == nil {
+					read()
+				}
+			}
+		})
+	}
 	for _, flow := range flows {
 		rules := newFileRules(flow.root, options)
 		for _, n := range flow.nodes {
-			group.Go(func() error {
-				if ctx.Err() == nil {
-					p.readNode(n, rules)
-				}
-				return ctx.Err()
-			})
+			reads <- func() { p.readNode(n, rules) }
 		}
 	}
-	if err := group.Wait(); err != nil {
-		return nil, err
+	close(reads)
+	if readers.Wait(); ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
 	for _, flow := range flows {
 		flow.index()

@@ -193,8 +193,8 @@ func (s *Sweep) LacksSkill() []string {
 	return s.names(func(e roster.Entry) bool { return e.NeedsSkill && s.skill == nil })
 }
 
-// ready says all that keeps the run from starting.
-func (s *Sweep) ready(consent bool) error {
+// Ready says all that keeps the run from starting.
+func (s *Sweep) Ready(consent bool) error {
 	var wants []string
 	if paid := s.Paid(); len(paid) > 0 && !consent {
 		wants = append(wants, fmt.Sprintf("%s would spend %s; add --functional (or TEST_FUNCTIONAL=1) to agree, or --rehearse to try it for nothing",

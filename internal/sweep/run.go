@@ -25,7 +25,7 @@ type runner struct {
 // cancelled, it ends the running cells, stores them as interrupted, and
 // returns the recording with ctx's error. Nothing that it started outlives it.
 func (s *Sweep) Run(ctx context.Context, options RunOptions) (*recordings.Recording, error) {
-	if err := s.ready(options.Consent); err != nil {
+	if err := s.Ready(options.Consent); err != nil {
 		return nil, err
 	}
 	parent, err := TempRoot()
