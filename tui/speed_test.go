@@ -1,13 +1,17 @@
 package tui
 
 import (
+	"bytes"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/creack/pty"
 
 	"github.com/helix-bench/helix-bench/internal/outcome"
 	"github.com/helix-bench/helix-bench/internal/sweep"
@@ -49,7 +53,7 @@ func BenchmarkKeyPress(b *testing.B) {
 	}
 }
 
-// BenchmarkFirstFrame times the real program from its start to the graph on an emulated screen, with 1,000 runs on disk.
+// BenchmarkFirstFrame times the real program from its start to the last byte of the graph, with 1,000 runs on disk.
 func BenchmarkFirstFrame(b *testing.B) {
 	place := drive.NewPlace(b, nil)
 	place.Run("run", "--runtime", "flawed")
@@ -61,10 +65,30 @@ func BenchmarkFirstFrame(b *testing.B) {
 	}
 	var times []time.Duration
 	for b.Loop() {
-		began := time.Now()
-		user := place.Start(place.Command()).See("1 Bootstrap", "q quit")
-		times = append(times, time.Since(began))
-		user.Press("3").See("1 of 1000", "9 fail").Press("q").Ends(0)
+		times = append(times, firstFrame(b, place.Command()))
 	}
 	reportTimes(b, times)
+	place.Open().Press("3").See("1 of 1000", "9 fail").Press("q").Ends(0)
+}
+
+// firstFrame reads the terminal's bytes, since an emulator would take the program's share of two cores.
+func firstFrame(b *testing.B, command *exec.Cmd) time.Duration {
+	b.Helper()
+	began := time.Now()
+	terminal, err := pty.StartWithSize(command, &pty.Winsize{Cols: 160, Rows: 45})
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer terminal.Close()
+	var seen []byte
+	for chunk := make([]byte, 1<<16); !bytes.Contains(seen, []byte("Bootstrap")) || !bytes.Contains(seen, []byte("quit")); {
+		n, err := terminal.Read(chunk)
+		if seen = append(seen, chunk[:n]...); err != nil {
+			b.Fatalf("%v after %q", err, seen)
+		}
+	}
+	elapsed := time.Since(began)
+	_ = command.Process.Kill()
+	_ = command.Wait()
+	return elapsed
 }

@@ -2,8 +2,8 @@ package gitrepo
 
 import (
 	"context"
+	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/tree"
@@ -33,34 +33,39 @@ func Repository(ctx context.Context, files tree.Tree, exclude tree.Globs) (tree.
 		return tree.Tree{}, err
 	}
 	defer os.RemoveAll(dir)
-	skeleton := files.With(
-		tree.Text(".git/HEAD", "ref: refs/heads/main\n"),
-		tree.Text(".git/config", repositoryConfig),
-		tree.Text(".git/info/exclude", strings.Join(exclude, "\n")+"\n"),
-		tree.Text(".git/objects/info/packs", ""),
-		tree.Text(".git/refs/heads/.keep", ""),
+	skeleton := tree.New(
+		tree.Text("HEAD", "ref: refs/heads/main\n"), tree.Text("objects/pack/.keep", ""), tree.Text("refs/heads/.keep", ""),
 	)
 	if err := skeleton.Write(dir); err != nil {
 		return tree.Tree{}, err
 	}
-	// The user's settings and hooks stay out, and the commit is the same everywhere.
+	// The user's settings and hooks stay out.
 	env := []string{
-		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_COUNT=0", "GIT_CONFIG_PARAMETERS=",
-		"HOME=" + dir, "XDG_CONFIG_HOME=" + dir,
-		"GIT_DIR=" + filepath.Join(dir, ".git"), "GIT_WORK_TREE=" + dir,
-		"GIT_AUTHOR_DATE=2026-01-01T00:00:00Z", "GIT_COMMITTER_DATE=2026-01-01T00:00:00Z",
+		"GIT_DIR=" + dir, "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_COUNT=0", "GIT_CONFIG_PARAMETERS=",
 	}
-	for _, args := range [][]string{
-		{"add", "--all", "--force"},
-		{"commit", "--quiet", "--allow-empty", "--message", "Start the project"},
-		{"repack", "-a", "-d", "-q", "-n"},
-	} {
-		if _, err := git(ctx, dir, env, args...); err != nil {
-			return tree.Tree{}, err
+	packing := invocation{dir: dir, env: env, input: importStream(files)}
+	if _, err := packing.run(ctx, "-c", "fastimport.unpackLimit=0", "-c", "core.fsync=none", "fast-import", "--quiet"); err != nil {
+		return tree.Tree{}, err
+	}
+	if _, err := git(ctx, dir, env, "read-tree", "main"); err != nil {
+		return tree.Tree{}, err
+	}
+	history, err := tree.Snapshot(dir, tree.Filter{Only: tree.Globs{"HEAD", "index", "refs/heads/main", "objects/pack/*.{pack,idx}"}})
+	history = history.With(tree.Text("config", repositoryConfig), tree.Text("info/exclude", strings.Join(exclude, "\n")+"\n"))
+	return files.With(history.Into(".git").Files()...), err
+}
+
+// importStream is one commit of the files, which is the same wherever it is made.
+func importStream(files tree.Tree) string {
+	const message = "Start the project\n"
+	var stream strings.Builder
+	fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter helix-bench <bench@helix-bench.invalid> 1767225600 +0000\ndata %d\n%s", len(message), message)
+	modes := map[tree.Kind]string{tree.Regular: "100644", tree.Executable: "100755", tree.Link: "120000"}
+	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+	for _, file := range files.Files() {
+		if mode, ok := modes[file.Kind]; ok {
+			fmt.Fprintf(&stream, "M %s inline \"%s\"\ndata %d\n%s\n", mode, quoted.Replace(file.Path), len(file.Data), file.Data)
 		}
 	}
-	history, err := tree.Snapshot(filepath.Join(dir, ".git"), tree.Filter{
-		Only: tree.Globs{"HEAD", "config", "index", "info/exclude", "refs/heads/main", "objects/**/*.{pack,idx}"},
-	})
-	return files.With(history.Into(".git").Files()...), err
+	return stream.String()
 }

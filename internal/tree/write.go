@@ -52,15 +52,17 @@ func Apply(dir string, changes []Change) error {
 		return textfile.PathError(dir, err)
 	}
 	defer root.Close()
+	made := map[string]bool{".": true}
 	for _, change := range changes {
-		if err := apply(root, change); err != nil {
+		if err := apply(root, made, change); err != nil {
 			return textfile.PathError(filepath.Join(dir, change.Path), err)
 		}
 	}
 	return nil
 }
 
-func apply(root *os.Root, change Change) error {
+// apply notes in made the folders that are known to exist.
+func apply(root *os.Root, made map[string]bool, change Change) error {
 	name := filepath.FromSlash(change.Path)
 	if change.Op != Added {
 		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -70,8 +72,11 @@ func apply(root *os.Root, change Change) error {
 	if change.Op == Deleted || change.After.Kind == Special {
 		return nil
 	}
-	if err := root.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		return err
+	if dir := filepath.Dir(name); !made[dir] {
+		if err := root.MkdirAll(dir, 0o755); err != nil {
+			return err
+		}
+		made[dir] = true
 	}
 	switch file := change.After; file.Kind {
 	case Link:
