@@ -138,16 +138,16 @@ func (r *Rate) Summary() string {
 	case r.Graded == 0:
 		return r.Counts.String()
 	}
-	text := Share{r.Passed, r.Graded}.String()
+	parts := []string{Share{r.Passed, r.Graded}.String()}
 	if r.Flaky {
-		text += " flaky"
+		parts[0] += " flaky"
 	}
 	for _, status := range byGravity() {
 		if status != recordings.Pass && status != recordings.Fail && r.Counts[status] > 0 {
-			text += fmt.Sprintf(", %d %s", r.Counts[status], status)
+			parts = append(parts, fmt.Sprintf("%d %s", r.Counts[status], status))
 		}
 	}
-	return text
+	return strings.Join(parts, ", ")
 }
 
 // Statistics is "60% (23–88%), pass^5 8%", or "" when no trial was graded.
