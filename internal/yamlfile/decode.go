@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v4"
 
@@ -40,7 +41,7 @@ func (f File) fits(node *yaml.Node, into reflect.Type, name string) error {
 	if IsNull(node) || into == reflect.TypeFor[yaml.Node]() || decodesItself(into, node) {
 		return nil
 	}
-	if kind, words := shapeOf(into); node.Kind != kind {
+	if kind, words := shapeOf(into); node.Kind != kind || !scalarFits(node, into) {
 		return f.Errorf(node.Line, "%s must be %s", name, words)
 	}
 	if into.Kind() == reflect.Slice {
@@ -101,9 +102,22 @@ func shapeOf(t reflect.Type) (kind yaml.Kind, words string) {
 		return yaml.MappingNode, "a mapping of keys to values"
 	case reflect.Slice:
 		return yaml.SequenceNode, "a list, such as [a, b]"
+	case reflect.Bool:
+		return yaml.ScalarNode, "true or false, without quotes"
+	case reflect.Float64:
+		return yaml.ScalarNode, "a number, without quotes"
+	case reflect.Int, reflect.Int64:
+		if t == reflect.TypeFor[time.Duration]() {
+			return yaml.ScalarNode, "a length of time, such as 30s"
+		}
+		return yaml.ScalarNode, "a whole number, without quotes"
 	default:
 		return yaml.ScalarNode, "a single value"
 	}
+}
+
+func scalarFits(node *yaml.Node, into reflect.Type) bool {
+	return node.Kind != yaml.ScalarNode || into.Kind() == reflect.String || node.Decode(reflect.New(into).Interface()) == nil
 }
 
 func fieldsOf(t reflect.Type) (names []string, types []reflect.Type) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -62,7 +63,7 @@ func Parse(path, data string) (File, error) {
 		}
 	}
 	if err != nil || root == nil {
-		return file, err
+		return file, withHint(err, text)
 	}
 	budget := maxNodes
 	if err := file.inspect(root, 0, &budget); err != nil {
@@ -70,6 +71,30 @@ func Parse(path, data string) (File, error) {
 	}
 	file.Root = root
 	return file, nil
+}
+
+// withHint names a cause that is hard to see, where the line at fault or the one above has one.
+func withHint(err error, text string) error {
+	fault, ok := errors.AsType[*Error](err)
+	if !ok {
+		return err
+	}
+	lines := strings.Split(text, "\n")
+	near := lines[min(max(fault.Line-2, 0), len(lines)):min(fault.Line, len(lines))]
+	for _, line := range slices.Backward(near) {
+		switch indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]; {
+		case strings.Contains(indent, "\t"):
+			fault.Err = fmt.Errorf("%w; a tab among lines that are indented with spaces may be the cause", fault.Err)
+		case strings.Contains(line, "\u00a0"):
+			fault.Err = fmt.Errorf("%w; a non-breaking space may be the cause", fault.Err)
+		case strings.HasPrefix(line, "```"):
+			fault.Err = fmt.Errorf("%w; remove the markdown fence", fault.Err)
+		default:
+			continue
+		}
+		break
+	}
+	return fault
 }
 
 func (f File) compose(text string, options ...yaml.Option) (*yaml.Node, error) {

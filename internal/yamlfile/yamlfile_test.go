@@ -48,7 +48,10 @@ func TestFaultsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"name: a\ninner:\n  cuont: 2\n":                  `f.yaml:3: unknown key "cuont"; did you mean "count"?`,
 		"name: a\ninner:\n  list: b\n":                   "f.yaml:3: list must be a list",
-		"inner:\n  count: many\n":                        "f.yaml:2: ",
+		"inner:\n  count: many\n":                        "f.yaml:2: count must be a whole number",
+		"inner:\n  count: 1\n\tlist: []\n":               "a tab among lines that are indented with spaces",
+		"name:\u00a0a\ntags: b\n":                        "a non-breaking space",
+		"```yaml\nname: a\n```\n":                        "remove the markdown fence",
 		"name: a\n\nname: b\n":                           `f.yaml:3: the key "name" is repeated`,
 		"name: a\ntags: [b\ninner:\n":                    "f.yaml:2: ",
 		"name: a\n---\nname: b\n":                        "f.yaml:3: a second YAML document",
