@@ -104,7 +104,11 @@ func TestFaultsInASuiteNameTheirLine(t *testing.T) {
 		`a.yaml:1: "../a" will not do as an id`:           {tree.Text("a.yaml", "id: ../a")},
 		"a.yaml:5: missing: no such folder":               {tree.Text("a.yaml", good.Data+"start: {layers: [missing]}")},
 		`a.yaml:5: unknown key "form"`:                    {tree.Text("a.yaml", good.Data+"reference: [{form: x}]")},
+		"suite.yaml names none":                           {tree.Text("a.yaml", good.Data+"flawed: [r]")},
 		"holds no scenario":                               {},
+		"a.yaml:5: r holds edits.yaml": {
+			tree.Text("suite.yaml", "name: test\nfixture: f"), tree.Text("a.yaml", good.Data+"reference: [r]"), tree.Text("f/r/edits.yaml", "[]"),
+		},
 		`edits.yml:1: a holds "x" 2 times`: {
 			tree.Text("suite.yaml", "name: test\nfixture: f"), tree.Text("a.yaml", good.Data+"reference: [r]"),
 			tree.Text("f/r/a", "x x"), tree.Text("f/r/edits.yml", "- {path: a, replace: x, with: y}"),

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -198,9 +199,20 @@ func (f scenarioFile) stack(base tree.Tree, layers []fixtures.Layer, steps ...st
 	state := fixtures.State{Tree: base}
 	for i, layer := range layers {
 		var err error
-		if state, err = f.fixture.Lay(state, layer); err != nil {
+		if state, err = f.lay(state, layer); err != nil {
 			return state, f.place(err, append(slices.Clip(steps), strconv.Itoa(i))...)
 		}
 	}
 	return state, nil
+}
+
+// lay names the two slips that would otherwise show as a missing folder, or as a right answer that fails.
+func (f scenarioFile) lay(state fixtures.State, layer fixtures.Layer) (fixtures.State, error) {
+	if f.fixture.Dir == "" {
+		return state, fmt.Errorf("%s: no such folder; layers are in the fixture, and %s names none", layer.From, suiteFile)
+	}
+	if _, ok := f.fixture.Files.Get(path.Join(layer.From, "edits.yaml")); ok {
+		return state, fmt.Errorf("%s holds edits.yaml; a layer's edits are read from edits.yml", layer.From)
+	}
+	return f.fixture.Lay(state, layer)
 }

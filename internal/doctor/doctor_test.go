@@ -38,6 +38,18 @@ func troubles(report doctor.Report, groups ...doctor.Group) (lines []string) {
 	return lines
 }
 
+func TestNoBrokenByIsAskedOfAToolCheck(t *testing.T) {
+	dir := t.TempDir()
+	must(t, tree.New(tree.Text("suite.yaml", "name: s"), tree.Text("a.yaml", `{id: a, name: a, title: A, prompt: Go., checks: [
+  {id: f, title: F, kind: file, with: {path: x}}, {id: t, title: T, kind: tool, with: {action: shell}}]}`)).Write(dir))
+	suite, err := scenarios.Load(dir)
+	must(t, err)
+	got := troubles(doctor.Examine(t.Context(), suite, nil, roster.Roster{}), doctor.Controls)
+	if len(got) != 2 || !strings.HasSuffix(got[0], "a broken_by for f") || !strings.HasPrefix(got[1], "skip a A: no control tries t,") {
+		t.Errorf("got %q", got)
+	}
+}
+
 // matching makes a catalog that asks for just what the suite expects.
 func matching(suite *scenarios.Suite) (files tree.Tree) {
 	for _, kind := range suite.Terms.Catalog.Types {

@@ -18,7 +18,11 @@ import (
 
 func examineSkill(suite *scenarios.Suite, with *skill.Skill) []Item {
 	if with == nil {
-		return []Item{Skill.item(suite.Skill.Name, Skip, "give --skill DIR to check its layout, and its catalog for drift")}
+		advice := "give --skill DIR to check its layout"
+		if len(templated(suite)) > 0 {
+			advice += ", and its catalog for drift"
+		}
+		return []Item{Skill.item(suite.Skill.Name, Skip, "%s", advice)}
 	}
 	items := []Item{Skill.item(with.Name, Pass, "%s, in %s", with.Version, with.Dir)}
 	if suite.Preflight != nil {

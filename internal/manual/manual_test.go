@@ -46,6 +46,18 @@ func receive(t *testing.T, suite *scenarios.Suite, scenario *scenarios.Scenario,
 	return Assignment{Suite: suite, Scenario: scenario, Runtime: Runtimes()[0]}.Receive(t.Context(), dir)
 }
 
+func TestOnlyHELIXIsInstalledByItsInstaller(t *testing.T) {
+	suite := builtin(t)
+	genie, _ := Find("genie")
+	for name, want := range map[string]bool{"helix": true, "changelog": false} {
+		suite.Skill.Name = name
+		page := Assignment{Suite: suite, Scenario: suite.Scenarios[0], Runtime: genie, Name: "genie"}.Procedure().Markdown()
+		if strings.Contains(page, "genie-install") != want || strings.Contains(page, "`uv`") != want || strings.Count(page, "Install the skill") != 1 {
+			t.Errorf("%s:\n%s", name, page)
+		}
+	}
+}
+
 func TestEveryProcedureHoldsItsPromptAndKeepsAnOddPathInOneWord(t *testing.T) {
 	suite, checkout := builtin(t), `it's my $HOME; "helix"`
 	for _, runtime := range Runtimes() {

@@ -97,6 +97,9 @@ type words struct {
 // Works is false for the preflight, in which no file is written.
 func (a Assignment) Works() bool { return a.Scenario != a.Suite.Preflight }
 
+// ofHELIX is true of the one skill that is known to bring an installer.
+func (a Assignment) ofHELIX() bool { return a.Suite.Skill.Name == "helix" }
+
 // Staged is the scenario whose workspace is used. The preflight borrows the first.
 func (a Assignment) Staged() *scenarios.Scenario {
 	if a.Works() || len(a.Suite.Scenarios) == 0 {
@@ -125,7 +128,7 @@ func (a Assignment) Procedure() Procedure {
 		Assignment: a, Title: a.Scenario.Label() + " on " + a.Runtime.Title, Prompt: a.Prompt(), Needs: a.needs(),
 		Result: w.Result, Reply: w.Reply, Video: w.Video,
 	}
-	applies := map[string]bool{"": true, "work": a.Works(), "no-run": a.Run == ""}
+	applies := map[string]bool{"": true, "work": a.Works(), "no-run": a.Run == "", "helix": a.ofHELIX(), "other-skill": !a.ofHELIX()}
 	for _, spec := range a.Runtime.Steps {
 		if !applies[spec.When] {
 			continue
@@ -189,6 +192,9 @@ func (a Assignment) needs() []string {
 		checkout += " It must be at " + a.Version + ", as in the run."
 	}
 	needs := slices.Concat([]string{"`helix-bench`, and git 2.29 or later. Run every command in the same folder.", checkout}, a.Runtime.Needs)
+	if a.ofHELIX() {
+		needs = append(needs, a.Runtime.NeedsForHELIX...)
+	}
 	if a.Works() {
 		needs = append(needs, "A screen recorder.")
 	}

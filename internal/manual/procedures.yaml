@@ -1,7 +1,7 @@
 # The runtimes that a person drives. Texts are templates over the fields of
 # `words` in procedure.go.
 #
-#   when     work (any scenario but the preflight) or no-run: the step is left out otherwise
+#   when     work (any scenario but the preflight), no-run, helix or other-skill: the step is left out otherwise
 #   remote   the command needs the vendor's service, so no tape runs it
 #   exits    the exit codes that mean all is well, if not 0 alone
 #   shows    prompt or criteria, which follow the text
@@ -68,6 +68,7 @@ runtimes:
     result: .zip
     needs:
       - A Databricks workspace with Genie Code, and a folder of your own in it.
+    needs_for_helix:
       - "`uv`, which runs the skill's installer, and your credentials for it: `DATABRICKS_HOST` with `DATABRICKS_TOKEN`, or `DATABRICKS_PROFILE`."
     layout:
       - {from: "skills/{{.Skill}}", to: ".assistant/skills/{{.Skill}}"}
@@ -77,6 +78,7 @@ runtimes:
       - *run
       - *stage
       - id: install
+        when: helix
         title: Install the skill
         text: >-
           Without `--bundle` the installer would fetch the latest release, which is not the skill under test. It goes to
@@ -84,6 +86,13 @@ runtimes:
           holds another version. Also clear your custom instructions for Genie, which can steer it away from the skill.
         command: "{{.Checkout}}/scripts/genie-install --bundle {{word .Dir}}/.assistant/skills/{{.Skill}}"
         remote: true
+      - id: install
+        when: other-skill
+        title: Install the skill
+        text: >-
+          In the browser, open Workspace, and import the folder `{{.Dir}}/.assistant/skills/{{.Skill}}` as
+          `/Users/<you>/.assistant/skills/{{.Skill}}`, where it overrides a workspace-wide one for you alone. Delete that folder first if it
+          holds another version. Also clear your custom instructions for Genie, which can steer it away from the skill.
       - id: pack
         when: work
         title: Pack the start files

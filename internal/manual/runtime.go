@@ -27,6 +27,8 @@ type Runtime struct {
 	// Result follows the workspace's name in that of what is handed in. It is empty when the work is done in place.
 	Result string   `yaml:"result"`
 	Needs  []string `yaml:"needs"`
+	// NeedsForHELIX are those of the steps that use HELIX's own scripts.
+	NeedsForHELIX []string `yaml:"needs_for_helix"`
 	// Layout moves the folders of a checkout to where the runtime finds them. The first holds SKILL.md.
 	Layout       []move       `yaml:"layout"`
 	Instructions instructions `yaml:"instructions"`
