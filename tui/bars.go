@@ -25,8 +25,6 @@ func (m *root) drawHeader(area pane.Rect) {
 	} else if !m.tasks.Settled() {
 		c.Put(mark, c.Faint.Render(" ∙"))
 	}
-	// What does not fit is cut from the end, so the runtime is always named.
-	status := c.Dots(m.desk.Status(c.Theme), job)
 	labels, room := make([]string, len(m.tabs)), area.W-statusRoom
 	for i, tab := range m.tabs {
 		labels[i] = " " + c.Muted.Render(fmt.Sprint(i+1)) + " " + tab.name + " "
@@ -41,7 +39,19 @@ func (m *root) drawHeader(area pane.Rect) {
 	for i, label := range labels {
 		area = m.place(area, label, func() { m.show(i) })
 	}
+	status := whatFits(c, append(m.desk.Status(c.Theme), job), area.W-1)
 	c.Put(area, pane.Spaces(max(1, area.W-pane.Width(status)))+status)
+}
+
+// whatFits joins the first part, and each later one for which there is room as a whole.
+func whatFits(c *pane.Canvas, parts []string, width int) string {
+	line := parts[0]
+	for _, part := range parts[1:] {
+		if longer := c.Dots(line, part); pane.Width(longer) <= width {
+			line = longer
+		}
+	}
+	return line
 }
 
 // place draws a label at the left of an area, and returns the rest.

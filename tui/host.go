@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/screen"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
@@ -36,6 +37,8 @@ func (m *root) Lend(dir string, args []string, then func(error)) {
 		// A hangup lets an editor save what it holds, and ends a shell that ignores SIGTERM.
 		command.Cancel = func() error { return command.Process.Signal(syscall.SIGHUP) }
 		command.Dir, command.WaitDelay = dir, 2*time.Second
+		// All but the reviewer's key: an agent, or code that one wrote, may be started from there.
+		command.Env = child.Variables("*")
 		return tea.ExecProcess(command, func(err error) tea.Msg {
 			return call(func() {
 				m.lent.Store(false)

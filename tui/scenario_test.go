@@ -97,6 +97,18 @@ func TestAnUnchangedCopyIsRemovedAndAMissingEditorIsNamed(t *testing.T) {
 	}
 }
 
+func TestNeitherEditorNorShellGetsTheReviewersKey(t *testing.T) {
+	t.Parallel()
+	place := drive.NewPlace(t, map[string]string{"program": "#!/bin/sh\necho \"key=[$HELIX_BENCH_API_KEY] other=[$OTHER]\"; read -r _\n"})
+	program := filepath.Join(place.Dir, "program")
+	place.Env = append(place.Env, "EDITOR="+program, "SHELL="+program, "HELIX_BENCH_API_KEY=secret", "OTHER=kept")
+	user := place.Open().Press("r").See("✓ pass").Settle().Press("e").See("other=[").Press("enter").See("your copy").Settle()
+	user.Press("s").See("This is a copy of the workspace").Press("enter").See("your copy").Settle().Press("q").Ends(0)
+	if n := strings.Count(user.Output(), "key=[] other=[kept]"); n != 2 {
+		t.Errorf("%d of the two programs had all but the key", n)
+	}
+}
+
 func TestNoControlSequenceOfAnAgentReachesTheTerminal(t *testing.T) {
 	t.Parallel()
 	const sequences = "\x1b]52;c;cGxhbnRlZA==\a\x1b]0;planted\a\x1b[38;5;201m\u009b31m\u202e"

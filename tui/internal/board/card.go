@@ -163,21 +163,26 @@ func (s *card) summaryLines(c *pane.Canvas, inside pane.Rect) []string {
 	if !now.Stage.Checkpoint() {
 		sheet.Field("Next", whoseTurn(c.Theme, now.Story))
 	}
-	label := "Criteria"
-	for _, item := range now.criteria[:min(len(now.criteria), mostListed)] {
-		mark := "• "
-		if slices.Contains(now.Unmentioned, item) {
-			mark = c.Warn.Render("! ")
-		}
-		sheet.Field(label, mark+pane.Safe(printable.Clip(item, 400)))
-		label = ""
-	}
+	listCriteria(c, sheet, now.criteria, now.Unmentioned)
 	for _, fact := range now.Facts() {
 		if !slices.Contains([]string{"Lane", "Stage", "Revision"}, fact.Name) {
 			sheet.Field(fact.Name, pane.Safe(fact.Value))
 		}
 	}
 	return sheet.Lines
+}
+
+// listCriteria warns of those that the plan does not mention.
+func listCriteria(c *pane.Canvas, sheet *pane.Sheet, all, unmentioned []string) {
+	label := "Criteria"
+	for _, item := range all[:min(len(all), mostListed)] {
+		mark := "• "
+		if slices.Contains(unmentioned, item) {
+			mark = c.Warn.Render("! ")
+		}
+		sheet.Point(label, mark, pane.Safe(printable.Clip(item, 400)))
+		label = ""
+	}
 }
 
 // drawButtons shows the decisions that the stage calls for.

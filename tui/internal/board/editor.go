@@ -78,14 +78,11 @@ func (e editor) edit(s story.Story) {
 func fieldsOf(d *story.Draft) []*string { return []*string{&d.Title, &d.Epic, &d.Context, &d.Criteria} }
 
 func (e editor) form(title string, draft story.Draft, save func(context.Context, story.Draft, string) (story.Story, error)) {
-	text := func(title string, value *string, lines int) huh.Field {
-		return huh.NewText().Title(title).CharLimit(0).Lines(lines).ExternalEditor(false).Value(value)
-	}
 	e.desk.Ask(&dialog.Form{Title: title, Verb: "save", Groups: []*huh.Group{huh.NewGroup(
-		huh.NewInput().Title("Title ").Inline(true).Value(&draft.Title),
-		text("Acceptance criteria (ctrl+j starts a line)", &draft.Criteria, 4),
-		huh.NewInput().Title("Epic  ").Inline(true).Value(&draft.Epic),
-		text("Context", &draft.Context, 3),
+		dialog.LineField("Title ", &draft.Title).Inline(true),
+		dialog.TextField("Acceptance criteria (ctrl+j starts a line)", &draft.Criteria, 4),
+		dialog.LineField("Epic  ", &draft.Epic).Inline(true),
+		dialog.TextField("Context", &draft.Context, 3),
 	)}, Submit: func() error {
 		typed := draft
 		if err := typed.Check(); err != nil {

@@ -160,11 +160,7 @@ func (s *Lanes) drawPreview(c *pane.Canvas, area pane.Rect) {
 	sheet.Field("Next", whoseTurn(c.Theme, one))
 	sheet.Field("Epic", pane.Safe(one.Epic))
 	sheet.Field("Branch", pane.Safe(string(one.Branch)))
-	label := "Criteria"
-	for _, item := range criteria.Split(one.Criteria[:min(len(one.Criteria), 4000)]) {
-		sheet.Field(label, "• "+pane.Safe(item))
-		label = ""
-	}
+	listCriteria(c, sheet, criteria.Split(one.Criteria[:min(len(one.Criteria), 4000)]), nil)
 	s.preview.Draw(c, inside, sheet.Lines)
 }
 

@@ -43,7 +43,8 @@ func (s *Screen) stage() {
 	case !known:
 		s.desk.AskForSkill(s.stage)
 	case s.recording == nil:
-		request := sweep.Request{Scenarios: []string{s.key.Scenario}, Runtimes: []string{s.key.Runtime}, Strict: s.desk.Strict}
+		// The run awaits every scenario, so that the others are handed in to it too, as a release needs.
+		request := sweep.Request{Runtimes: []string{s.key.Runtime}, Strict: s.desk.Strict}
 		s.desk.Start(request, func(run *desk.Run) {
 			s.recording = run.Recording
 			s.stage()
@@ -135,11 +136,11 @@ func (s *Screen) askSubmit() {
 
 func (s *Screen) askFiles(files sweep.Submission, problem error) {
 	fields := []huh.Field{
-		huh.NewInput().Title("The workspace: a folder or a zip").Value(&files.From),
-		huh.NewInput().Title("The reply").Placeholder("none").Value(&files.Reply),
+		dialog.LineField("The workspace: a folder or a zip", &files.From),
+		dialog.LineField("The reply", &files.Reply).Placeholder("none"),
 	}
 	if s.procedure.Works() {
-		fields = append(fields, huh.NewInput().Title("The video, which a release needs").Placeholder("none").Value(&files.Video))
+		fields = append(fields, dialog.LineField("The video, which a release needs", &files.Video).Placeholder("none"))
 	}
 	s.desk.Ask(&dialog.Form{
 		Title: "Hand in " + pane.Safe(s.procedure.Title), Verb: "submit", Groups: []*huh.Group{huh.NewGroup(fields...)},

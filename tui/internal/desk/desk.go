@@ -74,11 +74,12 @@ func Label(runtime string, source agent.Source) string {
 	return pane.Safe(score.Column{Runtime: runtime, Source: source, Arm: recordings.WithSkill}.Label())
 }
 
-// Status is the header's account of the choice, the skill, and what has been spent here.
-func (d *Desk) Status(t *theme.Theme) string {
+// Status is the header's account of the choice, what has been spent here, and the skill.
+// The parts that matter most come first, and some may be empty.
+func (d *Desk) Status(t *theme.Theme) []string {
 	parts := []string{t.Strong.Render(Label(d.Runtime, d.Source()))}
 	if d.Strict {
 		parts = append(parts, "strict")
 	}
-	return t.Dots(append(parts, pane.Safe(d.skill), amount.Usage(d.spent))...)
+	return append(parts, amount.Usage(d.spent), pane.Safe(d.skill))
 }

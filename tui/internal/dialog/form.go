@@ -2,8 +2,10 @@ package dialog
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
+	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 	"charm.land/huh/v2"
 
@@ -32,15 +34,30 @@ type Form struct {
 // FormHeight is the rows that a group has.
 const FormHeight = 13
 
+// LineField takes one line, after the same prompt as an Input.
+func LineField(title string, value *string) *huh.Input {
+	return huh.NewInput().Title(title).Prompt("› ").Value(value)
+}
+
+// TextField takes text of any length, and shows so many lines of it. Huh's own
+// key for an editor is off, since only the host may lend the terminal.
+func TextField(title string, value *string, lines int) huh.Field {
+	return huh.NewText().Title(title).CharLimit(0).Lines(lines).ExternalEditor(false).Value(value)
+}
+
 // Keys implements Dialog. Those without a handler are Huh's.
 func (d *Form) Keys() []keys.Group {
-	return []keys.Group{{Bindings: []keys.Binding{
-		{Keys: "space", Footer: "tick"},
+	bindings := []keys.Binding{
 		{Keys: "enter", Footer: "next"},
 		{Keys: "shift+tab", Footer: "previous"},
 		{Keys: "ctrl+s", Footer: d.Verb, Do: d.submit},
 		{Keys: "esc", Footer: "cancel", Do: d.Close},
-	}}}
+	}
+	isSpace := func(b key.Binding) bool { return slices.Contains(b.Keys(), "space") }
+	if d.form != nil && slices.ContainsFunc(d.form.KeyBinds(), isSpace) {
+		bindings = slices.Insert(bindings, 0, keys.Binding{Keys: "space", Footer: "tick"})
+	}
+	return []keys.Group{{Bindings: bindings}}
 }
 
 func (d *Form) submit() {

@@ -24,7 +24,7 @@ func (s *Screen) drawDetails(c *pane.Canvas, area pane.Rect) {
 	case s.column < len(g.Columns):
 		s.describePlace(c, sheet)
 	case compared:
-		sheet.Say(c.Muted.Render("Compares " + pane.Safe(strings.Join(parity.Runtimes, ", ")) + ". Press enter to see two side by side."))
+		sheet.Say(c.Dots(parityCell(c, parity, inside.W), c.Muted.Render(pane.Safe(strings.Join(parity.Runtimes, ", "))), c.Muted.Render("enter shows two side by side")))
 		wording.Differences(c.Theme, sheet, parity.Comparison)
 	default:
 		sheet.Say(c.Muted.Render("Parity is worked out once two runtimes have finished a scenario."))

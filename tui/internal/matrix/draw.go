@@ -71,9 +71,9 @@ func (s *Screen) drawGrid(c *pane.Canvas, area pane.Rect) {
 	s.rows.Draw(c, body, len(g.rows), false, func(row int) []string {
 		return []string{line(pane.Safe(g.rows[row].Label()), func(column int) string {
 			if row == s.rows.Index && column == s.column {
-				return c.Cursor(s.cell(c, row, column), width-1, true)
+				return c.Cursor(s.cell(c, row, column, width-3), width-1, true)
 			}
-			return " " + s.cell(c, row, column)
+			return " " + s.cell(c, row, column, width-3)
 		})}
 	})
 	c.Put(foot.Inset(1, 0),
@@ -124,12 +124,12 @@ func (g grid) subheading(column int) string {
 	return strings.Join(words, ", ")
 }
 
-func (s *Screen) cell(c *pane.Canvas, row, column int) string {
+func (s *Screen) cell(c *pane.Canvas, row, column, width int) string {
 	g := s.grids.Value
 	info := g.rows[row]
 	if column == len(g.Columns) {
 		if parity, ok := g.ParityOf(info.ID); ok {
-			return wording.Status(c.Theme, recordings.StatusOf(parity.Status), parity.Summary())
+			return parityCell(c, parity, width)
 		}
 		return ""
 	}
@@ -152,6 +152,16 @@ func (s *Screen) cell(c *pane.Canvas, row, column int) string {
 		return c.Muted.Render("· " + score.Share{Passed: rate.Passed, Of: rate.Graded}.String() + " so far")
 	}
 	return wording.Status(c.Theme, rate.Gravest.Status, rate.Summary())
+}
+
+// parityCell leaves out a score that does not fit, since a part of it would read as another number.
+func parityCell(c *pane.Canvas, parity score.Parity, width int) string {
+	status, summary := recordings.StatusOf(parity.Status), parity.Summary()
+	if whole := wording.Status(c.Theme, status, summary); pane.Width(whole) <= width {
+		return whole
+	}
+	word, _, _ := strings.Cut(summary, " ")
+	return wording.Status(c.Theme, status, word)
 }
 
 // passed counts a column's passes among its graded cells, or the scenarios on which runtimes agree.

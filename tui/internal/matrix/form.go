@@ -76,7 +76,7 @@ func (s *Screen) pages(a *answers) []*huh.Group {
 			Filterable(false).Value(value).Options(options...).Height(dialog.FormHeight).Validate(someOf))
 	}
 	line := func(title, hint string, value *string) huh.Field {
-		return huh.NewInput().Title(pane.Fit(title, 12)).Prompt("› ").Placeholder(hint).Inline(true).Value(value)
+		return dialog.LineField(pane.Fit(title, 12), value).Placeholder(hint).Inline(true)
 	}
 	return []*huh.Group{
 		list("Runtimes (1 of 3)", runtimes, &a.runtimes),

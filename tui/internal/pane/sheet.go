@@ -27,8 +27,11 @@ func (s *Sheet) Item(mark, text string) {
 }
 
 // Field adds a value with its label, unless it is empty.
-func (s *Sheet) Field(label, value string) {
-	s.Item(s.theme.Muted.Render(Fit(label, labelWidth)), value)
+func (s *Sheet) Field(label, value string) { s.Point(label, "", value) }
+
+// Point is a Field whose value hangs from a mark.
+func (s *Sheet) Point(label, mark, value string) {
+	s.Item(s.theme.Muted.Render(Fit(label, labelWidth))+mark, value)
 }
 
 // Quote adds a text with a bar beside it.

@@ -76,10 +76,16 @@ func Spread(left, right string, width int) string {
 }
 
 // Wrap breaks styled text into lines, each of which carries its own styles.
-// It keeps names such as ADR-001 whole.
+// It keeps names such as ADR-001 whole, and paths too, unless one is wider than a line.
 func Wrap(text string, width int) []string {
 	const unbreakable = "\u2011"
-	text = lipgloss.Wrap(strings.ReplaceAll(text, "-", unbreakable), max(width, 4), "")
+	var breaks string
+	for word := range strings.FieldsSeq(text) {
+		if len(word) > width && Width(word) > width {
+			breaks = "/"
+		}
+	}
+	text = lipgloss.Wrap(strings.ReplaceAll(text, "-", unbreakable), max(width, 4), breaks)
 	return strings.Split(strings.ReplaceAll(text, unbreakable, "-"), "\n")
 }
 

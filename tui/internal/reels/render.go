@@ -115,7 +115,7 @@ func (s *Screen) finish(err error, cancelled bool) {
 	case cancelled:
 		s.desk.Say("The rendering was cancelled")
 	case err != nil:
-		s.desk.Ask(dialog.Failure("Cannot render", err))
+		s.desk.Ask(&dialog.Notice{Title: "Cannot render", Text: err.Error() + "\n\nw writes the tape, for VHS to film elsewhere."})
 	case failed:
 		s.desk.Say("The rendering has ended; a reel marked ✗ says why it failed")
 	default:

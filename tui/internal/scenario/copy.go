@@ -34,34 +34,22 @@ func (s *Screen) copyKeys(known string) keys.Group {
 	}}
 }
 
-// edit runs the editor through the shell, as git does, since the variable may hold arguments.
 func (s *Screen) edit() {
 	target := "."
 	if f, ok := s.subject.work.End.Get(s.showing.path); ok && f.Readable() {
 		target = "./" + f.Path
 	}
-	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
-	s.lendCopy([]string{"sh", "-c", "exec " + editor + ` "$1"`, "sh", target}, func(err error) {
-		s.desk.Ask(&dialog.Notice{Title: "The editor failed", Text: editor + ": " + err.Error() + "\n\nSet EDITOR to your editor, or press s for a shell."})
-	})
+	s.withCopy(func() { s.desk.Edit(s.copy.dir, target, s.verifyCopy) })
 }
 
 func (s *Screen) shell() {
 	const greet = `echo "This is a copy of the workspace; git status shows the work. Exit to verify it."; exec "$1"`
-	shell := cmp.Or(os.Getenv("SHELL"), "sh")
-	s.lendCopy([]string{"sh", "-c", greet, "sh", shell}, func(err error) {
-		// A shell ends with the code of its last command.
-		if _, ran := errors.AsType[*exec.ExitError](err); !ran {
-			s.desk.Ask(dialog.Failure("The shell did not start", err))
-		}
-	})
-}
-
-func (s *Screen) lendCopy(args []string, failed func(error)) {
 	s.withCopy(func() {
-		s.desk.Lend(s.copy.dir, args, func(err error) {
-			if s.verifyCopy(); err != nil {
-				failed(err)
+		s.desk.Lend(s.copy.dir, []string{"sh", "-c", greet, "sh", cmp.Or(os.Getenv("SHELL"), "sh")}, func(err error) {
+			s.verifyCopy()
+			// A shell ends with the code of its last command.
+			if _, ran := errors.AsType[*exec.ExitError](err); err != nil && !ran {
+				s.desk.Ask(dialog.Failure("The shell did not start", err))
 			}
 		})
 	})

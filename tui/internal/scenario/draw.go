@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/helix-bench/helix-bench/internal/tree"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
 	"github.com/helix-bench/helix-bench/verify"
@@ -69,20 +68,10 @@ func (s *Screen) drawFiles(c *pane.Canvas, area pane.Rect) {
 	}
 	inside := c.Box(area, box)
 	s.files.Draw(c, inside, len(items), s.focus == onFiles, func(i int) []string {
-		name := pane.Safe(path.Base(items[i].path))
-		switch {
-		case items[i].kind != file:
-			name = c.Accent.Render("≡ ") + string(items[i].kind)
-		case items[i].op == tree.Added:
-			name = c.Good.Render("A ") + name
-		case items[i].op == tree.Modified:
-			name = c.Warn.Render("M ") + name
-		case items[i].op == tree.Deleted:
-			name = c.Bad.Render("D ") + name
-		default:
-			name = c.Muted.Render("  " + name)
+		if items[i].kind != file {
+			return []string{wording.Said(c.Theme, string(items[i].kind))}
 		}
-		return []string{name}
+		return []string{wording.File(c.Theme, items[i].path, items[i].op)}
 	})
 }
 

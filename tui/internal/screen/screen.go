@@ -30,6 +30,7 @@ type Host interface {
 	// Do hands Bubble Tea a command, such as tea.SetClipboard.
 	Do(tea.Cmd)
 	// Lend gives the terminal to a program, such as an editor, until it ends.
+	// It gets our environment, less the reviewer's key.
 	Lend(dir string, args []string, then func(error))
 	Tasks() *task.Runner
 }

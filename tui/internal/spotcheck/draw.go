@@ -2,8 +2,6 @@ package spotcheck
 
 import (
 	"fmt"
-	"path"
-	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/release"
 	"github.com/helix-bench/helix-bench/internal/score"
@@ -91,9 +89,9 @@ func (s *Screen) drawPages(c *pane.Canvas, area pane.Rect) {
 	box.Note = c.Muted.Render(fmt.Sprintf("%d of %d", min(s.pages.Index, len(changes))+1, len(changes)+1))
 	s.pages.Draw(c, c.Box(area, box), len(changes)+1, false, func(i int) []string {
 		if i == len(changes) {
-			return []string{c.Accent.Render("≡ ") + "Reply"}
+			return []string{wording.Said(c.Theme, "Reply")}
 		}
-		return []string{c.Muted.Render(strings.ToUpper(string(changes[i].Op[:1]))+" ") + pane.Safe(path.Base(changes[i].Path))}
+		return []string{wording.File(c.Theme, changes[i].Path, changes[i].Op)}
 	})
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -127,13 +126,8 @@ func put[T any](list []T, entry T, same func(T) bool) []T {
 }
 
 func (s *Screen) edit() {
-	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
 	path := s.path(s.selected())
-	s.desk.Lend(filepath.Dir(path), []string{"sh", "-c", editor + ` "$0"`, path}, func(err error) {
-		if s.desk.Revision++; err != nil {
-			s.desk.Ask(dialog.Failure("The editor failed", err))
-		}
-	})
+	s.desk.Edit(filepath.Dir(path), path, func() { s.desk.Revision++ })
 }
 
 // answers outlast the form, so that nothing typed is lost when a story is refused.
@@ -145,13 +139,12 @@ type answers struct {
 }
 
 func (s *Screen) newStory(a *answers) {
-	steps := func(title string, value *string) huh.Field {
-		return huh.NewText().Title(title).CharLimit(0).Lines(1).ExternalEditor(false).Value(value)
-	}
 	s.desk.Ask(&dialog.Form{Title: cmp.Or(a.refusal, "New story"), Verb: "write", Groups: []*huh.Group{huh.NewGroup(
-		huh.NewInput().Title("Slug ").Inline(true).Placeholder("scale-a-recipe").Value(&a.Slug),
-		huh.NewInput().Title("URL  ").Inline(true).Placeholder("of the app; optional").Value(&a.URL),
-		steps("Given (optional; ctrl+j starts another step)", &a.given), steps("When", &a.when), steps("Then", &a.then),
+		dialog.LineField("Slug ", &a.Slug).Inline(true).Placeholder("the file's name, such as scale-a-recipe"),
+		dialog.LineField("URL  ", &a.URL).Inline(true).Placeholder("of the app; optional"),
+		dialog.TextField("Given (optional; ctrl+j starts another step)", &a.given, 1),
+		dialog.TextField("When", &a.when, 1),
+		dialog.TextField("Then", &a.then, 1),
 	)}, Submit: func() error {
 		if strings.TrimSpace(a.when) == "" || strings.TrimSpace(a.then) == "" {
 			return errors.New("a story needs a When and a Then")

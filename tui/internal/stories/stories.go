@@ -3,6 +3,7 @@
 package stories
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -128,12 +129,10 @@ func (s *Screen) selected() row {
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
 	idle := keys.Unless(s.run == nil, "a run is under way")
-	some, one := idle, idle
-	if len(s.rows) == 0 {
-		some = "there are no stories"
-	}
+	none := keys.Unless(len(s.rows) > 0, "there are no stories; n writes one")
+	some, one := cmp.Or(none, idle), idle
 	if s.selected().story == nil {
-		one = "choose a story or a scenario"
+		one = cmp.Or(none, "choose a story or a scenario")
 	}
 	var mover keys.Mover = &s.list
 	if s.onDetails {
@@ -145,8 +144,8 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "f", Help: "Run the story or scenario, and have the agents fix what fails", Footer: "fix", Why: one, Do: func() { s.offerFix(s.chosen()) }},
 		{Keys: "F", Help: "The same for all the stories", Why: some, Do: func() { s.offerFix(qa.Request{}) }},
 		{Keys: "x", Help: "Stop the run, and roll back unfinished work", Footer: "stop", Why: keys.Unless(s.run != nil, "nothing is running"), Do: s.stop},
-		{Keys: "enter tab", Help: "Go to the details, or back to the list", Footer: "details", Do: func() { s.onDetails = !s.onDetails }},
-		{Keys: "v", Help: "Show the whole evidence of steps that passed, or not", Footer: "evidence", Do: func() { s.details.verbose, s.stale = !s.details.verbose, true }},
+		{Keys: "enter tab", Help: "Go to the details, or back to the list", Footer: "details", Why: none, Do: func() { s.onDetails = !s.onDetails }},
+		{Keys: "v", Help: "Show the whole evidence of steps that passed, or not", Footer: "evidence", Why: none, Do: func() { s.details.verbose, s.stale = !s.details.verbose, true }},
 		{Keys: "n", Help: "Write a new story", Footer: "new", Why: idle, Do: func() { s.newStory(&answers{}) }},
 		{Keys: "e", Help: "Edit the story in $EDITOR", Why: one, Do: s.edit},
 	}, keys.Details(&s.details.text)...)}, keys.Move(mover)}
@@ -168,7 +167,7 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 		if inside := c.Box(area, pane.Box{Title: "Stories", Focused: true}); s.shelf.Err != nil {
 			c.Empty(inside, "Cannot read the stories", pane.Safe(s.shelf.Err.Error())+". Mend that, and press ctrl+l.")
 		} else if s.shelf.Ready {
-			c.Empty(inside, "No stories in docs/user-stories", "Press n to write one. docs/qa.md has an app to try this on.")
+			c.Empty(inside, "No stories in docs/user-stories", "Press n to write one. To try this on a small app first, see docs/qa.md in helix-bench's repository.")
 		}
 		return
 	}
