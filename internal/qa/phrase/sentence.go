@@ -14,6 +14,8 @@ import (
 // Sentence is a step's text in plain form: "should not be" has become "be", with Negated set.
 type Sentence struct {
 	Negated bool
+	// Expects is true if it said "should", "can" or the like.
+	Expects bool
 	// words has each quoted value in hexadecimal, so that nothing in a value reads as wording.
 	words string
 }
@@ -28,7 +30,7 @@ var (
 func Read(text string) Sentence {
 	words := MapQuoted(text, func(value, _ string) string { return `"` + hex.EncodeToString([]byte(value)) + `"` })
 	words = " " + strings.TrimRight(textfile.Squeeze(words), ".: ") + " "
-	var sentence Sentence
+	sentence := Sentence{Expects: modal.MatchString(words)}
 	if at := denial.FindStringSubmatchIndex(words); at != nil {
 		sentence.Negated = true
 		words = words[:at[0]] + string(denial.ExpandString(nil, " $1 ", words, at)) + words[at[1]:]

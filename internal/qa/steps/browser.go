@@ -14,13 +14,13 @@ const within = " [(within|in) {within}]"
 
 func browserSteps() []definition {
 	step := func(pattern, example string, act func(*World, context.Context, Call) error) definition {
-		return definition{driver: Browser, pattern: pattern, example: example, act: inBrowser(act)}
+		return definition{driver: Browser, pattern: pattern, example: example, act: inBrowser(act), proves: true}
 	}
 	form := step("I fill in [the] (following|form with)"+within, "I fill in the following:", (*World).fillForm)
 	form.takes, form.vet = dataTable, vetPairs
 	return []definition{
 		{driver: Browser, pattern: "I (go~ to|visit~|open~|navigate~ to|be~ on) [the] [page] {url} [page]", example: `I go to "/recipes"`, act: (*World).visit},
-		{driver: Browser, pattern: "I (go~ to|visit~|open~|be~ on) the (homepage|home page)", example: "I am on the home page", act: (*World).visit},
+		{driver: Browser, pattern: "I (go~ to|visit~|open~|navigate~ to|be~ on) the (homepage|home page)", example: "I am on the home page", act: (*World).visit},
 		step("I go back", "I go back", func(w *World, ctx context.Context, _ Call) error { return w.browser.Back(ctx) }),
 		step("I (reload~|refresh~) the page", "I reload the page", (*World).reload),
 		step("I press the {key:word} key", `I press the "Enter" key`, func(w *World, ctx context.Context, c Call) error { return w.browser.Press(ctx, c.text("key")) }),

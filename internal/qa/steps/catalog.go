@@ -53,12 +53,16 @@ type definition struct {
 	vet func(Call) error
 
 	act func(*World, context.Context, Call) (Evidence, error)
+	// proves marks an action that fails unless it has its effect, so that a Then may say "I can" of it.
+	proves bool
 
 	look func(*World, context.Context, Call) (sight, error)
 	// implies is the predicate of a subject whose pattern is a whole sentence.
 	implies test
 	// waits marks a subject that may change after the last action.
 	waits bool
+	// steady marks a sentence that says that nothing happened.
+	steady bool
 
 	compiled phrase.Pattern
 }
@@ -73,7 +77,7 @@ type Catalog struct {
 }
 
 func builtins() []definition {
-	return slices.Concat(setupSteps(), httpSteps(), commandSteps(), fileSteps(), sqlSteps(), browserSteps(), pageSteps())
+	return slices.Concat(setupSteps(), httpSteps(), commandSteps(), fileSteps(), tableSteps(), sqlSteps(), browserSteps(), pageSteps())
 }
 
 func (c *Catalog) compile() {

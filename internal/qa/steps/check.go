@@ -84,7 +84,7 @@ func (c Call) deniesSomething() bool {
 	if c.test == isEmpty || c.test == counts && sameNumber(c.text("value"), "0") {
 		return !c.negated
 	}
-	return c.negated
+	return c.negated != c.definition.steady
 }
 
 func pause(ctx context.Context, d time.Duration) error {

@@ -37,7 +37,7 @@ func commandSteps() []definition {
 	return []definition{
 		{
 			driver: Command, pattern: "I successfully run~" + what, example: "I successfully run `make seed`",
-			slot: "command", takes: docString, vet: vetCommand, act: (*World).runWell,
+			slot: "command", takes: docString, vet: vetCommand, act: (*World).runWell, proves: true,
 		},
 		{
 			driver: Command, pattern: "I (run~|try~ [to run]|execute~)" + what, example: "I run `recipes scale pancakes 8`",
@@ -45,9 +45,10 @@ func commandSteps() []definition {
 		},
 		{driver: Command, pattern: "[the] (exit|return) (code|status)", example: checksExit, vet: vetNumber, look: (*World).lookAtExit},
 		{driver: Command, pattern: "(the command|it) exit~ with [code|status] {value}", example: checksExitWith, implies: equals, vet: vetNumber, look: (*World).lookAtExit},
-		{driver: Command, pattern: "the command (succeed~|pass~)", example: "the command should succeed", implies: holds, look: ending("succeed", true)},
-		{driver: Command, pattern: "the command fail~", example: checksFailure, implies: holds, look: ending("fail", false)},
+		{driver: Command, pattern: "(the command|it) (succeed~|pass~)", example: "the command should succeed", implies: holds, look: ending("succeed", true)},
+		{driver: Command, pattern: "(the command|it) fail~", example: checksFailure, implies: holds, look: ending("fail", false)},
 		{driver: Command, pattern: "the [command] output", example: `the output should contain "500 g flour"`, look: output(both)},
+		{driver: Command, pattern: "I see {value} in the output", example: `I should see "done" in the output`, implies: contains, look: output(both)},
 		{driver: Command, pattern: "[the] (stdout|standard output)", example: `stdout should be "ok"`, look: output(stdout)},
 		{driver: Command, pattern: "[the] (stderr|standard error|error output)", example: "stderr should be empty", look: output(stderr)},
 	}

@@ -15,13 +15,20 @@ import (
 	"github.com/helix-bench/helix-bench/internal/textfile"
 )
 
+const checksNamedLog = `the log file "log/jobs.log" should contain "sent"`
+
 func fileSteps() []definition {
 	return []definition{
 		{
 			driver: File, pattern: "[there be~] a file [named] {path} (with|containing) [{content}]", example: `a file named "tmp/list.txt" with "flour"`,
 			slot: "content", takes: docString, act: (*World).writeFile,
 		},
-		{driver: File, pattern: "(the|a) (file|directory|folder) [named] {path}", example: `the file "out/list.txt" should contain "flour"`, look: (*World).lookAtFile, waits: true},
+		{
+			driver: File, pattern: "[there be~] a file [named] {path} (with|containing) [{value}]", example: `there should be a file "out/list.txt" containing "flour"`,
+			implies: contains, look: (*World).lookAtFile, waits: true,
+		},
+		{driver: File, pattern: "(the|a) ((file|directory|folder) [named] {path}|{path} (file|directory|folder))", example: `the file "out/list.txt" should contain "flour"`, look: (*World).lookAtFile, waits: true},
+		{driver: Log, pattern: "the log [file] {path}", example: checksNamedLog, look: (*World).lookAtNamedLog, waits: true},
 		{driver: Log, pattern: "the [request|app|application|server] log~", example: `the log should contain "order placed"`, look: (*World).lookAtLog, waits: true},
 	}
 }
@@ -91,7 +98,7 @@ type logMark struct {
 }
 
 func (w *World) markLog(ctx context.Context) error {
-	if w.logStart != nil || !slices.ContainsFunc(w.plan, func(c Call) bool { return c.Driver() == Log }) {
+	if w.logStart != nil || !slices.ContainsFunc(w.plan, func(c Call) bool { return c.Driver() == Log && !c.has("path") }) {
 		return nil
 	}
 	path, err := w.expand(w.settings.Log)
@@ -105,6 +112,31 @@ func (w *World) markLog(ctx context.Context) error {
 		w.logStart.text, err = w.tidewaveLog(ctx)
 	}
 	return err
+}
+
+// markNamedLogs is markLog for the logs that checks name by their paths.
+func (w *World) markNamedLogs() {
+	if w.namedLogs != nil {
+		return
+	}
+	w.namedLogs = map[string]logMark{}
+	for _, call := range w.plan {
+		if path, err := w.expand(call.text("path")); err == nil && call.definition.example == checksNamedLog {
+			info, _ := os.Stat(w.path(path)) // the app may create it later
+			w.namedLogs[path] = logMark{file: info}
+		}
+	}
+}
+
+func (w *World) lookAtNamedLog(_ context.Context, c Call) (sight, error) {
+	path := c.text("path")
+	mark, marked := w.namedLogs[path]
+	if !marked {
+		return sight{}, fmt.Errorf("the path %s was not known when the scenario began", path)
+	}
+	text, err := mark.readOn(w.path(path))
+	evidence := Evidence{Tool: "log", Text: "logged since the scenario began:\n" + text}
+	return sight{what: fmt.Sprintf("the log %q", path), text: text, holds: true, evidence: evidence}, err
 }
 
 func (w *World) tidewaveLog(ctx context.Context) (string, error) {

@@ -8,18 +8,24 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/qa/story"
 )
 
 const (
 	checksStatus   = "the response status should be 200"
+	checksAnswer   = "I should get a 200 response"
+	checksHaving   = "the response should have status 200"
+	checksSuccess  = "the response should be successful"
 	checksEndpoint = "the /health endpoint returns 200"
 )
 
 func httpSteps() []definition {
-	const body = " [with [the|a|this] [JSON|form] [body|data|fields|parameters] [{body}]]"
+	const body = " [with [the|a|this|the following] [JSON|form] [body|data|fields|parameters] [{body}]]"
 	header := func(pattern, example string) definition {
 		return definition{driver: HTTP, pattern: pattern, example: example, act: func(w *World, _ context.Context, c Call) (Evidence, error) {
 			w.Secrets.LearnNamed(c.text("header"), c.text("value"))
@@ -30,12 +36,19 @@ func httpSteps() []definition {
 	send := func(pattern, example string) definition {
 		return definition{driver: HTTP, pattern: pattern + body, example: example, slot: "body", takes: docString | dataTable, vet: vetRequest, act: (*World).send}
 	}
+	terse := func(pattern, example string) definition {
+		d := send(pattern, example)
+		d.vet = vetTerse
+		return d
+	}
 	return []definition{
 		send("I (send~|make~) [a|an] {method:word} [request] to {url}", `I send a POST request to "/recipes" with body '{"title": "Soup"}'`),
-		send("I {method:method} [to] {url}", "I GET /recipes"),
+		send("(a|an) {method:word} request be~ (sent|made) to {url}", `a GET request is sent to "/recipes"`),
+		terse("I (request~ [{method:method}]|call~ {method:method}) {url}", `I request "/recipes"`),
+		terse("I {method:method} [to] {url}", "I GET /recipes"),
 		{driver: HTTP, pattern: "I follow the redirect", example: "I follow the redirect", act: (*World).followRedirect},
-		header("I (add~|set~) [the] [request] header {header:word} (to|equal to|with value) {value}", `I set the header "Accept" to "text/plain"`),
-		header("I (add~|set~) [the|a|an] {header:word} header (to|equal to|with value) {value}", `I add "Accept" header equal to "text/plain"`),
+		header("I (add~|set~) [the] [request] header {header:word} (to|equal to|with value) {value:word}", `I set the header "Accept" to "text/plain"`),
+		header("I (add~|set~) [the|a|an] {header:word} header (to|equal to|with value) {value:word}", `I add "Accept" header equal to "text/plain"`),
 		{
 			driver: HTTP, pattern: "I authenticate as {user} with [the] password {password}", example: `I authenticate as "ann" with password "${PASSWORD}"`,
 			act: func(w *World, _ context.Context, c Call) (Evidence, error) {
@@ -46,22 +59,58 @@ func httpSteps() []definition {
 			},
 		},
 		{driver: HTTP, pattern: "[the] (response (status [code]|code)|[HTTP] status [code])", example: checksStatus, vet: vetNumber, look: (*World).lookAtStatus},
+		{driver: HTTP, pattern: "the response have~ [a|the] status [code] [of] {value}", example: checksHaving, implies: equals, vet: vetNumber, look: (*World).lookAtStatus},
+		{
+			driver: HTTP, example: checksAnswer, implies: equals, vet: vetNumber, look: (*World).lookAtStatus,
+			pattern: "I (get~|receive~) [a|an] ({value} (response|status [code])|status [code] [of] {value})",
+		},
+		{driver: HTTP, pattern: "the (response|request) (be~ successful|succeed~)", example: checksSuccess, implies: holds, look: (*World).lookForSuccess},
+		{
+			driver: HTTP, pattern: "the (JSON [response]|response) (be~ valid (according to|against)|match~) (this|the [following]) [JSON] schema [{schema}]",
+			example: `the JSON should be valid according to the schema '{"required": ["id"]}'`,
+			slot:    "schema", takes: docString, implies: holds, look: (*World).lookAtShape,
+		},
 		{driver: HTTP, pattern: "the {url} endpoint", example: checksEndpoint, look: (*World).lookAtEndpoint},
 		{driver: HTTP, pattern: "the [response] header {header:word}", example: `the header "Content-Type" should contain "json"`, look: (*World).lookAtHeader},
 		{driver: HTTP, pattern: "the {header:word} [response] header", example: `the "Location" header should be "/recipes/1"`, look: (*World).lookAtHeader},
 		{
-			driver: HTTP, pattern: "the [response] JSON [response] [(node|path|field|at) {path:word}]",
+			driver: HTTP, pattern: "the ([response] JSON [response] [(node|path|field|at) {path:word}]|response field {path:word})",
 			example: `the JSON node "items[0].name" should be "flour"`, vet: vetPath, look: (*World).lookAtJSON,
 		},
-		{driver: HTTP, pattern: "the (response [body]|body)", example: `the response should contain "Pancakes"`, look: (*World).lookAtBody},
+		{
+			driver: HTTP, pattern: "the [response] JSON [response] have~ {path} (equal to|with [the] value) {value}",
+			example: `the JSON should have "name" equal to "Soup"`, implies: equals, vet: vetPath, look: (*World).lookAtJSON,
+		},
+		{driver: HTTP, pattern: "the [response] body", example: `the response body should be "ok"`, look: (*World).lookAtBody},
+		{driver: HTTP, pattern: "the response", example: `the response should contain "Pancakes"`, vet: vetNoStatus, look: (*World).lookAtBody},
 	}
 }
 
+var plainRequest = regexp.MustCompile(`^(?:(?:(?i:the|an?) )?\S+ )?(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|requests?|calls?) `)
+
+// vetTerse keeps "Then the log shows GET /a" from being a request made by "the log shows".
+func vetTerse(c Call) error {
+	if c.Step.Kind == story.Then && !plainRequest.MatchString(c.Step.Text) {
+		return errors.New("this step would send a request and check nothing; put a value in quotes, or make the step a When")
+	}
+	return vetRequest(c)
+}
+
 func vetRequest(c Call) error {
-	if !slices.Contains(strings.Fields("GET HEAD POST PUT PATCH DELETE OPTIONS"), strings.ToUpper(c.text("method"))) {
+	if c.has("method") && !slices.Contains(strings.Fields("GET HEAD POST PUT PATCH DELETE OPTIONS"), strings.ToUpper(c.text("method"))) {
 		return fmt.Errorf("%q is not an HTTP method", c.text("method"))
 	}
 	return vetPairs(c)
+}
+
+var statusCode = regexp.MustCompile(`^[1-5]\d\d$`)
+
+// vetNoStatus refuses "the response should not be 500", which any error page would pass.
+func vetNoStatus(c Call) error {
+	if c.test == equals && statusCode.MatchString(c.values["value"].String()) {
+		return errors.New(`say which is meant: "the response status" or "the response body"`)
+	}
+	return nil
 }
 
 func vetPairs(c Call) error {
@@ -73,7 +122,7 @@ func vetPairs(c Call) error {
 
 // send takes a table as a form, and a text that reads as JSON as JSON.
 func (w *World) send(ctx context.Context, c Call) (Evidence, error) {
-	out := request{method: strings.ToUpper(c.text("method")), body: c.text("body"), headers: w.headers.Clone()}
+	out := request{method: cmp.Or(strings.ToUpper(c.text("method")), http.MethodGet), body: c.text("body"), headers: w.headers.Clone()}
 	var err error
 	if out.url, err = w.address(c.text("url")); err != nil {
 		return Evidence{}, err
@@ -131,7 +180,7 @@ func (w *World) lookAtResponse(what string) (sight, error) {
 		return sight{}, errNoResponse
 	}
 	seen := sight{what: what, holds: true, evidence: w.response.evidence()}
-	if status := w.response.status; isAstray(status) && !w.planned(checksStatus) && !w.planned(checksEndpoint) {
+	if status := w.response.status; isAstray(status) && !slices.ContainsFunc([]string{checksStatus, checksAnswer, checksHaving, checksSuccess, checksEndpoint}, w.planned) {
 		seen.doubt = fmt.Sprintf("the status is %d; check the status too, if that is meant", status)
 	}
 	return seen, nil
@@ -147,6 +196,12 @@ func (w *World) lookAtStatus(context.Context, Call) (sight, error) {
 	if err == nil {
 		seen.text = strconv.Itoa(w.response.status)
 	}
+	return seen, err
+}
+
+func (w *World) lookForSuccess(ctx context.Context, c Call) (sight, error) {
+	seen, err := w.lookAtStatus(ctx, c)
+	seen.what, seen.holds = "the response status to be 2xx", strings.HasPrefix(seen.text, "2")
 	return seen, err
 }
 

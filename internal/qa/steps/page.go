@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,8 @@ func pageSteps() []definition {
 		check("I see [the text|the message] [{value}]"+within, `I should see "Pancakes" within "main"`, contains, (*World).lookAtText),
 		place(check("the [page|current] (URL|path|address)", "the URL stays on /cart", "", (*World).lookAtURL)),
 		place(check("I (be~|stay~|remain~|land~|be~ redirected) (on|at|to) [the] [page] {value} [page]", `I should be on "/recipes/1"`, equals, (*World).lookAtURL)),
+		check("I (be~|stay~|remain~|land~|be~ redirected) (on|at|to) the (homepage|home page)", "I should be on the home page", holds, (*World).lookForHome),
+		check("{value} be~ (visible|shown|displayed)"+within, `"Pancakes" should be visible`, contains, (*World).lookAtText),
 		check("the [page] title", `the page title should be "Recipes"`, "", pagePart("the page title", func(p browser.Page) string { return p.Title })),
 		check("the page status [code]", checksPageStatus, "", pagePart("the page status", func(p browser.Page) string { return strconv.Itoa(p.Status) })),
 		check("the page", `the page should not show "Error"`, "", (*World).lookAtText),
@@ -98,6 +101,12 @@ func (w *World) lookAtURL(ctx context.Context, c Call) (sight, error) {
 			seen.text, seen.aliases = path, []string{address.Path, address.RequestURI(), "/" + base}
 		}
 	}
+	return seen, err
+}
+
+func (w *World) lookForHome(ctx context.Context, c Call) (sight, error) {
+	seen, err := w.lookAtURL(ctx, c)
+	seen.what, seen.holds = "the URL to be /", slices.Contains(seen.aliases, "/")
 	return seen, err
 }
 

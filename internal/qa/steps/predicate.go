@@ -46,7 +46,7 @@ func predicates() []predicate {
 		{test: exists, pattern: "(exist~|be~ present)", example: `the file "out.txt" should not exist`},
 		{test: isJSON, pattern: "be~ [in|valid] JSON", example: "the response should be in JSON"},
 		{test: counts, pattern: "(have~|return~|contain~) [exactly] {value} (item~|element~|entry~|row~|line~)", example: `the JSON node "tags" should have 3 items`},
-		{test: equals, pattern: "(be~ [equal to|exactly]|equal~|return~|contain~ exactly|(be~|stay~|remain~) (on|at)) [{value}]", example: `the output should be "done"`},
+		{test: equals, pattern: "(be~ [equal to|exactly]|equal~|return~|contain~ exactly|(be~|stay~|remain~) (on|at)) [[the number|the string] {value}]", example: `the output should be "done"`},
 		{test: contains, pattern: "(contain~|include~|show~) [{value}]", example: `the response should not contain "error"`},
 		{test: matches, pattern: "match~ [{value}]", example: `the output should match "^v[0-9]+"`},
 		{test: starts, pattern: "(start~|begin~) with [{value}]", example: `the output should start with "Usage"`},
@@ -72,7 +72,7 @@ func (t test) vet(want phrase.Value) error {
 			return errors.New("an empty text is found in anything, so this checks nothing")
 		}
 	case matches:
-		pattern, err := regexp.Compile(want.Text)
+		pattern, err := regexp.Compile(expression(want, false))
 		if err == nil && pattern.MatchString("") && pattern.MatchString("\x00") {
 			err = errors.New("this pattern matches anything, so it checks nothing")
 		}
@@ -107,13 +107,25 @@ func (t test) judge(seen sight, want phrase.Value, negated bool) (bool, error) {
 	case contains:
 		return seen.contains(want, negated)
 	case matches:
-		return regexp.MatchString("(?m)"+want.Text, strings.TrimSuffix(seen.text, "\n"))
+		return regexp.MatchString("(?m)"+expression(want, negated), strings.TrimSuffix(seen.text, "\n"))
 	}
 	text := strings.TrimSpace(seen.text)
 	if t == starts {
 		return strings.HasPrefix(text, want.Text) && (negated || !cutsNumber(text, len(want.Text))), nil
 	}
 	return strings.HasSuffix(text, want.Text) && (negated || !cutsNumber(text, len(text)-len(want.Text))), nil
+}
+
+var slashed = regexp.MustCompile(`(?s)^/(.+)/([ims]*)$`)
+
+// expression reads /slashes/ as delimiters. In quotes they may be a path's own, so
+// unless the text is plainly no path, the reading that is harder to pass is taken.
+func expression(want phrase.Value, negated bool) string {
+	match := slashed.FindStringSubmatch(want.Text)
+	if match == nil || want.Quoted && !negated && !strings.ContainsAny(match[1], `^$\[*+(|`) {
+		return want.Text
+	}
+	return "(?" + match[2] + ":" + match[1] + ")"
 }
 
 func (t test) order(seen, want string) (bool, error) {

@@ -67,6 +67,9 @@ func (c *Catalog) resolve(step story.Step, depth int) ([]Call, error) {
 	// "I am on /page" goes there, except in a Then, where it checks.
 	call := found[max(0, slices.IndexFunc(found, func(call Call) bool { return call.Checks() == (step.Kind == story.Then) }))]
 	call.Step = step
+	if step.Kind == story.Then && sentence.Expects && !call.Checks() && !call.definition.proves {
+		return nil, errors.New("this step would act and check nothing; make it a When, and check what follows from it")
+	}
 	if err := call.attach(); err != nil {
 		return nil, err
 	}

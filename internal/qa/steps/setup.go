@@ -9,15 +9,15 @@ import (
 )
 
 func setupSteps() []definition {
-	const saveAs = " as {name:word}"
+	const saveAs = " as {as:word}"
 	return []definition{
 		{
 			driver: Setup, pattern: "the [{app:word}] [{kind:word}] be~ (running|up|available) (at|on) {url}",
-			example: `the app is running at "http://localhost:4000"`, act: (*World).useApp,
+			example: `the app is running at "http://localhost:4000"`, act: (*World).useApp, proves: true,
 		},
-		{driver: Setup, pattern: "the (app|application|service|server|API|site) be~ (running|up)", example: "the app is running", act: (*World).useApp},
+		{driver: Setup, pattern: "the (app|application|service|server|API|site) be~ (running|up)", example: "the app is running", act: (*World).useApp, proves: true},
 		{
-			driver: Setup, pattern: "the database be~ [at] {address}", example: `the database is "data/app.db"`,
+			driver: Setup, pattern: "(the|a) [SQLite|PostgreSQL|Postgres] database [be~] [at] {address}", example: `the database is "data/app.db"`,
 			act: func(w *World, _ context.Context, c Call) (Evidence, error) {
 				w.settings.Database = c.text("address")
 				return Evidence{}, nil
@@ -55,7 +55,7 @@ func setupSteps() []definition {
 
 // saving makes the step that keeps what a subject shows, for use as ${NAME}.
 func saving(driver Driver, pattern, example string, look func(*World, context.Context, Call) (sight, error)) definition {
-	name := func(c Call) string { return strings.Trim(c.text("name"), "{}") }
+	name := func(c Call) string { return strings.Trim(c.text("as"), "{}") }
 	return definition{
 		driver: driver, pattern: "I (save~|store~|remember~) " + pattern, example: example,
 		vet: func(c Call) error {

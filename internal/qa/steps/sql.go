@@ -12,20 +12,21 @@ import (
 	"github.com/helix-bench/helix-bench/internal/qa/tidewave"
 )
 
+const theTable = "the (table {table:word}|{table:word} table)"
+
 func sqlSteps() []definition {
-	const table = "the (table {table:word}|{table:word} table)"
 	return []definition{
 		{
-			driver: SQL, pattern: table + " (contain~|have~|include~) a row (with|where) {conditions:rest}",
+			driver: SQL, pattern: theTable + " (contain~|have~|include~) a row (with|where) {conditions:rest}",
 			example: `the orders table contains a row with email "ann@example.com" and total 1500`,
 			implies: holds, vet: vetRows, look: (*World).lookForRows, waits: true,
 		},
 		{
-			driver: SQL, pattern: table + " (contain~|have~|include~) [these|the|the following] rows",
+			driver: SQL, pattern: theTable + " (contain~|have~|include~) [[these|the|the following] rows]",
 			example: "the orders table contains these rows:", takes: dataTable,
 			implies: holds, vet: vetRows, look: (*World).lookForRows, waits: true,
 		},
-		{driver: SQL, pattern: table, example: `the table "orders" should have 2 rows`, vet: vetTable, look: (*World).lookAtQuery, waits: true},
+		{driver: SQL, pattern: theTable, example: `the table "orders" should have 2 rows`, vet: vetTable, look: (*World).lookAtQuery, waits: true},
 		{
 			driver: SQL, pattern: "the [result of the] [SQL] query {query}", example: `the query "select count(*) from orders" returns 2`,
 			vet: vetQuery, look: (*World).lookAtQuery, waits: true,
@@ -45,7 +46,7 @@ func vetQuery(c Call) error {
 
 func vetTable(c Call) error {
 	if c.test != counts && c.test != isEmpty {
-		return errors.New("a table can be empty, have a number of rows, or contain a row with some values")
+		return errors.New("a table can be empty or unchanged, have a number of rows, or contain a row with some values")
 	}
 	return nil
 }

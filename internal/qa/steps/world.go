@@ -16,6 +16,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/qa/browser"
+	"github.com/helix-bench/helix-bench/internal/qa/database"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 	"github.com/helix-bench/helix-bench/internal/qa/secret"
 	"github.com/helix-bench/helix-bench/internal/qa/shell"
@@ -65,9 +66,14 @@ type World struct {
 	env     []string
 	command *ranCommand
 
-	written  []string
-	logStart *logMark
-	browser  *browser.Browser
+	written   []string
+	logStart  *logMark
+	namedLogs map[string]logMark
+	browser   *browser.Browser
+
+	// tables are as they stood before the latest run of When steps, and acting is true within such a run.
+	tables map[string]database.Rows
+	acting bool
 }
 
 // NewWorld begins a scenario that will make the given calls.
@@ -97,7 +103,8 @@ func (w *World) Do(ctx context.Context, call Call) (Evidence, error) {
 	defer cancel()
 	call, err := w.substitute(call)
 	if err == nil && call.Driver() != Setup {
-		err = w.markLog(ctx)
+		w.markNamedLogs()
+		err = cmp.Or(w.markLog(ctx), w.markTables(ctx, call))
 	}
 	if err != nil {
 		return Evidence{}, err
@@ -142,7 +149,9 @@ func (w *World) substitute(call Call) (Call, error) {
 	}
 	call.values = maps.Clone(call.values)
 	for slot, value := range call.values {
-		if text := expand(value.Text); text != value.Text && slot != "command" {
+		if text := expand(value.Text); slot == "command" {
+			call.values[slot] = phrase.Value{Text: w.withDollars(value.Text), Quoted: true}
+		} else if text != value.Text && slot != "as" {
 			call.values[slot] = phrase.Value{Text: text, Quoted: true}
 		}
 	}
@@ -153,9 +162,17 @@ func (w *World) substitute(call Call) (Call, error) {
 	return call, call.vet()
 }
 
+// withDollars reads {NAME} as ${NAME} once a value has been saved under that name.
+func (w *World) withDollars(text string) string {
+	for name := range w.saved {
+		text = strings.NewReplacer("${"+name+"}", "${"+name+"}", "{"+name+"}", "${"+name+"}").Replace(text)
+	}
+	return text
+}
+
 func (w *World) expand(text string) (string, error) {
 	var err error
-	return variable.ReplaceAllStringFunc(text, func(written string) string {
+	return variable.ReplaceAllStringFunc(w.withDollars(text), func(written string) string {
 		name := written[2 : len(written)-1]
 		if value, ok := w.saved[name]; ok {
 			return value

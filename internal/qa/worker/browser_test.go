@@ -42,6 +42,8 @@ func TestBrowsersSideBySideShareNothing(t *testing.T) {
 	})
 	workers.Go(func() {
 		b.run(`
+			When I go to the home page
+			Then I should be on the home page
 			When I go to "/thanks"
 			Then I see "Who are you?"
 			When I go to "/cart"
@@ -69,6 +71,7 @@ func TestABrokenPageFailsWithWhatWasSeen(t *testing.T) {
 		Then I see "Total: 1500.00" within "#total"  => fail
 		And I see "Transparent"  => fail
 		And I see "Hidden"  => fail
+		And I should be on the home page  => fail
 		And I see "typed text"  => fail
 		And I see "only-in-a-link"  => fail
 		And I should not see "1499" within "#totl"  => fail

@@ -32,6 +32,14 @@ const rows = `
 	| total |
 	| 1     |
 	| 1500  |
+	And the table "orders" should be:
+	| email  | total |
+	| o'hara | 1500  |
+	And the table "orders" should be:  => fail
+	| total |
+	| 1500  |
+	| 1500  |
+	And the table "orders" should remain unchanged  => fail
 	And the table "orders" should have 1 row
 	And the table "orders" should be empty  => fail
 	And the query "select sum(total) from orders; -- all" returns 1500
@@ -49,6 +57,33 @@ func TestSQLite(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(b.settings.Root, "none.db")); err == nil {
 		t.Error("a database was created")
 	}
+}
+
+func TestATableIsComparedWhole(t *testing.T) {
+	newBench(t).run(`
+		Given the SQLite database "shop.db"
+		And I POST /orders with body '{"email": "ann"}'
+		When I GET /mug
+		Then the table "orders" should remain unchanged
+		When I POST /orders with body '{"email": "bob"}'
+		And I GET /mug
+		Then the table "orders" should remain unchanged  => fail
+		And the table "orders" should be:  => fail
+		| email |
+		| ann   |
+		And the table "orders" should be:  => fail
+		| email |
+		| ann   |
+		| ann   |
+		And the table "orders" should contain:
+		| email |
+		| ann   |
+		When I GET /mug
+		Then the orders table is unchanged
+		And the table "orders" should be:
+		| email |
+		| bob   |
+		| ann   |`)
 }
 
 // postgres starts a server of the test's own on a socket in its folder. It will not run as root.

@@ -176,6 +176,58 @@ func TestCommandAndFileSteps(t *testing.T) {
 	b.run("When I wait 0 seconds\nThen the file \"in/list.txt\" should not exist")
 }
 
+func TestSlashesDelimitAPattern(t *testing.T) {
+	newBench(t).run(`
+		When I run "echo an Error in carts"
+		Then the output should match /Er+or/
+		And the output should match /error/i
+		And the output should match "/^an Error/"
+		And the output should match "/cart/"  => fail
+		And the output should not match /Error/  => fail
+		And the output should not match "/Error/"  => fail
+		And the output should not match /Warning/`)
+}
+
+func TestAValueSavedInBracesIsUsedInBraces(t *testing.T) {
+	newBench(t).run(`
+		When I run "echo one"
+		And save STDOUT as {ID}
+		And I run "echo {ID} ${ID} {OTHER}"
+		Then STDOUT should be "one one {OTHER}"
+		And STDOUT should not contain "{ID}"  => fail
+		When I run "echo two"
+		And save STDOUT as {ID}
+		Then STDOUT should be "{ID}"`)
+}
+
+func TestAThenNeverMakesWhatItLooksFor(t *testing.T) {
+	newBench(t).run(`
+		When I run "echo new >> shop.log"
+		Then there is a file named "out.txt" containing "x"  => fail
+		And a file "notes.txt" with "Serves 40"
+		And the log file "shop.log" should contain "new"
+		And the log file "shop.log" should contain "earlier"  => fail`)
+}
+
+func TestAResponseIsJudgedByASchema(t *testing.T) {
+	b := newBench(t)
+	qatest.Write(t, b.settings.Root, map[string]string{"mug.json": `{"required": ["price"]}`})
+	b.run(`
+		When I request "/mug"
+		Then the response should be successful
+		And the JSON should be valid according to this schema:
+		"""
+		{"required": ["name"], "properties": {"total": {"type": "integer"}}}
+		"""
+		And the JSON should match the schema "mug.json"  => fail
+		When a GET request is sent to "/crash"
+		Then the response should be successful  => fail
+		And the JSON should not match the schema "mug.json"  => fail`)
+	for _, schema := range []string{`{}`, `{"requierd": ["a"]}`, `{"type": 3}`, `none.json`, `{"$schema": "other", "type": "array"}`} {
+		b.run("When I GET /mug\nThen the JSON should not match the schema '" + schema + "'  => error")
+	}
+}
+
 func TestANumberIsNotFoundInsideAnother(t *testing.T) {
 	newBench(t).run(`
 		When I run "echo 1500.75 and -5, 20.00 on 2026-03-09. ADR-7 has 8."

@@ -1,0 +1,60 @@
+package steps
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/helix-bench/helix-bench/internal/textfile"
+)
+
+var knownDraft = regexp.MustCompile(`^$|^https?://json-schema\.org/draft-07/schema#$|^https://json-schema\.org/draft/2020-12/schema$`)
+
+// lookAtShape holds if the last response is valid by a JSON Schema.
+func (w *World) lookAtShape(ctx context.Context, c Call) (sight, error) {
+	schema, err := w.schema(c.text("schema"))
+	if err != nil {
+		return sight{}, fmt.Errorf("the schema cannot be used: %w", err)
+	}
+	seen, err := w.lookAtJSON(ctx, c)
+	seen.what, seen.json = "the JSON to be valid by the schema", nil
+	if err != nil || seen.unreadable != "" {
+		return seen, err
+	}
+	var document any
+	if err := json.Unmarshal([]byte(w.response.body), &document); err != nil {
+		return seen, err
+	}
+	if fault := schema.Validate(document); fault != nil {
+		seen.holds, seen.text = false, fault.Error()
+	}
+	return seen, nil
+}
+
+// schema reads a schema that is spelt out, or else the file with that path. It fetches no $ref.
+func (w *World) schema(text string) (*jsonschema.Resolved, error) {
+	if !strings.HasPrefix(strings.TrimSpace(text), "{") {
+		data, err := textfile.Read(w.path(text), textfile.MiB)
+		if err != nil {
+			return nil, err
+		}
+		text = textfile.Decode(data)
+	}
+	var schema jsonschema.Schema
+	if err := json.Unmarshal([]byte(text), &schema); err != nil {
+		return nil, err
+	}
+	switch {
+	case !knownDraft.MatchString(schema.Schema):
+		return nil, fmt.Errorf("%s is neither draft 7 nor draft 2020-12", schema.Schema)
+	case reflect.DeepEqual(schema, jsonschema.Schema{Schema: schema.Schema, Extra: schema.Extra, PropertyOrder: schema.PropertyOrder}):
+		return nil, errors.New("it has no known keyword, so it checks nothing")
+	}
+	return schema.Resolve(nil)
+}
