@@ -2,7 +2,6 @@ package interpret
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/helix-bench/helix-bench/internal/qa/checkpoint"
+	"github.com/helix-bench/helix-bench/internal/qa/reply"
 	"github.com/helix-bench/helix-bench/internal/qa/role"
 	"github.com/helix-bench/helix-bench/internal/qa/story"
 )
@@ -36,7 +36,7 @@ func (m *Mappings) Ask(ctx context.Context, agent role.Agent, place checkpoint.P
 	if err != nil {
 		return err
 	}
-	reply, _, err := agent.Ask(ctx, m.prompt(agent, q))
+	said, _, err := agent.Ask(ctx, m.prompt(agent, q))
 	changes, lookErr := before.Changes(context.WithoutCancel(ctx))
 	if lookErr != nil || !changes.None() {
 		return errors.Join(fmt.Errorf("BLOCKED: qa-interpreter crossed boundary: %s", changes.Words()), lookErr, before.Restore(ctx))
@@ -44,7 +44,7 @@ func (m *Mappings) Ask(ctx context.Context, agent role.Agent, place checkpoint.P
 	if err = errors.Join(err, before.Unstage()); err != nil {
 		return err
 	}
-	do, err := readAnswer(reply)
+	do, err := readAnswer(said)
 	if err == nil {
 		_, err = m.resolve(q.Step, &do)
 	}
@@ -86,14 +86,12 @@ Reply with JSON alone: {"steps": ["first known step", "second known step"]}. If 
 }
 
 // readAnswer takes the last object with steps in a reply.
-func readAnswer(reply string) (do yaml.Node, err error) {
-	reply = reply[max(0, len(reply)-64<<10):]
-	for at := strings.LastIndex(reply, "{"); at >= 0; at = strings.LastIndex(reply[:at], "{") {
-		var answer struct{ Steps []string }
-		if json.NewDecoder(strings.NewReader(reply[at:])).Decode(&answer) == nil && answer.Steps != nil {
-			err = do.Encode(answer.Steps)
-			return do, err
-		}
+func readAnswer(text string) (do yaml.Node, err error) {
+	type answer struct{ Steps []string }
+	last, ok := reply.Last(text, func(a answer) bool { return a.Steps != nil })
+	if !ok {
+		return do, errors.New(`its reply holds no {"steps": […]}`)
 	}
-	return do, errors.New(`its reply holds no {"steps": […]}`)
+	err = do.Encode(last.Steps)
+	return do, err
 }

@@ -3,7 +3,6 @@
 package testrun
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
@@ -13,6 +12,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/helix-bench/helix-bench/internal/qa/reply"
 )
 
 // Artifact is a test, as its writer hands it over.
@@ -23,21 +24,19 @@ type Artifact struct {
 }
 
 // Read takes the last artifact in a reply, whatever prose or fences are around it.
-func Read(reply, root string) (Artifact, error) {
-	reply = reply[max(0, len(reply)-64<<10):]
-	for at := strings.LastIndex(reply, "{"); at >= 0; at = strings.LastIndex(reply[:at], "{") {
-		var a Artifact
-		if json.NewDecoder(strings.NewReader(reply[at:])).Decode(&a) != nil || a.Path == "" || strings.TrimSpace(a.TestName) == "" || a.RunnerCommand == "" {
-			continue
-		}
-		if relative, err := filepath.Rel(root, a.Path); err == nil {
-			a.Path = filepath.ToSlash(relative)
-		}
-		a.Path = path.Clean(a.Path)
-		_, err := a.calls()
-		return a, err
+func Read(text, root string) (Artifact, error) {
+	a, ok := reply.Last(text, func(a Artifact) bool {
+		return a.Path != "" && strings.TrimSpace(a.TestName) != "" && a.RunnerCommand != ""
+	})
+	if !ok {
+		return a, errors.New("the reply holds no JSON object with path, test_name and runner_command")
 	}
-	return Artifact{}, errors.New("the reply holds no JSON object with path, test_name and runner_command")
+	if relative, err := filepath.Rel(root, a.Path); err == nil {
+		a.Path = filepath.ToSlash(relative)
+	}
+	a.Path = path.Clean(a.Path)
+	_, err := a.calls()
+	return a, err
 }
 
 // calls returns the programs of the command. Anything that could stand
