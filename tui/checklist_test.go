@@ -46,7 +46,10 @@ func TestAChecklistLeadsFromNothingToAVerdict(t *testing.T) {
 	user.Until("the clipboard to be set", func(string) bool {
 		return strings.Contains(user.Output(), "\x1b]52;c;"+base64.StdEncoding.EncodeToString([]byte(prompt)))
 	})
-	user.Press("space", "space").See("3 of 10").Settle().Press("q").Ends(0)
+	user.Press("space", "space").See("3 of 10").Settle()
+	// The next scenario has the same run, and the header leaves out the skill rather than cut it.
+	user.Press("esc").See("╭─ Scenarios").Settle().Press("down", "enter").See("2 Derive · copilot-ide", "awaiting · run ").
+		SeeMatch(`\A.*copilot-ide \(manual\)[^…\n]*\n`).Press("q").Ends(0)
 
 	user = chooseIDE(place.Open()).See("1 Bootstrap").Settle().Press("enter").See("3 of 10", "▸[ ] Start recording", "✗ 1.1")
 	for _, path := range []string{"docs/helix/00-discover/product-vision.md", "docs/helix/01-frame/prd.md"} {

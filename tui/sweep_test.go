@@ -26,6 +26,15 @@ func TestASweepFillsTheMatrixAndParityOpensSideBySide(t *testing.T) {
 	user.Press("t").See("reference and flawed").Press("down", "enter").See("trial 2 · file 1 of 3")
 }
 
+func TestAParityScoreIsShownWholeOrNotAtAll(t *testing.T) {
+	t.Parallel()
+	place := drive.NewPlace(t, nil)
+	place.Width, place.Height = 80, 24
+	place.Run("run", "5", "--runtime", "reference,flawed,noop")
+	user := place.Open().Press("2").SeeMatch(`✗ fail +✗ differ +│`)
+	user.Press("right", "right", "right").SeeMatch(`│ ✗ differ 0\.\d\d · reference, flawed, noop`)
+}
+
 func TestTheMatrixIsLive(t *testing.T) {
 	t.Parallel()
 	place := agentPlace(t, `[ "$HELIX_BENCH_SCENARIO" = 1 ] && exit; `+awaitGo)

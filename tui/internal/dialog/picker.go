@@ -67,7 +67,7 @@ func (d *Picker) Draw(c *pane.Canvas) {
 	c.Put(statusArea.Inset(1, 0), status...)
 	c.Put(detailArea.Inset(1, 0), detail...)
 	d.List.Draw(c, listArea, len(d.options), true, func(i int) []string {
-		return []string{pane.Fit(d.options[i].Label, min(labels+2, listArea.W/2)) + d.options[i].Note}
+		return []string{pane.Fit(d.options[i].Label, min(labels, listArea.W/2)) + "  " + d.options[i].Note}
 	})
 }
 

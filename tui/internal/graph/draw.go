@@ -106,9 +106,13 @@ func (s *Screen) suggestion(c *pane.Canvas) string {
 // runtimeLines says which runtimes can run: one a line with what each lacks, or all in a few lines.
 func (s *Screen) runtimeLines(c *pane.Canvas, width, height int) []string {
 	var long, ready, lacking []string
+	names := 0
+	for _, r := range s.desk.Runtimes {
+		names = max(names, min(pane.Width(r.Name), width/2))
+	}
 	for _, r := range s.desk.Runtimes {
 		name := pane.Safe(r.Name)
-		long = append(long, r.Mark(c.Theme)+" "+pane.Fit(name, 14)+c.Muted.Render(r.State()))
+		long = append(long, r.Mark(c.Theme)+" "+pane.Fit(name, names)+"  "+c.Muted.Render(r.State()))
 		if r.Lacks != nil {
 			lacking = append(lacking, name)
 		} else if r.Source == agent.FromAgent || r.Source == agent.FromRehearsal {

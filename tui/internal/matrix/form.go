@@ -66,7 +66,7 @@ func (s *Screen) askSweep() {
 func (s *Screen) pages(a *answers) []*huh.Group {
 	var runtimes, scenarios []huh.Option[string]
 	for _, r := range s.desk.Runtimes {
-		runtimes = append(runtimes, huh.NewOption(pane.Fit(pane.Safe(r.Name), 20)+r.State(), r.Name))
+		runtimes = append(runtimes, huh.NewOption(pane.Fit(pane.Safe(r.Name), 24)+"  "+r.State(), r.Name))
 	}
 	for _, scenario := range s.desk.Bench.Suite.Scenarios {
 		scenarios = append(scenarios, huh.NewOption(pane.Safe(scenario.Label()), scenario.ID))
