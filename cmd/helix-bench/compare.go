@@ -20,9 +20,10 @@ func (a *app) compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare RUN RUN",
 		Short: "Say what got worse or better from one run to another",
-		Long: `Compare each criterion of an earlier run with a later one. A change counts when
+		Long: `Compare each criterion of two runs; name the earlier first. A change counts when
 chance is unlikely to explain it, which takes at least 3 trials a side.
 Exits 1 on a regression, and 3 when the later run could not grade a cell.`,
+		Example: "  helix-bench compare 20260114-0930 latest",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			before, err := a.recording(cmd, args[0])
 			after, afterErr := a.recording(cmd, args[1])

@@ -37,7 +37,7 @@ func (a *app) mergeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "merge DATA_DIR...",
 		Short:   "Join the shards of a sweep into one run",
-		Long:    "Join the latest run of each data folder into one new run in this one.\nThey must share a plan, with no shard missing.",
+		Long:    "Join the latest run of each DATA_DIR into one new run, in your own data folder.\nThe runs must share a plan, with no shard missing.",
 		Example: "  helix-bench merge shard-1 shard-2 shard-3",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			bench, err := a.bench(cmd)

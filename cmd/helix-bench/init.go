@@ -57,6 +57,7 @@ func schemaCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:               "schema NAME",
 		Short:             "Print the JSON Schema of a file: config, suite or scenario",
+		Example:           "  helix-bench schema scenario > scenario.schema.json",
 		ValidArgsFunction: cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp),
 		RunE: func(_ *cobra.Command, args []string) error {
 			describe, ok := schemas()[args[0]]

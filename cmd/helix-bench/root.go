@@ -20,6 +20,9 @@ func newRoot() *cobra.Command {
 With no command it opens the workbench. To try it without an agent or tokens:
   helix-bench run --runtime reference,flawed
 
+A cell is one trial of one scenario on one runtime. A SCENARIO is an id or a
+name. A RUN is an id, a part of it that is unique, or "latest".
+
 Exit codes: 0 passed; 1 a check failed, or runtimes disagree; 2 bad usage or
 input; 3 something could not be judged, or nothing ran; 130 interrupted.`,
 		Version:           version(),

@@ -35,7 +35,9 @@ func (a *app) runCommand() *cobra.Command {
 
 reference, flawed and noop are controls, and cost nothing. claude-code, codex-cli,
 copilot-cli and ddx are the real programs: they need --skill, and either
---functional to spend tokens or --rehearse to run against a scripted model.`,
+--functional to spend tokens or --rehearse to run against a scripted model.
+genie and copilot-ide are driven by a person: see procedure. The configuration
+can add runtimes of your own.`,
 		Example: `  helix-bench run --runtime reference --strict
   helix-bench run 1 --runtime claude-code --skill ../helix --rehearse
   helix-bench run --runtime claude-code,codex-cli --skill ../helix --functional --trials 3

@@ -19,7 +19,7 @@ type cellFlags struct {
 }
 
 func (f *cellFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.key.Runtime, "runtime", "", "the cell's runtime by `NAME`, where the run has several")
+	cmd.Flags().StringVar(&f.key.Runtime, "runtime", "", "the `NAME` of the cell's runtime, where the run has several")
 	cmd.Flags().IntVar(&f.key.Trial, "trial", 0, "the cell's trial `N` (default: the first)")
 	cmd.Flags().BoolVar(&f.withoutSkill, "without-skill", false, "the cell from the arm without the skill")
 }
@@ -50,8 +50,9 @@ func (a *app) showCellCommand() *cobra.Command {
 	var which cellFlags
 	var transcript bool
 	cmd := &cobra.Command{
-		Use:   "show RUN SCENARIO",
-		Short: "Show one cell: its files, its reply, and each check with its evidence",
+		Use:     "show RUN SCENARIO",
+		Short:   "Show one cell: its files, its reply, and each check with its evidence",
+		Example: "  helix-bench runs show latest evolve --runtime claude-code",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			recording, cell, err := a.cell(cmd, which, args)
 			var work recordings.Work
@@ -81,8 +82,9 @@ func (a *app) showCellCommand() *cobra.Command {
 func (a *app) checkoutCommand() *cobra.Command {
 	var which cellFlags
 	cmd := &cobra.Command{
-		Use:   "checkout RUN SCENARIO DIR",
-		Short: "Write a copy of one cell's workspace, with the runtime's changes uncommitted",
+		Use:     "checkout RUN SCENARIO DIR",
+		Short:   "Write a copy of one cell's workspace, with the runtime's changes uncommitted",
+		Example: "  helix-bench runs checkout latest evolve /tmp/evolve --runtime claude-code",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			bench, err := a.bench(cmd)
 			if err != nil {

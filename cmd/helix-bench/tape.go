@@ -24,7 +24,7 @@ func (f *tapeFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.out, "out", "", "the `DIR` to write into (default: reels, in the data folder)")
 	flags.StringVar(&f.Run, "run", "", "replay the cells of this `RUN`, in place of the reference answers")
 	f.which.add(cmd)
-	flags.Lookup("runtime").Usage = "by `NAME`: the runtime whose cells to replay, the one to run live, or a control"
+	flags.Lookup("runtime").Usage = "the `NAME` of the runtime whose cells to replay, of the one to run live, or of a control"
 	flags.BoolVar(&f.Live, "live", false, "run the runtime while filming")
 	flags.BoolVar(&f.Rehearse, "rehearse", false, "with --live, run an agent CLI against a scripted model, at no cost")
 	flags.StringVar(&f.Skill, "skill", "", "with --live, the `DIR` of a checkout of the skill")
