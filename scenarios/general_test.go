@@ -49,7 +49,7 @@ func TestGeneralChecks(t *testing.T) {
 		`file, with: {path: misspelt.txt, is: unchanged}`:                       "fail misspelt.txt: not in the start tree",
 		`text, with: {path: notes.md, contains: first thing}`:                   "pass notes.md:5",
 		`text, with: {path: notes.md, matches: "^- the first$"}`:                "pass notes.md:5",
-		`text, with: {path: notes.md, contains: [first, second]}`:               `fail notes.md:1: expected "second"`,
+		`text, with: {path: notes.md, contains: [first, second]}`:               `fail notes.md:1: expected “second”`,
 		`text, with: {path: notes.md, section: done, contains: the rest}`:       "fail notes.md:3",
 		`text, with: {path: notes.md, section: Done, contains: Done}`:           "fail notes.md:3",
 		`text, with: {path: notes.md, section: Open, lacks: rest}`:              "fail notes.md:14",

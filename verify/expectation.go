@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/printable"
 	"github.com/helix-bench/helix-bench/internal/yamlfile"
 )
 
@@ -67,9 +68,9 @@ func (e *expectation) apply(path string, line int, text string, t *tally) {
 		found := n.pattern.FindStringIndex(text)
 		switch {
 		case found == nil && n.wanted:
-			t.fail(path, line, "expected %q, which is not in: %s", n.written, text[:min(len(text), maxText)])
+			t.fail(path, line, "expected “%s”, which is not in “%s”", n.written, printable.Clip(text[:min(len(text), maxText)], maxText/2))
 		case found == nil:
-			t.pass(path, line, "%q does not occur", n.written)
+			t.pass(path, line, "“%s” does not occur", n.written)
 		default:
 			above := text[:found[0]]
 			seen, _, _ := strings.Cut(text[strings.LastIndexByte(above, '\n')+1:], "\n")
@@ -77,7 +78,7 @@ func (e *expectation) apply(path string, line int, text string, t *tally) {
 			if n.wanted {
 				t.pass(path, at, "%s", seen)
 			} else {
-				t.fail(path, at, "expected no %q, in: %s", n.written, seen)
+				t.fail(path, at, "expected no “%s”, in “%s”", n.written, seen)
 			}
 		}
 	}

@@ -31,10 +31,7 @@ func Main(m *testing.M) int {
 	defer os.RemoveAll(dir)
 	program := filepath.Join(dir, "helix-bench")
 	build := exec.Command("go", "build", "-buildvcs=false", "-o", program, "github.com/helix-bench/helix-bench/cmd/helix-bench")
-	// Where only the race detector turned cgo on, the program is already compiled without it.
-	if os.Getenv("HELIX_BENCH_CI") != "" {
-		build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	}
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as it is released
 	out, err := build.CombinedOutput()
 	if err == nil {
 		err = os.Setenv(programVariable, program)
