@@ -82,7 +82,7 @@ func TestAnErrorIsInNoRate(t *testing.T) {
 	}
 }
 
-// The p-values are those of the hypergeometric distribution, worked by hand.
+// The p-values are those of the hypergeometric distribution.
 func TestCompareMindsTheNumberOfTrials(t *testing.T) {
 	for _, c := range []struct {
 		before, after score.Card

@@ -31,7 +31,7 @@ func Find(name string) (Recipe, bool) {
 func (r Recipe) Scale(serves int) Recipe {
 	scaled := Recipe{Title: r.Title, Serves: serves}
 	for _, ingredient := range r.Ingredients {
-		ingredient.Amount = ingredient.Amount * (serves / r.Serves)
+		ingredient.Amount *= serves / r.Serves
 		scaled.Ingredients = append(scaled.Ingredients, ingredient)
 	}
 	return scaled
