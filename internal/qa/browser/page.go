@@ -105,6 +105,12 @@ func (b *Browser) Snapshot(ctx context.Context) string {
 	return section(reply, "Page") + "\n" + strings.Trim(strings.TrimPrefix(section(reply, "Snapshot"), "```yaml"), "`\n")
 }
 
+// Offers reports whether any visible element has a label. If none does, it returns the labels that there are.
+func (b *Browser) Offers(ctx context.Context, kind Kind, name, within string) (found bool, others []string, err error) {
+	a, err := b.ask(ctx, question{Kind: kind, Name: name, Within: within})
+	return len(a.Matches) > 0, a.Names, err
+}
+
 // Find returns the one visible element with a label, which Click, Type and Select then act on.
 func (b *Browser) Find(ctx context.Context, kind Kind, name, within string) (Element, error) {
 	a, err := b.ask(ctx, question{Kind: kind, Name: name, Within: within})

@@ -21,6 +21,9 @@ func pageSteps() []definition {
 	checked := func(e browser.Element) bool { return e.Checked }
 	return []definition{
 		check("I see [the text|the message] [{value}]"+within, `I should see "Pancakes" within "main"`, contains, (*World).lookAtText),
+		check("I see (a|an|the) {name} button"+within, `I should see a "Save" button`, holds, offered(browser.Button)),
+		check("I see (a|an|the) {name} link"+within, `I should not see a "Log out" link`, holds, offered(browser.Link)),
+		check("I see (a|an|the) {name} field"+within, `I should see a "Title" field`, holds, offered(browser.Field)),
 		place(check("the [page|current] (URL|path|address)", "the URL stays on /cart", "", (*World).lookAtURL)),
 		place(check("I (be~|stay~|remain~|land~|be~ redirected) (on|at|to) [the] [page] {value} [page]", `I should be on "/recipes/1"`, equals, (*World).lookAtURL)),
 		check("I (be~|stay~|remain~|land~|be~ redirected) (on|at|to) the (homepage|home page)", "I should be on the home page", holds, (*World).lookForHome),
@@ -116,6 +119,25 @@ func (w *World) lookAtField(ctx context.Context, c Call) (sight, error) {
 		w.Secrets.Learn(field.Value, c.text("value"))
 	}
 	return sight{what: fmt.Sprintf("the field %q", c.text("name")), text: field.Value, holds: true}, err
+}
+
+// offered looks for a control. Like absent text, an absent control proves nothing on a blank page or an error page.
+func offered(kind browser.Kind) func(*World, context.Context, Call) (sight, error) {
+	return func(w *World, ctx context.Context, c Call) (sight, error) {
+		seen, err := w.lookAtText(ctx, c)
+		if err != nil {
+			return seen, err
+		}
+		if !seen.holds {
+			seen.unreadable = fmt.Sprintf("nothing visible matches %q", c.text("within"))
+		}
+		found, others, err := w.browser.Offers(ctx, kind, c.text("name"), c.text("within"))
+		seen.what, seen.holds, seen.text = fmt.Sprintf("%s to have a %s named %q", seen.what, kind, c.text("name")), found, "it has one"
+		if !found {
+			seen.text = fmt.Sprintf("it has %q", others)
+		}
+		return seen, err
+	}
 }
 
 // state looks at an element that has to be there, whichever way the check is turned.

@@ -35,6 +35,10 @@ func TestBrowsersSideBySideShareNothing(t *testing.T) {
 			And the "Country" field should be "FR"
 			And the "Gift" checkbox should be checked
 			And the "Pay later" button should be disabled
+			And they see a "Remove" button
+			And they see an "Email" field
+			And they should not see a "Place order" button within "#last"
+			And they should not see a "Place order" link
 			When they click "Place order"
 			Then they should be on "/thanks"
 			And they see "Thank you, ann@example.com."
@@ -65,6 +69,7 @@ func TestABrokenPageFailsWithWhatWasSeen(t *testing.T) {
 	result := b.run(`
 		When I go to "/crash"
 		Then I should not see "Total"  => fail
+		And I should not see a "Remove" button  => fail
 		When I go to "/cart"
 		And I fill in "Email" with "typed text"
 		And I fill in "Code word" with "marker-password"
@@ -76,6 +81,9 @@ func TestABrokenPageFailsWithWhatWasSeen(t *testing.T) {
 		And I see "only-in-a-link"  => fail
 		And I should not see "1499" within "#totl"  => fail
 		And the "Gfit" checkbox should not be checked  => fail
+		And I see a "Pay now" button  => fail
+		And I should not see a "Remove" button  => fail
+		And I should not see a "Remove" button within "#lats"  => fail
 		When I press "Check stock"
 		Then I should not see "Sold out"  => fail
 		When I press "Pay now"  => fail
