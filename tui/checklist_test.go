@@ -47,8 +47,8 @@ func TestAChecklistLeadsFromNothingToAVerdict(t *testing.T) {
 		return strings.Contains(user.Output(), "\x1b]52;c;"+base64.StdEncoding.EncodeToString([]byte(prompt)))
 	})
 	user.Press("space", "space").See("3 of 10").Settle()
-	// The next scenario has the same run, and the header leaves out the skill rather than cut it.
-	user.Press("esc").See("╭─ Scenarios").Settle().Press("down", "enter").See("2 Derive · copilot-ide", "awaiting · run ").
+	// The next scenario has the same run, whose stand-in skill failed scenario 0. The header leaves out the skill rather than cut it.
+	user.Press("esc").See("╭─ Scenarios").Settle().Press("down", "enter").See("2 Derive · copilot-ide", "blocked: not-installed · run ", "SKILL.md").
 		SeeMatch(`\A.*copilot-ide \(manual\)[^…\n]*\n`).Press("q").Ends(0)
 
 	user = chooseIDE(place.Open()).See("1 Bootstrap").Settle().Press("enter").See("3 of 10", "▸[ ] Start recording", "✗ 1.1")

@@ -8,6 +8,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/amount"
 	"github.com/helix-bench/helix-bench/internal/manual"
+	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/document"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
@@ -48,6 +49,8 @@ func (s *Screen) drawStatus(c *pane.Canvas, area pane.Rect) {
 	state := c.Muted.Render("not begun; s stages the workspace")
 	if cell := s.loads.Value.cell; cell.HasWork() {
 		state = c.Dots("handed in", wording.Status(c.Theme, cell.Status, cell.Verdict()), wording.Score(cell.Checks))
+	} else if cell.Status == recordings.Blocked {
+		state = c.Dots(wording.Status(c.Theme, cell.Status, cell.Verdict()), c.Muted.Render("run "+pane.Safe(s.recording.ID)))
 	} else if s.recording != nil {
 		state = c.Dots(c.Warn.Render("… awaiting"), c.Muted.Render("run "+pane.Safe(s.recording.ID)))
 	}
@@ -92,6 +95,9 @@ func (s *Screen) drawChecks(c *pane.Canvas, area pane.Rect) {
 	}
 	inside := c.Box(area, box)
 	sheet := c.Sheet(inside)
+	if cell := s.loads.Value.cell; cell.Status == recordings.Blocked {
+		sheet.Item(c.Warn.Render("! "), pane.Safe(cell.Detail))
+	}
 	switch {
 	case !s.procedure.Works():
 		sheet.Say(c.Muted.Render("The reply is judged when it is handed in."))
