@@ -18,6 +18,14 @@ func SuiteSchema() yamlfile.Schema {
 	return schema
 }
 
+// StoryboardsSchema describes storyboards.yaml.
+func StoryboardsSchema() yamlfile.Schema {
+	schema := yamlfile.SchemaOf(reflect.TypeFor[[]Storyboard](), "helix-bench storyboards")
+	schema.Items.Required = []string{"name", "beats"}
+	schema.Items.Properties["beats"].Items.Required = []string{"caption", "steps"}
+	return schema
+}
+
 // ScenarioSchema describes a scenario's file, with the arguments of each kind of check.
 func ScenarioSchema() yamlfile.Schema {
 	schema := yamlfile.SchemaOf(reflect.TypeFor[scenarioSpec](), "helix-bench scenario")

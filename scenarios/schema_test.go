@@ -50,6 +50,19 @@ func TestOurOwnSuitesMeetTheSchemas(t *testing.T) {
 	}
 }
 
+func TestOurStoryboardsMeetTheirSchemaAndAMisspeltKeyDoesNot(t *testing.T) {
+	text, err := os.ReadFile("helix/storyboards.yaml")
+	if err == nil {
+		err = validate(t, scenarios.StoryboardsSchema(), string(text))
+	}
+	if err != nil {
+		t.Error(err)
+	}
+	if validate(t, scenarios.StoryboardsSchema(), "- {name: a, beats: [{caption: A, steps: [{pley: turn}]}]}") == nil {
+		t.Error("a misspelt key meets the schema")
+	}
+}
+
 func TestTheSchemaRefusesWhatTheLoaderDoes(t *testing.T) {
 	for _, check := range []string{"txet", "text, with: {path: a, contain: b}", "no-change, advisory: maybe", "no-change, titel: C"} {
 		if validate(t, scenarios.ScenarioSchema(), withCheck(check).Data) == nil {

@@ -49,14 +49,16 @@ func (a *app) initCommand() *cobra.Command {
 }
 
 func schemas() map[string]func() yamlfile.Schema {
-	return map[string]func() yamlfile.Schema{"config": config.Schema, "suite": scenarios.SuiteSchema, "scenario": scenarios.ScenarioSchema}
+	return map[string]func() yamlfile.Schema{
+		"config": config.Schema, "suite": scenarios.SuiteSchema, "scenario": scenarios.ScenarioSchema, "storyboards": scenarios.StoryboardsSchema,
+	}
 }
 
 func schemaCommand() *cobra.Command {
 	names := slices.Sorted(maps.Keys(schemas()))
 	return &cobra.Command{
 		Use:               "schema NAME",
-		Short:             "Print the JSON Schema of a file: config, suite or scenario",
+		Short:             "Print the JSON Schema of a file: config, suite, scenario or storyboards",
 		Example:           "  helix-bench schema scenario > scenario.schema.json",
 		ValidArgsFunction: cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp),
 		RunE: func(_ *cobra.Command, args []string) error {
