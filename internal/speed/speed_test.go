@@ -39,12 +39,20 @@ func write(b *testing.B, path, text string) {
 	}
 }
 
-func helixBench(b *testing.B) harness {
+func build(b *testing.B) string {
 	b.Helper()
 	program := filepath.Join(b.TempDir(), "helix-bench")
 	if out, err := exec.Command("go", "build", "-o", program, "../../cmd/helix-bench").CombinedOutput(); err != nil {
 		b.Fatal(err, string(out))
 	}
+	return program
+}
+
+func peakKB(cmd *exec.Cmd) int64 { return cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss }
+
+func helixBench(b *testing.B) harness {
+	b.Helper()
+	program := build(b)
 	return func(dir, reply string, n int) (*exec.Cmd, func() int) {
 		write(b, filepath.Join(dir, "agent.sh"), "#!/bin/sh\necho '"+reply+"'\n")
 		write(b, filepath.Join(dir, "helix-bench.yaml"), "runtimes: {one-line: {command: [./agent.sh]}}\n")
@@ -117,7 +125,7 @@ func measure(b *testing.B, h harness, reply string, n int) sample {
 		b.Fatalf("%v on the reply %q: %v", cmd, reply, err)
 	}
 	wall := time.Since(began)
-	return sample{wall, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss, passes(), dir}
+	return sample{wall, peakKB(cmd), passes(), dir}
 }
 
 // benchmark reports medians, after making sure that a wrong reply fails.
