@@ -129,12 +129,17 @@ func (c Card) Verdict() Verdict {
 		}
 	}
 	switch {
-	case counts[recordings.Fail] > 0, slices.ContainsFunc(c.Parity, Parity.Fails):
+	case counts[recordings.Fail] > 0, slices.ContainsFunc(c.Parity, Parity.Fails), slices.ContainsFunc(c.Preflight, failedByHand):
 		return Failed
 	case counts.Total() == 0, counts.Total() > counts.Graded():
 		return Incomplete
 	}
 	return Passed
+}
+
+// failedByHand is true of a failed preflight that a person handed in. Any other shows in the cells that it blocks.
+func failedByHand(preflight recordings.Cell) bool {
+	return preflight.Status == recordings.Fail && preflight.Submission != nil
 }
 
 // PreflightOf returns a runtime's preflight, which is skipped when it has had none.

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/roster"
 	"github.com/helix-bench/helix-bench/internal/outcome"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -37,6 +38,10 @@ func (r *runner) preflights(ctx context.Context) (map[string]recordings.Cell, er
 
 func (r *runner) preflight(ctx context.Context, entry roster.Entry) (recordings.Cell, error) {
 	cell := r.blank(r.Header.PreflightKey(entry.Name))
+	// A look at the skill's files cannot overrule what a person saw of the runtime.
+	if held := r.recording.Cell(cell.Key); held.Submission != nil {
+		return held, nil
+	}
 	r.tell(Progress{Phase: Probing, Key: cell.Key})
 	cell.Started = time.Now().UTC()
 	install := r.probe(ctx, entry, cell.Key)
@@ -51,6 +56,9 @@ func (r *runner) preflight(ctx context.Context, entry roster.Entry) (recordings.
 	switch failure := cmp.Or(install.Program.Failure, install.Login.Failure, install.Reach.Failure, skillFault(cell.Checks)); {
 	case failure != nil:
 		cell.Status, cell.Cause, cell.Detail = recordings.Fail, failure.Cause, failure.Detail
+	case entry.Source == agent.FromPerson && len(r.Header.Plan.Scenarios) == 0:
+		// The run is for this alone, and nobody has asked the runtime yet.
+		cell.Status, cell.Detail = recordings.Awaiting, awaitsPerson
 	case cell.Status == recordings.Skipped:
 		cell.Reason = recordings.NothingApplies
 	}

@@ -11,6 +11,8 @@ import (
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
+const awaitsPerson = "a person follows the procedure, and hands in the result"
+
 // scheduler decides when each cell starts. Only its own goroutine touches it.
 type scheduler struct {
 	*runner
@@ -132,7 +134,7 @@ func (s *scheduler) withoutTurn(key recordings.Key) (cell recordings.Cell, settl
 	case stopped:
 		cell.Status, cell.Cause, cell.Detail = recordings.Blocked, failure.Cause, failure.Detail
 	case entry.Source == agent.FromPerson:
-		cell.Status, cell.Detail = recordings.Awaiting, "a person follows the procedure, and hands in the result"
+		cell.Status, cell.Detail = recordings.Awaiting, awaitsPerson
 	case spends(entry) && s.purse.empty():
 		cell.Status, cell.Reason, cell.Detail = recordings.Skipped, recordings.Budget, s.purse.String()
 	case parent != nil:
