@@ -53,7 +53,7 @@ type Comparison struct {
 	Before string  `json:"before"`
 	After  string  `json:"after"`
 	Shifts []Shift `json:"criteria"`
-	// Unjudged names what the first run graded and the second planned, but could not grade.
+	// Unjudged names what the first run graded and the second planned, but could not grade in every trial.
 	Unjudged []string `json:"unjudged"`
 	// Notes say what else differs between the runs.
 	Notes []string `json:"notes"`
@@ -83,12 +83,15 @@ func Compare(before, after Card) (Comparison, error) {
 		if len(before.Run.Plan.Runtimes) == 1 && len(after.Run.Plan.Runtimes) == 1 {
 			column.Runtime = before.Run.Plan.Runtimes[0].Name
 		}
-		switch was := before.Rate(now.Scenario, column); {
-		case was == nil || was.Graded == 0:
-		case now.Graded > 0:
+		was := before.Rate(now.Scenario, column)
+		if was == nil || was.Graded == 0 {
+			continue
+		}
+		if now.Graded > 0 {
 			_, excused := after.Run.GapFor(now.Gravest.Key)
 			c.Shifts = append(c.Shifts, shifts(was, now, excused)...)
-		case now.Arm == recordings.WithSkill:
+		}
+		if now.Arm == recordings.WithSkill && now.Graded < now.Counts.Total() {
 			c.Unjudged = append(c.Unjudged, fmt.Sprintf("%s on %s: %s", now.Scenario, now.Runtime, now.Summary()))
 		}
 	}
