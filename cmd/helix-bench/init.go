@@ -13,6 +13,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/tree"
 	"github.com/helix-bench/helix-bench/internal/yamlfile"
 	"github.com/helix-bench/helix-bench/scenarios"
+	"github.com/helix-bench/helix-bench/tapes"
 )
 
 type initDocument struct {
@@ -39,10 +40,10 @@ func (a *app) initCommand() *cobra.Command {
 			}
 			_, err = fmt.Printf(`Wrote a suite for a sample skill to %[1]s. Try it, and then make it yours:
 
-  helix-bench run --suite %[1]s --runtime reference
-  helix-bench doctor --suite %[1]s
-  helix-bench run --suite %[1]s --runtime claude-code --skill %[2]s --rehearse
-`, dir, filepath.Join(dir, "skill"))
+  helix-bench run --suite %[2]s --runtime reference
+  helix-bench doctor --suite %[2]s
+  helix-bench run --suite %[2]s --runtime claude-code --skill %[3]s --rehearse
+`, dir, tapes.Words(dir), tapes.Words(filepath.Join(dir, "skill")))
 			return err
 		},
 	}

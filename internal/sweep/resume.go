@@ -18,6 +18,9 @@ func (b *Bench) Resume(ctx context.Context, run, skillDir string, limits Limits)
 	if err != nil {
 		return nil, err
 	}
+	if err := b.SameSuite(recording.Run); err != nil {
+		return nil, err
+	}
 	s := &Sweep{bench: b, Header: recording.Run, resumed: recording}
 	if recording.Suite.Hash != b.Suite.Hash {
 		return nil, s.changed("the suite")
