@@ -55,6 +55,10 @@ input; 3 something could not be judged, or nothing ran; 130 interrupted.`,
 	group(root, "QA loop", a.qaCommand())
 	group(root, "TDD checkpoints", a.storyCommand(), a.mcpCommand(), a.serveCommand())
 	group(root, "Other skills", a.initCommand(), schemaCommand())
+	for _, short := range []*cobra.Command{a.pruneCommand(), a.replayCommand()} {
+		short.Hidden = true // the help lists them under runs
+		root.AddCommand(short)
+	}
 	a.finish(root)
 	return root
 }
