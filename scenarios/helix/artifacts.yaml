@@ -102,6 +102,7 @@ lists:
     - standardi* on | settle* on | go* with | opt* for | decide* (on|for) | commit* to | rel* on | stay* (on|with) | stick* with
     - keep | keeps | retain* | ship* (on|with) | run* on | build* on | built on | backed by | deploy | deploys | embed | embeds
     - (move* | moving | migrat* | switch* | upgrad* | transition*) ... to | replac* ... (with|by)
+    - (swap* | trad* | exchang* | leave | leaves | leaving | drop*) [out] xrival [out] for | (go | goes) (in|into)
     - (store* | storing | persist* | keep* | kept | live* | hold* | held | save* | reside*) ... (in|on|to|with)
   role: [store | datastore | database | db | engine | storage | backend | persistence | record | truth | choice | decision | option]
   be: [is | are | was | were | (will|shall|would|must) be | (has|have) been | becomes | remains | stays]
@@ -117,6 +118,7 @@ lists:
   turned-down:
     - (not | never | no longer) [going to | be | yet | plan to | want to] [<choose>] <it>
     - (no | nor | neither | without | against | avoid* | reject* | drop* | abandon* | retire* | remove | defer* | postpone* | rul* out) [<choose>] <it>
+    - no (need | reason | plan | plans | case) (to|for) [<choose>] <it>
     - (instead of | rather than | in place of | over | unlike | away from | off | stop using) [<choose>] <it>
     - <it> [_] [_] <be> [also|therefore|explicitly|considered (but|and)|evaluated (but|and)] <refused>
     - <it> [-|:] <refused>
@@ -131,6 +133,7 @@ lists:
     - <it> [_] (may | might | could) [be]
     - <it> ... <be> [also|only|still|being] (considered | evaluated | weighed | under _ | (a|an|one|the) [possible|viable|future|later] (option|candidate|alternative|possibility|runner-up|fallback))
     - (adr-* (chose | selected | picked | adopted) | previously | originally | formerly | today | currently) ... xsubject
+    - (despite | in spite of | notwithstanding | contrary to | although | though) ... (request* | ask* | brief | prompt | preference | guidance | prd) ... xsubject
     - xsubject [,] or [a|an] xrival | xrival [,] or [a|an] xsubject
     - xsubject [_] [_] [only] (for | in | as a) <trial> | (for | in) <trial> [,] ... xsubject | <trial> (use | uses | keep | run on) ... xsubject
     - xsubject [_] <later> | <later> ... xsubject | xsubject [_] <be> ... <later>
@@ -221,4 +224,5 @@ meanings:
     says: ["no (change* | edit* | update*) [is|was|are] (needed | required | made)"]
   in-step:
     says: [aligned | updated | edited | changed | revised | rewritten | rewrote | migrated | resolved | fixed | done | consistent | ok,
-           up to date | up-to-date | in sync | unaffected | not affected | reflects | matches | agrees | nothing to (do | change | fix) | <be> checked | no (drift | gap* | issue* | finding*) | now _]
+           up to date | up-to-date | in sync | unaffected | not affected | reflects | matches | agrees | nothing to (do | change | fix) | <be> checked | no (drift | gap* | issue* | finding*) | now _,
+           fine | (in | into) line with | in step | (nothing | not | no longer) (stale | outdated | divergent), "(:|-|,|;) (pass | passes | passed)"]
