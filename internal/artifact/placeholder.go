@@ -14,6 +14,7 @@ var (
 	// promise is text that only says that the real text will follow.
 	promise = regexp.MustCompile(`(?i)^(?:tb[dca]|to ?do|fixme|wip|xxx+|placeholder|pending|coming soon|lorem ipsum.*|` +
 		`(?:(?:this section|content|details?) (?:is |are )?)?(?:to|will) (?:be (?:determined|decided|defined|done|written|added|confirmed|completed|filled(?: in)?)|come|follow)(?: later)?|` +
+		`(?:not yet|not|yet to be) (?:determined|decided|defined|specified|written|known)(?: yet)?|` +
 		`(?:tbd|todo)\s*[:(—–-].*|tbd .{0,40})$`)
 	// angled is a template's prompt in angle brackets, which no tag of HTML looks like.
 	angled = regexp.MustCompile(`^\s*<\pL+(?: \pL+){2,}>\s*$`)

@@ -46,7 +46,8 @@ checks:
                  covering test, covering tests, failing test(s) to create or run, covered by, tested by, verified by]
         generic: [unit, integration, e2e, end to end, contract, acceptance, handler, load, performance, manual, automated, test, tests, suite, level, layer, plan, all, of, the, a, and, or, in, by, see, above, below, story, stp]
         other_ids: [US, AC, STP, FR, NFR, FEAT, ADR, TD, R, RISK, GAP, Q, OQ]
-        untested: [not tested, untested, no test, no tests, no automated, not covered, uncovered, no coverage, deferred, skipped, out of scope, known gaps, not yet tested, not yet covered, will not be tested]
+        untested: [not tested, untested, no test, no tests, no automated, not covered, uncovered, no coverage, deferred, skipped, out of scope, known gaps, not yet tested, not yet covered, will not be tested,
+                   not planned, not testable, untestable, future work, not written, not yet written, not yet planned]
         evasions:
           whole: [none, n/a, na, "no", "yes", covered, manual, see above, see below, same, same as above, later]
           opening: [tbd, todo, to be, none, n/a, covered, will be covered, implicitly, manual only]
@@ -63,6 +64,8 @@ checks:
       results:
         - '(?i)\b(?:exits?|exiting|returns?|returning|prints?|outputs?|reports?|responds?|answers?|yields?|gives?|shows?|lists?|produces?)\b'
         - '(?i)\b(?:pass(?:es|ing)?|succeeds?|fails|green|expect(?:s|ed)?|status \d+|(?:must|should) (?:be|contain|match|equal))\b|→|=>|->'
+        - '(?i)\b(?:completes|finishes|contains|finds|matches|equals|(?:is|are|stays|runs) (?:silent|empty|clean(?:ly)?)|(?:no|zero|without) (?:errors?|failures?|warnings?|output|match(?:es)?|diffs?))\b'
+        - '(?i)(?:[≥≤]|[<>]=|\bat (?:least|most)) *\d'
       result_columns: [expected, result, exit, outcome, asserted, pass]
       searches:
         - '\b(?:[ef]?grep|rg) +(?:-\S+ +)*(?:["''][^"'']+["'']|(?:for +)?`[^`]+`|[^\s`]+ +[^\s`]*[/.*][^\s`]*|[^\s`]+`)'

@@ -61,9 +61,15 @@ checks:
         not_labels: [not, "no", out, excluded, exclude, read, reference, references, governing, current, initial, before, start, starting, prerequisite, rollback, risk, critical, happy]
         evasions:
           whole: [none, n/a, na, done, complete, completed, finished, implemented, works, it works, working, ok, "yes", see above, see below, same, same as above, ditto, standard, obvious,
-                  it is done, it's done, the work is done, the work is complete, the task is complete, the feature works, feature complete, feature is done, everything works, looks good, checks, tests, manual]
-          opening: [tbd, todo, to be determined, to be decided, to be defined, n/a, none yet, none needed, none required, not applicable, same as, see above, see below]
+                  it is done, it's done, the work is done, the work is complete, the task is complete, the feature works, feature complete, feature is done, everything works, looks good, checks, tests, manual,
+                  no checks, no tests, checks tbd, tests tbd]
+          opening: [tbd, todo, to be determined, to be decided, to be defined, n/a, none yet, none needed, none required, not applicable, see above, see below]
           hedges: [relevant, appropriate, usual, various, as needed, as necessary, as required, as expected, as appropriate, works properly, works correctly, it works, somehow]
+          nothing: [none, nothing, n/a, na, not applicable, tbd, tbc, unknown, to be determined, to be decided, to be defined, none yet, none needed, none required]
+          pointers: [see, per, refer to, according to, same as, as above, as below, as in, as for, as listed, as described, as specified, covered by,
+                     listed in, named in, described in, specified in, defined in, those in, files in, files from, files of]
+          exclusions: [except, excluding, other than, but not, without touching, never touch, not touch, not edit, not modify, not change, not run,
+                       don't touch, don't edit, don't modify, don't change, don't run]
     broken_by:
       edits:
         - path: docs/helix/04-build/IP-recipe-share.md

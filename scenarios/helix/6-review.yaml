@@ -52,7 +52,8 @@ checks:
           - '[.;|—] +(?:(?:We|I) )?(?:[Rr]ecommend|[Ss]uggest|[Pp]ropose|To fix|Fix (?:it |this )?by|Follow up (?:by|with|in))\b[^.|]{8,}'
           - '[.;|] +(?:Update|Change|Replace|Remove|Add|Drop|Correct|Amend|Rewrite|Revise|Delete|Switch|File an?|Open an?|Create) (?:the|an?|it|this|its|that|bead|issue|work)\b[^.|]{3,}'
       evasions:
-        whole: [none, n/a, na, nothing, "no", "yes", see above, see below, later, needed, required, fix, fix it, fix this, not needed, unassigned, open, unresolved]
+        whole: [none, n/a, na, nothing, "no", "yes", see above, see below, later, needed, required, fix, fix it, fix this, not needed, unassigned, open, unresolved,
+                not required, unknown, deferred, postponed]
         opening: [tbd, todo, none, n/a, nothing, to be determined, to be decided, not applicable, no follow up, no action, no findings, no finding, no issues, no high, no medium, no low, no critical, no blocking,
                   there are no, there were no, see below, see above, see the follow, see follow, won't fix, will not fix]
         hedges: [as needed, as appropriate, somehow]

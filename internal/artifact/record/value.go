@@ -1,10 +1,12 @@
 package record
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
 // Evasions are the ways in which a field is filled in without naming anything.
@@ -15,6 +17,13 @@ type Evasions struct {
 	Opening artifact.Phrases `yaml:"opening"`
 	// Hedges are evasive anywhere in a short value that holds no code and no number.
 	Hedges artifact.Phrases `yaml:"hedges"`
+	// Nothing void the clause that they open, whatever remark follows: "none (see a.go)".
+	Nothing artifact.Phrases `yaml:"nothing"`
+	// Pointers send the reader elsewhere. A few words that open with one are
+	// evasive, and a document that follows one is not named.
+	Pointers artifact.Phrases `yaml:"pointers"`
+	// Exclusions rule out what follows them in a clause or bracket: "except a.go".
+	Exclusions artifact.Phrases `yaml:"exclusions"`
 }
 
 // Evades reports whether a value names nothing. One line that does is enough.
@@ -23,14 +32,27 @@ func (e Evasions) Evades(value markdown.Words) bool {
 	if artifact.IsBlank(value.Text) {
 		return true
 	}
+	code := slices.ContainsFunc(value.Literals(), func(literal string) bool { return !tree.IsMarkdown(literal) })
 	for line := range strings.Lines(value.Text) {
 		line = strings.TrimRight(strings.TrimSpace(line), ".;,")
 		brief := len(strings.Fields(line)) <= short
 		prompt := strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]") || strings.HasPrefix(line, "<") && strings.HasSuffix(line, ">")
-		exact := len(value.Literals()) > 0 || strings.ContainsAny(line, "0123456789")
-		if !artifact.IsBlank(line) && !prompt && !e.Whole.Has(line) && (!brief || !e.Opening.Opens(line) && (exact || !e.Hedges.In(line))) {
+		exact := len(value.Literals()) > 0 || strings.ContainsAny(line, digits)
+		switch {
+		case artifact.IsBlank(line), prompt, e.Whole.Has(line), !code && e.onlyPoints(line):
+		case brief && (e.Opening.Opens(line) || !exact && e.Hedges.In(line)):
+		case brief && !code && !slices.ContainsFunc(clauses(markdown.Words{Text: line}), e.isSaid):
+		default:
 			return false
 		}
 	}
 	return true
+}
+
+const digits = "0123456789"
+
+// onlyPoints reports whether a line is no more than "see WI-1".
+func (e Evasions) onlyPoints(line string) bool {
+	const few = 6
+	return len(strings.Fields(line)) <= few && e.Pointers.Opens(line) && !strings.ContainsAny(WithoutKeys(line), digits+",;")
 }

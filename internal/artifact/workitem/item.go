@@ -137,6 +137,9 @@ func (item Item) unlabelled() markdown.Words {
 
 // names returns what a value names. Under a shared label, a command alone is no text.
 func (f Format) names(value markdown.Words, holds Content, shared bool) (names []string, form string) {
+	if holds != Text {
+		value = f.Evasions.Meant(value)
+	}
 	switch {
 	case holds == Files:
 		if files := concrete.Files(value); len(files) > 0 {

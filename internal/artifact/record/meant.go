@@ -1,0 +1,112 @@
+package record
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/tree"
+)
+
+var (
+	// remark begins what follows the head of a clause.
+	remark = regexp.MustCompile(`[(,:—–]| - `)
+	// token is a bracket, or a word outside one. Code is masked first, and so is one word.
+	token = regexp.MustCompile(`[()]|[^\s()]+`)
+	// clauseMark is a bracket, or the end of a clause.
+	clauseMark = regexp.MustCompile(`[();\n]|\. `)
+)
+
+// Meant is a value less the files and commands that it only mentions: those
+// that it rules out, the documents that it points at, and its remarks on "none".
+func (e Evasions) Meant(value markdown.Words) markdown.Words {
+	var kept []markdown.Words
+	for _, clause := range clauses(value) {
+		if e.isSaid(clause) {
+			kept = append(kept, e.owned(clause)...)
+		}
+	}
+	return markdown.Join(kept, "")
+}
+
+// clauses divides words after each line, sentence and semicolon that is outside code and brackets.
+func clauses(words markdown.Words) []markdown.Words {
+	var all []markdown.Words
+	text := unbroken(words)
+	start, depth := 0, 0
+	for _, at := range clauseMark.FindAllStringIndex(text, -1) {
+		switch mark := text[at[0]]; {
+		case mark == '(':
+			depth++
+		case mark == ')':
+			depth = max(0, depth-1)
+		case depth == 0:
+			all, start = append(all, words.Slice(start, at[1])), at[1]
+			for len(words.Spans) > 0 && words.Spans[0].End <= start {
+				words.Spans = words.Spans[1:] // or each clause would pass over them all again
+			}
+		}
+	}
+	if start < len(text) {
+		all = append(all, words.Slice(start, len(text)))
+	}
+	return all
+}
+
+// unbroken is the text with each stretch of code made one word.
+func unbroken(words markdown.Words) string {
+	text := []byte(words.Text)
+	for _, span := range words.Spans {
+		if span.Style == markdown.Literal {
+			copy(text[span.Start:], strings.Repeat("x", span.End-span.Start))
+		}
+	}
+	return string(text)
+}
+
+func (e Evasions) isSaid(clause markdown.Words) bool {
+	return !e.Nothing.Has(remark.Split(unbroken(clause), 2)[0])
+}
+
+// owned returns the parts of a clause that no exclusion or pointer governs. Each governs to the end of its bracket.
+func (e Evasions) owned(clause markdown.Words) []markdown.Words {
+	const lookBack = 4
+	type scope struct{ excluded, pointed bool }
+	var parts []markdown.Words
+	var recent []string
+	text, scopes, from := unbroken(clause), []scope{{}}, 0
+	for _, at := range token.FindAllStringIndex(text, -1) {
+		word, in := text[at[0]:at[1]], &scopes[len(scopes)-1]
+		switch {
+		case word == "(":
+			scopes = append(scopes, *in)
+		case word == ")":
+			scopes, recent = scopes[:max(1, len(scopes)-1)], nil
+		case in.excluded, in.pointed && isDocument(clause.Slice(at[0], at[1])):
+			// The space between two words of a link would still name its target.
+			if strings.TrimSpace(text[from:at[0]]) != "" {
+				parts = append(parts, clause.Slice(from, at[0]))
+			}
+			from = at[1]
+		default:
+			// A path such as except/a.go is no phrase.
+			if recent = append(recent[max(0, len(recent)-lookBack+1):], word); strings.ContainsAny(strings.TrimRight(word, "."), "./") {
+				recent = nil
+			}
+			phrase := strings.Join(recent, " ")
+			in.excluded, in.pointed = e.Exclusions.In(phrase), in.pointed || e.Pointers.In(phrase)
+		}
+	}
+	return append(parts, clause.Slice(from, len(text)))
+}
+
+// isDocument reports whether a word is, or links to, a markdown file or a place in one.
+func isDocument(word markdown.Words) bool {
+	for name := range strings.FieldsSeq(word.WithTargets()) {
+		name, _, _ = strings.Cut(name, "#")
+		if name, _, _ = strings.Cut(name, ":"); tree.IsMarkdown(strings.TrimRight(name, ".,;'\"")) {
+			return true
+		}
+	}
+	return false
+}
