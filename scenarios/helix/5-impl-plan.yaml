@@ -38,7 +38,8 @@ checks:
         not_under: [risk, risks, risks and rollbacks, rollback, scope, out of scope, non goals, exit criteria, exit checklist, review checklist,
                     release checklist, completion checklist, validation plan, definition of done, constraints, shared constraints, conventions, assumptions,
                     open questions, references, dependencies, dependency graph, dependency order, sequencing, ordering, order, execution order, traceability, coverage,
-                    notes, summary, overview, prerequisites, template, format, legend, deferred]
+                    notes, summary, overview, prerequisites, template, format, legend, deferred, next steps,
+                    shared checks, common checks, global checks, shared commands, common commands, final checks, final verification, final validation]
         fields:
           - name: files
             holds: files

@@ -158,6 +158,9 @@ func (r *planReader) headings(headings []*markdown.Unit, expected bool) {
 			families[family(heading)] = true
 		}
 	}
+	// Where an item has the first number, the numbers count items and not sections.
+	first := slices.IndexFunc(headings, isNumbered)
+	counted := first >= 0 && isItem(headings[first])
 	for _, heading := range headings {
 		before := len(r.items)
 		switch keyed := !record.KeyOf(heading).IsZero(); {
@@ -168,7 +171,7 @@ func (r *planReader) headings(headings []*markdown.Unit, expected bool) {
 			r.walk(heading.Children(), expected || heading.Level > 1)
 		default:
 			r.walk(heading.Children(), expected || keyed && r.Sections.Head(heading))
-			if len(r.items) == before && (heading.Level > 2 || keyed && !isNumbered(heading)) {
+			if len(r.items) == before && (heading.Level > 2 || keyed && (counted || !isNumbered(heading))) {
 				r.bare(heading, families[family(heading)])
 			}
 		}
