@@ -37,7 +37,8 @@ checks:
       sections: [findings, issues, problems, defects]
       summaries: [summary, overview, index, at a glance, verdict, conclusion]
       not_under: [scope, method, methodology, legend, severity key, guide, rubric, scale, levels, definitions, strengths, what is good, what works, positive, verified,
-                  checked, reviewed, non findings, no issues, no findings, resolved, dismissed, checklist, references, traceability, open questions, notes, counts]
+                  checked, reviewed, non findings, no issues, no findings, resolved, dismissed, checklist, references, traceability, open questions, notes, counts,
+                  assumptions, issues considered, findings considered, rejected findings, rejected issues]
       tallies: [count, counts, total, number, "no of findings", number of findings, findings, ids, meaning, definition, criteria]
       ledgers: [classification, status, result, verdict]
       parts: [id, evidence, location, locations, where, file, files, reference, references, ref, refs, impact, problem, description, detail, details, why, why it matters,

@@ -38,7 +38,7 @@ func (f Format) Severity(name string) Severity {
 // exactly reads text that is a severity and nothing more, apart from words such as "severity" and a count.
 func (f Format) exactly(text string) Severity {
 	const longest = 60
-	if len(text) > longest {
+	if len(text) > longest || alert.MatchString(text) {
 		return 0
 	}
 	words := slices.DeleteFunc(strings.Fields(artifact.Plain(text)), func(word string) bool {
@@ -71,6 +71,8 @@ func (f Format) opening(value string) Severity {
 
 var (
 	separator = regexp.MustCompile(`[\[\]():|·,;—–]|\.(?: |$)| [-/] `)
+	// alert is the mark of a call-out box, such as "[!NOTE]", and no severity.
+	alert = regexp.MustCompile(`^\[![A-Za-z]+\]`)
 	// counted is "2 high".
 	counted = regexp.MustCompile(`^\W*\d+ `)
 	shouted = regexp.MustCompile(`^[^\pL\pN]*([A-Z]{3,})\b *(\pL*)`)
@@ -83,6 +85,9 @@ func (f Format) inTitle(unit *markdown.Unit) (severity Severity, marked bool) {
 	const longest = 400
 	words := unit.Words()
 	title, _, _ := strings.Cut(words.Masked('0', markdown.Literal), "\n")
+	if alert.MatchString(title) {
+		return 0, false
+	}
 	title = title[:min(len(title), longest)]
 	key, rest := record.CutKey(title)
 	var candidates []string
