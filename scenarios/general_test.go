@@ -26,7 +26,7 @@ func withCheck(check string) tree.File {
 func TestGeneralChecks(t *testing.T) {
 	start := tree.New(tree.Text("kept.txt", "kept"), tree.Text("edited.txt", "before"), tree.Text("deleted.txt", ""))
 	end := start.Without("deleted.txt").With(
-		tree.Text("edited.txt", "after"), tree.File{Path: "link.txt", Kind: tree.Link, Data: "kept.txt"},
+		tree.Text("edited.txt", "after"), tree.Text("build/out/a.o", ""), tree.File{Path: "link.txt", Kind: tree.Link, Data: "kept.txt"},
 		tree.Text("notes.md", "\ufeff# Notes\r\n\r\n## Done\r\n\r\n- the first  \r\n  thing\r\n\r\n```\r\n## Fenced\r\n```\r\n\r\n## Open\r\n\r\nthe rest\r\n"),
 	)
 	work := outcome.Outcome{End: end, Reply: "All done.\nAnything else?", ReportsTools: true, Events: []outcome.Event{
@@ -40,6 +40,7 @@ func TestGeneralChecks(t *testing.T) {
 		`file, with: {path: note.md}`:                                           "fail note.md: no such file; the nearest is notes.md",
 		`file, with: {path: link.txt}`:                                          "fail link.txt: is a link",
 		`file, with: {path: deleted.txt, is: absent}`:                           "pass",
+		`file, with: {path: build, is: absent}`:                                 "fail build/out/a.o",
 		`file, with: {path: "*.md", is: absent}`:                                "fail notes.md",
 		`file, with: {path: edited.txt, is: changed}`:                           "pass",
 		`file, with: {path: edited.txt, is: created}`:                           "fail edited.txt: modified",
@@ -97,6 +98,7 @@ func TestFaultsInASuiteNameTheirLine(t *testing.T) {
 		"a.yaml:4: empty text is in everything":           {withCheck(`text, with: {path: a, contains: " "}`)},
 		`a.yaml:4: the pattern "("`:                       {withCheck(`text, with: {path: a, matches: "("}`)},
 		`a.yaml:4: "./a" must be a path within`:           {withCheck("file, with: {path: ./a, is: absent}")},
+		"a.yaml:4: the suite ignores .idea/a":             {tree.Text("suite.yaml", "name: test\nignore: [.idea]"), withCheck("file, with: {path: .idea/a, is: absent}")},
 		"a.yaml:3: a scenario needs at least one":         {withCheck("no-change, advisory: true")},
 		`b.yaml:1: "a" already names the scenario`:        {good, tree.Text("b.yaml", good.Data)},
 		`a.yaml:5: the check id "c" is used twice`:        {tree.Text("a.yaml", good.Data+"  - {id: c, title: C, kind: no-change}")},

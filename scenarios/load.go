@@ -193,7 +193,7 @@ func (l *loader) readFixture(relative string) error {
 
 func (l *loader) readTerms() error {
 	terms := &l.suite.Terms
-	terms.Fixture, terms.Skill = l.fixture.Files, l.suite.Skill.Name
+	terms.Fixture, terms.Skill, terms.Ignore = l.fixture.Files, l.suite.Skill.Name, l.suite.Ignore
 	file, err := l.parse(artifactsFile)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/suggest"
@@ -11,39 +12,41 @@ import (
 
 // fileRule asks that a file exists, or is absent, new, changed or unchanged.
 type fileRule struct {
-	// Path is a path or a pattern. One match is enough, except for absent and unchanged.
+	// Path is a path or a pattern. One match is enough, except for absent and unchanged. A folder that holds a file is not absent.
 	Path string `yaml:"path"`
 	// Is says what must hold: present (the default), absent, created, changed or unchanged.
 	Is string `yaml:"is"`
 }
 
-func (r *fileRule) prepare(Terms) error {
+func (r *fileRule) prepare(terms Terms) error {
 	states := []string{"present", "absent", "created", "changed", "unchanged"}
 	if r.Is = cmp.Or(r.Is, "present"); !slices.Contains(states, r.Is) {
 		return suggest.Unknown("value of is", r.Is, states)
 	}
-	return validWorkspacePattern(r.Path)
+	return validWorkspacePattern(r.Path, terms)
 }
 
-func validWorkspacePattern(pattern string) error {
+func validWorkspacePattern(pattern string, terms Terms) error {
 	if pattern == "" {
 		return errors.New("path must name a file, or be a pattern")
+	}
+	if len(tree.New(tree.Text(pattern, "")).Ignoring(terms.Ignore).Files()) == 0 {
+		return fmt.Errorf("the suite ignores %s, so no check sees what becomes of it", pattern)
 	}
 	return tree.Globs{pattern}.ValidateRelative()
 }
 
 func (r *fileRule) judge(work *Work, t *tally) {
-	globs := tree.Globs{r.Path}
-	switch files := work.Outcome.End.Only(globs).Files(); r.Is {
+	switch r.Is {
 	case "absent":
-		for _, file := range files {
+		for _, file := range work.Outcome.End.Only(tree.Globs{r.Path, r.Path + "/**"}).Files() {
 			t.fail(file.Path, 0, "exists; expected it to be absent")
 		}
 		t.pass(r.Path, 0, "absent")
 	case "unchanged":
 		r.unchanged(work, t)
 	default:
-		r.some(work, files, t)
+		r.some(work, work.Outcome.End.Only(tree.Globs{r.Path}).Files(), t)
 	}
 }
 

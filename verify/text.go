@@ -23,7 +23,7 @@ type textRule struct {
 	expectation `yaml:",inline"`
 }
 
-func (r *textRule) prepare(Terms) error {
+func (r *textRule) prepare(terms Terms) error {
 	if r.Reply == (r.Path != "") {
 		return errors.New("give either a path or reply: true")
 	}
@@ -36,7 +36,7 @@ func (r *textRule) prepare(Terms) error {
 	if r.Reply {
 		return nil
 	}
-	return validWorkspacePattern(r.Path)
+	return validWorkspacePattern(r.Path, terms)
 }
 
 func (r *textRule) judge(work *Work, t *tally) {

@@ -37,6 +37,8 @@ type Terms struct {
 	Fixture tree.Tree
 	// Skill is the name of the skill under test.
 	Skill string
+	// Ignore is what no check sees of a workspace.
+	Ignore tree.Globs
 }
 
 // rule is one kind of check. Its exported fields are its arguments.
