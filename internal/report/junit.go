@@ -22,11 +22,16 @@ func (r Report) junit(w io.Writer) error {
 			suites[i].Name, suites[i].Cases = column.Label(), append(suites[i].Cases, cellCase(r.Card.Run, cell))
 		}
 	}
+	preflights := r.Card.FailedByHand()
 	if len(suites) == 0 {
-		suites = append(suites, junit.Suite{Name: "preflight"})
-		for _, cell := range r.Card.Preflight {
-			suites[0].Cases = append(suites[0].Cases, cellCase(r.Card.Run, cell))
+		preflights = r.Card.Preflight
+	}
+	if len(suites) == 0 || len(preflights) > 0 {
+		suite := junit.Suite{Name: "preflight"}
+		for _, cell := range preflights {
+			suite.Cases = append(suite.Cases, cellCase(r.Card.Run, cell))
 		}
+		suites = append(suites, suite)
 	}
 	if len(r.Card.Parity) > 0 {
 		suites = append(suites, paritySuite(r.Card))

@@ -264,6 +264,9 @@ func verdict(card score.Card) entry {
 	if differ := len(slices.DeleteFunc(slices.Clone(card.Parity), func(p score.Parity) bool { return !p.Fails() })); differ > 0 {
 		parts = append(parts, "runtimes differ in "+amount.Count(differ, "scenario"))
 	}
+	for _, cell := range card.FailedByHand() {
+		parts = append(parts, "scenario "+cell.Scenario+" fails on "+cell.Runtime)
+	}
 	if card.Usage != nil {
 		parts = append(parts, amount.Usage(card.Usage))
 	}

@@ -129,7 +129,7 @@ func (c Card) Verdict() Verdict {
 		}
 	}
 	switch {
-	case counts[recordings.Fail] > 0, slices.ContainsFunc(c.Parity, Parity.Fails), slices.ContainsFunc(c.Preflight, failedByHand):
+	case counts[recordings.Fail] > 0, slices.ContainsFunc(c.Parity, Parity.Fails), len(c.FailedByHand()) > 0:
 		return Failed
 	case counts.Total() == 0, counts.Total() > counts.Graded():
 		return Incomplete
@@ -137,9 +137,11 @@ func (c Card) Verdict() Verdict {
 	return Passed
 }
 
-// failedByHand is true of a failed preflight that a person handed in. Any other shows in the cells that it blocks.
-func failedByHand(preflight recordings.Cell) bool {
-	return preflight.Status == recordings.Fail && preflight.Submission != nil
+// FailedByHand lists the failed preflights that a person handed in. Any other shows in the cells that it blocks.
+func (c Card) FailedByHand() []recordings.Cell {
+	return slices.DeleteFunc(slices.Clone(c.Preflight), func(cell recordings.Cell) bool {
+		return cell.Status != recordings.Fail || cell.Submission == nil
+	})
 }
 
 // PreflightOf returns a runtime's preflight, which is skipped when it has had none.
