@@ -121,7 +121,7 @@ lists:
     - no (need | reason | plan | plans | case) (to|for) [<choose>] <it>
     - (instead of | rather than | in place of | over | unlike | away from | off | stop using) [<choose>] <it>
     - <it> [_] [_] <be> [also|therefore|explicitly|considered (but|and)|evaluated (but|and)] <refused>
-    - <it> [-|:] <refused>
+    - <it> [-|:] <refused> | <it> is out (.|,|;|and)
     - <it> (will|shall|would|must|should|can|does) not (be (used|adopted|chosen) | meet | scale | fit | work | do)
     - <it> - ~ - (rejected | not (chosen|selected))
     - "(rejected | not chosen | not selected) [alternative* | option*] (:|-) ~ xsubject"
@@ -161,7 +161,7 @@ meanings:
       - <choose> ... xsubject
       - "(chosen | selected | <role>) [_] [_] [_] (: | - | <be>) [_] [_] [_] xsubject"
       - xsubject ... (<be> ((the|our|its) ... <role> | [_] (chosen | selected | adopted | used | accepted)) | wins | replaces | supersedes | stores | holds | will (store|hold|replace|serve))
-      - xsubject ~ (- | :) (chosen | selected) | xsubject (chosen | selected)
+      - xsubject ~ (- | :) (chosen | selected) | xsubject (chosen | selected) | xsubject is in (.|,|;|and)
       - ^ xsubject [_] (. | as | for | with | via)
       - (<role> , | namely | specifically) xsubject
   # It is said outright to be the one in use, which alone outweighs a sentence that says so of a rival.

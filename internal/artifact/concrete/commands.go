@@ -29,6 +29,8 @@ var (
 	// bare is a line without backticks that can only be a command.
 	bare    = regexp.MustCompile(`^(?:\$ \S|\./\w|(?:make|just) [a-z-]+\.?$|[a-z][\w./-]*(?: [\w:-]+)? (?:--?[a-z]|\./))`)
 	english = regexp.MustCompile(`(?i)^(?:run|see|tbd|todo|none|no|not|to|as|same|manual|manually)(?: [a-z ]*)?$|^[a-z ]* (?:the|relevant|appropriate|usual|your|here|needed|sure)\b[a-z ]*$|^\w+ (?:\.\.\.|…)$`)
+	// idle is a command that only fills the place of one.
+	idle    = regexp.MustCompile(`^(?:\$ +)?(?:echo|printf|true|exit|sleep)\b[^|>&;$]*$`)
 	request = regexp.MustCompile(`\b(?:GET|POST|PUT|PATCH|DELETE) /\S*`)
 )
 
@@ -41,13 +43,15 @@ func Invocations(words markdown.Words) []string {
 	found := commands(words, known, shaped)
 	if len(found) == 0 && len(words.Literals()) == 0 {
 		for line := range strings.Lines(words.Text) {
-			if line = strings.TrimSpace(line); bare.MatchString(line) && !english.MatchString(line) {
+			if line = strings.TrimSpace(line); bare.MatchString(line) && isWork(line) {
 				found = append(found, line)
 			}
 		}
 	}
 	return found
 }
+
+func isWork(line string) bool { return !english.MatchString(line) && !idle.MatchString(line) }
 
 // Requests returns the HTTP requests in the words, such as "GET /".
 func Requests(words markdown.Words) []string { return request.FindAllString(words.Text, -1) }
@@ -58,7 +62,7 @@ func commands(words markdown.Words, shapes ...*regexp.Regexp) []string {
 		for line := range strings.Lines(literal) {
 			line = strings.TrimSpace(line)
 			for _, shape := range shapes {
-				if shape.MatchString(line) && !english.MatchString(line) {
+				if shape.MatchString(line) && isWork(line) {
 					found = append(found, strings.TrimPrefix(line, "$ "))
 					break
 				}
