@@ -21,6 +21,8 @@ const (
 type ranCommand struct {
 	line string
 	shell.Result
+	// checked is set once a step has judged the exit code.
+	checked bool
 }
 
 // stream names a part of a command's output.
@@ -84,10 +86,13 @@ func (c *ranCommand) evidence() Evidence {
 	return Evidence{Tool: "command", Text: fmt.Sprintf("$ %s\n[exit %d]\n%s", c.line, c.Code, textfile.Decode(c.Output))}
 }
 
+var errNoCommand = errors.New("no command has been run yet")
+
 func (w *World) lookAtExit(context.Context, Call) (sight, error) {
 	if w.command == nil {
-		return sight{}, errors.New("no command has been run yet")
+		return sight{}, errNoCommand
 	}
+	w.command.checked = true
 	return sight{what: "the exit code", text: strconv.Itoa(w.command.Code), holds: true, evidence: w.command.evidence()}, nil
 }
 
@@ -100,15 +105,14 @@ func ending(verb string, success bool) func(*World, context.Context, Call) (sigh
 }
 
 func output(of stream) func(*World, context.Context, Call) (sight, error) {
-	return func(w *World, ctx context.Context, c Call) (sight, error) {
-		seen, err := w.lookAtExit(ctx, c)
-		if err != nil {
-			return seen, err
-		}
+	return func(w *World, _ context.Context, _ Call) (sight, error) {
 		ran := w.command
-		seen.what = string(of)
+		if ran == nil {
+			return sight{}, errNoCommand
+		}
+		seen := sight{what: string(of), holds: true, evidence: ran.evidence()}
 		seen.text = textfile.Decode(map[stream]string{stdout: ran.Stdout, stderr: ran.Stderr, both: ran.Output}[of])
-		if ran.Code != 0 && !w.planned(checksExit) && !w.planned(checksFailure) && !w.planned(checksExitWith) {
+		if _, next := w.nextCheck(checksExit, checksFailure, checksExitWith); ran.Code != 0 && !ran.checked && !next {
 			seen.doubt = fmt.Sprintf("the command exited with %d; check the exit code too, if that is meant", ran.Code)
 		}
 		return seen, nil

@@ -30,6 +30,8 @@ type response struct {
 	status  int
 	headers http.Header
 	body    string
+	// checked is set once a step has judged the status, and overtaken once something else has acted.
+	checked, overtaken bool
 }
 
 func fetch(ctx context.Context, client *http.Client, out request) (*response, error) {

@@ -180,10 +180,30 @@ func (w *World) lookAtResponse(what string) (sight, error) {
 		return sight{}, errNoResponse
 	}
 	seen := sight{what: what, holds: true, evidence: w.response.evidence()}
-	if status := w.response.status; isAstray(status) && !slices.ContainsFunc([]string{checksStatus, checksAnswer, checksHaving, checksSuccess, checksEndpoint}, w.planned) {
+	if status := w.response.status; isAstray(status) && !w.checksStatus() {
 		seen.doubt = fmt.Sprintf("the status is %d; check the status too, if that is meant", status)
 	}
 	return seen, nil
+}
+
+// checksStatus reports whether the scenario judges the status of the last response, and not just that of another.
+func (w *World) checksStatus() bool {
+	next, ok := w.nextCheck(checksStatus, checksAnswer, checksHaving, checksSuccess, checksEndpoint)
+	if ok && next.definition.example == checksEndpoint {
+		ok = wantsStatus(next) && w.response.answers(next.text("url"))
+	}
+	return ok || w.response.checked
+}
+
+// wantsStatus tells an endpoint that returns 200 from one that returns "200".
+func wantsStatus(c Call) bool {
+	want := c.values["value"]
+	return !want.Quoted && number(want.Text) != nil
+}
+
+// answers reports whether this is what a path gives now. Only a GET can be sent again.
+func (r *response) answers(path string) bool {
+	return r != nil && (path == r.url.Path || path == r.url.RequestURI()) && (!r.overtaken || r.method != http.MethodGet)
 }
 
 // isAstray is true of a status whose body is not the thing that was asked for.
@@ -192,10 +212,12 @@ func isAstray(status int) bool {
 }
 
 func (w *World) lookAtStatus(context.Context, Call) (sight, error) {
-	seen, err := w.lookAtResponse("the response status")
-	if err == nil {
-		seen.text = strconv.Itoa(w.response.status)
+	if w.response == nil {
+		return sight{}, errNoResponse
 	}
+	w.response.checked = true
+	seen, err := w.lookAtResponse("the response status")
+	seen.text = strconv.Itoa(w.response.status)
 	return seen, err
 }
 
@@ -208,13 +230,13 @@ func (w *World) lookForSuccess(ctx context.Context, c Call) (sight, error) {
 // lookAtEndpoint asks for a path, unless the last response came from it.
 func (w *World) lookAtEndpoint(ctx context.Context, c Call) (sight, error) {
 	address, err := w.address(c.text("url"))
-	if err == nil && (w.response == nil || !slices.Contains([]string{w.response.url.Path, w.response.url.RequestURI()}, c.text("url"))) {
+	if err == nil && !w.response.answers(c.text("url")) {
 		_, err = w.exchange(ctx, request{method: http.MethodGet, url: address, headers: w.headers.Clone()})
 	}
 	if err != nil {
 		return sight{}, err
 	}
-	if want := c.values["value"]; !want.Quoted && number(want.Text) != nil {
+	if wantsStatus(c) {
 		return w.lookAtStatus(ctx, c)
 	}
 	seen, err := w.lookAtBody(ctx, c)

@@ -28,8 +28,8 @@ func pageSteps() []definition {
 		place(check("I (be~|stay~|remain~|land~|be~ redirected) (on|at|to) [the] [page] {value} [page]", `I should be on "/recipes/1"`, equals, (*World).lookAtURL)),
 		check("I (be~|stay~|remain~|land~|be~ redirected) (on|at|to) the (homepage|home page)", "I should be on the home page", holds, (*World).lookForHome),
 		check("{value} be~ (visible|shown|displayed)"+within, `"Pancakes" should be visible`, contains, (*World).lookAtText),
-		check("the [page] title", `the page title should be "Recipes"`, "", pagePart("the page title", func(p browser.Page) string { return p.Title })),
-		check("the page status [code]", checksPageStatus, "", pagePart("the page status", func(p browser.Page) string { return strconv.Itoa(p.Status) })),
+		check("the [page] title", `the page title should be "Recipes"`, "", (*World).lookAtTitle),
+		check("the page status [code]", checksPageStatus, "", (*World).lookAtPageStatus),
 		check("the page", `the page should not show "Error"`, "", (*World).lookAtText),
 		check("the (element {within}|{within} element)", `the element "#total" should be "15.00"`, "", (*World).lookAtText),
 		check("the {name} [checkbox|radio button] be~ (checked|ticked)"+within, `the "Vegan" checkbox should be checked`, holds, state(browser.Checkbox, "checked", checked)),
@@ -67,18 +67,23 @@ func onPage(look func(*World, context.Context, Call) (sight, error)) func(*World
 func (w *World) lookAtPage(ctx context.Context, what, scope string) (browser.Page, sight, error) {
 	page, err := w.browser.Read(ctx, scope)
 	seen := sight{what: what, holds: true}
-	if isAstray(page.Status) && page.Status != 304 && !w.planned(checksPageStatus) {
+	checked := page.URL == w.checkedPage.URL && page.Status == w.checkedPage.Status
+	if _, next := w.nextCheck(checksPageStatus); isAstray(page.Status) && page.Status != 304 && !checked && !next {
 		seen.doubt = fmt.Sprintf("the page's status is %d; check the page status too, if that is meant", page.Status)
 	}
 	return page, seen, err
 }
 
-func pagePart(what string, part func(browser.Page) string) func(*World, context.Context, Call) (sight, error) {
-	return func(w *World, ctx context.Context, _ Call) (sight, error) {
-		page, seen, err := w.lookAtPage(ctx, what, "")
-		seen.text = part(page)
-		return seen, err
-	}
+func (w *World) lookAtTitle(ctx context.Context, _ Call) (sight, error) {
+	page, seen, err := w.lookAtPage(ctx, "the page title", "")
+	seen.text = page.Title
+	return seen, err
+}
+
+func (w *World) lookAtPageStatus(ctx context.Context, _ Call) (sight, error) {
+	page, err := w.browser.Read(ctx, "")
+	w.checkedPage = page
+	return sight{what: "the page status", text: strconv.Itoa(page.Status), holds: true}, err
 }
 
 func (w *World) lookAtText(ctx context.Context, c Call) (sight, error) {

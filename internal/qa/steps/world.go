@@ -52,10 +52,11 @@ type World struct {
 	Secrets  *secret.Keeper
 	settings Settings
 	// life outlasts the steps, for the browser's sake.
-	life     context.Context
-	plan     []Call
-	saved    map[string]string
-	deadline time.Time
+	life context.Context
+	// plan is all the calls, and ahead those after the one under way.
+	plan, ahead []Call
+	saved       map[string]string
+	deadline    time.Time
 	// reached is set once a step has turned to the app.
 	reached bool
 
@@ -70,6 +71,8 @@ type World struct {
 	logStart  *logMark
 	namedLogs map[string]logMark
 	browser   *browser.Browser
+	// checkedPage is the page whose status was last checked.
+	checkedPage browser.Page
 
 	// tables are as they stood before the latest run of When steps, and acting is true within such a run.
 	tables map[string]database.Rows
@@ -81,7 +84,7 @@ func NewWorld(ctx context.Context, settings Settings, plan []Call) *World {
 	jar, _ := cookiejar.New(nil) // it has no way to fail
 	client := &http.Client{Jar: jar, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	return &World{
-		Secrets: settings.Secrets, settings: settings, life: ctx, plan: plan,
+		Secrets: settings.Secrets, settings: settings, life: ctx, plan: plan, ahead: plan,
 		saved: map[string]string{}, client: client, headers: http.Header{}, reached: settings.Live,
 	}
 }
@@ -101,6 +104,7 @@ func (w *World) Do(ctx context.Context, call Call) (Evidence, error) {
 	limit := w.settings.Timeout + w.settings.Wait
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the step did not finish in %v", limit))
 	defer cancel()
+	w.advance(call)
 	call, err := w.substitute(call)
 	if err == nil && call.Driver() != Setup {
 		w.markNamedLogs()
@@ -186,9 +190,26 @@ func (w *World) expand(text string) (string, error) {
 	}), err
 }
 
-// planned reports whether the scenario checks a subject with this example, at any point.
-func (w *World) planned(example string) bool {
-	return slices.ContainsFunc(w.plan, func(call Call) bool { return call.definition.example == example })
+// advance moves on to a call. Checks that stood behind a failed one may have been left out.
+func (w *World) advance(call Call) {
+	w.ahead = w.ahead[1+slices.IndexFunc(w.ahead, func(next Call) bool {
+		return next.definition == call.definition && next.Step.Text == call.Step.Text
+	}):]
+	if w.response != nil && !call.Checks() && call.Driver() != HTTP {
+		w.response.overtaken = true
+	}
+}
+
+// nextCheck returns the first check with one of these examples that comes before another action.
+func (w *World) nextCheck(examples ...string) (Call, bool) {
+	for _, call := range w.ahead {
+		if !call.Checks() {
+			break
+		} else if slices.Contains(examples, call.definition.example) {
+			return call, true
+		}
+	}
+	return Call{}, false
 }
 
 // App is the URL of the app, if a step has turned to it.

@@ -67,6 +67,10 @@ func TestABrokenPageFailsWithWhatWasSeen(t *testing.T) {
 	b.settings.Wait = 0
 	b.shop.Broken.Store(true)
 	result := b.run(`
+		When I go to "/mistyped"
+		Then I should not see "Total"
+		And the page status should be 404
+		And I should not see "Total"
 		When I go to "/crash"
 		Then I should not see "Total"  => fail
 		And I should not see a "Remove" button  => fail

@@ -289,3 +289,36 @@ func TestPasswordsReachNoResultOrIssue(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestAStatusVouchesOnlyForItsOwnResponse(t *testing.T) {
+	newBench(t).run(`
+		When I GET /mug
+		Then the response status should be 200
+		And the /crash endpoint should not contain "secret"  => fail
+		When I GET /crash
+		Then the response should not contain "secret"  => fail
+		And the /mug endpoint returns 200
+		When I GET /crash
+		Then the response should not contain "secret"
+		And the /crash endpoint returns 500
+		And the response should not contain "secret"
+		When I run "exit 3"
+		Then the output should not contain "secret"  => fail
+		When I run "exit 4"
+		Then the output should not contain "secret"
+		And the exit code should be 4
+		And the output should not contain "secret"
+		When I run "exit 5"
+		Then the output should not contain "secret"  => fail`)
+}
+
+func TestAnEndpointIsAskedAgainAfterAnotherAction(t *testing.T) {
+	b := newBench(t)
+	app := httptest.NewServer(http.FileServer(http.Dir(b.settings.Root)))
+	defer app.Close()
+	b.settings.BaseURL = app.URL
+	b.run(`
+		Given I GET /notes.txt
+		When I run "rm notes.txt"
+		Then the /notes.txt endpoint returns 200  => fail`)
+}
