@@ -40,10 +40,12 @@ type sight struct {
 	text string
 	// aliases are other spellings of text that count as equal to it.
 	aliases []string
-	// flows marks text in which a line break is the same as a space.
+	// flows marks text for people, in which a line break is the same as a space.
 	flows bool
 	json  *node
 	rows  *int
+	// null marks a JSON or SQL null, whose text is only its name.
+	null bool
 	// holds is whether the subject exists, or the verdict of one that gives its own.
 	holds bool
 	// unreadable, unless empty, is why no test of the subject can pass.
@@ -59,6 +61,9 @@ func (w *World) check(ctx context.Context, call Call) (Evidence, error) {
 	for {
 		began := time.Now()
 		seen, err := call.definition.look(w, ctx, call)
+		if err == nil && call.test == counts && !call.inLines {
+			seen = seen.asList(call.Driver())
+		}
 		if err == nil {
 			seen.evidence.Brief, err = w.observation(call, seen), w.verdict(call, seen)
 		}
@@ -77,6 +82,19 @@ func (w *World) check(ctx context.Context, call Call) (Evidence, error) {
 			return seen.evidence, err
 		}
 	}
+}
+
+// asList has the entries of a text that is JSON counted, and not its lines.
+// Outside HTTP, an object may be one entry of a stream that has one on each line.
+func (s sight) asList(from Driver) sight {
+	document, err := parseJSON(s.text)
+	if err != nil || s.json != nil || s.rows != nil || !document.isComposite() || from != HTTP && !document.isList() {
+		return s
+	}
+	if s.json = &document; !document.isList() {
+		s.unreadable = "a JSON object, which is not a list"
+	}
+	return s
 }
 
 // deniesSomething reports whether the check would pass on nothing at all.

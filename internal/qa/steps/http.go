@@ -282,10 +282,11 @@ func (w *World) lookAtJSON(_ context.Context, c Call) (sight, error) {
 		seen.unreadable = fmt.Sprintf("HTTP %d with a body that is not JSON", w.response.status)
 		return seen, nil
 	}
-	if found, ok := document.at(c.text("path")); ok {
-		seen.json, seen.text = &found, found.String()
-	} else {
-		seen.holds = false
+	found, ok, err := document.at(keysOf(c.text("path")))
+	if seen.holds = ok; ok {
+		seen.json, seen.text, seen.null = &found, found.String(), found.value == nil
+	} else if err != nil {
+		seen.unreadable = err.Error()
 	}
 	return seen, nil
 }

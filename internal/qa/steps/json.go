@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
@@ -32,33 +31,6 @@ func sameJSON(a, b string) bool {
 	return x.isComposite() && y.isComposite() && x.covers(y, true)
 }
 
-// at follows a path such as items[0].name, $.items.0.name or items[-1].
-func (n node) at(path string) (node, bool) {
-	for _, key := range strings.FieldsFunc(strings.TrimPrefix(path, "$"), func(r rune) bool { return strings.ContainsRune(".[]'", r) }) {
-		found := false
-		switch value := n.value.(type) {
-		case map[string]any:
-			n.value, found = value[key]
-		case []any:
-			i, err := strconv.Atoi(key)
-			if found = err == nil && i >= -len(value) && i < len(value); found {
-				n.value = value[(i+len(value))%len(value)]
-			}
-		}
-		if !found {
-			return node{}, false
-		}
-	}
-	return n, true
-}
-
-func vetPath(c Call) error {
-	if path := c.text("path"); strings.ContainsAny(path, "*?") || strings.Contains(path, "..") {
-		return errors.New("a JSON path names one value, as in items[0].name; it takes no wildcard or filter")
-	}
-	return nil
-}
-
 // String is a string's content, and any other value as JSON.
 func (n node) String() string {
 	if text, ok := n.value.(string); ok {
@@ -83,6 +55,11 @@ func (n node) isComposite() bool {
 	return false
 }
 
+func (n node) isList() bool {
+	_, ok := n.value.([]any)
+	return ok
+}
+
 func (n node) children() []node {
 	values, _ := n.value.([]any)
 	if object, ok := n.value.(map[string]any); ok {
@@ -100,6 +77,9 @@ func (n node) equals(want phrase.Value) bool {
 	wanted, err := parseJSON(want.Text)
 	if _, isString := n.value.(string); isString && (want.Quoted || err != nil) {
 		return n.String() == want.Text
+	}
+	if err != nil && !want.Quoted {
+		wanted, err = parseJSON(strings.ToLower(want.Text)) // NULL and True
 	}
 	return err == nil && n.covers(wanted, true)
 }
@@ -140,7 +120,7 @@ func (n node) hasChild(wanted node) bool {
 // contains looks for a part of an object or list, for a whole entry of a plain
 // list, and otherwise for text anywhere inside.
 func (n node) contains(want phrase.Value, negated bool) (bool, error) {
-	_, isList := n.value.([]any)
+	isList := n.isList()
 	switch wanted, _ := parseJSON(want.Text); {
 	case wanted.isComposite() && len(wanted.children()) == 0:
 		return false, errors.New("an empty " + wanted.String() + " is part of anything")

@@ -37,7 +37,9 @@ const (
 type predicate struct {
 	test             test
 	pattern, example string
-	compiled         phrase.Pattern
+	// inLines marks the count of lines, whatever they hold.
+	inLines  bool
+	compiled phrase.Pattern
 }
 
 func predicates() []predicate {
@@ -45,7 +47,8 @@ func predicates() []predicate {
 		{test: isEmpty, pattern: "(be~ empty|return~ (no rows|nothing))", example: "the output should be empty"},
 		{test: exists, pattern: "(exist~|be~ present)", example: `the file "out.txt" should not exist`},
 		{test: isJSON, pattern: "be~ [in|valid] JSON", example: "the response should be in JSON"},
-		{test: counts, pattern: "(have~|return~|contain~) [exactly] {value} (item~|element~|entry~|row~|line~)", example: `the JSON node "tags" should have 3 items`},
+		{test: counts, pattern: "(have~|return~|contain~) [exactly] {value} (item~|element~|entry~|row~)", example: `the JSON node "tags" should have 3 items`},
+		{test: counts, pattern: "(have~|return~|contain~) [exactly] {value} line~", example: "the output should have 3 lines", inLines: true},
 		{test: equals, pattern: "(be~ [equal to|exactly]|equal~|return~|contain~ exactly|(be~|stay~|remain~) (on|at)) [[the number|the string] {value}]", example: `the output should be "done"`},
 		{test: contains, pattern: "(contain~|include~|show~) [{value}]", example: `the response should not contain "error"`},
 		{test: matches, pattern: "match~ [{value}]", example: `the output should match "^v[0-9]+"`},
@@ -87,6 +90,9 @@ func (t test) vet(want phrase.Value) error {
 
 // judge makes the test, without its negation. The error says why neither answer would be true.
 func (t test) judge(seen sight, want phrase.Value, negated bool) (bool, error) {
+	if seen.null && (slices.Contains([]test{contains, matches, starts, ends}, t) || t == isEmpty && seen.rows == nil) {
+		return false, errors.New("a null is neither a text nor a list")
+	}
 	switch t {
 	case exists, holds:
 		return seen.holds, nil

@@ -21,6 +21,7 @@ type Call struct {
 	values     map[string]phrase.Value
 	test       test
 	negated    bool
+	inLines    bool
 }
 
 // Driver is the means that the call needs.
@@ -86,7 +87,7 @@ func (c *Catalog) match(d *definition, sentence phrase.Sentence) (Call, bool) {
 		if more, ok := p.compiled.Match(phrase.Rest(values["predicate"])); ok {
 			delete(values, "predicate")
 			maps.Copy(values, more)
-			call.test = p.test
+			call.test, call.inLines = p.test, p.inLines
 			return call, true
 		}
 	}

@@ -66,7 +66,7 @@ func saving(driver Driver, pattern, example string, look func(*World, context.Co
 		},
 		act: func(w *World, ctx context.Context, c Call) (Evidence, error) {
 			seen, err := look(w, ctx, c)
-			if value := strings.TrimSpace(seen.text); err == nil && (value == "" || seen.unreadable != "") {
+			if value := strings.TrimSpace(seen.text); err == nil && (value == "" || seen.null || seen.unreadable != "") {
 				err = &Mismatch{Expected: seen.what + " to have a value", Observed: "none"}
 			} else {
 				w.saved[name(c)] = value

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -208,8 +209,14 @@ func (w *World) lookAtQuery(ctx context.Context, c Call) (sight, error) {
 	for _, row := range rows.Values {
 		seen.text += strings.Join(row, " | ") + "\n"
 	}
-	if strings.TrimSpace(seen.text) == database.Null {
-		seen.aliases = []string{"null"}
+	// SQLite keeps a boolean as a number.
+	cell := strings.TrimSpace(seen.text)
+	word := cmp.Or(map[string]string{"1": "true", "0": "false"}[cell], cell)
+	if want := c.values["value"]; !want.Quoted && strings.EqualFold(want.Text, word) {
+		seen.aliases = []string{want.Text}
+	}
+	if seen.null = cell == database.Null; seen.null {
+		seen.aliases = append(seen.aliases, "null")
 	}
 	if err == nil && rows.Count > len(rows.Values) && c.test != counts && c.test != isEmpty {
 		err = fmt.Errorf("only %d of the query's %d rows can be read; narrow it", len(rows.Values), rows.Count)

@@ -322,3 +322,50 @@ func TestAnEndpointIsAskedAgainAfterAnotherAction(t *testing.T) {
 		When I run "rm notes.txt"
 		Then the /notes.txt endpoint returns 200  => fail`)
 }
+
+func TestANullIsNoValue(t *testing.T) {
+	b := newBench(t)
+	b.run(`
+		When I POST /orders with body '{"email": "ann"}'
+		And I GET /mug
+		Then the JSON node "gone" should not be empty  => fail
+		And the JSON node "gone" should match "^[a-z]+$"  => fail
+		And the JSON node "gone" should not be NULL  => fail
+		And the query "select note from orders" should match "[A-Z]+"  => fail
+		And the query "select note from orders" should not be Null  => fail
+		And the query "select gift from orders" should not be true  => fail
+		And the query "select gift from orders" should not be false
+		When I save the JSON node "gone" as ID  => fail`)
+}
+
+func TestAPathFindsWhatItNames(t *testing.T) {
+	b := newBench(t)
+	app := httptest.NewServer(http.FileServer(http.Dir(b.settings.Root)))
+	defer app.Close()
+	b.settings.BaseURL = app.URL
+	qatest.Write(t, b.settings.Root, map[string]string{"a.json": `{"id": 1, "$id": 2, "a": {}, "a.b": 3, "users": [{"pin": 4}]}`})
+	b.run(`
+		When I GET /a.json
+		Then the JSON node "$id" should be 2
+		And the JSON node "$.id" should be 1
+		And the JSON node "a.b" should be 3
+		And the JSON node "$['a.b']" should be 3
+		And the JSON node 'users[0]["pin"]' should be 4
+		And the JSON node "users.pin" should not exist  => fail
+		And the JSON node "users.name" should not exist
+		And the JSON node "users[1]" should not exist`)
+	b.run("When I GET /a.json  => skipped\nThen the JSON node \"/id\" should not exist  => undefined")
+}
+
+func TestTheItemsOfJSONAreNotItsLines(t *testing.T) {
+	newBench(t).run(`
+		When I run "echo []"
+		Then the output should have 1 item  => fail
+		And the output should have 1 line
+		When I run "echo [1,2,3]"
+		Then the output should have 3 items
+		When I run "echo {}"
+		Then the output should have 1 entry
+		When I GET /mug
+		Then the response should have 1 item  => fail`)
+}
