@@ -369,3 +369,14 @@ func TestTheItemsOfJSONAreNotItsLines(t *testing.T) {
 		When I GET /mug
 		Then the response should have 1 item  => fail`)
 }
+
+func TestALogThatIsWrittenAnewIsReadFromItsStart(t *testing.T) {
+	b := newBench(t)
+	const writes = `When I run "echo ERROR, in a longer line than the old one > shop.log"`
+	b.run(writes + `
+		Then the log should not contain "ERROR"  => fail
+		And the log file "shop.log" should contain "ERROR"`)
+	qatest.Sh(t, b.settings.Root, "touch -t 200101010000 shop.log")
+	b.run(writes + "\nThen the log should not contain \"ERROR\"  => fail")
+	b.run("When I run \"touch shop.log\"\nThen the log should contain \"ERROR\"  => fail")
+}
