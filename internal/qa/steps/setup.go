@@ -33,7 +33,7 @@ func setupSteps() []definition {
 		{
 			driver: Setup, pattern: "I set [the] environment variable {name:word} to {value}", example: `I set the environment variable "LANG" to "C"`,
 			act: func(w *World, _ context.Context, c Call) (Evidence, error) {
-				w.env = append(w.env, c.text("name")+"="+c.text("value"))
+				w.env[c.text("name")] = c.text("value")
 				return Evidence{}, nil
 			},
 		},

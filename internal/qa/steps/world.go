@@ -64,7 +64,7 @@ type World struct {
 	headers  http.Header
 	response *response
 
-	env     []string
+	env     map[string]string
 	command *ranCommand
 
 	written   []string
@@ -85,7 +85,7 @@ func NewWorld(ctx context.Context, settings Settings, plan []Call) *World {
 	client := &http.Client{Jar: jar, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	return &World{
 		Secrets: settings.Secrets, settings: settings, life: ctx, plan: plan, ahead: plan,
-		saved: map[string]string{}, client: client, headers: http.Header{}, reached: settings.Live,
+		saved: map[string]string{}, env: map[string]string{}, client: client, headers: http.Header{}, reached: settings.Live,
 	}
 }
 
@@ -178,7 +178,7 @@ func (w *World) expand(text string) (string, error) {
 	var err error
 	return variable.ReplaceAllStringFunc(w.withDollars(text), func(written string) string {
 		name := written[2 : len(written)-1]
-		if value, ok := w.saved[name]; ok {
+		if value, ok := w.variables()[name]; ok {
 			return value
 		}
 		value := os.Getenv(name)
@@ -238,13 +238,20 @@ func Probe(ctx context.Context, url string) error {
 	return nil
 }
 
-func (w *World) shell(line string) shell.Command {
-	env := slices.Clone(w.env)
-	for name, value := range w.saved {
-		env = append(env, name+"="+value)
-	}
+// variables are what the scenario adds to the environment, for its steps and its commands alike.
+func (w *World) variables() map[string]string {
+	all := maps.Clone(w.env)
+	maps.Copy(all, w.saved)
 	if w.settings.BaseURL != "" {
-		env = append(env, "QA_APP_URL="+w.settings.BaseURL)
+		all["QA_APP_URL"] = w.settings.BaseURL
+	}
+	return all
+}
+
+func (w *World) shell(line string) shell.Command {
+	var env []string
+	for name, value := range w.variables() {
+		env = append(env, name+"="+value)
 	}
 	return shell.Command{Line: line, Dir: w.settings.Root, Env: env, Timeout: w.settings.Timeout}
 }

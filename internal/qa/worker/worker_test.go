@@ -380,3 +380,11 @@ func TestALogThatIsWrittenAnewIsReadFromItsStart(t *testing.T) {
 	b.run(writes + "\nThen the log should not contain \"ERROR\"  => fail")
 	b.run("When I run \"touch shop.log\"\nThen the log should contain \"ERROR\"  => fail")
 }
+
+func TestAStepCanUseWhatItsCommandsAreGiven(t *testing.T) {
+	newBench(t).run(`
+		Given I set the environment variable "QA_TEST_UNIT" to "g"
+		When I run "echo ${QA_APP_URL} ${QA_TEST_UNIT}"
+		Then the output should start with "http://127.0.0.1:"
+		And the output should end with " ${QA_TEST_UNIT}"`)
+}
