@@ -5,17 +5,36 @@
   const isGone = (element) => styleOf(element).display !== 'contents' && !element.checkVisibility({ opacityProperty: true });
   const isShown = (element) => !isGone(element) && styleOf(element).visibility === 'visible';
 
+  const isClosed = (element) => {
+    const { display, overflowX, overflowY } = styleOf(element);
+    if (element.localName === 'body' || display === 'inline' || display === 'contents') return false;
+    const { width, height } = element.getBoundingClientRect();
+    return (width === 0 && overflowX !== 'visible') || (height === 0 && overflowY !== 'visible');
+  };
+  // What is taken out of the flow can show outside a closed box.
+  const isFoldedAway = (element) =>
+    isClosed(element) || (!/absolute|fixed/.test(styleOf(element).position) && !!element.parentElement && isFoldedAway(element.parentElement));
+  const isPainted = (element) => !!element && (/text/.test(styleOf(element).backgroundClip) || isPainted(element.parentElement));
+  const isLegible = (element) => {
+    const style = styleOf(element);
+    const clear = /^rgba\(.*, 0\)$/.test(style.color) && element instanceof HTMLElement && style.textShadow === 'none' &&
+      parseFloat(style.webkitTextStrokeWidth) === 0 && !isPainted(element);
+    return !clear && parseFloat(style.fontSize) > 0 && !isFoldedAway(element);
+  };
+
   const childrenOf = (node) => {
+    if (node.matches('canvas, video, audio') || styleOf(node).contentVisibility === 'hidden') return [];
     if (node.localName === 'iframe') return node.contentDocument?.body ? [node.contentDocument.body] : [];
     if (node.localName === 'details' && !node.open) return [...node.querySelectorAll(':scope > summary')];
     if (node.localName === 'slot' && node.assignedNodes().length) return node.assignedNodes();
     return [...(node.shadowRoot || node).childNodes];
   };
 
+  // A control may be named by text that only a screen reader gets.
   const textOf = (element) => {
     if (element.localName === 'br') return '\n';
     if (isGone(element) || element.localName === 'textarea') return '';
-    const shown = isShown(element);
+    const shown = isShown(element) && (!!kind || isLegible(element));
     if (element.matches('input[type=submit], input[type=button], input[type=reset]')) return shown ? ` ${element.value} ` : '';
     if (element.localName === 'select') return shown ? ` ${element.selectedOptions[0]?.label || ''} ` : '';
     const text = childrenOf(element).map((node) => {

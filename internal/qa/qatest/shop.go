@@ -63,6 +63,8 @@ func (s *Shop) order(email, password string) {
 
 const cart = `<!doctype html><title>Cart</title><h1>Cart</h1>
 <p id="total">Total: <b>%d</b>.00</p><p style="opacity:0">Transparent</p><p hidden>Hidden</p><a href="/only-in-a-link">Help</a>
+<div style="height:0;overflow:hidden"><p>Folded</p><p style="position:fixed;right:0">Pinned</p></div><p style="font-size:0">Tiny <b style="font-size:9px">1,250 g, 8,00 EUR</b></p>
+<p style="color:transparent">Clear</p><p style="color:transparent;background:red;background-clip:text">Painted</p><canvas>Fallback</canvas><div hidden="until-found">Unfound</div>
 <form method="post" action="/checkout">
 <label>Email <input name="email"></label> <label>Code word <input name="password" type="password"></label>
 <label>Country <select name="country"><option>DE</option><option>FR</option></select></label> <label><input type="checkbox"> Gift</label>

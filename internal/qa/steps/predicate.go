@@ -117,9 +117,9 @@ func (t test) judge(seen sight, want phrase.Value, negated bool) (bool, error) {
 	}
 	text := strings.TrimSpace(seen.text)
 	if t == starts {
-		return strings.HasPrefix(text, want.Text) && (negated || !cutsNumber(text, len(want.Text))), nil
+		return strings.HasPrefix(text, want.Text) && (negated || !seen.cutsNumber(text, len(want.Text))), nil
 	}
-	return strings.HasSuffix(text, want.Text) && (negated || !cutsNumber(text, len(text)-len(want.Text))), nil
+	return strings.HasSuffix(text, want.Text) && (negated || !seen.cutsNumber(text, len(text)-len(want.Text))), nil
 }
 
 var slashed = regexp.MustCompile(`(?s)^/(.+)/([ims]*)$`)
@@ -201,20 +201,32 @@ func (s sight) contains(want phrase.Value, negated bool) (bool, error) {
 	if negated {
 		return strings.Contains(text, part), nil
 	}
-	return hasWhole(text, part), nil
+	return s.hasWhole(text, part), nil
 }
 
 // hasWhole finds part where it does not cut a number in two.
-func hasWhole(text, part string) bool {
+func (s sight) hasWhole(text, part string) bool {
 	for from := 0; ; from++ {
 		at := strings.Index(text[from:], part)
 		if at < 0 {
 			return false
 		}
-		if from += at; !cutsNumber(text, from) && !cutsNumber(text, from+len(part)) {
+		if from += at; !s.cutsNumber(text, from) && !s.cutsNumber(text, from+len(part)) {
 			return true
 		}
 	}
+}
+
+var (
+	afterComma  = regexp.MustCompile(`^,\d{2,3}(\D|$)`)
+	zeroDecimal = regexp.MustCompile(`^,00(\D|$)`)
+)
+
+// cutsNumber also takes 1,500 and 15,99 for one number in text for people. Elsewhere they may be lists.
+func (s sight) cutsNumber(text string, at int) bool {
+	joins := func(i int) bool { return i > 0 && unicode.IsDigit(rune(text[i-1])) && afterComma.MatchString(text[i:]) }
+	inside := s.flows && at > 0 && at < len(text)
+	return cutsNumber(text, at) || inside && (joins(at-1) || joins(at) && !zeroDecimal.MatchString(text[at:]))
 }
 
 // cutsNumber reports whether a place in a text is among a number's digits, after

@@ -80,6 +80,11 @@ func TestABrokenPageFailsWithWhatWasSeen(t *testing.T) {
 		Then I see "Total: 1500.00" within "#total"  => fail
 		And I see "Transparent"  => fail
 		And I see "Hidden"  => fail
+		And the page should match "Folded|Tiny|Clear|Fallback|Unfound"  => fail
+		And I see "Pinned 1,250 g, 8"
+		And I see "Painted"
+		And I see "250 g"  => fail
+		And I see "Pinned 1"  => fail
 		And I should be on the home page  => fail
 		And I see "typed text"  => fail
 		And I see "only-in-a-link"  => fail
