@@ -30,7 +30,7 @@ func (a *attempt) ask(ctx context.Context, agent role.Agent, prompt string, phas
 	}
 	var failure error
 	t.reply, phase.Usage, failure = agent.Ask(ctx, prompt)
-	if t.changes, err = t.before.Changes(ctx); err != nil {
+	if t.changes, err = t.before.Changes(context.WithoutCancel(ctx)); err != nil {
 		return t, err
 	}
 	phase.Diff = t.changes.Patch()
