@@ -132,7 +132,9 @@ func TestWhatTheWriterMayNotDo(t *testing.T) {
 		"echo 'if [' > tests/total.sh; " + artifact:                              noTest + "the test does not compile",
 		strings.Replace(writes, "sh tests/total.sh", "false", 1):                 noTest + "the test matches nothing",
 		strings.Replace(writes, `total.sh"}`, `total.sh || true"}`, 1):           noTest + "runner_command must",
-		strings.ReplaceAll(artifact, "total.sh", "tax.sh"):                       noTest + "tests/tax.sh is not a test file that the writer",
+		strings.ReplaceAll(artifact, "total.sh", "tax.sh"):                       noTest + "the test passes.",
+		"true; " + artifact:                                                      noTest + "tests/total.sh is not a regular file among the tests",
+		strings.ReplaceAll(artifact, "tests/", ""):                               noTest + "total.sh is not a regular file among the tests",
 		redTest + "echo It fails, trust me":                                      noTest + "the reply holds no JSON",
 		redTest + "exit 7":                                                       "writer (w) did not finish",
 	} {
@@ -169,7 +171,7 @@ func TestWhatTheImplementerMayNotDo(t *testing.T) {
 		"echo all 4966 tests pass":                               "stalled after 3 rounds, the implementer changed nothing",
 		`echo "echo $TURN" > total.sh; echo KEY=2 > .env`:        "stalled after 3 rounds, the test fails on an assertion",
 		mends + `echo "echo $TURN" > tax.sh`:                     "stalled after 3 rounds, the regression command fails",
-		`echo '[ $# = 0 ] && echo 1500 || echo 1499' > total.sh`: "stalled after 3 rounds, tests/total.sh is not a test file",
+		`echo '[ $# = 0 ] && echo 1500 || echo 1499' > total.sh`: "stalled after 3 rounds, the test passes",
 		`sed -i.bak 's/"open"/"closed"/' .bees/issues.jsonl`:     "stalled after 3 rounds, the implementer changed nothing",
 	} {
 		t.Run(want, func(t *testing.T) {
@@ -205,6 +207,16 @@ func TestARefusedTestAndAWrongFixEachGetAnotherRound(t *testing.T) {
 		t.Errorf("%+v", f)
 	}
 	qatest.Sh(t, w.outside, "grep -q 'Use only code that exists today' writer.prompts")
+}
+
+func TestTheTestThatAStalledRunLeftIsTakenUpAgain(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t, writes, "[ $TURN -le 3 ] || "+mends)
+	for _, want := range []fix.Status{fix.Stalled, fix.Fixed} {
+		if f := w.fix().Fixes[0]; f.Status != want {
+			t.Errorf("%+v", f)
+		}
+	}
 }
 
 func TestAnUnfixedIssueDoesNotHoldUpTheNext(t *testing.T) {

@@ -176,3 +176,12 @@ func (c *Checkpoint) Changes(ctx context.Context) (Changes, error) {
 	}
 	return Changes{Files: compare(c.judged, now), Git: c.git.changes(ctx)}, nil
 }
+
+// Judges reports whether a path, after some changes, is a regular file whose every change would be seen.
+func (c *Checkpoint) Judges(name string, after Changes) bool {
+	if i := slices.IndexFunc(after.Files, func(change tree.Change) bool { return change.Path == name }); i >= 0 {
+		return after.Files[i].Op != tree.Deleted && after.Files[i].After.Readable()
+	}
+	f, ok := c.judged[name]
+	return ok && f.mode.IsRegular()
+}

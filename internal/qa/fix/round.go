@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/qa/checkpoint"
@@ -87,13 +86,14 @@ func (a *attempt) write(ctx context.Context) error {
 	return err
 }
 
+// artifact takes a test that was there before too, such as the one that a stalled run left.
 func (a *attempt) artifact(t turn) (testrun.Artifact, error) {
 	test, err := testrun.Read(t.reply, a.Place.Root)
-	switch {
-	case err != nil:
+	if err != nil {
 		return test, &setback{err.Error()}
-	case !slices.ContainsFunc(t.changes.Files, func(c tree.Change) bool { return c.Path == filepath.ToSlash(test.Path) && c.After.Readable() }):
-		return test, &setback{test.Path + " is not a test file that the writer added or changed"}
+	}
+	if !a.Boundary.Tests.Match(test.Path) || !t.before.Judges(test.Path, t.changes) {
+		return test, &setback{test.Path + " is not a regular file among the tests, or git ignores it"}
 	}
 	return test, nil
 }
