@@ -69,16 +69,22 @@ func (l *lead) needGit() error {
 // place exempts what we, bees and the running app write.
 func (l *lead) place() checkpoint.Place {
 	place := checkpoint.Place{Root: l.Root, Undone: filepath.Join(l.dataDir, "qa", "undone", l.report.Started.Format("20060102-150405"))}
-	paths := []string{bees.Folder, l.dataDir, l.config.QA.Log}
+	paths := []string{l.config.QA.Log}
 	if file := steps.SQLiteFile(l.config.QA.Database); file != "" {
 		paths = append(paths, file, file+"-wal", file+"-shm", file+"-journal")
 	}
+	place.Records = l.allInside(bees.Folder, l.dataDir)
+	place.Exempt = slices.Concat(place.Records, l.allInside(paths...))
+	return place
+}
+
+func (p *Project) allInside(paths ...string) (names []string) {
 	for _, path := range paths {
-		if name, ok := l.inside(path); ok && !slices.Contains(place.Exempt, name) {
-			place.Exempt = append(place.Exempt, name)
+		if name, ok := p.inside(path); ok {
+			names = append(names, name)
 		}
 	}
-	return place
+	return names
 }
 
 // inside returns a path as it is named from the root, if it is below it.

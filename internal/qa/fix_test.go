@@ -219,6 +219,16 @@ func TestTheTestThatAStalledRunLeftIsTakenUpAgain(t *testing.T) {
 	}
 }
 
+func TestAnAgentThatTidiesUpLosesNoIssueAndNoBoard(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t, writes, mends+"rm -rf .bees .helix-bench")
+	qatest.Write(t, w.root, map[string]string{".helix-bench/board.db": "stories", ".bees/issues.jsonl": `{"id":"old-1","status":"open"}` + "\n"})
+	if report := w.fix(); report.Issues[0].State != "closed" || w.openIssues() != "1\n" {
+		t.Errorf("%+v", report)
+	}
+	qatest.Sh(t, w.root, "grep -q stories .helix-bench/board.db")
+}
+
 func TestAnUnfixedIssueDoesNotHoldUpTheNext(t *testing.T) {
 	t.Parallel()
 	w := newWorkshop(t, `if [ $TURN = 1 ]; then echo false > tests/a.sh; `+strings.ReplaceAll(artifact, "total.sh", "a.sh")+"; else "+writes+"; fi",

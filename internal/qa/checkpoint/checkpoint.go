@@ -24,6 +24,8 @@ type Place struct {
 	// Exempt are files and folders, relative to Root, that change by themselves.
 	// They are never judged, and are put back only if they are deleted.
 	Exempt []string
+	// Records are those of Exempt that not even a turn which is accepted may delete.
+	Records []string
 	// Undone is the folder in which what a rollback removes is kept, in case it was the user's.
 	Undone string
 }
@@ -53,6 +55,7 @@ func Take(ctx context.Context, place Place) (*Checkpoint, error) {
 	if c.git, err = readRepository(ctx, place.Root); err != nil {
 		return nil, err
 	}
+	c.place.Exempt = slices.Concat(place.Exempt, c.git.worktreesInside())
 	if err := c.list(ctx, "."); err != nil {
 		return nil, err
 	}
@@ -84,8 +87,10 @@ func (c *Checkpoint) list(ctx context.Context, dir string) error {
 	return err
 }
 
-func (c *Checkpoint) isExempt(name string) bool {
-	return slices.ContainsFunc(c.place.Exempt, func(exempt string) bool { return strings.HasPrefix(name+"/", exempt+"/") })
+func (c *Checkpoint) isExempt(name string) bool { return isUnder(name, c.place.Exempt) }
+
+func isUnder(name string, paths []string) bool {
+	return slices.ContainsFunc(paths, func(above string) bool { return strings.HasPrefix(name+"/", above+"/") })
 }
 
 // look reads the files that are judged, by the rules as they stood.

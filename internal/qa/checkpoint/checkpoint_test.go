@@ -111,12 +111,28 @@ func TestWhatTheAppAndTheRunnerWriteIsLeftAlone(t *testing.T) {
 func TestARollbackKeepsWhatItRemoves(t *testing.T) {
 	dir := atWork(t)
 	c := take(t, dir)
-	qatest.Sh(t, dir, `echo typed meanwhile > src/a; echo and this > src/b`)
-	if err := c.Restore(t.Context()); err != nil {
-		t.Fatal(err)
+	for _, script := range []string{`echo typed meanwhile > src/a; echo and this > src/b`, `echo a later turn > src/a`} {
+		qatest.Sh(t, dir, script)
+		if err := c.Restore(t.Context()); err != nil {
+			t.Fatal(err)
+		}
 	}
-	if got := qatest.Sh(t, c.place.Undone, "cat src/a src/b"); got != "typed meanwhile\nand this\n" {
+	if got := qatest.Sh(t, c.place.Undone, "cat src/a src/b src/a.~1~"); got != "typed meanwhile\nand this\na later turn\n" {
 		t.Error(got)
+	}
+}
+
+func TestWorkInAWorktreeInsideThisOneIsNotUndone(t *testing.T) {
+	dir := atWork(t)
+	qatest.Sh(t, dir, "git worktree add -q build/ignored -b one; git worktree add -q unignored -b two")
+	c := take(t, dir)
+	qatest.Sh(t, dir, "for w in build/ignored unignored; do echo mine > $w/src/a; echo new > $w/new; done")
+	after := qatest.State(t, dir)
+	if changes, err := c.Changes(t.Context()); err != nil || !changes.None() {
+		t.Errorf("%s, %v", changes.Words(), err)
+	}
+	if err := c.Restore(t.Context()); err != nil || qatest.State(t, dir) != after {
+		t.Errorf("it was rolled back: %v", err)
 	}
 }
 

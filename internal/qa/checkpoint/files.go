@@ -174,9 +174,22 @@ func (d folder) copyTo(aside folder, name string) error {
 	names, _, _ := d.walk(name, 10*tree.MaxFiles)
 	found, err := d.read(names, nil)
 	for name, f := range found {
-		err = errors.Join(err, aside.write(name, f, ""))
+		err = errors.Join(err, aside.keep(name, f))
 	}
 	return err
+}
+
+// keep adds a copy, and numbers it if an earlier and different one has its name.
+func (d folder) keep(name string, f file) error {
+	for n, free := 1, name; ; n++ {
+		info, err := os.Lstat(d.join(free))
+		if err != nil {
+			return d.write(free, f, "")
+		} else if d.readOne(free, info).same(f) {
+			return nil
+		}
+		free = fmt.Sprintf("%s.~%d~", name, n)
+	}
 }
 
 // restore makes the files of now be those of was. One fault does not stop the rest.

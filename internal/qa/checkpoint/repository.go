@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/gitrepo"
 	"github.com/helix-bench/helix-bench/internal/tree"
@@ -59,6 +61,24 @@ func readRepository(ctx context.Context, root string) (repository, error) {
 	delete(r.work.files, "index.lock") // one that an interrupted git left is removed, and none is ever put back
 	r.position, err = r.checkout.Position(ctx)
 	return r, err
+}
+
+// worktreesInside are the repository's other worktrees that lie in this one, where the user may be at work.
+func (r repository) worktreesInside() (names []string) {
+	entries, _ := os.ReadDir(r.settings.dir.join("worktrees")) // most repositories have none
+	for _, entry := range entries {
+		dir := r.settings.dir.join("worktrees/" + entry.Name())
+		data, _ := os.ReadFile(filepath.Join(dir, "gitdir"))
+		link := strings.TrimSpace(string(data))
+		if !filepath.IsAbs(link) {
+			link = filepath.Join(dir, link)
+		}
+		name, err := filepath.Rel(string(r.checkout), filepath.Dir(link))
+		if _, gone := os.Lstat(link); err == nil && gone == nil && name != "." && filepath.IsLocal(name) {
+			names = append(names, filepath.ToSlash(name))
+		}
+	}
+	return names
 }
 
 func (r repository) changes(ctx context.Context) []string {

@@ -14,8 +14,16 @@ import (
 	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
-// Unstage puts the index back, and leaves the files as they are.
-func (c *Checkpoint) Unstage() error { return c.git.restoreOwn() }
+// Unstage puts back the index and any of the records that are gone, and leaves the other files as they are.
+func (c *Checkpoint) Unstage() error {
+	err := c.git.restoreOwn()
+	for name, f := range c.spare {
+		if _, statErr := os.Lstat(c.root.join(name)); statErr != nil && isUnder(name, c.place.Records) {
+			err = errors.Join(err, c.root.write(name, f, folder(c.place.Undone)))
+		}
+	}
+	return err
+}
 
 // Restore puts back the files, the index, HEAD and the refs. It finishes even
 // if ctx has ended, and after a fault it still restores all else.
@@ -109,7 +117,7 @@ func (c *Checkpoint) KeepDeleted() (err error) {
 	for _, kept := range []files{c.judged, c.spare} {
 		for name, f := range kept {
 			if _, statErr := os.Lstat(c.root.join(name)); statErr != nil && !c.isExempt(name) {
-				err = errors.Join(err, folder(c.place.Undone).write(name, f, ""))
+				err = errors.Join(err, folder(c.place.Undone).keep(name, f))
 			}
 		}
 	}
