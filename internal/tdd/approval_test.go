@@ -259,3 +259,23 @@ func TestAFilterAddedAfterApprovalIsAChange(t *testing.T) {
 	_, err := p.Agent.Submit(t.Context(), id, "", "")
 	refused(t, err, story.NotApproved, "in commit")
 }
+
+func TestWhatIsPulledFromTheRemoteIsNotTheStorysWork(t *testing.T) {
+	p := project(t)
+	remote := p.From(filepath.Join(filepath.Dir(p.Dir), "remote"))
+	p.Git("clone", "--quiet", ".", remote.Dir)
+	p.Git("remote", "add", "origin", remote.Dir)
+	remote.Git("config", "user.name", "t")
+	remote.Git("config", "user.email", "t@example.invalid")
+	remote.Write("tests/theirs.sh", "true\n")
+	remote.Commit()
+	id := p.StoryAt(story.TDDStart)
+	p.Write(tddtest.TestPath, tddtest.Test)
+	p.Commit()
+	p.Git("pull", "--quiet", "--rebase", "origin", "main")
+	p.Advance(id, story.Review)
+	same(t, "proposed", p.Story(id).TestPaths, tddtest.TestPath)
+	diff, err := p.Board.Diff(t.Context(), id)
+	p.Must(err)
+	same(t, "diff", diff.Files, tddtest.CodePath, tddtest.TestPath)
+}

@@ -65,13 +65,24 @@ func (b *Board) branchOf(ctx context.Context, s *story.Story) branch {
 	}
 	// What a merge or a rebase brought in from the parent is not the story's work.
 	// Once the parent holds the whole branch, though, only the old fork tells them apart.
-	shared := work.repo.MergeBase(ctx, "refs/heads/"+s.Fork.Parent, work.tip)
-	if shared != "" && shared != work.tip && !work.repo.Reaches(ctx, work.base, shared) {
-		work.base = shared
-	} else if work.repo.Commit(ctx, work.base) == "" {
+	for _, parent := range parents(s.Fork.Parent) {
+		shared := work.repo.MergeBase(ctx, parent, work.tip)
+		if shared != "" && shared != work.tip && !work.repo.Reaches(ctx, work.base, shared) {
+			work.base = shared
+		}
+	}
+	if work.repo.Commit(ctx, work.base) == "" {
 		work.base = work.tip // history has been rewritten; starting again records a new fork
 	}
 	return work
+}
+
+// parents names a branch and its remote forms, which are ahead of it after a `git pull origin main` on the story's.
+func parents(name string) []string {
+	if name == "" {
+		return nil
+	}
+	return []string{"refs/heads/" + name, name + "@{upstream}", "refs/remotes/origin/" + name}
 }
 
 func (w branch) needCheckedOut() error {
