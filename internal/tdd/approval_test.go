@@ -279,3 +279,12 @@ func TestWhatIsPulledFromTheRemoteIsNotTheStorysWork(t *testing.T) {
 	p.Must(err)
 	same(t, "diff", diff.Files, tddtest.CodePath, tddtest.TestPath)
 }
+
+func TestTestsInAFolderOfTheirOwnAreProposedAtAnyDepth(t *testing.T) {
+	p := project(t)
+	id := p.StoryAt(story.TDDStart)
+	p.Write("app/tests/greet.sh", "false\n")
+	p.Write("src/test/java/GreetTest.java", "class GreetTest {}\n")
+	p.Advance(id, story.TestsProposed)
+	same(t, "proposed", p.Story(id).TestPaths, "app/tests/greet.sh", "src/test/java/GreetTest.java", tddtest.TestPath)
+}

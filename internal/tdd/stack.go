@@ -11,5 +11,5 @@ func (b *Board) testGlobs(work branch) tree.Globs {
 	if len(b.settings.QA.Tests) > 0 {
 		return b.settings.QA.Tests
 	}
-	return append(stack.Detect(string(work.repo)).Tests, "**/{*_test.*,*.test.*,*.spec.*,test_*.*}")
+	return append(stack.Detect(string(work.repo)).Tests, "**/{test,tests}/**", "**/{*_test.*,*.test.*,*.spec.*,test_*.*}")
 }
