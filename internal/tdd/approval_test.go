@@ -288,3 +288,19 @@ func TestTestsInAFolderOfTheirOwnAreProposedAtAnyDepth(t *testing.T) {
 	p.Advance(id, story.TestsProposed)
 	same(t, "proposed", p.Story(id).TestPaths, "app/tests/greet.sh", "src/test/java/GreetTest.java", tddtest.TestPath)
 }
+
+func TestTestsAmendedInReviewAreNotDone(t *testing.T) {
+	p := project(t)
+	id := p.StoryAt(story.Review)
+	p.Write(tddtest.TestPath, "true\n")
+	p.Git("commit", "--all", "--amend", "--no-edit")
+	p.Git("switch", "main")
+	_, err := p.Reviewer.Finish(t.Context(), id, 0)
+	refused(t, err, "no longer holds the approved tests", tddtest.TestPath)
+	p.Git("switch", string(p.Story(id).Branch))
+	p.Write(tddtest.TestPath, tddtest.Test)
+	p.Write("notes", "other changes only warn")
+	p.Commit()
+	_, err = p.Reviewer.Finish(t.Context(), id, 0)
+	p.Must(err)
+}

@@ -32,6 +32,9 @@ type Card struct {
 	Worktree story.Optional `json:"worktree"`
 	// Gone is set when the branch of a story under way cannot be found.
 	Gone bool `json:"branch_missing"`
+
+	// recommitted says how the branch of a story in review departs from Files.
+	recommitted []string
 }
 
 // File is the content of a test file.
@@ -108,18 +111,26 @@ func (b *Board) inspect(ctx context.Context, card *Card) error {
 	case card.Stage == story.Review:
 		// Taken from the submitted commit on, this is empty for a branch that has stood still.
 		work.base = card.Submitted()
-		card.Unsubmitted, err = work.changed(ctx)
+		if card.Unsubmitted, err = work.changed(ctx); err == nil {
+			card.recommitted, err = driftInCommit(ctx, work.repo, work.tip, card.Tests)
+		}
 	}
 	return err
 }
 
 // Allows is Story.Allows, and also refuses to approve files that are no longer
-// what was proposed: the person may have read either version.
+// what was proposed: the person may have read either version. Nor is a story
+// done if merging its branch would bring other tests than the approved ones.
 func (c Card) Allows(action story.Action) error {
-	if err := c.Story.Allows(action); err != nil || action != story.Approve || len(c.Drift) == 0 {
+	switch err := c.Story.Allows(action); {
+	case err != nil:
 		return err
+	case action == story.Approve && len(c.Drift) > 0:
+		return story.Refuse(story.Conflict, "the tests are no longer as proposed (%s); have the agent propose them again, or send the story back", list(c.Drift))
+	case action == story.Finish && len(c.recommitted) > 0:
+		return story.Refuse(story.Conflict, "%s no longer holds the approved tests (%s); commit them as they were, or send the story back", c.Branch, list(c.recommitted))
 	}
-	return story.Refuse(story.Conflict, "the tests are no longer as proposed (%s); have the agent propose them again, or send the story back", list(c.Drift))
+	return nil
 }
 
 // Fact is one line at the head of a card.

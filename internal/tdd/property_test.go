@@ -77,7 +77,9 @@ func (w *world) next() {
 		w.maybe("submit unapproved", w.commit, w.submit)
 		w.approve()
 	case story.Review:
-		w.finish()
+		if w.finish(); !w.done {
+			w.reject()
+		}
 	default:
 		w.maybe("edit before committing", w.write)
 		w.commit()

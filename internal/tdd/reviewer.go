@@ -22,31 +22,29 @@ func (b *Board) AtTerminal(who string) Reviewer { return Reviewer{board: b, who:
 
 // Approve approves the test files as they were proposed.
 func (r Reviewer) Approve(ctx context.Context, id string, seen int) (story.Story, error) {
-	return r.pass(ctx, id, story.Approve, seen, func(s *story.Story) error {
-		card := Card{Story: *s}
-		if err := r.board.inspect(ctx, &card); err != nil {
-			return err
-		}
-		s.Early = card.Early
-		return card.Allows(story.Approve)
-	})
+	return r.pass(ctx, id, story.Approve, seen)
 }
 
 // Finish moves a reviewed story to Done.
 func (r Reviewer) Finish(ctx context.Context, id string, seen int) (story.Story, error) {
-	return r.pass(ctx, id, story.Finish, seen, func(*story.Story) error { return nil })
+	return r.pass(ctx, id, story.Finish, seen)
 }
 
-func (r Reviewer) pass(ctx context.Context, id string, action story.Action, seen int, check func(*story.Story) error) (story.Story, error) {
+func (r Reviewer) pass(ctx context.Context, id string, action story.Action, seen int) (story.Story, error) {
 	return r.board.change(ctx, id, func(s *story.Story) error {
 		// If a change overtakes this call, what it left has not been seen either.
 		seen = cmp.Or(seen, s.Revision)
 		if err := cmp.Or(s.Allows(action), unseen(s, seen)); err != nil {
 			return err
 		}
-		if err := check(s); err != nil {
+		card := Card{Story: *s}
+		if err := r.board.inspect(ctx, &card); err != nil {
 			return err
 		}
+		if err := card.Allows(action); err != nil {
+			return err
+		}
+		s.Early = card.Early
 		return s.Take(action, r.who, "")
 	})
 }
