@@ -229,6 +229,15 @@ func TestAnAgentThatTidiesUpLosesNoIssueAndNoBoard(t *testing.T) {
 	qatest.Sh(t, w.root, "grep -q stories .helix-bench/board.db")
 }
 
+func TestAProgramThatTheRegressionCommandRunsCanBeFreed(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t, writes, mends)
+	qatest.Sh(t, w.root, `sed -i.bak 's/sh ci.sh/sh total.sh/' helix-bench.yaml; echo '  frozen: ["!total.sh"]' >> helix-bench.yaml`)
+	if f := w.fix().Fixes[0]; f.Status != fix.Fixed {
+		t.Errorf("%+v", f)
+	}
+}
+
 func TestAnUnfixedIssueDoesNotHoldUpTheNext(t *testing.T) {
 	t.Parallel()
 	w := newWorkshop(t, `if [ $TURN = 1 ]; then echo false > tests/a.sh; `+strings.ReplaceAll(artifact, "total.sh", "a.sh")+"; else "+writes+"; fi",

@@ -29,7 +29,11 @@ func (b Boundary) forbids(who role.Name, change tree.Change, scripts []string) b
 		// A test that is a link would change whenever the implementer changed its target.
 		return !b.Tests.Match(name) || change.After.Kind == tree.Link
 	default:
-		return b.Tests.Match(name) || b.Usual.Match(name) || b.Runner.Match(name) || slices.Contains(scripts, name) || editsInlineTests(change)
+		runner := b.Runner
+		if slices.Contains(scripts, name) {
+			runner = slices.Concat(tree.Globs{"**"}, runner) // it is frozen unless a pattern frees it
+		}
+		return b.Tests.Match(name) || b.Usual.Match(name) || runner.Match(name) || editsInlineTests(change)
 	}
 }
 

@@ -41,9 +41,9 @@ func (a *attempt) ask(ctx context.Context, agent role.Agent, prompt string, phas
 
 // scripts are the project's own runners, which the test and the regression command go through.
 func (a *attempt) scripts() []string {
-	scripts := testrun.Scripts(a.Regression)
+	scripts := testrun.Scripts(a.Place.Root, a.Regression)
 	if a.test != nil {
-		scripts = append(scripts, testrun.Scripts(a.test.RunnerCommand)...)
+		scripts = append(scripts, testrun.Scripts(a.Place.Root, a.test.RunnerCommand)...)
 	}
 	return scripts
 }

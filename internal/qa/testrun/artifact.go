@@ -117,25 +117,3 @@ func (a Artifact) verbose() (string, error) {
 	}
 	return a.RunnerCommand, nil
 }
-
-// Scripts lists the paths that a command line runs as programs, such as ci.sh in `sh ./ci.sh && make`.
-func Scripts(line string) []string {
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err != nil {
-		return nil
-	}
-	var scripts []string
-	interpreters := strings.Fields("sh bash dash zsh . source exec env python python3 node ruby perl elixir")
-	syntax.Walk(file, func(node syntax.Node) bool {
-		if call, ok := node.(*syntax.CallExpr); ok {
-			given := words(call)
-			if i := slices.IndexFunc(given, func(word string) bool {
-				return !slices.Contains(interpreters, path.Base(word)) && !strings.HasPrefix(word, "-") && !strings.Contains(word, "=")
-			}); i >= 0 {
-				scripts = append(scripts, path.Clean(given[i]))
-			}
-		}
-		return true
-	})
-	return scripts
-}

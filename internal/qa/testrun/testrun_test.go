@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/helix-bench/helix-bench/internal/qa/qatest"
 	"github.com/helix-bench/helix-bench/internal/qa/shell"
 	"github.com/helix-bench/helix-bench/internal/tree"
 )
@@ -105,8 +106,18 @@ func TestACommandThatHidesItsExitCodeIsRefused(t *testing.T) {
 }
 
 func TestScriptsAreTheProgramsOfACommand(t *testing.T) {
-	got := Scripts(`sh -e ./ci/run.sh app.sh && env A=1 bin/check src`)
-	if !slices.Equal(got, []string{"ci/run.sh", "bin/check"}) {
-		t.Error(got)
+	root := qatest.Folder(t, map[string]string{
+		"Makefile":         "run:\n\tsh app.sh\ntest: build\n\t@cd web && \\\n\tnpm test\n\t./ci.sh\n\tsh app.sh | grep ok\n\tsh -n app.sh\nloop:\n\tmake loop\n",
+		"web/package.json": `{"scripts": {"start": "node app.js", "test": "node app.js & npm run unit", "unit": "node run.js"}}`,
+	})
+	for line, want := range map[string]string{
+		"sh -e ./ci/run.sh app.sh && env A=1 bin/check src": "ci/run.sh bin/check",
+		"cd ci && sh run.sh": "ci/run.sh",
+		"make test":          "make web/npm web/npm web/run.js ci.sh",
+		"make loop":          "make make make make make",
+	} {
+		if got := strings.Join(Scripts(root, line), " "); got != want {
+			t.Errorf("%s: %s", line, got)
+		}
 	}
 }
