@@ -238,6 +238,14 @@ func TestAProgramThatTheRegressionCommandRunsCanBeFreed(t *testing.T) {
 	}
 }
 
+func TestAScriptThatNamesItsFailureMayPassInSilence(t *testing.T) {
+	t.Parallel()
+	w := newWorkshop(t, strings.NewReplacer("FAIL:", "FAIL total:", "sh tests/total.sh", "sh ci.sh").Replace(writes), mends)
+	if f := w.fix().Fixes[0]; f.Status != fix.Fixed {
+		t.Errorf("%+v", f)
+	}
+}
+
 func TestAnUnfixedIssueDoesNotHoldUpTheNext(t *testing.T) {
 	t.Parallel()
 	w := newWorkshop(t, `if [ $TURN = 1 ]; then echo false > tests/a.sh; `+strings.ReplaceAll(artifact, "total.sh", "a.sh")+"; else "+writes+"; fi",

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/qa/bees"
@@ -81,7 +82,7 @@ func (l *Loop) baseline(ctx context.Context) error {
 		return nil
 	}
 	ran, err := l.regression(ctx)
-	if err == nil && ran.NeverRan() {
+	if err == nil && (ran.NeverRan() || ran.Code != 0 && strings.HasSuffix(strings.TrimSpace(ran.Output), ": No module named pytest")) {
 		err = errors.New(tail(ran.Output))
 	}
 	if l.wasRed = ran.Code != 0; err != nil {

@@ -163,9 +163,7 @@ func (a *attempt) seeGreen(ctx context.Context, t turn, phase *Phase) (string, e
 		return "", &setback{"the app did not restart: " + err.Error()}
 	}
 	result, runErr := a.test.Run(ctx, a.Place.Root, a.Timeout)
-	if phase.Output = result.Output; a.red.Named && !result.Named && result.Verdict == testrun.Passed {
-		result.Verdict = testrun.NotRun
-	}
+	phase.Output, result.Verdict = result.Output, result.After(a.red)
 	switch err := a.recheck(ctx, t); {
 	case err != nil:
 		return "", err

@@ -33,7 +33,20 @@ type Result struct {
 	// Named is true when a runner reported the test by name, and false when
 	// there was only a script's exit code to go by.
 	Named  bool
+	Code   int
 	Output string
+}
+
+// After is the verdict on a test that failed in an earlier run. One that was
+// named then has to be named now, and a script may pass without a word.
+func (r Result) After(red Result) Verdict {
+	switch {
+	case red.Named && !r.Named && r.Verdict == Passed:
+		return NotRun
+	case !red.Named && !r.Named && r.Code == 0:
+		return Passed
+	}
+	return r.Verdict
 }
 
 // Run runs the test in the project at root. An error means that it did not end by itself.
@@ -57,7 +70,7 @@ func (a Artifact) execute(ctx context.Context, root string, timeout time.Duratio
 }
 
 func (a Artifact) judge(ran shell.Result) Result {
-	result := Result{Output: ran.Output, Named: true}
+	result := Result{Output: ran.Output, Code: ran.Code, Named: true}
 	for _, read := range []reader{goTest, pytest, unittest, exUnit, cargo, tap, jest} {
 		if verdict, recognised := read(ran.Output, a.name()); recognised {
 			result.Verdict = reconcile(verdict, ran.Code)
@@ -82,6 +95,9 @@ func reconcile(verdict Verdict, code int) Verdict {
 // name is the test's own name, without the files, classes and suites that hold it.
 func (a Artifact) name() string {
 	name := strings.TrimSpace(a.TestName)
+	if ext := path.Ext(a.Path); ext == ".py" || ext == ".exs" {
+		name = regexp.MustCompile(` \((\w+\.[\w.]+|[A-Z]\w*Test)\)$`).ReplaceAllString(name, "") // as unittest and ExUnit print it
+	}
 	separators := []string{"::", " > ", " › "}
 	if path.Ext(a.Path) == ".py" && !strings.Contains(name, "[") {
 		separators = append(separators, ".")

@@ -121,3 +121,15 @@ func TestScriptsAreTheProgramsOfACommand(t *testing.T) {
 		}
 	}
 }
+
+func TestANameMayBeGivenAsItsRunnerPrintsIt(t *testing.T) {
+	for artifact, want := range map[Artifact]string{
+		{Path: "t.py", TestName: "test_total (tests.test_a.T.test_total)"}: "test_total",
+		{Path: "t.exs", TestName: "test adds up (Shop.CartTest)"}:          "test adds up",
+		{Path: "t.exs", TestName: "adds up (twice)"}:                       "adds up (twice)",
+	} {
+		if got := artifact.name(); got != want {
+			t.Errorf("%s: %s", artifact.TestName, got)
+		}
+	}
+}
