@@ -2,6 +2,7 @@ package story
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -38,16 +39,35 @@ func Parse(path, data string) (Story, error) {
 		return story, errors.Join(index.faults...)
 	}
 	story.Feature = document.Feature.Name
-	taken := map[string]int{}
-	for i, pickle := range gherkin.Pickles(*document, path, ids.NewId) {
-		scenario := index.scenario(pickle)
-		scenario.Number = i + 1
-		if taken[scenario.Name]++; taken[scenario.Name] > 1 {
-			scenario.Name += fmt.Sprintf(" (%d)", taken[scenario.Name])
-		}
+	pickles := gherkin.Pickles(*document, path, ids.NewId)
+	for i, name := range index.uniqueNames(pickles) {
+		scenario := index.scenario(pickles[i])
+		scenario.Name, scenario.Number = name, i+1
 		story.Scenarios = append(story.Scenarios, scenario)
 	}
 	return story, nil
+}
+
+// uniqueNames tie scenarios to their issues, so no two may read alike. A row
+// that its name does not tell apart is known by its values, and not by its place.
+func (x *index) uniqueNames(pickles []*messages.Pickle) (names []string) {
+	shared, taken := map[string]int{}, map[string]int{}
+	for _, pickle := range pickles {
+		shared[printable.Line(pickle.Name)]++
+	}
+	for _, pickle := range pickles {
+		name := cmp.Or(pickle.Name, "Unnamed scenario")
+		if ids := pickle.AstNodeIds; len(ids) > 1 && (pickle.Name == x.names[ids[0]] || shared[printable.Line(pickle.Name)] > 1) {
+			name += " [" + x.names[ids[1]] + "]"
+		}
+		for plain := name; taken[printable.Line(name)] > 0; {
+			taken[printable.Line(plain)]++
+			name = fmt.Sprintf("%s (%d)", plain, taken[printable.Line(plain)])
+		}
+		taken[printable.Line(name)]++
+		names = append(names, name)
+	}
+	return names
 }
 
 // fenced returns the markdown's lines with all but those of its gherkin fences
@@ -117,15 +137,7 @@ func inExamples(lines []string) bool {
 }
 
 func (x *index) scenario(pickle *messages.Pickle) Scenario {
-	scenario := Scenario{
-		Story: x.path, Name: pickle.Name, Line: int(pickle.Location.Line), Golden: pickle.AstNodeIds[0] == x.golden,
-	}
-	if scenario.Name == "" {
-		scenario.Name = "Unnamed scenario"
-	}
-	if len(pickle.AstNodeIds) > 1 && pickle.Name == x.names[pickle.AstNodeIds[0]] {
-		scenario.Name += " [" + x.names[pickle.AstNodeIds[1]] + "]"
-	}
+	scenario := Scenario{Story: x.path, Line: int(pickle.Location.Line), Golden: pickle.AstNodeIds[0] == x.golden}
 	for _, from := range pickle.Steps {
 		step := x.steps[from.AstNodeIds[0]]
 		step.Text = from.Text

@@ -229,3 +229,18 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestNoTwoScenariosShareAnIssue(t *testing.T) {
+	text := "Feature: F\n"
+	for _, name := range []string{"a b", "a  b", "a b (2)", "a b"} {
+		text += "Scenario: " + name + "\n" + body
+	}
+	got, err := Parse("s.md", fence(text+"Scenario: add <x>\nWhen <x>\nThen <y>\nExamples:\n|x|y|\n|1|2|\n|1|3|\n|4|5|\n"))
+	var names []string
+	for _, scenario := range got.Scenarios {
+		names = append(names, scenario.Name)
+	}
+	if err != nil || !slices.Equal(names, []string{"a b", "a  b (2)", "a b (2) (2)", "a b (3)", "add 1 [1, 2]", "add 1 [1, 3]", "add 4"}) {
+		t.Errorf("%q, %v", names, err)
+	}
+}
