@@ -70,6 +70,13 @@ func (x *index) uniqueNames(pickles []*messages.Pickle) (names []string) {
 	return names
 }
 
+// buriedFence is the opening of a fence where it is only text: in HTML, or in indented code.
+var buriedFence = regexp.MustCompile("(?im)^[ \t]*(```+|~~~+)[ \t]*gherkin\\b[^`\n]*$")
+
+func meansGherkin(language string) bool {
+	return phrase.Resembles(language, "gherkin") || strings.Contains(language, "gherkin") || language == "feature" || language == "cucumber"
+}
+
 // fenced returns the markdown's lines with all but those of its gherkin fences
 // blanked, so that the parser's line numbers are the file's.
 func fenced(path, text string) (lines []string, first int, err error) {
@@ -79,7 +86,11 @@ func fenced(path, text string) (lines []string, first int, err error) {
 	}
 	for _, unit := range body.Units {
 		language, _, _ := strings.Cut(strings.ToLower(textfile.Squeeze(unit.Language)), " ")
-		if unit.Kind != markdown.Code || !phrase.Resembles(language, "gherkin") {
+		if at := buriedFence.FindStringIndex(unit.Source); at != nil && language == "" {
+			line := unit.Line + strings.Count(unit.Source[:at[0]], "\n")
+			return nil, 0, reject(path, line, NoFence, "markdown does not read this as a fence; put a blank line above it, and no indent")
+		}
+		if unit.Kind != markdown.Code || !meansGherkin(language) {
 			continue
 		}
 		if language != "gherkin" {

@@ -230,6 +230,23 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
+func TestAFenceThatWouldNotRunIsRefused(t *testing.T) {
+	const more = "Scenario: T\n" + body + "```\n"
+	for after, want := range map[string]string{
+		"```feature\n" + more:               "s.md:9: rule 3",
+		"```{.gherkin}\n" + more:            "s.md:9: rule 3",
+		"<details>\n```gherkin\n" + more:    "s.md:10: rule 3",
+		"\n    ```gherkin\n    Scenario: T": "s.md:10: rule 3",
+		"<details>\n\n```gherkin\n" + more:  "<nil>",
+		"<!--\n```gherkin\n" + more + "-->": "<nil>",
+		"````markdown\n```gherkin\n" + more: "<nil>",
+	} {
+		if _, err := Parse("s.md", fence(head+body)+after); !strings.HasPrefix(fmt.Sprint(err), want) {
+			t.Errorf("%s\nwant %s, got %v", after, want, err)
+		}
+	}
+}
+
 func TestNoTwoScenariosShareAnIssue(t *testing.T) {
 	text := "Feature: F\n"
 	for _, name := range []string{"a b", "a  b", "a b (2)", "a b"} {
