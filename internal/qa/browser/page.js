@@ -6,8 +6,8 @@
   const isShown = (element) => !isGone(element) && styleOf(element).visibility === 'visible';
 
   const isClosed = (element) => {
-    const { display, overflowX, overflowY } = styleOf(element);
-    if (element.localName === 'body' || display === 'inline' || display === 'contents') return false;
+    const { display, overflow, overflowX, overflowY } = styleOf(element);
+    if (overflow === 'visible' || display === 'inline' || display === 'contents' || element.matches('html, body')) return false;
     const { width, height } = element.getBoundingClientRect();
     return (width === 0 && overflowX !== 'visible') || (height === 0 && overflowY !== 'visible');
   };
