@@ -259,3 +259,48 @@ func TestAFilterAddedAfterApprovalIsAChange(t *testing.T) {
 	_, err := p.Agent.Submit(t.Context(), id, "", "")
 	refused(t, err, story.NotApproved, "in commit")
 }
+
+func TestWhatIsPulledFromTheRemoteIsNotTheStorysWork(t *testing.T) {
+	p := project(t)
+	remote := p.From(filepath.Join(filepath.Dir(p.Dir), "remote"))
+	p.Git("clone", "--quiet", ".", remote.Dir)
+	p.Git("remote", "add", "origin", remote.Dir)
+	remote.Git("config", "user.name", "t")
+	remote.Git("config", "user.email", "t@example.invalid")
+	remote.Write("tests/theirs.sh", "true\n")
+	remote.Commit()
+	id := p.StoryAt(story.TDDStart)
+	p.Write(tddtest.TestPath, tddtest.Test)
+	p.Commit()
+	p.Git("pull", "--quiet", "--rebase", "origin", "main")
+	p.Advance(id, story.Review)
+	same(t, "proposed", p.Story(id).TestPaths, tddtest.TestPath)
+	diff, err := p.Board.Diff(t.Context(), id)
+	p.Must(err)
+	same(t, "diff", diff.Files, tddtest.CodePath, tddtest.TestPath)
+}
+
+func TestTestsInAFolderOfTheirOwnAreProposedAtAnyDepth(t *testing.T) {
+	p := project(t)
+	id := p.StoryAt(story.TDDStart)
+	p.Write("app/tests/greet.sh", "false\n")
+	p.Write("src/test/java/GreetTest.java", "class GreetTest {}\n")
+	p.Advance(id, story.TestsProposed)
+	same(t, "proposed", p.Story(id).TestPaths, "app/tests/greet.sh", "src/test/java/GreetTest.java", tddtest.TestPath)
+}
+
+func TestTestsAmendedInReviewAreNotDone(t *testing.T) {
+	p := project(t)
+	id := p.StoryAt(story.Review)
+	p.Write(tddtest.TestPath, "true\n")
+	p.Git("commit", "--all", "--amend", "--no-edit")
+	p.Git("switch", "main")
+	_, err := p.Reviewer.Finish(t.Context(), id, 0)
+	refused(t, err, "no longer holds the approved tests", tddtest.TestPath)
+	p.Git("switch", string(p.Story(id).Branch))
+	p.Write(tddtest.TestPath, tddtest.Test)
+	p.Write("notes", "other changes only warn")
+	p.Commit()
+	_, err = p.Reviewer.Finish(t.Context(), id, 0)
+	p.Must(err)
+}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/qa/checkpoint"
@@ -30,7 +29,7 @@ func (a *attempt) ask(ctx context.Context, agent role.Agent, prompt string, phas
 	}
 	var failure error
 	t.reply, phase.Usage, failure = agent.Ask(ctx, prompt)
-	if t.changes, err = t.before.Changes(ctx); err != nil {
+	if t.changes, err = t.before.Changes(context.WithoutCancel(ctx)); err != nil {
 		return t, err
 	}
 	phase.Diff = t.changes.Patch()
@@ -42,9 +41,9 @@ func (a *attempt) ask(ctx context.Context, agent role.Agent, prompt string, phas
 
 // scripts are the project's own runners, which the test and the regression command go through.
 func (a *attempt) scripts() []string {
-	scripts := testrun.Scripts(a.Regression)
+	scripts := testrun.Scripts(a.Place.Root, a.Regression)
 	if a.test != nil {
-		scripts = append(scripts, testrun.Scripts(a.test.RunnerCommand)...)
+		scripts = append(scripts, testrun.Scripts(a.Place.Root, a.test.RunnerCommand)...)
 	}
 	return scripts
 }
@@ -87,13 +86,14 @@ func (a *attempt) write(ctx context.Context) error {
 	return err
 }
 
+// artifact takes a test that was there before too, such as the one that a stalled run left.
 func (a *attempt) artifact(t turn) (testrun.Artifact, error) {
 	test, err := testrun.Read(t.reply, a.Place.Root)
-	switch {
-	case err != nil:
+	if err != nil {
 		return test, &setback{err.Error()}
-	case !slices.ContainsFunc(t.changes.Files, func(c tree.Change) bool { return c.Path == filepath.ToSlash(test.Path) && c.After.Readable() }):
-		return test, &setback{test.Path + " is not a test file that the writer added or changed"}
+	}
+	if !a.Boundary.Tests.Match(test.Path) || !t.before.Judges(test.Path, t.changes) {
+		return test, &setback{test.Path + " is not a regular file among the tests, or git ignores it"}
 	}
 	return test, nil
 }
@@ -163,9 +163,7 @@ func (a *attempt) seeGreen(ctx context.Context, t turn, phase *Phase) (string, e
 		return "", &setback{"the app did not restart: " + err.Error()}
 	}
 	result, runErr := a.test.Run(ctx, a.Place.Root, a.Timeout)
-	if phase.Output = result.Output; a.red.Named && !result.Named && result.Verdict == testrun.Passed {
-		result.Verdict = testrun.NotRun
-	}
+	phase.Output, result.Verdict = result.Output, result.After(a.red)
 	switch err := a.recheck(ctx, t); {
 	case err != nil:
 		return "", err

@@ -33,7 +33,7 @@ func setupSteps() []definition {
 		{
 			driver: Setup, pattern: "I set [the] environment variable {name:word} to {value}", example: `I set the environment variable "LANG" to "C"`,
 			act: func(w *World, _ context.Context, c Call) (Evidence, error) {
-				w.env = append(w.env, c.text("name")+"="+c.text("value"))
+				w.env[c.text("name")] = c.text("value")
 				return Evidence{}, nil
 			},
 		},
@@ -66,7 +66,7 @@ func saving(driver Driver, pattern, example string, look func(*World, context.Co
 		},
 		act: func(w *World, ctx context.Context, c Call) (Evidence, error) {
 			seen, err := look(w, ctx, c)
-			if value := strings.TrimSpace(seen.text); err == nil && (value == "" || seen.unreadable != "") {
+			if value := strings.TrimSpace(seen.text); err == nil && (value == "" || seen.null || seen.unreadable != "") {
 				err = &Mismatch{Expected: seen.what + " to have a value", Observed: "none"}
 			} else {
 				w.saved[name(c)] = value

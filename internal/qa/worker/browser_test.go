@@ -67,6 +67,10 @@ func TestABrokenPageFailsWithWhatWasSeen(t *testing.T) {
 	b.settings.Wait = 0
 	b.shop.Broken.Store(true)
 	result := b.run(`
+		When I go to "/mistyped"
+		Then I should not see "Total"
+		And the page status should be 404
+		And I should not see "Total"
 		When I go to "/crash"
 		Then I should not see "Total"  => fail
 		And I should not see a "Remove" button  => fail
@@ -76,6 +80,11 @@ func TestABrokenPageFailsWithWhatWasSeen(t *testing.T) {
 		Then I see "Total: 1500.00" within "#total"  => fail
 		And I see "Transparent"  => fail
 		And I see "Hidden"  => fail
+		And the page should match "Folded|Tiny|Clear|Fallback|Unfound"  => fail
+		And I see "Pinned 1,250 g, 8"
+		And I see "Painted"
+		And I see "250 g"  => fail
+		And I see "Pinned 1"  => fail
 		And I should be on the home page  => fail
 		And I see "typed text"  => fail
 		And I see "only-in-a-link"  => fail

@@ -289,3 +289,102 @@ func TestPasswordsReachNoResultOrIssue(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestAStatusVouchesOnlyForItsOwnResponse(t *testing.T) {
+	newBench(t).run(`
+		When I GET /mug
+		Then the response status should be 200
+		And the /crash endpoint should not contain "secret"  => fail
+		When I GET /crash
+		Then the response should not contain "secret"  => fail
+		And the /mug endpoint returns 200
+		When I GET /crash
+		Then the response should not contain "secret"
+		And the /crash endpoint returns 500
+		And the response should not contain "secret"
+		When I run "exit 3"
+		Then the output should not contain "secret"  => fail
+		When I run "exit 4"
+		Then the output should not contain "secret"
+		And the exit code should be 4
+		And the output should not contain "secret"
+		When I run "exit 5"
+		Then the output should not contain "secret"  => fail`)
+}
+
+func TestAnEndpointIsAskedAgainAfterAnotherAction(t *testing.T) {
+	b := newBench(t)
+	app := httptest.NewServer(http.FileServer(http.Dir(b.settings.Root)))
+	defer app.Close()
+	b.settings.BaseURL = app.URL
+	b.run(`
+		Given I GET /notes.txt
+		When I run "rm notes.txt"
+		Then the /notes.txt endpoint returns 200  => fail`)
+}
+
+func TestANullIsNoValue(t *testing.T) {
+	b := newBench(t)
+	b.run(`
+		When I POST /orders with body '{"email": "ann"}'
+		And I GET /mug
+		Then the JSON node "gone" should not be empty  => fail
+		And the JSON node "gone" should match "^[a-z]+$"  => fail
+		And the JSON node "gone" should not be NULL  => fail
+		And the query "select note from orders" should match "[A-Z]+"  => fail
+		And the query "select note from orders" should not be Null  => fail
+		And the query "select gift from orders" should not be true  => fail
+		And the query "select gift from orders" should not be false
+		When I save the JSON node "gone" as ID  => fail`)
+}
+
+func TestAPathFindsWhatItNames(t *testing.T) {
+	b := newBench(t)
+	app := httptest.NewServer(http.FileServer(http.Dir(b.settings.Root)))
+	defer app.Close()
+	b.settings.BaseURL = app.URL
+	qatest.Write(t, b.settings.Root, map[string]string{"a.json": `{"id": 1, "$id": 2, "a": {}, "a.b": 3, "users": [{"pin": 4}]}`})
+	b.run(`
+		When I GET /a.json
+		Then the JSON node "$id" should be 2
+		And the JSON node "$.id" should be 1
+		And the JSON node "a.b" should be 3
+		And the JSON node "$['a.b']" should be 3
+		And the JSON node 'users[0]["pin"]' should be 4
+		And the JSON node "users.pin" should not exist  => fail
+		And the JSON node "users.name" should not exist
+		And the JSON node "users[1]" should not exist`)
+	b.run("When I GET /a.json  => skipped\nThen the JSON node \"/id\" should not exist  => undefined")
+}
+
+func TestTheItemsOfJSONAreNotItsLines(t *testing.T) {
+	newBench(t).run(`
+		When I run "echo []"
+		Then the output should have 1 item  => fail
+		And the output should have 1 line
+		When I run "echo [1,2,3]"
+		Then the output should have 3 items
+		When I run "echo {}"
+		Then the output should have 1 entry
+		When I GET /mug
+		Then the response should have 1 item  => fail`)
+}
+
+func TestALogThatIsWrittenAnewIsReadFromItsStart(t *testing.T) {
+	b := newBench(t)
+	const writes = `When I run "echo ERROR, in a longer line than the old one > shop.log"`
+	b.run(writes + `
+		Then the log should not contain "ERROR"  => fail
+		And the log file "shop.log" should contain "ERROR"`)
+	qatest.Sh(t, b.settings.Root, "touch -t 200101010000 shop.log")
+	b.run(writes + "\nThen the log should not contain \"ERROR\"  => fail")
+	b.run("When I run \"touch shop.log\"\nThen the log should contain \"ERROR\"  => fail")
+}
+
+func TestAStepCanUseWhatItsCommandsAreGiven(t *testing.T) {
+	newBench(t).run(`
+		Given I set the environment variable "QA_TEST_UNIT" to "g"
+		When I run "echo ${QA_APP_URL} ${QA_TEST_UNIT}"
+		Then the output should start with "http://127.0.0.1:"
+		And the output should end with " ${QA_TEST_UNIT}"`)
+}
