@@ -136,6 +136,23 @@ func TestWorkInAWorktreeInsideThisOneIsNotUndone(t *testing.T) {
 	}
 }
 
+func TestWhatWasOnlyStagedOrStashedOutlivesAPrune(t *testing.T) {
+	for script, undo := range map[string]func(*Checkpoint, context.Context) error{
+		"git reset -q":                  (*Checkpoint).Unstage,
+		"git reset -q; git stash clear": (*Checkpoint).Restore,
+	} {
+		dir := atWork(t)
+		c := take(t, dir)
+		qatest.Sh(t, dir, script+"; git gc -q --prune=now")
+		if err := undo(c, t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		if got := qatest.Sh(t, dir, "git show :src/staged stash:src/a"); got != "1\n2\na\nstashed\n" {
+			t.Errorf("%s: %q", script, got)
+		}
+	}
+}
+
 func TestNothingIsWrittenThroughALink(t *testing.T) {
 	dir, outside := atWork(t), qatest.Folder(t, map[string]string{"a": "theirs"})
 	c := take(t, dir)

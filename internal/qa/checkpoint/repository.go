@@ -18,6 +18,8 @@ type repository struct {
 	position gitrepo.Position
 	// work is what is staged or under way, settings what git is told to do, and stash the list of stashes.
 	work, settings, stash part
+	// objects is the content of what is staged or stashed.
+	objects gitrepo.Pack
 }
 
 // part is some files and folders of a git folder.
@@ -59,6 +61,9 @@ func readRepository(ctx context.Context, root string) (repository, error) {
 		p.files = p.read()
 	}
 	delete(r.work.files, "index.lock") // one that an interrupted git left is removed, and none is ever put back
+	if r.objects, err = r.checkout.PackUncommitted(ctx); err != nil {
+		return r, err
+	}
 	r.position, err = r.checkout.Position(ctx)
 	return r, err
 }
@@ -113,5 +118,5 @@ func (r repository) restore(ctx context.Context) error {
 	if err := r.settings.restore(); err != nil {
 		return err
 	}
-	return errors.Join(r.checkout.Return(ctx, r.position), r.stash.restore(), r.restoreOwn())
+	return errors.Join(r.checkout.Unpack(ctx, r.objects), r.checkout.Return(ctx, r.position), r.stash.restore(), r.restoreOwn())
 }

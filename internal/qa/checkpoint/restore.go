@@ -15,8 +15,8 @@ import (
 )
 
 // Unstage puts back the index and any of the records that are gone, and leaves the other files as they are.
-func (c *Checkpoint) Unstage() error {
-	err := c.git.restoreOwn()
+func (c *Checkpoint) Unstage(ctx context.Context) error {
+	err := errors.Join(c.git.checkout.Unpack(context.WithoutCancel(ctx), c.git.objects), c.git.restoreOwn())
 	for name, f := range c.spare {
 		if _, statErr := os.Lstat(c.root.join(name)); statErr != nil && isUnder(name, c.place.Records) {
 			err = errors.Join(err, c.root.write(name, f, folder(c.place.Undone)))

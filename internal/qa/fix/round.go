@@ -36,7 +36,7 @@ func (a *attempt) ask(ctx context.Context, agent role.Agent, prompt string, phas
 	if breach := a.Boundary.breach(t.who, t.changes, a.scripts()); !breach.None() {
 		return t, &crossed{t.who, breach}
 	}
-	return t, errors.Join(failure, t.before.Unstage())
+	return t, errors.Join(failure, t.before.Unstage(ctx))
 }
 
 // scripts are the project's own runners, which the test and the regression command go through.
@@ -56,7 +56,7 @@ func (a *attempt) recheck(ctx context.Context, t turn) error {
 	if breach := a.Boundary.breach(t.who, changes, a.scripts()); err == nil && !breach.None() {
 		return &crossed{t.who, breach}
 	}
-	return errors.Join(err, t.before.Unstage())
+	return errors.Join(err, t.before.Unstage(ctx))
 }
 
 // write gets a test that we have seen fail. One that is refused is rolled back.

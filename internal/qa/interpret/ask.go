@@ -41,7 +41,7 @@ func (m *Mappings) Ask(ctx context.Context, agent role.Agent, place checkpoint.P
 	if lookErr != nil || !changes.None() {
 		return errors.Join(fmt.Errorf("BLOCKED: qa-interpreter crossed boundary: %s", changes.Words()), lookErr, before.Restore(ctx))
 	}
-	if err = errors.Join(err, before.Unstage()); err != nil {
+	if err = errors.Join(err, before.Unstage(ctx)); err != nil {
 		return err
 	}
 	do, err := readAnswer(said)
