@@ -220,7 +220,9 @@ func TestTheAgentsTools(t *testing.T) {
 	call("submit_for_review", "", true, "Cannot submit for review - tests must be approved first")
 	call("start_story", `,"branchPrefix":"docs"`, true, "feat fix chore")
 	call("start_story", `,"branchPrefix":"fix"`, false, `"branch":"fix/`+id+`-greet"`, `"workflow_stage":"tdd_start"`, `"acceptance_criteria":"- The`, `"workflow_reminder":"Write tests first`)
+	call("start_story", `,"branchPrefix":null`, false, `"branch":"fix/`+id+`-greet"`)
 	u.Write(tddtest.TestPath, tddtest.Test)
+	call("propose_test_plan", `,"testPlan":null`, true, "testPlan")
 	call("propose_test_plan", `,"testPlan":" "`, true, "empty")
 	call("propose_test_plan", `,"testPlan":"AC1","testFilePaths":["tests/greet.sh"]`, false,
 		`"workflow_stage":"tests_proposed"`, `"message":"Test plan submitted. Awaiting human approval."`, `"unmentioned_criteria":["An empty`)

@@ -31,6 +31,7 @@ func Serve(ctx context.Context, board *tdd.Board, version string, in io.ReadClos
 
 func newServer(board *tdd.Board, version string) (*mcp.Server, error) {
 	server := mcp.NewServer(&mcp.Implementation{Name: "helix-bench", Version: version}, &mcp.ServerOptions{Instructions: instructions})
+	server.AddReceivingMiddleware(withoutNulls)
 	return server, errors.Join(
 		add(server, board, listStories, reads, "list_stories",
 			"List the stories on the board, with their ids, lanes and stages."),
