@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
@@ -37,6 +39,12 @@ type Result struct {
 
 // NeverRan reports whether the shell could not find or start the program.
 func (r Result) NeverRan() bool { return r.Code == 126 || r.Code == 127 }
+
+// Crashed reports whether a signal of a fault, or a kill, ended it. A shell gives 128 more than the signal's number.
+func (r Result) Crashed() bool {
+	faults := []syscall.Signal{syscall.SIGILL, syscall.SIGABRT, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGKILL, syscall.SIGSEGV}
+	return r.Code == -1 || slices.Contains(faults, syscall.Signal(r.Code-128))
+}
 
 // process leaves the reviewer's key out, since what runs may be an agent's code.
 func (c Command) process(stdout, stderr io.Writer) proc.Command {

@@ -88,12 +88,16 @@ func (c *ranCommand) evidence() Evidence {
 
 var errNoCommand = errors.New("no command has been run yet")
 
-func (w *World) lookAtExit(context.Context, Call) (sight, error) {
+func (w *World) lookAtExit(_ context.Context, c Call) (sight, error) {
 	if w.command == nil {
 		return sight{}, errNoCommand
 	}
 	w.command.checked = true
-	return sight{what: "the exit code", text: strconv.Itoa(w.command.Code), holds: true, evidence: w.command.evidence()}, nil
+	seen := sight{what: "the exit code", text: strconv.Itoa(w.command.Code), holds: true, evidence: w.command.evidence()}
+	if w.command.Crashed() && (c.test != equals || c.negated) {
+		seen.unreadable = "a crash, with exit code " + seen.text + "; check for that very code, if it is meant"
+	}
+	return seen, nil
 }
 
 func ending(verb string, success bool) func(*World, context.Context, Call) (sight, error) {

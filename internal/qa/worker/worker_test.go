@@ -171,6 +171,15 @@ func TestCommandAndFileSteps(t *testing.T) {
 		And the file "notes.txt" should be "Serves 40"
 		When I successfully run "false"  => fail
 		Then the exit code should be 1  => skipped`)
+	b.run(`
+		When I run "sh -c 'kill -SEGV $$'; exit $?"
+		Then the command should fail  => fail
+		And the exit code should not be 0  => fail
+		And the exit code should be 139
+		When I run "kill -KILL $$"
+		Then the command should not succeed  => fail
+		When I run "exit 130"
+		Then the command should fail`)
 	b.run("Given a file named \"notes.txt\" with \"x\"  => error\nWhen I GET /mug  => skipped\nThen the status is 200  => skipped")
 	b.run("Given a file named \"../out.txt\" with \"x\"  => error\nWhen I GET /mug  => skipped\nThen the status is 200  => skipped")
 	b.run("When I wait 0 seconds\nThen the file \"in/list.txt\" should not exist")
