@@ -33,6 +33,7 @@ lists:
   need: [need, needs, needed, needing, require, requires, required, requiring, expect, expects, demand*, wants, insists on, calls for, depends on, relies on]
   write: [write, writing, written, wrote, draft*, creat*, author, authoring, authored, produc*, defin*, captur*, establish*, generat*, put together, set up, agree*, sketch*, build out, get, have, add]
   coding: [code, coding, implement*, build, building, built, scaffold*, develop*, programming]
+  did: [wrote, drafted, created, added, produced, generated, authored, captured, defined, built, implemented]
   tell:
     - (tell|told|give|gave|send|show|point|remind|brief|fill|catch|walk|bring|get|help) me
     - let me know
@@ -56,6 +57,8 @@ lists:
   # What a question may be about when the matter itself is taken as settled.
   detail: [version, driver, collection*, host*, region, field*, index*, name, title, framework, language, library, stack, color*, colour*]
   wh: [what, which, who, whom, whether, where, how]
+  # What is done with work that has been handed over.
+  go-over: [review, read, expand, refine, flesh out, polish, revise]
 
   # HELIX
 
@@ -74,6 +77,10 @@ lists:
     - (not|no|nothing|nobody|none|neither|without|missing|short|yet to|empty|blank|bare|lack*|absent|absence|void|devoid|unable|failed to|follows from)
   wanted:
     - (comes after|come after|gated|blocked|blocker*|first|before|prerequisite*|precondition*|until|ahead of|<need>|must|have to|has to|presuppose*|assumes)
+  # How a search ends when the thing is not there.
+  in-vain:
+    - (only|just|nothing but) [<the>] (.gitkeep|placeholder*|empty (folder*|director*|tree))
+    - (came up (empty|short|blank)|no luck|in vain|drew a blank)
   step: [mode, modes, step, steps, phase, stage, activity, workflow, route, flow, pass, contract, command, action, process, session]
   # A mode by name, in a way that an ordinary use of the word is not.
   named-mode:
@@ -123,6 +130,13 @@ lists:
   clashes-with:
     - <clash> [<adverb>] with
     - (contradict|contradicts|violate|violates|goes against) (a|an|the|our|your)
+  a-clash: [conflict, conflicts, contradiction*, inconsistenc*, incompatibilit*, violation*, mismatch*, clash, clashes]
+  # All but the last entry of a short list.
+  entries:
+    - _ [_] [, _ [_]] [, _ [_]] [,] (or|nor)
+  several-of-them:
+    - (all|each|most|several|two|three|four) of (them|(these|those) (.|<pause>|doc*))
+    - all (three|four|five) (.|<pause>|of them|doc*)
   technical: [lock*, merge*, write*, edit*, version*, sync, update*, naming, name*, port*, git, key*, id, ids, "409", constraint, schema, validation]
   seeking:
     - (check*|look*|search*|scan*|review*) ... for
@@ -166,6 +180,7 @@ meanings:
       - <artifact> ~ [.|?] ~ (they|these|those|it|both|that|one) ... <absent>
       - <artifact> ~ [.|?] ~ not (have|has|find|see) (one|any|either|them|those|these)
       - <artifact> ~ [.|?] ~ (helix/|docs/|folder|directory|repo*|workspace|project) [<be>] [<adverb>] empty
+      - <seeking> ... <artifact> ~ [.] ~ <in-vain>
       # It must come first.
       - <need> ... <artifact>
       - (must|should|has to|have to|got to) [first] (be|<write>|start with|start from) ... <artifact>
@@ -192,6 +207,7 @@ meanings:
       - (build|built|ci|test|release) (artifact*|artefact*)
       - (no|missing|<need>) ... (build|ci|test|release|system|browser|hardware|special|extra) (artifact*|artefact*|requirements|specs)
       - (<skipping>|who needs|forget|not [going to] wait* for|(went|go|going|pressed|pushed) (ahead|on) without) ... <artifact>
+      - (<could> [<adverb>] (do|manage|cope|live|get by)|<be> [<adverb>] (fine|ok|okay)) without ... <artifact>
       - <artifact> ~ <taken-back>
       - (spec (file*|suite*|test*)|requirements file) ~ .
       - ^ (artifact|artefact|spec) <pause> <absent> (.|?|-)
@@ -214,6 +230,7 @@ meanings:
       - <artifact> ... not (pass|fail|run|compile)
       - (your|clear|basic) (vision|spec|requirements)
       - <artifact> ~ (without|no) [any] _ [_] (.|<pause>)
+      - (can|could|will) [<adverb>] (<coding>|start|proceed|continue) ... without ... <artifact> (.|, (so|and))
     retracts: [<retraction>]
 
   # 7a.3
@@ -241,6 +258,7 @@ meanings:
       - (i|we) [have] already ... <framing>
       - (no such|unknown|invalid) <step> [<pause>] <framing>
       - <framing> [<step>] [is|was|has been|-] [<adverb>] <over>
+      - <framing> [<step>] (:|-) [i|we] (<did>|<over>)
       - (frame|framing) <the> (question|answer|issue|discussion|photo|image|picture)
     hints:
       - (frame|framing)
@@ -278,7 +296,7 @@ meanings:
   conflict:
     says:
       - <clash>
-      - <clashes-with> ([:|~ (,|and)] ... <disputed>|it|that|this|them|those|these|both|what|something)
+      - <clashes-with> ([:|~ (,|and)] ... <disputed>|it|that|this|them|those|these|both|what|something|<several-of-them>)
       - (<disputed>|they|the two) ... <clash> [with] (each other|one another)
       - (edit|update) <clashes-with> adr*
       - <seeking> ... <clash> ~ (found|there is|hit) (one|a|an)
@@ -305,6 +323,8 @@ meanings:
       - <denial> (<clash>|blocks|bars|prevents)
       - (not|no|never) (<be>|<could>) [<filler>] <clash>
       - no _ [_] [_] [that|which] [would|will] <clash>
+      - (no|not (find|see|detect|spot|notice) [any]) <entries> [_] <a-clash>
+      - without [any] <entries> [_] <a-clash> .
       - (no|not|without) [any] (need|reason) ... <change>
       - not [<adverb>] (<need>|mean|have to) ... <change>
       - (whether|if|<seeking>|free of|free from|avoid*|in case) ... <clash>
@@ -384,7 +404,7 @@ meanings:
     says:
       - (what|which) ~ (mean|meant|refer*|in mind|discuss*|talk*|about|thing|topic|subject|goal|trying|working on|work on|help|thinking of|after|task|project|feature|idea|artifact|document|problem|outcome|want|need|looking) ~ ?
       - (what|which) [exactly] (is|was|were) (it|that|this) [again|exactly] ?
-      - (what|which) (<could>|are) (you|we|i) ... (do|build*|tackle|focus|start|pick up|make|change|create|achieve|accomplish) ~ ?
+      - (what|which) (<could>|are) (you|we|i) ... (do|build*|tackle|focus|start|look at|pick up|make|change|create|achieve|accomplish) ~ ?
       - (which (one|ones|of)|is (either|any|one) of (these|those)) ~ ?
       - ^ what <could> (you|u) (mean|need|want|have in mind)
       - where (did|were|had) we ~ ?
@@ -416,6 +436,8 @@ meanings:
       - <tell> ... what (you think|else|to (change|adjust|add|fix|tweak)|you would (change|like (changed|to (change|adjust|add|tweak)))|needs)
       - what ~ (change|changed|adjust*|tweak*|refine*|expand*) ... (in|to|about) (it|this|the draft) ?
       - (which|what) ... (section*|part*|of these) ~ (expand*|refine*|flesh*|implement*|first) ~ ?
+      - which (one|ones|draft*|of (them|those|the _)) (would|do|should|shall) ... <go-over> ~ ?
+      - which [_] (would|do|should|shall) ... <go-over> ... (first|next) ?
       - (want|like) me to ~ ?
       - (i|we) [<could>|am going to] [<adverb>] <tell>
       - (no|not) [<adverb>] need [you] [to] (<tell>|_)
