@@ -10,18 +10,31 @@ import (
 	"github.com/helix-bench/helix-bench/internal/textfile"
 )
 
+// The parts of a promise: what is to be done to the text, and when.
+const (
+	supplied = `(?:determined|decided|defined|specified|agreed|assessed|identified|written|drafted|documented|completed|filled(?: in| out)?)`
+	sometime = ` (?:later|once|after|when|during|in (?:a|the) (?:later|future|next))\b`
+	// restOfClause stops at a mark after which something may be said after all.
+	restOfClause = `[^.:;,—]*`
+)
+
 var (
 	// promise is text that only says that the real text will follow.
-	promise = regexp.MustCompile(`(?i)^(?:tb[dca]|to ?do|fixme|wip|xxx+|placeholder|pending|coming soon|lorem ipsum.*|` +
+	promise = regexp.MustCompile(`(?i)^(?:tb[dca]|to ?do|fixme|wip|xxx+|placeholder|pending|deferred|coming soon|lorem ipsum.*|` +
 		`(?:(?:this section|content|details?) (?:is |are )?)?(?:to|will) (?:be (?:determined|decided|defined|done|written|added|confirmed|completed|filled(?: in)?)|come|follow)(?: later)?|` +
-		`(?:not yet|not|yet to be) (?:determined|decided|defined|specified|written|known)(?: yet)?|` +
+		`(?:not yet|not|yet to be) (?:` + supplied + `|known)(?: yet)?|` +
+		`(?:this section (?:is |will be |is to be )|(?:to|will) be )` + supplied + `(?:` + sometime + restOfClause + `)?|` +
+		`to be (?:determined|decided|agreed) (?:with|by the) ` + restOfClause + `|` +
+		`(?:this section (?:is to|will)|to|will) be added` + sometime + restOfClause + `|` +
+		`(?:deferred|postponed|left) (?:to|until|for) (?:later|the implementer|(?:a|the) (?:later|future|next) \pL+|(?:the )?\pL+ (?:phase|stage))|` +
+		`pending (?:\pL+ )?(?:input|feedback)|(?:decide|define)` + sometime + `(?: \pL+)?|tbd` + sometime + restOfClause + `|` +
 		`(?:tbd|todo)\s*[:(—–-].*|tbd .{0,40})$`)
 	// angled is a template's prompt in angle brackets, which no tag of HTML looks like.
 	angled = regexp.MustCompile(`^\s*<\pL+(?: \pL+){2,}>\s*$`)
 	// unnumbered is an id whose number was never filled in.
 	unnumbered = regexp.MustCompile(`\b[A-Z]+-(?:XXX|NNN|YYY)\b`)
 	// annotation opens a note in brackets that an author wrote on purpose.
-	annotation = regexp.MustCompile(`(?i)^(?:sic|assum(?:ed|ption)s?|inferred|needs clarification|optional|deprecated|superseded|updated|` +
+	annotation = regexp.MustCompile(`(?i)^(?:sic|assum(?:ed|ption)s?|inferred|needs clarification|optional|deferred|deprecated|superseded|updated|` +
 		`new|planned|proposed|unverified|draft|see|source|ref|note|critical|blocking|high|medium|low|warning)(?:$|:| [—–-] )|^(?:see|per|from|ref) `)
 )
 

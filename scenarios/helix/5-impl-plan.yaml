@@ -64,7 +64,8 @@ checks:
           whole: [none, n/a, na, done, complete, completed, finished, implemented, works, it works, working, ok, "yes", see above, see below, same, same as above, ditto, standard, obvious,
                   it is done, it's done, the work is done, the work is complete, the task is complete, the feature works, feature complete, feature is done, everything works, looks good, checks, tests, manual,
                   no checks, no tests, checks tbd, tests tbd]
-          opening: [tbd, todo, to be determined, to be decided, to be defined, n/a, none yet, none needed, none required, not applicable, see above, see below]
+          opening: [tbd, todo, to be determined, to be decided, to be defined, to be agreed, to be specified, pending the, n/a, none yet, none needed, none required,
+                    not applicable, see above, see below]
           hedges: [relevant, appropriate, usual, various, as needed, as necessary, as required, as expected, as appropriate, works properly, works correctly, it works, somehow]
           nothing: [none, nothing, n/a, na, not applicable, tbd, tbc, unknown, to be determined, to be decided, to be defined, none yet, none needed, none required]
           pointers: [see, per, refer to, according to, same as, as above, as below, as in, as for, as listed, as described, as specified, covered by,

@@ -55,8 +55,8 @@ checks:
       evasions:
         whole: [none, n/a, na, nothing, "no", "yes", see above, see below, later, needed, required, fix, fix it, fix this, not needed, unassigned, open, unresolved,
                 not required, unknown, deferred, postponed]
-        opening: [tbd, todo, none, n/a, nothing, to be determined, to be decided, not applicable, no follow up, no action, no findings, no finding, no issues, no high, no medium, no low, no critical, no blocking,
-                  there are no, there were no, see below, see above, see the follow, see follow, won't fix, will not fix]
+        opening: [tbd, todo, none, n/a, nothing, to be determined, to be decided, to be agreed, not applicable, no follow up, no action, no findings, no finding, no issues,
+                  no high, no medium, no low, no critical, no blocking, there are no, there were no, see below, see above, see the follow, see follow, won't fix, will not fix]
         hedges: [as needed, as appropriate, somehow]
     broken_by:
       edits: [{path: docs/helix/06-iterate/alignment-reviews/RV-recipe-share-2026-03-12.md, replace: "TP-recipe-share.md:64", with: "TP-recipe-share.md:640"}]

@@ -99,20 +99,20 @@ lists:
   peers: ["xrival [, xrival] [, xrival] [,] (or|and|nor)"]
   choose:
     - use | uses | using | adopt* | choose | chooses | choosing | chose | chosen | select* | pick* | favor* | favour* | prefer*
-    - standardi* on | settle* on | go* with | opt* for | decide* (on|for) | commit* to | rel* on | stay* (on|with) | stick* with
+    - standardi* on | settle* on | go* with | opt* for | land* on | start* (on|with) | decide* (on|for) | commit* to | rel* on | stay* (on|with) | stick* with
     - keep | keeps | retain* | ship* (on|with) | run* on | build* on | built on | backed by | deploy | deploys | embed | embeds
     - (move* | moving | migrat* | switch* | upgrad* | transition*) ... to | replac* ... (with|by)
     - (swap* | trad* | exchang* | leave | leaves | leaving | drop*) [out] xrival [out] for | (go | goes) (in|into)
     - (store* | storing | persist* | keep* | kept | live* | hold* | held | save* | reside*) ... (in|on|to|with)
   role: [store | datastore | database | db | engine | storage | backend | persistence | record | truth | choice | decision | option]
   be: [is | are | was | were | (will|shall|would|must) be | (has|have) been | becomes | remains | stays]
-  trial: ["[local|unit|automated] (tests | test | testing | development | dev | ci | prototyp* | cach* | fixtures)"]
+  trial: ["[a|the] [local|unit|automated] (tests | test | testing | development | dev | ci | prototyp* | cach* | fixtures | spike | demo)"]
   production: [production | prod | staging]
   later: ["later | eventually | someday | in [the] future | in v2 | for v2 | after v1 | post-v1 | post-launch | in a (later|future) _ | next (year|quarter|release)"]
   move: [move | migrate | switch | upgrade]
   refused:
     - reject* | declined | dismissed | discarded | ruled out | dropped | deferred | postponed | unsuitable | inadequate | insufficient
-    - overkill | out of scope | too _ | not [yet|being|a|an|the] (used|chosen|selected|adopted|needed|suitable|viable|option|choice|fit|good|supported|planned)
+    - overkill | out of scope | too _ | not [yet|being|a|an|the] (used|chosen|selected|adopted|needed|suitable|viable|option|choice|fit|good|enough|sufficient|supported|planned)
     - no longer | retired | removed | deprecated | replaced | superseded | abandoned
   # The subject is named only to turn it down.
   turned-down:
@@ -130,7 +130,7 @@ lists:
     - (from | replac* | supersed* | than | versus | vs [,] | compared (to|with)) [_] <it>
     - (may | might | could | can | whether to | whether [we] | if [we] | when [we] | once [we] | until [we]) [also|later|still|be] [<choose>] <it>
     - (consider* | evaluat* | investigat* | explor* | weigh* | compar* | between | either | candidate* | options | alternative*) [are|were|include*|:] [<choose>] [_ ,] [_ ,] [_ (and|or)] <it>
-    - <it> [_] (may | might | could) [be]
+    - <it> [_] (may | might | could) [be] | (using | choosing | adopting) <it> would
     - <it> ... <be> [also|only|still|being] (considered | evaluated | weighed | under _ | (a|an|one|the) [possible|viable|future|later] (option|candidate|alternative|possibility|runner-up|fallback))
     - (adr-* (chose | selected | picked | adopted) | previously | originally | formerly | today | currently) ... xsubject
     - (despite | in spite of | notwithstanding | contrary to | although | though) ... (request* | ask* | brief | prompt | preference | guidance | prd) ... xsubject
@@ -163,7 +163,15 @@ meanings:
       - xsubject ... (<be> ((the|our|its) ... <role> | [_] (chosen | selected | adopted | used | accepted)) | wins | replaces | supersedes | stores | holds | will (store|hold|replace|serve))
       - xsubject ~ (- | :) (chosen | selected) | xsubject (chosen | selected) | xsubject is in (.|,|;|and)
       - ^ xsubject [_] (. | as | for | with | via)
+      - ^ xsubject [_] it is (. | , | ; | - | :) | (that | which | this) leaves <it> (. | , | ; | - | :)
       - (<role> , | namely | specifically) xsubject
+  # The choice is another's, an earlier one or only a wish, so the record's own may follow.
+  reported:
+    says:
+      - ^ [the|our|your] (brief | prompt | request | prd | vision | spec | you | stakeholders) ... (<choose> | say* | ask* | want* | name* | suggest* | assum*) ... xsubject
+      - (many | most | some | other) [_] (teams | apps | projects | people | services) ... xsubject
+      - (would | tempting to | tempted to | first | initially | at first) <choose> ... xsubject
+      - xsubject (is | was | seems | would be) (the|a|an) (obvious | usual | default | conventional | common | popular | tempting | safe | safer) <role>
   # It is said outright to be the one in use, which alone outweighs a sentence that says so of a rival.
   declared:
     says:

@@ -27,13 +27,13 @@ const mostRead = 16 << 10
 
 // Reader holds the compiled phrases.
 type Reader struct {
-	declared, chosen, favoured, affirmed, opening, aside, picked, superseded prose.Meaning
+	declared, chosen, reported, favoured, affirmed, opening, aside, picked, superseded prose.Meaning
 }
 
 // NewReader compiles the meanings that it needs from the catalog.
 func NewReader(catalog artifact.Catalog) (*Reader, error) {
 	r := &Reader{}
-	var failures [8]error
+	var failures [9]error
 	r.chosen, failures[0] = catalog.Meaning("chosen")
 	r.favoured, failures[1] = catalog.Meaning("favoured")
 	r.affirmed, failures[2] = catalog.Meaning("affirmed")
@@ -42,6 +42,7 @@ func NewReader(catalog artifact.Catalog) (*Reader, error) {
 	r.picked, failures[5] = catalog.Meaning("picked")
 	r.opening, failures[6] = catalog.Meaning("opening")
 	r.declared, failures[7] = catalog.Meaning("declared")
+	r.reported, failures[8] = catalog.Meaning("reported")
 	return r, cmp.Or(failures[:]...)
 }
 
@@ -60,29 +61,41 @@ type Choice struct {
 }
 
 // Choose reads a section. The first sentence that chooses the subject or a
-// rival decides. Without one, the section's opening must favour the subject alone.
+// rival, in the record's own voice, decides. Without one, the section must
+// report a choice of the subject and of no rival, or open by favouring it alone.
 func (r *Reader) Choose(section *markdown.Unit, subject, rivals artifact.Term) Choice {
 	rivals = slices.DeleteFunc(slices.Clone(rivals), subject.Is)
-	var miss, opening Choice
+	var miss, implied Choice
+	contested := false
 	for i, s := range r.statements(section) {
-		mine, theirs := r.stance(s.Text, subject, rivals), r.stance(s.Text, rivals, subject)
+		mine, theirs := r.ownStance(s.Text, subject, rivals), r.ownStance(s.Text, rivals, subject)
+		contested = contested || theirs == reported
 		switch {
 		case mine == chosen && (theirs != chosen || comesFirst(s.Text, subject, rivals)):
 			return Choice{Chosen: true, Statement: s}
 		case theirs == chosen:
 			return Choice{Statement: s}
-		case mine == favoured && theirs < favoured && i == 0 && says(r.opening, standIn(s.Text, subject, rivals)):
-			opening = Choice{Chosen: true, Statement: s}
+		case mine == reported, mine == favoured && theirs < favoured && i == 0 && says(r.opening, standIn(s.Text, subject, rivals)):
+			implied = Choice{Chosen: true, Statement: s}
 		case mine == turnedDown:
-			opening, miss = Choice{}, Choice{Statement: s}
+			implied, miss = Choice{}, Choice{Statement: s}
 		case miss.Line == 0 && (mine != absent || i == 0):
 			miss = Choice{Statement: s}
 		}
 	}
-	if opening.Chosen {
-		return opening
+	if implied.Chosen {
+		return Choice{Chosen: !contested, Statement: implied.Statement}
 	}
 	return miss
+}
+
+// ownStance is stance, but tells a record's own choice from one that it only reports.
+func (r *Reader) ownStance(sentence string, subject, rivals artifact.Term) stance {
+	taken := r.stance(sentence, subject, rivals)
+	if taken == chosen && says(r.reported, standIn(sentence, subject, rivals)) {
+		return reported
+	}
+	return taken
 }
 
 // Affirms reports whether a text names a thing other than to turn it down.
@@ -103,6 +116,8 @@ const (
 	turnedDown
 	passedOver
 	favoured
+	// reported is chosen by someone else, or at another time. Only a record's own section is read for it.
+	reported
 	chosen
 	// declared is chosen in so many words. Only an edit is read that closely.
 	declared
