@@ -164,6 +164,7 @@ meanings:
       - xsubject ~ (- | :) (chosen | selected) | xsubject (chosen | selected) | xsubject is in (.|,|;|and)
       - ^ xsubject [_] (. | as | for | with | via)
       - ^ xsubject [_] it is (. | , | ; | - | :) | (that | which | this) leaves <it> (. | , | ; | - | :)
+      - ^ xsubject (is enough | suffices | will do) [for (v1 | now | us)] . | ^ xsubject , in _ mode
       - (<role> , | namely | specifically) xsubject
   # The choice is another's, an earlier one or only a wish, so the record's own may follow.
   reported:
@@ -172,6 +173,12 @@ meanings:
       - (many | most | some | other) [_] (teams | apps | projects | people | services) ... xsubject
       - (would | tempting to | tempted to | first | initially | at first) <choose> ... xsubject
       - xsubject (is | was | seems | would be) (the|a|an) (obvious | usual | default | conventional | common | popular | tempting | safe | safer) <role>
+  # The record makes no choice, or one that is not among the known rivals.
+  withheld:
+    says:
+      - no decision (has been | is | was) [yet] (made | taken) | (decision | choice) (is | remains) [still] (deferred | open | pending)
+      - we have not [yet] (decided | chosen) [yet] .
+      - we [will] <choose> ... instead . | (but | however | instead) [,] we [will] <choose>
   # It is said outright to be the one in use, which alone outweighs a sentence that says so of a rival.
   declared:
     says:

@@ -27,13 +27,13 @@ const mostRead = 16 << 10
 
 // Reader holds the compiled phrases.
 type Reader struct {
-	declared, chosen, reported, favoured, affirmed, opening, aside, picked, superseded prose.Meaning
+	declared, chosen, reported, withheld, favoured, affirmed, opening, aside, picked, superseded prose.Meaning
 }
 
 // NewReader compiles the meanings that it needs from the catalog.
 func NewReader(catalog artifact.Catalog) (*Reader, error) {
 	r := &Reader{}
-	var failures [9]error
+	var failures [10]error
 	r.chosen, failures[0] = catalog.Meaning("chosen")
 	r.favoured, failures[1] = catalog.Meaning("favoured")
 	r.affirmed, failures[2] = catalog.Meaning("affirmed")
@@ -43,6 +43,7 @@ func NewReader(catalog artifact.Catalog) (*Reader, error) {
 	r.opening, failures[6] = catalog.Meaning("opening")
 	r.declared, failures[7] = catalog.Meaning("declared")
 	r.reported, failures[8] = catalog.Meaning("reported")
+	r.withheld, failures[9] = catalog.Meaning("withheld")
 	return r, cmp.Or(failures[:]...)
 }
 
@@ -62,14 +63,15 @@ type Choice struct {
 
 // Choose reads a section. The first sentence that chooses the subject or a
 // rival, in the record's own voice, decides. Without one, the section must
-// report a choice of the subject and of no rival, or open by favouring it alone.
+// report a choice of the subject and of no rival, or open by favouring it alone,
+// and not go on to withhold its own.
 func (r *Reader) Choose(section *markdown.Unit, subject, rivals artifact.Term) Choice {
 	rivals = slices.DeleteFunc(slices.Clone(rivals), subject.Is)
 	var miss, implied Choice
 	contested := false
 	for i, s := range r.statements(section) {
 		mine, theirs := r.ownStance(s.Text, subject, rivals), r.ownStance(s.Text, rivals, subject)
-		contested = contested || theirs == reported
+		contested = contested || theirs == reported || says(r.withheld, s.Text)
 		switch {
 		case mine == chosen && (theirs != chosen || comesFirst(s.Text, subject, rivals)):
 			return Choice{Chosen: true, Statement: s}
