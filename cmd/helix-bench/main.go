@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
 	"syscall"
@@ -25,6 +26,8 @@ const (
 	exitUsage       exit = 2
 	exitIncomplete  exit = 3
 	exitInterrupted exit = 130
+	// exitUnread is what a shell reports of any program whose reader, such as head, has left.
+	exitUnread exit = 141
 )
 
 func (e exit) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
@@ -49,6 +52,9 @@ func execute() exit {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
+	// A Ctrl-C ends the tee of a pipeline too. Our next line of progress must
+	// not kill us before the children are ended and their work is rolled back.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	err := newRoot().ExecuteContext(ctx)
 	code, said := errors.AsType[exit](err)
 	switch {
@@ -56,7 +62,14 @@ func execute() exit {
 		return exitInterrupted
 	case err == nil || said:
 		return code
+	case isUnread(err):
+		return exitUnread
 	}
 	fmt.Fprintln(os.Stderr, "helix-bench:", printable.Line(err.Error()))
 	return exitUsage
+}
+
+func isUnread(err error) bool {
+	failed, ok := errors.AsType[*fs.PathError](err)
+	return ok && failed.Path == os.Stdout.Name() && errors.Is(err, syscall.EPIPE)
 }

@@ -2,12 +2,9 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -80,7 +77,7 @@ undefined; 3 a scenario could not be judged, as when the app is down.`,
 			if err != nil {
 				return err
 			}
-			report, err := runToTheEnd(cmd.Context(), project, request)
+			report, err := project.Run(cmd.Context(), request)
 			if err != nil {
 				return err
 			}
@@ -102,15 +99,6 @@ undefined; 3 a scenario could not be judged, as when the app is down.`,
 	flags.StringVar(&junit, "junit", "", "also write the results as JUnit XML to this `FILE`")
 	flags.BoolVar(&verbose, "verbose", false, "show all the evidence, and what the agents say")
 	return cmd
-}
-
-// runToTheEnd outlives whatever reads its progress. A Ctrl-C ends the tee of a
-// pipeline too, and the next line would otherwise kill us ahead of the rollback.
-func runToTheEnd(ctx context.Context, project *qa.Project, request qa.Request) (qa.Report, error) {
-	broken := make(chan os.Signal, 1)
-	signal.Notify(broken, syscall.SIGPIPE)
-	defer signal.Stop(broken)
-	return project.Run(ctx, request)
 }
 
 func qaExit(status worker.Status) error {
