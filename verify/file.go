@@ -30,7 +30,7 @@ func validWorkspacePattern(pattern string, terms Terms) error {
 	if pattern == "" {
 		return errors.New("path must name a file, or be a pattern")
 	}
-	if len(tree.New(tree.Text(pattern, "")).Ignoring(terms.Ignore).Files()) == 0 {
+	if terms.Ignore.Covers(pattern) {
 		return fmt.Errorf("the suite ignores %s, so no check sees what becomes of it", pattern)
 	}
 	return tree.Globs{pattern}.ValidateRelative()

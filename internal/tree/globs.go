@@ -3,6 +3,7 @@ package tree
 import (
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -18,6 +19,16 @@ func (g Globs) Match(path string) bool {
 	for _, glob := range slices.Backward(g) {
 		if pattern, negated := strings.CutPrefix(glob, "!"); doublestar.MatchUnvalidated(pattern, path) {
 			return !negated
+		}
+	}
+	return false
+}
+
+// Covers reports whether a path, or a folder that holds it, matches.
+func (g Globs) Covers(name string) bool {
+	for ; name != "." && name != "/"; name = path.Dir(name) {
+		if g.Match(name) {
+			return true
 		}
 	}
 	return false

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
-	"path"
 	"slices"
 	"strings"
 )
@@ -84,14 +83,7 @@ func (t Tree) Only(globs Globs) Tree {
 
 // Ignoring returns the tree less the files that match, and all that is in the folders that match.
 func (t Tree) Ignoring(globs Globs) Tree {
-	return Tree{slices.DeleteFunc(t.Files(), func(f File) bool {
-		for name := f.Path; name != "." && name != "/"; name = path.Dir(name) {
-			if globs.Match(name) {
-				return true
-			}
-		}
-		return false
-	})}
+	return Tree{slices.DeleteFunc(t.Files(), func(f File) bool { return globs.Covers(f.Path) })}
 }
 
 // Under returns the files below a folder, with paths relative to it.
