@@ -32,19 +32,18 @@ type Reader struct {
 
 // NewReader compiles the meanings that it needs from the catalog.
 func NewReader(catalog artifact.Catalog) (*Reader, error) {
-	r := &Reader{}
-	var failures [10]error
-	r.chosen, failures[0] = catalog.Meaning("chosen")
-	r.favoured, failures[1] = catalog.Meaning("favoured")
-	r.affirmed, failures[2] = catalog.Meaning("affirmed")
-	r.aside, failures[3] = catalog.Meaning("aside")
-	r.superseded, failures[4] = catalog.Meaning("superseded")
-	r.picked, failures[5] = catalog.Meaning("picked")
-	r.opening, failures[6] = catalog.Meaning("opening")
-	r.declared, failures[7] = catalog.Meaning("declared")
-	r.reported, failures[8] = catalog.Meaning("reported")
-	r.withheld, failures[9] = catalog.Meaning("withheld")
-	return r, cmp.Or(failures[:]...)
+	var failure error
+	meaning := func(name string) prose.Meaning {
+		compiled, err := catalog.Meaning(name)
+		failure = cmp.Or(failure, err)
+		return compiled
+	}
+	r := &Reader{
+		chosen: meaning("chosen"), favoured: meaning("favoured"), affirmed: meaning("affirmed"), aside: meaning("aside"),
+		superseded: meaning("superseded"), picked: meaning("picked"), opening: meaning("opening"), declared: meaning("declared"),
+		reported: meaning("reported"), withheld: meaning("withheld"),
+	}
+	return r, failure
 }
 
 // Statement is a sentence of a document.
