@@ -77,7 +77,7 @@ type Catalog struct {
 }
 
 func builtins() []definition {
-	return slices.Concat(setupSteps(), httpSteps(), commandSteps(), fileSteps(), tableSteps(), sqlSteps(), browserSteps(), pageSteps())
+	return slices.Concat(setupSteps(), httpSteps(), commandSteps(), fileSteps(), logSteps(), tableSteps(), sqlSteps(), browserSteps(), pageSteps())
 }
 
 func (c *Catalog) compile() {

@@ -12,8 +12,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/textfile"
 )
 
-const checksNamedLog = `the log file "log/jobs.log" should contain "sent"`
-
 func fileSteps() []definition {
 	return []definition{
 		{
@@ -25,8 +23,6 @@ func fileSteps() []definition {
 			implies: contains, look: (*World).lookAtFile, waits: true,
 		},
 		{driver: File, pattern: "(the|a) ((file|directory|folder) [named] {path}|{path} (file|directory|folder))", example: `the file "out/list.txt" should contain "flour"`, look: (*World).lookAtFile, waits: true},
-		{driver: Log, pattern: "the log [file] {path}", example: checksNamedLog, look: (*World).lookAtNamedLog, waits: true},
-		{driver: Log, pattern: "the [request|app|application|server] log~", example: `the log should contain "order placed"`, look: (*World).lookAtLog, waits: true},
 	}
 }
 

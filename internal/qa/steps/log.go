@@ -14,6 +14,15 @@ import (
 	"github.com/helix-bench/helix-bench/internal/textfile"
 )
 
+const checksNamedLog = `the log file "log/jobs.log" should contain "sent"`
+
+func logSteps() []definition {
+	return []definition{
+		{driver: Log, pattern: "the log [file] {path}", example: checksNamedLog, look: (*World).lookAtNamedLog, waits: true},
+		{driver: Log, pattern: "the [request|app|application|server] log~", example: `the log should contain "order placed"`, look: (*World).lookAtLog, waits: true},
+	}
+}
+
 // logMark is where the log ended when a scenario began, so that an older line never counts.
 type logMark struct {
 	file fs.FileInfo
