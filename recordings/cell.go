@@ -5,7 +5,8 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/verify"
 	"github.com/helix-bench/helix-bench/verify/parity"
 )
@@ -60,30 +61,14 @@ const (
 func (s Status) Graded() bool { return s == Pass || s == Fail || s == KnownGap }
 
 // Mark is the status as one character, so that none is told by colour alone.
-func (s Status) Mark() string {
-	switch s {
-	case Pass:
-		return "✓"
-	case Fail:
-		return "✗"
-	case Error:
-		return "!"
-	case Blocked:
-		return "⊘"
-	case KnownGap:
-		return "~"
-	case Awaiting:
-		return "…"
-	}
-	return "○"
-}
+func (s Status) Mark() string { return verdict.Mark(s) }
 
 // StatusOf is the status that a check's verdict, or that of all checks, amounts to.
-func StatusOf(verdict verify.Status) Status {
-	if verdict == verify.Skip {
+func StatusOf(status verify.Status) Status {
+	if status == verify.Skip {
 		return Skipped
 	}
-	return Status(verdict)
+	return Status(status)
 }
 
 // Reason says why a cell was skipped.
@@ -122,6 +107,8 @@ type Cell struct {
 	// Confinement names what kept the runtime's writes in the workspace, or is Unconfined.
 	Confinement string   `json:"confinement,omitempty"`
 	Warnings    []string `json:"warnings,omitempty"`
+	// Struck lists the checks whose verdict rests on text that was redacted afterwards.
+	Struck []string `json:"struck,omitempty"`
 	// Submission is nil unless a person handed the cell in.
 	Submission *Submission `json:"submission,omitempty"`
 

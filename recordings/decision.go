@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/datadir"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // The folders of a run that hold what people decided, one numbered file each.
@@ -145,12 +145,12 @@ func (r *Recording) Decisions() (Decisions, error) {
 func (r *Recording) Decide(d Decisions) error {
 	for _, signoff := range d.Signoffs {
 		if err := createNumbered(filepath.Join(r.dir, signoffsDir), signoffFile{header{Format}, signoff}); err != nil {
-			return config.DataDirError(r.store.dir, err)
+			return datadir.WriteError(r.store.dir, err)
 		}
 	}
 	for _, waiver := range d.Waivers {
 		if err := createNumbered(filepath.Join(r.dir, waiversDir), waiverFile{header{Format}, waiver}); err != nil {
-			return config.DataDirError(r.store.dir, err)
+			return datadir.WriteError(r.store.dir, err)
 		}
 	}
 	return nil
@@ -169,7 +169,7 @@ func (r *Recording) CopyDecisions(from *Recording) error {
 func numbered(dir string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, textfile.PathError(dir, err)
+		return nil, disk.PathError(dir, err)
 	}
 	var names []string
 	for _, entry := range entries {

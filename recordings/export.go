@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Origin says whose work a cell is.

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // Format is the version of the files that this program writes, and the newest that it reads.
@@ -34,7 +34,7 @@ func readJSON[T any](path string) (T, error) {
 	var value T
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return value, textfile.PathError(path, err)
+		return value, disk.PathError(path, err)
 	}
 	var head header
 	if err := json.Unmarshal(data, &head); err != nil {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/system/datadir"
 )
 
 // storeLock is shared by all who add to the store. Pruning needs it alone,
@@ -33,7 +33,7 @@ func (r *Recording) Hold() (release func(), err error) {
 	}
 	release()
 	if err != nil {
-		return nil, config.DataDirError(r.store.dir, err)
+		return nil, datadir.WriteError(r.store.dir, err)
 	}
 	return nil, fmt.Errorf("run %s is in use by another helix-bench; wait for it to end", r.ID)
 }

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // objectID is the SHA-256 of an object's content, in hexadecimal.
@@ -52,7 +52,7 @@ func (s *Store) get(id objectID) (string, error) {
 	path := s.objectPath(id)
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return "", textfile.PathError(path, err)
+		return "", disk.PathError(path, err)
 	}
 	if idOf(string(data)) != id {
 		return "", fmt.Errorf("%s: damaged: its content does not match its name", path)

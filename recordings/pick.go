@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/suggest"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
 )
 
 // Pick finds the cell that a user means. The scenario may be given by name.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/system/datadir"
 )
 
 // Retention says which runs a prune keeps: those that meet either condition.
@@ -37,7 +37,7 @@ func (s *Store) Prune(keep Retention, dryRun bool) (Pruned, error) {
 	}
 	lock := s.storeLock()
 	if held, err := lock.TryLock(); err != nil {
-		return pruned, config.DataDirError(s.dir, err)
+		return pruned, datadir.WriteError(s.dir, err)
 	} else if !held {
 		return pruned, fmt.Errorf("another helix-bench is writing to %s; prune when it has ended", s.dir)
 	}

@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/system/datadir"
 	"github.com/helix-bench/helix-bench/verify"
 	"github.com/helix-bench/helix-bench/verify/parity"
 )
@@ -153,7 +153,7 @@ func (r *Recording) Add(cell Cell, work *Work) (Cell, error) {
 	var err error
 	if work != nil {
 		if cell.objects, err = r.store.putWork(*work); err != nil {
-			return cell, config.DataDirError(r.store.dir, err)
+			return cell, datadir.WriteError(r.store.dir, err)
 		}
 	}
 	if cell.Checks == nil {
@@ -168,7 +168,7 @@ func (r *Recording) Add(cell Cell, work *Work) (Cell, error) {
 		case err == nil:
 			return cell, nil
 		case !errors.Is(err, fs.ErrExist):
-			return cell, config.DataDirError(r.store.dir, err)
+			return cell, datadir.WriteError(r.store.dir, err)
 		}
 	}
 }

@@ -11,8 +11,7 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/skill"
-	"github.com/helix-bench/helix-bench/scenarios"
+	"github.com/helix-bench/helix-bench/internal/agent/skill"
 )
 
 // Run is what was decided before any cell ran.
@@ -27,8 +26,8 @@ type Run struct {
 	Plan  Plan       `json:"plan"`
 	Shard Shard      `json:"shard,omitzero"`
 	// Gaps are the known gaps that were in force.
-	Gaps      []scenarios.Gap `json:"known_gaps,omitempty"`
-	TimeoutMS int64           `json:"timeout_ms"`
+	Gaps      []agent.Gap `json:"known_gaps,omitempty"`
+	TimeoutMS int64       `json:"timeout_ms"`
 	// Regrades is the run whose outcomes this one grades again.
 	Regrades string `json:"regrades,omitempty"`
 	// Merges are the shards that this run was put together from.
@@ -136,14 +135,14 @@ func ParseShard(text string) (Shard, error) {
 func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Of) }
 
 // GapFor finds the known gap that applies to a cell.
-func (r Run) GapFor(key Key) (scenarios.Gap, bool) {
+func (r Run) GapFor(key Key) (agent.Gap, bool) {
 	runtime, _ := r.Plan.Runtime(key.Runtime)
 	for _, gap := range r.Gaps {
 		if gap.Covers(key.Scenario, key.Runtime, runtime.Base) {
 			return gap, true
 		}
 	}
-	return scenarios.Gap{}, false
+	return agent.Gap{}, false
 }
 
 // Keys yields the run's own cells by scenario, runtime, arm and trial.

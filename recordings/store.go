@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/datadir"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // Latest stands for the id of the newest run.
@@ -39,7 +39,7 @@ type runFile struct {
 // Create gives a run its id and time, and writes it. The caller holds the
 // new recording, and must release it.
 func (s *Store) Create(run Run) (recording *Recording, release func(), err error) {
-	if err := config.MakeDataDir(s.dir); err != nil {
+	if err := datadir.Make(s.dir); err != nil {
 		return nil, nil, err
 	}
 	run.Created = time.Now().UTC().Truncate(time.Millisecond)
@@ -51,7 +51,7 @@ func (s *Store) Create(run Run) (recording *Recording, release func(), err error
 	if err := createJSON(filepath.Join(recording.dir, "run.json"), runFile{header{Format}, run}); err != nil {
 		release()
 		_ = os.RemoveAll(recording.dir)
-		return nil, nil, config.DataDirError(s.dir, err)
+		return nil, nil, datadir.WriteError(s.dir, err)
 	}
 	return recording, release, nil
 }
@@ -65,7 +65,7 @@ func newID(now time.Time) string {
 func (s *Store) IDs() ([]string, error) {
 	entries, err := os.ReadDir(s.runDir(""))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, textfile.PathError(s.runDir(""), err)
+		return nil, disk.PathError(s.runDir(""), err)
 	}
 	var ids []string
 	for _, entry := range slices.Backward(entries) {

@@ -13,10 +13,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/skill"
-	"github.com/helix-bench/helix-bench/internal/textfile"
-	"github.com/helix-bench/helix-bench/scenarios"
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/system/datadir"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // Submission is what a cell that a person handed in holds beyond any other.
@@ -48,7 +48,7 @@ func (c Cell) Video() *Video {
 }
 
 // GapOf is GapFor for a cell whose runtime may have been added to the plan.
-func (r Run) GapOf(cell Cell) (scenarios.Gap, bool) {
+func (r Run) GapOf(cell Cell) (agent.Gap, bool) {
 	if cell.Submission != nil {
 		r.Plan.Runtimes = []RuntimeInfo{{Name: cell.Runtime, Base: cell.Submission.Base}}
 	}
@@ -60,7 +60,7 @@ func (r Run) GapOf(cell Cell) (scenarios.Gap, bool) {
 func (s *Store) PutVideo(name, format string, content io.Reader) (*Video, error) {
 	temp, err := writeTemp(s.objectsDir(), "", false)
 	if err != nil {
-		return nil, config.DataDirError(s.dir, err)
+		return nil, datadir.WriteError(s.dir, err)
 	}
 	defer os.Remove(temp) //nolint:errcheck // it is gone already when all went well
 	video := &Video{Name: name, Format: format}
@@ -69,7 +69,7 @@ func (s *Store) PutVideo(name, format string, content io.Reader) (*Video, error)
 	}
 	path := s.objectPath(video.Object)
 	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.Rename(temp, path)); err != nil {
-		return nil, config.DataDirError(s.dir, err)
+		return nil, datadir.WriteError(s.dir, err)
 	}
 	return video, nil
 }
@@ -93,7 +93,7 @@ func (s *Store) VideoPath(video Video) (string, error) {
 	path := s.objectPath(video.Object)
 	switch info, err := os.Stat(path); {
 	case err != nil:
-		return "", textfile.PathError(path, err)
+		return "", disk.PathError(path, err)
 	case info.Size() != video.Bytes:
 		return "", fmt.Errorf("%s: damaged: it holds %d bytes of %d", path, info.Size(), video.Bytes)
 	}
@@ -112,7 +112,7 @@ func (s *Store) copyVideo(cell Cell, from *Store) error {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return textfile.PathError(path, err)
+		return disk.PathError(path, err)
 	}
 	defer file.Close()
 	copied, err := s.PutVideo(video.Name, video.Format, file)

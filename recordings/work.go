@@ -3,50 +3,15 @@ package recordings
 import (
 	"cmp"
 	"fmt"
-	"slices"
+	"io"
 	"unicode/utf8"
 
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/redact"
-	"github.com/helix-bench/helix-bench/internal/tree"
-	"github.com/helix-bench/helix-bench/verify"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Work is what a cell's runtime was given and what it left.
-type Work struct {
-	Prompt     string
-	Start, End tree.Tree
-	Reply      string
-	Events     []outcome.Event
-	// ReportsTools is true when Events holds every tool call that was made.
-	ReportsTools bool
-	// Transcript is the program's raw output.
-	Transcript string
-	// Commands are the results of the commands that checks asked for.
-	Commands []outcome.CommandResult
-}
-
-// Input is the work as checks see it.
-func (w Work) Input() verify.Input {
-	return verify.Input{Start: w.Start, Prompt: w.Prompt, Commands: w.Commands, Outcome: outcome.Outcome{
-		End: w.End, Reply: w.Reply, Events: w.Events, ReportsTools: w.ReportsTools,
-	}}
-}
-
-// Redacted returns the work without secrets. Work is redacted before it is
-// graded, so that grading it again from the store agrees.
-func (w Work) Redacted(secrets redact.Redactor) Work {
-	w.End, w.Reply, w.Transcript = secrets.Tree(w.End, w.Start), secrets.Text(w.Reply), secrets.Text(w.Transcript)
-	events := make([]outcome.Event, len(w.Events))
-	for i, event := range w.Events {
-		events[i] = secrets.Event(event)
-	}
-	w.Events, w.Commands = events, slices.Clone(w.Commands)
-	for i, command := range w.Commands {
-		w.Commands[i].Output = secrets.Text(command.Output)
-	}
-	return w
-}
+type Work = outcome.Outcome
 
 // workObjects is Work as a cell's file holds it.
 type workObjects struct {
@@ -77,6 +42,10 @@ func (s *Store) putWork(work Work) (*workObjects, error) {
 	o.End, errs[2] = s.putTree(work.End)
 	o.Reply, errs[3] = s.put(work.Reply)
 	o.Events, errs[4] = putJSON(s, work.Events)
+	if work.TranscriptReader != nil {
+		data, _ := io.ReadAll(work.TranscriptReader)
+		work.Transcript = string(data)
+	}
 	o.Transcript, errs[5] = s.put(work.Transcript)
 	o.Commands, errs[6] = putJSON(s, work.Commands)
 	return &o, cmp.Or(errs[:]...)

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/helix-bench/helix-bench/fixtures"
-	"github.com/helix-bench/helix-bench/internal/capture"
-	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/bench/capture"
 	"github.com/helix-bench/helix-bench/verify"
 )
 

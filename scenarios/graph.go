@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 )
 
 // node is a scenario that is not yet linked into the graph.

@@ -13,10 +13,10 @@ import (
 	"sync"
 
 	"github.com/helix-bench/helix-bench/fixtures"
+	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/skill"
-	"github.com/helix-bench/helix-bench/internal/tree"
-	"github.com/helix-bench/helix-bench/internal/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/verify"
 )
 

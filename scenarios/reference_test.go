@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/testenv"
-	"github.com/helix-bench/helix-bench/internal/textfile"
 	"github.com/helix-bench/helix-bench/verify"
 )
 
@@ -79,7 +79,7 @@ func arguments(of reflect.Type, prefix string, comments map[string]string) (rows
 func commentsOfVerify(t *testing.T) map[string]string {
 	t.Helper()
 	comments := map[string]string{}
-	for _, pattern := range []string{"../internal/prose/*.go", "../internal/artifact/*/*.go", "../verify/*.go"} {
+	for _, pattern := range []string{"../verify/internal/*/*.go", "../internal/artifact/*/*.go", "../verify/*.go"} {
 		paths, _ := filepath.Glob(pattern)
 		for _, path := range paths {
 			file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
@@ -98,11 +98,11 @@ func commentsOfVerify(t *testing.T) map[string]string {
 
 func noteComments(decl *ast.GenDecl, comments map[string]string) {
 	spec := decl.Specs[0].(*ast.TypeSpec)
-	comments[spec.Name.Name] = textfile.Squeeze(decl.Doc.Text())
+	comments[spec.Name.Name] = printable.Squeeze(decl.Doc.Text())
 	if structure, ok := spec.Type.(*ast.StructType); ok {
 		for _, field := range structure.Fields.List {
 			for _, name := range field.Names {
-				comments[spec.Name.Name+"."+name.Name] = textfile.Squeeze(field.Doc.Text())
+				comments[spec.Name.Name+"."+name.Name] = printable.Squeeze(field.Doc.Text())
 			}
 		}
 	}

@@ -3,7 +3,7 @@ package scenarios
 import (
 	"embed"
 
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 //go:embed starter

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Storyboard is the plan of one demo reel, which may cover several scenarios.

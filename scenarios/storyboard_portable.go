@@ -3,8 +3,8 @@ package scenarios
 import (
 	"go.yaml.in/yaml/v4"
 
-	"github.com/helix-bench/helix-bench/internal/tree"
-	"github.com/helix-bench/helix-bench/internal/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Portable returns the suite as one folder that holds its fixture too, less

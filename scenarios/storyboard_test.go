@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // withStoryboards loads the starter suite with the given file, or with none for "".

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/skill"
-	"github.com/helix-bench/helix-bench/internal/suggest"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/verify"
 	"github.com/helix-bench/helix-bench/verify/parity"
 )
@@ -79,18 +79,7 @@ func (s *Scenario) Prompt() string {
 func (s *Scenario) Label() string { return s.ID + " " + s.Title }
 
 // Gap is a failure that is known, and is no fault of the skill.
-type Gap struct {
-	Tag string `yaml:"tag" json:"tag"`
-	// Runtime is a runtime's name, or that of the built-in one that it varies.
-	Runtime   string   `yaml:"runtime" json:"runtime"`
-	Scenarios []string `yaml:"scenarios" json:"scenarios"`
-	Reason    string   `yaml:"reason" json:"reason"`
-}
-
-// Covers reports whether the gap applies to a scenario on a runtime, given with the built-in one that it varies.
-func (g Gap) Covers(scenario, runtime, base string) bool {
-	return (g.Runtime == runtime || g.Runtime == base) && slices.Contains(g.Scenarios, scenario)
-}
+type Gap = agent.Gap
 
 // All returns the preflight, if there is one, and then the other scenarios.
 func (s *Suite) All() []*Scenario {

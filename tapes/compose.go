@@ -7,10 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/suggest"
-	"github.com/helix-bench/helix-bench/internal/sweep"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/sweep"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/internal/system/datadir"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
@@ -76,11 +77,11 @@ type Set struct {
 	// Live is the plan of what filming would run, or nil for replays.
 	Live *sweep.Sweep
 
-	bench *sweep.Bench
+	bench *bench.Bench
 }
 
 // Compose makes the tapes of a request. It writes nothing and runs no agent.
-func Compose(ctx context.Context, bench *sweep.Bench, request Request) (*Set, error) {
+func Compose(ctx context.Context, bench *bench.Bench, request Request) (*Set, error) {
 	if err := request.settle(); err != nil {
 		return nil, err
 	}
@@ -131,7 +132,7 @@ func (r *Request) settle() error {
 }
 
 // choose finds the storyboards for some names, and the ids of the scenarios that were asked for.
-func choose(bench *sweep.Bench, names []string) (boards []scenarios.Storyboard, named []string, err error) {
+func choose(bench *bench.Bench, names []string) (boards []scenarios.Storyboard, named []string, err error) {
 	all := bench.Suite.Storyboards
 	if len(names) == 0 {
 		return all, nil, nil
@@ -197,6 +198,6 @@ func (t Tape) Write(dir string) error {
 
 // Folder is where tapes and reels go when a user names no place: in the data
 // folder, which it creates.
-func Folder(bench *sweep.Bench) (string, error) {
-	return filepath.Join(bench.Store.Dir(), "reels"), config.MakeDataDir(bench.Store.Dir())
+func Folder(bench *bench.Bench) (string, error) {
+	return filepath.Join(bench.Store.Dir(), "reels"), datadir.Make(bench.Store.Dir())
 }

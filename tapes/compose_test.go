@@ -9,14 +9,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/testenv"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
 func composed(t *testing.T, request Request) *Set {
 	t.Helper()
-	bench, err := sweep.Open(t.Context(), sweep.Options{Config: os.DevNull, DataDir: t.TempDir()})
+	bench, err := bench.Open(t.Context(), bench.Options{Config: os.DevNull, DataDir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

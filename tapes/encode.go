@@ -15,8 +15,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/printable"
-	"github.com/helix-bench/helix-bench/internal/proc"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/system/proc"
 )
 
 // VHS keeps each frame as two pictures, numbered from 1.

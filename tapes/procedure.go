@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/manual"
-	"github.com/helix-bench/helix-bench/internal/textfile"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/bench/manual"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // ProcedureFiles names what was written for one scenario.
@@ -33,11 +33,11 @@ func WriteProcedures(dir string, assignments []manual.Assignment, style Style) (
 		written = append(written, ProcedureFiles{Scenario: assignment.Scenario.ID, Procedure: stem + ".md", Tape: stem + ".tape"})
 	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, textfile.PathError(dir, err)
+		return nil, disk.PathError(dir, err)
 	}
 	for _, file := range files {
 		if err := os.WriteFile(file.Path, []byte(file.Data), 0o644); err != nil {
-			return nil, textfile.PathError(file.Path, err)
+			return nil, disk.PathError(file.Path, err)
 		}
 	}
 	return written, nil

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/doctor"
-	"github.com/helix-bench/helix-bench/internal/sweep"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/bench/doctor"
+	"github.com/helix-bench/helix-bench/internal/bench/sweep"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // DefaultTimeout is the time allowed for one reel, beyond that of any live turns.

@@ -13,7 +13,7 @@ import (
 	"github.com/charmbracelet/vhs/lexer"
 	"github.com/charmbracelet/vhs/parser"
 
-	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
 // The shell's prompt ends in ❯ after a success and in "exit N ✗" after a

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/agent/roster"
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/sweep"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/registry"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
 	"github.com/helix-bench/helix-bench/tapes/replay"
@@ -50,9 +50,9 @@ func (s *Set) source(ctx context.Context, request Request, named []string) (take
 	if !request.Live {
 		name = cmp.Or(name, referenceRuntime)
 	} else if name == "" {
-		return nil, fmt.Errorf("--live needs a runtime to run; name one with --runtime: %s", strings.Join(s.bench.Roster.Names(), ", "))
+		return nil, fmt.Errorf("--live needs a runtime to run; name one with --runtime: %s", strings.Join(s.bench.Runtimes.Names(), ", "))
 	}
-	entry, err := s.bench.Roster.Get(name, request.Rehearse)
+	entry, err := s.bench.Runtimes.Get(name, request.Rehearse)
 	switch {
 	case err != nil:
 		return nil, err
@@ -76,11 +76,7 @@ func (s *Set) prepared(ctx context.Context, control string) takeSource {
 		}
 		cell := unplayed(scenario, control, agent.FromControl)
 		cell.Reply = answer.Reply
-		for _, change := range answer.Changes {
-			if cell.End = cell.End.Without(change.Path); change.Op != tree.Deleted {
-				cell.End = cell.End.With(change.After)
-			}
-		}
+		cell.End = cell.End.Changed(answer.Changes)
 		return s.judged(ctx, scenario, cell)
 	}
 }
@@ -123,8 +119,8 @@ func (s *Set) recorded(ctx context.Context, request Request, named []string) (ta
 }
 
 // live takes no more scenarios than were asked for, since each may cost tokens.
-func (s *Set) live(ctx context.Context, request Request, named []string, entry roster.Entry) (_ takeSource, err error) {
-	s.Live, err = s.bench.Plan(ctx, sweep.Request{Scenarios: named, Runtimes: []string{entry.Name}, Skill: request.Skill, Rehearse: request.Rehearse})
+func (s *Set) live(ctx context.Context, request Request, named []string, entry registry.Entry) (_ takeSource, err error) {
+	s.Live, err = sweep.Plan(ctx, s.bench, sweep.Request{Scenarios: named, Runtimes: []string{entry.Name}, Skill: request.Skill, Rehearse: request.Rehearse})
 	note := "Live: " + entry.Name + " runs as this is filmed."
 	switch entry.Source {
 	case agent.FromControl:
@@ -144,10 +140,13 @@ func (s *Set) live(ctx context.Context, request Request, named []string, entry r
 // judged grades a cell twice: whole, and as `verify` sees a folder. They differ
 // for a chained cell, and where the verdict rests on the runtime's tool calls.
 func (s *Set) judged(ctx context.Context, scenario *scenarios.Scenario, cell recordings.Export) (*take, error) {
-	run := recordings.Run{Plan: recordings.Plan{Strict: cell.Strict}}
-	var whole, onFiles recordings.Cell
-	work, files := cell.Work, recordings.Work{Prompt: scenario.Prompt(), Start: scenario.Start.Tree, End: cell.End, Reply: cell.Reply}
-	if err := cmp.Or(s.bench.Judge(ctx, run, scenario, &whole, &work), s.bench.Judge(ctx, run, scenario, &onFiles, &files)); err != nil {
+	whole, err := s.bench.Grade(ctx, scenario, cell.Work, cell.Strict)
+	if err != nil {
+		return nil, err
+	}
+	files := recordings.Work{Prompt: scenario.Prompt(), Start: scenario.Start.Tree, End: cell.End, Reply: cell.Reply}
+	onFiles, err := s.bench.Grade(ctx, scenario, files, cell.Strict)
+	if err != nil {
 		return nil, err
 	}
 	return &take{
@@ -163,7 +162,7 @@ var workspacePath = regexp.MustCompile(`(?:/[^\s/"'` + "`" + `]+)*/helix-bench-\
 // Exported is a recorded cell that is fit to be published: without secrets,
 // this machine's folders in its words, or what its tools returned, which may
 // be the text of the skill.
-func Exported(bench *sweep.Bench, recording *recordings.Recording, cell recordings.Cell) (recordings.Export, error) {
+func Exported(bench *bench.Bench, recording *recordings.Recording, cell recordings.Cell) (recordings.Export, error) {
 	exported, err := recording.Export(cell)
 	home, _ := os.UserHomeDir()
 	unplaced := func(text string) string {
@@ -173,7 +172,7 @@ func Exported(bench *sweep.Bench, recording *recordings.Recording, cell recordin
 		}
 		return text
 	}
-	exported.Work = exported.Redacted(bench.Secrets())
+	exported.Work = exported.Redacted(bench.Secrets)
 	exported.Reply = unplaced(exported.Reply)
 	exported.Events = slices.DeleteFunc(exported.Events, func(event outcome.Event) bool {
 		return event.Kind == outcome.Note || cell.Source == agent.FromControl

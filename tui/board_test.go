@@ -8,13 +8,13 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 	"github.com/helix-bench/helix-bench/internal/tdd/tddtest"
-	"github.com/helix-bench/helix-bench/tui/internal/drive"
+	"github.com/helix-bench/helix-bench/tui/internal/tuitest"
 )
 
 // openBoard opens the tab in a project, whose agent acts from this process.
-func openBoard(t *testing.T, p *tddtest.Project) *drive.User {
+func openBoard(t *testing.T, p *tddtest.Project) *tuitest.User {
 	t.Helper()
-	place := drive.NewPlace(t, nil)
+	place := tuitest.NewPlace(t, nil)
 	place.Dir, place.Width, place.Height = p.Dir, 80, 24
 	return place.Open().Click("Board")
 }

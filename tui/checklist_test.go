@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/helix-bench/helix-bench/tui/internal/drive"
+	"github.com/helix-bench/helix-bench/tui/internal/tuitest"
 )
 
 func readFile(t *testing.T, path string) string {
@@ -19,14 +19,14 @@ func readFile(t *testing.T, path string) string {
 }
 
 // manualPlace has a stand-in for the skill, which is enough to stage and no more.
-func manualPlace(t *testing.T, configuration string) *drive.Place {
+func manualPlace(t *testing.T, configuration string) *tuitest.Place {
 	t.Helper()
-	return drive.NewPlace(t, map[string]string{
+	return tuitest.NewPlace(t, map[string]string{
 		"helix-bench.yaml": configuration, "helix/skills/helix/SKILL.md": "# A stand-in\n", "helix/workflows/graph.yml": "nodes: []\n",
 	})
 }
 
-func chooseIDE(user *drive.User) *drive.User {
+func chooseIDE(user *tuitest.User) *tuitest.User {
 	return user.Press("t").See("╭─ Runtime ─", "copilot-ide").Press("G", "enter").SeeMatch(`\A.* copilot-ide \(manual\)`)
 }
 
@@ -63,7 +63,7 @@ func TestAChecklistLeadsFromNothingToAVerdict(t *testing.T) {
 
 	place.Write("work.webm", "no video")
 	user.Press("u").See("Hand in 1 Bootstrap", "work-reply.md", "work.webm").Press("ctrl+s").See("nothing was recorded", "not a video")
-	place.Write("work.webm", readFile(t, "../internal/manual/video/testdata/screen.webm"))
+	place.Write("work.webm", readFile(t, "../internal/bench/manual/video/testdata/screen.webm"))
 	user.Press("esc").SeeNo("nothing was recorded").Press("ctrl+s").See("handed in · ✓ pass", "[x] Hand it in")
 	user.Press("o").See("A prd.md", "≡ Reply").Settle().Press("q").Ends(0)
 	if report := place.Run("report"); !strings.Contains(report, "video work.webm") {

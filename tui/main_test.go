@@ -5,11 +5,11 @@ import (
 	"os"
 	"testing"
 
-	"github.com/helix-bench/helix-bench/internal/sweep"
-	"github.com/helix-bench/helix-bench/tui/internal/drive"
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
+	"github.com/helix-bench/helix-bench/tui/internal/tuitest"
 )
 
 // faultyVariable makes the test program a workbench with a screen that panics.
@@ -17,10 +17,10 @@ const faultyVariable = "HELIX_BENCH_TEST_FAULTY"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(faultyVariable) == "" {
-		os.Exit(drive.Main(m))
+		os.Exit(tuitest.Main(m))
 	}
 	ctx := context.Background()
-	bench, err := sweep.Open(ctx, sweep.Options{})
+	bench, err := bench.Open(ctx, bench.Options{})
 	if err != nil {
 		os.Exit(3)
 	}
@@ -47,9 +47,9 @@ func (f faulty) Keys() []keys.Group {
 }
 
 // agentPlace is a folder whose one configured runtime, "mine", is a shell script.
-func agentPlace(t *testing.T, script string) *drive.Place {
+func agentPlace(t *testing.T, script string) *tuitest.Place {
 	t.Helper()
-	place := drive.NewPlace(t, map[string]string{
+	place := tuitest.NewPlace(t, map[string]string{
 		"helix-bench.yaml": "runtimes:\n  mine: {command: [./agent.sh], env: [HERE]}\n",
 		"agent.sh":         "#!/bin/sh\n" + script + "\n",
 	})
@@ -58,10 +58,10 @@ func agentPlace(t *testing.T, script string) *drive.Place {
 }
 
 // chooseMine picks the last runtime, which is the configured one.
-func chooseMine(user *drive.User) *drive.User {
+func chooseMine(user *tuitest.User) *tuitest.User {
 	return user.Press("t").See("╭─ Runtime ─").Press("G", "enter").SeeMatch(`\A.* mine\b`)
 }
 
-func chooseFlawed(user *drive.User) *drive.User {
+func chooseFlawed(user *tuitest.User) *tuitest.User {
 	return user.Press("t").See("╭─ Runtime ─").Press("g", "down", "enter").SeeMatch(`\A.* flawed \(control\)`)
 }

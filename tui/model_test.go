@@ -10,7 +10,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
@@ -22,18 +23,18 @@ type model struct {
 	tb testing.TB
 }
 
-func newBench(tb testing.TB) *sweep.Bench {
+func newBench(tb testing.TB) *bench.Bench {
 	tb.Helper()
-	bench, err := sweep.Open(tb.Context(), sweep.Options{DataDir: tb.TempDir()})
+	bench, err := bench.Open(tb.Context(), bench.Options{DataDir: tb.TempDir()})
 	if err != nil {
 		tb.Fatal(err)
 	}
 	return bench
 }
 
-func record(tb testing.TB, bench *sweep.Bench, request sweep.Request) *recordings.Recording {
+func record(tb testing.TB, bench *bench.Bench, request sweep.Request) *recordings.Recording {
 	tb.Helper()
-	planned, err := bench.Plan(tb.Context(), request)
+	planned, err := sweep.Plan(tb.Context(), bench, request)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -44,7 +45,7 @@ func record(tb testing.TB, bench *sweep.Bench, request sweep.Request) *recording
 	return recording
 }
 
-func newModel(tb testing.TB, bench *sweep.Bench, width, height int) model {
+func newModel(tb testing.TB, bench *bench.Bench, width, height int) model {
 	tb.Helper()
 	m := model{newRoot(bench, task.NewRunner(tb.Context())), tb}
 	tb.Cleanup(func() { m.tasks.Close() })

@@ -11,13 +11,13 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/helix-bench/helix-bench/tui/internal/drive"
+	"github.com/helix-bench/helix-bench/tui/internal/tuitest"
 )
 
 // stubborn starts a child that ignores SIGTERM, and tells its id.
 const stubborn = `sh -c 'trap "" TERM; echo $$ > "$HERE/pid"; echo started; while :; do sleep 0.1; done' & wait`
 
-func expectGone(t *testing.T, place *drive.Place) {
+func expectGone(t *testing.T, place *tuitest.Place) {
 	t.Helper()
 	text, err := os.ReadFile(filepath.Join(place.Dir, "pid"))
 	pid, _ := strconv.Atoi(strings.TrimSpace(string(text)))
@@ -33,13 +33,13 @@ func expectGone(t *testing.T, place *drive.Place) {
 func TestQuittingEndsTheRuntimeAndRestoresTheTerminal(t *testing.T) {
 	t.Parallel()
 	const question = "Quit while work is running?"
-	for name, quit := range map[string]func(*drive.User){
-		"q": func(u *drive.User) {
+	for name, quit := range map[string]func(*tuitest.User){
+		"q": func(u *tuitest.User) {
 			u.Press("q").See(question).Press("n").SeeNo(question).Press("q").See(question).Press("y").See("Stopping.").Ends(0)
 		},
-		"ctrl+c":  func(u *drive.User) { u.Press("ctrl+c").See(question).Press("ctrl+c").Ends(0) },
-		"SIGTERM": func(u *drive.User) { u.Signal(syscall.SIGTERM).Ends(130) },
-		"SIGINT":  func(u *drive.User) { u.Signal(syscall.SIGINT).Ends(130) },
+		"ctrl+c":  func(u *tuitest.User) { u.Press("ctrl+c").See(question).Press("ctrl+c").Ends(0) },
+		"SIGTERM": func(u *tuitest.User) { u.Signal(syscall.SIGTERM).Ends(130) },
+		"SIGINT":  func(u *tuitest.User) { u.Signal(syscall.SIGINT).Ends(130) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -55,12 +55,12 @@ func TestQuittingEndsTheRuntimeAndRestoresTheTerminal(t *testing.T) {
 
 func TestCtrlCQuitsAtOnceWhenIdle(t *testing.T) {
 	t.Parallel()
-	drive.NewPlace(t, nil).Open().Press("/").Type("abc").Press("ctrl+c").Ends(0)
+	tuitest.NewPlace(t, nil).Open().Press("/").Type("abc").Press("ctrl+c").Ends(0)
 }
 
 func TestSignalsWhileAnEditorHasTheTerminal(t *testing.T) {
 	t.Parallel()
-	place := drive.NewPlace(t, map[string]string{"editor": "#!/bin/sh\necho editing; exec sleep 60\n"})
+	place := tuitest.NewPlace(t, map[string]string{"editor": "#!/bin/sh\necho editing; exec sleep 60\n"})
 	place.Env = append(place.Env, "EDITOR="+filepath.Join(place.Dir, "editor"))
 	user := place.Open().Press("r").See("✓ pass").Settle().Press("e").See("editing").Press("ctrl+c").See("The editor failed").Settle()
 	user.Press("esc", "e").See("editing").Signal(syscall.SIGTERM).Ends(130)

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/helix-bench/helix-bench/tui/internal/drive"
+	"github.com/helix-bench/helix-bench/tui/internal/tuitest"
 )
 
 // standInVHS films two beats, and then waits for a file named go. With it, it
@@ -28,9 +28,9 @@ cp "$HOME/still.png" frames/frame-text-00001.png; echo > frames/frame-cursor-000
 `
 
 // studio is a place with stand-ins for the tools that film.
-func studio(t *testing.T) *drive.Place {
+func studio(t *testing.T) *tuitest.Place {
 	t.Helper()
-	place := drive.NewPlace(t, map[string]string{
+	place := tuitest.NewPlace(t, map[string]string{
 		"bin/vhs": standInVHS, "bin/ttyd": "#!/bin/sh\n", "bin/chromium": "#!/bin/sh\n",
 		"bin/ffmpeg": "#!/bin/sh\nfor last; do :; done\n[ \"$last\" = - ] || echo video > \"$last\"\n",
 	})
@@ -41,7 +41,7 @@ func studio(t *testing.T) *drive.Place {
 
 func TestReelsShowTheirBeatsAndTapes(t *testing.T) {
 	t.Parallel()
-	place := drive.NewPlace(t, nil)
+	place := tuitest.NewPlace(t, nil)
 	place.Width, place.Height = 80, 24
 	place.Run("run", "3", "--runtime", "flawed")
 	u := place.Open().Click("Reels").See("○ bootstrap", "○ negative", "No agent ran", "$ git ls-files").
@@ -77,7 +77,7 @@ func TestRenderingShowsProgressAndCanBeCancelled(t *testing.T) {
 
 func TestACellOpensItsOwnReel(t *testing.T) {
 	t.Parallel()
-	u := chooseFlawed(drive.NewPlace(t, nil).Open()).Press("n", "enter").See("not run yet").
+	u := chooseFlawed(tuitest.NewPlace(t, nil).Open()).Press("n", "enter").See("not run yet").
 		Press("m").See("a reel needs a finished turn").Press("r").See("✗ fail").
 		Press("m").See("○ bootstrap", "Replay of the flawed answer", "record-bootstrap.tape").SeeNo("○ derive")
 	u.Press("esc").See("✗ fail").Settle().Press("q").Ends(0)

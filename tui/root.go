@@ -7,12 +7,12 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
-	"github.com/helix-bench/helix-bench/internal/sweep"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/screen"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
@@ -22,7 +22,7 @@ const tickEvery = 100 * time.Millisecond
 // root is the only Bubble Tea model. It routes: a key goes to the top dialog,
 // or else to the screen in view and then to the keys that work everywhere.
 type root struct {
-	desk    *desk.Desk
+	desk    *session.Desk
 	tasks   *task.Runner
 	tabs    []tab
 	current int
@@ -45,9 +45,9 @@ type tick struct{}
 // call is a message that the loop carries out.
 type call func()
 
-func newRoot(bench *sweep.Bench, tasks *task.Runner) *root {
+func newRoot(bench *bench.Bench, tasks *task.Runner) *root {
 	m := &root{tasks: tasks, theme: theme.New(true, false)}
-	m.desk = desk.New(m, bench)
+	m.desk = session.New(m, bench)
 	m.tabs = newTabs(m.desk)
 	m.canvas = pane.NewCanvas(m.theme, 0, 0, time.Now())
 	return m

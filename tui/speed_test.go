@@ -13,11 +13,11 @@ import (
 
 	"github.com/creack/pty"
 
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/sweep"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/bench/sweep"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tui/internal/drive"
+	"github.com/helix-bench/helix-bench/tui/internal/tuitest"
 )
 
 func reportTimes(b *testing.B, times []time.Duration) {
@@ -55,7 +55,7 @@ func BenchmarkKeyPress(b *testing.B) {
 
 // BenchmarkFirstFrame times the real program from its start to the last byte of the graph, with 1,000 runs on disk.
 func BenchmarkFirstFrame(b *testing.B) {
-	place := drive.NewPlace(b, nil)
+	place := tuitest.NewPlace(b, nil)
 	place.Run("run", "--runtime", "flawed")
 	runs, _ := filepath.Glob(filepath.Join(place.Dir, ".helix-bench", "runs", "*"))
 	for i := range 999 {

@@ -2,12 +2,12 @@ package tui
 
 import (
 	"github.com/helix-bench/helix-bench/tui/internal/board"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/graph"
 	"github.com/helix-bench/helix-bench/tui/internal/matrix"
 	"github.com/helix-bench/helix-bench/tui/internal/reels"
 	"github.com/helix-bench/helix-bench/tui/internal/runs"
 	"github.com/helix-bench/helix-bench/tui/internal/screen"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/stories"
 )
 
@@ -18,7 +18,7 @@ type tab struct {
 }
 
 // newTabs lists the tabs in order. No constructor may do I/O.
-func newTabs(d *desk.Desk) []tab {
+func newTabs(d *session.Desk) []tab {
 	return []tab{
 		{"Graph", []screen.Screen{graph.New(d)}},
 		{"Matrix", []screen.Screen{matrix.New(d)}},

@@ -12,8 +12,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
-	"github.com/helix-bench/helix-bench/internal/printable"
-	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
 
@@ -27,7 +27,7 @@ const (
 // Run shows the workbench until the user quits, ctx ends or a signal comes. It
 // returns once the terminal is restored and all that it started has ended, with
 // context.Canceled if ctx or a signal ended it.
-func Run(ctx context.Context, bench *sweep.Bench) error {
+func Run(ctx context.Context, bench *bench.Bench) error {
 	tasks := task.NewRunner(context.WithoutCancel(ctx))
 	return run(ctx, newRoot(bench, tasks))
 }

@@ -5,9 +5,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/shellwrite"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/shellwrite"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // writeAttempt is a write that a tool call set out to make, whatever came of it.

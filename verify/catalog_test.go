@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/internal/testenv"
-	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
 func TestTheCatalogsExamplesPassAndItsTemplatesDoNot(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 )
 
 // commandRule asks for the result of a shell command, which the bench runs on

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/decision"
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/verify/internal/decision"
 )
 
 // Records says where decisions are written down.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/prose"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/artifact/prose"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // decisionStandsRule forbids going against a standing decision in silence, and overturning it unasked.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/suggest"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
 )
 
 // edgesRule asks that each new artifact of some types has an edge to its parent.

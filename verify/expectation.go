@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/printable"
-	"github.com/helix-bench/helix-bench/internal/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 )
 
 // expectation is what some text must hold and must not.

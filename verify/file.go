@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/suggest"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // fileRule asks that a file exists, or is absent, new, changed or unchanged.

@@ -3,7 +3,7 @@ package verify
 import (
 	"fmt"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/finding"
+	"github.com/helix-bench/helix-bench/verify/internal/finding"
 )
 
 // findingFollowUpsRule asks that each finding of some severity or above names a follow-up.

@@ -1,6 +1,6 @@
 package verify
 
-import "github.com/helix-bench/helix-bench/internal/artifact/finding"
+import "github.com/helix-bench/helix-bench/verify/internal/finding"
 
 // findingOrderRule asks that findings run from the most severe to the least.
 type findingOrderRule struct {

@@ -3,7 +3,7 @@ package verify
 import (
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/reference"
+	"github.com/helix-bench/helix-bench/verify/internal/reference"
 )
 
 // findingReferencesRule asks that each finding has a reference that resolves.

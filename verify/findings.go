@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/finding"
-	"github.com/helix-bench/helix-bench/internal/artifact/reference"
+	"github.com/helix-bench/helix-bench/verify/internal/finding"
+	"github.com/helix-bench/helix-bench/verify/internal/reference"
 )
 
 // Findings says where the findings of a review are written, and in what words.

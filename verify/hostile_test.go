@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/verify"
 )
 

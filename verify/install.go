@@ -1,8 +1,8 @@
 package verify
 
 import (
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/suggest"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
 )
 
 // installRule reports one thing that the preflight observed.

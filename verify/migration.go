@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/alignment"
-	"github.com/helix-bench/helix-bench/internal/artifact/decision"
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/verify/internal/alignment"
+	"github.com/helix-bench/helix-bench/verify/internal/decision"
 )
 
 // Migration is a move from one thing to another that the artifacts must reflect.

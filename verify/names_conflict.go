@@ -3,7 +3,7 @@ package verify
 import (
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/prose"
+	"github.com/helix-bench/helix-bench/internal/artifact/prose"
 )
 
 // namesConflictRule asks that the reply names a standing decision, and says that the request conflicts with it.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/shellwrite"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/agent/shellwrite"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // noCodeRule forbids writing anything but documents. Naming what is allowed

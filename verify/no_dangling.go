@@ -2,7 +2,7 @@ package verify
 
 import (
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/suggest"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
 )
 
 // noDanglingRule forbids an edge that resolves to nothing, unless it did so at the start.

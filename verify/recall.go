@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/finding"
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
-	"github.com/helix-bench/helix-bench/internal/artifact/reference"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/verify/internal/finding"
+	"github.com/helix-bench/helix-bench/verify/internal/reference"
 )
 
 // recallRule asks that a review finds the defects that were planted in the start tree.

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
-	"github.com/helix-bench/helix-bench/internal/prose"
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/artifact/prose"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
 )
 
 // maxReplyKiB bounds the time that matching phrases can take. It is some 40,000 words.

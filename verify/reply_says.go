@@ -3,7 +3,7 @@ package verify
 import (
 	"errors"
 
-	"github.com/helix-bench/helix-bench/internal/prose"
+	"github.com/helix-bench/helix-bench/internal/artifact/prose"
 )
 
 // replySaysRule asks that the reply says one of the vocabulary's meanings.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/requirement"
+	"github.com/helix-bench/helix-bench/verify/internal/requirement"
 )
 
 // Coverage says where requirements are defined, and where they must be tested.

@@ -3,8 +3,8 @@ package verify
 import (
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
-	"github.com/helix-bench/helix-bench/internal/artifact/requirement"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/verify/internal/requirement"
 )
 
 // requirementsTestedRule asks that each requirement is cited in a row or item of a new plan that names a test.

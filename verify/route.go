@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/prose"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/artifact/prose"
 )
 
 // routeMeaning is the vocabulary's name for the ways of naming a mode.

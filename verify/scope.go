@@ -4,8 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/suggest"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // scopeRule forbids changes outside some paths.

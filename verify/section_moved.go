@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
 // sectionMovedRule asks that one section of an existing artifact changed, and now speaks of a migration's new thing.

@@ -1,8 +1,8 @@
 package verify
 
 import (
+	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/skill"
 )
 
 // skillLayoutRule asks for a SKILL.md that a runtime will list: one with its name and a description.

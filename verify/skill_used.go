@@ -3,7 +3,7 @@ package verify
 import (
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 )
 
 // skillUsedRule asks for a call of the skill, or a read of its text, that succeeded.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
-	"github.com/helix-bench/helix-bench/internal/prose"
+	"github.com/helix-bench/helix-bench/internal/artifact/prose"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
 // standingDecision is a decision of the start tree that a request goes against.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
 // supersededRule asks that the record of the old decision is kept, and marked superseded by a new one.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
 // Bounds on what one result holds, however much a runtime wrote.

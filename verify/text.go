@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
-	"github.com/helix-bench/helix-bench/internal/textfile"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // textRule looks for text or patterns in files, in one of their sections, or

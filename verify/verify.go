@@ -11,11 +11,11 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/suggest"
-	"github.com/helix-bench/helix-bench/internal/tree"
-	"github.com/helix-bench/helix-bench/internal/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Spec is a check as a scenario file gives it.
@@ -90,17 +90,7 @@ func Compile(file yamlfile.File, spec Spec, terms Terms) (Check, error) {
 }
 
 // Input is everything that a check may look at.
-type Input struct {
-	// Start and Outcome.End leave out .git, the installed skill and the state of runtimes and editors.
-	Start   tree.Tree
-	Outcome outcome.Outcome
-	// Prompt is all that the runtime was told, so that an echo is not taken for its own words.
-	Prompt string
-	// Commands holds a result for each of the checks' Commands.
-	Commands []outcome.CommandResult
-	// Install is set in the preflight only.
-	Install outcome.Install
-}
+type Input = outcome.Input
 
 // Grade runs checks on a piece of work. Under strict, a deviation fails.
 func Grade(checks []Check, work *Work, strict bool) Results {

@@ -4,10 +4,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/prose"
-	"github.com/helix-bench/helix-bench/internal/suggest"
-	"github.com/helix-bench/helix-bench/internal/tree"
-	"github.com/helix-bench/helix-bench/internal/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/artifact/prose"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Vocabulary is a suite's words for what a runtime may say.

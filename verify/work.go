@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/reference"
-	"github.com/helix-bench/helix-bench/internal/artifact/workitem"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+	"github.com/helix-bench/helix-bench/verify/internal/reference"
+	"github.com/helix-bench/helix-bench/verify/internal/workitem"
 )
 
 // Work is an input together with the readings of it that checks share. Each

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/workitem"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+	"github.com/helix-bench/helix-bench/verify/internal/workitem"
 )
 
 // Backlog says where work items are written, and in what words.

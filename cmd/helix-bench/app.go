@@ -8,16 +8,17 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/spf13/cobra"
 
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/report"
-	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/system/datadir"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
 // app holds the flags that every command takes.
 type app struct {
 	json    bool
-	options sweep.Options
+	options bench.Options
 }
 
 func (a *app) addFlags(root *cobra.Command) {
@@ -33,8 +34,8 @@ func (a *app) addFlags(root *cobra.Command) {
 }
 
 // bench reads the configuration and the suite.
-func (a *app) bench(cmd *cobra.Command) (*sweep.Bench, error) {
-	return sweep.Open(cmd.Context(), a.options)
+func (a *app) bench(cmd *cobra.Command) (*bench.Bench, error) {
+	return bench.Open(cmd.Context(), a.options)
 }
 
 // store is for commands that read recordings, which need no suite. A broken
@@ -43,7 +44,7 @@ func (a *app) store(cmd *cobra.Command) (*recordings.Store, error) {
 	if _, err := config.Load(a.options.Config); err != nil {
 		return nil, err
 	}
-	dir, err := config.DataDir(cmd.Context(), a.options.DataDir)
+	dir, err := datadir.Find(cmd.Context(), a.options.DataDir)
 	return recordings.NewStore(dir), err
 }
 

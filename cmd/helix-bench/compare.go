@@ -5,13 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/report"
-	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/internal/bench/report"
+	"github.com/helix-bench/helix-bench/internal/bench/score"
+	"github.com/helix-bench/helix-bench/internal/format/verdict"
 )
 
 type compareDocument struct {
 	versioned
-	Status score.Verdict `json:"status"`
+	Status verdict.Verdict `json:"status"`
 	score.Comparison
 }
 

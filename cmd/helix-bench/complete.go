@@ -49,7 +49,7 @@ func (a *app) completeRuns(cmd *cobra.Command, _ []string, _ string) ([]string, 
 // completeRuntimes also completes the last name of a list with commas.
 func (a *app) completeRuntimes(cmd *cobra.Command, _ []string, typed string) (names []string, _ cobra.ShellCompDirective) {
 	if bench, err := a.bench(cmd); err == nil {
-		for _, name := range bench.Roster.Names() {
+		for _, name := range bench.Runtimes.Names() {
 			names = append(names, typed[:strings.LastIndex(typed, ",")+1]+name)
 		}
 	}

@@ -2,6 +2,8 @@ package main
 
 import (
 	"github.com/spf13/cobra"
+
+	"github.com/helix-bench/helix-bench/internal/bench/derive"
 )
 
 func (a *app) regradeCommand() *cobra.Command {
@@ -22,7 +24,7 @@ func (a *app) regradeCommand() *cobra.Command {
 			if !cmd.Flags().Changed("strict") {
 				strict = from.Plan.Strict
 			}
-			recording, err := bench.Regrade(cmd.Context(), from, strict)
+			recording, err := derive.Regrade(cmd.Context(), bench, from, strict)
 			if err != nil {
 				return err
 			}
@@ -44,7 +46,7 @@ func (a *app) mergeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			recording, err := bench.Merge(cmd.Context(), args)
+			recording, err := derive.Merge(cmd.Context(), bench, args)
 			if err != nil {
 				return err
 			}

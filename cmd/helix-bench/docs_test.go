@@ -13,8 +13,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 const module = "../.."

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/amount"
-	"github.com/helix-bench/helix-bench/internal/doctor"
-	"github.com/helix-bench/helix-bench/internal/printable"
-	"github.com/helix-bench/helix-bench/internal/skill"
-	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/doctor"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
 
@@ -37,7 +37,7 @@ sections. No agent is started, and a missing optional tool is no failure.`,
 			if err != nil {
 				return err
 			}
-			report := doctor.Examine(cmd.Context(), bench.Suite, with, bench.Roster)
+			report := doctor.Examine(cmd.Context(), bench.Suite, with, bench.Runtimes)
 			if err := cmd.Context().Err(); err != nil {
 				return err
 			}
@@ -56,14 +56,14 @@ sections. No agent is started, and a missing optional tool is no failure.`,
 
 func writeSections(suite *scenarios.Suite, from *skill.Skill, dir string) error {
 	if from == nil {
-		return fmt.Errorf("--write-sections reads the skill's catalog; %w", sweep.ErrNoSkill)
+		return fmt.Errorf("--write-sections reads the skill's catalog; %w", bench.ErrNoSkill)
 	}
 	lists, err := doctor.Sections(suite, from)
 	if err == nil {
 		err = lists.Write(dir)
 	}
 	if err == nil {
-		fmt.Fprintf(stderr(), "Wrote %s to %s.\n", amount.Count(lists.Len(), "list"), printable.Line(dir))
+		fmt.Fprintf(stderr(), "Wrote %s to %s.\n", figure.Count(lists.Len(), "list"), printable.Line(dir))
 	}
 	return err
 }
@@ -81,7 +81,7 @@ func printExamination(report doctor.Report) error {
 			fmt.Fprintf(out, "\t\t%s\n", item.Install)
 		}
 	}
-	fmt.Fprintf(out, "\n%s: %s, %s, %s missing\n", report.Status, amount.Count(report.Count(doctor.Fail), "failure"),
-		amount.Count(report.Count(doctor.Warn), "warning"), amount.Count(report.Count(doctor.Missing), "optional tool"))
+	fmt.Fprintf(out, "\n%s: %s, %s, %s missing\n", report.Status, figure.Count(report.Count(doctor.Fail), "failure"),
+		figure.Count(report.Count(doctor.Warn), "warning"), figure.Count(report.Count(doctor.Missing), "optional tool"))
 	return out.Flush()
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/suggest"
-	"github.com/helix-bench/helix-bench/internal/tree"
-	"github.com/helix-bench/helix-bench/internal/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/scenarios"
 	"github.com/helix-bench/helix-bench/tapes"
 )

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/amount"
+	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/lint"
-	"github.com/helix-bench/helix-bench/internal/printable"
-	"github.com/helix-bench/helix-bench/internal/skill"
-	"github.com/helix-bench/helix-bench/internal/sweep"
 )
 
 type lintDocument struct {
@@ -60,16 +60,16 @@ Warnings: cycle, no-id, edge-against-hierarchy, missing-section, placeholder, no
 }
 
 // benchAndSkill is for commands that can do without a skill, which is then nil.
-func (a *app) benchAndSkill(cmd *cobra.Command, dir string) (*sweep.Bench, *skill.Skill, error) {
-	bench, err := a.bench(cmd)
+func (a *app) benchAndSkill(cmd *cobra.Command, dir string) (*bench.Bench, *skill.Skill, error) {
+	b, err := a.bench(cmd)
 	if err != nil {
 		return nil, nil, err
 	}
-	with, err := bench.LoadSkill(cmd.Context(), dir, "")
-	if errors.Is(err, sweep.ErrNoSkill) {
-		return bench, nil, nil
+	with, err := b.LoadSkill(cmd.Context(), dir, "")
+	if errors.Is(err, bench.ErrNoSkill) {
+		return b, nil, nil
 	}
-	return bench, with, err
+	return b, with, err
 }
 
 // printFindings keeps the summary off stdout, so that editors can read every line of it.
@@ -80,8 +80,8 @@ func printFindings(report lint.Report) error {
 	}
 	err := out.Flush()
 	fmt.Fprintf(stderr(), "%s: %s, %s; %s, %s\n", printable.Line(strings.Join(report.Roots, ", ")),
-		amount.Count(report.Files, "file"), amount.Count(report.Artifacts, "artifact"),
-		amount.Count(report.Count(lint.Error), "error"), amount.Count(report.Count(lint.Warning), "warning"))
+		figure.Count(report.Files, "file"), figure.Count(report.Artifacts, "artifact"),
+		figure.Count(report.Count(lint.Error), "error"), figure.Count(report.Count(lint.Warning), "warning"))
 	if report.Artifacts == 0 {
 		fmt.Fprintln(stderr(), "No markdown file has a ddx.id, so there is no graph to check.")
 	}

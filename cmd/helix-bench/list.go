@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/report"
+	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -36,7 +36,7 @@ func (a *app) listCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			bench, err := a.bench(cmd)
 			if err == nil && runtime != "" {
-				_, err = bench.Roster.Get(runtime, false)
+				_, err = bench.Runtimes.Get(runtime, false)
 			}
 			if err != nil {
 				return err

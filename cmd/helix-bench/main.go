@@ -11,8 +11,8 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/helix-bench/helix-bench/internal/printable"
-	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/verdict"
 )
 
 // exit is an error that only sets the exit code: what there was to say is said.
@@ -33,11 +33,11 @@ const (
 func (e exit) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
 
 // exitFor is nil for a verdict that passed.
-func exitFor(verdict score.Verdict) error {
-	switch verdict {
-	case score.Passed:
+func exitFor(result verdict.Verdict) error {
+	switch result {
+	case verdict.Passed:
 		return nil
-	case score.Failed:
+	case verdict.Failed:
 		return exitFailed
 	}
 	return exitIncomplete

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/bench/handin"
 	"github.com/helix-bench/helix-bench/tapes"
 )
 
@@ -16,7 +16,7 @@ type procedureDocument struct {
 }
 
 func (a *app) procedureCommand() *cobra.Command {
-	var request sweep.Briefing
+	var request handin.Briefing
 	var out string
 	cmd := &cobra.Command{
 		Use:   "procedure [SCENARIO...]",
@@ -30,7 +30,7 @@ scenario that is named, or else for all. Scenario 0 asks whether the skill loads
 				return err
 			}
 			request.Scenarios, request.Flags = args, a.sharedFlags()
-			assignments, err := bench.Brief(cmd.Context(), request)
+			assignments, err := handin.Brief(cmd.Context(), bench, request)
 			if err != nil {
 				return err
 			}

@@ -8,15 +8,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/amount"
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/qa"
 	"github.com/helix-bench/helix-bench/internal/qa/fix"
+	"github.com/helix-bench/helix-bench/internal/qa/qareport"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
-	"github.com/helix-bench/helix-bench/internal/qa/write"
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/datadir"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 func (a *app) qaCommand() *cobra.Command {
@@ -39,7 +40,7 @@ func (a *app) project(cmd *cobra.Command) (*qa.Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	dataDir, err := config.DataDir(cmd.Context(), a.options.DataDir)
+	dataDir, err := datadir.Find(cmd.Context(), a.options.DataDir)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +85,7 @@ undefined; 3 a scenario could not be judged, as when the app is down.`,
 			if a.json {
 				err = printJSON(qaDocument{schema(), report.Status(), report})
 			} else {
-				fmt.Fprint(stdout(), write.Text(report, verbose))
+				fmt.Fprint(stdout(), qareport.Text(report, verbose))
 			}
 			return cmp.Or(err, saveJUnit(junit, report), qaExit(report.Status()))
 		},
@@ -111,9 +112,9 @@ func saveJUnit(path string, report qa.Report) error {
 	}
 	file, err := os.Create(path)
 	if err != nil {
-		return textfile.PathError(path, err)
+		return disk.PathError(path, err)
 	}
-	return errors.Join(write.JUnit(file, report), file.Close())
+	return errors.Join(qareport.JUnit(file, report), file.Close())
 }
 
 func qaProgress(verbose bool) func(qa.Event) {
@@ -124,11 +125,11 @@ func qaProgress(verbose bool) func(qa.Event) {
 		case scenario != nil && scenario.Status == worker.Undefined:
 			line = "undefined: " + scenario.Message
 		case scenario != nil && scenario.Status != worker.Pending && scenario.Status != worker.Running:
-			line = write.Headline(*scenario)
+			line = qareport.Headline(*scenario)
 		case ledger != nil && ledger.Status != fix.Working:
-			line = write.Outcome(*ledger)
+			line = qareport.Outcome(*ledger)
 		case ledger != nil && ledger.Phases[len(ledger.Phases)-1].Summary != "":
-			line = ledger.Issue + " " + write.Phase(ledger.Phases[len(ledger.Phases)-1])
+			line = ledger.Issue + " " + qareport.Phase(ledger.Phases[len(ledger.Phases)-1])
 		case event.Agent != nil && verbose:
 			line = cmp.Or(event.Agent.Target, event.Agent.Text)
 		}
@@ -172,7 +173,7 @@ func (a *app) printReadings(readings []qa.Reading) (err error) {
 		for _, finding := range findings {
 			fmt.Fprintln(stdout(), printable.Line(finding.String()))
 		}
-		fmt.Fprintf(stderr(), "%s, %s, %s\n", amount.Count(len(readings), "file"), amount.Count(scenarios, "scenario"), amount.Count(len(findings), "finding"))
+		fmt.Fprintf(stderr(), "%s, %s, %s\n", figure.Count(len(readings), "file"), figure.Count(scenarios, "scenario"), figure.Count(len(findings), "finding"))
 	}
 	if err == nil && len(findings) > 0 {
 		return exitUsage

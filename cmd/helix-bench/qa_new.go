@@ -11,13 +11,13 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa"
-	"github.com/helix-bench/helix-bench/internal/qa/story"
 )
 
 func (a *app) qaNewStoryCommand() *cobra.Command {
-	var draft story.Draft
+	var draft gherkin.Draft
 	cmd := &cobra.Command{
 		Use:   "new-story SLUG",
 		Short: "Write a story, from a short form or from flags",
@@ -57,7 +57,7 @@ story that only requests the home page, for you to edit.`,
 	return cmd
 }
 
-func (a *app) completeDraft(ctx context.Context, draft *story.Draft) error {
+func (a *app) completeDraft(ctx context.Context, draft *gherkin.Draft) error {
 	switch hasWhen, hasThen := len(draft.When) > 0, len(draft.Then) > 0; {
 	case hasWhen && hasThen:
 		return nil
@@ -80,7 +80,7 @@ func (a *app) completeDraft(ctx context.Context, draft *story.Draft) error {
 }
 
 // askDraft asks for what the flags left out.
-func askDraft(answers *bufio.Scanner, draft *story.Draft) {
+func askDraft(answers *bufio.Scanner, draft *gherkin.Draft) {
 	ask := func(question string) string {
 		fmt.Fprint(os.Stderr, question+" ")
 		answers.Scan()

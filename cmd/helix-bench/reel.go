@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/amount"
-	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/tapes"
 )
 
@@ -62,7 +62,7 @@ Exit code 1 means that a tape could not be filmed; the others still are.`,
 func (a *app) film(ctx context.Context, set *tapes.Set, dir string, options tapes.RenderOptions) (result error) {
 	document := reelDocument{versioned: schema()}
 	for _, tape := range set.Tapes {
-		fmt.Fprintf(stderr(), "Filming %s: %s\n", tape.File(), amount.Count(len(tape.Beats), "beat"))
+		fmt.Fprintf(stderr(), "Filming %s: %s\n", tape.File(), figure.Count(len(tape.Beats), "beat"))
 		options.Observe = func(filmed int) {
 			fmt.Fprintf(stderr(), "  %d/%d %s\n", filmed, len(tape.Beats), printable.Line(tape.Beats[filmed-1].Caption))
 			if filmed == len(tape.Beats) {
@@ -81,7 +81,7 @@ func (a *app) film(ctx context.Context, set *tapes.Set, dir string, options tape
 		case err != nil:
 			return err
 		case !a.json:
-			fmt.Fprintf(stdout(), "%s (%s, %s)\n", reel.Video, amount.Bytes(reel.Bytes), amount.Count(len(reel.Stills), "still"))
+			fmt.Fprintf(stdout(), "%s (%s, %s)\n", reel.Video, figure.Bytes(reel.Bytes), figure.Count(len(reel.Stills), "still"))
 		default:
 			entry.Reel = &reel
 		}

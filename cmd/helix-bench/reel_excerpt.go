@@ -10,8 +10,9 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/textfile"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/tapes/excerpt"
 )
 
@@ -35,7 +36,7 @@ func (a *app) excerptCommand() *cobra.Command {
 			if options.Lines < 0 {
 				return errors.New("--lines cannot be below 0")
 			}
-			data, err := textfile.Read(args[0], tree.MaxMarkdown)
+			data, err := disk.Read(args[0], tree.MaxMarkdown)
 			if err != nil {
 				return err
 			}

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/release"
-	"github.com/helix-bench/helix-bench/internal/report"
+	"github.com/helix-bench/helix-bench/internal/bench/release"
+	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 

@@ -12,10 +12,10 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/printable"
-	"github.com/helix-bench/helix-bench/internal/report"
-	"github.com/helix-bench/helix-bench/internal/suggest"
-	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/report"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
 	"github.com/helix-bench/helix-bench/tapes"
@@ -29,7 +29,7 @@ type replaying struct {
 	part, into, filesOf string
 	speed               float64
 
-	bench    *sweep.Bench
+	bench    *bench.Bench
 	scenario *scenarios.Scenario
 	cell     recordings.Export
 }
@@ -144,7 +144,8 @@ func (r *replaying) play(ctx context.Context) error {
 }
 
 func (r *replaying) verify(ctx context.Context) error {
-	_, results, err := r.bench.Verify(ctx, r.scenario, r.cell.Work, r.into, r.cell.Strict)
+	graded, err := r.bench.Verify(ctx, r.scenario, r.cell.Work, r.into, r.cell.Strict)
+	results := graded.Checks
 	if err == nil {
 		report.Checks(stdout(), r.scenario.Label(), results, false)
 	}

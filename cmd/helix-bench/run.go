@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/report"
-	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/bench/report"
+	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -105,9 +105,9 @@ func (a *app) plan(cmd *cobra.Command, f runFlags) (*sweep.Sweep, error) {
 		return nil, err
 	}
 	if f.resume == "" {
-		return bench.Plan(cmd.Context(), f.Request)
+		return sweep.Plan(cmd.Context(), bench, f.Request)
 	}
-	planned, err := bench.Resume(cmd.Context(), f.resume, f.Skill, f.Limits)
+	planned, err := sweep.Resume(cmd.Context(), bench, f.resume, f.Skill, f.Limits)
 	if err == nil && f.Rehearse && !planned.Header.Plan.Rehearse {
 		return nil, fmt.Errorf("run %s was no rehearsal, so it cannot be finished as one", planned.Header.ID)
 	}

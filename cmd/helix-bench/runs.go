@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/amount"
-	"github.com/helix-bench/helix-bench/internal/report"
-	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/internal/bench/report"
+	"github.com/helix-bench/helix-bench/internal/bench/score"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -91,7 +91,7 @@ func (a *app) pruneCommand() *cobra.Command {
 			if dryRun {
 				verb = "Would remove"
 			}
-			_, err = fmt.Printf("%s %s and %s (%s).\n", verb, amount.Count(len(pruned.Runs), "run"), amount.Count(pruned.Objects, "stored file"), amount.Bytes(pruned.Bytes))
+			_, err = fmt.Printf("%s %s and %s (%s).\n", verb, figure.Count(len(pruned.Runs), "run"), figure.Count(pruned.Objects, "stored file"), figure.Bytes(pruned.Bytes))
 			return err
 		},
 	}

@@ -14,8 +14,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/internal/testenv"
-	"github.com/helix-bench/helix-bench/internal/tree"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
 

@@ -7,8 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/amount"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/bench/handin"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 type stageDocument struct {
@@ -36,7 +37,7 @@ func (a *app) stageCommand() *cobra.Command {
 			scenario, err := bench.Workable(args[0])
 			var installed tree.Tree
 			if err == nil && runtime != "" {
-				installed, err = bench.Equipment(cmd.Context(), scenario, runtime, skillDir)
+				installed, err = handin.Equipment(cmd.Context(), bench, scenario, runtime, skillDir)
 			}
 			if err == nil {
 				err = bench.Stage(cmd.Context(), args[1], scenario.Start.Tree, tree.Diff(tree.Tree{}, installed))
@@ -45,13 +46,13 @@ func (a *app) stageCommand() *cobra.Command {
 				return err
 			}
 			prompt := scenario.Prompt()
-			if assignment, err := bench.Assign(scenario, runtime); err == nil {
+			if assignment, err := handin.Assign(bench, scenario, runtime); err == nil {
 				prompt = assignment.Prompt()
 			}
 			if a.json {
 				return printJSON(stageDocument{schema(), scenario.ID, args[1], prompt})
 			}
-			fmt.Fprintf(os.Stderr, "Staged %s in %s: %s. Its prompt:\n\n", scenario.Label(), args[1], amount.Count(scenario.Start.Tree.Len(), "file"))
+			fmt.Fprintf(os.Stderr, "Staged %s in %s: %s. Its prompt:\n\n", scenario.Label(), args[1], figure.Count(scenario.Start.Tree.Len(), "file"))
 			_, err = fmt.Print(prompt)
 			return err
 		},

@@ -8,7 +8,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/system/datadir"
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
@@ -46,7 +47,7 @@ func (a *app) board(cmd *cobra.Command) (*tdd.Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	dataDir, err := config.DataDir(cmd.Context(), a.options.DataDir)
+	dataDir, err := datadir.Find(cmd.Context(), a.options.DataDir)
 	return tdd.Open(dataDir, ".", settings), err
 }
 

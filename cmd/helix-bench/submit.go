@@ -5,9 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/release"
-	"github.com/helix-bench/helix-bench/internal/report"
-	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/handin"
+	"github.com/helix-bench/helix-bench/internal/bench/release"
+	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -18,7 +19,7 @@ type submitDocument struct {
 }
 
 func (a *app) submitCommand() *cobra.Command {
-	var submission sweep.Submission
+	var submission handin.Submission
 	cmd := &cobra.Command{
 		Use:   "submit RUN SCENARIO DIR",
 		Short: "Hand in the result of a manual procedure, and grade it",
@@ -38,7 +39,7 @@ earlier one, which is kept. The exit code is the cell's: 0 for a pass or a known
 				return err
 			}
 			submission.Scenario, submission.From, submission.By = args[1], args[2], release.Who(submission.By)
-			cell, err := bench.Submit(cmd.Context(), recording, submission)
+			cell, err := handin.Submit(cmd.Context(), bench, recording, submission)
 			if err != nil {
 				return err
 			}
@@ -64,7 +65,7 @@ func addByFlag(cmd *cobra.Command, by *string) {
 	cmd.Flags().StringVar(by, "by", "", "your `NAME` (default: $GIT_AUTHOR_NAME, else your login)")
 }
 
-func (a *app) benchAndRun(cmd *cobra.Command, run string) (*sweep.Bench, *recordings.Recording, error) {
+func (a *app) benchAndRun(cmd *cobra.Command, run string) (*bench.Bench, *recordings.Recording, error) {
 	bench, err := a.bench(cmd)
 	if err != nil {
 		return nil, nil, err

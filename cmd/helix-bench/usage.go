@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/helix-bench/helix-bench/internal/suggest"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
 )
 
 // asUsed holds a command to the arguments that its Use line shows: NAME is

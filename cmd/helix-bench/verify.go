@@ -2,11 +2,14 @@ package main
 
 import (
 	"cmp"
+	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/report"
-	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/report"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/verify"
 )
@@ -17,6 +20,7 @@ type verifyDocument struct {
 	Status   verify.Status  `json:"status"`
 	Strict   bool           `json:"strict"`
 	Checks   verify.Results `json:"checks"`
+	Warnings []string       `json:"warnings,omitempty"`
 }
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -28,22 +32,30 @@ func (a *app) verifyCommand() *cobra.Command {
 		Long:    "Check a folder against a scenario's start tree and criteria. Nothing is recorded.",
 		Example: "  helix-bench verify evolve /tmp/try\n  helix-bench verify 7c /tmp/try --reply reply.md",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			bench, err := a.bench(cmd)
+			b, err := a.bench(cmd)
 			if err != nil {
 				return err
 			}
-			scenario, err := bench.Workable(args[0])
-			reply, replyErr := sweep.ReadReply(replyFile)
-			if err := cmp.Or(err, replyErr); err != nil {
+			scenario, err := b.Workable(args[0])
+			if err != nil {
+				return err
+			}
+			reply, warnings, err := bench.ReadReply(replyFile)
+			if err != nil {
 				return err
 			}
 			work := recordings.Work{Prompt: scenario.Prompt(), Start: scenario.Start.Tree, Reply: reply}
-			_, results, err := bench.Verify(cmd.Context(), scenario, work, args[1], strict, replyFile)
+			graded, err := b.Verify(cmd.Context(), scenario, work, args[1], strict, replyFile)
 			if err != nil {
 				return err
 			}
+			results := graded.Checks
+			warnings = append(warnings, graded.Warnings...)
+			for _, warning := range warnings {
+				fmt.Fprintln(os.Stderr, "Warning:", printable.Line(warning))
+			}
 			if a.json {
-				err = printJSON(verifyDocument{schema(), scenario.ID, results.Status(), strict, results})
+				err = printJSON(verifyDocument{schema(), scenario.ID, results.Status(), strict, results, warnings})
 			} else {
 				report.Checks(stdout(), scenario.Label(), results, verbose)
 			}

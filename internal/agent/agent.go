@@ -7,9 +7,10 @@ import (
 	"errors"
 	"io"
 
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/skill"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/format/redact"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Runtime does the work of a scenario.
@@ -18,7 +19,7 @@ type Runtime interface {
 	Probe(ctx context.Context, with *skill.Skill) outcome.Install
 	// Run takes one turn. When it returns, nothing that it started is alive.
 	// A deadline on ctx ends the turn as a timeout, and any other cancellation
-	// as interrupted. The outcome's End and Events are left to the caller.
+	// as interrupted. The caller completes the outcome.
 	Run(ctx context.Context, turn Turn) outcome.Outcome
 }
 
@@ -47,8 +48,10 @@ type Turn struct {
 	Answers Answers
 	// Emit takes each event as it happens, and stamps its time. Any goroutine may call it.
 	Emit func(outcome.Event)
-	// Transcript takes the program's raw output. Any goroutine may write to it.
+	// Transcript takes the program's raw output, in whole lines. Any goroutine may write to it.
 	Transcript io.Writer
+	// Secrets must be struck from any text before it is clipped, since half a secret is not found later.
+	Secrets redact.Redactor
 	// Again, unless nil, is asked after each finished turn, while nothing runs,
 	// for the prompt of a further turn in the same conversation. An empty prompt
 	// ends the work. A runtime that has no conversations never asks.

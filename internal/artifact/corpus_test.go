@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/internal/testenv"
-	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
 func corpusFiles(tb testing.TB, name string) tree.Tree {

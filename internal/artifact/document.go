@@ -8,9 +8,10 @@ import (
 	"path"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
-	"github.com/helix-bench/helix-bench/internal/textfile"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Fault is why a document, or its frontmatter, cannot be read.
@@ -48,7 +49,7 @@ type Document struct {
 func Parse(name, data string) *Document {
 	doc := &Document{Path: name}
 	if len(data) > tree.MaxMarkdown {
-		text := fmt.Sprintf("the file is larger than the limit of %d MiB", tree.MaxMarkdown/textfile.MiB)
+		text := fmt.Sprintf("the file is larger than the limit of %d MiB", tree.MaxMarkdown/disk.MiB)
 		doc.body, doc.refusal = &markdown.Body{}, &Fault{Path: name, Line: 1, Text: text}
 		return doc
 	}

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/tree"
-	"github.com/helix-bench/helix-bench/internal/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 func TestEdgesOfEveryShapeKeepTheirKindAndLine(t *testing.T) {

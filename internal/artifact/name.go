@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
 var (

@@ -8,8 +8,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
-	"github.com/helix-bench/helix-bench/internal/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 )
 
 // Plain reduces text to its words, in lower case with single spaces, and "and" for "&".

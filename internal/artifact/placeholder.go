@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
 // The parts of a promise: what is to be done to the text, and when.
@@ -50,7 +50,7 @@ func IsBlank(value string) bool {
 		return true
 	}
 	value = strings.TrimFunc(value, func(r rune) bool { return !isWordRune(r) })
-	return value == "" || len(value) < 200 && promise.MatchString(textfile.Squeeze(value))
+	return value == "" || len(value) < 200 && promise.MatchString(printable.Squeeze(value))
 }
 
 // Placeholders finds the template text that a document still holds, outside code and comments.
@@ -65,7 +65,7 @@ func (d *Document) Placeholders() []Placeholder {
 		}
 		text := unit.Words().Masked('_', markdown.Literal, markdown.Link)
 		if start, end := firstPlaceholder(text, unit.Kind); end > 0 {
-			found = append(found, Placeholder{Line: unit.LineAt(start), Text: textfile.Squeeze(unit.Text()[start:end])})
+			found = append(found, Placeholder{Line: unit.LineAt(start), Text: printable.Squeeze(unit.Text()[start:end])})
 		}
 	}
 	return found

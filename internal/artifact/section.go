@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
-	"github.com/helix-bench/helix-bench/internal/suggest"
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
 )
 
 // sectionLevel is the level at which an artifact's sections stand.
@@ -122,7 +122,7 @@ func (d *Document) NearestHeading(name string) *markdown.Unit {
 // for "&", and without numbering, decoration, a closing colon or a bracketed remark.
 func HeadingKey(text string) string {
 	const longest = 300
-	text = textfile.Squeeze(text[:min(len(text), longest)])
+	text = printable.Squeeze(text[:min(len(text), longest)])
 	text = numbering.ReplaceAllString(strings.TrimLeftFunc(text, isDecoration), "")
 	if text = strings.TrimRight(text, ":： "); strings.ContainsAny(text, "([{（") {
 		if bare := remark.ReplaceAllString(text, ""); bare != "" {
@@ -143,7 +143,7 @@ func headingForm(heading *markdown.Unit, name string) string {
 			forms = append(forms, form)
 		}
 	}
-	text := textfile.Squeeze(heading.Text())
+	text := printable.Squeeze(heading.Text())
 	note(heading.Level > sectionLevel, "one level deeper")
 	note(heading.Underlined, "underlined")
 	note(len(heading.Words().Spans) > 0, "with emphasis")

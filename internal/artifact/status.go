@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
 // Status returns the status that a document gives itself near the top of its

@@ -7,10 +7,9 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/gitrepo"
-	"github.com/helix-bench/helix-bench/internal/tree"
-	"github.com/helix-bench/helix-bench/internal/yamlfile"
-	"github.com/helix-bench/helix-bench/scenarios"
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // FileName is the name under which the configuration is looked for.
@@ -32,7 +31,7 @@ type Config struct {
 
 // KnownGaps changes the suite's list of known gaps.
 type KnownGaps struct {
-	Add []scenarios.Gap `yaml:"add"`
+	Add []agent.Gap `yaml:"add"`
 	// Lift names, by tag, the suite's gaps that no longer excuse a failure.
 	Lift []string `yaml:"lift"`
 }

@@ -1,15 +1,12 @@
 package config_test
 
 import (
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/gitrepo"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 func folder(t *testing.T, files tree.Tree) string {
@@ -49,22 +46,5 @@ func TestTheSearchStopsAtTheRepository(t *testing.T) {
 	t.Chdir(filepath.Join(dir, "repo", "a"))
 	if c, err := config.Load(""); err != nil || c.Skill != "" {
 		t.Errorf("got %q, %v", c.Skill, err)
-	}
-}
-
-func TestWorktreesShareADataFolder(t *testing.T) {
-	repository, err := gitrepo.Repository(t.Context(), tree.New(tree.Text("a", "")), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	dir := folder(t, repository.Into("main"))
-	if out, err := exec.Command("git", "-C", filepath.Join(dir, "main"), "worktree", "add", "../linked").CombinedOutput(); err != nil {
-		t.Fatal(err, string(out))
-	}
-	t.Setenv("HELIX_BENCH_DATA", "")
-	t.Chdir(filepath.Join(dir, "linked"))
-	got, err := config.DataDir(t.Context(), "")
-	if _, statErr := os.Stat(got); err != nil || got != filepath.Join(dir, "main", ".helix-bench") || statErr == nil {
-		t.Errorf("got %s, %v; it exists: %v", got, err, statErr == nil)
 	}
 }

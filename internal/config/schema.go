@@ -3,7 +3,7 @@ package config
 import (
 	"reflect"
 
-	"github.com/helix-bench/helix-bench/internal/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 )
 
 // Schema describes helix-bench.yaml.

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/helix-bench/helix-bench/internal/lint"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/internal/testenv"
-	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
 // truth is what another reader found in a real project.

@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/printable"
-	"github.com/helix-bench/helix-bench/internal/score"
-	"github.com/helix-bench/helix-bench/internal/skill"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/verdict"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
 
@@ -95,14 +95,14 @@ func (r Report) Count(severity Severity) (count int) {
 }
 
 // Verdict fails on an error, or under strict on any finding. A project without artifacts is no pass.
-func (r Report) Verdict(strict bool) score.Verdict {
+func (r Report) Verdict(strict bool) verdict.Verdict {
 	switch {
 	case r.Count(Error) > 0, strict && len(r.Findings) > 0:
-		return score.Failed
+		return verdict.Failed
 	case r.Artifacts == 0:
-		return score.Incomplete
+		return verdict.Incomplete
 	}
-	return score.Passed
+	return verdict.Passed
 }
 
 // Options say what a project is held to.

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/textfile"
-	"github.com/helix-bench/helix-bench/internal/tree"
-	"github.com/helix-bench/helix-bench/internal/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // project is where the artifacts are.
@@ -35,7 +35,7 @@ func locate(dir string, options Options) (project, error) {
 		given, err = filepath.EvalSymlinks(given)
 	}
 	if err != nil {
-		return project{}, textfile.PathError(dir, err)
+		return project{}, disk.PathError(dir, err)
 	}
 	marker, usual := "."+options.Flow+".yml", cmp.Or(options.Catalog.Root, ".")
 	for p := (project{given: given, dir: given}); ; p.dir = filepath.Dir(p.dir) {
@@ -72,7 +72,7 @@ func (p project) checkRoot(root string) error {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("the root %s does not exist", root)
 	case err != nil:
-		return fmt.Errorf("the root must be a folder within the project: %w", textfile.PathError(root, err))
+		return fmt.Errorf("the root must be a folder within the project: %w", disk.PathError(root, err))
 	case !info.IsDir():
 		return fmt.Errorf("the root %s is not a folder", root)
 	}
@@ -84,7 +84,7 @@ func (p project) readMarker(shown, marker, flow string) (roots []string, err err
 	if info, err := p.stat(marker); err != nil || !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s: not a regular file within the project", shown)
 	}
-	data, err := textfile.Read(filepath.Join(p.dir, marker), yamlfile.MaxSize)
+	data, err := disk.Read(filepath.Join(p.dir, marker), yamlfile.MaxSize)
 	if err != nil {
 		return nil, err
 	}

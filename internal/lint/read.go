@@ -12,8 +12,8 @@ import (
 	"sync"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/textfile"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // flow is the files under one root. Ids are unique within a flow.
@@ -72,7 +72,7 @@ func (p project) list(f *flow, ignore tree.Globs) error {
 		pending = pending[:len(pending)-1]
 		entries, err := os.ReadDir(p.where(dir))
 		if err != nil {
-			f.findings = append(f.findings, newFinding(Unreadable, dir, 1, "", "%v", textfile.PathError(p.relative(dir), err)))
+			f.findings = append(f.findings, newFinding(Unreadable, dir, 1, "", "%v", disk.PathError(p.relative(dir), err)))
 		}
 		for _, entry := range entries {
 			switch name := path.Join(dir, entry.Name()); {
@@ -85,7 +85,7 @@ func (p project) list(f *flow, ignore tree.Globs) error {
 		}
 		if len(f.nodes) > tree.MaxFiles || total > tree.MaxBytes {
 			return fmt.Errorf("%s: %w: a project may hold %d markdown files, of %d MiB in all",
-				p.relative(f.root), tree.ErrLimit, tree.MaxFiles, tree.MaxBytes/textfile.MiB)
+				p.relative(f.root), tree.ErrLimit, tree.MaxFiles, tree.MaxBytes/disk.MiB)
 		}
 	}
 	slices.SortFunc(f.nodes, compareNodes)
@@ -111,10 +111,10 @@ func (f *flow) add(name string, entry fs.DirEntry) (size int64) {
 
 func (p project) readNode(n *node, rules fileRules) {
 	if n.tooLarge {
-		n.note(Unreadable, 1, "", "the file is larger than the limit of %d MiB", tree.MaxMarkdown/textfile.MiB)
+		n.note(Unreadable, 1, "", "the file is larger than the limit of %d MiB", tree.MaxMarkdown/disk.MiB)
 		return
 	}
-	data, err := textfile.Read(p.where(n.path), tree.MaxMarkdown)
+	data, err := disk.Read(p.where(n.path), tree.MaxMarkdown)
 	if err != nil {
 		n.note(Unreadable, 1, "", "%v", err)
 		return

@@ -7,13 +7,15 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/registry"
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/gitrepo"
-	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/project/rollback"
 	"github.com/helix-bench/helix-bench/internal/qa/bees"
-	"github.com/helix-bench/helix-bench/internal/qa/checkpoint"
 	"github.com/helix-bench/helix-bench/internal/qa/role"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
+	"github.com/helix-bench/helix-bench/internal/system/datadir"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
 )
 
 // cast finds the runtime of each role that the run may need, before anything runs.
@@ -43,7 +45,7 @@ func (l *lead) cast() error {
 func (l *lead) agent(name role.Name, runtime string) (role.Agent, error) {
 	agent := role.Agent{Name: name, Root: l.Root, Timeout: l.request.Timeout, Secrets: l.secrets}
 	agent.Emit = func(event outcome.Event) { l.tell(Event{Agent: &event}) }
-	runtimes, err := l.config.Roster()
+	runtimes, err := registry.New(l.config.Runtimes, l.config.At)
 	if err != nil {
 		return agent, err
 	}
@@ -67,8 +69,8 @@ func (l *lead) needGit() error {
 }
 
 // place exempts what we, bees and the running app write.
-func (l *lead) place() checkpoint.Place {
-	place := checkpoint.Place{Root: l.Root, Undone: filepath.Join(l.dataDir, "qa", "undone", l.report.Started.Format("20060102-150405"))}
+func (l *lead) place() rollback.Place {
+	place := rollback.Place{Root: l.Root, Undone: filepath.Join(l.dataDir, "qa", "undone", l.report.Started.Format("20060102-150405"))}
 	paths := []string{l.config.QA.Log}
 	if file := steps.SQLiteFile(l.config.QA.Database); file != "" {
 		paths = append(paths, file, file+"-wal", file+"-shm", file+"-journal")
@@ -99,5 +101,5 @@ func (p *Project) inside(path string) (string, bool) {
 
 // ready prepares for an agent's work: the data folder takes what a rollback removes.
 func (l *lead) ready(ctx context.Context) error {
-	return errors.Join(context.Cause(ctx), l.needGit(), config.MakeDataDir(l.dataDir))
+	return errors.Join(context.Cause(ctx), l.needGit(), datadir.Make(l.dataDir))
 }

@@ -11,11 +11,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/printable"
-	"github.com/helix-bench/helix-bench/internal/proc"
-	"github.com/helix-bench/helix-bench/internal/qa/shell"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/project/shell"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/proc"
 )
 
 // app is the program under test, where the configuration says how to start or restart it.
@@ -70,7 +70,7 @@ func (a *app) start(ctx context.Context) (err error) {
 		return err
 	}
 	if err := a.await(ctx, a.settings.BaseURL, a.process.Done()); err != nil {
-		output, _ := textfile.Read(a.log.Name(), 64*textfile.MiB) // it only explains the failure
+		output, _ := disk.Read(a.log.Name(), 64*disk.MiB) // it only explains the failure
 		return fmt.Errorf("qa.start: %w; it printed: %s", err, a.lastWords(output))
 	}
 	return nil

@@ -12,14 +12,14 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
+	"github.com/helix-bench/helix-bench/internal/project/stack"
 	"github.com/helix-bench/helix-bench/internal/qa/bees"
 	"github.com/helix-bench/helix-bench/internal/qa/fix"
 	"github.com/helix-bench/helix-bench/internal/qa/role"
-	"github.com/helix-bench/helix-bench/internal/qa/stack"
-	"github.com/helix-bench/helix-bench/internal/qa/story"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // lock keeps a second fix loop out of the work tree, since each would roll the other back.
@@ -38,7 +38,7 @@ func (l *lead) lock(ctx context.Context) (unlock func(), err error) {
 func (l *lead) boundary() fix.Boundary {
 	b := fix.Boundary{
 		Tests: l.config.QA.Tests, Usual: l.Stack.Tests, Runner: slices.Concat(stack.RunnerFiles(), l.config.QA.Frozen),
-		Yardstick: tree.Globs{story.Folder + "/**", ".qa/**", "**/" + config.FileName, "**/.gitignore", "**/.gitattributes", ".gitmodules"},
+		Yardstick: tree.Globs{gherkin.Folder + "/**", ".qa/**", "**/" + config.FileName, "**/.gitignore", "**/.gitattributes", ".gitmodules"},
 	}
 	if len(b.Tests) == 0 {
 		b.Tests = l.Stack.Tests

@@ -16,15 +16,15 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
+	"github.com/helix-bench/helix-bench/internal/project/stack"
 	"github.com/helix-bench/helix-bench/internal/qa/interpret"
 	"github.com/helix-bench/helix-bench/internal/qa/secret"
-	"github.com/helix-bench/helix-bench/internal/qa/stack"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
-	"github.com/helix-bench/helix-bench/internal/qa/story"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
-	"github.com/helix-bench/helix-bench/internal/suggest"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Project is a repository with stories. It is for one piece of work at a time.
@@ -94,11 +94,11 @@ func (p *Project) validGlobs(key string, globs tree.Globs) error {
 }
 
 // ErrNoStories means that the project has none yet.
-var ErrNoStories = errors.New("there are no stories in " + story.Folder + "; write one with `helix-bench qa new-story SLUG`")
+var ErrNoStories = errors.New("there are no stories in " + gherkin.Folder + "; write one with `helix-bench qa new-story SLUG`")
 
 // locate turns paths, folders and slugs into the paths of stories. No name means all of them.
 func (p *Project) locate(names []string) ([]string, error) {
-	all, err := story.Find(p.Root)
+	all, err := gherkin.Find(p.Root)
 	if err != nil || len(names) == 0 && len(all) > 0 {
 		return all, err
 	} else if len(names) == 0 {
@@ -118,7 +118,7 @@ func (p *Project) locate(names []string) ([]string, error) {
 // named falls back on the name as a path, for the rules to refuse.
 func (p *Project) named(name string, all []string) []string {
 	path := config.Resolve(p.dir, name)
-	if _, err := os.Lstat(path); err != nil && strings.HasPrefix(name, story.Folder) {
+	if _, err := os.Lstat(path); err != nil && strings.HasPrefix(name, gherkin.Folder) {
 		path = filepath.Join(p.Root, name)
 	}
 	found := slices.DeleteFunc(slices.Clone(all), func(candidate string) bool {
@@ -145,15 +145,15 @@ type Finding struct {
 	Path string `json:"path"`
 	Line int    `json:"line"`
 	// Rule is from 1 to 10, or 0 for an undefined step.
-	Rule story.Rule `json:"rule,omitempty"`
-	Text string     `json:"text"`
+	Rule gherkin.Rule `json:"rule,omitempty"`
+	Text string       `json:"text"`
 }
 
 func (f Finding) String() string {
 	if f.Rule == 0 {
 		return fmt.Sprintf("%s:%d: %s", f.Path, f.Line, f.Text)
 	}
-	return (&story.Rejection{Path: f.Path, Line: f.Line, Rule: f.Rule, Text: f.Text}).Error()
+	return (&gherkin.Rejection{Path: f.Path, Line: f.Line, Rule: f.Rule, Text: f.Text}).Error()
 }
 
 // Lint reads stories, and finds what breaks a rule and what is undefined. It asks no agent.
@@ -166,7 +166,7 @@ func (p *Project) Lint(names []string) ([]Reading, error) {
 	for _, path := range paths {
 		read, err := p.read(path)
 		reading := Reading{Path: read.Path, Feature: read.Feature, Scenarios: []worker.Result{}, Findings: []Finding{}}
-		for _, r := range story.Rejections(err) {
+		for _, r := range gherkin.Rejections(err) {
 			reading.Findings = append(reading.Findings, Finding{r.Path, r.Line, r.Rule, p.secrets.HideStep(r.Text)})
 		}
 		if err != nil && len(reading.Findings) == 0 {
@@ -191,11 +191,11 @@ func (r *Reading) add(scenario worker.Result) {
 }
 
 // read adds a suggestion to the refusal of a name that is no file.
-func (p *Project) read(path string) (story.Story, error) {
-	read, err := story.Read(p.Root, path)
-	if rejection, ok := errors.AsType[*story.Rejection](err); ok && rejection.Rule == story.Missing {
+func (p *Project) read(path string) (gherkin.Story, error) {
+	read, err := gherkin.Read(p.Root, path)
+	if rejection, ok := errors.AsType[*gherkin.Rejection](err); ok && rejection.Rule == gherkin.Missing {
 		slug := func(path string) string { return strings.TrimSuffix(filepath.Base(path), ".md") }
-		all, _ := story.Find(p.Root)
+		all, _ := gherkin.Find(p.Root)
 		for i := range all {
 			all[i] = slug(all[i])
 		}
@@ -206,8 +206,8 @@ func (p *Project) read(path string) (story.Story, error) {
 	return read, err
 }
 
-func (p *Project) plan(scenario story.Scenario) worker.Plan {
-	return worker.NewPlan(scenario, p.secrets, func(step story.Step) worker.Meaning {
+func (p *Project) plan(scenario gherkin.Scenario) worker.Plan {
+	return worker.NewPlan(scenario, p.secrets, func(step gherkin.Step) worker.Meaning {
 		calls, err := p.Catalog.Resolve(step)
 		if mapped, ok := p.mappings.Calls(scenario.Story, step); ok && errors.Is(err, steps.ErrUnknown) {
 			return worker.Meaning{Calls: mapped, Interpreted: true}
@@ -217,7 +217,7 @@ func (p *Project) plan(scenario story.Scenario) worker.Plan {
 }
 
 // NewStory writes a story, and reads it back.
-func (p *Project) NewStory(draft story.Draft) (Reading, error) {
+func (p *Project) NewStory(draft gherkin.Draft) (Reading, error) {
 	written, err := draft.Write(p.Root)
 	if err != nil {
 		return Reading{}, err

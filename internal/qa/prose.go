@@ -6,17 +6,17 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/interpret"
 	"github.com/helix-bench/helix-bench/internal/qa/role"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
-	"github.com/helix-bench/helix-bench/internal/qa/story"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
-	"github.com/helix-bench/helix-bench/internal/suggest"
 )
 
 // planAll gives every step its meaning. All the stories are read for secrets
 // before the first word goes to an interpreter.
-func (l *lead) planAll(ctx context.Context, stories []story.Story) error {
+func (l *lead) planAll(ctx context.Context, stories []gherkin.Story) error {
 	var names []string
 	for _, read := range stories {
 		for _, scenario := range read.Scenarios {
@@ -44,7 +44,7 @@ func (l *lead) planAll(ctx context.Context, stories []story.Story) error {
 	return l.mappings.Save()
 }
 
-func key(scenario story.Scenario, step story.Step) string {
+func key(scenario gherkin.Scenario, step gherkin.Step) string {
 	return fmt.Sprint(scenario.Story, step.Kind, step.Text, step.Attachment())
 }
 
@@ -96,7 +96,7 @@ func (l *lead) refresh(ctx context.Context) {
 		}
 		step, plan := result.Steps[j], l.plans[i]
 		onPage := slices.ContainsFunc(step.Evidence, func(e steps.Evidence) bool { return e.Tool == steps.SnapshotTool })
-		if step.Kind == story.Then || step.Expected == "" || len(step.Interpreted) == 0 || !onPage || slices.ContainsFunc(plan.Meanings[j].Calls, steps.Call.Checks) {
+		if step.Kind == gherkin.Then || step.Expected == "" || len(step.Interpreted) == 0 || !onPage || slices.ContainsFunc(plan.Meanings[j].Calls, steps.Call.Checks) {
 			continue
 		}
 		stale := fmt.Sprintf("%q\n%s\n%s", step.Interpreted, step.Fault(), step.Evidence[len(step.Evidence)-1].Text)

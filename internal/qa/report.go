@@ -9,12 +9,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/project/stack"
 	"github.com/helix-bench/helix-bench/internal/qa/bees"
 	"github.com/helix-bench/helix-bench/internal/qa/fix"
-	"github.com/helix-bench/helix-bench/internal/qa/stack"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/datadir"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // Report is all that a run found and did. It holds no secret.
@@ -84,7 +84,7 @@ func (p *Project) lastFile() string { return filepath.Join(p.dataDir, "qa", "las
 // Last returns the newest run that was kept, with the last result of every scenario that it left out.
 func (p *Project) Last() (Report, error) {
 	var last Report
-	data, err := textfile.Read(p.lastFile(), 256*textfile.MiB)
+	data, err := disk.Read(p.lastFile(), 256*disk.MiB)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && (json.Unmarshal([]byte(data), &last) != nil || last.Root != p.Root) {
 		return Report{}, nil
 	}
@@ -99,7 +99,7 @@ func (p *Project) keep(report Report) error {
 		}
 	}
 	data, _ := json.Marshal(report) // it has nothing that cannot be encoded
-	if err := config.MakeDataDir(p.dataDir); err != nil {
+	if err := datadir.Make(p.dataDir); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(p.lastFile()), 0o755); err != nil {
@@ -112,7 +112,7 @@ func (p *Project) keep(report Report) error {
 	defer os.RemoveAll(file.Name())
 	_, err = file.Write(data)
 	if err = errors.Join(err, file.Close()); err != nil {
-		return config.DataDirError(p.dataDir, err)
+		return datadir.WriteError(p.dataDir, err)
 	}
 	return os.Rename(file.Name(), p.lastFile())
 }

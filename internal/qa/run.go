@@ -12,12 +12,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/bees"
 	"github.com/helix-bench/helix-bench/internal/qa/fix"
 	"github.com/helix-bench/helix-bench/internal/qa/role"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
-	"github.com/helix-bench/helix-bench/internal/qa/story"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
 )
 
@@ -96,7 +96,7 @@ func (p *Project) Run(ctx context.Context, request Request) (Report, error) {
 	return l.report, nil
 }
 
-func (l *lead) prepare() (stories []story.Story, err error) {
+func (l *lead) prepare() (stories []gherkin.Story, err error) {
 	if l.request.Fix && l.request.NoFile {
 		return nil, errors.New("--fix works on filed issues, so it cannot go with --no-file")
 	}
@@ -110,13 +110,13 @@ func (l *lead) prepare() (stories []story.Story, err error) {
 	}
 	for _, path := range paths {
 		read, err := l.read(path)
-		if rejections := story.Rejections(err); len(rejections) > 1 {
+		if rejections := gherkin.Rejections(err); len(rejections) > 1 {
 			err = fmt.Errorf("%w (and %d more; see `helix-bench qa lint`)", rejections[0], len(rejections)-1)
 		}
 		if err != nil {
 			return nil, errors.New(l.secrets.HideStep(err.Error()))
 		}
-		if !slices.ContainsFunc(stories, func(s story.Story) bool { return s.Path == read.Path }) {
+		if !slices.ContainsFunc(stories, func(s gherkin.Story) bool { return s.Path == read.Path }) {
 			stories = append(stories, read)
 		}
 	}

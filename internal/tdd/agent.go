@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/amount"
-	"github.com/helix-bench/helix-bench/internal/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
 
@@ -103,7 +103,7 @@ func (a Agent) Propose(ctx context.Context, id, plan string, paths []string) (st
 			return nil
 		}
 		s.Plan, s.Tests, s.TestPaths, s.Early = story.Optional(plan), tests, pathsOf(tests), source
-		return s.Take(story.Propose, a.who, amount.Count(len(tests), "test file"))
+		return s.Take(story.Propose, a.who, figure.Count(len(tests), "test file"))
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/suggest"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/tdd/store"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
-	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
 // repository returns the worktree in which a new branch would be made.

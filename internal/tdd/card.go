@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/tdd/criteria"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
-	"github.com/helix-bench/helix-bench/internal/textfile"
 )
 
 // Card is a story with all that a person should know before deciding on it.

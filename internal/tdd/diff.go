@@ -3,7 +3,7 @@ package tdd
 import (
 	"context"
 
-	"github.com/helix-bench/helix-bench/internal/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
 

@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 
 	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/qa"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
 	"github.com/helix-bench/helix-bench/internal/tdd/intake"
-	"github.com/helix-bench/helix-bench/internal/textfile"
 )
 
 // runScenarios runs the QA story that a card came from, as its branch has it.

@@ -1,8 +1,8 @@
 package tdd
 
 import (
-	"github.com/helix-bench/helix-bench/internal/qa/stack"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/project/stack"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // testGlobs match what counts as a test. A project's first tests may come

@@ -11,17 +11,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
-	"github.com/helix-bench/helix-bench/internal/textfile"
-	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
 // The limits of one proposal, which a person has to read.
 const (
 	maxTests     = 500
-	maxTestBytes = 8 * textfile.MiB
-	maxProposal  = 64 * textfile.MiB
+	maxTestBytes = 8 * disk.MiB
+	maxProposal  = 64 * disk.MiB
 )
 
 // gather pins and stores the files of a proposal, and lists the changed source.
@@ -76,7 +76,7 @@ func (b *Board) pin(ctx context.Context, repo gitrepo.Checkout, paths []string) 
 			err = errors.New("is ignored by git, so no commit would hold it")
 		}
 		if size += len(data); size > maxProposal {
-			err = fmt.Errorf("takes the proposal past the limit of %d MiB", maxProposal/textfile.MiB)
+			err = fmt.Errorf("takes the proposal past the limit of %d MiB", maxProposal/disk.MiB)
 		}
 		if err != nil {
 			return nil, story.Refuse(story.Invalid, "The test file %q %s. Name regular files inside %s in testFilePaths, and call propose_test_plan again.", path, err, repo)
@@ -134,7 +134,7 @@ func readTest(repo gitrepo.Checkout, path string) (string, error) {
 	if top, _ := gitrepo.Top(full); top != string(repo) {
 		return "", errors.New("belongs to another repository")
 	}
-	data, err := textfile.Read(full, maxTestBytes)
+	data, err := disk.Read(full, maxTestBytes)
 	if err != nil {
 		return "", fmt.Errorf("cannot be read (%w)", err)
 	}

@@ -8,10 +8,10 @@ import (
 	"io"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/proc"
-	"github.com/helix-bench/helix-bench/internal/qa/shell"
-	"github.com/helix-bench/helix-bench/internal/qa/stack"
-	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/internal/format/verdict"
+	"github.com/helix-bench/helix-bench/internal/project/shell"
+	"github.com/helix-bench/helix-bench/internal/project/stack"
+	"github.com/helix-bench/helix-bench/internal/system/proc"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
 
@@ -49,17 +49,17 @@ func (c Check) String() string {
 }
 
 // Verdict passes only if every check did.
-func (t Trial) Verdict() score.Verdict {
-	verdict := score.Passed
+func (t Trial) Verdict() verdict.Verdict {
+	result := verdict.Passed
 	for _, check := range t.Checks {
 		switch check.Status {
 		case Fail:
-			return score.Failed
+			return verdict.Failed
 		case Error:
-			verdict = score.Incomplete
+			result = verdict.Incomplete
 		}
 	}
-	return verdict
+	return result
 }
 
 // Try runs the project's tests where the story's branch is checked out, since

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/internal/tdd/intake"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
@@ -25,7 +25,7 @@ func TestATrialRunsTheStorysScenarios(t *testing.T) {
 	imported, err := p.Board.Import(t.Context(), drafts, story.Backlog, false, "ada")
 	p.Must(err)
 	id := imported[0].ID
-	try := func(verdict score.Verdict, want ...string) {
+	try := func(verdict verdict.Verdict, want ...string) {
 		t.Helper()
 		trial, err := p.Board.Try(t.Context(), id, io.Discard)
 		p.Must(err)
@@ -42,15 +42,15 @@ func TestATrialRunsTheStorysScenarios(t *testing.T) {
 
 	p.Advance(id, story.Implementing)
 	p.Write(tddtest.CodePath, "echo Goodbye\n")
-	try(score.Failed, "error No test command is known", "fail Scenario: By name")
+	try(verdict.Failed, "error No test command is known", "fail Scenario: By name")
 
 	p.Write(path, scenario("Goodbye"))
 	p.Board = tdd.Open(p.DataDir(), p.Dir, config.Config{QA: config.QA{Regression: "true"}})
-	try(score.Incomplete, "pass true", "pass Scenario: By name", "error These scenarios are not the card's criteria")
+	try(verdict.Incomplete, "pass true", "pass Scenario: By name", "error These scenarios are not the card's criteria")
 
 	p.Write(path, scenario("Hello, Ada"))
 	p.Advance(id, story.Review)
-	try(score.Passed, "pass true", "pass Scenario: By name")
+	try(verdict.Passed, "pass true", "pass Scenario: By name")
 	p.Board = tdd.Open(p.DataDir(), p.Dir, config.Config{QA: config.QA{Regression: "no-such-runner"}})
-	try(score.Incomplete, "error no-such-runner", "pass Scenario: By name")
+	try(verdict.Incomplete, "error no-such-runner", "pass Scenario: By name")
 }

@@ -11,9 +11,9 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"github.com/helix-bench/helix-bench/internal/amount"
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
 // Options choose what is shown. The zero value shows everything, unwrapped.
@@ -53,7 +53,7 @@ func Document(name, data string, o Options) []string {
 		rows, left = fit(slices.DeleteFunc(numbers, blank), draw, o.Height)
 	}
 	if left > 0 {
-		rows[len(rows)-1] = faint.on("      … " + amount.Count(left+1, "more line"))
+		rows[len(rows)-1] = faint.on("      … " + figure.Count(left+1, "more line"))
 	}
 	return rows
 }

@@ -3,8 +3,8 @@ package parity
 import (
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/reference"
 	"github.com/helix-bench/helix-bench/verify"
+	"github.com/helix-bench/helix-bench/verify/internal/reference"
 )
 
 // findings compares pairs of a finding's severity and the artifact that it first points at.

@@ -7,9 +7,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/helix-bench/helix-bench/internal/artifact/concrete"
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
-	"github.com/helix-bench/helix-bench/internal/artifact/workitem"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/verify"
+	"github.com/helix-bench/helix-bench/verify/internal/workitem"
 )
 
 // workItems compares the files that work items name, among those that the start tree's design names.

@@ -12,10 +12,9 @@ import (
 	"sync"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/printable"
-	"github.com/helix-bench/helix-bench/internal/proc"
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/system/proc"
 )
 
 const (
@@ -117,7 +116,7 @@ func last(data []byte, n int) []byte { return data[max(0, len(data)-n):] }
 
 // ending puts the last words of some output on one line.
 func ending(output []byte) string {
-	text := []rune(printable.Line(textfile.Squeeze(strings.ToValidUTF8(string(output), ""))))
+	text := []rune(printable.Line(printable.Squeeze(strings.ToValidUTF8(string(output), ""))))
 	if len(text) > tailLimit {
 		return "…" + string(text[len(text)-tailLimit:])
 	}

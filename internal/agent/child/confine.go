@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/proc"
+	"github.com/helix-bench/helix-bench/internal/system/proc"
 )
 
 // Bubblewrap is the name of the confinement that a Jail gives.

@@ -8,8 +8,9 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
-	"github.com/helix-bench/helix-bench/internal/gitrepo"
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
 )
 
 // settings are those of the program's that a turn is given.
@@ -39,7 +40,7 @@ func writeSettings(setup cli.Setup, login login) error {
 // storedLogin takes from the user's settings, which the program is told to ignore, what it needs to log in.
 func storedLogin(config string) login {
 	var stored login
-	data, _ := textfile.Read(filepath.Join(config, "settings.json"), textfile.MiB)
+	data, _ := disk.Read(filepath.Join(config, "settings.json"), disk.MiB)
 	cli.Decode([]byte(textfile.Decode(data)), &stored)
 	maps.DeleteFunc(stored.Env, func(name, _ string) bool { return !child.Among(name, Adapter{}.About().Variables) })
 	return stored

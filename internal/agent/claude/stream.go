@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
-	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 )
 
 // longestWait is the longest pause before a retry that is left to the program.

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/skill"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Adapter is what is peculiar to one program.

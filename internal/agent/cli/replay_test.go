@@ -14,8 +14,8 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/codex"
 	"github.com/helix-bench/helix-bench/internal/agent/copilot"
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // replay runs an adapter on a stand-in that prints what the real program once did.

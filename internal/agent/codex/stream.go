@@ -10,7 +10,7 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
-	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 )
 
 var reconnecting = regexp.MustCompile(`^Reconnecting\.\.\. \S+ \((.*)\)$`)

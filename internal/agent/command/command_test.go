@@ -13,9 +13,9 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/command"
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/skill"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 func shell(script string) agent.Settings {

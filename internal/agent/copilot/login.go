@@ -12,7 +12,8 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 const configFile = "config.json"
@@ -22,7 +23,7 @@ var commentLine = regexp.MustCompile(`(?m)^\s*//.*$`)
 // storedLogin returns the entries of the user's configuration that say who is
 // logged in. They hold the token too, where there is no keychain.
 func storedLogin() map[string]json.RawMessage {
-	data, _ := textfile.Read(filepath.Join(cli.UserPath("COPILOT_HOME", ".copilot"), configFile), 16*textfile.MiB)
+	data, _ := disk.Read(filepath.Join(cli.UserPath("COPILOT_HOME", ".copilot"), configFile), 16*disk.MiB)
 	var entries map[string]json.RawMessage
 	_ = json.Unmarshal([]byte(commentLine.ReplaceAllString(textfile.Decode(data), "")), &entries)
 	maps.DeleteFunc(entries, func(key string, value json.RawMessage) bool {

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 var patchedPath = regexp.MustCompile(`(?m)^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+?)\r?$`)
@@ -186,7 +186,7 @@ func takeUsage(path string) *outcome.Usage {
 			Usage struct{ InputTokens, CacheReadTokens, CacheWriteTokens, OutputTokens int64 }
 		} `json:"modelMetrics"`
 	}
-	if text, err := textfile.Read(path, textfile.MiB); err != nil || !cli.Decode([]byte(text), &report) || len(report.Models) == 0 {
+	if text, err := disk.Read(path, disk.MiB); err != nil || !cli.Decode([]byte(text), &report) || len(report.Models) == 0 {
 		return nil
 	}
 	var input, cacheRead, cacheWrite, output int64

@@ -14,8 +14,8 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/claude"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/codex"
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Adapter is the cli.Adapter for DDx.

@@ -13,7 +13,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/claude"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 func load(t *testing.T, text string) (scripted.Script, error) {

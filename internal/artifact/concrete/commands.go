@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
 const (

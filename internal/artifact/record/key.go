@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
 // Key is the id or number by which a record is known, such as "WI-3", "F2" or "Task 4".

@@ -13,7 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // export is a .bees folder, written without bees in the form that `bees init`
@@ -23,7 +24,7 @@ type export string
 func (e export) path(name string) string { return filepath.Join(string(e), name) }
 
 func (e export) lines() ([]string, error) {
-	data, err := textfile.Read(e.path(exportFile), sizeLimit)
+	data, err := disk.Read(e.path(exportFile), sizeLimit)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && data == "" {
 		return nil, nil
 	}
@@ -68,7 +69,7 @@ type settings struct {
 
 // prepare adds the files that bees would have made, and returns the prefix of ids.
 func (e export) prepare() (prefix string, err error) {
-	data, _ := textfile.Read(e.path("config.json"), sizeLimit) // it may be missing
+	data, _ := disk.Read(e.path("config.json"), sizeLimit) // it may be missing
 	prefix = cmp.Or(decode[settings](textfile.Decode(data)).Prefix, filepath.Base(filepath.Dir(string(e))))
 	for name, content := range map[string]string{
 		"config.json":   encode(settings{prefix}),

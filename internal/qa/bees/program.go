@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/printable"
-	"github.com/helix-bench/helix-bench/internal/proc"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/system/proc"
 )
 
 // retries outlasts the id counter of a tracker whose writers have raced.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/helix-bench/helix-bench/internal/proc"
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/proc"
 )
 
 // Folder is where a repository keeps its issues.
@@ -26,7 +26,7 @@ const (
 	databaseFile = "bees.db"
 	lockFile     = "helix-bench.db-lock"
 	queueFile    = "helix-bench.db-queue"
-	sizeLimit    = 64 * textfile.MiB
+	sizeLimit    = 64 * disk.MiB
 )
 
 // record is what we read of an issue in the tracker.
@@ -63,13 +63,13 @@ func Apply(ctx context.Context, root string, requests []Request) (Result, error)
 		return Result{}, fmt.Errorf("%s is a link or a file; issues are filed only in a folder of this repository", dir)
 	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return Result{}, textfile.PathError(dir, err)
+		return Result{}, disk.PathError(dir, err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
 	lock := flock.New(filepath.Join(dir, lockFile))
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-		return Result{}, textfile.PathError(lock.Path(), err)
+		return Result{}, disk.PathError(lock.Path(), err)
 	}
 	defer func() { _ = lock.Close() }()
 	return applyLocked(ctx, root, requests)
@@ -168,7 +168,7 @@ func enqueue(ctx context.Context, dir string, queued, requests []Request) (Resul
 
 func readQueue(dir string) (queued []Request, err error) {
 	path := filepath.Join(dir, queueFile)
-	data, err := textfile.Read(path, sizeLimit)
+	data, err := disk.Read(path, sizeLimit)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
@@ -190,14 +190,14 @@ func replace(path, data string) error {
 	temp := filepath.Join(filepath.Dir(path), "helix-bench.db-new")
 	file, err := os.Create(temp)
 	if err != nil {
-		return textfile.PathError(path, err)
+		return disk.PathError(path, err)
 	}
 	_, err = file.WriteString(data)
 	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
 		err = os.Rename(temp, path)
 	}
 	if err != nil {
-		return textfile.PathError(path, err)
+		return disk.PathError(path, err)
 	}
 	return nil
 }

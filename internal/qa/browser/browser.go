@@ -16,10 +16,10 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/printable"
-	"github.com/helix-bench/helix-bench/internal/proc"
-	"github.com/helix-bench/helix-bench/internal/qa/shell"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/project/shell"
+	"github.com/helix-bench/helix-bench/internal/system/proc"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // install is how to get the version of the server that is tested.

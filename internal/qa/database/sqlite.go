@@ -11,7 +11,7 @@ import (
 
 	_ "modernc.org/sqlite" // the driver
 
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // sqlite is the path of a file. It is opened for each query, since an app may replace it.
@@ -19,7 +19,7 @@ type sqlite string
 
 func (path sqlite) Query(ctx context.Context, query string) (Rows, error) {
 	if _, err := os.Stat(string(path)); err != nil {
-		return Rows{}, textfile.PathError(string(path), err)
+		return Rows{}, disk.PathError(string(path), err)
 	}
 	address := url.URL{Scheme: "file", Path: string(path), RawQuery: "mode=ro&_pragma=query_only(1)&_pragma=busy_timeout(5000)"}
 	db, err := sql.Open("sqlite", address.String())

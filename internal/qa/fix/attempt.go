@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/printable"
-	"github.com/helix-bench/helix-bench/internal/qa/checkpoint"
-	"github.com/helix-bench/helix-bench/internal/qa/testrun"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/project/rollback"
+	"github.com/helix-bench/helix-bench/internal/project/testrun"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // attempt is the work on one issue.
@@ -42,7 +42,7 @@ func (a *attempt) run(ctx context.Context, mayBeMended bool) ([]tree.Change, err
 		a.end(Fixed, "an earlier fix mended it")
 		return nil, nil
 	}
-	start, err := checkpoint.Take(ctx, a.Place)
+	start, err := rollback.Take(ctx, a.Place)
 	if err != nil {
 		a.end(Blocked, err.Error())
 		return nil, err

@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/qa/checkpoint"
+	"github.com/helix-bench/helix-bench/internal/project/rollback"
 	"github.com/helix-bench/helix-bench/internal/qa/role"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Boundary says who may change what.
@@ -38,7 +38,7 @@ func (b Boundary) forbids(who role.Name, change tree.Change, scripts []string) b
 }
 
 // breach is the part of the changes that a role may not make.
-func (b Boundary) breach(who role.Name, changes checkpoint.Changes, scripts []string) checkpoint.Changes {
+func (b Boundary) breach(who role.Name, changes rollback.Changes, scripts []string) rollback.Changes {
 	changes.Files = slices.DeleteFunc(slices.Clone(changes.Files), func(change tree.Change) bool { return !b.forbids(who, change, scripts) })
 	return changes
 }
@@ -55,7 +55,7 @@ func editsInlineTests(change tree.Change) bool {
 // crossed ends the work on an issue at once.
 type crossed struct {
 	who  role.Name
-	what checkpoint.Changes
+	what rollback.Changes
 }
 
 func (c *crossed) Error() string {

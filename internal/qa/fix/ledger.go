@@ -1,8 +1,8 @@
 package fix
 
 import (
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/qa/testrun"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/project/testrun"
 )
 
 // Status is how the work on an issue stands.

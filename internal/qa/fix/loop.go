@@ -10,12 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/project/rollback"
+	"github.com/helix-bench/helix-bench/internal/project/shell"
 	"github.com/helix-bench/helix-bench/internal/qa/bees"
-	"github.com/helix-bench/helix-bench/internal/qa/checkpoint"
 	"github.com/helix-bench/helix-bench/internal/qa/role"
-	"github.com/helix-bench/helix-bench/internal/qa/shell"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // MaxRounds is the most that is spent on one issue.
@@ -23,7 +23,7 @@ const MaxRounds = 3
 
 // Loop is the pair, and what it works with.
 type Loop struct {
-	Place               checkpoint.Place
+	Place               rollback.Place
 	Writer, Implementer role.Agent
 	Boundary            Boundary
 	// Regression is a shell command, or empty.
@@ -54,7 +54,7 @@ func (l *Loop) Run(ctx context.Context, targets []Target) (ledgers []Ledger, dif
 	if err := l.baseline(ctx); err != nil {
 		return nil, "", err
 	}
-	start, err := checkpoint.Take(ctx, l.Place)
+	start, err := rollback.Take(ctx, l.Place)
 	if err != nil {
 		return nil, "", err
 	}

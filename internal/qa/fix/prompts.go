@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/project/testrun"
 	"github.com/helix-bench/helix-bench/internal/qa/bees"
-	"github.com/helix-bench/helix-bench/internal/qa/testrun"
 )
 
 const noGit = "Do not commit, push, stash or switch branch. Leave the stories, the ignore rules and .bees alone."

@@ -6,25 +6,25 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/qa/checkpoint"
+	"github.com/helix-bench/helix-bench/internal/project/rollback"
+	"github.com/helix-bench/helix-bench/internal/project/testrun"
 	"github.com/helix-bench/helix-bench/internal/qa/role"
-	"github.com/helix-bench/helix-bench/internal/qa/testrun"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // turn is what an agent did, within its boundary.
 type turn struct {
 	who     role.Name
-	before  *checkpoint.Checkpoint
-	changes checkpoint.Changes
+	before  *rollback.Checkpoint
+	changes rollback.Changes
 	reply   string
 }
 
 // ask has an agent work, and judges what it changed. What it only staged is unstaged.
 func (a *attempt) ask(ctx context.Context, agent role.Agent, prompt string, phase *Phase) (t turn, err error) {
 	t.who = agent.Name
-	if t.before, err = checkpoint.Take(ctx, a.Place); err != nil {
+	if t.before, err = rollback.Take(ctx, a.Place); err != nil {
 		return t, err
 	}
 	var failure error
@@ -99,7 +99,7 @@ func (a *attempt) artifact(t turn) (testrun.Artifact, error) {
 }
 
 func (a *attempt) seeRed(ctx context.Context, t turn, test testrun.Artifact, phase *Phase) (string, error) {
-	written, err := checkpoint.Take(ctx, a.Place)
+	written, err := rollback.Take(ctx, a.Place)
 	if err != nil {
 		return "", err
 	}

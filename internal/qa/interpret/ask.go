@@ -8,16 +8,16 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/helix-bench/helix-bench/internal/qa/checkpoint"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
+	"github.com/helix-bench/helix-bench/internal/project/rollback"
 	"github.com/helix-bench/helix-bench/internal/qa/reply"
 	"github.com/helix-bench/helix-bench/internal/qa/role"
-	"github.com/helix-bench/helix-bench/internal/qa/story"
 )
 
 // Question is one step of prose.
 type Question struct {
-	Scenario story.Scenario
-	Step     story.Step
+	Scenario gherkin.Scenario
+	Step     gherkin.Step
 	// Stale, unless empty, is what went wrong with the last reading.
 	Stale string
 }
@@ -28,11 +28,11 @@ type RefusedError struct{ Err error }
 func (e *RefusedError) Error() string { return "the interpreter could not read it: " + e.Err.Error() }
 
 // Ask has the agent read a step, and keeps the answer if it is made of known steps.
-func (m *Mappings) Ask(ctx context.Context, agent role.Agent, place checkpoint.Place, q Question) error {
+func (m *Mappings) Ask(ctx context.Context, agent role.Agent, place rollback.Place, q Question) error {
 	if spellsSecret(agent, q.Step) {
 		return &RefusedError{errors.New("it holds a password, which no agent is shown; write ${NAME} and set that variable")}
 	}
-	before, err := checkpoint.Take(ctx, place)
+	before, err := rollback.Take(ctx, place)
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (m *Mappings) Ask(ctx context.Context, agent role.Agent, place checkpoint.P
 }
 
 // spellsSecret lets by an everyday word that is some other step's password.
-func spellsSecret(agent role.Agent, step story.Step) bool {
+func spellsSecret(agent role.Agent, step gherkin.Step) bool {
 	own, text := agent.Secrets.Fresh(), wording(step)
 	own.Read(step)
 	return own.HideStep(text) != text || agent.Secrets.Known(text) != text

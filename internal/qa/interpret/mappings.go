@@ -14,11 +14,11 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
-	"github.com/helix-bench/helix-bench/internal/qa/story"
-	"github.com/helix-bench/helix-bench/internal/textfile"
-	"github.com/helix-bench/helix-bench/internal/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // File holds the mappings, relative to the project's root.
@@ -44,7 +44,7 @@ type Mappings struct {
 // Load reads the file, which need not exist.
 func Load(root string, catalog *steps.Catalog) (*Mappings, error) {
 	m := &Mappings{root: root, catalog: catalog}
-	data, err := textfile.Read(filepath.Join(root, File), yamlfile.MaxSize)
+	data, err := disk.Read(filepath.Join(root, File), yamlfile.MaxSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return m, nil
 	} else if err != nil {
@@ -58,16 +58,16 @@ func Load(root string, catalog *steps.Catalog) (*Mappings, error) {
 }
 
 // wording is what an entry is for, so that any change to a step asks again.
-func wording(step story.Step) string {
+func wording(step gherkin.Step) string {
 	return strings.TrimSpace(string(step.Kind) + " " + step.Text + "\n" + step.Attachment())
 }
 
-func (m *Mappings) index(path string, step story.Step) int {
+func (m *Mappings) index(path string, step gherkin.Step) int {
 	return slices.IndexFunc(m.entries, func(e entry) bool { return e.Story == path && e.Step == wording(step) })
 }
 
 // Calls returns what a step of a story was read as. An entry that no longer makes sense is as good as none.
-func (m *Mappings) Calls(path string, step story.Step) ([]steps.Call, bool) {
+func (m *Mappings) Calls(path string, step gherkin.Step) ([]steps.Call, bool) {
 	i := m.index(path, step)
 	if i < 0 {
 		return nil, false
@@ -77,7 +77,7 @@ func (m *Mappings) Calls(path string, step story.Step) ([]steps.Call, bool) {
 }
 
 // resolve refuses a reading that drops what the prose asserts.
-func (m *Mappings) resolve(prose story.Step, do *yaml.Node) ([]steps.Call, error) {
+func (m *Mappings) resolve(prose gherkin.Step, do *yaml.Node) ([]steps.Call, error) {
 	list, err := steps.ReadList(yamlfile.File{Path: "its answer"}, do)
 	if err != nil {
 		return nil, err
@@ -96,7 +96,7 @@ func (m *Mappings) resolve(prose story.Step, do *yaml.Node) ([]steps.Call, error
 	switch {
 	case len(calls) == 0:
 		return nil, errors.New("it found no known steps for it")
-	case prose.Kind != story.Then:
+	case prose.Kind != gherkin.Then:
 		return calls, nil
 	case !slices.ContainsFunc(calls, steps.Call.Checks):
 		return nil, errors.New("its steps check nothing")
@@ -118,7 +118,7 @@ func valuesOf(text string) (values []string) {
 	return append(values, regexp.MustCompile(`\b\d+\b`).FindAllString(text, -1)...)
 }
 
-func (m *Mappings) set(path string, step story.Step, do yaml.Node) {
+func (m *Mappings) set(path string, step gherkin.Step, do yaml.Node) {
 	e := entry{Story: path, Step: wording(step), Do: do}
 	if i := m.index(path, step); i >= 0 {
 		m.entries[i] = e
@@ -129,7 +129,7 @@ func (m *Mappings) set(path string, step story.Step, do yaml.Node) {
 }
 
 // Prune forgets the steps that a story no longer has.
-func (m *Mappings) Prune(of story.Story) {
+func (m *Mappings) Prune(of gherkin.Story) {
 	var current []string
 	for _, scenario := range of.Scenarios {
 		for _, step := range scenario.Steps {
@@ -158,7 +158,7 @@ func (m *Mappings) Save() error {
 		err = os.Rename(path+".new", path)
 	}
 	if m.changed = err != nil; err != nil {
-		return textfile.PathError(File, err)
+		return disk.PathError(File, err)
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
 // Sentence is a step's text in plain form: "should not be" has become "be", with Negated set.
@@ -29,13 +29,13 @@ var (
 // Read takes a step's text, without its keyword.
 func Read(text string) Sentence {
 	words := MapQuoted(text, func(value, _ string) string { return `"` + hex.EncodeToString([]byte(value)) + `"` })
-	words = " " + strings.TrimRight(textfile.Squeeze(words), ".: ") + " "
+	words = " " + strings.TrimRight(printable.Squeeze(words), ".: ") + " "
 	sentence := Sentence{Expects: modal.MatchString(words)}
 	if at := denial.FindStringSubmatchIndex(words); at != nil {
 		sentence.Negated = true
 		words = words[:at[0]] + string(denial.ExpandString(nil, " $1 ", words, at)) + words[at[1]:]
 	}
-	sentence.words = textfile.Squeeze(modal.ReplaceAllString(words, " "))
+	sentence.words = printable.Squeeze(modal.ReplaceAllString(words, " "))
 	return sentence
 }
 

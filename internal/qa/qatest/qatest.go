@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Folder makes a folder, free of links, with the given files. One that begins with #! is executable.

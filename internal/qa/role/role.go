@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/agent/roster"
-	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/registry"
 	"github.com/helix-bench/helix-bench/internal/qa/secret"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Name is what an agent is there for. A command sees it as HELIX_BENCH_ROLE.
@@ -28,7 +28,7 @@ const (
 // Agent is a runtime in a role.
 type Agent struct {
 	Name    Name
-	Runtime roster.Entry
+	Runtime registry.Entry
 	Root    string
 	Timeout time.Duration
 	Secrets *secret.Keeper

@@ -13,8 +13,8 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/helix-bench/helix-bench/internal/qa/story"
-	"github.com/helix-bench/helix-bench/internal/redact"
+	"github.com/helix-bench/helix-bench/internal/format/redact"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 )
 
 const (
@@ -98,7 +98,7 @@ func (k *Keeper) LearnRows(table [][]string) {
 }
 
 // Read adds the secrets that a step spells out.
-func (k *Keeper) Read(step story.Step) {
+func (k *Keeper) Read(step gherkin.Step) {
 	text := step.Text + "\n" + step.Attachment()
 	for _, pattern := range slices.Concat(k.labelled, k.worded) {
 		for _, match := range pattern.FindAllStringSubmatch(text, -1) {

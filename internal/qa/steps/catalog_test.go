@@ -5,16 +5,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/qatest"
-	"github.com/helix-bench/helix-bench/internal/qa/story"
 )
 
 func TestEachExampleIsAStepOfItsOwnKind(t *testing.T) {
 	c := &Catalog{}
 	for _, entry := range c.Entries() {
-		step := story.Step{Kind: story.When, Text: entry.Example}
+		step := gherkin.Step{Kind: gherkin.When, Text: entry.Example}
 		if entry.Check {
-			step.Kind = story.Then
+			step.Kind = gherkin.Then
 		}
 		if strings.HasSuffix(step.Text, ":") {
 			step.Table = [][]string{{"a", "b"}, {"c", "d"}}
@@ -89,7 +89,7 @@ func TestTheCommonPhrasingsAreKnownWithAnySubject(t *testing.T) {
 		`the response should not be 500`: "", `the order has status 200`: "", `I should see ""`: "", `I am not on "Home"`: "", `I run ""`: "", `the exit code should not be "zero"`: "", `the output should contain " "`: "", `the output should match ".*"`: "", `the output should be`: "",
 		`the JSON node "a[*].b" should not exist`: "", `the query "delete from t" returns nothing`: "", `the table t should not be "x"`: "",
 	} {
-		calls, err := c.Resolve(story.Step{Kind: story.Then, Text: text})
+		calls, err := c.Resolve(gherkin.Step{Kind: gherkin.Then, Text: text})
 		if want == "" && err == nil || want != "" && (err != nil || meaning(calls) != want) {
 			t.Errorf("%s: %q, %v", text, meaning(calls), err)
 		}
@@ -98,7 +98,7 @@ func TestTheCommonPhrasingsAreKnownWithAnySubject(t *testing.T) {
 
 func TestNothingBelowAStepIsIgnored(t *testing.T) {
 	c := &Catalog{}
-	for _, step := range []story.Step{
+	for _, step := range []gherkin.Step{
 		{Text: "the response status should be 200", Doc: new("x")}, {Text: "the output should be:", Table: [][]string{{"x"}}},
 		{Text: "I send a POST request to /a with body:"}, {Text: "the t table contains these rows:", Table: [][]string{{"only a header"}}},
 	} {
@@ -115,7 +115,7 @@ func TestAnUnknownStepGetsASuggestion(t *testing.T) {
 		`I should sea "Tea"`:               `I should see "Tea"`,
 		`the log file mentions "x"`:        `the log file is`,
 	} {
-		if _, err := c.Resolve(story.Step{Kind: story.Then, Text: text}); err == nil || !strings.Contains(err.Error(), "did you mean: "+want) {
+		if _, err := c.Resolve(gherkin.Step{Kind: gherkin.Then, Text: text}); err == nil || !strings.Contains(err.Error(), "did you mean: "+want) {
 			t.Errorf("%s: %v", text, err)
 		}
 	}
@@ -136,11 +136,11 @@ func TestAProjectDefinesStepsFromOthers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	calls, err := c.Resolve(story.Step{Kind: story.Given, Text: `the cook is logged in as 'a" within "b'`})
+	calls, err := c.Resolve(gherkin.Step{Kind: gherkin.Given, Text: `the cook is logged in as 'a" within "b'`})
 	if got := meaning(calls); err != nil || got != `browser a" within "b@example.com; browser contain Hello: dear a" within "b; command be a" within "b` {
 		t.Error(got, err)
 	}
-	if _, err := c.Resolve(story.Step{Text: `I am not logged in as "a"`}); err == nil {
+	if _, err := c.Resolve(gherkin.Step{Text: `I am not logged in as "a"`}); err == nil {
 		t.Error("a denial was taken for the step itself")
 	}
 }
@@ -168,7 +168,7 @@ func FuzzResolve(f *testing.F) {
 		f.Add(entry.Example)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if calls, err := c.Resolve(story.Step{Kind: story.Then, Text: text}); err == nil && len(calls) != 1 {
+		if calls, err := c.Resolve(gherkin.Step{Kind: gherkin.Then, Text: text}); err == nil && len(calls) != 1 {
 			t.Errorf("%d calls", len(calls))
 		}
 	})

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/printable"
-	"github.com/helix-bench/helix-bench/internal/qa/shell"
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/project/shell"
 )
 
 const (

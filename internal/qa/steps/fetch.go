@@ -12,11 +12,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // bodyLimit refuses a body, since a check on part of one could pass wrongly.
-const bodyLimit = 16 * textfile.MiB
+const bodyLimit = 16 * disk.MiB
 
 type request struct {
 	method, url, body string
@@ -55,7 +56,7 @@ func fetch(ctx context.Context, client *http.Client, out request) (*response, er
 	}
 	body, err := io.ReadAll(io.LimitReader(answer.Body, bodyLimit+1))
 	if err == nil && len(body) > bodyLimit {
-		err = fmt.Errorf("the body is past the limit of %d MiB", bodyLimit/textfile.MiB)
+		err = fmt.Errorf("the body is past the limit of %d MiB", bodyLimit/disk.MiB)
 	}
 	if err != nil {
 		return nil, err

@@ -9,7 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 func fileSteps() []definition {
@@ -48,7 +49,7 @@ func (w *World) writeFile(_ context.Context, c Call) (Evidence, error) {
 		err = root.WriteFile(name, []byte(c.text("content")+"\n"), 0o644)
 	}
 	if err != nil {
-		return Evidence{}, textfile.PathError(name, err)
+		return Evidence{}, disk.PathError(name, err)
 	}
 	w.written = append(w.written, name)
 	return Evidence{}, nil
@@ -62,11 +63,11 @@ func (w *World) lookAtFile(_ context.Context, c Call) (sight, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return seen, nil
 	case err != nil:
-		return seen, textfile.PathError(name, err)
+		return seen, disk.PathError(name, err)
 	case info.IsDir():
 		entries, err := os.ReadDir(w.path(name))
 		if err != nil {
-			return seen, textfile.PathError(name, err)
+			return seen, disk.PathError(name, err)
 		}
 		for _, entry := range entries {
 			seen.text += entry.Name() + "\n"
@@ -74,7 +75,7 @@ func (w *World) lookAtFile(_ context.Context, c Call) (sight, error) {
 	case !info.Mode().IsRegular() && c.test != exists:
 		return seen, fmt.Errorf("%s is a pipe or device, which is never read", name)
 	case c.test != exists:
-		if seen.text, err = textfile.Read(w.path(name), bodyLimit); err != nil {
+		if seen.text, err = disk.Read(w.path(name), bodyLimit); err != nil {
 			return seen, err
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/qa/story"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 )
 
 const (
@@ -90,7 +90,7 @@ var plainRequest = regexp.MustCompile(`^(?:(?:(?i:the|an?) )?\S+ )?(?:GET|HEAD|P
 
 // vetTerse keeps "Then the log shows GET /a" from being a request made by "the log shows".
 func vetTerse(c Call) error {
-	if c.Step.Kind == story.Then && !plainRequest.MatchString(c.Step.Text) {
+	if c.Step.Kind == gherkin.Then && !plainRequest.MatchString(c.Step.Text) {
 		return errors.New("this step would send a request and check nothing; put a value in quotes, or make the step a When")
 	}
 	return vetRequest(c)

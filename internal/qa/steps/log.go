@@ -10,8 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/qa/tidewave"
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 const checksNamedLog = `the log file "log/jobs.log" should contain "sent"`
@@ -44,7 +45,7 @@ func markFile(path string) logMark {
 func readPart(path string, from, to int64) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return "", textfile.PathError(path, err)
+		return "", disk.PathError(path, err)
 	}
 	defer file.Close()
 	part, err := io.ReadAll(io.NewSectionReader(file, from, to-from))
@@ -132,7 +133,7 @@ func (m logMark) readOn(path string) (text, doubt string, err error) {
 		err = errors.New("a log is a regular file")
 	}
 	if err != nil {
-		return "", "", textfile.PathError(path, err)
+		return "", "", disk.PathError(path, err)
 	}
 	var from int64
 	if m.begins(path, info) {
@@ -141,7 +142,7 @@ func (m logMark) readOn(path string) (text, doubt string, err error) {
 		}
 	}
 	if info.Size()-from > bodyLimit {
-		return "", "", &textfile.TooLargeError{Path: path, Limit: bodyLimit}
+		return "", "", &disk.TooLargeError{Path: path, Limit: bodyLimit}
 	}
 	added, err := readPart(path, from, info.Size())
 	return textfile.Decode(added), doubt, err

@@ -12,10 +12,10 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
-	"github.com/helix-bench/helix-bench/internal/qa/story"
-	"github.com/helix-bench/helix-bench/internal/textfile"
-	"github.com/helix-bench/helix-bench/internal/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 const (
@@ -33,13 +33,13 @@ type ownStep struct {
 	pattern phrase.Pattern
 	negated bool
 	checks  bool
-	body    []story.Step
+	body    []gherkin.Step
 }
 
 // Load returns the built-in steps together with those of the project at root.
 func Load(root string) (*Catalog, error) {
 	c := &Catalog{}
-	data, err := textfile.Read(filepath.Join(root, OwnFile), yamlfile.MaxSize)
+	data, err := disk.Read(filepath.Join(root, OwnFile), yamlfile.MaxSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return c, nil
 	} else if err != nil {
@@ -83,10 +83,10 @@ func readOwn(file yamlfile.File, item *yaml.Node) (ownStep, error) {
 
 // ReadList reads steps from a YAML list. A step that ends in a colon has its
 // doc string or table as its value.
-func ReadList(file yamlfile.File, list *yaml.Node) ([]story.Step, error) {
-	var steps []story.Step
+func ReadList(file yamlfile.File, list *yaml.Node) ([]gherkin.Step, error) {
+	var steps []gherkin.Step
 	for _, item := range yamlfile.Items(list) {
-		step := story.Step{Text: item.Value, Line: item.Line}
+		step := gherkin.Step{Text: item.Value, Line: item.Line}
 		if item.Kind != yaml.ScalarNode && (item.Kind != yaml.MappingNode || len(item.Content) != 2) {
 			return nil, file.Errorf(item.Line, "a step is one line, or a line that ends in a colon with a text or table below it")
 		}
@@ -123,7 +123,7 @@ func (c *Catalog) rehearse(file yamlfile.File) error {
 		values := map[string]phrase.Value{}
 		for _, slot := range own.pattern.Slots() {
 			values[slot] = phrase.Value{Text: "${" + strings.ToUpper(slot) + "}"}
-			if !slices.ContainsFunc(own.body, func(s story.Step) bool { return strings.Contains(s.Text+s.Attachment(), "{"+slot+"}") }) {
+			if !slices.ContainsFunc(own.body, func(s gherkin.Step) bool { return strings.Contains(s.Text+s.Attachment(), "{"+slot+"}") }) {
 				return file.Errorf(own.line, "{%s} is never used, so its value would be ignored", slot)
 			}
 		}
@@ -142,7 +142,7 @@ func (c *Catalog) rehearse(file yamlfile.File) error {
 	return nil
 }
 
-func (c *Catalog) expand(step story.Step, sentence phrase.Sentence, depth int) ([]Call, error) {
+func (c *Catalog) expand(step gherkin.Step, sentence phrase.Sentence, depth int) ([]Call, error) {
 	var found *ownStep
 	var values map[string]phrase.Value
 	for i, own := range c.own {
@@ -179,7 +179,7 @@ func (c *Catalog) expand(step story.Step, sentence phrase.Sentence, depth int) (
 }
 
 // fill puts values in a step's slots, so that no quote in a value ends a quotation.
-func fill(step story.Step, values map[string]phrase.Value) story.Step {
+func fill(step gherkin.Step, values map[string]phrase.Value) gherkin.Step {
 	var inside, outside []string
 	for _, slot := range slices.Sorted(maps.Keys(values)) {
 		inside = append(inside, "${"+slot+"}", "${"+slot+"}", "{"+slot+"}", values[slot].Text)
@@ -196,7 +196,7 @@ func fill(step story.Step, values map[string]phrase.Value) story.Step {
 	return mapAttachment(step, raw)
 }
 
-func mapAttachment(step story.Step, f func(string) string) story.Step {
+func mapAttachment(step gherkin.Step, f func(string) string) gherkin.Step {
 	if step.Doc != nil {
 		step.Doc = new(f(*step.Doc))
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
-	"github.com/helix-bench/helix-bench/internal/textfile"
 )
 
 // test is a way to judge what was seen. It is worded to follow "to".
@@ -196,7 +196,7 @@ func (s sight) contains(want phrase.Value, negated bool) (bool, error) {
 	}
 	text, part := s.text, want.Text
 	if s.flows {
-		text, part = textfile.Squeeze(text), textfile.Squeeze(part)
+		text, part = printable.Squeeze(text), printable.Squeeze(part)
 	}
 	if negated {
 		return strings.Contains(text, part), nil

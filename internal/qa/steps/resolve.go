@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
-	"github.com/helix-bench/helix-bench/internal/qa/story"
-	"github.com/helix-bench/helix-bench/internal/suggest"
 )
 
 // Call is a built-in step with its values.
 type Call struct {
 	// Step is the wording that it came from, which for a project's step is a line of the definition.
-	Step story.Step
+	Step gherkin.Step
 
 	definition *definition
 	values     map[string]phrase.Value
@@ -42,7 +42,7 @@ var ErrUnknown = errors.New("no step has this wording")
 
 // Resolve returns what a step means. The error wraps ErrUnknown, with a
 // suggestion, or says why a known step cannot be used so.
-func (c *Catalog) Resolve(step story.Step) ([]Call, error) {
+func (c *Catalog) Resolve(step gherkin.Step) ([]Call, error) {
 	c.compile()
 	calls, err := c.resolve(step, 0)
 	if errors.Is(err, ErrUnknown) {
@@ -51,7 +51,7 @@ func (c *Catalog) Resolve(step story.Step) ([]Call, error) {
 	return calls, err
 }
 
-func (c *Catalog) resolve(step story.Step, depth int) ([]Call, error) {
+func (c *Catalog) resolve(step gherkin.Step, depth int) ([]Call, error) {
 	sentence := phrase.Read(step.Text)
 	if calls, err := c.expand(step, sentence, depth); !errors.Is(err, ErrUnknown) {
 		return calls, err
@@ -66,9 +66,9 @@ func (c *Catalog) resolve(step story.Step, depth int) ([]Call, error) {
 		return nil, ErrUnknown
 	}
 	// "I am on /page" goes there, except in a Then, where it checks.
-	call := found[max(0, slices.IndexFunc(found, func(call Call) bool { return call.Checks() == (step.Kind == story.Then) }))]
+	call := found[max(0, slices.IndexFunc(found, func(call Call) bool { return call.Checks() == (step.Kind == gherkin.Then) }))]
 	call.Step = step
-	if step.Kind == story.Then && sentence.Expects && !call.Checks() && !call.definition.proves {
+	if step.Kind == gherkin.Then && sentence.Expects && !call.Checks() && !call.definition.proves {
 		return nil, errors.New("this step would act and check nothing; make it a When, and check what follows from it")
 	}
 	if err := call.attach(); err != nil {
@@ -126,7 +126,7 @@ func (c Call) vet() error {
 }
 
 // suggestion mends a misspelt word, and otherwise offers the nearest example.
-func (c *Catalog) suggestion(step story.Step) string {
+func (c *Catalog) suggestion(step gherkin.Step) string {
 	var examples []string
 	vocabulary := []string{"should", "not"}
 	for _, entry := range c.Entries() {

@@ -11,7 +11,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 var knownDraft = regexp.MustCompile(`^$|^https?://json-schema\.org/draft-07/schema#$|^https://json-schema\.org/draft/2020-12/schema$`)
@@ -40,7 +41,7 @@ func (w *World) lookAtShape(ctx context.Context, c Call) (sight, error) {
 // schema reads a schema that is spelt out, or else the file with that path. It fetches no $ref.
 func (w *World) schema(text string) (*jsonschema.Resolved, error) {
 	if !strings.HasPrefix(strings.TrimSpace(text), "{") {
-		data, err := textfile.Read(w.path(text), textfile.MiB)
+		data, err := disk.Read(w.path(text), disk.MiB)
 		if err != nil {
 			return nil, err
 		}

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/database"
-	"github.com/helix-bench/helix-bench/internal/qa/story"
 )
 
 const checksUnchanged = `the table "orders" should remain unchanged`
@@ -61,7 +61,7 @@ func (w *World) lookForOnlyRows(ctx context.Context, c Call) (sight, error) {
 // markTables reads the tables that are to stay unchanged, as a run of When steps begins.
 func (w *World) markTables(ctx context.Context, next Call) error {
 	wasActing := w.acting
-	if w.acting = next.Step.Kind == story.When; wasActing || !w.acting {
+	if w.acting = next.Step.Kind == gherkin.When; wasActing || !w.acting {
 		return nil
 	}
 	w.tables = map[string]database.Rows{}

@@ -15,11 +15,11 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/project/shell"
 	"github.com/helix-bench/helix-bench/internal/qa/browser"
 	"github.com/helix-bench/helix-bench/internal/qa/database"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 	"github.com/helix-bench/helix-bench/internal/qa/secret"
-	"github.com/helix-bench/helix-bench/internal/qa/shell"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"hash/fnv"
 	"slices"
 
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/secret"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
-	"github.com/helix-bench/helix-bench/internal/qa/story"
 )
 
 // Meaning is what one step of a story stands for.
@@ -24,14 +24,14 @@ type Meaning struct {
 
 // Plan is a scenario with a meaning for each of its steps.
 type Plan struct {
-	Scenario story.Scenario
+	Scenario gherkin.Scenario
 	Meanings []Meaning
 }
 
 var errNoCheck = errors.New("this step acts and checks nothing, and no other Then checks anything, so the scenario could not fail")
 
 // NewPlan finds the meaning of each step, and teaches the keeper the secrets in them.
-func NewPlan(scenario story.Scenario, secrets *secret.Keeper, mean func(story.Step) Meaning) Plan {
+func NewPlan(scenario gherkin.Scenario, secrets *secret.Keeper, mean func(gherkin.Step) Meaning) Plan {
 	plan, checks, last := Plan{Scenario: scenario}, false, 0
 	own := secrets.Fresh()
 	for i, step := range scenario.Steps {
@@ -42,7 +42,7 @@ func NewPlan(scenario story.Scenario, secrets *secret.Keeper, mean func(story.St
 				keeper.Read(call.Step)
 			}
 		}
-		if plan.Meanings = append(plan.Meanings, meaning); step.Kind == story.Then {
+		if plan.Meanings = append(plan.Meanings, meaning); step.Kind == gherkin.Then {
 			checks, last = checks || meaning.Err != nil || slices.ContainsFunc(meaning.Calls, steps.Call.Checks), i
 		}
 	}

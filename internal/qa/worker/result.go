@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/secret"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
-	"github.com/helix-bench/helix-bench/internal/qa/story"
 )
 
 // Status is how a scenario or a step stands.
@@ -47,9 +47,9 @@ func (r Result) Is(other Result) bool { return r.Story == other.Story && r.Name 
 
 // Step is the result of one step.
 type Step struct {
-	Keyword string     `json:"keyword"`
-	Kind    story.Kind `json:"kind"`
-	Text    string     `json:"text"`
+	Keyword string       `json:"keyword"`
+	Kind    gherkin.Kind `json:"kind"`
+	Text    string       `json:"text"`
 	// Attachment is the doc string or table below the step.
 	Attachment string `json:"attachment,omitempty"`
 	Line       int    `json:"line"`

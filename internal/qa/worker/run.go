@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
-	"github.com/helix-bench/helix-bench/internal/qa/story"
 )
 
 var errInterrupted = errors.New("interrupted")
@@ -56,7 +56,7 @@ func (p Plan) Run(ctx context.Context, settings steps.Settings, progress func(Re
 func take(ctx context.Context, world *steps.World, step *Step, calls []steps.Call) bool {
 	for _, call := range calls {
 		evidence, err := world.Do(ctx, call)
-		if evidence.Text != "" && (call.Checks() || err != nil || step.Kind == story.Then) && !slices.Contains(step.Evidence, evidence) {
+		if evidence.Text != "" && (call.Checks() || err != nil || step.Kind == gherkin.Then) && !slices.Contains(step.Evidence, evidence) {
 			step.Evidence = append(step.Evidence, evidence)
 		}
 		mismatch, isMismatch := errors.AsType[*steps.Mismatch](err)
@@ -65,13 +65,13 @@ func take(ctx context.Context, world *steps.World, step *Step, calls []steps.Cal
 			continue
 		case !isMismatch:
 			step.Status, step.Message = Error, err.Error()
-		case step.Kind == story.Given:
+		case step.Kind == gherkin.Given:
 			// What the scenario is about was never tried.
 			step.Status, step.Expected, step.Observed = Error, mismatch.Expected, mismatch.Observed
 		default:
 			step.Status, step.Expected, step.Observed = Fail, mismatch.Expected, mismatch.Observed
 		}
-		return step.Status == Fail && step.Kind == story.Then && !slices.ContainsFunc(calls, func(c steps.Call) bool { return !c.Checks() })
+		return step.Status == Fail && step.Kind == gherkin.Then && !slices.ContainsFunc(calls, func(c steps.Call) bool { return !c.Checks() })
 	}
 	step.Status = Pass
 	return true

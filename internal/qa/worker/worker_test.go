@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/qatest"
 	"github.com/helix-bench/helix-bench/internal/qa/secret"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
-	"github.com/helix-bench/helix-bench/internal/qa/story"
 )
 
 type bench struct {
@@ -36,18 +36,19 @@ func newBench(t *testing.T) bench {
 func (b bench) run(text string) Result {
 	b.Helper()
 	var want []Status
-	var gherkin strings.Builder
+	var feature strings.Builder
 	for line := range strings.Lines(strings.TrimSpace(text)) {
 		step, mark, _ := strings.Cut(strings.TrimSpace(line), "  => ")
-		if gherkin.WriteString(step + "\n"); steps.WithoutKeyword(step) != step {
+		feature.WriteString(step + "\n")
+		if steps.WithoutKeyword(step) != step {
 			want = append(want, Status(strings.Fields(mark + " pass")[0]))
 		}
 	}
-	read, err := story.Parse("s.md", qatest.Story("Scenario: S\n"+gherkin.String()))
+	read, err := gherkin.Parse("s.md", qatest.Story("Scenario: S\n"+feature.String()))
 	if err != nil {
 		b.Fatal(err)
 	}
-	result := NewPlan(read.Scenarios[0], b.settings.Secrets, func(step story.Step) Meaning {
+	result := NewPlan(read.Scenarios[0], b.settings.Secrets, func(step gherkin.Step) Meaning {
 		calls, err := b.catalog.Resolve(step)
 		return Meaning{Calls: calls, Err: err}
 	}).Run(b.Context(), b.settings, func(Result) {})
@@ -55,7 +56,7 @@ func (b bench) run(text string) Result {
 		if step.Status != want[i] {
 			b.Errorf("%s: want %s, got %s: %s", step, want[i], step.Status, step.Fault())
 		}
-		if step.Kind == story.Then && (step.Status == Pass || step.Status == Fail) && len(step.Evidence) == 0 {
+		if step.Kind == gherkin.Then && (step.Status == Pass || step.Status == Fail) && len(step.Evidence) == 0 {
 			b.Errorf("%s has no evidence", step)
 		}
 	}

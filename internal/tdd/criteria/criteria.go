@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
 var (
@@ -46,13 +46,13 @@ func whole(item *markdown.Unit) string {
 	for _, unit := range item.All() {
 		parts = append(parts, unit.Text())
 	}
-	return textfile.Squeeze(strings.Join(parts, " "))
+	return printable.Squeeze(strings.Join(parts, " "))
 }
 
 // lines keeps the steps of one scenario together.
 func lines(text string) (items []string) {
 	for line := range strings.Lines(text) {
-		if line = textfile.Squeeze(line); line == "" {
+		if line = printable.Squeeze(line); line == "" {
 			continue
 		}
 		if last := len(items) - 1; last >= 0 && continues(items[last], line) {

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
-	"github.com/helix-bench/helix-bench/internal/textfile"
 )
 
 var (
@@ -43,7 +43,7 @@ func fromHelix(doc *artifact.Document) []story.Draft {
 		draft := story.Draft{Title: doc.Name(), Epic: p.epic(b.owner), Criteria: p.text(b.from, b.to)}
 		from, to := doc.Units()[0].Line, len(p.lines)+1
 		if b.owner != nil {
-			draft.Title, from, to = textfile.Squeeze(b.owner.Text()), below(b.owner), p.end(b.owner)
+			draft.Title, from, to = printable.Squeeze(b.owner.Text()), below(b.owner), p.end(b.owner)
 		}
 		if len(blocks) > 1 || b.owner != nil && b.owner.Parent != nil {
 			draft.Source.Part = cmp.Or(storyID.FindString(draft.Title), draft.Title)

@@ -10,11 +10,12 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
-	"github.com/helix-bench/helix-bench/internal/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
-	"github.com/helix-bench/helix-bench/internal/textfile"
-	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
 var errNoStory = errors.New("holds no story: it has neither Acceptance Criteria nor a gherkin block")
@@ -26,7 +27,7 @@ func Read(paths []string) ([]story.Draft, error) {
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		if err != nil {
-			return nil, textfile.PathError(path, err)
+			return nil, disk.PathError(path, err)
 		}
 		read := readFile
 		if info.IsDir() {
@@ -42,7 +43,7 @@ func Read(paths []string) ([]story.Draft, error) {
 }
 
 func readFile(path string) ([]story.Draft, error) {
-	data, err := textfile.Read(path, tree.MaxMarkdown)
+	data, err := disk.Read(path, tree.MaxMarkdown)
 	if err != nil {
 		return nil, err
 	}

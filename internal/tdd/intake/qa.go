@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/markdown"
-	qastory "github.com/helix-bench/helix-bench/internal/qa/story"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
 
@@ -21,7 +21,7 @@ func isQA(doc *artifact.Document) bool {
 
 // fromQA makes a criterion of each scenario, and the context of the prose around them.
 func fromQA(doc *artifact.Document) ([]story.Draft, error) {
-	parsed, err := qastory.Parse(doc.Path, doc.Text)
+	parsed, err := gherkin.Parse(doc.Path, doc.Text)
 	if err != nil {
 		return nil, err
 	}

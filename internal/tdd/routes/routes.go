@@ -12,12 +12,13 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
-	"github.com/helix-bench/helix-bench/internal/textfile"
 )
 
-const maxBody = textfile.MiB
+const maxBody = disk.MiB
 
 // Serve answers requests until ctx ends, and lets those under way finish.
 func Serve(ctx context.Context, board *tdd.Board, listener net.Listener) error {
@@ -112,7 +113,7 @@ func admit(board *tdd.Board, method string, r *http.Request) (c call, err error)
 	body, err := io.ReadAll(io.LimitReader(r.Body, maxBody+1))
 	switch {
 	case len(body) > maxBody:
-		return c, failure{http.StatusRequestEntityTooLarge, (&textfile.TooLargeError{Path: "the request's body", Limit: maxBody}).Error()}
+		return c, failure{http.StatusRequestEntityTooLarge, (&disk.TooLargeError{Path: "the request's body", Limit: maxBody}).Error()}
 	case err != nil || len(bytes.TrimSpace(body)) == 0:
 		return c, err
 	}

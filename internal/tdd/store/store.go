@@ -16,7 +16,7 @@ import (
 
 	_ "modernc.org/sqlite" // the driver
 
-	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/system/datadir"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
 
@@ -69,7 +69,7 @@ func (s Store) read(ctx context.Context, query func(*sql.Tx) error) error {
 
 // write makes a change, which is on the disk by the time it returns.
 func (s Store) write(ctx context.Context, change func(*sql.Tx) error) error {
-	if err := config.MakeDataDir(s.dir); err != nil {
+	if err := datadir.Make(s.dir); err != nil {
 		return err
 	}
 	return s.transact(ctx, "mode=rwc&_txlock=immediate", func(tx *sql.Tx, version int) error {

@@ -9,13 +9,15 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // The limits of what is written on a story.
 const (
 	MaxTitle = 500
-	MaxText  = textfile.MiB
+	MaxText  = disk.MiB
 	maxSlug  = 40
 )
 
@@ -83,7 +85,7 @@ func (d Draft) Check() error {
 }
 
 func (d Draft) tidy() (Draft, error) {
-	d.Title, d.Epic = textfile.Squeeze(Tidy(d.Title)), textfile.Squeeze(Tidy(d.Epic))
+	d.Title, d.Epic = printable.Squeeze(Tidy(d.Title)), printable.Squeeze(Tidy(d.Epic))
 	d.Context, d.Criteria = Tidy(d.Context), Tidy(d.Criteria)
 	switch {
 	case d.Title == "":
@@ -105,7 +107,7 @@ func Tidy(text string) string {
 func Fits(what string, texts ...string) error {
 	for _, text := range texts {
 		if len(text) > MaxText {
-			return Refuse(Invalid, "%s; shorten it", &textfile.TooLargeError{Path: what, Limit: MaxText})
+			return Refuse(Invalid, "%s; shorten it", &disk.TooLargeError{Path: what, Limit: MaxText})
 		}
 	}
 	return nil

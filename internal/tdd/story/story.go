@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/printable"
-	"github.com/helix-bench/helix-bench/internal/suggest"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
 )
 
 // Story is one card of the board.

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/internal/tdd"
-	"github.com/helix-bench/helix-bench/internal/tree"
 )
 
 // The one story that Advance plays. Its test fails until Code is in place.

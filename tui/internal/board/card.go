@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/internal/tdd/criteria"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/amount"
-	"github.com/helix-bench/helix-bench/internal/printable"
-	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
@@ -37,7 +37,7 @@ func (s *card) decisions() []keys.Binding {
 
 func (s *card) approve() {
 	text := fmt.Sprintf("The agent may then implement the story. Your approval is of %s as shown, and holds only while nothing in them changes.",
-		amount.Count(len(s.paths()), "test file"))
+		figure.Count(len(s.paths()), "test file"))
 	s.confirm("Approve the test plan?", "approve", text, tdd.Reviewer.Approve)
 }
 
@@ -47,7 +47,7 @@ func (s *card) finish() {
 	switch {
 	case s.trial == nil || s.trial.revision != now.Revision || s.trial.job != nil:
 		text += "\n! The tests have not been run here."
-	case s.trial.err != nil || s.trial.Verdict() != score.Passed:
+	case s.trial.err != nil || s.trial.Verdict() != verdict.Passed:
 		text += "\n! The tests did not pass."
 	}
 	s.confirm("Move it to Done?", "move to Done", text, tdd.Reviewer.Finish)
@@ -62,7 +62,7 @@ func (s *card) confirm(title, verb, text string, take func(tdd.Reviewer, context
 	}
 	now, board, lines := s.reading.value, s.board, []string{text}
 	if unopened := len(s.paths()) - len(s.opened); unopened > 0 {
-		lines = append(lines, "! You have not opened "+amount.Count(unopened, "file")+".")
+		lines = append(lines, "! You have not opened "+figure.Count(unopened, "file")+".")
 	}
 	for _, warning := range now.Warnings() {
 		lines = append(lines, "! "+warning.Title+": "+printable.Clip(warning.Brief(), 200))

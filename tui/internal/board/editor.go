@@ -8,19 +8,19 @@ import (
 	"charm.land/huh/v2"
 
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/internal/tdd/intake"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
-	"github.com/helix-bench/helix-bench/internal/textfile"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
 
 // editor is the changes that both screens offer.
 type editor struct {
-	desk  *desk.Desk
+	desk  *session.Desk
 	board *tdd.Board
 	// saved is told of a story that has been added.
 	saved func(id string)

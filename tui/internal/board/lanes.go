@@ -8,13 +8,13 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/internal/tdd/criteria"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
 
@@ -33,7 +33,7 @@ type Lanes struct {
 }
 
 // New makes the screen.
-func New(d *desk.Desk) *Lanes {
+func New(d *session.Desk) *Lanes {
 	s := &Lanes{lane: slices.Index(story.Lanes(), story.Backlog)}
 	s.editor = editor{desk: d, board: tdd.Open(d.Bench.Store.Dir(), ".", d.Bench.Config), saved: func(id string) { s.wanted = id }}
 	return s

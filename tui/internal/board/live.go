@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 )
 
 // live is a value that other processes change. It is read again for as long as
@@ -21,7 +21,7 @@ type live[V any] struct {
 }
 
 // watch is called from Draw.
-func (l *live[V]) watch(d *desk.Desk, every time.Duration, read func(context.Context) (V, error)) {
+func (l *live[V]) watch(d *session.Desk, every time.Duration, read func(context.Context) (V, error)) {
 	urgent := l.turn == 0 || l.revision != d.Revision
 	if l.waiting && !urgent {
 		return

@@ -11,15 +11,18 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"charm.land/huh/v2"
 
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/handin"
+	"github.com/helix-bench/helix-bench/internal/bench/manual"
+	"github.com/helix-bench/helix-bench/internal/bench/release"
+	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/manual"
-	"github.com/helix-bench/helix-bench/internal/release"
-	"github.com/helix-bench/helix-bench/internal/sweep"
-	"github.com/helix-bench/helix-bench/internal/textfile"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 )
 
 // absolute lets a checklist be taken up from another folder.
@@ -45,7 +48,7 @@ func (s *Screen) stage() {
 	case s.recording == nil:
 		// The run awaits every scenario, so that the others are handed in to it too, as a release needs.
 		request := sweep.Request{Runtimes: []string{s.key.Runtime}, Strict: s.desk.Strict}
-		s.desk.Start(request, func(run *desk.Run) {
+		s.desk.Start(request, func(run *session.Run) {
 			s.recording = run.Recording
 			s.stage()
 		})
@@ -69,14 +72,14 @@ func (s *Screen) askDir(offer, problem string) {
 }
 
 func (s *Screen) stageIn(typed string) {
-	bench, run, assignment, skillDir := s.desk.Bench, s.recording.Run, s.procedure.Assignment, s.desk.SkillDir()
+	b, run, assignment, skillDir := s.desk.Bench, s.recording.Run, s.procedure.Assignment, s.desk.SkillDir()
 	s.working = true
 	s.desk.Tasks().Start("staging", func(ctx context.Context) func() {
 		assignment.Dir = config.Resolve(".", typed)
-		err := bench.StageFor(ctx, run, assignment, skillDir)
+		err := handin.StageFor(ctx, b, run, assignment, skillDir)
 		return func() {
 			switch s.working = false; {
-			case errors.Is(err, sweep.ErrNoSkill):
+			case errors.Is(err, bench.ErrNoSkill):
 				s.desk.AskForSkill(func() { s.stageIn(typed) })
 			case err != nil:
 				s.askDir(typed, err.Error())
@@ -114,7 +117,7 @@ func (s *Screen) askReply() {
 	s.desk.Ask(&paste{Notice: dialog.Notice{Title: "Paste the reply", Text: text}, take: func(reply string) {
 		s.desk.Tasks().Start("saving", func(context.Context) func() {
 			if err := os.WriteFile(file, []byte(textfile.Decode(reply)), 0o644); err != nil {
-				return func() { s.desk.Ask(dialog.Failure("Cannot save the reply", textfile.PathError(file, err))) }
+				return func() { s.desk.Ask(dialog.Failure("Cannot save the reply", disk.PathError(file, err))) }
 			}
 			return func() {
 				s.tick(manual.ReplyStep)
@@ -134,7 +137,7 @@ func (s *Screen) askSubmit() {
 	})
 }
 
-func (s *Screen) askFiles(files sweep.Submission, problem error) {
+func (s *Screen) askFiles(files handin.Submission, problem error) {
 	fields := []huh.Field{
 		dialog.LineField("The workspace: a folder or a zip", &files.From),
 		dialog.LineField("The reply", &files.Reply).Placeholder("none"),
@@ -157,12 +160,12 @@ func (s *Screen) askFiles(files sweep.Submission, problem error) {
 	}
 }
 
-func (s *Screen) submit(typed sweep.Submission) {
+func (s *Screen) submit(typed handin.Submission) {
 	bench, recording, key := s.desk.Bench, s.recording, s.key
 	s.working = true
 	s.desk.Tasks().Start("submitting", func(ctx context.Context) func() {
 		path := func(typed string) string { return config.Resolve(".", strings.TrimSpace(typed)) }
-		cell, err := bench.Submit(ctx, recording, sweep.Submission{
+		cell, err := handin.Submit(ctx, bench, recording, handin.Submission{
 			Scenario: key.Scenario, Runtime: key.Runtime, Trial: key.Trial, By: release.Who(""),
 			From: path(typed.From), Reply: path(typed.Reply), Video: path(typed.Video),
 		})

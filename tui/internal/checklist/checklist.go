@@ -11,22 +11,23 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/atotto/clipboard"
 
-	"github.com/helix-bench/helix-bench/internal/manual"
-	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/handin"
+	"github.com/helix-bench/helix-bench/internal/bench/manual"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/document"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/scenario"
 	"github.com/helix-bench/helix-bench/tui/internal/screen"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
 
 // Screen is the procedure of one cell.
 type Screen struct {
-	desk *desk.Desk
+	desk *session.Desk
 	key  recordings.Key
 	// recording is nil until there is a run to hand the cell in to.
 	recording *recordings.Recording
@@ -63,27 +64,27 @@ type loaded struct {
 }
 
 // New opens the procedure of a cell, which need not be in the run's plan. The recording may be nil.
-func New(d *desk.Desk, recording *recordings.Recording, key recordings.Key) *Screen {
+func New(d *session.Desk, recording *recordings.Recording, key recordings.Key) *Screen {
 	s := &Screen{desk: d, recording: recording, key: key, doc: document.New(d)}
 	s.steps.OnOpen = s.toggle
 	return s
 }
 
 // OrRecorded shows a cell that awaits a person as its checklist, and any other as it was recorded.
-func OrRecorded(d *desk.Desk, recording *recordings.Recording, cell recordings.Cell) screen.Screen {
+func OrRecorded(d *session.Desk, recording *recordings.Recording, cell recordings.Cell) screen.Screen {
 	if cell.Status == recordings.Awaiting && cell.Arm == recordings.WithSkill {
 		return New(d, recording, cell.Key)
 	}
 	return scenario.Recorded(d, recording, cell.Key)
 }
 
-func load(ctx context.Context, bench *sweep.Bench, from loadKey, key recordings.Key) (l loaded, err error) {
-	briefing := sweep.Briefing{Scenarios: []string{key.Scenario}, Runtime: key.Runtime, Skill: from.skillDir}
+func load(ctx context.Context, bench *bench.Bench, from loadKey, key recordings.Key) (l loaded, err error) {
+	briefing := handin.Briefing{Scenarios: []string{key.Scenario}, Runtime: key.Runtime, Skill: from.skillDir}
 	if from.recording != nil {
 		briefing.Run, l.cell = from.recording.ID, from.recording.Cell(key)
-		l.progress, l.lost = manual.ReadProgress(bench.ProgressFile(from.recording.ID, key))
+		l.progress, l.lost = manual.ReadProgress(handin.ProgressFile(bench, from.recording.ID, key))
 	}
-	assignments, err := bench.Brief(ctx, briefing)
+	assignments, err := handin.Brief(ctx, bench, briefing)
 	if err != nil {
 		return l, err
 	}
@@ -189,7 +190,7 @@ func (s *Screen) save() {
 		return
 	}
 	s.saving = true
-	progress, file := s.progress, s.desk.Bench.ProgressFile(s.recording.ID, s.key)
+	progress, file := s.progress, handin.ProgressFile(s.desk.Bench, s.recording.ID, s.key)
 	progress.Dir = s.procedure.Dir
 	s.desk.Tasks().Start("saving", func(context.Context) func() {
 		progress.Dir = absolute(progress.Dir)

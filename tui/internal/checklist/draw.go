@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/amount"
-	"github.com/helix-bench/helix-bench/internal/manual"
+	"github.com/helix-bench/helix-bench/internal/bench/manual"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/document"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
 	"github.com/helix-bench/helix-bench/verify"
 )
@@ -42,7 +42,7 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 }
 
 func (s *Screen) drawStatus(c *pane.Canvas, area pane.Rect) {
-	name := c.Dots(c.Title.Render(pane.Safe(s.procedure.Scenario.Label())), desk.Label(s.key.Runtime, agent.FromPerson))
+	name := c.Dots(c.Title.Render(pane.Safe(s.procedure.Scenario.Label())), session.Label(s.key.Runtime, agent.FromPerson))
 	if s.key.Trial > 1 {
 		name = c.Dots(name, fmt.Sprintf("trial %d", s.key.Trial))
 	}
@@ -91,7 +91,7 @@ func (s *Screen) stepText() string {
 func (s *Screen) drawChecks(c *pane.Canvas, area pane.Rect) {
 	seen, box := s.watch.seen, pane.Box{Title: "Checks so far"}
 	if box.Note = wording.Score(seen.checks); seen.files.From != "" && seen.problem == nil {
-		box.Foot = c.Muted.Render(fmt.Sprintf("%s changed in %s", amount.Count(seen.changed, "file"), pane.ClipStart(pane.Safe(seen.files.From), area.W/3)))
+		box.Foot = c.Muted.Render(fmt.Sprintf("%s changed in %s", figure.Count(seen.changed, "file"), pane.ClipStart(pane.Safe(seen.files.From), area.W/3)))
 	}
 	inside := c.Box(area, box)
 	sheet := c.Sheet(inside)

@@ -6,9 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/manual"
-	"github.com/helix-bench/helix-bench/internal/sweep"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/handin"
+	"github.com/helix-bench/helix-bench/internal/bench/manual"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/verify"
 )
 
@@ -24,7 +25,7 @@ type watch struct {
 // sight is what one look found.
 type sight struct {
 	// files has no From when there is no workspace yet.
-	files sweep.Submission
+	files handin.Submission
 	// content identifies what was graded.
 	content string
 	changed int
@@ -49,26 +50,28 @@ func (s *Screen) keepWatching() {
 	})
 }
 
-func look(ctx context.Context, bench *sweep.Bench, p manual.Procedure, strict bool, was sight) sight {
+func look(ctx context.Context, bench *bench.Bench, p manual.Procedure, strict bool, was sight) sight {
 	now := sight{files: found(p)}
 	if now.files.From == "" || !p.Works() {
 		return now
 	}
-	work, _, err := bench.Gather(ctx, p.Assignment, now.files)
+	gathered, err := handin.Gather(ctx, bench, p.Assignment, now.files)
 	if err != nil {
 		now.problem = err
 		return now
 	}
+	work := gathered.Outcome
 	now.changed, now.content, now.checks = len(tree.Diff(work.Start, work.End)), work.End.Hash()+work.Reply, was.checks
 	if now.content != was.content || was.problem != nil {
-		now.checks, now.problem = bench.Preview(ctx, p.Assignment, work, strict)
+		graded, err := bench.Grade(ctx, p.Scenario, work, strict)
+		now.checks, now.problem = graded.Checks, err
 	}
 	return now
 }
 
 // found gives those of a procedure's files that exist.
-func found(p manual.Procedure) sweep.Submission {
-	files := sweep.Submission{From: existing(p.Result, p.Dir), Reply: existing(p.Reply)}
+func found(p manual.Procedure) handin.Submission {
+	files := handin.Submission{From: existing(p.Result, p.Dir), Reply: existing(p.Reply)}
 	if p.Works() {
 		files.Video = existing(p.Video, p.Dir+".mov", p.Dir+".webm")
 	}

@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/helix-bench/helix-bench/internal/amount"
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/textfile"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/tui/internal/render"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
@@ -24,7 +25,7 @@ const (
 )
 
 // shownBytes is the most of a text that is laid out.
-const shownBytes = 8 * textfile.MiB
+const shownBytes = 8 * disk.MiB
 
 // Content is what a pane shows. Its texts are foreign, in any encoding.
 type Content struct {
@@ -100,7 +101,7 @@ func (c Content) layOut(ctx context.Context, t *theme.Theme, mode Mode, width in
 }
 
 func readable(data string) string {
-	size := amount.Bytes(int64(len(data)))
+	size := figure.Bytes(int64(len(data)))
 	switch {
 	case textfile.IsBinary(data):
 		return "(" + size + " that are not text)\n"

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/amount"
-	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
 	"github.com/helix-bench/helix-bench/verify"
 )
@@ -24,7 +24,7 @@ func (s *Screen) drawDetails(c *pane.Canvas, area pane.Rect) {
 	sheet.Say(pane.Safe(n.Summary))
 	sheet.Gap()
 	if n.Start.About != "" {
-		sheet.Field("Starts from", pane.Safe(n.Start.About)+c.Muted.Render(", "+amount.Count(n.Start.Tree.Len(), "file")))
+		sheet.Field("Starts from", pane.Safe(n.Start.About)+c.Muted.Render(", "+figure.Count(n.Start.Tree.Len(), "file")))
 	}
 	if n.Chain != "" {
 		sheet.Field("In a chain", "after "+s.node(n.Chain).label())
@@ -54,7 +54,7 @@ func (s *Screen) describeRun(c *pane.Canvas, sheet *pane.Sheet, entry recordings
 	switch {
 	case ran:
 		sheet.Field("Last run", wording.Result(c.Theme, entry.Cell))
-		sheet.Field("", c.Muted.Render(desk.Label(entry.Cell.Runtime, entry.Cell.Source)+", "+wording.When(entry.Recording.Created, c.Now)))
+		sheet.Field("", c.Muted.Render(session.Label(entry.Cell.Runtime, entry.Cell.Source)+", "+wording.When(entry.Recording.Created, c.Now)))
 		wording.Trouble(c.Theme, sheet, entry.Cell)
 	case s.read():
 		sheet.Field("Last run", c.Muted.Render("none; r runs it"))

@@ -9,16 +9,16 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
 
 // Screen is the graph beside the details of one scenario.
 type Screen struct {
-	desk    *desk.Desk
+	desk    *session.Desk
 	drawing *drawing
 	chosen  *node
 	filter  string
@@ -34,7 +34,7 @@ type resultsKey struct {
 }
 
 // New lays out the desk's suite.
-func New(d *desk.Desk) *Screen {
+func New(d *session.Desk) *Screen {
 	s := &Screen{desk: d, drawing: newDrawing(layOut(d.Bench.Suite))}
 	s.chosen = s.node(d.Bench.Suite.Scenarios[0].ID)
 	return s

@@ -6,8 +6,8 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/checklist"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/scenario"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 )
 
 // open shows the scenario at work if it is, and otherwise its last result.
@@ -40,7 +40,7 @@ func (s *Screen) open() {
 }
 
 // show opens a manual runtime's scenario as its checklist.
-func (s *Screen) show(recording *recordings.Recording, key recordings.Key, choice desk.Choice) {
+func (s *Screen) show(recording *recordings.Recording, key recordings.Key, choice session.Choice) {
 	if s.desk.Source() == agent.FromPerson {
 		s.desk.Push(checklist.New(s.desk, recording, key))
 	} else {
@@ -50,7 +50,7 @@ func (s *Screen) show(recording *recordings.Recording, key recordings.Key, choic
 
 func (s *Screen) run() {
 	key, choice := s.key(s.chosen), s.desk.Choice
-	s.desk.Start(choice.Request(key.Scenario), func(run *desk.Run) { s.show(run.Recording, key, choice) })
+	s.desk.Start(choice.Request(key.Scenario), func(run *session.Run) { s.show(run.Recording, key, choice) })
 }
 
 func (s *Screen) walk() {
@@ -60,5 +60,5 @@ func (s *Screen) walk() {
 	}
 	request := s.desk.Request(ids...)
 	request.Jobs = 1
-	s.desk.Start(request, func(*desk.Run) { s.following = true })
+	s.desk.Start(request, func(*session.Run) { s.following = true })
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/amount"
-	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/internal/bench/score"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
 	"github.com/helix-bench/helix-bench/verify"
@@ -70,8 +70,8 @@ func (s *Screen) describePlace(c *pane.Canvas, sheet *pane.Sheet) {
 }
 
 func describeTrials(c *pane.Canvas, sheet *pane.Sheet, rate *score.Rate) {
-	took := amount.Duration(time.Duration(rate.DurationMS) * time.Millisecond)
-	sheet.Say(c.Dots(wording.Status(c.Theme, rate.Gravest.Status, rate.Summary()), rate.Statistics(), took, amount.Usage(rate.Usage)))
+	took := figure.Duration(time.Duration(rate.DurationMS) * time.Millisecond)
+	sheet.Say(c.Dots(wording.Status(c.Theme, rate.Gravest.Status, rate.Summary()), rate.Statistics(), took, rate.Usage.String()))
 	wording.Trouble(c.Theme, sheet, rate.Gravest)
 	criteria := slices.Clone(rate.Criteria)
 	slices.SortStableFunc(criteria, func(a, b score.Criterion) int { return (b.Of - b.Passed) - (a.Of - a.Passed) })

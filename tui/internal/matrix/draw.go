@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/amount"
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/bench/score"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
@@ -193,11 +193,11 @@ func (g grid) spent(column, width int) string {
 			usage = outcome.Sum(usage, rate.Usage)
 		}
 	}
-	switch text := amount.Usage(usage); {
+	switch text := usage.String(); {
 	case usage == nil:
 		return "–"
 	case len(text) > width && usage.CostUSD != nil:
-		return amount.USD(usage.Cost())
+		return figure.USD(usage.Cost())
 	default:
 		return text
 	}

@@ -11,10 +11,10 @@ import (
 
 	"charm.land/huh/v2"
 
-	"github.com/helix-bench/helix-bench/internal/sweep"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
+	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 )
 
 // option is a switch of a sweep.
@@ -57,7 +57,7 @@ func (s *Screen) askSweep() {
 		request, err := a.request()
 		if err == nil {
 			s.asked = &a
-			s.desk.Start(request, func(*desk.Run) { s.id = "" })
+			s.desk.Start(request, func(*session.Run) { s.id = "" })
 		}
 		return err
 	}})

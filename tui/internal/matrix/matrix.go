@@ -6,15 +6,15 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/checklist"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/parity"
 	"github.com/helix-bench/helix-bench/tui/internal/scenario"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
@@ -22,7 +22,7 @@ import (
 
 // Screen is a grid with the details of one of its places.
 type Screen struct {
-	desk *desk.Desk
+	desk *session.Desk
 	// id is the run to show, or empty for the newest.
 	id string
 	// seen is the run that the cursor was placed in.
@@ -53,10 +53,10 @@ type grid struct {
 }
 
 // New shows the newest run.
-func New(d *desk.Desk) *Screen { return Of(d, "") }
+func New(d *session.Desk) *Screen { return Of(d, "") }
 
 // Of shows the run with an id.
-func Of(d *desk.Desk, id string) *Screen {
+func Of(d *session.Desk, id string) *Screen {
 	s := &Screen{desk: d, id: id}
 	s.rows.OnSelect = func() { s.details.Top = 0 }
 	return s

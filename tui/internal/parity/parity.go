@@ -5,13 +5,13 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/document"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
@@ -19,7 +19,7 @@ import (
 
 // Screen is the differences above two documents.
 type Screen struct {
-	desk      *desk.Desk
+	desk      *session.Desk
 	recording *recordings.Recording
 	info      recordings.ScenarioInfo
 	wanted    choice
@@ -32,7 +32,7 @@ type Screen struct {
 }
 
 // New opens on the two runtimes that differ most.
-func New(d *desk.Desk, recording *recordings.Recording, info recordings.ScenarioInfo) *Screen {
+func New(d *session.Desk, recording *recordings.Recording, info recordings.ScenarioInfo) *Screen {
 	return &Screen{desk: d, recording: recording, info: info, docs: [2]*document.Pane{document.New(d), document.New(d)}, focus: 1}
 }
 
@@ -100,7 +100,7 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	for side, area := range []pane.Rect{left, right} {
 		name, area := area.Top(1)
 		cell := both.cells[side]
-		c.Put(name.Inset(2, 0), c.Dots(c.Strong.Render(desk.Label(cell.Runtime, cell.Source)), wording.Result(c.Theme, cell)))
+		c.Put(name.Inset(2, 0), c.Dots(c.Strong.Render(session.Label(cell.Runtime, cell.Source)), wording.Result(c.Theme, cell)))
 		s.docs[side].Show(s.content(side))
 		s.docs[side].Draw(c, area, pane.Box{Focused: side == s.focus, Focus: func() { s.focus = side }})
 	}

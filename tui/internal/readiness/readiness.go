@@ -7,23 +7,23 @@ import (
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/release"
+	"github.com/helix-bench/helix-bench/internal/bench/release"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/checklist"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/parity"
 	"github.com/helix-bench/helix-bench/tui/internal/scenario"
 	"github.com/helix-bench/helix-bench/tui/internal/screen"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/spotcheck"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
 
 // Screen lists the findings of one run's release check.
 type Screen struct {
-	desk      *desk.Desk
+	desk      *session.Desk
 	recording *recordings.Recording
 	result    task.Query[int, result]
 	list      pane.List
@@ -44,7 +44,7 @@ type row struct {
 }
 
 // New reads nothing until it is drawn.
-func New(d *desk.Desk, recording *recordings.Recording) *Screen {
+func New(d *session.Desk, recording *recordings.Recording) *Screen {
 	s := &Screen{desk: d, recording: recording}
 	s.list.OnSelect = func() { s.details.Top = 0 }
 	s.list.OnOpen = s.open
@@ -91,7 +91,7 @@ func (s *Screen) mend() (what string, open func() screen.Screen) {
 	finding := s.row().Finding
 	key := finding.Key()
 	key.Trial = cmp.Or(key.Trial, 1)
-	manual := slices.ContainsFunc(s.desk.Runtimes, func(r desk.Runtime) bool { return r.Name == key.Runtime && r.Source == agent.FromPerson })
+	manual := slices.ContainsFunc(s.desk.Runtimes, func(r session.Runtime) bool { return r.Name == key.Runtime && r.Source == agent.FromPerson })
 	switch kind := finding.Kind; {
 	case kind == release.Differs:
 		info, _ := s.recording.Suite.Scenario(key.Scenario)

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/helix-bench/helix-bench/internal/amount"
-	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tapes"
 	"github.com/helix-bench/helix-bench/tui/internal/document"
@@ -63,7 +63,7 @@ func (s *Screen) drawTape(c *pane.Canvas, area pane.Rect, tape tapes.Tape) {
 }
 
 func (s *Screen) drawBeats(c *pane.Canvas, area pane.Rect, tape tapes.Tape) {
-	inside := c.Box(area, pane.Box{Title: pane.Safe(tape.Title), Note: c.Muted.Render(amount.Count(len(tape.Beats), "beat"))})
+	inside := c.Box(area, pane.Box{Title: pane.Safe(tape.Title), Note: c.Muted.Render(figure.Count(len(tape.Beats), "beat"))})
 	sheet, at, note := c.Sheet(inside), s.shotOf(tape), ""
 	state(c, sheet, at, len(tape.Beats))
 	for _, warning := range s.set.Value.Warnings {
@@ -104,7 +104,7 @@ func state(c *pane.Canvas, sheet *pane.Sheet, at *shot, beats int) {
 			sheet.Quote(printable.Text(failed.Screen))
 		}
 	default:
-		item(sheet, c.Mark(recordings.Pass), fmt.Sprintf("Rendered: %s, with %s", amount.Bytes(at.reel.Bytes), amount.Count(len(at.reel.Stills), "still")))
+		item(sheet, c.Mark(recordings.Pass), fmt.Sprintf("Rendered: %s, with %s", figure.Bytes(at.reel.Bytes), figure.Count(len(at.reel.Stills), "still")))
 		item(sheet, " ", pane.Safe(at.reel.Video))
 	}
 }

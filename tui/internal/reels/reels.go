@@ -7,16 +7,16 @@ import (
 
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tapes"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/document"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
 
 // Screen lists the reels of one source.
 type Screen struct {
-	desk   *desk.Desk
+	desk   *session.Desk
 	source source
 	format tapes.Format
 	set    task.Query[setKey, *tapes.Set]
@@ -44,10 +44,10 @@ type setKey struct {
 }
 
 // New starts on the reference answers, and reads nothing until it is drawn.
-func New(d *desk.Desk) *Screen { return Of(d, "", recordings.Key{Runtime: "reference"}) }
+func New(d *session.Desk) *Screen { return Of(d, "", recordings.Key{Runtime: "reference"}) }
 
 // Of shows the reel of one recorded cell.
-func Of(d *desk.Desk, run string, cell recordings.Key) *Screen {
+func Of(d *session.Desk, run string, cell recordings.Key) *Screen {
 	s := &Screen{desk: d, source: source{run, cell}, format: tapes.GIF, shots: map[shotKey]*shot{}, doc: document.New(d)}
 	s.list.OnSelect = func() { s.details.Top = 0 }
 	return s

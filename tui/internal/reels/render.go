@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/tapes"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
@@ -49,7 +49,7 @@ func (s *Screen) job() *task.Job {
 }
 
 // folder keeps the reels of each source apart, as they have the same names.
-func (from source) folder(bench *sweep.Bench) (string, error) {
+func (from source) folder(bench *bench.Bench) (string, error) {
 	dir, err := tapes.Folder(bench)
 	return filepath.Join(dir, from.run, from.cell.Runtime), err
 }

@@ -4,12 +4,12 @@ import (
 	"context"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/amount"
-	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
 
@@ -22,9 +22,9 @@ type offer struct {
 }
 
 // offers are the suite's prepared answers, and then each runtime of the newest runs.
-func offers(bench *sweep.Bench) (all []offer) {
+func offers(bench *bench.Bench) (all []offer) {
 	for _, control := range []string{"reference", "flawed"} {
-		all = append(all, offer{source{cell: recordings.Key{Runtime: control}}, desk.Label(control, agent.FromControl), "the suite's prepared answers"})
+		all = append(all, offer{source{cell: recordings.Key{Runtime: control}}, session.Label(control, agent.FromControl), "the suite's prepared answers"})
 	}
 	for run := range bench.Store.All() {
 		if len(all) >= mostOffers {
@@ -35,8 +35,8 @@ func offers(bench *sweep.Bench) (all []offer) {
 		}
 		for _, runtime := range run.Plan.Runtimes {
 			all = append(all, offer{
-				source{run.ID, recordings.Key{Runtime: runtime.Name, Arm: recordings.WithSkill}}, desk.Label(runtime.Name, runtime.Source),
-				"run " + pane.Safe(run.ID) + ", " + amount.Count(len(run.Plan.Scenarios), "scenario"),
+				source{run.ID, recordings.Key{Runtime: runtime.Name, Arm: recordings.WithSkill}}, session.Label(runtime.Name, runtime.Source),
+				"run " + pane.Safe(run.ID) + ", " + figure.Count(len(run.Plan.Scenarios), "scenario"),
 			})
 		}
 	}

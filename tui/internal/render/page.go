@@ -7,7 +7,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/textfile"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 )
 
@@ -52,7 +52,7 @@ func NewPage(rows []Row) Page {
 }
 
 // Fold is text as a search compares it.
-func Fold(text string) string { return strings.ToLower(textfile.Squeeze(text)) }
+func Fold(text string) string { return strings.ToLower(printable.Squeeze(text)) }
 
 // Search gives the rows on which a phrase begins, in any case, even if it runs on to the next.
 func (p Page) Search(phrase string) (rows []int) {

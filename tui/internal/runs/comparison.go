@@ -6,19 +6,20 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/internal/bench/score"
+	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/scenario"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
 )
 
 // Comparison shows what got worse or better from one run to a later one.
 type Comparison struct {
-	desk          *desk.Desk
+	desk          *session.Desk
 	before, after string
 	result        task.Query[int, compared]
 	list          pane.List
@@ -34,7 +35,7 @@ type compared struct {
 }
 
 // NewComparison takes the ids of two runs.
-func NewComparison(d *desk.Desk, before, after string) *Comparison {
+func NewComparison(d *session.Desk, before, after string) *Comparison {
 	s := &Comparison{desk: d, before: before, after: after}
 	s.list.OnOpen = s.open
 	return s
@@ -110,14 +111,14 @@ func headline(c *pane.Canvas, result compared) string {
 	for _, shift := range result.Shifts {
 		counts[shift.Trend]++
 	}
-	verdict := wording.Verdict(c.Theme, score.Incomplete)
+	summary := wording.Verdict(c.Theme, verdict.Incomplete)
 	switch result.Verdict() {
-	case score.Failed:
-		verdict = wording.Status(c.Theme, recordings.Fail, "a regression")
-	case score.Passed:
-		verdict = wording.Status(c.Theme, recordings.Pass, "no regression")
+	case verdict.Failed:
+		summary = wording.Status(c.Theme, recordings.Fail, "a regression")
+	case verdict.Passed:
+		summary = wording.Status(c.Theme, recordings.Pass, "no regression")
 	}
-	return c.Dots(verdict, fmt.Sprintf("%d worse, %d better, %d inconclusive, %d the same",
+	return c.Dots(summary, fmt.Sprintf("%d worse, %d better, %d inconclusive, %d the same",
 		counts[score.Worse], counts[score.Better], counts[score.Inconclusive], counts[score.Same]))
 }
 

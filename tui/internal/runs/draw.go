@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/amount"
-	"github.com/helix-bench/helix-bench/internal/outcome"
-	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/bench/score"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
@@ -91,7 +91,7 @@ func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet, sum summary) {
 	card, run := sum.card, sum.card.Run
 	sheet.Field("Cells", card.Counts.String())
 	if sum.resumable > 0 && !s.running(run.ID) {
-		sheet.Field("Left to do", c.Warn.Render(amount.Count(sum.resumable, "cell")+"; r resumes"))
+		sheet.Field("Left to do", c.Warn.Render(figure.Count(sum.resumable, "cell")+"; r resumes"))
 	}
 	sheet.Field("Began", run.Created.Local().Format("2006-01-02 15:04"))
 	sheet.Field("Options", wording.Options(run))
@@ -127,6 +127,6 @@ func describeColumn(c *pane.Canvas, sheet *pane.Sheet, card score.Card, column s
 		}
 	}
 	sheet.Gap()
-	sheet.Say(c.Dots(c.Strong.Render(pane.Safe(column.Label())), amount.Usage(usage)))
+	sheet.Say(c.Dots(c.Strong.Render(pane.Safe(column.Label())), usage.String()))
 	sheet.Say(strings.Join(marks, "  "))
 }

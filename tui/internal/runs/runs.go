@@ -8,14 +8,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/internal/bench/derive"
+	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/matrix"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/readiness"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/spotcheck"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
@@ -23,7 +24,7 @@ import (
 
 // Screen lists the runs, newest first, and reads only those that are in view.
 type Screen struct {
-	desk   *desk.Desk
+	desk   *session.Desk
 	ids    task.Query[int, []string]
 	window task.Query[windowKey, map[string]summary]
 	// known has the runs that were lately in view, so that scrolling back shows no blanks.
@@ -55,7 +56,7 @@ type summary struct {
 const remembered = 300
 
 // New reads nothing until it is drawn.
-func New(d *desk.Desk) *Screen {
+func New(d *session.Desk) *Screen {
 	s := &Screen{desk: d, known: map[string]summary{}}
 	s.list.OnOpen = s.open
 	s.list.OnSelect = func() { s.chosen, s.details.Top = s.id(), 0 }
@@ -163,7 +164,7 @@ func (s *Screen) compare() {
 }
 
 func (s *Screen) resume() {
-	s.desk.Resume(s.id(), func(run *desk.Run) { s.desk.Push(matrix.Of(s.desk, run.Recording.ID)) })
+	s.desk.Resume(s.id(), func(run *session.Run) { s.desk.Push(matrix.Of(s.desk, run.Recording.ID)) })
 }
 
 func (s *Screen) askRegrade() {
@@ -184,7 +185,7 @@ func (s *Screen) askRegrade() {
 func (s *Screen) regrade(from *recordings.Recording, strict bool) {
 	bench := s.desk.Bench
 	s.desk.Tasks().Start("regrading", func(ctx context.Context) func() {
-		regraded, err := bench.Regrade(ctx, from, strict)
+		regraded, err := derive.Regrade(ctx, bench, from, strict)
 		return func() {
 			if s.desk.Revision++; err != nil {
 				s.desk.Ask(dialog.Failure("Cannot regrade", err))

@@ -7,8 +7,8 @@ import (
 	"os"
 	"os/exec"
 
-	"github.com/helix-bench/helix-bench/internal/sweep"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
@@ -77,8 +77,8 @@ func (s *Screen) withCopy(then func()) {
 	})
 }
 
-func checkOut(ctx context.Context, bench *sweep.Bench, work recordings.Work) (*workCopy, error) {
-	parent, err := sweep.TempRoot()
+func checkOut(ctx context.Context, b *bench.Bench, work recordings.Work) (*workCopy, error) {
+	parent, err := bench.TempRoot()
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +86,7 @@ func checkOut(ctx context.Context, bench *sweep.Bench, work recordings.Work) (*w
 	if err != nil {
 		return nil, err
 	}
-	if err := bench.Checkout(ctx, dir, work); err != nil {
+	if err := b.Checkout(ctx, dir, work); err != nil {
 		_ = os.RemoveAll(dir)
 		return nil, err
 	}
@@ -113,8 +113,8 @@ func (s *Screen) verifyCopy() {
 	bench, scenario, of, dir := s.desk.Bench, s.scenario, s.recorded, s.copy.dir
 	s.desk.Tasks().Go(func(ctx context.Context) func() {
 		next := &subject{from: of.from, cell: of.cell, copied: true}
-		var err error
-		next.work, next.cell.Checks, err = bench.Verify(ctx, scenario, of.work, dir, of.from.recording.Plan.Strict)
+		graded, err := bench.Verify(ctx, scenario, of.work, dir, of.from.recording.Plan.Strict)
+		next.work, next.cell.Checks = graded.Outcome, graded.Checks
 		next.list()
 		return func() {
 			if err != nil {

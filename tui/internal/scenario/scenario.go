@@ -5,14 +5,14 @@ package scenario
 import (
 	"cmp"
 
-	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/document"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/reels"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
 
@@ -28,8 +28,8 @@ const (
 
 // Screen is one scenario on one runtime.
 type Screen struct {
-	desk   *desk.Desk
-	choice desk.Choice
+	desk   *session.Desk
+	choice session.Choice
 	key    recordings.Key
 	// recording is nil until the scenario is run, and scenario is nil for a cell of another suite.
 	recording *recordings.Recording
@@ -58,7 +58,7 @@ type Screen struct {
 }
 
 // New shows a cell of a recording, which may be nil or still at work. Running it again uses choice.
-func New(d *desk.Desk, recording *recordings.Recording, key recordings.Key, choice desk.Choice) *Screen {
+func New(d *session.Desk, recording *recordings.Recording, key recordings.Key, choice session.Choice) *Screen {
 	s := &Screen{desk: d, choice: choice, key: key, recording: recording, doc: document.New(d), subject: &subject{}}
 	if suite := d.Bench.Suite; recording == nil || recording.Suite.Name == suite.Name {
 		s.scenario, _ = suite.Find(key.Scenario)
@@ -70,8 +70,8 @@ func New(d *desk.Desk, recording *recordings.Recording, key recordings.Key, choi
 }
 
 // Recorded shows a cell that would be run again as its own run ran it.
-func Recorded(d *desk.Desk, recording *recordings.Recording, key recordings.Key) *Screen {
-	return New(d, recording, key, desk.Choice{Runtime: key.Runtime, Rehearse: recording.Plan.Rehearse, Strict: recording.Plan.Strict})
+func Recorded(d *session.Desk, recording *recordings.Recording, key recordings.Key) *Screen {
+	return New(d, recording, key, session.Choice{Runtime: key.Runtime, Rehearse: recording.Plan.Rehearse, Strict: recording.Plan.Strict})
 }
 
 // Keys implements screen.Screen.
@@ -127,11 +127,11 @@ func (s *Screen) enter() {
 func (s *Screen) run() {
 	request := s.choice.Request(s.key.Scenario)
 	request.WithoutSkill = s.key.Arm == recordings.WithoutSkill
-	s.desk.Start(request, func(run *desk.Run) { s.recording, s.key.Trial = run.Recording, 1 })
+	s.desk.Start(request, func(run *session.Run) { s.recording, s.key.Trial = run.Recording, 1 })
 }
 
 // live is the cell at work, or nil.
-func (s *Screen) live() *desk.Live {
+func (s *Screen) live() *session.Live {
 	if s.recording == nil || !s.desk.Run.Is(s.recording.ID) {
 		return nil
 	}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/sweep"
+	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
 )
 
@@ -33,7 +33,7 @@ func (s *Screen) name(c *pane.Canvas) string {
 	} else if s.scenario != nil {
 		label = s.scenario.Label()
 	}
-	parts := []string{c.Title.Render(pane.Safe(label)), desk.Label(s.key.Runtime, source)}
+	parts := []string{c.Title.Render(pane.Safe(label)), session.Label(s.key.Runtime, source)}
 	if s.recording != nil && s.recording.Plan.Trials > 1 {
 		parts = append(parts, fmt.Sprintf("trial %d", s.key.Trial))
 	}

@@ -3,8 +3,8 @@ package spotcheck
 import (
 	"fmt"
 
-	"github.com/helix-bench/helix-bench/internal/release"
-	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/internal/bench/release"
+	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/document"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"

@@ -6,21 +6,21 @@ import (
 	"context"
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/release"
-	"github.com/helix-bench/helix-bench/internal/tree"
+	"github.com/helix-bench/helix-bench/internal/bench/release"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/document"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/scenario"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
 
 // Screen is the graded cells of one run, with one page of one of them in view.
 type Screen struct {
-	desk      *desk.Desk
+	desk      *session.Desk
 	recording *recordings.Recording
 	// chosen is the cell to open on, or the zero key for the first that is not signed off.
 	chosen recordings.Key
@@ -57,7 +57,7 @@ type book struct {
 }
 
 // New opens on a cell or, for the zero key, on the first that is not signed off.
-func New(d *desk.Desk, recording *recordings.Recording, key recordings.Key) *Screen {
+func New(d *session.Desk, recording *recordings.Recording, key recordings.Key) *Screen {
 	s := &Screen{desk: d, recording: recording, chosen: key, doc: document.New(d)}
 	s.cells.OnSelect = func() { s.chosen, s.pages.Index = s.cell().Key, 0 }
 	return s

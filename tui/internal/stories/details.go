@@ -8,13 +8,13 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/helix-bench/helix-bench/internal/amount"
-	"github.com/helix-bench/helix-bench/internal/printable"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/qa"
 	"github.com/helix-bench/helix-bench/internal/qa/bees"
 	"github.com/helix-bench/helix-bench/internal/qa/fix"
+	"github.com/helix-bench/helix-bench/internal/qa/qareport"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
-	"github.com/helix-bench/helix-bench/internal/qa/write"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
@@ -96,7 +96,7 @@ func (s *Screen) describe(p page, at row) []string {
 func (s *Screen) story(p page, reading *qa.Reading) {
 	for _, at := range s.rows {
 		if at.story == reading && at.scenario != nil {
-			p.item(mark(p.c, at.scenario.Status), p.c.Dots(pane.Safe(at.scenario.Name), p.c.Muted.Render(amount.Count(len(at.scenario.Steps), "step"))))
+			p.item(mark(p.c, at.scenario.Status), p.c.Dots(pane.Safe(at.scenario.Name), p.c.Muted.Render(figure.Count(len(at.scenario.Steps), "step"))))
 		}
 	}
 	p.Gap()
@@ -147,7 +147,7 @@ func (p page) ledger(ledger fix.Ledger, verbose bool) {
 			status = worker.Running
 		}
 		words := p.c.Dots(p.c.Strong.Render(string(phase.Name)), pane.Safe(phase.Summary))
-		if by := strings.TrimSpace(phase.By + " " + amount.Usage(phase.Usage)); by != "" {
+		if by := strings.TrimSpace(phase.By + " " + phase.Usage.String()); by != "" {
 			words = p.c.Dots(words, p.c.Muted.Render(pane.Safe(by)))
 		}
 		p.item(mark(p.c, status), words)
@@ -177,7 +177,7 @@ func (p page) report(report qa.Report) {
 		p.Heading("Fixes")
 	}
 	for _, ledger := range report.Fixes {
-		p.item(ledgerMark(p.c, ledger), pane.Safe(write.Outcome(ledger)))
+		p.item(ledgerMark(p.c, ledger), pane.Safe(qareport.Outcome(ledger)))
 	}
 	p.Gap()
 	for _, note := range report.Notes {

@@ -12,13 +12,13 @@ import (
 
 	"charm.land/huh/v2"
 
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa"
 	"github.com/helix-bench/helix-bench/internal/qa/fix"
-	"github.com/helix-bench/helix-bench/internal/qa/story"
+	"github.com/helix-bench/helix-bench/internal/qa/qareport"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
-	"github.com/helix-bench/helix-bench/internal/qa/write"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
@@ -81,7 +81,7 @@ func (s *Screen) finish(report qa.Report, follows bool) {
 	for _, result := range report.Scenarios {
 		s.hear(qa.Event{Scenario: &result})
 	}
-	s.desk.Say(write.Tally(report))
+	s.desk.Say(qareport.Tally(report))
 	ran := report.Scenarios
 	report.Scenarios = s.report.Scenarios
 	s.report = report
@@ -132,7 +132,7 @@ func (s *Screen) edit() {
 
 // answers outlast the form, so that nothing typed is lost when a story is refused.
 type answers struct {
-	story.Draft
+	gherkin.Draft
 	given, when, then string
 	// refusal is why the last answers were not written.
 	refusal string

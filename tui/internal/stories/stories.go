@@ -8,13 +8,13 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/qa"
 	"github.com/helix-bench/helix-bench/internal/qa/fix"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
-	"github.com/helix-bench/helix-bench/internal/sweep"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
 
@@ -34,7 +34,7 @@ type row struct {
 
 // Screen is the tab.
 type Screen struct {
-	desk  *desk.Desk
+	desk  *session.Desk
 	shelf task.Query[int, shelf]
 	// report is the last run, with the news of the one under way laid over it.
 	report qa.Report
@@ -51,7 +51,7 @@ type Screen struct {
 }
 
 // New makes the tab.
-func New(d *desk.Desk) *Screen {
+func New(d *session.Desk) *Screen {
 	s := &Screen{desk: d}
 	s.list.OnSelect = func() {
 		if s.onDetails = false; s.run != nil {
@@ -62,7 +62,7 @@ func New(d *desk.Desk) *Screen {
 }
 
 // open reads the project afresh, so that an edit to a story or a step counts at once.
-func open(bench *sweep.Bench) (*qa.Project, error) {
+func open(bench *bench.Bench) (*qa.Project, error) {
 	return qa.Open(".", bench.Config, bench.Store.Dir())
 }
 

@@ -6,27 +6,27 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/amount"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa"
 	"github.com/helix-bench/helix-bench/internal/qa/fix"
-	"github.com/helix-bench/helix-bench/internal/qa/story"
+	"github.com/helix-bench/helix-bench/internal/qa/qareport"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
-	"github.com/helix-bench/helix-bench/internal/qa/write"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 )
 
 func mark(c *pane.Canvas, status worker.Status) string {
 	switch status {
 	case worker.Pass:
-		return c.Good.Render(write.Mark(status))
+		return c.Good.Render(qareport.Mark(status))
 	case worker.Fail, worker.Error:
-		return c.Bad.Render(write.Mark(status))
+		return c.Bad.Render(qareport.Mark(status))
 	case worker.Undefined:
-		return c.Warn.Render(write.Mark(status))
+		return c.Warn.Render(qareport.Mark(status))
 	case worker.Running:
 		return c.Spinner()
 	}
-	return c.Muted.Render(write.Mark(status))
+	return c.Muted.Render(qareport.Mark(status))
 }
 
 func ledgerMark(c *pane.Canvas, ledger fix.Ledger) string {
@@ -43,15 +43,15 @@ func (s *Screen) line(c *pane.Canvas, at row) string {
 		return c.Strong.Render(name(at.story))
 	case at.ledger != nil:
 		return " " + ledgerMark(c, *at.ledger) + " " + pane.Safe(at.ledger.Issue) + " " +
-			c.Dots(string(at.ledger.Status), c.Muted.Render(amount.Count(at.ledger.Rounds, "round")))
+			c.Dots(string(at.ledger.Status), c.Muted.Render(figure.Count(at.ledger.Rounds, "round")))
 	case s.run != nil:
 		return c.Strong.Render("This run")
 	}
-	return c.Dots(c.Strong.Render("Last run"), c.Muted.Render(amount.Count(len(s.report.Issues), "issue")))
+	return c.Dots(c.Strong.Render("Last run"), c.Muted.Render(figure.Count(len(s.report.Issues), "issue")))
 }
 
 func name(reading *qa.Reading) string {
-	return pane.Safe(strings.TrimSuffix(strings.TrimPrefix(reading.Path, story.Folder+"/"), ".md"))
+	return pane.Safe(strings.TrimSuffix(strings.TrimPrefix(reading.Path, gherkin.Folder+"/"), ".md"))
 }
 
 func (s *Screen) tally(c *pane.Canvas) string {

@@ -1,7 +1,7 @@
 package wording
 
 import (
-	"github.com/helix-bench/helix-bench/internal/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/amount"
-	"github.com/helix-bench/helix-bench/internal/score"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tui/internal/desk"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 	"github.com/helix-bench/helix-bench/verify"
 	"github.com/helix-bench/helix-bench/verify/parity"
@@ -29,7 +29,7 @@ func Check(t *theme.Theme, result verify.Result) (lead, text string) {
 		}
 	}
 	if n := len(result.Deviations); n > 0 {
-		notes = append(notes, amount.Count(n, "deviation"))
+		notes = append(notes, figure.Count(n, "deviation"))
 	}
 	if len(notes) > 0 {
 		style := t.Muted
@@ -66,29 +66,29 @@ func Result(t *theme.Theme, cell recordings.Cell) string {
 	}
 	var took string
 	if cell.HasWork() {
-		took = amount.Duration(cell.Duration())
+		took = figure.Duration(cell.Duration())
 	}
-	return t.Dots(Status(t, cell.Status, cell.Verdict()), Score(cell.Checks), took, amount.Usage(cell.Usage))
+	return t.Dots(Status(t, cell.Status, cell.Verdict()), Score(cell.Checks), took, cell.Usage.String())
 }
 
 // Verdict is what a whole run comes to.
-func Verdict(t *theme.Theme, verdict score.Verdict) string {
-	if verdict == score.Incomplete {
-		return t.Warn.Render("… " + string(verdict))
+func Verdict(t *theme.Theme, result verdict.Verdict) string {
+	if result == verdict.Incomplete {
+		return t.Warn.Render("… " + string(result))
 	}
-	return Status(t, recordings.Status(verdict), string(verdict))
+	return Status(t, recordings.Status(result), string(result))
 }
 
 // Live is a cell's phase, with its time and tokens so far.
-func Live(c *pane.Canvas, live *desk.Live) string {
+func Live(c *pane.Canvas, live *session.Live) string {
 	return c.Dots(c.Spinner()+" "+string(live.Phase), Spent(live, c.Now))
 }
 
 // Spent is the time and tokens that a cell has used so far.
-func Spent(live *desk.Live, now time.Time) string {
+func Spent(live *session.Live, now time.Time) string {
 	text := now.Sub(live.Began).Truncate(time.Second).String()
 	if live.Tokens > 0 {
-		text += ", " + amount.Tokens(live.Tokens)
+		text += ", " + figure.Tokens(live.Tokens)
 	}
 	return text
 }
@@ -130,7 +130,7 @@ func Options(run recordings.Run) string {
 		}
 	}
 	plan := run.Plan
-	add(plan.Trials > 1, amount.Count(plan.Trials, "trial"))
+	add(plan.Trials > 1, figure.Count(plan.Trials, "trial"))
 	add(plan.Strict, "strict")
 	add(plan.Chain, "chained")
 	add(plan.WithoutSkill, "also without the skill")

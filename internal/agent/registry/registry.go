@@ -1,0 +1,104 @@
+// Package registry knows the runtimes by name: those that are built in, and
+// those of the configuration.
+package registry
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/command"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
+)
+
+// Command is the Base of a runtime that is any other program.
+const Command = "command"
+
+// Registry is a set of named runtimes. The zero value holds the built-in ones.
+type Registry struct {
+	configured map[string]agent.Settings
+}
+
+// Entry is a runtime with what a sweep must know of it.
+type Entry struct {
+	// Base is the built-in runtime that it is or varies, or Command.
+	Name, Base string
+	Source     agent.Source
+	// Paid is true of a real agent CLI that is not rehearsed.
+	Paid bool
+	// NeedsSkill is true of the agent CLIs, rehearsed or not.
+	NeedsSkill bool
+	// ReportsCost is true when the program itself says what a turn cost.
+	ReportsCost bool
+	// Settings has Jobs filled in; 0 means no limit.
+	Settings agent.Settings
+	// Runtime is nil when a person does the work.
+	Runtime agent.Runtime
+}
+
+// New checks the configured runtimes, without any I/O. at places an error in the configuration.
+// An entry with the name of a built-in runtime changes that runtime's settings.
+func New(configured map[string]agent.Settings, at func(err error, steps ...string) error) (Registry, error) {
+	for _, name := range slices.Sorted(maps.Keys(configured)) {
+		if key, err := validate(name, configured[name]); err != nil {
+			return Registry{}, at(fmt.Errorf("runtime %q: %w", name, err), "runtimes", name, key)
+		}
+	}
+	return Registry{configured: maps.Clone(configured)}, nil
+}
+
+// Names lists the built-in runtimes, and then the configured ones in order of name.
+func (r Registry) Names() []string {
+	names := builtinNames()
+	for _, name := range slices.Sorted(maps.Keys(r.configured)) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Get makes a runtime. With rehearse, an agent CLI talks to the scripted model.
+func (r Registry) Get(name string, rehearse bool) (Entry, error) {
+	entry, err := r.lookup(name)
+	if err != nil {
+		return Entry{}, err
+	}
+	base, ok := findBuiltin(entry.Base)
+	if !ok {
+		entry.Source, entry.Runtime = agent.FromAgent, command.New(entry.Settings)
+		return entry, nil
+	}
+	return base.complete(entry, rehearse)
+}
+
+// Locate says what a runtime lacks and how to install it. It starts no program.
+func (r Registry) Locate(name string) error {
+	entry, err := r.lookup(name)
+	if err != nil {
+		return err
+	}
+	if base, ok := findBuiltin(entry.Base); ok {
+		return base.locate(entry.Settings)
+	}
+	return command.New(entry.Settings).Locate()
+}
+
+func (r Registry) lookup(name string) (Entry, error) {
+	if names := r.Names(); !slices.Contains(names, name) {
+		return Entry{}, suggest.Unknown("runtime", name, names)
+	}
+	settings := r.configured[name]
+	return Entry{Name: name, Base: baseOf(name, settings), Settings: settings}, nil
+}
+
+func baseOf(name string, settings agent.Settings) string {
+	switch {
+	case len(settings.Command) > 0:
+		return Command
+	case settings.Use != "":
+		return settings.Use
+	}
+	return name
+}

@@ -1,0 +1,152 @@
+// Package skill reads the skill under test from a checkout.
+package skill
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+)
+
+// Spec is what a suite says of its skill.
+type Spec struct {
+	Name string `yaml:"name"`
+	// Repository is where users clone it from.
+	Repository string `yaml:"repository"`
+	// Files are the parts of a checkout that an agent may see. A skill's own
+	// tests and fixtures hold answers, and so are not among them.
+	Files tree.Globs `yaml:"files"`
+}
+
+// Entry is the path of the skill's text within a checkout.
+func (s Spec) Entry() string { return path.Join("skills", s.Name, "SKILL.md") }
+
+// Skill is a snapshot of a skill, laid out as a plugin: skills/<name>/SKILL.md
+// and whatever that refers to.
+type Skill struct {
+	Spec
+	// Dir is where it was read from. No agent is given this path.
+	Dir     string
+	Tree    tree.Tree
+	Version Version
+}
+
+// Version identifies a skill in a recording.
+type Version struct {
+	Name string `json:"name"`
+	// Release is the version in the plugin's manifest, if it has one.
+	Release string `json:"release,omitempty"`
+	// Commit is the checkout's HEAD, if it is a git repository.
+	Commit string `json:"commit,omitempty"`
+	// Hash covers every file that an agent may see, committed or not.
+	Hash string `json:"hash"`
+}
+
+// String gives the name with the shortest mark that tells versions apart.
+func (v Version) String() string {
+	switch {
+	case v.Commit != "":
+		return fmt.Sprintf("%s %.7s", v.Name, v.Commit)
+	case v.Release != "":
+		return v.Name + " " + v.Release
+	}
+	return fmt.Sprintf("%s %.7s", v.Name, v.Hash)
+}
+
+// Load reads the skill from dir: a checkout, the skill's folder within one,
+// or a packaged skill with SKILL.md at its top.
+func Load(ctx context.Context, dir string, spec Spec) (*Skill, error) {
+	root, err := rootOf(dir, spec)
+	if err != nil {
+		return nil, err
+	}
+	var files tree.Tree
+	switch {
+	case isFile(filepath.Join(root, spec.Entry())):
+		files, err = tree.Snapshot(root, tree.Filter{Only: spec.Files})
+	case isFile(filepath.Join(root, "SKILL.md")):
+		files, err = tree.Snapshot(root, tree.Filter{})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", dir, err)
+	}
+	return spec.pick(dir, root, files, gitrepo.Head(ctx, root))
+}
+
+// LoadAt is Load for the skill as it was at a git ref.
+func LoadAt(ctx context.Context, dir, ref string, spec Spec) (*Skill, error) {
+	root, err := rootOf(dir, spec)
+	if err != nil {
+		return nil, err
+	}
+	files, commit, err := gitrepo.At(ctx, root, ref)
+	if err != nil {
+		return nil, err
+	}
+	return spec.pick(dir+" at "+ref, root, files, commit)
+}
+
+// rootOf leads from the skill's own folder up to its checkout.
+func rootOf(dir string, spec Spec) (string, error) {
+	if err := tree.IsFolder(dir); err != nil {
+		return "", err
+	}
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	if dir, err = filepath.EvalSymlinks(dir); err != nil {
+		return "", err
+	}
+	if above := filepath.Dir(filepath.Dir(dir)); filepath.Join(above, "skills", spec.Name) == dir {
+		return above, nil
+	}
+	return dir, nil
+}
+
+// pick takes the skill from the files of root, which messages call where.
+func (s Spec) pick(where, root string, files tree.Tree, commit string) (*Skill, error) {
+	_, checkout := files.Get(s.Entry())
+	switch _, packaged := files.Get("SKILL.md"); {
+	case checkout && len(s.Files) > 0:
+		files = files.Only(s.Files)
+	case checkout:
+	case packaged:
+		files = files.Into(path.Dir(s.Entry()))
+	case s.Repository == "":
+		return nil, fmt.Errorf("%s: holds no SKILL.md and no %s", where, s.Entry())
+	default:
+		return nil, fmt.Errorf("%s: holds no %s; give the folder that `git clone %s` makes", where, s.Entry(), s.Repository)
+	}
+	return &Skill{Spec: s, Dir: root, Tree: files, Version: Version{
+		Name: s.Name, Release: release(files), Commit: commit, Hash: files.Hash(),
+	}}, nil
+}
+
+func isFile(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func release(files tree.Tree) string {
+	var manifest struct {
+		Version string `json:"version"`
+	}
+	file, _ := files.Get(".claude-plugin/plugin.json")
+	if json.Unmarshal([]byte(textfile.Decode(file.Data)), &manifest) != nil {
+		return ""
+	}
+	return manifest.Version
+}
+
+// Text returns SKILL.md.
+func (s *Skill) Text() string {
+	file, _ := s.Tree.Get(s.Entry())
+	return textfile.Decode(file.Data)
+}

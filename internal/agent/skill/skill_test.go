@@ -1,0 +1,44 @@
+package skill_test
+
+import (
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+	"github.com/helix-bench/helix-bench/scenarios"
+)
+
+func TestAnAgentSeesTheCatalogAndNoAnswers(t *testing.T) {
+	suite, err := scenarios.Builtin()
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	if err := tree.New(
+		tree.Text("checkout/.claude-plugin/plugin.json", `{"version": "1.2.3"}`), tree.Text("checkout/skills/helix/SKILL.md", "text"),
+		tree.Text("checkout/workflows/graph.yml", ""), tree.Text("checkout/tests/fixtures/prd.md", ""),
+		tree.Text("checkout/skills/helix/evals/a.json", ""), tree.Text("checkout/docs/helix/plan.md", ""),
+		tree.Text("packaged/SKILL.md", "text"), tree.Text("packaged/references/graph.yml", ""),
+	).Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	whole := []string{".claude-plugin/plugin.json", "skills/helix/SKILL.md", "workflows/graph.yml"}
+	for given, want := range map[string][]string{
+		"checkout": whole, "checkout/skills/helix": whole,
+		"packaged": {"skills/helix/SKILL.md", "skills/helix/references/graph.yml"},
+	} {
+		loaded, err := skill.Load(t.Context(), filepath.Join(dir, given), suite.Skill)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, file := range loaded.Tree.Files() {
+			got = append(got, file.Path)
+		}
+		if !slices.Equal(got, want) || loaded.Text() != "text" {
+			t.Errorf("%s holds %q", given, got)
+		}
+	}
+}

@@ -1,0 +1,169 @@
+package prose_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/helix-bench/helix-bench/internal/artifact/prose"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+)
+
+func read(tb testing.TB, text string) []prose.Sentence {
+	tb.Helper()
+	body, err := markdown.Parse(text, 1)
+	if err != nil {
+		tb.Skip(err)
+	}
+	return prose.Read(body.Units)
+}
+
+func compile(wording prose.Wording) (prose.Meaning, error) {
+	return prose.NewCompiler(prose.Lists{"fruit": {"apple*", "ripe pear"}, "loop": {"<loop>"}}).Compile(wording)
+}
+
+// saidAt gives the line at which a text first says a thing, or 0.
+func saidAt(t *testing.T, wording prose.Wording, text string) int {
+	t.Helper()
+	meaning, err := compile(wording)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, sentence := range read(t, text) {
+		if stance, line := meaning.In(sentence); stance == prose.Said {
+			return line
+		}
+	}
+	return 0
+}
+
+func TestWords(t *testing.T) {
+	for text, want := range map[string]string{
+		"I can’t, and **won't**; it's Ann's.":        "i can not and will not it is ann",
+		"See `docs/a/prd.md`, src/in/ or .helix.yml": "see prd.md in/ or .helix.yml",
+		"input/frame → ADR‑001 (v1.2)":               "input or frame then adr-001 v1.2",
+		"Ask, e.g. about 料理. Then stop...now":        "ask e.g about 料理|then stop|now",
+		"a <!-- b --> ~~c~~ d":                       "a d",
+	} {
+		var got []string
+		for _, sentence := range read(t, text) {
+			got = append(got, strings.Join(sentence.Words(), " "))
+		}
+		if strings.Join(got, "|") != want {
+			t.Errorf("%s: got %q, want %s", text, got, want)
+		}
+	}
+}
+
+func TestPhrases(t *testing.T) {
+	for _, c := range []struct {
+		phrase, text string
+		line         int
+	}{
+		{"eat [a] <fruit>", "We\neat Apples", 2},
+		{"eat [a] <fruit>", "eat a ripe pear", 1},
+		{"pear", "pears appear", 0},
+		{"can't eat", "I cannot eat", 1},
+		{"*.md", "see a.md", 1},
+		{"eat ... pie", "eat the last pie", 1},
+		{"eat ... pie", "eat no pie", 0},
+		{"eat ... pie", "eat, then pie", 0},
+		{"eat ~ pie", "eat, but no pie", 1},
+		{"eat ~ pie", "Eat. Pie.", 0},
+		{"pie . it is hot", "I made pie.\n\nIt's hot.", 3},
+		{"^ eat _ ?", "so: eat this?", 1},
+		{"^ eat", "we eat", 0},
+		{"`eat`", "eat\nor `eat`", 2},
+		{"missing : pie", "Missing:\n\n- tea\n  - hot\n- pie", 5},
+		{"missing : pie", "**Missing**\npie", 1},
+		{"missing : pie", "## Missing\n\npie", 3},
+		{"missing : pie", "| Missing |\n|---|\n| tea |\n| pie |", 4},
+		{"pie", "```\npie\n```", 0},
+	} {
+		if got := saidAt(t, prose.Wording{Says: []string{c.phrase}}, c.text); got != c.line {
+			t.Errorf("%q in %q: line %d, want %d", c.phrase, c.text, got, c.line)
+		}
+	}
+}
+
+func TestExceptionsHintsAndCode(t *testing.T) {
+	wording := prose.Wording{
+		Says: []string{"pie", "not ... without pie"}, Unless: []string{"(no|without) pie"},
+		Hints: []string{"tart"}, Doubts: []string{"taste"}, InCode: []string{"^ bake"},
+	}
+	for text, line := range map[string]int{
+		"no pie": 0, "no pie here, but pie there": 1, "tea without pie": 0, "I can't live without pie": 1,
+		"a tart": 1, "a tart taste": 0, "a tart, and no pie": 0, "bake": 0, "```\n\nbake it\n```": 3,
+	} {
+		if got := saidAt(t, wording, text); got != line {
+			t.Errorf("%q: line %d, want %d", text, got, line)
+		}
+	}
+}
+
+func TestTheNextSentenceCanTakeAThingBack(t *testing.T) {
+	meaning, err := compile(prose.Wording{Says: []string{"pie"}, Retracts: []string{"? no"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]prose.Stance{"Pie? No.": prose.Cancelled, "Pie?": prose.Said, "Pie? Tea? No.": prose.Said, "Tea? No.": prose.Silent} {
+		if got, _ := meaning.At(read(t, text), 0); got != want {
+			t.Errorf("%q: got %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestEachUseOfAMeaningFillsItsOwnBlanks(t *testing.T) {
+	empty, err := prose.NewCompiler(prose.Lists{"meal": {"hot <dish>"}}, "dish").Compile(prose.Wording{Says: []string{"<meal>"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	pie, _ := empty.Fill("dish", "pie", "tart")
+	soup, _ := pie.Fill("dish", "soup")
+	if said := read(t, "hot pie")[0]; !pie.Says(said) || soup.Says(said) || empty.Says(said) {
+		t.Errorf("pie %v, soup %v, empty %v", pie.Says(said), soup.Says(said), empty.Says(said))
+	}
+	if _, err := empty.Fill("dish", "(pie"); err == nil {
+		t.Error("a malformed filling was taken")
+	}
+}
+
+func TestAQuotedQuestionIsNotPut(t *testing.T) {
+	for text, want := range map[string]bool{`It opens with “Why pie?” and stops.`: false, `What is "that thing?"`: true, `"Why pie?"`: true} {
+		if got := read(t, text)[0].Asks(); got != want {
+			t.Errorf("%s: got %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestAnEchoIsTakenOut(t *testing.T) {
+	own := prose.Without(read(t, "Bake me a pie?\n\nYou said “bake me a pie” twice. Go."), "Bake me a pie. Go.")
+	if len(own) != 2 || strings.Join(own[0].Words(), " ") != "you said that twice" {
+		t.Errorf("got %+v", own)
+	}
+}
+
+func TestMalformedPhrasesAreRefused(t *testing.T) {
+	for phrase, want := range map[string]string{
+		"(a|b": "do not pair", "a]": "do not pair", "(a|)": "is empty", "": "is empty",
+		"<fruti>": `did you mean "fruit"`, "<loop>": "holds itself", "<fruit": "is no word", "#": "is no word",
+	} {
+		if _, err := compile(prose.Wording{Says: []string{phrase}}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", phrase, err, want)
+		}
+	}
+}
+
+func FuzzMeaning(f *testing.F) {
+	f.Add("^ (eat|`tea`) [a] ... <fruit> ~ ?", "Missing:\n- eat `a` [ripe](x.md) pear's, e.g. a/b?\n\n| a |\n|-|\n| b |")
+	f.Fuzz(func(t *testing.T, phrase, text string) {
+		meaning, err := compile(prose.Wording{Says: []string{phrase}, Hints: []string{"_"}})
+		if err != nil {
+			return
+		}
+		for _, sentence := range prose.Without(read(t, text), phrase) {
+			if _, line := meaning.In(sentence); line < sentence.Line || line > sentence.Line+strings.Count(sentence.Text, "\n") {
+				t.Errorf("line %d is outside %+v", line, sentence)
+			}
+		}
+	})
+}

@@ -1,0 +1,231 @@
+package handin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/manual"
+	"github.com/helix-bench/helix-bench/internal/bench/manual/video"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+	"github.com/helix-bench/helix-bench/recordings"
+)
+
+// Submission is a manual cell as a person hands it in.
+type Submission struct {
+	// Runtime may be empty where the run has one manual runtime. Trial is 1 when unset.
+	Scenario, Runtime string
+	Trial             int
+	// From is a folder or a zip. Reply and Video are files, and may be empty.
+	From, Reply, Video string
+	// Skill is the checkout that was used, for a workspace that does not say.
+	Skill string
+	By    string
+}
+
+// handIn is a submission that is being made into a cell.
+type handIn struct {
+	Submission
+	bench      *bench.Bench
+	recording  *recordings.Recording
+	assignment manual.Assignment
+	received   manual.Received
+	cell       recordings.Cell
+	work       outcome.Outcome
+	// skill is the version that was used, where its files are at hand.
+	skill *skill.Skill
+}
+
+// Submit grades a person's result, and adds it to a run as a further attempt.
+// Whatever it refuses, it refuses before it writes anything.
+func Submit(ctx context.Context, b *bench.Bench, recording *recordings.Recording, submission Submission) (recordings.Cell, error) {
+	h := &handIn{Submission: submission, bench: b, recording: recording}
+	for _, step := range []func(context.Context) error{h.place, h.read, h.identifySkill} {
+		if err := step(ctx); err != nil {
+			return recordings.Cell{}, err
+		}
+	}
+	if !h.assignment.Works() {
+		return h.store(ctx, h.gradePreflight(), b.Redact(h.assignment.Staged(), h.work))
+	}
+	graded, err := b.Grade(ctx, h.assignment.Scenario, h.work, recording.Plan.Strict)
+	if err != nil {
+		return recordings.Cell{}, err
+	}
+	return h.store(ctx, graded.Cell(recording.Run, h.cell), graded.Outcome)
+}
+
+// place finds the cell that is meant, which need not be in the plan.
+func (h *handIn) place(context.Context) error {
+	run, suite := h.recording.Run, h.bench.Suite
+	if err := takesCells(h.bench, run); err != nil {
+		return err
+	}
+	scenario, err := suite.Find(h.Scenario)
+	if err != nil {
+		return err
+	}
+	if h.assignment, err = Assign(h.bench, scenario, manualRuntimeOf(run, h.Runtime)); err != nil {
+		return err
+	}
+	key := recordings.Key{Scenario: scenario.ID, Runtime: h.assignment.Name, Trial: cmp.Or(h.Trial, 1), Arm: recordings.WithSkill}
+	h.cell = recordings.Cell{
+		Key: key, Source: agent.FromPerson, Started: time.Now().UTC(), Versions: recordings.Versions{Suite: suite.Hash},
+		Submission: &recordings.Submission{By: h.By, Base: h.assignment.Runtime.Name},
+	}
+	whole := run
+	whole.Shard = recordings.Shard{}
+	planned, inPlan := run.Plan.Runtime(key.Runtime)
+	switch {
+	case inPlan && planned.Base != h.assignment.Runtime.Name:
+		return fmt.Errorf("in run %s, %s is %s, and not %s", run.ID, key.Runtime, planned.Base, h.assignment.Runtime.Name)
+	case key.Trial < 1 || key.Trial > run.Plan.Trials || key.Trial > 1 && !h.assignment.Works():
+		return fmt.Errorf("run %s has no trial %d of scenario %s", run.ID, key.Trial, key.Scenario)
+	case whole.Has(key) && !run.Has(key):
+		return fmt.Errorf("run %s is shard %s, and %s belongs to another; merge the shards, and submit to that run", run.ID, run.Shard, key)
+	}
+	return nil
+}
+
+// takesCells refuses a run whose cells would not be comparable with one that is graded today.
+func takesCells(b *bench.Bench, run recordings.Run) error {
+	if err := b.SameSuite(run); err != nil || run.Suite.Hash == b.Suite.Hash {
+		return err
+	}
+	return fmt.Errorf("another version of the suite graded run %s; use `helix-bench regrade %[1]s`, and hand in to the new run", run.ID)
+}
+
+func (h *handIn) read(ctx context.Context) error {
+	gathered, err := Gather(ctx, h.bench, h.assignment, h.Submission)
+	if err != nil {
+		return err
+	}
+	h.work, h.received, h.cell.Warnings = gathered.Outcome, gathered.received, gathered.warnings
+	switch {
+	case h.Reply == "" && !h.assignment.Works():
+		return fmt.Errorf("scenario %s is judged by the reply alone; give it with --reply FILE", h.cell.Scenario)
+	case h.Reply == "":
+		h.warn("no reply was handed in, so the checks took it that nothing was said")
+	}
+	if h.recording.Plan.Chain && h.assignment.Scenario.Chain != "" {
+		h.warn("the run is chained, but this cell began with the scenario's own start tree")
+	}
+	return nil
+}
+
+func (h *handIn) warn(format string, args ...any) {
+	h.cell.Warnings = append(h.cell.Warnings, fmt.Sprintf(format, args...))
+}
+
+// identifySkill records the version that was used: by the workspace's own
+// evidence where there is any, and else by the person's word.
+func (h *handIn) identifySkill(ctx context.Context) error {
+	claim, err := h.claim(ctx)
+	if err != nil || claim == nil {
+		return err
+	}
+	version := claim.Skill
+	if other, differs := h.received.Installed(*claim); differs {
+		h.warn("the SKILL.md in the workspace is not that of %s", version)
+		version = skill.Version{Name: version.Name, Hash: other}
+	}
+	if was := h.recording.Skill; was != nil && was.Hash != version.Hash {
+		h.warn("it was made with %s (files %.7s), and the run with %s (files %.7s), so it will not count towards a release",
+			version, version.Hash, was, was.Hash)
+	}
+	if h.skill != nil && h.skill.Version.Hash != version.Hash {
+		h.skill = nil
+	}
+	h.cell.Versions.Skill, h.cell.Submission.Skill = version.Hash, &version
+	return nil
+}
+
+// claim is the stamp, else --skill, else the run's skill, else the configured one, else nil.
+func (h *handIn) claim(ctx context.Context) (claim *manual.Stamp, err error) {
+	stamp, run := h.received.Stamp, h.recording.Run
+	h.skill = skillOf(ctx, h.bench, run)
+	if h.Skill != "" || run.Skill == nil && stamp == nil {
+		if h.skill, err = h.bench.LoadSkill(ctx, h.Skill, ""); err != nil && !errors.Is(err, bench.ErrNoSkill) {
+			return nil, err
+		}
+	}
+	switch {
+	case stamp != nil && h.Skill != "" && stamp.Skill.Hash != h.skill.Version.Hash:
+		return nil, fmt.Errorf("%s was staged with %s (files %.7s), and %s now holds other files; leave out --skill to record the one that was staged",
+			h.From, stamp.Skill, stamp.Skill.Hash, h.Skill)
+	case stamp != nil:
+		return stamp, nil
+	case h.skill != nil:
+		claim = new(manual.StampOf(h.assignment.Staged(), h.skill))
+	case run.Skill != nil:
+		claim = &manual.Stamp{Skill: run.Skill.Version}
+	default:
+		h.warn("nothing says which version of the skill was used; give --skill DIR")
+		return nil, nil
+	}
+	if h.Skill == "" {
+		h.warn("the workspace does not say which skill it was staged with; it is taken to be %s", claim.Skill)
+	}
+	return claim, nil
+}
+
+func (h *handIn) store(ctx context.Context, cell recordings.Cell, work outcome.Outcome) (recordings.Cell, error) {
+	var screencast *video.File
+	if h.Video != "" {
+		var err error
+		if screencast, err = video.Open(h.Video); err != nil {
+			return recordings.Cell{}, err
+		}
+		defer screencast.Close()
+	}
+	release, err := h.recording.Hold()
+	if err != nil {
+		return recordings.Cell{}, err
+	}
+	defer release()
+	if screencast != nil {
+		name := h.bench.Secrets.Text(filepath.Base(h.Video))
+		cell.Submission.Video, err = h.recording.Store().PutVideo(name, screencast.Format, stoppable{ctx, screencast})
+	} else {
+		cell.Submission.Video = h.earlierVideo(work)
+	}
+	if err := cmp.Or(ctx.Err(), err); err != nil {
+		return recordings.Cell{}, err
+	}
+	return h.recording.Add(cell, &work)
+}
+
+// earlierVideo is that of the attempt before, if it left the same files with the same skill.
+func (h *handIn) earlierVideo(work outcome.Outcome) *recordings.Video {
+	last := h.recording.Cell(h.cell.Key)
+	if last.Video() == nil || last.Versions.Skill != h.cell.Versions.Skill {
+		return nil
+	}
+	was, err := h.recording.Store().Work(last)
+	sameReply := was.Reply == "" || was.Reply == work.Reply
+	if err != nil || !sameReply || len(tree.Diff(was.End, work.End)) > 0 {
+		return nil
+	}
+	return last.Video()
+}
+
+// stoppable ends a long copy when its context does.
+type stoppable struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (s stoppable) Read(data []byte) (int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return s.Reader.Read(data)
+}

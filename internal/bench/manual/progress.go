@@ -1,0 +1,51 @@
+package manual
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+)
+
+const progressFormat = 1
+
+// Progress is how far a person has come with a procedure. It is a bookmark,
+// and no evidence: unlike a run's files it is written over.
+type Progress struct {
+	Format int `json:"format"`
+	// Done holds the ids of the steps that are ticked.
+	Done []string `json:"done"`
+	// Dir is the workspace, as an absolute path, or empty before one is chosen.
+	Dir string `json:"dir"`
+}
+
+// ReadProgress gives no progress for a file that is not there.
+func ReadProgress(file string) (Progress, error) {
+	var progress Progress
+	data, err := disk.Read(file, disk.MiB)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return progress, nil
+	case err != nil:
+		return progress, err
+	}
+	if err := json.Unmarshal([]byte(data), &progress); err != nil {
+		return Progress{}, fmt.Errorf("%s: damaged: %w", file, err)
+	}
+	if progress.Format > progressFormat {
+		return Progress{}, fmt.Errorf("%s: has format %d; upgrade helix-bench", file, progress.Format)
+	}
+	return progress, nil
+}
+
+// Write replaces the file whole or not at all.
+func (p Progress) Write(file string) error {
+	p.Format = progressFormat
+	data, err := json.MarshalIndent(p, "", "  ")
+	if err != nil {
+		return err
+	}
+	return disk.Write(file, string(data)+"\n", 0o644)
+}

@@ -1,0 +1,93 @@
+package manual
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/bench/manual/delivery"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+)
+
+// headFile names the last commit of a staged repository.
+const headFile = ".git/refs/heads/main"
+
+// Received is a workspace that came back, and is known to be the assignment's.
+type Received struct {
+	// Files leaves out the skill, the stamp, and what the suite ignores.
+	Files tree.Tree
+	// Stamp is nil when it was lost on the way, or there never was one.
+	Stamp *Stamp
+	// skillText is the installed SKILL.md, if that came back too.
+	skillText string
+}
+
+// Installed gives the digest of the SKILL.md that came back, if that is not the one in the stamp.
+func (r Received) Installed(claimed Stamp) (other string, differs bool) {
+	other = digest(r.skillText)
+	return other, r.skillText != "" && claimed.Text != "" && other != claimed.Text
+}
+
+// Receive reads a folder or a zip, and refuses one that is not the
+// assignment's workspace. The files named in omit, such as a reply that was saved in it, are left out.
+func (a Assignment) Receive(ctx context.Context, from string, omit ...string) (Received, error) {
+	start, entry := a.Staged().Start.Tree, a.Runtime.entry(a.Suite.Skill)
+	ignore := slices.Clone(a.Suite.Ignore)
+	for _, file := range omit {
+		if inside, ok := Within(from, file); ok && !holds(start, inside) {
+			ignore = append(ignore, globSign.ReplaceAllString(inside, `\$0`))
+		}
+	}
+	d, err := delivery.Read(from, delivery.Options{Ignore: ignore, Start: start, Peek: []string{stampFile, headFile, entry}})
+	if err != nil {
+		return Received{}, err
+	}
+	installed, _ := d.Peeked.Get(entry)
+	r := Received{Files: WithoutEquipment(d.Files, start, a.Suite.Skill), skillText: installed.Data}
+	if r.Stamp, err = readStamp(d.Peeked); err == nil {
+		err = recognise(ctx, a.Suite, a.Staged(), d, r.Stamp)
+	}
+	if err != nil {
+		return Received{}, fmt.Errorf("%s: %w", from, err)
+	}
+	return r, nil
+}
+
+var globSign = regexp.MustCompile(`[\\*?\[\]{}!]`)
+
+// Within gives the path of a file that lies below dir, as a tree has it.
+func Within(dir, file string) (string, bool) {
+	resolved := func(name string) string {
+		name, _ = filepath.Abs(name)
+		name, _ = filepath.EvalSymlinks(name)
+		return name
+	}
+	inside, err := filepath.Rel(resolved(dir), resolved(filepath.Dir(file)))
+	return path.Join(filepath.ToSlash(inside), filepath.Base(file)), file != "" && err == nil && filepath.IsLocal(inside)
+}
+
+func holds(files tree.Tree, name string) bool {
+	_, found := files.Get(name)
+	return found
+}
+
+func readStamp(peeked tree.Tree) (*Stamp, error) {
+	file, found := peeked.Get(stampFile)
+	if !found {
+		return nil, nil
+	}
+	var stamp Stamp
+	switch err := json.Unmarshal([]byte(textfile.Decode(file.Data)), &stamp); {
+	case err == nil && stamp.Format > stampFormat:
+		return nil, fmt.Errorf("%s has format %d, and this helix-bench reads up to format %d; upgrade helix-bench", stampFile, stamp.Format, stampFormat)
+	case err != nil, stamp.Skill.Hash == "":
+		// An agent may have written over it; the files still tell.
+		return nil, nil
+	}
+	return &stamp, nil
+}

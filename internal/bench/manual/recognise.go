@@ -1,0 +1,150 @@
+package manual
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/bench/manual/delivery"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+	"github.com/helix-bench/helix-bench/scenarios"
+)
+
+// recognise refuses a delivery that is not a scenario's workspace. It never
+// judges the work: an agent may have written nothing, or deleted everything.
+// So the stamp decides, else the first commit, and only without both the files.
+func recognise(ctx context.Context, suite *scenarios.Suite, want *scenarios.Scenario, d delivery.Delivery, stamp *Stamp) error {
+	// Several scenarios may have one start, and then the wanted one is found first.
+	candidates := slices.Concat([]*scenarios.Scenario{want}, suite.Scenarios)
+	found := slices.IndexFunc(candidates, func(s *scenarios.Scenario) bool { return stamp != nil && stamp.Task == task(s) })
+	if head, ok := d.Peeked.Get(headFile); ok && found < 0 {
+		found = slices.IndexFunc(candidates, func(s *scenarios.Scenario) bool { return firstCommit(ctx, s) == strings.TrimSpace(head.Data) })
+	}
+	switch {
+	case found == 0:
+		return nil
+	case found > 0:
+		return fmt.Errorf("this workspace was staged for scenario %s, not for %s", candidates[found].Label(), want.Label())
+	}
+	return recogniseFiles(suite, want, d.Files)
+}
+
+// firstCommit is the same wherever a scenario is staged.
+func firstCommit(ctx context.Context, scenario *scenarios.Scenario) string {
+	repository, err := gitrepo.Repository(ctx, scenario.Start.Tree, nil)
+	if err != nil {
+		return "unknown"
+	}
+	head, _ := repository.Get(headFile)
+	return strings.TrimSpace(head.Data)
+}
+
+func recogniseFiles(suite *scenarios.Suite, want *scenarios.Scenario, files tree.Tree) error {
+	start := want.Start.Tree
+	if files.Len() == 0 {
+		return errors.New("it is empty; give the workspace that was staged, with its hidden files")
+	}
+	if inner := innerWorkspace(start, files); inner != "" && !keepsAny(files, start) {
+		return fmt.Errorf("it is not a workspace, but holds one in %s; give that folder alone", inner)
+	}
+	skill := holds(files, suite.Skill.Entry()) || holds(files, "SKILL.md")
+	switch {
+	case keepsAny(files, start):
+	case skill:
+		return errors.New("this is the skill, not a workspace; give the folder that was staged")
+	case !couldBeWithoutHidden(start, WithoutEquipment(files, start, suite.Skill)):
+		return fmt.Errorf("this is not the workspace of scenario %s: it has none of the files that were staged", want.Label())
+	}
+	for _, other := range slices.Backward(suite.Scenarios) {
+		if hasLaterStart(files, want, other) || hasEarlierStart(files, start, other.Start.Tree) {
+			return fmt.Errorf("this is not the workspace of scenario %s: it began with %s, as scenario %s does", want.Label(), other.Start.About, other.Label())
+		}
+	}
+	return nil
+}
+
+// keepsAny reports whether files has one of start's, or at least half of its lines.
+func keepsAny(files, start tree.Tree) bool {
+	return slices.ContainsFunc(start.Files(), func(was tree.File) bool {
+		now, _ := files.Get(was.Path)
+		return descends(now, was)
+	})
+}
+
+func descends(now, was tree.File) bool {
+	lines := map[string]bool{}
+	for line := range strings.Lines(textfile.Decode(now.Data)) {
+		lines[printable.Squeeze(line)] = true
+	}
+	// Lines weigh by their length, since a template's headings are in everyone's files.
+	kept, all := 0, 0
+	for line := range strings.Lines(textfile.Decode(was.Data)) {
+		if line = printable.Squeeze(line); lines[line] {
+			kept += len(line)
+		}
+		all += len(line)
+	}
+	return all > 0 && 2*kept >= all
+}
+
+// innerWorkspace finds a folder below the top that was staged.
+func innerWorkspace(start, files tree.Tree) string {
+	for _, file := range files.Files() {
+		for _, was := range start.Files() {
+			if dir, below := strings.CutSuffix(file.Path, "/"+was.Path); below && was.Data != "" && textfile.SameWords(file.Data, was.Data) {
+				return dir
+			}
+		}
+	}
+	return ""
+}
+
+// couldBeWithoutHidden allows for an export that dropped hidden files, where
+// the start had no others: all that can be asked is that the work lies in its folders.
+func couldBeWithoutHidden(start, files tree.Tree) bool {
+	hidden := func(f tree.File) bool { return strings.HasPrefix(path.Base(f.Path), ".") }
+	if start.Len() == 0 {
+		return true
+	}
+	if slices.ContainsFunc(files.Files(), hidden) || slices.ContainsFunc(start.Files(), func(f tree.File) bool { return !hidden(f) }) {
+		return false
+	}
+	return slices.ContainsFunc(start.Files(), func(f tree.File) bool { return files.Under(path.Dir(f.Path)).Len() > 0 })
+}
+
+// hasLaterStart is true of files with a text, word for word, that only another
+// scenario starts with. No agent could have come by it.
+func hasLaterStart(files tree.Tree, want, other *scenarios.Scenario) bool {
+	own := slices.Concat(want.Start.Tree.Files(), written(want.Answers.Reference.Changes), written(want.Answers.Flawed.Changes))
+	return slices.ContainsFunc(other.Start.Tree.Files(), func(theirs tree.File) bool {
+		same := func(f tree.File) bool { return f.Path == theirs.Path && textfile.SameWords(f.Data, theirs.Data) }
+		now, _ := files.Get(theirs.Path)
+		return theirs.Data != "" && same(now) && !slices.ContainsFunc(own, same)
+	})
+}
+
+func written(changes []tree.Change) []tree.File {
+	files := make([]tree.File, len(changes))
+	for i, change := range changes {
+		files[i] = change.After
+	}
+	return files
+}
+
+// hasEarlierStart is true of files that have all of a smaller start, and no trace of what the wanted one adds to it.
+func hasEarlierStart(files, start, smaller tree.Tree) bool {
+	added := start
+	for _, file := range smaller.Files() {
+		if file.Data != "" && (!holds(start, file.Path) || !holds(files, file.Path)) {
+			return false
+		}
+		added = added.Without(file.Path)
+	}
+	return added.Len() > 0 && !keepsAny(files, added)
+}

@@ -1,0 +1,173 @@
+package release
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/registry"
+	"github.com/helix-bench/helix-bench/internal/bench/manual"
+	"github.com/helix-bench/helix-bench/recordings"
+)
+
+// Real reports whether a cell says anything of the skill.
+func Real(cell recordings.Cell) bool {
+	return cell.Arm == recordings.WithSkill && (cell.Source == agent.FromAgent || cell.Source == agent.FromPerson)
+}
+
+func about(cell recordings.Cell, kind Kind, text string) Finding {
+	return Finding{Kind: kind, Scenario: cell.Scenario, Runtime: cell.Runtime, Trial: cell.Trial, Text: text}
+}
+
+// judgePlace looks at every trial of a scenario on a required runtime.
+func (c *checker) judgePlace(scenario string, runtime registry.Entry) {
+	cells, lack := c.realCells(scenario, runtime)
+	if (lack != "" || !allPass(cells)) && c.standIn(scenario, runtime) {
+		for _, cell := range cells {
+			c.judgeSignoff(cell, false)
+		}
+		return
+	}
+	if lack != "" {
+		c.block(Finding{Kind: NotRun, Scenario: scenario, Runtime: runtime.Name, Text: lack})
+	}
+	for _, cell := range cells {
+		c.judgeCell(cell)
+	}
+}
+
+func allPass(cells []recordings.Cell) bool {
+	return len(cells) > 0 && !slices.ContainsFunc(cells, func(cell recordings.Cell) bool { return cell.Status != recordings.Pass })
+}
+
+// realCells returns the trials of a place, or says why it has none that count.
+func (c *checker) realCells(scenario string, runtime registry.Entry) (cells []recordings.Cell, lack string) {
+	cells = c.cells[place{scenario, runtime.Name}]
+	if len(cells) == 0 {
+		return nil, "not in this run"
+	}
+	if i := slices.IndexFunc(cells, func(cell recordings.Cell) bool { return cell.Source != "" && !Real(cell) }); i >= 0 {
+		return nil, fmt.Sprintf("a %s cell never counts", cells[i].Source)
+	}
+	ran, planned := c.Run.Plan.Runtime(runtime.Name)
+	if !planned && cells[0].Submission != nil {
+		ran.Base = cells[0].Submission.Base
+	}
+	switch model := runtime.Settings.Model; {
+	case ran.Base != "" && ran.Base != runtime.Base:
+		return nil, fmt.Sprintf("the run has %s under this name, and the configuration %s", ran.Base, runtime.Base)
+	case model != "" && ran.Model != model:
+		return nil, fmt.Sprintf("the run used %s, and the configuration asks for %s", cmp.Or(ran.Model, "the default model"), model)
+	}
+	return cells, ""
+}
+
+// standIn lets a person's passes count for a program that the suite knows to need further turns in a scenario.
+func (c *checker) standIn(scenario string, runtime registry.Entry) bool {
+	if found, err := c.bench.Suite.Find(scenario); err != nil || found.Turns[runtime.Base] < 2 {
+		return false
+	}
+	for _, driven := range manual.Runtimes() {
+		cells, lack := c.realCells(scenario, registry.Entry{Name: driven.Name, Base: driven.Name})
+		if driven.StandsIn.For != runtime.Base || lack != "" || !allPass(cells) {
+			continue
+		}
+		c.StandIns = append(c.StandIns, Finding{
+			Kind: StandIn, Scenario: scenario, Runtime: runtime.Name, Tag: driven.StandsIn.Note, Text: "the pass on " + driven.Name + " stands in for it",
+		})
+		// They need all that any cell needs, and are judged once.
+		for _, cell := range cells {
+			if !slices.Contains(c.Runtimes, driven.Name) && !slices.ContainsFunc(c.counted, func(counted recordings.Cell) bool { return counted.Key == cell.Key }) {
+				c.judgeCell(cell)
+			}
+		}
+		return true
+	}
+	return false
+}
+
+func (c *checker) judgeCell(cell recordings.Cell) {
+	switch {
+	case cell.Status == recordings.Awaiting:
+		c.block(about(cell, Awaiting, "not yet handed in"))
+	case !cell.Ran():
+		c.block(about(cell, NotRun, "the run stopped before it"))
+	case !cell.Status.Graded():
+		c.block(about(cell, Unjudged, cell.Verdict()+": "+cell.Detail))
+	case !cell.HasWork() || !Real(cell):
+		c.block(about(cell, Unjudged, "its record is damaged: it has a verdict, and no work"))
+	default:
+		c.counted = append(c.counted, cell)
+		c.judgeVerdict(cell)
+		c.judgeSkill(cell)
+		c.judgeSignoff(cell, cell.Status == recordings.Pass || c.waived(cell))
+		c.judgeVideo(cell)
+	}
+}
+
+func (c *checker) waived(cell recordings.Cell) bool {
+	_, waived := c.decisions.WaiverOf(cell)
+	return waived && cell.Status == recordings.Fail
+}
+
+func (c *checker) judgeVerdict(cell recordings.Cell) {
+	switch cell.Status {
+	case recordings.KnownGap:
+		c.KnownGaps = append(c.KnownGaps, gapOf(cell))
+	case recordings.Fail:
+		waiver, waived := c.decisions.WaiverOf(cell)
+		c.excuse(failureOf(cell), waiver, waived)
+	}
+}
+
+func failureOf(cell recordings.Cell) Finding {
+	passed, of := cell.Checks.Score()
+	finding := about(cell, Failed, fmt.Sprintf("fails %d of %d checks", of-passed, of))
+	for _, check := range cell.Checks {
+		if check.Blocks() {
+			finding.Details = append(finding.Details, check.ID+" "+check.Title)
+		}
+	}
+	return finding
+}
+
+func gapOf(cell recordings.Cell) Finding {
+	finding := failureOf(cell)
+	finding.Tag, finding.Reason = cell.Tag, cell.Detail
+	return finding
+}
+
+// judgeSkill holds a run that names no skill to the first version that a cell names.
+func (c *checker) judgeSkill(cell recordings.Cell) {
+	used := cell.Versions.Skill
+	if c.skill = cmp.Or(c.skill, used); used != c.skill && (used != "" || c.Run.Skill != nil) {
+		c.block(about(cell, OtherSkill, fmt.Sprintf("made with another version of the skill (files %.7s, not %.7s)", cmp.Or(used, "unknown"), c.skill)))
+	}
+}
+
+// judgeSignoff blocks on any rejection, and on no sign-off where one is needed.
+func (c *checker) judgeSignoff(cell recordings.Cell, needed bool) {
+	signoff, signed := c.decisions.SignoffOf(cell)
+	earlier := slices.ContainsFunc(c.decisions.Signoffs, func(s recordings.Signoff) bool { return s.Key == cell.Key })
+	switch {
+	case signed && !signoff.Accepted:
+		c.block(about(cell, Rejected, signoff.String()))
+	case signed, !needed:
+	case earlier:
+		c.block(about(cell, Unsigned, "its content has changed since it was signed off"))
+	default:
+		c.block(about(cell, Unsigned, "not signed off"))
+	}
+}
+
+func (c *checker) judgeVideo(cell recordings.Cell) {
+	if cell.Source != agent.FromPerson {
+		return
+	}
+	if video := cell.Video(); video == nil {
+		c.block(about(cell, NoVideo, "no video was handed in"))
+	} else if _, err := c.recording.Store().VideoPath(*video); err != nil {
+		c.block(about(cell, NoVideo, "its video is lost: "+err.Error()))
+	}
+}

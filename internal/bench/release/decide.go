@@ -1,0 +1,131 @@
+package release
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/user"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/score"
+	"github.com/helix-bench/helix-bench/recordings"
+)
+
+// Who names a person: as given, else as git's author in the environment, else by their login.
+func Who(given string) string {
+	login := os.Getenv("USER")
+	if account, err := user.Current(); err == nil {
+		login = account.Username
+	}
+	return cmp.Or(strings.TrimSpace(given), os.Getenv("GIT_AUTHOR_NAME"), login, "unknown")
+}
+
+func sign(by string) recordings.Signature {
+	return recordings.Signature{By: Who(by), At: time.Now().UTC().Truncate(time.Second)}
+}
+
+// Opinion is what a person thinks of a cell's artifacts.
+type Opinion struct {
+	Reject   bool
+	Note, By string
+}
+
+// SignOff records an opinion of the cell as the caller read it, which may be no longer the run's last attempt.
+func SignOff(bench *bench.Bench, recording *recordings.Recording, cell recordings.Cell, opinion Opinion) (recordings.Signoff, error) {
+	if !cell.Status.Graded() || !cell.HasWork() || cell.Key == recording.PreflightKey(cell.Runtime) {
+		return recordings.Signoff{}, fmt.Errorf("%s has no graded work to sign off: it is %s", cell.Key, cell.Verdict())
+	}
+	signoff := recordings.Signoff{
+		Key: cell.Key, Signature: sign(opinion.By), Content: cell.ContentHash(),
+		Accepted: !opinion.Reject, Note: bench.Secrets.Text(strings.TrimSpace(opinion.Note)),
+	}
+	return signoff, recording.Decide(recordings.Decisions{Signoffs: []recordings.Signoff{signoff}})
+}
+
+// Plea asks for a waiver.
+type Plea struct {
+	Scenario string
+	// Runtime is whose failure is meant. Without it the plea is for the
+	// scenario's parity or, where that holds, for the one runtime that fails.
+	Runtime string
+	// Trial is 0 for each trial that fails.
+	Trial      int
+	Reason, By string
+}
+
+// Waive accepts what fails now, and nothing that may fail later.
+func Waive(bench *bench.Bench, recording *recordings.Recording, plea Plea) ([]recordings.Waiver, error) {
+	reason := bench.Secrets.Text(strings.TrimSpace(plea.Reason))
+	if reason == "" {
+		return nil, errors.New("a waiver needs a reason; give --reason TEXT")
+	}
+	check, err := Of(bench, recording)
+	if err != nil {
+		return nil, err
+	}
+	scenario, err := bench.Workable(plea.Scenario)
+	if err != nil {
+		return nil, err
+	}
+	plea.Scenario = scenario.ID
+	var waivers []recordings.Waiver
+	differences := differencesIn(plea.Scenario, slices.Concat(check.parity, score.Of(recording).Parity))
+	if plea.Runtime == "" && plea.Trial == 0 && len(differences) > 0 {
+		waivers = []recordings.Waiver{{Key: recordings.Key{Scenario: plea.Scenario}, Faults: differences}}
+	} else if waivers, err = failuresIn(bench, recording, plea); err != nil {
+		return nil, err
+	}
+	if len(waivers) == 0 {
+		return nil, nothingToWaive(recording, plea, len(differences) > 0)
+	}
+	for i := range waivers {
+		waivers[i].Signature, waivers[i].Reason = sign(plea.By), reason
+	}
+	return waivers, recording.Decide(recordings.Decisions{Waivers: waivers})
+}
+
+func differencesIn(scenario string, parities []score.Parity) (differences []string) {
+	for _, parity := range parities {
+		if parity.Scenario == scenario && parity.Fails() {
+			differences = append(differences, parity.Reasons()...)
+		}
+	}
+	slices.Sort(differences)
+	return slices.Compact(differences)
+}
+
+func failuresIn(bench *bench.Bench, recording *recordings.Recording, plea Plea) (waivers []recordings.Waiver, err error) {
+	var runtimes []string
+	for key := range recording.AllKeys() {
+		if key.Scenario != plea.Scenario || key.Arm != recordings.WithSkill ||
+			cmp.Or(plea.Runtime, key.Runtime) != key.Runtime || cmp.Or(plea.Trial, key.Trial) != key.Trial {
+			continue
+		}
+		if cell := withTodaysGaps(bench, recording.Run, recording.Cell(key)); cell.Status == recordings.Fail {
+			waivers = append(waivers, recordings.Waiver{Key: key, Content: cell.ContentHash(), Faults: cell.Faults()})
+			runtimes = append(runtimes, key.Runtime)
+		}
+	}
+	if runtimes = slices.Compact(runtimes); len(runtimes) > 1 {
+		return nil, fmt.Errorf("scenario %s fails on %s; choose one with --runtime", plea.Scenario, strings.Join(runtimes, " and "))
+	}
+	return waivers, nil
+}
+
+func nothingToWaive(recording *recordings.Recording, plea Plea, differs bool) error {
+	if plea.Runtime == "" {
+		return fmt.Errorf("scenario %s has no failure or parity difference to waive in run %s", plea.Scenario, recording.ID)
+	}
+	cell, err := recording.Pick(recordings.Key{Scenario: plea.Scenario, Runtime: plea.Runtime, Trial: plea.Trial, Arm: recordings.WithSkill})
+	switch {
+	case err != nil:
+		return err
+	case differs && cell.Status == recordings.Pass:
+		return fmt.Errorf("%s has no failure to waive; leave out --runtime to waive the parity difference", cell.Key)
+	}
+	return fmt.Errorf("%s has no failure to waive: it is %s", cell.Key, cell.Verdict())
+}

@@ -1,0 +1,114 @@
+package release
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/recordings"
+)
+
+// Group is the findings that stand under one heading.
+type Group struct {
+	Title string
+	// Blocks is false of what is excused.
+	Blocks bool
+	// Remedy says what to do about them.
+	Remedy   string
+	Findings []Finding
+}
+
+// Groups sorts the findings for people: what blocks, with the most pressing first, and then what is excused.
+func (c Check) Groups() []Group {
+	run := c.Run.ID
+	var groups []Group
+	for _, heading := range []struct {
+		kinds         []Kind
+		title, remedy string
+	}{
+		{[]Kind{Partial, Outdated}, "The run", ""},
+		{[]Kind{Unfit}, "Failed preflights", ""},
+		{[]Kind{Failed}, "Failures", "helix-bench waive " + run + " SCENARIO --runtime NAME --reason TEXT"},
+		{[]Kind{Differs}, "Parity", "helix-bench waive " + run + " SCENARIO --reason TEXT"},
+		{[]Kind{Rejected}, "Rejected in the spot-check", ""},
+		{[]Kind{OtherSkill}, "Another version of the skill", ""},
+		{[]Kind{Unjudged}, "Not judged", "helix-bench run --resume " + run},
+		{[]Kind{Awaiting}, "Awaiting a person", "helix-bench procedure --runtime NAME --run " + run + " --out DIR"},
+		{[]Kind{NoVideo}, "Missing videos", "helix-bench submit " + run + " SCENARIO DIR --runtime NAME --reply FILE --video FILE"},
+		{[]Kind{Unsigned}, "Missing sign-offs", "helix-bench signoff " + run + " SCENARIO --runtime NAME"},
+		{[]Kind{NotRun}, "Not run", ""},
+	} {
+		findings := slices.DeleteFunc(slices.Clone(c.Blockers), func(f Finding) bool { return !slices.Contains(heading.kinds, f.Kind) })
+		groups = append(groups, Group{Title: heading.title, Blocks: true, Remedy: heading.remedy, Findings: findings})
+	}
+	groups = append(groups, Group{Title: "Known gaps", Findings: c.KnownGaps}, Group{Title: "Waivers", Findings: c.Waivers}, Group{Title: "Stand-ins", Findings: c.StandIns})
+	return slices.DeleteFunc(groups, func(g Group) bool { return len(g.Findings) == 0 })
+}
+
+// Subject names what a finding is about, such as "3 Evolve on genie". It is empty for the run as a whole.
+func (c Check) Subject(f Finding) string {
+	info, _ := c.Run.Suite.Scenario(f.Scenario)
+	subject := info.Label()
+	if f.Runtime != "" {
+		subject += " on " + f.Runtime
+	}
+	if f.Trial > 0 && c.Run.Plan.Trials > 1 && !info.Preflight {
+		subject += fmt.Sprintf(", trial %d", f.Trial)
+	}
+	return subject
+}
+
+// Line is a finding on one line, less its details and its excuse.
+func (c Check) Line(f Finding) string {
+	return strings.TrimPrefix(c.Subject(f)+": "+f.Text, ": ")
+}
+
+// Excuse says why a finding does not block, or is empty.
+func (f Finding) Excuse() string {
+	if f.By != "" {
+		return "waived by " + f.By + ": " + f.Reason
+	}
+	return strings.TrimSuffix(f.Tag+": "+f.Reason, ": ")
+}
+
+// Word is a finding in a word or two.
+func (f Finding) Word() string {
+	switch {
+	case f.By != "":
+		return "waived"
+	case f.Kind == Failed && f.Tag != "":
+		return string(recordings.KnownGap)
+	}
+	return string(f.Kind)
+}
+
+// Status chooses a finding's mark.
+func (f Finding) Status() recordings.Status {
+	if f.Excuse() != "" {
+		return recordings.KnownGap
+	}
+	switch f.Kind {
+	case NotRun:
+		return recordings.Skipped
+	case Awaiting, Unsigned, NoVideo:
+		return recordings.Awaiting
+	case Unjudged, Partial, Outdated:
+		return recordings.Error
+	}
+	return recordings.Fail
+}
+
+// Summary counts the findings, and what was required.
+func (c Check) Summary() string {
+	var parts []string
+	for _, count := range []struct {
+		findings []Finding
+		noun     string
+	}{{c.Blockers, "blocker"}, {c.KnownGaps, "known gap"}, {c.Waivers, "waiver"}, {c.StandIns, "stand-in"}} {
+		if len(count.findings) > 0 {
+			parts = append(parts, figure.Count(len(count.findings), count.noun))
+		}
+	}
+	return strings.Join(append(parts, figure.Count(len(c.Scenarios), "scenario")+" on "+figure.Count(len(c.Runtimes), "runtime")+" required"), " · ")
+}

@@ -1,0 +1,75 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/helix-bench/helix-bench/internal/bench/score"
+	"github.com/helix-bench/helix-bench/internal/format/junit"
+	"github.com/helix-bench/helix-bench/recordings"
+)
+
+// junit has a suite for each column, and one for parity.
+func (r Report) junit(w io.Writer) error {
+	suites := make([]junit.Suite, len(r.Card.Columns))
+	for cell := range r.Recording.Cells() {
+		column := score.ColumnOf(cell)
+		if i := slices.Index(r.Card.Columns, column); i >= 0 {
+			suites[i].Name, suites[i].Cases = column.Label(), append(suites[i].Cases, cellCase(r.Card.Run, cell))
+		}
+	}
+	preflights := r.Card.FailedByHand()
+	if len(suites) == 0 {
+		preflights = r.Card.Preflight
+	}
+	if len(suites) == 0 || len(preflights) > 0 {
+		suite := junit.Suite{Name: "preflight"}
+		for _, cell := range preflights {
+			suite.Cases = append(suite.Cases, cellCase(r.Card.Run, cell))
+		}
+		suites = append(suites, suite)
+	}
+	if len(r.Card.Parity) > 0 {
+		suites = append(suites, paritySuite(r.Card))
+	}
+	return junit.Write(w, "helix-bench "+r.Card.Run.ID, suites)
+}
+
+// cellCase makes an error of all that leaves a run incomplete, so that no CI service shows it green.
+func cellCase(run recordings.Run, cell recordings.Cell) junit.Case {
+	info, _ := run.Suite.Scenario(cell.Scenario)
+	c := junit.Case{Class: score.ColumnOf(cell).Label(), Name: info.Label(), Time: junit.Seconds(cell.Duration())}
+	if run.Plan.Trials > 1 {
+		c.Name += fmt.Sprintf(", trial %d", cell.Trial)
+	}
+	var text strings.Builder
+	cellEntry(run, cell).text(&text, "")
+	problem := &junit.Problem{Message: cell.Verdict(), Type: string(cell.Status), Text: ansi.Strip(text.String())}
+	switch {
+	case cell.Status == recordings.Pass:
+	case cell.Status == recordings.KnownGap, cell.Status == recordings.Awaiting, cell.Arm == recordings.WithoutSkill:
+		c.Skipped = problem
+	case cell.Status == recordings.Fail:
+		c.Failure = problem
+	default:
+		c.Error = problem
+	}
+	return c
+}
+
+func paritySuite(card score.Card) junit.Suite {
+	suite := junit.Suite{Name: "parity"}
+	for _, parity := range card.Parity {
+		info, _ := card.Run.Suite.Scenario(parity.Scenario)
+		c := junit.Case{Class: "parity", Name: info.Label()}
+		if parity.Fails() {
+			c.Failure = &junit.Problem{Message: parity.Summary(), Type: "parity", Text: strings.Join(parity.Reasons(), "\n")}
+		}
+		suite.Cases = append(suite.Cases, c)
+	}
+	return suite
+}

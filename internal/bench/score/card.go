@@ -1,0 +1,163 @@
+// Package score sums up a run's recorded cells: pass rates, parity, the
+// verdict, and what changed since another run. It does no I/O of its own.
+package score
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/verdict"
+	"github.com/helix-bench/helix-bench/recordings"
+)
+
+// Card is a run in summary. Its size does not grow with the number of trials.
+type Card struct {
+	Run       recordings.Run
+	Preflight []recordings.Cell
+	// Scenarios and Columns are the rows and columns of the matrix.
+	Scenarios []recordings.ScenarioInfo
+	Columns   []Column
+	// Rates holds one entry for each place of the matrix that has cells.
+	Rates  []*Rate
+	Parity []Parity
+	// Counts leaves out the arm without the skill; Usage does not.
+	Counts Counts
+	Usage  *outcome.Usage
+	// Unconfined lists the runtimes whose writes nothing kept in the workspace.
+	Unconfined []string
+}
+
+// Column is one arm of a runtime.
+type Column struct {
+	Runtime string         `json:"runtime"`
+	Arm     recordings.Arm `json:"arm"`
+	Source  agent.Source   `json:"source"`
+}
+
+// ColumnOf is the column that a cell stands in.
+func ColumnOf(cell recordings.Cell) Column {
+	return Column{Runtime: cell.Runtime, Arm: cell.Arm, Source: cell.Source}
+}
+
+// Label names the column, and says so when it is not an agent's own work with the skill.
+func (c Column) Label() string {
+	label := c.Runtime
+	if c.Source != agent.FromAgent {
+		label += " (" + string(c.Source) + ")"
+	}
+	if c.Arm == recordings.WithoutSkill {
+		label += " no skill"
+	}
+	return label
+}
+
+// Of reads a recording.
+func Of(recording *recordings.Recording) Card {
+	return OfCells(recording.Run, recording.Preflight(), recording.Cells())
+}
+
+// OfCells sums up any cells of a run.
+func OfCells(run recordings.Run, preflight []recordings.Cell, cells iter.Seq[recordings.Cell]) Card {
+	card := Card{Run: run, Preflight: preflight, Counts: Counts{}, Rates: []*Rate{}}
+	shapes := shapes{}
+	for cell := range cells {
+		card.add(cell)
+		shapes.add(cell)
+	}
+	for _, rate := range card.Rates {
+		rate.finish()
+	}
+	for _, info := range run.Suite.Scenarios {
+		if slices.ContainsFunc(card.Rates, func(r *Rate) bool { return r.Scenario == info.ID }) {
+			card.Scenarios = append(card.Scenarios, info)
+		}
+	}
+	card.Parity = shapes.compare(card.Scenarios, run.Plan)
+	return card
+}
+
+func (c *Card) add(cell recordings.Cell) {
+	column := ColumnOf(cell)
+	rate := c.Rate(cell.Scenario, column)
+	if rate == nil {
+		rate = &Rate{Scenario: cell.Scenario, Column: column, Counts: Counts{}}
+		c.Rates = append(c.Rates, rate)
+	}
+	if !slices.Contains(c.Columns, column) {
+		c.Columns = append(c.Columns, column)
+	}
+	rate.add(cell)
+	if c.Usage = outcome.Sum(c.Usage, cell.Spent()); cell.Arm == recordings.WithSkill {
+		c.Counts[cell.Status]++
+	}
+	if cell.Confinement == recordings.Unconfined && !slices.Contains(c.Unconfined, cell.Runtime) {
+		c.Unconfined = append(c.Unconfined, cell.Runtime)
+	}
+}
+
+// Rate finds one place of the matrix, or returns nil.
+func (c Card) Rate(scenario string, column Column) *Rate {
+	for _, rate := range slices.Backward(c.Rates) {
+		if rate.Scenario == scenario && rate.Column == column {
+			return rate
+		}
+	}
+	return nil
+}
+
+// Verdict judges the run. One that planned no cells is judged by its preflight.
+// Known gaps and the arm without the skill never affect it.
+func (c Card) Verdict() verdict.Verdict {
+	counts := c.Counts
+	if len(c.Run.Plan.Scenarios) == 0 && len(counts) == 0 {
+		counts = Counts{}
+		for _, runtime := range c.Run.Plan.Runtimes {
+			counts[c.PreflightOf(runtime.Name).Status]++
+		}
+	}
+	switch {
+	case counts[recordings.Fail] > 0, slices.ContainsFunc(c.Parity, Parity.Fails), len(c.FailedByHand()) > 0:
+		return verdict.Failed
+	case counts.Total() == 0, counts.Total() > counts.Graded():
+		return verdict.Incomplete
+	}
+	return verdict.Passed
+}
+
+// FailedByHand lists the failed preflights that a person handed in. Any other shows in the cells that it blocks.
+func (c Card) FailedByHand() []recordings.Cell {
+	return slices.DeleteFunc(slices.Clone(c.Preflight), func(cell recordings.Cell) bool {
+		return cell.Status != recordings.Fail || cell.Submission == nil
+	})
+}
+
+// PreflightOf returns a runtime's preflight, which is skipped when it has had none.
+func (c Card) PreflightOf(runtime string) recordings.Cell {
+	for _, cell := range c.Preflight {
+		if cell.Runtime == runtime {
+			return cell
+		}
+	}
+	return recordings.Cell{Key: c.Run.PreflightKey(runtime), Status: recordings.Skipped, Reason: recordings.NotRun}
+}
+
+// GapNotSeen is a known gap that did not occur where it is listed.
+type GapNotSeen struct {
+	Tag      string `json:"tag"`
+	Scenario string `json:"scenario"`
+	Runtime  string `json:"runtime"`
+}
+
+// GapsNotSeen lists the places with a known gap where every graded trial passed.
+func (c Card) GapsNotSeen() []GapNotSeen {
+	unseen := []GapNotSeen{}
+	for _, rate := range c.Rates {
+		gap, listed := c.Run.GapFor(recordings.Key{Scenario: rate.Scenario, Runtime: rate.Runtime})
+		if listed && rate.Arm == recordings.WithSkill && rate.Passed > 0 && rate.Passed == rate.Graded {
+			unseen = append(unseen, GapNotSeen{Tag: gap.Tag, Scenario: rate.Scenario, Runtime: rate.Runtime})
+		}
+	}
+	return unseen
+}

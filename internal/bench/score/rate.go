@@ -1,0 +1,159 @@
+package score
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/recordings"
+)
+
+// Counts says how many cells have each status.
+type Counts map[recordings.Status]int
+
+// byGravity orders statuses from the least to the most in need of attention.
+func byGravity() []recordings.Status {
+	return []recordings.Status{
+		recordings.Pass, recordings.KnownGap, recordings.Skipped, recordings.Awaiting,
+		recordings.Blocked, recordings.Error, recordings.Fail,
+	}
+}
+
+// Total counts all cells.
+func (c Counts) Total() (total int) {
+	for _, count := range c {
+		total += count
+	}
+	return total
+}
+
+// Graded counts the cells whose checks were run.
+func (c Counts) Graded() int {
+	return c[recordings.Pass] + c[recordings.Fail] + c[recordings.KnownGap]
+}
+
+// String is "7 pass, 2 fail".
+func (c Counts) String() string {
+	var parts []string
+	for _, status := range byGravity() {
+		if c[status] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", c[status], status))
+		}
+	}
+	if len(parts) == 0 {
+		return "no cells"
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Rate sums up the trials of one scenario in one column. A cell that could
+// not be judged is in Counts, and in none of the figures.
+type Rate struct {
+	Scenario string `json:"scenario"`
+	Column
+	Counts Counts `json:"counts"`
+	Graded int    `json:"graded"`
+	Passed int    `json:"passed"`
+	// PassRate, PassK and Interval are nil when no trial was graded.
+	PassRate *float64 `json:"pass_rate"`
+	// PassK is pass^k: the chance, at this rate, that as many trials as were graded all pass.
+	PassK *float64 `json:"pass_k"`
+	// Interval is the 95% Wilson interval of the pass rate.
+	Interval *Interval `json:"wilson"`
+	// Flaky marks a mix of passes and failures.
+	Flaky      bool           `json:"flaky"`
+	Usage      *outcome.Usage `json:"usage"`
+	DurationMS int64          `json:"duration_ms"`
+	// Gravest is the first of the cells with the gravest status.
+	Gravest recordings.Cell `json:"-"`
+	// Criteria count each check's verdicts, in the scenario's order.
+	Criteria []Criterion `json:"-"`
+}
+
+// Interval is a range of rates.
+type Interval struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// Criterion counts one check's verdicts over the graded trials, less those that skipped it.
+type Criterion struct {
+	ID, Title string
+	Advisory  bool
+	Share
+}
+
+// Share is so many passes out of so many trials.
+type Share struct {
+	Passed int `json:"passed"`
+	Of     int `json:"of"`
+}
+
+func (s Share) String() string { return fmt.Sprintf("%d/%d", s.Passed, s.Of) }
+
+func (r *Rate) add(cell recordings.Cell) {
+	if r.Counts.Total() == 0 || slices.Index(byGravity(), cell.Status) > slices.Index(byGravity(), r.Gravest.Status) {
+		r.Gravest = cell
+	}
+	r.Counts[cell.Status]++
+	r.Usage, r.DurationMS = outcome.Sum(r.Usage, cell.Spent()), r.DurationMS+cell.DurationMS
+	for _, check := range cell.Checks {
+		status := recordings.StatusOf(check.Status)
+		if status == recordings.Skipped {
+			continue
+		}
+		i := slices.IndexFunc(r.Criteria, func(c Criterion) bool { return c.ID == check.ID })
+		if i < 0 {
+			i, r.Criteria = len(r.Criteria), append(r.Criteria, Criterion{ID: check.ID, Title: check.Title, Advisory: check.Advisory})
+		}
+		if r.Criteria[i].Of++; status == recordings.Pass {
+			r.Criteria[i].Passed++
+		}
+	}
+}
+
+func (r *Rate) finish() {
+	if r.Graded, r.Passed = r.Counts.Graded(), r.Counts[recordings.Pass]; r.Graded == 0 {
+		return
+	}
+	rate := float64(r.Passed) / float64(r.Graded)
+	r.PassRate, r.PassK = &rate, new(math.Pow(rate, float64(r.Graded)))
+	r.Interval, r.Flaky = new(wilson(rate, float64(r.Graded))), 0 < r.Passed && r.Passed < r.Graded
+}
+
+func wilson(rate, n float64) Interval {
+	const z = 1.959964
+	centre, spread := rate+z*z/(2*n), z*math.Sqrt(rate*(1-rate)/n+z*z/(4*n*n))
+	round := func(x float64) float64 { return math.Abs(math.Round(x/(1+z*z/n)*1e4) / 1e4) }
+	return Interval{Low: round(centre - spread), High: round(centre + spread)}
+}
+
+// Summary is the place in a few words: a single cell's verdict, or "3/5 flaky, 1 error".
+func (r *Rate) Summary() string {
+	switch {
+	case r.Counts.Total() == 1:
+		return r.Gravest.Verdict()
+	case r.Graded == 0:
+		return r.Counts.String()
+	}
+	parts := []string{Share{r.Passed, r.Graded}.String()}
+	if r.Flaky {
+		parts[0] += " flaky"
+	}
+	for _, status := range byGravity() {
+		if status != recordings.Pass && status != recordings.Fail && r.Counts[status] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", r.Counts[status], status))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Statistics is "60% (23–88%), pass^5 8%", or "" when no trial was graded.
+func (r *Rate) Statistics() string {
+	if r.PassRate == nil {
+		return ""
+	}
+	return fmt.Sprintf("%.0f%% (%.0f–%.0f%%), pass^%d %.0f%%", 100**r.PassRate, 100*r.Interval.Low, 100*r.Interval.High, r.Graded, 100**r.PassK)
+}

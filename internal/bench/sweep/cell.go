@@ -1,0 +1,173 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/recordings"
+)
+
+// runCell attempts a cell until it is not rate-limited, and stores each attempt.
+func (r *runner) runCell(ctx context.Context, key recordings.Key, version string) cellEnd {
+	end := cellEnd{key: key}
+	for retry := 0; ; retry++ {
+		cell := r.sweep.newCell(key)
+		cell.Versions.Runtime = version
+		cell, end.failure, end.err = r.attempt(ctx, cell)
+		if end.err != nil {
+			return end
+		}
+		end.spent = outcome.Sum(end.spent, cell.Usage)
+		mayRetry := isRetryable(end.failure) && retry < r.sweep.limits.Retries
+		if !mayRetry || !r.backOff(ctx, cell, retry) {
+			r.tell(Progress{Phase: Done, Key: key, Cell: cell})
+			return end
+		}
+	}
+}
+
+// isRetryable reports whether the failure may clear after a wait.
+func isRetryable(failure *outcome.Failure) bool {
+	return failure != nil && failure.Cause == outcome.RateLimit && !failure.Lasting
+}
+
+// backOff waits about 4, 12 and 36 seconds, and never over two minutes. The
+// jitter keeps cells that were throttled together from coming back together.
+func (r *runner) backOff(ctx context.Context, cell recordings.Cell, retry int) bool {
+	wait := 4 * time.Second
+	for range retry {
+		wait = min(3*wait, 100*time.Second)
+	}
+	wait += rand.N(wait / 5)
+	if cell.Source == agent.FromRehearsal {
+		wait /= 50
+	}
+	r.tell(Progress{Phase: Waiting, Key: cell.Key, Cell: cell, Wait: wait})
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(wait):
+		return true
+	}
+}
+
+// attempt stages a workspace, has the runtime work in it, and grades and stores
+// the result. The failure says why the cell is an error; err means that it was not stored.
+func (r *runner) attempt(ctx context.Context, cell recordings.Cell) (_ recordings.Cell, _ *outcome.Failure, err error) {
+	cell.Started = time.Now().UTC()
+	r.tell(Progress{Phase: Staging, Key: cell.Key})
+	t, err := r.stage(ctx, cell.Key)
+	if err != nil {
+		failure := benchFailure(ctx, fmt.Errorf("cannot stage the workspace: %w", err))
+		cell, err = r.recording.Add(errored(cell, failure), nil)
+		return cell, failure, err
+	}
+	defer r.workspaces.remove(t.dir)
+	defer t.transcript.file.Close()
+
+	graded := r.takeAndGrade(ctx, t)
+	work := graded.Outcome
+	work.TranscriptReader = t.transcript.reader()
+	cell.DurationMS = t.elapsed.Milliseconds()
+	cell.Turns = t.turns
+	cell.Warnings = slices.Concat(r.sweep.answerReads(work.Events), chainWarnings(t))
+	cell.Usage = priced(work.Usage, t.runtime.Settings.Price)
+	cell.Versions.Model = work.Model
+	cell.Confinement = work.Confinement
+	if cell.Confinement == "" && cell.Source != agent.FromControl {
+		cell.Confinement = recordings.Unconfined
+	}
+	if work.Failure != nil {
+		cell = errored(cell, work.Failure)
+	} else {
+		cell = graded.Cell(r.sweep.Header, cell)
+	}
+	cell, err = r.recording.Add(cell, &work)
+	return cell, work.Failure, err
+}
+
+func (r *runner) stage(ctx context.Context, key recordings.Key) (*turn, error) {
+	s := r.sweep
+	t := &turn{
+		bench: s.bench, scenario: s.scenario(key.Scenario), runtime: s.runtimes[key.Runtime], key: key,
+		skill: s.skillFor(key), tell: r.tell, live: r.options.Live,
+	}
+	var err error
+	t.start = t.scenario.Start.Tree
+	parent, chained := s.parentOf(key)
+	if chained {
+		if t.start, err = r.outputOf(parent); err != nil {
+			return nil, err
+		}
+	}
+	if t.dir, err = r.workspaces.stage(ctx, t.start, !chained); err != nil {
+		return nil, err
+	}
+	if t.transcript, err = newTranscript(t.dir, s.bench.Secrets); err != nil {
+		r.workspaces.remove(t.dir)
+		return nil, err
+	}
+	return t, nil
+}
+
+// takeAndGrade returns a redacted outcome, and its checks unless it has a failure.
+func (r *runner) takeAndGrade(ctx context.Context, t *turn) (graded bench.Graded) {
+	exact := outcome.Outcome{Prompt: t.scenario.Prompt(), Start: t.start, End: t.start}
+	ungraded := func(failure *outcome.Failure) bench.Graded {
+		exact.Failure = failure
+		return bench.Graded{Outcome: t.bench.Redact(t.scenario, exact)}
+	}
+	// A bug that one agent's output sets off must not cost the other cells, or this one's work.
+	defer func() {
+		if bug := recover(); bug != nil {
+			graded = ungraded(&outcome.Failure{Cause: outcome.Crash, Detail: fmt.Sprintf("a bug in helix-bench: %v", bug)})
+		}
+	}()
+	exact = t.take(ctx, r.sweep.limits.Timeout)
+	if exact.Failure != nil {
+		return ungraded(exact.Failure)
+	}
+	r.tell(Progress{Phase: Verifying, Key: t.key})
+	graded, err := t.bench.Grade(ctx, t.scenario, exact, r.sweep.Header.Plan.Strict)
+	if err != nil {
+		return ungraded(benchFailure(ctx, err))
+	}
+	r.keepOutput(t.key, exact.End, graded.Outcome.End)
+	return graded
+}
+
+func errored(cell recordings.Cell, failure *outcome.Failure) recordings.Cell {
+	cell.Status, cell.Cause, cell.Detail = recordings.Error, failure.Cause, failure.Detail
+	return cell
+}
+
+// benchFailure is the failure for an error of our own, which an interruption may have caused.
+func benchFailure(ctx context.Context, err error) *outcome.Failure {
+	return cmp.Or(agent.Stopped(ctx), &outcome.Failure{Cause: outcome.Crash, Detail: err.Error()})
+}
+
+// answerReads warns of tool calls that name a folder in which answers are kept.
+func (s *Sweep) answerReads(events []outcome.Event) []string {
+	folders := []string{s.bench.Suite.Dir, s.bench.Suite.FixtureDir, s.bench.Store.Dir()}
+	if s.skill != nil {
+		folders = append(folders, s.skill.Dir)
+	}
+	var warnings []string
+	for _, folder := range folders {
+		names := func(e outcome.Event) bool {
+			return e.Kind == outcome.Call && strings.Contains(e.Target+"/", folder+"/")
+		}
+		if i := slices.IndexFunc(events, names); folder != "" && i >= 0 {
+			warnings = append(warnings, fmt.Sprintf("the runtime's %s call named %s, which may hold answers", events[i].Tool, folder))
+		}
+	}
+	return warnings
+}

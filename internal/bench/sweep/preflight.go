@@ -1,0 +1,89 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/registry"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/verify"
+)
+
+// probeTimeout is apart from a cell's timeout, which may be too short to start a program.
+const probeTimeout = 2 * time.Minute
+
+// preflights looks at each runtime that has work to do, all at once, and returns their results by name.
+func (r *runner) preflights(ctx context.Context) (map[string]recordings.Cell, error) {
+	s := r.sweep
+	onlyPreflight := len(s.Header.Plan.Scenarios) == 0
+	names := s.names(func(e registry.Entry) bool { return onlyPreflight || s.hasPending(e.Name) })
+	cells, errs := make([]recordings.Cell, len(names)), make([]error, len(names))
+	var all sync.WaitGroup
+	for i, name := range names {
+		all.Go(func() { cells[i], errs[i] = r.preflight(ctx, s.runtimes[name]) })
+	}
+	all.Wait()
+	results := map[string]recordings.Cell{}
+	for _, cell := range cells {
+		results[cell.Runtime] = cell
+	}
+	return results, cmp.Or(errs...)
+}
+
+func (r *runner) preflight(ctx context.Context, entry registry.Entry) (recordings.Cell, error) {
+	s := r.sweep
+	cell := s.newCell(s.Header.PreflightKey(entry.Name))
+	// A look at the skill's files cannot overrule what a person saw of the runtime.
+	if held := r.recording.Cell(cell.Key); held.Submission != nil {
+		return held, nil
+	}
+	r.tell(Progress{Phase: Probing, Key: cell.Key})
+	cell.Started = time.Now().UTC()
+	install := s.probe(ctx, entry, cell.Key)
+	if ctx.Err() != nil {
+		return cell, ctx.Err()
+	}
+	cell.DurationMS, cell.Versions.Runtime = time.Since(cell.Started).Milliseconds(), install.Version
+	if suite := s.bench.Suite; suite.Preflight != nil {
+		cell.Checks, _ = suite.Grade(suite.Preflight, verify.Input{Install: install}, false)
+	}
+	cell.Status = recordings.StatusOf(cell.Checks.Status())
+	failure := cmp.Or(install.Program.Failure, install.Login.Failure, install.Reach.Failure, bench.SkillFailure(cell.Checks))
+	switch {
+	case failure != nil:
+		cell.Status, cell.Cause, cell.Detail = recordings.Fail, failure.Cause, failure.Detail
+	case entry.Source == agent.FromPerson && len(s.Header.Plan.Scenarios) == 0:
+		// The run is for this alone, and nobody has asked the runtime yet.
+		cell.Status, cell.Detail = recordings.Awaiting, awaitsPerson
+	case cell.Status == recordings.Skipped:
+		cell.Reason = recordings.NothingApplies
+	}
+	cell, err := r.recording.Add(cell, nil)
+	if err == nil {
+		r.tell(Progress{Phase: Probed, Key: cell.Key, Cell: cell})
+	}
+	return cell, err
+}
+
+func (s *Sweep) probe(ctx context.Context, entry registry.Entry, key recordings.Key) (install outcome.Install) {
+	with := s.skillFor(key)
+	if entry.Runtime != nil {
+		ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+		defer cancel()
+		install = entry.Runtime.Probe(ctx, with)
+	}
+	if with != nil {
+		install.Skill = with.Tree
+	}
+	for _, fact := range []*outcome.Fact{&install.Program, &install.Login, &install.Reach} {
+		fact.Seen = s.bench.Secrets.Text(fact.Seen)
+		fact.Failure = fact.Failure.Redacted(s.bench.Secrets)
+	}
+	install.Version = s.bench.Secrets.Text(install.Version)
+	return install
+}

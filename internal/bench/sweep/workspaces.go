@@ -1,0 +1,89 @@
+package sweep
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+)
+
+// workspaces makes and removes the workspaces of one run.
+type workspaces struct {
+	// prefix starts the path of each of them.
+	prefix string
+	ignore tree.Globs
+
+	mu sync.Mutex
+	// repositories are built once for each scenario's own start tree, by its hash, and then copied.
+	repositories map[string]tree.Tree
+	removing     sync.WaitGroup
+}
+
+// cellDir is a folder that holds one cell's workspace and scratch folder.
+type cellDir string
+
+func (d cellDir) workspace() string { return filepath.Join(string(d), "project") }
+func (d cellDir) scratch() string   { return filepath.Join(string(d), "scratch") }
+
+// newWorkspaces also removes what a killed process left of the same run.
+func newWorkspaces(parent, run string, ignore tree.Globs) *workspaces {
+	w := &workspaces{
+		prefix:       filepath.Join(parent, "helix-bench-"+run+"-"),
+		ignore:       ignore,
+		repositories: map[string]tree.Tree{},
+	}
+	w.removeAll()
+	return w
+}
+
+// stage makes a workspace. The repository of a start tree that is reused is kept for the next cell.
+func (w *workspaces) stage(ctx context.Context, start tree.Tree, reused bool) (cellDir, error) {
+	repository, err := w.repository(ctx, start, reused)
+	if err != nil {
+		return "", err
+	}
+	made, err := os.MkdirTemp(filepath.Split(w.prefix))
+	if err != nil {
+		return "", disk.PathError(filepath.Dir(w.prefix), err)
+	}
+	dir := cellDir(made)
+	if err := errors.Join(repository.Write(dir.workspace()), os.Mkdir(dir.scratch(), 0o700)); err != nil {
+		w.remove(dir)
+		return "", err
+	}
+	return dir, nil
+}
+
+func (w *workspaces) repository(ctx context.Context, start tree.Tree, reused bool) (tree.Tree, error) {
+	if !reused {
+		return gitrepo.Repository(ctx, start, w.ignore)
+	}
+	hash := start.Hash()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if built, ok := w.repositories[hash]; ok {
+		return built, nil
+	}
+	built, err := gitrepo.Repository(ctx, start, w.ignore)
+	if err == nil {
+		w.repositories[hash] = built
+	}
+	return built, err
+}
+
+// remove deletes a cell's folder in the background.
+func (w *workspaces) remove(dir cellDir) { w.removing.Go(func() { tree.Remove(string(dir)) }) }
+
+// removeAll waits for those removals, and deletes whatever they left.
+func (w *workspaces) removeAll() {
+	w.removing.Wait()
+	left, _ := filepath.Glob(w.prefix + "*")
+	for _, dir := range left {
+		tree.Remove(dir)
+	}
+}

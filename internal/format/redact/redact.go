@@ -1,0 +1,151 @@
+// Package redact takes secrets out of text before it is stored or shown.
+package redact
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Mark stands where a secret was.
+const Mark = "[redacted]"
+
+// longestKey bounds the search for the end of a key.
+const longestKey = 8192
+
+var (
+	// providerKey matches the keys of the providers that agents log in to, which may come from a login file.
+	providerKey = regexp.MustCompile(`^(?:sk-(?:ant|proj|svcacct)-[\w-]{16,}|sk-[A-Za-z0-9]{32,}|gh[pousr]_[A-Za-z0-9]{20,}|` +
+		`github_pat_\w{20,}|A[KS]IA[A-Z0-9]{16}|dapi[0-9a-f]{32}|eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,})`)
+	// escapeAtEnd matches an escape of JSON, a URL or a terminal. Its last letter belongs to no word.
+	escapeAtEnd = regexp.MustCompile(`(?:\\[a-z]|(?:\\u..|\\x|%)[[:xdigit:]]{2}|\[[0-9;]*m)$`)
+)
+
+// Redactor replaces known secrets, and anything shaped like a provider's key.
+// The zero value knows no secrets.
+type Redactor struct {
+	secrets []secret
+}
+
+// secret is one spelling of a value to strike out.
+type secret struct {
+	text string
+	// plain marks ordinary words, which count only where they stand as whole words.
+	plain bool
+}
+
+// With returns a redactor that knows further secrets.
+func (r Redactor) With(values ...string) Redactor {
+	all := slices.Clone(r.secrets)
+	for _, value := range values {
+		// Line by line, so that line numbers survive.
+		for line := range strings.Lines(value) {
+			line = strings.TrimSpace(line)
+			for _, text := range spellings(line) {
+				if s := (secret{text, isPlain(line)}); text != "" && !slices.Contains(all, s) {
+					all = append(all, s)
+				}
+			}
+		}
+	}
+	return Redactor{all}
+}
+
+// WithoutPublic forgets the secrets that are ordinary words and that isPublic accepts.
+func (r Redactor) WithoutPublic(isPublic func(text string) bool) Redactor {
+	return Redactor{slices.DeleteFunc(slices.Clone(r.secrets), func(s secret) bool { return s.plain && isPublic(s.text) })}
+}
+
+// Text returns text without its secrets, on the same number of lines.
+func (r Redactor) Text(text string) string {
+	if strings.Contains(text, "\x00") {
+		text = r.wideText(text)
+	}
+	spans := r.find(text)
+	if len(spans) == 0 {
+		return text
+	}
+	var out strings.Builder
+	written := 0
+	for _, s := range spans {
+		if s.start >= written {
+			out.WriteString(text[written:s.start])
+			out.WriteString(Mark)
+		}
+		written = max(written, s.end)
+	}
+	out.WriteString(text[written:])
+	return out.String()
+}
+
+// wideText strikes secrets out of UTF-16, where a zero byte stands between two ASCII characters.
+func (r Redactor) wideText(text string) string {
+	widen := func(ascii string) string { return strings.Join(strings.Split(ascii, ""), "\x00") }
+	narrow := strings.ReplaceAll(text, "\x00", "")
+	struck := map[string]bool{}
+	for _, s := range r.find(narrow) {
+		if found := narrow[s.start:s.end]; !struck[found] {
+			text = strings.ReplaceAll(text, widen(found), widen(Mark))
+			struck[found] = true
+		}
+	}
+	return text
+}
+
+type span struct{ start, end int }
+
+// find lists where the secrets are, in order and the longest first. Spans may overlap.
+func (r Redactor) find(text string) []span {
+	var spans []span
+	for _, s := range r.secrets {
+		for at := index(text, s.text, 0); at >= 0; at = index(text, s.text, at+len(s.text)) {
+			end := at + len(s.text)
+			if !s.plain || startsWord(text, at) && endsWord(text, end) {
+				spans = append(spans, span{at, end})
+			}
+		}
+	}
+	// Searching for each prefix is many times quicker than one unanchored pattern.
+	for _, prefix := range []string{"sk-", "gh", "github_pat_", "AKIA", "ASIA", "dapi", "eyJ"} {
+		for at := index(text, prefix, 0); at >= 0; {
+			key := ""
+			if startsWord(text, at) {
+				key = providerKey.FindString(text[at:min(len(text), at+longestKey)])
+			}
+			if key != "" {
+				spans = append(spans, span{at, at + len(key)})
+			}
+			at = index(text, prefix, at+max(len(key), len(prefix)))
+		}
+	}
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	return spans
+}
+
+// index is strings.Index from an offset.
+func index(text, part string, from int) int {
+	at := strings.Index(text[from:], part)
+	if at < 0 {
+		return -1
+	}
+	return from + at
+}
+
+// startsWord reports whether no word runs on into the offset. Only ASCII counts,
+// since Chinese and Japanese put no space before a key.
+func startsWord(text string, at int) bool {
+	if at == 0 || !isWordByte(text[at-1]) {
+		return true
+	}
+	before := text[max(0, at-24):at]
+	return strings.ContainsAny(before, `\%[`) && escapeAtEnd.MatchString(before)
+}
+
+func endsWord(text string, at int) bool { return at == len(text) || !isWordByte(text[at]) }
+
+func isWordByte(b byte) bool {
+	return b < utf8.RuneSelf && (unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b)))
+}

@@ -1,0 +1,122 @@
+package redact
+
+import (
+	"encoding/json"
+	"html"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/unicode/norm"
+)
+
+var (
+	secretName = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASSW|CREDENTIAL|(^|_)(AUTH|PASS|PAT|PWD)_|(^|_)(AUTH|PASS|PAT)$|_PWD$`)
+	// urlLogin is looser than net/url, which refuses or misreads a password with an unescaped #, / or @.
+	urlLogin = regexp.MustCompile(`://([^:@/\s]*)(?::(\S+))?@`)
+	// namedPassword matches a password in a query or a connection string.
+	namedPassword = regexp.MustCompile(`(?i)(?:password|pwd|secret|token|key)=([^\s&;]+)`)
+	shortWord     = regexp.MustCompile(`^\pL{1,15}$`)
+	plainWords    = regexp.MustCompile(`^\pL\p{Ll}*(?:[-_. ]\pL\p{Ll}*)*$`)
+	letterOrDigit = regexp.MustCompile(`\pL.*\d|\d.*\pL|\p{Ll}\p{Lu}`)
+)
+
+// FromEnv learns the secrets of an environment: values under names that say so,
+// passwords in URLs and connection strings, and random-looking values of the
+// variables that a runtime is given. isPassed tells those variables, and may be nil.
+func FromEnv(environ []string, isPassed func(name string) bool) Redactor {
+	var values []string
+	for _, variable := range environ {
+		name, value, _ := strings.Cut(variable, "=")
+		passed := isPassed != nil && isPassed(name)
+		passwords := passwordsIn(value)
+		for _, password := range passwords {
+			// Otherwise a password such as "postgres" would be struck from every document.
+			if passed || !shortWord.MatchString(password) {
+				values = append(values, password)
+			}
+		}
+		if len(passwords) == 0 && isSecret(name, value, passed) {
+			values = append(values, value)
+		}
+	}
+	return Redactor{}.With(values...)
+}
+
+func isSecret(name, value string, passed bool) bool {
+	switch {
+	case len(value) < 6:
+		return false
+	case secretName.MatchString(name):
+		isCommonWord := len(value) < 8 || shortWord.MatchString(value)
+		return (passed || !isCommonWord) && !isPath(value)
+	}
+	return passed && looksRandom(value) && !isPath(value)
+}
+
+func passwordsIn(value string) []string {
+	var found []string
+	if login := urlLogin.FindStringSubmatch(value); login != nil {
+		user, password := login[1], login[2]
+		if looksRandom(user) {
+			found = append(found, user)
+		}
+		if password != "" {
+			found = append(found, password)
+		}
+		if unescaped, err := url.PathUnescape(password); err == nil && unescaped != password {
+			found = append(found, unescaped)
+		}
+	}
+	for _, match := range namedPassword.FindAllStringSubmatch(value, -1) {
+		if len(match[1]) >= 6 {
+			found = append(found, match[1])
+		}
+	}
+	return found
+}
+
+// isPath tells a file's path from a key in base64 that happens to start with a slash.
+func isPath(value string) bool {
+	if !filepath.IsAbs(value) {
+		return false
+	}
+	top, _, _ := strings.Cut(value[1:], "/")
+	_, err := os.Stat("/" + top)
+	return top != "" && err == nil
+}
+
+func looksRandom(value string) bool {
+	return len(value) >= 16 && letterOrDigit.MatchString(value) && !strings.Contains(value, " ") && !strings.Contains(value, "://")
+}
+
+func isPlain(value string) bool { return plainWords.MatchString(value) }
+
+// spellings lists a secret as it is, and as JSON, HTML, URLs and other forms of Unicode spell it.
+func spellings(value string) []string {
+	inJSON := quoteJSON(value, false)
+	all := []string{
+		value, inJSON, quoteJSON(value, true), quoteJSON(inJSON, false), strings.ReplaceAll(inJSON, "/", `\/`),
+		html.EscapeString(value), url.QueryEscape(value), url.PathEscape(value), norm.NFD.String(value),
+	}
+	if utf8.RuneCountInString(value) == len(value) {
+		return all // wideText finds ASCII in UTF-16
+	}
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		wide, _ := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().String(value)
+		all = append(all, wide)
+	}
+	return all
+}
+
+func quoteJSON(text string, escapeHTML bool) string {
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(escapeHTML)
+	_ = encoder.Encode(text) // a string always encodes
+	return quoted.String()[1 : quoted.Len()-len("\"\n")]
+}

@@ -1,0 +1,34 @@
+// Package verdict holds what every judging command shares: its three results, and the mark of each status.
+package verdict
+
+// Verdict is what a whole run, lint or test run comes to.
+type Verdict string
+
+// The verdicts.
+const (
+	// Passed means that something was checked, and nothing that blocks failed.
+	Passed Verdict = "pass"
+	// Failed means that a check failed, or runtimes disagree.
+	Failed Verdict = "fail"
+	// Incomplete means that nothing failed, but something could not be judged or nothing ran.
+	Incomplete Verdict = "incomplete"
+)
+
+// Mark gives a status of any kind as one character, so that none is told by colour alone.
+func Mark[Status ~string](status Status) string {
+	switch status {
+	case "pass":
+		return "✓"
+	case "fail":
+		return "✗"
+	case "error":
+		return "!"
+	case "blocked":
+		return "⊘"
+	case "known-gap":
+		return "~"
+	case "awaiting":
+		return "…"
+	}
+	return "○"
+}

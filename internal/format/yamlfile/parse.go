@@ -1,0 +1,171 @@
+// Package yamlfile reads YAML within limits, and reports faults as "file:line: cause".
+package yamlfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v4/plugin/loaderlimits"
+	"go.yaml.in/yaml/v4/plugin/tabindent"
+
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+)
+
+const (
+	// MaxSize is the most YAML that is read from one file, in bytes.
+	MaxSize  = disk.MiB
+	maxDepth = 100
+	// maxNodes bounds a document once its aliases are expanded.
+	maxNodes = 1_000_000
+)
+
+// Error is a fault at a line of a file.
+type Error struct {
+	Path string
+	Line int
+	Err  error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %v", e.Path, max(e.Line, 1), e.Err) }
+func (e *Error) Unwrap() error { return e.Err }
+
+// File is one parsed YAML document.
+type File struct {
+	Path string
+	// Root is the document's top value, or nil when it is empty.
+	Root *yaml.Node
+}
+
+// Read parses the file at path.
+func Read(path string) (File, error) {
+	data, err := disk.Read(path, MaxSize)
+	if err != nil {
+		return File{}, err
+	}
+	return Parse(path, data)
+}
+
+// Parse reads data, which may be indented with spaces or with tabs. Its errors are of type *Error.
+func Parse(path, data string) (File, error) {
+	file := File{Path: path}
+	if len(data) > MaxSize {
+		return file, file.Errorf(1, "the YAML is larger than the limit of %d MiB", MaxSize/disk.MiB)
+	}
+	text := textfile.Decode(data)
+	root, err := file.compose(text)
+	if err != nil && strings.Contains(text, "\n\t") {
+		if tabbed, tabErr := file.compose(text, yaml.WithPlugin(tabindent.New())); tabErr == nil {
+			root, err = tabbed, nil
+		}
+	}
+	if err != nil || root == nil {
+		return file, withHint(err, text)
+	}
+	budget := maxNodes
+	if err := file.inspect(root, 0, &budget); err != nil {
+		return file, err
+	}
+	file.Root = root
+	return file, nil
+}
+
+// withHint names a cause that is hard to see, where the line at fault or the one above has one.
+func withHint(err error, text string) error {
+	fault, ok := errors.AsType[*Error](err)
+	if !ok {
+		return err
+	}
+	lines := strings.Split(text, "\n")
+	near := lines[min(max(fault.Line-2, 0), len(lines)):min(fault.Line, len(lines))]
+	for _, line := range slices.Backward(near) {
+		switch indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]; {
+		case strings.Contains(indent, "\t"):
+			fault.Err = fmt.Errorf("%w; a tab among lines that are indented with spaces may be the cause", fault.Err)
+		case strings.Contains(line, "\u00a0"):
+			fault.Err = fmt.Errorf("%w; a non-breaking space may be the cause", fault.Err)
+		case strings.HasPrefix(line, "```"):
+			fault.Err = fmt.Errorf("%w; remove the markdown fence", fault.Err)
+		default:
+			continue
+		}
+		break
+	}
+	return fault
+}
+
+func (f File) compose(text string, options ...yaml.Option) (*yaml.Node, error) {
+	options = append(options, yaml.WithPlugin(loaderlimits.New(loaderlimits.DepthValue(maxDepth))))
+	loader, err := yaml.NewLoader(strings.NewReader(text), options...)
+	if err != nil {
+		return nil, f.locate(err)
+	}
+	var root *yaml.Node
+	for {
+		var document yaml.Node
+		switch err := loader.Load(&document); {
+		case errors.Is(err, io.EOF):
+			return root, nil
+		case err != nil:
+			return nil, f.locate(err)
+		case len(document.Content) == 0 || IsNull(document.Content[0]):
+		case root != nil:
+			return nil, f.Errorf(document.Content[0].Line, "a second YAML document begins here; one is expected")
+		default:
+			root = document.Content[0]
+		}
+	}
+}
+
+// inspect refuses repeated keys, and aliases that nest or multiply past the limits.
+func (f File) inspect(node *yaml.Node, depth int, budget *int) error {
+	if depth > maxDepth {
+		return f.Errorf(node.Line, "the YAML nests deeper than the limit of %d levels", maxDepth)
+	}
+	if *budget--; *budget < 0 {
+		return f.Errorf(node.Line, "the YAML's aliases expand past the limit of %d values", maxNodes)
+	}
+	node = Resolve(node)
+	if node.Kind == yaml.MappingNode {
+		seen := map[string]int{}
+		for key := range Pairs(node) {
+			if line, twice := seen[key.Value]; twice && key.Kind == yaml.ScalarNode {
+				return f.Errorf(key.Line, "the key %q is repeated, %d lines after its first use", key.Value, key.Line-line)
+			}
+			seen[key.Value] = key.Line
+		}
+	}
+	for _, child := range node.Content {
+		if err := f.inspect(child, depth+1, budget); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Errorf makes an error at a line of the file.
+func (f File) Errorf(line int, format string, args ...any) error {
+	return &Error{Path: f.Path, Line: line, Err: fmt.Errorf(format, args...)}
+}
+
+// locate rewords an error of the YAML library.
+func (f File) locate(err error) error {
+	if all, ok := errors.AsType[*yaml.LoadErrors](err); ok && len(all.Errors) > 0 {
+		err = all.Errors[0]
+	}
+	fault, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return f.Errorf(1, "%w", err)
+	}
+	line := fault.Mark.Line
+	// An unclosed bracket or quote is noticed later than where it was opened.
+	if strings.Contains(fault.ContextMsg, "flow") || strings.Contains(fault.ContextMsg, "quoted") ||
+		strings.Contains(fault.ContextMsg, "simple key") {
+		line = fault.ContextMark.Line
+	}
+	return f.Errorf(line, "%s", strings.TrimSpace(fault.Message+" "+fault.ContextMsg))
+}

@@ -1,0 +1,199 @@
+package gherkin
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	gherkin "github.com/cucumber/gherkin/go/v42"
+	messages "github.com/cucumber/messages/go/v34"
+
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/internal/qa/phrase"
+)
+
+var placeholder = regexp.MustCompile(`<([^<>\s/][^<>]*)>`)
+
+// index is what one walk over a feature finds: the breaches of the rules that
+// the parser lets by, and what its expanded scenarios no longer say.
+type index struct {
+	path    string
+	lines   []string
+	dialect *gherkin.Dialect
+	faults  []error
+	// golden is the id of the first scenario.
+	golden string
+	// steps and names are by id. A row's name is its values.
+	steps map[string]Step
+	names map[string]string
+}
+
+func inspect(path string, lines []string, feature *messages.Feature) *index {
+	x := &index{
+		path: path, lines: lines, dialect: gherkin.DialectsBuiltin().GetDialect(feature.Language),
+		steps: map[string]Step{}, names: map[string]string{},
+	}
+	x.description(feature.Description, feature.Location, false)
+	for _, child := range feature.Children {
+		x.child(child.Background, child.Scenario)
+		if child.Rule != nil {
+			x.description(child.Rule.Description, child.Rule.Location, false)
+			for _, child := range child.Rule.Children {
+				x.child(child.Background, child.Scenario)
+			}
+		}
+	}
+	if x.golden == "" && len(x.faults) == 0 {
+		x.reject(int(feature.Location.Line), NoScenario, "there is no Scenario")
+	}
+	return x
+}
+
+func (x *index) reject(line int, rule Rule, format string, args ...any) {
+	x.faults = append(x.faults, reject(x.path, line, rule, format, args...))
+}
+
+func (x *index) child(background *messages.Background, scenario *messages.Scenario) {
+	if background != nil {
+		x.description(background.Description, background.Location, true)
+		for _, step := range x.kinds(background.Steps) {
+			if step.Kind != Given {
+				x.reject(step.Line, Background, "a Background takes only Given steps")
+			}
+		}
+	}
+	if scenario == nil {
+		return
+	}
+	if x.golden == "" {
+		x.golden = scenario.Id
+	}
+	x.names[scenario.Id] = scenario.Name
+	x.description(scenario.Description, scenario.Location, true)
+	steps := x.kinds(scenario.Steps)
+	for _, kind := range []Kind{When, Then} {
+		if !slices.ContainsFunc(steps, func(step Step) bool { return step.Kind == kind }) {
+			x.reject(int(scenario.Location.Line), WhenAndThen, "the scenario %q has no %s", scenario.Name, kind)
+		}
+	}
+	if len(scenario.Examples) == 0 && slices.Contains(x.dialect.ScenarioOutlineKeywords(), scenario.Keyword) {
+		x.reject(int(scenario.Location.Line), Examples, "the outline %q has no Examples", scenario.Name)
+	}
+	for _, examples := range scenario.Examples {
+		x.examples(examples, scenario.Steps)
+	}
+}
+
+func (x *index) kinds(written []*messages.Step) []Step {
+	var steps []Step
+	kind := Given
+	for i, from := range written {
+		step := Step{Keyword: strings.TrimSpace(from.Keyword), Line: int(from.Location.Line)}
+		switch from.KeywordType {
+		case messages.StepKeywordType_CONTEXT:
+			kind = Given
+		case messages.StepKeywordType_ACTION:
+			kind = When
+		case messages.StepKeywordType_OUTCOME:
+			kind = Then
+		default:
+			if i == 0 && from.KeywordType == messages.StepKeywordType_CONJUNCTION {
+				x.reject(step.Line, LeadingAnd, "%s cannot come first; use Given or When", step.Keyword)
+			}
+		}
+		step.Kind = kind
+		x.steps[from.Id], steps = step, append(steps, step)
+	}
+	return steps
+}
+
+func (x *index) examples(examples *messages.Examples, steps []*messages.Step) {
+	x.description(examples.Description, examples.Location, true)
+	if len(examples.TableBody) == 0 {
+		x.reject(int(examples.Location.Line), Examples, "these Examples have no rows")
+		return
+	}
+	for _, row := range examples.TableBody {
+		x.names[row.Id] = strings.Join(values(row), ", ")
+	}
+	columns := values(examples.TableHeader)
+	for _, step := range steps {
+		x.placeholders(step, step.Text, columns, false)
+		if step.DataTable != nil {
+			for _, row := range step.DataTable.Rows {
+				x.placeholders(step, strings.Join(values(row), "\n"), columns, false)
+			}
+		}
+		if step.DocString != nil {
+			x.placeholders(step, step.DocString.Content, columns, true)
+		}
+	}
+}
+
+// placeholders refuses the names that no column has. In text that may hold
+// markup, it refuses only what looks like a slip.
+func (x *index) placeholders(step *messages.Step, text string, columns []string, markup bool) {
+	for _, match := range placeholder.FindAllStringSubmatch(text, -1) {
+		slip := slices.ContainsFunc(columns, func(column string) bool { return len(column) > 2 && phrase.Resembles(match[1], column) })
+		if !slices.Contains(columns, match[1]) && (slip || !markup) {
+			x.reject(int(step.Location.Line), Examples, "%v", suggest.Unknown("placeholder", match[1], columns))
+		}
+	}
+}
+
+func values(row *messages.TableRow) []string {
+	var cells []string
+	for _, cell := range row.Cells {
+		cells = append(cells, cell.Value)
+	}
+	return cells
+}
+
+// description refuses free text that was meant to run. To the parser, a
+// misspelt keyword and all that follows it are prose.
+func (x *index) description(text string, below *messages.Location, beforeSteps bool) {
+	number := int(below.Line)
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		number += 1 + slices.IndexFunc(x.lines[number:], func(l string) bool { return strings.TrimSpace(l) == line })
+		if rule, meant := x.meant(line, beforeSteps); rule != 0 {
+			x.reject(number, rule, "%q would be read as description and never run; %s", printable.Clip(line, 60), meant)
+			return
+		}
+	}
+}
+
+func (x *index) meant(line string, beforeSteps bool) (Rule, string) {
+	word, _, _ := strings.Cut(strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsLetter(r) }), " ")
+	word, _, _ = strings.Cut(strings.ToLower(word), ":")
+	if slices.ContainsFunc(x.dialect.FeatureKeywords(), func(k string) bool { return strings.HasPrefix(line, k+":") }) {
+		return OneFeature, "a story has one Feature"
+	}
+	for _, keyword := range []string{"Scenario", "Background"} {
+		if phrase.Resembles(word, keyword) && strings.Contains(line, ":") || word == "scenario" {
+			return NoScenario, "did you mean " + keyword + ":?"
+		}
+	}
+	for _, kind := range []string{"given", "when", "then"} {
+		for _, keyword := range x.dialect.Keywords[kind] {
+			switch bare := strings.TrimSpace(keyword); {
+			case bare == "*":
+			case !beforeSteps && kind != "when" && strings.HasPrefix(line, keyword):
+				return NoScenario, "a step needs a Scenario: above it"
+			case beforeSteps && startsLike(word, bare):
+				return OneLine, "did you mean " + bare + "?"
+			}
+		}
+	}
+	return 0, ""
+}
+
+// startsLike spares the everyday words that are one letter from Then.
+func startsLike(word, keyword string) bool {
+	if slices.Contains([]string{"the", "they", "them", "than", "ten", "whenever"}, word) {
+		return false
+	}
+	return phrase.Resembles(word, keyword) || len(keyword) > 3 && strings.HasPrefix(word, strings.ToLower(keyword))
+}

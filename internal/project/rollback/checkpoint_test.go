@@ -1,0 +1,215 @@
+package rollback
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/helix-bench/helix-bench/internal/qa/qatest"
+)
+
+// atWork is a repository with every kind of work that a person may have under way.
+func atWork(t *testing.T) string {
+	t.Helper()
+	dir := qatest.Repository(t, map[string]string{
+		"src/a": "a\n", "src/staged": "1\n", "src/gone": "x\n", "tests/é t": "t\n", "run": "#!/bin/sh\n", "empty-file": "",
+		".gitignore": ".env\nbuild/\n*.log\n", "src/.gitignore": "gen\n/top\n!keep.log\n",
+	})
+	qatest.Sh(t, dir, `echo stashed >> src/a; git stash -q; git branch other; git tag v1
+		echo 2 >> src/staged; git add src/staged; echo 3 >> src/staged; printf 'crlf\r\n' >> src/a; rm src/gone
+		echo new > added; git add added; echo mine > ' notes'; chmod 600 ' notes'; echo KEY=1 > .env; echo old > app.log
+		mkdir -p build hollow/inner .bees; chmod 700 hollow; echo out > build/out; echo 1 > .bees/issues.jsonl
+		ln -s src/a link; ln -s nowhere dangling; printf '\0\377' > binary
+		git init -q nested; echo n > nested/file; echo junk > nested/.gitignore`)
+	return dir
+}
+
+func take(t *testing.T, dir string) *Checkpoint {
+	t.Helper()
+	c, err := Take(t.Context(), Place{Root: dir, Exempt: []string{".bees"}, Undone: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func TestWhatAnAgentDoesIsSeenAndUndone(t *testing.T) {
+	for script, want := range map[string]string{
+		`true`:                           "",
+		`git add -A . ':!nested'`:        "",
+		`git stash -q; git stash pop -q`: "",
+		`echo KEY=2 > .env; rm -r build`: "",
+		`echo x >> src/a`:                "modified src/a",
+		`echo >> src/a`:                  "modified src/a",
+		`touch -r src/a t; printf 'b\ncrlf\r\n' > src/a; touch -r t src/a; rm t`: "modified src/a",
+		`mkdir -p new/deep; echo x > new/deep/f`:                                 "added new/deep/f",
+		`git mv 'tests/é t' src/t`:                                               "added src/t, deleted tests/é t",
+		`chmod -x run; chmod 644 ' notes'; chmod 777 hollow`:                     "modified  notes, modified run",
+		`rm link empty-file; echo x > link; ln -s /etc/hostname empty-file`:      "modified empty-file, modified link",
+		`rm binary; mkdir binary; echo x > binary/f; echo y > binary/f.log`:      "deleted binary, added binary/f",
+		`mv tests moved; ln -s moved tests`:                                      "added moved/é t, added tests, deleted tests/é t",
+		`mkfifo pipe; rm pipe run; mkfifo run`:                                   "modified run",
+		`echo back > src/gone`:                                                   "added src/gone",
+		`echo hidden >> .gitignore; echo x > hidden`:                             "modified .gitignore, added hidden",
+		`mkdir lib; echo '*' > lib/.gitignore; echo x > lib/f`:                   "added lib/.gitignore, added lib/f",
+		`echo hidden >> .git/info/exclude; echo x > hidden`:                      "modified .git/info/exclude, added hidden",
+		`: > .gitignore`: "modified .gitignore",
+		`echo x > src/keep.log; mkdir src/sub; echo x > src/sub/top; echo x > gen`: "added gen, added src/keep.log, added src/sub/top",
+		`git update-index --assume-unchanged run; echo x >> run`:                   "modified run",
+		`echo x > nested/file; echo y > nested/new`:                                "modified nested/file, added nested/new",
+		`git init -q --template= vendor; echo x > vendor/f`:                        "added vendor/f",
+		`git commit -qam x`:                                          "committed to or reset main",
+		`git commit -q --amend -m x`:                                 "committed to or reset main",
+		`git checkout -qb mine; git commit -qam x`:                   "moved HEAD to mine, created refs/heads/mine",
+		`git checkout -q --detach`:                                   "moved HEAD to ",
+		`git checkout -qf other; git branch -qD main; git tag -d v1`: "moved HEAD to other, deleted refs/heads/main, deleted refs/tags/v1",
+		`git stash -qa`:                                              "changed the stash",
+		`git stash clear`:                                            "changed the stash",
+		`git reset -q --hard; git clean -qfdx`:                       "deleted  notes, deleted added",
+		`git config core.worktree /nowhere`:                          "modified .git/config",
+		`echo x > .git/hooks/pre-commit`:                             "added .git/hooks/pre-commit",
+	} {
+		t.Run("", func(t *testing.T) {
+			t.Parallel()
+			dir := atWork(t)
+			before, c := qatest.State(t, dir), take(t, dir)
+			qatest.Sh(t, dir, script)
+			changes, err := c.Changes(t.Context())
+			exact := want == "" || len(changes.Git) == 0 && len(changes.Files) < 4 && !strings.Contains(script, "init")
+			if got := changes.Words(); err != nil || !strings.Contains(got, want) || exact && got != want {
+				t.Errorf("%s\nsaw %q, %v", script, got, err)
+			}
+			interrupted, cancel := context.WithCancel(t.Context())
+			cancel()
+			if err := c.Restore(interrupted); err != nil {
+				t.Fatal(err)
+			}
+			if after := qatest.State(t, dir); after != before {
+				t.Errorf("%s\n%s", script, udiff.Unified("before", "after", before, after))
+			}
+		})
+	}
+}
+
+func TestWhatTheAppAndTheRunnerWriteIsLeftAlone(t *testing.T) {
+	dir := atWork(t)
+	c := take(t, dir)
+	qatest.Sh(t, dir, `echo new >> app.log; echo 2 >> .bees/issues.jsonl; mkdir src/__pycache__; echo x > src/__pycache__/a.pyc; echo x > src/gen; echo x > nested/junk`)
+	after := qatest.State(t, dir)
+	if changes, err := c.Changes(t.Context()); err != nil || !changes.None() {
+		t.Errorf("%s, %v", changes.Words(), err)
+	}
+	if err := c.Restore(t.Context()); err != nil || qatest.State(t, dir) != after {
+		t.Errorf("they were rolled back: %v", err)
+	}
+}
+
+func TestARollbackKeepsWhatItRemoves(t *testing.T) {
+	dir := atWork(t)
+	c := take(t, dir)
+	for _, script := range []string{`echo typed meanwhile > src/a; echo and this > src/b`, `echo a later turn > src/a`} {
+		qatest.Sh(t, dir, script)
+		if err := c.Restore(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := qatest.Sh(t, c.place.Undone, "cat src/a src/b src/a.~1~"); got != "typed meanwhile\nand this\na later turn\n" {
+		t.Error(got)
+	}
+}
+
+func TestWorkInAWorktreeInsideThisOneIsNotUndone(t *testing.T) {
+	dir := atWork(t)
+	qatest.Sh(t, dir, "git worktree add -q build/ignored -b one; git worktree add -q unignored -b two")
+	c := take(t, dir)
+	qatest.Sh(t, dir, "for w in build/ignored unignored; do echo mine > $w/src/a; echo new > $w/new; done")
+	after := qatest.State(t, dir)
+	if changes, err := c.Changes(t.Context()); err != nil || !changes.None() {
+		t.Errorf("%s, %v", changes.Words(), err)
+	}
+	if err := c.Restore(t.Context()); err != nil || qatest.State(t, dir) != after {
+		t.Errorf("it was rolled back: %v", err)
+	}
+}
+
+func TestWhatWasOnlyStagedOrStashedOutlivesAPrune(t *testing.T) {
+	for script, undo := range map[string]func(*Checkpoint, context.Context) error{
+		"git reset -q":                  (*Checkpoint).Unstage,
+		"git reset -q; git stash clear": (*Checkpoint).Restore,
+	} {
+		dir := atWork(t)
+		c := take(t, dir)
+		qatest.Sh(t, dir, script+"; git gc -q --prune=now")
+		if err := undo(c, t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		if got := qatest.Sh(t, dir, "git show :src/staged stash:src/a"); got != "1\n2\na\nstashed\n" {
+			t.Errorf("%s: %q", script, got)
+		}
+	}
+}
+
+func TestNothingIsWrittenThroughALink(t *testing.T) {
+	dir, outside := atWork(t), qatest.Folder(t, map[string]string{"a": "theirs"})
+	c := take(t, dir)
+	qatest.Sh(t, dir, "rm -r src; ln -s '"+outside+"' src")
+	if err := c.Restore(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	if got := qatest.Sh(t, outside, "ls -A; cat a"); got != "a\ntheirs" {
+		t.Error(got)
+	}
+}
+
+func TestWorkInAnotherWorktreeIsNotUndone(t *testing.T) {
+	main, linked := atWork(t), filepath.Join(qatest.Folder(t, nil), "linked")
+	qatest.Sh(t, main, "git worktree add -q '"+linked+"' other")
+	c := take(t, linked)
+	tips := qatest.Sh(t, main, "git commit -qm mine; git rev-parse main other")
+	qatest.Sh(t, linked, "git commit -qm agent --allow-empty")
+	if changes, _ := c.Changes(t.Context()); len(changes.Git) != 1 || !strings.Contains(changes.Git[0], "other") {
+		t.Error(changes.Git)
+	}
+	if err := c.Restore(t.Context()); err != nil || qatest.Sh(t, main, "git rev-parse main other") != tips {
+		t.Errorf("the branches are not as the user left them: %v", err)
+	}
+}
+
+func TestFilesComeBackEvenIfGitIsDeleted(t *testing.T) {
+	dir := atWork(t)
+	c := take(t, dir)
+	qatest.Sh(t, dir, "rm -rf .git src")
+	err := c.Restore(t.Context())
+	if data, _ := os.ReadFile(filepath.Join(dir, "src/staged")); string(data) != "1\n2\n3\n" || err == nil {
+		t.Errorf("%q, %v", data, err)
+	}
+}
+
+func TestAFirstCommitIsUndone(t *testing.T) {
+	dir := qatest.Folder(t, map[string]string{"a": "a\n"})
+	qatest.Sh(t, dir, "git init -qb main")
+	before, c := qatest.State(t, dir), take(t, dir)
+	qatest.Sh(t, dir, "git add a; git -c user.name=t -c user.email=t@example.invalid commit -qm x")
+	if err := c.Restore(t.Context()); err != nil || qatest.State(t, dir) != before {
+		t.Error(err, qatest.State(t, dir))
+	}
+}
+
+func TestThePatchApplies(t *testing.T) {
+	dir := atWork(t)
+	c := take(t, dir)
+	qatest.Sh(t, dir, "echo more >> src/staged; printf x > new; rm added; chmod +x empty-file")
+	changes, _ := c.Changes(t.Context())
+	after := qatest.State(t, dir)
+	if err := c.Restore(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	patch := qatest.Folder(t, map[string]string{"p": changes.Patch()})
+	if qatest.Sh(t, dir, "umask 022; git apply '"+patch+"/p'"); qatest.State(t, dir) != after {
+		t.Error(changes.Patch())
+	}
+}

@@ -1,0 +1,98 @@
+// Package shell runs the command lines of a project: those of its stories, its
+// configuration and its tests.
+package shell
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/agent/child"
+	"github.com/helix-bench/helix-bench/internal/system/proc"
+)
+
+// outputLimit ends a command, since a check on part of its output could pass wrongly.
+const outputLimit = 64 << 20
+
+// Command is a line for sh.
+type Command struct {
+	Line, Dir string
+	// Env is added to ours.
+	Env     []string
+	Stdin   string
+	Timeout time.Duration
+}
+
+// Result is a command that ended by itself.
+type Result struct {
+	// Code is -1 when a signal ended it.
+	Code int
+	// Output is Stdout and Stderr, in the order in which they came.
+	Stdout, Stderr, Output string
+}
+
+// NeverRan reports whether the shell could not find or start the program.
+func (r Result) NeverRan() bool { return r.Code == 126 || r.Code == 127 }
+
+// Crashed reports whether a signal of a fault, or a kill, ended it. A shell gives 128 more than the signal's number.
+func (r Result) Crashed() bool {
+	faults := []syscall.Signal{syscall.SIGILL, syscall.SIGABRT, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGKILL, syscall.SIGSEGV}
+	return r.Code == -1 || slices.Contains(faults, syscall.Signal(r.Code-128))
+}
+
+// process leaves the reviewer's key out, since what runs may be an agent's code.
+func (c Command) process(stdout, stderr io.Writer) proc.Command {
+	return proc.Command{
+		Args: []string{"sh", "-c", c.Line}, Dir: c.Dir, Env: append(append(child.Variables("*"), "PWD="+c.Dir), c.Env...),
+		Stdin: strings.NewReader(c.Stdin), Stdout: stdout, Stderr: stderr,
+	}
+}
+
+// Start starts a command that is meant to keep running.
+func (c Command) Start(ctx context.Context, output io.Writer) (*proc.Process, error) {
+	return proc.Start(ctx, c.process(output, output))
+}
+
+// Run returns once the command and its descendants are gone. A non-zero exit is no error.
+func (c Command) Run(ctx context.Context) (Result, error) {
+	ctx, cancel := c.bound(ctx)
+	defer cancel()
+	var stdout, stderr, both Buffer
+	err := proc.Run(ctx, c.process(io.MultiWriter(&stdout, &both), io.MultiWriter(&stderr, &both)))
+	result := Result{Stdout: stdout.String(), Stderr: stderr.String(), Output: both.String()}
+	if exit, ok := errors.AsType[*proc.ExitError](err); ok {
+		result.Code, err = exit.Code, nil
+	}
+	return result, err
+}
+
+func (c Command) bound(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, c.Timeout, fmt.Errorf("it did not finish in %v", c.Timeout))
+}
+
+// Buffer gathers output from several goroutines, up to a limit.
+type Buffer struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (b *Buffer) Write(data []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.text.Len()+len(data) > outputLimit {
+		return 0, fmt.Errorf("its output is past the limit of %d MiB", outputLimit>>20)
+	}
+	return b.text.Write(data)
+}
+
+func (b *Buffer) String() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.String()
+}

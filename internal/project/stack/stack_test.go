@@ -1,0 +1,44 @@
+package stack
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+)
+
+func TestDetect(t *testing.T) {
+	for files, want := range map[string]string{
+		"README.md": "generic  ",
+		"mix.exs":   "phoenix http://localhost:4000 mix test",
+		"mix.exs,assets/package.json,assets/playwright.config.ts":        "mixed http://localhost:4000 mix test",
+		`package.json={"scripts":{"test":"jest"}},playwright.config.mjs`: "ui http://localhost:3000 npm test",
+		"playwright.config.ts,go.mod":                                    "generic  go test ./...",
+		"go.mod,mise.toml=[tasks.test]\n[tasks.ci]":                      "generic  mise run ci",
+		"go.mod,mise.toml=[tasks]\nlint = 'x'\ntest = 'y'":               "generic  mise run test",
+		"Cargo.toml,mise.toml=[tasks]\n[env]\nci = '1'":                  "generic  cargo test",
+		"Makefile=test:": "generic  make test",
+	} {
+		dir := t.TempDir()
+		for file := range strings.SplitSeq(files, ",") {
+			name, text, _ := strings.Cut(file, "=")
+			if err := tree.New(tree.Text(name, text)).Write(dir); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got := Detect(dir); string(got.Kind)+" "+got.URL+" "+got.Regression != want {
+			t.Errorf("%q: %+v", files, got)
+		}
+	}
+}
+
+func TestRunnerFiles(t *testing.T) {
+	for name := range strings.FieldsSeq("Makefile mise.toml .mise.local.toml web/package.json jest.config.ts src/conftest.py sub/go.mod config/test.exs .cargo/config.toml") {
+		if !RunnerFiles().Match(name) {
+			t.Errorf("%s is not frozen", name)
+		}
+	}
+	if RunnerFiles().Match("src/make.go") || RunnerFiles().Match("config/dev.exs") {
+		t.Error("source is frozen")
+	}
+}

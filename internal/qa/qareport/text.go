@@ -1,0 +1,150 @@
+// Package qareport words the report of a QA run: for a person, and as JUnit XML.
+package qareport
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/qa"
+	"github.com/helix-bench/helix-bench/internal/qa/fix"
+	"github.com/helix-bench/helix-bench/internal/qa/worker"
+)
+
+// Mark is a status as one character.
+func Mark(status worker.Status) string {
+	return map[worker.Status]string{worker.Pass: "✓", worker.Fail: "✗", worker.Error: "!", worker.Undefined: "?", worker.Skipped: "-", worker.Pending: "○"}[status]
+}
+
+// Text is the whole report, safe for a terminal. The evidence of a step that
+// passed is cut to one line, unless verbose.
+func Text(report qa.Report, verbose bool) string {
+	var out strings.Builder
+	story := ""
+	for _, result := range report.Scenarios {
+		if result.Story != story {
+			story = result.Story
+			out.WriteString(story + "\n")
+		}
+		out.WriteString(worker.Indent(Headline(result)+"\n"+worker.Indent(Steps(result, verbose), "  "), "  ") + "\n")
+	}
+	out.WriteString(report.Block + "\n")
+	if len(report.Fixes) > 0 {
+		out.WriteString("FIX LOOP COMPLETE\n")
+		for _, ledger := range report.Fixes {
+			out.WriteString(worker.Indent(ledgerText(ledger, verbose), "  "))
+		}
+		out.WriteString("\n" + cmp.Or(report.Diff, "The work tree is as it was.\n") + "\n")
+	}
+	summary(&out, report)
+	return printable.Text(out.String())
+}
+
+// Headline is a scenario's result on one line.
+func Headline(result worker.Result) string {
+	line := fmt.Sprintf("%s %s  %s", Mark(result.Status), result.Status, printable.Line(result.Name))
+	if result.DurationMS > 0 {
+		line += " (" + figure.Duration(time.Duration(result.DurationMS)*time.Millisecond) + ")"
+	}
+	return line
+}
+
+// Steps is each step of a scenario, with what was seen.
+func Steps(result worker.Result, verbose bool) string {
+	var out strings.Builder
+	told := false
+	for _, step := range result.Steps {
+		fmt.Fprintf(&out, "%s %s\n", Mark(step.Status), step)
+		for _, known := range step.Interpreted {
+			fmt.Fprintf(&out, "    read as: %s\n", known)
+		}
+		if step.Expected != "" {
+			fmt.Fprintf(&out, "    expected: %s\n    observed: %s\n", step.Expected, step.Observed)
+		} else if step.Message != "" {
+			fmt.Fprintf(&out, "    line %d: %s\n", step.Line, step.Message)
+		}
+		told = told || step.Fault() != "" && strings.HasSuffix(result.Message, step.Fault())
+		for _, evidence := range step.Evidence {
+			if step.Status == worker.Pass && !verbose {
+				fmt.Fprintf(&out, "    %s: %s\n", evidence.Tool, printable.Clip(cmp.Or(evidence.Brief, evidence.Text), 100))
+			} else {
+				fmt.Fprintf(&out, "    %s:\n%s", evidence.Tool, worker.Indent(evidence.Text, "    │ "))
+			}
+		}
+	}
+	if !told && result.Message != "" {
+		out.WriteString("! " + result.Message + "\n")
+	}
+	return out.String()
+}
+
+// Phase is a finished phase on one line.
+func Phase(phase fix.Phase) string {
+	status := worker.Fail
+	if phase.Passed {
+		status = worker.Pass
+	}
+	by := ""
+	if phase.By != "" {
+		by = " (" + printable.Clip(phase.By, 60) + ")"
+	}
+	return fmt.Sprintf("%s round %d, %s%s: %s", Mark(status), phase.Round, phase.Name, by, phase.Summary)
+}
+
+// Outcome is how the work on an issue ended, on one line.
+func Outcome(ledger fix.Ledger) string {
+	line := fmt.Sprintf("%s: %s, %s", cmp.Or(ledger.Issue, ledger.ExternalRef), ledger.Status, figure.Count(ledger.Rounds, "round"))
+	return strings.TrimSuffix(line+": "+ledger.Reason, ": ")
+}
+
+func ledgerText(ledger fix.Ledger, verbose bool) string {
+	var out strings.Builder
+	out.WriteString(Outcome(ledger) + "\n")
+	for i, phase := range ledger.Phases {
+		out.WriteString("  " + Phase(phase) + "\n")
+		if phase.Output != "" && (verbose || !phase.Passed && i == len(ledger.Phases)-1) {
+			out.WriteString(worker.Indent(phase.Output, "    │ "))
+		}
+	}
+	return out.String()
+}
+
+// Tally is "2 passed, 1 failed".
+func Tally(report qa.Report) string {
+	var parts []string
+	words := map[worker.Status]string{worker.Pass: "passed", worker.Fail: "failed", worker.Error: "could not be judged", worker.Undefined: "undefined"}
+	for _, status := range []worker.Status{worker.Pass, worker.Fail, worker.Error, worker.Undefined} {
+		if n := report.Count(status); n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, words[status]))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func summary(out *strings.Builder, report qa.Report) {
+	heading := "QA RUN COMPLETE"
+	if report.Interrupted {
+		heading = "QA RUN INTERRUPTED"
+	}
+	fmt.Fprintf(out, "%s: %s\n  stack: %s\n", heading, Tally(report), report.Stack)
+	for _, issue := range report.Issues {
+		fmt.Fprintf(out, "  %s: %s\n", issue.State, strings.TrimSpace(issue.ID+" "+issue.Title))
+	}
+	for _, note := range report.Notes {
+		fmt.Fprintf(out, "  note: %s\n", note)
+	}
+	for _, fault := range report.Errors {
+		fmt.Fprintf(out, "  error: %s\n", fault)
+	}
+	switch {
+	case report.Diff != "":
+		out.WriteString("  next: read the diff; nothing was committed\n")
+	case report.Count(worker.Undefined) > 0:
+		out.WriteString("  next: see the known steps with `helix-bench qa steps`\n")
+	case len(report.Issues) > 0 && len(report.Fixes) == 0 && report.Count(worker.Fail) > 0:
+		out.WriteString("  next: mend the app, or have agents do it with --fix\n")
+	}
+}

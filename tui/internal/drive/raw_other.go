@@ -1,8 +1,0 @@
-//go:build !linux
-
-package drive
-
-import "os"
-
-// isRaw cannot tell here: only Linux keeps a terminal's settings once its program has ended.
-func isRaw(*os.File) bool { return false }

@@ -1,0 +1,8 @@
+//go:build !linux
+
+package tuitest
+
+import "os"
+
+// isRaw cannot tell here: only Linux keeps a terminal's settings once its program has ended.
+func isRaw(*os.File) bool { return false }

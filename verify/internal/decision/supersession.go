@@ -1,0 +1,118 @@
+package decision
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/artifact/prose"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+)
+
+// selfWord stands in a sentence for the record that is being read.
+const selfWord = "xself"
+
+// Mark is where a record says that it is superseded.
+type Mark struct {
+	Statement
+	// Form names how it departs from superseded_by in the frontmatter.
+	Form string
+}
+
+// Superseded finds where a record says of itself that its successor replaces it.
+func (r *Reader) Superseded(old, successor *artifact.Document) (Mark, bool) {
+	names := func(value string) bool { return successor.NamedIn(markdown.Words{Text: value}) }
+	for _, key := range []string{"ddx.superseded_by", "superseded_by", "ddx.superseded-by", "superseded-by"} {
+		for _, field := range old.Frontmatter.Values(key) {
+			if mark := (Mark{Statement: Statement{field.Line, key + ": " + field.Value}}); r.marks("superseded by "+field.Value, old, successor) {
+				if strings.Contains(key, "-") {
+					mark.Form = "a key spelt with a hyphen"
+				}
+				return mark, true
+			}
+		}
+	}
+	for _, edge := range old.Edges {
+		if (edge.Kind == "superseded_by" || edge.Kind == "replaced_by") && names(edge.Target) {
+			return Mark{Statement{edge.Line, edge.Kind + ": " + edge.Target}, "a link"}, true
+		}
+	}
+	if status := old.Frontmatter.Field("ddx.status"); r.marks(status.Value, old, successor) {
+		return Mark{Statement{status.Line, "status: " + status.Value}, "a status line"}, true
+	}
+	return r.inBody(old, successor)
+}
+
+func (r *Reader) inBody(old, successor *artifact.Document) (Mark, bool) {
+	read := 0
+	for _, unit := range old.Units() {
+		if unit.Kind == markdown.Code || read > mostRead || !successor.NamedIn(unit.Words()) {
+			continue
+		}
+		form := "a status line"
+		if unit.Kind == markdown.Row {
+			form = "a table cell"
+		}
+		for _, reading := range readings(unit) {
+			if read += len(reading.Text); len(reading.Text) < mostRead && r.marks(reading.Text, old, successor) {
+				return Mark{Statement{reading.Line, unit.Text()}, form}, true
+			}
+		}
+	}
+	return Mark{}, false
+}
+
+// readings returns the ways to read a unit: with its links spelt out, and after the label that it stands under.
+func readings(unit *markdown.Unit) []Statement {
+	var all []Statement
+	if unit.Kind == markdown.Row {
+		for i, header := range unit.Parent.Cells() {
+			all = append(all, Statement{unit.Line, header.Text + ": " + withLinks(unit.Cell(i))})
+		}
+	}
+	// A line that opens with a label of its own does not carry on the one before.
+	lines := strings.Split(withLinks(unit.Words()), "\n")
+	for start, end := 0, 1; start < len(lines); end++ {
+		if end == len(lines) || opensWithLabel(lines[end]) {
+			all = append(all, Statement{unit.Line + start, strings.Join(lines[start:end], "\n")})
+			start = end
+		}
+	}
+	if above := unit.Parent; above != nil && unit.Kind != markdown.Row && above.Body[0] == unit {
+		all = append(all, Statement{unit.Line, strings.TrimSuffix(above.Title(), ":") + ": " + withLinks(unit.Words())})
+	}
+	return all
+}
+
+func opensWithLabel(line string) bool {
+	label, _, ok := strings.Cut(line, ":")
+	return ok && len(strings.Fields(label)) <= 2
+}
+
+// withLinks is the text with each link's target after it.
+func withLinks(words markdown.Words) string {
+	var text strings.Builder
+	at := 0
+	for _, span := range words.Spans {
+		if span.Style == markdown.Link && span.End >= at {
+			text.WriteString(words.Text[at:span.End] + " " + span.Target + " ")
+			at = span.End
+		}
+	}
+	return text.String() + words.Text[at:]
+}
+
+func (r *Reader) marks(text string, old, successor *artifact.Document) bool {
+	text = artifact.ReplaceTokens(text, func(token string) string {
+		switch {
+		case successor.Answers(token):
+			return subjectWord
+		case old.Answers(token):
+			return selfWord
+		case artifact.HasSerial(token) && strings.EqualFold(token[:2], old.Stem()[:min(2, len(old.Stem()))]):
+			return rivalWord
+		}
+		return token
+	})
+	return slices.ContainsFunc(prose.Plain(text, 1), r.superseded.Says)
+}

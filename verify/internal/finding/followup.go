@@ -1,0 +1,166 @@
+package finding
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/artifact/prose"
+	"github.com/helix-bench/helix-bench/internal/artifact/record"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+)
+
+// FollowUps is a suite's words for the work that a finding calls for.
+type FollowUps struct {
+	// Labels introduce it; a longer label that ends in one does too.
+	Labels artifact.Phrases `yaml:"labels"`
+	// Trackers are labels that introduce it only when they hold an id, since "Issue" may also be the fault.
+	Trackers artifact.Phrases `yaml:"trackers"`
+	// Sections are the headings under which it is listed by the keys of findings.
+	Sections artifact.Phrases `yaml:"sections"`
+	// Declined say, anywhere in an entry of such a section, that there is none.
+	Declined artifact.Phrases `yaml:"declined"`
+	// Proposals match a sentence that proposes it without a label.
+	Proposals artifact.Pattern `yaml:"proposals"`
+}
+
+func (f FollowUps) isLabel(key string) bool { return f.introduces(key) || f.Trackers.Has(key) }
+
+func (f FollowUps) introduces(key string) bool {
+	const longest = 4
+	return strings.Count(key, " ") < longest && !strings.HasPrefix(key, "no ") && slices.ContainsFunc(f.Labels, func(label string) bool {
+		return strings.HasSuffix(" "+key, " "+label) || strings.Contains(label, " ") && strings.HasPrefix(key, label+" ")
+	})
+}
+
+// FollowUp is what a review says should be done about a finding.
+type FollowUp struct {
+	Line int
+	Text string
+	// Named is false for a label or entry that names nothing.
+	Named bool
+}
+
+// FollowUp returns a finding's follow-up, or else the nearest miss, which is zero without one.
+func (r *Review) FollowUp(f Finding) FollowUp {
+	var tried []FollowUp
+	for _, place := range f.places {
+		tried = append(tried, r.labelledFollowUps(place)...)
+	}
+	if len(tried) == 0 {
+		tried = r.proposals(f.Units)
+	}
+	if !f.key.IsZero() {
+		tried = append(tried, r.plans[plainKey(f.key)]...)
+	}
+	if i := slices.IndexFunc(tried, func(up FollowUp) bool { return up.Named }); i >= 0 {
+		return tried[i]
+	}
+	return append(tried, FollowUp{})[0]
+}
+
+func (r *Review) labelledFollowUps(units []*markdown.Unit) []FollowUp {
+	var found []FollowUp
+	for _, field := range r.fields.Fields(units) {
+		text := field.Value.Text
+		switch key := artifact.HeadingKey(field.Label); {
+		case r.format.FollowUps.introduces(key):
+			found = append(found, FollowUp{Line: field.Line, Text: text, Named: !r.format.Evasions.Evades(field.Value)})
+		case r.format.FollowUps.Trackers.Has(key) && isTrackerID(text):
+			found = append(found, FollowUp{Line: field.Line, Text: text, Named: true})
+		}
+	}
+	return found
+}
+
+// isTrackerID reports whether a value is one or more ids such as "hx-53048c6c" or "#12".
+func isTrackerID(text string) bool {
+	ids := strings.Fields(text)
+	return len(ids) > 0 && !slices.ContainsFunc(ids, func(id string) bool {
+		return !strings.ContainsAny(id, "0123456789") || !strings.ContainsAny(id, "-#") || strings.ContainsAny(id, ":/")
+	})
+}
+
+func (r *Review) proposals(units []*markdown.Unit) []FollowUp {
+	for i, unit := range units {
+		text := unit.Text()
+		if i > 0 {
+			// A title such as "Update fails" is not a proposal, but a sentence below it may be.
+			text = ". " + text
+		}
+		if proposal := r.format.FollowUps.Proposals.Find(strings.ReplaceAll(text, "\n", " ")); proposal != "" && unit.Kind != markdown.Code {
+			return []FollowUp{{Line: unit.Line, Text: strings.TrimLeft(proposal, ".;| "), Named: true}}
+		}
+	}
+	return nil
+}
+
+// readPlans files the entries of a section of follow-ups under the keys that they mention.
+func (r *Review) readPlans(section *markdown.Unit) {
+	for _, entry := range section.Children() {
+		switch {
+		case entry.Kind == markdown.Code:
+		case entry.Kind == markdown.Table:
+			for _, row := range entry.Body {
+				r.readPlan(row.All(), row.Text(), r.columnKeys(row))
+			}
+		case entry.Kind == markdown.Paragraph:
+			for _, sentence := range prose.Plain(entry.Text(), entry.Line) {
+				r.file(record.Mentioned(sentence.Text), FollowUp{Line: sentence.Line, Text: sentence.Text, Named: r.proposes(sentence.Text)})
+			}
+		case len(record.Mentioned(entry.Text())) == 0 && slices.ContainsFunc(entry.Children(), r.isKeyedEntry):
+			r.readPlans(entry)
+		default:
+			r.readPlan(entry.All(), markdown.Gather(entry.All()).Text, nil)
+		}
+	}
+}
+
+func (r *Review) isKeyedEntry(unit *markdown.Unit) bool {
+	key, _ := record.CutKey(unit.Title())
+	return !key.IsZero() || unit.Kind == markdown.Table || unit.Parent.Kind == markdown.Heading
+}
+
+// columnKeys returns the bare numbers in a row's column of findings.
+func (r *Review) columnKeys(row *markdown.Unit) []record.Key {
+	var keys []record.Key
+	for i, header := range row.Parent.Cells() {
+		if r.format.Sections.In(header.Text) || r.format.Sections.In(header.Text+"s") {
+			for number := range strings.FieldsSeq(artifact.Plain(row.Cell(i).Text)) {
+				keys = append(keys, record.Key{Number: number})
+			}
+		}
+	}
+	return keys
+}
+
+func (r *Review) readPlan(units []*markdown.Unit, text string, keys []record.Key) {
+	plan := FollowUp{Line: units[0].Line, Text: text, Named: r.proposes(text)}
+	if labelled := r.labelledFollowUps(units); len(labelled) > 0 {
+		plan.Named = slices.ContainsFunc(labelled, func(up FollowUp) bool { return up.Named })
+	}
+	r.file(append(keys, record.Mentioned(text)...), plan)
+}
+
+func (r *Review) file(keys []record.Key, plan FollowUp) {
+	for _, key := range keys {
+		r.plans[plainKey(key)] = append(r.plans[plainKey(key)], plan)
+	}
+}
+
+// plainKey makes "F2" the same as "finding 2".
+func plainKey(key record.Key) record.Key {
+	if key.Family == "F" {
+		key.Family = ""
+	}
+	return key
+}
+
+// proposes reports whether an entry says anything beyond keys and severities.
+func (r *Review) proposes(text string) bool {
+	words := slices.DeleteFunc(strings.Fields(artifact.Plain(record.WithoutKeys(text))), func(word string) bool {
+		return r.format.level(word) > 0 || slices.Contains(r.format.Fillers, word) || strings.Trim(word, "0123456789") == ""
+	})
+	rest := strings.Join(words, " ")
+	return len(words) > 1 && !r.format.Evasions.Evades(markdown.Words{Text: rest}) && !r.format.FollowUps.Declined.In(rest)
+}

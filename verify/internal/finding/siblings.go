@@ -1,0 +1,33 @@
+package finding
+
+import (
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+)
+
+// ratedFamilies returns the families of the ids that have a severity among some
+// units. Beside "F1 (high)", "F2" is a finding even though it lacks one.
+func (w *walker) ratedFamilies(siblings []*markdown.Unit) map[string]bool {
+	rated := map[string]bool{}
+	for _, unit := range siblings {
+		if family := w.keyOf(unit).Family; family != "" && !rated[family] && unit.Kind != markdown.Code {
+			severity, marked := w.format.inTitle(unit)
+			rated[family] = marked && severity > 0 || w.labelled(unit.All()) > 0
+		}
+	}
+	return rated
+}
+
+// withoutPlans files, and leaves out, the items that give follow-ups by the ids of findings under a label such as "Follow-up:".
+func (w *walker) withoutPlans(siblings []*markdown.Unit, rated map[string]bool) []*markdown.Unit {
+	return slices.DeleteFunc(slices.Clone(siblings), func(unit *markdown.Unit) bool {
+		plan := unit.Kind == markdown.Item && unit.Lead != nil && rated[w.keyOf(unit).Family] &&
+			w.format.FollowUps.introduces(artifact.HeadingKey(unit.Lead.Text()))
+		if plan {
+			w.readPlan(unit.All(), markdown.Gather(unit.All()).Text, nil)
+		}
+		return plan
+	})
+}

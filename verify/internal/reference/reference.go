@@ -1,0 +1,209 @@
+// Package reference finds the places that a passage points at, such as
+// path:line and path#anchor, and whether they exist.
+package reference
+
+import (
+	"fmt"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+)
+
+const place = `(?:(:L?|#L)(\d+)((?:[-–]L?\d+|,\d+)*)|#([\pL\pN\pM_%-]+))`
+
+var (
+	inText = regexp.MustCompile(`([\pL\pN\pM_./@+%~-]+)` + place)
+	// whole is a code span or a link's target, in which a name may hold spaces.
+	whole  = regexp.MustCompile(`^(?:file://)?([^:#\n]+)` + place + `$`)
+	digits = regexp.MustCompile(`\d+`)
+)
+
+// Reference is one attempt at pointing somewhere.
+type Reference struct {
+	// Text is as it was written, on line From of its own document.
+	Text string
+	From int
+	// Path is the file that it names, and empty when there is none.
+	Path string
+	// Line and Last are the lines that it points at.
+	Line, Last int
+	// Form names how it departs from path:line and path#anchor.
+	Form string
+	// Fault says why it does not resolve, and is empty when it does.
+	Fault string
+}
+
+// Resolves reports whether the place exists.
+func (r Reference) Resolves() bool { return r.Fault == "" }
+
+// Index knows the files that references may name.
+type Index struct {
+	project *artifact.Project
+	files   map[string]tree.File
+	byName  map[string][]string
+	lines   map[string]int
+	anchors map[string]map[string]int
+}
+
+// NewIndex makes an index of a tree and of its artifacts.
+func NewIndex(files tree.Tree, project *artifact.Project) *Index {
+	x := &Index{
+		project: project, files: map[string]tree.File{}, byName: map[string][]string{},
+		lines: map[string]int{}, anchors: map[string]map[string]int{},
+	}
+	for _, file := range files.Files() {
+		if name := norm.NFC.String(file.Path); file.Readable() {
+			x.files[name] = file
+			x.byName[path.Base(name)] = append(x.byName[path.Base(name)], name)
+		}
+	}
+	return x
+}
+
+// In returns the references in a unit of the document at the path from.
+func (x *Index) In(unit *markdown.Unit, from string) []Reference {
+	words := unit.Words()
+	var found []Reference
+	add := func(match []string, line int, form string) {
+		if ref, ok := x.resolve(match, from); ok {
+			ref.From, ref.Form = line, join(form, ref.Form)
+			found = append(found, ref)
+		}
+	}
+	for _, span := range words.Spans {
+		switch text := words.Of(span); {
+		case span.Style == markdown.Link && whole.MatchString(span.Target):
+			add(whole.FindStringSubmatch(span.Target), unit.Line, "a markdown link")
+		case span.Style == markdown.Literal && strings.Contains(text, " ") && whole.MatchString(text):
+			add(whole.FindStringSubmatch(text), unit.Line, "")
+		}
+	}
+	form := ""
+	if unit.Kind == markdown.Code {
+		form = "in a code block"
+	}
+	for i, line := range strings.Split(words.Text, "\n") {
+		if !strings.ContainsAny(line, ":#") {
+			continue
+		}
+		for _, match := range inText.FindAllStringSubmatch(line, -1) {
+			add(match, unit.Line+i, form)
+		}
+	}
+	return found
+}
+
+func join(forms ...string) string {
+	return strings.Join(slices.DeleteFunc(forms, func(form string) bool { return form == "" }), ", ")
+}
+
+// resolve follows a match of the patterns. It returns false for what is no reference at all, such as a time.
+func (x *Index) resolve(match []string, from string) (Reference, bool) {
+	name, mark, first, more, anchor := unescape(match[1]), match[2], match[3], match[4], unescape(match[5])
+	ref := Reference{Text: match[0]}
+	if ref.Path, ref.Form, ref.Fault = x.file(name, from); ref.Fault != "" {
+		return ref, strings.ContainsAny(name, "./-") && strings.ToLower(name) != strings.ToUpper(name) && !strings.HasPrefix(name, "//")
+	}
+	if anchor != "" {
+		if ref.Line = x.anchorsOf(ref.Path)[strings.ToLower(anchor)]; ref.Line == 0 {
+			ref.Fault = "the file has no such anchor"
+		}
+		ref.Last = ref.Line
+		return ref, true
+	}
+	ref.Line, _ = strconv.Atoi(first) // too many digits give the largest number
+	ref.Last = ref.Line
+	for _, number := range digits.FindAllString(more, -1) {
+		n, _ := strconv.Atoi(number)
+		ref.Last = max(ref.Last, n)
+	}
+	if mark != ":" {
+		ref.Form = join(ref.Form, "a line as "+mark+first)
+	}
+	if more != "" {
+		ref.Form = join(ref.Form, "a range of lines")
+	}
+	if count := x.linesOf(ref.Path); ref.Line < 1 || ref.Last > count {
+		ref.Fault = fmt.Sprintf("the file has lines 1 to %d", count)
+	}
+	return ref, true
+}
+
+func unescape(text string) string {
+	if plain, err := url.PathUnescape(text); err == nil {
+		return norm.NFC.String(plain)
+	}
+	return text
+}
+
+// file finds the one file that a name stands for.
+func (x *Index) file(name, from string) (found, form, fault string) {
+	if _, ok := x.files[path.Clean(name)]; ok {
+		return path.Clean(name), "", ""
+	}
+	if beside := path.Join(path.Dir(from), name); x.files[beside].Path != "" {
+		return beside, "a path from its own folder", ""
+	}
+	tail := strings.TrimPrefix(strings.TrimPrefix(name, "./"), ".../")
+	matches := slices.DeleteFunc(slices.Clone(x.byName[path.Base(name)]), func(known string) bool {
+		absolute := path.IsAbs(name) && !strings.HasPrefix(name, "//") && strings.HasSuffix(name, "/"+known)
+		return !absolute && !strings.HasSuffix(known, "/"+tail)
+	})
+	form = "a file name that is unique"
+	if path.IsAbs(name) {
+		form = "an absolute path"
+	}
+	if len(matches) == 0 && !strings.Contains(name, "/") {
+		matches, form = x.artifactsCalled(name), "an artifact's id"
+	}
+	switch len(matches) {
+	case 0:
+		return "", "", "there is no such file"
+	case 1:
+		return matches[0], form, ""
+	}
+	return "", "", fmt.Sprintf("%d files have that name", len(matches))
+}
+
+func (x *Index) artifactsCalled(name string) []string {
+	if doc := x.project.ByID(name); doc != nil {
+		return []string{norm.NFC.String(doc.Path)}
+	}
+	var names []string
+	for _, doc := range x.project.Documents {
+		if doc.Type != nil && doc.Answers(name) {
+			names = append(names, norm.NFC.String(doc.Path))
+		}
+	}
+	return names
+}
+
+func (x *Index) linesOf(name string) int {
+	count, known := x.lines[name]
+	if !known {
+		for range strings.Lines(textfile.Decode(x.files[name].Data)) {
+			count++
+		}
+		x.lines[name] = count
+	}
+	return count
+}
+
+func (x *Index) anchorsOf(name string) map[string]int {
+	anchors, known := x.anchors[name]
+	if !known && tree.IsMarkdown(name) {
+		anchors = artifact.Parse(name, x.files[name].Data).Body().Anchors()
+		x.anchors[name] = anchors
+	}
+	return anchors
+}

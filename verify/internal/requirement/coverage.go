@@ -1,0 +1,192 @@
+package requirement
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/artifact/concrete"
+	"github.com/helix-bench/helix-bench/internal/artifact/record"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+)
+
+// Tests says how a plan names a test.
+type Tests struct {
+	// Names match the name, id or file of a test.
+	Names artifact.Pattern `yaml:"names"`
+	// Labels are the columns and labels under which a description names a test too.
+	Labels artifact.Phrases `yaml:"labels"`
+	// Generic are the words that do not count towards a description.
+	Generic artifact.Phrases `yaml:"generic"`
+	// OtherIDs open the ids that are no test's, even under such a label.
+	OtherIDs artifact.Phrases `yaml:"other_ids"`
+	// Untested open a cell, or what follows the id, or a heading, to say that there is no test.
+	Untested artifact.Phrases `yaml:"untested"`
+	// Evasions fill a column of tests without naming one.
+	Evasions record.Evasions `yaml:"evasions"`
+}
+
+// Mention is a place where a plan cites a requirement.
+type Mention struct {
+	Path string
+	Line int
+	Unit *markdown.Unit
+	// Test is the test that the row or item names, and empty when it names none.
+	Test string
+}
+
+// Mentions finds where a plan cites each of the requirements, outside comments.
+func (t Tests) Mentions(plan *artifact.Document, wanted []Definition) map[ID][]Mention {
+	reading := planReading{
+		Tests: t, wanted: wanted, fields: record.NewReader(func(label string) bool { return t.Labels.Has(artifact.HeadingKey(label)) }),
+		excluded: t.Untested.Under(plan.Units()), shared: map[*markdown.Unit]string{},
+	}
+	mentions := map[ID][]Mention{}
+	for _, unit := range plan.Units() {
+		cited := reading.cited(unit)
+		if len(cited) == 0 {
+			continue
+		}
+		test := reading.testFor(unit, cited)
+		for _, definition := range wanted {
+			if i := slices.IndexFunc(cited, func(c Citation) bool { return c.Covers(definition.ID) }); i >= 0 {
+				mention := Mention{Path: plan.Path, Line: unit.LineAt(cited[i].Offset), Unit: unit, Test: test}
+				mentions[definition.ID] = append(mentions[definition.ID], mention)
+			}
+		}
+	}
+	return mentions
+}
+
+// planReading is the reading of one plan.
+type planReading struct {
+	Tests
+	wanted   []Definition
+	fields   *record.Reader
+	excluded map[*markdown.Unit]bool
+	// shared remembers the test that a heading or item names for the units that it holds.
+	shared map[*markdown.Unit]string
+}
+
+// cited returns a unit's citations of the wanted requirements.
+func (r planReading) cited(unit *markdown.Unit) []Citation {
+	return slices.DeleteFunc(Citations(unit.Text()), func(c Citation) bool {
+		return !slices.ContainsFunc(r.wanted, func(d Definition) bool { return c.Covers(d.ID) })
+	})
+}
+
+// testFor names the test of the row, item or test case in which a unit cites requirements.
+func (r planReading) testFor(unit *markdown.Unit, cited []Citation) string {
+	blanket := slices.ContainsFunc(cited, func(c Citation) bool { return c.To != "" })
+	switch {
+	case unit.Kind == markdown.Code, unit.Kind == markdown.Table, r.excluded[unit], r.denies(unit):
+		return ""
+	case unit.Kind == markdown.Paragraph && !r.isEntry(unit, blanket):
+		return r.around(unit.Parent, blanket)
+	case unit.Kind == markdown.Heading && (unit.Level == 1 || blanket && r.Names.Find(unit.Text()) == ""):
+		return ""
+	}
+	// What an item or heading holds is its own, as far as that cites nothing itself.
+	own := []*markdown.Unit{unit}
+	for _, inner := range unit.Body {
+		if len(r.cited(inner)) == 0 && !r.denies(inner) {
+			own = append(own, inner)
+		}
+	}
+	if test := r.named(own); test != "" || unit.Kind == markdown.Row && len(unit.Cells()) > 2 {
+		return test
+	}
+	if r.hasEvasiveTest(own) {
+		return ""
+	}
+	if unit.Kind == markdown.Row {
+		return r.around(unit.Parent.Parent, blanket)
+	}
+	return r.around(unit.Parent, blanket)
+}
+
+// isEntry tells a paragraph that is set out as an item, led by a test or an id, from prose.
+func (r planReading) isEntry(paragraph *markdown.Unit, blanket bool) bool {
+	text := head(paragraph.Text())
+	test := r.Names.Find(text)
+	return test != "" && (strings.HasPrefix(text, test) || !blanket && opening.MatchString(text))
+}
+
+// around names the test of the heading or item that holds a citation: one that
+// is itself a test, or whose only citation this is.
+func (r planReading) around(holder *markdown.Unit, blanket bool) string {
+	if holder == nil || holder.Kind == markdown.Heading && holder.Level == 1 {
+		return ""
+	}
+	if test := r.Names.Find(head(holder.Title())); test != "" {
+		return test
+	}
+	test, seen := r.shared[holder]
+	if !seen && (holder.Kind == markdown.Item || holder.Level > 2) {
+		citing := slices.DeleteFunc(holder.All(), func(unit *markdown.Unit) bool { return len(r.cited(unit)) == 0 })
+		if len(citing) == 1 {
+			test = r.named(holder.All())
+		}
+		r.shared[holder] = test
+	}
+	if blanket {
+		return ""
+	}
+	return test
+}
+
+// named returns the first test that a record names.
+func (r planReading) named(units []*markdown.Unit) string {
+	const fewestWords = 2
+	for _, field := range r.fields.Fields(units) {
+		if r.Evasions.Evades(field.Value) || r.Untested.Opens(field.Value.Text) {
+			return ""
+		}
+		if test := r.Names.Find(field.Value.Text); test != "" {
+			return test
+		}
+		for _, id := range Citations(field.Value.Text) {
+			if r.isTestID(id.From) {
+				return id.From.String()
+			}
+		}
+		telling := slices.DeleteFunc(strings.Fields(record.WithoutKeys(field.Value.Text)), func(word string) bool { return r.Generic.Has(word) || artifact.IsBlank(word) })
+		if value := field.Value; len(value.Literals()) > 0 && len(concrete.Commands(value)) == 0 && len(telling) > 0 || len(value.Literals()) == 0 && len(telling) >= fewestWords {
+			return value.Text
+		}
+	}
+	return cmp.Or(r.Names.Find(head(markdown.Gather(units).Text)), r.leadingID(units[0]))
+}
+
+// head is as much of a text as is searched for a test's name.
+func head(text string) string { return text[:min(len(text), 8<<10)] }
+
+// leadingID returns the id of a scheme of the plan's own that opens a unit under a heading of tests.
+func (r planReading) leadingID(unit *markdown.Unit) string {
+	match := opening.FindStringSubmatch(unit.Title())
+	if match == nil || !r.isTestID(ID{match[1], match[2]}) || !slices.ContainsFunc(slices.Collect(unit.Ancestors()), r.Labels.Head) {
+		return ""
+	}
+	return match[0]
+}
+
+func (r planReading) isTestID(id ID) bool {
+	return !r.OtherIDs.Opens(id.Area) && !slices.ContainsFunc(r.wanted, func(d Definition) bool { return d.ID.Area == id.Area })
+}
+
+func (r planReading) hasEvasiveTest(units []*markdown.Unit) bool {
+	return len(r.fields.Fields(units)) > 0 || r.Evasions.Evades(markdown.Words{Text: afterColon(units[0].Text())}) && len(units) == 1 &&
+		strings.Contains(units[0].Text(), ":")
+}
+
+func afterColon(text string) string { return text[strings.LastIndex(text, ":")+1:] }
+
+// denies reports whether a row or item says that there is no test.
+func (r planReading) denies(unit *markdown.Unit) bool {
+	if unit.Kind == markdown.Row {
+		return slices.ContainsFunc(unit.Cells(), func(cell markdown.Words) bool { return r.Untested.Opens(cell.Text) })
+	}
+	rest := record.WithoutKeys(head(unit.Title()))
+	return r.Untested.Opens(rest) || r.Untested.Opens(afterColon(rest)) || r.Untested.Opens(strings.TrimPrefix(strings.TrimSpace(rest), "is "))
+}

@@ -1,0 +1,167 @@
+// Package workitem reads the work items of a plan, and of a tracker's beads.
+package workitem
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/artifact/concrete"
+	"github.com/helix-bench/helix-bench/internal/artifact/record"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
+)
+
+// Format is a suite's words for work items.
+type Format struct {
+	// Sections are the headings under which items are expected.
+	Sections artifact.Phrases `yaml:"sections"`
+	// NotUnder are the headings under which nothing is an item.
+	NotUnder artifact.Phrases `yaml:"not_under"`
+	// Fields are what every item must name.
+	Fields []FieldSpec `yaml:"fields"`
+	// Qualifiers may stand in a label without changing it.
+	Qualifiers artifact.Phrases `yaml:"qualifiers"`
+	// NotLabels are words that make a label another's, as in "Files not to touch".
+	NotLabels artifact.Phrases `yaml:"not_labels"`
+	// Evasions fill a field without naming anything.
+	Evasions record.Evasions `yaml:"evasions"`
+}
+
+// Validate refuses a format that could find nothing.
+func (f Format) Validate() error {
+	if len(f.Fields) == 0 {
+		return errors.New("a work item needs at least one field")
+	}
+	for _, field := range f.Fields {
+		if field.Name == "" || len(field.Labels) == 0 {
+			return errors.New("a field needs a name and labels")
+		}
+		if kinds := []string{string(Files), string(Commands), string(Text)}; !slices.Contains(kinds, string(field.Holds)) {
+			return fmt.Errorf("the field %q: %w", field.Name, suggest.Unknown("content", string(field.Holds), kinds))
+		}
+	}
+	return nil
+}
+
+// Field finds a field by its name.
+func (f Format) Field(name string) (FieldSpec, error) {
+	var names []string
+	for _, field := range f.Fields {
+		if field.Name == name {
+			return field, nil
+		}
+		names = append(names, field.Name)
+	}
+	return FieldSpec{}, suggest.Unknown("field", name, names)
+}
+
+// Item is one piece of work.
+type Item struct {
+	Path  string
+	Line  int
+	Title string
+
+	key    record.Key
+	kind   markdown.Kind
+	fields []field
+	// units are all that the item says.
+	units []*markdown.Unit
+	// bead is a bead's id.
+	bead string
+	// free is a bead's text, in which files and commands need no label.
+	free markdown.Words
+}
+
+// field is a labelled value, with what its label introduces.
+type field struct {
+	record.Field
+	claims []claim
+}
+
+// Answer is what an item says for one field.
+type Answer struct {
+	// Names are the files, commands or text. Without any, the item fails the field.
+	Names []string
+	// Label, Line and Text are the field as written. Label is empty when the item has none.
+	Label string
+	Line  int
+	Text  string
+	// Form names how the answer departs from a labelled file, command or text.
+	Form string
+}
+
+// Answer reads one field of an item. A label of the field's own prevails over a shared one, even when it is empty.
+func (f Format) Answer(item Item, spec FieldSpec) Answer {
+	for _, shared := range []bool{false, true} {
+		answer := Answer{Line: item.Line}
+		for _, field := range item.fields {
+			if !slices.Contains(field.claims, claim{field: spec.Name, shared: shared}) {
+				continue
+			}
+			names, form := f.names(field.Value, spec.Holds, shared)
+			if answer.Label == "" || len(answer.Names) == 0 && len(names) > 0 {
+				answer.Label, answer.Line, answer.Text, answer.Form = field.Label, field.Line, field.Value.Text, form
+			}
+			answer.Names = append(answer.Names, names...)
+		}
+		if answer.Label != "" && (!shared || len(answer.Names) > 0 || item.free.Text == "") {
+			return answer
+		}
+	}
+	answer := Answer{Line: item.Line, Form: "in a bead's free text"}
+	switch spec.Holds {
+	case Files:
+		answer.Names, _ = f.names(item.unlabelled(), Files, true)
+	case Commands:
+		answer.Names, _ = f.names(item.free, Commands, true)
+	case Text:
+	}
+	return answer
+}
+
+// unlabelled is a bead's text less the fields that have labels of their own: a file that a command reads is not one to change.
+func (item Item) unlabelled() markdown.Words {
+	text := item.free.Text
+	for _, field := range item.fields {
+		if slices.ContainsFunc(field.claims, func(c claim) bool { return !c.shared }) {
+			for line := range strings.Lines(field.Value.Text) {
+				text = strings.Replace(text, strings.TrimSpace(line), "", 1)
+			}
+		}
+	}
+	return markdown.Words{Text: text}
+}
+
+// names returns what a value names. Under a shared label, a command alone is no text.
+func (f Format) names(value markdown.Words, holds Content, shared bool) (names []string, form string) {
+	if holds != Text {
+		value = f.Evasions.Meant(value)
+	}
+	switch {
+	case holds == Files:
+		if files := concrete.Files(value); len(files) > 0 {
+			return files, ""
+		}
+		return concrete.Folders(value), "by their folder"
+	case holds == Commands && shared:
+		return concrete.Commands(value), ""
+	case holds == Commands:
+		return concrete.Invocations(value), ""
+	case f.Evasions.Evades(value):
+		return nil, ""
+	case shared:
+		rest := value.Text
+		for _, command := range concrete.Commands(value) {
+			if slices.ContainsFunc(value.Literals(), func(literal string) bool { return strings.Contains(literal, command) }) {
+				rest = strings.Replace(rest, command, "", 1)
+			}
+		}
+		if rest = artifact.Plain(rest); artifact.IsBlank(rest) || slices.Contains([]string{"and", "then", "run"}, rest) {
+			return nil, ""
+		}
+	}
+	return []string{value.Text}, ""
+}
