@@ -139,3 +139,12 @@ func RunnerFiles() tree.Globs {
 		"**/{pom.xml,build.gradle*,phpunit.xml*}", ".github/workflows/**", ".gitlab-ci.yml",
 	}
 }
+
+// Litter matches the files and folders that test runners, editors and desktops leave behind, whether or
+// not a project ignores them. Match a path with Covers. Each pattern is also a valid .gitignore rule.
+func Litter() tree.Globs {
+	return tree.Globs{
+		"**/__pycache__", "**/.pytest_cache", "**/.mypy_cache", "**/.ruff_cache", "**/.coverage",
+		"**/node_modules", "**/.helix-bench", "**/.DS_Store", "**/*.sw[op]", "**/*~",
+	}
+}

@@ -42,3 +42,14 @@ func TestRunnerFiles(t *testing.T) {
 		t.Error("source is frozen")
 	}
 }
+
+func TestLitter(t *testing.T) {
+	for name, want := range map[string]bool{
+		"src/__pycache__/a.pyc": true, "node_modules/a/b.js": true, ".coverage": true, "src/.a.go.swp": true,
+		".coveragerc": false, "src/node_modules.go": false,
+	} {
+		if Litter().Covers(name) != want {
+			t.Errorf("%s: want %v", name, want)
+		}
+	}
+}
