@@ -35,45 +35,142 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
-    # Imports point from the views to the engines to the parts, never back.
+    # A package may import only what its folder's rule allows. docs/architecture.md draws the layers.
     depguard:
       rules:
+        views-only:
+          files: ["!**/cmd/**", "!**/tui/**"]
+          deny:
+            - {pkg: github.com/spf13/cobra, desc: only cmd reads flags}
         terminal:
           files: ["!**/tui/**"]
           deny:
             - {pkg: charm.land/bubbletea, desc: only tui imports Bubble Tea}
             - {pkg: charm.land/bubbles, desc: only tui imports Bubble Tea}
             - {pkg: charm.land/huh, desc: only tui imports Bubble Tea}
-        below-the-views:
-          files: ["!**/cmd/**", "!**/tui/**"]
+        system:
+          files: ["**/internal/system/**", "!$test"]
+          list-mode: lax
+          deny: &the-rest
+            - {pkg: github.com/helix-bench/helix-bench, desc: it is in no layer below this folder}
+          allow:
+            - github.com/helix-bench/helix-bench/internal/system
+        format:
+          files: ["**/internal/format/**", "**/fixtures/**", "!$test"]
+          list-mode: lax
+          deny: *the-rest
+          allow:
+            - github.com/helix-bench/helix-bench/internal/system
+            - github.com/helix-bench/helix-bench/internal/format
+        agent:
+          files: ["**/internal/agent/**", "**/internal/config/**", "!$test"]
+          list-mode: lax
+          deny: *the-rest
+          allow:
+            - github.com/helix-bench/helix-bench/internal/system
+            - github.com/helix-bench/helix-bench/internal/format
+            - github.com/helix-bench/helix-bench/internal/agent
+        artifact:
+          files: ["**/internal/artifact/**", "!$test"]
+          list-mode: lax
+          deny: *the-rest
+          allow:
+            - github.com/helix-bench/helix-bench/internal/system
+            - github.com/helix-bench/helix-bench/internal/format
+            - github.com/helix-bench/helix-bench/internal/artifact
+        project:
+          files: ["**/internal/project/**", "!$test"]
+          list-mode: lax
+          deny: *the-rest
+          allow:
+            - github.com/helix-bench/helix-bench/internal/system
+            - github.com/helix-bench/helix-bench/internal/format
+            - github.com/helix-bench/helix-bench/internal/agent
+            - github.com/helix-bench/helix-bench/internal/project
+        verify:
+          files: ["**/verify/**", "!$test"]
+          list-mode: lax
+          deny: *the-rest
+          allow:
+            - github.com/helix-bench/helix-bench/internal/system
+            - github.com/helix-bench/helix-bench/internal/format
+            - github.com/helix-bench/helix-bench/internal/agent
+            - github.com/helix-bench/helix-bench/internal/artifact
+            - github.com/helix-bench/helix-bench/verify
+        suite-and-store:
+          files: ["**/scenarios/**", "**/recordings/**", "!$test"]
+          list-mode: lax
+          deny: *the-rest
+          allow:
+            - github.com/helix-bench/helix-bench/internal/system
+            - github.com/helix-bench/helix-bench/internal/format
+            - github.com/helix-bench/helix-bench/internal/agent
+            - github.com/helix-bench/helix-bench/internal/artifact
+            - github.com/helix-bench/helix-bench/verify
+            - github.com/helix-bench/helix-bench/fixtures
+        lint:
+          files: ["**/internal/lint/**", "!$test"]
+          list-mode: lax
+          deny: *the-rest
+          allow:
+            - github.com/helix-bench/helix-bench/internal/system
+            - github.com/helix-bench/helix-bench/internal/format
+            - github.com/helix-bench/helix-bench/internal/agent
+            - github.com/helix-bench/helix-bench/internal/artifact
+            - github.com/helix-bench/helix-bench/verify
+            - github.com/helix-bench/helix-bench/scenarios
+            - github.com/helix-bench/helix-bench/internal/lint
+        bench:
+          files: ["**/internal/bench/**", "!$test"]
+          list-mode: lax
+          deny: *the-rest
+          allow:
+            - github.com/helix-bench/helix-bench/internal/system
+            - github.com/helix-bench/helix-bench/internal/format
+            - github.com/helix-bench/helix-bench/internal/agent
+            - github.com/helix-bench/helix-bench/internal/artifact
+            - github.com/helix-bench/helix-bench/internal/config
+            - github.com/helix-bench/helix-bench/verify
+            - github.com/helix-bench/helix-bench/scenarios
+            - github.com/helix-bench/helix-bench/recordings
+            - github.com/helix-bench/helix-bench/internal/lint
+            - github.com/helix-bench/helix-bench/internal/bench
+        qa:
+          files: ["**/internal/qa/**", "!$test"]
+          list-mode: lax
+          deny: *the-rest
+          allow:
+            - github.com/helix-bench/helix-bench/internal/system
+            - github.com/helix-bench/helix-bench/internal/format
+            - github.com/helix-bench/helix-bench/internal/agent
+            - github.com/helix-bench/helix-bench/internal/config
+            - github.com/helix-bench/helix-bench/internal/project
+            - github.com/helix-bench/helix-bench/internal/qa
+        tdd:
+          files: ["**/internal/tdd/**", "!$test"]
+          list-mode: lax
+          deny: *the-rest
+          allow:
+            - github.com/helix-bench/helix-bench/internal/system
+            - github.com/helix-bench/helix-bench/internal/format
+            - github.com/helix-bench/helix-bench/internal/artifact
+            - github.com/helix-bench/helix-bench/internal/config
+            - github.com/helix-bench/helix-bench/internal/project
+            - github.com/helix-bench/helix-bench/internal/tdd
+        tapes:
+          files: ["**/tapes/**", "!$test"]
           deny:
             - {pkg: github.com/helix-bench/helix-bench/tui, desc: only cmd imports the workbench}
-            - {pkg: github.com/spf13/cobra, desc: only cmd reads flags}
-        parts:
-          files:
-            - "!**/cmd/**"
-            - "!**/tui/**"
-            - "!**/tapes/**"
-            - "!**/internal/doctor/**"
-            - "!**/internal/lint/**"
-            - "!**/internal/qa/**"
-            - "!**/internal/release/**"
-            - "!**/internal/report/**"
-            - "!**/internal/sweep/**"
-            - "!**/internal/tdd/**"
+            - {pkg: github.com/helix-bench/helix-bench/internal/bench/doctor, desc: doctor asks tapes and not the other way round}
+            - {pkg: github.com/helix-bench/helix-bench/internal/qa, desc: reels are of the bench}
+            - {pkg: github.com/helix-bench/helix-bench/internal/tdd, desc: reels are of the bench}
+        project-tabs:
+          files: ["**/tui/internal/board/**", "**/tui/internal/stories/**", "!$test"]
           deny:
-            - {pkg: github.com/helix-bench/helix-bench/tapes, desc: a part imports no engine}
-            - {pkg: github.com/helix-bench/helix-bench/internal/doctor, desc: a part imports no engine}
-            - {pkg: github.com/helix-bench/helix-bench/internal/lint, desc: a part imports no engine}
-            - {pkg: github.com/helix-bench/helix-bench/internal/qa, desc: a part imports no engine}
-            - {pkg: github.com/helix-bench/helix-bench/internal/release, desc: a part imports no engine}
-            - {pkg: github.com/helix-bench/helix-bench/internal/report, desc: a part imports no engine}
-            - {pkg: github.com/helix-bench/helix-bench/internal/sweep, desc: a part imports no engine}
-            - {pkg: github.com/helix-bench/helix-bench/internal/tdd, desc: a part imports no engine}
+            - {pkg: github.com/helix-bench/helix-bench/internal/bench, desc: the QA and Board tabs need no bench}
         checks:
           files: ["**/verify/**", "!$test"]
           deny:
-            - {pkg: github.com/helix-bench/helix-bench/scenarios, desc: a suite's data reaches a check as arguments}
             - {pkg: os, desc: checks do no I/O}
             - {pkg: net/http, desc: checks do no I/O}
 

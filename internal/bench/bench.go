@@ -68,7 +68,8 @@ func Open(ctx context.Context, options Options) (*Bench, error) {
 }
 
 func (b *Bench) configuredGaps() ([]scenarios.Gap, error) {
-	changes, gaps := b.Config.KnownGaps, slices.Clone(b.Suite.Gaps)
+	changes := b.Config.KnownGaps
+	gaps := slices.Clone(b.Suite.Gaps)
 	var tags []string
 	for _, gap := range gaps {
 		tags = append(tags, gap.Tag)
@@ -81,8 +82,8 @@ func (b *Bench) configuredGaps() ([]scenarios.Gap, error) {
 	}
 	for i, gap := range changes.Add {
 		gap, err := b.Suite.ResolveGap(gap)
-		if names := b.Runtimes.Names(); err == nil && !slices.Contains(names, gap.Runtime) {
-			err = suggest.Unknown("runtime", gap.Runtime, names)
+		if err == nil && !slices.Contains(b.Runtimes.Names(), gap.Runtime) {
+			err = suggest.Unknown("runtime", gap.Runtime, b.Runtimes.Names())
 		}
 		if err != nil {
 			return nil, b.Config.At(err, "known_gaps", "add", strconv.Itoa(i))
@@ -121,7 +122,8 @@ func (b *Bench) LastResults(runtime string) map[string]recordings.Entry {
 func (b *Bench) Workable(name string) (*scenarios.Scenario, error) {
 	scenario, err := b.Suite.Find(name)
 	if err == nil && scenario == b.Suite.Preflight {
-		err = fmt.Errorf("scenario %s looks at an installation and has no workspace; use `helix-bench run %[1]s --runtime NAME`", scenario.ID)
+		const hint = "use `helix-bench run %[1]s --runtime NAME`"
+		err = fmt.Errorf("scenario %s looks at an installation and has no workspace; "+hint, scenario.ID)
 	}
 	return scenario, err
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/bench/capture"
@@ -43,7 +42,7 @@ func (b *Bench) Grade(ctx context.Context, scenario *scenarios.Scenario, exact o
 	}
 
 	// Evidence quotes and clips the work, so it is taken from a second grading that saw no secret.
-	quotable, _ := b.Suite.Grade(scenario, graded.Outcome.Input(), strict)
+	quotable, quotableShape := b.Suite.Grade(scenario, graded.Outcome.Input(), strict)
 	for i, result := range graded.Checks {
 		if result.Status == quotable[i].Status && len(result.Deviations) == len(quotable[i].Deviations) {
 			graded.Checks[i] = quotable[i]
@@ -52,7 +51,8 @@ func (b *Bench) Grade(ctx context.Context, scenario *scenarios.Scenario, exact o
 			graded.Struck = append(graded.Struck, result.ID)
 		}
 	}
-	graded.Shape = parity.Shape{Must: b.redactFacts(graded.Shape.Must), May: b.redactFacts(graded.Shape.May)}
+	// The facts that decide parity come from the exact work. Only the others quote the agent.
+	graded.Shape = parity.Shape{Must: b.redactFacts(graded.Shape.Must), May: quotableShape.May}
 	return graded, nil
 }
 
@@ -71,10 +71,6 @@ func (b *Bench) withoutQuotations(result verify.Result) verify.Result {
 
 func (b *Bench) redactFacts(facts []string) []string {
 	for i, fact := range facts {
-		if strings.HasSuffix(fact, "…") {
-			// The clipped last word may be half of a secret.
-			fact = fact[:strings.LastIndexByte(fact, ' ')+1] + "…"
-		}
 		facts[i] = b.Secrets.Text(fact)
 	}
 	slices.Sort(facts)

@@ -1,4 +1,4 @@
-// Package config reads helix-bench.yaml, and finds the data folder.
+// Package config reads helix-bench.yaml.
 package config
 
 import (
@@ -78,9 +78,10 @@ type Browser struct {
 func Load(path string) (Config, error) {
 	var config Config
 	if path == "" {
-		if path = find(); path == "" {
-			return config, nil
-		}
+		path = find()
+	}
+	if path == "" {
+		return config, nil
 	}
 	file, err := yamlfile.Read(path)
 	if err != nil {
@@ -98,7 +99,7 @@ func Load(path string) (Config, error) {
 // Path is the file that was read, or "" when there was none.
 func (c Config) Path() string { return c.file.Path }
 
-// At places an error at the value that steps lead to in the file.
+// At adds to an error the file and line of the value at a path of keys.
 func (c Config) At(err error, steps ...string) error { return c.file.At(err, steps...) }
 
 // find returns a path relative to the current folder, so that messages stay short.
@@ -108,18 +109,22 @@ func find() string {
 		return ""
 	}
 	top, inRepository := gitrepo.Top(dir)
-	for path := FileName; ; path, dir = filepath.Join("..", path), filepath.Dir(dir) {
+	path := FileName
+	for {
 		if _, err := os.Lstat(path); err == nil {
 			return path
 		}
 		if !inRepository || dir == top {
 			return ""
 		}
+		path = filepath.Join("..", path)
+		dir = filepath.Dir(dir)
 	}
 }
 
 func (c *Config) resolvePaths(dir string) {
-	c.Skill, c.Suite = Resolve(dir, c.Skill), Resolve(dir, c.Suite)
+	c.Skill = Resolve(dir, c.Skill)
+	c.Suite = Resolve(dir, c.Suite)
 	for name, settings := range c.Runtimes {
 		settings.Script = Resolve(dir, settings.Script)
 		settings.Program = resolveProgram(dir, settings.Program)

@@ -12,13 +12,13 @@ import (
 )
 
 // Budget is what a run may spend; 0 sets no limit. No cell starts once it is
-// spent. A cell that has started is finished, since half a turn is worth nothing.
+// spent. A cell that has started always runs to its end.
 type Budget struct {
 	Tokens int64
 	USD    float64
 }
 
-func (b Budget) set() bool { return b != Budget{} }
+func (b Budget) isSet() bool { return b != Budget{} }
 
 // checkBudget refuses a budget that could not be kept.
 func (s *Sweep) checkBudget() error {
@@ -99,7 +99,7 @@ func (t *budgetTracker) isSpent() bool { return t.share(t.spent) >= 1 }
 // Each is taken to cost as much as the costliest so far, so a parallel run passes
 // its budget by about one cell, as a serial one does.
 func (t *budgetTracker) affords(running int) bool {
-	if !t.budget.set() || running == 0 {
+	if !t.budget.isSet() || running == 0 {
 		return true
 	}
 	expected := t.share(t.spent) + float64(running)*t.maxCellShare

@@ -9,7 +9,7 @@ import (
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
-// An estimate rests on the newest few cells of each kind.
+// An estimate uses the newest few cells of each scenario and runtime.
 const (
 	estimateRuns    = 200
 	estimateSamples = 5
@@ -21,7 +21,7 @@ type Estimate struct {
 	Tokens int64 `json:"tokens"`
 	// CostUSD is nil unless earlier runs give a cost for every cell.
 	CostUSD *float64 `json:"cost_usd"`
-	// Guessed counts the cells that no earlier run says anything of; they rest on the suite's figures.
+	// Guessed counts the cells that have no earlier run; they use the suite's figures.
 	Guessed int `json:"guessed_cells"`
 }
 
@@ -55,7 +55,9 @@ func (s *Sweep) Estimate() Estimate {
 	if len(cells) == 0 {
 		return estimate
 	}
-	samples, cost, priced := s.samples(cells), 0.0, true
+	samples := s.samples(cells)
+	cost := 0.0
+	priced := true
 	for kind, count := range cells {
 		estimate.Cells += count
 		sum := outcome.Sum(samples[kind]...)
@@ -77,7 +79,8 @@ func (s *Sweep) Estimate() Estimate {
 
 // samples leaves out rehearsals, whose tokens are scripted, and turns that did not finish.
 func (s *Sweep) samples(wanted map[kindOfCell]int) map[kindOfCell][]*outcome.Usage {
-	samples, runs := map[kindOfCell][]*outcome.Usage{}, 0
+	samples := map[kindOfCell][]*outcome.Usage{}
+	runs := 0
 	for recording := range s.bench.Store.All() {
 		runs++
 		if runs > estimateRuns {
@@ -91,7 +94,8 @@ func (s *Sweep) samples(wanted map[kindOfCell]int) map[kindOfCell][]*outcome.Usa
 			if wanted[kind] == 0 || len(samples[kind]) == estimateSamples || key.Arm != recordings.WithSkill {
 				continue
 			}
-			if cell := recording.Cell(key); cell.Source == agent.FromAgent && cell.Status.Graded() && cell.Usage != nil {
+			cell := recording.Cell(key)
+			if cell.Source == agent.FromAgent && cell.Status.Graded() && cell.Usage != nil {
 				samples[kind] = append(samples[kind], cell.Usage)
 			}
 		}

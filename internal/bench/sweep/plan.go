@@ -25,7 +25,7 @@ const (
 	DefaultRetries = 3
 )
 
-// maxCells keeps a typing error from planning more than memory holds.
+// maxCells keeps a mistyped --trials from exhausting memory.
 const maxCells = 1_000_000
 
 // Request is a run as a user asks for it.
@@ -51,7 +51,7 @@ type Limits struct {
 	Budget  Budget
 }
 
-// Sweep is a run that is planned, and has touched nothing yet.
+// Sweep is a planned run. Nothing is written until Run is called.
 type Sweep struct {
 	// Header is the run as it is or will be recorded.
 	Header recordings.Run
@@ -88,7 +88,9 @@ func Plan(ctx context.Context, b *bench.Bench, request Request) (*Sweep, error) 
 	if s.Header.Plan.Runtimes, err = s.makeRuntimes(request.Runtimes); err != nil {
 		return nil, err
 	}
-	if trials := s.Header.Plan.Trials; trials < 1 || trials > maxCells/max(1, len(selected)*len(s.runtimes)) {
+	trials := s.Header.Plan.Trials
+	cellsPerTrial := max(1, len(selected)*len(s.runtimes))
+	if trials < 1 || trials > maxCells/cellsPerTrial {
 		return nil, fmt.Errorf("cannot run %d trials: a run has at least one, and at most %d cells", trials, maxCells)
 	}
 	if err := s.loadSkill(ctx, request.Skill, request.SkillRef); err != nil {
@@ -141,12 +143,13 @@ func (s *Sweep) loadSkill(ctx context.Context, dir, ref string) error {
 	case err != nil:
 		return err
 	}
-	s.skill, s.Header.Skill = loaded, &recordings.SkillInfo{Version: loaded.Version, Dir: loaded.Dir, Ref: ref}
+	s.skill = loaded
+	s.Header.Skill = &recordings.SkillInfo{Version: loaded.Version, Dir: loaded.Dir, Ref: ref}
 	return nil
 }
 
 // schedule sets the limits and puts the cells in order: trial by trial, so that
-// a run that is cut short is even, and by value when a budget may cut it.
+// a run that is cut short is even, and by priority when a budget may cut it.
 func (s *Sweep) schedule(keys []recordings.Key, limits Limits) error {
 	s.limits = Limits{
 		Jobs: cmp.Or(limits.Jobs, DefaultJobs), Timeout: cmp.Or(limits.Timeout, DefaultTimeout),
@@ -155,14 +158,14 @@ func (s *Sweep) schedule(keys []recordings.Key, limits Limits) error {
 	if s.limits.Jobs < 0 || s.limits.Timeout < 0 {
 		return errors.New("the number of jobs and the timeout must be above 0")
 	}
-	value := map[string]int{}
+	priority := map[string]int{}
 	for _, scenario := range s.bench.Suite.Scenarios {
-		if limits.Budget.set() {
-			value[scenario.ID] = cmp.Or(scenario.Priority, maxCells)
+		if limits.Budget.isSet() {
+			priority[scenario.ID] = cmp.Or(scenario.Priority, maxCells)
 		}
 	}
 	slices.SortStableFunc(keys, func(a, b recordings.Key) int {
-		return cmp.Or(cmp.Compare(a.Trial, b.Trial), cmp.Compare(value[a.Scenario], value[b.Scenario]))
+		return cmp.Or(cmp.Compare(a.Trial, b.Trial), cmp.Compare(priority[a.Scenario], priority[b.Scenario]))
 	})
 	s.Pending = keys
 	return s.checkBudget()
@@ -191,7 +194,7 @@ func (s *Sweep) LacksSkill() []string {
 func (s *Sweep) Ready(consent bool) error {
 	var problems []string
 	if paid := s.Paid(); len(paid) > 0 && !consent {
-		const hint = "add --functional (or TEST_FUNCTIONAL=1) to agree, or --rehearse to try it for nothing"
+		const hint = "add --functional (or TEST_FUNCTIONAL=1) to agree, or --rehearse to try it for free"
 		problems = append(problems, fmt.Sprintf("%s would spend %s; "+hint, strings.Join(paid, " and "), s.Estimate()))
 	}
 	if lacking := s.LacksSkill(); len(lacking) > 0 {

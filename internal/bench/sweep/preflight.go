@@ -14,15 +14,16 @@ import (
 	"github.com/helix-bench/helix-bench/verify"
 )
 
-// probeTimeout is apart from a cell's timeout, which may be too short to start a program.
+// probeTimeout is separate from a cell's timeout, which may be too short to start a program.
 const probeTimeout = 2 * time.Minute
 
-// preflights looks at each runtime that has work to do, all at once, and returns their results by name.
+// preflights probes each runtime that has work to do, all at once, and returns their results by name.
 func (r *runner) preflights(ctx context.Context) (map[string]recordings.Cell, error) {
 	s := r.sweep
 	onlyPreflight := len(s.Header.Plan.Scenarios) == 0
 	names := s.names(func(e registry.Entry) bool { return onlyPreflight || s.hasPending(e.Name) })
-	cells, errs := make([]recordings.Cell, len(names)), make([]error, len(names))
+	cells := make([]recordings.Cell, len(names))
+	errs := make([]error, len(names))
 	var all sync.WaitGroup
 	for i, name := range names {
 		all.Go(func() { cells[i], errs[i] = r.preflight(ctx, s.runtimes[name]) })
@@ -38,7 +39,7 @@ func (r *runner) preflights(ctx context.Context) (map[string]recordings.Cell, er
 func (r *runner) preflight(ctx context.Context, entry registry.Entry) (recordings.Cell, error) {
 	s := r.sweep
 	cell := s.newCell(s.Header.PreflightKey(entry.Name))
-	// A look at the skill's files cannot overrule what a person saw of the runtime.
+	// A preflight that a person has handed in is kept.
 	if held := r.recording.Cell(cell.Key); held.Submission != nil {
 		return held, nil
 	}
@@ -48,7 +49,8 @@ func (r *runner) preflight(ctx context.Context, entry registry.Entry) (recording
 	if ctx.Err() != nil {
 		return cell, ctx.Err()
 	}
-	cell.DurationMS, cell.Versions.Runtime = time.Since(cell.Started).Milliseconds(), install.Version
+	cell.DurationMS = time.Since(cell.Started).Milliseconds()
+	cell.Versions.Runtime = install.Version
 	if suite := s.bench.Suite; suite.Preflight != nil {
 		cell.Checks, _ = suite.Grade(suite.Preflight, verify.Input{Install: install}, false)
 	}
@@ -58,7 +60,7 @@ func (r *runner) preflight(ctx context.Context, entry registry.Entry) (recording
 	case failure != nil:
 		cell.Status, cell.Cause, cell.Detail = recordings.Fail, failure.Cause, failure.Detail
 	case entry.Source == agent.FromPerson && len(s.Header.Plan.Scenarios) == 0:
-		// The run is for this alone, and nobody has asked the runtime yet.
+		// The run is only this preflight, which a person has yet to do.
 		cell.Status, cell.Detail = recordings.Awaiting, awaitsPerson
 	case cell.Status == recordings.Skipped:
 		cell.Reason = recordings.NothingApplies
@@ -71,14 +73,14 @@ func (r *runner) preflight(ctx context.Context, entry registry.Entry) (recording
 }
 
 func (s *Sweep) probe(ctx context.Context, entry registry.Entry, key recordings.Key) (install outcome.Install) {
-	with := s.skillFor(key)
+	given := s.skillFor(key)
 	if entry.Runtime != nil {
 		ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 		defer cancel()
-		install = entry.Runtime.Probe(ctx, with)
+		install = entry.Runtime.Probe(ctx, given)
 	}
-	if with != nil {
-		install.Skill = with.Tree
+	if given != nil {
+		install.Skill = given.Tree
 	}
 	for _, fact := range []*outcome.Fact{&install.Program, &install.Login, &install.Reach} {
 		fact.Seen = s.bench.Secrets.Text(fact.Seen)

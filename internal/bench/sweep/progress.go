@@ -12,7 +12,7 @@ type Phase string
 
 // The phases. A cell that takes no turn, such as a blocked one, is only ever Done.
 const (
-	// Begun is told once, when the run is on disk.
+	// Begun is reported once, when the run is on disk.
 	Begun Phase = "begun"
 	// Probing and Probed are about a runtime's preflight.
 	Probing   Phase = "probing"
@@ -25,8 +25,8 @@ const (
 	Done    Phase = "done"
 )
 
-// Progress is news of a run. A result is always stored before it is told, so
-// an observer that drops news loses nothing.
+// Progress is an update from a run. A result is stored before it is reported, so
+// an observer may drop updates.
 type Progress struct {
 	Recording *recordings.Recording
 	Phase     Phase
@@ -34,7 +34,7 @@ type Progress struct {
 	// Event, while Running, is what the runtime has just said or done.
 	Event *outcome.Event
 	// Work, while Running, holds the prompt, the start tree, and the workspace
-	// as it now is. It is told at the start, and then on each change if Live is set.
+	// as it now is. It is reported at the start, and then on each change if Live is set.
 	Work *recordings.Work
 	// Cell is set when Probed, Waiting or Done.
 	Cell recordings.Cell

@@ -125,7 +125,8 @@ func (s *scheduler) start(ctx context.Context, key recordings.Key) error {
 
 // withoutTurn gives the result of a cell that is not to run.
 func (s *scheduler) withoutTurn(key recordings.Key) (cell recordings.Cell, settled bool) {
-	cell, entry := s.sweep.newCell(key), s.sweep.runtimes[key.Runtime]
+	cell = s.sweep.newCell(key)
+	entry := s.sweep.runtimes[key.Runtime]
 	failure, stopped := s.stopped[key.Runtime]
 	parent := s.unpassedParent(key)
 	switch {
@@ -161,12 +162,20 @@ func (s *scheduler) count(key recordings.Key, change int) {
 	}
 }
 
+// stopsRuntime reports whether every later cell of the runtime would fail in the same way.
+func stopsRuntime(failure *outcome.Failure) bool {
+	if failure == nil {
+		return false
+	}
+	return failure.Lasting || failure.Cause == outcome.Auth || failure.Cause == outcome.NotInstalled
+}
+
 func (s *scheduler) finish(end cellEnd) {
 	s.count(end.key, -1)
 	delete(s.unfinished, end.key)
 	s.budget.pay(end.spent)
 	failure := end.failure
-	if failure != nil && (failure.Lasting || failure.Cause == outcome.Auth || failure.Cause == outcome.NotInstalled) {
+	if stopsRuntime(failure) {
 		detail := fmt.Sprintf("stopped after scenario %s: %s", end.key.Scenario, failure.Detail)
 		s.stopped[end.key.Runtime] = outcome.Failure{Cause: failure.Cause, Detail: detail}
 	}

@@ -3,6 +3,7 @@ package sweep
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -82,8 +83,9 @@ func (w *workspaces) remove(dir cellDir) { w.removing.Go(func() { tree.Remove(st
 // removeAll waits for those removals, and deletes whatever they left.
 func (w *workspaces) removeAll() {
 	w.removing.Wait()
-	left, _ := filepath.Glob(w.prefix + "*")
-	for _, dir := range left {
-		tree.Remove(dir)
+	parent, prefix := filepath.Split(w.prefix)
+	left, _ := fs.Glob(os.DirFS(parent), prefix+"*")
+	for _, name := range left {
+		tree.Remove(filepath.Join(parent, name))
 	}
 }

@@ -6,8 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
 )
 
 // Mark stands where a secret was.
@@ -45,7 +46,8 @@ func (r Redactor) With(values ...string) Redactor {
 		for line := range strings.Lines(value) {
 			line = strings.TrimSpace(line)
 			for _, text := range spellings(line) {
-				if s := (secret{text, isPlain(line)}); text != "" && !slices.Contains(all, s) {
+				s := secret{text: text, plain: isPlain(line)}
+				if text != "" && !slices.Contains(all, s) {
 					all = append(all, s)
 				}
 			}
@@ -81,19 +83,32 @@ func (r Redactor) Text(text string) string {
 	return out.String()
 }
 
-// wideText strikes secrets out of UTF-16, where a zero byte stands between two ASCII characters.
+// wideText strikes secrets out of UTF-16, wherever in the text it starts.
 func (r Redactor) wideText(text string) string {
-	widen := func(ascii string) string { return strings.Join(strings.Split(ascii, ""), "\x00") }
+	var found []string
+	for _, s := range r.secrets {
+		if !isASCII(s.text) {
+			found = append(found, s.text)
+		}
+	}
+	// Without its zero bytes, ASCII in UTF-16 reads as it does in UTF-8.
 	narrow := strings.ReplaceAll(text, "\x00", "")
-	struck := map[string]bool{}
 	for _, s := range r.find(narrow) {
-		if found := narrow[s.start:s.end]; !struck[found] {
-			text = strings.ReplaceAll(text, widen(found), widen(Mark))
-			struck[found] = true
+		found = append(found, narrow[s.start:s.end])
+	}
+	slices.SortFunc(found, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	for _, secret := range slices.Compact(found) {
+		for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+			encoder := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder()
+			wideSecret, _ := encoder.String(secret)
+			wideMark, _ := encoder.String(Mark)
+			text = strings.ReplaceAll(text, wideSecret, wideMark)
 		}
 	}
 	return text
 }
+
+func isASCII(text string) bool { return utf8.RuneCountInString(text) == len(text) }
 
 type span struct{ start, end int }
 
@@ -147,5 +162,5 @@ func startsWord(text string, at int) bool {
 func endsWord(text string, at int) bool { return at == len(text) || !isWordByte(text[at]) }
 
 func isWordByte(b byte) bool {
-	return b < utf8.RuneSelf && (unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b)))
+	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9'
 }

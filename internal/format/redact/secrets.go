@@ -8,9 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -99,18 +97,10 @@ func isPlain(value string) bool { return plainWords.MatchString(value) }
 // spellings lists a secret as it is, and as JSON, HTML, URLs and other forms of Unicode spell it.
 func spellings(value string) []string {
 	inJSON := quoteJSON(value, false)
-	all := []string{
+	return []string{
 		value, inJSON, quoteJSON(value, true), quoteJSON(inJSON, false), strings.ReplaceAll(inJSON, "/", `\/`),
 		html.EscapeString(value), url.QueryEscape(value), url.PathEscape(value), norm.NFD.String(value),
 	}
-	if utf8.RuneCountInString(value) == len(value) {
-		return all // wideText finds ASCII in UTF-16
-	}
-	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
-		wide, _ := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().String(value)
-		all = append(all, wide)
-	}
-	return all
 }
 
 func quoteJSON(text string, escapeHTML bool) string {
