@@ -52,7 +52,7 @@ func (s *Screen) drawStatus(c *pane.Canvas, area pane.Rect) {
 	} else if cell.Status == recordings.Blocked {
 		state = c.Dots(wording.Status(c.Theme, cell.Status, cell.Verdict()), c.Muted.Render("run "+pane.Safe(s.recording.ID)))
 	} else if s.recording != nil {
-		state = c.Dots(c.Warn.Render("… awaiting"), c.Muted.Render("run "+pane.Safe(s.recording.ID)))
+		state = c.Dots(wording.Status(c.Theme, recordings.Awaiting, "awaiting"), c.Muted.Render("run "+pane.Safe(s.recording.ID)))
 	}
 	c.Put(area, pane.Spread(name, state, area.W))
 }
@@ -108,6 +108,7 @@ func (s *Screen) drawChecks(c *pane.Canvas, area pane.Rect) {
 	case seen.files.From != s.procedure.Result:
 		sheet.Item(c.Accent.Render("→ "), "These are of the staged files, until the export is saved as "+pane.Safe(s.procedure.Result)+".")
 	}
+	sheet.Warn(seen.warnings...)
 	for _, check := range seen.checks {
 		if !check.Advisory || check.Status == verify.Fail && seen.changed > 0 {
 			sheet.Item(wording.Check(c.Theme, check))

@@ -27,10 +27,11 @@ type sight struct {
 	// files has no From when there is no workspace yet.
 	files handin.Submission
 	// content identifies what was graded.
-	content string
-	changed int
-	checks  verify.Results
-	problem error
+	content  string
+	changed  int
+	checks   verify.Results
+	warnings []string
+	problem  error
 }
 
 func (s *Screen) keepWatching() {
@@ -61,10 +62,11 @@ func look(ctx context.Context, bench *bench.Bench, p manual.Procedure, strict bo
 		return now
 	}
 	work := gathered.Outcome
-	now.changed, now.content, now.checks = len(tree.Diff(work.Start, work.End)), work.End.Hash()+work.Reply, was.checks
+	now.changed, now.content = len(tree.Diff(work.Start, work.End)), work.End.Hash()+work.Reply
+	now.checks, now.warnings = was.checks, was.warnings
 	if now.content != was.content || was.problem != nil {
 		graded, err := bench.Grade(ctx, p.Scenario, work, strict)
-		now.checks, now.problem = graded.Checks, err
+		now.checks, now.warnings, now.problem = graded.Checks, graded.Warnings, err
 	}
 	return now
 }

@@ -1,12 +1,16 @@
 package document
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"path"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -24,13 +28,10 @@ const (
 	Source   Mode = "source"
 )
 
-// shownBytes is the most of a text that is laid out.
-const shownBytes = 8 * disk.MiB
-
-// Content is what a pane shows. Its texts are foreign, in any encoding.
+// Content is what a pane shows. Its texts are untrusted, and not yet decoded.
 type Content struct {
-	// Name is the pane's title. Content with the name of what is shown takes
-	// its place without moving the view.
+	// Name is the pane's title. Content with the name of what is shown replaces
+	// it without moving the view.
 	Name string
 	// Key tells documents apart where their names may not, as a path does.
 	Key string
@@ -47,25 +48,56 @@ type Content struct {
 	// Events, unless nil, are shown in place of Text. Earlier counts those that came before them.
 	Events  []outcome.Event
 	Earlier int
-	// Empty is said when there is nothing to show.
-	Empty string
+	// Note is shown above the text, and Empty when there is nothing to show.
+	Note, Empty string
 }
 
-// File is a path of a tree, with a diff from another tree if it differs there.
-func File(name string, before, after tree.Tree) Content {
-	was, existed := before.Get(name)
-	file, exists := after.Get(name)
-	content := Content{Name: path.Base(name), Key: name, Empty: "The file is empty."}
+// Reply is a runtime's last message.
+func Reply(text string) Content {
+	return Content{Name: "Reply", Text: text, Markdown: true, Empty: "The runtime gave no reply."}
+}
+
+// File is a file with its diff from another version. The zero tree.File stands for a missing one.
+func File(before, after tree.File) Content {
+	name := cmp.Or(after.Path, before.Path)
+	if name == "" {
+		return Content{Empty: "There is no such file."}
+	}
+	content := Content{Name: path.Base(name), Key: name, Markdown: tree.IsMarkdown(name), Empty: "The file is empty."}
+	if before.Readable() {
+		content.Before = before.Data
+	}
+	if after.Readable() {
+		content.Text = after.Data
+		content.Compared = content.Before != content.Text
+	}
+	was, is := describeKind(before), describeKind(after)
 	switch {
-	case !exists && !existed:
-		content.Empty = "There is no such file."
-	case exists && !file.Readable():
-		content.Empty = fmt.Sprintf("This is no regular file, and is never read: %s %s", file.Kind, file.Data)
-	default:
-		content.Text, content.Before, content.Markdown = file.Data, was.Data, tree.IsMarkdown(name)
-		content.Compared, content.Deleted = was.Data != file.Data, !exists
+	case is == "":
+		content.Deleted = true
+		content.Note = "Deleted. It was " + was + "."
+	case was != "" && was != is:
+		content.Note = "Changed from " + was + " to " + is + "."
+	case !after.Readable():
+		content.Note = "This is " + is + "."
 	}
 	return content
+}
+
+func describeKind(file tree.File) string {
+	switch file.Kind {
+	case tree.Regular:
+		return "a regular file"
+	case tree.Executable:
+		return "an executable file"
+	case tree.Link:
+		return "a link (→ " + file.Data + ")"
+	case tree.Special:
+		return "a pipe, socket or device"
+	case tree.Unread:
+		return "a path that was not read, since it is unreadable or past a size limit"
+	}
+	return ""
 }
 
 // modes lists those that apply, the most readable first.
@@ -86,27 +118,70 @@ func (c Content) modes() (modes []Mode) {
 }
 
 func (c Content) layOut(ctx context.Context, t *theme.Theme, mode Mode, width int) render.Page {
-	var rows []render.Row
-	switch text := readable(c.Text); {
+	before, text := decode(c.Before), decode(c.Text)
+	rows := render.Notes(t, width, c.Note, c.encodingNote(), c.differenceNote(before, text))
+	switch {
 	case c.Events != nil:
 		rows = render.Events(t, c.Events, c.Earlier+1, width)
 	case mode == Rendered:
-		rows = render.Markdown(ctx, t, text, width)
-	case mode == Diff:
-		rows = render.Diff(t, readable(c.Before), text, width)
+		rows = append(rows, render.Markdown(ctx, t, text, width)...)
+	case mode == Source:
+		rows = append(rows, render.Source(t, text, width)...)
+	case before == text:
+		rows = append(rows, render.Diff(t, escape(c.Before), escape(c.Text), width)...)
 	default:
-		rows = render.Source(t, text, width)
+		rows = append(rows, render.Diff(t, before, text, width)...)
 	}
 	return render.NewPage(rows)
 }
 
-func readable(data string) string {
-	size := figure.Bytes(int64(len(data)))
+func (c Content) encodingNote() string {
+	if !c.Markdown && textfile.IsBinary(c.Text) {
+		return ""
+	}
+	if line := textfile.Undecodable(c.Text); line > 0 {
+		return fmt.Sprintf("%s:%d: %s", c.Name, line, textfile.OtherEncoding)
+	}
+	return ""
+}
+
+// differenceNote names a difference that is hard to see in the decoded texts.
+func (c Content) differenceNote(before, text string) string {
+	switch {
+	case c.Before == "" || c.Text == "" || c.Before == c.Text:
+		return ""
+	case before == text:
+		return "Only the line ends or the encoding differ. The diff shows the bytes, escaped."
+	case printable.Squeeze(before) == printable.Squeeze(text):
+		return "Only white space differs."
+	case strings.Contains(c.Before, "\r") != strings.Contains(c.Text, "\r") && !textfile.IsBinary(c.Text):
+		return "The line ends differ too. The diff leaves that out."
+	}
+	return ""
+}
+
+// decode returns the text to show. A checksum stands for what is left out, so that a change there shows in the diff.
+func decode(data string) string {
+	summary := func() string {
+		return fmt.Sprintf("%s, SHA-256 %.4x", figure.Bytes(int64(len(data))), sha256.Sum256([]byte(data)))
+	}
 	switch {
 	case textfile.IsBinary(data):
-		return "(" + size + " that are not text)\n"
-	case len(data) > shownBytes:
-		return textfile.Decode(data[:shownBytes]) + "\n\n(cut here: the whole is " + size + ")\n"
+		return "(not text: " + summary() + ")\n"
+	case len(data) > maxShownBytes:
+		return textfile.Decode(data[:maxShownBytes]) + "\n\n(cut here: the whole is " + summary() + ")\n"
 	}
 	return textfile.Decode(data)
 }
+
+// escape quotes each line, so that every byte is visible.
+func escape(data string) string {
+	var escaped strings.Builder
+	for line := range strings.Lines(data) {
+		fmt.Fprintf(&escaped, "%+q\n", line)
+	}
+	return escaped.String()
+}
+
+// maxShownBytes is the most of a text that is laid out.
+const maxShownBytes = 8 * disk.MiB

@@ -26,6 +26,13 @@ func (s *Sheet) Item(mark, text string) {
 	}
 }
 
+// Warn adds warnings, which may be untrusted text.
+func (s *Sheet) Warn(warnings ...string) {
+	for _, warning := range warnings {
+		s.Item(s.theme.Warn.Render("△ "), s.theme.Warn.Render(Safe(warning)))
+	}
+}
+
 // Field adds a value with its label, unless it is empty.
 func (s *Sheet) Field(label, value string) { s.Point(label, "", value) }
 
@@ -73,4 +80,11 @@ func (t *Text) Draw(c *Canvas, inside Rect, lines []string) {
 	c.Put(inside.Inset(1, 0), lines[t.Top:]...)
 	c.Scrollbar(inside, t.Top, inside.H, len(lines))
 	c.OnWheel(inside, func(steps int) { t.Move(3 * steps) })
+}
+
+// DrawAbove shows the lines in a box that takes at most a third of an area, and returns the rest.
+func (t *Text) DrawAbove(c *Canvas, area Rect, box Box, lines []string) Rect {
+	top, rest := area.Top(min(len(lines)+2, area.H/3))
+	t.Draw(c, c.Box(top, box), lines)
+	return rest
 }

@@ -94,8 +94,7 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	if box.Foot = c.Muted.Render(fmt.Sprintf("file %d of %d", s.pair+1, len(both.pairs))); recording.Plan.Trials > 1 {
 		box.Foot = c.Dots(c.Muted.Render(fmt.Sprintf("trial %d", both.trial)), box.Foot)
 	}
-	top, rest := area.Top(min(len(sheet.Lines)+2, area.H/3))
-	s.differences.Draw(c, c.Box(top, box), sheet.Lines)
+	rest := s.differences.DrawAbove(c, area, box, sheet.Lines)
 	left, right := rest.Left(rest.W / 2)
 	for side, area := range []pane.Rect{left, right} {
 		name, area := area.Top(1)
@@ -110,16 +109,15 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 func (s *Screen) content(side int) document.Content {
 	both := s.sides.Value
 	paths, mine, theirs := both.pairs[s.pair], both.works[side], both.works[1-side]
-	content := document.Content{Name: "No such file", Empty: both.runtimes[side] + " wrote nothing like it."}
-	switch {
-	case paths == [2]string{}:
-		content = document.Content{Name: "Reply", Text: mine.Reply, Before: theirs.Reply, Markdown: true, Empty: "The runtime gave no reply."}
-	case paths[side] != "":
+	content := document.Content{Name: "No such file", Empty: both.runtimes[side] + " has no file like it."}
+	if paths == [2]string{} {
+		content = document.Reply(mine.Reply)
+		content.Before = theirs.Reply
+		content.Compared = mine.Reply != theirs.Reply
+	} else if file, ok := mine.End.Get(paths[side]); ok {
 		other, _ := theirs.End.Get(paths[1-side])
-		content = document.File(paths[side], mine.End, mine.End)
-		content.Before = other.Data
+		content = document.File(other, file)
 	}
-	content.Compared = content.Before != content.Text
 	content.Key = fmt.Sprint(both.choice, s.pair)
 	return content
 }

@@ -60,7 +60,7 @@ func (s *Screen) drawDetails(c *pane.Canvas, area pane.Rect) {
 	sheet := c.Sheet(inside)
 	if chosen.Kind != "" {
 		sheet.Item(c.Mark(chosen.Status())+" ", pane.Safe(check.Line(chosen.Finding)))
-		sheet.Item(c.Warn.Render("~ "), pane.Safe(chosen.Excuse()))
+		sheet.Item(c.Mark(recordings.KnownGap)+" ", pane.Safe(chosen.Excuse()))
 		sheet.Item(c.Accent.Render("→ "), s.advice(chosen))
 		for _, detail := range chosen.Details {
 			sheet.Item(c.Muted.Render("  · "), pane.Safe(detail))

@@ -8,6 +8,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
 
@@ -48,7 +49,7 @@ func describe(t *theme.Theme, event outcome.Event, width int) (mark string, line
 	case event.Kind == outcome.Note:
 		return t.Warn.Render("!"), short(t.Warn, event.Text)
 	case event.Failed:
-		mark, lines = t.Bad.Render("✗"), short(t.Bad, cmp.Or(event.Text, "failed"))
+		mark, lines = t.Mark(recordings.Fail), short(t.Bad, cmp.Or(event.Text, "failed"))
 	case strings.TrimSpace(event.Text) != "":
 		mark, lines = t.Muted.Render("←"), short(t.Muted, event.Text)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/text"
 
+	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
@@ -22,9 +23,8 @@ import (
 )
 
 var (
-	frontmatter = regexp.MustCompile(`\A(\s*---[ \t]*\n)((?:.*\n)*?)---[ \t]*(?:\n|\z)`)
-	yamlKey     = regexp.MustCompile(`^[\s-]*[\w.-]+:`)
-	entity      = regexp.MustCompile(`&#(?:[0-9]+|[xX][0-9a-fA-F]+);?`)
+	yamlKey = regexp.MustCompile(`^[\s-]*[\w.-]+:`)
+	entity  = regexp.MustCompile(`&#(?:[0-9]+|[xX][0-9a-fA-F]+);?`)
 )
 
 // layout walks a document's blocks, and gives Glamour one at a time. That keeps
@@ -45,7 +45,7 @@ func Markdown(ctx context.Context, t *theme.Theme, document string, width int) [
 	head, body, above := splitFrontmatter(t, document, width)
 	body = defuse(strings.ReplaceAll(printable.Text(body), "\t", "    "))
 	if _, err := markdown.Parse(body, 1); err != nil {
-		return append(rowsOf(0, paint(t.Warn, wrap("Shown as source: "+err.Error(), width))...), Source(t, document, width)...)
+		return append(Notes(t, width, "Shown as source: "+err.Error()), Source(t, document, width)...)
 	}
 	l := layout{ctx: ctx, theme: t, source: []byte(body), above: above, glamours: map[int]renderer.Renderer{}}
 	offset := 0
@@ -67,12 +67,12 @@ func defuse(body string) string {
 }
 
 func splitFrontmatter(t *theme.Theme, document string, width int) (head []Row, body string, lines int) {
-	match := frontmatter.FindStringSubmatch(document)
-	if match == nil {
+	doc := artifact.Parse("", document)
+	if doc.Frontmatter.Source == "" {
 		return nil, document, 0
 	}
-	number, bar := strings.Count(match[1], "\n"), t.Faint.Render("│ ")
-	for line := range strings.Lines(match[2]) {
+	number, bar := doc.Frontmatter.Line, t.Faint.Render("│ ")
+	for line := range strings.Lines(doc.Frontmatter.Source) {
 		number++
 		texts := wrap(line, width-2)
 		if key := yamlKey.FindString(texts[0]); key != "" {
@@ -80,7 +80,8 @@ func splitFrontmatter(t *theme.Theme, document string, width int) (head []Row, b
 		}
 		head = append(head, indent(rowsOf(number, texts...), bar, bar)...)
 	}
-	return append(head, Row{}), document[len(match[0]):], number + 1
+	_, body = doc.Split()
+	return append(head, Row{}), body, number + 1
 }
 
 func (l *layout) line(offset int) int { return l.above + sort.SearchInts(l.starts, offset+1) }

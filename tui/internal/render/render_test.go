@@ -32,6 +32,8 @@ func plain(rows []Row) string {
 func TestMarkdown(t *testing.T) {
 	for name, c := range map[string]struct{ source, want string }{
 		"frontmatter":  {"---\nddx:\n  id: ADR-001\n---\n## Why\n", "│ ddx:\n│   id: ADR-001\n\n▍Why"},
+		"unclosed":     {"---\nid: 1\n", strings.Repeat("─", 30) + "\n\nid: 1"},
+		"bad YAML":     {"\n--- \na: [\n---\nText\n", "│ a: [\n\nText"},
 		"placeholders": {"A <name> in List<T>.\n\n<!-- fill in -->\n\n<owner>\n", "A <name> in List<T>.\n\n<!-- fill in -->\n\n<owner>"},
 		"items hang":   {"- one two three four five six seven\n  1. inner\n- [ ] open\n", "• one two three four five six\n  seven\n  1. inner\n• [ ] open"},
 		"links":        {"[the PRD](../prd.md), [a][r]\n\n[r]: https://a.example\n", "the PRD, a https://a.example\n\n[r]: https://a.example"},
@@ -54,7 +56,7 @@ func TestMarkdown(t *testing.T) {
 }
 
 func TestMarkdownPastALimitIsShownAsSource(t *testing.T) {
-	if got := plain(page(strings.Repeat("> ", 100)+"deep\n", 300).Rows); !strings.HasPrefix(got, "Shown as source: ") || !strings.HasSuffix(got, "> deep") {
+	if got := plain(page(strings.Repeat("> ", 100)+"deep\n", 300).Rows); !strings.HasPrefix(got, "△ Shown as source: ") || !strings.HasSuffix(got, "> deep") {
 		t.Error(got)
 	}
 }

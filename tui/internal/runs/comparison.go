@@ -92,7 +92,7 @@ func (s *Comparison) Draw(c *pane.Canvas, area pane.Rect) {
 	sheet := c.Sheet(area.Inset(1, 1))
 	sheet.Say(headline(c, result))
 	for _, line := range result.Unjudged {
-		sheet.Item(c.Warn.Render("… "), "not graded in the later run: "+pane.Safe(line))
+		sheet.Item(c.Mark(recordings.Awaiting)+" ", "not graded in the later run: "+pane.Safe(line))
 	}
 	for _, note := range result.Notes {
 		sheet.Item(c.Muted.Render("· "), c.Muted.Render(pane.Safe(note)))

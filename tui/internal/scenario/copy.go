@@ -36,7 +36,7 @@ func (s *Screen) copyKeys(known string) keys.Group {
 
 func (s *Screen) edit() {
 	target := "."
-	if f, ok := s.subject.work.End.Get(s.showing.path); ok && f.Readable() {
+	if f, ok := s.subject.work.End.Get(s.showing.Path); ok && f.Readable() {
 		target = "./" + f.Path
 	}
 	s.withCopy(func() { s.desk.Edit(s.copy.dir, target, s.verifyCopy) })
@@ -115,6 +115,7 @@ func (s *Screen) verifyCopy() {
 		next := &subject{from: of.from, cell: of.cell, copied: true}
 		graded, err := bench.Verify(ctx, scenario, of.work, dir, of.from.recording.Plan.Strict)
 		next.work, next.cell.Checks = graded.Outcome, graded.Checks
+		next.cell.Warnings = graded.Warnings
 		next.list()
 		return func() {
 			if err != nil {

@@ -57,21 +57,21 @@ func (s *Screen) box(of focus, title string) pane.Box {
 func (s *Screen) drawFiles(c *pane.Canvas, area pane.Rect) {
 	items, box := s.subject.items, s.box(onFiles, "Files")
 	changed := 0
-	for changed < len(items) && items[changed].op != "" {
+	for changed < len(items) && items[changed].Op != "" {
 		changed++
 	}
 	if changed > 0 {
 		box.Note = c.Muted.Render(fmt.Sprintf("%d changed", changed))
 	}
-	if s.showing.path != "" && path.Dir(s.showing.path) != "." {
-		box.Foot = c.Muted.Render(pane.ClipStart(pane.Safe(path.Dir(s.showing.path))+"/", area.W-8))
+	if s.showing.Path != "" && path.Dir(s.showing.Path) != "." {
+		box.Foot = c.Muted.Render(pane.ClipStart(pane.Safe(path.Dir(s.showing.Path))+"/", area.W-8))
 	}
 	inside := c.Box(area, box)
 	s.files.Draw(c, inside, len(items), s.focus == onFiles, func(i int) []string {
 		if items[i].kind != file {
 			return []string{wording.Said(c.Theme, string(items[i].kind))}
 		}
-		return []string{wording.File(c.Theme, items[i].path, items[i].op)}
+		return []string{wording.File(c.Theme, items[i].Change)}
 	})
 }
 
@@ -102,6 +102,7 @@ func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
 	switch subject := s.subject; {
 	case subject.copied:
 		sheet.Item(c.Warn.Render("✎ "), c.Warn.Render("These are the checks on your copy. The recording is unchanged: u shows it."))
+		sheet.Warn(subject.cell.Warnings...)
 	case subject.problem != nil:
 		sheet.Item(c.Bad.Render("! "), c.Bad.Render(pane.Safe(subject.problem.Error())))
 		sheet.Item(c.Accent.Render("→ "), "The work cannot be read. Press r to run the scenario again.")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
 	"github.com/helix-bench/helix-bench/verify"
@@ -27,7 +28,7 @@ func (s *Screen) jump(i int) {
 		s.show(item{kind: elsewhere}, 0)
 		return
 	}
-	target := item{path: all[i].Path}
+	target := item{Change: tree.Change{Path: all[i].Path}}
 	switch all[i].Path {
 	case verify.InReply:
 		target = item{kind: reply}

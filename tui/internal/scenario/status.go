@@ -88,7 +88,7 @@ func (s *Screen) steps(c *pane.Canvas) string {
 		case i == at:
 			names[i] = mark + " " + name
 		default:
-			names[i] = c.Muted.Render("○ " + name)
+			names[i] = wording.Status(c.Theme, recordings.Skipped, name)
 		}
 	}
 	return strings.Join(names, c.Faint.Render(" → "))

@@ -36,9 +36,8 @@ type loadKey struct {
 // item is one entry of the list of files.
 type item struct {
 	kind kind
-	// path and op are a file's; op is empty for one that has not changed.
-	path string
-	op   tree.Op
+	// Change is a file's. It has no Op if the file is unchanged.
+	tree.Change
 }
 
 // kind is the title of an item that is no file.
@@ -96,7 +95,7 @@ func (s *subject) list() {
 	changed := map[string]bool{}
 	s.items = nil
 	for _, change := range tree.Diff(s.work.Start, s.work.End) {
-		s.items, changed[change.Path] = append(s.items, item{path: change.Path, op: change.Op}), true
+		s.items, changed[change.Path] = append(s.items, item{Change: change}), true
 	}
 	switch {
 	case s.cell.HasWork():
@@ -109,14 +108,14 @@ func (s *subject) list() {
 	}
 	for _, f := range s.work.End.Files() {
 		if !changed[f.Path] {
-			s.items = append(s.items, item{path: f.Path})
+			s.items = append(s.items, item{Change: tree.Change{Path: f.Path, Before: f, After: f}})
 		}
 	}
 }
 
 // index finds an item, whatever has become of its file, or gives -1.
 func (s *subject) index(of item) int {
-	return slices.IndexFunc(s.items, func(i item) bool { return i.kind == of.kind && i.path == of.path })
+	return slices.IndexFunc(s.items, func(i item) bool { return i.kind == of.kind && i.Path == of.Path })
 }
 
 // first is the item to open on.
@@ -127,7 +126,7 @@ func (s *subject) first() item {
 	case len(s.items) == 0:
 		return item{kind: elsewhere}
 	}
-	artifact := slices.IndexFunc(s.items, func(i item) bool { return i.op != "" && i.op != tree.Deleted && tree.IsMarkdown(i.path) })
+	artifact := slices.IndexFunc(s.items, func(i item) bool { return i.Op != "" && i.After.Readable() && tree.IsMarkdown(i.Path) })
 	return s.items[max(artifact, 0)]
 }
 
@@ -156,6 +155,7 @@ func (s *Screen) adopt(next *subject) {
 func (s *Screen) show(it item, line int) {
 	if i := s.subject.index(it); i >= 0 {
 		s.files.Index = i
+		it = s.subject.items[i]
 	}
 	s.showing = it
 	s.doc.Show(s.content())
@@ -166,10 +166,10 @@ func (s *Screen) content() document.Content {
 	work, content := s.subject.work, document.Content{Name: string(s.showing.kind)}
 	switch s.doc.Follow = false; s.showing.kind {
 	case file:
-		content = document.File(s.showing.path, work.Start, work.End)
+		content = document.File(s.showing.Before, s.showing.After)
 		content.Key = "/" + content.Key
 	case reply:
-		content.Text, content.Markdown, content.Empty = work.Reply, true, "The runtime gave no reply."
+		content = document.Reply(work.Reply)
 	case raw:
 		content.Text, content.Empty = work.Transcript, "The runtime printed nothing."
 	case prompt:

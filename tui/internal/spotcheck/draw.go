@@ -91,7 +91,7 @@ func (s *Screen) drawPages(c *pane.Canvas, area pane.Rect) {
 		if i == len(changes) {
 			return []string{wording.Said(c.Theme, "Reply")}
 		}
-		return []string{wording.File(c.Theme, changes[i].Path, changes[i].Op)}
+		return []string{wording.File(c.Theme, changes[i])}
 	})
 }
 
@@ -104,14 +104,20 @@ func (s *Screen) drawPage(c *pane.Canvas, area pane.Rect) {
 		return
 	}
 	b := s.book.Value
-	content := document.Content{Name: "Reply", Text: b.work.Reply, Markdown: true, Empty: "The runtime gave no reply."}
+	content := document.Reply(b.work.Reply)
 	if s.pages.Index < len(b.changes) {
-		content = document.File(b.changes[s.pages.Index].Path, b.work.Start, b.work.End)
+		change := b.changes[s.pages.Index]
+		content = document.File(change.Before, change.After)
 	} else if b.video != "" {
 		var foot pane.Rect
 		foot, area = area.Bottom(4)
 		inside := c.Box(foot, pane.Box{Title: "Video: " + b.cell.Video().Name})
 		c.Put(inside.Inset(1, 0), pane.Wrap(pane.Safe(b.video), inside.W-2)...)
+	}
+	if len(b.cell.Warnings) > 0 {
+		sheet := c.Sheet(area.Inset(1, 1))
+		sheet.Warn(b.cell.Warnings...)
+		area = s.warnings.DrawAbove(c, area, pane.Box{Title: "Warnings"}, sheet.Lines)
 	}
 	content.Key, content.Version = fmt.Sprint(s.version, "/", s.pages.Index), s.version
 	s.doc.Show(content)

@@ -25,11 +25,12 @@ type Screen struct {
 	// chosen is the cell to open on, or the zero key for the first that is not signed off.
 	chosen recordings.Key
 
-	ledger task.Query[int, ledger]
-	book   task.Query[bookKey, book]
-	cells  pane.List
-	pages  pane.List
-	doc    *document.Pane
+	ledger   task.Query[int, ledger]
+	book     task.Query[bookKey, book]
+	cells    pane.List
+	pages    pane.List
+	doc      *document.Pane
+	warnings pane.Text
 	// version counts the books.
 	version int
 	// onCells gives the keys for moving to the list of cells, in place of the document.

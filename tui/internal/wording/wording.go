@@ -68,13 +68,21 @@ func Result(t *theme.Theme, cell recordings.Cell) string {
 	if cell.HasWork() {
 		took = figure.Duration(cell.Duration())
 	}
-	return t.Dots(Status(t, cell.Status, cell.Verdict()), Score(cell.Checks), took, cell.Usage.String())
+	return t.Dots(Status(t, cell.Status, cell.Verdict()), Score(cell.Checks), WarningCount(t, cell), took, cell.Usage.String())
+}
+
+// WarningCount is "△ 2 warnings", or empty.
+func WarningCount(t *theme.Theme, cell recordings.Cell) string {
+	if len(cell.Warnings) == 0 {
+		return ""
+	}
+	return t.Warn.Render("△ " + figure.Count(len(cell.Warnings), "warning"))
 }
 
 // Verdict is what a whole run comes to.
 func Verdict(t *theme.Theme, result verdict.Verdict) string {
 	if result == verdict.Incomplete {
-		return t.Warn.Render("… " + string(result))
+		return Status(t, recordings.Awaiting, string(result))
 	}
 	return Status(t, recordings.Status(result), string(result))
 }
@@ -103,9 +111,7 @@ func Trouble(t *theme.Theme, sheet *pane.Sheet, cell recordings.Cell) {
 		sheet.Item(t.Mark(cell.Status)+" ", t.Status(cell.Status).Render(pane.Safe(cell.Detail)))
 	}
 	sheet.Item(t.Accent.Render("→ "), next)
-	for _, warning := range cell.Warnings {
-		sheet.Item(t.Warn.Render("△ "), t.Warn.Render(pane.Safe(warning)))
-	}
+	sheet.Warn(cell.Warnings...)
 }
 
 // When is a past time, as briefly as its distance allows.
