@@ -59,8 +59,8 @@ func (r *Recording) Export(cell Cell) (Export, error) {
 	if !cell.Status.Graded() {
 		return Export{}, fmt.Errorf("%s in run %s has no finished turn to replay: it is %s", cell.Key, r.ID, cell.Verdict())
 	}
-	work, err := r.store.Work(cell)
-	work.Transcript, work.Commands = "", nil
+	work, err := r.store.WorkWithoutTranscript(cell)
+	work.Commands = nil
 	return Export{Work: work, Origin: Origin{
 		Scenario: cell.Scenario, Runtime: cell.Runtime, Source: cell.Source, Arm: cell.Arm,
 		Model: cell.Versions.Model, Run: r.ID, Strict: r.Plan.Strict,

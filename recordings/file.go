@@ -102,3 +102,10 @@ func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
 }
+
+// removeIfFolder removes a folder that stands where a file belongs.
+func removeIfFolder(path string) {
+	if info, err := os.Lstat(path); err == nil && info.IsDir() {
+		_ = os.RemoveAll(path)
+	}
+}

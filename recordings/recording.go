@@ -175,18 +175,23 @@ func (r *Recording) Add(cell Cell, work *Work) (Cell, error) {
 
 // Copy adds a cell from any store, with its work and its video.
 func (r *Recording) Copy(cell Cell, from *Store) error {
-	var work *Work
-	if cell.HasWork() && from.dir != r.store.dir {
-		read, err := from.Work(cell)
-		if err == nil {
-			err = r.store.copyVideo(cell, from)
-		}
+	if from.dir != r.store.dir {
+		ids, err := from.objectsOf(cell)
 		if err != nil {
 			return err
 		}
-		work = &read
+		for _, id := range ids {
+			if err := r.store.copyObject(id, from); err != nil {
+				return err
+			}
+		}
+		if video := cell.Video(); video != nil {
+			if err := r.store.copyVideo(*video, from); err != nil {
+				return err
+			}
+		}
 	}
-	_, err := r.Add(cell, work)
+	_, err := r.Add(cell, nil)
 	return err
 }
 

@@ -2,9 +2,11 @@ package recordings_test
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -65,6 +67,27 @@ func TestWorkComesBackByteForByteAndIsStoredOnce(t *testing.T) {
 	// Two contents, two trees, the events and the commands.
 	if objects := filesOf(t, recording, "objects/*/*"); len(objects) != 6 {
 		t.Errorf("%d objects are stored", len(objects))
+	}
+}
+
+func TestATranscriptIsStoredCopiedAndCheckedWithoutBeingHeld(t *testing.T) {
+	transcript := strings.Repeat("a line of output\n", 1<<20)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	from := threeTrials(t, recordings.Work{TranscriptReader: io.NewSectionReader(strings.NewReader(transcript), 0, int64(len(transcript)))})
+	into := threeTrials(t, recordings.Work{})
+	cell := slices.Collect(from.Cells())[0]
+	copyErr := into.Copy(cell, from.Store())
+	_, readErr := into.Store().WorkWithoutTranscript(cell)
+	if err := errors.Join(copyErr, readErr, into.Store().CheckWork(cell)); err != nil {
+		t.Fatal(err)
+	}
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > uint64(len(transcript)/4) {
+		t.Errorf("%d bytes were allocated for a transcript of %d", allocated, len(transcript))
+	}
+	if work, err := into.Store().Work(into.Cell(cell.Key)); err != nil || work.Transcript != transcript {
+		t.Errorf("got %d bytes, %v", len(work.Transcript), err)
 	}
 }
 

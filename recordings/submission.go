@@ -1,9 +1,8 @@
 package recordings
 
 import (
-	"cmp"
+	"crypto/rand"
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -58,67 +57,54 @@ func (r Run) GapOf(cell Cell) (agent.Gap, bool) {
 // PutVideo streams a video into the store. The caller holds a recording, so
 // that no prune takes the video before a cell names it.
 func (s *Store) PutVideo(name, format string, content io.Reader) (*Video, error) {
-	temp, err := writeTemp(s.objectsDir(), "", false)
-	if err != nil {
-		return nil, datadir.WriteError(s.dir, err)
+	// The object's name is known only once the content has been read.
+	temp := filepath.Join(s.objectsDir(), tempPrefix+rand.Text())
+	if err := disk.Stream(temp, content); err != nil {
+		return nil, fmt.Errorf("cannot store the video %s: %w", name, err)
 	}
 	defer os.Remove(temp) //nolint:errcheck // it is gone already when all went well
 	video := &Video{Name: name, Format: format}
-	if video.Object, video.Bytes, err = fill(temp, content); err != nil {
-		return nil, fmt.Errorf("cannot store the video %s: %w", name, err)
+	file, err := os.OpenFile(temp, os.O_RDWR, 0)
+	if err != nil {
+		return nil, datadir.WriteError(s.dir, err)
 	}
-	path := s.objectPath(video.Object)
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.Rename(temp, path)); err != nil {
+	sum := sha256.New()
+	video.Bytes, err = io.Copy(sum, file)
+	video.Object = idFrom(sum)
+	// Unlike other objects it is synced, since no one can make it again.
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err == nil {
+		err = os.Rename(temp, s.makeRoom(video.Object))
+	}
+	if err != nil {
 		return nil, datadir.WriteError(s.dir, err)
 	}
 	return video, nil
 }
 
-// fill syncs the file, since no one can make a person's recording again.
-func fill(path string, content io.Reader) (objectID, int64, error) {
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
-		return "", 0, err
-	}
-	sum := sha256.New()
-	size, err := io.Copy(io.MultiWriter(file, sum), content)
-	return objectID(hex.EncodeToString(sum.Sum(nil))), size, errors.Join(err, file.Sync(), file.Close())
-}
-
-// VideoPath returns the file that holds a video, or says why it is no longer whole.
+// VideoPath returns the file that holds a video, unless it is missing or has the wrong size.
 func (s *Store) VideoPath(video Video) (string, error) {
-	if !wellFormedID.MatchString(string(video.Object)) {
-		return "", fmt.Errorf("damaged: %q names no object", video.Object)
+	object, err := s.open(video.Object)
+	if err != nil {
+		return "", err
 	}
-	path := s.objectPath(video.Object)
-	switch info, err := os.Stat(path); {
-	case err != nil:
-		return "", disk.PathError(path, err)
-	case info.Size() != video.Bytes:
-		return "", fmt.Errorf("%s: damaged: it holds %d bytes of %d", path, info.Size(), video.Bytes)
+	defer object.Close()
+	if object.size != video.Bytes {
+		return "", fmt.Errorf("%s: damaged: it holds %d bytes of %d", object.file.Name(), object.size, video.Bytes)
 	}
-	return path, nil
+	return object.file.Name(), nil
 }
 
-// copyVideo brings a cell's video, if it has one, from another store.
-func (s *Store) copyVideo(cell Cell, from *Store) error {
-	video := cell.Video()
-	if video == nil {
-		return nil
-	}
-	path, err := from.VideoPath(*video)
+// CheckVideo reads a whole video, and returns an error that names its file if that is damaged.
+func (s *Store) CheckVideo(video Video) error { return s.check(video.Object) }
+
+func (s *Store) copyVideo(video Video, from *Store) error {
+	object, err := from.open(video.Object)
 	if err != nil {
 		return err
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return disk.PathError(path, err)
-	}
-	defer file.Close()
-	copied, err := s.PutVideo(video.Name, video.Format, file)
-	if err == nil && copied.Object != video.Object {
-		err = fmt.Errorf("%s: damaged: its content does not match its name", path)
-	}
+	defer object.Close()
+	_, err = s.PutVideo(video.Name, video.Format, object)
 	return err
 }
 

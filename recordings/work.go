@@ -2,8 +2,9 @@ package recordings
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
-	"io"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
@@ -36,37 +37,84 @@ type treeEntry struct {
 
 func (s *Store) putWork(work Work) (*workObjects, error) {
 	o := workObjects{ReportsTools: work.ReportsTools}
+	// Most files are in both trees, and are hashed and checked once.
+	stored := map[string]objectID{}
 	var errs [7]error
 	o.Prompt, errs[0] = s.put(work.Prompt)
-	o.Start, errs[1] = s.putTree(work.Start)
-	o.End, errs[2] = s.putTree(work.End)
+	o.Start, errs[1] = s.putTree(work.Start, stored)
+	o.End, errs[2] = s.putTree(work.End, stored)
 	o.Reply, errs[3] = s.put(work.Reply)
 	o.Events, errs[4] = putJSON(s, work.Events)
+	o.Commands, errs[5] = putJSON(s, work.Commands)
 	if work.TranscriptReader != nil {
-		data, _ := io.ReadAll(work.TranscriptReader)
-		work.Transcript = string(data)
+		o.Transcript, errs[6] = s.putFrom(work.TranscriptReader, work.TranscriptReader.Size())
+	} else {
+		o.Transcript, errs[6] = s.put(work.Transcript)
 	}
-	o.Transcript, errs[5] = s.put(work.Transcript)
-	o.Commands, errs[6] = putJSON(s, work.Commands)
 	return &o, cmp.Or(errs[:]...)
 }
 
 // Work reads what a cell's runtime was given and what it left.
 func (s *Store) Work(cell Cell) (Work, error) {
+	work, err := s.WorkWithoutTranscript(cell)
+	if err == nil {
+		work.Transcript, err = s.get(cell.objects.Transcript)
+	}
+	return work, err
+}
+
+// WorkWithoutTranscript is Work for a caller that has no use for the transcript, which may be 256 MiB.
+func (s *Store) WorkWithoutTranscript(cell Cell) (Work, error) {
 	o := cell.objects
 	if o == nil {
 		return Work{}, fmt.Errorf("%s left no work: it is %s", cell.Key, cell.Verdict())
 	}
 	work := Work{ReportsTools: o.ReportsTools}
-	var errs [7]error
+	var errs [6]error
 	work.Prompt, errs[0] = s.get(o.Prompt)
 	work.Start, errs[1] = s.getTree(o.Start)
 	work.End, errs[2] = s.getTree(o.End)
 	work.Reply, errs[3] = s.get(o.Reply)
 	work.Events, errs[4] = getJSON[[]outcome.Event](s, o.Events)
-	work.Transcript, errs[5] = s.get(o.Transcript)
-	work.Commands, errs[6] = getJSON[[]outcome.CommandResult](s, o.Commands)
+	work.Commands, errs[5] = getJSON[[]outcome.CommandResult](s, o.Commands)
 	return work, cmp.Or(errs[:]...)
+}
+
+// WithCommands returns a cell that has work with other results of its checks'
+// commands, ready for Recording.Add. The caller holds a recording.
+func (s *Store) WithCommands(cell Cell, commands []outcome.CommandResult) (Cell, error) {
+	objects := *cell.objects
+	var err error
+	objects.Commands, err = putJSON(s, commands)
+	cell.objects = &objects
+	return cell, err
+}
+
+// CheckWork returns an error that names the first damaged object of a cell's work. It holds none of them in memory.
+func (s *Store) CheckWork(cell Cell) error {
+	ids, err := s.objectsOf(cell)
+	for _, id := range ids {
+		if err := s.check(id); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// objectsOf lists the objects of a cell's work, each once. With an error, the files of a tree are missing from the list.
+func (s *Store) objectsOf(cell Cell) ([]objectID, error) {
+	o := cell.objects
+	if o == nil {
+		return nil, nil
+	}
+	ids := []objectID{o.Prompt, o.Start, o.End, o.Reply, o.Events, o.Transcript, o.Commands}
+	start, startErr := getJSON[[]treeEntry](s, o.Start)
+	end, endErr := getJSON[[]treeEntry](s, o.End)
+	for _, entry := range slices.Concat(start, end) {
+		ids = append(ids, entry.Object)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), cmp.Or(startErr, endErr)
 }
 
 // ContentHash identifies what a cell's runtime wrote and replied, or is "" when it took no turn.
@@ -74,17 +122,21 @@ func (c Cell) ContentHash() string {
 	if c.objects == nil {
 		return ""
 	}
-	return string(idOf(string(c.objects.End + c.objects.Reply)))
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(c.objects.End+c.objects.Reply)))
 }
 
-func (s *Store) putTree(files tree.Tree) (objectID, error) {
+// putTree skips the contents that are in stored, and adds the others to it.
+func (s *Store) putTree(files tree.Tree, stored map[string]objectID) (objectID, error) {
 	entries := make([]treeEntry, files.Len())
 	for i, file := range files.Files() {
-		id, err := s.put(file.Data)
-		if err != nil {
-			return "", err
+		if stored[file.Data] == "" {
+			id, err := s.put(file.Data)
+			if err != nil {
+				return "", err
+			}
+			stored[file.Data] = id
 		}
-		entries[i] = treeEntry{Path: file.Path, Kind: file.Kind, Object: id}
+		entries[i] = treeEntry{Path: file.Path, Kind: file.Kind, Object: stored[file.Data]}
 		if !utf8.ValidString(file.Path) {
 			entries[i].RawPath = []byte(file.Path)
 		}

@@ -46,14 +46,13 @@ func regradeCell(ctx context.Context, b *bench.Bench, into *recordings.Recording
 	if err != nil {
 		return fmt.Errorf("cannot regrade with today's suite: %w", err)
 	}
-	work, err := b.Store.Work(cell)
+	work, err := b.Store.WorkWithoutTranscript(cell)
 	if err != nil {
 		cell.Status, cell.Cause, cell.Detail, cell.Tag, cell.Checks = recordings.Error, outcome.Crash, err.Error(), "", nil
 		return into.Copy(cell, b.Store)
 	}
-	visible := work
-	visible.End = b.Visible(work.End, work.Start)
-	graded, err := b.Grade(ctx, scenario, visible, into.Plan.Strict)
+	work.End = b.Visible(work.End, work.Start)
+	graded, err := b.Grade(ctx, scenario, work, into.Plan.Strict)
 	if err != nil {
 		return err
 	}
@@ -62,8 +61,10 @@ func regradeCell(ctx context.Context, b *bench.Bench, into *recordings.Recording
 	}
 	cell.Versions.Suite = b.Suite.Hash
 	// Files and reply stay as they were, since sign-offs and waivers are bound to them.
-	work.Commands = graded.Outcome.Commands
-	_, err = into.Add(graded.Cell(into.Run, cell), &work)
+	if cell, err = b.Store.WithCommands(cell, graded.Outcome.Commands); err != nil {
+		return err
+	}
+	_, err = into.Add(graded.Cell(into.Run, cell), nil)
 	return err
 }
 

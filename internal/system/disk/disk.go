@@ -57,6 +57,28 @@ func Write(path, data string, mode fs.FileMode) error {
 	return os.Chmod(path, mode)
 }
 
+// Stream is Write for content that is too large to hold, or too plentiful to sync:
+// a power cut may damage the file. Its temporary file's name starts with ".tmp-".
+func Stream(path string, content io.Reader) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return PathError(filepath.Dir(path), err)
+	}
+	temp, err := os.CreateTemp(filepath.Dir(path), ".tmp-")
+	if err != nil {
+		return PathError(path, err)
+	}
+	_ = temp.Chmod(0o644) // some file systems have no modes
+	_, err = io.Copy(temp, content)
+	err = errors.Join(err, temp.Close())
+	if err == nil {
+		err = os.Rename(temp.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name())
+	}
+	return err
+}
+
 // PathError formats a file system error as "path: cause", without the name of the system call.
 func PathError(path string, err error) error {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
