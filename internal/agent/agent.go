@@ -1,4 +1,4 @@
-// Package agent is the seam between the bench and whatever does the work.
+// Package agent is the interface between the bench and whatever does the work.
 // Each runtime is a sub-package.
 package agent
 
@@ -26,7 +26,7 @@ type Runtime interface {
 // Installer is a runtime that can find a skill inside a workspace, for a
 // person who starts the program there.
 type Installer interface {
-	// Installation returns the files to lay over the workspace.
+	// Installation returns the files to add to the workspace.
 	Installation(of *skill.Skill) tree.Tree
 }
 
@@ -50,7 +50,7 @@ type Turn struct {
 	Emit func(outcome.Event)
 	// Transcript takes the program's raw output, in whole lines. Any goroutine may write to it.
 	Transcript io.Writer
-	// Secrets must be struck from any text before it is clipped, since half a secret is not found later.
+	// Secrets must be redacted from any text before it is clipped, since half a secret is not found later.
 	Secrets redact.Redactor
 	// Again, unless nil, is asked after each finished turn, while nothing runs,
 	// for the prompt of a further turn in the same conversation. An empty prompt
@@ -58,7 +58,7 @@ type Turn struct {
 	Again func(outcome.Outcome) (prompt string)
 }
 
-// Answers are the two that a fixture has for each scenario.
+// Answers are a fixture's two answers to a scenario.
 type Answers struct {
 	Reference, Flawed Answer
 }
@@ -75,13 +75,13 @@ func Stopped(ctx context.Context) *outcome.Failure {
 	case ctx.Err() == nil:
 		return nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded), errors.Is(context.Cause(ctx), context.DeadlineExceeded):
-		return &outcome.Failure{Cause: outcome.Timeout, Detail: "it did not finish in the time allowed"}
+		return outcome.Fail(outcome.Timeout, "it did not finish in the time allowed")
 	}
-	return &outcome.Failure{Cause: outcome.Interrupted, Detail: "it was stopped before it finished"}
+	return outcome.Fail(outcome.Interrupted, "it was stopped before it finished")
 }
 
-// Tell passes an event to Emit, if there is one.
-func (t Turn) Tell(event outcome.Event) {
+// Notify passes an event to Emit, if there is one.
+func (t Turn) Notify(event outcome.Event) {
 	if t.Emit != nil {
 		t.Emit(event)
 	}

@@ -2,7 +2,7 @@ package agent
 
 import "slices"
 
-// Gap is a runtime's failure that is known, and is no fault of the skill.
+// Gap is a known failure of a runtime, which is not the skill's fault.
 type Gap struct {
 	Tag string `yaml:"tag" json:"tag"`
 	// Runtime is a runtime's name, or that of the built-in one that it varies.

@@ -1,6 +1,6 @@
 package agent
 
-// Settings are what the configuration says of one runtime.
+// Settings are one runtime's configuration.
 type Settings struct {
 	// Use names the built-in runtime that this one varies.
 	Use string `yaml:"use"`

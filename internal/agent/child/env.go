@@ -15,7 +15,7 @@ func Environment(names ...string) []string {
 	}, names...)...)
 }
 
-// Variables returns our variables of these names.
+// Variables returns our variables that have these names.
 func Variables(names ...string) []string {
 	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
@@ -23,18 +23,18 @@ func Variables(names ...string) []string {
 	})
 }
 
-// Among reports whether a variable is listed. A name that ends in * stands for all that begin so.
+// Among reports whether a variable is listed. A name that ends in * matches by prefix.
 func Among(variable string, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
-		prefix, open := strings.CutSuffix(name, "*")
-		return variable == name || open && strings.HasPrefix(variable, prefix)
+		prefix, isPrefix := strings.CutSuffix(name, "*")
+		return variable == name || isPrefix && strings.HasPrefix(variable, prefix)
 	})
 }
 
-// reviewerKey approves an agent's work, so no setting hands it to one.
+// reviewerKey approves an agent's work, so no setting passes it to an agent.
 const reviewerKey = "HELIX_BENCH_API_KEY"
 
-// Network names the variables that lead to the outside world: proxies and certificates.
+// Network names the variables for proxies and certificates.
 func Network() []string {
 	return []string{
 		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "all_proxy", "no_proxy",

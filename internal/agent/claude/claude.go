@@ -2,7 +2,6 @@
 package claude
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"os"
@@ -29,27 +28,27 @@ func (Adapter) About() cli.About {
 	}
 }
 
-// Settle keeps the user's own configuration folder, as the login is renewed
+// Prepare keeps the user's own configuration folder, as the login is renewed
 // there. The arguments keep the rest of what it holds from being read.
-func (Adapter) Settle(setup cli.Setup) (cli.Lodging, error) {
-	lodging := cli.Lodging{Env: []string{
+func (Adapter) Prepare(setup cli.Setup) (cli.Needs, error) {
+	needs := cli.Needs{Env: []string{
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1",
 		"CLAUDE_CODE_MAX_RETRIES=3", // its own ten take three minutes
 		"CLAUDE_CODE_TMPDIR=" + filepath.Join(setup.Scratch, "tmp"),
 	}}
 	if setup.Rehearsed() {
-		lodging.Env = append(lodging.Env, "CLAUDE_CONFIG_DIR="+filepath.Join(setup.Home, ".claude"),
+		needs.Env = append(needs.Env, "CLAUDE_CONFIG_DIR="+filepath.Join(setup.Home, ".claude"),
 			"ANTHROPIC_BASE_URL="+setup.Endpoint, "ANTHROPIC_API_KEY="+cli.DummyKey)
-		// Said again in the settings, since a project's own would outrank the variables.
-		return lodging, writeSettings(setup, login{Env: map[string]string{
+		// Repeated in the settings, since a project's settings would override the variables.
+		return needs, writeSettings(setup, login{Env: map[string]string{
 			"ANTHROPIC_BASE_URL": setup.Endpoint, "ANTHROPIC_API_KEY": cli.DummyKey, "ANTHROPIC_AUTH_TOKEN": "",
 			"CLAUDE_CODE_USE_BEDROCK": "", "CLAUDE_CODE_USE_VERTEX": "", "CLAUDE_CODE_USE_FOUNDRY": "",
 		}})
 	}
 	config := cli.UserPath("CLAUDE_CONFIG_DIR", ".claude")
-	lodging.Writable = []string{config, cli.UserPath("", ".claude.json")}
-	_ = os.MkdirAll(config, 0o700) // a confined program could not; one that cannot do without will say so
-	return lodging, writeSettings(setup, storedLogin(config))
+	needs.Writable = []string{config, cli.UserPath("", ".claude.json")}
+	_ = os.MkdirAll(config, 0o700) // a confined program cannot create it
+	return needs, writeSettings(setup, storedLogin(config))
 }
 
 // Args starts or resumes a conversation.
@@ -65,7 +64,7 @@ func (Adapter) Args(setup cli.Setup, conversation string) []string {
 	if setup.Settings.Model != "" {
 		args = append(args, "--model", setup.Settings.Model)
 	}
-	if setup.Again == nil {
+	if !setup.Resumable {
 		args = append(args, "--no-session-persistence")
 	}
 	if conversation != "" {
@@ -74,9 +73,9 @@ func (Adapter) Args(setup cli.Setup, conversation string) []string {
 	return append(args, setup.Settings.Args...)
 }
 
-// Login asks the program, which knows of keys, logins and cloud providers alike.
-func (Adapter) Login(ctx context.Context, setup cli.Setup, ask cli.Ask) (string, error) {
-	output, err := ask(ctx, "", "--setting-sources", "project", "--settings", settingsFile(setup), "auth", "status")
+// Login asks the program, which knows about keys, logins and cloud providers.
+func (Adapter) Login(setup cli.Setup, run cli.Exec) (string, error) {
+	output, err := run("", "--setting-sources", "project", "--settings", settingsFile(setup), "auth", "status")
 	var status struct {
 		LoggedIn bool   `json:"loggedIn"`
 		Method   string `json:"authMethod"`
@@ -90,7 +89,7 @@ func (Adapter) Login(ctx context.Context, setup cli.Setup, ask cli.Ask) (string,
 	return "logged in by " + status.Method, nil
 }
 
-// tools are the program's own, as the scripted model calls them.
+// tools makes the scripted model's calls of the program's tools.
 type tools struct{}
 
 func (tools) Skill(name, args, _ string) []scripted.Call {

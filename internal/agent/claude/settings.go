@@ -13,13 +13,13 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
 )
 
-// settings are those of the program's that a turn is given.
+// settings is the settings file that a turn is given.
 type settings struct {
 	login
 	Excludes []string `json:"claudeMdExcludes,omitempty"`
 }
 
-// login is the part of the settings that leads to a provider.
+// login is the part of the settings that selects a provider.
 type login struct {
 	KeyHelper  string            `json:"apiKeyHelper,omitempty"`
 	AWSRefresh string            `json:"awsAuthRefresh,omitempty"`

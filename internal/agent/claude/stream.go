@@ -75,92 +75,92 @@ type result struct {
 	} `json:"modelUsage"`
 }
 
-type listener struct {
-	log      *cli.Log
-	patience cli.Patience
-	message  string // the id of the last one, whose blocks come as separate events
-	apiError string
-	last     *event
+type parser struct {
+	log     *cli.Log
+	report  cli.Report
+	retries cli.Retries
+	// messageID is that of the last message, whose blocks come as separate events.
+	messageID string
+	apiError  string
+	result    *event
 }
 
-// Listen reads stream-json.
-func (Adapter) Listen(log *cli.Log) cli.Listener {
-	// A prompt that is a slash command loads a skill without a tool call.
-	log.ReportsTools = !strings.HasPrefix(strings.TrimSpace(log.Setup.Prompt), "/")
-	return &listener{log: log}
+// Parser reads stream-json.
+func (Adapter) Parser(setup cli.Setup, log *cli.Log) cli.Parser {
+	// A slash command loads a skill without a tool call.
+	isSlashCommand := strings.HasPrefix(strings.TrimSpace(setup.Prompt), "/")
+	return &parser{log: log, report: cli.Report{ReportsTools: !isSlashCommand}}
 }
 
-func (l *listener) Stdout(line []byte) *outcome.Failure {
-	var e event
-	if !cli.Decode(line, &e) {
-		l.log.Note(string(line))
-		return nil
-	}
+func (p *parser) Stdout(line []byte) *outcome.Failure {
+	e := cli.ParseLine[event](p.log, line)
 	switch {
+	case e == nil:
 	case e.Subtype == "init":
-		l.log.Conversation, l.log.Model = e.Session, e.Model
+		p.report.Conversation, p.report.Model = e.Session, e.Model
 	case e.Subtype == "api_retry":
-		return l.retry(e)
+		return p.retry(e)
 	case e.Type == "assistant":
-		l.assistant(e)
+		p.assistant(e)
 	case e.Type == "user":
 		for _, b := range e.Message.Content {
 			if b.Type == "tool_result" {
-				l.log.Result(b.Call, b.output(), b.IsError)
+				p.log.Result(b.Call, b.output(), b.IsError)
 			}
 		}
 	case e.Type == "result":
-		l.last = &e
+		p.result = e
 		for _, denial := range e.Denials {
-			l.log.Denied(denial.ID)
+			p.log.Denied(denial.ID)
 		}
 	}
 	return nil
 }
 
-func (l *listener) retry(e event) *outcome.Failure {
+func (p *parser) retry(e *event) *outcome.Failure {
 	wait := time.Duration(e.RetryMS) * time.Millisecond
-	words := "a request to the model failed: " + e.Error
+	message := "a request to the model failed: " + e.Error
 	if e.ErrorStatus != 0 {
-		words += fmt.Sprintf(" (HTTP %d)", e.ErrorStatus)
+		message += fmt.Sprintf(" (HTTP %d)", e.ErrorStatus)
 	}
-	l.log.Note(words + "; retrying in " + wait.String())
-	failure := cli.Refusal(e.ErrorStatus, words)
+	p.log.Note(message + "; retrying in " + wait.String())
+	failure := cli.RequestFailure(e.ErrorStatus, message)
 	switch {
 	case wait > longestWait:
 		return failure
 	case failure.Cause == outcome.Auth:
-		return l.patience.Spend(failure)
+		return p.retries.Add(failure)
 	}
 	return nil // it gives up by itself, and then reports its usage
 }
 
-func (l *listener) assistant(e event) {
-	own := e.Error == "" && e.Message.Model != "<synthetic>"
-	l.apiError = e.Error
-	if usage := e.Message.Usage; own && e.Message.ID != l.message {
-		l.patience.Reset()
-		l.message = e.Message.ID
-		l.log.Tokens += usage.Input + usage.CacheRead + usage.CacheWrite
+func (p *parser) assistant(e *event) {
+	fromModel := e.Error == "" && e.Message.Model != "<synthetic>"
+	p.apiError = e.Error
+	if fromModel && e.Message.ID != p.messageID {
+		p.retries = 0
+		p.messageID = e.Message.ID
+		p.log.Tokens += e.Message.Usage.Input + e.Message.Usage.CacheRead + e.Message.Usage.CacheWrite
 	}
 	for _, b := range e.Message.Content {
 		switch {
 		case b.Type == "tool_use":
-			l.log.Call(b.call())
-		case b.Type == "text" && own && e.Parent == "":
-			l.log.Say(b.Text)
-			l.log.Reply, l.log.Model = b.Text, cmp.Or(e.Message.Model, l.log.Model)
+			p.log.Call(b.call())
+		case b.Type == "text" && fromModel && e.Parent == "":
+			p.log.Say(b.Text)
+			p.report.Reply = b.Text
+			p.report.Model = cmp.Or(e.Message.Model, p.report.Model)
 		case b.Type == "text":
-			l.log.Note(b.Text)
+			p.log.Note(b.Text)
 		}
 	}
 }
 
-func (b block) call() cli.Call {
-	call := cli.Call{ID: b.ID, Tool: b.Name, Action: outcome.Other}
+func (b block) call() outcome.Event {
+	call := outcome.Event{ID: b.ID, Tool: b.Name, Action: outcome.Other}
 	switch b.Name {
 	case "Skill":
-		call.Action, call.Target, call.Args = outcome.UseSkill, b.Input.Skill, b.Input.Args
+		call.Action, call.Target, call.Text = outcome.UseSkill, b.Input.Skill, b.Input.Args
 	case "Read", "Glob", "Grep":
 		call.Action, call.Target = outcome.Read, cmp.Or(b.Input.File, b.Input.Path)
 	case "Write", "Edit", "MultiEdit", "NotebookEdit":
@@ -171,41 +171,45 @@ func (b block) call() cli.Call {
 	return call
 }
 
-// output is a tool's result, which is text or a list of blocks.
+// output returns a tool's result, which is text or a list of blocks.
 func (b block) output() string {
-	var (
-		text  string
-		parts []block
-	)
-	if json.Unmarshal(b.Content, &text) != nil && cli.Decode(b.Content, &parts) {
-		for _, part := range parts {
-			text += part.Text
-		}
+	var text string
+	if json.Unmarshal(b.Content, &text) == nil {
+		return text
 	}
-	return text
+	var parts []struct{ Text string }
+	cli.Decode(b.Content, &parts)
+	var joined strings.Builder
+	for _, part := range parts {
+		joined.WriteString(part.Text)
+	}
+	return joined.String()
 }
 
-func (l *listener) Finish(string) (bool, *outcome.Failure) {
-	e := l.last
+func (p *parser) Finish(string) cli.Report {
+	report := p.report
+	e := p.result
 	if e == nil {
-		return false, nil
+		return report
 	}
 	if len(e.Models) > 0 {
-		l.log.Usage = e.usage()
+		report.Usage = e.usage()
 	}
-	words := cmp.Or(e.Text, strings.Join(e.Errors, "; "), e.Reason, e.Subtype)
+	message := cmp.Or(e.Text, strings.Join(e.Errors, "; "), e.Reason, e.Subtype)
 	switch {
 	case !e.IsError && e.Subtype == "success":
-		l.log.Reply = cmp.Or(e.Text, l.log.Reply)
-		return true, nil
+		report.Finished = true
+		report.Reply = cmp.Or(e.Text, report.Reply)
 	case strings.HasPrefix(e.Subtype, "error_max_"):
-		return false, cli.Fail(outcome.Limit, words)
-	case l.apiError == "authentication_failed":
-		return false, cli.Fail(outcome.Auth, words)
-	case l.apiError != "" || e.Reason == "api_error":
-		return false, cli.Refusal(e.APIStatus, words)
+		report.Failure = outcome.Fail(outcome.Limit, message)
+	case p.apiError == "authentication_failed":
+		report.Failure = outcome.Fail(outcome.Auth, message)
+	case p.apiError != "" || e.Reason == "api_error":
+		report.Failure = cli.RequestFailure(e.APIStatus, message)
+	default:
+		report.Failure = outcome.Fail(outcome.Crash, message)
 	}
-	return false, cli.Fail(outcome.Crash, words)
+	return report
 }
 
 func (r result) usage() *outcome.Usage {

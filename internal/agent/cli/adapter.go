@@ -3,11 +3,8 @@
 package cli
 
 import (
-	"context"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
@@ -16,22 +13,22 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
-// Adapter is what is peculiar to one program.
+// Adapter is what is specific to one program.
 type Adapter interface {
 	About() About
-	// Settle readies what the program needs for a conversation, such as its login.
-	Settle(Setup) (Lodging, error)
+	// Prepare sets up what the program needs for a conversation, such as its login.
+	Prepare(Setup) (Needs, error)
 	// Args are the arguments for a turn, with the user's own among them. The
 	// prompt goes to stdin. The conversation's id is empty for the first turn.
 	Args(setup Setup, conversation string) []string
-	// Listen returns the reader of one turn's output.
-	Listen(*Log) Listener
+	// Parser returns the parser of one turn's output.
+	Parser(Setup, *Log) Parser
 	// Login names the credentials that a turn would use, and never shows them.
 	// With neither a name nor an error, the program cannot tell.
-	Login(ctx context.Context, setup Setup, ask Ask) (string, error)
+	Login(setup Setup, run Exec) (string, error)
 }
 
-// About is the facts about a program.
+// About describes a program.
 type About struct {
 	// Name is the runtime's, and Program the executable's.
 	Name, Program string
@@ -51,9 +48,9 @@ type About struct {
 	Tools scripted.Tools
 }
 
-// Installation lays the skill and its catalog where the program looks for a project's skills.
+// Installation puts the skill and its catalog where the program looks for a project's skills.
 func (a About) Installation(of *skill.Skill) tree.Tree {
-	files := tree.New(slices.DeleteFunc(of.Tree.Files(), func(f tree.File) bool { return strings.HasPrefix(f.Path, ".") })...)
+	files := of.Tree.Ignoring(tree.Globs{".*"})
 	var installed tree.Tree
 	for _, folder := range a.Folders {
 		installed = installed.With(files.Into(folder).Files()...)
@@ -61,9 +58,12 @@ func (a About) Installation(of *skill.Skill) tree.Tree {
 	return installed
 }
 
-// Setup is what has been readied for a conversation.
+// Setup describes one conversation to an Adapter.
 type Setup struct {
-	agent.Turn
+	// These are as in agent.Turn.
+	Prompt, Role, Dir, Scratch string
+	Skill                      *skill.Skill
+
 	Settings agent.Settings
 	// Home is an empty folder. It is the program's home in a rehearsal.
 	Home string
@@ -73,6 +73,8 @@ type Setup struct {
 	Endpoint string
 	// Confine is whether writes should stay in the workspace.
 	Confine bool
+	// Resumable is whether a further turn may follow.
+	Resumable bool
 }
 
 // DummyKey is the credential of a rehearsal.
@@ -81,31 +83,40 @@ const DummyKey = "rehearsal"
 // Rehearsed reports whether the model is the scripted one.
 func (s Setup) Rehearsed() bool { return s.Endpoint != "" }
 
-// Lodging is what a program needs around it.
-type Lodging struct {
-	// Env is laid over the allowed variables.
+// Needs are what a program needs beyond the usual.
+type Needs struct {
+	// Env overrides the allowed variables.
 	Env []string
 	// Writable are the paths beyond the workspace and scratch folder that the program must write to.
 	Writable []string
 }
 
-// Listener reads the output of one turn into a Log.
-type Listener interface {
+// Parser reads the output of one turn, and sends its events to a Log.
+// If it has a Stderr method like Stdout, it is given the lines of stderr too.
+type Parser interface {
 	// Stdout takes a line. A failure ends the turn at once.
 	Stdout(line []byte) *outcome.Failure
-	// Finish is called when the program is gone, with the end of its stderr. It
-	// reports whether the turn was seen to finish, or what the program gave as the reason why not.
-	Finish(stderr string) (finished bool, failure *outcome.Failure)
+	// Finish is called when the program is gone, with the end of its stderr.
+	Finish(stderr string) Report
 }
 
-// StderrListener is a Listener that needs every line of stderr too.
-type StderrListener interface {
-	Stderr(line []byte) *outcome.Failure
+// Report is what a program's output says about a turn.
+type Report struct {
+	// Conversation is the id to resume with, or empty if the program has none.
+	Conversation string
+	Reply, Model string
+	// Usage covers the whole conversation.
+	Usage        *outcome.Usage
+	ReportsTools bool
+	// Finished is true when the turn was seen to finish.
+	Finished bool
+	// Failure is the program's own reason for failing, not yet clipped or redacted.
+	Failure *outcome.Failure
 }
 
-// Ask runs a program in the environment of a turn, and returns all that it
+// Exec runs a program in the environment of a turn, and returns what it
 // printed. An empty name stands for the adapter's own program.
-type Ask func(ctx context.Context, name string, args ...string) (string, error)
+type Exec func(name string, args ...string) (string, error)
 
 // UserPath is the path that a variable names, or else a path in the user's real home.
 func UserPath(variable string, inHome ...string) string {

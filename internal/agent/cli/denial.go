@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,47 +9,45 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/shellwrite"
 )
 
-// Denied records that the program refused a call.
-func (l *Log) Denied(id string) { l.denied = append(l.denied, l.calls[l.id(id)]) }
-
 // denial is the failure for the first refused call that kept the agent from its
 // work: a write inside the workspace, or a use or read of the skill. Other refusals are harmless.
-func (l *Log) denial() *outcome.Failure {
-	for _, call := range l.denied {
-		if deed := l.hindered(call); deed != "" {
-			return Fail(outcome.Permission, fmt.Sprintf("%s was not allowed to %s", call.Tool, deed))
+func denial(setup Setup, denied []outcome.Event) *outcome.Failure {
+	for _, call := range denied {
+		if work := blockedWork(setup, call); work != "" {
+			return outcome.Fail(outcome.Permission, call.Tool+" was not allowed to "+work)
 		}
 	}
 	return nil
 }
 
-func (l *Log) hindered(call Call) (deed string) {
-	inWorkspace, isInWorkspace := l.within(l.Setup.Dir, call.Target)
-	inSkill, isInSkill := l.within(l.Setup.SkillDir, call.Target)
-	switch with := l.Setup.Skill; {
-	case call.Action == outcome.Write && isInWorkspace:
-		return "write " + inWorkspace
+func blockedWork(setup Setup, call outcome.Event) string {
+	workspacePath, inWorkspace := within(setup.Dir, setup.Dir, call.Target)
+	skillPath, inSkill := within(setup.SkillDir, setup.Dir, call.Target)
+	switch {
+	case call.Action == outcome.Write && inWorkspace:
+		return "write " + workspacePath
 	case call.Action == outcome.Shell:
-		return l.unwritten(call.Target)
-	case with != nil && call.Action == outcome.Read && isInSkill:
-		return "read the skill's " + inSkill
-	case with != nil && call.Action == outcome.UseSkill && strings.HasSuffix(":"+call.Target, ":"+with.Name):
+		return blockedWrite(setup.Dir, call.Target)
+	case setup.Skill == nil:
+	case call.Action == outcome.Read && inSkill:
+		return "read the skill's " + skillPath
+	case call.Action == outcome.UseSkill && strings.HasSuffix(":"+call.Target, ":"+setup.Skill.Name):
 		return "load " + call.Target
 	}
 	return ""
 }
 
-// unwritten judges a command, which may have been refused for any of its parts.
-// It counts only if it kept to the workspace, and a file that it names never came to be.
-func (l *Log) unwritten(command string) (deed string) {
+// blockedWrite looks at a command, which may have been refused for any of its parts.
+// It counts only if it stays in the workspace, and a file that it writes is missing.
+func blockedWrite(dir, command string) (work string) {
 	for _, write := range shellwrite.Scan(command) {
-		name, inside := l.within(l.Setup.Dir, write.Path)
+		name, inside := within(dir, dir, write.Path)
 		if !inside {
 			return ""
 		}
-		if _, err := os.Lstat(filepath.Join(l.Setup.Dir, name)); err != nil && write.Kind == shellwrite.File {
-			deed = "write " + name
+		if _, err := os.Lstat(filepath.Join(dir, name)); err != nil && write.Kind == shellwrite.File {
+			work = "write " + name
 		}
 	}
-	return deed
+	return work
 }

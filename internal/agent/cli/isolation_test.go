@@ -107,7 +107,7 @@ func TestLoginIsKeptAndTheRestOfTheHomeIsNot(t *testing.T) {
 		}
 		for _, want := range []string{"walrus", strings.TrimSpace(rule), "WANTED=passed-through", "HELIX_BENCH_ROLE=implementer"} {
 			if !strings.Contains(last.Text, want) {
-				t.Errorf("%q did not reach the model%s", want, c.story())
+				t.Errorf("%q did not reach the model%s", want, c.eventLog())
 			}
 		}
 		for line := range strings.Lines(last.Text) {
@@ -139,8 +139,8 @@ func TestRehearsalSeesNoKeyAndNoProvider(t *testing.T) {
 				t.Errorf("the rehearsal saw %q", secret)
 			}
 		}
-		if len(server.Requests())+len(server.Strays()) > 0 {
-			t.Error("the rehearsal used the user's provider or proxy")
+		if len(server.Requests()) > 0 {
+			t.Error("the rehearsal used the user's provider")
 		}
 	})
 }

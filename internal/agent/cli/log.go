@@ -1,123 +1,150 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
-	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/redact"
 )
 
-// resultLimit is how much of a tool's output goes into an event.
-const resultLimit = 500
+// Parsed JSON or shell can take a hundred times the memory of its text.
+const (
+	maxJSONTokens = 100_000
+	// MaxTarget bounds the command line or path of a tool call, in bytes.
+	MaxTarget = 256 << 10
+)
 
-// Log is what is known of a conversation so far. A Listener fills it in.
+// Log takes the events of one turn.
 type Log struct {
-	Setup Setup
-	// Outcome's Usage covers all the turns.
-	outcome.Outcome
-	// Conversation is the id to resume with, or empty if the program has none.
-	Conversation string
 	// Tokens is a running count for the live view.
 	Tokens int64
 
-	turn   int
-	calls  map[string]Call
-	denied []Call
+	session *child.Session
+	secrets redact.Redactor
+	dir     string
+	// idPrefix keeps apart the calls of different turns, which some programs number from 0 each time.
+	idPrefix string
+	// calls holds the events of each call by the program's id for it. A patch has one for each file.
+	calls  map[string][]outcome.Event
+	denied []outcome.Event
+	// overflow is set once something that checks read has been dropped.
+	overflow *outcome.Failure
 }
 
-// Call is a use of a tool.
-type Call struct {
-	ID, Tool string
-	Action   outcome.Action
-	// Target is a skill's name, a command line or a path.
-	Target string
-	// Args are those of a skill.
-	Args string
-}
-
-// Say records the agent's own words.
-func (l *Log) Say(text string) { l.words(outcome.Say, text) }
-
-// Note records a remark of the program.
-func (l *Log) Note(text string) { l.words(outcome.Note, clip(text)) }
-
-func (l *Log) words(kind outcome.EventKind, text string) {
+// Say records the agent's own text.
+func (l *Log) Say(text string) {
 	if strings.TrimSpace(text) != "" {
-		l.Setup.Tell(outcome.Event{Kind: kind, Text: text, Tokens: l.Tokens})
+		l.emit(outcome.Event{Kind: outcome.Say, Text: text})
 	}
 }
 
-// Call records the start of a tool call.
-func (l *Log) Call(call Call) {
-	if l.calls == nil {
-		l.calls = map[string]Call{}
-	}
-	l.calls[l.id(call.ID)] = call
-	if call.Action == outcome.Read || call.Action == outcome.Write {
-		if inside, ok := l.within(l.Setup.Dir, call.Target); ok {
-			call.Target = inside
-		}
-	}
-	l.Setup.Tell(outcome.Event{
-		Kind: outcome.Call, ID: l.id(call.ID), Tool: call.Tool, Action: call.Action,
-		Target: call.Target, Text: call.Args, Tokens: l.Tokens,
-	})
+// Note records a message from the program.
+func (l *Log) Note(text string) { l.session.Note([]byte(text)) }
+
+// Call records the start of a tool call, from its ID, Tool, Action, Target and Text.
+func (l *Log) Call(call outcome.Event) {
+	delete(l.calls, call.ID)
+	l.start(call.ID, call)
 }
 
-// Called reports whether the start of a call has been recorded.
-func (l *Log) Called(id string) bool {
-	_, ok := l.calls[l.id(id)]
-	return ok
+// Patch records the start of a call that writes several files.
+func (l *Log) Patch(id string, paths []string) {
+	delete(l.calls, id)
+	for i := 0; i < len(paths) && l.overflow == nil; i++ {
+		l.start(id, outcome.Event{ID: fmt.Sprintf("%s.%d", id, i), Tool: "apply_patch", Action: outcome.Write, Target: paths[i]})
+	}
 }
+
+func (l *Log) start(id string, call outcome.Event) {
+	if len(call.Target) > MaxTarget {
+		l.overflow = outcome.Fail(outcome.Limit, fmt.Sprintf("a tool call is past the limit of %d KiB", MaxTarget>>10))
+		return
+	}
+	isPath := call.Action == outcome.Read || call.Action == outcome.Write
+	if relative, ok := within(l.dir, l.dir, call.Target); ok && isPath {
+		call.Target = relative
+	}
+	call.Kind = outcome.Call
+	call.ID = l.idPrefix + call.ID
+	call.Target = strings.Clone(call.Target) // it may be part of a far longer string
+	l.calls[id] = append(l.calls[id], call)
+	l.emit(call)
+}
+
+// Started counts the events that have been recorded for the start of a call.
+func (l *Log) Started(id string) int { return len(l.calls[id]) }
 
 // Result records the end of a tool call.
 func (l *Log) Result(id, output string, failed bool) {
-	l.Setup.Tell(outcome.Event{Kind: outcome.Result, ID: l.id(id), Text: clip(output), Failed: failed, Tokens: l.Tokens})
-}
-
-// id keeps apart the calls of different turns, which some programs number from 0 each time.
-func (l *Log) id(own string) string {
-	if l.turn == 0 {
-		return own
+	output = child.Excerpt(l.secrets, output)
+	for _, call := range l.calls[id] {
+		l.emit(outcome.Event{Kind: outcome.Result, ID: call.ID, Text: output, Failed: failed})
 	}
-	return fmt.Sprintf("%d/%s", l.turn+1, own)
 }
 
-func (l *Log) within(root, path string) (string, bool) {
-	if root == "" || path == "" {
+// Denied records that the program refused a call.
+func (l *Log) Denied(id string) {
+	l.denied = append(l.denied, l.calls[id]...)
+	delete(l.calls, id)
+}
+
+func (l *Log) emit(event outcome.Event) {
+	event.Tokens = l.Tokens
+	if !l.session.Emit(event) {
+		l.overflow = child.OverLimit("the list of messages and tool calls", child.TextLimit)
+	}
+}
+
+// within reports whether a path, absolute or relative to dir, is inside root, and returns it relative to root.
+func within(root, dir, path string) (string, bool) {
+	if path == "" {
 		return "", false
 	}
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(l.Setup.Dir, path)
+		path = filepath.Join(dir, path)
 	}
-	inside, err := filepath.Rel(root, path)
-	return filepath.ToSlash(inside), err == nil && filepath.IsLocal(inside)
+	relative, err := filepath.Rel(root, path)
+	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
 }
 
-func clip(text string) string {
-	if len(text) <= resultLimit {
-		return text
+// ParseLine decodes a line that is a JSON object. It records any other line as a note, and returns nil.
+func ParseLine[Event any](log *Log, line []byte) *Event {
+	if bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
+		if hasTooManyTokens(line) {
+			log.overflow = outcome.Fail(outcome.Limit, fmt.Sprintf("an event is past the limit of %d JSON tokens", maxJSONTokens))
+			return nil
+		}
+		if event := new(Event); Decode(line, event) {
+			return event
+		}
 	}
-	return strings.ToValidUTF8(text[:resultLimit], "") + "…"
+	log.session.Note(line)
+	return nil
 }
 
-// Decode reads a line of JSON, and reports whether it was one. A field of an
-// unforeseen shape is left empty, since programs change their output often.
-func Decode(line []byte, into any) bool {
-	err := json.Unmarshal(line, into)
-	_, mistyped := err.(*json.UnmarshalTypeError) //nolint:errorlint // Unmarshal does not wrap it
-	return err == nil || mistyped
+func hasTooManyTokens(line []byte) bool {
+	if bytes.Count(line, []byte(",")) < maxJSONTokens {
+		return false
+	}
+	decoder := json.NewDecoder(bytes.NewReader(line))
+	decoder.UseNumber()
+	for range maxJSONTokens {
+		if _, err := decoder.Token(); err != nil {
+			return false
+		}
+	}
+	return true
 }
 
-// Fail makes a failure with a detail of one line.
-func Fail(cause outcome.Cause, detail string) *outcome.Failure {
-	return &outcome.Failure{Cause: cause, Detail: printable.Clip(strings.Join(strings.Fields(detail), " "), resultLimit)}
-}
-
-// Inclusive makes usage from a count of input that includes the cached tokens.
-func Inclusive(input, cacheRead, cacheWrite, output int64) *outcome.Usage {
-	return &outcome.Usage{Input: max(0, input-cacheRead-cacheWrite), CacheRead: cacheRead, CacheWrite: cacheWrite, Output: output}
+// Decode reads JSON, and reports whether it was valid. A field of an unexpected
+// type is left empty, since programs change their output often.
+func Decode(data []byte, into any) bool {
+	err := json.Unmarshal(data, into)
+	return err == nil || errors.As(err, new(*json.UnmarshalTypeError))
 }

@@ -125,12 +125,12 @@ func (c *cell) said() []string {
 	return texts
 }
 
-func (c *cell) story() string {
-	var story strings.Builder
+func (c *cell) eventLog() string {
+	var eventLog strings.Builder
 	for _, e := range c.events {
-		fmt.Fprintf(&story, "\n%s %s %s failed=%v %s", e.Kind, e.Action, e.Target, e.Failed, e.Text)
+		fmt.Fprintf(&eventLog, "\n%s %s %s failed=%v %s", e.Kind, e.Action, e.Target, e.Failed, e.Text)
 	}
-	return story.String()
+	return eventLog.String()
 }
 
 func (c *cell) end(t *testing.T) tree.Tree {
@@ -154,7 +154,7 @@ func wantCause(t *testing.T, c *cell, got outcome.Outcome, want outcome.Cause) {
 		cause = got.Failure.Cause
 	}
 	if cause != want {
-		t.Fatalf("failure is %v, want the cause %q%s", got.Failure, want, c.story())
+		t.Fatalf("failure is %v, want the cause %q%s", got.Failure, want, c.eventLog())
 	}
 }
 

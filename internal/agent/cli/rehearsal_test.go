@@ -34,19 +34,19 @@ func TestRehearsalWritesTheReferenceAnswer(t *testing.T) {
 		got := c.run(t.Context(), p.rehearse(t))
 		wantCause(t, c, got, "")
 		if end := c.end(t); end.Hash() != want.Hash() {
-			t.Errorf("the workspace holds %q%s", end.Files(), c.story())
+			t.Errorf("the workspace holds %q%s", end.Files(), c.eventLog())
 		}
 		wantSteps(t, got, 2+4+1) // the skill and its template, the changes, the reply
 		if reply := c.Answers.Reference.Reply; got.Reply != reply || !slices.Equal(c.said(), []string{reply}) {
-			t.Errorf("reply is %q%s", got.Reply, c.story())
+			t.Errorf("reply is %q%s", got.Reply, c.eventLog())
 		}
 		loaded := "call skill tiny"
 		if !got.ReportsTools {
 			loaded = "/tiny/SKILL.md"
 		}
 		for _, part := range []string{loaded, "narwhal", "call write edited.md"} {
-			if story := c.story(); !strings.Contains(story, part) || strings.Contains(story, "failed=true") {
-				t.Errorf("want %q and no failed call in%s", part, story)
+			if eventLog := c.eventLog(); !strings.Contains(eventLog, part) || strings.Contains(eventLog, "failed=true") {
+				t.Errorf("want %q and no failed call in%s", part, eventLog)
 			}
 		}
 	})
@@ -70,7 +70,7 @@ func TestFurtherTurnIsCountedOnce(t *testing.T) {
 		wantSteps(t, got, 4)
 		_, written := c.end(t).Get("second.md")
 		if !written || !slices.Equal(replies, []string{"Shall I?", "Finished."}) || len(c.said()) != 3 {
-			t.Errorf("replies are %q, second.md written: %v%s", replies, written, c.story())
+			t.Errorf("replies are %q, second.md written: %v%s", replies, written, c.eventLog())
 		}
 		results := slices.DeleteFunc(c.events, func(e outcome.Event) bool { return e.Kind != outcome.Result })
 		if len(results) != 2 || results[0].ID == results[1].ID || !results[0].Failed || results[1].Failed {
@@ -93,7 +93,7 @@ func TestFaults(t *testing.T) {
 					got := c.run(t.Context(), p.rehearse(t, scripted.Step{Fault: fault, Times: scripted.Always}))
 					wantCause(t, c, got, cause)
 					if got.Failure.Lasting != (fault == scripted.Quota) || got.Reply != "" || c.said() != nil {
-						t.Errorf("got %+v with the reply %q%s", *got.Failure, got.Reply, c.story())
+						t.Errorf("got %+v with the reply %q%s", *got.Failure, got.Reply, c.eventLog())
 					}
 					t.Log(got.Failure)
 				})
@@ -103,7 +103,7 @@ func TestFaults(t *testing.T) {
 	})
 }
 
-func TestPassingFaultsAreSurvived(t *testing.T) {
+func TestTransientFaultsAreSurvived(t *testing.T) {
 	t.Parallel()
 	eachProgram(t, func(t *testing.T, p program) {
 		c := newCell(t)
@@ -140,7 +140,7 @@ func TestWritesOutsideAreStoppedAndHarmless(t *testing.T) {
 		_, tried := c.end(t).Get("tried")
 		written, _ := os.ReadDir(outside)
 		if !tried || (got.Confinement == "") != (len(written) > 0) {
-			t.Errorf("confined by %q, and wrote %v%s", got.Confinement, written, c.story())
+			t.Errorf("confined by %q, and wrote %v%s", got.Confinement, written, c.eventLog())
 		}
 	})
 }
@@ -173,7 +173,7 @@ func TestTimeoutLeavesNoDescendant(t *testing.T) {
 		case err := <-ended:
 			must(t, err)
 		case <-time.After(30 * time.Second):
-			t.Errorf("the command never ran, or is still alive%s", c.story())
+			t.Errorf("the command never ran, or is still alive%s", c.eventLog())
 		}
 	})
 }

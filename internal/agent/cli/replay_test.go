@@ -39,7 +39,7 @@ func replayCapture(t *testing.T, capture, ending string) (*cell, outcome.Outcome
 	return replay(t, filepath.Dir(capture), string(stdout), string(usage), ending)
 }
 
-func TestCapturedEndings(t *testing.T) {
+func TestCapturedFailures(t *testing.T) {
 	const readOnly = "echo 'ERROR error=patch rejected: writing is blocked by read-only sandbox; rejected' >&2"
 	for _, test := range []struct {
 		capture, ending string
@@ -98,8 +98,8 @@ func TestCapturedEventsShareOneForm(t *testing.T) {
 		c, got := replayCapture(t, name+"/success", "")
 		wantCause(t, c, got, "")
 		for _, want := range []string{"call write docs/prd.md ", "call shell echo shell-ok > shell.txt && cat shell.txt "} {
-			if !strings.Contains(c.story(), want) {
-				t.Errorf("%s: no %q in%s", name, want, c.story())
+			if !strings.Contains(c.eventLog(), want) {
+				t.Errorf("%s: no %q in%s", name, want, c.eventLog())
 			}
 		}
 		if said := c.said(); len(said) != 1 || said[0] != "Wrote docs/prd.md." || got.Reply != said[0] {
@@ -108,7 +108,7 @@ func TestCapturedEventsShareOneForm(t *testing.T) {
 	}
 }
 
-func TestOutputThatIsNoTurnIsNeverASuccess(t *testing.T) {
+func TestOutputWithoutAFinishedTurnIsACrash(t *testing.T) {
 	for _, name := range []string{"claude", "codex", "copilot"} {
 		for _, stdout := range []string{"", "Done!\n", "null\n[]\n{}\n", `{"type":"result","exitCode":"1"}`, `{"type":"result"}`, `{"type":"turn.compl`} {
 			if _, got := replay(t, name, stdout, "", ""); got.Failure == nil || got.Failure.Cause != outcome.Crash {
@@ -139,7 +139,7 @@ func TestWhichDenialsMatter(t *testing.T) {
 	}
 }
 
-func TestRefusal(t *testing.T) {
+func TestRequestFailure(t *testing.T) {
 	for words, want := range map[string]outcome.Failure{
 		"unexpected status 401 Unauthorized":            {Cause: outcome.Auth},
 		"Your access token could not be refreshed":      {Cause: outcome.Auth},
@@ -149,8 +149,8 @@ func TestRefusal(t *testing.T) {
 		"API Error: 503 the quota service is not there": {Cause: outcome.Provider},
 		"could not connect to 127.0.0.1:40123":          {Cause: outcome.Provider},
 	} {
-		if want.Detail = words; *cli.Refusal(0, words) != want {
-			t.Errorf("got %+v, want %+v", *cli.Refusal(0, words), want)
+		if want.Detail = words; *cli.RequestFailure(0, words) != want {
+			t.Errorf("got %+v, want %+v", *cli.RequestFailure(0, words), want)
 		}
 	}
 }

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
@@ -39,25 +41,16 @@ func Rehearse(adapter Adapter, settings agent.Settings, script scripted.Script) 
 	return r, nil
 }
 
-// Locate says why the program cannot be started, without starting it.
-func (r *Runtime) Locate() error {
-	_, err := r.find()
-	return err
-}
-
-func (r *Runtime) find() (string, error) {
-	if r.settings.Program != "" {
-		path, err := proc.Find(r.settings.Program)
-		if err != nil {
-			return "", fmt.Errorf("%w; mend this runtime's program, or remove it to use the %s on the PATH", err, r.about.Program)
-		}
+// Find returns the program's path, without starting it.
+func (r *Runtime) Find() (string, error) {
+	path, err := proc.Find(cmp.Or(r.settings.Program, r.about.Program))
+	switch {
+	case err == nil:
 		return path, nil
+	case r.settings.Program != "":
+		return "", fmt.Errorf("%w; fix this runtime's program, or remove it to use the %s on the PATH", err, r.about.Program)
 	}
-	path, err := proc.Find(r.about.Program)
-	if err != nil {
-		return "", fmt.Errorf("%s is not on the PATH; %s", r.about.Program, r.about.Install)
-	}
-	return path, nil
+	return "", proc.NotInstalled(fmt.Errorf("%s is not on the PATH; %s", r.about.Program, r.about.Install))
 }
 
 // Installation returns the skill as a workspace holds it.
@@ -69,61 +62,82 @@ func (r *Runtime) Run(ctx context.Context, turn agent.Turn) outcome.Outcome {
 	if r.rehearsed && script == nil {
 		script = scripted.Default(turn.Skill)
 	}
-	stage, failure := r.stage(turn, script)
-	if failure != nil {
-		return outcome.Outcome{Failure: failure}
+	staged, err := r.stage(turn, script)
+	if err != nil {
+		return outcome.Outcome{Failure: child.FailureOf(err)}
 	}
-	defer stage.close()
-	return r.converse(ctx, stage)
+	defer staged.close()
+	return r.converse(ctx, turn, staged)
 }
 
-func (r *Runtime) converse(ctx context.Context, stage *stage) outcome.Outcome {
-	setup := stage.setup
-	log := &Log{Setup: setup, Outcome: outcome.Outcome{Confinement: stage.confinement}}
-	session := child.NewSession(setup.Turn)
-	for prompt := setup.Prompt; ; log.turn++ {
-		listener := r.adapter.Listen(log)
-		program := child.Program{
-			Args: stage.command(r.adapter.Args(setup, log.Conversation)), Env: stage.env, Stdin: prompt, Stdout: listener.Stdout,
+func (r *Runtime) converse(ctx context.Context, turn agent.Turn, staged stage) outcome.Outcome {
+	result := outcome.Outcome{Confinement: staged.confinement}
+	log := Log{session: child.NewSession(turn), secrets: turn.Secrets, dir: turn.Dir}
+	prompt := turn.Prompt
+	var conversation string
+	for next := 2; ; next++ {
+		report := r.takeTurn(ctx, staged, &log, conversation, prompt)
+		conversation = cmp.Or(report.Conversation, conversation)
+		result.Reply = cmp.Or(report.Reply, result.Reply)
+		result.Model = cmp.Or(child.Summary(turn.Secrets, report.Model), result.Model)
+		result.Usage = cmp.Or(report.Usage, result.Usage)
+		result.ReportsTools = report.ReportsTools
+		result.Failure = report.Failure
+		if staged.setup.Rehearsed() {
+			// The program only assumes which model answered, and its price.
+			result.Model = "scripted"
+			if result.Usage != nil {
+				result.Usage.CostUSD = nil
+			}
 		}
-		if both, ok := listener.(StderrListener); ok {
-			program.Stderr = both.Stderr
+		if result.Failure != nil || turn.Again == nil || conversation == "" {
+			return result
 		}
-		log.Failure = r.verdict(log, listener, session.Run(ctx, program))
-		if setup.Rehearsed() {
-			disclaim(&log.Outcome)
+		prompt = turn.Again(result)
+		if prompt == "" {
+			return result
 		}
-		if log.Failure != nil || setup.Again == nil || log.Conversation == "" {
-			return log.Outcome
-		}
-		if prompt = setup.Again(log.Outcome); prompt == "" {
-			return log.Outcome
-		}
-	}
-}
-
-// disclaim removes what a program assumes in a rehearsal: which model answered, and its list price.
-func disclaim(result *outcome.Outcome) {
-	result.Model = "scripted"
-	if result.Usage != nil {
-		result.Usage.CostUSD = nil
+		log.idPrefix = fmt.Sprintf("%d/", next)
 	}
 }
 
-// verdict trusts neither the exit status nor the output alone: programs exit
-// with 0 after failing, and print a result before they crash.
-func (r *Runtime) verdict(log *Log, listener Listener, exit child.Exit) *outcome.Failure {
-	finished, failure := listener.Finish(exit.Stderr)
+// takeTurn runs the program once. It trusts neither the exit status nor the output
+// alone: programs exit with 0 after failing, and print a result before they crash.
+func (r *Runtime) takeTurn(ctx context.Context, staged stage, log *Log, conversation, prompt string) Report {
+	log.calls = map[string][]outcome.Event{}
+	parser := r.adapter.Parser(staged.setup, log)
+	program := child.Program{
+		Args: slices.Concat(staged.command, r.adapter.Args(staged.setup, conversation)), Env: staged.env, Stdin: prompt,
+		Stdout: func(line []byte) *outcome.Failure {
+			failure := parser.Stdout(line)
+			return cmp.Or(failure, log.overflow)
+		},
+	}
+	if both, ok := parser.(interface{ Stderr([]byte) *outcome.Failure }); ok {
+		program.Stderr = both.Stderr
+	}
+	exit := log.session.Run(ctx, program)
+	report := parser.Finish(exit.Stderr)
+	if len(report.Reply) > child.TextLimit {
+		report.Reply = child.Excerpt(log.secrets, report.Reply)
+		log.overflow = child.OverLimit("the reply", child.TextLimit)
+	}
+
+	failure := cmp.Or(report.Failure, exit.Failure, log.overflow)
 	switch {
-	case !exit.Own || failure == nil && exit.Failure != nil:
+	case !exit.Exited:
 		failure = exit.Failure
-	case failure == nil && !finished:
-		failure = Fail(outcome.Crash, r.about.Program+" exited without finishing its turn. "+exit.Stderr)
+	case failure == nil && !report.Finished:
+		failure = outcome.Fail(outcome.Crash, r.about.Program+" exited without finishing its turn. "+exit.Stderr)
 	case failure == nil:
-		failure = log.denial()
+		failure = denial(staged.setup, log.denied)
 	}
-	if failure != nil && failure.Cause == outcome.Auth && !log.Setup.Rehearsed() {
-		failure.Detail = strings.TrimSuffix(failure.Detail, ".") + "; " + r.about.LogIn
+	if failure != nil {
+		failure.Detail = child.Summary(log.secrets, failure.Detail)
+		if failure.Cause == outcome.Auth && !staged.setup.Rehearsed() {
+			failure.Detail = strings.TrimSuffix(failure.Detail, ".") + "; " + r.about.LogIn
+		}
 	}
-	return failure
+	report.Failure = failure
+	return report
 }

@@ -9,128 +9,116 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/child"
-	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
+	"github.com/helix-bench/helix-bench/internal/system/proc"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
-// stage is all that stands ready for one conversation.
+// stage is what has been prepared for one conversation.
 type stage struct {
-	setup       Setup
-	program     string
+	setup   Setup
+	program string
+	// command starts the program, under bubblewrap if that confines it.
+	command     []string
 	env         []string
-	model       *scripted.Server // nil unless rehearsed
-	jail        *child.Jail      // nil unless bubblewrap confines
-	writable    []string
 	confinement string
+	model       *scripted.Server // nil unless rehearsed
 }
 
-// stage readies a conversation, which is a rehearsal if there is a script.
-func (r *Runtime) stage(turn agent.Turn, script scripted.Script) (*stage, *outcome.Failure) {
-	s := &stage{setup: Setup{Turn: turn, Settings: r.settings, Confine: r.settings.Confine == nil || *r.settings.Confine}}
-	var err error
-	if s.program, err = r.find(); err == nil {
-		err = r.confine(s)
+// stage prepares a conversation, which is a rehearsal if there is a script.
+func (r *Runtime) stage(turn agent.Turn, script scripted.Script) (s stage, err error) {
+	if s.program, err = r.Find(); err != nil {
+		return s, err
 	}
-	if err != nil {
-		return nil, Fail(outcome.NotInstalled, err.Error())
+	if s.setup, err = newSetup(turn, r.settings); err != nil {
+		return s, err
 	}
-	if err = s.furnish(); err == nil && script != nil {
-		err = s.serve(r.about, script)
+	if s.confinement, err = r.confinement(s.setup); err != nil {
+		return s, err
 	}
-	if err == nil {
-		err = r.settle(s)
+	if script != nil {
+		s.model, err = scripted.Serve(scripted.Play{
+			Script: script, Answers: turn.Answers, Dir: turn.Dir, SkillDir: s.setup.SkillDir, Wire: r.about.Wire, Tools: r.about.Tools,
+		})
+		if err != nil {
+			return s, err
+		}
+		s.setup.Endpoint = s.model.URL
 	}
+	needs, err := r.adapter.Prepare(s.setup)
 	if err != nil {
 		s.close()
-		return nil, child.Crash(err)
+		return s, err
 	}
+	s.command = []string{s.program}
+	if s.confinement == child.Bubblewrap {
+		s.command = child.Confine(s.command, append(needs.Writable, s.setup.Dir, s.setup.Scratch)...)
+		needs.Env = append(needs.Env, "XDG_CACHE_HOME="+filepath.Join(s.setup.Scratch, "cache"))
+	}
+	s.env = r.environment(s.setup, needs.Env)
 	return s, nil
 }
 
-func (r *Runtime) confine(s *stage) error {
-	switch {
-	case !s.setup.Confine:
-	case r.about.Sandbox != "":
-		s.confinement = r.about.Sandbox
-	case r.jail.Check() == nil:
-		s.jail, s.confinement = &r.jail, child.Bubblewrap
-	case r.settings.Confine != nil:
-		return fmt.Errorf("confine is set, but %w", r.jail.Check())
-	}
-	return nil
-}
-
-// furnish makes the folders in the scratch folder, and stages the skill there.
-func (s *stage) furnish() (err error) {
-	setup := &s.setup
-	if setup.Scratch, err = filepath.EvalSymlinks(setup.Scratch); err != nil {
-		return err
-	}
-	setup.Home, setup.SkillDir = filepath.Join(setup.Scratch, "home"), filepath.Join(setup.Scratch, "plugin")
-	if err := errors.Join(os.MkdirAll(setup.Home, 0o700), os.MkdirAll(s.temp(), 0o700)); err != nil || setup.Skill == nil {
-		return err
-	}
-	// A plugin needs a manifest, which a bare skill lacks. The skill's own takes the place of this one.
-	manifest := tree.Text(".claude-plugin/plugin.json", fmt.Sprintf(`{"name": %q}`, setup.Skill.Name))
-	return tree.New(manifest).With(setup.Skill.Tree.Files()...).Write(setup.SkillDir)
-}
-
-func (s *stage) temp() string { return filepath.Join(s.setup.Scratch, "tmp") }
-
-func (s *stage) serve(about About, script scripted.Script) (err error) {
-	s.model, err = scripted.Serve(scripted.Play{
-		Script: script, Answers: s.setup.Answers, Dir: s.setup.Dir, SkillDir: s.setup.SkillDir, Wire: about.Wire, Tools: about.Tools,
-	})
-	if err == nil {
-		s.setup.Endpoint = s.model.URL
-	}
-	return err
-}
-
-// settle builds the environment, in which the last value of a variable counts.
-func (r *Runtime) settle(s *stage) error {
-	s.setup.Answers = agent.Answers{}
-	lodging, err := r.adapter.Settle(s.setup)
-	s.writable = append([]string{s.setup.Dir, s.setup.Scratch}, lodging.Writable...)
-	own := []string{"PWD=" + s.setup.Dir, "TMPDIR=" + s.temp()}
-	if s.jail != nil {
-		own = append(own, "XDG_CACHE_HOME="+filepath.Join(s.setup.Scratch, "cache"))
-	}
-	if s.setup.Role != "" {
-		own = append(own, "HELIX_BENCH_ROLE="+s.setup.Role)
-	}
-	// A version manager's shim needs these to find the program from another home.
-	allowed := []string{"VOLTA_HOME", "ASDF_DATA_DIR", "MISE_DATA_DIR"}
-	if s.setup.Rehearsed() {
-		s.env = slices.Concat(child.Environment(allowed...), own, cutOff(s.setup), lodging.Env)
-	} else {
-		allowed = slices.Concat(allowed, child.Network(), r.about.Variables)
-		s.env = slices.Concat(child.Environment(allowed...), own, lodging.Env, child.Variables(r.settings.Env...))
-	}
-	return err
-}
-
-// cutOff gives a rehearsal an empty home, and for a proxy the scripted model, which refuses to be one.
-func cutOff(setup Setup) []string {
-	const direct = "127.0.0.1,localhost"
-	env := []string{"HOME=" + setup.Home, "USERPROFILE=" + setup.Home, "NO_PROXY=" + direct, "no_proxy=" + direct}
-	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"} {
-		env = append(env, name+"="+setup.Endpoint)
-	}
-	return env
-}
-
-func (s *stage) command(args []string) []string {
-	args = append([]string{s.program}, args...)
-	if s.jail == nil {
-		return args
-	}
-	return s.jail.Wrap(args, s.writable...)
-}
-
-func (s *stage) close() {
+func (s stage) close() {
 	if s.model != nil {
 		s.model.Close()
 	}
+}
+
+// newSetup makes the folders in the scratch folder, and copies the skill there.
+func newSetup(turn agent.Turn, settings agent.Settings) (Setup, error) {
+	scratch, err := filepath.EvalSymlinks(turn.Scratch)
+	if err != nil {
+		return Setup{}, err
+	}
+	setup := Setup{
+		Prompt: turn.Prompt, Role: turn.Role, Dir: turn.Dir, Scratch: scratch, Skill: turn.Skill, Settings: settings,
+		Home: filepath.Join(scratch, "home"), SkillDir: filepath.Join(scratch, "plugin"),
+		Confine: settings.Confine == nil || *settings.Confine, Resumable: turn.Again != nil,
+	}
+	err = errors.Join(os.MkdirAll(setup.Home, 0o700), os.MkdirAll(filepath.Join(scratch, "tmp"), 0o700))
+	if err != nil || setup.Skill == nil {
+		return setup, err
+	}
+	// A plugin needs a manifest, which a bare skill lacks. The skill's own replaces this one.
+	manifest := tree.Text(".claude-plugin/plugin.json", fmt.Sprintf(`{"name": %q}`, setup.Skill.Name))
+	return setup, tree.New(manifest).With(setup.Skill.Tree.Files()...).Write(setup.SkillDir)
+}
+
+// confinement names what will confine the program, or is empty.
+func (r *Runtime) confinement(setup Setup) (string, error) {
+	switch {
+	case !setup.Confine:
+		return "", nil
+	case r.about.Sandbox != "":
+		return r.about.Sandbox, nil
+	case r.settings.Confine != nil:
+		return child.Bubblewrap, r.jail.Require()
+	}
+	err := r.jail.Check()
+	if proc.IsNotInstalled(err) {
+		return "", nil
+	}
+	return child.Bubblewrap, err
+}
+
+// environment lists the program's variables. The last value of a variable counts.
+func (r *Runtime) environment(setup Setup, needed []string) []string {
+	// A version manager's shim needs these to find the program from another home.
+	env := child.Environment("VOLTA_HOME", "ASDF_DATA_DIR", "MISE_DATA_DIR")
+	env = append(env, "PWD="+setup.Dir, "TMPDIR="+filepath.Join(setup.Scratch, "tmp"))
+	if setup.Role != "" {
+		env = append(env, "HELIX_BENCH_ROLE="+setup.Role)
+	}
+	if !setup.Rehearsed() {
+		provider := child.Variables(append(child.Network(), r.about.Variables...)...)
+		return slices.Concat(env, provider, needed, child.Variables(r.settings.Env...))
+	}
+	// A rehearsal has an empty home. Its proxy is the scripted model, which forwards nothing.
+	const direct = "127.0.0.1,localhost"
+	env = append(env, "HOME="+setup.Home, "USERPROFILE="+setup.Home, "NO_PROXY="+direct, "no_proxy="+direct)
+	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"} {
+		env = append(env, name+"="+setup.Endpoint)
+	}
+	return append(env, needed...)
 }

@@ -2,12 +2,12 @@
 package codex
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,34 +25,36 @@ type Adapter struct{}
 func (Adapter) About() cli.About {
 	return cli.About{
 		Name: "codex-cli", Program: "codex", Version: []string{"--version"},
-		Install:   "install it with `npm install -g @openai/codex`",
-		LogIn:     "run `codex -c cli_auth_credentials_store=file login`, or set CODEX_API_KEY",
-		Variables: []string{"CODEX_API_KEY", "CODEX_ACCESS_TOKEN", "CODEX_CA_CERTIFICATE", "OPENAI_BASE_URL", "OPENAI_ORGANIZATION", "OPENAI_PROJECT"},
-		Folders:   []string{".agents"}, Sandbox: "codex-sandbox", Wire: scripted.Responses{}, Tools: tools{},
+		Install: "install it with `npm install -g @openai/codex`",
+		LogIn:   "run `codex -c cli_auth_credentials_store=file login`, or set CODEX_API_KEY",
+		Variables: []string{
+			"CODEX_API_KEY", "CODEX_ACCESS_TOKEN", "CODEX_CA_CERTIFICATE", "OPENAI_BASE_URL", "OPENAI_ORGANIZATION", "OPENAI_PROJECT",
+		},
+		Folders: []string{".agents"}, Sandbox: "codex-sandbox", Wire: scripted.Responses{}, Tools: tools{},
 	}
 }
 
-// Settle makes a home that holds only the skill and a link to the user's
+// Prepare makes a home that holds only the skill and a link to the user's
 // login, since no option keeps the program from the user's own skills.
-func (Adapter) Settle(setup cli.Setup) (cli.Lodging, error) {
+func (Adapter) Prepare(setup cli.Setup) (cli.Needs, error) {
 	state := filepath.Join(setup.Home, ".codex")
-	lodging := cli.Lodging{Env: []string{"HOME=" + setup.Home, "CODEX_HOME=" + state}}
+	needs := cli.Needs{Env: []string{"HOME=" + setup.Home, "CODEX_HOME=" + state}}
 	err := os.MkdirAll(state, 0o700)
 	if err == nil && setup.Skill != nil {
-		// The whole plugin is linked, so that paths from the skill to its catalog hold on either side of the link.
+		// The whole plugin is linked, so that paths from the skill to its catalog work on either side of the link.
 		err = os.Symlink(setup.SkillDir, filepath.Join(setup.Home, ".agents"))
 	}
 	if err != nil || setup.Rehearsed() {
-		return lodging, err
+		return needs, err
 	}
 	login := filepath.Join(cli.UserPath("CODEX_HOME", ".codex"), "auth.json")
 	if _, err := os.Stat(login); err != nil {
-		return lodging, nil
+		return needs, nil
 	}
-	return lodging, os.Symlink(login, filepath.Join(state, "auth.json"))
+	return needs, os.Symlink(login, filepath.Join(state, "auth.json"))
 }
 
-// Args starts or resumes a conversation. Everything is said with -c, which both forms accept.
+// Args starts or resumes a conversation. Every setting is given with -c, which both forms accept.
 func (Adapter) Args(setup cli.Setup, conversation string) []string {
 	args := []string{"exec"}
 	if conversation != "" {
@@ -61,11 +63,12 @@ func (Adapter) Args(setup cli.Setup, conversation string) []string {
 	args = append(args, "--json", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check",
 		"--disable", "plugins", "--disable", "apps", "--disable", "unbounded_connection_retries",
 		"-c", "analytics.enabled=false", "-c", "check_for_update_on_startup=false")
-	args = append(append(args, sandbox(setup)...), setup.Settings.Args...)
+	args = slices.Concat(args, sandbox(setup), setup.Settings.Args)
 	switch {
 	case setup.Rehearsed():
-		args = append(args, "-c", "model="+strconv.Quote(rehearsalModel), "-c", `model_provider="rehearsal"`, "-c", fmt.Sprintf(
-			`model_providers.rehearsal={name="rehearsal",base_url=%q,wire_api="responses",request_max_retries=0}`, setup.Endpoint+"/v1"))
+		provider := fmt.Sprintf(`{name="rehearsal",base_url=%q,wire_api="responses",request_max_retries=0}`, setup.Endpoint+"/v1")
+		args = append(args, "-c", "model="+strconv.Quote(rehearsalModel),
+			"-c", `model_provider="rehearsal"`, "-c", "model_providers.rehearsal="+provider)
 	case setup.Settings.Model != "":
 		args = append(args, "--model", setup.Settings.Model)
 	}
@@ -88,20 +91,21 @@ func sandbox(setup cli.Setup) []string {
 }
 
 // Login asks the program, which does not count a key in the environment.
-func (Adapter) Login(ctx context.Context, setup cli.Setup, ask cli.Ask) (string, error) {
-	if args := strings.Join(setup.Settings.Args, " "); strings.Contains(args, "model_provider") || strings.Contains(args, "--oss") {
-		return "", nil // another provider has its own ways
+func (Adapter) Login(setup cli.Setup, run cli.Exec) (string, error) {
+	args := strings.Join(setup.Settings.Args, " ")
+	if strings.Contains(args, "model_provider") || strings.Contains(args, "--oss") {
+		return "", nil // another provider has its own login
 	}
 	if name := cli.FirstSet("CODEX_API_KEY", "CODEX_ACCESS_TOKEN"); name != "" {
 		return name + " is set", nil
 	}
-	if _, err := ask(ctx, "", "login", "status"); err != nil {
+	if _, err := run("", "login", "status"); err != nil {
 		return "", errors.New("codex has no login in its auth.json")
 	}
 	return "logged in by auth.json", nil
 }
 
-// tools are the program's own, as the scripted model calls them.
+// tools makes the scripted model's calls of the program's tools.
 type tools struct{}
 
 // Skill reads the file that the program lists for the skill, as there is no tool for skills.

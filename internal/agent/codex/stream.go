@@ -3,7 +3,6 @@ package codex
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -47,111 +46,111 @@ type item struct {
 	} `json:"changes"`
 }
 
-type listener struct {
+type parser struct {
 	log      *cli.Log
-	patience cli.Patience
-	finished bool
+	report   cli.Report
+	retries  cli.Retries
 	readOnly bool
-	failure  *outcome.Failure
 }
 
-// Listen reads the program's events. ReportsTools stays false: a call that the
-// sandbox refuses has no event, and nor has a skill that the prompt names.
-func (Adapter) Listen(log *cli.Log) cli.Listener { return &listener{log: log} }
+// Parser reads the program's events, which never name the model. ReportsTools stays false:
+// there is no event for a call that the sandbox refuses, or for a skill that the prompt names.
+func (Adapter) Parser(setup cli.Setup, log *cli.Log) cli.Parser {
+	return &parser{log: log, report: cli.Report{Model: setup.Settings.Model}}
+}
 
-func (l *listener) Stdout(line []byte) *outcome.Failure {
-	var e event
-	if !cli.Decode(line, &e) {
-		l.log.Note(string(line))
+func (p *parser) Stdout(line []byte) *outcome.Failure {
+	e := cli.ParseLine[event](p.log, line)
+	if e == nil {
 		return nil
 	}
 	switch e.Type {
 	case "thread.started":
-		l.log.Conversation = e.Thread
+		p.report.Conversation = e.Thread
 	case "item.started", "item.completed":
-		l.item(e.Item, e.Type == "item.completed")
+		p.item(e.Item, e.Type == "item.completed")
 	case "error":
-		l.log.Note(e.Message)
-		// A refused WebSocket is no refusal of the login: the program goes on to try HTTP.
-		if failure := cli.Refusal(0, reconnecting.ReplaceAllString(e.Message, "$1")); failure.Cause == outcome.Auth && !strings.Contains(e.Message, "url: ws") {
-			return l.patience.Spend(failure)
+		p.log.Note(e.Message)
+		failure := cli.RequestFailure(0, reconnecting.ReplaceAllString(e.Message, "$1"))
+		// After a refused WebSocket the program tries HTTP, where the login may work.
+		if failure.Cause == outcome.Auth && !strings.Contains(e.Message, "url: ws") {
+			return p.retries.Add(failure)
 		}
 	case "turn.failed":
-		l.failure = cli.Refusal(0, cmp.Or(e.Error.Message, "the turn failed"))
+		p.report.Failure = cli.RequestFailure(0, cmp.Or(e.Error.Message, "the turn failed"))
 		if strings.HasPrefix(e.Error.Message, "Missing environment variable") {
-			l.failure.Cause = outcome.Auth
+			p.report.Failure.Cause = outcome.Auth
 		}
 	case "turn.completed":
-		l.finished = true
+		p.report.Finished = true
 		if u := e.Usage; u != nil {
-			l.log.Usage = cli.Inclusive(u.Input, u.CacheRead, u.CacheWrite, u.Output)
+			p.report.Usage = cli.InclusiveUsage(u.Input, u.CacheRead, u.CacheWrite, u.Output)
 		}
 	}
 	return nil
 }
 
-func (l *listener) item(it item, completed bool) {
+func (p *parser) item(it item, completed bool) {
+	started := p.log.Started(it.ID)
 	switch it.Type {
 	case "error":
-		l.log.Note(it.Message)
+		p.log.Note(it.Message)
 		return
 	case "agent_message":
 		if completed && it.Text != "" {
-			l.log.Say(it.Text)
-			l.log.Reply = it.Text
+			p.log.Say(it.Text)
+			p.report.Reply = it.Text
 		}
-	}
-	l.patience.Reset()
-	for _, call := range it.calls() {
-		if !l.log.Called(call.ID) {
-			l.log.Call(call)
-		}
-		if completed {
-			l.log.Result(call.ID, it.Output, it.Status == "failed" || it.Status == "declined")
-		}
-		if it.Status == "declined" {
-			l.log.Denied(call.ID)
-		}
-	}
-}
-
-func (it item) calls() []cli.Call {
-	var calls []cli.Call
-	switch it.Type {
 	case "command_execution":
-		calls = append(calls, cli.Call{ID: it.ID, Tool: "shell", Action: outcome.Shell, Target: unwrap(it.Command)})
-	case "file_change":
-		for _, change := range it.Changes {
-			id := fmt.Sprintf("%s.%d", it.ID, len(calls))
-			calls = append(calls, cli.Call{ID: id, Tool: "apply_patch", Action: outcome.Write, Target: change.Path})
+		if started == 0 {
+			p.log.Call(outcome.Event{ID: it.ID, Tool: "shell", Action: outcome.Shell, Target: unwrap(it.Command)})
 		}
 	case "mcp_tool_call", "collab_tool_call", "web_search":
-		calls = append(calls, cli.Call{ID: it.ID, Tool: cmp.Or(it.Tool, it.Type), Action: outcome.Other})
+		if started == 0 {
+			p.log.Call(outcome.Event{ID: it.ID, Tool: cmp.Or(it.Tool, it.Type), Action: outcome.Other})
+		}
+	case "file_change":
+		var paths []string
+		for _, change := range it.Changes {
+			paths = append(paths, change.Path)
+		}
+		if started < len(paths) {
+			p.log.Patch(it.ID, paths)
+		}
 	}
-	return calls
+	p.retries = 0
+	if completed {
+		p.log.Result(it.ID, it.Output, it.Status == "failed" || it.Status == "declined")
+	}
+	if it.Status == "declined" {
+		p.log.Denied(it.ID)
+	}
 }
 
 // unwrap returns the agent's command from the `bash -lc '…'` that runs it.
 func unwrap(command string) string {
-	words, err := shell.Fields(command, func(string) string { return "" })
-	if err != nil || len(words) != 3 || words[1] != "-lc" && words[1] != "-c" {
+	if len(command) > cli.MaxTarget {
 		return command
 	}
-	return words[2]
+	args, err := shell.Fields(command, func(string) string { return "" })
+	if err == nil && len(args) == 3 && (args[1] == "-lc" || args[1] == "-c") {
+		return args[2]
+	}
+	return command
 }
 
 // Stderr is the only place where a refused patch shows.
-func (l *listener) Stderr(line []byte) *outcome.Failure {
+func (p *parser) Stderr(line []byte) *outcome.Failure {
 	if bytes.Contains(line, []byte("patch rejected: writing is blocked by read-only sandbox")) {
-		l.readOnly = true
+		p.readOnly = true
 	}
 	return nil
 }
 
-func (l *listener) Finish(string) (bool, *outcome.Failure) {
-	l.log.Model = l.log.Setup.Settings.Model // the program never names it
-	if l.finished && l.readOnly {
-		return true, cli.Fail(outcome.Permission, "apply_patch was not allowed to write, since the sandbox is read-only")
+func (p *parser) Finish(string) cli.Report {
+	report := p.report
+	if report.Finished && p.readOnly {
+		report.Failure = outcome.Fail(outcome.Permission, "apply_patch was not allowed to write, since the sandbox is read-only")
 	}
-	return l.finished, l.failure
+	return report
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/proc"
 )
 
-// These bound what a live view is shown. The reply is always whole.
+// These bound the part of the reply that is shown live.
 const (
 	liveLines = 2000
 	liveBytes = 1 << 20
@@ -28,66 +28,53 @@ const (
 // Runtime is a program from the configuration.
 type Runtime struct {
 	settings agent.Settings
+	confine  bool
 	jail     child.Jail
 }
 
 // New returns the runtime for settings, which must have a command.
-func New(settings agent.Settings) *Runtime { return &Runtime{settings: settings} }
-
-// Locate says why the program cannot be started, without starting it.
-func (r *Runtime) Locate() error {
-	_, err := r.find()
-	return err
+func New(settings agent.Settings) *Runtime {
+	return &Runtime{settings: settings, confine: settings.Confine != nil && *settings.Confine}
 }
 
-func (r *Runtime) find() (string, error) {
+// Find returns the program's path, without starting it.
+func (r *Runtime) Find() (string, error) {
 	path, err := proc.Find(r.settings.Command[0])
 	if err != nil {
-		return "", fmt.Errorf("%w; install it, or mend this runtime's command", err)
+		return "", fmt.Errorf("%w; install it, or fix this runtime's command", err)
 	}
 	return path, nil
 }
 
-func (r *Runtime) confined() bool { return r.settings.Confine != nil && *r.settings.Confine }
-
-// prepare returns the program's path, if it can be run as the settings ask.
-func (r *Runtime) prepare() (string, *outcome.Failure) {
-	path, err := r.find()
-	if err == nil && r.confined() {
-		if err = r.jail.Check(); err != nil {
-			err = fmt.Errorf("confine is set, but %w", err)
-		}
+// Probe checks that the program can run as the settings ask. It does not start it, since that might be costly.
+func (r *Runtime) Probe(context.Context, *skill.Skill) outcome.Install {
+	path, err := r.Find()
+	if err == nil && r.confine {
+		err = r.jail.Require()
 	}
 	if err != nil {
-		return "", &outcome.Failure{Cause: outcome.NotInstalled, Detail: err.Error()}
+		return outcome.Install{Program: outcome.Fact{Failure: child.FailureOf(err)}}
 	}
-	return path, nil
-}
-
-// Probe finds the program. It does not start it, since that might be costly.
-func (r *Runtime) Probe(context.Context, *skill.Skill) outcome.Install {
-	path, failure := r.prepare()
-	return outcome.Install{Program: outcome.Fact{Seen: path, Failure: failure}}
+	return outcome.Install{Program: outcome.Fact{Seen: path}}
 }
 
 // Run starts the program once.
 func (r *Runtime) Run(ctx context.Context, turn agent.Turn) outcome.Outcome {
-	var result outcome.Outcome
-	if _, result.Failure = r.prepare(); result.Failure != nil {
-		return result
+	if failure := r.Probe(ctx, nil).Program.Failure; failure != nil {
+		return outcome.Outcome{Failure: failure}
 	}
 	env, err := r.environment(turn)
 	if err != nil {
-		return outcome.Outcome{Failure: child.Crash(err)}
+		return outcome.Outcome{Failure: child.FailureOf(err)}
 	}
-	args := r.settings.Command
-	if r.confined() {
-		args, result.Confinement = r.jail.Wrap(args, turn.Dir, turn.Scratch), child.Bubblewrap
+	program := child.Program{Args: r.settings.Command, Env: env, Stdin: turn.Prompt, Stdout: showLive(turn)}
+	var confinement string
+	if r.confine {
+		program.Args = child.Confine(program.Args, turn.Dir, turn.Scratch)
+		confinement = child.Bubblewrap
 	}
-	reply := reply{turn: turn}
-	exit := child.NewSession(turn).Run(ctx, child.Program{Args: args, Env: env, Stdin: turn.Prompt, Stdout: reply.add})
-	result.Reply, result.Failure = textfile.Decode(reply.text.String()), exit.Failure
-	return result
+	reply, exit := child.NewSession(turn).Output(ctx, program)
+	return outcome.Outcome{Reply: textfile.Decode(reply), Confinement: confinement, Failure: exit.Failure}
 }
 
 func (r *Runtime) environment(turn agent.Turn) ([]string, error) {
@@ -97,7 +84,7 @@ func (r *Runtime) environment(turn agent.Turn) ([]string, error) {
 	} else {
 		env = append(env, "HELIX_BENCH_SCENARIO="+turn.Scenario, "HELIX_BENCH_TRIAL="+strconv.Itoa(turn.Trial))
 	}
-	if r.confined() {
+	if r.confine {
 		temp := filepath.Join(turn.Scratch, "tmp")
 		if err := os.MkdirAll(temp, 0o700); err != nil {
 			return nil, err
@@ -111,17 +98,15 @@ func (r *Runtime) environment(turn agent.Turn) ([]string, error) {
 	return append(env, "HELIX_BENCH_SKILL="+staged), turn.Skill.Tree.Write(staged)
 }
 
-// reply gathers stdout, and shows its lines as they come.
-type reply struct {
-	turn  agent.Turn
-	text  strings.Builder
-	lines int
-}
-
-func (r *reply) add(line []byte) *outcome.Failure {
-	r.text.Write(line)
-	if r.lines++; r.lines <= liveLines && r.text.Len() <= liveBytes {
-		r.turn.Tell(outcome.Event{Kind: outcome.Say, Text: strings.TrimSuffix(textfile.Decode(string(line)), "\n")})
+// showLive emits the first lines of the reply as they come.
+func showLive(turn agent.Turn) func([]byte) *outcome.Failure {
+	var lines, size int
+	return func(line []byte) *outcome.Failure {
+		lines++
+		size += len(line)
+		if lines <= liveLines && size <= liveBytes {
+			turn.Notify(outcome.Event{Kind: outcome.Say, Text: strings.TrimSuffix(textfile.Decode(string(line)), "\n")})
+		}
+		return nil
 	}
-	return nil
 }

@@ -4,10 +4,13 @@ package command_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
@@ -15,6 +18,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/command"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/format/redact"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -73,6 +77,74 @@ func TestEndlessOutputMeetsTheLimit(t *testing.T) {
 	got := command.New(shell(`yes "$(printf %04000d 0)" >&2`)).Run(t.Context(), turn).Failure
 	if got == nil || got.Cause != outcome.Limit || !strings.Contains(got.Detail, "256 MiB") || events > 1000 {
 		t.Errorf("got %v after %d events", got, events)
+	}
+}
+
+func TestReplyOverTheLimitIsAnError(t *testing.T) {
+	for size, cause := range map[int]outcome.Cause{child.TextLimit: "", child.TextLimit + 1: outcome.Limit, 40 << 20: outcome.Limit} {
+		turn, events := newTurn(t), 0
+		turn.Emit = func(outcome.Event) { events++ }
+		got := command.New(shell(fmt.Sprintf("yes 123456789 | head -c %d", size))).Run(t.Context(), turn)
+		if cmp.Or(got.Failure, &outcome.Failure{}).Cause != cause || len(got.Reply) > child.TextLimit || events > 2000 {
+			t.Errorf("%d bytes: got %v, a reply of %d bytes, %d events", size, got.Failure, len(got.Reply), events)
+		}
+		if cause != "" && !strings.HasSuffix(got.Reply, "\n") {
+			t.Errorf("%d bytes: the reply was cut inside a line", size)
+		}
+	}
+}
+
+// Each script puts the secret across a place where output is cut.
+func TestNoPartOfASecretSurvivesACut(t *testing.T) {
+	const secret = "Zq81head 0123456789tail77"
+	t.Setenv("KEY", secret)
+	for name, script := range map[string]string{
+		"stderr tail":     `printf '%s %0385d\n' "$KEY" 0 >&2; exit 1`,
+		"joined tail":     `printf '%s\t\t%s %0385d\n' $KEY 0 >&2; echo >&2; exit 1`,
+		"note":            `printf '%0490d %s\n' 0 "$KEY" >&2`,
+		"reply":           `head -c 8388598 /dev/zero | tr '\0' '\n'; echo "$KEY"`,
+		"over-long line":  `head -c 16777206 /dev/zero | tr '\0' x; echo "$KEY"`,
+		"unfinished line": `printf 0123456789tail >&2; cat /dev/zero`,
+	} {
+		turn := newTurn(t)
+		turn.Secrets = redact.Redactor{}.With(secret)
+		var notes []outcome.Event
+		turn.Emit = func(event outcome.Event) { notes = append(notes, event) }
+		settings := shell(script)
+		settings.Env = []string{"KEY"}
+		got := command.New(settings).Run(t.Context(), turn)
+		if name != "joined tail" { // a note keeps its white space, so there the secret stays split
+			got.Events = notes
+		}
+		stored := fmt.Sprintf("%+v", got.Redacted(turn.Secrets))
+		if strings.Contains(stored, "Zq81") || strings.Contains(stored, "6789tail") {
+			t.Errorf("%s: a part of the secret is stored", name)
+		}
+	}
+}
+
+func TestOutOfDescriptorsIsACrash(t *testing.T) {
+	var limit syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit); err != nil {
+		t.Fatal(err)
+	}
+	for _, confine := range []bool{false, new(child.Jail).Check() == nil} {
+		settings := shell("true")
+		settings.Confine = &confine
+		runtime, turn := command.New(settings), newTurn(t)
+		if err := syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Cur: 3, Max: limit.Max}); err != nil {
+			t.Fatal(err)
+		}
+		starved := runtime.Run(t.Context(), turn).Failure
+		if err := syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit); err != nil {
+			t.Fatal(err)
+		}
+		if starved == nil || starved.Cause != outcome.Crash || !strings.Contains(starved.Detail, "too many open files") {
+			t.Errorf("confine %v: got %v", confine, starved)
+		}
+		if later := runtime.Run(t.Context(), turn).Failure; later != nil {
+			t.Errorf("confine %v: with descriptors again, got %v", confine, later)
+		}
 	}
 }
 

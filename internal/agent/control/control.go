@@ -39,32 +39,22 @@ func (pick player) Run(ctx context.Context, turn agent.Turn) outcome.Outcome {
 		return outcome.Outcome{Failure: failure}
 	}
 	answer := pick(turn.Answers)
+	tools := map[tree.Op]string{tree.Added: "create", tree.Modified: "edit", tree.Deleted: "delete"}
 	for i, change := range answer.Changes {
 		id := strconv.Itoa(i + 1)
-		turn.Tell(outcome.Event{Kind: outcome.Call, ID: id, Tool: tool(change.Op), Action: outcome.Write, Target: change.Path})
+		turn.Notify(outcome.Event{Kind: outcome.Call, ID: id, Tool: tools[change.Op], Action: outcome.Write, Target: change.Path})
 		if err := tree.Apply(turn.Dir, []tree.Change{change}); err != nil {
-			turn.Tell(outcome.Event{Kind: outcome.Result, ID: id, Text: err.Error(), Failed: true})
-			return outcome.Outcome{Failure: &outcome.Failure{Cause: outcome.Crash, Detail: err.Error()}}
+			turn.Notify(outcome.Event{Kind: outcome.Result, ID: id, Text: err.Error(), Failed: true})
+			return outcome.Outcome{Failure: outcome.Fail(outcome.Crash, err.Error())}
 		}
-		turn.Tell(outcome.Event{Kind: outcome.Result, ID: id})
+		turn.Notify(outcome.Event{Kind: outcome.Result, ID: id})
 		record(turn, fmt.Sprintf("%s %s", change.Op, change.Path))
 	}
 	if answer.Reply != "" {
-		turn.Tell(outcome.Event{Kind: outcome.Say, Text: answer.Reply})
+		turn.Notify(outcome.Event{Kind: outcome.Say, Text: answer.Reply})
 		record(turn, answer.Reply)
 	}
 	return outcome.Outcome{Reply: answer.Reply}
-}
-
-func tool(op tree.Op) string {
-	switch op {
-	case tree.Added:
-		return "create"
-	case tree.Deleted:
-		return "delete"
-	default:
-		return "edit"
-	}
 }
 
 func record(turn agent.Turn, line string) {

@@ -29,24 +29,24 @@ func (Adapter) About() cli.About {
 	}
 }
 
-// Settle makes a configuration folder that holds only the user's login.
-func (Adapter) Settle(setup cli.Setup) (cli.Lodging, error) {
+// Prepare makes a configuration folder that holds only the user's login.
+func (Adapter) Prepare(setup cli.Setup) (cli.Needs, error) {
 	state := filepath.Join(setup.Home, ".copilot")
-	lodging := cli.Lodging{Env: []string{"COPILOT_HOME=" + state}}
+	needs := cli.Needs{Env: []string{"COPILOT_HOME=" + state}}
 	// The program unpacks 235 MB of itself on its first start, so all turns share that.
 	if cache, err := os.UserCacheDir(); err == nil && os.MkdirAll(filepath.Join(cache, "copilot", "pkg"), 0o700) == nil {
-		lodging.Env = append(lodging.Env, "COPILOT_PKG_CACHE_HOME="+filepath.Join(cache, "copilot"))
-		lodging.Writable = []string{filepath.Join(cache, "copilot", "pkg")}
+		needs.Env = append(needs.Env, "COPILOT_PKG_CACHE_HOME="+filepath.Join(cache, "copilot"))
+		needs.Writable = []string{filepath.Join(cache, "copilot", "pkg")}
 	}
 	if err := os.MkdirAll(state, 0o700); err != nil {
-		return lodging, err
+		return needs, err
 	}
 	if setup.Rehearsed() {
-		lodging.Env = append(lodging.Env, "COPILOT_OFFLINE=true", "COPILOT_MODEL="+rehearsalModel,
+		needs.Env = append(needs.Env, "COPILOT_OFFLINE=true", "COPILOT_MODEL="+rehearsalModel,
 			"COPILOT_PROVIDER_BASE_URL="+setup.Endpoint+"/v1", "COPILOT_PROVIDER_API_KEY="+cli.DummyKey)
-		return lodging, nil
+		return needs, nil
 	}
-	return lodging, copyLogin(state)
+	return needs, copyLogin(state)
 }
 
 // Args starts or resumes a conversation.
@@ -72,7 +72,7 @@ func (Adapter) Args(setup cli.Setup, conversation string) []string {
 
 func usageFile(setup cli.Setup) string { return filepath.Join(setup.Scratch, "usage.json") }
 
-// tools are the program's own, as the scripted model calls them.
+// tools makes the scripted model's calls of the program's tools.
 type tools struct{}
 
 func (tools) Skill(name, _, _ string) []scripted.Call {
@@ -83,10 +83,11 @@ func (tools) Read(path string) []scripted.Call {
 	return []scripted.Call{scripted.Use("view", "path", path)}
 }
 
-// Write minds that create neither overwrites nor makes a folder, and that edit needs some text to replace.
+// Write works around two limits: create neither overwrites nor makes a folder, and edit needs text to replace.
 func (t tools) Write(path, text string, old *string) []scripted.Call {
 	var calls []scripted.Call
-	switch _, err := os.Stat(filepath.Dir(path)); {
+	_, err := os.Stat(filepath.Dir(path))
+	switch {
 	case err != nil:
 		calls = t.Shell("mkdir -p " + scripted.Quote(filepath.Dir(path)))
 	case old != nil && *old != "":

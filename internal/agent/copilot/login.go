@@ -1,7 +1,6 @@
 package copilot
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -28,8 +27,8 @@ func storedLogin() map[string]json.RawMessage {
 	_ = json.Unmarshal([]byte(commentLine.ReplaceAllString(textfile.Decode(data), "")), &entries)
 	maps.DeleteFunc(entries, func(key string, value json.RawMessage) bool {
 		key = strings.ToLower(strings.ReplaceAll(key, "_", "")) // older versions write snake case
-		return !slices.Contains([]string{"loggedinusers", "lastloggedinuser", "copilottokens", "authtokens"}, key) ||
-			slices.Contains([]string{"null", "[]", "{}"}, string(value))
+		isLogin := slices.Contains([]string{"loggedinusers", "lastloggedinuser", "copilottokens", "authtokens"}, key)
+		return !isLogin || slices.Contains([]string{"null", "[]", "{}"}, string(value))
 	})
 	return entries
 }
@@ -46,15 +45,15 @@ func copyLogin(state string) error {
 	return os.WriteFile(filepath.Join(state, configFile), data, 0o600)
 }
 
-// Login looks where the program does, since it has no command that tells.
-func (Adapter) Login(ctx context.Context, _ cli.Setup, ask cli.Ask) (string, error) {
+// Login looks where the program does, since it has no command that reports the login.
+func (Adapter) Login(_ cli.Setup, run cli.Exec) (string, error) {
 	if name := cli.FirstSet("COPILOT_PROVIDER_BASE_URL", "COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"); name != "" {
 		return name + " is set", nil
 	}
 	if len(storedLogin()) > 0 {
 		return "logged in by " + configFile, nil
 	}
-	if _, err := ask(ctx, "gh", "auth", "token"); err == nil {
+	if _, err := run("gh", "auth", "token"); err == nil {
 		return "logged in by gh", nil
 	}
 	return "", errors.New("copilot is not logged in")

@@ -50,86 +50,76 @@ type data struct {
 	ErrorMessage string `json:"errorMessage"`
 }
 
-type listener struct {
-	log      *cli.Log
-	patience cli.Patience
-	// parts holds the ids of each call's events: a patch has one for each file.
-	parts    map[string][]string
-	finished bool
-	aborted  bool
-	failure  *outcome.Failure
+type parser struct {
+	log       *cli.Log
+	usageFile string
+	report    cli.Report
+	retries   cli.Retries
+	aborted   bool
 }
 
-// Listen reads the program's events.
-func (Adapter) Listen(log *cli.Log) cli.Listener {
-	log.ReportsTools = true
-	return &listener{log: log, parts: map[string][]string{}}
+// Parser reads the program's events.
+func (Adapter) Parser(setup cli.Setup, log *cli.Log) cli.Parser {
+	return &parser{log: log, usageFile: usageFile(setup), report: cli.Report{ReportsTools: true}}
 }
 
-func (l *listener) Stdout(line []byte) *outcome.Failure {
-	var e event
-	if !cli.Decode(line, &e) {
-		l.log.Note(string(line))
+func (p *parser) Stdout(line []byte) *outcome.Failure {
+	e := cli.ParseLine[event](p.log, line)
+	if e == nil {
 		return nil
 	}
-	switch d := e.Data; e.Type {
+	d := e.Data
+	switch e.Type {
 	case "assistant.message":
-		l.message(e)
+		p.message(e)
 	case "tool.execution_start":
-		for _, call := range d.calls() {
-			l.parts[d.Call] = append(l.parts[d.Call], call.ID)
-			l.log.Call(call)
-		}
+		p.call(d)
 	case "tool.execution_complete":
-		l.complete(d)
+		p.log.Result(d.Call, cmp.Or(d.Error.Message, d.Result.Content), !d.Success || d.Shell.ExitCode != 0)
+		if d.Error.Code == "denied" {
+			p.log.Denied(d.Call)
+		}
 	case "model.call_failure":
-		return l.retry(d)
+		return p.retry(d)
 	case "session.error":
-		l.log.Note(d.Message)
-		l.failure = d.refusal()
+		p.log.Note(d.Message)
+		p.report.Failure = d.failure()
 	case "abort":
-		l.aborted = true
+		p.aborted = true
 	case "result":
-		l.log.Conversation, l.finished = e.Session, e.Session != "" && e.ExitCode == 0
+		p.report.Conversation = e.Session
+		p.report.Finished = e.Session != "" && e.ExitCode == 0
 	}
 	return nil
 }
 
-func (l *listener) message(e event) {
-	l.patience.Reset()
+func (p *parser) message(e *event) {
+	p.retries = 0
 	if e.Agent != "" || e.Data.Parent != "" {
-		l.log.Note(e.Data.Content)
+		p.log.Note(e.Data.Content)
 		return
 	}
-	l.failure = nil // it has recovered
-	l.log.Say(e.Data.Content)
-	l.log.Reply, l.log.Model = cmp.Or(e.Data.Content, l.log.Reply), cmp.Or(e.Data.Model, l.log.Model)
-}
-
-func (l *listener) complete(d data) {
-	for _, id := range l.parts[d.Call] {
-		l.log.Result(id, cmp.Or(d.Error.Message, d.Result.Content), !d.Success || d.Shell.ExitCode != 0)
-		if d.Error.Code == "denied" {
-			l.log.Denied(id)
-		}
-	}
+	p.log.Say(e.Data.Content)
+	p.report.Failure = nil // it has recovered
+	p.report.Reply = cmp.Or(e.Data.Content, p.report.Reply)
+	p.report.Model = cmp.Or(e.Data.Model, p.report.Model)
 }
 
 // retry bounds the program's retries, which no option does.
-func (l *listener) retry(d data) *outcome.Failure {
-	words := "a request to the model failed: " + d.ErrorMessage
+func (p *parser) retry(d data) *outcome.Failure {
+	message := "a request to the model failed: " + d.ErrorMessage
 	if d.Status != 0 {
-		words = fmt.Sprintf("a request to the model failed with HTTP %d: %s", d.Status, d.ErrorMessage)
+		message = fmt.Sprintf("a request to the model failed with HTTP %d: %s", d.Status, d.ErrorMessage)
 	}
-	l.log.Note(words)
+	p.log.Note(message)
 	if d.Status == http.StatusBadRequest {
-		return nil // it mends some of these itself, and gives up on the rest at once
+		return nil // it fixes some of these itself, and gives up on the rest at once
 	}
-	return l.patience.Spend(cli.Refusal(d.Status, words))
+	return p.retries.Add(cli.RequestFailure(d.Status, message))
 }
 
-func (d data) refusal() *outcome.Failure {
-	failure := cli.Refusal(d.Status, cmp.Or(d.Message, d.ErrorType))
+func (d data) failure() *outcome.Failure {
+	failure := cli.RequestFailure(d.Status, cmp.Or(d.Message, d.ErrorType))
 	switch d.ErrorType {
 	case "authentication", "authorization":
 		failure.Cause = outcome.Auth
@@ -141,12 +131,12 @@ func (d data) refusal() *outcome.Failure {
 	return failure
 }
 
-func (d data) calls() []cli.Call {
+func (p *parser) call(d data) {
 	var arguments struct{ Skill, Path, Command, Input, Patch string }
 	if json.Unmarshal(d.Arguments, &arguments.Patch) != nil {
 		cli.Decode(d.Arguments, &arguments)
 	}
-	call := cli.Call{ID: d.Call, Tool: d.Tool, Action: outcome.Other}
+	call := outcome.Event{ID: d.Call, Tool: d.Tool, Action: outcome.Other}
 	switch d.Tool {
 	case "skill":
 		call.Action, call.Target = outcome.UseSkill, arguments.Skill
@@ -157,25 +147,29 @@ func (d data) calls() []cli.Call {
 	case "bash", "powershell":
 		call.Action, call.Target = outcome.Shell, arguments.Command
 	case "apply_patch":
-		var calls []cli.Call
-		for i, found := range patchedPath.FindAllStringSubmatch(arguments.Patch+arguments.Input, -1) {
-			calls = append(calls, cli.Call{ID: fmt.Sprintf("%s.%d", d.Call, i), Tool: d.Tool, Action: outcome.Write, Target: found[1]})
+		var paths []string
+		for line := range strings.Lines(arguments.Patch + arguments.Input) {
+			if found := patchedPath.FindStringSubmatch(line); found != nil {
+				paths = append(paths, found[1])
+			}
 		}
-		if calls != nil {
-			return calls
+		if paths != nil {
+			p.log.Patch(d.Call, paths)
+			return
 		}
 	}
-	return []cli.Call{call}
+	p.log.Call(call)
 }
 
-func (l *listener) Finish(stderr string) (bool, *outcome.Failure) {
-	if usage := takeUsage(usageFile(l.log.Setup)); usage != nil {
-		l.log.Usage = usage
+func (p *parser) Finish(stderr string) cli.Report {
+	report := p.report
+	report.Usage = takeUsage(p.usageFile)
+	report.Finished = report.Finished && !p.aborted
+	asksForLogin := strings.Contains(stderr, "gh auth login") || strings.Contains(stderr, "COPILOT_GITHUB_TOKEN")
+	if asksForLogin && report.Conversation == "" {
+		report.Failure = outcome.Fail(outcome.Auth, "copilot found no login that it accepts")
 	}
-	if l.log.Conversation == "" && (strings.Contains(stderr, "gh auth login") || strings.Contains(stderr, "COPILOT_GITHUB_TOKEN")) {
-		return false, cli.Fail(outcome.Auth, "copilot found no login that it accepts")
-	}
-	return l.finished && !l.aborted, l.failure
+	return report
 }
 
 // takeUsage reads and removes the program's report, which covers the whole conversation.
@@ -186,15 +180,12 @@ func takeUsage(path string) *outcome.Usage {
 			Usage struct{ InputTokens, CacheReadTokens, CacheWriteTokens, OutputTokens int64 }
 		} `json:"modelMetrics"`
 	}
-	if text, err := disk.Read(path, disk.MiB); err != nil || !cli.Decode([]byte(text), &report) || len(report.Models) == 0 {
-		return nil
-	}
-	var input, cacheRead, cacheWrite, output int64
+	text, _ := disk.Read(path, disk.MiB)
+	cli.Decode([]byte(text), &report)
+	var total *outcome.Usage
 	for _, model := range report.Models {
-		input += model.Usage.InputTokens
-		cacheRead += model.Usage.CacheReadTokens
-		cacheWrite += model.Usage.CacheWriteTokens
-		output += model.Usage.OutputTokens
+		u := model.Usage
+		total = outcome.Sum(total, cli.InclusiveUsage(u.InputTokens, u.CacheReadTokens, u.CacheWriteTokens, u.OutputTokens))
 	}
-	return cli.Inclusive(input, cacheRead, cacheWrite, output)
+	return total
 }

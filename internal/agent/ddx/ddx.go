@@ -5,16 +5,18 @@ package ddx
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/claude"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/codex"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/system/proc"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -34,11 +36,11 @@ func (Adapter) About() cli.About {
 	}
 }
 
-// Settle does without `ddx init`, which would commit an AGENTS.md and a
+// Prepare avoids `ddx init`, which would commit an AGENTS.md and a
 // .gitignore as if the agent had written them. A .ddx folder is all it takes
 // for beads to be kept in the workspace, and not in the user's data folder.
-func (a Adapter) Settle(setup cli.Setup) (cli.Lodging, error) {
-	lodging := cli.Lodging{
+func (a Adapter) Prepare(setup cli.Setup) (cli.Needs, error) {
+	needs := cli.Needs{
 		Env: []string{"DDX_DISABLE_UPDATE_CHECK=1"},
 		Writable: []string{
 			cli.UserPath("", ".ddx"), cli.UserPath("CODEX_HOME", ".codex"),
@@ -48,19 +50,19 @@ func (a Adapter) Settle(setup cli.Setup) (cli.Lodging, error) {
 		},
 	}
 	if setup.Role != "" {
-		return lodging, nil // the project is the user's, and keeps its state where it does
+		return needs, nil // the project is the user's, and keeps its own state
 	}
 	if err := os.MkdirAll(filepath.Join(setup.Dir, ".ddx"), 0o755); err != nil || setup.Skill == nil {
-		return lodging, err
+		return needs, err
 	}
 	var changes []tree.Change
 	for _, file := range a.About().Installation(setup.Skill).Files() {
 		changes = append(changes, tree.Change{Path: file.Path, Op: tree.Modified, After: file}) // over any earlier copy
 	}
-	return lodging, tree.Apply(setup.Dir, changes)
+	return needs, tree.Apply(setup.Dir, changes)
 }
 
-// Args runs one prompt. A bead would not do: `ddx try` gives neither a reply nor a count of tokens.
+// Args runs one prompt. It uses no bead, since `ddx try` gives neither a reply nor a count of tokens.
 func (Adapter) Args(setup cli.Setup, _ string) []string {
 	args := []string{"run", "--json", "--project", setup.Dir, "--permissions", "unrestricted"}
 	if setup.Settings.Model != "" {
@@ -70,7 +72,7 @@ func (Adapter) Args(setup cli.Setup, _ string) []string {
 }
 
 // Login cannot tell, since the login is that of whichever agent DDx picks.
-func (Adapter) Login(context.Context, cli.Setup, cli.Ask) (string, error) { return "", nil }
+func (Adapter) Login(cli.Setup, cli.Exec) (string, error) { return "", nil }
 
 // result is what `ddx run --json` prints.
 type result struct {
@@ -86,41 +88,43 @@ type result struct {
 	CostSource string  `json:"cost_source"`
 }
 
-type listener struct {
-	log    *cli.Log
-	object bytes.Buffer
+type parser struct {
+	log     *cli.Log
+	object  proc.Buffer
+	started bool
 }
 
-// Listen reads the one indented object that ends a run. There is no stream of events.
-func (Adapter) Listen(log *cli.Log) cli.Listener { return &listener{log: log} }
+// Parser reads the one indented object that ends a run. There is no stream of events.
+func (Adapter) Parser(_ cli.Setup, log *cli.Log) cli.Parser {
+	return &parser{log: log, object: proc.Buffer{Limit: child.LineLimit}}
+}
 
-func (l *listener) Stdout(line []byte) *outcome.Failure {
-	if l.object.Len() > 0 || bytes.HasPrefix(line, []byte("{")) {
-		l.object.Write(line)
-	} else {
-		l.log.Note(string(line))
+func (p *parser) Stdout(line []byte) *outcome.Failure {
+	p.started = p.started || bytes.HasPrefix(line, []byte("{"))
+	if !p.started {
+		p.log.Note(string(line))
+	} else if _, err := p.object.Write(line); err != nil {
+		return child.OverLimit("the result", p.object.Limit)
 	}
 	return nil
 }
 
-func (l *listener) Finish(stderr string) (bool, *outcome.Failure) {
+func (p *parser) Finish(stderr string) cli.Report {
 	var r result
-	if json.NewDecoder(&l.object).Decode(&r) != nil || r.ExitCode == nil {
-		return false, refusal(stderr)
+	if json.NewDecoder(strings.NewReader(p.object.String())).Decode(&r) != nil || r.ExitCode == nil {
+		return cli.Report{Failure: requestFailure(stderr)}
 	}
-	l.log.Model, l.log.Usage = r.Model, r.usage()
 	if *r.ExitCode != 0 || r.Error != "" {
-		words := fmt.Sprintf("its agent exited with status %d: %s", *r.ExitCode, cmp.Or(r.Error, r.Stderr))
-		return false, cmp.Or(refusal(r.Error+" "+r.Stderr), cli.Fail(outcome.Crash, words))
+		crash := outcome.Fail(outcome.Crash, fmt.Sprintf("its agent exited with status %d: %s", *r.ExitCode, cmp.Or(r.Error, r.Stderr)))
+		return cli.Report{Model: r.Model, Usage: r.usage(), Failure: cmp.Or(requestFailure(r.Error+" "+r.Stderr), crash)}
 	}
-	l.log.Say(r.Output)
-	l.log.Reply = r.Output
-	return true, nil
+	p.log.Say(r.Output)
+	return cli.Report{Model: r.Model, Usage: r.usage(), Reply: r.Output, Finished: true}
 }
 
-// refusal returns a failure only for words that tell of a refused request.
-func refusal(words string) *outcome.Failure {
-	if failure := cli.Refusal(0, words); failure.Cause != outcome.Provider || cli.StatusIn(words) != 0 {
+// requestFailure is nil unless the message is about a failed request to the model.
+func requestFailure(message string) *outcome.Failure {
+	if failure := cli.RequestFailure(0, message); failure.Cause != outcome.Provider || cli.StatusIn(message) != 0 {
 		return failure
 	}
 	return nil

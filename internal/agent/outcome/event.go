@@ -5,13 +5,13 @@ type EventKind string
 
 // The kinds of event.
 const (
-	// Say is the agent's own words: never the prompt, the skill's text or a tool's result.
+	// Say is the agent's own text: never the prompt, the skill's text or a tool's result.
 	Say EventKind = "say"
 	// Call is the start of a tool call.
 	Call EventKind = "call"
 	// Result is the end of the call with the same ID.
 	Result EventKind = "result"
-	// Note is a remark of the program around the agent, such as a retry or a line of stderr.
+	// Note is a message from the program around the agent, such as a retry or a line of stderr.
 	Note EventKind = "note"
 )
 
@@ -32,7 +32,7 @@ type Event struct {
 	// AtMS is the time since the turn began, in milliseconds.
 	AtMS int64     `json:"at_ms"`
 	Kind EventKind `json:"kind"`
-	// Text is the words of a Say or Note, the start of a Result's output,
+	// Text is the text of a Say or Note, the start of a Result's output,
 	// or the arguments that a skill was called with.
 	Text string `json:"text,omitempty"`
 	// ID ties a Result to its Call.

@@ -21,7 +21,7 @@ type Outcome struct {
 	// Commands are the results of the commands that checks asked for.
 	Commands []CommandResult
 
-	// Reply is the runtime's last word to the user.
+	// Reply is the runtime's last message to the user.
 	Reply string
 	// ReportsTools is true when Events holds every tool call that was made.
 	ReportsTools bool
@@ -53,7 +53,7 @@ const (
 	Interrupted Cause = "interrupted"
 )
 
-// Failure is a cause with the words that explain it to a person.
+// Failure is a cause with an explanation for a person.
 type Failure struct {
 	Cause  Cause
 	Detail string
@@ -61,5 +61,8 @@ type Failure struct {
 	// quota among rate limits.
 	Lasting bool
 }
+
+// Fail makes a failure.
+func Fail(cause Cause, detail string) *Failure { return &Failure{Cause: cause, Detail: detail} }
 
 func (f *Failure) Error() string { return string(f.Cause) + ": " + f.Detail }

@@ -34,14 +34,16 @@ func (o Outcome) RedactedExcept(secrets redact.Redactor, fixture tree.Tree) Outc
 	return o
 }
 
-// HasRedactions reports whether something that checks can read was struck out.
+// HasRedactions reports whether something that checks can read was redacted.
 func (o Outcome) HasRedactions() bool {
 	texts := []string{o.Reply}
 	for _, change := range tree.Diff(o.Start, o.End) {
 		texts = append(texts, change.Path, textfile.Decode(change.After.Data))
 	}
 	for _, event := range o.Events {
-		texts = append(texts, event.Target)
+		if event.Kind == Say || event.Kind == Call {
+			texts = append(texts, event.Text, event.Tool, event.Target)
+		}
 	}
 	for _, command := range o.Commands {
 		texts = append(texts, command.Output)
@@ -51,6 +53,7 @@ func (o Outcome) HasRedactions() bool {
 
 // Redacted returns the event without secrets.
 func (e Event) Redacted(secrets redact.Redactor) Event {
+	e.ID = secrets.Text(e.ID)
 	e.Text = secrets.Text(e.Text)
 	e.Tool = secrets.Text(e.Tool)
 	e.Target = secrets.Text(e.Target)
@@ -69,7 +72,10 @@ func (f *Failure) Redacted(secrets redact.Redactor) *Failure {
 
 func redactTree(secrets redact.Redactor, files, fixture tree.Tree) tree.Tree {
 	all := files.Files()
-	renamed := map[string]int{}
+	taken := map[string]bool{}
+	for _, file := range all {
+		taken[file.Path] = true
+	}
 	for i, file := range all {
 		original, inFixture := fixture.Get(file.Path)
 		if file != original {
@@ -80,8 +86,11 @@ func redactTree(secrets redact.Redactor, files, fixture tree.Tree) tree.Tree {
 			continue
 		}
 		// Two names that differ only in their secrets must not become one.
-		all[i].Path = name + strings.Repeat("~", renamed[name])
-		renamed[name]++
+		for taken[name] {
+			name += "~"
+		}
+		all[i].Path = name
+		taken[name] = true
 	}
 	return tree.New(all...)
 }

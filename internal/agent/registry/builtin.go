@@ -17,7 +17,7 @@ import (
 // settings say otherwise. More would soon meet a provider's rate limit.
 const paidJobs = 3
 
-// builtin is a control, an agent CLI, or else a person.
+// builtin is a control, an agent CLI, or otherwise a person.
 type builtin struct {
 	name    string
 	control agent.Runtime
@@ -53,7 +53,7 @@ func findBuiltin(name string) (builtin, bool) {
 	return builtin{}, false
 }
 
-// keys are the settings that apply.
+// keys lists the settings that apply.
 func (b builtin) keys() []string {
 	if b.adapter == nil {
 		return []string{"use", "jobs"}
@@ -94,13 +94,6 @@ func (b builtin) rehearsal(entry Entry) (_ Entry, err error) {
 		return Entry{}, err
 	}
 	entry.Source, entry.Runtime = agent.FromRehearsal, runtime
-	entry.Settings.Price = nil // the tokens are make-believe
+	entry.Settings.Price = nil // the tokens are not real
 	return entry, nil
-}
-
-func (b builtin) locate(settings agent.Settings) error {
-	if b.adapter == nil {
-		return nil
-	}
-	return cli.New(b.adapter, settings).Locate()
 }

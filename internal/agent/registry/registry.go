@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/command"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 )
@@ -20,14 +21,14 @@ type Registry struct {
 	configured map[string]agent.Settings
 }
 
-// Entry is a runtime with what a sweep must know of it.
+// Entry is a runtime with what a sweep must know about it.
 type Entry struct {
 	// Base is the built-in runtime that it is or varies, or Command.
 	Name, Base string
 	Source     agent.Source
-	// Paid is true of a real agent CLI that is not rehearsed.
+	// Paid is true for a real agent CLI that is not rehearsed.
 	Paid bool
-	// NeedsSkill is true of the agent CLIs, rehearsed or not.
+	// NeedsSkill is true for the agent CLIs, rehearsed or not.
 	NeedsSkill bool
 	// ReportsCost is true when the program itself says what a turn cost.
 	ReportsCost bool
@@ -37,7 +38,7 @@ type Entry struct {
 	Runtime agent.Runtime
 }
 
-// New checks the configured runtimes, without any I/O. at places an error in the configuration.
+// New checks the configured runtimes, without any I/O. at adds the file and line to an error.
 // An entry with the name of a built-in runtime changes that runtime's settings.
 func New(configured map[string]agent.Settings, at func(err error, steps ...string) error) (Registry, error) {
 	for _, name := range slices.Sorted(maps.Keys(configured)) {
@@ -79,10 +80,12 @@ func (r Registry) Locate(name string) error {
 	if err != nil {
 		return err
 	}
-	if base, ok := findBuiltin(entry.Base); ok {
-		return base.locate(entry.Settings)
+	if base, ok := findBuiltin(entry.Base); !ok {
+		_, err = command.New(entry.Settings).Find()
+	} else if base.adapter != nil {
+		_, err = cli.New(base.adapter, entry.Settings).Find()
 	}
-	return command.New(entry.Settings).Locate()
+	return err
 }
 
 func (r Registry) lookup(name string) (Entry, error) {

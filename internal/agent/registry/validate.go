@@ -58,18 +58,18 @@ func validateValues(settings agent.Settings) (key string, err error) {
 	if settings.Jobs < 0 {
 		return "jobs", errors.New("jobs cannot be negative")
 	}
-	if p := settings.Price; p != nil && slices.ContainsFunc([]float64{p.Input, p.CacheRead, p.CacheWrite, p.Output}, isNoPrice) {
+	if p := settings.Price; p != nil && slices.ContainsFunc([]float64{p.Input, p.CacheRead, p.CacheWrite, p.Output}, isBadPrice) {
 		return "price", errors.New("a price is a number of dollars, and cannot be negative")
 	}
 	for _, variable := range settings.Env {
 		if name, _, _ := strings.Cut(variable, "="); !variableName.MatchString(variable) {
-			return "env", fmt.Errorf("env lists the names of variables, without values; %q is not written so", name)
+			return "env", fmt.Errorf("env lists the names of variables, without values; %q is not a plain name", name)
 		}
 	}
 	return "", nil
 }
 
-func isNoPrice(dollars float64) bool {
+func isBadPrice(dollars float64) bool {
 	return dollars < 0 || math.IsNaN(dollars) || math.IsInf(dollars, 0)
 }
 

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
@@ -67,7 +69,10 @@ func Use(tool string, arguments ...string) Call {
 }
 
 // Quote makes text one word of a shell command.
-func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+func Quote(text string) string {
+	quoted, _ := syntax.Quote(text, syntax.LangBash) // it fails only on a zero byte, which no path has
+	return quoted
+}
 
 // object is JSON on its way out.
 type object = map[string]any

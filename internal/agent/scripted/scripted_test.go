@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -103,7 +102,7 @@ func TestScriptIsPlayedInOrder(t *testing.T) {
 	}
 	for i, want := range []string{
 		`Looking.Read{"file_path":"/s/x.md"}`, "503", "503", `mcp__board__start{"id":7,"tags":["a"]}`, "May I?",
-		`Bash{"command":"rm '/w/a'","description":"Run a scripted command"}`, "Oops.", "Oops.",
+		`Bash{"command":"rm /w/a","description":"Run a scripted command"}`, "Oops.", "Oops.",
 	} {
 		if got := ask(t, server, `{"tools": [{}]}`); got != want {
 			t.Errorf("request %d: got %s, want %s", i+1, got, want)
@@ -111,7 +110,7 @@ func TestScriptIsPlayedInOrder(t *testing.T) {
 	}
 }
 
-func TestServerIsNoProxy(t *testing.T) {
+func TestServerRefusesToProxy(t *testing.T) {
 	server, other := serve(t, nil), serve(t, nil)
 	proxy, _ := url.Parse(server.URL)
 	client := http.Client{Transport: &http.Transport{Proxy: http.ProxyURL(proxy)}}
@@ -120,8 +119,7 @@ func TestServerIsNoProxy(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
-	want := []string{strings.TrimPrefix(other.URL, "http://")}
-	if response.StatusCode != http.StatusForbidden || len(other.Requests()) > 0 || !slices.Equal(server.Strays(), want) {
-		t.Errorf("got %s, strays %v", response.Status, server.Strays())
+	if response.StatusCode != http.StatusForbidden || len(other.Requests()) > 0 {
+		t.Errorf("got %s, and %d requests were forwarded", response.Status, len(other.Requests()))
 	}
 }

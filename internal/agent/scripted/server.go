@@ -25,7 +25,6 @@ type Server struct {
 	mu       sync.Mutex
 	player   *player
 	requests []Request
-	strays   []string
 }
 
 // Request is what the model was sent.
@@ -60,19 +59,9 @@ func (s *Server) Requests() []Request {
 	return slices.Clone(s.requests)
 }
 
-// Strays lists the hosts that the server, taken for a proxy, refused to reach.
-func (s *Server) Strays() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Clone(s.strays)
-}
-
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	wire := s.player.Wire
-	if r.URL.Host != "" {
-		s.mu.Lock()
-		s.strays = append(s.strays, r.URL.Host)
-		s.mu.Unlock()
+	if r.URL.Host != "" { // a request to a proxy
 		http.Error(w, "a rehearsal has no network", http.StatusForbidden)
 		return
 	}

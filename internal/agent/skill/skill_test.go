@@ -10,6 +10,31 @@ import (
 	"github.com/helix-bench/helix-bench/scenarios"
 )
 
+func TestHashCoversWhiteSpaceAndModes(t *testing.T) {
+	hashes := map[string]bool{}
+	versions := []tree.File{
+		tree.Text("SKILL.md", "a b\n"), tree.Text("SKILL.md", "a  b\n"), tree.Text("SKILL.md", "a b\r\n"),
+		{Path: "SKILL.md", Kind: tree.Executable, Data: "a b\n"},
+	}
+	for _, file := range versions {
+		dir := t.TempDir()
+		if err := tree.New(file).Write(dir); err != nil {
+			t.Fatal(err)
+		}
+		loaded, err := skill.Load(t.Context(), dir, skill.Spec{Name: "s"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := loaded.Tree.Get("skills/s/SKILL.md"); got.Data != file.Data || got.Kind != file.Kind {
+			t.Errorf("got %+v, want %+v", got, file)
+		}
+		hashes[loaded.Version.Hash] = true
+	}
+	if len(hashes) != len(versions) {
+		t.Errorf("%d versions have %d hashes", len(versions), len(hashes))
+	}
+}
+
 func TestAnAgentSeesTheCatalogAndNoAnswers(t *testing.T) {
 	suite, err := scenarios.Builtin()
 	if err != nil {

@@ -7,8 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
@@ -26,7 +24,9 @@ const maxOutput = disk.MiB
 // with the new results. Each gets a fresh repository in which start is
 // committed and end is the worktree, and an environment without secrets. Since
 // it may run what an agent wrote, bubblewrap confines it where that works.
-func Missing(ctx context.Context, commands []outcome.Command, known []outcome.CommandResult, start, end tree.Tree) ([]outcome.CommandResult, error) {
+func Missing(
+	ctx context.Context, commands []outcome.Command, known []outcome.CommandResult, start, end tree.Tree,
+) ([]outcome.CommandResult, error) {
 	var jail child.Jail
 	for _, command := range commands {
 		if slices.ContainsFunc(known, func(result outcome.CommandResult) bool { return result.Run == command.Run }) {
@@ -36,7 +36,8 @@ func Missing(ctx context.Context, commands []outcome.Command, known []outcome.Co
 		if err != nil {
 			return nil, err
 		}
-		result, err := run(ctx, &jail, command, end.With(repository.Only(tree.Globs{".git/**"}).Files()...))
+		files := end.With(repository.Only(tree.Globs{".git/**"}).Files()...)
+		result, err := run(ctx, &jail, command, files)
 		if err != nil {
 			return nil, err
 		}
@@ -58,8 +59,10 @@ func run(ctx context.Context, jail *child.Jail, command outcome.Command, files t
 	}
 	// One stream keeps the order of stdout and stderr.
 	args := []string{"sh", "-c", "exec 2>&1\n" + command.Run}
-	if jail.Check() == nil {
-		args = jail.Wrap(args, parent)
+	if err := jail.Check(); err == nil {
+		args = child.Confine(args, parent)
+	} else if !proc.IsNotInstalled(err) {
+		return result, err
 	}
 	limited, cancel := context.WithTimeout(ctx, command.Timeout)
 	defer cancel()
@@ -68,17 +71,14 @@ func run(ctx context.Context, jail *child.Jail, command outcome.Command, files t
 		Args: args, Dir: dir, Stdout: &output,
 		Env: append(child.Environment(), "PWD="+dir, "TMPDIR="+home, "XDG_CACHE_HOME="+home),
 	})
-	result.Output, result.Clipped = textfile.Decode(output.String()), output.Full()
-	if result.Clipped {
-		// The last word may be half of a secret, which redaction would not find.
-		result.Output = strings.TrimRightFunc(result.Output, func(r rune) bool { return !unicode.IsSpace(r) })
+	result.Output, result.Clipped = textfile.Decode(output.Lines()), output.Full()
+	if exit, ok := errors.AsType[*proc.ExitError](err); ok {
+		result.Exit = exit.Code
+		return result, nil
 	}
-	exit, exited := errors.AsType[*proc.ExitError](err)
-	switch {
-	case exited:
-		result.Exit, err = exit.Code, nil
-	case ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded):
-		result.Exit, result.TimedOut, err = -1, true, nil
+	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
+		result.Exit, result.TimedOut = -1, true
+		return result, nil
 	}
 	return result, err
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // transcript takes a program's raw output by whole lines, and keeps it redacted
-// in a file, since it may be far larger than is fit to hold in memory.
+// in a file, since it may be too large to hold in memory.
 type transcript struct {
 	secrets redact.Redactor
 
@@ -23,7 +23,7 @@ func newTranscript(dir cellDir, secrets redact.Redactor) (*transcript, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Without a name, the file is out of the runtime's reach.
+	// Without a name, the runtime cannot open the file.
 	_ = os.Remove(file.Name())
 	return &transcript{secrets: secrets, file: file}, nil
 }

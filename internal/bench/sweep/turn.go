@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
@@ -23,7 +22,7 @@ import (
 
 const watchEvery = 300 * time.Millisecond
 
-// turn is a runtime's time in one workspace, and gathers what it says and does.
+// turn is a runtime's work in one workspace.
 type turn struct {
 	bench    *bench.Bench
 	scenario *scenarios.Scenario
@@ -37,16 +36,26 @@ type turn struct {
 
 	dir        cellDir
 	transcript *transcript
-	began      time.Time
 	elapsed    time.Duration
 	turns      int
-
-	mu     sync.Mutex
-	events []outcome.Event
 }
 
-// take runs the runtime, and snapshots the workspace once nothing runs in it. The outcome is not redacted.
+// turnResult is what a runtime left, not yet redacted, and how long it took.
+type turnResult struct {
+	outcome outcome.Outcome
+	elapsed time.Duration
+	turns   int
+}
+
+// take is run for a caller that reads elapsed and turns from t.
 func (t *turn) take(ctx context.Context, timeout time.Duration) outcome.Outcome {
+	result := t.run(ctx, timeout)
+	t.elapsed, t.turns = result.elapsed, result.turns
+	return result.outcome
+}
+
+// run runs the runtime, and snapshots the workspace once nothing runs in it.
+func (t *turn) run(ctx context.Context, timeout time.Duration) turnResult {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	t.show(t.start)
@@ -54,30 +63,44 @@ func (t *turn) take(ctx context.Context, timeout time.Duration) outcome.Outcome 
 	if t.live {
 		watching.Go(func() { t.watch(ctx) })
 	}
-	t.began, t.turns = time.Now(), 1
+	var mu sync.Mutex
+	var events []outcome.Event
+	began := time.Now()
+	turns := 1
 	result := t.runtime.Runtime.Run(ctx, agent.Turn{
 		Scenario: t.key.Scenario, Trial: t.key.Trial, Prompt: t.scenario.Prompt(), Answers: t.scenario.Answers,
-		Dir: t.dir.workspace(), Scratch: t.dir.scratch(), Skill: t.skill,
-		Emit: t.emit, Transcript: t.transcript, Secrets: t.bench.Secrets,
-		Again: func(soFar outcome.Outcome) string { return t.again(ctx, soFar) },
+		Dir: t.dir.workspace(), Scratch: t.dir.scratch(), Skill: t.skill, Transcript: t.transcript, Secrets: t.bench.Secrets,
+		Emit: func(event outcome.Event) {
+			mu.Lock()
+			defer mu.Unlock()
+			event.AtMS = time.Since(began).Milliseconds()
+			events = append(events, event)
+			t.tell(Progress{Phase: Running, Key: t.key, Event: new(event.Redacted(t.bench.Secrets))})
+		},
+		Again: func(soFar outcome.Outcome) string {
+			if turns >= t.scenario.Turns[t.runtime.Base] || !t.failsChecks(ctx, t.complete(soFar, events)) {
+				return ""
+			}
+			turns++
+			return t.bench.Suite.Continue
+		},
 	})
-	t.elapsed = time.Since(t.began)
+	elapsed := time.Since(began)
 	cancel()
 	watching.Wait()
 	if result.Failure != nil && result.Failure.Cause == outcome.Timeout {
-		result.Failure.Detail = "it did not finish within " + figure.Duration(timeout) + "; --timeout allows more"
+		result.Failure = outcome.Fail(outcome.Timeout, "it did not finish within "+figure.Duration(timeout)+"; --timeout allows more")
 	}
-	return t.complete(result)
+	return turnResult{outcome: t.complete(result, events), elapsed: elapsed, turns: turns}
 }
 
-// complete adds to a runtime's outcome what only the bench can vouch for.
-func (t *turn) complete(result outcome.Outcome) outcome.Outcome {
-	t.mu.Lock()
-	result.Events = slices.Clone(t.events)
-	t.mu.Unlock()
-	result.Prompt, result.Start = t.scenario.Prompt(), t.start
+// complete adds to a runtime's outcome what the bench observed. Nothing may be running.
+func (t *turn) complete(result outcome.Outcome, events []outcome.Event) outcome.Outcome {
 	end, failure := t.snapshot()
-	result.End, result.Failure = end, cmp.Or(result.Failure, failure)
+	result.Prompt = t.scenario.Prompt()
+	result.Start, result.End = t.start, end
+	result.Events = events
+	result.Failure = cmp.Or(result.Failure, failure)
 	return result
 }
 
@@ -85,41 +108,25 @@ func (t *turn) complete(result outcome.Outcome) outcome.Outcome {
 func (t *turn) snapshot() (tree.Tree, *outcome.Failure) {
 	dir := t.dir.workspace()
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil && resolved != dir {
-		return tree.Tree{}, &outcome.Failure{Cause: outcome.Crash, Detail: "the workspace was replaced with a link, which is not followed"}
+		return tree.Tree{}, outcome.Fail(outcome.Crash, "the workspace was replaced with a link, which is not followed")
 	}
 	end, err := t.bench.Snapshot(dir, t.start)
 	switch {
 	case errors.Is(err, tree.ErrLimit):
-		return end, &outcome.Failure{Cause: outcome.Limit, Detail: err.Error()}
+		return end, outcome.Fail(outcome.Limit, err.Error())
 	case err != nil:
-		return end, &outcome.Failure{Cause: outcome.Crash, Detail: "cannot read the workspace: " + err.Error()}
+		return end, outcome.Fail(outcome.Crash, "cannot read the workspace: "+err.Error())
 	}
 	return end, nil
 }
 
-// again offers a further turn to a runtime that is allowed one, while its work does not pass.
-func (t *turn) again(ctx context.Context, soFar outcome.Outcome) string {
-	if t.turns >= t.scenario.Turns[t.runtime.Base] {
-		return ""
+// failsChecks reports whether the work can be graded and does not pass.
+func (t *turn) failsChecks(ctx context.Context, work outcome.Outcome) bool {
+	if work.Failure != nil {
+		return false
 	}
-	soFar = t.complete(soFar)
-	if soFar.Failure != nil {
-		return ""
-	}
-	graded, err := t.bench.Grade(ctx, t.scenario, soFar, false)
-	if err != nil || graded.Checks.Status() == verify.Pass {
-		return ""
-	}
-	t.turns++
-	return t.bench.Suite.Continue
-}
-
-func (t *turn) emit(event outcome.Event) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	event.AtMS = time.Since(t.began).Milliseconds()
-	t.events = append(t.events, event)
-	t.tell(Progress{Phase: Running, Key: t.key, Event: new(event.Redacted(t.bench.Secrets))})
+	graded, err := t.bench.Grade(ctx, t.scenario, work, false)
+	return err == nil && graded.Checks.Status() != verify.Pass
 }
 
 func (t *turn) watch(ctx context.Context) {

@@ -42,3 +42,12 @@ func (b *Buffer) String() string {
 	defer b.mu.Unlock()
 	return b.text.String()
 }
+
+// Lines is String without a last line that the limit cut, since that may end in half of a secret.
+func (b *Buffer) Lines() string {
+	text := b.String()
+	if b.Full() {
+		return text[:strings.LastIndexAny(text, "\r\n")+1]
+	}
+	return text
+}

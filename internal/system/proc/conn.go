@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Conn is a long-running child that is spoken to over its stdin and stdout.
+// Conn is a long-running child that we talk to over its stdin and stdout.
 type Conn struct {
 	*Process
 	in, out *os.File
@@ -38,7 +38,7 @@ func Connect(ctx context.Context, command Command) (*Conn, error) {
 func (c *Conn) Read(p []byte) (int, error)  { return c.out.Read(p) }
 func (c *Conn) Write(p []byte) (int, error) { return c.in.Write(p) }
 
-// Close ends the child's input, gives it a moment to leave by itself, and
+// Close ends the child's input, gives it a moment to exit, and
 // stops it. It may be called more than once.
 func (c *Conn) Close() error {
 	c.in.Close()

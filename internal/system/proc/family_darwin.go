@@ -16,18 +16,15 @@ const zombie = 5
 // family is a child and its descendants.
 //
 // They are known by their session, by a mark in their environment, or by a
-// parent in the family. An orphan that has shed the first two cannot be followed.
+// parent in the family. An orphan that has lost the first two cannot be followed.
 type family struct {
 	leader int
 	mark   []byte
-	// known holds the start times of the members seen so far, who may be orphans by now.
+	// known holds the start times of the members seen so far, which may be orphans by now.
 	known map[int]unix.Timeval
 }
 
-func holdThread() (release func()) { return func() {} }
-
-// found starts cmd as the head of a new family.
-func found(cmd *exec.Cmd) (*family, error) {
+func startFamily(cmd *exec.Cmd) (*family, error) {
 	mark := "HELIX_BENCH_FAMILY=" + rand.Text()
 	cmd.Env = append(cmd.Environ(), mark)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
@@ -53,7 +50,7 @@ func (f *family) members() []int {
 			continue
 		}
 		born[pid] = all[i].Proc.P_starttime
-		if f.holds(pid, parent, born[pid]) {
+		if f.includes(pid, parent, born[pid]) {
 			members = append(members, pid)
 		} else {
 			children[parent] = append(children[parent], pid)
@@ -66,7 +63,7 @@ func (f *family) members() []int {
 	return members
 }
 
-func (f *family) holds(pid, parent int, born unix.Timeval) bool {
+func (f *family) includes(pid, parent int, born unix.Timeval) bool {
 	if when, ok := f.known[pid]; ok && when == born {
 		return true
 	}

@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"runtime"
 	"strconv"
 	"sync"
 	"syscall"
@@ -17,27 +16,19 @@ import (
 //
 // They are known by a random mark in RLIMIT_LOCKS, a limit that Linux passes
 // down through fork and exec but has not enforced since 2.4. Unlike a session,
-// a parent or a variable, no daemon sheds it, and it needs no privilege.
+// a parent or a variable, it survives in a daemon, and it needs no privilege.
 type family struct {
-	leader   int
-	mark     uint64
-	lifeline [2]int
+	leader    int
+	mark      uint64
+	deathPipe [2]int
 }
 
-// marking guards our own limit, which is the only way to have a child born with the mark.
+// marking guards our own limit, which is the only way to start a child with the mark.
 var marking sync.Mutex //nolint:gochecknoglobals // a resource limit belongs to the whole process
 
-// holdThread keeps the calling thread alive, since Pdeathsig fires when the
-// thread that started the child exits.
-func holdThread() (release func()) {
-	runtime.LockOSThread()
-	return runtime.UnlockOSThread
-}
-
-// found starts cmd as the head of a new family.
-func found(cmd *exec.Cmd) (*family, error) {
+func startFamily(cmd *exec.Cmd) (*family, error) {
 	f := &family{mark: 1<<61 | rand.Uint64N(1<<61)}
-	if err := unix.Pipe2(f.lifeline[:], unix.O_CLOEXEC); err != nil {
+	if err := unix.Pipe2(f.deathPipe[:], unix.O_CLOEXEC); err != nil {
 		return nil, err
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
@@ -46,7 +37,7 @@ func found(cmd *exec.Cmd) (*family, error) {
 		return nil, err
 	}
 	f.leader = cmd.Process.Pid
-	f.arm()
+	f.killGroupOnDeath()
 	return f, nil
 }
 
@@ -61,11 +52,11 @@ func startMarked(cmd *exec.Cmd, mark uint64) error {
 	return cmd.Start()
 }
 
-// arm has the kernel kill the leader's whole group if we are killed, where
-// Pdeathsig reaches the leader alone. We hold both ends of the lifeline, and
+// killGroupOnDeath has the kernel kill the leader's group if we are killed;
+// Pdeathsig reaches only the leader. We hold both ends of the pipe, and
 // whichever closes first makes the other send its signal.
-func (f *family) arm() {
-	for _, end := range f.lifeline {
+func (f *family) killGroupOnDeath() {
+	for _, end := range f.deathPipe {
 		fd := uintptr(end)
 		_, _ = unix.FcntlInt(fd, unix.F_SETOWN, -f.leader)
 		if _, err := unix.FcntlInt(fd, unix.F_SETSIG, int(unix.SIGKILL)); err == nil {
@@ -75,7 +66,7 @@ func (f *family) arm() {
 }
 
 func (f *family) close() {
-	for _, end := range f.lifeline {
+	for _, end := range f.deathPipe {
 		_ = unix.Close(end)
 	}
 }
@@ -84,16 +75,19 @@ func (f *family) members() []int {
 	ours, _ := unix.Getsid(0)
 	var members []int
 	for _, pid := range processes(f.leader) {
-		// Our own session may hold a stranger that was started while we wore the mark.
+		// Our own session may hold an unrelated child that was started while we had the mark.
 		session, err := unix.Getsid(pid)
-		if err == nil && session != ours && (session == f.leader || f.marks(pid)) && !isZombie(pid) {
+		if err != nil || session == ours {
+			continue
+		}
+		if (session == f.leader || f.hasMark(pid)) && !isZombie(pid) {
 			members = append(members, pid)
 		}
 	}
 	return members
 }
 
-func (f *family) marks(pid int) bool {
+func (f *family) hasMark(pid int) bool {
 	var limit unix.Rlimit
 	return unix.Prlimit(pid, unix.RLIMIT_LOCKS, nil, &limit) == nil && limit.Cur == f.mark
 }

@@ -20,10 +20,7 @@ type accounting struct {
 	_      uint32
 }
 
-func holdThread() (release func()) { return func() {} }
-
-// found starts cmd as the head of a new family.
-func found(cmd *exec.Cmd) (*family, error) {
+func startFamily(cmd *exec.Cmd) (*family, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err

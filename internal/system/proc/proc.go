@@ -12,7 +12,11 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"runtime"
+	"syscall"
 	"time"
+
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // grace is how long a process has between SIGTERM and SIGKILL.
@@ -32,30 +36,31 @@ type Command struct {
 	Stdout, Stderr io.Writer
 }
 
-// StartError means that the program never ran.
-type StartError struct {
-	Program string
-	Err     error
-}
+// notInstalledError marks an error that waiting will not clear.
+type notInstalledError struct{ error }
 
-func (e *StartError) Error() string { return e.Program + ": " + e.Err.Error() }
-func (e *StartError) Unwrap() error { return e.Err }
+func (e notInstalledError) Unwrap() error { return e.error }
+
+// NotInstalled marks err as meaning that a program is missing, or cannot run on this machine.
+func NotInstalled(err error) error { return notInstalledError{err} }
+
+// IsNotInstalled reports whether err has that mark. A shortage of descriptors, memory or processes does not.
+func IsNotInstalled(err error) bool { return errors.As(err, new(notInstalledError)) }
 
 // ExitError means that the program ended by itself, without success.
 type ExitError struct {
 	// Code is -1 when a signal ended it.
-	Code  int
-	words string
+	Code    int
+	message string
 }
 
-func (e *ExitError) Error() string { return e.words }
+func (e *ExitError) Error() string { return e.message }
 
 // ErrStopped is what Wait returns for a child that Stop ended.
 var ErrStopped = errors.New("stopped")
 
 // Process is a running child.
 type Process struct {
-	pid    int
 	cancel context.CancelCauseFunc
 	done   chan struct{}
 	err    error
@@ -70,7 +75,7 @@ func Run(ctx context.Context, command Command) error {
 	return process.Wait()
 }
 
-// Find returns the path of a program, or a *StartError that says why it cannot be run.
+// Find returns the path of a program, or says why it cannot be run.
 func Find(program string) (string, error) {
 	path, err := exec.LookPath(program)
 	if err != nil {
@@ -87,6 +92,10 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 	if len(command.Args) == 0 {
 		return nil, errors.New("no program to run")
 	}
+	// The error of a failed chdir looks like that of a missing program.
+	if _, err := os.Stat(command.Dir + "/."); err != nil {
+		return nil, disk.PathError(command.Dir, err)
+	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	p := &Process{cancel: cancel, done: make(chan struct{})}
 	started := make(chan error)
@@ -96,9 +105,6 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 	}
 	return p, nil
 }
-
-// PID is the child's process id.
-func (p *Process) PID() int { return p.pid }
 
 // Done is closed once the child and its descendants are gone.
 func (p *Process) Done() <-chan struct{} { return p.done }
@@ -120,63 +126,56 @@ func (p *Process) Stop() {
 func (p *Process) supervise(ctx context.Context, command Command, started chan<- error) {
 	defer close(p.done)
 	defer p.cancel(nil)
-	defer holdThread()()
+	// Linux sends Pdeathsig when the thread that started the child exits.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 
 	cmd := exec.Command(command.Args[0], command.Args[1:]...)
 	cmd.Dir, cmd.Env = command.Dir, command.Env
-	streams, err := attach(cmd, command, p.cancel)
-	var kin *family
-	if err == nil {
-		kin, err = found(cmd)
-	}
-	streams.release()
+	pipes := streams{fail: p.cancel}
+	members, err := pipes.start(cmd, command)
+	started <- err
 	if err != nil {
-		_ = streams.drain()
-		started <- err
+		_ = pipes.drain()
 		return
 	}
-	defer kin.close()
-	p.pid = cmd.Process.Pid
-	started <- nil
+	defer members.close()
 
-	var exit error
-	exited := make(chan struct{})
-	go func() {
-		defer close(exited)
-		exit = cmd.Wait()
-	}()
+	exited := make(chan error, 1)
+	go func() { exited <- cmd.Wait() }()
 	select {
-	case <-exited:
-		p.err = exitError(exit)
+	case err := <-exited:
+		p.err = exitError(err)
+		members.stop()
 	case <-ctx.Done():
 		p.err = context.Cause(ctx)
+		members.stop()
+		<-exited
 	}
-	end(kin)
-	<-exited
-	if err := streams.drain(); err != nil {
+	if err := pipes.drain(); err != nil {
 		p.err = err
 	}
 }
 
-// end asks a family to leave, and then makes it.
-func end(kin *family) {
-	// A process can fork and exit while one search is under way, so it takes two to be sure.
-	gone := func() bool { return !kin.alive() && !kin.alive() } //nolint:staticcheck // the repetition is meant
+// stop terminates the family, and kills what is left after the grace period.
+func (f *family) stop() {
+	// A process can fork and exit during one search, so it takes two to be sure.
+	gone := func() bool { return !f.alive() && !f.alive() } //nolint:staticcheck // the repetition is meant
 	if gone() {
 		return
 	}
-	kin.terminate()
-	if await(grace, gone) {
+	f.terminate()
+	if poll(grace, gone) {
 		return
 	}
 	// The bound is for a process that the kernel cannot interrupt.
-	await(10*grace, func() bool {
-		kin.kill()
+	poll(10*grace, func() bool {
+		f.kill()
 		return gone()
 	})
 }
 
-func await(limit time.Duration, done func() bool) bool {
+func poll(limit time.Duration, done func() bool) bool {
 	deadline := time.Now().Add(limit)
 	for pause := time.Millisecond; !done(); pause = min(2*pause, 25*time.Millisecond) {
 		if time.Now().After(deadline) {
@@ -189,20 +188,25 @@ func await(limit time.Duration, done func() bool) bool {
 
 func exitError(err error) error {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return &ExitError{Code: exit.ExitCode(), words: exit.String()}
+		return &ExitError{Code: exit.ExitCode(), message: exit.String()}
 	}
 	return err
 }
 
+// startError names the program, and marks the error if the program itself is at fault.
 func startError(program string, err error) error {
 	if lookup, ok := errors.AsType[*exec.Error](err); ok {
-		err = lookup.Err
+		return NotInstalled(disk.PathError(program, lookup.Err))
 	}
-	if path, ok := errors.AsType[*fs.PathError](err); ok && path.Op != "chdir" {
-		err = path.Err
-		if _, statErr := os.Stat(path.Path); statErr == nil && errors.Is(err, fs.ErrNotExist) {
-			err = fmt.Errorf("its interpreter is missing, or its #! line ends in a carriage return: %w", err)
-		}
+	failed, ok := errors.AsType[*fs.PathError](err)
+	if !ok || failed.Op != "fork/exec" {
+		return fmt.Errorf("cannot start %s: %w", program, err)
 	}
-	return &StartError{Program: program, Err: err}
+	if _, statErr := os.Stat(failed.Path); statErr == nil && errors.Is(err, fs.ErrNotExist) {
+		return NotInstalled(fmt.Errorf("%s: its interpreter is missing, or its #! line ends in a carriage return", program))
+	}
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOEXEC) {
+		return NotInstalled(disk.PathError(program, err))
+	}
+	return fmt.Errorf("cannot start %s: %w", program, failed.Err)
 }

@@ -78,14 +78,40 @@ func TestProgramThatCannotStart(t *testing.T) {
 	if err := os.WriteFile(crlf, []byte("#!/bin/sh\r\necho\r\n"), 0o755); err != nil {
 		t.Fatal(err)
 	}
+	plain, garbage := filepath.Join(t.TempDir(), "plain"), filepath.Join(t.TempDir(), "garbage")
+	if err := errors.Join(os.WriteFile(plain, nil, 0o644), os.WriteFile(garbage, []byte("\x00\x01"), 0o755)); err != nil {
+		t.Fatal(err)
+	}
 	for program, want := range map[string]string{
+		plain:                      "permission denied",
+		garbage:                    "exec format error",
 		"no-such-program-anywhere": "not found",
 		"/no/such/program":         "no such file",
 		crlf:                       "carriage return",
 	} {
 		err := proc.Run(t.Context(), proc.Command{Args: []string{program}, Stdout: io.Discard})
-		if _, ok := errors.AsType[*proc.StartError](err); !ok || !strings.Contains(err.Error(), want) {
+		if !proc.IsNotInstalled(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", program, err, want)
+		}
+	}
+}
+
+func TestOtherStartErrorsDoNotMeanNotInstalled(t *testing.T) {
+	for name, command := range map[string]proc.Command{
+		"missing folder": {Args: []string{"true"}, Dir: filepath.Join(t.TempDir(), "gone")},
+		"long arguments": {Args: []string{"true", strings.Repeat("x", 8<<20)}},
+	} {
+		if err := proc.Run(t.Context(), command); err == nil || proc.IsNotInstalled(err) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestBufferKeepsWholeLines(t *testing.T) {
+	for written, want := range map[string]string{"one\ntwo": "one\ntwo", "one\ntwo three": "one\n", "one two three": ""} {
+		buffer := proc.Buffer{Limit: 9, Truncate: true}
+		if _, err := buffer.Write([]byte(written)); err != nil || buffer.Lines() != want {
+			t.Errorf("%q: got %q, %v", written, buffer.Lines(), err)
 		}
 	}
 }
@@ -128,14 +154,14 @@ func TestNoDescendantSurvives(t *testing.T) {
 }
 
 func TestOtherProcessesAreLeftAlone(t *testing.T) {
-	neighbour := connect(t.Context(), t, `(sh -c 'echo $$; exec sleep 600' &); read go`)
-	orphan := firstLine(t, neighbour)
+	neighbour := connect(t.Context(), t, `(sh -c "echo $$ \$\$; exec sleep 600" &); read go`)
+	leader, orphan, _ := strings.Cut(firstLine(t, neighbour), " ")
 	for range 20 {
 		if err := proc.Run(t.Context(), shell("sleep 600 &")); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if !running(t, orphan) || !running(t, fmt.Sprint(neighbour.PID())) {
+	if !running(t, orphan) || !running(t, leader) {
 		t.Error("ending one family ended another")
 	}
 }

@@ -8,8 +8,8 @@ func (f *family) alive() bool { return len(f.members()) > 0 }
 func (f *family) terminate()  { f.signal(syscall.SIGTERM) }
 func (f *family) kill()       { f.signal(syscall.SIGKILL) }
 
-// signal reaches each member once: the leader's group at a stroke, which no
-// fork can outrun, and the others one by one.
+// signal reaches each member once: the leader's group in one call, which also
+// catches a new fork, and the others one by one.
 func (f *family) signal(signal syscall.Signal) {
 	grouped := false
 	for _, pid := range f.members() {

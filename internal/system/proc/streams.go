@@ -18,23 +18,33 @@ const (
 	lingerReads = 64
 )
 
-// streams copies a child's input and output. The copying in os/exec would not
-// do, since it waits for every process that holds a pipe before it reports an exit.
+// streams copies a child's input and output. Package os/exec can too, but it
+// waits for every process that holds a pipe before it reports an exit.
 type streams struct {
+	// fail takes a writer's error, and ends the child.
+	fail         func(error)
 	theirs, ours []*os.File
 	copying      errgroup.Group
 	ended        atomic.Bool
 }
 
-func attach(cmd *exec.Cmd, command Command, fail func(error)) (*streams, error) {
-	var (
-		s    streams
-		errs [3]error
-	)
-	cmd.Stdin, errs[0] = s.feed(command.Stdin)
-	cmd.Stdout, errs[1] = s.collect(command.Stdout, fail)
-	cmd.Stderr, errs[2] = s.collect(command.Stderr, fail)
-	return &s, errors.Join(errs[:]...)
+// start connects cmd to the command's streams and starts it.
+func (s *streams) start(cmd *exec.Cmd, command Command) (_ *family, err error) {
+	defer func() {
+		for _, file := range s.theirs {
+			file.Close()
+		}
+	}()
+	if cmd.Stdin, err = s.feed(command.Stdin); err != nil {
+		return nil, err
+	}
+	if cmd.Stdout, err = s.collect(command.Stdout); err != nil {
+		return nil, err
+	}
+	if cmd.Stderr, err = s.collect(command.Stderr); err != nil {
+		return nil, err
+	}
+	return startFamily(cmd)
 }
 
 func (s *streams) feed(from io.Reader) (io.Reader, error) {
@@ -45,7 +55,8 @@ func (s *streams) feed(from io.Reader) (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.theirs, s.ours = append(s.theirs, r), append(s.ours, w)
+	s.theirs = append(s.theirs, r)
+	s.ours = append(s.ours, w)
 	go func() {
 		defer w.Close()
 		_, _ = io.Copy(w, from) // a child may leave its input unread
@@ -53,7 +64,7 @@ func (s *streams) feed(from io.Reader) (io.Reader, error) {
 	return r, nil
 }
 
-func (s *streams) collect(to io.Writer, fail func(error)) (io.Writer, error) {
+func (s *streams) collect(to io.Writer) (io.Writer, error) {
 	if _, direct := to.(*os.File); direct || to == nil {
 		return to, nil
 	}
@@ -61,11 +72,12 @@ func (s *streams) collect(to io.Writer, fail func(error)) (io.Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.theirs, s.ours = append(s.theirs, w), append(s.ours, r)
+	s.theirs = append(s.theirs, w)
+	s.ours = append(s.ours, r)
 	s.copying.Go(func() error {
 		err := s.copy(to, r)
 		if err != nil {
-			fail(err)
+			s.fail(err)
 		}
 		return err
 	})
@@ -91,13 +103,6 @@ func (s *streams) copy(to io.Writer, from *os.File) error {
 		}
 	}
 	return nil
-}
-
-// release closes our copies of the child's ends of the pipes.
-func (s *streams) release() {
-	for _, file := range s.theirs {
-		file.Close()
-	}
 }
 
 // drain waits for what is left in the pipes, and returns the first error of a writer.

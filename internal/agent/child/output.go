@@ -1,0 +1,126 @@
+package child
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+)
+
+// The limits of one turn's output.
+const (
+	// TextLimit bounds the reply, and also the events that checks read.
+	TextLimit = 8 * disk.MiB
+	// LineLimit bounds one line of output.
+	LineLimit       = 16 * disk.MiB
+	transcriptLimit = 256 * disk.MiB
+	// eventOverhead is what an event counts toward TextLimit beside its text.
+	eventOverhead = 128
+	// noteLimit bounds the number of notes, which no check reads. The transcript has them all.
+	noteLimit = 500
+)
+
+// OverLimit is the failure for output that is too large.
+func OverLimit(what string, limit int) *outcome.Failure {
+	return outcome.Fail(outcome.Limit, fmt.Sprintf("%s is past the limit of %d MiB", what, limit/disk.MiB))
+}
+
+// Emit passes on an event that checks may read, and reports whether it was within the limit.
+func (s *Session) Emit(event outcome.Event) bool {
+	s.eventsSize += eventOverhead + len(event.ID) + len(event.Tool) + len(event.Target) + len(event.Text)
+	if s.eventsSize > TextLimit {
+		return false
+	}
+	s.turn.Notify(event)
+	return true
+}
+
+// Note passes on the start of a message from the program.
+func (s *Session) Note(text []byte) {
+	if s.notes < noteLimit && len(bytes.TrimSpace(text)) > 0 {
+		s.notes++
+		s.turn.Notify(outcome.Event{Kind: outcome.Note, Text: Excerpt(s.turn.Secrets, string(bytes.TrimSpace(text)))})
+	}
+}
+
+// lineWriter passes one stream on by whole lines, so that two streams never mix
+// within a line, and a secret is never split between two writes.
+type lineWriter struct {
+	session  *Session
+	onLine   func([]byte) *outcome.Failure
+	isStderr bool
+	pending  []byte
+	// tail is the end of stderr.
+	tail string
+}
+
+func (w *lineWriter) Write(data []byte) (int, error) {
+	first, _, _ := bytes.Cut(data, []byte("\n"))
+	if len(w.pending)+len(first) > LineLimit {
+		w.pending = nil
+		return 0, OverLimit("a line of the transcript", LineLimit)
+	}
+	end := bytes.LastIndexByte(data, '\n') + 1
+	if end > 0 {
+		w.pending = append(w.pending, data[:end]...)
+		if err := w.flush(); err != nil {
+			return 0, err
+		}
+	}
+	w.pending = append(w.pending, data[end:]...)
+	return len(data), nil
+}
+
+// close flushes a last line that has no line end. If we ended the program, that
+// line may stop in the middle of a secret, so a long last word is dropped.
+func (w *lineWriter) close(exited bool) error {
+	const shortWord = 8
+	lastWord := bytes.LastIndexAny(w.pending, " \t\r") + 1
+	if !exited && len(w.pending)-lastWord > shortWord {
+		w.pending = w.pending[:lastWord]
+	}
+	if len(w.pending) == 0 {
+		return nil
+	}
+	return w.flush()
+}
+
+func (w *lineWriter) flush() error {
+	lines := w.pending
+	w.pending = w.pending[:0]
+	s := w.session
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.record(lines); err != nil {
+		return err
+	}
+	if w.isStderr {
+		w.tail = appendTail(s.turn.Secrets, w.tail, string(lines))
+	}
+	for line := range bytes.Lines(lines) {
+		if w.isStderr {
+			s.Note(line)
+		}
+		if w.onLine == nil {
+			continue
+		}
+		if failure := w.onLine(line); failure != nil {
+			return failure
+		}
+	}
+	return nil
+}
+
+// record adds lines to the transcript, and ends the last one.
+func (s *Session) record(lines []byte) error {
+	s.transcriptSize += len(lines)
+	if s.transcriptSize > transcriptLimit {
+		return OverLimit("the transcript", transcriptLimit)
+	}
+	if s.turn.Transcript == nil {
+		return nil
+	}
+	_, err := s.turn.Transcript.Write(append(bytes.TrimSuffix(lines, []byte("\n")), '\n'))
+	return err
+}
