@@ -60,7 +60,16 @@ func Submit(ctx context.Context, b *bench.Bench, recording *recordings.Recording
 	if err != nil {
 		return recordings.Cell{}, err
 	}
-	return h.store(ctx, graded.Cell(recording.Run, h.cell), graded.Outcome)
+	cell := graded.Cell(recording.Run, h.cell)
+	if unread := h.received.Unread; unread != nil {
+		// The checks saw the rest, but what was not read could change any of them.
+		cell.Status, cell.Cause, cell.Detail = recordings.Error, outcome.Crash, b.Secrets.Text(unread.Error())
+		cell.Tag, cell.Reason = "", ""
+		if errors.Is(unread, tree.ErrLimit) {
+			cell.Cause = outcome.Limit
+		}
+	}
+	return h.store(ctx, cell, graded.Outcome)
 }
 
 // place finds the cell that is meant, which need not be in the plan.
@@ -79,7 +88,7 @@ func (h *handIn) place(context.Context) error {
 	key := recordings.Key{Scenario: scenario.ID, Runtime: h.assignment.Name, Trial: cmp.Or(h.Trial, 1), Arm: recordings.WithSkill}
 	h.cell = recordings.Cell{
 		Key: key, Source: agent.FromPerson, Started: time.Now().UTC(), Versions: recordings.Versions{Suite: suite.Hash},
-		Submission: &recordings.Submission{By: h.By, Base: h.assignment.Runtime.Name},
+		Submission: &recordings.Submission{By: h.bench.Secrets.Text(h.By), Base: h.assignment.Runtime.Name},
 	}
 	whole := run
 	whole.Shard = recordings.Shard{}
@@ -108,7 +117,10 @@ func (h *handIn) read(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	h.work, h.received, h.cell.Warnings = gathered.Outcome, gathered.received, gathered.warnings
+	h.work, h.received = gathered.Outcome, gathered.received
+	for _, warning := range gathered.warnings {
+		h.warn(warning)
+	}
 	switch {
 	case h.Reply == "" && !h.assignment.Works():
 		return fmt.Errorf("scenario %s is judged by the reply alone; give it with --reply FILE", h.cell.Scenario)
@@ -121,8 +133,8 @@ func (h *handIn) read(ctx context.Context) error {
 	return nil
 }
 
-func (h *handIn) warn(format string, args ...any) {
-	h.cell.Warnings = append(h.cell.Warnings, fmt.Sprintf(format, args...))
+func (h *handIn) warn(text string) {
+	h.cell.Warnings = append(h.cell.Warnings, h.bench.Secrets.Text(text))
 }
 
 // identifySkill records the version that was used: by the workspace's own
@@ -132,14 +144,18 @@ func (h *handIn) identifySkill(ctx context.Context) error {
 	if err != nil || claim == nil {
 		return err
 	}
+	// A stamp is a file of the workspace, in which the runtime may have written anything.
+	redact := h.bench.Secrets.Text
 	version := claim.Skill
+	version.Name, version.Release = redact(version.Name), redact(version.Release)
+	version.Commit, version.Hash = redact(version.Commit), redact(version.Hash)
 	if other, differs := h.received.Installed(*claim); differs {
-		h.warn("the SKILL.md in the workspace is not that of %s", version)
+		h.warn("the SKILL.md in the workspace is not that of " + version.String())
 		version = skill.Version{Name: version.Name, Hash: other}
 	}
 	if was := h.recording.Skill; was != nil && was.Hash != version.Hash {
-		h.warn("it was made with %s (files %.7s), and the run with %s (files %.7s), so it will not count towards a release",
-			version, version.Hash, was, was.Hash)
+		h.warn(fmt.Sprintf("it was made with %s (files %.7s), and the run with %s (files %.7s), so it will not count towards a release",
+			version, version.Hash, was, was.Hash))
 	}
 	if h.skill != nil && h.skill.Version.Hash != version.Hash {
 		h.skill = nil
@@ -172,7 +188,7 @@ func (h *handIn) claim(ctx context.Context) (claim *manual.Stamp, err error) {
 		return nil, nil
 	}
 	if h.Skill == "" {
-		h.warn("the workspace does not say which skill it was staged with; it is taken to be %s", claim.Skill)
+		h.warn("the workspace does not say which skill it was staged with; it is taken to be " + claim.Skill.String())
 	}
 	return claim, nil
 }
@@ -197,7 +213,10 @@ func (h *handIn) store(ctx context.Context, cell recordings.Cell, work outcome.O
 	} else {
 		cell.Submission.Video = h.earlierVideo(work)
 	}
-	if err := cmp.Or(ctx.Err(), err); err != nil {
+	if ctx.Err() != nil {
+		err = ctx.Err()
+	}
+	if err != nil {
 		return recordings.Cell{}, err
 	}
 	return h.recording.Add(cell, &work)
@@ -209,7 +228,7 @@ func (h *handIn) earlierVideo(work outcome.Outcome) *recordings.Video {
 	if last.Video() == nil || last.Versions.Skill != h.cell.Versions.Skill {
 		return nil
 	}
-	was, err := h.recording.Store().Work(last)
+	was, err := h.recording.Store().WorkWithoutTranscript(last)
 	sameReply := was.Reply == "" || was.Reply == work.Reply
 	if err != nil || !sameReply || len(tree.Diff(was.End, work.End)) > 0 {
 		return nil

@@ -23,6 +23,8 @@ type Received struct {
 	Files tree.Tree
 	// Stamp is nil when it was lost on the way, or there never was one.
 	Stamp *Stamp
+	// Unread names the first path that is unreadable or past a limit, or is nil.
+	Unread error
 	// skillText is the installed SKILL.md, if that came back too.
 	skillText string
 }
@@ -48,7 +50,7 @@ func (a Assignment) Receive(ctx context.Context, from string, omit ...string) (R
 		return Received{}, err
 	}
 	installed, _ := d.Peeked.Get(entry)
-	r := Received{Files: WithoutEquipment(d.Files, start, a.Suite.Skill), skillText: installed.Data}
+	r := Received{Files: WithoutEquipment(d.Files, start, a.Suite.Skill), Unread: d.Unread, skillText: installed.Data}
 	if r.Stamp, err = readStamp(d.Peeked); err == nil {
 		err = recognise(ctx, a.Suite, a.Staged(), d, r.Stamp)
 	}

@@ -93,11 +93,14 @@ func descends(now, was tree.File) bool {
 	return all > 0 && 2*kept >= all
 }
 
+// sameText overlooks what an export may change: the encoding, line ends and white space.
+func sameText(a, b tree.File) bool { return digest(a.Data) == digest(b.Data) }
+
 // innerWorkspace finds a folder below the top that was staged.
 func innerWorkspace(start, files tree.Tree) string {
 	for _, file := range files.Files() {
 		for _, was := range start.Files() {
-			if dir, below := strings.CutSuffix(file.Path, "/"+was.Path); below && was.Data != "" && textfile.SameWords(file.Data, was.Data) {
+			if dir, below := strings.CutSuffix(file.Path, "/"+was.Path); below && was.Data != "" && sameText(file, was) {
 				return dir
 			}
 		}
@@ -123,7 +126,7 @@ func couldBeWithoutHidden(start, files tree.Tree) bool {
 func hasLaterStart(files tree.Tree, want, other *scenarios.Scenario) bool {
 	own := slices.Concat(want.Start.Tree.Files(), written(want.Answers.Reference.Changes), written(want.Answers.Flawed.Changes))
 	return slices.ContainsFunc(other.Start.Tree.Files(), func(theirs tree.File) bool {
-		same := func(f tree.File) bool { return f.Path == theirs.Path && textfile.SameWords(f.Data, theirs.Data) }
+		same := func(f tree.File) bool { return f.Path == theirs.Path && sameText(f, theirs) }
 		now, _ := files.Get(theirs.Path)
 		return theirs.Data != "" && same(now) && !slices.ContainsFunc(own, same)
 	})

@@ -24,8 +24,8 @@ func Who(given string) string {
 	return cmp.Or(strings.TrimSpace(given), os.Getenv("GIT_AUTHOR_NAME"), login, "unknown")
 }
 
-func sign(by string) recordings.Signature {
-	return recordings.Signature{By: Who(by), At: time.Now().UTC().Truncate(time.Second)}
+func sign(bench *bench.Bench, by string) recordings.Signature {
+	return recordings.Signature{By: bench.Secrets.Text(Who(by)), At: time.Now().UTC().Truncate(time.Second)}
 }
 
 // Opinion is what a person thinks of a cell's artifacts.
@@ -40,7 +40,7 @@ func SignOff(bench *bench.Bench, recording *recordings.Recording, cell recording
 		return recordings.Signoff{}, fmt.Errorf("%s has no graded work to sign off: it is %s", cell.Key, cell.Verdict())
 	}
 	signoff := recordings.Signoff{
-		Key: cell.Key, Signature: sign(opinion.By), Content: cell.ContentHash(),
+		Key: cell.Key, Signature: sign(bench, opinion.By), Content: cell.ContentHash(),
 		Accepted: !opinion.Reject, Note: bench.Secrets.Text(strings.TrimSpace(opinion.Note)),
 	}
 	return signoff, recording.Decide(recordings.Decisions{Signoffs: []recordings.Signoff{signoff}})
@@ -83,7 +83,7 @@ func Waive(bench *bench.Bench, recording *recordings.Recording, plea Plea) ([]re
 		return nil, nothingToWaive(recording, plea, len(differences) > 0)
 	}
 	for i := range waivers {
-		waivers[i].Signature, waivers[i].Reason = sign(plea.By), reason
+		waivers[i].Signature, waivers[i].Reason = sign(bench, plea.By), reason
 	}
 	return waivers, recording.Decide(recordings.Decisions{Waivers: waivers})
 }

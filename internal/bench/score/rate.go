@@ -99,6 +99,9 @@ func (r *Rate) add(cell recordings.Cell) {
 	}
 	r.Counts[cell.Status]++
 	r.Usage, r.DurationMS = outcome.Sum(r.Usage, cell.Spent()), r.DurationMS+cell.DurationMS
+	if cell.Status == recordings.Error {
+		return
+	}
 	for _, check := range cell.Checks {
 		status := recordings.StatusOf(check.Status)
 		if status == recordings.Skipped {

@@ -3,13 +3,10 @@
 package delivery
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -21,6 +18,8 @@ type Delivery struct {
 	Files tree.Tree
 	// Peeked holds those of Options.Peek that are there, even among the ignored.
 	Peeked tree.Tree
+	// Unread names the first path that is unreadable or past a limit, or is nil. Files lists each as tree.Unread.
+	Unread error
 }
 
 // Options say how to read a delivery.
@@ -48,17 +47,9 @@ func Read(path string, options Options) (Delivery, error) {
 		err = errors.New("neither a folder nor a zip")
 	}
 	if err != nil {
-		return d, fmt.Errorf("%s: %w", path, cmp.Or(bare(err, path), err))
+		return d, disk.PathError(path, err)
 	}
 	return d, nil
-}
-
-// bare is the cause of a failed system call on path, or nil.
-func bare(err error, path string) error {
-	if failed, ok := errors.AsType[*fs.PathError](err); ok && filepath.Clean(failed.Path) == filepath.Clean(path) {
-		return failed.Err
-	}
-	return nil
 }
 
 func readFolder(dir string, options Options) (Delivery, error) {
@@ -68,7 +59,10 @@ func readFolder(dir string, options Options) (Delivery, error) {
 	}
 	defer root.Close()
 	files, err := tree.Snapshot(dir, tree.Filter{Ignore: options.Ignore})
-	return Delivery{Files: files, Peeked: peek(root.FS(), options.Peek)}, err
+	if files.Len() == 0 && err != nil {
+		return Delivery{}, err
+	}
+	return Delivery{Files: files, Peeked: peek(root.FS(), options.Peek), Unread: err}, nil
 }
 
 func peek(fsys fs.FS, names []string) tree.Tree {

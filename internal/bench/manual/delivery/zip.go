@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"io/fs"
 	"math"
@@ -12,9 +11,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/helix-bench/helix-bench/internal/format/printable"
-	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
@@ -46,11 +48,9 @@ func readZip(file string, options Options) (Delivery, error) {
 		return Delivery{}, err
 	}
 	archive.File = unwrap(archive.File, options.Start)
-	files, err := tree.FromFS(linkFS{&archive.Reader}, tree.Filter{Ignore: options.Ignore})
-	if err != nil {
-		return Delivery{}, err
-	}
-	return Delivery{Files: files, Peeked: peek(&archive.Reader, options.Peek)}, checkSums(archive.File, files)
+	fsys := &zipFS{Reader: &archive.Reader}
+	files, unread := tree.FromFS(fsys, tree.Filter{Ignore: options.Ignore})
+	return Delivery{Files: files, Peeked: peek(&archive.Reader, options.Peek), Unread: unread}, fsys.damage
 }
 
 // vet gives each entry a clean name, and returns those that are files. It
@@ -66,8 +66,13 @@ func vet(entries []*zip.File) (files []*zip.File, err error) {
 		if err := fault(entry, name); err != nil {
 			return nil, fmt.Errorf("the entry %q %w", printable.Clip(entry.Name, 120), err)
 		}
-		// Decoding composes the accents that macOS keeps apart, and reads names that are not UTF-8.
-		if entry.Name = path.Clean(textfile.Decode(name)); folder || litter.MatchString(entry.Name) {
+		if !utf8.ValidString(name) {
+			// The zip format has one other encoding for names.
+			name, _ = charmap.CodePage437.NewDecoder().String(name)
+		}
+		// macOS keeps accents apart from their letters.
+		entry.Name = path.Clean(norm.NFC.String(name))
+		if folder || litter.MatchString(entry.Name) {
 			continue
 		}
 		if !fs.ValidPath(entry.Name) || entry.Name == "." {
@@ -127,27 +132,51 @@ func holdsAny(files []*zip.File, of tree.Tree) bool {
 	})
 }
 
-// checkSums is needed since a tree reads no further than the size that an entry claims.
-func checkSums(entries []*zip.File, files tree.Tree) error {
-	for _, entry := range entries {
-		if file, read := files.Get(entry.Name); read && file.Readable() && crc32.ChecksumIEEE([]byte(file.Data)) != entry.CRC32 {
-			return fmt.Errorf("the entry %q is damaged: it does not match its checksum", entry.Name)
-		}
-	}
-	return nil
+// zipFS lets a tree read a zip's links, and notes an entry that cannot be read.
+// Unlike an unreadable file in a folder, that casts doubt on the whole zip.
+type zipFS struct {
+	*zip.Reader
+	damage error
 }
 
-// linkFS lets a tree list a zip's links, whose content is their target.
-type linkFS struct{ *zip.Reader }
+func (z *zipFS) Open(name string) (fs.File, error) {
+	file, err := z.Reader.Open(name)
+	if _, isFolder := file.(fs.ReadDirFile); isFolder || err != nil {
+		z.note(name, err)
+		return file, err
+	}
+	return checkedEntry{file, name, z}, nil
+}
 
-func (l linkFS) Lstat(name string) (fs.FileInfo, error) { return fs.Stat(l.Reader, name) }
+func (z *zipFS) note(name string, err error) {
+	if err != nil {
+		z.damage = fmt.Errorf("the entry %q is damaged: %w", name, err)
+	}
+}
 
-func (l linkFS) ReadLink(name string) (string, error) {
-	file, err := l.Open(name)
+func (z *zipFS) Lstat(name string) (fs.FileInfo, error) { return fs.Stat(z.Reader, name) }
+
+// ReadLink returns the entry's content, which is a link's target.
+func (z *zipFS) ReadLink(name string) (string, error) {
+	file, err := z.Open(name)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
 	target, err := io.ReadAll(io.LimitReader(file, maxName))
 	return string(target), err
+}
+
+type checkedEntry struct {
+	fs.File
+	name string
+	zip  *zipFS
+}
+
+// Close reads once more, since a tree stops at the size that an entry claims, and the checksum is verified only after that.
+func (e checkedEntry) Close() error {
+	if _, err := e.Read(make([]byte, 1)); err != io.EOF {
+		e.zip.note(e.name, err)
+	}
+	return e.File.Close()
 }

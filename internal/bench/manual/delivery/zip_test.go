@@ -3,6 +3,7 @@ package delivery
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"hash/crc32"
 	"io/fs"
 	"os"
@@ -58,6 +59,7 @@ func TestEachKindOfExportGivesTheSameFiles(t *testing.T) {
 		"with ./":          "./ ./.marker ./docs/é.md",
 		"from Windows":     `work\ work\.marker work\docs\ work\docs\é.md work\docs\Thumbs.db`,
 		"from macOS":       "work/.marker work/docs/e\u0301.md __MACOSX/work/._.marker .DS_Store",
+		"in code page 437": ".marker docs/\x82.md",
 		"wrapped as docs":  "docs/.marker docs/docs/é.md",
 		"with its tooling": "work/.marker work/docs/é.md work/.git/HEAD work/.editor/state",
 	} {
@@ -89,19 +91,33 @@ func TestABadZipIsRefusedWithTheCause(t *testing.T) {
 			{{name: "../a"}}, {{name: "docs/../../a"}}, {{name: `docs\..\..\a`}}, {{name: "/tmp/a"}}, {{name: `C:\a`}}, {{name: `\\host\share\a`}},
 			{{name: "__MACOSX/../../a"}}, {{name: "../folder/"}}, {{"out", "..", link}, {name: "out/a"}},
 		},
-		"is there twice":                 {{{name: "a"}, {name: "./a"}}},
-		"is encrypted":                   {{{"a", "x", func(h *zip.FileHeader) { h.Flags = encrypted }}}},
-		"a markdown file may hold 8 MiB": {{{"a.md", "x", claims(tree.MaxMarkdown + 1)}}},
-		"a workspace may hold 512 MiB": {
-			{{"a", "x", claims(tree.MaxBytes / 2)}, {"b", "x", claims(tree.MaxBytes/2 + 1)}}, {{"a", "x", claims(1 << 63)}},
+		"is there twice":               {{{name: "a"}, {name: "./a"}}},
+		"is encrypted":                 {{{"a", "x", func(h *zip.FileHeader) { h.Flags = encrypted }}}},
+		"a workspace may hold 512 MiB": {{{"a", "x", claims(1 << 63)}}},
+		"is damaged": {
+			{{"a", "more than it claims", claims(4)}}, {{"a", "less", claims(40)}}, {{"a", "x", func(h *zip.FileHeader) { h.CRC32++ }}},
+			{{"a", "x", func(h *zip.FileHeader) { h.Method = 77 }}},
+			{{"a.md", "x", claims(tree.MaxMarkdown + 1)}, {"b", "x", claims(tree.MaxMarkdown + 2)}},
 		},
-		"is damaged":     {{{"a", "more than it claims", claims(4)}}, {{"a", "x", func(h *zip.FileHeader) { h.CRC32++ }}}},
 		"no usable name": {{{name: strings.Repeat("a/", maxName) + "a"}}},
 	} {
 		for _, entries := range cases {
 			if _, err := read(t, append(entries, entry{name: ".marker"})...); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%.40q: got %.200v, want %q", entries[0].name, err, want)
 			}
+		}
+	}
+}
+
+func TestAnOversizeEntryCostsOnlyItself(t *testing.T) {
+	for _, large := range []entry{{"log.md", "x", claims(tree.MaxMarkdown + 1)}, {"dump", "x", claims(tree.MaxBytes + 1)}} {
+		got, err := read(t, large, entry{name: "prd.md", data: "work"})
+		want := tree.New(tree.File{Path: large.name, Kind: tree.Unread}, tree.Text("prd.md", "work"))
+		if err != nil || got.Files.Hash() != want.Hash() {
+			t.Errorf("%s: got %v, %v", large.name, got.Files, err)
+		}
+		if !errors.Is(got.Unread, tree.ErrLimit) || !strings.HasPrefix(got.Unread.Error(), large.name) {
+			t.Errorf("%s: got %v", large.name, got.Unread)
 		}
 	}
 }
