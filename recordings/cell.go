@@ -2,6 +2,7 @@ package recordings
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
@@ -48,7 +49,7 @@ const (
 	Fail Status = "fail"
 	// Error is a turn that could not be judged; it is never a pass or a fail.
 	Error Status = "error"
-	// Blocked is a cell whose runtime is not fit to run, or whose parent in a chain did not pass.
+	// Blocked is a cell whose runtime failed its preflight or was stopped, or whose parent in a chain did not pass.
 	Blocked Status = "blocked"
 	// KnownGap is a failure where a listed gap applies.
 	KnownGap Status = "known-gap"
@@ -57,13 +58,17 @@ const (
 	Skipped  Status = "skipped"
 )
 
+func (s Status) known() bool {
+	return s.Graded() || slices.Contains([]Status{Error, Blocked, Awaiting, Skipped}, s)
+}
+
 // Graded reports whether a turn finished and its checks were run.
 func (s Status) Graded() bool { return s == Pass || s == Fail || s == KnownGap }
 
-// Mark is the status as one character, so that none is told by colour alone.
+// Mark is the status as one character, so that colour is not its only sign.
 func (s Status) Mark() string { return verdict.Mark(s) }
 
-// StatusOf is the status that a check's verdict, or that of all checks, amounts to.
+// StatusOf converts the verdict of one check, or of all, to a status.
 func StatusOf(status verify.Status) Status {
 	if status == verify.Skip {
 		return Skipped
@@ -115,7 +120,11 @@ type Cell struct {
 	Shape parity.Shape `json:"-"`
 	// objects locate the cell's work in the store; they are nil when no turn was taken.
 	objects *workObjects
+	readErr error
 }
+
+// ReadError says why the cell's file cannot be read, or is nil. It is a *FormatError for a newer format.
+func (c Cell) ReadError() error { return c.readErr }
 
 // Unconfined is the confinement of a program that could write anywhere.
 const Unconfined = "none"

@@ -1,16 +1,15 @@
 package recordings
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/system/datadir"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
@@ -28,11 +27,11 @@ type Signature struct {
 
 func (s Signature) String() string { return s.By + " on " + s.At.Local().Format(time.DateOnly) }
 
-// Signoff is a person's word on what a cell's runtime wrote and replied.
+// Signoff is a person's acceptance or rejection of what a cell's runtime wrote and replied.
 type Signoff struct {
 	Key
 	Signature
-	// Content is the ContentHash of what was looked at. The sign-off says nothing of any other.
+	// Content is the ContentHash of what was reviewed. The sign-off applies to no other content.
 	Content  string `json:"content"`
 	Accepted bool   `json:"accepted"`
 	Note     string `json:"note,omitempty"`
@@ -61,12 +60,12 @@ type Waiver struct {
 	Faults []string `json:"faults"`
 }
 
-// OfParity tells a waiver of parity from that of a failure.
+// OfParity reports whether the waiver is for parity differences, and not for a failed cell.
 func (w Waiver) OfParity() bool { return w.Runtime == "" }
 
 func (w Waiver) String() string { return "waived by " + w.Signature.String() + ": " + w.Reason }
 
-// Decisions are all that people said of a run, oldest first.
+// Decisions are a run's sign-offs and waivers, oldest first.
 type Decisions struct {
 	Signoffs []Signoff `json:"signoffs"`
 	Waivers  []Waiver  `json:"waivers"`
@@ -118,40 +117,47 @@ type signoffFile struct {
 	Signoff
 }
 
+func (f signoffFile) complete() bool {
+	namesCell := f.Scenario != "" && f.Runtime != "" && f.Trial > 0 && f.Arm != ""
+	return namesCell && f.Content != ""
+}
+
 type waiverFile struct {
 	header
 	Waiver
 }
 
+func (f waiverFile) complete() bool { return f.Scenario != "" && strings.TrimSpace(f.Reason) != "" }
+
 // Decisions reads the run's sign-offs and waivers. One that cannot be read is
 // an error, since it may be a rejection.
 func (r *Recording) Decisions() (Decisions, error) {
 	d := Decisions{Signoffs: []Signoff{}, Waivers: []Waiver{}}
-	err := readNumbered(filepath.Join(r.dir, signoffsDir), func(file signoffFile) bool {
-		d.Signoffs = append(d.Signoffs, file.Signoff)
-		return file.Runtime != "" && file.Content != ""
-	})
-	if err != nil {
-		return d, err
+	signoffsErr := readNumbered(filepath.Join(r.dir, signoffsDir), func(f signoffFile) { d.Signoffs = append(d.Signoffs, f.Signoff) })
+	waiversErr := readNumbered(filepath.Join(r.dir, waiversDir), func(f waiverFile) { d.Waivers = append(d.Waivers, f.Waiver) })
+	err := cmp.Or(signoffsErr, waiversErr)
+	if err != nil && !isNewerFormat(err) {
+		err = fmt.Errorf("%w; restore the file, or remove its folder and decide again", err)
 	}
-	err = readNumbered(filepath.Join(r.dir, waiversDir), func(file waiverFile) bool {
-		d.Waivers = append(d.Waivers, file.Waiver)
-		return file.Scenario != "" && strings.TrimSpace(file.Reason) != ""
-	})
 	return d, err
 }
 
 // Decide adds sign-offs and waivers after those that the run has. It needs no hold.
 func (r *Recording) Decide(d Decisions) error {
-	for _, signoff := range d.Signoffs {
-		if err := createNumbered(filepath.Join(r.dir, signoffsDir), signoffFile{header{Format}, signoff}); err != nil {
-			return datadir.WriteError(r.store.dir, err)
-		}
+	if len(d.Signoffs)+len(d.Waivers) == 0 {
+		return nil
 	}
-	for _, waiver := range d.Waivers {
-		if err := createNumbered(filepath.Join(r.dir, waiversDir), waiverFile{header{Format}, waiver}); err != nil {
-			return datadir.WriteError(r.store.dir, err)
-		}
+	lock := newLock(r.dir, "decisions.lock")
+	if err := lock.Lock(); err != nil {
+		return r.writeError(err)
+	}
+	defer lock.Unlock() //nolint:errcheck // the lock ends with the process at the latest
+	err := writeNumbered(filepath.Join(r.dir, signoffsDir), d.Signoffs, func(s Signoff) signoffFile { return signoffFile{header{Format}, s} })
+	if err == nil {
+		err = writeNumbered(filepath.Join(r.dir, waiversDir), d.Waivers, func(w Waiver) waiverFile { return waiverFile{header{Format}, w} })
+	}
+	if err != nil {
+		return r.writeError(err)
 	}
 	return nil
 }
@@ -165,48 +171,56 @@ func (r *Recording) CopyDecisions(from *Recording) error {
 	return r.Decide(decisions)
 }
 
-// numbered lists a folder's files in the order in which they were added. Clocks do not come into it.
-func numbered(dir string) ([]string, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, disk.PathError(dir, err)
-	}
-	var names []string
-	for _, entry := range entries {
-		if name := entry.Name(); !strings.HasPrefix(name, ".") && strings.HasSuffix(name, ".json") {
-			names = append(names, name)
-		}
-	}
-	return names, nil
+// numberedPath names a decision by its place in order, which does not depend on any clock.
+func numberedPath(dir string, number int) string {
+	return filepath.Join(dir, fmt.Sprintf("%08d.json", number))
 }
 
-// readNumbered gives each file to take, which says whether it is whole.
-func readNumbered[T any](dir string, take func(T) bool) error {
-	names, err := numbered(dir)
-	for _, name := range names {
-		file, err := readJSON[T](filepath.Join(dir, name))
+type decisionFile interface {
+	version() int
+	complete() bool
+}
+
+func readNumbered[T decisionFile](dir string, add func(T)) error {
+	paths, err := jsonFiles(dir)
+	for _, path := range paths {
+		file, err := readJSON[T](path)
 		if err != nil {
 			return err
 		}
-		if !take(file) {
-			return fmt.Errorf("%s: damaged: it does not say what was decided", filepath.Join(dir, name))
+		if !file.complete() {
+			return fmt.Errorf("%s: damaged: it does not say what was decided", path)
+		}
+		add(file)
+	}
+	for number := range lastNumber(paths) {
+		path := numberedPath(dir, number+1)
+		if _, found := slices.BinarySearch(paths, path); !found {
+			return disk.PathError(path, fs.ErrNotExist)
 		}
 	}
 	return err
 }
 
-func createNumbered[T any](dir string, value T) error {
-	names, err := numbered(dir)
+func writeNumbered[T any, File decisionFile](dir string, decisions []T, asFile func(T) File) error {
+	paths, err := jsonFiles(dir)
 	if err != nil {
 		return err
 	}
-	last := 0
-	for _, name := range names {
-		_, _ = fmt.Sscanf(name, "%d.json", &last)
-	}
-	for number := last + 1; ; number++ {
-		if err := createJSON(filepath.Join(dir, fmt.Sprintf("%08d.json", number)), value); !errors.Is(err, fs.ErrExist) {
+	first := lastNumber(paths) + 1
+	for i, decision := range decisions {
+		if err := writeJSON(numberedPath(dir, first+i), asFile(decision)); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+func lastNumber(paths []string) int {
+	last := 0
+	for _, path := range paths {
+		number, _ := strconv.Atoi(strings.TrimSuffix(filepath.Base(path), ".json"))
+		last = max(last, number)
+	}
+	return last
 }

@@ -45,7 +45,7 @@ type exportFile struct {
 	Deleted      []exportedFile  `json:"deleted,omitempty"`
 }
 
-// exportedFile has a raw form of its path and content, for what JSON cannot spell.
+// exportedFile has a raw form of its path and content, for bytes that are not UTF-8.
 type exportedFile struct {
 	Path    string    `json:"path"`
 	RawPath []byte    `json:"raw_path,omitempty"`

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
@@ -19,6 +20,8 @@ type header struct {
 	Format int `json:"format"`
 }
 
+func (h header) version() int { return h.Format }
+
 // FormatError refuses a file that a newer program wrote.
 type FormatError struct {
 	Path   string
@@ -30,73 +33,54 @@ func (e *FormatError) Error() string {
 }
 
 // readJSON decodes a file that opens with a header.
-func readJSON[T any](path string) (T, error) {
+func readJSON[T interface{ version() int }](path string) (T, error) {
 	var value T
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return value, disk.PathError(path, err)
 	}
-	var head header
-	if err := json.Unmarshal(data, &head); err != nil {
-		return value, fmt.Errorf("%s: damaged: %w", path, err)
+	err = json.Unmarshal(data, &value)
+	head := header{value.version()}
+	if err != nil {
+		// A newer format may have any shape but for its header.
+		_ = json.Unmarshal(data, &head)
 	}
 	switch {
 	case head.Format > Format:
 		return value, &FormatError{Path: path, Format: head.Format}
+	case err != nil:
+		return value, fmt.Errorf("%s: damaged: %w", path, err)
 	case head.Format < 1:
 		return value, fmt.Errorf("%s: damaged: it names no format", path)
-	}
-	if err := json.Unmarshal(data, &value); err != nil {
-		return value, fmt.Errorf("%s: damaged: %w", path, err)
 	}
 	return value, nil
 }
 
-// createJSON writes a new file whole or not at all, and syncs it. It fails
-// with fs.ErrExist rather than alter a file.
-func createJSON[T any](path string, value T) error {
+// writeJSON writes a file whole or not at all. The caller holds a lock under which the name is unused.
+func writeJSON[T any](path string, value T) error {
 	data, err := json.MarshalIndent(value, "", "  ")
 	if err != nil {
 		return err
 	}
-	temp, err := writeTemp(filepath.Dir(path), string(data)+"\n", true)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp) //nolint:errcheck // a stray temporary file is ignored by every reader
-	err = os.Link(temp, path)
-	if err == nil || errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	// Some file systems have no hard links.
-	if exists(path) {
-		return fs.ErrExist
-	}
-	return os.Rename(temp, path)
+	return disk.Write(path, string(data)+"\n", 0o644)
 }
 
-// writeTemp writes a hidden file in dir, which it creates if need be.
-func writeTemp(dir, data string, sync bool) (string, error) {
-	file, err := os.CreateTemp(dir, ".tmp-")
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(dir, 0o755); err == nil {
-			file, err = os.CreateTemp(dir, ".tmp-")
+// jsonFiles lists the paths of a folder's JSON files by name, and so leaves out temporary files. A missing folder has none.
+func jsonFiles(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, disk.PathError(dir, err)
+	}
+	var paths []string
+	for _, entry := range entries {
+		if name := entry.Name(); !strings.HasPrefix(name, ".") && strings.HasSuffix(name, ".json") {
+			paths = append(paths, dir+string(filepath.Separator)+name)
 		}
 	}
-	if err != nil {
-		return "", err
-	}
-	// Recordings are archived and read by other users; CreateTemp is for one.
-	_ = file.Chmod(0o644)
-	if _, err = file.WriteString(data); err == nil && sync {
-		err = file.Sync()
-	}
-	if err = errors.Join(err, file.Close()); err != nil {
-		_ = os.Remove(file.Name())
-		return "", err
-	}
-	return file.Name(), nil
+	return paths, nil
 }
+
+func isNewerFormat(err error) bool { return errors.As(err, new(*FormatError)) }
 
 func exists(path string) bool {
 	_, err := os.Lstat(path)

@@ -1,6 +1,10 @@
 package recordings
 
-import "iter"
+import (
+	"cmp"
+	"iter"
+	"slices"
+)
 
 // All yields the runs, newest first. One that cannot be read is left out;
 // Open says why.
@@ -27,12 +31,18 @@ type Entry struct {
 func (s *Store) LastResults(suite string, scenarios []string, runtime string) map[string]Entry {
 	last := map[string]Entry{}
 	for recording := range s.All() {
-		for _, scenario := range scenarios {
-			if _, found := last[scenario]; found || recording.Suite.Name != suite {
+		if recording.Suite.Name != suite {
+			continue
+		}
+		for key := range recording.keysWithPreflights() {
+			wanted := key.Arm == WithSkill && cmp.Or(runtime, key.Runtime) == key.Runtime && slices.Contains(scenarios, key.Scenario)
+			held, found := last[key.Scenario]
+			replaceable := held.Recording == recording && (held.Cell.Status == Pass || held.Cell.Status == Skipped)
+			if !wanted || found && !replaceable {
 				continue
 			}
-			if cell, ok := recording.worst(scenario, runtime); ok {
-				last[scenario] = Entry{recording, cell}
+			if cell := recording.Cell(key); cell.Status != Skipped || cell.Reason == NothingApplies {
+				last[key.Scenario] = Entry{recording, cell}
 			}
 		}
 		if len(last) == len(scenarios) {
@@ -42,32 +52,14 @@ func (s *Store) LastResults(suite string, scenarios []string, runtime string) ma
 	return last
 }
 
-func (r *Recording) worst(scenario, runtime string) (cell Cell, found bool) {
-	for key := range r.keysOf(scenario) {
-		if key.Arm != WithSkill || runtime != "" && key.Runtime != runtime {
-			continue
-		}
-		if candidate := r.Cell(key); candidate.Status != Skipped || candidate.Reason == NothingApplies {
-			if cell, found = candidate, true; cell.Status != Pass && cell.Status != Skipped {
-				break
-			}
-		}
-	}
-	return cell, found
-}
-
-// keysOf yields the cells of one scenario, which may be the preflight.
-func (r *Recording) keysOf(scenario string) iter.Seq[Key] {
+// keysWithPreflights yields the preflight of each of the plan's runtimes, and then AllKeys.
+func (r *Recording) keysWithPreflights() iter.Seq[Key] {
 	return func(yield func(Key) bool) {
 		for _, runtime := range r.Plan.Runtimes {
-			if key := r.PreflightKey(runtime.Name); key.Scenario == scenario && !yield(key) {
+			if !yield(r.PreflightKey(runtime.Name)) {
 				return
 			}
 		}
-		for key := range r.AllKeys() {
-			if key.Scenario == scenario && !yield(key) {
-				return
-			}
-		}
+		r.AllKeys()(yield)
 	}
 }

@@ -2,7 +2,6 @@ package recordings
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/gofrs/flock"
@@ -10,30 +9,51 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/datadir"
 )
 
-// storeLock is shared by all who add to the store. Pruning needs it alone,
-// since it must not remove an object that a cell is about to name.
-func (s *Store) storeLock() *flock.Flock { return flock.New(filepath.Join(s.dir, "lock")) }
+// newLock names a lock file. The system releases the locks of a process that dies.
+func newLock(dir, name string) *flock.Flock {
+	path := filepath.Join(dir, name)
+	removeIfFolder(path)
+	return flock.New(path)
+}
 
-// Hold makes the caller the only one who runs this recording's cells. The
-// system lets go for a process that dies.
+// holdOffPrune takes the lock that all who add to the store share. Prune needs it
+// alone, since it must not remove an object that a cell is about to name.
+func (s *Store) holdOffPrune() (release func(), err error) {
+	if err := datadir.Make(s.dir); err != nil {
+		return nil, err
+	}
+	lock := newLock(s.dir, "lock")
+	if err := lock.RLock(); err != nil {
+		return nil, datadir.WriteError(s.dir, err)
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// Hold makes the caller the only one who adds cells to this recording.
 func (r *Recording) Hold() (release func(), err error) {
-	shared, own := r.store.storeLock(), flock.New(filepath.Join(r.dir, "lock"))
+	releaseStore, err := r.store.holdOffPrune()
+	if err != nil {
+		return nil, err
+	}
+	own := newLock(r.dir, "lock")
 	release = func() {
 		_ = own.Unlock()
-		_ = shared.Unlock()
+		releaseStore()
 	}
-	held := false
-	if err = shared.RLock(); err == nil {
-		if err = os.MkdirAll(r.dir, 0o755); err == nil {
-			held, err = own.TryLock()
-		}
-	}
+	held, err := own.TryLock()
 	if held {
 		return release, nil
 	}
 	release()
 	if err != nil {
-		return nil, datadir.WriteError(r.store.dir, err)
+		return nil, r.writeError(err)
 	}
 	return nil, fmt.Errorf("run %s is in use by another helix-bench; wait for it to end", r.ID)
+}
+
+func (r *Recording) writeError(err error) error {
+	if !exists(r.dir) {
+		return fmt.Errorf("run %s has been removed", r.ID)
+	}
+	return datadir.WriteError(r.store.dir, err)
 }

@@ -1,6 +1,7 @@
 package recordings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,11 +23,15 @@ func (r *Recording) Pick(want Key) (Cell, error) {
 	}
 	var runtimes []string
 	var fits []Key
-	for key := range r.keysOf(info.ID) {
+	for key := range r.keysWithPreflights() {
+		if key.Scenario != info.ID {
+			continue
+		}
 		if !slices.Contains(runtimes, key.Runtime) {
 			runtimes = append(runtimes, key.Runtime)
 		}
-		if (want.Runtime == "" || want.Runtime == key.Runtime) && (want.Trial == 0 || want.Trial == key.Trial) && (want.Arm == "" || want.Arm == key.Arm) {
+		completed := Key{info.ID, cmp.Or(want.Runtime, key.Runtime), cmp.Or(want.Trial, key.Trial), cmp.Or(want.Arm, key.Arm)}
+		if key == completed {
 			fits = append(fits, key)
 		}
 	}

@@ -1,6 +1,7 @@
 package recordings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -26,19 +27,23 @@ type Pruned struct {
 	Runs    []string `json:"runs"`
 	Objects int      `json:"objects"`
 	Bytes   int64    `json:"bytes"`
+	// Damaged names the unreadable files of the runs that stay. While there are any, every object stays too.
+	Damaged []string `json:"damaged,omitempty"`
 }
 
-// Prune removes old runs, and the objects that no remaining run names. It
-// removes nothing when a run that stays cannot be read in full.
+// Prune removes old runs, what killed processes left, and the objects that no
+// remaining run names. It removes nothing when a run that stays has a newer format.
 func (s *Store) Prune(keep Retention, dryRun bool) (Pruned, error) {
 	pruned := Pruned{Runs: []string{}}
-	if !exists(s.runDir("")) {
+	if !exists(s.runsDir()) {
 		return pruned, nil
 	}
-	lock := s.storeLock()
-	if held, err := lock.TryLock(); err != nil {
+	lock := newLock(s.dir, "lock")
+	held, err := lock.TryLock()
+	if err != nil {
 		return pruned, datadir.WriteError(s.dir, err)
-	} else if !held {
+	}
+	if !held {
 		return pruned, fmt.Errorf("another helix-bench is writing to %s; prune when it has ended", s.dir)
 	}
 	defer lock.Unlock() //nolint:errcheck // the lock ends with the process at the latest
@@ -51,87 +56,107 @@ func (s *Store) Prune(keep Retention, dryRun bool) (Pruned, error) {
 	for i, id := range ids {
 		if i >= keep.Newest && !s.createdSince(id, keep.Since) {
 			pruned.Runs = append(pruned.Runs, id)
-		} else if err := s.markNeeded(id, needed); err != nil {
-			return pruned, fmt.Errorf("nothing was pruned, since a run that stays may need any object: %w", err)
+			continue
+		}
+		for _, err := range s.markNeeded(id, needed) {
+			if isNewerFormat(err) {
+				return pruned, fmt.Errorf("nothing was pruned, since a run that stays may need any object: %w", err)
+			}
+			pruned.Damaged = append(pruned.Damaged, err.Error())
 		}
 	}
-	for _, id := range pruned.Runs {
-		if !dryRun {
-			err = errors.Join(err, (&Recording{dir: s.runDir(id)}).Discard())
+	slices.Sort(pruned.Damaged)
+	pruned.Damaged = slices.Compact(pruned.Damaged)
+	if !dryRun {
+		if err := s.removeRuns(pruned.Runs); err != nil {
+			return pruned, err
 		}
 	}
-	if err != nil {
-		return pruned, err
-	}
-	return pruned, s.removeObjects(needed, dryRun, &pruned)
+	err = s.removeObjects(needed, dryRun, &pruned)
+	return pruned, err
 }
 
-// createdSince is true of a run whose age cannot be told, so that it is kept.
+// createdSince falls back on the id for a run that cannot be read.
 func (s *Store) createdSince(id string, since time.Time) bool {
 	if since.IsZero() {
 		return false
 	}
 	recording, err := s.Open(id)
-	return err != nil || recording.Created.After(since)
+	if err != nil {
+		return !generatedID.MatchString(id) || id > since.UTC().Format(idTime)
+	}
+	return recording.Created.After(since)
 }
 
-// markNeeded notes the objects of every attempt in a run.
-func (s *Store) markNeeded(id string, needed map[objectID]bool) error {
-	if _, err := s.Open(id); err != nil {
-		return err
+// markNeeded adds the objects of every attempt in a run to needed. It returns an error for each
+// file that may name further objects and cannot be read. A replaced attempt is never read again, so it needs none.
+func (s *Store) markNeeded(id string, needed map[objectID]bool) (errs []error) {
+	if _, err := s.Open(id); isNewerFormat(err) {
+		return []error{err}
 	}
-	for _, folder := range []string{cellsDir, addedDir, preflightDir} {
-		entries, _ := os.ReadDir(filepath.Join(s.runDir(id), folder))
-		for _, entry := range slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return strings.HasPrefix(e.Name(), ".") }) {
-			file, err := readJSON[cellFile](filepath.Join(s.runDir(id), folder, entry.Name()))
-			if err == nil && file.Work != nil {
-				err = s.markWork(*file.Work, needed)
-			}
-			if err != nil {
-				return err
-			}
-			if video := file.Video(); video != nil {
-				needed[video.Object] = true
-			}
+	paths, err := s.attemptFiles(id)
+	if err != nil {
+		errs = append(errs, err)
+	}
+	for _, path := range paths {
+		cell, cellErr := readCell(path)
+		objects, treeErr := s.objectsOf(cell)
+		if video := cell.Video(); video != nil {
+			objects = append(objects, video.Object)
+		}
+		for _, object := range objects {
+			needed[object] = true
+		}
+		if err := cmp.Or(cellErr, treeErr); isNewerFormat(err) || err != nil && isLastAttempt(path) {
+			errs = append(errs, err)
 		}
 	}
-	return nil
+	return errs
 }
 
-func (s *Store) markWork(work workObjects, needed map[objectID]bool) error {
-	for _, id := range []objectID{work.Start, work.End} {
-		entries, err := getJSON[[]treeEntry](s, id)
-		if err != nil {
-			return err
-		}
-		for _, entry := range entries {
-			needed[entry.Object] = true
+func isLastAttempt(path string) bool {
+	prefix := path[:strings.LastIndex(path, "+")+1]
+	return path == attemptPath(prefix, lastAttempt(prefix))
+}
+
+// removeRuns first removes the partial runs and temporary files that killed processes left.
+func (s *Store) removeRuns(ids []string) error {
+	entries, err := os.ReadDir(s.runsDir())
+	for _, entry := range entries {
+		name := entry.Name()
+		isPartial := strings.HasPrefix(name, partialPrefix) || generatedID.MatchString(name) && !s.isRun(name)
+		isTemporary := strings.HasPrefix(name, indexName) && name != indexName
+		if isPartial || isTemporary {
+			err = errors.Join(err, os.RemoveAll(s.runDir(name)))
 		}
 	}
-	for _, id := range []objectID{work.Prompt, work.Start, work.End, work.Reply, work.Events, work.Transcript, work.Commands} {
-		needed[id] = true
+	for _, id := range ids {
+		err = errors.Join(err, s.remove(id))
 	}
-	return nil
+	return err
 }
 
 func (s *Store) removeObjects(needed map[objectID]bool, dryRun bool, pruned *Pruned) error {
-	if !exists(s.objectsDir()) {
-		return nil
-	}
-	return filepath.WalkDir(s.objectsDir(), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
+	// The patterns are valid, so there is no error.
+	temporary, _ := fs.Glob(os.DirFS(s.objectsDir()), tempPrefix+"*")
+	stored, _ := fs.Glob(os.DirFS(s.objectsDir()), "??/*")
+	for _, name := range append(temporary, stored...) {
+		id := strings.Replace(name, "/", "", 1)
+		unneeded := wellFormedID.MatchString(id) && !needed[objectID(id)] && len(pruned.Damaged) == 0
+		if !unneeded && !strings.HasPrefix(filepath.Base(name), tempPrefix) {
+			continue
 		}
-		id := filepath.Base(filepath.Dir(path)) + entry.Name()
-		if !wellFormedID.MatchString(id) || needed[objectID(id)] {
-			return nil
-		}
-		if info, err := entry.Info(); err == nil {
-			pruned.Objects, pruned.Bytes = pruned.Objects+1, pruned.Bytes+info.Size()
+		path := filepath.Join(s.objectsDir(), name)
+		if info, err := os.Lstat(path); err == nil {
+			pruned.Objects++
+			pruned.Bytes += info.Size()
 		}
 		if dryRun {
-			return nil
+			continue
 		}
-		return os.Remove(path)
-	})
+		if err := os.RemoveAll(path); err != nil {
+			return err
+		}
+	}
+	return nil
 }

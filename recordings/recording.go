@@ -1,19 +1,15 @@
 package recordings
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"iter"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
-	"github.com/helix-bench/helix-bench/internal/system/datadir"
 	"github.com/helix-bench/helix-bench/verify"
 	"github.com/helix-bench/helix-bench/verify/parity"
 )
@@ -55,7 +51,8 @@ func (r Run) PreflightKey(runtime string) Key {
 	return key
 }
 
-func (r *Recording) path(key Key, attempt int) string {
+// attemptPrefix is the path of a cell's files, up to the attempt's number.
+func (r *Recording) attemptPrefix(key Key) string {
 	folder := addedDir
 	switch {
 	case r.Has(key):
@@ -64,49 +61,74 @@ func (r *Recording) path(key Key, attempt int) string {
 		folder = preflightDir
 	}
 	// Escaping keeps the names in a run from another machine inside its folder.
-	name := fmt.Sprintf("%s+%s+%s+%d+%d.json", url.PathEscape(key.Scenario), url.PathEscape(key.Runtime), key.Arm, key.Trial, attempt)
+	name := fmt.Sprintf("%s+%s+%s+%d+", url.PathEscape(key.Scenario), url.PathEscape(key.Runtime), key.Arm, key.Trial)
 	return filepath.Join(r.dir, folder, name)
+}
+
+func attemptPath(prefix string, attempt int) string { return prefix + strconv.Itoa(attempt) + ".json" }
+
+// lastAttempt looks past a few missing files, so that losing one does not bring back an earlier verdict.
+// Listing the folder instead would make reading a run quadratic.
+func lastAttempt(prefix string) int {
+	const maxMissing = 2
+	last := 0
+	for attempt := 1; attempt <= last+maxMissing+1; attempt++ {
+		if exists(attemptPath(prefix, attempt)) {
+			last = attempt
+		}
+	}
+	return last
 }
 
 // Cell reads the last attempt at a cell. One that has no file is skipped as
 // NotRun, and one whose file cannot be read is an error, so that neither hides the rest.
 func (r *Recording) Cell(key Key) Cell {
-	attempts := 0
-	for exists(r.path(key, attempts+1)) {
-		attempts++
-	}
-	return r.attempt(key, attempts)
-}
-
-func (r *Recording) attempt(key Key, number int) Cell {
+	prefix := r.attemptPrefix(key)
+	attempt := lastAttempt(prefix)
 	runtime, _ := r.Plan.Runtime(key.Runtime)
-	cell := Cell{Key: key, Source: runtime.Source, Checks: verify.Results{}, Attempt: number}
-	if number == 0 {
-		cell.Status, cell.Reason = Skipped, NotRun
-		return cell
+	standIn := Cell{Key: key, Source: runtime.Source, Checks: verify.Results{}, Attempt: attempt}
+	if attempt == 0 {
+		standIn.Status, standIn.Reason = Skipped, NotRun
+		return standIn
 	}
-	file, err := readJSON[cellFile](r.path(key, number))
-	if err == nil && (file.Key != key || file.Status == "") {
-		err = fmt.Errorf("%s: damaged: it is not the cell that its name says", r.path(key, number))
+	path := attemptPath(prefix, attempt)
+	cell, err := readCell(path)
+	if err == nil && cell.Key != key {
+		err = fmt.Errorf("%s: damaged: it is not the cell that its name says", path)
 	}
 	if err != nil {
-		cell.Status, cell.Cause, cell.Detail = Error, outcome.Crash, err.Error()
-		return cell
+		standIn.Status, standIn.Cause, standIn.Detail = Error, outcome.Crash, err.Error()
+		standIn.readErr = err
+		return standIn
 	}
-	file.Cell.Shape, file.objects, file.Attempt = file.Shape, file.Work, number
-	return file.Cell
+	cell.Attempt = attempt
+	return cell
+}
+
+func readCell(path string) (Cell, error) {
+	file, err := readJSON[cellFile](path)
+	if err != nil {
+		return Cell{}, err
+	}
+	cell := file.Cell
+	cell.Shape = file.Shape
+	cell.objects = file.Work
+	passesDespiteChecks := cell.Status == Pass && len(cell.Faults()) > 0
+	if !cell.Status.known() || cell.Checks == nil || passesDespiteChecks {
+		return Cell{}, fmt.Errorf("%s: damaged: it holds no valid result", path)
+	}
+	return cell, nil
 }
 
 // AllKeys yields every cell of the plan, and then those that were added to it.
 func (r *Recording) AllKeys() iter.Seq[Key] {
 	return func(yield func(Key) bool) {
-		for _, keys := range []iter.Seq[Key]{r.Keys(), slices.Values(r.addedKeys())} {
-			for key := range keys {
-				if !yield(key) {
-					return
-				}
+		for key := range r.Keys() {
+			if !yield(key) {
+				return
 			}
 		}
+		slices.Values(r.keysIn(addedDir))(yield)
 	}
 }
 
@@ -121,24 +143,31 @@ func (r *Recording) Cells() iter.Seq[Cell] {
 	}
 }
 
-func (r *Recording) addedKeys() []Key {
-	entries, _ := os.ReadDir(filepath.Join(r.dir, addedDir))
+// keysIn lists the cells that have files in one of the run's folders.
+func (r *Recording) keysIn(folder string) []Key {
+	paths, _ := jsonFiles(filepath.Join(r.dir, folder))
 	var keys []Key
-	for _, entry := range entries {
-		if parts := strings.Split(entry.Name(), "+"); len(parts) == 5 && parts[4] == "1.json" {
+	for _, path := range paths {
+		if parts := strings.Split(filepath.Base(path), "+"); len(parts) == 5 {
 			scenario, _ := url.PathUnescape(parts[0])
 			runtime, _ := url.PathUnescape(parts[1])
 			trial, _ := strconv.Atoi(parts[3])
 			keys = append(keys, Key{Scenario: scenario, Runtime: runtime, Trial: trial, Arm: Arm(parts[2])})
 		}
 	}
-	return keys
+	return slices.Compact(keys)
 }
 
-// Preflight returns the last preflight of each runtime that has had one.
+// Preflight returns the last preflight of each runtime that has had one, in the plan or handed in beyond it.
 func (r *Recording) Preflight() []Cell {
+	runtimes := r.Plan.RuntimeNames()
+	for _, key := range r.keysIn(preflightDir) {
+		if !slices.Contains(runtimes, key.Runtime) {
+			runtimes = append(runtimes, key.Runtime)
+		}
+	}
 	cells := []Cell{}
-	for _, runtime := range r.probed() {
+	for _, runtime := range runtimes {
 		if cell := r.Cell(r.PreflightKey(runtime)); cell.Ran() {
 			cells = append(cells, cell)
 		}
@@ -150,45 +179,37 @@ func (r *Recording) Preflight() []Cell {
 // stored. Work is nil when no turn was taken, or when the cell was read from
 // this store and keeps the work that it has. The caller holds the recording.
 func (r *Recording) Add(cell Cell, work *Work) (Cell, error) {
+	last := r.Cell(cell.Key)
+	for _, err := range []error{cell.readErr, last.readErr} {
+		if isNewerFormat(err) {
+			return cell, err
+		}
+	}
 	var err error
 	if work != nil {
 		if cell.objects, err = r.store.putWork(*work); err != nil {
-			return cell, datadir.WriteError(r.store.dir, err)
+			return cell, r.writeError(err)
 		}
 	}
 	if cell.Checks == nil {
 		cell.Checks = verify.Results{}
 	}
-	for {
-		last := r.Cell(cell.Key)
-		if cell.Attempt = last.Attempt + 1; last.Ran() {
-			cell.EarlierUsage = last.Spent()
-		}
-		switch err := createJSON(r.path(cell.Key, cell.Attempt), cellFile{header{Format}, cell, cell.Shape, cell.objects}); {
-		case err == nil:
-			return cell, nil
-		case !errors.Is(err, fs.ErrExist):
-			return cell, datadir.WriteError(r.store.dir, err)
-		}
+	cell.Attempt = last.Attempt + 1
+	if last.Ran() {
+		cell.EarlierUsage = last.Spent()
 	}
+	path := attemptPath(r.attemptPrefix(cell.Key), cell.Attempt)
+	if err := writeJSON(path, cellFile{header{Format}, cell, cell.Shape, cell.objects}); err != nil {
+		return cell, r.writeError(err)
+	}
+	return cell, nil
 }
 
 // Copy adds a cell from any store, with its work and its video.
 func (r *Recording) Copy(cell Cell, from *Store) error {
 	if from.dir != r.store.dir {
-		ids, err := from.objectsOf(cell)
-		if err != nil {
+		if err := r.store.copyWork(cell, from); err != nil {
 			return err
-		}
-		for _, id := range ids {
-			if err := r.store.copyObject(id, from); err != nil {
-				return err
-			}
-		}
-		if video := cell.Video(); video != nil {
-			if err := r.store.copyVideo(*video, from); err != nil {
-				return err
-			}
 		}
 	}
 	_, err := r.Add(cell, nil)
@@ -196,10 +217,4 @@ func (r *Recording) Copy(cell Cell, from *Store) error {
 }
 
 // Discard removes a recording that could not be completed. The caller holds it.
-func (r *Recording) Discard() error {
-	// Without run.json the folder is no run, however far the rest gets.
-	if err := os.Remove(filepath.Join(r.dir, "run.json")); err != nil {
-		return err
-	}
-	return os.RemoveAll(r.dir)
-}
+func (r *Recording) Discard() error { return r.store.remove(r.ID) }

@@ -152,7 +152,8 @@ func (r Run) Keys() iter.Seq[Key] {
 			for _, runtime := range r.Plan.Runtimes {
 				for _, arm := range r.Plan.arms() {
 					for trial := 1; trial <= r.Plan.Trials; trial++ {
-						if key := (Key{scenario, runtime.Name, trial, arm}); r.Has(key) && !yield(key) {
+						key := Key{scenario, runtime.Name, trial, arm}
+						if r.Has(key) && !yield(key) {
 							return
 						}
 					}
@@ -163,17 +164,18 @@ func (r Run) Keys() iter.Seq[Key] {
 }
 
 // Has reports whether a cell is in the plan, and in this shard of it. Cells
-// are dealt to shards in turn; a chain is dealt whole.
+// go to the shards round-robin, and a chain stays in one shard.
 func (r Run) Has(key Key) bool {
 	plan := r.Plan
-	scenario, arm := slices.Index(plan.Scenarios, key.Scenario), slices.Index(plan.arms(), key.Arm)
+	scenario := slices.Index(plan.Scenarios, key.Scenario)
+	arm := slices.Index(plan.arms(), key.Arm)
 	runtime := slices.IndexFunc(plan.Runtimes, func(info RuntimeInfo) bool { return info.Name == key.Runtime })
-	if scenario < 0 || runtime < 0 || arm < 0 || key.Trial < 1 || key.Trial > plan.Trials {
+	if min(scenario, runtime, arm) < 0 || key.Trial < 1 || key.Trial > plan.Trials {
 		return false
 	}
-	turn := (runtime*len(plan.arms())+arm)*plan.Trials + key.Trial - 1
+	position := (runtime*len(plan.arms())+arm)*plan.Trials + key.Trial - 1
 	if !plan.Chain {
-		turn = turn*len(plan.Scenarios) + scenario
+		position = position*len(plan.Scenarios) + scenario
 	}
-	return r.Shard.Of == 0 || turn%r.Shard.Of == r.Shard.Index-1
+	return r.Shard.Of == 0 || position%r.Shard.Of == r.Shard.Index-1
 }

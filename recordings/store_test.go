@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -119,9 +120,6 @@ func TestADamagedCellHidesNoOther(t *testing.T) {
 			cells[1].Status != recordings.Error || !strings.Contains(cells[1].Detail, want) {
 			t.Errorf("%q: got %+v", damage, cells)
 		}
-		if _, err := recording.Store().Prune(recordings.Retention{Newest: 1}, false); err == nil {
-			t.Errorf("%q: objects were pruned that the damaged cell may need", damage)
-		}
 	}
 }
 
@@ -167,4 +165,72 @@ func TestShardsHoldEachCellOnceAndEachChainWhole(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestARunThatIsBeingBuiltIsInvisibleAndKeepsItsObjects(t *testing.T) {
+	from := threeTrials(t, recordings.Work{Reply: "kept"})
+	store, killed := recordings.NewStore(t.TempDir()), recordings.NewStore(t.TempDir())
+	built, err := store.Build(from.Run, func(into *recordings.Recording) error {
+		for cell := range from.Cells() {
+			if err := into.Copy(cell, from.Store()); err != nil {
+				return err
+			}
+		}
+		if _, err := store.Prune(recordings.Retention{}, false); err == nil {
+			t.Error("a prune ran meanwhile")
+		}
+		// The copy is what a kill would leave.
+		return os.CopyFS(killed.Dir(), os.DirFS(store.Dir()))
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if latest, err := store.Find(recordings.Latest); err != nil || latest.ID != built.ID || len(filesOf(t, built, "runs/*/cells/*")) != 3 {
+		t.Errorf("got %+v, %v", latest, err)
+	}
+	if ids, _ := killed.IDs(); len(ids) > 0 {
+		t.Errorf("the partial run is listed: %v", ids)
+	}
+	overwrite(t, filepath.Join(killed.Dir(), "objects", ".tmp-1"), "half a video")
+	_, err = killed.Prune(recordings.Retention{Newest: 20}, false)
+	for _, pattern := range []string{"runs/*", "objects/*/*", "objects/.*"} {
+		if left, _ := filepath.Glob(filepath.Join(killed.Dir(), pattern)); err != nil || len(left) > 0 {
+			t.Errorf("prune left %v, %v", left, err)
+		}
+	}
+}
+
+func TestALostAttemptBringsBackNoEarlierVerdict(t *testing.T) {
+	recording := threeTrials(t, recordings.Work{})
+	key := slices.Collect(recording.Keys())[0]
+	for range 2 {
+		if _, err := recording.Add(recordings.Cell{Key: key, Status: recordings.Fail}, nil); err != nil {
+			t.Fatal(err)
+		}
+	}
+	second := filesOf(t, recording, "runs/*/cells/*+1+2.json")[0]
+	// The new name is that of a temporary file.
+	if err := os.Rename(second, second+"123"); err != nil {
+		t.Fatal(err)
+	}
+	if cell := recording.Cell(key); cell.Status != recordings.Fail || cell.Attempt != 3 {
+		t.Errorf("got %+v", cell)
+	}
+}
+
+func TestDecisionsMadeAtOnceAreAllKept(t *testing.T) {
+	recording := threeTrials(t, recordings.Work{})
+	signoff := recordings.Signoff{Key: slices.Collect(recording.Keys())[0], Content: "hash"}
+	var all sync.WaitGroup
+	for range 20 {
+		all.Go(func() {
+			if err := recording.Decide(recordings.Decisions{Signoffs: []recordings.Signoff{signoff}}); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	all.Wait()
+	if decisions, err := recording.Decisions(); err != nil || len(decisions.Signoffs) != 20 {
+		t.Errorf("got %d, %v", len(decisions.Signoffs), err)
+	}
 }

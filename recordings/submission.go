@@ -6,11 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
@@ -18,7 +15,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
-// Submission is what a cell that a person handed in holds beyond any other.
+// Submission holds the extra details of a cell that a person handed in.
 type Submission struct {
 	By string `json:"by"`
 	// Base is the built-in runtime that the cell's is or varies, since the plan may not name it.
@@ -106,18 +103,4 @@ func (s *Store) copyVideo(video Video, from *Store) error {
 	defer object.Close()
 	_, err = s.PutVideo(video.Name, video.Format, object)
 	return err
-}
-
-// probed lists the plan's runtimes, and then those whose preflight was handed in beyond it.
-func (r *Recording) probed() []string {
-	names := r.Plan.RuntimeNames()
-	entries, _ := os.ReadDir(filepath.Join(r.dir, preflightDir))
-	for _, entry := range entries {
-		if parts := strings.Split(entry.Name(), "+"); len(parts) == 5 {
-			if name, _ := url.PathUnescape(parts[1]); !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
 }

@@ -29,7 +29,7 @@ type workObjects struct {
 // treeEntry is one file of a stored tree.
 type treeEntry struct {
 	Path string `json:"path"`
-	// RawPath is set for a name that is not UTF-8, which JSON cannot spell.
+	// RawPath is set for a name that is not UTF-8, which JSON cannot hold.
 	RawPath []byte    `json:"raw_path,omitempty"`
 	Kind    tree.Kind `json:"kind"`
 	Object  objectID  `json:"object"`
@@ -99,6 +99,28 @@ func (s *Store) CheckWork(cell Cell) error {
 		}
 	}
 	return err
+}
+
+// Restore writes again those objects of some work that are missing or damaged.
+func (s *Store) Restore(work Work) error {
+	_, err := s.putWork(work)
+	return err
+}
+
+func (s *Store) copyWork(cell Cell, from *Store) error {
+	ids, err := from.objectsOf(cell)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if err := s.copyObject(id, from); err != nil {
+			return err
+		}
+	}
+	if video := cell.Video(); video != nil {
+		return s.copyVideo(*video, from)
+	}
+	return nil
 }
 
 // objectsOf lists the objects of a cell's work, each once. With an error, the files of a tree are missing from the list.

@@ -33,12 +33,10 @@ func (a *app) runsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			summaries := []score.Summary{}
-			for i, id := range ids {
-				if limit == 0 || uint(i) < limit {
-					summaries = append(summaries, score.Summarize(store, id))
-				}
+			if limit > 0 {
+				ids = ids[:min(limit, uint(len(ids)))]
 			}
+			summaries := score.Summaries(store, ids)
 			switch {
 			case a.json:
 				return printJSON(runsDocument{schema(), summaries})
@@ -84,6 +82,9 @@ func (a *app) pruneCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			for _, damage := range pruned.Damaged {
+				fmt.Fprintf(stderr(), "warning: %s; all stored files are kept until its run is resumed or pruned\n", damage)
+			}
 			if a.json {
 				return printJSON(pruneDocument{schema(), dryRun, pruned})
 			}
@@ -91,7 +92,8 @@ func (a *app) pruneCommand() *cobra.Command {
 			if dryRun {
 				verb = "Would remove"
 			}
-			_, err = fmt.Printf("%s %s and %s (%s).\n", verb, figure.Count(len(pruned.Runs), "run"), figure.Count(pruned.Objects, "stored file"), figure.Bytes(pruned.Bytes))
+			runs := figure.Count(len(pruned.Runs), "run")
+			_, err = fmt.Printf("%s %s and %s (%s).\n", verb, runs, figure.Count(pruned.Objects, "stored file"), figure.Bytes(pruned.Bytes))
 			return err
 		},
 	}

@@ -25,23 +25,26 @@ func Merge(ctx context.Context, b *bench.Bench, dirs []string) (*recordings.Reco
 		if what := planDifference(shards[0].Run, shards[i].Run); what != "" {
 			return nil, fmt.Errorf("the latest runs of %s and %s do not share a plan: they differ in %s", dirs[0], dir, what)
 		}
-		if twin := slices.IndexFunc(shards[:i], func(r *recordings.Recording) bool { return r.Shard == shards[i].Shard }); twin >= 0 {
+		twin := slices.IndexFunc(shards[:i], func(r *recordings.Recording) bool { return r.Shard == shards[i].Shard })
+		if twin >= 0 {
 			return nil, fmt.Errorf("%s and %s both hold %s", dirs[twin], dir, shardName(shards[i].Shard))
 		}
 	}
 	run := shards[0].Run
-	for want := (recordings.Shard{Index: 1, Of: run.Shard.Of}); want.Index <= want.Of; want.Index++ {
-		if !slices.ContainsFunc(shards, func(r *recordings.Recording) bool { return r.Shard == want }) {
-			return nil, fmt.Errorf("shard %s is missing; give the data folder of every shard", want)
+	for index := 1; index <= run.Shard.Of; index++ {
+		if !slices.ContainsFunc(shards, func(r *recordings.Recording) bool { return r.Shard.Index == index }) {
+			return nil, fmt.Errorf("shard %d/%d is missing; give the data folder of every shard", index, run.Shard.Of)
 		}
 	}
-	run.Shard, run.Regrades, run.Merges = recordings.Shard{}, "", nil
+	run.Shard = recordings.Shard{}
+	run.Regrades, run.Merges = "", nil
 	for _, shard := range shards {
 		run.Merges = append(run.Merges, shard.ID)
 	}
-	return derive(b, run, func(into *recordings.Recording) error {
+	return b.Store.Build(run, func(into *recordings.Recording) error {
 		for _, shard := range shards {
-			if err := copyRun(ctx, into, shard); err != nil {
+			copyCell := func(cell recordings.Cell) error { return into.Copy(cell, shard.Store()) }
+			if err := copyRun(ctx, into, shard, copyCell); err != nil {
 				return err
 			}
 		}
@@ -86,16 +89,4 @@ func planDifference(a, b recordings.Run) string {
 		return "the number of shards"
 	}
 	return ""
-}
-
-func copyRun(ctx context.Context, into, from *recordings.Recording) error {
-	for cell := range from.Cells() {
-		if !cell.Ran() {
-			continue
-		}
-		if err := cmp.Or(ctx.Err(), into.Copy(cell, from.Store())); err != nil {
-			return err
-		}
-	}
-	return cmp.Or(copyPreflight(into, from), into.CopyDecisions(from))
 }

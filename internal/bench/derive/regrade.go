@@ -1,8 +1,6 @@
-// Package derive makes a run out of recorded ones, by grading again or by merging shards. It starts no runtime.
 package derive
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -21,25 +19,17 @@ func Regrade(ctx context.Context, b *bench.Bench, from *recordings.Recording, st
 		return nil, err
 	}
 	run := from.Run
-	run.Bench, run.Suite, run.Gaps, run.Plan.Strict, run.Regrades, run.Merges = b.Version, b.SuiteInfo(), b.Gaps, strict, from.ID, nil
-	return derive(b, run, func(into *recordings.Recording) error {
-		if err := cmp.Or(copyPreflight(into, from), into.CopyDecisions(from)); err != nil {
-			return err
-		}
-		for cell := range from.Cells() {
-			if err := cmp.Or(ctx.Err(), regradeCell(ctx, b, into, cell)); err != nil {
-				return err
-			}
-		}
-		return nil
+	run.Bench = b.Version
+	run.Suite, run.Gaps = b.SuiteInfo(), b.Gaps
+	run.Plan.Strict = strict
+	run.Regrades, run.Merges = from.ID, nil
+	return b.Store.Build(run, func(into *recordings.Recording) error {
+		return copyRun(ctx, into, from, func(cell recordings.Cell) error { return regradeCell(ctx, b, into, cell) })
 	})
 }
 
 func regradeCell(ctx context.Context, b *bench.Bench, into *recordings.Recording, cell recordings.Cell) error {
-	switch {
-	case !cell.Ran():
-		return nil
-	case !cell.HasWork() || cell.Status == recordings.Error:
+	if !cell.HasWork() || cell.Status == recordings.Error {
 		return into.Copy(cell, b.Store)
 	}
 	scenario, err := b.Workable(cell.Scenario)
@@ -48,7 +38,9 @@ func regradeCell(ctx context.Context, b *bench.Bench, into *recordings.Recording
 	}
 	work, err := b.Store.WorkWithoutTranscript(cell)
 	if err != nil {
-		cell.Status, cell.Cause, cell.Detail, cell.Tag, cell.Checks = recordings.Error, outcome.Crash, err.Error(), "", nil
+		cell.Status, cell.Cause, cell.Detail = recordings.Error, outcome.Crash, err.Error()
+		cell.Tag, cell.Reason = "", ""
+		cell.Checks, cell.Struck = nil, nil
 		return into.Copy(cell, b.Store)
 	}
 	work.End = b.Visible(work.End, work.Start)
@@ -56,7 +48,7 @@ func regradeCell(ctx context.Context, b *bench.Bench, into *recordings.Recording
 	if err != nil {
 		return err
 	}
-	if work.HasRedactions() {
+	if len(cell.Struck) > 0 || work.HasRedactions() {
 		graded = keepStruckVerdicts(graded, cell, into.Plan.Strict)
 	}
 	cell.Versions.Suite = b.Suite.Hash
@@ -68,53 +60,35 @@ func regradeCell(ctx context.Context, b *bench.Bench, into *recordings.Recording
 	return err
 }
 
-// keepStruckVerdicts carries over the verdicts that rested on text which the store does not hold.
+// keepStruckVerdicts is for work in which secrets were struck out. It carries over the verdicts
+// that rested on them, and lets no failure become a pass, since what failed may be among them.
 func keepStruckVerdicts(graded bench.Graded, was recordings.Cell, strict bool) bench.Graded {
 	for _, earlier := range was.Checks {
+		struck := slices.Contains(was.Struck, earlier.ID)
 		i := slices.IndexFunc(graded.Checks, func(now verify.Result) bool { return now.ID == earlier.ID })
-		if i < 0 || !slices.Contains(was.Struck, earlier.ID) {
-			continue
-		}
+		failedOutright := earlier.Status == verify.Fail && len(earlier.Deviations) == 0
+		failureVanished := failedOutright && i >= 0 && graded.Checks[i].Status != verify.Fail
 		if strict && len(earlier.Deviations) > 0 {
 			earlier.Status = verify.Fail
 		}
-		earlier.Advisory = graded.Checks[i].Advisory
-		graded.Checks[i] = earlier
-		graded.Struck = append(graded.Struck, earlier.ID)
-	}
-	warning := "secrets were struck out of the stored work, so this regrade cannot see all of it"
-	if len(graded.Struck) > 0 {
-		graded.Shape = was.Shape
-		warning += "; the first verdict stands for " + strings.Join(graded.Struck, ", ")
-	}
-	graded.Warnings = append(graded.Warnings, warning)
-	return graded
-}
-
-// derive makes a run out of others: all of it, or nothing.
-func derive(b *bench.Bench, run recordings.Run, fill func(into *recordings.Recording) error) (*recordings.Recording, error) {
-	into, release, err := b.Store.Create(run)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	if err := fill(into); err != nil {
-		_ = into.Discard()
-		return nil, err
-	}
-	return into, nil
-}
-
-// copyPreflight keeps one preflight for each runtime, and of several a failed one.
-func copyPreflight(into, from *recordings.Recording) error {
-	for _, cell := range from.Preflight() {
-		cell.Key = into.PreflightKey(cell.Runtime)
-		if held := into.Cell(cell.Key); held.Ran() && (held.Status == recordings.Fail || cell.Status != recordings.Fail) {
+		switch {
+		case i >= 0 && (struck || failureVanished):
+			earlier.Advisory = graded.Checks[i].Advisory
+			graded.Checks[i] = earlier
+		case struck && earlier.Blocks():
+			// The check may only have been renamed.
+			graded.Checks = append(graded.Checks, earlier)
+		default:
 			continue
 		}
-		if err := into.Copy(cell, from.Store()); err != nil {
-			return err
+		if !slices.Contains(graded.Struck, earlier.ID) {
+			graded.Struck = append(graded.Struck, earlier.ID)
 		}
 	}
-	return nil
+	graded.Warnings = append(graded.Warnings, "secrets were struck out of the stored work, so this regrade cannot see all of it")
+	if len(graded.Struck) > 0 {
+		graded.Shape = was.Shape
+		graded.Warnings = append(graded.Warnings, "the first verdict stands for "+strings.Join(graded.Struck, ", "))
+	}
+	return graded
 }

@@ -7,12 +7,13 @@ import (
 	"io/fs"
 
 	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 const progressFormat = 1
 
-// Progress is how far a person has come with a procedure. It is a bookmark,
-// and no evidence: unlike a run's files it is written over.
+// Progress is how far a person has come with a procedure. It is not
+// evidence, so unlike a run's files it is overwritten.
 type Progress struct {
 	Format int `json:"format"`
 	// Done holds the ids of the steps that are ticked.
@@ -34,8 +35,11 @@ func ReadProgress(file string) (Progress, error) {
 	if err := json.Unmarshal([]byte(data), &progress); err != nil {
 		return Progress{}, fmt.Errorf("%s: damaged: %w", file, err)
 	}
-	if progress.Format > progressFormat {
+	switch {
+	case progress.Format > progressFormat:
 		return Progress{}, fmt.Errorf("%s: has format %d; upgrade helix-bench", file, progress.Format)
+	case progress.Format < 1:
+		return Progress{}, fmt.Errorf("%s: damaged: it names no format", file)
 	}
 	return progress, nil
 }
@@ -46,6 +50,9 @@ func (p Progress) Write(file string) error {
 	data, err := json.MarshalIndent(p, "", "  ")
 	if err != nil {
 		return err
+	}
+	if tree.IsFolder(file) == nil {
+		tree.Remove(file)
 	}
 	return disk.Write(file, string(data)+"\n", 0o644)
 }

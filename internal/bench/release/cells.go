@@ -25,6 +25,10 @@ func (c *checker) judgePlace(scenario string, runtime registry.Entry) {
 	cells, lack := c.realCells(scenario, runtime)
 	if (lack != "" || !allPass(cells)) && c.standIn(scenario, runtime) {
 		for _, cell := range cells {
+			if !cell.HasWork() && c.everSigned(cell) {
+				// Its file is lost, and what it held may have been rejected.
+				c.judgeCell(cell)
+			}
 			c.judgeSignoff(cell, false)
 		}
 		return
@@ -103,6 +107,9 @@ func (c *checker) judgeCell(cell recordings.Cell) {
 		c.judgeSkill(cell)
 		c.judgeSignoff(cell, cell.Status == recordings.Pass || c.waived(cell))
 		c.judgeVideo(cell)
+		if err := c.recording.Store().CheckWork(cell); err != nil {
+			c.block(about(cell, Unjudged, "its stored work is damaged: "+err.Error()))
+		}
 	}
 }
 
@@ -149,16 +156,19 @@ func (c *checker) judgeSkill(cell recordings.Cell) {
 // judgeSignoff blocks on any rejection, and on no sign-off where one is needed.
 func (c *checker) judgeSignoff(cell recordings.Cell, needed bool) {
 	signoff, signed := c.decisions.SignoffOf(cell)
-	earlier := slices.ContainsFunc(c.decisions.Signoffs, func(s recordings.Signoff) bool { return s.Key == cell.Key })
 	switch {
 	case signed && !signoff.Accepted:
 		c.block(about(cell, Rejected, signoff.String()))
 	case signed, !needed:
-	case earlier:
+	case c.everSigned(cell):
 		c.block(about(cell, Unsigned, "its content has changed since it was signed off"))
 	default:
 		c.block(about(cell, Unsigned, "not signed off"))
 	}
+}
+
+func (c *checker) everSigned(cell recordings.Cell) bool {
+	return slices.ContainsFunc(c.decisions.Signoffs, func(s recordings.Signoff) bool { return s.Key == cell.Key })
 }
 
 func (c *checker) judgeVideo(cell recordings.Cell) {
@@ -167,7 +177,7 @@ func (c *checker) judgeVideo(cell recordings.Cell) {
 	}
 	if video := cell.Video(); video == nil {
 		c.block(about(cell, NoVideo, "no video was handed in"))
-	} else if _, err := c.recording.Store().VideoPath(*video); err != nil {
+	} else if err := c.recording.Store().CheckVideo(*video); err != nil {
 		c.block(about(cell, NoVideo, "its video is lost: "+err.Error()))
 	}
 }

@@ -27,6 +27,8 @@ type Card struct {
 	Usage  *outcome.Usage
 	// Unconfined lists the runtimes whose writes nothing kept in the workspace.
 	Unconfined []string
+
+	hasUnreadable bool
 }
 
 // Column is one arm of a runtime.
@@ -61,6 +63,7 @@ func Of(recording *recordings.Recording) Card {
 // OfCells sums up any cells of a run.
 func OfCells(run recordings.Run, preflight []recordings.Cell, cells iter.Seq[recordings.Cell]) Card {
 	card := Card{Run: run, Preflight: preflight, Counts: Counts{}, Rates: []*Rate{}}
+	card.hasUnreadable = slices.ContainsFunc(preflight, func(cell recordings.Cell) bool { return cell.ReadError() != nil })
 	shapes := shapes{}
 	for cell := range cells {
 		card.add(cell)
@@ -89,7 +92,9 @@ func (c *Card) add(cell recordings.Cell) {
 		c.Columns = append(c.Columns, column)
 	}
 	rate.add(cell)
-	if c.Usage = outcome.Sum(c.Usage, cell.Spent()); cell.Arm == recordings.WithSkill {
+	c.hasUnreadable = c.hasUnreadable || cell.ReadError() != nil
+	c.Usage = outcome.Sum(c.Usage, cell.Spent())
+	if cell.Arm == recordings.WithSkill {
 		c.Counts[cell.Status]++
 	}
 	if cell.Confinement == recordings.Unconfined && !slices.Contains(c.Unconfined, cell.Runtime) {
@@ -120,11 +125,14 @@ func (c Card) Verdict() verdict.Verdict {
 	switch {
 	case counts[recordings.Fail] > 0, slices.ContainsFunc(c.Parity, Parity.Fails), len(c.FailedByHand()) > 0:
 		return verdict.Failed
-	case counts.Total() == 0, counts.Total() > counts.Graded():
+	case counts.Total() == 0, counts.Total() > counts.Graded(), slices.ContainsFunc(c.Preflight, isError):
 		return verdict.Incomplete
 	}
 	return verdict.Passed
 }
+
+// isError finds a damaged preflight, which may have been a failed one.
+func isError(cell recordings.Cell) bool { return cell.Status == recordings.Error }
 
 // FailedByHand lists the failed preflights that a person handed in. Any other shows in the cells that it blocks.
 func (c Card) FailedByHand() []recordings.Cell {

@@ -20,16 +20,20 @@ type Summary struct {
 	Fault string `json:"fault,omitempty"`
 }
 
-// Summarize reads the run with the given id.
-func Summarize(store *recordings.Store, id string) Summary {
-	summary := Summary{ID: id, Status: verdict.Incomplete, Columns: []Column{}, Counts: Counts{}}
+// Summaries returns a summary of each run, from the store's index where that is current.
+func Summaries(store *recordings.Store, ids []string) []Summary {
+	return recordings.Indexed(store, ids, func(id string) (Summary, bool) { return summarize(store, id) })
+}
+
+// summarize also reports whether every file could be read, since a failure may not last.
+func summarize(store *recordings.Store, id string) (summary Summary, readable bool) {
 	recording, err := store.Open(id)
 	if err != nil {
-		summary.Fault = err.Error()
-		return summary
+		return Summary{ID: id, Status: verdict.Incomplete, Columns: []Column{}, Counts: Counts{}, Fault: err.Error()}, false
 	}
 	card := Of(recording)
-	summary.Created, summary.Status, summary.Counts, summary.Usage = recording.Created, card.Verdict(), card.Counts, card.Usage
-	summary.Columns = append(summary.Columns, card.Columns...)
-	return summary
+	return Summary{
+		ID: id, Created: recording.Created, Status: card.Verdict(),
+		Columns: append([]Column{}, card.Columns...), Counts: card.Counts, Usage: card.Usage,
+	}, !card.hasUnreadable
 }

@@ -3,6 +3,7 @@ package sweep
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -12,8 +13,8 @@ import (
 )
 
 // Resume plans the rest of a run: its cells that are not yet run, errored,
-// blocked or cut by the budget. A budget counts only what is spent from now
-// on. The skill is read from where it was, unless skillDir says otherwise.
+// blocked, damaged or cut by the budget. A budget counts only what is spent from
+// now on. The skill is read from where it was, unless skillDir says otherwise.
 func Resume(ctx context.Context, b *bench.Bench, run, skillDir string, limits Limits) (*Sweep, error) {
 	recording, err := b.Store.Find(run)
 	if err != nil {
@@ -37,12 +38,28 @@ func Resume(ctx context.Context, b *bench.Bench, run, skillDir string, limits Li
 		return nil, err
 	}
 	keys := resumable(recording, slices.Collect(recording.Keys()))
+	for _, key := range keys {
+		cell := recording.Cell(key)
+		if newer, ok := errors.AsType[*recordings.FormatError](cell.ReadError()); ok {
+			return nil, newer
+		}
+		if cell.Status.Graded() {
+			// Damage to what the suite supplied needs no new turn. If this fails, the cell runs again.
+			scenario := s.scenario(key.Scenario)
+			_ = b.Store.Restore(recordings.Work{Prompt: scenario.Prompt(), Start: scenario.Start.Tree})
+		}
+	}
+	keys = resumable(recording, keys)
 	limits.Timeout = cmp.Or(limits.Timeout, time.Duration(recording.TimeoutMS)*time.Millisecond)
 	return s, s.schedule(keys, limits)
 }
 
+// resumable keeps the cells to run again. What a person handed in is replaced only by another submission.
 func resumable(recording *recordings.Recording, keys []recordings.Key) []recordings.Key {
-	return slices.DeleteFunc(keys, func(key recordings.Key) bool { return !recording.Cell(key).Resumable() })
+	return slices.DeleteFunc(keys, func(key recordings.Key) bool {
+		cell := recording.Cell(key)
+		return cell.Submission != nil || !cell.Resumable() && recording.Store().CheckWork(cell) == nil
+	})
 }
 
 func (s *Sweep) reloadSkill(ctx context.Context, dir string) (err error) {

@@ -1,0 +1,120 @@
+package recordings
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+)
+
+const (
+	// indexName is a file in the runs folder: a line with a checksum, and then JSON.
+	indexName = ".index"
+	// settleTime is more than a tick of the clock that dates files. A file
+	// younger than this could change again and keep its date, so it is not indexed.
+	settleTime = 100 * time.Millisecond
+)
+
+type indexEntry[T any] struct {
+	Fingerprint string `json:"fingerprint"`
+	Value       T      `json:"value"`
+}
+
+// Indexed returns summarize's value for each run, and calls it, in parallel, only for the runs
+// whose plan or cells have changed since. A store has one index, so a program has one such function.
+// The index is a cache: one that is missing, damaged or unwritable only costs time.
+func Indexed[T any](s *Store, ids []string, summarize func(id string) (value T, cacheable bool)) []T {
+	index := readIndex[T](s)
+	entries := make([]indexEntry[T], len(ids))
+	workers := runtime.GOMAXPROCS(0)
+	var all sync.WaitGroup
+	for first := range workers {
+		all.Go(func() {
+			for i := first; i < len(ids); i += workers {
+				entries[i] = index[ids[i]].refreshed(s, ids[i], summarize)
+			}
+		})
+	}
+	all.Wait()
+
+	values := make([]T, len(ids))
+	changed := false
+	for i, entry := range entries {
+		values[i] = entry.Value
+		if entry.Fingerprint != "" && entry.Fingerprint != index[ids[i]].Fingerprint {
+			index[ids[i]] = entry
+			changed = true
+		}
+	}
+	if changed {
+		writeIndex(s, index)
+	}
+	return values
+}
+
+func (e indexEntry[T]) refreshed(s *Store, id string, summarize func(string) (T, bool)) indexEntry[T] {
+	// The fingerprint comes first, so that a change during the reading is noticed next time.
+	fingerprint := s.fingerprint(id)
+	if fingerprint != "" && fingerprint == e.Fingerprint {
+		return e
+	}
+	value, cacheable := summarize(id)
+	if !cacheable {
+		fingerprint = ""
+	}
+	return indexEntry[T]{fingerprint, value}
+}
+
+// fingerprint covers the names, sizes and dates of a run's plan and cells. It is "" if they cannot be relied on.
+func (s *Store) fingerprint(id string) string {
+	paths, err := s.attemptFiles(id)
+	if err != nil {
+		return ""
+	}
+	settled := time.Now().Add(-settleTime)
+	var text []byte
+	for _, path := range append(paths, s.runFile(id)) {
+		info, err := os.Stat(path)
+		if err != nil || changeTime(info).After(settled) {
+			return ""
+		}
+		text = fmt.Appendln(text, strings.TrimPrefix(path, s.dir), info.Size(), changeTime(info).UnixNano())
+	}
+	return fmt.Sprintf("%.16x", sha256.Sum256(text))
+}
+
+// indexChecksum also covers the running program, since another build may summarize a run differently.
+func indexChecksum(body string) string {
+	program, _ := os.Executable()
+	if info, err := os.Stat(program); err == nil {
+		program = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(program+body)))
+}
+
+func readIndex[T any](s *Store) map[string]indexEntry[T] {
+	data, _ := disk.Read(filepath.Join(s.runsDir(), indexName), 256*disk.MiB)
+	checksum, body, _ := strings.Cut(data, "\n")
+	var index map[string]indexEntry[T]
+	if checksum != indexChecksum(body) || json.Unmarshal([]byte(body), &index) != nil {
+		return map[string]indexEntry[T]{}
+	}
+	return index
+}
+
+func writeIndex[T any](s *Store, index map[string]indexEntry[T]) {
+	maps.DeleteFunc(index, func(id string, _ indexEntry[T]) bool { return !exists(s.runDir(id)) })
+	if body, err := json.Marshal(index); err == nil {
+		path := filepath.Join(s.runsDir(), indexName)
+		removeIfFolder(path)
+		_ = disk.Write(path, indexChecksum(string(body))+"\n"+string(body), 0o644)
+	}
+}
