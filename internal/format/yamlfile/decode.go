@@ -1,7 +1,6 @@
 package yamlfile
 
 import (
-	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -20,83 +19,141 @@ func (f File) Decode(out any) error {
 
 // DecodeNode is Decode for one value of the file.
 func (f File) DecodeNode(node *yaml.Node, out any) error {
+	return decoder{file: f}.decode(node, out)
+}
+
+// DecodeFilled is DecodeNode that also refuses any null, blank or empty value within node.
+// The tag `allow:"empty"` lets a field be an empty list or mapping, and `allow:"blank"` lets it be white space.
+func (f File) DecodeFilled(node *yaml.Node, out any) error {
+	return decoder{file: f, filled: true}.decode(node, out)
+}
+
+// OptionalList is a type of list that DecodeFilled lets be empty wherever it is used.
+type OptionalList interface{ MayBeEmpty() }
+
+type decoder struct {
+	file   File
+	filled bool
+}
+
+// slot is where a value is decoded to.
+type slot struct {
+	// name is what messages call it, and line is where they point.
+	name string
+	line int
+	into reflect.Type
+	// allow is the tag of its field.
+	allow string
+}
+
+func (d decoder) decode(node *yaml.Node, out any) error {
 	if IsNull(node) {
 		return nil
 	}
-	if err := f.fits(node, reflect.TypeOf(out), "the file"); err != nil {
+	if err := d.check(node, slot{name: "the file", into: reflect.TypeOf(out), allow: "empty"}); err != nil {
 		return err
 	}
 	if err := node.Decode(out); err != nil {
-		return f.locate(err)
+		return d.file.locate(err)
 	}
 	return nil
 }
 
-// fits checks node, the value of the key called name, against the type that will hold it.
-func (f File) fits(node *yaml.Node, into reflect.Type, name string) error {
-	for into.Kind() == reflect.Pointer {
-		into = into.Elem()
+// check compares a value with the type that will hold it.
+func (d decoder) check(node *yaml.Node, at slot) error {
+	node, at.into = Resolve(node), indirect(at.into)
+	if d.filled {
+		if err := d.refuseEmpty(node, at); err != nil {
+			return err
+		}
 	}
-	node = Resolve(node)
-	if IsNull(node) || into == reflect.TypeFor[yaml.Node]() || decodesItself(into, node) {
+	if IsNull(node) || at.into == reflect.TypeFor[yaml.Node]() {
 		return nil
 	}
-	if kind, words := shapeOf(into); node.Kind != kind || !scalarFits(node, into) {
-		return f.Errorf(node.Line, "%s must be %s", name, words)
+	custom := decodesItself(at.into, node.Kind)
+	kind, expected := shapeOf(at.into)
+	switch {
+	case !custom && (node.Kind != kind || !scalarFits(node, at.into)):
+		return d.file.Errorf(node.Line, "%s must be %s", at.name, expected)
+	case !custom && node.Kind == yaml.MappingNode:
+		return d.checkPairs(node, at.into)
+	case node.Kind != yaml.SequenceNode:
+		return nil
 	}
-	if into.Kind() == reflect.Slice {
-		for _, item := range node.Content {
-			if err := f.fits(item, into.Elem(), "each entry of "+name); err != nil {
-				return err
-			}
-		}
+	entry := slot{name: "each entry of " + at.name, into: reflect.TypeFor[yaml.Node](), allow: at.allow}
+	if !custom {
+		entry.into = at.into.Elem()
 	}
-	if node.Kind == yaml.MappingNode {
-		return f.pairsFit(node, into)
-	}
-	return nil
-}
-
-// decodesItself is true of a type with its own decoder, unless that only adds
-// a shorthand to a struct whose long form node spells out.
-func decodesItself(t reflect.Type, node *yaml.Node) bool {
-	if !reflect.PointerTo(t).Implements(reflect.TypeFor[yaml.Unmarshaler]()) {
-		return false
-	}
-	if t.Kind() != reflect.Struct || node.Kind != yaml.MappingNode {
-		return true
-	}
-	names, _ := fieldsOf(t)
-	return len(names) == 0
-}
-
-func (f File) pairsFit(node *yaml.Node, into reflect.Type) (err error) {
-	var names []string
-	var types []reflect.Type
-	if into.Kind() == reflect.Struct {
-		names, types = fieldsOf(into)
-	}
-	for key, value := range Pairs(node) {
-		switch i := slices.Index(names, key.Value); {
-		case key.ShortTag() == "!!merge":
-			for _, merged := range Items(value) {
-				err = cmp.Or(err, f.fits(merged, into, key.Value))
-			}
-		case into.Kind() == reflect.Map:
-			err = f.fits(value, into.Elem(), key.Value)
-		case i < 0:
-			err = f.Errorf(key.Line, "%w", suggest.Unknown("key", key.Value, names))
-		default:
-			err = f.fits(value, types[i], key.Value)
-		}
-		if err != nil {
+	for _, item := range node.Content {
+		entry.line = item.Line
+		if err := d.check(item, entry); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func shapeOf(t reflect.Type) (kind yaml.Kind, words string) {
+func (d decoder) refuseEmpty(node *yaml.Node, at slot) error {
+	if IsNull(node) {
+		return d.file.Errorf(at.line, "%s needs a value; quote one that begins with #, which YAML reads as a comment", at.name)
+	}
+	var empty bool
+	switch {
+	case node.Kind != yaml.ScalarNode:
+		empty = len(node.Content) == 0 && at.allow != "empty" && !at.into.Implements(reflect.TypeFor[OptionalList]())
+	case at.allow == "blank":
+		empty = node.Value == ""
+	default:
+		empty = strings.Trim(node.Value, " \n") == ""
+	}
+	if empty {
+		return d.file.Errorf(at.line, "%s cannot be empty; give a value, or leave it out", at.name)
+	}
+	return nil
+}
+
+func (d decoder) checkPairs(node *yaml.Node, into reflect.Type) error {
+	names, fields := fieldsOf(into)
+	for key, value := range Pairs(node) {
+		values, at := []*yaml.Node{value}, slot{name: key.Value, line: key.Line}
+		i := slices.Index(names, key.Value)
+		switch {
+		case key.ShortTag() == "!!merge":
+			values, at.into, at.allow = Items(value), into, "empty"
+		case into.Kind() == reflect.Map:
+			at.into = into.Elem()
+		case i < 0:
+			return d.file.Errorf(key.Line, "%w", suggest.Unknown("key", key.Value, names))
+		default:
+			at.into, at.allow = fields[i].Type, fields[i].Tag.Get("allow")
+		}
+		for _, value := range values {
+			if err := d.check(value, at); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func indirect(t reflect.Type) reflect.Type {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	return t
+}
+
+// decodesItself reports whether a type's own decoder reads this kind of node.
+// A struct with yaml tags has one only for its shorthand, so a mapping is still checked.
+func decodesItself(t reflect.Type, kind yaml.Kind) bool {
+	if !reflect.PointerTo(t).Implements(reflect.TypeFor[yaml.Unmarshaler]()) {
+		return false
+	}
+	names, _ := fieldsOf(t)
+	return kind != yaml.MappingNode || len(names) == 0
+}
+
+func shapeOf(t reflect.Type) (kind yaml.Kind, description string) {
 	switch t.Kind() {
 	case reflect.Struct, reflect.Map:
 		return yaml.MappingNode, "a mapping of keys to values"
@@ -120,15 +177,19 @@ func scalarFits(node *yaml.Node, into reflect.Type) bool {
 	return node.Kind != yaml.ScalarNode || into.Kind() == reflect.String || node.Decode(reflect.New(into).Interface()) == nil
 }
 
-func fieldsOf(t reflect.Type) (names []string, types []reflect.Type) {
+// fieldsOf returns the keys of a struct, with the field of each. Other types have none.
+func fieldsOf(t reflect.Type) (names []string, fields []reflect.StructField) {
+	if t.Kind() != reflect.Struct {
+		return nil, nil
+	}
 	for field := range t.Fields() {
-		switch name, flags, _ := strings.Cut(field.Tag.Get("yaml"), ","); {
-		case flags == "inline":
-			innerNames, innerTypes := fieldsOf(field.Type)
-			names, types = append(names, innerNames...), append(types, innerTypes...)
-		case name != "" && name != "-":
-			names, types = append(names, name), append(types, field.Type)
+		name, flags, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+		if flags == "inline" {
+			innerNames, innerFields := fieldsOf(field.Type)
+			names, fields = append(names, innerNames...), append(fields, innerFields...)
+		} else if name != "" && name != "-" {
+			names, fields = append(names, name), append(fields, field)
 		}
 	}
-	return names, types
+	return names, fields
 }

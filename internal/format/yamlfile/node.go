@@ -38,7 +38,8 @@ func Pairs(node *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 
 // Items returns the entries of a list. Any other value stands for a list of one.
 func Items(node *yaml.Node) []*yaml.Node {
-	switch node = Resolve(node); {
+	node = Resolve(node)
+	switch {
 	case IsNull(node):
 		return nil
 	case node.Kind != yaml.SequenceNode:

@@ -56,6 +56,9 @@ func Parse(path, data string) (File, error) {
 	if len(data) > MaxSize {
 		return file, file.Errorf(1, "the YAML is larger than the limit of %d MiB", MaxSize/disk.MiB)
 	}
+	if line := textfile.Undecodable(data); line > 0 {
+		return file, file.Errorf(line, "%s", textfile.OtherEncoding)
+	}
 	text := textfile.Decode(data)
 	root, err := file.compose(text)
 	if err != nil && strings.Contains(text, "\n\t") {
@@ -83,7 +86,8 @@ func withHint(err error, text string) error {
 	lines := strings.Split(text, "\n")
 	near := lines[min(max(fault.Line-2, 0), len(lines)):min(fault.Line, len(lines))]
 	for _, line := range slices.Backward(near) {
-		switch indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]; {
+		indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		switch {
 		case strings.Contains(indent, "\t"):
 			fault.Err = fmt.Errorf("%w; a tab among lines that are indented with spaces may be the cause", fault.Err)
 		case strings.Contains(line, "\u00a0"):
@@ -107,7 +111,8 @@ func (f File) compose(text string, options ...yaml.Option) (*yaml.Node, error) {
 	var root *yaml.Node
 	for {
 		var document yaml.Node
-		switch err := loader.Load(&document); {
+		err := loader.Load(&document)
+		switch {
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
@@ -126,7 +131,8 @@ func (f File) inspect(node *yaml.Node, depth int, budget *int) error {
 	if depth > maxDepth {
 		return f.Errorf(node.Line, "the YAML nests deeper than the limit of %d levels", maxDepth)
 	}
-	if *budget--; *budget < 0 {
+	*budget--
+	if *budget < 0 {
 		return f.Errorf(node.Line, "the YAML's aliases expand past the limit of %d values", maxNodes)
 	}
 	node = Resolve(node)
@@ -152,7 +158,7 @@ func (f File) Errorf(line int, format string, args ...any) error {
 	return &Error{Path: f.Path, Line: line, Err: fmt.Errorf(format, args...)}
 }
 
-// locate rewords an error of the YAML library.
+// locate turns an error of the YAML library into an *Error.
 func (f File) locate(err error) error {
 	if all, ok := errors.AsType[*yaml.LoadErrors](err); ok && len(all.Errors) > 0 {
 		err = all.Errors[0]

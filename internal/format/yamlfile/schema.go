@@ -26,13 +26,12 @@ func (s Schema) String() string {
 
 // Describe gives the schema of one value. As in Decode, any value may be left empty.
 func Describe(t reflect.Type) *jsonschema.Schema {
-	for t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
+	t = indirect(t)
 	of := func(types ...string) *jsonschema.Schema { return &jsonschema.Schema{Types: append(types, "null")} }
 	schema, text := of("number"), []string{"string", "number", "boolean"}
-	switch kind := t.Kind(); {
-	case t == reflect.TypeFor[yaml.Node](), decodesItself(t, &yaml.Node{Kind: yaml.MappingNode}):
+	kind := t.Kind()
+	switch {
+	case t == reflect.TypeFor[yaml.Node](), decodesItself(t, yaml.MappingNode):
 		return &jsonschema.Schema{}
 	case kind == reflect.String, t == reflect.TypeFor[time.Duration]():
 		schema = of(text...)
@@ -47,13 +46,15 @@ func Describe(t reflect.Type) *jsonschema.Schema {
 		schema = of("object")
 		schema.AdditionalProperties = Describe(t.Elem())
 	case kind == reflect.Struct:
-		if schema = of("object"); decodesItself(t, &yaml.Node{Kind: yaml.ScalarNode}) {
+		schema = of("object")
+		if decodesItself(t, yaml.ScalarNode) {
 			schema = of(append(text, "object")...)
 		}
-		schema.Properties, schema.AdditionalProperties = map[string]*jsonschema.Schema{}, &jsonschema.Schema{Not: &jsonschema.Schema{}}
-		names, types := fieldsOf(t)
+		schema.Properties = map[string]*jsonschema.Schema{}
+		schema.AdditionalProperties = &jsonschema.Schema{Not: &jsonschema.Schema{}}
+		names, fields := fieldsOf(t)
 		for i, name := range names {
-			schema.Properties[name] = Describe(types[i])
+			schema.Properties[name] = Describe(fields[i].Type)
 		}
 	}
 	return schema

@@ -32,7 +32,7 @@ func TestEveryWayOfSavingGivesTheSameValue(t *testing.T) {
 	for _, text := range []string{
 		"name: é\ntags: [a]\ninner:\n  count: 2\n",
 		"\ufeff\r\n---\r\nname: é  \r\ntags: a\r\ninner:\r\n  count: 2",
-		"name: \xe9\ntags: a\ninner:\n\tcount: 2\n---\n",
+		"name: e\u0301\ntags: a\ninner:\n\tcount: 2\n---\n",
 	} {
 		if got, err := decode(text); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q gives %+v, %v", text, got, err)
@@ -55,6 +55,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"name: a\n\nname: b\n":                           `f.yaml:3: the key "name" is repeated`,
 		"name: a\ntags: [b\ninner:\n":                    "f.yaml:2: ",
 		"name: a\n---\nname: b\n":                        "f.yaml:3: a second YAML document",
+		"tags: a\nname: caf\xe9\n":                       "f.yaml:2: the text is not UTF-8",
+		"n\x00a\x00m\x00e\x00:\x00":                      "f.yaml:1: the text is not UTF-8",
 		"- a\n":                                          "f.yaml:1: the file must be a mapping",
 		bomb:                                             "aliases expand past the limit",
 		"tags: " + strings.Repeat("[", 10_000):           "f.yaml:1: ",
