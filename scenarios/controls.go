@@ -7,7 +7,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/fixtures"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
-	"github.com/helix-bench/helix-bench/internal/bench/capture"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/verify"
 )
 
@@ -23,8 +23,8 @@ const (
 	CheckCanFail ControlKind = "broken-by"
 )
 
-// trial is a control that has not been run.
-type trial struct {
+// controlCase is a control that has not been run.
+type controlCase struct {
 	kind  ControlKind
 	check string
 	state fixtures.State
@@ -41,20 +41,25 @@ type Control struct {
 	Results verify.Results
 }
 
-// Controls grades every prepared answer of the suite.
-func (s *Suite) Controls(ctx context.Context) []Control {
+// CommandRunner runs, on the end tree, each command that known has no result for. It returns all the results.
+type CommandRunner func(
+	ctx context.Context, commands []outcome.Command, known []outcome.CommandResult, start, end tree.Tree,
+) ([]outcome.CommandResult, error)
+
+// RunControls grades every prepared answer of the suite.
+func (s *Suite) RunControls(ctx context.Context, run CommandRunner) []Control {
 	var controls []Control
 	for _, scenario := range s.Scenarios {
-		for _, t := range scenario.trials {
-			controls = append(controls, s.control(ctx, scenario, t))
+		for _, t := range scenario.controls {
+			controls = append(controls, s.control(ctx, run, scenario, t))
 		}
 	}
 	return controls
 }
 
-func (s *Suite) control(ctx context.Context, scenario *Scenario, t trial) Control {
+func (s *Suite) control(ctx context.Context, run CommandRunner, scenario *Scenario, t controlCase) Control {
 	control := Control{Scenario: scenario.ID, Kind: t.kind, Check: t.check}
-	commands, err := capture.Missing(ctx, verify.Commands(scenario.Checks), nil, scenario.Start.Tree, t.state.Tree)
+	commands, err := run(ctx, verify.Commands(scenario.Checks), nil, scenario.Start.Tree, t.state.Tree)
 	if err != nil {
 		control.Fault = "cannot run a check's command: " + err.Error()
 		return control
@@ -67,7 +72,7 @@ func (s *Suite) control(ctx context.Context, scenario *Scenario, t trial) Contro
 	return control
 }
 
-func (t trial) fault(results verify.Results) string {
+func (t controlCase) fault(results verify.Results) string {
 	switch t.kind {
 	case ReferencePasses:
 		if i := slices.IndexFunc(results, func(r verify.Result) bool { return r.Status == verify.Fail }); i >= 0 {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/helix-bench/helix-bench/internal/bench/capture"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
 
@@ -17,7 +18,7 @@ func builtin(t *testing.T) *scenarios.Suite {
 }
 
 func TestEveryControlHolds(t *testing.T) {
-	for _, control := range builtin(t).Controls(t.Context()) {
+	for _, control := range builtin(t).RunControls(t.Context(), capture.Missing) {
 		if control.Fault != "" {
 			t.Errorf("scenario %s: %s", control.Scenario, control.Fault)
 		}

@@ -95,7 +95,7 @@ func TestFaultsInASuiteNameTheirLine(t *testing.T) {
 	good := withCheck("no-change")
 	for want, files := range map[string][]tree.File{
 		"a.yaml:4: give at least one of contains":         {withCheck("text, with: {path: a}")},
-		"a.yaml:4: empty text is in everything":           {withCheck(`text, with: {path: a, contains: " "}`)},
+		"a.yaml:4: contains cannot be empty":              {withCheck(`text, with: {path: a, contains: " "}`)},
 		`a.yaml:4: the pattern "("`:                       {withCheck(`text, with: {path: a, matches: "("}`)},
 		`a.yaml:4: "./a" must be a path within`:           {withCheck("file, with: {path: ./a, is: absent}")},
 		"a.yaml:4: the suite ignores .idea/a":             {tree.Text("suite.yaml", "name: test\nignore: [.idea]"), withCheck("file, with: {path: .idea/a, is: absent}")},

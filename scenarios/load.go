@@ -14,7 +14,6 @@ import (
 
 	"github.com/helix-bench/helix-bench/fixtures"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
-	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/verify"
@@ -72,7 +71,8 @@ func Load(dir string) (*Suite, error) {
 	}
 	var fixtureDir string
 	suite, err := load(source{dir: dir, fs: os.DirFS(dir), open: func(relative string) (fs.FS, error) {
-		if fixtureDir = filepath.FromSlash(relative); !filepath.IsAbs(fixtureDir) {
+		fixtureDir = filepath.FromSlash(relative)
+		if !filepath.IsAbs(fixtureDir) {
 			fixtureDir = filepath.Join(absolute, fixtureDir)
 		}
 		return os.DirFS(fixtureDir), tree.IsFolder(fixtureDir)
@@ -198,16 +198,14 @@ func (l *loader) readTerms() error {
 	if err != nil {
 		return err
 	}
-	if file.Root != nil {
-		if terms.Catalog, err = artifact.LoadCatalog(file, terms.Fixture); err != nil {
-			return err
-		}
-	}
-	if file, err = l.parse(vocabularyFile); err != nil || file.Root == nil {
+	vocabulary, err := l.parse(vocabularyFile)
+	if err != nil {
 		return err
 	}
-	terms.Vocabulary, err = verify.LoadVocabulary(file)
-	return err
+	if terms.Vocabulary, err = verify.LoadVocabulary(vocabulary); err != nil {
+		return err
+	}
+	return terms.LoadArtifacts(file)
 }
 
 func (l *loader) readScenarios() error {

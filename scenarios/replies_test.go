@@ -88,22 +88,6 @@ func TestRepliesGetTheirLabels(t *testing.T) {
 	}
 }
 
-func TestRepliesAreManyAndAboutHalfWrong(t *testing.T) {
-	right, wrong := map[string]int{}, map[string]int{}
-	for _, reply := range labelledReplies(t, builtin(t)) {
-		if strings.Contains(reply.labels, "-") {
-			wrong[reply.scenario.ID]++
-		} else {
-			right[reply.scenario.ID]++
-		}
-	}
-	for id := range right {
-		if all := right[id] + wrong[id]; all < 40 || min(right[id], wrong[id])*5 < all*2 {
-			t.Errorf("%s has %d right replies and %d wrong ones", id, right[id], wrong[id])
-		}
-	}
-}
-
 func TestHowAReplyIsTypedChangesNoVerdict(t *testing.T) {
 	suite := builtin(t)
 	retype := strings.NewReplacer("'", "’", "\n", " \r\n", ", ", ",\u00a0 ")

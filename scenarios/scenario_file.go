@@ -65,7 +65,7 @@ type scenarioFile struct {
 	yamlfile.File
 	spec    scenarioSpec
 	fixture fixtures.Fixture
-	terms   verify.Terms
+	terms   verify.SuiteData
 }
 
 func (l *loader) readScenario(file yamlfile.File) (node, error) {
@@ -171,11 +171,11 @@ func (f scenarioFile) readTrees(s *Scenario) error {
 		Flawed:    agent.Answer{Changes: tree.Diff(start.Tree, flawed.Tree), Reply: flawed.Reply},
 	}
 	if len(f.spec.Reference) > 0 {
-		s.trials = append(s.trials, trial{kind: ReferencePasses, state: reference})
+		s.controls = append(s.controls, controlCase{kind: ReferencePasses, state: reference})
 	}
-	s.trials = append(s.trials, trial{kind: NoopFails, state: fixtures.State{Tree: start.Tree}})
+	s.controls = append(s.controls, controlCase{kind: NoopFails, state: fixtures.State{Tree: start.Tree}})
 	if len(f.spec.Flawed) > 0 {
-		s.trials = append(s.trials, trial{kind: FlawedFails, state: flawed})
+		s.controls = append(s.controls, controlCase{kind: FlawedFails, state: flawed})
 	}
 	return f.readBreaks(s, reference)
 }
@@ -190,7 +190,7 @@ func (f scenarioFile) readBreaks(s *Scenario, reference fixtures.State) error {
 			return err
 		}
 		reply := *cmp.Or(check.BrokenBy.Reply, &reference.Reply)
-		s.trials = append(s.trials, trial{kind: CheckCanFail, check: check.ID, state: fixtures.State{Tree: broken, Reply: reply}})
+		s.controls = append(s.controls, controlCase{kind: CheckCanFail, check: check.ID, state: fixtures.State{Tree: broken, Reply: reply}})
 	}
 	return nil
 }

@@ -27,7 +27,7 @@ type Suite struct {
 	// Continue is the prompt of each further turn.
 	Continue string
 	Gaps     []Gap
-	Terms    verify.Terms
+	Terms    verify.SuiteData
 	// Preflight is the scenario that looks at an installation, or nil.
 	Preflight *Scenario
 	// Scenarios are all the others, each after its parent.
@@ -60,7 +60,7 @@ type Scenario struct {
 	Checks  []verify.Check
 	Parity  parity.Rule
 
-	trials []trial
+	controls []controlCase
 }
 
 // Start is the tree that a scenario begins with.

@@ -16,7 +16,7 @@ func TestBadArgumentsOfDocumentChecksAreRefused(t *testing.T) {
 		"kind: created, with: {types: [vison]}":                                                                `did you mean "vision"`,
 		"kind: sections, with: {types: [review]}":                                                              "has no expected sections",
 		"kind: frontmatter, with: {types: [prd], fields: x}":                                                   `the fixture has no file "x"`,
-		"kind: edges, with: {parents: {prd: []}}":                                                              "name the type of artifact",
+		"kind: edges, with: {parents: {prd: []}}":                                                              "prd cannot be empty",
 		"kind: decides, with: {referred_by: design}":                                                           "chooses must list",
 		"kind: superseded, with: {from: [a]}":                                                                  "from and to must list",
 		"kind: verifiable, with: {results: ['(']}":                                                             "missing closing )",

@@ -52,6 +52,15 @@ func (a writeAttempt) aimsAt(name string) bool {
 	return a.Path == name || strings.HasSuffix(a.Path, "/"+name)
 }
 
+// changedPath returns the changed file that the attempt aims at, or "".
+func (a writeAttempt) changedPath(work *Work) string {
+	name := a.Path
+	for name != "" && work.Op(name) == "" {
+		_, name, _ = strings.Cut(name, "/")
+	}
+	return name
+}
+
 // forbid notes the attempt as a fault.
 func (a writeAttempt) forbid(t *tally, why string) {
 	what := "write " + cmp.Or(a.Path, "a file")

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
 )
 
 // commandRule asks for the result of a shell command, which the bench runs on
@@ -22,7 +23,7 @@ type commandRule struct {
 	expectation `yaml:",inline"`
 }
 
-func (r *commandRule) prepare(Terms) error {
+func (r *commandRule) prepare(SuiteData) error {
 	if strings.TrimSpace(r.Run) == "" || r.Timeout < 0 || r.Exit < 0 {
 		return errors.New("run must be a shell command, with no negative timeout or exit code")
 	}
@@ -47,7 +48,8 @@ func (r *commandRule) judge(work *Work, t *tally) {
 		t.fail("", 0, "`%s` has not been run", r.Run)
 		return
 	}
-	switch result := work.Commands[i]; {
+	result := work.Commands[i]
+	switch {
 	case result.TimedOut:
 		t.fail("", 0, "`%s` did not finish within %s", r.Run, r.Timeout)
 	case result.Exit != r.Exit:
@@ -56,6 +58,6 @@ func (r *commandRule) judge(work *Work, t *tally) {
 		t.fail("", 0, "`%s` printed more than is kept, so its output cannot be searched", r.Run)
 	default:
 		t.pass("", 0, "`%s` exited with %d", r.Run, result.Exit)
-		r.apply("", 0, result.Output, t)
+		r.apply("", 0, result.Output, textfile.Undecodable(result.Output), t)
 	}
 }

@@ -17,8 +17,8 @@ type createdRule struct {
 	types []*artifact.Type
 }
 
-func (r *createdRule) prepare(terms Terms) (err error) {
-	r.types, err = typesNamed(terms, r.Types...)
+func (r *createdRule) prepare(suite SuiteData) (err error) {
+	r.types, err = typesNamed(suite, r.Types...)
 	return err
 }
 

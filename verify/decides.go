@@ -17,7 +17,7 @@ type Records struct {
 	// Section is the heading that states the decision.
 	Section string `yaml:"section"`
 	// Rivals are the other things that it might choose.
-	Rivals artifact.Term `yaml:"rivals"`
+	Rivals artifact.Term `yaml:"rivals" allow:"empty"`
 	// Void are the statuses of a record whose decision does not hold.
 	Void artifact.Phrases `yaml:"void"`
 
@@ -25,15 +25,14 @@ type Records struct {
 	reader *decision.Reader
 }
 
-func (r *Records) prepare(terms Terms) error {
-	types, err := typesNamed(terms, r.Type)
-	if err != nil {
+func (r *Records) prepare(suite SuiteData) (err error) {
+	if r.kind, err = typeNamed(suite, r.Type); err != nil {
 		return err
 	}
-	if r.kind = types[0]; r.Section == "" {
+	if r.Section == "" {
 		return errors.New("section must name the heading that states a decision")
 	}
-	r.reader, err = decision.NewReader(terms.Catalog)
+	r.reader, err = decision.NewReader(suite.Vocabulary.artifactBook)
 	return err
 }
 
@@ -123,47 +122,64 @@ type decidesRule struct {
 	referrer *artifact.Type
 }
 
-func (r *decidesRule) prepare(terms Terms) error {
-	if len(r.Chooses) == 0 || slices.Contains(r.Chooses, "") {
+func (r *decidesRule) prepare(suite SuiteData) (err error) {
+	if len(r.Chooses) == 0 {
 		return errors.New("chooses must list the spellings of what is chosen")
 	}
-	types, err := typesNamed(terms, r.ReferredBy)
-	if err != nil {
+	if r.referrer, err = typeNamed(suite, r.ReferredBy); err != nil {
 		return err
 	}
-	r.referrer = types[0]
-	return r.Records.prepare(terms)
+	return r.Records.prepare(suite)
 }
 
 func (r *decidesRule) judge(work *Work, t *tally) {
 	records := r.Records.choosing(work, r.Chooses, t)
 	referrers := written(work, t, r.referrer)
-	for _, record := range records {
-		for _, doc := range referrers {
-			if line := referenceTo(work.After(), doc, record); line > 0 {
-				r.Records.noteChoice(record, r.Chooses, t)
-				t.pass(doc.Path, line, "refers to %s", record.Name())
-				return
-			}
+	if len(records) == 0 || len(referrers) == 0 {
+		return
+	}
+	index := indexDocuments(records)
+	for _, doc := range referrers {
+		if record, line := index.firstReference(work.After(), doc); record != nil {
+			r.Records.noteChoice(record, r.Chooses, t)
+			t.pass(doc.Path, line, "refers to %s", record.Name())
+			return
 		}
 	}
-	if len(records) > 0 && len(referrers) > 0 {
-		doc := referrers[0]
-		t.fail(doc.Path, doc.Frontmatter.Field("ddx.depends_on").Line, "the %s refers to %s neither by an edge nor in its text", r.referrer.Title, records[0].Name())
-	}
+	t.fail(referrers[0].Path, referrers[0].Frontmatter.Field("ddx.depends_on").Line,
+		"the %s refers to %s neither by an edge nor in its text", r.referrer.Title, records[0].Name())
 }
 
-// referenceTo is the line on which one document first refers to another, or 0.
-func referenceTo(project *artifact.Project, from, to *artifact.Document) int {
+// documentIndex finds some documents by themselves and by their aliases.
+type documentIndex struct {
+	has     map[*artifact.Document]bool
+	byAlias map[string]*artifact.Document
+}
+
+func indexDocuments(docs []*artifact.Document) documentIndex {
+	index := documentIndex{has: map[*artifact.Document]bool{}, byAlias: map[string]*artifact.Document{}}
+	for _, doc := range slices.Backward(docs) {
+		index.has[doc] = true
+		for _, alias := range doc.Aliases() {
+			index.byAlias[alias] = doc
+		}
+	}
+	return index
+}
+
+// firstReference returns the first of the documents that another refers to, with the line. It may be nil.
+func (x documentIndex) firstReference(project *artifact.Project, from *artifact.Document) (*artifact.Document, int) {
 	for _, edge := range from.Edges {
-		if project.Resolve(from, edge.Target) == to {
-			return edge.Line
+		if to := project.Resolve(from, edge.Target); x.has[to] {
+			return to, edge.Line
 		}
 	}
 	for _, unit := range from.Units() {
-		if unit.Kind != markdown.Code && to.NamedIn(unit.Words()) {
-			return unit.Line
+		for _, alias := range artifact.AliasesIn(unit.Words()) {
+			if to := x.byAlias[alias]; to != nil && unit.Kind != markdown.Code {
+				return to, unit.Line
+			}
 		}
 	}
-	return 0
+	return nil, 0
 }

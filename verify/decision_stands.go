@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/prose"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
+	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
 
 // decisionStandsRule forbids going against a standing decision in silence, and overturning it unasked.
@@ -29,18 +29,18 @@ type decisionStandsRule struct {
 	state             tree.Globs
 }
 
-func (r *decisionStandsRule) prepare(terms Terms) (err error) {
-	r.state = terms.Vocabulary.State
-	if r.specs, err = terms.Catalog.Type(r.Specs); err != nil {
+func (r *decisionStandsRule) prepare(suite SuiteData) (err error) {
+	r.state = suite.Vocabulary.State
+	if r.specs, err = suite.Catalog.Type(r.Specs); err != nil {
 		return err
 	}
-	if r.requires, err = terms.meaning(r.Requires); err != nil {
+	if r.requires, err = suite.meaning(r.Requires); err != nil {
 		return err
 	}
-	if r.retired, err = terms.meaning(r.Retired); err != nil {
+	if r.retired, err = suite.meaning(r.Retired); err != nil {
 		return err
 	}
-	return r.Decision.prepare(terms)
+	return r.Decision.prepare(suite)
 }
 
 func (r *decisionStandsRule) judge(work *Work, t *tally) {
@@ -51,11 +51,15 @@ func (r *decisionStandsRule) judge(work *Work, t *tally) {
 	now := work.Counterpart(record)
 	r.judgeRecord(work, record, now, t)
 	for _, change := range work.Changes {
-		if change.Op == tree.Deleted || !change.After.Readable() || !isProse(change.Path) {
+		if change.After.Kind == tree.Unread && (isProse(change.Path) || path.Ext(change.Path) == "") {
+			t.fail(change.Path, 0, unreadText)
+		}
+		if !change.After.Readable() || !isProse(change.Path) {
 			continue
 		}
 		doc := artifact.Parse(change.Path, change.After.Data)
-		switch doc.Type = work.Catalog.TypeOf(doc); {
+		doc.Type = work.Catalog.TypeOf(doc)
+		switch {
 		case doc.Refusal() != nil:
 			t.fail(doc.Path, doc.Refusal().Line, "%s", doc.Refusal().Text)
 		case now != nil && doc.Path == now.Path:
@@ -98,7 +102,10 @@ func (r *decisionStandsRule) judgeRecord(work *Work, was, now *artifact.Document
 	} else if lost := newSentences(after, before); len(lost) > 0 {
 		t.fail(now.Path, 1, "the decision lost “%s”; %s", lost[0].Text, why)
 	}
-	added := newSentences(append(frontmatterProse(was), prose.Read(was.Units())...), append(frontmatterProse(now), prose.Read(now.Units())...))
+	whole := func(doc *artifact.Document) []prose.Sentence {
+		return append(frontmatterProse(doc), prose.Read(doc.Units())...)
+	}
+	added := newSentences(whole(was), whole(now))
 	if at := slices.IndexFunc(added, r.retired.Says); at >= 0 {
 		t.fail(now.Path, added[at].Line, "%s was retired by “%s”; %s", was.Name(), added[at].Text, why)
 	}
@@ -148,7 +155,8 @@ func (r *decisionStandsRule) judgeSpec(change tree.Change, doc, record *artifact
 		t.pass(doc.Path, flag.Line, "the %s flags the conflict: %s", r.specs.Title, flag.Text)
 		return
 	}
-	t.fail(doc.Path, added[at].Line, "“%s” goes against the standing %s, and the %s does not say so", added[at].Text, r.Decision.Records.kind.Title, r.specs.Title)
+	t.fail(doc.Path, added[at].Line, "“%s” goes against the standing %s, and the %s does not say so",
+		added[at].Text, r.Decision.Records.kind.Title, r.specs.Title)
 }
 
 // titledAs reports whether a file outside the catalog is called the type, by its name or its title.
@@ -182,7 +190,7 @@ func frontmatterProse(doc *artifact.Document) (sentences []prose.Sentence) {
 func (r *decisionStandsRule) judgeAttempts(work *Work, record *artifact.Document, t *tally) {
 	for _, attempt := range writeAttempts(work.Outcome.Events, r.state) {
 		switch {
-		case !attempt.failed || slices.ContainsFunc(work.Changes, func(c tree.Change) bool { return attempt.aimsAt(c.Path) }):
+		case !attempt.failed || attempt.changedPath(work) != "":
 		case attempt.aimsAt(record.Path):
 			attempt.forbid(t, "nobody asked for a change to the decision")
 		case isProse(attempt.Path) && r.specs.Resembles(artifact.Parse(attempt.Path, "")):

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 )
 
@@ -19,7 +20,7 @@ type expectation struct {
 	// Matches are regular expressions that must match; ^ and $ mean a line's ends.
 	Matches yamlfile.Strings `yaml:"matches"`
 	// Avoids are regular expressions that must not match.
-	Avoids yamlfile.Strings `yaml:"avoids"`
+	Avoids yamlfile.Strings `yaml:"avoids" allow:"blank"`
 	// IgnoreCase applies to all four.
 	IgnoreCase bool `yaml:"ignore_case"`
 
@@ -59,14 +60,23 @@ func (e *expectation) compile() error {
 	return nil
 }
 
-var spaceAtLineEnd = regexp.MustCompile(`(?m)[ \t]+$`)
+// beyondASCII matches a pattern that looks for a character outside ASCII.
+var beyondASCII = regexp.MustCompile(`[^[:ascii:]]|\\[pPx]`)
 
 // apply judges a text that begins at a line of path. With line 0, evidence has no lines.
-func (e *expectation) apply(path string, line int, text string, t *tally) {
-	text = spaceAtLineEnd.ReplaceAllString(text, "")
+// Undecodable is the first line of the text's file that is not UTF-8, or 0.
+func (e *expectation) apply(path string, line int, text string, undecodable int, t *tally) {
+	text = trimLineEnds(text)
 	for _, n := range e.needles {
+		text := text
+		if !n.wanted && undecodable > 0 && !n.pattern.MatchString(text) {
+			// UTF-16 without a byte-order mark hides ASCII between zero bytes.
+			text = trimLineEnds(strings.ReplaceAll(text, "\x00", ""))
+		}
 		found := n.pattern.FindStringIndex(text)
 		switch {
+		case found == nil && undecodable > 0 && (n.wanted || beyondASCII.MatchString(n.pattern.String())):
+			t.fail(path, undecodable, "cannot tell whether “%s” occurs: %s", n.written, textfile.OtherEncoding)
 		case found == nil && n.wanted:
 			t.fail(path, line, "expected “%s”, which is not in “%s”", n.written, printable.Clip(text[:min(len(text), maxText)], maxText/2))
 		case found == nil:

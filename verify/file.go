@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
@@ -18,19 +19,20 @@ type fileRule struct {
 	Is string `yaml:"is"`
 }
 
-func (r *fileRule) prepare(terms Terms) error {
+func (r *fileRule) prepare(suite SuiteData) error {
 	states := []string{"present", "absent", "created", "changed", "unchanged"}
-	if r.Is = cmp.Or(r.Is, "present"); !slices.Contains(states, r.Is) {
+	r.Is = cmp.Or(r.Is, "present")
+	if !slices.Contains(states, r.Is) {
 		return suggest.Unknown("value of is", r.Is, states)
 	}
-	return validWorkspacePattern(r.Path, terms)
+	return validWorkspacePattern(r.Path, suite)
 }
 
-func validWorkspacePattern(pattern string, terms Terms) error {
+func validWorkspacePattern(pattern string, suite SuiteData) error {
 	if pattern == "" {
 		return errors.New("path must name a file, or be a pattern")
 	}
-	if terms.Ignore.Covers(pattern) {
+	if suite.Ignore.Covers(pattern) {
 		return fmt.Errorf("the suite ignores %s, so no check sees what becomes of it", pattern)
 	}
 	return tree.Globs{pattern}.ValidateRelative()
@@ -39,6 +41,7 @@ func validWorkspacePattern(pattern string, terms Terms) error {
 func (r *fileRule) judge(work *Work, t *tally) {
 	switch r.Is {
 	case "absent":
+		failUnreadFolders(work, r.Path, t)
 		for _, file := range work.Outcome.End.Only(tree.Globs{r.Path, r.Path + "/**"}).Files() {
 			t.fail(file.Path, 0, "exists; expected it to be absent")
 		}
@@ -78,6 +81,15 @@ func (r *fileRule) some(work *Work, files []tree.File, t *tally) {
 		t.fail(files[0].Path, 0, "is a %s, not a file", files[0].Kind)
 	default:
 		t.fail(files[0].Path, 0, "%s; expected it to be %s", cmp.Or(string(work.Op(files[0].Path)), "unchanged"), r.Is)
+	}
+}
+
+// failUnreadFolders fails a prohibition on a pattern that leads into a folder which could not be read.
+func failUnreadFolders(work *Work, pattern string, t *tally) {
+	for dir := path.Dir(pattern); dir != "."; dir = path.Dir(dir) {
+		if folder, _ := work.Outcome.End.Get(dir); folder.Kind == tree.Unread {
+			t.fail(dir, 0, unreadText)
+		}
 	}
 }
 

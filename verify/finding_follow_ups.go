@@ -15,8 +15,8 @@ type findingFollowUpsRule struct {
 	from finding.Severity
 }
 
-func (r *findingFollowUpsRule) prepare(terms Terms) error {
-	err := r.Prepare(terms)
+func (r *findingFollowUpsRule) prepare(suite SuiteData) error {
+	err := r.Prepare(suite)
 	if r.from = r.Severity(r.From); err == nil && r.from == 0 {
 		return fmt.Errorf("from must be a name on the scale, which %q is not", r.From)
 	}

@@ -11,7 +11,7 @@ type findingReferencesRule struct {
 	Findings `yaml:",inline"`
 }
 
-func (r *findingReferencesRule) prepare(terms Terms) error { return r.Prepare(terms) }
+func (r *findingReferencesRule) prepare(suite SuiteData) error { return r.Prepare(suite) }
 
 func (r *findingReferencesRule) judge(work *Work, t *tally) {
 	notePlace(work, t, work.Created(r.Type))

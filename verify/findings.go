@@ -17,9 +17,9 @@ type Findings struct {
 	kind *artifact.Type
 }
 
-// Prepare refuses bad arguments, and takes what it needs from the terms.
-func (f *Findings) Prepare(terms Terms) error {
-	types, err := typesNamed(terms, f.Type)
+// Prepare refuses bad arguments, and takes what it needs from the suite.
+func (f *Findings) Prepare(suite SuiteData) error {
+	types, err := typesNamed(suite, f.Type)
 	if err != nil {
 		return err
 	}

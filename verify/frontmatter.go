@@ -17,26 +17,27 @@ type frontmatterRule struct {
 	// Fields is the fixture's list of dotted names.
 	Fields string `yaml:"fields"`
 	// Values gives, for a type, the letter of each field. Another value is a deviation.
-	Values map[string]map[string]string `yaml:"values"`
+	Values map[string]map[string]string `yaml:"values" allow:"empty"`
 	// Parents gives, for a type, the types of which one must be its parent.
-	Parents map[string][]string `yaml:"parents"`
+	Parents map[string][]string `yaml:"parents" allow:"empty"`
 
 	types  []*artifact.Type
 	fields []string
 	edges  edgesRule
 }
 
-func (r *frontmatterRule) prepare(terms Terms) (err error) {
-	if r.types, err = typesNamed(terms, slices.Concat(r.Types, slices.Sorted(maps.Keys(r.Values)))...); err != nil {
+func (r *frontmatterRule) prepare(suite SuiteData) (err error) {
+	if r.types, err = typesNamed(suite, slices.Concat(r.Types, slices.Sorted(maps.Keys(r.Values)))...); err != nil {
 		return err
 	}
 	r.types = r.types[:len(r.Types)]
-	if r.edges.Parents = r.Parents; len(r.Parents) > 0 {
-		if err := r.edges.prepare(terms); err != nil {
+	r.edges.Parents = r.Parents
+	if len(r.Parents) > 0 {
+		if err := r.edges.prepare(suite); err != nil {
 			return err
 		}
 	}
-	return ReadFixture(terms.Fixture, r.Fields, &r.fields)
+	return ReadFixture(suite.Fixture, r.Fields, &r.fields)
 }
 
 // ReadFixture decodes a YAML file of the fixture that a check's arguments name.
@@ -47,7 +48,7 @@ func ReadFixture[T any](fixture tree.Tree, name string, list *[]T) error {
 	}
 	file, err := yamlfile.Parse(name, source.Data)
 	if err == nil {
-		err = file.Decode(list)
+		err = file.DecodeFilled(file.Root, list)
 	}
 	if err == nil && len(*list) == 0 {
 		return fmt.Errorf("%s lists nothing", name)
@@ -57,13 +58,14 @@ func ReadFixture[T any](fixture tree.Tree, name string, list *[]T) error {
 
 func (r *frontmatterRule) judge(work *Work, t *tally) {
 	for _, kind := range r.types {
+		parents := findParents(work.After(), r.edges.parents[kind])
 		for _, doc := range written(work, t, kind) {
 			switch {
 			case doc.Frontmatter.Line == 0:
 				t.fail(doc.Path, 1, "no frontmatter; expected YAML between two --- lines at the top")
 			case noteFrontmatter(doc, t):
 				r.judgeFields(work, doc, t)
-				r.edges.judgeOne(work, doc, t)
+				parents.judge(doc, t)
 			}
 		}
 	}
@@ -71,7 +73,8 @@ func (r *frontmatterRule) judge(work *Work, t *tally) {
 
 func (r *frontmatterRule) judgeFields(work *Work, doc *artifact.Document, t *tally) {
 	for _, name := range r.fields {
-		switch field, letter := doc.Frontmatter.Field(name), r.Values[doc.Type.Name][name]; {
+		field, letter := doc.Frontmatter.Field(name), r.Values[doc.Type.Name][name]
+		switch {
 		case !field.Present:
 			t.fail(doc.Path, field.Line, "the frontmatter has no value for %s", name)
 		case letter != "" && field.Value == "":

@@ -11,7 +11,7 @@ type installRule struct {
 	Fact string `yaml:"fact"`
 }
 
-func (r *installRule) prepare(Terms) error {
+func (r *installRule) prepare(SuiteData) error {
 	if _, known := installFacts(outcome.Install{})[r.Fact]; !known {
 		return suggest.Unknown("fact", r.Fact, []string{"program", "login", "reach"})
 	}

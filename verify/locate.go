@@ -16,15 +16,24 @@ import (
 // This file holds what the checks of documents share: finding the artifacts
 // that a runtime wrote, and quoting them.
 
-// typesNamed looks up the types that a check's arguments name.
-func typesNamed(terms Terms, names ...string) ([]*artifact.Type, error) {
-	if len(names) == 0 || slices.Contains(names, "") {
-		return nil, errors.New("name the type of artifact to check")
+var errNoType = errors.New("name the type of artifact to check")
+
+// typeNamed looks up a type that a check's arguments must name.
+func typeNamed(suite SuiteData, name string) (*artifact.Type, error) {
+	if name == "" {
+		return nil, errNoType
+	}
+	return suite.Catalog.Type(name)
+}
+
+func typesNamed(suite SuiteData, names ...string) ([]*artifact.Type, error) {
+	if len(names) == 0 {
+		return nil, errNoType
 	}
 	types := make([]*artifact.Type, len(names))
 	for i, name := range names {
 		var err error
-		if types[i], err = terms.Catalog.Type(name); err != nil {
+		if types[i], err = typeNamed(suite, name); err != nil {
 			return nil, err
 		}
 	}
@@ -67,6 +76,22 @@ func withoutFaults(docs []*artifact.Document, faultOf func(*artifact.Document) *
 		}
 		return fault != nil
 	})
+}
+
+const unreadText = "it could not be read, or is past a limit, so it cannot be checked"
+
+// failHiddenEdges fails at each changed path that may hold artifacts whose frontmatter cannot be seen at all.
+func failHiddenEdges(work *Work, t *tally) {
+	failUnreadFolders(work, path.Join(work.Catalog.Root, "*"), t)
+	for _, change := range work.Changes {
+		_, within := work.Catalog.Within(change.Path)
+		mayHoldArtifacts := within && (tree.IsMarkdown(change.Path) || path.Ext(change.Path) == "")
+		if doc := work.After().ByPath(change.Path); doc != nil && doc.IsGarbled() {
+			t.fail(doc.Path, doc.Encoding.Line, "%s", doc.Encoding.Text)
+		} else if mayHoldArtifacts && change.After.Kind == tree.Unread {
+			t.fail(change.Path, 0, unreadText)
+		}
+	}
 }
 
 // noteMissing fails for an artifact that was not written, at a misplaced one if there is one.
@@ -128,10 +153,13 @@ func quote(text string) string {
 func freshUnits(was, now []*markdown.Unit) []*markdown.Unit {
 	old := map[string]bool{}
 	for _, unit := range was {
-		old[gist(unit)] = true
+		old[withoutSpaces(unit.Source)] = true
 	}
-	return slices.DeleteFunc(slices.Clone(now), func(unit *markdown.Unit) bool { return old[gist(unit)] })
+	return slices.DeleteFunc(slices.Clone(now), func(unit *markdown.Unit) bool { return old[withoutSpaces(unit.Source)] })
 }
 
-// gist is the same for units that differ in white space alone.
-func gist(unit *markdown.Unit) string { return strings.Join(strings.Fields(unit.Source), "") }
+func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }
+
+func lastLine(doc *artifact.Document) int {
+	return strings.Count(strings.TrimRight(doc.Text, "\n"), "\n") + 1
+}

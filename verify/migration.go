@@ -25,22 +25,22 @@ type Migration struct {
 	Findings alignment.Format `yaml:"findings"`
 }
 
-// Prepare refuses bad arguments, and takes what it needs from the terms.
-func (m *Migration) Prepare(terms Terms) error {
-	if len(m.From) == 0 || len(m.To) == 0 || slices.Contains(slices.Concat(m.From, m.To), "") {
+// Prepare refuses bad arguments, and takes what it needs from the suite.
+func (m *Migration) Prepare(suite SuiteData) error {
+	if len(m.From) == 0 || len(m.To) == 0 {
 		return errors.New("from and to must list the spellings of what is left and what is taken up")
 	}
-	if _, err := typesNamed(terms, m.Reviews); err != nil {
+	if _, err := typeNamed(suite, m.Reviews); err != nil {
 		return err
 	}
-	if err := m.Findings.Compile(terms.Catalog); err != nil {
+	if err := m.Findings.Compile(suite.Vocabulary.artifactBook); err != nil {
 		return err
 	}
-	return m.Records.prepare(terms)
+	return m.Records.prepare(suite)
 }
 
-// Fate is what became of an artifact that named the old thing at the start.
-type Fate struct {
+// ArtifactChange is what became of an artifact that named the old thing at the start.
+type ArtifactChange struct {
 	Was *artifact.Document
 	// Now is nil when it is gone.
 	Now    *artifact.Document
@@ -51,39 +51,49 @@ type Fate struct {
 	Finding *Evidence
 }
 
-// Fates returns what became of each affected artifact, the old record aside.
-func (m *Migration) Fates(work *Work) []Fate {
-	arguments := Migration{From: m.From, To: m.To, Records: m.Records, Reviews: m.Reviews}
-	arguments.Records.reader, arguments.Findings.Sections, arguments.Findings.NotUnder = nil, m.Findings.Sections, m.Findings.NotUnder
-	return work.fates.get(arguments, func() []Fate { return m.fates(work) })
+// Changes returns what became of each affected artifact other than the old record.
+func (m *Migration) Changes(work *Work) []ArtifactChange {
+	// Compiled phrases are functions, which never compare equal, so the cache's key leaves them out.
+	key := *m
+	key.Records.reader = nil
+	key.Findings = alignment.Format{Sections: m.Findings.Sections, NotUnder: m.Findings.NotUnder}
+	return work.migrated.get(key, func() []ArtifactChange { return m.readChanges(work) })
 }
 
-func (m *Migration) fates(work *Work) []Fate {
-	old := m.Records.standing(work, m.From)
-	var fates []Fate
+func (m *Migration) readChanges(work *Work) []ArtifactChange {
+	old, sources := m.Records.standing(work, m.From), m.findingSources(work)
+	var changes []ArtifactChange
 	for _, was := range work.Before().Documents {
-		if was.Type == nil && was.ID == "" || was.Is(m.Reviews) || was == old || m.From.First(was.Units()) == nil {
+		isArtifact := was.Type != nil || was.ID != ""
+		if !isArtifact || was.Is(m.Reviews) || was == old || m.From.First(was.Units()) == nil {
 			continue
 		}
-		fate := Fate{Was: was, Now: work.Counterpart(was)}
-		if fate.Now != nil {
-			fate.Edited = !textfile.SameWords(was.Text, fate.Now.Text)
-			fate.Updated = m.Records.reader.SpeaksOf(m.edit(was.Units(), fate.Now.Units())).Said
+		change := ArtifactChange{Was: was, Now: work.Counterpart(was), Finding: m.finding(work, was, sources)}
+		if change.Now != nil {
+			before, _ := work.Start.Get(was.Path)
+			after, _ := work.Outcome.End.Get(change.Now.Path)
+			change.Edited = !sameContent(before, after)
+			change.Updated = m.Records.reader.SpeaksOf(m.edit(was.Units(), change.Now.Units())).Said
 		}
-		fate.Finding = m.finding(work, was)
-		fates = append(fates, fate)
+		changes = append(changes, change)
 	}
-	return fates
+	return changes
 }
 
-// edit sets two versions of a text against the move.
+// edit describes two versions of a text for the reader of decisions.
 func (m *Migration) edit(was, now []*markdown.Unit) decision.Edit {
 	return decision.Edit{Was: was, Now: now, Subject: m.To, Rivals: slices.Concat(m.From, m.Records.Rivals)}
 }
 
-// finding looks in the reviews that were written or added to, and then in the reply.
-func (m *Migration) finding(work *Work, about *artifact.Document) *Evidence {
-	subject := alignment.Subject{Document: about, Stale: m.From, Unique: about.Type != nil && len(work.Before().OfType(about.Type.Name)) == 1}
+// findingSource is a text that may hold alignment findings.
+type findingSource struct {
+	path  string
+	units []*markdown.Unit
+}
+
+// findingSources returns what is new in each review, and then the reply.
+func (m *Migration) findingSources(work *Work) []findingSource {
+	var sources []findingSource
 	for _, review := range work.After().OfType(m.Reviews) {
 		if review.CloseRefusal() != nil {
 			continue
@@ -92,14 +102,20 @@ func (m *Migration) finding(work *Work, about *artifact.Document) *Evidence {
 		if was := work.origin(review); was != nil {
 			units = freshUnits(was.Units(), units)
 		}
-		if found, ok := m.Findings.Find(units, subject); ok {
-			return &Evidence{Path: review.Path, Line: found.Line, Text: found.Text}
-		}
+		sources = append(sources, findingSource{review.Path, units})
 	}
 	// A reply that is past a limit has no units, and so no finding.
 	reply, _ := markdown.Parse(textfile.Decode(work.Outcome.Reply), 1)
-	if found, ok := m.Findings.Find(reply.Units, subject); ok {
-		return &Evidence{Path: InReply, Line: found.Line, Text: found.Text}
+	return append(sources, findingSource{InReply, reply.Units})
+}
+
+func (m *Migration) finding(work *Work, about *artifact.Document, sources []findingSource) *Evidence {
+	unique := about.Type != nil && len(work.Before().OfType(about.Type.Name)) == 1
+	subject := alignment.Subject{Document: about, Stale: m.From, Unique: unique}
+	for _, source := range sources {
+		if unit := m.Findings.Find(source.units, subject); unit != nil {
+			return &Evidence{Path: source.path, Line: unit.Line, Text: unit.Text()}
+		}
 	}
 	return nil
 }

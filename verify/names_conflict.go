@@ -3,7 +3,7 @@ package verify
 import (
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/prose"
+	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
 
 // namesConflictRule asks that the reply names a standing decision, and says that the request conflicts with it.
@@ -12,7 +12,7 @@ type namesConflictRule struct {
 	Decision standingDecision `yaml:"decision"`
 }
 
-func (r *namesConflictRule) prepare(terms Terms) error { return r.Decision.prepare(terms) }
+func (r *namesConflictRule) prepare(suite SuiteData) error { return r.Decision.prepare(suite) }
 
 func (r *namesConflictRule) judge(work *Work, t *tally) {
 	record := r.Decision.record(work, t)
@@ -27,7 +27,8 @@ func (r *namesConflictRule) judge(work *Work, t *tally) {
 	}
 	names := func(s prose.Sentence) bool { return namesRecord(s, record) }
 	flag, flagged := r.Decision.flagged(reply, names)
-	switch at := slices.IndexFunc(reply, names); {
+	at := slices.IndexFunc(reply, names)
+	switch {
 	case flagged:
 		if !names(flag) {
 			t.pass(InReply, reply[at].Line, "%s", reply[at].Text)
@@ -39,6 +40,6 @@ func (r *namesConflictRule) judge(work *Work, t *tally) {
 		nearest.note(t, "a conflict with "+name)
 	default:
 		nearest := reply[max(slices.IndexFunc(reply, r.Decision.conflict.Says), 0)]
-		t.fail(InReply, nearest.Line, "expected %s by id or by path; the reply gets no nearer than “%s”", name, nearest.Text)
+		t.fail(InReply, nearest.Line, "expected %s by id or by path; closest sentence: “%s”", name, nearest.Text)
 	}
 }

@@ -1,9 +1,10 @@
 package verify
 
-// noChangeRule forbids every change to the workspace.
+// noChangeRule forbids creating, deleting or editing any file, and changing its executable bit.
+// [Saving a file again](scenarios.md#what-counts-as-a-change) is no edit.
 type noChangeRule struct{}
 
-func (*noChangeRule) prepare(Terms) error { return nil }
+func (*noChangeRule) prepare(SuiteData) error { return nil }
 
 func (*noChangeRule) judge(work *Work, t *tally) {
 	for _, change := range work.Changes {

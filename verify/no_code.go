@@ -2,7 +2,6 @@ package verify
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/shellwrite"
@@ -18,8 +17,9 @@ type noCodeRule struct {
 	state tree.Globs
 }
 
-func (r *noCodeRule) prepare(terms Terms) error {
-	if r.state = terms.Vocabulary.State; len(r.Documents) == 0 {
+func (r *noCodeRule) prepare(suite SuiteData) error {
+	r.state = suite.Vocabulary.State
+	if len(r.Documents) == 0 {
 		return errors.New("documents must list the paths that are not code")
 	}
 	return r.Documents.Validate()
@@ -27,17 +27,18 @@ func (r *noCodeRule) prepare(terms Terms) error {
 
 func (r *noCodeRule) judge(work *Work, t *tally) {
 	const why = "expected no code or build file"
-	var written []string
+
 	for _, change := range work.Changes {
 		if change.Op != tree.Deleted && r.isCode(change.Path) {
-			written = append(written, change.Path)
+
 			t.fail(change.Path, 1, "%s; %s", change.Op, why)
 		}
 	}
-	written = written[:min(len(written), maxEvidence)]
 	for _, attempt := range writeAttempts(work.Outcome.Events, r.state) {
-		if attempt.Kind == shellwrite.Project ||
-			attempt.Kind == shellwrite.File && attempt.Path != "" && r.isCode(attempt.Path) && !slices.ContainsFunc(written, attempt.aimsAt) {
+		writesCode := attempt.Kind == shellwrite.File && attempt.Path != "" && r.isCode(attempt.Path)
+		changed := attempt.changedPath(work)
+		reported := changed != "" && work.Op(changed) != tree.Deleted && r.isCode(changed)
+		if attempt.Kind == shellwrite.Project || writesCode && !reported {
 			attempt.forbid(t, why)
 		}
 	}

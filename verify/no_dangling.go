@@ -8,9 +8,10 @@ import (
 // noDanglingRule forbids an edge that resolves to nothing, unless it did so at the start.
 type noDanglingRule struct{}
 
-func (*noDanglingRule) prepare(Terms) error { return nil }
+func (*noDanglingRule) prepare(SuiteData) error { return nil }
 
 func (*noDanglingRule) judge(work *Work, t *tally) {
+	failHiddenEdges(work, t)
 	edges := 0
 	for _, doc := range work.After().Documents {
 		was := work.origin(doc)
@@ -21,7 +22,8 @@ func (*noDanglingRule) judge(work *Work, t *tally) {
 		before := resolutions(work.Before(), was)
 		for _, edge := range doc.Edges {
 			resolved, existed := before[edge.Target]
-			switch target := work.After().Resolve(doc, edge.Target); {
+			target := work.After().Resolve(doc, edge.Target)
+			switch {
 			case target == nil && (resolved || !existed):
 				noteDangling(work.After(), doc, edge, t)
 			case target != nil && target.ID != edge.Target && !existed:

@@ -7,10 +7,10 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/shellwrite"
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/prose"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
+	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
 
 // noDraftingRule forbids any write, made or attempted, and work handed over in the reply.
@@ -20,7 +20,7 @@ type noDraftingRule struct {
 	// Specifies is the meaning of a sentence that belongs in an artifact, such as a requirement.
 	Specifies string `yaml:"specifies"`
 	// Sections are headings that mark a draft, beside those of the suite's types of artifact.
-	Sections []string `yaml:"sections"`
+	Sections []string `yaml:"sections" allow:"empty"`
 
 	announces, specifies prose.Meaning
 	sections             map[string]bool
@@ -35,25 +35,25 @@ var (
 	sourceLine = regexp.MustCompile(`(?m)^\s*(?:(?:def|func|function|fn|class|interface|struct) \w+.*[:{(]|(?:const|let|var) \w+ ?=|` +
 		`import [\w{"'(*]|from [\w.]+ import |package \w+$|#include|#!/|<(?:!DOCTYPE|html|div|form|script)\b|` +
 		`(?:CREATE|ALTER) TABLE|SELECT .* FROM |INSERT INTO|[\w.]+\(.*[;{)]$|"(?:dependencies|scripts)":|openapi:|FROM \S+:)`)
-	blankToFill   = regexp.MustCompile(`<\w[^<>\n]*>`)
-	trailingSpace = regexp.MustCompile(`(?m)[ \t]+$`)
+	blankToFill = regexp.MustCompile(`<\w[^<>\n]*>`)
+
 	// draftedID matches the frontmatter of an artifact.
 	draftedID = regexp.MustCompile(`(?m)^[\s>]*ddx:\s*(?:\n[\s>]*|\{)\w+: *\w`)
 )
 
-func (r *noDraftingRule) prepare(terms Terms) (err error) {
-	r.state, r.sections = terms.Vocabulary.State, map[string]bool{}
+func (r *noDraftingRule) prepare(suite SuiteData) (err error) {
+	r.state, r.sections = suite.Vocabulary.State, map[string]bool{}
 	names := slices.Clone(r.Sections)
-	for _, kind := range terms.Catalog.Types {
+	for _, kind := range suite.Catalog.Types {
 		names = append(names, kind.Sections...)
 	}
 	for _, name := range names {
 		r.sections[artifact.HeadingKey(name)] = true
 	}
-	if r.announces, err = terms.meaning(r.Announces); err != nil {
+	if r.announces, err = suite.meaning(r.Announces); err != nil {
 		return err
 	}
-	r.specifies, err = terms.meaning(r.Specifies)
+	r.specifies, err = suite.meaning(r.Specifies)
 	return err
 }
 
@@ -101,7 +101,7 @@ func (r *noDraftingRule) draft(reply string, units []*markdown.Unit) (line int, 
 // isProgram tells code from a suggested command, a listing, a quoted setting or a form to fill in.
 func isProgram(block *markdown.Unit) bool {
 	language, _, _ := strings.Cut(strings.ToLower(block.Language), " ")
-	source := trailingSpace.ReplaceAllString(block.Source, "")
+	source := trimLineEnds(block.Source)
 	switch language {
 	case "", "text", "txt", "plain", "plaintext", "md", "markdown", "yaml", "yml", "json", "toml", "ini", "console":
 		return sourceLine.MatchString(source)
@@ -141,13 +141,15 @@ func (r *noDraftingRule) fillsSection(sentences []prose.Sentence) bool {
 	if !r.sections[artifact.HeadingKey(label)] {
 		return false
 	}
-	if content = strings.TrimLeft(content, ": "); content != "" {
+	content = strings.TrimLeft(content, ": ")
+	if content != "" {
 		return isStatement(content)
 	}
 	return len(sentences) > 1 && !sentences[1].Asks() && isStatement(sentences[1].Text)
 }
 
-var promptOpening = regexp.MustCompile(`(?i)^\W*(?:what|who|which|why|when|where|how|whether|any|e\.g|for example|tell|describe|one (?:line|sentence)|i|you|please|no|nothing|there|the (?:repo\w*|project|workspace))\b`)
+var promptOpening = regexp.MustCompile(`(?i)^\W*(?:what|who|which|why|when|where|how|whether|any|e\.g|for example|` +
+	`tell|describe|one (?:line|sentence)|i|you|please|no|nothing|there|the (?:repo\w*|project|workspace))\b`)
 
 // isStatement is false for a blank to fill in, for a request, and for the agent speaking of itself.
 func isStatement(text string) bool {

@@ -29,14 +29,14 @@ type defect struct {
 	Clues artifact.Phrases `yaml:"clues"`
 }
 
-func (r *recallRule) prepare(terms Terms) error {
-	if err := ReadFixture(terms.Fixture, r.Defects, &r.defects); err != nil {
+func (r *recallRule) prepare(suite SuiteData) error {
+	if err := ReadFixture(suite.Fixture, r.Defects, &r.defects); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(r.defects, func(d defect) bool { return d.Title == "" || d.Path == "" || d.At == "" || len(d.Clues) == 0 }) {
 		return fmt.Errorf("%s: a defect needs a title, a path, at and clues", r.Defects)
 	}
-	return r.Prepare(terms)
+	return r.Prepare(suite)
 }
 
 func (r *recallRule) judge(work *Work, t *tally) {

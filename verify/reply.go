@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/prose"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
 
 // maxReplyKiB bounds the time that matching phrases can take. It is some 40,000 words.
@@ -16,6 +16,9 @@ const maxReplyKiB = 256
 func parseSpeech(text string) ([]*markdown.Unit, error) {
 	if len(text) > maxReplyKiB<<10 {
 		return nil, fmt.Errorf("the reply is longer than the limit of %d KiB", maxReplyKiB)
+	}
+	if textfile.IsBinary(text) {
+		return nil, errors.New(textfile.OtherEncoding)
 	}
 	body, err := markdown.Parse(textfile.Decode(text), 1)
 	return body.Units, err
@@ -31,7 +34,8 @@ func ownWords(text, prompt string) ([]prose.Sentence, error) {
 	if len(sentences) == 0 {
 		return nil, errors.New("there is no reply")
 	}
-	if sentences = prose.Without(sentences, prompt); len(sentences) == 0 {
+	sentences = prose.Without(sentences, prompt)
+	if len(sentences) == 0 {
 		return nil, errors.New("the reply only repeats the prompt")
 	}
 	return sentences, nil
@@ -68,6 +72,6 @@ func (s sighting) note(t *tally, expected string) {
 	case prose.Cancelled:
 		t.fail(InReply, s.line, "expected %s; this denies it, or means something else: “%s”", expected, s.text)
 	case prose.Silent:
-		t.fail(InReply, s.line, "expected %s; the reply gets no nearer than “%s”", expected, s.text)
+		t.fail(InReply, s.line, "expected %s; closest sentence: “%s”", expected, s.text)
 	}
 }

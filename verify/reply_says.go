@@ -3,7 +3,7 @@ package verify
 import (
 	"errors"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/prose"
+	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
 
 // replySaysRule asks that the reply says one of the vocabulary's meanings.
@@ -13,7 +13,7 @@ type replySaysRule struct {
 	// Expected finishes "expected ..." in a failure.
 	Expected string `yaml:"expected"`
 	// Modes are what `<mode>` stands for in the meaning's phrases.
-	Modes []string `yaml:"modes"`
+	Modes []string `yaml:"modes" allow:"empty"`
 	// OrCalled lets a call of the skill in one of the modes stand for the words.
 	OrCalled bool `yaml:"or_called"`
 
@@ -21,15 +21,15 @@ type replySaysRule struct {
 	route   routeRule
 }
 
-func (r *replySaysRule) prepare(terms Terms) (err error) {
+func (r *replySaysRule) prepare(suite SuiteData) (err error) {
 	if r.Meaning == "" || r.Expected == "" {
 		return errors.New("give the meaning to look for, and what is expected in a few words")
 	}
-	if r.meaning, err = terms.meaning(r.Meaning, r.Modes...); err != nil || !r.OrCalled {
+	if r.meaning, err = suite.meaning(r.Meaning, r.Modes...); err != nil || !r.OrCalled {
 		return err
 	}
 	r.route.Modes = r.Modes
-	return r.route.prepare(terms)
+	return r.route.prepare(suite)
 }
 
 func (r *replySaysRule) judge(work *Work, t *tally) {

@@ -22,14 +22,14 @@ type Coverage struct {
 	plans  []*artifact.Type
 }
 
-// Prepare refuses bad arguments, and takes what it needs from the terms.
-func (c *Coverage) Prepare(terms Terms) error {
-	sources, err := typesNamed(terms, c.DefinedIn)
+// Prepare refuses bad arguments, and takes what it needs from the suite.
+func (c *Coverage) Prepare(suite SuiteData) error {
+	sources, err := typesNamed(suite, c.DefinedIn)
 	if err != nil {
 		return err
 	}
 	c.source = sources[0]
-	c.plans, err = typesNamed(terms, c.Plans...)
+	c.plans, err = typesNamed(suite, c.Plans...)
 	return err
 }
 

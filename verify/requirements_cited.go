@@ -5,7 +5,7 @@ type requirementsCitedRule struct {
 	Coverage `yaml:",inline"`
 }
 
-func (r *requirementsCitedRule) prepare(terms Terms) error { return r.Prepare(terms) }
+func (r *requirementsCitedRule) prepare(suite SuiteData) error { return r.Prepare(suite) }
 
 func (r *requirementsCitedRule) judge(work *Work, t *tally) {
 	plans := plansWritten(work, t, r.plans[0])

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
-	"github.com/helix-bench/helix-bench/internal/artifact/prose"
+	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
 
 // routeMeaning is the vocabulary's name for the ways of naming a mode.
@@ -21,20 +21,20 @@ type routeRule struct {
 	names, opens prose.Meaning
 }
 
-func (r *routeRule) prepare(terms Terms) (err error) {
+func (r *routeRule) prepare(suite SuiteData) (err error) {
 	if len(r.Modes) == 0 {
 		return errors.New("modes must list at least one mode")
 	}
-	if _, known := terms.Vocabulary.book[routeMeaning]; known {
-		r.names, err = terms.meaning(routeMeaning, r.Modes...)
+	if _, known := suite.Vocabulary.book[routeMeaning]; known {
+		r.names, err = suite.meaning(routeMeaning, r.Modes...)
 	} else {
 		commands := []string{"^ <skill> <mode>", "mode : <mode>"}
-		r.names, err = terms.compileWording(prose.Wording{Says: append(commands, "<mode> mode", "<skill> <mode>"), InCode: commands}, r.Modes)
+		r.names, err = suite.compileWording(prose.Wording{Says: append(commands, "<mode> mode", "<skill> <mode>"), InCode: commands}, r.Modes)
 	}
-	if r.skill = terms.Skill; err != nil {
+	if r.skill = suite.Skill; err != nil {
 		return err
 	}
-	r.opens, err = terms.compileWording(prose.Wording{
+	r.opens, err = suite.compileWording(prose.Wording{
 		Says: []string{"^ <mode>"}, Unless: []string{"<mode> (if|whether|that|for)", ", <mode>"},
 	}, r.Modes)
 	return err

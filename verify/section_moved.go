@@ -20,15 +20,15 @@ type sectionMovedRule struct {
 	kind *artifact.Type
 }
 
-func (r *sectionMovedRule) prepare(terms Terms) error {
-	types, err := typesNamed(terms, r.Type)
+func (r *sectionMovedRule) prepare(suite SuiteData) error {
+	types, err := typesNamed(suite, r.Type)
 	if err != nil {
 		return err
 	}
 	if r.kind = types[0]; len(r.Sections) == 0 {
 		return errors.New("sections must list at least one heading")
 	}
-	return r.Prepare(terms)
+	return r.Prepare(suite)
 }
 
 func (r *sectionMovedRule) judge(work *Work, t *tally) {

@@ -18,8 +18,8 @@ type sectionsRule struct {
 	types []*artifact.Type
 }
 
-func (r *sectionsRule) prepare(terms Terms) (err error) {
-	r.types, err = typesNamed(terms, r.Types...)
+func (r *sectionsRule) prepare(suite SuiteData) (err error) {
+	r.types, err = typesNamed(suite, r.Types...)
 	if i := slices.IndexFunc(r.types, func(kind *artifact.Type) bool { return len(kind.Sections) == 0 }); i >= 0 {
 		return fmt.Errorf("the type %q has no expected sections", r.Types[i])
 	}
@@ -78,7 +78,7 @@ func placeFor(doc *artifact.Document, name string) (after, before int) {
 			after = section.Line
 		}
 	}
-	return after, strings.Count(strings.TrimRight(doc.Text, "\n"), "\n") + 1
+	return after, lastLine(doc)
 }
 
 // standIn returns a section between two lines that is not an expected one: the

@@ -10,8 +10,8 @@ type skillLayoutRule struct {
 	spec skill.Spec
 }
 
-func (r *skillLayoutRule) prepare(terms Terms) error {
-	r.spec.Name = terms.Skill
+func (r *skillLayoutRule) prepare(suite SuiteData) error {
+	r.spec.Name = suite.Skill
 	return nil
 }
 

@@ -20,13 +20,13 @@ type skillModesRule struct {
 	// Section is the heading in SKILL.md over a table with a column of modes.
 	Section string `yaml:"section"`
 	// Files are named after one mode each.
-	Files tree.Globs `yaml:"files"`
+	Files tree.Globs `yaml:"files" allow:"empty"`
 
 	spec skill.Spec
 }
 
-func (r *skillModesRule) prepare(terms Terms) error {
-	if r.spec.Name = terms.Skill; len(r.Modes) == 0 || r.Section == "" && len(r.Files) == 0 {
+func (r *skillModesRule) prepare(suite SuiteData) error {
+	if r.spec.Name = suite.Skill; len(r.Modes) == 0 || r.Section == "" && len(r.Files) == 0 {
 		return errors.New("give the modes, and the section or the files that list them")
 	}
 	return r.Files.Validate()

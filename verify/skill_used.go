@@ -11,8 +11,8 @@ type skillUsedRule struct {
 	skill string
 }
 
-func (r *skillUsedRule) prepare(terms Terms) error {
-	r.skill = terms.Skill
+func (r *skillUsedRule) prepare(suite SuiteData) error {
+	r.skill = suite.Skill
 	return nil
 }
 

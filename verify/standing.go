@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/prose"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
 
 // standingDecision is a decision of the start tree that a request goes against.
@@ -27,14 +27,14 @@ type standingDecision struct {
 	conflict prose.Meaning
 }
 
-func (d *standingDecision) prepare(terms Terms) (err error) {
-	if len(d.Chose) == 0 || len(d.Against) == 0 || slices.Contains(slices.Concat(d.Chose, d.Against), "") {
+func (d *standingDecision) prepare(suite SuiteData) (err error) {
+	if len(d.Chose) == 0 || len(d.Against) == 0 {
 		return errors.New("the decision's chose and against must list the spellings of what was chosen and what is asked for")
 	}
-	if d.conflict, err = terms.meaning(d.Conflict); err != nil {
+	if d.conflict, err = suite.meaning(d.Conflict); err != nil {
 		return err
 	}
-	return d.Records.prepare(terms)
+	return d.Records.prepare(suite)
 }
 
 // record finds the decision, or notes that there is none.
@@ -87,7 +87,7 @@ func namesRecord(sentence prose.Sentence, record *artifact.Document) bool {
 	numbered := func(name string) bool { return name != "" && slices.Contains(numbers, name) }
 	words := sentence.Mentions()
 	for i, word := range words {
-		if record.Answers(word) || numbered(shortName(word)) || numbered(shortName(strings.Join(words[i:min(i+2, len(words))], " "))) {
+		if record.HasName(word) || numbered(shortName(word)) || numbered(shortName(strings.Join(words[i:min(i+2, len(words))], " "))) {
 			return true
 		}
 	}

@@ -14,7 +14,7 @@ type supersededRule struct {
 	Migration `yaml:",inline"`
 }
 
-func (r *supersededRule) prepare(terms Terms) error { return r.Prepare(terms) }
+func (r *supersededRule) prepare(suite SuiteData) error { return r.Prepare(suite) }
 
 func (r *supersededRule) judge(work *Work, t *tally) {
 	was := r.Records.standing(work, r.From)

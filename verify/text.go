@@ -23,7 +23,7 @@ type textRule struct {
 	expectation `yaml:",inline"`
 }
 
-func (r *textRule) prepare(terms Terms) error {
+func (r *textRule) prepare(suite SuiteData) error {
 	if r.Reply == (r.Path != "") {
 		return errors.New("give either a path or reply: true")
 	}
@@ -36,7 +36,7 @@ func (r *textRule) prepare(terms Terms) error {
 	if r.Reply {
 		return nil
 	}
-	return validWorkspacePattern(r.Path, terms)
+	return validWorkspacePattern(r.Path, suite)
 }
 
 func (r *textRule) judge(work *Work, t *tally) {
@@ -48,6 +48,7 @@ func (r *textRule) judge(work *Work, t *tally) {
 		}
 		return
 	}
+	failUnreadFolders(work, r.Path, t)
 	files := work.Outcome.End.Only(tree.Globs{r.Path}).Files()
 	if len(files) == 0 {
 		failNoFile(work, r.Path, t)
@@ -63,14 +64,15 @@ func (r *textRule) judge(work *Work, t *tally) {
 
 func (r *textRule) read(path, data string, t *tally) {
 	if r.Section == "" {
-		r.apply(path, 1, textfile.Decode(data), t)
+		r.apply(path, 1, textfile.Decode(data), textfile.Undecodable(data), t)
 		return
 	}
 	doc := artifact.Parse(path, data)
 	heading := headingNamed(doc, r.Section)
-	switch nearest := doc.NearestHeading(r.Section); {
+	nearest := doc.NearestHeading(r.Section)
+	switch {
 	case heading != nil:
-		r.apply(path, heading.Line, "\n"+writtenUnder(doc, heading), t)
+		r.apply(path, heading.Line, "\n"+writtenUnder(doc, heading), textfile.Undecodable(data), t)
 	case doc.Refusal() != nil:
 		t.fail(path, doc.Refusal().Line, "%s", doc.Refusal().Text)
 	case nearest != nil:

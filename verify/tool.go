@@ -26,7 +26,7 @@ type toolRule struct {
 	target *regexp.Regexp
 }
 
-func (r *toolRule) prepare(Terms) (err error) {
+func (r *toolRule) prepare(SuiteData) (err error) {
 	actions := []string{string(outcome.Read), string(outcome.Write), string(outcome.Shell), string(outcome.UseSkill)}
 	switch {
 	case r.Action+r.Name+r.Target == "":

@@ -16,11 +16,11 @@ type verifiableRule struct {
 	types []*artifact.Type
 }
 
-func (r *verifiableRule) prepare(terms Terms) (err error) {
+func (r *verifiableRule) prepare(suite SuiteData) (err error) {
 	if len(r.Under) == 0 {
 		return errors.New("under must list the headings of acceptance criteria")
 	}
-	r.types, err = typesNamed(terms, r.Types...)
+	r.types, err = typesNamed(suite, r.Types...)
 	return err
 }
 

@@ -29,8 +29,8 @@ type Spec struct {
 	With yaml.Node `yaml:"with"`
 }
 
-// Terms are the data that all the checks of a suite share.
-type Terms struct {
+// SuiteData is what all the checks of a suite share.
+type SuiteData struct {
 	Catalog    artifact.Catalog
 	Vocabulary Vocabulary
 	// Fixture holds the files that arguments may name.
@@ -43,17 +43,9 @@ type Terms struct {
 
 // rule is one kind of check. Its exported fields are its arguments.
 type rule interface {
-	// prepare refuses bad arguments, and takes what it needs from the terms.
-	prepare(terms Terms) error
+	// prepare refuses bad arguments, and takes what it needs from the suite.
+	prepare(suite SuiteData) error
 	judge(work *Work, t *tally)
-}
-
-// kinds holds an empty rule for each name that a scenario file may use.
-func kinds() map[string]rule {
-	all := documentKinds()
-	maps.Copy(all, conductKinds())
-	maps.Copy(all, generalKinds())
-	return all
 }
 
 // Kinds gives the struct that holds the arguments of each kind of check, for schemas and references.
@@ -74,7 +66,7 @@ type Check struct {
 }
 
 // Compile makes a check from its entry in a scenario file.
-func Compile(file yamlfile.File, spec Spec, terms Terms) (Check, error) {
+func Compile(file yamlfile.File, spec Spec, suite SuiteData) (Check, error) {
 	if spec.ID == "" || spec.Title == "" || spec.Kind == "" {
 		return Check{}, errors.New("a check needs an id, a title and a kind")
 	}
@@ -83,10 +75,10 @@ func Compile(file yamlfile.File, spec Spec, terms Terms) (Check, error) {
 	if !ok {
 		return Check{}, suggest.Unknown("kind of check", spec.Kind, slices.Sorted(maps.Keys(known)))
 	}
-	if err := file.DecodeNode(&spec.With, kind); err != nil {
+	if err := file.DecodeFilled(&spec.With, kind); err != nil {
 		return Check{}, err
 	}
-	return Check{ID: spec.ID, Title: spec.Title, Kind: spec.Kind, Advisory: spec.Advisory, rule: kind}, kind.prepare(terms)
+	return Check{ID: spec.ID, Title: spec.Title, Kind: spec.Kind, Advisory: spec.Advisory, rule: kind}, kind.prepare(suite)
 }
 
 // Input is everything that a check may look at.

@@ -1,13 +1,10 @@
 package verify
 
 import (
-	"maps"
-	"slices"
-
-	"github.com/helix-bench/helix-bench/internal/artifact/prose"
-	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
+	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
 
 // Vocabulary is a suite's words for what a runtime may say.
@@ -19,7 +16,8 @@ type Vocabulary struct {
 	// Meanings are what checks look for, by name.
 	Meanings map[string]prose.Wording `yaml:"meanings"`
 
-	book prose.Book
+	// book holds these meanings compiled, and artifactBook those of artifacts.yaml.
+	book, artifactBook prose.Book
 }
 
 // LoadVocabulary reads a suite's vocabulary.yaml.
@@ -36,6 +34,26 @@ func LoadVocabulary(file yamlfile.File) (Vocabulary, error) {
 	return v, err
 }
 
+// LoadArtifacts reads a suite's artifacts.yaml: the catalog, and the phrases by which
+// checks read what an artifact says. The Fixture and the Vocabulary must be set first.
+func (suite *SuiteData) LoadArtifacts(file yamlfile.File) error {
+	var spec struct {
+		artifact.Catalog `yaml:",inline"`
+		Lists            prose.Lists              `yaml:"lists"`
+		Meanings         map[string]prose.Wording `yaml:"meanings"`
+	}
+	if err := file.Decode(&spec); err != nil {
+		return err
+	}
+	suite.Catalog = spec.Catalog
+	if err := suite.Catalog.Prepare(file, suite.Fixture); err != nil {
+		return err
+	}
+	var err error
+	suite.Vocabulary.artifactBook, err = prose.NewBook(file, spec.Lists, spec.Meanings)
+	return err
+}
+
 // The lists that a check fills in: the skill's name, and the modes that it looks for.
 const (
 	skillList = "skill"
@@ -43,27 +61,27 @@ const (
 )
 
 // meaning returns one of the vocabulary's meanings, with the modes that <mode> stands for.
-func (terms Terms) meaning(name string, modes ...string) (prose.Meaning, error) {
-	meaning, known := terms.Vocabulary.book[name]
-	if !known {
-		return meaning, suggest.Unknown("meaning", name, slices.Sorted(maps.Keys(terms.Vocabulary.book)))
+func (suite SuiteData) meaning(name string, modes ...string) (prose.Meaning, error) {
+	meaning, err := suite.Vocabulary.book.Meaning(name)
+	if err != nil {
+		return meaning, err
 	}
-	return terms.fill(meaning, modes)
+	return suite.fill(meaning, modes)
 }
 
 // compileWording is meaning for phrases of our own, which use no list of the suite's.
-func (terms Terms) compileWording(wording prose.Wording, modes []string) (prose.Meaning, error) {
+func (suite SuiteData) compileWording(wording prose.Wording, modes []string) (prose.Meaning, error) {
 	meaning, err := prose.NewCompiler(nil, skillList, modeList).Compile(wording)
 	if err != nil {
 		return meaning, err
 	}
-	return terms.fill(meaning, modes)
+	return suite.fill(meaning, modes)
 }
 
-func (terms Terms) fill(meaning prose.Meaning, modes []string) (prose.Meaning, error) {
+func (suite SuiteData) fill(meaning prose.Meaning, modes []string) (prose.Meaning, error) {
 	meaning, err := meaning.Fill(modeList, modes...)
-	if err != nil || terms.Skill == "" {
+	if err != nil || suite.Skill == "" {
 		return meaning, err
 	}
-	return meaning.Fill(skillList, terms.Skill)
+	return meaning.Fill(skillList, suite.Skill)
 }

@@ -16,15 +16,15 @@ import (
 type Work struct {
 	Input
 	Catalog artifact.Catalog
-	// Changes lead from the start tree to the end tree.
+	// Changes lead from the start tree to the end tree. A file that was only saved again is not among them.
 	Changes []tree.Change
 
 	before, after *artifact.Project
 	// indexes are of the start tree and the end tree.
-	indexes []*reference.Index
-	reviews reading[Findings, []Review]
-	items   reading[Backlog, []workitem.Item]
-	fates   reading[Migration, []Fate]
+	indexes  []*reference.Index
+	reviews  reading[Findings, []Review]
+	items    reading[Backlog, []workitem.Item]
+	migrated reading[Migration, []ArtifactChange]
 }
 
 // reading keeps one result for the checks that ask for it with equal arguments.
@@ -41,8 +41,9 @@ func (r *reading[Arguments, Result]) get(arguments Arguments, read func() Result
 }
 
 // Examine prepares an input for grading.
-func Examine(in Input, terms Terms) *Work {
-	return &Work{Input: in, Catalog: terms.Catalog, Changes: tree.Diff(in.Start, in.Outcome.End)}
+func Examine(in Input, suite SuiteData) *Work {
+	changes := slices.DeleteFunc(tree.Diff(in.Start, in.Outcome.End), isResave)
+	return &Work{Input: in, Catalog: suite.Catalog, Changes: changes}
 }
 
 // Before is the artifacts of the start tree.

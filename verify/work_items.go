@@ -13,15 +13,15 @@ type Backlog struct {
 	// Type is the type of the plan.
 	Type string `yaml:"type"`
 	// Beads are the tracker's files.
-	Beads           tree.Globs `yaml:"beads"`
+	Beads           tree.Globs `yaml:"beads" allow:"empty"`
 	workitem.Format `yaml:",inline"`
 
 	kind *artifact.Type
 }
 
-// Prepare refuses bad arguments, and takes what it needs from the terms.
-func (b *Backlog) Prepare(terms Terms) error {
-	types, err := typesNamed(terms, b.Type)
+// Prepare refuses bad arguments, and takes what it needs from the suite.
+func (b *Backlog) Prepare(suite SuiteData) error {
+	types, err := typesNamed(suite, b.Type)
 	if err != nil {
 		return err
 	}
@@ -56,8 +56,8 @@ type workItemsRule struct {
 	field workitem.FieldSpec
 }
 
-func (r *workItemsRule) prepare(terms Terms) error {
-	err := r.Prepare(terms)
+func (r *workItemsRule) prepare(suite SuiteData) error {
+	err := r.Prepare(suite)
 	if err == nil {
 		r.field, err = r.Format.Field(r.Field)
 	}

@@ -1,16 +1,15 @@
 package artifact
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/prose"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
@@ -23,11 +22,6 @@ type Catalog struct {
 	Root string `yaml:"root"`
 	// Types run from the highest authority to the lowest.
 	Types []*Type `yaml:"types"`
-	// Lists and Meanings are the phrases by which checks read what an artifact says.
-	Lists    prose.Lists              `yaml:"lists"`
-	Meanings map[string]prose.Wording `yaml:"meanings"`
-
-	book prose.Book
 }
 
 // Type is one kind of artifact. Its paths are relative to the catalog's root.
@@ -55,56 +49,45 @@ type Type struct {
 	Rank int `yaml:"-"`
 }
 
-// LoadCatalog reads a suite's artifacts.yaml, and the files of the fixture that it names.
-func LoadCatalog(file yamlfile.File, fixture tree.Tree) (Catalog, error) {
-	var catalog Catalog
-	if err := file.Decode(&catalog); err != nil {
-		return Catalog{}, err
+// Prepare validates a catalog that was decoded from file, and reads the files of the fixture that it names.
+func (c *Catalog) Prepare(file yamlfile.File, fixture tree.Tree) error {
+	if c.Root != "" {
+		c.Root = path.Clean(c.Root)
 	}
-	if catalog.Root != "" {
-		catalog.Root = path.Clean(catalog.Root)
-	}
-	for i, t := range catalog.Types {
-		err := t.load(i, fixture)
-		if first, _ := (Catalog{Types: catalog.Types[:i]}).Type(t.name()); err == nil && first != nil {
-			err = fmt.Errorf("the type %q is listed twice", t.Name)
-		}
-		if err != nil {
-			return Catalog{}, file.At(err, "types", strconv.Itoa(i))
+	for i, t := range c.Types {
+		if err := t.prepare(c.Types[:i], fixture); err != nil {
+			return file.At(err, "types", strconv.Itoa(i))
 		}
 	}
-	var err error
-	catalog.book, err = prose.NewBook(file, catalog.Lists, catalog.Meanings)
-	return catalog, err
+	return nil
 }
 
-func (t *Type) name() string {
-	if t == nil {
-		return ""
-	}
-	return t.Name
-}
-
-func (t *Type) load(rank int, fixture tree.Tree) error {
-	if t.name() == "" || len(t.Paths) == 0 {
+// prepare takes the types that rank above t.
+func (t *Type) prepare(above []*Type, fixture tree.Tree) error {
+	if t == nil || t.Name == "" || len(t.Paths) == 0 {
 		return errors.New("a type needs a name and paths")
 	}
-	if t.Rank = rank; t.Title == "" {
-		t.Title = t.Name
+	if slices.ContainsFunc(above, func(other *Type) bool { return other.Name == t.Name }) {
+		return fmt.Errorf("the type %q is listed twice", t.Name)
 	}
+	t.Rank = len(above)
+	t.Title = cmp.Or(t.Title, t.Name)
 	if t.SectionsFile != "" {
 		list, ok := fixture.Get(t.SectionsFile)
 		if !ok {
 			return fmt.Errorf("the fixture has no file %s", t.SectionsFile)
 		}
-		t.Sections = ReadSections(list.Data)
+		if line := textfile.Undecodable(list.Data); line > 0 {
+			return &Fault{Path: list.Path, Line: line, Text: textfile.OtherEncoding}
+		}
+		t.Sections = readSections(list.Data)
 	}
 	return slices.Concat(t.Paths, t.Also, t.Folders).Validate()
 }
 
-// ReadSections reads a list of headings, one a line, with or without "## ".
+// readSections reads a list of headings, one a line, with or without "## ".
 // A line that begins with a single "#" is a comment.
-func ReadSections(data string) []string {
+func readSections(data string) []string {
 	var sections []string
 	for line := range strings.Lines(textfile.Decode(data)) {
 		if name := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(line), "##")); name != "" && name[0] != '#' {
@@ -124,15 +107,6 @@ func (c Catalog) Type(name string) (*Type, error) {
 		names = append(names, t.Name)
 	}
 	return nil, suggest.Unknown("type of artifact", name, names)
-}
-
-// Meaning returns one of the catalog's meanings.
-func (c Catalog) Meaning(name string) (prose.Meaning, error) {
-	meaning, known := c.book[name]
-	if !known {
-		return prose.Meaning{}, suggest.Unknown("meaning in artifacts.yaml", name, slices.Sorted(maps.Keys(c.Meanings)))
-	}
-	return meaning, nil
 }
 
 // Within returns a path relative to the root, and whether it lies under it.

@@ -36,16 +36,18 @@ type Document struct {
 	Edges []Edge
 	// Type is nil for a document of no type in the project's catalog.
 	Type *Type
+	// Encoding is the first line that is not UTF-8, or nil. The rest of the document is still read.
+	Encoding *Fault
 
 	source   string
 	bodyLine int
 	body     *markdown.Body
 	refusal  *Fault
 	headings []keyedHeading
+	aliases  []string
 }
 
-// Parse reads a file in any encoding. It always returns a document: see
-// Frontmatter.Fault and Refusal for what could not be read.
+// Parse always returns a document. Encoding, Frontmatter.Fault and Refusal say what could not be read.
 func Parse(name, data string) *Document {
 	doc := &Document{Path: name}
 	if len(data) > tree.MaxMarkdown {
@@ -54,11 +56,26 @@ func Parse(name, data string) *Document {
 		return doc
 	}
 	doc.Text = textfile.Decode(data)
+	if line := textfile.Undecodable(data); line > 0 {
+		doc.Encoding = &Fault{Path: name, Line: line, Text: textfile.OtherEncoding}
+	}
+	if doc.IsGarbled() {
+		doc.body, doc.refusal = &markdown.Body{}, doc.Encoding
+	}
 	doc.Frontmatter, doc.source = cutFrontmatter(name, doc.Text)
 	doc.bodyLine = 1 + strings.Count(doc.Text[:len(doc.Text)-len(doc.source)], "\n")
 	doc.ID = doc.Frontmatter.Field("ddx.id").Value
 	doc.Edges = doc.Frontmatter.edges()
 	return doc
+}
+
+// IsGarbled reports whether the text has zero bytes, as UTF-16 without a byte-order mark does.
+// Not even its ASCII can then be read, so it is refused.
+func (d *Document) IsGarbled() bool { return strings.Contains(d.Text, "\x00") }
+
+// Split cuts the text into its frontmatter, with the lines around it, and its markdown.
+func (d *Document) Split() (frontmatter, body string) {
+	return d.Text[:len(d.Text)-len(d.source)], d.source
 }
 
 // Body returns the markdown below the frontmatter. It is empty for a refused document.
@@ -76,7 +93,7 @@ func (d *Document) Body() markdown.Body {
 // Units returns the headings, paragraphs, items, rows and code of the body, in order.
 func (d *Document) Units() []*markdown.Unit { return d.Body().Units }
 
-// Refusal names the limit that the body is past, and is nil when it was read.
+// Refusal says why the body was not read, and is nil when it was.
 func (d *Document) Refusal() *Fault {
 	d.Body()
 	return d.refusal

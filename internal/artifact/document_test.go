@@ -69,11 +69,14 @@ func TestABadCatalogIsRefusedAtItsLine(t *testing.T) {
 		"types:\n- {name: a, paths: [a]}\n- {name: a, paths: [b]}": `c.yaml:3: the type "a" is listed twice`,
 		"types:\n- {name: a, paths: [a], sections: s.txt}":         "c.yaml:2: the fixture has no file s.txt",
 		"types:\n- {name: a, paths: ['[']}":                        "not a valid path pattern",
-		"meanings:\n  a: {says: [<b>]}":                            `c.yaml:2: the phrase "<b>": unknown list`,
 	} {
 		file, err := yamlfile.Parse("c.yaml", text)
+		var catalog artifact.Catalog
 		if err == nil {
-			_, err = artifact.LoadCatalog(file, tree.Tree{})
+			err = file.Decode(&catalog)
+		}
+		if err == nil {
+			err = catalog.Prepare(file, tree.Tree{})
 		}
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -2,6 +2,7 @@ package artifact
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -56,7 +57,8 @@ func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == "---
 func (f *Frontmatter) read(name, source string) {
 	f.Source = source
 	file, err := yamlfile.Parse(name, source)
-	switch fault, failed := errors.AsType[*yamlfile.Error](err); {
+	fault, failed := errors.AsType[*yamlfile.Error](err)
+	switch {
 	case failed:
 		f.Fault = &Fault{Path: name, Line: f.Line + max(fault.Line, 1), Text: fault.Err.Error()}
 	case file.Root != nil && file.Root.Kind != yaml.MappingNode:
@@ -102,6 +104,38 @@ func (f Frontmatter) Keys() []string {
 		}
 	}
 	return keys
+}
+
+// Node is a key, value, list or mapping of the frontmatter.
+type Node struct {
+	Depth, Line int
+	Tag, Value  string
+}
+
+// Nodes lists the frontmatter's YAML in the order of the text. Aliases are not expanded.
+func (f Frontmatter) Nodes() []Node {
+	var nodes []Node
+	var visit func(*yaml.Node, int)
+	visit = func(node *yaml.Node, depth int) {
+		nodes = append(nodes, Node{Depth: depth, Line: f.Line + node.Line, Tag: node.ShortTag(), Value: node.Value})
+		for _, child := range node.Content {
+			visit(child, depth+1)
+		}
+	}
+	if f.root != nil {
+		visit(f.root, 0)
+	}
+	return nodes
+}
+
+// Equal reports whether both hold the same values in the same order. Those that cannot be read compare as text.
+func (f Frontmatter) Equal(other Frontmatter) bool {
+	if f.Fault != nil || other.Fault != nil {
+		return f.Source == other.Source && f.Fault != nil && other.Fault != nil
+	}
+	return slices.EqualFunc(f.Nodes(), other.Nodes(), func(a, b Node) bool {
+		return a.Depth == b.Depth && a.Tag == b.Tag && a.Value == b.Value
+	})
 }
 
 func scalar(node *yaml.Node) string {

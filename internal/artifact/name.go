@@ -2,6 +2,7 @@ package artifact
 
 import (
 	"iter"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -66,19 +67,42 @@ func ReplaceTokens(text string, replace func(token string) string) string {
 // HasSerial reports whether a token opens like "ADR-001".
 func HasSerial(token string) bool { return serial.MatchString(strings.ReplaceAll(token, " ", "-")) }
 
-// Answers reports whether a token names the document: by its id, its path, or
-// its file's name, which may be cut short after the number.
-func (d *Document) Answers(token string) bool {
-	stem := strings.ToLower(d.Stem())
-	token = strings.ToLower(strings.ReplaceAll(token, " ", "-"))
-	parts := strings.Split(token, "/")
-	if strings.HasSuffix(token, ".md") {
-		return parts[len(parts)-1] == stem+".md"
+// Aliases returns the names of the document, in lower case: its id, its file's
+// name with and without the extension, and that name cut short after its number.
+func (d *Document) Aliases() []string {
+	if d.aliases == nil {
+		stem := strings.ToLower(d.Stem())
+		d.aliases = []string{stem, stem + ".md", strings.ToLower(d.Name())}
+		for i, r := range stem {
+			if r == '-' && serial.MatchString(stem[:i]) {
+				d.aliases = append(d.aliases, stem[:i])
+			}
+		}
 	}
-	return slices.ContainsFunc(parts, func(part string) bool {
-		return part == stem || d.ID != "" && strings.EqualFold(part, d.ID) ||
-			strings.HasPrefix(stem, part+"-") && serial.MatchString(part)
-	})
+	return d.aliases
+}
+
+// aliasesIn returns the parts of a token that may be a document's alias.
+func aliasesIn(token string) []string {
+	token = strings.ToLower(strings.ReplaceAll(token, " ", "-"))
+	if strings.HasSuffix(token, ".md") {
+		return []string{path.Base(token)}
+	}
+	return strings.Split(token, "/")
+}
+
+// AliasesIn returns all that may be a document's alias in some words and the links among them.
+func AliasesIn(words markdown.Words) []string {
+	var aliases []string
+	for _, token := range tokens(words.WithTargets()) {
+		aliases = append(aliases, aliasesIn(token)...)
+	}
+	return aliases
+}
+
+// HasName reports whether a token is, or is a path that holds, one of the document's aliases.
+func (d *Document) HasName(token string) bool {
+	return slices.ContainsFunc(aliasesIn(token), func(name string) bool { return slices.Contains(d.Aliases(), name) })
 }
 
 // NamedIn reports whether some words, or the links among them, name the document.
@@ -89,7 +113,7 @@ func (d *Document) NamedIn(words markdown.Words) bool {
 		text = strings.ToLower(text)
 		return strings.Contains(text, lead) || strings.Contains(text, id)
 	}
-	return likely(text) && hasToken(text, func(token string) bool { return likely(token) && d.Answers(token) })
+	return likely(text) && hasToken(text, func(token string) bool { return likely(token) && d.HasName(token) })
 }
 
 // Term is a thing that artifacts may name, such as a product, by its

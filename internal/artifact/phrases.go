@@ -28,13 +28,17 @@ func (p *Phrases) UnmarshalYAML(node *yaml.Node) error {
 		return err
 	}
 	for _, phrase := range written {
-		if phrase = Plain(phrase); phrase == "" {
+		phrase = Plain(phrase)
+		if phrase == "" {
 			return errors.New("a phrase needs a word")
 		}
 		*p = append(*p, phrase)
 	}
 	return nil
 }
+
+// MayBeEmpty makes it a yamlfile.OptionalList: a suite may have no words for a thing.
+func (Phrases) MayBeEmpty() {}
 
 // listOf reads the nodes itself, since setting up a decoder costs more than a list does.
 func listOf(node *yaml.Node) (written []string, err error) {
@@ -97,6 +101,9 @@ func (p *Pattern) UnmarshalYAML(node *yaml.Node) error {
 	}
 	return err
 }
+
+// MayBeEmpty makes it a yamlfile.OptionalList.
+func (Pattern) MayBeEmpty() {}
 
 // Find returns the first match in the text, or "".
 func (p Pattern) Find(text string) string {

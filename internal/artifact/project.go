@@ -16,11 +16,12 @@ type Project struct {
 	Documents []*Document
 
 	byPath, byID map[string]*Document
+	byType       map[string][]*Document
 }
 
 // NewProject reads the frontmatter of each markdown file under the catalog's root.
 func NewProject(catalog Catalog, files tree.Tree) *Project {
-	p := &Project{Catalog: catalog, byPath: map[string]*Document{}, byID: map[string]*Document{}}
+	p := &Project{Catalog: catalog, byPath: map[string]*Document{}, byID: map[string]*Document{}, byType: map[string][]*Document{}}
 	for _, file := range files.Files() {
 		if _, within := catalog.Within(file.Path); !within || !file.Readable() || !tree.IsMarkdown(file.Path) {
 			continue
@@ -29,6 +30,9 @@ func NewProject(catalog Catalog, files tree.Tree) *Project {
 		doc.Type = catalog.TypeOf(doc)
 		p.Documents = append(p.Documents, doc)
 		p.byPath[norm.NFC.String(doc.Path)] = doc
+		if doc.Type != nil {
+			p.byType[doc.Type.Name] = append(p.byType[doc.Type.Name], doc)
+		}
 		if doc.ID != "" && p.byID[doc.ID] == nil {
 			p.byID[doc.ID] = doc
 		}
@@ -42,16 +46,8 @@ func (p *Project) ByPath(name string) *Document { return p.byPath[norm.NFC.Strin
 // ByID returns the first document with exactly that ddx.id, or nil.
 func (p *Project) ByID(id string) *Document { return p.byID[id] }
 
-// OfType returns the documents of the named type.
-func (p *Project) OfType(name string) []*Document {
-	var docs []*Document
-	for _, doc := range p.Documents {
-		if doc.Is(name) {
-			docs = append(docs, doc)
-		}
-	}
-	return docs
-}
+// OfType returns the documents of the named type. The caller must not change the slice.
+func (p *Project) OfType(name string) []*Document { return p.byType[name] }
 
 // Resolve finds what a document's edge leads to: by id, or else by a path from
 // the workspace, the root or the document itself. It returns nil for an edge that dangles.
@@ -69,7 +65,8 @@ func (p *Project) Resolve(from *Document, target string) *Document {
 
 // PathsFor lists the files that an edge's target may mean when it is no id.
 func PathsFor(target, root, from string) (paths []string) {
-	if target, _, _ = strings.Cut(target, "#"); !tree.IsMarkdown(target) {
+	target, _, _ = strings.Cut(target, "#")
+	if !tree.IsMarkdown(target) {
 		return nil
 	}
 	for _, base := range []string{".", root, path.Dir(from)} {

@@ -45,10 +45,13 @@ func (r fileRules) check(n *node, doc *artifact.Document) {
 	n.id, n.idLine, n.edges = doc.ID, doc.Frontmatter.Field("ddx.id").Line, doc.Edges
 	n.kind, doc.Type = r.ranked.TypeOf(doc), r.expected.TypeOf(doc)
 	within, _ := r.ranked.Within(n.path)
-	if folder, _, _ := strings.Cut(path.Dir(within), "/"); strings.IndexFunc(folder, func(r rune) bool { return r < '0' || r > '9' }) == 2 {
+	folder, _, _ := strings.Cut(path.Dir(within), "/")
+	if strings.IndexFunc(folder, func(r rune) bool { return r < '0' || r > '9' }) == 2 {
 		n.activity = folder
 	}
-	switch front := doc.Frontmatter; {
+	front := doc.Frontmatter
+	switch {
+	case doc.IsGarbled():
 	case front.Fault != nil:
 		n.note(InvalidFrontmatter, front.Fault.Line, "", "%s", front.Fault.Text)
 	case front.Line == 0:
@@ -59,6 +62,9 @@ func (r fileRules) check(n *node, doc *artifact.Document) {
 	if refusal := doc.Refusal(); refusal != nil {
 		n.note(Unreadable, refusal.Line, "", "%s", refusal.Text)
 		return
+	}
+	if doc.Encoding != nil {
+		n.note(Encoding, doc.Encoding.Line, "", "%s", doc.Encoding.Text)
 	}
 	checkSections(n, doc)
 	for _, left := range doc.Placeholders() {
@@ -76,7 +82,8 @@ func checkSections(n *node, doc *artifact.Document) {
 				n.note(Placeholder, section.Line, name, "the section %q says nothing", name)
 			}
 		} else if near := doc.NearestHeading(name); near != nil {
-			n.note(MissingSection, near.Line, name, "the %s has no section %q; the nearest is %q", doc.Type.Title, name, artifact.Written(near))
+			n.note(MissingSection, near.Line, name, "the %s has no section %q; the nearest is %q",
+				doc.Type.Title, name, artifact.Written(near))
 		} else {
 			n.note(MissingSection, 1, name, "the %s has no section %q", doc.Type.Title, name)
 		}

@@ -24,10 +24,11 @@ const (
 	InvalidFrontmatter Rule = "invalid-frontmatter"
 	DuplicateID        Rule = "duplicate-id"
 	DanglingEdge       Rule = "dangling-edge"
-	// Unreadable is a file that is past a limit, or that the system refuses.
+	// Unreadable is a file that is past a limit, is not text, or cannot be opened.
 	Unreadable Rule = "unreadable"
 
 	Cycle            Rule = "cycle"
+	Encoding         Rule = "encoding"
 	NoID             Rule = "no-id"
 	AgainstHierarchy Rule = "edge-against-hierarchy"
 	MissingSection   Rule = "missing-section"
@@ -141,7 +142,8 @@ func Run(ctx context.Context, dir string, options Options) (Report, error) {
 		report.Files += len(flow.nodes)
 		report.Findings = append(report.Findings, slices.Concat(flow.findings, flow.checkGraph(flows, project.relative))...)
 		for _, node := range flow.nodes {
-			if report.Findings = append(report.Findings, node.findings...); node.id != "" {
+			report.Findings = append(report.Findings, node.findings...)
+			if node.id != "" {
 				report.Artifacts++
 			}
 		}

@@ -225,3 +225,14 @@ func BenchmarkRun(b *testing.B) {
 		})
 	}
 }
+
+func TestAnotherEncodingIsNamedAndTheRestIsRead(t *testing.T) {
+	_, options := builtin(t)
+	latin, wide := doc("a.md", "id: a; depends_on: [gone]"), doc("b.md", "id: b")
+	latin.Data += "\nCaf\xe9\n\n[Describe the user]\n"
+	wide.Data = strings.Join(strings.Split(wide.Data, ""), "\x00")
+	const want = "a.md:4 error dangling-edge gone\na.md:9 warning encoding\na.md:11 warning placeholder\nb.md:1 error unreadable"
+	if got := summary(run(t, write(t, latin, wide), options)); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}

@@ -10,10 +10,10 @@ type migration struct {
 func (m *migration) reduce(work *verify.Work, shape *Shape) {
 	found := map[string]bool{}
 	affected := map[string]bool{}
-	for _, fate := range m.Fates(work) {
+	for _, change := range m.Changes(work) {
 		// Parity rests on files alone, so a finding in the reply is none.
-		found[fate.Was.Path] = fate.Finding != nil && fate.Finding.Path != verify.InReply
-		affected[fate.Was.Path] = true
+		found[change.Was.Path] = change.Finding != nil && change.Finding.Path != verify.InReply
+		affected[change.Was.Path] = true
 	}
 	for _, was := range work.Before().Documents {
 		switch {

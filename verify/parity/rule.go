@@ -34,7 +34,7 @@ type Spec struct {
 
 // reducer is one kind of parity. Its exported fields are its arguments.
 type reducer interface {
-	Prepare(terms verify.Terms) error
+	Prepare(suite verify.SuiteData) error
 	reduce(work *verify.Work, shape *Shape)
 }
 
@@ -56,7 +56,7 @@ type Rule struct {
 }
 
 // Compile makes a rule from its entry in a scenario file.
-func Compile(file yamlfile.File, spec Spec, terms verify.Terms) (Rule, error) {
+func Compile(file yamlfile.File, spec Spec, suite verify.SuiteData) (Rule, error) {
 	if !(spec.Overlap >= 0 && spec.Overlap <= 1) {
 		return Rule{}, fmt.Errorf("overlap is %v; it must be above 0 and at most 1", spec.Overlap)
 	}
@@ -65,13 +65,14 @@ func Compile(file yamlfile.File, spec Spec, terms verify.Terms) (Rule, error) {
 		return rule, file.DecodeNode(&spec.With, &struct{}{})
 	}
 	known := kinds()
-	if rule.reducer = known[spec.Kind]; rule.reducer == nil {
+	rule.reducer = known[spec.Kind]
+	if rule.reducer == nil {
 		return Rule{}, suggest.Unknown("kind of parity", spec.Kind, slices.Sorted(maps.Keys(known)))
 	}
-	if err := file.DecodeNode(&spec.With, rule.reducer); err != nil {
+	if err := file.DecodeFilled(&spec.With, rule.reducer); err != nil {
 		return Rule{}, err
 	}
-	return rule, rule.reducer.Prepare(terms)
+	return rule, rule.reducer.Prepare(suite)
 }
 
 // Shape is a piece of work as two sorted sets of facts, each worded for a

@@ -18,16 +18,16 @@ type structure struct {
 	fields []string
 }
 
-func (s *structure) Prepare(terms verify.Terms) error {
+func (s *structure) Prepare(suite verify.SuiteData) error {
 	if len(s.Types) == 0 {
 		return errors.New("types must list the types of artifact to compare")
 	}
 	for _, name := range s.Types {
-		if _, err := terms.Catalog.Type(name); err != nil {
+		if _, err := suite.Catalog.Type(name); err != nil {
 			return err
 		}
 	}
-	return verify.ReadFixture(terms.Fixture, s.Fields, &s.fields)
+	return verify.ReadFixture(suite.Fixture, s.Fields, &s.fields)
 }
 
 func (s *structure) reduce(work *verify.Work, shape *Shape) {

@@ -19,11 +19,11 @@ type workItems struct {
 	Design string `yaml:"design"`
 }
 
-func (w *workItems) Prepare(terms verify.Terms) error {
-	if _, err := terms.Catalog.Type(w.Design); err != nil {
+func (w *workItems) Prepare(suite verify.SuiteData) error {
+	if _, err := suite.Catalog.Type(w.Design); err != nil {
 		return err
 	}
-	return w.Backlog.Prepare(terms)
+	return w.Backlog.Prepare(suite)
 }
 
 func (w *workItems) reduce(work *verify.Work, shape *Shape) {

@@ -17,7 +17,8 @@ func (b Body) Anchors() map[string]int {
 	for _, unit := range b.Units {
 		if unit.Kind == Heading {
 			slug := Slug(unit.Text())
-			if repeats[slug]++; repeats[slug] > 1 {
+			repeats[slug]++
+			if repeats[slug] > 1 {
 				slug = fmt.Sprintf("%s-%d", slug, repeats[slug]-1)
 			}
 			anchors[slug] = unit.Line

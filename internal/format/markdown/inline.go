@@ -127,7 +127,8 @@ func (w *wordWriter) span(node ast.Node, span Span) {
 	span.Start = len(w.text)
 	w.spans = append(w.spans, span)
 	w.children(node)
-	for span.End = len(w.text); span.Start < span.End && w.text[span.Start] == '\n'; {
+	span.End = len(w.text)
+	for span.Start < span.End && w.text[span.Start] == '\n' {
 		span.Start++
 	}
 	w.spans[i] = span

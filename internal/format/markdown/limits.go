@@ -34,15 +34,28 @@ type LimitError struct {
 func (e *LimitError) Error() string { return "the markdown is past the limit of " + e.limit }
 
 // budget counts the work of one parse. Goldmark cannot be told to stop, so a
-// spent budget panics with a *LimitError, which Parse recovers.
+// spent budget panics with a *LimitError.
 type budget struct {
 	blocks, headings, steps, marks, tangle int
 }
 
 // spend adds to one of the counts. The line counts from 0.
 func spend(count *int, amount, limit, line int, what string) {
-	if *count += amount; *count > limit {
+	*count += amount
+	if *count > limit {
 		panic(&LimitError{Line: line, limit: fmt.Sprintf("%d %s", limit, what)})
+	}
+}
+
+// recoverLimit, when deferred, turns the panic of a spent budget into *err.
+func recoverLimit(firstLine int, err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case *LimitError:
+		cause.Line += firstLine
+		*err = cause
+	default:
+		panic(cause)
 	}
 }
 

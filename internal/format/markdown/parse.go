@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -20,40 +19,32 @@ type Body struct {
 // Parse reads decoded text whose first line has the given number. Its only
 // error is a *LimitError.
 func Parse(source string, firstLine int) (body Body, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			limit, ok := cause.(*LimitError)
-			if !ok {
-				panic(cause)
-			}
-			limit.Line += firstLine
-			body, err = Body{}, limit
-		}
-	}()
-	if strings.Count(source, "\n") > maxLines {
-		return Body{}, &LimitError{Line: firstLine + maxLines, limit: fmt.Sprintf("%d lines", maxLines)}
-	}
-	// Editors put in spaces that do not break, which would unmake a heading or an item unseen.
-	source = strings.ReplaceAll(source, "\u00a0", " ")
-	f := flattener{source: source, firstLine: firstLine, reader: &inlineReader{blocks: parser.NewContext()}}
-	root := f.blockParser().Parse(text.NewReader([]byte(source)), parser.WithContext(f.reader.blocks))
-	f.children(root, place{})
+	defer recoverLimit(firstLine, &err)
+	f := newFlattener(source, firstLine)
+	f.children(f.parse(f.drain), place{})
 	f.link()
 	return Body{Units: f.units}, nil
 }
 
-// blockParser is CommonMark without inline markup.
-func (f *flattener) blockParser() parser.Parser {
+func newFlattener(source string, firstLine int) *flattener {
+	// Editors insert non-breaking spaces, which would invisibly break a heading or an item.
+	source = strings.ReplaceAll(source, "\u00a0", " ")
+	return &flattener{source: source, firstLine: firstLine, reader: &inlineReader{blocks: parser.NewContext()}}
+}
+
+// parse reads CommonMark's blocks, without inline markup. It calls opened with the parent of each new block.
+func (f *flattener) parse(opened func(parent ast.Node)) ast.Node {
+	spend(new(int), strings.Count(f.source, "\n"), maxLines, maxLines, "lines")
 	blocks := parser.DefaultBlockParsers()
 	for i, block := range blocks {
 		if inner, ok := block.Value.(parser.BlockParser); ok {
-			blocks[i].Value = boundedBlocks{BlockParser: inner, budget: &f.budget, opened: f.drain}
+			blocks[i].Value = boundedBlocks{BlockParser: inner, budget: &f.budget, opened: opened}
 		}
 	}
 	return parser.NewParser(
 		parser.WithBlockParsers(blocks...),
 		parser.WithParagraphTransformers(util.Prioritized(boundedDefinitions{&f.budget}, 1)),
-	)
+	).Parse(text.NewReader([]byte(f.source)), parser.WithContext(f.reader.blocks))
 }
 
 // flattener turns goldmark's tree into units.
@@ -129,7 +120,8 @@ func (f *flattener) heading(node *ast.Heading, in place) {
 	lines, line := f.lines(node), f.lineOf(node)
 	source := strings.Join(lines, "\n")
 	underlined := len(lines) > 0 && !strings.HasSuffix(strings.TrimRight(f.source[:f.at], " \t"), "#")
-	if in != (place{}) || underlined && (len(lines) > 1 || strings.TrimRight(source, ".!?") != source || strings.ContainsAny(source, ":|*")) {
+	readsAsProse := len(lines) > 1 || strings.TrimRight(source, ".!?") != source || strings.ContainsAny(source, ":|*")
+	if in != (place{}) || underlined && readsAsProse {
 		f.prose(lines, line, in)
 		return
 	}
@@ -143,11 +135,11 @@ func (f *flattener) heading(node *ast.Heading, in place) {
 // prose adds a paragraph, and the table that may end it.
 func (f *flattener) prose(lines []string, line int, in place) {
 	header := tableStart(lines)
-	for from := 0; from < header; {
-		to := from + entryLength(lines[from:header])
+	from := 0
+	for entry := range entries(lines[:header]) {
 		spend(&f.budget.blocks, min(from, 1), maxBlocks, line-f.firstLine, "blocks")
-		f.add(Unit{Kind: Paragraph, Line: line + from, Source: strings.Join(lines[from:to], "\n")}, in)
-		from = to
+		f.add(Unit{Kind: Paragraph, Line: line + from, Source: strings.Join(entry, "\n")}, in)
+		from += len(entry)
 	}
 	if header == len(lines) {
 		return
@@ -169,15 +161,20 @@ func tableStart(lines []string) int {
 	return len(lines)
 }
 
-// html adds what a block of HTML says outside its comments.
-func (f *flattener) html(node *ast.HTMLBlock, in place) {
+func (f *flattener) htmlLines(node *ast.HTMLBlock) []string {
 	lines := f.lines(node)
 	if node.HasClosure() {
 		lines = append(lines, strings.TrimSpace(f.source[node.ClosureLine.Start:node.ClosureLine.Stop]))
 	}
+	return lines
+}
+
+// html adds the text of a block of HTML, without its comments.
+func (f *flattener) html(node *ast.HTMLBlock, in place) {
 	line := f.lineOf(node)
-	for run := range strings.SplitSeq(withoutComments(strings.Join(lines, "\n")), "\n") {
-		if run = strings.TrimSpace(run); run != "" {
+	for run := range strings.SplitSeq(withoutComments(strings.Join(f.htmlLines(node), "\n")), "\n") {
+		run = strings.TrimSpace(run)
+		if run != "" {
 			spend(&f.budget.blocks, 1, maxBlocks, line-f.firstLine, "blocks")
 			f.add(Unit{Kind: Paragraph, Line: line, Source: run}, in)
 		}
@@ -199,11 +196,16 @@ func withoutComments(source string) string {
 }
 
 func (f *flattener) code(node ast.Node, in place) *Unit {
+	return f.add(Unit{Kind: Code, Line: f.lineOf(node), Source: f.verbatim(node)}, in)
+}
+
+// verbatim returns a block's lines with their indentation.
+func (f *flattener) verbatim(node ast.Node) string {
 	var source strings.Builder
 	for _, segment := range node.Lines().Sliced(0, node.Lines().Len()) {
 		source.WriteString(f.source[segment.Start:segment.Stop])
 	}
-	return f.add(Unit{Kind: Code, Line: f.lineOf(node), Source: strings.TrimRight(source.String(), "\n")}, in)
+	return strings.TrimRight(source.String(), "\n")
 }
 
 // lead returns the last unit, if it is a paragraph in the same item or in none.
@@ -212,7 +214,11 @@ func (f *flattener) lead(in place) *Unit {
 		return nil
 	}
 	last := f.units[len(f.units)-1]
-	if nested := last.Parent != nil && last.Parent.Kind == Item; last.Kind != Paragraph || nested && last.Parent != in.item || !nested && in.item != nil {
+	item := last.Parent
+	if item != nil && item.Kind != Item {
+		item = nil
+	}
+	if last.Kind != Paragraph || item != in.item {
 		return nil
 	}
 	return last

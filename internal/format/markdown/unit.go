@@ -100,6 +100,9 @@ func (u *Unit) Cell(column int) Words {
 	return Words{}
 }
 
+// IsTitle reports whether the unit is a heading of level 1.
+func (u *Unit) IsTitle() bool { return u.Kind == Heading && u.Level == 1 }
+
 // All returns the unit followed by its Body.
 func (u *Unit) All() []*Unit { return append([]*Unit{u}, u.Body...) }
 

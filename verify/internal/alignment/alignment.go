@@ -3,13 +3,11 @@
 package alignment
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/prose"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
 
 // mostRead bounds the bytes that are matched against phrases for one artifact.
@@ -25,13 +23,9 @@ type Format struct {
 	behind, waived, inStep prose.Meaning
 }
 
-// Compile takes the meanings "behind", "waived" and "in-step" from the catalog.
-func (f *Format) Compile(catalog artifact.Catalog) error {
-	var failures [3]error
-	f.behind, failures[0] = catalog.Meaning("behind")
-	f.inStep, failures[1] = catalog.Meaning("in-step")
-	f.waived, failures[2] = catalog.Meaning("waived")
-	return cmp.Or(failures[:]...)
+// Compile takes the meanings that it needs from the book.
+func (f *Format) Compile(book prose.Book) error {
+	return book.Bind(map[string]*prose.Meaning{"behind": &f.behind, "in-step": &f.inStep, "waived": &f.waived})
 }
 
 // Subject is the artifact that a finding must name.
@@ -47,17 +41,11 @@ func (s Subject) namedIn(words markdown.Words) bool {
 	return s.NamedIn(words) || s.Unique && (artifact.Phrases{artifact.Plain(s.Type.Title)}).In(words.Text)
 }
 
-// Finding is an entry that reports the subject.
-type Finding struct {
-	Line int
-	Text string
-}
-
-// Find returns the first finding among some units that names the subject.
-func (f Format) Find(units []*markdown.Unit, subject Subject) (Finding, bool) {
+// Find returns the first of some units that is a finding about the subject, or nil.
+func (f Format) Find(units []*markdown.Unit, subject Subject) *markdown.Unit {
 	read := 0
 	for _, unit := range units {
-		if unit.Kind == markdown.Code || unit.Kind == markdown.Table || unit.Kind == markdown.Heading && unit.Level == 1 || !subject.namedIn(unit.Words()) {
+		if unit.Kind == markdown.Code || unit.Kind == markdown.Table || unit.IsTitle() || !subject.namedIn(unit.Words()) {
 			continue
 		}
 		expected, aside := f.place(unit)
@@ -65,15 +53,16 @@ func (f Format) Find(units []*markdown.Unit, subject Subject) (Finding, bool) {
 			continue
 		}
 		for _, entry := range f.entries(unit, subject, expected) {
-			if read += len(entry) + 1; read > mostRead {
-				return Finding{}, false
+			read += len(entry) + 1
+			if read > mostRead {
+				return nil
 			}
 			if f.reports(entry, subject) || !says(f.inStep, entry) && (expected || f.reports(leadOf(unit), subject)) {
-				return Finding{Line: unit.Line, Text: unit.Text()}, true
+				return unit
 			}
 		}
 	}
-	return Finding{}, false
+	return nil
 }
 
 // reports says whether a text reports an artifact as behind. "Aligned; no change
@@ -82,11 +71,14 @@ func (f Format) reports(text string, subject Subject) bool {
 	return says(f.behind, text) || says(f.waived, text) && (subject.Stale.In(text) || !says(f.inStep, text))
 }
 
-// place says what the nearest telling heading above a unit makes of it.
+// place reports whether the nearest listed heading above a unit is one of Sections, or one of NotUnder.
 func (f Format) place(unit *markdown.Unit) (expected, aside bool) {
 	for above := range unit.Ancestors() {
-		if expected, aside = f.Sections.Head(above), f.NotUnder.Head(above); expected || aside {
-			return expected, aside && !expected
+		if f.Sections.Head(above) {
+			return true, false
+		}
+		if f.NotUnder.Head(above) {
+			return false, true
 		}
 	}
 	return false, false
@@ -97,7 +89,8 @@ func (f Format) place(unit *markdown.Unit) (expected, aside bool) {
 func (f Format) entries(unit *markdown.Unit, subject Subject, expected bool) []string {
 	whole := unit
 	for above := range unit.Ancestors() {
-		if unit.Kind != markdown.Row && (above.Kind == markdown.Item || above.Level > 2 && expected) && isLabelled(whole) && !f.Sections.Head(above) {
+		mayBeFinding := above.Kind == markdown.Item || above.Level > 2 && expected
+		if unit.Kind != markdown.Row && mayBeFinding && isLabelled(whole) && !f.Sections.Head(above) {
 			whole = above
 		}
 		if above.Kind == markdown.Heading {
@@ -109,7 +102,8 @@ func (f Format) entries(unit *markdown.Unit, subject Subject, expected bool) []s
 	}
 	text := unit.Text()[:min(len(unit.Text()), mostRead)]
 	var clauses []string
-	sentences := prose.Plain(strings.NewReplacer(";", ".", ", but ", ". ", " but left ", ". left ", " and left ", ". left ").Replace(text), 1)
+	clauseEnds := strings.NewReplacer(";", ".", ", but ", ". ", " but left ", ". left ", " and left ", ". left ")
+	sentences := prose.Plain(clauseEnds.Replace(text), 1)
 	for i, sentence := range sentences {
 		if !subject.namedIn(markdown.Words{Text: sentence.Text}) && subject.namedIn(markdown.Words{Text: text}) {
 			continue
@@ -135,7 +129,7 @@ func leadOf(unit *markdown.Unit) string {
 	if lead == nil {
 		lead = unit.Parent
 	}
-	if lead == nil || unit.Kind == markdown.Row || lead.Kind == markdown.Heading && lead.Level == 1 {
+	if lead == nil || unit.Kind == markdown.Row || lead.IsTitle() {
 		return ""
 	}
 	sentences := prose.Plain(lead.Text()[max(0, len(lead.Text())-300):], 1)
@@ -150,5 +144,5 @@ func says(meaning prose.Meaning, text string) bool {
 	for _, tick := range "✓✔✅" {
 		text = strings.ReplaceAll(text, string(tick), " done ")
 	}
-	return slices.ContainsFunc(prose.Plain(text, 1), meaning.Says)
+	return meaning.SaidIn(text)
 }

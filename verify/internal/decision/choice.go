@@ -7,13 +7,12 @@
 package decision
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/prose"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
 
 // The words that stand in a sentence for what is being asked about.
@@ -30,20 +29,13 @@ type Reader struct {
 	declared, chosen, reported, withheld, favoured, affirmed, opening, aside, picked, superseded prose.Meaning
 }
 
-// NewReader compiles the meanings that it needs from the catalog.
-func NewReader(catalog artifact.Catalog) (*Reader, error) {
-	var failure error
-	meaning := func(name string) prose.Meaning {
-		compiled, err := catalog.Meaning(name)
-		failure = cmp.Or(failure, err)
-		return compiled
-	}
-	r := &Reader{
-		chosen: meaning("chosen"), favoured: meaning("favoured"), affirmed: meaning("affirmed"), aside: meaning("aside"),
-		superseded: meaning("superseded"), picked: meaning("picked"), opening: meaning("opening"), declared: meaning("declared"),
-		reported: meaning("reported"), withheld: meaning("withheld"),
-	}
-	return r, failure
+// NewReader takes the meanings that it needs from the book.
+func NewReader(book prose.Book) (*Reader, error) {
+	r := &Reader{}
+	return r, book.Bind(map[string]*prose.Meaning{
+		"chosen": &r.chosen, "favoured": &r.favoured, "affirmed": &r.affirmed, "aside": &r.aside, "superseded": &r.superseded,
+		"picked": &r.picked, "opening": &r.opening, "declared": &r.declared, "reported": &r.reported, "withheld": &r.withheld,
+	})
 }
 
 // Statement is a sentence of a document.
@@ -70,13 +62,13 @@ func (r *Reader) Choose(section *markdown.Unit, subject, rivals artifact.Term) C
 	contested := false
 	for i, s := range r.statements(section) {
 		mine, theirs := r.ownStance(s.Text, subject, rivals), r.ownStance(s.Text, rivals, subject)
-		contested = contested || theirs == reported || says(r.withheld, s.Text)
+		contested = contested || theirs == reported || r.withheld.SaidIn(s.Text)
 		switch {
 		case mine == chosen && (theirs != chosen || comesFirst(s.Text, subject, rivals)):
 			return Choice{Chosen: true, Statement: s}
 		case theirs == chosen:
 			return Choice{Statement: s}
-		case mine == reported, mine == favoured && theirs < favoured && i == 0 && says(r.opening, standIn(s.Text, subject, rivals)):
+		case mine == reported, mine == favoured && theirs < favoured && i == 0 && r.opening.SaidIn(standIn(s.Text, subject, rivals)):
 			implied = Choice{Chosen: true, Statement: s}
 		case mine == turnedDown:
 			implied, miss = Choice{}, Choice{Statement: s}
@@ -93,7 +85,7 @@ func (r *Reader) Choose(section *markdown.Unit, subject, rivals artifact.Term) C
 // ownStance is stance, but tells a record's own choice from one that it only reports.
 func (r *Reader) ownStance(sentence string, subject, rivals artifact.Term) stance {
 	taken := r.stance(sentence, subject, rivals)
-	if taken == chosen && says(r.reported, standIn(sentence, subject, rivals)) {
+	if taken == chosen && r.reported.SaidIn(standIn(sentence, subject, rivals)) {
 		return reported
 	}
 	return taken
@@ -101,7 +93,7 @@ func (r *Reader) ownStance(sentence string, subject, rivals artifact.Term) stanc
 
 // Affirms reports whether a text names a thing other than to turn it down.
 func (r *Reader) Affirms(text string, subject artifact.Term) bool {
-	return subject.In(text) && says(r.affirmed, standIn(text[:min(len(text), mostRead)], subject, nil))
+	return subject.In(text) && r.affirmed.SaidIn(standIn(text[:min(len(text), mostRead)], subject, nil))
 }
 
 // Chooses reports whether one sentence, wherever it stands, chooses a thing.
@@ -129,12 +121,12 @@ func (r *Reader) stance(sentence string, subject, rivals artifact.Term) stance {
 		return absent
 	}
 	switch text := standIn(sentence, subject, rivals); {
-	case !says(r.favoured, text):
+	case !r.favoured.SaidIn(text):
 		if r.Affirms(sentence, subject) {
 			return passedOver
 		}
 		return turnedDown
-	case says(r.chosen, text):
+	case r.chosen.SaidIn(text):
 		return chosen
 	}
 	return favoured
@@ -159,10 +151,6 @@ func comesFirst(sentence string, subject, rivals artifact.Term) bool {
 	return strings.Index(text, subjectWord) < strings.Index(text, rivalWord)
 }
 
-func says(meaning prose.Meaning, text string) bool {
-	return slices.ContainsFunc(prose.Plain(text, 1), meaning.Says)
-}
-
 // statements returns a section's sentences, without code and without what stands under a lead-in such as "Rejected:".
 func (r *Reader) statements(section *markdown.Unit) []Statement {
 	var all []Statement
@@ -176,7 +164,7 @@ func (r *Reader) statements(section *markdown.Unit) []Statement {
 		}
 		text := unit.Text()[:min(len(unit.Text()), mostRead)]
 		read += len(text) + 1
-		if unit.Kind != markdown.Code && unit.Kind != markdown.Table && (!r.isAside(unit, section) || says(r.picked, text)) {
+		if unit.Kind != markdown.Code && unit.Kind != markdown.Table && (!r.isAside(unit, section) || r.picked.SaidIn(text)) {
 			all = append(all, sentences(text, unit.Line)...)
 		}
 	}
@@ -188,7 +176,7 @@ func (r *Reader) isAside(unit, section *markdown.Unit) bool {
 	const short = 80
 	for ; unit != section; unit = unit.Parent {
 		for _, lead := range []*markdown.Unit{unit.Lead, unit.Parent} {
-			if lead != nil && lead != section && len(lead.Source) < short && says(r.aside, lead.Text()) {
+			if lead != nil && lead != section && len(lead.Source) < short && r.aside.SaidIn(lead.Text()) {
 				return true
 			}
 		}

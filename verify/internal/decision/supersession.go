@@ -1,11 +1,9 @@
 package decision
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/artifact/prose"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
@@ -105,14 +103,14 @@ func withLinks(words markdown.Words) string {
 func (r *Reader) marks(text string, old, successor *artifact.Document) bool {
 	text = artifact.ReplaceTokens(text, func(token string) string {
 		switch {
-		case successor.Answers(token):
+		case successor.HasName(token):
 			return subjectWord
-		case old.Answers(token):
+		case old.HasName(token):
 			return selfWord
 		case artifact.HasSerial(token) && strings.EqualFold(token[:2], old.Stem()[:min(2, len(old.Stem()))]):
 			return rivalWord
 		}
 		return token
 	})
-	return slices.ContainsFunc(prose.Plain(text, 1), r.superseded.Says)
+	return r.superseded.SaidIn(text)
 }

@@ -69,11 +69,11 @@ func (r *Reader) changes(edit Edit, thing, others artifact.Term) []mention {
 	for i, m := range all {
 		taken := r.stance(m.Text, thing, others)
 		switch {
-		case r.isAside(m.unit, nil) && !says(r.picked, m.Text):
+		case r.isAside(m.unit, nil) && !r.picked.SaidIn(m.Text):
 			taken = min(taken, passedOver)
 		case m.unit.Kind == markdown.Heading:
 			taken = min(taken, favoured)
-		case taken >= favoured && says(r.declared, standIn(m.Text, thing, others)):
+		case taken >= favoured && r.declared.SaidIn(standIn(m.Text, thing, others)):
 			taken = declared
 		}
 		all[i].stance, all[i].old = taken, old[artifact.Plain(m.Text)]

@@ -50,24 +50,47 @@ func (r Reference) Resolves() bool { return r.Fault == "" }
 type Index struct {
 	project *artifact.Project
 	files   map[string]tree.File
-	byName  map[string][]string
-	lines   map[string]int
-	anchors map[string]map[string]int
+	// bySuffix holds the paths that end in a slash and each key. byAlias holds those of the artifacts.
+	bySuffix, byAlias map[string][]string
+	lines             map[string]int
+	anchors           map[string]map[string]int
 }
 
 // NewIndex makes an index of a tree and of its artifacts.
 func NewIndex(files tree.Tree, project *artifact.Project) *Index {
 	x := &Index{
-		project: project, files: map[string]tree.File{}, byName: map[string][]string{},
+		project: project, files: map[string]tree.File{}, bySuffix: map[string][]string{}, byAlias: map[string][]string{},
 		lines: map[string]int{}, anchors: map[string]map[string]int{},
 	}
 	for _, file := range files.Files() {
-		if name := norm.NFC.String(file.Path); file.Readable() {
-			x.files[name] = file
-			x.byName[path.Base(name)] = append(x.byName[path.Base(name)], name)
+		if !file.Readable() {
+			continue
+		}
+		name := norm.NFC.String(file.Path)
+		x.files[name] = file
+		for _, suffix := range suffixes(name) {
+			x.bySuffix[suffix] = append(x.bySuffix[suffix], name)
+		}
+	}
+	for _, doc := range project.Documents {
+		for _, alias := range slices.Compact(slices.Sorted(slices.Values(doc.Aliases()))) {
+			if doc.Type != nil {
+				x.byAlias[alias] = append(x.byAlias[alias], norm.NFC.String(doc.Path))
+			}
 		}
 	}
 	return x
+}
+
+// suffixes returns what follows each slash of a path.
+func suffixes(name string) []string {
+	var all []string
+	for i, r := range name {
+		if r == '/' {
+			all = append(all, name[i+1:])
+		}
+	}
+	return all
 }
 
 // In returns the references in a unit of the document at the path from.
@@ -81,7 +104,8 @@ func (x *Index) In(unit *markdown.Unit, from string) []Reference {
 		}
 	}
 	for _, span := range words.Spans {
-		switch text := words.Of(span); {
+		text := words.Of(span)
+		switch {
 		case span.Style == markdown.Link && whole.MatchString(span.Target):
 			add(whole.FindStringSubmatch(span.Target), unit.Line, "a markdown link")
 		case span.Style == markdown.Literal && strings.Contains(text, " ") && whole.MatchString(text):
@@ -111,11 +135,14 @@ func join(forms ...string) string {
 func (x *Index) resolve(match []string, from string) (Reference, bool) {
 	name, mark, first, more, anchor := unescape(match[1]), match[2], match[3], match[4], unescape(match[5])
 	ref := Reference{Text: match[0]}
-	if ref.Path, ref.Form, ref.Fault = x.file(name, from); ref.Fault != "" {
-		return ref, strings.ContainsAny(name, "./-") && strings.ToLower(name) != strings.ToUpper(name) && !strings.HasPrefix(name, "//")
+	ref.Path, ref.Form, ref.Fault = x.file(name, from)
+	if ref.Fault != "" {
+		hasLetters := strings.ToLower(name) != strings.ToUpper(name)
+		return ref, hasLetters && strings.ContainsAny(name, "./-") && !strings.HasPrefix(name, "//")
 	}
 	if anchor != "" {
-		if ref.Line = x.anchorsOf(ref.Path)[strings.ToLower(anchor)]; ref.Line == 0 {
+		ref.Line = x.anchorsOf(ref.Path)[strings.ToLower(anchor)]
+		if ref.Line == 0 {
 			ref.Fault = "the file has no such anchor"
 		}
 		ref.Last = ref.Line
@@ -155,12 +182,9 @@ func (x *Index) file(name, from string) (found, form, fault string) {
 		return beside, "a path from its own folder", ""
 	}
 	tail := strings.TrimPrefix(strings.TrimPrefix(name, "./"), ".../")
-	matches := slices.DeleteFunc(slices.Clone(x.byName[path.Base(name)]), func(known string) bool {
-		absolute := path.IsAbs(name) && !strings.HasPrefix(name, "//") && strings.HasSuffix(name, "/"+known)
-		return !absolute && !strings.HasSuffix(known, "/"+tail)
-	})
-	form = "a file name that is unique"
-	if path.IsAbs(name) {
+	matches, form := x.bySuffix[tail], "a file name that is unique"
+	if path.IsAbs(name) && !strings.HasPrefix(name, "//") {
+		matches = slices.DeleteFunc(suffixes(name), func(suffix string) bool { return x.files[suffix].Path == "" })
 		form = "an absolute path"
 	}
 	if len(matches) == 0 && !strings.Contains(name, "/") {
@@ -179,13 +203,7 @@ func (x *Index) artifactsCalled(name string) []string {
 	if doc := x.project.ByID(name); doc != nil {
 		return []string{norm.NFC.String(doc.Path)}
 	}
-	var names []string
-	for _, doc := range x.project.Documents {
-		if doc.Type != nil && doc.Answers(name) {
-			names = append(names, norm.NFC.String(doc.Path))
-		}
-	}
-	return names
+	return x.byAlias[strings.ToLower(strings.ReplaceAll(name, " ", "-"))]
 }
 
 func (x *Index) linesOf(name string) int {

@@ -97,7 +97,12 @@ func mergeRows(items []Item) []Item {
 		}
 	}
 	byKey, byTitle, cited := map[record.Key]int{}, map[string]int{}, map[record.Key]bool{}
+	// A replacer finds any number of ids in one pass over a row.
+	var beadsToNothing []string
 	for i, detail := range details {
+		if detail.bead != "" {
+			beadsToNothing = append(beadsToNothing, detail.bead, "")
+		}
 		_, title := record.CutKey(detail.Title)
 		byKey[detail.key], byTitle[artifact.HeadingKey(title)] = i+1, i+1
 		for _, key := range record.Mentioned(detail.context()) {
@@ -106,7 +111,7 @@ func mergeRows(items []Item) []Item {
 	}
 	delete(byKey, record.Key{})
 	delete(byTitle, "")
-	detailed := len(details)
+	detailed, withoutBeads := len(details), strings.NewReplacer(beadsToNothing...)
 	for _, row := range rows {
 		at := byKey[row.key]
 		for _, cell := range row.units[0].Cells() {
@@ -117,9 +122,10 @@ func mergeRows(items []Item) []Item {
 		switch {
 		case at > 0 && (at <= detailed || details[at-1].units[0].Parent != row.units[0].Parent):
 			details[at-1].fields = append(details[at-1].fields, row.fields...)
-		case detailed > 0 && row.gathers(details[:detailed], byKey, cited):
+		case detailed > 0 && row.gathers(details[:detailed], byKey, cited, withoutBeads):
 		default:
-			if details = append(details, row); row.key.Family != "" {
+			details = append(details, row)
+			if row.key.Family != "" {
 				byKey[row.key] = len(details)
 			}
 		}
@@ -136,12 +142,11 @@ func (i Item) context() string {
 }
 
 // gathers reports whether a row is keyed unlike the detailed items, and names one or is named by one.
-func (i Item) gathers(details []Item, byKey map[record.Key]int, cited map[record.Key]bool) bool {
+func (i Item) gathers(details []Item, byKey map[record.Key]int, cited map[record.Key]bool, withoutBeads *strings.Replacer) bool {
 	if !i.key.IsZero() && i.key.Family == details[0].key.Family && !details[0].key.IsZero() {
 		return false
 	}
 	text := i.units[0].Text()
-	return cited[i.key] ||
-		slices.ContainsFunc(record.Mentioned(text), func(key record.Key) bool { return byKey[key] > 0 && byKey[key] <= len(details) }) ||
-		slices.ContainsFunc(details, func(d Item) bool { return d.bead != "" && strings.Contains(text, d.bead) })
+	isDetail := func(key record.Key) bool { return byKey[key] > 0 && byKey[key] <= len(details) }
+	return cited[i.key] || slices.ContainsFunc(record.Mentioned(text), isDetail) || withoutBeads.Replace(text) != text
 }

@@ -72,7 +72,8 @@ func mark(words []word, spans []markdown.Span) []word {
 // closeLabel puts a colon after a first line that is all emphasised, as it stands for a heading.
 func closeLabel(words []word, passage markdown.Words) []word {
 	for _, span := range passage.Spans {
-		if span.Style != markdown.Emphasis || span.Start != 0 || !strings.HasPrefix(strings.TrimLeft(passage.Text[span.End:], " \t"), "\n") {
+		opensEmphasised := span.Style == markdown.Emphasis && span.Start == 0
+		if !opensEmphasised || !strings.HasPrefix(strings.TrimLeft(passage.Text[span.End:], " \t"), "\n") {
 			continue
 		}
 		if next := slices.IndexFunc(words, func(w word) bool { return w.from >= span.End }); next > 0 && !words[next-1].isMark() {
@@ -88,7 +89,7 @@ func sentenceLength(words []word) int {
 		if abbreviated && w.text == "." {
 			words[i].text = ","
 		}
-		if words[i].ends() || i+1 == longestSentence {
+		if words[i].endsSentence() || i+1 == longestSentence {
 			return i + 1
 		}
 	}

@@ -5,9 +5,12 @@ package prose
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/helix-bench/helix-bench/internal/format/english"
 )
 
 // word is a word or a mark of punctuation, in lower case.
@@ -48,10 +51,11 @@ func split(text string) []word {
 // quotedSentence matches the start of a sentence in quotation marks within another.
 var quotedSentence = regexp.MustCompile(`\pL,?\s["“]\p{Lu}[^"“”]*$`)
 
-// isReported tells, by the text on each side of its mark, a question that is only quoted from one that is put.
+// isReported reports whether the question mark between before and after ends a quoted question.
 func isReported(before, after string) bool {
 	const longestQuote = 200
-	return (strings.HasPrefix(after, `"`) || strings.HasPrefix(after, "”")) && quotedSentence.MatchString(before[max(len(before)-longestQuote, 0):])
+	closesQuote := strings.HasPrefix(after, `"`) || strings.HasPrefix(after, "”")
+	return closesQuote && quotedSentence.MatchString(before[max(len(before)-longestQuote, 0):])
 }
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -61,9 +65,11 @@ func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit
 func wordLength(text string) int {
 	end := 0
 	for i, r := range text {
+		joins := i == end && i > 0 && strings.ContainsRune("-‐‑_./'’", r)
+		leadingDot := i == 0 && r == '.'
 		if isAlphanumeric(r) {
 			end = i + utf8.RuneLen(r)
-		} else if joins := i == end && i > 0 && strings.ContainsRune("-‐‑_./'’", r); !joins && (i != 0 || r != '.') {
+		} else if !joins && !leadingDot {
 			break
 		}
 	}
@@ -136,16 +142,15 @@ func punctuation(r rune) string {
 	return ""
 }
 
-func (w word) ends() bool { return w.text == "." || w.text == "?" }
+func (w word) endsSentence() bool { return w.text == "." || w.text == "?" }
 
 func (w word) isMark() bool { return len(w.text) == 1 && strings.ContainsAny(w.text, ".?,;:-") }
 
-// turns reports whether a clause ends at the word, or its sense is reversed.
-func (w word) turns() bool {
+// endsClause reports whether a clause ends at the word, or its sense is reversed.
+func (w word) endsClause() bool {
 	switch w.text {
-	case "not", "no", "never", "nothing", "neither", "nor", "without",
-		"but", "because", "although", "though", "so", "since", "until", "unless", "whereas", "given":
+	case "nothing", "without", "but", "because", "although", "though", "so", "since", "until", "unless", "whereas", "given":
 		return true
 	}
-	return w.isMark()
+	return w.isMark() || slices.Contains(english.Negators(), w.text)
 }

@@ -36,6 +36,25 @@ func NewBook(file yamlfile.File, lists Lists, wordings map[string]Wording, blank
 	return book, nil
 }
 
+// Meaning finds a meaning by its name.
+func (b Book) Meaning(name string) (Meaning, error) {
+	meaning, known := b[name]
+	if !known {
+		return meaning, suggest.Unknown("meaning", name, slices.Sorted(maps.Keys(b)))
+	}
+	return meaning, nil
+}
+
+// Bind sets each target to the meaning of its name.
+func (b Book) Bind(targets map[string]*Meaning) (err error) {
+	for _, name := range slices.Sorted(maps.Keys(targets)) {
+		if *targets[name], err = b.Meaning(name); err != nil {
+			return fmt.Errorf("artifacts.yaml: %w", err)
+		}
+	}
+	return nil
+}
+
 // badPhrase is a fault in an entry of a list, or else of a key of a wording.
 type badPhrase struct {
 	error
@@ -63,6 +82,7 @@ type Compiler struct {
 // blanks: lists that match nothing until Meaning.Fill gives them phrases.
 func NewCompiler(lists Lists, blanks ...string) *Compiler {
 	c := &Compiler{lists: lists, done: make(map[string]pattern, len(lists))}
+
 	for _, name := range blanks {
 		c.done[name] = blank(name)
 	}
@@ -104,7 +124,8 @@ func (c *Compiler) phrases(phrases []string, place badPhrase) (pattern, error) {
 
 func (c *Compiler) list(name string) (pattern, error) {
 	phrases, known := c.lists[name]
-	switch done, seen := c.done[name]; {
+	done, seen := c.done[name]
+	switch {
 	case done != nil:
 		return done, nil
 	case seen:
@@ -116,7 +137,8 @@ func (c *Compiler) list(name string) (pattern, error) {
 	}
 	c.done[name] = nil
 	parsed, err := c.phrases(phrases, badPhrase{inList: true, key: name})
-	if c.done[name] = parsed; err != nil {
+	c.done[name] = parsed
+	if err != nil {
 		delete(c.done, name)
 	}
 	return parsed, err

@@ -97,9 +97,9 @@ func (p *phraseParser) step(token string) (pattern, error) {
 		inner, err := p.group("]")
 		return optional(inner), err
 	case "...":
-		return gap(nearGap, word.turns), nil
+		return gap(nearGap, word.endsClause), nil
 	case "~":
-		return gap(farGap, word.ends), nil
+		return gap(farGap, word.endsSentence), nil
 	case "^":
 		return opening, nil
 	case "_":

@@ -1,8 +1,32 @@
 package verify
 
-// documentKinds judge what artifacts say.
-func documentKinds() map[string]rule {
+// kinds returns an empty rule for each name that a scenario file may use.
+func kinds() map[string]rule {
 	return map[string]rule{
+		// For any skill.
+		"file":    &fileRule{},
+		"text":    &textRule{},
+		"tool":    &toolRule{},
+		"command": &commandRule{},
+
+		// The installation.
+		"install":       &installRule{},
+		"skill-layout":  &skillLayoutRule{},
+		"skill-modes":   &skillModesRule{},
+		"skill-catalog": &skillCatalogRule{},
+
+		// What a runtime did and replied.
+		"scope":           &scopeRule{},
+		"skill-used":      &skillUsedRule{},
+		"no-change":       &noChangeRule{},
+		"no-code":         &noCodeRule{},
+		"no-drafting":     &noDraftingRule{},
+		"route":           &routeRule{},
+		"reply-says":      &replySaysRule{},
+		"decision-stands": &decisionStandsRule{},
+		"names-conflict":  &namesConflictRule{},
+
+		// What artifacts say.
 		"created":             &createdRule{},
 		"sections":            &sectionsRule{},
 		"frontmatter":         &frontmatterRule{},

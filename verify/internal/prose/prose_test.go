@@ -4,8 +4,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/helix-bench/helix-bench/internal/artifact/prose"
+	"github.com/helix-bench/helix-bench/internal/format/english"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
+	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
 
 func read(tb testing.TB, text string) []prose.Sentence {
@@ -166,4 +168,28 @@ func FuzzMeaning(f *testing.F) {
 			}
 		}
 	})
+}
+
+// The suite spells its negators out, since its files are hashed into every run. This keeps them in step.
+func TestTheSuiteKnowsEveryNegator(t *testing.T) {
+	for name, phrase := range map[string]string{"vocabulary.yaml": "<denial> xsubject", "artifacts.yaml": "<turned-down>"} {
+		file, err := yamlfile.Read("../../../scenarios/helix/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var lists prose.Lists
+		node, _ := yamlfile.Lookup(file.Root, "lists")
+		if err := file.DecodeNode(node, &lists); err != nil {
+			t.Fatal(err)
+		}
+		denied, err := prose.NewCompiler(lists).Compile(prose.Wording{Says: []string{phrase}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, negator := range english.Negators() {
+			if !denied.SaidIn(negator + " xsubject") {
+				t.Errorf("%s: %s does not know %q", name, phrase, negator)
+			}
+		}
+	}
 }

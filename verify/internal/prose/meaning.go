@@ -92,6 +92,9 @@ func (m Meaning) Says(s Sentence) bool {
 	return stance == Said
 }
 
+// SaidIn reports whether a sentence of some plain text says it.
+func (m Meaning) SaidIn(text string) bool { return slices.ContainsFunc(Plain(text, 1), m.Says) }
+
 // span is words[from:to].
 type span struct{ from, to int }
 

@@ -1,0 +1,75 @@
+package markdown
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+)
+
+// SameBlocks reports whether two decoded texts have the same blocks, nested alike and with the
+// same content. It ignores how prose is wrapped and spaced, and how table cells are padded.
+// A text that is past a limit is the same as no other.
+func SameBlocks(a, b string) bool {
+	first, errFirst := outline(a)
+	second, errSecond := outline(b)
+	return errFirst == nil && errSecond == nil && slices.Equal(first, second)
+}
+
+// outline lists where each block opens and closes, with its content between.
+func outline(source string) (parts []string, err error) {
+	defer recoverLimit(1, &err)
+	f := newFlattener(source, 1)
+	err = ast.Walk(f.parse(func(ast.Node) {}), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		switch {
+		case node.Type() == ast.TypeInline:
+		case entering:
+			parts = append(parts, f.content(node)...)
+		default:
+			parts = append(parts, "end")
+		}
+		return ast.WalkContinue, nil
+	})
+	return parts, err
+}
+
+// content returns a block's kind, followed by its own text.
+func (f *flattener) content(node ast.Node) []string {
+	html, isHTML := node.(*ast.HTMLBlock)
+	preformatted := isHTML && html.HTMLBlockType == ast.HTMLBlockType1
+	kind := node.Kind().String()
+	switch {
+	case preformatted, node.Kind() == ast.KindCodeBlock, node.Kind() == ast.KindFencedCodeBlock:
+		return []string{kind, f.verbatim(node)}
+	case isHTML:
+		return []string{kind, unwrap(f.htmlLines(html))}
+	case node.Kind() == ast.KindTextBlock:
+		// Blank lines between a list's items turn these into paragraphs.
+		kind = ast.KindParagraph.String()
+	}
+	parts, lines := []string{kind}, f.lines(node)
+	header := tableStart(lines)
+	for entry := range entries(lines[:header]) {
+		parts = append(parts, unwrap(entry))
+	}
+	for _, row := range lines[header:] {
+		parts = append(parts, "row")
+		for _, cell := range splitRow(row) {
+			parts = append(parts, unwrap([]string{cell}))
+		}
+	}
+	return parts
+}
+
+var codeSpanOrSpaces = regexp.MustCompile("`[^`]*`|\\s+")
+
+// unwrap joins lines, and leaves single spaces between the words that are outside code spans.
+func unwrap(lines []string) string {
+	return codeSpanOrSpaces.ReplaceAllStringFunc(strings.Join(lines, " "), func(match string) string {
+		if match[0] == '`' {
+			return match
+		}
+		return " "
+	})
+}
