@@ -9,8 +9,8 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
-	"github.com/helix-bench/helix-bench/internal/tdd/criteria"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
+	"github.com/helix-bench/helix-bench/internal/tdd/testplan"
 )
 
 // Card is a story with all that a person should know before deciding on it.
@@ -75,7 +75,7 @@ func (b *Board) Card(ctx context.Context, id string) (Card, error) {
 		card.Files = append(card.Files, file)
 	}
 	if s.Plan != "" {
-		card.Unmentioned = criteria.Unmentioned(s.Criteria, string(s.Plan))
+		card.Unmentioned = testplan.Unmentioned(s.Criteria, string(s.Plan))
 	}
 	err = b.inspect(ctx, &card)
 	return card, err

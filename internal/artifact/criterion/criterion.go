@@ -1,4 +1,5 @@
-// Package criterion reads acceptance criteria, and whether a machine could decide each.
+// Package criterion finds acceptance criteria, for the checks and for the board,
+// and tells whether a machine could decide each.
 package criterion
 
 import (
@@ -38,28 +39,26 @@ func (f Format) Criteria(doc *artifact.Document) []Criterion {
 	return f.find(markdown.Outermost(doc.Units()), false)
 }
 
+// find searches units that share a parent. under is set if the parent introduces criteria.
 func (f Format) find(siblings []*markdown.Unit, under bool) []Criterion {
 	var found []Criterion
 	for i := 0; i < len(siblings); i++ {
 		unit := siblings[i]
-		inside := under || unit.Lead != nil && f.introduces(unit.Lead)
+		inside := under || unit.Lead != nil && f.isLabel(unit.Lead.Text())
+		isProse := unit.Kind == markdown.Paragraph && !numbered.MatchString(unit.Text())
 		switch {
 		case unit.Kind == markdown.Code:
 		case !inside:
-			found = append(found, f.find(unit.Children(), f.Under.Head(unit) || unit.Kind == markdown.Item && f.introduces(unit))...)
-		case unit.Kind == markdown.Paragraph && numbered.MatchString(unit.Text()):
-			units := unit.All()
-			for ; i+1 < len(siblings) && (siblings[i+1].Lead == unit || siblings[i+1].Kind == markdown.Code); i++ {
-				units = append(units, siblings[i+1].All()...)
-			}
-			found = append(found, Criterion{Line: unit.Line, Words: markdown.Gather(units), unit: unit})
-		case unit.Kind == markdown.Paragraph, unit.Kind == markdown.Row && artifact.Plain(unit.Text()) == "":
+			introduces := f.Under.Head(unit) || unit.Kind == markdown.Item && f.isLabel(unit.Text())
+			found = append(found, f.find(unit.Children(), introduces)...)
+		case isProse, unit.Kind == markdown.Row && artifact.Plain(unit.Text()) == "":
 		case unit.Kind == markdown.Table, isGroup(unit):
 			found = append(found, f.find(unit.Children(), true)...)
 		default:
 			units := unit.All()
-			for ; i+1 < len(siblings) && siblings[i+1].Kind == markdown.Code && unit.Kind == markdown.Item && isAlone(siblings, i); i++ {
-				units = append(units, siblings[i+1])
+			for i+1 < len(siblings) && takesNext(unit, siblings, i) {
+				i++
+				units = append(units, siblings[i].All()...)
 			}
 			found = append(found, Criterion{Line: unit.Line, Words: markdown.Gather(units), unit: unit})
 		}
@@ -67,37 +66,48 @@ func (f Format) find(siblings []*markdown.Unit, under bool) []Criterion {
 	return found
 }
 
-// isAlone reports whether an item is a list by itself, as when each is followed by a fence that is not indented.
-func isAlone(siblings []*markdown.Unit, i int) bool {
-	return i == 0 || siblings[i-1].Kind != markdown.Item
+// takesNext reports whether the sibling after i is part of the criterion that unit begins.
+// A numbered paragraph takes its list and its code. An item takes code that is not
+// indented, if the item is a list by itself.
+func takesNext(unit *markdown.Unit, siblings []*markdown.Unit, i int) bool {
+	next := siblings[i+1]
+	if unit.Kind == markdown.Paragraph {
+		return next.Lead == unit || next.Kind == markdown.Code
+	}
+	isAlone := i == 0 || siblings[i-1].Kind != markdown.Item
+	return unit.Kind == markdown.Item && next.Kind == markdown.Code && isAlone
 }
 
-// introduces reports whether a paragraph or item is just a label such as "Acceptance criteria:".
-func (f Format) introduces(unit *markdown.Unit) bool {
-	return f.Under.Has(artifact.HeadingKey(unit.Text()))
-}
+// isLabel reports whether text is only a label such as "Acceptance criteria:".
+func (f Format) isLabel(text string) bool { return f.Under.Has(artifact.HeadingKey(text)) }
 
-// isGroup reports whether a heading or item gathers criteria, and is not one.
+// isGroup reports whether a heading or item holds several criteria, and is not one itself.
 func isGroup(unit *markdown.Unit) bool {
 	if numbered.MatchString(unit.Text()) {
 		return false
 	}
-	return slices.ContainsFunc(unit.Children(), func(child *markdown.Unit) bool {
-		return numbered.MatchString(child.Text()) || child.Checkbox || child.Kind == markdown.Item && record.KeyOf(child).Family != ""
-	}) || unit.Kind == markdown.Heading && !isSteps(unit)
+	holdsCriteria := slices.ContainsFunc(unit.Children(), func(child *markdown.Unit) bool {
+		hasID := child.Kind == markdown.Item && record.KeyOf(child).Family != ""
+		return hasID || child.Checkbox || numbered.MatchString(child.Text())
+	})
+	return holdsCriteria || unit.Kind == markdown.Heading && !holdsSteps(unit)
 }
 
 var (
-	// step opens a part of one criterion: "Given …", or a label.
-	step = regexp.MustCompile(`^(?i:given|when|then|and)\b|^\pL+(?: \pL+)?:`)
-	// whole has all of a criterion's steps.
-	whole = regexp.MustCompile(`(?is)^given\b.*\bthen\b`)
+	// stepStart begins a part of one criterion: "Given …", or a label.
+	stepStart = regexp.MustCompile(`^(?i:given|when|then|and)\b|^\pL+(?: \pL+)?:`)
+	// allSteps matches a whole scenario.
+	allSteps = regexp.MustCompile(`(?is)^given\b.*\bthen\b`)
 )
 
-// isSteps reports whether a heading holds the parts of one criterion.
-func isSteps(heading *markdown.Unit) bool {
-	children := heading.Children()
-	return len(children) > 1 && !slices.ContainsFunc(children, func(child *markdown.Unit) bool {
-		return child.Kind != markdown.Code && (child.Kind == markdown.Table || !step.MatchString(child.Text()) || child.Kind == markdown.Item && whole.MatchString(child.Text()))
-	})
+// holdsSteps reports whether a heading holds the parts of one criterion.
+func holdsSteps(heading *markdown.Unit) bool {
+	for _, child := range heading.Children() {
+		isScenario := child.Kind == markdown.Item && allSteps.MatchString(child.Text())
+		isStep := child.Kind != markdown.Table && stepStart.MatchString(child.Text()) && !isScenario
+		if !isStep && child.Kind != markdown.Code {
+			return false
+		}
+	}
+	return len(heading.Children()) > 1
 }

@@ -2,7 +2,6 @@ package criterion
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
@@ -15,9 +14,9 @@ var sectionMark = regexp.MustCompile(`(?:§ ?|\b[Ss]ection ["“]?)([^\n|,;]{1,8
 
 // Proof is what would decide a criterion.
 type Proof struct {
-	// What is empty when nothing would, and Miss may then say what came nearest.
+	// What is empty when nothing would, and Miss may then say what is lacking.
 	What, Miss string
-	// Form names a way of referring to it other than the letter's.
+	// Form is set when the criterion refers to it in a way that the specification does not list.
 	Form string
 }
 
@@ -49,8 +48,10 @@ func (j *Judge) Proof(plan *artifact.Document, c Criterion) Proof {
 	if section := j.section(c.Words); section != "" {
 		return Proof{What: "the section " + section}
 	}
-	if i := slices.IndexFunc(j.plans, func(other *artifact.Document) bool { return other != plan && other.NamedIn(c.Words) }); i >= 0 {
-		return Proof{What: j.plans[i].Path, Form: "its id"}
+	for _, other := range j.plans {
+		if other != plan && other.NamedIn(c.Words) {
+			return Proof{What: other.Path, Form: "its id"}
+		}
 	}
 	if len(commands) > 0 {
 		return Proof{Miss: " (its command has no expected result)"}
@@ -79,7 +80,7 @@ func (j *Judge) hasResult(c Criterion, commands []string) bool {
 			}
 		}
 	}
-	// A word of the command itself, as in "-run List", is no result.
+	// A word of the command itself, as in "-run List", is not a result.
 	text := c.Words.Text
 	for _, literal := range c.Words.Literals() {
 		if command, _, _ := strings.Cut(literal, "#"); literal == commands[0] {
@@ -101,8 +102,9 @@ func (j *Judge) section(words markdown.Words) string {
 		}
 	}
 	for _, name := range names {
-		for parts := strings.Fields(artifact.Plain(name[:min(len(name), 80)])); len(parts) > 0; parts = parts[:len(parts)-1] {
-			if key := strings.Join(parts, " "); j.allHeadings()[key] {
+		parts := strings.Fields(artifact.Plain(name[:min(len(name), 80)]))
+		for n := len(parts); n > 0; n-- {
+			if key := strings.Join(parts[:n], " "); j.allHeadings()[key] {
 				return key
 			}
 		}

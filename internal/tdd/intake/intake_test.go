@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/helix-bench/helix-bench/internal/tdd/criteria"
+	"github.com/helix-bench/helix-bench/internal/artifact/criterion"
 	"github.com/helix-bench/helix-bench/internal/tdd/intake"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 	"github.com/helix-bench/helix-bench/internal/tdd/tddtest"
@@ -79,7 +79,7 @@ func TestARealFileOfStories(t *testing.T) {
 		t.Fatalf("got %d stories, %v", len(drafts), err)
 	}
 	for i, want := range []int{6, 5, 4} {
-		if got := criteria.Split(drafts[i].Criteria); len(got) != want || drafts[i].Epic != "FEAT-008" {
+		if got := criterion.Split(drafts[i].Criteria); len(got) != want || drafts[i].Epic != "FEAT-008" {
 			t.Errorf("%s, of %q, has %d criteria, want %d", drafts[i].Title, drafts[i].Epic, len(got), want)
 		}
 	}

@@ -3,8 +3,8 @@ package tools
 import (
 	"context"
 
-	"github.com/helix-bench/helix-bench/internal/tdd/criteria"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
+	"github.com/helix-bench/helix-bench/internal/tdd/testplan"
 )
 
 type storyInput struct {
@@ -120,7 +120,7 @@ func propose(ctx context.Context, c caller, in proposeInput) (proposeOutput, err
 	s, err := c.Propose(ctx, in.StoryID, in.TestPlan, in.TestFilePaths)
 	return proposeOutput{
 		Stage: s.Stage, Message: "Test plan submitted. Awaiting human approval.", Tests: s.TestPaths,
-		Unmentioned: criteria.Unmentioned(s.Criteria, string(s.Plan)), Early: s.Early, NextStep: s.NextStep(),
+		Unmentioned: testplan.Unmentioned(s.Criteria, string(s.Plan)), Early: s.Early, NextStep: s.NextStep(),
 	}, err
 }
 

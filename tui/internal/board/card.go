@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/artifact/criterion"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/tdd"
-	"github.com/helix-bench/helix-bench/internal/tdd/criteria"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 	"github.com/helix-bench/helix-bench/tui/internal/document"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
@@ -94,7 +94,7 @@ func (s *card) follow() {
 	board, id := s.board, s.id
 	s.reading.watch(s.desk, time.Second, func(ctx context.Context) (reading, error) {
 		card, err := board.Card(ctx, id)
-		return reading{card, criteria.Split(card.Criteria)}, err
+		return reading{card, criterion.Split(card.Criteria)}, err
 	})
 	if now := s.reading.value; now.Stage.Checkpoint() && now.Revision != s.judged {
 		s.replaced = now.Stage == s.judgedAt

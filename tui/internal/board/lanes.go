@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/artifact/criterion"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/tdd"
-	"github.com/helix-bench/helix-bench/internal/tdd/criteria"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
@@ -160,7 +160,7 @@ func (s *Lanes) drawPreview(c *pane.Canvas, area pane.Rect) {
 	sheet.Field("Next", whoseTurn(c.Theme, one))
 	sheet.Field("Epic", pane.Safe(one.Epic))
 	sheet.Field("Branch", pane.Safe(string(one.Branch)))
-	listCriteria(c, sheet, criteria.Split(one.Criteria[:min(len(one.Criteria), 4000)]), nil)
+	listCriteria(c, sheet, criterion.Split(one.Criteria[:min(len(one.Criteria), 4000)]), nil)
 	s.preview.Draw(c, inside, sheet.Lines)
 }
 
