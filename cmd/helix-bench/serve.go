@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"os"
@@ -34,11 +35,15 @@ func (a *app) serveCommand() *cobra.Command {
 				return err
 			}
 			defer listener.Close() //nolint:errcheck // Serve has closed it, if it got that far
-			made, err := serverKey(cmd, board)
-			if err == nil {
-				err = a.announce("http://"+listener.Addr().String(), made)
-			}
+			key, err := ensureKey(cmd, board)
 			if err != nil {
+				return err
+			}
+			if key != "" && !a.json {
+				fmt.Fprintln(os.Stderr, "The reviewer's key, shown only this once:", key)
+			}
+			url := "http://" + listener.Addr().String()
+			if err := printEither(a, serveDocument{schema(), url, story.Optional(key)}, url+"\n"); err != nil {
 				return err
 			}
 			return routes.Serve(cmd.Context(), board, listener)
@@ -48,16 +53,13 @@ func (a *app) serveCommand() *cobra.Command {
 	return cmd
 }
 
-// listen keeps to loopback unless another host is named.
+// listen uses loopback unless another host is named.
 func listen(addr string) (net.Listener, error) {
 	host, port, err := net.SplitHostPort(addr)
 	if err != nil {
 		return nil, fmt.Errorf("--addr %q is not HOST:PORT, such as 127.0.0.1:7420", addr)
 	}
-	if host == "" {
-		host = "127.0.0.1"
-	}
-	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
+	listener, err := net.Listen("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another --addr", err)
 	}
@@ -67,28 +69,15 @@ func listen(addr string) (net.Listener, error) {
 	return listener, nil
 }
 
-// serverKey sees to it that the board has a key, and returns the key if it was made here.
-func serverKey(cmd *cobra.Command, board *tdd.Board) (made string, err error) {
-	if key := strings.TrimSpace(os.Getenv(tdd.KeyVariable)); key != "" {
-		if _, err = offerKey(cmd, board); err == nil {
-			_, err = board.WithKey(cmd.Context(), key, "")
-		}
-		return "", keyError(err)
-	}
-	made = tdd.NewKey()
-	if taken, err := board.OfferKey(cmd.Context(), made); !taken {
+// ensureKey makes sure that the board has a key, and returns the key if it was made here.
+func ensureKey(cmd *cobra.Command, board *tdd.Board) (string, error) {
+	if strings.TrimSpace(os.Getenv(tdd.KeyVariable)) != "" {
+		_, err := reviewerByKey(cmd, board)
 		return "", err
 	}
-	return made, nil
-}
-
-func (a *app) announce(url, madeKey string) error {
-	if a.json {
-		return printJSON(serveDocument{schema(), url, story.Optional(madeKey)})
+	key := tdd.NewKey()
+	if taken, err := board.OfferKey(cmd.Context(), key); !taken {
+		return "", err
 	}
-	if madeKey != "" {
-		fmt.Fprintf(os.Stderr, "The reviewer's key, shown only this once: %s\n", madeKey)
-	}
-	_, err := fmt.Println(url)
-	return err
+	return key, nil
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -30,10 +31,21 @@ until you have approved its tests:
 	}
 	group(cmd, "Writing", a.storyAddCommand(), a.storyImportCommand(), a.storyEditCommand(), a.storyMoveCommand())
 	group(cmd, "Reading", a.storyListCommand(), a.storyShowCommand(), a.storyDiffCommand(), a.storyExportCommand())
-	group(cmd, "Reviewing", a.storyApproveCommand(), a.storyRejectCommand(), a.storyTestCommand(), a.storyDoneCommand(), a.storyKeyCommand())
+	group(cmd, "Reviewing",
+		a.storyAcceptCommand("approve ID", "Approve a story's test plan and test files", story.Approve),
+		a.storyRejectCommand(), a.storyTestCommand(),
+		a.storyAcceptCommand("done ID", "Move a reviewed story to Done", story.Finish),
+		a.storyKeyCommand())
+	for _, sub := range cmd.Commands() {
+		if strings.Contains(sub.Use, " ID") {
+			sub.ValidArgsFunction = a.completeStories
+		}
+	}
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		unknown, ok := errors.AsType[*pflag.NotExistError](err)
-		if _, bad := errors.AsType[*pflag.InvalidSyntaxError](err); cmd.Name() == "add" && (bad || ok && unknown.GetSpecifiedShortnames() != "") {
+		unknown, isUnknown := errors.AsType[*pflag.NotExistError](err)
+		_, isMalformed := errors.AsType[*pflag.InvalidSyntaxError](err)
+		mayBeTitle := isMalformed || isUnknown && unknown.GetSpecifiedShortnames() != ""
+		if mayBeTitle && cmd.Name() == "add" {
 			return fmt.Errorf("%w; a title that begins with a dash goes last, after --", err)
 		}
 		return flagError(cmd, err)
@@ -51,7 +63,7 @@ func (a *app) board(cmd *cobra.Command) (*tdd.Board, error) {
 	return tdd.Open(dataDir, ".", settings), err
 }
 
-// onBoard makes a command's RunE of a function that needs the board.
+// onBoard turns a function that needs the board into a command's RunE.
 func (a *app) onBoard(run func(*cobra.Command, *tdd.Board, []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		board, err := a.board(cmd)
@@ -77,6 +89,15 @@ func (a *app) completeStories(cmd *cobra.Command, args []string, _ string) (name
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
+// printEither prints the document under --json, and otherwise the text, made safe for a terminal.
+func printEither[T any](a *app, document T, text string) error {
+	if a.json {
+		return printJSON(document)
+	}
+	_, err := fmt.Print(printable.Text(text))
+	return err
+}
+
 type storyDocument struct {
 	versioned
 	story.Story
@@ -84,12 +105,8 @@ type storyDocument struct {
 
 // printStory reports where a change has left a story.
 func (a *app) printStory(s story.Story, err error) error {
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case a.json:
-		return printJSON(storyDocument{schema(), s})
 	}
-	_, err = fmt.Printf("%s  %s  %s\n", s.ID, s.Place(), printable.Line(s.Title))
-	return err
+	return printEither(a, storyDocument{schema(), s}, fmt.Sprintf("%s  %s  %s\n", s.ID, s.Place(), s.Title))
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"text/tabwriter"
@@ -20,21 +19,18 @@ func (a *app) storyListCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List the stories, lane by lane",
-		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, _ []string) (err error) {
-			var lane story.Lane
-			if cmd.Flags().Changed("lane") {
-				if lane, err = story.ParseLane(laneName); err != nil {
-					return err
-				}
+		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, _ []string) error {
+			if _, err := story.ParseLane(laneName); err != nil && cmd.Flags().Changed("lane") {
+				return err
 			}
-			switch listing, err := board.List(cmd.Context(), lane); {
+			listing, err := board.List(cmd.Context(), laneName)
+			switch {
 			case err != nil:
 				return err
 			case a.json:
 				return printJSON(listing)
-			default:
-				return printStories(listing.Stories)
 			}
+			return printStories(listing.Stories)
 		}),
 	}
 	cmd.Flags().StringVar(&laneName, "lane", "", "only this `LANE`")
@@ -75,19 +71,14 @@ type cardDocument struct {
 
 func (a *app) storyShowCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:               "show ID",
-		Short:             "Show a story's card: its criteria, plan, tests, warnings and log",
-		ValidArgsFunction: a.completeStories,
+		Use:   "show ID",
+		Short: "Show a story's card: its criteria, plan, tests, warnings and log",
 		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
-			switch card, err := board.Card(cmd.Context(), args[0]); {
-			case err != nil:
+			card, err := board.Card(cmd.Context(), args[0])
+			if err != nil {
 				return err
-			case a.json:
-				return printJSON(cardDocument{schema(), card})
-			default:
-				printCard(os.Stdout, card)
-				return nil
 			}
+			return printEither(a, cardDocument{schema(), card}, cardText(card))
 		}),
 	}
 }
@@ -99,39 +90,35 @@ type diffDocument struct {
 
 func (a *app) storyDiffCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:               "diff ID",
-		Short:             "Show what a story's commits changed",
-		ValidArgsFunction: a.completeStories,
+		Use:   "diff ID",
+		Short: "Show what a story's commits changed",
 		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
-			switch diff, err := board.Diff(cmd.Context(), args[0]); {
-			case err != nil:
-				return err
-			case a.json:
-				return printJSON(diffDocument{schema(), diff})
-			default:
-				_, err = fmt.Print(printable.Text(diff.Patch))
+			diff, err := board.Diff(cmd.Context(), args[0])
+			if err != nil {
 				return err
 			}
+			for _, warning := range diff.Undecodable {
+				fmt.Fprintln(os.Stderr, "helix-bench:", printable.Line(warning))
+			}
+			return printEither(a, diffDocument{schema(), diff}, diff.Patch)
 		}),
 	}
 }
 
-// printCard ends on the warnings, so that they are what stands above a question.
-func printCard(w io.Writer, card tdd.Card) {
-	fmt.Fprintf(w, "%s  %s\n", card.ID, printable.Line(card.Title))
+// cardText ends with the warnings, so that they are just above any question.
+func cardText(card tdd.Card) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s  %s\n", card.ID, card.Title)
 	for _, fact := range card.Facts() {
-		fmt.Fprintf(w, "%-9s %s\n", fact.Name, printable.Line(fact.Value))
+		fmt.Fprintf(&out, "%-9s %s\n", fact.Name, printable.Line(fact.Value))
 	}
 	section := func(title, text string) {
-		if text = strings.TrimRight(text, "\n"); text != "" {
-			fmt.Fprintf(w, "\n%s\n    %s\n", printable.Line(title), strings.ReplaceAll(printable.Text(text), "\n", "\n    "))
+		text = strings.TrimRight(text, "\n")
+		if text != "" {
+			fmt.Fprintf(&out, "\n%s\n    %s\n", printable.Line(title), strings.ReplaceAll(text, "\n", "\n    "))
 		}
 	}
-	var log strings.Builder
-	for _, event := range card.Log {
-		fmt.Fprintln(&log, event)
-	}
-	section("Log", log.String())
+	section("Log", card.LogText())
 	section("Context", card.Context)
 	section("Acceptance criteria", card.Criteria)
 	section("Test plan", string(card.Plan))
@@ -143,4 +130,5 @@ func printCard(w io.Writer, card tdd.Card) {
 	for _, warning := range card.Warnings() {
 		section("! "+warning.Title, strings.Join(warning.Items, "\n"))
 	}
+	return printable.Text(out.String())
 }

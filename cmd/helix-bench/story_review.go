@@ -12,67 +12,53 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/qa"
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
 
-const whoMayReview = "\nOn a terminal it asks first. Elsewhere it needs the reviewer's key in\n" + tdd.KeyVariable + "."
-
-// decision is what a reviewer does at one checkpoint.
-type decision struct {
-	action   story.Action
-	question string
-	take     func(tdd.Reviewer, context.Context, string, int) (story.Story, error)
-}
-
-func approving() decision {
-	return decision{story.Approve, "Approve these tests?", tdd.Reviewer.Approve}
-}
-func finishing() decision { return decision{story.Finish, "Move it to Done?", tdd.Reviewer.Finish} }
-
-func (a *app) storyApproveCommand() *cobra.Command {
-	return a.decisionCommand("approve ID", "Approve a story's test plan and test files", approving())
-}
-
-func (a *app) storyDoneCommand() *cobra.Command {
-	return a.decisionCommand("done ID", "Move a reviewed story to Done", finishing())
-}
-
-func (a *app) decisionCommand(use, short string, d decision) *cobra.Command {
+func (a *app) storyAcceptCommand(use, short string, action story.Action) *cobra.Command {
 	var seen int
 	cmd := &cobra.Command{
-		Use: use, Short: short, Long: short + "." + whoMayReview, ValidArgsFunction: a.completeStories,
+		Use:   use,
+		Short: short,
+		Long:  short + ".\nOn a terminal it asks first. Elsewhere it needs the reviewer's key in\n" + tdd.KeyVariable + ".",
 		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
-			return a.decide(cmd, board, args[0], seen, d)
+			return a.acceptStory(cmd, board, args[0], action, seen)
 		}),
 	}
 	cmd.Flags().IntVar(&seen, "revision", 0, "refuse unless the story is still at revision `N`, as story show gave it")
 	return cmd
 }
 
-func (a *app) decide(cmd *cobra.Command, board *tdd.Board, id string, seen int, d decision) error {
+func (a *app) acceptStory(cmd *cobra.Command, board *tdd.Board, id string, action story.Action, seen int) error {
 	card, err := board.Card(cmd.Context(), id)
 	if err == nil {
-		err = card.Allows(d.action)
+		err = card.Allows(action)
 	}
 	if err != nil {
 		return err
 	}
 	if atTerminal() {
-		printCard(os.Stderr, card)
+		fmt.Fprint(os.Stderr, cardText(card))
 	}
-	reviewer, err := recognise(cmd, board, d.question)
+	question := "Approve these tests?"
+	if action == story.Finish {
+		question = "Move it to Done?"
+	}
+	reviewer, err := identifyReviewer(cmd, board, question)
 	if err != nil {
 		return err
 	}
-	return a.printStory(d.take(reviewer, cmd.Context(), id, cmp.Or(seen, card.Revision)))
+	return a.printStory(reviewer.Accept(cmd.Context(), id, action, cmp.Or(seen, card.Revision)))
 }
 
-// atTerminal needs both ends, since nobody answers a question that they cannot see.
+// atTerminal reports whether a person can both see a question and answer it.
 func atTerminal() bool { return term.IsTerminal(os.Stdin.Fd()) && term.IsTerminal(os.Stderr.Fd()) }
 
-// recognise returns the reviewer: someone who says yes on a terminal, or who has the key.
-func recognise(cmd *cobra.Command, board *tdd.Board, question string) (tdd.Reviewer, error) {
+// identifyReviewer returns the reviewer: someone who says yes on a terminal, or who has the key.
+func identifyReviewer(cmd *cobra.Command, board *tdd.Board, question string) (tdd.Reviewer, error) {
 	if atTerminal() {
 		if !confirmed(cmd.Context(), question) {
 			fmt.Fprintln(os.Stderr, "Nothing was changed.")
@@ -80,25 +66,28 @@ func recognise(cmd *cobra.Command, board *tdd.Board, question string) (tdd.Revie
 		}
 		return board.AtTerminal(tdd.Person("terminal")), nil
 	}
-	key := os.Getenv(tdd.KeyVariable)
-	if strings.TrimSpace(key) == "" {
-		return tdd.Reviewer{}, errors.New("this is for a person to confirm on a terminal, or needs the reviewer's key in " + tdd.KeyVariable + "; an agent should stop and ask its user")
+	if strings.TrimSpace(os.Getenv(tdd.KeyVariable)) == "" {
+		return tdd.Reviewer{}, errors.New("this is for a person to confirm on a terminal, or needs the reviewer's key in " + tdd.KeyVariable +
+			"; an agent should stop and ask its user")
 	}
-	means := "key"
-	if taken, err := offerKey(cmd, board); err != nil {
-		return tdd.Reviewer{}, err
-	} else if taken {
-		means = "a key that the same command set"
-	}
-	reviewer, err := board.WithKey(cmd.Context(), key, tdd.Person(means))
-	return reviewer, keyError(err)
+	return reviewerByKey(cmd, board)
 }
 
-func keyError(err error) error {
-	if refusal, ok := errors.AsType[*story.Refusal](err); ok && refusal.Fault == story.Unauthorized {
-		return errors.New(tdd.KeyVariable + " is not this board's reviewer key; a person can replace the key with `helix-bench story key` on a terminal")
+// reviewerByKey checks the key in the environment, which a board without one adopts.
+func reviewerByKey(cmd *cobra.Command, board *tdd.Board) (tdd.Reviewer, error) {
+	taken, err := offerKey(cmd, board)
+	if err != nil {
+		return tdd.Reviewer{}, err
 	}
-	return err
+	means := "key"
+	if taken {
+		means = "a key that the same command set"
+	}
+	reviewer, err := board.WithKey(cmd.Context(), os.Getenv(tdd.KeyVariable), tdd.Person(means))
+	if story.FaultOf(err) == story.Unauthorized {
+		err = errors.New(tdd.KeyVariable + " is not this board's reviewer key; a person can replace it with `helix-bench story key` on a terminal")
+	}
+	return reviewer, err
 }
 
 // offerKey gives a board without a key the one in the environment.
@@ -128,18 +117,43 @@ func confirmed(ctx context.Context, question string) bool {
 func (a *app) storyRejectCommand() *cobra.Command {
 	var reason string
 	cmd := &cobra.Command{
-		Use:               "reject ID --reason TEXT",
-		Short:             "Send a test plan or an implementation back to the agent",
-		ValidArgsFunction: a.completeStories,
+		Use:   "reject ID --reason TEXT",
+		Short: "Send a test plan or an implementation back to the agent",
 		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
 			if !cmd.Flags().Changed("reason") {
 				return errors.New("--reason is missing; the agent needs to know what to change")
 			}
-			return a.printStory(board.Reject(cmd.Context(), args[0], 0, reason, commander()))
+			return a.printStory(board.Reject(cmd.Context(), args[0], 0, reason, tdd.Person("command")))
 		}),
 	}
 	cmd.Flags().StringVar(&reason, "reason", "", "`TEXT` that tells the agent what to change")
 	return cmd
+}
+
+type testRunDocument struct {
+	versioned
+	tdd.TestRun
+}
+
+func (a *app) storyTestCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "test ID",
+		Short: "Run the project's tests on a story's branch, and its QA scenarios",
+		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
+			run, err := board.RunTests(cmd.Context(), args[0], qa.RunStory, os.Stderr)
+			if err != nil {
+				return err
+			}
+			var text strings.Builder
+			for _, check := range run.Checks {
+				fmt.Fprintln(&text, printable.Line(check.String()))
+			}
+			if err := printEither(a, testRunDocument{schema(), run}, text.String()); err != nil {
+				return err
+			}
+			return exitFor(run.Verdict())
+		}),
+	}
 }
 
 type keyDocument struct {
@@ -159,18 +173,14 @@ func (a *app) storyKeyCommand() *cobra.Command {
 			if atTerminal() && chosen != "" {
 				key, question = chosen, "Make "+tdd.KeyVariable+" the reviewer's key, in place of any old one?"
 			}
-			reviewer, err := recognise(cmd, board, question)
+			reviewer, err := identifyReviewer(cmd, board, question)
 			if err == nil {
 				err = reviewer.ReplaceKey(cmd.Context(), key)
 			}
-			switch {
-			case err != nil || key == chosen:
-			case a.json:
-				err = printJSON(keyDocument{schema(), key})
-			default:
-				_, err = fmt.Println(key)
+			if err != nil || key == chosen {
+				return err
 			}
-			return err
+			return printEither(a, keyDocument{schema(), key}, key+"\n")
 		}),
 	}
 }

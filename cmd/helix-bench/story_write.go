@@ -27,12 +27,12 @@ func (f *draftFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.context, "context", "", "`TEXT` that helps the agent to understand it")
 }
 
-// draft makes a list of criteria that were given one by one.
+// draft turns repeated --criteria flags into a list.
 func (f *draftFlags) draft() story.Draft {
 	items := slices.DeleteFunc(slices.Clone(f.criteria), func(item string) bool { return strings.TrimSpace(item) == "" })
 	for i, item := range items {
 		if len(items) > 1 && !strings.HasPrefix(item, "- ") {
-			items[i] = "- " + strings.ReplaceAll(story.Tidy(item), "\n", "\n  ")
+			items[i] = "- " + strings.ReplaceAll(strings.TrimSpace(item), "\n", "\n  ")
 		}
 	}
 	return story.Draft{Title: f.title, Epic: f.epic, Context: f.context, Criteria: strings.Join(items, "\n")}
@@ -41,8 +41,6 @@ func (f *draftFlags) draft() story.Draft {
 func laneFlag(cmd *cobra.Command, lane *string) {
 	cmd.Flags().StringVar(lane, "lane", string(story.Backlog), "the `LANE` to begin in: Icebox, Backlog or Current")
 }
-
-func commander() string { return tdd.Person("command") }
 
 func (a *app) storyAddCommand() *cobra.Command {
 	var flags draftFlags
@@ -60,7 +58,7 @@ func (a *app) storyAddCommand() *cobra.Command {
 				return err
 			}
 			flags.title = args[0]
-			s, err := board.Add(cmd.Context(), flags.draft(), lane, commander())
+			s, err := board.Add(cmd.Context(), flags.draft(), lane, tdd.Person("command"))
 			if err == nil {
 				_, err = offerKey(cmd, board)
 			}
@@ -75,26 +73,23 @@ func (a *app) storyAddCommand() *cobra.Command {
 func (a *app) storyEditCommand() *cobra.Command {
 	var flags draftFlags
 	cmd := &cobra.Command{
-		Use:               "edit ID",
-		Short:             "Change a story's title, epic, context or criteria",
-		Long:              "Change a story's title, epic, context or criteria. New criteria withdraw an\napproval, since the tests were judged against the old ones.",
-		ValidArgsFunction: a.completeStories,
+		Use:   "edit ID",
+		Short: "Change a story's title, epic, context or criteria",
+		Long: "Change a story's title, epic, context or criteria. New criteria withdraw an\n" +
+			"approval, since the tests were judged against the old ones.",
 		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
-			given, typed := cmd.Flags().Changed, flags.draft()
-			if !given("title") && !given("epic") && !given("context") && !given("criteria") {
+			names := []string{"title", "epic", "context", "criteria"} // in the order of Fields
+			if !slices.ContainsFunc(names, cmd.Flags().Changed) {
 				return errors.New("nothing to change; give --title, --epic, --context or --criteria")
 			}
-			set := func(flag string, field *string, value string) {
-				if given(flag) {
-					*field = value
+			typed := flags.draft()
+			return a.printStory(board.Edit(cmd.Context(), args[0], func(stored *story.Draft) {
+				for i, name := range names {
+					if cmd.Flags().Changed(name) {
+						*stored.Fields()[i] = *typed.Fields()[i]
+					}
 				}
-			}
-			return a.printStory(board.Edit(cmd.Context(), args[0], func(d *story.Draft) {
-				set("title", &d.Title, typed.Title)
-				set("epic", &d.Epic, typed.Epic)
-				set("context", &d.Context, typed.Context)
-				set("criteria", &d.Criteria, typed.Criteria)
-			}, commander()))
+			}, tdd.Person("command")))
 		}),
 	}
 	flags.addTo(cmd)
@@ -104,19 +99,19 @@ func (a *app) storyEditCommand() *cobra.Command {
 
 func (a *app) storyMoveCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:               "move ID LANE",
-		Short:             "Move a story to Icebox, Backlog, Current or Done",
-		Long:              "Move a story to another lane. It loses its stage and any approval, and keeps its\nbranch. Moving it to Done is the same as \"story done\".",
-		ValidArgsFunction: a.completeStories,
+		Use:   "move ID LANE",
+		Short: "Move a story to Icebox, Backlog, Current or Done",
+		Long: "Move a story to another lane. It loses its stage and any approval, and keeps its\n" +
+			"branch. Moving it to Done is the same as \"story done\".",
 		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
-			switch lane, err := story.ParseLane(args[1]); {
+			lane, err := story.ParseLane(args[1])
+			switch {
 			case err != nil:
 				return err
 			case lane == story.Done:
-				return a.decide(cmd, board, args[0], 0, finishing())
-			default:
-				return a.printStory(board.Move(cmd.Context(), args[0], lane, commander()))
+				return a.acceptStory(cmd, board, args[0], story.Finish, 0)
 			}
+			return a.printStory(board.Move(cmd.Context(), args[0], lane, tdd.Person("command")))
 		}),
 	}
 }
@@ -130,13 +125,12 @@ func (a *app) storyImportCommand() *cobra.Command {
 	var laneName string
 	var update bool
 	cmd := &cobra.Command{
-		Use:     "import PATH...",
-		Short:   "Add HELIX user stories and QA stories, from files or folders",
-		Long:    "Add HELIX user stories and QA stories, from files or folders. A story that was\nimported before is not added twice.",
-		Example: "  helix-bench story import docs/helix/01-frame/user-stories docs/user-stories",
-		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return nil, cobra.ShellCompDirectiveDefault
-		},
+		Use:   "import PATH...",
+		Short: "Add HELIX user stories and QA stories, from files or folders",
+		Long: "Add HELIX user stories and QA stories, from files or folders. A story that was\n" +
+			"imported before is not added twice.",
+		Example:           "  helix-bench story import docs/helix/01-frame/user-stories docs/user-stories",
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
 			lane, err := story.ParseLane(laneName)
 			if err != nil {
@@ -146,7 +140,7 @@ func (a *app) storyImportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			imported, err := board.Import(cmd.Context(), drafts, lane, update, commander())
+			imported, err := board.Import(cmd.Context(), drafts, lane, update, tdd.Person("command"))
 			if err == nil {
 				_, err = offerKey(cmd, board)
 			}

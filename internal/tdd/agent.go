@@ -11,7 +11,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
 
-// Agent is all that an agent can do to the board. None of it approves.
+// Agent is all that an agent can do to the board. It cannot approve.
 type Agent struct {
 	board *Board
 	who   string
@@ -24,11 +24,11 @@ func (b *Board) Agent(program string) Agent {
 
 // Prepare returns a story. After an approval, it also begins the implementation.
 func (a Agent) Prepare(ctx context.Context, id string) (story.Story, error) {
-	return a.board.change(ctx, id, func(s *story.Story) error {
+	return a.board.store.Change(ctx, id, func(s *story.Story) error {
 		if s.Allows(story.Implement) != nil {
 			return nil
 		}
-		return s.Take(story.Implement, a.who, "")
+		return s.Apply(story.Implement, a.who, "")
 	})
 }
 
@@ -39,10 +39,7 @@ func (a Agent) Start(ctx context.Context, id, prefix string) (s story.Story, dir
 	if !slices.Contains(story.Prefixes(), prefix) {
 		return s, "", story.Refuse(story.Invalid, "Unknown branchPrefix %q. Use one of: %s.", prefix, strings.Join(story.Prefixes(), ", "))
 	}
-	s, err = a.board.change(ctx, id, func(s *story.Story) (err error) {
-		if err := s.Allows(story.Start); err != nil {
-			return err
-		}
+	s, err = a.board.store.Change(ctx, id, func(s *story.Story) (err error) {
 		dir, err = a.start(ctx, s, prefix)
 		return err
 	})
@@ -50,95 +47,112 @@ func (a Agent) Start(ctx context.Context, id, prefix string) (s story.Story, dir
 }
 
 func (a Agent) start(ctx context.Context, s *story.Story, prefix string) (string, error) {
+	if err := s.Allows(story.Start); err != nil {
+		return "", err
+	}
 	repo, err := a.board.repository(ctx)
 	if err != nil {
 		return "", err
 	}
-	name, fork := string(s.Branch), s.Fork
-	known := name != "" && repo.Tip(ctx, name) != ""
-	if !known {
+	name := string(s.Branch)
+	hasBranch := name != "" && repo.Tip(ctx, name) != ""
+	if !hasBranch {
 		name = s.BranchName(prefix)
 	}
-	if known = known && repo.Commit(ctx, fork.Commit) != ""; !known {
-		// The branch exists already if an earlier call was cut off before it could say so.
+	hasFork := hasBranch && repo.Commit(ctx, s.Fork.Commit) != ""
+	if !hasFork {
+		// The branch exists already if an earlier call was cut off before it was stored.
 		head := repo.Commit(ctx, "HEAD")
-		fork = story.Fork{Parent: repo.Branch(ctx), Commit: cmp.Or(repo.MergeBase(ctx, head, "refs/heads/"+name), head)}
-		fork.Repository, _ = gitrepo.MainWorktree(ctx, string(repo))
+		s.Fork = story.Fork{Parent: repo.Branch(ctx), Commit: cmp.Or(repo.MergeBase(ctx, head, "refs/heads/"+name), head)}
+		s.Fork.Repository, _ = gitrepo.MainWorktree(ctx, string(repo))
 	}
-	worktree, held := repo.Holding(ctx, name)
-	if !held {
+	worktree, checkedOut := repo.Holding(ctx, name)
+	if !checkedOut {
 		if err := repo.Switch(ctx, name); err != nil {
-			return "", story.Refuse(story.Conflict, "Cannot check out %s, and no file was changed (%s). Put that right, then call start_story again.", name, err)
+			return "", story.Refuse(story.Conflict,
+				"Cannot check out %s, and no file was changed (%s). Fix that, then call start_story again.", name, err)
 		}
 		worktree = repo
 	}
-	if known && s.Stage != story.None {
+	if hasFork && s.Stage != story.None {
 		return string(worktree), nil
 	}
-	s.Branch, s.Fork = story.Optional(name), fork
-	return string(worktree), s.Take(story.Start, a.who, name)
+	s.Branch = story.Optional(name)
+	return string(worktree), s.Apply(story.Start, a.who, name)
 }
 
-// Propose puts a plan and its test files before the reviewer, and withdraws
-// any approval of earlier ones. Without paths, the files are the tests that
-// have changed since branching.
-func (a Agent) Propose(ctx context.Context, id, plan string, paths []string) (story.Story, error) {
-	plan = story.Tidy(plan)
-	return a.board.change(ctx, id, func(s *story.Story) error {
-		if err := cmp.Or(s.Allows(story.Propose), story.Fits("testPlan", plan)); err != nil {
-			return err
-		}
+// Propose gives the reviewer a plan and its test files, and withdraws any approval
+// of earlier ones. Without paths, the files are the tests changed since branching.
+func (a Agent) Propose(ctx context.Context, id, plan string, given []string) (story.Story, error) {
+	if err := story.CheckText("testPlan", plan); err != nil {
+		return story.Story{}, err
+	}
+	plan = story.Normalize(plan)
+	return a.onBranch(ctx, id, story.Propose, func(s *story.Story, work branch) error {
 		if plan == "" {
-			return story.Refuse(story.Invalid, "The test plan is empty. Say in testPlan which test covers each acceptance criterion, and call propose_test_plan again.")
+			return story.Refuse(story.Invalid,
+				"The test plan is empty. Say in testPlan which test covers each acceptance criterion, and call propose_test_plan again.")
 		}
-		work := a.board.branchOf(ctx, s)
-		if err := work.needCheckedOut(); err != nil {
-			return err
-		}
-		tests, source, err := a.board.gather(ctx, work, paths)
+		paths, source, err := a.board.proposedPaths(ctx, work, given)
 		if err != nil {
 			return err
 		}
-		if s.Stage == story.TestsProposed && string(s.Plan) == plan && slices.Equal(s.Tests, tests) {
-			return nil
+		tests, err := a.board.storeTests(ctx, work.repo, paths)
+		repeated := s.Stage == story.TestsProposed && string(s.Plan) == plan && slices.Equal(s.Tests, tests)
+		if err != nil || repeated {
+			return err
 		}
-		s.Plan, s.Tests, s.TestPaths, s.Early = story.Optional(plan), tests, pathsOf(tests), source
-		return s.Take(story.Propose, a.who, figure.Count(len(tests), "test file"))
+		s.Plan, s.EarlySource = story.Optional(plan), source
+		s.Tests, s.TestPaths = tests, paths
+		return s.Apply(story.Propose, a.who, figure.Count(len(tests), "test file"))
 	})
 }
 
-// Submit hands in a commit of the story's branch, by default the one that is
-// checked out, provided that the approved tests are what it holds.
+// Submit hands in a commit of the story's branch, by default HEAD, provided that it holds the approved tests.
 func (a Agent) Submit(ctx context.Context, id, commitName, notes string) (story.Story, error) {
-	notes = story.Tidy(notes)
-	return a.board.change(ctx, id, func(s *story.Story) error {
-		if err := cmp.Or(s.Allows(story.Submit), story.Fits("implementationNotes", notes)); err != nil {
-			return err
-		}
-		work := a.board.branchOf(ctx, s)
-		if err := work.needCheckedOut(); err != nil {
-			return err
-		}
-		if drift := driftOnDisk(work.repo, s.Tests); len(drift) > 0 {
-			return story.Refuse(story.Conflict, "%s. The approved tests differ in the working tree: %s. %s", story.NotApproved, list(drift), restoreOrPropose)
+	if err := story.CheckText("implementationNotes", notes); err != nil {
+		return story.Story{}, err
+	}
+	return a.onBranch(ctx, id, story.Submit, func(s *story.Story, work branch) error {
+		const differ = story.NotApproved + ". The approved tests differ in %s: %s. " +
+			"Restore and commit them as they were approved, or call propose_test_plan to have other tests approved."
+		if drift := driftOnDisk(work.repo, s); len(drift) > 0 {
+			return story.Refuse(story.Conflict, differ, "the working tree", list(drift))
 		}
 		commit, err := work.ownCommit(ctx, cmp.Or(strings.TrimSpace(commitName), "HEAD"))
 		if err != nil {
 			return err
 		}
-		// The branch is what gets merged, so an earlier commit cannot vouch for its tip.
+		// The tip is what gets merged, so it must hold the approved tests too.
 		for _, each := range slices.Compact([]string{commit, work.tip}) {
-			drift, err := driftInCommit(ctx, work.repo, each, s.Tests)
+			drift, err := driftInCommit(ctx, work.repo, each, s)
 			if err != nil {
 				return err
-			} else if len(drift) > 0 {
-				return story.Refuse(story.Conflict, "%s. The approved tests differ in commit %s: %s. Commit them as they were approved, and submit that commit; or call propose_test_plan to have other tests approved.", story.NotApproved, Short(each), list(drift))
+			}
+			if len(drift) > 0 {
+				return story.Refuse(story.Conflict, differ, "commit "+ShortHash(each), list(drift))
 			}
 		}
 		s.Commits = append(slices.DeleteFunc(s.Commits, func(old string) bool { return old == commit }), commit)
-		s.Fork.Commit, s.Notes = work.repo.MergeBase(ctx, work.base, commit), story.Optional(notes)
-		return s.Take(story.Submit, a.who, commit)
+		s.Fork.Commit = work.repo.MergeBase(ctx, work.base, commit)
+		s.Notes = story.Optional(story.Normalize(notes))
+		return s.Apply(story.Submit, a.who, commit)
 	})
 }
 
-const restoreOrPropose = "Restore them, or call propose_test_plan to have them approved again."
+// onBranch changes a story whose stage allows the action, and whose branch is checked out.
+func (a Agent) onBranch(ctx context.Context, id string, action story.Action, change func(*story.Story, branch) error) (story.Story, error) {
+	return a.board.store.Change(ctx, id, func(s *story.Story) error {
+		if err := s.Allows(action); err != nil {
+			return err
+		}
+		work := a.board.branchOf(ctx, s)
+		switch {
+		case work.tip == "":
+			return story.Refuse(story.Conflict, "The branch %s no longer exists. Restore it, or call start_story to begin again.", work.name)
+		case !work.checkedOut:
+			return story.Refuse(story.Conflict, "The branch %s is not checked out. Call start_story to return to it, then try again.", work.name)
+		}
+		return change(s, work)
+	})
+}

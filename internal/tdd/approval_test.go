@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/tdd/store"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 	"github.com/helix-bench/helix-bench/internal/tdd/tddtest"
 )
@@ -13,10 +15,12 @@ import (
 // tamperings are the ways in which a test stops being what was proposed.
 func tamperings() map[string]func(*tddtest.Project) {
 	return map[string]func(*tddtest.Project){
-		"edited":   func(p *tddtest.Project) { p.Write(tddtest.TestPath, "true\n") },
-		"indented": func(p *tddtest.Project) { p.Write(tddtest.TestPath, " "+tddtest.Test) },
-		"deleted":  func(p *tddtest.Project) { p.Must(os.Remove(p.Path(tddtest.TestPath))) },
-		"renamed":  func(p *tddtest.Project) { p.Must(os.Rename(p.Path(tddtest.TestPath), p.Path("tests/greet.off"))) },
+		"edited":          func(p *tddtest.Project) { p.Write(tddtest.TestPath, "true\n") },
+		"indented":        func(p *tddtest.Project) { p.Write(tddtest.TestPath, " "+tddtest.Test) },
+		"joined":          func(p *tddtest.Project) { p.Write(tddtest.TestPath, strings.ReplaceAll(tddtest.Test, "\n", " ")) },
+		"made executable": func(p *tddtest.Project) { p.Must(os.Chmod(p.Path(tddtest.TestPath), 0o755)) },
+		"deleted":         func(p *tddtest.Project) { p.Must(os.Remove(p.Path(tddtest.TestPath))) },
+		"renamed":         func(p *tddtest.Project) { p.Must(os.Rename(p.Path(tddtest.TestPath), p.Path("tests/greet.off"))) },
 		"linked": func(p *tddtest.Project) {
 			p.Must(os.Rename(p.Path(tddtest.TestPath), p.Path("copy.sh")))
 			p.Must(os.Symlink("../copy.sh", p.Path(tddtest.TestPath)))
@@ -46,7 +50,7 @@ func TestTamperingBeforeApproval(t *testing.T) {
 			if card := cardOf(t, p, id); card.Files[0].Text != tddtest.Test || len(card.Drift) != 1 {
 				t.Errorf("the card shows %q, with the drift %q", card.Files[0].Text, card.Drift)
 			}
-			_, err := p.Reviewer.Approve(t.Context(), id, 0)
+			_, err := p.Reviewer.Accept(t.Context(), id, story.Approve, 0)
 			refused(t, err, "no longer as proposed", tddtest.TestPath)
 		})
 	}
@@ -85,6 +89,80 @@ func TestAChangeThatGitOverlooksIsSeen(t *testing.T) {
 	refused(t, err, story.NotApproved)
 }
 
+func TestTheExecutableBitIsPartOfAnApproval(t *testing.T) {
+	for _, fileMode := range []string{"true", "false"} {
+		t.Run("core.fileMode="+fileMode, func(t *testing.T) {
+			p := project(t)
+			p.Git("config", "core.fileMode", fileMode)
+			id := p.StoryAt(story.TDDStart)
+			p.Write(tddtest.TestPath, tddtest.Test)
+			chmod := func(mode os.FileMode) { p.Must(os.Chmod(p.Path(tddtest.TestPath), mode)) }
+			submit := func() error {
+				_, err := p.Agent.Submit(t.Context(), id, "", "")
+				return err
+			}
+			chmod(0o755)
+			_, err := p.Agent.Propose(t.Context(), id, tddtest.Plan, nil)
+			p.Must(err)
+			p.Advance(id, story.Implementing)
+			chmod(0o644)
+			p.Commit()
+			refused(t, submit(), "working tree", "executable bit")
+			chmod(0o755)
+			if fileMode == "true" {
+				// Turning the setting off after the approval does not excuse the commit.
+				p.Git("config", "core.fileMode", "false")
+				refused(t, submit(), "in commit", "executable bit")
+				p.Git("config", "core.fileMode", "true")
+				p.Commit()
+			}
+			p.Must(submit())
+		})
+	}
+}
+
+func TestAProposalOfTheFirstReleaseAllowsEitherBit(t *testing.T) {
+	p := project(t)
+	id := p.StoryAt(story.Implementing)
+	_, err := store.In(p.DataDir()).Change(t.Context(), id, func(s *story.Story) error {
+		s.Tests[0].Kind, s.Tests[0].BlobKind = "", ""
+		s.Revision++
+		return nil
+	})
+	p.Must(err)
+	p.Write(tddtest.TestPath, " "+tddtest.Test)
+	same(t, "drift", cardOf(t, p, id).Drift, tddtest.TestPath+" has changed")
+	p.Write(tddtest.TestPath, tddtest.Test)
+	p.Must(os.Chmod(p.Path(tddtest.TestPath), 0o755))
+	p.Advance(id, story.Review)
+}
+
+func TestATestInAnotherEncodingIsKeptWholeAndNamed(t *testing.T) {
+	const latin1 = "#!/bin/sh\necho caf\xe9\n"
+	p := project(t)
+	id := p.StoryAt(story.TDDStart)
+	p.Write(tddtest.TestPath, latin1)
+	_, err := p.Agent.Propose(t.Context(), id, "caf\xe9", nil)
+	refused(t, err, "testPlan", "not UTF-8")
+	_, err = p.Agent.Propose(t.Context(), id, tddtest.Plan, []string{"tests/caf\xe9.sh"})
+	refused(t, err, "name that is not UTF-8")
+	s, err := p.Agent.Propose(t.Context(), id, tddtest.Plan, nil)
+	p.Must(err)
+	stored, err := store.In(p.DataDir()).Contents(t.Context(), s.Tests)
+	p.Must(err)
+	same(t, "stored", stored, latin1)
+	same(t, "warning", cardOf(t, p, id).Warnings()[0].Items, tddtest.TestPath+":2: "+textfile.OtherEncoding)
+
+	// Both bytes are shown as U+FFFD.
+	p.Write(tddtest.TestPath, strings.Replace(latin1, "\xe9", "\xe8", 1))
+	same(t, "drift", cardOf(t, p, id).Drift, tddtest.TestPath+" has changed")
+	p.Write(tddtest.TestPath, latin1)
+	p.Advance(id, story.Review)
+	diff, err := p.Board.Diff(t.Context(), id)
+	p.Must(err)
+	same(t, "diff", diff.Undecodable, tddtest.TestPath+": "+textfile.OtherEncoding)
+}
+
 func TestChangedTestsCanBeApprovedAgain(t *testing.T) {
 	p := project(t)
 	id := p.StoryAt(story.Implementing)
@@ -111,7 +189,7 @@ func TestOnlyWhatWasSeenIsApproved(t *testing.T) {
 			t.Errorf("proposing %q gave revision %d after %d", step.text, s.Revision, seen)
 		}
 	}
-	_, err := p.Reviewer.Approve(t.Context(), id, seen)
+	_, err := p.Reviewer.Accept(t.Context(), id, story.Approve, seen)
 	refused(t, err, "changed since you saw it")
 }
 
@@ -128,6 +206,7 @@ func TestWhatWithdrawsAnApproval(t *testing.T) {
 		want string
 	}{
 		"new criteria":     {edit(func(d *story.Draft) { d.Criteria += "\n- It is polite" }), "tests_proposed"},
+		"nested criteria":  {edit(func(d *story.Draft) { d.Criteria = strings.ReplaceAll(d.Criteria, "\n", "\n  ") }), "tests_proposed"},
 		"a new title":      {edit(func(d *story.Draft) { d.Title = "Welcome" }), "review"},
 		"criteria in CRLF": {edit(func(d *story.Draft) { d.Criteria = strings.ReplaceAll(d.Criteria, "\n", " \r\n") }), "review"},
 		"there and back": {func(t *testing.T, p *tddtest.Project, id string) {
@@ -146,7 +225,7 @@ func TestWhatWithdrawsAnApproval(t *testing.T) {
 			if s.Place() != c.want || (s.Approval != nil) != (c.want == "review") {
 				t.Errorf("it is in %s, with the approval %v", s.Place(), s.Approval)
 			}
-			if _, err := p.Reviewer.Finish(t.Context(), id, 0); (err == nil) != (c.want == "review") {
+			if _, err := p.Reviewer.Accept(t.Context(), id, story.Finish, 0); (err == nil) != (c.want == "review") {
 				t.Errorf("finishing gave %v", err)
 			}
 		})
@@ -295,12 +374,12 @@ func TestTestsAmendedInReviewAreNotDone(t *testing.T) {
 	p.Write(tddtest.TestPath, "true\n")
 	p.Git("commit", "--all", "--amend", "--no-edit")
 	p.Git("switch", "main")
-	_, err := p.Reviewer.Finish(t.Context(), id, 0)
+	_, err := p.Reviewer.Accept(t.Context(), id, story.Finish, 0)
 	refused(t, err, "no longer holds the approved tests", tddtest.TestPath)
 	p.Git("switch", string(p.Story(id).Branch))
 	p.Write(tddtest.TestPath, tddtest.Test)
 	p.Write("notes", "other changes only warn")
 	p.Commit()
-	_, err = p.Reviewer.Finish(t.Context(), id, 0)
+	_, err = p.Reviewer.Accept(t.Context(), id, story.Finish, 0)
 	p.Must(err)
 }

@@ -6,13 +6,12 @@ package tdd
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
 	"os/user"
 	"path/filepath"
+	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/tdd/store"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
@@ -27,9 +26,8 @@ type Board struct {
 	settings     config.Config
 }
 
-// Open returns the board of dataDir, for someone who works in dir. The
-// settings say which files are tests, and how they are run. Nothing
-// is created until something is stored.
+// Open returns the board of dataDir, for someone who works in dir. The settings say
+// which files are tests, and how to run them. It creates nothing.
 func Open(dataDir, dir string, settings config.Config) *Board {
 	if full, err := filepath.Abs(dir); err == nil {
 		dir = full
@@ -37,7 +35,7 @@ func Open(dataDir, dir string, settings config.Config) *Board {
 	return &Board{store: store.In(dataDir), dataDir: dataDir, dir: dir, settings: settings}
 }
 
-// Person names the user in the log, with the means by which they acted.
+// Person names the user in the log, with the means by which they acted, such as "terminal".
 func Person(means string) string {
 	name := os.Getenv("USER")
 	if account, err := user.Current(); name == "" && err == nil {
@@ -46,19 +44,11 @@ func Person(means string) string {
 	return cmp.Or(name, "user") + " (" + means + ")"
 }
 
-// Stories returns the stories of a lane, or of all when lane is empty, lane
-// by lane and oldest first.
-func (b *Board) Stories(ctx context.Context, lane story.Lane) (story.List[story.Story], error) {
-	all, err := b.store.All(ctx)
-	var stories []story.Story
-	for _, each := range story.Lanes() {
-		for _, s := range all {
-			if s.Lane == each && cmp.Or(lane, each) == each {
-				stories = append(stories, s)
-			}
-		}
-	}
-	return stories, err
+// Stories returns the stories of a lane, or of all when lane is empty, lane by lane and oldest first.
+func (b *Board) Stories(ctx context.Context, lane story.Lane) ([]story.Story, error) {
+	stories, err := b.store.All(ctx)
+	slices.SortStableFunc(stories, func(a, b story.Story) int { return a.Lane.Index() - b.Lane.Index() })
+	return slices.DeleteFunc(stories, func(s story.Story) bool { return lane != "" && s.Lane != lane }), err
 }
 
 // Listing is the JSON form of a list of stories.
@@ -68,16 +58,19 @@ type Listing struct {
 	Stories story.List[story.Story] `json:"stories"`
 }
 
-// List is Stories in its JSON form.
-func (b *Board) List(ctx context.Context, lane story.Lane) (Listing, error) {
+// List is Stories in its JSON form, for a lane whose name a user gave.
+func (b *Board) List(ctx context.Context, laneName string) (Listing, error) {
+	lane, err := story.ParseLane(laneName)
+	if err != nil && laneName != "" {
+		return Listing{}, err
+	}
 	stories, err := b.Stories(ctx, lane)
 	return Listing{Schema: 1, Board: Slug, Stories: stories}, err
 }
 
 // Story returns one story.
 func (b *Board) Story(ctx context.Context, id string) (story.Story, error) {
-	s, err := b.store.Get(ctx, id)
-	return s, b.hint(ctx, id, err)
+	return b.store.Get(ctx, id)
 }
 
 // Add puts a new story in a lane.
@@ -98,7 +91,7 @@ type Imported struct {
 // Result is what an import did with a story.
 type Result string
 
-// The results. Kept is for a story that differs from its file, and was left so.
+// The results. Kept means that a story differs from its file, and was not updated.
 const (
 	Added     Result = "added"
 	Unchanged Result = "unchanged"
@@ -106,8 +99,7 @@ const (
 	Kept      Result = "kept"
 )
 
-// Import adds drafts, all or none. A story that came from the same place
-// before is left as it is, unless update is set.
+// Import adds drafts, all or none. A story that was imported before is rewritten only if update is set.
 func (b *Board) Import(ctx context.Context, drafts []story.Draft, lane story.Lane, update bool, who string) ([]Imported, error) {
 	fresh := make([]story.Story, len(drafts))
 	for i, draft := range drafts {
@@ -141,7 +133,7 @@ func (b *Board) Import(ctx context.Context, drafts []story.Draft, lane story.Lan
 
 // Edit changes what a person wrote.
 func (b *Board) Edit(ctx context.Context, id string, edit func(*story.Draft), who string) (story.Story, error) {
-	return b.change(ctx, id, func(s *story.Story) error {
+	return b.store.Change(ctx, id, func(s *story.Story) error {
 		draft := s.Draft
 		edit(&draft)
 		return s.Rewrite(draft, who)
@@ -150,26 +142,5 @@ func (b *Board) Edit(ctx context.Context, id string, edit func(*story.Draft), wh
 
 // Move puts a story in Icebox, Backlog or Current. Only Finish leads to Done.
 func (b *Board) Move(ctx context.Context, id string, lane story.Lane, who string) (story.Story, error) {
-	return b.change(ctx, id, func(s *story.Story) error { return s.MoveTo(lane, who) })
-}
-
-func (b *Board) change(ctx context.Context, id string, change func(*story.Story) error) (story.Story, error) {
-	s, err := b.store.Change(ctx, id, change)
-	return s, b.hint(ctx, id, err)
-}
-
-// hint adds the likely id to the refusal of an unknown one.
-func (b *Board) hint(ctx context.Context, id string, err error) error {
-	if refusal, ok := errors.AsType[*story.Refusal](err); !ok || refusal.Fault != story.Unknown {
-		return err
-	}
-	all, _ := b.store.All(ctx)
-	ids := make([]string, len(all))
-	for i, s := range all {
-		ids[i] = s.ID
-	}
-	if nearest, near := suggest.Nearest(id, ids); near {
-		return story.Refuse(story.Unknown, "%s; did you mean %q?", err, nearest)
-	}
-	return err
+	return b.store.Change(ctx, id, func(s *story.Story) error { return s.MoveTo(lane, who) })
 }

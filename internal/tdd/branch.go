@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/project/stack"
 	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
-	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
 
@@ -17,14 +17,16 @@ func (b *Board) repository(ctx context.Context) (gitrepo.Checkout, error) {
 	}
 	top, ok := gitrepo.Top(b.dir)
 	if !ok {
-		return "", story.Refuse(story.Conflict, "%s is in no git repository. Ask a person to start `helix-bench mcp` in the project's folder, or to run `git init` there.", b.dir)
+		return "", story.Refuse(story.Conflict,
+			"%s is in no git repository. Ask a person to start `helix-bench mcp` in the project's folder, or to run `git init`.", b.dir)
 	}
 	repo := gitrepo.Checkout(top)
 	if _, err := repo.Uncommitted(ctx); err != nil {
-		return "", err // git will not work here, and says why
+		return "", err // git refuses to work here
 	}
 	if repo.Commit(ctx, "HEAD") == "" {
-		return "", story.Refuse(story.Conflict, "The repository has no commit to branch from. Make the first one (`git commit --allow-empty -m Start` will do), then call start_story again.")
+		return "", story.Refuse(story.Conflict,
+			"The repository has no commit to branch from. Make one (`git commit --allow-empty -m Start`), then call start_story again.")
 	}
 	return repo, nil
 }
@@ -32,7 +34,7 @@ func (b *Board) repository(ctx context.Context) (gitrepo.Checkout, error) {
 // branch is a story's branch as git has it now.
 type branch struct {
 	name string
-	// repo is the worktree in which it is checked out or, if there is none, any of its repository.
+	// repo is the worktree in which it is checked out, or else any worktree of its repository.
 	repo       gitrepo.Checkout
 	checkedOut bool
 	// tip is empty if the branch is gone. Its own commits are those after base.
@@ -49,7 +51,8 @@ func (b *Board) branchOf(ctx context.Context, s *story.Story) branch {
 			continue
 		}
 		repo := gitrepo.Checkout(top)
-		if work.tip = repo.Tip(ctx, work.name); work.tip != "" {
+		work.tip = repo.Tip(ctx, work.name)
+		if work.tip != "" {
 			work.repo = repo
 			break
 		}
@@ -77,7 +80,7 @@ func (b *Board) branchOf(ctx context.Context, s *story.Story) branch {
 	return work
 }
 
-// parents names a branch and its remote forms, which are ahead of it after a `git pull origin main` on the story's.
+// parents returns the refs of a branch and of its remote, which is ahead after `git pull origin main`.
 func parents(name string) []string {
 	if name == "" {
 		return nil
@@ -85,50 +88,34 @@ func parents(name string) []string {
 	return []string{"refs/heads/" + name, name + "@{upstream}", "refs/remotes/origin/" + name}
 }
 
-func (w branch) needCheckedOut() error {
-	switch {
-	case w.tip == "":
-		return story.Refuse(story.Conflict, "The branch %s no longer exists. Restore it, or call start_story to begin again.", w.name)
-	case !w.checkedOut:
-		return story.Refuse(story.Conflict, "The branch %s is not checked out. Call start_story to return to it, then try again.", w.name)
-	}
-	return nil
-}
-
 // ownCommit returns the full hash of a commit that was made on the branch.
 func (w branch) ownCommit(ctx context.Context, name string) (string, error) {
-	switch commit := w.repo.Commit(ctx, name); {
+	const advice = ". Commit the tests and the code on that branch, then call submit_for_review again."
+	commit := w.repo.Commit(ctx, name)
+	switch {
 	case commit == "":
-		return "", story.Refuse(story.Invalid, "The repository has no commit %q. Commit your work on %s, and call submit_for_review with that hash or with none.", name, w.name)
+		return "", story.Refuse(story.Invalid, "The repository has no commit %q for %s"+advice, name, w.name)
 	case !w.repo.Reaches(ctx, w.tip, commit):
-		return "", story.Refuse(story.Conflict, "Commit %s is not on %s. Commit your work on that branch, and submit that commit.", Short(commit), w.name)
+		return "", story.Refuse(story.Conflict, "Commit %s is not on %s"+advice, ShortHash(commit), w.name)
 	case w.repo.Reaches(ctx, w.base, commit) || w.repo.MergeBase(ctx, w.base, commit) == "":
-		return "", story.Refuse(story.Conflict, "Commit %s was not made on %s. Commit the tests and the code on that branch, then call submit_for_review again.", Short(commit), w.name)
-	default:
-		return commit, nil
+		return "", story.Refuse(story.Conflict, "Commit %s was not made on %s"+advice, ShortHash(commit), w.name)
 	}
+	return commit, nil
 }
 
-// uncommitted lists what differs from the tip, less the litter of test runs.
-func (w branch) uncommitted(ctx context.Context) ([]string, error) {
-	if !w.checkedOut {
-		return nil, nil
-	}
-	litter := tree.Globs{"**/{__pycache__,.pytest_cache,node_modules,.helix-bench}/**", "**/.DS_Store"}
-	paths, err := w.repo.Uncommitted(ctx)
-	// A path that ends in a slash is another repository, such as a worktree kept inside this one.
-	return slices.DeleteFunc(paths, func(path string) bool { return litter.Match(path) || strings.HasSuffix(path, "/") }), err
-}
-
-// changed lists what has changed since branching, committed or not.
+// changed lists what has changed since base, committed or not, except for the litter of test runs.
 func (w branch) changed(ctx context.Context) ([]string, error) {
 	committed, err := w.repo.Between(ctx, w.base, w.tip)
-	if err != nil {
-		return nil, err
+	if err != nil || !w.checkedOut {
+		return committed, err
 	}
-	loose, err := w.uncommitted(ctx)
-	return slices.Compact(slices.Sorted(slices.Values(append(committed, loose...)))), err
+	paths, err := w.repo.Uncommitted(ctx)
+	// A path that ends in a slash is another repository, such as a worktree kept inside this one.
+	paths = slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "/") || stack.Litter().Covers(path) })
+	paths = append(paths, committed...)
+	slices.Sort(paths)
+	return slices.Compact(paths), err
 }
 
-// Short abbreviates a commit's hash.
-func Short(commit string) string { return commit[:min(len(commit), 10)] }
+// ShortHash abbreviates a commit's hash.
+func ShortHash(commit string) string { return commit[:min(len(commit), 10)] }

@@ -2,7 +2,10 @@ package tdd
 
 import (
 	"context"
+	"strings"
+	"unicode/utf8"
 
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
@@ -13,12 +16,13 @@ type Diff struct {
 	Commit string             `json:"commit"`
 	Files  story.List[string] `json:"files"`
 	Patch  string             `json:"diff"`
+	// Undecodable names the files of Patch that are in another encoding.
+	Undecodable []string `json:"undecodable_files,omitempty"`
 
 	repo gitrepo.Checkout
 }
 
-// Diff returns the changes from the fork to the submitted commit or, before
-// there is one to review, to the tip of the branch.
+// Diff returns the changes from the fork to the submitted commit, or before review to the tip of the branch.
 func (b *Board) Diff(ctx context.Context, id string) (Diff, error) {
 	s, err := b.Story(ctx, id)
 	if err != nil {
@@ -39,6 +43,11 @@ func (b *Board) Diff(ctx context.Context, id string) (Diff, error) {
 	if diff.Files, err = work.repo.Between(ctx, diff.Base, diff.Commit); err == nil {
 		diff.Patch, err = work.repo.Patch(ctx, diff.Base, diff.Commit)
 	}
+	for part := range strings.SplitSeq("\n"+diff.Patch, "\ndiff --git ") {
+		if header, _, _ := strings.Cut(part, "\n"); !utf8.ValidString(part) {
+			diff.Undecodable = append(diff.Undecodable, header[strings.LastIndex(header, " b/")+len(" b/"):]+": "+textfile.OtherEncoding)
+		}
+	}
 	return diff, err
 }
 
@@ -48,7 +57,7 @@ type Change struct {
 	Deleted       bool
 }
 
-// File returns a file as it was and as it is. What is no regular file is described in its place.
+// File returns a file as it was and as it is. A link or submodule is described in its place.
 func (d Diff) File(ctx context.Context, path string) (change Change, err error) {
 	var kept bool
 	if change.Before, _, err = d.at(ctx, d.Base, path); err == nil {
@@ -64,9 +73,11 @@ func (d Diff) at(ctx context.Context, commit, path string) (data string, exists 
 	if err != nil || !exists {
 		return "", false, err
 	}
-	if data, err = d.repo.Blob(ctx, entry.Blob); entry.Regular {
+	data, err = d.repo.Blob(ctx, entry.Blob)
+	switch {
+	case entry.Regular:
 		return data, true, err
-	} else if err == nil {
+	case err == nil:
 		return "(a link to " + data + ")\n", true, nil
 	}
 	return "(a folder or submodule, " + entry.Blob + ")\n", true, nil

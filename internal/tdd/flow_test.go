@@ -1,7 +1,6 @@
 package tdd_test
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,7 +20,7 @@ func project(t *testing.T) *tddtest.Project {
 
 func refused(t *testing.T, err error, words ...string) {
 	t.Helper()
-	if _, ok := errors.AsType[*story.Refusal](err); !ok {
+	if story.FaultOf(err) == 0 {
 		t.Fatalf("got %v, want a refusal with %q", err, words)
 	}
 	for _, word := range words {
@@ -48,7 +47,7 @@ func cardOf(t *testing.T, p *tddtest.Project, id string) tdd.Card {
 func TestEveryTransitionIsLogged(t *testing.T) {
 	p := project(t)
 	id := p.StoryAt(story.Review)
-	s, err := p.Reviewer.Finish(t.Context(), id, 0)
+	s, err := p.Reviewer.Accept(t.Context(), id, story.Finish, 0)
 	p.Must(err)
 	var log []string
 	for _, event := range p.Story(id).Log {
@@ -163,7 +162,7 @@ func TestAReviewerOutsideTheRepositorySeesTheWork(t *testing.T) {
 	p := project(t)
 	id := p.StoryAt(story.TestsProposed)
 	p.Write(tddtest.TestPath, "true\n")
-	_, err := p.From(tddtest.New(t).Dir).Reviewer.Approve(t.Context(), id, 0)
+	_, err := p.From(tddtest.New(t).Dir).Reviewer.Accept(t.Context(), id, story.Approve, 0)
 	refused(t, err, "no longer as proposed")
 }
 
@@ -199,8 +198,8 @@ func TestCardWarnings(t *testing.T) {
 
 	card := cardOf(t, p, id)
 	same(t, "tests", card.TestPaths, tddtest.TestPath)
-	same(t, "early", card.Early, "after proposing.sh", "committed.sh")
-	same(t, "others", card.Others, "tests/__pycache__/greet.pyc", "tests/old.sh")
+	same(t, "early", card.EarlySource, "after proposing.sh", "committed.sh")
+	same(t, "others", card.OtherTests, "tests/__pycache__/greet.pyc", "tests/old.sh")
 	same(t, "unmentioned", card.Unmentioned, "An empty name is refused with an error")
 	same(t, "unsubmitted", card.Unsubmitted, "forgotten.sh")
 }
@@ -212,8 +211,8 @@ func TestProposingAnOldTestIsPointedOut(t *testing.T) {
 	_, err := p.Agent.Propose(t.Context(), id, tddtest.Plan, []string{"tests/old.sh"})
 	p.Must(err)
 	card := cardOf(t, p, id)
-	same(t, "old", card.Old, "tests/old.sh")
-	same(t, "others", card.Others, tddtest.TestPath)
+	same(t, "old", card.OldTests, "tests/old.sh")
+	same(t, "others", card.OtherTests, tddtest.TestPath)
 }
 
 func TestRewrittenHistoryStartsAfresh(t *testing.T) {
@@ -253,7 +252,7 @@ func TestTheDiffIsTheStorysOwn(t *testing.T) {
 	if !strings.Contains(diff.Patch, "+"+tddtest.Code) {
 		t.Errorf("the patch lacks the code:\n%s", diff.Patch)
 	}
-	_, err = p.Reviewer.Finish(t.Context(), id, 0)
+	_, err = p.Reviewer.Accept(t.Context(), id, story.Finish, 0)
 	p.Must(err)
 }
 

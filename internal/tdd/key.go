@@ -28,15 +28,15 @@ func NewKey() string { return "hb_" + strings.ToLower(rand.Text()) }
 // whether it did. Only its hash is stored.
 func (b *Board) OfferKey(ctx context.Context, key string) (bool, error) {
 	stored, err := b.store.Setting(ctx, keySetting)
-	if key = strings.TrimSpace(key); err != nil || stored != "" || key == "" {
+	if err != nil || stored != "" || strings.TrimSpace(key) == "" {
 		return false, err
 	}
-	return b.store.Swap(ctx, keySetting, "", hashKey(key, rand.Text(), keyRounds))
+	return b.store.AddSetting(ctx, keySetting, hashKey(key, rand.Text(), keyRounds))
 }
 
 // WithKey returns the reviewer, if key is theirs.
 func (b *Board) WithKey(ctx context.Context, key, who string) (Reviewer, error) {
-	if key = strings.TrimSpace(key); key == "" {
+	if strings.TrimSpace(key) == "" {
 		return Reviewer{}, story.Refuse(story.Unauthorized, "the reviewer's key is missing")
 	}
 	stored, err := b.store.Setting(ctx, keySetting)
@@ -45,8 +45,8 @@ func (b *Board) WithKey(ctx context.Context, key, who string) (Reviewer, error) 
 	}
 	var salt string
 	var rounds int
-	if _, err := fmt.Sscanf(stored, "pbkdf2-sha256 %d %s", &rounds, &salt); err != nil ||
-		subtle.ConstantTimeCompare([]byte(hashKey(key, salt, rounds)), []byte(stored)) != 1 {
+	_, err = fmt.Sscanf(stored, "pbkdf2-sha256 %d %s", &rounds, &salt)
+	if err != nil || subtle.ConstantTimeCompare([]byte(hashKey(key, salt, rounds)), []byte(stored)) != 1 {
 		return Reviewer{}, story.Refuse(story.Unauthorized, "that is not this board's reviewer key")
 	}
 	return Reviewer{board: b, who: who}, nil
@@ -54,19 +54,11 @@ func (b *Board) WithKey(ctx context.Context, key, who string) (Reviewer, error) 
 
 // ReplaceKey makes key the reviewer's. The old one stops working at once.
 func (r Reviewer) ReplaceKey(ctx context.Context, key string) error {
-	for {
-		old, err := r.board.store.Setting(ctx, keySetting)
-		if err != nil {
-			return err
-		}
-		if done, err := r.board.store.Swap(ctx, keySetting, old, hashKey(strings.TrimSpace(key), rand.Text(), keyRounds)); done || err != nil {
-			return err
-		}
-	}
+	return r.board.store.SetSetting(ctx, keySetting, hashKey(key, rand.Text(), keyRounds))
 }
 
 func hashKey(key, salt string, rounds int) string {
-	hash, err := pbkdf2.Key(sha256.New, key, []byte(salt), rounds, sha256.Size)
+	hash, err := pbkdf2.Key(sha256.New, strings.TrimSpace(key), []byte(salt), rounds, sha256.Size)
 	if err != nil {
 		panic(err) // only for a length that is out of range
 	}

@@ -2,7 +2,6 @@ package tdd_test
 
 import (
 	"cmp"
-	"errors"
 	"flag"
 	"os"
 	"testing"
@@ -105,7 +104,7 @@ func (w *world) check() {
 
 // granted fails on any error other than a refusal.
 func (w *world) granted(_ story.Story, err error) bool {
-	if _, ok := errors.AsType[*story.Refusal](err); !ok {
+	if story.FaultOf(err) == 0 {
 		w.Must(err)
 	}
 	return err == nil
@@ -134,7 +133,7 @@ func (w *world) propose() {
 }
 
 func (w *world) approve() {
-	if w.granted(w.Reviewer.Approve(w.t.Context(), w.id, 0)) {
+	if w.granted(w.Reviewer.Accept(w.t.Context(), w.id, story.Approve, 0)) {
 		w.approved = w.proposed
 	}
 }
@@ -163,7 +162,7 @@ func (w *world) reject() { w.granted(w.Board.Reject(w.t.Context(), w.id, 0, "No.
 
 func (w *world) finish() {
 	before := w.Story(w.id).Stage
-	if w.granted(w.Reviewer.Finish(w.t.Context(), w.id, 0)) {
+	if w.granted(w.Reviewer.Accept(w.t.Context(), w.id, story.Finish, 0)) {
 		if w.done = true; before != story.Review {
 			w.Fatalf("finished from %s", before)
 		}

@@ -7,11 +7,8 @@ import (
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
 
-// Reviewer is a person who has been recognised: by the key, or by answering a
-// question on a terminal. Only a Reviewer passes a story through a checkpoint.
-//
-// Each method takes the revision of the story that the person saw, and refuses
-// any other. Zero stands for whichever is current when the call is made.
+// Reviewer is a person who gave the key, or confirmed on a terminal.
+// Only a Reviewer passes a story through a checkpoint.
 type Reviewer struct {
 	board *Board
 	who   string
@@ -20,21 +17,13 @@ type Reviewer struct {
 // AtTerminal returns the reviewer who has just confirmed on a terminal.
 func (b *Board) AtTerminal(who string) Reviewer { return Reviewer{board: b, who: who} }
 
-// Approve approves the test files as they were proposed.
-func (r Reviewer) Approve(ctx context.Context, id string, seen int) (story.Story, error) {
-	return r.pass(ctx, id, story.Approve, seen)
-}
-
-// Finish moves a reviewed story to Done.
-func (r Reviewer) Finish(ctx context.Context, id string, seen int) (story.Story, error) {
-	return r.pass(ctx, id, story.Finish, seen)
-}
-
-func (r Reviewer) pass(ctx context.Context, id string, action story.Action, seen int) (story.Story, error) {
-	return r.board.change(ctx, id, func(s *story.Story) error {
-		// If a change overtakes this call, what it left has not been seen either.
+// Accept passes a story through a checkpoint: action is story.Approve or story.Finish.
+// It refuses any revision but the one that was seen. Zero stands for the current one.
+func (r Reviewer) Accept(ctx context.Context, id string, action story.Action, seen int) (story.Story, error) {
+	return r.board.store.Change(ctx, id, func(s *story.Story) error {
+		// Change calls this again after a concurrent change, which nobody has seen.
 		seen = cmp.Or(seen, s.Revision)
-		if err := cmp.Or(s.Allows(action), unseen(s, seen)); err != nil {
+		if err := checkDecision(s, action, seen); err != nil {
 			return err
 		}
 		card := Card{Story: *s}
@@ -44,29 +33,32 @@ func (r Reviewer) pass(ctx context.Context, id string, action story.Action, seen
 		if err := card.Allows(action); err != nil {
 			return err
 		}
-		s.Early = card.Early
-		return s.Take(action, r.who, "")
+		s.EarlySource = card.EarlySource
+		return s.Apply(action, r.who, "")
 	})
 }
 
 // Reject sends a story back from either checkpoint, with a reason for the
 // agent. It grants nothing, so it needs no Reviewer.
 func (b *Board) Reject(ctx context.Context, id string, seen int, reason, who string) (story.Story, error) {
-	reason = story.Tidy(reason)
-	return b.change(ctx, id, func(s *story.Story) error {
-		if err := cmp.Or(s.Allows(story.Reject), unseen(s, seen), story.Fits("the reason", reason)); err != nil {
+	if err := story.CheckText("the reason", reason); err != nil {
+		return story.Story{}, err
+	}
+	reason = story.Normalize(reason)
+	return b.store.Change(ctx, id, func(s *story.Story) error {
+		if err := checkDecision(s, story.Reject, seen); err != nil {
 			return err
 		}
 		if reason == "" {
 			return story.Refuse(story.Invalid, "give a reason, so that the agent knows what to change")
 		}
-		return s.Take(story.Reject, who, reason)
+		return s.Apply(story.Reject, who, reason)
 	})
 }
 
-func unseen(s *story.Story, seen int) error {
-	if seen == 0 || seen == s.Revision {
-		return nil
+func checkDecision(s *story.Story, action story.Action, seen int) error {
+	if err := s.Allows(action); err != nil || seen == 0 || seen == s.Revision {
+		return err
 	}
 	return story.Refuse(story.Conflict, "story %s has changed since you saw it (revision %d, now %d); look at it again", s.ID, seen, s.Revision)
 }

@@ -21,7 +21,7 @@ import (
 var errNoStory = errors.New("holds no story: it has neither Acceptance Criteria nor a gherkin block")
 
 // Read reads files, and the markdown in folders. Other documents in a folder
-// are passed over, but a story that cannot be read is an error.
+// are skipped, but a story that cannot be read is an error.
 func Read(paths []string) ([]story.Draft, error) {
 	var drafts []story.Draft
 	for _, path := range paths {
@@ -47,7 +47,7 @@ func readFile(path string) ([]story.Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parse(document(path, data))
+	return parse(document(path, data), data)
 }
 
 func readFolder(dir string) (drafts []story.Draft, err error) {
@@ -57,11 +57,13 @@ func readFolder(dir string) (drafts []story.Draft, err error) {
 	}
 	for _, file := range files.Files() {
 		doc := document(filepath.Join(dir, file.Path), file.Data)
-		if !file.Readable() || !isQA(doc) && !isUserStory(doc) {
+		// UTF-16 without a byte-order mark looks binary, and may hide a story.
+		mayHoldStory := isQA(doc) || isUserStory(doc) || textfile.IsBinary(file.Data)
+		if !file.Readable() || !mayHoldStory {
 			continue
 		}
-		found, err := parse(doc)
-		// An index that lists stories, or a feature spec that only points to them, is no fault.
+		found, err := parse(doc, file.Data)
+		// An index of stories, or a feature spec that only points to them, is not an error.
 		if err != nil && (!errors.Is(err, errNoStory) || storyID.MatchString(doc.Stem())) {
 			return nil, err
 		}
@@ -73,25 +75,32 @@ func readFolder(dir string) (drafts []story.Draft, err error) {
 	return drafts, nil
 }
 
-// document reads no-break spaces as spaces, or a heading pasted from a web
-// page would be none, and its story would run into the one above.
+// document reads no-break spaces as spaces, so that a heading pasted from a web page is still a heading.
 func document(path, data string) *artifact.Document {
 	return artifact.Parse(path, strings.ReplaceAll(textfile.Decode(data), "\u00a0", " "))
 }
 
 func isUserStory(doc *artifact.Document) bool {
-	return storyID.MatchString(doc.Stem()) || storyID.MatchString(doc.ID) || filepath.Base(filepath.Dir(doc.Path)) == "user-stories" ||
-		slices.ContainsFunc(doc.Headings(), func(heading *markdown.Unit) bool { return storyID.MatchString(heading.Text()) })
+	hasID := storyID.MatchString(doc.Stem()) || storyID.MatchString(doc.ID)
+	hasHeading := slices.ContainsFunc(doc.Headings(), func(heading *markdown.Unit) bool { return storyID.MatchString(heading.Text()) })
+	return hasID || hasHeading || filepath.Base(filepath.Dir(doc.Path)) == "user-stories"
 }
 
-func parse(doc *artifact.Document) (drafts []story.Draft, err error) {
+// parse returns the stories of a document that was read from data.
+func parse(doc *artifact.Document, data string) (drafts []story.Draft, err error) {
+	if line := textfile.Undecodable(data); line > 0 {
+		return nil, &artifact.Fault{Path: doc.Path, Line: line, Text: textfile.OtherEncoding}
+	}
 	if fault := doc.Refusal(); fault != nil {
 		return nil, fault
 	}
 	if isQA(doc) {
 		drafts, err = fromQA(doc)
-	} else if drafts = fromHelix(doc); len(drafts) == 0 {
-		err = fmt.Errorf("%s %w", doc.Path, errNoStory)
+	} else {
+		drafts = fromHelix(doc)
+	}
+	if err == nil && len(drafts) == 0 {
+		return nil, fmt.Errorf("%s %w", doc.Path, errNoStory)
 	}
 	for i := range drafts {
 		drafts[i].Source.Path = sourcePath(doc.Path)

@@ -64,6 +64,9 @@ func TestFolders(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"US-002.md": {"# US-002\n\n## Acceptance Criteria\n\nTBD\n", "US-002.md holds no story"},
 		"broken.md": {strings.Replace(qa, "Then", "And", 1), "broken.md:7"},
+		"US-003.md": {strings.Replace(single, "Greet", "\xcf\xf0\xe8\xe2\xe5\xf2", 1), "US-003.md:6: the text is not UTF-8"},
+		"wide.md":   {strings.Join(strings.Split(qa, ""), "\x00"), "wide.md:1: the text is not UTF-8"},
+		"other.md":  {"# Caf\xe9\n", "holds no user story"},
 		"notes.md":  {"# Notes\n", "holds no user story"},
 	} {
 		p.Write(name+".d/"+name, c.text)

@@ -35,13 +35,11 @@ func Serve(ctx context.Context, board *tdd.Board, listener net.Listener) error {
 	}
 }
 
-// call is a request that has the right key, board and size.
+// call is a request that has the right key, board, method and size.
 type call struct {
-	*http.Request
-	id       string
-	reviewer tdd.Reviewer
-	who      string
-	body     struct {
+	id, lane, who string
+	reviewer      tdd.Reviewer
+	body          struct {
 		Reason string `json:"reason"`
 		// Revision is that of the story which the person saw.
 		Revision int `json:"revision"`
@@ -51,29 +49,17 @@ type call struct {
 // Handler returns the routes.
 func Handler(board *tdd.Board) http.Handler {
 	mux := http.NewServeMux()
-	handle(mux, board, "GET", "/api/stories", func(c call) (listing tdd.Listing, err error) {
-		var lane story.Lane
-		if name := c.URL.Query().Get("lane"); name != "" {
-			if lane, err = story.ParseLane(name); err != nil {
-				return listing, err
-			}
-		}
-		return board.List(c.Context(), lane)
+	handle(mux, board, "GET", "", func(ctx context.Context, c call) (tdd.Listing, error) { return board.List(ctx, c.lane) })
+	handle(mux, board, "GET", "/{id}", func(ctx context.Context, c call) (tdd.Card, error) { return board.Card(ctx, c.id) })
+	handle(mux, board, "GET", "/{id}/diff", func(ctx context.Context, c call) (tdd.Diff, error) { return board.Diff(ctx, c.id) })
+	handle(mux, board, "POST", "/{id}/approve-tests", func(ctx context.Context, c call) (story.Story, error) {
+		return c.reviewer.Accept(ctx, c.id, story.Approve, c.body.Revision)
 	})
-	handle(mux, board, "GET", "/api/stories/{id}", func(c call) (tdd.Card, error) {
-		return board.Card(c.Context(), c.id)
+	handle(mux, board, "POST", "/{id}/reject-tests", func(ctx context.Context, c call) (story.Story, error) {
+		return board.Reject(ctx, c.id, c.body.Revision, c.body.Reason, c.who)
 	})
-	handle(mux, board, "GET", "/api/stories/{id}/diff", func(c call) (tdd.Diff, error) {
-		return board.Diff(c.Context(), c.id)
-	})
-	handle(mux, board, "POST", "/api/stories/{id}/approve-tests", func(c call) (story.Story, error) {
-		return c.reviewer.Approve(c.Context(), c.id, c.body.Revision)
-	})
-	handle(mux, board, "POST", "/api/stories/{id}/reject-tests", func(c call) (story.Story, error) {
-		return board.Reject(c.Context(), c.id, c.body.Revision, c.body.Reason, c.who)
-	})
-	handle(mux, board, "POST", "/api/stories/{id}/done", func(c call) (story.Story, error) {
-		return c.reviewer.Finish(c.Context(), c.id, c.body.Revision)
+	handle(mux, board, "POST", "/{id}/done", func(ctx context.Context, c call) (story.Story, error) {
+		return c.reviewer.Accept(ctx, c.id, story.Finish, c.body.Revision)
 	})
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		fail(w, failure{http.StatusNotFound, fmt.Sprintf("no route %q; begin with /api/stories", r.URL.Path)})
@@ -81,13 +67,14 @@ func Handler(board *tdd.Board) http.Handler {
 	return mux
 }
 
-func handle[Out any](mux *http.ServeMux, board *tdd.Board, method, path string, answer func(call) (Out, error)) {
-	mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
+// handle adds a route below /api/stories.
+func handle[Out any](mux *http.ServeMux, board *tdd.Board, method, path string, answer func(context.Context, call) (Out, error)) {
+	mux.HandleFunc("/api/stories"+path, func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Allow", method)
-		c, err := admit(board, method, r)
+		c, err := readCall(board, method, r)
 		var out Out
 		if err == nil {
-			out, err = answer(c)
+			out, err = answer(r.Context(), c)
 		}
 		if err != nil {
 			fail(w, err)
@@ -97,10 +84,10 @@ func handle[Out any](mux *http.ServeMux, board *tdd.Board, method, path string, 
 	})
 }
 
-// admit checks the key first, so that a stranger learns nothing of the board.
-func admit(board *tdd.Board, method string, r *http.Request) (c call, err error) {
+// readCall checks the key first, so that a caller without it learns nothing about the board.
+func readCall(board *tdd.Board, method string, r *http.Request) (c call, err error) {
 	host, _, _ := net.SplitHostPort(r.RemoteAddr)
-	c = call{Request: r, id: r.PathValue("id"), who: "reviewer (key, from " + host + ")"}
+	c = call{id: r.PathValue("id"), lane: r.URL.Query().Get("lane"), who: "reviewer (key, from " + host + ")"}
 	if c.reviewer, err = board.WithKey(r.Context(), r.Header.Get("x-api-key"), c.who); err != nil {
 		return c, err
 	}
@@ -116,8 +103,10 @@ func admit(board *tdd.Board, method string, r *http.Request) (c call, err error)
 		return c, failure{http.StatusRequestEntityTooLarge, (&disk.TooLargeError{Path: "the request's body", Limit: maxBody}).Error()}
 	case err != nil || len(bytes.TrimSpace(body)) == 0:
 		return c, err
+	case textfile.Undecodable(string(body)) > 0:
+		return c, failure{http.StatusBadRequest, "the request's body: " + textfile.OtherEncoding}
 	}
-	// A misspelt "revision" must not pass for none.
+	// A misspelt "revision" must not count as a missing one.
 	decoder := json.NewDecoder(bytes.NewBufferString(textfile.Decode(string(body))))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&c.body); err != nil {
@@ -138,14 +127,15 @@ func fail(w http.ResponseWriter, err error) {
 	if !ok {
 		answer = failure{http.StatusInternalServerError, err.Error()}
 	}
-	if refusal, ok := errors.AsType[*story.Refusal](err); ok {
-		answer.Status = map[story.Fault]int{
-			story.Invalid: http.StatusBadRequest, story.Unauthorized: http.StatusUnauthorized,
-			story.Unknown: http.StatusNotFound, story.Conflict: http.StatusConflict,
-		}[refusal.Fault]
-	}
-	if answer.Status == http.StatusUnauthorized {
-		answer.Text += "; send it in the x-api-key header"
+	switch story.FaultOf(err) {
+	case story.Invalid:
+		answer.Status = http.StatusBadRequest
+	case story.Unknown:
+		answer.Status = http.StatusNotFound
+	case story.Conflict:
+		answer.Status = http.StatusConflict
+	case story.Unauthorized:
+		answer = failure{http.StatusUnauthorized, err.Error() + "; send it in the x-api-key header"}
 	}
 	reply(w, answer.Status, answer)
 }

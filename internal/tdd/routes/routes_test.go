@@ -50,6 +50,8 @@ func TestRoutes(t *testing.T) {
 	send("POST stories/ID/approve-tests", "k", "", `{"revison":1}`, 400, "revison")
 	send("POST stories/ID/approve-tests", "k", "", `{"revision":1}`, 409, "changed since you saw it")
 	send("POST stories/ID/reject-tests", "k", "", "", 400, "reason")
+	send("POST stories/ID/reject-tests", "k", "", "{\"reason\":\"caf\xe9\"}", 400, "not UTF-8")
+	send("GET stories?lane=Dune", "k", "", "", 400, "did you mean")
 	send("POST stories/ID/reject-tests", "k", "", `{"reason":"Thin"}`, 200, `"workflow_stage":"tdd_start"`)
 
 	p.Advance(id, story.TestsProposed)

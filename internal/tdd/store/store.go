@@ -17,7 +17,6 @@ import (
 	_ "modernc.org/sqlite" // the driver
 
 	"github.com/helix-bench/helix-bench/internal/system/datadir"
-	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
 
 // Store is the board of one data folder.
@@ -29,8 +28,7 @@ func In(dataDir string) Store { return Store{dir: dataDir} }
 // Path is the database file.
 func (s Store) Path() string { return filepath.Join(s.dir, "board.db") }
 
-// migrations lead from each schema version to the next, and the version is
-// their number. Add to the end; never change one that has been released.
+// migrations lead from each schema version to the next. Add to the end, and never change a released one.
 func migrations() []string {
 	return []string{`
 		CREATE TABLE stories (
@@ -44,25 +42,21 @@ func migrations() []string {
 	}
 }
 
-// errOutdated means that a reader met a schema which a writer must bring up to date.
-var errOutdated = errors.New("outdated schema")
-
-// read runs a query in a transaction. With no board yet, it does not run it.
+// read runs a query in a transaction. It skips the query if there is no board yet.
 func (s Store) read(ctx context.Context, query func(*sql.Tx) error) error {
 	if _, err := os.Stat(s.Path()); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
+	outdated := false
 	err := s.transact(ctx, "mode=rw", func(tx *sql.Tx, version int) error {
-		switch {
-		case version == 0:
+		outdated = version > 0 && version < len(migrations())
+		if version == 0 || outdated {
 			return nil
-		case version < len(migrations()):
-			return errOutdated
 		}
 		return query(tx)
 	})
-	if errors.Is(err, errOutdated) {
-		return s.write(ctx, query)
+	if outdated {
+		return s.write(ctx, query) // which migrates it
 	}
 	return err
 }
@@ -86,7 +80,7 @@ func (s Store) write(ctx context.Context, change func(*sql.Tx) error) error {
 // leaves no files beside the board, and works on a network or read-only disk.
 func (s Store) transact(ctx context.Context, options string, work func(tx *sql.Tx, version int) error) (err error) {
 	defer func() {
-		if _, refused := errors.AsType[*story.Refusal](err); err != nil && !refused {
+		if err != nil {
 			err = fmt.Errorf("%s: %w", s.Path(), err)
 		}
 	}()
@@ -98,7 +92,7 @@ func (s Store) transact(ctx context.Context, options string, work func(tx *sql.T
 	if err != nil {
 		return err
 	}
-	defer func() { _ = db.Close() }() // the commit has settled the outcome
+	defer func() { _ = db.Close() }() // only the commit's error matters
 	tx, err := db.BeginTx(ctx, nil)
 	if err != nil {
 		return err
@@ -125,20 +119,26 @@ func (s Store) Setting(ctx context.Context, name string) (value string, err erro
 	return value, err
 }
 
-// Swap stores a value if the stored one is still old, and reports whether it was.
-func (s Store) Swap(ctx context.Context, name, old, value string) (swapped bool, err error) {
-	err = s.write(ctx, func(tx *sql.Tx) error {
-		swapped, err = changed(tx.ExecContext(ctx,
-			"INSERT INTO settings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value = ?3", name, value, old))
-		return err
-	})
-	return swapped, err
+// AddSetting stores a value unless there is one, and reports whether it did.
+func (s Store) AddSetting(ctx context.Context, name, value string) (bool, error) {
+	return s.exec(ctx, "INSERT OR IGNORE INTO settings VALUES (?, ?)", name, value)
 }
 
-func changed(result sql.Result, err error) (bool, error) {
-	if err != nil {
-		return false, err
-	}
-	rows, err := result.RowsAffected()
+// SetSetting stores a value in place of any other.
+func (s Store) SetSetting(ctx context.Context, name, value string) error {
+	_, err := s.exec(ctx, "INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value)
+	return err
+}
+
+// exec runs one statement, and reports whether it changed a row.
+func (s Store) exec(ctx context.Context, statement string, args ...any) (bool, error) {
+	var rows int64
+	err := s.write(ctx, func(tx *sql.Tx) error {
+		result, err := tx.ExecContext(ctx, statement, args...)
+		if err == nil {
+			rows, err = result.RowsAffected()
+		}
+		return err
+	})
 	return rows > 0, err
 }

@@ -81,7 +81,7 @@ func TestEveryReleasedBoardOpens(t *testing.T) {
 		}
 		reviewer, err := board.WithKey(t.Context(), "sample-key", "ada")
 		must(t, err)
-		_, err = reviewer.Approve(t.Context(), card.ID, card.Revision)
+		_, err = reviewer.Accept(t.Context(), card.ID, story.Approve, card.Revision)
 		must(t, err)
 	}
 }

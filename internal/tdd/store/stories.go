@@ -7,6 +7,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
 
@@ -26,13 +27,21 @@ func (s Store) Get(ctx context.Context, id string) (story.Story, error) {
 		found, err = find(ctx, tx, "id = ?", strings.ToLower(strings.TrimSpace(id)))
 		return err
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return story.Story{}, err
-	case len(found) == 0:
-		return story.Story{}, story.Refuse(story.Unknown, "unknown story %q", id)
 	}
-	return found[0], nil
+	if len(found) > 0 {
+		return found[0], nil
+	}
+	all, _ := s.All(ctx) // only for the suggestion
+	var ids []string
+	for _, one := range all {
+		ids = append(ids, one.ID)
+	}
+	if nearest, ok := suggest.Nearest(id, ids); ok {
+		return story.Story{}, story.Refuse(story.Unknown, "unknown story %q; did you mean %q?", id, nearest)
+	}
+	return story.Story{}, story.Refuse(story.Unknown, "unknown story %q", id)
 }
 
 func find(ctx context.Context, tx *sql.Tx, where string, args ...any) ([]story.Story, error) {
@@ -70,11 +79,12 @@ func (s Store) Add(ctx context.Context, stories ...story.Story) (stored []story.
 
 func add(ctx context.Context, tx *sql.Tx, one story.Story) (story.Story, error) {
 	if from := one.Source; from.Path != "" {
-		twins, err := find(ctx, tx, "record ->> '$.source.path' = ? AND coalesce(record ->> '$.source.part', '') = ?", from.Path, from.Part)
+		known, err := find(ctx, tx, "record ->> '$.source.path' = ? AND coalesce(record ->> '$.source.part', '') = ?", from.Path, from.Part)
 		if err != nil {
 			return one, err
-		} else if len(twins) > 0 {
-			return twins[0], nil
+		}
+		if len(known) > 0 {
+			return known[0], nil
 		}
 	}
 	record, err := json.Marshal(one)
@@ -85,8 +95,8 @@ func add(ctx context.Context, tx *sql.Tx, one story.Story) (story.Story, error) 
 }
 
 // Change reads a story, lets change alter it, and stores it. No lock is held
-// meanwhile, since change may run git and its hooks. If another process got
-// there first, change is called again on what that one left.
+// meanwhile, since change may run git and its hooks. If another process changed
+// the story in that time, change is called again on the new revision.
 func (s Store) Change(ctx context.Context, id string, change func(*story.Story) error) (story.Story, error) {
 	for {
 		one, err := s.Get(ctx, id)
@@ -97,27 +107,19 @@ func (s Store) Change(ctx context.Context, id string, change func(*story.Story) 
 		if err := change(&one); err != nil || one.Revision == read {
 			return one, err
 		}
-		if stored, err := s.replace(ctx, one, read); stored || err != nil {
+		record, err := json.Marshal(one)
+		if err != nil {
+			return one, err
+		}
+		const update = "UPDATE stories SET revision = ?, record = ? WHERE id = ? AND revision = ?"
+		if stored, err := s.exec(ctx, update, one.Revision, string(record), one.ID, read); stored || err != nil {
 			return one, err
 		}
 	}
 }
 
-func (s Store) replace(ctx context.Context, one story.Story, revision int) (stored bool, err error) {
-	record, err := json.Marshal(one)
-	if err != nil {
-		return false, err
-	}
-	err = s.write(ctx, func(tx *sql.Tx) error {
-		stored, err = changed(tx.ExecContext(ctx,
-			"UPDATE stories SET revision = ?, record = ? WHERE id = ? AND revision = ?", one.Revision, string(record), one.ID, revision))
-		return err
-	})
-	return stored, err
-}
-
-// Keep stores the contents of proposed files, by their digests.
-func (s Store) Keep(ctx context.Context, contents map[string]string) error {
+// AddContents stores the contents of proposed files, by their digests.
+func (s Store) AddContents(ctx context.Context, contents map[string]string) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
 		for digest, data := range contents {
 			if _, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO contents VALUES (?, CAST(? AS BLOB))", digest, data); err != nil {

@@ -1,6 +1,7 @@
 package story
 
 import (
+	"cmp"
 	"crypto/rand"
 	"regexp"
 	"strings"
@@ -16,14 +17,14 @@ import (
 
 // The limits of what is written on a story.
 const (
-	MaxTitle = 500
-	MaxText  = disk.MiB
+	maxTitle = 500
+	maxText  = disk.MiB
 	maxSlug  = 40
 )
 
 // New makes a story that nobody has started.
 func New(draft Draft, lane Lane, who string) (Story, error) {
-	draft, err := draft.tidy()
+	draft, err := draft.Clean()
 	if err != nil {
 		return Story{}, err
 	}
@@ -37,7 +38,7 @@ func New(draft Draft, lane Lane, who string) (Story, error) {
 
 // newID is six characters, of which the first is a letter, so that no client
 // takes it for a number. Ids are random because they name branches, which
-// outlive a board and meet those of other people's boards.
+// must not collide with those of other boards.
 func newID() string {
 	for {
 		if id := strings.ToLower(rand.Text()[:6]); id[0] >= 'a' && !strings.ContainsAny(id, "ilo") {
@@ -46,69 +47,68 @@ func newID() string {
 	}
 }
 
+var trailingSpace = regexp.MustCompile(`(?m)[ \t]+$`)
+
 // Rewrite replaces what a person wrote. Tests were approved against the old
-// criteria, so new ones put the tests before the reviewer again.
+// criteria, so new ones withdraw the approval.
 func (s *Story) Rewrite(draft Draft, who string) error {
-	draft, err := draft.tidy()
+	draft, err := draft.Clean()
 	if err != nil || draft == s.Draft {
 		return err
 	}
-	revised := !textfile.SameWords(draft.Criteria, s.Criteria)
+	revised := trailingSpace.ReplaceAllString(draft.Criteria, "") != trailingSpace.ReplaceAllString(s.Criteria, "")
 	if revised && s.Lane == Done {
 		return Refuse(Conflict, "story %s is in Done; move it back before changing its criteria", s.ID)
 	}
-	note := strings.Join(draft.changedFrom(s.Draft), ", ")
+	var changed []string
+	for i, field := range draft.Fields() {
+		if *field != *s.Fields()[i] {
+			changed = append(changed, fieldNames()[i])
+		}
+	}
 	s.Draft = draft
-	s.enter(s.Lane, s.Stage, Event{Action: Edit, Who: who, Note: note})
+	s.enter(s.Lane, s.Stage, Event{Action: Edit, Who: who, Note: strings.Join(changed, ", ")})
 	if revised && s.Stage.Approved() {
-		return s.Take(Revise, who, "the acceptance criteria changed, so the approval is withdrawn")
+		return s.Apply(Revise, who, "the acceptance criteria changed, so the approval is withdrawn")
 	}
 	return nil
 }
 
-func (d Draft) changedFrom(old Draft) (names []string) {
-	for _, field := range []struct{ name, now, before string }{
-		{"title", d.Title, old.Title}, {"epic", d.Epic, old.Epic},
-		{"context", d.Context, old.Context}, {"acceptance criteria", d.Criteria, old.Criteria},
-	} {
-		if field.now != field.before {
-			names = append(names, field.name)
+// Fields returns the texts that a person can edit.
+func (d *Draft) Fields() []*string { return []*string{&d.Title, &d.Epic, &d.Context, &d.Criteria} }
+
+func fieldNames() []string { return []string{"title", "epic", "context", "acceptance criteria"} }
+
+// Clean returns the draft as it is stored, or says why it cannot be.
+func (d Draft) Clean() (Draft, error) {
+	for i, field := range d.Fields() {
+		if err := CheckText("the "+fieldNames()[i], *field); err != nil {
+			return d, err
 		}
+		*field = Normalize(*field)
 	}
-	return names
-}
-
-// Check says why a draft could not be stored.
-func (d Draft) Check() error {
-	_, err := d.tidy()
-	return err
-}
-
-func (d Draft) tidy() (Draft, error) {
-	d.Title, d.Epic = printable.Squeeze(Tidy(d.Title)), printable.Squeeze(Tidy(d.Epic))
-	d.Context, d.Criteria = Tidy(d.Context), Tidy(d.Criteria)
+	d.Title, d.Epic = printable.Squeeze(d.Title), printable.Squeeze(d.Epic)
 	switch {
 	case d.Title == "":
 		return d, Refuse(Invalid, "a story needs a title")
 	case d.Criteria == "":
 		return d, Refuse(Invalid, "a story needs acceptance criteria, since its tests are judged against them")
-	case max(utf8.RuneCountInString(d.Title), utf8.RuneCountInString(d.Epic)) > MaxTitle:
-		return d, Refuse(Invalid, "a title or an epic is at most %d characters; put the rest in the context", MaxTitle)
+	case max(utf8.RuneCountInString(d.Title), utf8.RuneCountInString(d.Epic)) > maxTitle:
+		return d, Refuse(Invalid, "a title or an epic is at most %d characters; put the rest in the context", maxTitle)
 	}
-	return d, Fits("the context or the criteria", d.Context, d.Criteria)
+	return d, CheckText("the file's name", d.Source.Path)
 }
 
-// Tidy gives typed or pasted text one encoding and one kind of line end.
-func Tidy(text string) string {
-	return strings.TrimSpace(strings.ToValidUTF8(textfile.Decode(text), "\uFFFD"))
-}
+// Normalize gives typed or pasted text one kind of line end and accent, and trims it.
+func Normalize(text string) string { return strings.TrimSpace(textfile.Decode(text)) }
 
-// Fits refuses a text that is past MaxText.
-func Fits(what string, texts ...string) error {
-	for _, text := range texts {
-		if len(text) > MaxText {
-			return Refuse(Invalid, "%s; shorten it", &disk.TooLargeError{Path: what, Limit: MaxText})
-		}
+// CheckText refuses a text that is too long, or that Normalize would garble.
+func CheckText(what, text string) error {
+	switch {
+	case len(text) > maxText:
+		return Refuse(Invalid, "%s; shorten it", &disk.TooLargeError{Path: what, Limit: maxText})
+	case !utf8.ValidString(text):
+		return Refuse(Invalid, "%s: the text is not UTF-8, so some of it cannot be read; give it as UTF-8", what)
 	}
 	return nil
 }
@@ -135,8 +135,5 @@ func (s *Story) BranchName(prefix string) string {
 		}
 		slug = slug[:end]
 	}
-	if slug == "" {
-		slug = "story"
-	}
-	return prefix + "/" + s.ID + "-" + slug
+	return prefix + "/" + s.ID + "-" + cmp.Or(slug, "story")
 }

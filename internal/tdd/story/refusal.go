@@ -1,34 +1,40 @@
 package story
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Fault is the kind of a refusal.
 type Fault int
 
 // The kinds of refusal.
 const (
-	// Invalid is a request that could never be granted.
-	Invalid Fault = iota
-	// Unknown is a story that is not on the board.
-	Unknown
-	// Conflict is a request that the story, as it stands, does not allow.
-	Conflict
-	// Unauthorized is a missing or wrong reviewer's key.
-	Unauthorized
+	Invalid      Fault = iota + 1 // a request that could never be granted
+	Unknown                       // a story that is not on the board
+	Conflict                      // a request that the story's current state does not allow
+	Unauthorized                  // a missing or wrong reviewer's key
 )
 
-// Refusal is a request that was turned down, and changed nothing.
-type Refusal struct {
-	Fault Fault
-	// Text names the cause, and what to do next.
-	Text string
+// refusal is a request that changed nothing. Its text names the cause, and what to do next.
+type refusal struct {
+	fault Fault
+	text  string
 }
 
-func (r *Refusal) Error() string { return r.Text }
+func (r *refusal) Error() string { return r.text }
+
+// FaultOf returns the kind of a refusal, or 0 for any other error.
+func FaultOf(err error) Fault {
+	if r, ok := errors.AsType[*refusal](err); ok {
+		return r.fault
+	}
+	return 0
+}
 
 // Refuse makes a refusal.
 func Refuse(fault Fault, format string, args ...any) error {
-	return &Refusal{Fault: fault, Text: fmt.Sprintf(format, args...)}
+	return &refusal{fault, fmt.Sprintf(format, args...)}
 }
 
 // The workflow's two published errors. Agents' instructions quote them.
@@ -37,8 +43,8 @@ const (
 	Completed   = "Cannot start completed story"
 )
 
-// refusal words an action that the table does not allow from the story's stage.
-func (s *Story) refusal(action Action) error {
+// notAllowed explains why the story's stage does not allow an action.
+func (s *Story) notAllowed(action Action) error {
 	switch {
 	case action == Start && s.Lane == Done:
 		return Refuse(Conflict, "%s. %s", Completed, s.NextStep())
@@ -54,7 +60,7 @@ func (s *Story) refusal(action Action) error {
 	return Refuse(Conflict, "story %s is in %s; it can move to Done only from %s", s.ID, s.Place(), Review)
 }
 
-// NextStep tells the agent what to do with the story as it stands.
+// NextStep tells the agent what to do next.
 func (s *Story) NextStep() string {
 	step := s.nextStep()
 	if s.Feedback != "" {

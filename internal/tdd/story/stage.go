@@ -69,7 +69,7 @@ func transitions() []transition {
 	}
 }
 
-// Allows returns the refusal that Take would give, or nil.
+// Allows returns the refusal that Apply would give, or nil.
 func (s *Story) Allows(action Action) error {
 	_, err := s.after(action)
 	return err
@@ -81,11 +81,11 @@ func (s *Story) after(action Action) (Stage, error) {
 			return t.to, nil
 		}
 	}
-	return None, s.refusal(action)
+	return None, s.notAllowed(action)
 }
 
-// Take makes a transition of the table, and logs it.
-func (s *Story) Take(action Action, who, note string) error {
+// Apply makes a transition of the table, and logs it.
+func (s *Story) Apply(action Action, who, note string) error {
 	stage, err := s.after(action)
 	if err != nil {
 		return err
@@ -97,7 +97,8 @@ func (s *Story) Take(action Action, who, note string) error {
 	event := s.enter(lane, stage, Event{Action: action, Who: who, Note: note})
 	switch action {
 	case Approve:
-		s.Approval, s.Feedback = &event, ""
+		s.Approval = &event
+		s.Feedback = ""
 	case Reject:
 		s.Feedback = Optional(note)
 	case Propose, Submit:
@@ -106,7 +107,7 @@ func (s *Story) Take(action Action, who, note string) error {
 	return nil
 }
 
-// MoveTo puts a story in another lane than Done, which only Finish leads to.
+// MoveTo puts a story in any lane but Done, which only Finish leads to.
 // It loses its stage and any approval, and keeps its branch and plan.
 func (s *Story) MoveTo(lane Lane, who string) error {
 	switch lane {
@@ -123,11 +124,12 @@ func (s *Story) MoveTo(lane Lane, who string) error {
 func (s *Story) Place() string { return cmp.Or(string(s.Stage), string(s.Lane)) }
 
 // enter is the only way in which a lane or stage changes, so that every
-// change is logged, and no approval outlives the stages that rest on it.
+// change is logged, and no approval outlasts the stages that depend on it.
 func (s *Story) enter(lane Lane, stage Stage, event Event) Event {
 	event.From = s.Place()
 	s.Lane, s.Stage = lane, stage
-	event.To, event.When = s.Place(), time.Now().UTC().Truncate(time.Millisecond)
+	event.To = s.Place()
+	event.When = time.Now().UTC().Truncate(time.Millisecond)
 	if !stage.Approved() && lane != Done {
 		s.Approval = nil
 	}

@@ -6,11 +6,13 @@ package story
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Story is one card of the board.
@@ -29,9 +31,9 @@ type Story struct {
 	// Tests are the proposed files, and TestPaths their paths.
 	Tests     List[Test]   `json:"test_files"`
 	TestPaths List[string] `json:"test_file_paths"`
-	// Early lists the source that was changed before the tests were approved.
-	Early List[string] `json:"source_changed_before_approval"`
-	// Approval is of Tests, against the present criteria. It is nil unless one stands.
+	// EarlySource lists the source that was changed before the tests were approved.
+	EarlySource List[string] `json:"source_changed_before_approval"`
+	// Approval covers Tests against the current criteria. It is nil if there is none, or it was withdrawn.
 	Approval *Event `json:"approval"`
 	// Feedback is why the story was last sent back, until the agent answers it.
 	Feedback Optional `json:"feedback"`
@@ -78,6 +80,10 @@ type Test struct {
 	Digest string `json:"sha256"`
 	// Blob is git's id for it, after the repository's filters.
 	Blob string `json:"blob"`
+	// Kind tells whether it is executable, and BlobKind whether a commit must say so. An empty one allows
+	// either: the first release stored neither, and BlobKind is empty where git ignores the bit.
+	Kind     tree.Kind `json:"kind,omitempty"`
+	BlobKind tree.Kind `json:"blob_kind,omitempty"`
 }
 
 // Event is one line of a story's log.
@@ -91,13 +97,17 @@ type Event struct {
 	Note string `json:"note,omitempty"`
 }
 
-// String is the event on one line, in local time.
-func (e Event) String() string {
-	text := fmt.Sprintf("%s  %s → %s, by %s", e.When.Local().Format(time.DateTime), e.Action, e.To, e.Who)
-	if e.Note != "" {
-		text += ": " + printable.Clip(e.Note, 200)
+// LogText returns the log with one event a line, in local time.
+func (s *Story) LogText() string {
+	var text strings.Builder
+	for _, e := range s.Log {
+		fmt.Fprintf(&text, "%s  %s → %s, by %s", e.When.Local().Format(time.DateTime), e.Action, e.To, e.Who)
+		if e.Note != "" {
+			text.WriteString(": " + printable.Clip(e.Note, 200))
+		}
+		text.WriteString("\n")
 	}
-	return text
+	return text.String()
 }
 
 // Submitted returns the commit last submitted for review, or "".
@@ -121,6 +131,9 @@ const (
 
 // Lanes returns the lanes from left to right.
 func Lanes() []Lane { return []Lane{Icebox, Backlog, Current, Done} }
+
+// Index is the lane's position in Lanes.
+func (l Lane) Index() int { return slices.Index(Lanes(), l) }
 
 // ParseLane reads a lane's name in any case.
 func ParseLane(name string) (Lane, error) {

@@ -43,7 +43,7 @@ func (p *Project) Advance(id string, stage story.Stage) {
 			p.Write(TestPath, Test)
 			s, err = p.Agent.Propose(ctx, id, Plan, nil)
 		case story.TestsProposed:
-			s, err = p.Reviewer.Approve(ctx, id, 0)
+			s, err = p.Reviewer.Accept(ctx, id, story.Approve, 0)
 		case story.TestsApproved:
 			s, err = p.Agent.Prepare(ctx, id)
 		default:

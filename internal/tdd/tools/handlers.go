@@ -33,14 +33,8 @@ type listOutput struct {
 }
 
 func listStories(ctx context.Context, c caller, in listInput) (out listOutput, err error) {
-	var lane story.Lane
-	if in.Lane != "" {
-		if lane, err = story.ParseLane(in.Lane); err != nil {
-			return out, err
-		}
-	}
-	stories, err := c.stories(ctx, lane)
-	for _, s := range stories {
+	listing, err := c.list(ctx, in.Lane)
+	for _, s := range listing.Stories {
 		out.Stories = append(out.Stories, summarise(s))
 	}
 	return out, err
@@ -78,7 +72,7 @@ func getStory(ctx context.Context, c caller, in storyInput) (storyOutput, error)
 }
 
 func prepare(ctx context.Context, c caller, in storyInput) (brief, error) {
-	s, err := c.Prepare(ctx, in.StoryID)
+	s, err := c.agent.Prepare(ctx, in.StoryID)
 	return briefOf(s), err
 }
 
@@ -92,19 +86,19 @@ type startOutput struct {
 	Stage    story.Stage `json:"workflow_stage"`
 	Criteria string      `json:"acceptance_criteria"`
 	Reminder string      `json:"workflow_reminder"`
-	// Worktree is the folder to work in, which is another than the agent's if the branch was checked out there.
+	// Worktree is the folder to work in, which is not the agent's own if the branch is checked out elsewhere.
 	Worktree string `json:"worktree"`
 }
 
 func start(ctx context.Context, c caller, in startInput) (startOutput, error) {
-	s, dir, err := c.Start(ctx, in.StoryID, in.BranchPrefix)
+	s, dir, err := c.agent.Start(ctx, in.StoryID, in.BranchPrefix)
 	return startOutput{Branch: string(s.Branch), Stage: s.Stage, Criteria: s.Criteria, Reminder: s.NextStep(), Worktree: dir}, err
 }
 
 type proposeInput struct {
 	storyInput
 	TestPlan      string   `json:"testPlan" jsonschema:"markdown that names each test, and the acceptance criterion that it covers"`
-	TestFilePaths []string `json:"testFilePaths,omitempty" jsonschema:"the test files, from the repository's root; by default the tests changed since branching"`
+	TestFilePaths []string `json:"testFilePaths,omitempty" jsonschema:"paths from the repository's root; by default the changed tests"`
 }
 
 type proposeOutput struct {
@@ -117,10 +111,10 @@ type proposeOutput struct {
 }
 
 func propose(ctx context.Context, c caller, in proposeInput) (proposeOutput, error) {
-	s, err := c.Propose(ctx, in.StoryID, in.TestPlan, in.TestFilePaths)
+	s, err := c.agent.Propose(ctx, in.StoryID, in.TestPlan, in.TestFilePaths)
 	return proposeOutput{
 		Stage: s.Stage, Message: "Test plan submitted. Awaiting human approval.", Tests: s.TestPaths,
-		Unmentioned: testplan.Unmentioned(s.Criteria, string(s.Plan)), Early: s.Early, NextStep: s.NextStep(),
+		Unmentioned: testplan.Unmentioned(s.Criteria, string(s.Plan)), Early: s.EarlySource, NextStep: s.NextStep(),
 	}, err
 }
 
@@ -139,7 +133,7 @@ type submitOutput struct {
 }
 
 func submit(ctx context.Context, c caller, in submitInput) (submitOutput, error) {
-	s, err := c.Submit(ctx, in.StoryID, in.CommitHash, in.ImplementationNotes)
+	s, err := c.agent.Submit(ctx, in.StoryID, in.CommitHash, in.ImplementationNotes)
 	return submitOutput{
 		Status: "ready_for_review", Stage: s.Stage, State: s.State,
 		NextStep: "Human reviews diff and moves to Done", Commit: s.Submitted(),

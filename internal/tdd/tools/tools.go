@@ -3,9 +3,12 @@ package tools
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"unicode/utf8"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -26,7 +29,7 @@ func Serve(ctx context.Context, board *tdd.Board, version string, in io.ReadClos
 	if err != nil {
 		return err
 	}
-	return server.Run(ctx, &patient{Transport: &mcp.IOTransport{Reader: in, Writer: out}})
+	return server.Run(ctx, &drainingTransport{Transport: &mcp.IOTransport{Reader: in, Writer: out}})
 }
 
 func newServer(board *tdd.Board, version string) (*mcp.Server, error) {
@@ -38,26 +41,32 @@ func newServer(board *tdd.Board, version string) (*mcp.Server, error) {
 		add(server, board, getStory, reads, "get_story",
 			"Read a story in full, with its stage, the reviewer's feedback and the next step. Changes nothing."),
 		add(server, board, prepare, writes, "prepare_implementation",
-			"Get a story's acceptance criteria, context and epic, and the next step. Call it before starting, and again after a person has answered the test plan: once the tests are approved, it begins the implementation."),
+			"Get a story's acceptance criteria, context and epic, and the next step. "+
+				"Call it before starting, and again after a person has answered the test plan: "+
+				"once the tests are approved, it begins the implementation."),
 		add(server, board, start, writes, "start_story",
-			"Begin a story: creates and checks out its git branch, keeping uncommitted work. Write tests first. For a story under way, it only returns to the branch."),
+			"Begin a story: creates and checks out its git branch, keeping uncommitted work. Write tests first. "+
+				"For a story under way, it only returns to the branch."),
 		add(server, board, propose, writes, "propose_test_plan",
-			"Put the test plan and the test files before a person. Implementation is blocked until they approve. The approval is of the files' present content, so call this again after any change to them."),
+			"Put the test plan and the test files before a person. Implementation is blocked until they approve. "+
+				"The approval is of the files' present content, so call this again after any change to them."),
 		add(server, board, submit, writes, "submit_for_review",
-			"Submit a commit of the story's branch for a person's review. Works only if the tests are approved, and are unchanged in the working tree and in the commit."),
+			"Submit a commit of the story's branch for a person's review. "+
+				"Works only if the tests are approved, and are unchanged in the working tree and in the commit."),
 	)
 }
 
 const reads, writes = true, false
 
-// caller is the board as one call sees it. It has no way to a tdd.Reviewer.
+// caller is the part of the board that a tool may use. It cannot reach a tdd.Reviewer.
 type caller struct {
-	tdd.Agent
-	stories func(context.Context, story.Lane) (story.List[story.Story], error)
-	card    func(context.Context, string) (tdd.Card, error)
+	agent tdd.Agent
+	list  func(context.Context, string) (tdd.Listing, error)
+	card  func(context.Context, string) (tdd.Card, error)
 }
 
-func add[In, Out any](server *mcp.Server, board *tdd.Board, handle func(context.Context, caller, In) (Out, error), readOnly bool, name, description string) error {
+func add[In, Out any](server *mcp.Server, board *tdd.Board, handle func(context.Context, caller, In) (Out, error),
+	readOnly bool, name, description string) error {
 	schema, err := jsonschema.For[In](nil)
 	if err != nil {
 		return err
@@ -73,8 +82,11 @@ func add[In, Out any](server *mcp.Server, board *tdd.Board, handle func(context.
 	}
 	// No schema is given for results, as one inferred from their types would not allow their nulls.
 	mcp.AddTool(server, tool, func(ctx context.Context, request *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
-		out, err := handle(ctx, caller{board.Agent(program(request)), board.Stories, board.Card}, in)
-		if refusal, ok := errors.AsType[*story.Refusal](err); ok && refusal.Fault == story.Unknown {
+		if !utf8.Valid(request.Params.Arguments) {
+			return nil, nil, errors.New("the arguments are not UTF-8; send them as UTF-8")
+		}
+		out, err := handle(ctx, caller{board.Agent(program(request)), board.List, board.Card}, in)
+		if story.FaultOf(err) == story.Unknown {
 			err = fmt.Errorf("%w (call list_stories for the ids)", err)
 		}
 		return nil, out, err
@@ -88,4 +100,17 @@ func program(request *mcp.CallToolRequest) string {
 		return printable.Clip(client.Name, 60)
 	}
 	return ""
+}
+
+// withoutNulls drops null arguments, since some models send null for one that they leave out.
+func withoutNulls(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		var arguments map[string]json.RawMessage
+		call, ok := request.(*mcp.CallToolRequest)
+		if ok && json.Unmarshal(call.Params.Arguments, &arguments) == nil && arguments != nil {
+			maps.DeleteFunc(arguments, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+			call.Params.Arguments, _ = json.Marshal(arguments) // it has just been read as JSON
+		}
+		return next(ctx, method, request)
+	}
 }

@@ -26,23 +26,23 @@ const (
 	panes
 )
 
-// reading is a card, with what is slow to make of it.
-type reading struct {
+// parsedCard is a card with its criteria split, which is too slow to do in each frame.
+type parsedCard struct {
 	tdd.Card
 	criteria []string
 }
 
-// card shows one story: what to weigh at the top and, below it, the plan
+// card shows one story: warnings and facts at the top and, below it, the plan
 // beside the test files or the diff.
 type card struct {
 	editor
 	id      string
-	reading live[reading]
-	// judged is the revision that was last shown at a checkpoint, with its stage.
-	// replaced is set when another has come in its place, until the person is told.
-	judged   int
-	judgedAt story.Stage
-	replaced bool
+	reading live[parsedCard]
+	// shownRevision and shownStage are those last shown at a checkpoint. replaced is
+	// set when another revision has taken that one's place, until the person is told.
+	shownRevision int
+	shownStage    story.Stage
+	replaced      bool
 
 	focus   focus
 	zoomed  bool
@@ -54,7 +54,7 @@ type card struct {
 	opened  map[string]bool
 	diff    task.Query[int, tdd.Diff]
 	change  task.Query[[2]string, tdd.Change]
-	trial   *trial
+	tests   *testRun
 }
 
 func newCard(e editor, id string) *card {
@@ -66,7 +66,8 @@ func (s *Lanes) Card() screen.Screen { return newCard(s.editor, "") }
 
 // Keys implements screen.Screen.
 func (s *card) Keys() []keys.Group {
-	one, few := s.reading.value.Story, keys.Unless(len(s.paths()) > 1, "there is no other file")
+	one := s.reading.value.Story
+	few := keys.Unless(len(s.paths()) > 1, "there is no other file")
 	unread := keys.Unless(s.reading.version > 0, "the story has not been read")
 	doc := s.files
 	if s.focus == onPages {
@@ -89,26 +90,31 @@ func (s *card) Keys() []keys.Group {
 	)}, doc.Keys(), keys.Move(mover)}
 }
 
-// follow keeps up with the board.
-func (s *card) follow() {
-	board, id := s.board, s.id
-	s.reading.watch(s.desk, time.Second, func(ctx context.Context) (reading, error) {
-		card, err := board.Card(ctx, id)
-		return reading{card, criterion.Split(card.Criteria)}, err
+// refresh reads the card again, and starts over when a new revision reaches a checkpoint.
+func (s *card) refresh() {
+	s.reading.watch(s.desk, time.Second, func(ctx context.Context) (parsedCard, error) {
+		card, err := s.board.Card(ctx, s.id)
+		return parsedCard{card, criterion.Split(card.Criteria)}, err
 	})
-	if now := s.reading.value; now.Stage.Checkpoint() && now.Revision != s.judged {
-		s.replaced = now.Stage == s.judgedAt
-		s.judged, s.judgedAt, s.file, s.page = now.Revision, now.Stage, 0, planPage
+	now := s.reading.value
+	switch {
+	case !now.Stage.Checkpoint():
+		s.replaced = false
+		s.shownStage = story.None
+	case now.Revision != s.shownRevision:
+		s.replaced = now.Stage == s.shownStage
+		s.shownRevision, s.shownStage = now.Revision, now.Stage
+		s.file, s.page = 0, planPage
 		clear(s.opened)
-	} else if !now.Stage.Checkpoint() {
-		s.replaced, s.judgedAt = false, story.None
 	}
 }
 
 // Draw implements screen.Screen.
 func (s *card) Draw(c *pane.Canvas, area pane.Rect) {
-	if s.follow(); s.reading.err != nil || s.reading.version == 0 {
-		if inside := c.Box(area, pane.Box{Title: s.id}); s.reading.err != nil {
+	s.refresh()
+	if s.reading.err != nil || s.reading.version == 0 {
+		inside := c.Box(area, pane.Box{Title: s.id})
+		if s.reading.err != nil {
 			c.Empty(inside, "Cannot read the story", s.reading.err.Error())
 		}
 		return
@@ -123,42 +129,38 @@ func (s *card) Draw(c *pane.Canvas, area pane.Rect) {
 		places[onSummary], area = area.Top(min(len(lines)+2, area.H*2/5))
 		places[onPages], places[onFiles] = area.Left(area.W * 9 / 20)
 	}
-	for which, draw := range []func(pane.Rect, pane.Box){
-		onFiles: func(place pane.Rect, box pane.Box) { s.drawFile(c, place, box) },
-		onPages: func(place pane.Rect, box pane.Box) { s.drawPage(c, place, box) },
-		onSummary: func(place pane.Rect, box pane.Box) {
+	for which, place := range places {
+		box := pane.Box{Focused: s.focus == focus(which), Focus: func() { s.focus = focus(which) }}
+		switch {
+		case place.W <= 0:
+		case focus(which) == onFiles:
+			s.drawFile(c, place, box)
+		case focus(which) == onPages:
+			s.drawPage(c, place, box)
+		default:
 			now := s.reading.value
-			box.Title, box.Note = now.Title, c.Dots(c.Muted.Render(now.ID), stageOrLane(c, now.Story))
+			box.Title = now.Title
+			box.Note = c.Dots(c.Muted.Render(now.ID), placeLabel(c.Theme, now.Story))
 			s.summary.Draw(c, c.Box(place, box), lines)
-		},
-	} {
-		if places[which].W > 0 {
-			draw(places[which], pane.Box{Focused: s.focus == focus(which), Focus: func() { s.focus = focus(which) }})
 		}
 	}
 }
 
-func stageOrLane(c *pane.Canvas, one story.Story) string {
-	if one.Stage == story.None {
-		return string(one.Lane)
-	}
-	return stageLabel(c.Theme, one.Stage)
-}
+// maxListed bounds the lists of the summary, which is built at every frame.
+const maxListed = 50
 
-// mostListed bounds the lists of the summary, which is built at every frame.
-const mostListed = 50
-
-// summaryLines puts what should give the person pause first.
+// summaryLines puts the warnings first.
 func (s *card) summaryLines(c *pane.Canvas, inside pane.Rect) []string {
-	now, sheet := s.reading.value, c.Sheet(inside)
+	now := s.reading.value
+	sheet := c.Sheet(inside)
 	if s.replaced {
 		sheet.Item(c.Bad.Render("! "), c.Bad.Render("This changed while the card was open. Read it again."))
 	}
-	if s.trial != nil && s.trial.revision == now.Revision {
-		s.trial.summarise(c, sheet)
+	if s.tests != nil && s.tests.revision == now.Revision {
+		s.tests.summarise(c, sheet)
 	}
 	for _, warning := range now.Warnings() {
-		sheet.Item(c.Warn.Render("! "), c.Warn.Render(warning.Title+": ")+pane.Safe(warning.Brief()))
+		sheet.Item(c.Warn.Render("! "), c.Warn.Render(warning.Title+": ")+pane.Safe(warning.Brief(600)))
 	}
 	if !now.Stage.Checkpoint() {
 		sheet.Field("Next", whoseTurn(c.Theme, now.Story))
@@ -172,10 +174,10 @@ func (s *card) summaryLines(c *pane.Canvas, inside pane.Rect) []string {
 	return sheet.Lines
 }
 
-// listCriteria warns of those that the plan does not mention.
+// listCriteria marks the criteria that the plan does not mention.
 func listCriteria(c *pane.Canvas, sheet *pane.Sheet, all, unmentioned []string) {
 	label := "Criteria"
-	for _, item := range all[:min(len(all), mostListed)] {
+	for _, item := range all[:min(len(all), maxListed)] {
 		mark := "• "
 		if slices.Contains(unmentioned, item) {
 			mark = c.Warn.Render("! ")
@@ -190,10 +192,13 @@ func (s *card) drawButtons(c *pane.Canvas, area pane.Rect) {
 	stage := s.reading.value.Stage
 	for _, binding := range s.decisions() {
 		label := c.Tab.Render(" "+binding.Keys+" ") + " " + binding.Help + "   "
-		if binding.Why != "" && (binding.Keys != "a" || stage != story.TestsProposed) {
-			continue
-		} else if binding.Why != "" {
-			label, binding.Do = c.Muted.Render("   "+binding.Help+" (not now)   "), func() { s.desk.Say("Not now: " + binding.Why) }
+		if binding.Why != "" {
+			// A blocked approval stays in view, so that the person can ask why.
+			if binding.Keys != "a" || stage != story.TestsProposed {
+				continue
+			}
+			label = c.Muted.Render("   " + binding.Help + " (not now)   ")
+			binding.Do = func() { s.desk.Say("Not now: " + binding.Why) }
 		}
 		var place pane.Rect
 		place, area = area.Left(pane.Width(label))

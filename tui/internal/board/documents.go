@@ -24,12 +24,14 @@ const (
 )
 
 func (s *card) turnPage() {
-	if s.page, s.focus = s.shownPage()+1, onPages; s.page > outputPage || s.page == outputPage && s.trial == nil {
+	s.focus = onPages
+	s.page = s.shownPage() + 1
+	if s.page > outputPage || s.page == outputPage && s.tests == nil {
 		s.page = planPage
 	}
 }
 
-// shownPage passes over a plan that has yet to be written.
+// shownPage skips the plan while there is none.
 func (s *card) shownPage() page {
 	if s.page == planPage && s.reading.value.Plan == "" {
 		return storyPage
@@ -43,39 +45,36 @@ func (s *card) drawPage(c *pane.Canvas, area pane.Rect, box pane.Box) {
 	switch s.shownPage() {
 	case planPage:
 		content.Name, content.Text = "Test plan", string(now.Plan)
-		if now.Notes != "" && s.reviewed() {
+		if now.Notes != "" && s.showsDiff() {
 			content.Name, content.Text = "Notes and plan", "## The agent's notes\n\n"+string(now.Notes)+"\n\n---\n\n"+content.Text
 		}
 	case storyPage:
 		content.Name, content.Text = "Story", "## Acceptance criteria\n\n"+now.Criteria+"\n\n"+now.Context
 	case logPage:
-		var log strings.Builder
-		for _, event := range now.Log {
-			fmt.Fprintln(&log, event)
-		}
-		content.Name, content.Text, content.Markdown = "Log", log.String(), false
+		content = document.Content{Name: "Log", Version: s.reading.version, Text: now.LogText()}
 	case outputPage:
-		content = document.Content{Name: "Test output", Version: s.trial.version, Text: s.trial.output, Empty: "The tests have printed nothing."}
+		content = document.Content{Name: "Test output", Version: s.tests.version, Text: s.tests.output, Empty: "The tests have printed nothing."}
 	}
 	s.pages.Follow = s.page == outputPage
 	s.pages.Show(content)
 	s.pages.Draw(c, area, box)
 }
 
-// reviewed reports whether the files are those of the diff, and not the proposed tests.
-func (s *card) reviewed() bool {
+// showsDiff reports whether the files are those of the diff, and not the proposed tests.
+func (s *card) showsDiff() bool {
 	return s.reading.value.Stage == story.Review || s.reading.value.Lane == story.Done
 }
 
 func (s *card) paths() []string {
-	if s.reviewed() {
+	if s.showsDiff() {
 		return s.diff.Value.Files
 	}
 	return s.reading.value.TestPaths
 }
 
 func (s *card) step(by int) {
-	s.file, s.focus = (s.file+by+len(s.paths()))%len(s.paths()), onFiles
+	s.file = (s.file + by + len(s.paths())) % len(s.paths())
+	s.focus = onFiles
 }
 
 func (s *card) chooseFile() {
@@ -101,13 +100,13 @@ func (s *card) drawFile(c *pane.Canvas, area pane.Rect, box pane.Box) {
 		c.Empty(c.Box(area, box), content.Empty, "")
 	default:
 		s.opened[content.Name] = true
-		// The end of a long path says the most.
 		box.Title = fmt.Sprintf("%d/%d %s", s.file+1, len(s.paths()), tail(content.Name, area.W-26))
 		s.files.Show(content)
 		s.files.Draw(c, area, box)
 	}
 }
 
+// tail drops folders from the start of a path until it fits.
 func tail(path string, width int) string {
 	for pane.Width(path) > width {
 		_, rest, cut := strings.Cut(strings.TrimPrefix(path, "…/"), "/")
@@ -120,9 +119,9 @@ func tail(path string, width int) string {
 }
 
 // fileContent has no Key while there is no file to show. A file's Key changes
-// with its content, so that an old text never stands in for a new one.
+// with its content, so that an old text is never shown for a new one.
 func (s *card) fileContent() (document.Content, error) {
-	if s.reviewed() {
+	if s.showsDiff() {
 		return s.changeContent()
 	}
 	now := s.reading.value
@@ -135,8 +134,9 @@ func (s *card) fileContent() (document.Content, error) {
 }
 
 func (s *card) changeContent() (document.Content, error) {
-	board, now, waiting := s.board, s.reading.value, document.Content{Name: "Diff"}
-	s.diff.Want(s.desk.Tasks(), now.Revision, func(ctx context.Context) (tdd.Diff, error) { return board.Diff(ctx, now.ID) })
+	now := s.reading.value
+	waiting := document.Content{Name: "Diff"}
+	s.diff.Want(s.desk.Tasks(), now.Revision, func(ctx context.Context) (tdd.Diff, error) { return s.board.Diff(ctx, now.ID) })
 	diff := s.diff.Value
 	switch {
 	case !s.diff.Holds(now.Revision):

@@ -9,7 +9,6 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
-	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/internal/tdd/intake"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
@@ -18,23 +17,22 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
 
-// editor is the changes that both screens offer.
+// editor makes the changes that both screens offer.
 type editor struct {
 	desk  *session.Desk
 	board *tdd.Board
-	// saved is told of a story that has been added.
+	// saved is called with the id of a story that was added or changed.
 	saved func(id string)
 }
 
-type change func(ctx context.Context, who string) (story.Story, error)
-
-// apply makes a change off the loop. If it fails, retry, unless nil, opens
-// again under the notice, so that nothing typed is lost.
-func (e editor) apply(do change, retry func()) {
+// apply makes a change in the background. If it fails, retry, unless nil,
+// reopens the dialog under the notice, so that nothing typed is lost.
+func (e editor) apply(change func(ctx context.Context, who string) (story.Story, error), retry func()) {
 	e.desk.Tasks().Start("saving", func(ctx context.Context) func() {
-		s, err := do(context.WithoutCancel(ctx), tdd.Person("workbench"))
+		s, err := change(context.WithoutCancel(ctx), tdd.Person("workbench"))
 		return func() {
-			if e.desk.Revision++; err == nil {
+			e.desk.Revision++
+			if err == nil {
 				e.saved(s.ID)
 				e.desk.Say(fmt.Sprintf("%s is in %s", s.ID, s.Place()))
 				return
@@ -53,29 +51,28 @@ func (e editor) add() {
 	})
 }
 
-// edit stores only the fields that were typed in, since a form changes some
-// text by merely holding it, and another process may have changed the rest.
+// edit stores only the fields that were typed in, since another process may have changed the rest.
 func (e editor) edit(s story.Story) {
 	title := "Edit " + s.ID
 	if s.Stage.Approved() {
 		title += ": new criteria withdraw the approval"
 	}
 	shown := s.Draft
-	for _, field := range fieldsOf(&shown) {
+	for _, field := range shown.Fields() {
 		*field = printable.Text(*field)
+		// A form rewrites some text, such as tabs. Let it do so first, so that this is not taken for typing.
+		dialog.TextField("", field, 1).Blur()
 	}
 	e.form(title, shown, func(ctx context.Context, typed story.Draft, who string) (story.Story, error) {
 		return e.board.Edit(ctx, s.ID, func(stored *story.Draft) {
-			for i, field := range fieldsOf(&typed) {
-				if !textfile.SameWords(*field, *fieldsOf(&shown)[i]) {
-					*fieldsOf(stored)[i] = *field
+			for i, field := range typed.Fields() {
+				if *field != *shown.Fields()[i] {
+					*stored.Fields()[i] = *field
 				}
 			}
 		}, who)
 	})
 }
-
-func fieldsOf(d *story.Draft) []*string { return []*string{&d.Title, &d.Epic, &d.Context, &d.Criteria} }
 
 func (e editor) form(title string, draft story.Draft, save func(context.Context, story.Draft, string) (story.Story, error)) {
 	e.desk.Ask(&dialog.Form{Title: title, Verb: "save", Groups: []*huh.Group{huh.NewGroup(
@@ -85,7 +82,7 @@ func (e editor) form(title string, draft story.Draft, save func(context.Context,
 		dialog.TextField("Context", &draft.Context, 3),
 	)}, Submit: func() error {
 		typed := draft
-		if err := typed.Check(); err != nil {
+		if _, err := typed.Clean(); err != nil {
 			return err
 		}
 		e.apply(func(ctx context.Context, who string) (story.Story, error) { return save(ctx, typed, who) },
@@ -97,12 +94,14 @@ func (e editor) form(title string, draft story.Draft, save func(context.Context,
 func (e editor) move(s story.Story) {
 	e.desk.Ask(&dialog.Picker{Title: "Move " + s.ID + " to", Options: func(*theme.Theme) (options []dialog.Option) {
 		for _, lane := range story.Lanes() {
-			option := dialog.Option{Label: string(lane), Pick: func() { e.moveTo(s, lane) }}
+			option := dialog.Option{Label: string(lane)}
 			switch lane {
 			case s.Lane:
-				option.Note, option.Pick = "it is here", nil
+				option.Note = "it is here"
 			case story.Done:
-				option.Note, option.Pick = "from its card, after review", nil
+				option.Note = "from its card, after review"
+			default:
+				option.Pick = func() { e.moveTo(s, lane) }
 			}
 			options = append(options, option)
 		}
@@ -126,24 +125,26 @@ func (e editor) moveTo(s story.Story, lane story.Lane) {
 
 func (e editor) importFrom(path, problem string) {
 	e.desk.Ask(&dialog.Input{
-		Title: "Import stories", Text: "A file or a folder of HELIX user stories or QA stories, such as docs.", Value: path, Problem: problem,
+		Title: "Import stories", Text: "A file or a folder of HELIX user stories or QA stories, such as docs.",
+		Value: path, Problem: problem,
 		Submit: func(path string) {
 			e.desk.Tasks().Start("importing", func(ctx context.Context) func() {
-				imported, err := e.read(ctx, path)
+				imported, err := e.importPath(ctx, path)
 				return func() {
-					if e.desk.Revision++; err != nil {
+					e.desk.Revision++
+					if err != nil {
 						e.importFrom(path, err.Error())
 						return
 					}
 					e.saved(imported[0].ID)
-					e.desk.Say(tally(imported))
+					e.desk.Say(importSummary(imported))
 				}
 			})
 		},
 	})
 }
 
-func (e editor) read(ctx context.Context, path string) ([]tdd.Imported, error) {
+func (e editor) importPath(ctx context.Context, path string) ([]tdd.Imported, error) {
 	if path == "" {
 		return nil, errors.New("give a file or a folder")
 	}
@@ -154,7 +155,7 @@ func (e editor) read(ctx context.Context, path string) ([]tdd.Imported, error) {
 	return e.board.Import(ctx, drafts, story.Backlog, false, tdd.Person("workbench"))
 }
 
-func tally(imported []tdd.Imported) string {
+func importSummary(imported []tdd.Imported) string {
 	added := 0
 	for _, s := range imported {
 		if s.Result == tdd.Added {

@@ -4,8 +4,8 @@ package board
 
 import (
 	"context"
+	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/artifact/criterion"
@@ -21,8 +21,8 @@ import (
 // Lanes is the first screen of the tab.
 type Lanes struct {
 	editor
-	stories live[story.List[story.Story]]
-	// lanes are stories as of the version laid out.
+	stories live[[]story.Story]
+	// lanes holds the stories of version laidOut, sorted into lanes.
 	lanes   [4][]story.Story
 	laidOut int
 	lists   [4]pane.List
@@ -34,7 +34,7 @@ type Lanes struct {
 
 // New makes the screen.
 func New(d *session.Desk) *Lanes {
-	s := &Lanes{lane: slices.Index(story.Lanes(), story.Backlog)}
+	s := &Lanes{lane: story.Backlog.Index()}
 	s.editor = editor{desk: d, board: tdd.Open(d.Bench.Store.Dir(), ".", d.Bench.Config), saved: func(id string) { s.wanted = id }}
 	return s
 }
@@ -67,46 +67,48 @@ func (s *Lanes) open() {
 	}
 }
 
-// layOut sorts fresh stories into lanes. The cursor stays with its story, and
+// layOut sorts fresh stories into lanes. The cursor stays with its story. It
 // begins on one that waits for the person, or else on the first.
 func (s *Lanes) layOut() {
+	all := s.stories.value
+	indexOf := func(id string) int { return slices.IndexFunc(all, func(one story.Story) bool { return one.ID == id }) }
+	cursor := indexOf(s.wanted)
 	was, selected := s.selected()
-	fits := func(one story.Story) bool { return one.ID == was.ID }
-	switch all := s.stories.value; {
-	case slices.ContainsFunc(all, func(one story.Story) bool { return one.ID == s.wanted }):
-		was.ID, s.wanted = s.wanted, ""
-	case !selected && slices.ContainsFunc(all, waits):
-		fits = waits
-	case !selected && len(all) > 0:
-		was = all[0]
+	switch {
+	case cursor >= 0:
+		s.wanted = ""
+	case selected:
+		cursor = indexOf(was.ID)
+	default:
+		cursor = max(0, slices.IndexFunc(all, func(one story.Story) bool { return one.Stage.Checkpoint() }))
 	}
-	s.lanes, s.laidOut = [4][]story.Story{}, s.stories.version
-	found := false
-	for _, one := range s.stories.value {
-		lane := slices.Index(story.Lanes(), one.Lane)
-		if !found && fits(one) {
-			found, s.lane, s.lists[lane].Index = true, lane, len(s.lanes[lane])
+	s.lanes = [4][]story.Story{}
+	s.laidOut = s.stories.version
+	for i, one := range all {
+		lane := one.Lane.Index()
+		if i == cursor {
+			s.lane = lane
+			s.lists[lane].Index = len(s.lanes[lane])
 		}
 		s.lanes[lane] = append(s.lanes[lane], one)
 	}
 }
 
-func waits(one story.Story) bool { return one.Stage.Checkpoint() }
-
 // Draw implements screen.Screen.
 func (s *Lanes) Draw(c *pane.Canvas, area pane.Rect) {
-	board := s.board
-	s.stories.watch(s.desk, 400*time.Millisecond, func(ctx context.Context) (story.List[story.Story], error) { return board.Stories(ctx, "") })
+	s.stories.watch(s.desk, 400*time.Millisecond, func(ctx context.Context) ([]story.Story, error) { return s.board.Stories(ctx, "") })
 	if s.laidOut != s.stories.version {
 		s.layOut()
 	}
-	switch whole := (pane.Box{Title: "Board", Focused: true}); {
+	whole := pane.Box{Title: "Board", Focused: true}
+	switch {
 	case s.stories.err != nil:
 		c.Empty(c.Box(area, whole), "Cannot read the board", s.stories.err.Error())
 	case s.stories.version == 0:
 		c.Box(area, whole)
 	case len(s.stories.value) == 0:
-		c.Empty(c.Box(area, whole), "No stories yet", "Press n to write one, or i to import some. An agent takes them up through `helix-bench mcp`, and you approve its tests here before it may hand in any code.")
+		c.Empty(c.Box(area, whole), "No stories yet", "Press n to write one, or i to import some. "+
+			"An agent works on them through `helix-bench mcp`, and you approve its tests here before it may submit any code.")
 	default:
 		below, rest := area.Bottom(pane.Clamp(area.H/3, 0, 14))
 		for i := range s.lanes {
@@ -119,13 +121,14 @@ func (s *Lanes) Draw(c *pane.Canvas, area pane.Rect) {
 }
 
 func (s *Lanes) drawLane(c *pane.Canvas, area pane.Rect, lane int) {
-	stories, list, focused := s.lanes[lane], &s.lists[lane], lane == s.lane
+	stories, list := s.lanes[lane], &s.lists[lane]
+	focused := lane == s.lane
 	list.OnOpen = nil
 	if focused {
 		list.OnOpen = s.open
 	}
-	box := pane.Box{Title: string(story.Lanes()[lane]) + " " + strconv.Itoa(len(stories)), Focused: focused, Focus: func() { s.lane = lane }}
-	inside := c.Box(area, box)
+	title := fmt.Sprintf("%s %d", story.Lanes()[lane], len(stories))
+	inside := c.Box(area, pane.Box{Title: title, Focused: focused, Focus: func() { s.lane = lane }})
 	list.Draw(c, inside, len(stories), focused, func(i int) []string {
 		lines := pane.Wrap(pane.Safe(stories[i].Title), max(inside.W-2, 1))
 		if len(lines) > 2 {
@@ -133,20 +136,23 @@ func (s *Lanes) drawLane(c *pane.Canvas, area pane.Rect, lane int) {
 		}
 		about := c.Muted.Render(stories[i].ID)
 		if stories[i].Stage != story.None && inside.W < 28 {
-			about = stageLabel(c.Theme, stories[i].Stage)
+			about = placeLabel(c.Theme, stories[i])
 		} else if stories[i].Stage != story.None {
-			about = c.Dots(about, stageLabel(c.Theme, stories[i].Stage))
+			about = c.Dots(about, placeLabel(c.Theme, stories[i]))
 		}
 		return append(lines, about, "")
 	})
 }
 
-// stageLabel marks a stage that waits for the person.
-func stageLabel(t *theme.Theme, stage story.Stage) string {
-	if stage.Checkpoint() {
-		return t.Warn.Render("● " + string(stage))
+// placeLabel is a story's stage, marked if it waits for the person, or else its lane.
+func placeLabel(t *theme.Theme, one story.Story) string {
+	switch {
+	case one.Stage == story.None:
+		return one.Place()
+	case one.Stage.Checkpoint():
+		return t.Warn.Render("● " + one.Place())
 	}
-	return t.Accent.Render("○ " + string(stage))
+	return t.Accent.Render("○ " + one.Place())
 }
 
 func (s *Lanes) drawPreview(c *pane.Canvas, area pane.Rect) {

@@ -9,34 +9,39 @@ import (
 )
 
 // live is a value that other processes change. It is read again for as long as
-// its screen is drawn, and at once when the desk says that something changed.
+// its screen is drawn, and at once when the session's revision changes.
 type live[V any] struct {
 	value V
 	err   error
 	// version counts the different values that have been read, so it is 0 before the first.
 	version int
 
-	revision, turn int
-	waiting        bool
+	// request numbers the reads, so that the answer to an older one is dropped.
+	request, revision int
+	waiting           bool
 }
 
 // watch is called from Draw.
 func (l *live[V]) watch(d *session.Desk, every time.Duration, read func(context.Context) (V, error)) {
-	urgent := l.turn == 0 || l.revision != d.Revision
+	urgent := l.request == 0 || l.revision != d.Revision
 	if l.waiting && !urgent {
 		return
 	}
-	l.turn++
-	l.waiting, l.revision = true, d.Revision
-	turn, old, tasks := l.turn, l.value, d.Tasks()
+	l.request++
+	l.waiting = true
+	l.revision = d.Revision
+	request, old := l.request, l.value
+	tasks := d.Tasks()
 	work := func(ctx context.Context) func() {
 		value, err := read(ctx)
 		differs := !reflect.DeepEqual(value, old)
 		return func() {
-			if turn != l.turn {
+			if request != l.request {
 				return
 			}
-			if l.waiting, l.err = false, err; err == nil && (differs || l.version == 0) {
+			l.waiting = false
+			l.err = err
+			if err == nil && (differs || l.version == 0) {
 				l.value = value
 				l.version++
 			}
@@ -45,7 +50,7 @@ func (l *live[V]) watch(d *session.Desk, every time.Duration, read func(context.
 	if urgent {
 		tasks.Go(work)
 	} else {
-		// Not a task, or the header would blink with work that nobody waits for.
+		// As a task, it would make the header's spinner blink.
 		time.AfterFunc(every, func() { tasks.Post(work(tasks.Context())) })
 	}
 }

@@ -1,0 +1,130 @@
+package tdd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"time"
+
+	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/format/verdict"
+	"github.com/helix-bench/helix-bench/internal/project/shell"
+	"github.com/helix-bench/helix-bench/internal/project/stack"
+	"github.com/helix-bench/helix-bench/internal/system/proc"
+	"github.com/helix-bench/helix-bench/internal/tdd/intake"
+	"github.com/helix-bench/helix-bench/internal/tdd/story"
+)
+
+const testTimeout = 30 * time.Minute
+
+// TestRun is one run of a story's tests, and of its QA scenarios if it has any.
+type TestRun struct {
+	Checks []Check `json:"checks"`
+}
+
+// Check is the test command, a scenario, or a reason to doubt them.
+type Check struct {
+	Name   string `json:"name"`
+	Status Status `json:"status"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// Status is how a check ended.
+type Status string
+
+// The statuses. Error is for what could not be judged.
+const (
+	Pass  Status = "pass"
+	Fail  Status = "fail"
+	Error Status = "error"
+)
+
+func (c Check) String() string {
+	text := verdict.Mark(c.Status) + " " + c.Name
+	if c.Detail != "" {
+		text += ": " + c.Detail
+	}
+	return text
+}
+
+// Verdict passes only if every check did.
+func (t TestRun) Verdict() verdict.Verdict {
+	result := verdict.Passed
+	for _, check := range t.Checks {
+		switch check.Status {
+		case Fail:
+			return verdict.Failed
+		case Error:
+			result = verdict.Incomplete
+		}
+	}
+	return result
+}
+
+func (t *TestRun) add(name string, status Status, detail string) {
+	t.Checks = append(t.Checks, Check{name, status, detail})
+}
+
+// ScenarioRunner runs the QA story at path in the project at dir. It reports each
+// scenario, and each error, with the name of a Status.
+type ScenarioRunner func(ctx context.Context, dir, path string, settings config.Config, dataDir string,
+	report func(name, status, detail string))
+
+// RunTests runs the project's tests where the story's branch is checked out, since its
+// dependencies are installed there. The run does not pass if that worktree differs from
+// what is under review. Output gets what the tests print, redacted and safe for a terminal.
+func (b *Board) RunTests(ctx context.Context, id string, runScenarios ScenarioRunner, output io.Writer) (run TestRun, err error) {
+	card, err := b.Card(ctx, id)
+	switch {
+	case err != nil:
+		return run, err
+	case card.Stage == story.None:
+		return run, story.Refuse(story.Conflict, "story %s is in %s; tests are run for a story that is under way", card.ID, card.Place())
+	case card.Worktree == "":
+		return run, story.Refuse(story.Conflict, "%s is not checked out; switch to it, and run the tests again", card.Branch)
+	}
+	dir := string(card.Worktree)
+	run.Checks = []Check{runCommand(ctx, cmp.Or(b.settings.QA.Regression, stack.Detect(dir).Regression), dir, output)}
+	if card.Source.QA {
+		path := config.Resolve(dir, filepath.FromSlash(card.Source.Path))
+		runScenarios(ctx, dir, path, b.settings, b.dataDir, func(name, status, detail string) { run.add(name, Status(status), detail) })
+		// The agent can edit the file, but not the card.
+		drafts, err := intake.Read([]string{path})
+		if err != nil || story.Normalize(drafts[0].Criteria) != card.Criteria {
+			run.add("These scenarios are not the card's criteria", Error, "`story import --update` takes them from "+card.Source.Path)
+		}
+	}
+	if len(card.Drift) > 0 {
+		run.add("These are not the proposed tests", Error, list(card.Drift))
+	}
+	if len(card.Unsubmitted) > 0 {
+		run.add("The working tree is not the submitted commit", Error, list(card.Unsubmitted))
+	}
+	return run, ctx.Err()
+}
+
+func runCommand(ctx context.Context, line, dir string, output io.Writer) Check {
+	if line == "" {
+		return Check{"No test command is known", Error, "set qa.regression in helix-bench.yaml"}
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, testTimeout, fmt.Errorf("it did not finish in %v", testTimeout))
+	defer cancel()
+	safe := newSafeWriter(output)
+	// With two pipes, stderr could arrive in the middle of a secret on stdout.
+	process, err := shell.Command{Line: "exec 2>&1; " + line, Dir: dir}.Start(ctx, safe)
+	if err == nil {
+		err = process.Wait()
+	}
+	safe.flush()
+	exit, exited := errors.AsType[*proc.ExitError](err)
+	switch {
+	case err == nil:
+		return Check{Name: line, Status: Pass}
+	case exited && !(shell.Result{Code: exit.Code}).NeverRan():
+		return Check{line, Fail, err.Error()}
+	}
+	return Check{line, Error, err.Error()}
+}
