@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"time"
+
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
 // Suite is a named group of cases.
@@ -49,7 +51,8 @@ type totals struct {
 }
 
 func (t *totals) add(c Case) {
-	t.Tests, t.Time = t.Tests+1, t.Time+c.Time
+	t.Tests++
+	t.Time += c.Time
 	switch {
 	case c.Failure != nil:
 		t.Failures++
@@ -71,7 +74,7 @@ type document struct {
 	Suites []suiteElement `xml:"testsuite"`
 }
 
-// Write writes a whole document. Characters that XML cannot hold are replaced.
+// Write writes a whole document. Control characters are replaced.
 func Write(w io.Writer, name string, suites []Suite) error {
 	doc := document{totals: totals{Name: name}}
 	for _, suite := range suites {
@@ -86,6 +89,6 @@ func Write(w io.Writer, name string, suites []Suite) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, data)
+	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, printable.Markup(string(data)))
 	return err
 }

@@ -1,4 +1,4 @@
-// Package printable makes foreign text safe and short enough to show on a terminal.
+// Package printable makes untrusted text, such as an agent's, safe to show on a terminal, in a CI log and in markdown.
 package printable
 
 import (
@@ -8,26 +8,24 @@ import (
 )
 
 // Text replaces control characters with visible symbols, keeping newlines and tabs.
-func Text(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n' || r == '\t':
-			return r
-		case r < ' ':
-			return '␀' + r
-		case r == 0x7f:
-			return '␡'
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
-			return utf8.RuneError
-		}
+func Text(text string) string { return strings.Map(visible, text) }
+
+func visible(r rune) rune {
+	switch {
+	case r == '\n' || r == '\t':
 		return r
-	}, text)
+	case r < ' ':
+		return '␀' + r
+	case r == 0x7f:
+		return '␡'
+	case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+		return utf8.RuneError
+	}
+	return r
 }
 
 // Line is Text on a single line.
-func Line(text string) string {
-	return Text(Squeeze(text))
-}
+func Line(text string) string { return Text(Squeeze(text)) }
 
 // Clip puts text on one line of at most limit characters.
 func Clip(text string, limit int) string {
