@@ -1,6 +1,7 @@
 package tapes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,7 +49,7 @@ type Request struct {
 	Style  Style
 }
 
-// Tape is a storyboard made into a tape, with the files that travel beside it.
+// Tape is a storyboard made into a tape, with the files that it needs beside it.
 type Tape struct {
 	Name, Title string
 	// Scenarios are the ids of those that it films.
@@ -81,28 +82,28 @@ type Set struct {
 }
 
 // Compose makes the tapes of a request. It writes nothing and runs no agent.
-func Compose(ctx context.Context, bench *bench.Bench, request Request) (*Set, error) {
-	if err := request.settle(); err != nil {
+func Compose(ctx context.Context, b *bench.Bench, request Request) (*Set, error) {
+	if err := request.normalize(); err != nil {
 		return nil, err
 	}
-	boards, named, err := choose(bench, request.Names)
+	boards, named, err := choose(b, request.Names)
 	if err != nil {
 		return nil, err
 	}
-	set := &Set{bench: bench}
+	set := &Set{bench: b}
 	source, err := set.source(ctx, request, named)
 	if err != nil {
 		return nil, err
 	}
 	for _, board := range boards {
-		takes, err := set.takes(board, named, source)
+		cells, err := set.cellsFor(board, named, source)
 		if err != nil {
 			return nil, err
 		}
-		if len(takes) == 0 {
+		if len(cells) == 0 {
 			continue
 		}
-		tape, err := set.shoot(board, takes, request)
+		tape, err := set.build(board, cells, request)
 		if err != nil {
 			return nil, fmt.Errorf("the tape of %s: %w", board.Name, err)
 		}
@@ -114,10 +115,8 @@ func Compose(ctx context.Context, bench *bench.Bench, request Request) (*Set, er
 	return set, nil
 }
 
-func (r *Request) settle() error {
-	if r.Format == "" {
-		r.Format = GIF
-	}
+func (r *Request) normalize() error {
+	r.Format = cmp.Or(r.Format, GIF)
 	switch {
 	case r.Format != GIF && r.Format != MP4:
 		return suggest.Unknown("format", string(r.Format), []string{string(GIF), string(MP4)})
@@ -132,14 +131,14 @@ func (r *Request) settle() error {
 }
 
 // choose finds the storyboards for some names, and the ids of the scenarios that were asked for.
-func choose(bench *bench.Bench, names []string) (boards []scenarios.Storyboard, named []string, err error) {
-	all := bench.Suite.Storyboards
+func choose(b *bench.Bench, names []string) (boards []scenarios.Storyboard, named []string, err error) {
+	all := b.Suite.Storyboards
 	if len(names) == 0 {
 		return all, nil, nil
 	}
 	for _, name := range names {
-		scenario, err := bench.Workable(name)
-		board := slices.IndexFunc(all, func(b scenarios.Storyboard) bool { return b.Name == name })
+		scenario, err := b.Workable(name)
+		board := slices.IndexFunc(all, func(s scenarios.Storyboard) bool { return s.Name == name })
 		switch {
 		case err == nil:
 			named = append(named, scenario.ID)
@@ -149,30 +148,31 @@ func choose(bench *bench.Bench, names []string) (boards []scenarios.Storyboard, 
 			return nil, nil, err
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(b scenarios.Storyboard) bool {
-		return !slices.ContainsFunc(b.Scenarios(), func(id string) bool { return slices.Contains(named, id) })
+	return slices.DeleteFunc(slices.Clone(all), func(s scenarios.Storyboard) bool {
+		return !slices.ContainsFunc(s.Scenarios(), func(id string) bool { return slices.Contains(named, id) })
 	}), named, nil
 }
 
-// takes finds the work to film for each scenario of a storyboard. One that has
+// cellsFor finds the work to film for each scenario of a storyboard. One that has
 // none is left out, unless it was asked for by name.
-func (s *Set) takes(board scenarios.Storyboard, named []string, source takeSource) (map[string]*take, error) {
-	takes := map[string]*take{}
+func (s *Set) cellsFor(board scenarios.Storyboard, named []string, source cellSource) (map[string]*recordedCell, error) {
+	cells := map[string]*recordedCell{}
 	for _, id := range board.Scenarios() {
 		scenario, err := s.bench.Suite.Find(id)
 		if err != nil {
 			return nil, err
 		}
-		switch found, err := source(scenario); {
+		found, err := source(scenario)
+		switch {
 		case err != nil && slices.Contains(named, id):
 			return nil, err
 		case err != nil:
 			s.warn("%s is left out: %v", scenario.Label(), err)
 		case found != nil:
-			takes[id] = found
+			cells[id] = found
 		}
 	}
-	return takes, nil
+	return cells, nil
 }
 
 func (s *Set) warn(format string, args ...any) {
@@ -190,7 +190,7 @@ func (t Tape) Files() tree.Tree { return t.beside.With(tree.Text(t.File(), t.Tex
 // Write puts the tape's files in a folder, in place of any that it wrote before.
 func (t Tape) Write(dir string) error {
 	if t.beside.Under(suiteFolder).Len() > 0 {
-		// A scenario that the suite has since lost must not linger in its copy.
+		// A scenario that the suite has since lost must not stay in its copy.
 		tree.Remove(filepath.Join(dir, suiteFolder))
 	}
 	return t.Files().Write(dir)
@@ -198,6 +198,6 @@ func (t Tape) Write(dir string) error {
 
 // Folder is where tapes and reels go when a user names no place: in the data
 // folder, which it creates.
-func Folder(bench *bench.Bench) (string, error) {
-	return filepath.Join(bench.Store.Dir(), "reels"), datadir.Make(bench.Store.Dir())
+func Folder(b *bench.Bench) (string, error) {
+	return filepath.Join(b.Store.Dir(), "reels"), datadir.Make(b.Store.Dir())
 }

@@ -16,11 +16,11 @@ import (
 
 func composed(t *testing.T, request Request) *Set {
 	t.Helper()
-	bench, err := bench.Open(t.Context(), bench.Options{Config: os.DevNull, DataDir: t.TempDir()})
+	b, err := bench.Open(t.Context(), bench.Options{Config: os.DevNull, DataDir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}
-	set, err := Compose(t.Context(), bench, request)
+	set, err := Compose(t.Context(), b, request)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -25,16 +25,16 @@ const (
 	cursorFrame = "frame-cursor-%05d.png"
 )
 
-// scene is a frame, with the time for which the screen stays so.
+// scene is a frame, and how long it stays on the screen.
 type scene struct {
 	frame  int
 	length time.Duration
 }
 
-// encode makes a video of a size from the frames in a folder. VHS would encode
+// encode makes a video of the given size from the frames in a folder. VHS would encode
 // every frame, though most repeat the one before.
 func encode(ctx context.Context, frames string, size image.Point, video string) error {
-	scenes, err := distinct(frames)
+	scenes, err := readScenes(frames)
 	if err != nil {
 		return err
 	}
@@ -51,18 +51,21 @@ func encode(ctx context.Context, frames string, size image.Point, video string) 
 		args = append(args, "-f", "concat", "-i", list)
 	}
 	corner := first.Bounds().Max
-	back, _ := color.NRGBAModel.Convert(first.At(corner.X-1, corner.Y-1)).(color.NRGBA)
-	filter := fmt.Sprintf("[0][1]overlay=format=rgb,pad=%d:%d:(ow-iw)/2:(oh-ih)/2:0x%02x%02x%02x,", size.X, size.Y, back.R, back.G, back.B)
+	background, _ := color.NRGBAModel.Convert(first.At(corner.X-1, corner.Y-1)).(color.NRGBA)
+	filter := fmt.Sprintf("[0][1]overlay=format=rgb,pad=%d:%d:(ow-iw)/2:(oh-ih)/2:0x%02x%02x%02x,",
+		size.X, size.Y, background.R, background.G, background.B)
 	if filepath.Ext(video) == "."+string(MP4) {
-		return ffmpeg(ctx, frames, append(args, "-filter_complex", fmt.Sprint(filter, "fps=", framerate), "-pix_fmt", "yuv420p", "-movflags", "+faststart", video)...)
+		filter += fmt.Sprint("fps=", framerate)
+		args = append(args, "-pix_fmt", "yuv420p", "-movflags", "+faststart")
+	} else {
+		filter += "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none:diff_mode=rectangle"
 	}
-	filter += "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none:diff_mode=rectangle"
 	return ffmpeg(ctx, frames, append(args, "-filter_complex", filter, video)...)
 }
 
-// distinct times each scene by when its frames were saved. A busy machine drops
+// readScenes times each scene by when its frames were saved. A busy machine drops
 // frames, and counting them would cut short the pauses for reading.
-func distinct(frames string) (scenes []scene, _ error) {
+func readScenes(frames string) (scenes []scene, _ error) {
 	var shown string
 	var since time.Time
 	for frame := 1; ; frame++ {
@@ -75,7 +78,8 @@ func distinct(frames string) (scenes []scene, _ error) {
 		case err != nil:
 			return nil, err
 		case picture != shown:
-			scenes, shown, since = append(scenes, scene{frame: frame}), picture, saved
+			scenes = append(scenes, scene{frame: frame})
+			shown, since = picture, saved
 		}
 		last := &scenes[len(scenes)-1]
 		last.length = max(last.length, saved.Sub(since)) + time.Second/framerate
@@ -112,10 +116,10 @@ func playlist(scenes []scene, layer string) string {
 }
 
 func ffmpeg(ctx context.Context, dir string, args ...string) error {
-	var complaint strings.Builder
-	err := proc.Run(ctx, proc.Command{Args: append([]string{"ffmpeg", "-nostdin", "-v", "error"}, args...), Dir: dir, Stderr: &complaint})
+	var stderr strings.Builder
+	err := proc.Run(ctx, proc.Command{Args: append([]string{"ffmpeg", "-nostdin", "-v", "error"}, args...), Dir: dir, Stderr: &stderr})
 	if _, exited := errors.AsType[*proc.ExitError](err); exited {
-		return fmt.Errorf("ffmpeg failed (%w): %s", err, printable.Clip(complaint.String(), 400))
+		return fmt.Errorf("ffmpeg failed (%w): %s", err, printable.Clip(stderr.String(), 400))
 	}
 	return err
 }

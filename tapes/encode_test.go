@@ -12,7 +12,7 @@ import (
 
 func TestScenesKeepTheirTimeThoughFramesAreDropped(t *testing.T) {
 	dir, start := t.TempDir(), time.Now().Truncate(time.Second)
-	if _, err := distinct(dir); err == nil {
+	if _, err := readScenes(dir); err == nil {
 		t.Error("a folder with no frames gave scenes")
 	}
 	for i, frame := range []struct {
@@ -28,7 +28,7 @@ func TestScenesKeepTheirTimeThoughFramesAreDropped(t *testing.T) {
 		}
 	}
 	const ms = time.Millisecond
-	if scenes, err := distinct(dir); err != nil || !slices.Equal(scenes, []scene{{1, 200 * ms}, {3, 100 * ms}, {4, 3100 * ms}, {6, 100 * ms}}) {
+	if scenes, err := readScenes(dir); err != nil || !slices.Equal(scenes, []scene{{1, 200 * ms}, {3, 100 * ms}, {4, 3100 * ms}, {6, 100 * ms}}) {
 		t.Errorf("got %v, %v", scenes, err)
 	}
 }

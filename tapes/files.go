@@ -21,22 +21,22 @@ func pick(catalog artifact.Catalog, choice scenarios.FileChoice, start, end tree
 	}
 	for _, file := range end.Files() {
 		doc := project.ByPath(file.Path)
-		if file.Readable() &&
-			(choice.Type == "" || doc != nil && doc.Is(choice.Type)) &&
-			(len(choice.Paths) == 0 || choice.Paths.Match(file.Path)) &&
-			(choice.Change == "" || choice.Change == changed[file.Path]) {
+		typeFits := choice.Type == "" || doc != nil && doc.Is(choice.Type)
+		pathFits := len(choice.Paths) == 0 || choice.Paths.Match(file.Path)
+		changeFits := choice.Change == "" || choice.Change == changed[file.Path]
+		if file.Readable() && typeFits && pathFits && changeFits {
 			paths = append(paths, file.Path)
 		}
 	}
 	return paths
 }
 
-// variable is the shell's array for a name of files, in a live tape.
+// variable is the shell array that holds a named set of files in a live tape.
 func variable(name string) string { return strings.ReplaceAll(name, "-", "_") + "_files" }
 
-// Assignments is shell code that sets an array for each of a storyboard's names
-// of files. A live tape evaluates it, as only the turn decides what they are.
-// A name that no file fits stands for an empty file, so that no command waits for input.
+// Assignments is shell code that sets an array for each of a storyboard's sets
+// of files. A live tape evaluates it, since they are known only after the turn.
+// An empty set holds the null device, so that no command waits for input.
 func Assignments(suite *scenarios.Suite, board string, start, end tree.Tree) (string, error) {
 	at := slices.IndexFunc(suite.Storyboards, func(b scenarios.Storyboard) bool { return b.Name == board })
 	if at < 0 {

@@ -45,30 +45,30 @@ func (s *Set) LiveNeeds() string {
 
 // beginLive keeps the run beside the tape unless the environment names a data
 // folder, and returns the flags that every command of the tape needs.
-func (sh *shooting) beginLive() (flags string) {
-	sh.Prepare(fmt.Sprintf(`mkdir -p "${%s:=.helix-bench}" && export %[1]s="$(cd "$%[1]s" && pwd)"`, dataVariable))
-	if sh.set.usesSkill() {
-		sh.Prepare(fmt.Sprintf(`skill=$(cd "${%s:?set it to a checkout of the skill}" && pwd)`, skillVariable))
+func (b *builder) beginLive() (flags string) {
+	b.script.Prepare(fmt.Sprintf(`mkdir -p "${%s:=.helix-bench}" && export %[1]s="$(cd "$%[1]s" && pwd)"`, dataVariable))
+	if b.set.usesSkill() {
+		b.script.Prepare(fmt.Sprintf(`skill=$(cd "${%s:?set it to a checkout of the skill}" && pwd)`, skillVariable))
 	}
-	if sh.set.usesConfig() {
+	if b.set.usesConfig() {
 		flags = fmt.Sprintf(` --config "${%s:?set it to the absolute path of the configuration}"`, configVariable)
 	}
 	return flags
 }
 
-func (sh *shooting) liveTurn(t *take) string {
-	command := "helix-bench run " + Words(t.scenario.Name, "--runtime", t.cell.Runtime)
-	if sh.set.usesSkill() {
+func (b *builder) liveTurn(c *recordedCell) string {
+	command := "helix-bench run " + Words(c.scenario.Name, "--runtime", c.work.Runtime)
+	if b.set.usesSkill() {
 		command += ` --skill "$skill"`
 	}
-	if sh.request.Rehearse {
+	if b.request.Rehearse {
 		command += " --rehearse"
 	}
 	return command + " --verbose"
 }
 
-// liveCommand takes its files from variables. One that must succeed is passed
-// over when the turn left no such file, as the turn has been paid for by then.
+// liveCommand takes its files from variables. One that must succeed is skipped
+// when the turn left no such file, so that a paid turn still gets its reel.
 func liveCommand(step scenarios.Step) (command string) {
 	if step.Run != "" {
 		for _, name := range step.Needs() {
@@ -78,15 +78,15 @@ func liveCommand(step scenarios.Step) (command string) {
 	return command + step.Command(func(name string) string { return `"${` + variable(name) + `[@]}"` })
 }
 
-// collectLive brings what the run recorded into the filmed workspace, unseen.
-func (sh *shooting) collectLive(t *take) {
-	sh.Hide()
-	sh.Prepare("helix-bench runs replay latest " + Words(t.scenario.Name, "--runtime", t.cell.Runtime) + " --json > " + recordingFile)
-	sh.Prepare(t.replay("--into . > /dev/null"))
-	sh.Prepare(t.replay("--files-of " + Words(sh.board.Name) + " > ../files.sh && . ../files.sh"))
+// collectLive brings what the run recorded into the workspace while filming is hidden.
+func (b *builder) collectLive(c *recordedCell) {
+	b.script.Hide()
+	b.script.Prepare("helix-bench runs replay latest " + Words(c.scenario.Name, "--runtime", c.work.Runtime) + " --json > " + recordingFile)
+	b.script.Prepare(c.replay("--into . > /dev/null"))
+	b.script.Prepare(c.replay("--files-of " + Words(b.board.Name) + " > ../files.sh && . ../files.sh"))
 }
 
-// liveEnvironment is what LiveNeeds asks for, as this machine has it.
+// liveEnvironment is what LiveNeeds asks for, with this machine's paths.
 func (s *Set) liveEnvironment(consent bool) ([]string, error) {
 	if err := s.Live.Ready(consent); err != nil {
 		return nil, err

@@ -2,13 +2,11 @@ package tapes
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/bench/manual"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
-	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // ProcedureFiles names what was written for one scenario.
@@ -21,7 +19,6 @@ type ProcedureFiles struct {
 // WriteProcedures writes each assignment into dir, as a page to follow and as a tape of its terminal steps.
 func WriteProcedures(dir string, assignments []manual.Assignment, style Style) ([]ProcedureFiles, error) {
 	var written []ProcedureFiles
-	var files []tree.File
 	for _, assignment := range assignments {
 		procedure := assignment.Procedure()
 		tape, err := procedureTape(assignment, style)
@@ -29,31 +26,30 @@ func WriteProcedures(dir string, assignments []manual.Assignment, style Style) (
 			return nil, err
 		}
 		stem := filepath.Join(dir, procedure.FileStem())
-		files = append(files, tree.Text(stem+".md", procedure.Markdown()), tree.Text(stem+".tape", tape))
-		written = append(written, ProcedureFiles{Scenario: assignment.Scenario.ID, Procedure: stem + ".md", Tape: stem + ".tape"})
-	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, disk.PathError(dir, err)
-	}
-	for _, file := range files {
-		if err := os.WriteFile(file.Path, []byte(file.Data), 0o644); err != nil {
-			return nil, disk.PathError(file.Path, err)
+		if err := disk.Write(stem+".md", procedure.Markdown(), 0o644); err != nil {
+			return nil, err
 		}
+		if err := disk.Write(stem+".tape", tape, 0o644); err != nil {
+			return nil, err
+		}
+		written = append(written, ProcedureFiles{Scenario: assignment.Scenario.ID, Procedure: stem + ".md", Tape: stem + ".tape"})
 	}
 	return written, nil
 }
 
 // procedureTape runs the commands that need no vendor's service, in a folder of
-// its own. The other commands are shown, and said not to be run. It holds no local path.
-func procedureTape(assignment manual.Assignment, style Style) (string, error) {
-	p := manual.Assignment{Suite: assignment.Suite, Scenario: assignment.Scenario, Runtime: assignment.Runtime, Name: assignment.Runtime.Name}.Procedure()
-	about := fmt.Sprintf("The terminal steps of %s. Written by helix-bench procedure.\nTo film them: %s=/path/to/the/skill vhs %s.tape", p.Title, manual.SkillVariable, p.FileStem())
+// its own. The other commands are only shown. It holds no local path.
+func procedureTape(a manual.Assignment, style Style) (string, error) {
+	p := manual.Assignment{Suite: a.Suite, Scenario: a.Scenario, Runtime: a.Runtime, Name: a.Runtime.Name}.Procedure()
+	about := fmt.Sprintf("The terminal steps of %s. Written by helix-bench procedure.\nTo film them: %s=/path/to/the/skill vhs %s.tape",
+		p.Title, manual.SkillVariable, p.FileStem())
 	script := NewScript(about, p.FileStem()+".gif", style, "helix-bench", "git")
 	if p.Suite.Dir != "" {
 		script.Comment("SUITE_DIR must name the suite's folder.")
 		script.Prepare(`SUITE_DIR=$(cd "${SUITE_DIR:?}" && pwd) && helix-bench() { command helix-bench --suite "$SUITE_DIR" "$@"; }`)
 	}
-	script.Prepare(fmt.Sprintf(`%s=$(cd "${%[1]s:?}" && pwd) && scratch=$(mktemp -d) && cd "$scratch" && export HELIX_BENCH_DATA=runs`, manual.SkillVariable))
+	script.Prepare(fmt.Sprintf(`%s=$(cd "${%[1]s:?}" && pwd) && scratch=$(mktemp -d) && cd "$scratch" && export HELIX_BENCH_DATA=runs`,
+		manual.SkillVariable))
 	for i, step := range p.Steps {
 		badge := fmt.Sprintf("Step %d of %d", i+1, len(p.Steps))
 		switch {

@@ -20,11 +20,12 @@ func Words(texts ...string) string {
 	return strings.Join(words, " ")
 }
 
-// Path is Words for file names, which no program may take for an option.
+// Path is Words for file names, so that no program takes one for an option.
 func Path(names ...string) string {
 	safe := make([]string, len(names))
 	for i, name := range names {
-		if safe[i] = name; strings.HasPrefix(name, "-") {
+		safe[i] = name
+		if strings.HasPrefix(name, "-") {
 			safe[i] = "./" + name
 		}
 	}
@@ -49,14 +50,14 @@ func word(text string) string {
 	return "$'" + escaped.String() + "'"
 }
 
-// untypable is what a terminal would act on, what is no character, the arrows,
-// for which VHS presses the arrow keys, and the marks that end a prompt.
+// untypable reports whether a tape cannot type r as text: a control character, an
+// invalid one, an arrow (VHS would press the arrow key), or a mark that ends a prompt.
 func untypable(r rune) bool {
 	return r == utf8.RuneError || !unicode.IsPrint(r) || strings.ContainsRune("←↑→↓❯✗", r)
 }
 
 // literals cuts text into VHS strings. Those have no escapes, so each is
-// wrapped in the kind of quote that it goes longest without.
+// wrapped in the kind of quote that gives the longest piece.
 func literals(text string) (pieces []string) {
 	for text != "" {
 		quote, length := "", 0

@@ -1,16 +1,19 @@
 package tapes
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/bench/doctor"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/system/program"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -39,66 +42,90 @@ type Reel struct {
 type FilmError struct {
 	Tape string
 	Err  error
-	// Screen is what the filmed terminal last showed, where VHS says.
+	// Screen is what the filmed terminal last showed, if VHS reported it.
 	Screen string
 }
 
 func (e *FilmError) Error() string { return e.Tape + ": " + e.Err.Error() }
 func (e *FilmError) Unwrap() error { return e.Err }
 
-// Ready says what keeps the set from being filmed.
+// Ready returns why the set cannot be filmed, or nil. A missing browser is an error, or VHS would download one.
 func (s *Set) Ready(consent bool) error {
 	if _, err := s.environment(consent); err != nil {
 		return err
 	}
-	return doctor.Filming()
+	var missing []string
+	for _, p := range append([]program.Program{program.Git()}, program.ForReels()...) {
+		if p.Path() == "" {
+			missing = append(missing, p.Name+" ("+p.Install()+")")
+		}
+	}
+	if len(missing) > 0 {
+		return errors.New("filming needs " + strings.Join(missing, ", and "))
+	}
+	return nil
+}
+
+// Progress announces a tape, and returns an observer that writes a line for each beat that is filmed.
+func Progress(w io.Writer, tape Tape) func(filmed int) {
+	fmt.Fprintf(w, "Filming %s: %s\n", tape.File(), figure.Count(len(tape.Beats), "beat"))
+	return func(filmed int) {
+		fmt.Fprintf(w, "  %d/%d %s\n", filmed, len(tape.Beats), printable.Line(tape.Beats[filmed-1].Caption))
+		if filmed == len(tape.Beats) {
+			fmt.Fprintln(w, "  encoding")
+		}
+	}
 }
 
 // Render films one tape of the set, and leaves it in dir with its reel and
-// stills. It films in a private folder, so a failure spoils no earlier reel,
+// stills. It films in a private folder, so a failure keeps any earlier reel,
 // and no process that it started outlives it.
 func (s *Set) Render(ctx context.Context, tape Tape, dir string, o RenderOptions) (Reel, error) {
+	if err := s.Ready(o.Consent); err != nil {
+		return Reel{}, err
+	}
 	env, err := s.environment(o.Consent)
-	if err = cmp.Or(err, doctor.Filming()); err != nil {
+	if err != nil {
 		return Reel{}, err
 	}
 	// A folder that cannot be written is better found before filming than after.
 	if err := tape.Write(dir); err != nil {
 		return Reel{}, err
 	}
-	site, err := newStudio(tape, o.Program)
+	private, err := newRenderDir(tape, o.Program)
 	if err != nil {
 		return Reel{}, err
 	}
-	defer tree.Remove(string(site))
+	defer tree.Remove(string(private))
 	if o.Timeout == 0 {
-		if o.Timeout = DefaultTimeout; s.Live != nil {
+		o.Timeout = DefaultTimeout
+		if s.Live != nil {
 			o.Timeout += sweep.DefaultTimeout * time.Duration(len(tape.Scenarios))
 		}
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, o.Timeout, fmt.Errorf("not filmed within %s; allow more with --timeout", o.Timeout))
 	defer cancel()
-	log := &filmLog{observe: o.Observe}
-	if err := site.film(ctx, tape, env, log); err != nil {
+	log := &vhsLog{observe: o.Observe}
+	if err := private.film(ctx, tape, env, log); err != nil {
 		return Reel{}, &FilmError{Tape: tape.File(), Err: err, Screen: log.screen()}
 	}
-	return site.deliver(tape, dir)
+	return private.deliver(tape, dir)
 }
 
-// environment is all of ours for a live turn, which needs its login, and else
-// only what finds programs and fonts.
+// environment is nearly all of ours for a live turn, which needs its login.
+// A replay gets only what finds programs and fonts.
 func (s *Set) environment(consent bool) ([]string, error) {
 	if s.Live == nil {
 		return slices.DeleteFunc(os.Environ(), func(setting string) bool {
-			return !namedIn(setting, "HOME=", "USER=", "LANG=", "LC_", "XDG_", "FONTCONFIG_", "VHS_NO_SANDBOX=")
+			return !hasAnyPrefix(setting, "HOME=", "USER=", "LANG=", "LC_", "XDG_", "FONTCONFIG_", "VHS_NO_SANDBOX=")
 		}), nil
 	}
 	live, err := s.liveEnvironment(consent)
 	return append(slices.DeleteFunc(os.Environ(), func(setting string) bool {
-		return namedIn(setting, "PS1=", "BASH_", "SHELLOPTS=", "GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE=", consentVariable+"=")
+		return hasAnyPrefix(setting, "PS1=", "BASH_", "SHELLOPTS=", "GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE=", consentVariable+"=")
 	}), live...), err
 }
 
-func namedIn(setting string, prefixes ...string) bool {
+func hasAnyPrefix(setting string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(setting, prefix) })
 }

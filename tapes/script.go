@@ -21,22 +21,24 @@ import (
 // rows that hold the caption are kept out of the scrolling region, which also
 // leaves the scrollback empty: VHS reads only its top.
 const (
-	setPrompt     = `PS1='\n$(s=$?; [ $s = 0 ] && echo "\[\e[35m\]\342\235\257" || echo "\[\e[31m\]exit $s \342\234\227")\[\e[0m\] '`
-	setShell      = `printf '\033[2J\033[2r\033[2H'; set +H -o pipefail; unset PROMPT_COMMAND CDPATH; bind 'set convert-meta off' 'set input-meta on' 'set output-meta on'`
-	defineCaption = `caption() { printf '\033[r\033[H\033[2J\033[3J\033[?7l\033[1;7;35m %s \033[0;1m %s\n\033[0;33m%s\033[0m\033[?7h\033[4r\033[3H' "$@"; }`
+	setPrompt = `PS1='\n$(s=$?; [ $s = 0 ] && echo "\[\e[35m\]\342\235\257" || echo "\[\e[31m\]exit $s \342\234\227")\[\e[0m\] '`
+	setShell  = `printf '\033[2J\033[2r\033[2H'; set +H -o pipefail; unset PROMPT_COMMAND CDPATH; ` +
+		`bind 'set convert-meta off' 'set input-meta on' 'set output-meta on'`
+	defineCaption = `caption() { printf '\033[r\033[H\033[2J\033[3J\033[?7l\033[1;7;35m %s \033[0;1m %s\n` +
+		`\033[0;33m%s\033[0m\033[?7h\033[4r\033[3H' "$@"; }`
 
 	anyPrompt = `/(❯|exit \d+ ✗)$/`
 	echoed    = `/(^|[^❯✗])$/`
 )
 
 // Script is a tape that is being written. It drives bash, and stops with an
-// error when a command ends in another way than it should.
+// error when a command ends with an unexpected exit code.
 type Script struct {
 	style Style
 	lines []string
-	// unseen counts the variables that hold hidden commands.
-	unseen int
-	err    error
+	// hiddenCount counts the variables that hold hidden commands.
+	hiddenCount int
+	err         error
 }
 
 // NewScript starts a tape that films into output, a .gif or .mp4, and needs
@@ -50,7 +52,7 @@ func NewScript(about, output string, style Style, programs ...string) *Script {
 	}
 	s.add("Set Shell bash\nSet Theme %s", s.literal(s.style.Theme))
 	s.add("Set Width %d\nSet Height %d\nSet FontSize %d", s.style.Width, s.style.Height, s.style.FontSize)
-	s.add("Set Padding 24\nSet Framerate %d\nSet CursorBlink false\nSet TypingSpeed %s", framerate, span(s.style.pace(keystroke)))
+	s.add("Set Padding 24\nSet Framerate %d\nSet CursorBlink false\nSet TypingSpeed %s", framerate, millis(s.style.pace(keystroke)))
 	s.add("Set WaitTimeout 120s\nSet WaitPattern %s", anyPrompt)
 	s.add("Env GIT_PAGER \"cat\"\nEnv INPUTRC \"/dev/null\"\nEnv NO_COLOR \"\"\nEnv COLORTERM \"truecolor\"")
 	s.add("\nHide\nWait /./")
@@ -63,7 +65,7 @@ func (s *Script) add(format string, args ...any) {
 	s.lines = append(s.lines, fmt.Sprintf(format, args...))
 }
 
-// Comment adds a remark for whoever reads the tape.
+// Comment adds a comment for whoever reads the tape.
 func (s *Script) Comment(text string) {
 	for line := range strings.SplitSeq(printable.Text(text), "\n") {
 		s.add("%s", strings.TrimSpace("# "+line))
@@ -87,16 +89,16 @@ func (s *Script) Hide() { s.add("Hide") }
 // the browser, so the command reaches the shell as a variable where it can.
 func (s *Script) Prepare(command string) {
 	if len(literals(command)) == 1 {
-		s.unseen++
-		s.add("Env U%d %s", s.unseen, s.literal(command))
-		command = fmt.Sprintf(`eval "$U%d"`, s.unseen)
+		s.hiddenCount++
+		s.add("Env U%d %s", s.hiddenCount, s.literal(command))
+		command = fmt.Sprintf(`eval "$U%d"`, s.hiddenCount)
 	}
 	s.command("Type@1ms", command)
 	s.await("", nil)
 }
 
 // Run types a command, and waits for it to end with one of the exit codes, or
-// with 0 if none is given. Foreign text gets into a command through Words or Path.
+// with 0 if none is given. Untrusted text gets into a command through Words or Path.
 func (s *Script) Run(command string, exits ...int) {
 	s.command("Type", command)
 	s.await("", exits)
@@ -105,7 +107,7 @@ func (s *Script) Run(command string, exits ...int) {
 // RunWithin is Run for a command that may take longer than two minutes.
 func (s *Script) RunWithin(limit time.Duration, command string, exits ...int) {
 	s.command("Type", command)
-	s.await("@"+span(limit), exits)
+	s.await("@"+millis(limit), exits)
 }
 
 func (s *Script) command(verb, command string) {
@@ -117,12 +119,12 @@ func (s *Script) command(verb, command string) {
 	}
 }
 
-// await sees the command echoed first, or the prompt before it would pass for the one after.
+// await waits for the command to be echoed first, or the old prompt would be taken for the new one.
 func (s *Script) await(limit string, exits []int) {
-	endings := []string{"❯"}
-	if len(exits) > 0 {
-		endings = nil
+	if len(exits) == 0 {
+		exits = []int{0}
 	}
+	var endings []string
 	for _, code := range exits {
 		if code == 0 {
 			endings = append(endings, "❯")
@@ -134,12 +136,12 @@ func (s *Script) await(limit string, exits []int) {
 }
 
 // Hold leaves the screen as it is for a viewer to read.
-func (s *Script) Hold(d time.Duration) { s.add("Sleep %s", span(s.style.pace(d))) }
+func (s *Script) Hold(d time.Duration) { s.add("Sleep %s", millis(s.style.pace(d))) }
 
 // Still saves the screen as a .png, whose folder must exist, and holds it.
 func (s *Script) Still(file string, hold time.Duration) {
 	// VHS saves the next frame that it films, so one must follow at any speed.
-	s.add("Sleep 400ms Screenshot %s Sleep %s", s.literal(path.Clean(file)), span(max(time.Second, s.style.pace(hold))))
+	s.add("Sleep 400ms Screenshot %s Sleep %s", s.literal(path.Clean(file)), millis(max(time.Second, s.style.pace(hold))))
 }
 
 // literal is text as the one string that a setting takes.
@@ -160,10 +162,10 @@ func (s *Script) Text() (string, error) {
 	text := strings.Join(s.lines, "\n") + "\n"
 	reader := parser.New(lexer.New(text))
 	reader.Parse()
-	if faults := reader.Errors(); len(faults) > 0 {
-		return "", fmt.Errorf("VHS would refuse line %d of the tape: %s", faults[0].Token.Line, faults[0].Msg)
+	if errs := reader.Errors(); len(errs) > 0 {
+		return "", fmt.Errorf("VHS would refuse line %d of the tape: %s", errs[0].Token.Line, errs[0].Msg)
 	}
 	return text, nil
 }
 
-func span(d time.Duration) string { return strconv.FormatInt(max(1, d.Milliseconds()), 10) + "ms" }
+func millis(d time.Duration) string { return strconv.FormatInt(max(1, d.Milliseconds()), 10) + "ms" }

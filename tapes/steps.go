@@ -10,16 +10,18 @@ import (
 	"github.com/helix-bench/helix-bench/verify"
 )
 
-// filmable returns the steps whose files the workspace will have. When the
-// answer lacks all that a beat is about, the beat shows what it has.
-func (sh *shooting) filmable(steps []scenarios.Step, t *take) (kept []scenarios.Step) {
-	turned := sh.turned[t]
-	lacks := func(name string) bool { return name == "" || len(sh.files(name, t, turned)) == 0 }
+// filmable returns the steps whose files the workspace will have. If there
+// are none, the beat shows `git status`.
+func (b *builder) filmable(steps []scenarios.Step, c *recordedCell) (kept []scenarios.Step) {
+	played := b.played[c]
+	lacks := func(name string) bool { return name == "" || len(b.files(name, c, played)) == 0 }
 	for _, step := range steps {
-		if turned && t.live || lacks(step.Unless) && !slices.ContainsFunc(step.Needs(), lacks) {
+		filesUnknown := played && c.live
+		applies := lacks(step.Unless) && !slices.ContainsFunc(step.Needs(), lacks)
+		if filesUnknown || applies {
 			kept = append(kept, step)
 		}
-		turned = turned || step.Play == scenarios.Turn
+		played = played || step.Play == scenarios.Turn
 	}
 	if len(kept) == 0 {
 		return []scenarios.Step{{Run: "git status"}}
@@ -27,76 +29,77 @@ func (sh *shooting) filmable(steps []scenarios.Step, t *take) (kept []scenarios.
 	return kept
 }
 
-func (sh *shooting) files(name string, t *take, turned bool) []string {
-	end := t.cell.Start
-	if turned {
-		end = t.cell.End
+func (b *builder) files(name string, c *recordedCell, played bool) []string {
+	end := c.work.Start
+	if played {
+		end = c.work.End
 	}
-	return pick(sh.set.bench.Suite.Terms.Catalog, sh.board.Files[name], t.cell.Start, end)
+	return pick(b.set.bench.Suite.Terms.Catalog, b.board.Files[name], c.work.Start, end)
 }
 
 // step films one step, and returns its command.
-func (sh *shooting) step(step scenarios.Step, t *take) string {
-	command, exits := sh.commandFor(step, t), []int{0}
+func (b *builder) step(step scenarios.Step, c *recordedCell) string {
+	command := b.commandFor(step, c)
+	exits := []int{0}
+	isReference := !c.live && c.work.Run == "" && c.work.Runtime == referenceRuntime
 	switch {
-	case step.Play == scenarios.Turn && t.live:
-		sh.turned[t] = true
-		sh.RunWithin(sweep.DefaultTimeout+5*time.Minute, command, 0, 1)
+	case step.Play == scenarios.Turn && c.live:
+		b.played[c] = true
+		b.script.RunWithin(sweep.DefaultTimeout+5*time.Minute, command, 0, 1)
 		return command
 	case step.Play == scenarios.Turn:
-		sh.turned[t] = true
-	case step.Play == scenarios.Verify && t.live:
+		b.played[c] = true
+	case step.Play == scenarios.Verify && c.live:
 		exits = []int{0, 1}
 	case step.Play == scenarios.Verify:
-		exits = []int{map[verify.Status]int{verify.Pass: 0, verify.Fail: 1, verify.Skip: 3}[t.verdict]}
-	case step.Search != "" && (t.live || t.cell.Run != "" || t.cell.Runtime != referenceRuntime):
+		exits = []int{map[verify.Status]int{verify.Pass: 0, verify.Fail: 1, verify.Skip: 3}[c.verdict]}
+	case step.Search != "" && !isReference:
 		// Only the reference answer is known to hold what a storyboard looks for.
 		exits = []int{0, 1}
 	}
-	sh.Run(command, exits...)
+	b.script.Run(command, exits...)
 	return command
 }
 
-func (sh *shooting) commandFor(step scenarios.Step, t *take) string {
+func (b *builder) commandFor(step scenarios.Step, c *recordedCell) string {
 	speed := ""
-	if sh.style.Speed != 1 {
-		speed = " --speed " + strconv.FormatFloat(sh.style.Speed, 'f', -1, 64)
+	if b.script.style.Speed != 1 {
+		speed = " --speed " + strconv.FormatFloat(b.script.style.Speed, 'f', -1, 64)
 	}
 	switch {
 	case step.Play == scenarios.Prompt:
 		return "helix-bench excerpt " + promptFile
-	case step.Play == scenarios.Turn && t.live:
-		return sh.liveTurn(t)
+	case step.Play == scenarios.Turn && c.live:
+		return b.liveTurn(c)
 	case step.Play == scenarios.Turn:
-		return t.replay("--into ." + speed)
+		return c.replay("--into ." + speed)
 	case step.Play == scenarios.Edits:
-		return t.replay("--part edits" + speed)
+		return c.replay("--part edits" + speed)
 	case step.Play == scenarios.Verify:
-		return t.verify()
+		return c.verify()
 	case step.Show != "":
-		return sh.excerpt(step, t)
-	}
-	if t.live && sh.turned[t] {
+		return b.excerpt(step, c)
+	case c.live && b.played[c]:
 		return liveCommand(step)
 	}
-	return step.Command(func(name string) string { return Path(sh.files(name, t, sh.turned[t])...) })
+	return step.Command(func(name string) string { return Path(b.files(name, c, b.played[c])...) })
 }
 
-func (t *take) verify() string {
-	if !t.onFiles {
-		return t.replay("--part verify --into .")
+func (c *recordedCell) verify() string {
+	if !c.plainVerify {
+		return c.replay("--part verify --into .")
 	}
-	command := "helix-bench verify " + Words(t.scenario.Name) + " . --reply " + replyFile
-	if t.cell.Strict {
+	command := "helix-bench verify " + Words(c.scenario.Name) + " . --reply " + replyFile
+	if c.work.Strict {
 		command += " --strict"
 	}
 	return command
 }
 
-func (sh *shooting) excerpt(step scenarios.Step, t *take) string {
+func (b *builder) excerpt(step scenarios.Step, c *recordedCell) string {
 	command := `helix-bench excerpt "$` + variable(step.Show) + `"`
-	if !t.live || !sh.turned[t] {
-		command = "helix-bench excerpt " + Path(sh.files(step.Show, t, sh.turned[t])[0])
+	if !c.live || !b.played[c] {
+		command = "helix-bench excerpt " + Path(b.files(step.Show, c, b.played[c])[0])
 	}
 	for _, section := range step.Sections {
 		command += " --section " + Words(section)

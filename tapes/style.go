@@ -37,16 +37,17 @@ func (s Style) withDefaults() Style {
 
 // Validate refuses a style that VHS cannot film.
 func (s Style) Validate() error {
-	switch s = s.withDefaults(); {
+	s = s.withDefaults()
+	switch {
 	case s.FontSize < 8 || s.FontSize > 72:
-		return fmt.Errorf("a font size of %d will not do: give 8 to 72 pixels", s.FontSize)
+		return fmt.Errorf("a font size of %d is out of range: give 8 to 72 pixels", s.FontSize)
 	case s.Width%2 != 0 || s.Height%2 != 0:
-		return fmt.Errorf("a size of %dx%d will not do: video needs an even width and height", s.Width, s.Height)
+		return fmt.Errorf("a size of %dx%d is odd: video needs an even width and height", s.Width, s.Height)
 	case s.Width < 30*s.FontSize || s.Height < 18*s.FontSize || max(s.Width, s.Height) > 4096:
-		return fmt.Errorf("a size of %dx%d will not do: at font size %d give from %dx%d to 4096x4096 pixels",
+		return fmt.Errorf("a size of %dx%d is out of range: at font size %d give from %dx%d to 4096x4096 pixels",
 			s.Width, s.Height, s.FontSize, 30*s.FontSize, 18*s.FontSize)
 	case !(s.Speed >= 0.1 && s.Speed <= 100):
-		return fmt.Errorf("a speed of %v will not do: give 0.1 to 100", s.Speed)
+		return fmt.Errorf("a speed of %v is out of range: give 0.1 to 100", s.Speed)
 	}
 	return nil
 }

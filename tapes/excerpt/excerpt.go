@@ -3,7 +3,6 @@
 package excerpt
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -22,9 +21,9 @@ type Options struct {
 	Sections []string
 	// Lines is the most lines of the source that are shown.
 	Lines int
-	// Mark matches the words to draw the eye to.
+	// Mark matches the text to highlight.
 	Mark *regexp.Regexp
-	// Width and Height are the room on the screen. Blank lines are the first to go.
+	// Width and Height are the room on the screen. Blank lines are dropped first.
 	Width, Height int
 }
 
@@ -69,7 +68,8 @@ func Prose(text string, mark *regexp.Regexp, width int) (rows []string) {
 // fit draws lines until the height is used up, and counts those that are not shown whole.
 func fit(numbers []int, draw func(int) []string, height int) (rows []string, left int) {
 	for i, n := range numbers {
-		if rows = append(rows, draw(n)...); height > 0 && len(rows) > height {
+		rows = append(rows, draw(n)...)
+		if height > 0 && len(rows) > height {
 			return rows[:height], len(numbers) - i
 		}
 	}
@@ -87,7 +87,8 @@ func numbered(n int, line painted, o Options) []string {
 }
 
 func wrap(line painted, mark *regexp.Regexp, width int) []string {
-	if line.mark(mark); width <= 0 {
+	line.mark(mark)
+	if width <= 0 {
 		return []string{line.String()}
 	}
 	return strings.Split(lipgloss.Wrap(line.String(), width, ""), "\n")
@@ -105,26 +106,28 @@ func sectionLines(doc *artifact.Document, names []string, total int) (numbers []
 		if next := slices.IndexFunc(headings[at+1:], func(h *markdown.Unit) bool { return h.Level <= headings[at].Level }); next >= 0 {
 			end = headings[at+1+next].Line - 1
 		}
-		numbers = append(numbers, span(headings[at].Line, end)...)
+		numbers = append(numbers, lineRange(headings[at].Line, end)...)
 	}
 	if len(numbers) == 0 {
-		return span(1, total)
+		return lineRange(1, total)
 	}
 	slices.Sort(numbers)
 	return slices.Compact(numbers)
 }
 
-// find prefers the heading that is the name to one, below the title, that holds it.
+// find returns the heading that equals name, or else a subheading that contains it, or -1.
 func find(headings []*markdown.Unit, name string) int {
 	key := artifact.HeadingKey(name)
 	exact := slices.IndexFunc(headings, func(h *markdown.Unit) bool { return artifact.HeadingKey(h.Text()) == key })
-	loose := slices.IndexFunc(headings, func(h *markdown.Unit) bool {
+	if exact >= 0 {
+		return exact
+	}
+	return slices.IndexFunc(headings, func(h *markdown.Unit) bool {
 		return h.Level > 1 && strings.Contains(artifact.HeadingKey(h.Text()), key)
 	})
-	return cmp.Or(exact+1, loose+1) - 1
 }
 
-func span(first, last int) (numbers []int) {
+func lineRange(first, last int) (numbers []int) {
 	for n := first; n <= last; n++ {
 		numbers = append(numbers, n)
 	}

@@ -9,21 +9,21 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
-// ink is the SGR parameters of a stretch of text. They name the terminal's own
+// style is the SGR parameters of a stretch of text. They name the terminal's own
 // colours, so a reel follows its theme.
-type ink string
+type style string
 
 const (
-	plain   ink = ""
-	heading ink = "1;34"
-	strong  ink = "1"
-	code    ink = "36"
-	bullet  ink = "35"
-	faint   ink = "2"
-	marked  ink = "1;33"
+	plain   style = ""
+	heading style = "1;34"
+	strong  style = "1"
+	code    style = "36"
+	bullet  style = "35"
+	faint   style = "2"
+	marked  style = "1;33"
 )
 
-// These choose colours only; nothing is decided by them.
+// These choose colours only. A line is painted alone, since an excerpt may start anywhere.
 var (
 	headingLine = regexp.MustCompile(`^#{1,6} `)
 	listMarker  = regexp.MustCompile(`^\s*([-*+]|\d+[.)]) `)
@@ -32,22 +32,22 @@ var (
 	yamlKey     = regexp.MustCompile(`^\s*[\w.-]+:`)
 )
 
-// painted is a line with an ink for each of its bytes.
+// painted is a line with a style for each of its bytes.
 type painted struct {
-	text string
-	inks []ink
+	text   string
+	styles []style
 }
 
-func (p *painted) add(text string, with ink) {
+func (p *painted) add(text string, with style) {
 	p.text += text
 	for range len(text) {
-		p.inks = append(p.inks, with)
+		p.styles = append(p.styles, with)
 	}
 }
 
-func (p *painted) cover(start, end int, with ink) {
+func (p *painted) cover(start, end int, with style) {
 	for i := start; i < end; i++ {
-		p.inks[i] = with
+		p.styles[i] = with
 	}
 }
 
@@ -61,7 +61,8 @@ func (p *painted) addProse(text string) (dropped int) {
 		}
 		p.add(text[done:span[0]], plain)
 		p.add(text[span[0]+marks:span[1]-marks], with)
-		done, dropped = span[1], dropped+2*marks
+		done = span[1]
+		dropped += 2 * marks
 	}
 	p.add(text[done:], plain)
 	return dropped
@@ -76,11 +77,11 @@ func (p *painted) addRow(row string) {
 	}
 }
 
-// longestLine is more than a screen holds, and bounds the work on one line.
-const longestLine = 4000
+// maxLineWidth is more than a screen holds, and bounds the work on one line.
+const maxLineWidth = 4000
 
 func paint(line string, frontmatter bool) (p painted) {
-	line = ansi.Truncate(strings.ReplaceAll(printable.Text(line), "\t", "    "), longestLine, "…")
+	line = ansi.Truncate(strings.ReplaceAll(printable.Text(line), "\t", "    "), maxLineWidth, "…")
 	switch {
 	case line == "---":
 		p.add(line, faint)
@@ -113,17 +114,17 @@ func (p *painted) mark(pattern *regexp.Regexp) {
 func (p *painted) String() string {
 	var out strings.Builder
 	for start, end := 0, 0; start < len(p.text); start = end {
-		for end < len(p.text) && p.inks[end] == p.inks[start] {
+		for end < len(p.text) && p.styles[end] == p.styles[start] {
 			end++
 		}
-		out.WriteString(p.inks[start].on(p.text[start:end]))
+		out.WriteString(p.styles[start].on(p.text[start:end]))
 	}
 	return out.String()
 }
 
-func (i ink) on(text string) string {
-	if i == plain {
+func (s style) on(text string) string {
+	if s == plain {
 		return text
 	}
-	return "\x1b[" + string(i) + "m" + text + ansi.ResetStyle
+	return "\x1b[" + string(s) + "m" + text + ansi.ResetStyle
 }

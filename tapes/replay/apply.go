@@ -17,9 +17,10 @@ func Apply(cell recordings.Export, dir string) error {
 		return err
 	}
 	changes := tree.Diff(cell.Start, cell.End)
-	for _, moved := range tree.Diff(cell.Start, now) {
-		if slices.ContainsFunc(changes, func(c tree.Change) bool { return c.Path == moved.Path }) {
-			return fmt.Errorf("%s: not as it was when the turn began; write a fresh workspace with --part start --into DIR", filepath.Join(dir, moved.Path))
+	for _, edited := range tree.Diff(cell.Start, now) {
+		if slices.ContainsFunc(changes, func(c tree.Change) bool { return c.Path == edited.Path }) {
+			path := filepath.Join(dir, edited.Path)
+			return fmt.Errorf("%s: not as it was when the turn began; write a fresh workspace with --part start --into DIR", path)
 		}
 	}
 	return tree.Apply(dir, changes)

@@ -16,18 +16,18 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/bench/changes"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tapes/excerpt"
 )
 
-// The pauses after a line of words and after an action. However long a turn
-// took, its replay takes no more than the longest.
+// The pauses after a line of text and after an action, and the most that they add up to.
 const (
 	linePause   = 110 * time.Millisecond
 	actionPause = 450 * time.Millisecond
-	longest     = 20 * time.Second
+	maxTotal    = 20 * time.Second
 )
 
 // Player draws a recorded cell.
@@ -46,7 +46,7 @@ type Row struct {
 	Pause time.Duration
 }
 
-// Describe says whose work is replayed, so that no prepared answer passes for an agent's.
+// Describe says whose work is replayed, so that no prepared answer is taken for an agent's.
 func Describe(o recordings.Origin) string {
 	text := "Replay of " + o.Runtime
 	switch o.Source {
@@ -72,22 +72,23 @@ func Describe(o recordings.Origin) string {
 func (p Player) Turn() []Row {
 	rows := []Row{{colour(ansi.Yellow, "▶ "+printable.Line(Describe(p.Cell.Origin))), actionPause}, {}}
 	if !slices.ContainsFunc(p.Cell.Events, func(e outcome.Event) bool { return e.Kind == outcome.Call }) {
-		for _, change := range p.changes() {
-			rows = append(rows, p.action(ansi.Green, string(change.Op), change.Path))
+		for _, change := range p.changedFiles() {
+			rows = append(rows, p.action(ansi.Green, string(change.Op), changes.Label(change)))
 		}
 	}
 	said := ""
 	for _, event := range p.Cell.Events {
 		switch {
 		case event.Kind == outcome.Say:
-			rows, said = p.say(rows, event.Text), said+event.Text
+			rows = p.say(rows, event.Text)
+			said += event.Text
 		case event.Kind == outcome.Call:
 			rows = append(rows, p.action(ansi.Green, cmp.Or(event.Tool, string(event.Action)), event.Target+" "+event.Text))
 		case event.Kind == outcome.Result && event.Failed:
 			rows = append(rows, p.action(ansi.Red, "failed", event.Text))
 		}
 	}
-	if !strings.Contains(squeezed(said), squeezed(p.Cell.Reply)) {
+	if !strings.Contains(withoutSpaces(said), withoutSpaces(p.Cell.Reply)) {
 		rows = p.say(rows, p.Cell.Reply)
 	}
 	if len(rows) == 2 {
@@ -99,11 +100,11 @@ func (p Player) Turn() []Row {
 	return rows
 }
 
-func squeezed(text string) string { return strings.Join(strings.Fields(text), "") }
+func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }
 
 func (p Player) action(mark ansi.BasicColor, verb, target string) Row {
-	text := colour(mark, "●") + " " + ansi.Style{}.Bold().Styled(fmt.Sprintf("%-8s", printable.Line(verb))) + " " + printable.Clip(target, 400)
-	return Row{p.cut(text), actionPause}
+	verb = ansi.Style{}.Bold().Styled(fmt.Sprintf("%-8s", printable.Line(verb)))
+	return Row{p.cut(colour(mark, "●") + " " + verb + " " + printable.Text(printable.Clip(target, 400))), actionPause}
 }
 
 func (p Player) say(rows []Row, text string) []Row {
@@ -116,7 +117,7 @@ func (p Player) say(rows []Row, text string) []Row {
 	return append(rows, Row{})
 }
 
-// modes matches a mode where it is called one.
+// modes matches a mode's name when "mode" or "route" follows it.
 func (p Player) modes() *regexp.Regexp {
 	if len(p.Modes) == 0 {
 		return nil
@@ -128,8 +129,8 @@ func (p Player) modes() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(` + strings.Join(names, "|") + `) (mode|route)\b`)
 }
 
-// changes run from the highest authority down, and then in order of path.
-func (p Player) changes() []tree.Change {
+// changedFiles sorts the changes from the highest authority down, and then by path.
+func (p Player) changedFiles() []tree.Change {
 	project := artifact.NewProject(p.Catalog, p.Cell.Start.With(p.Cell.End.Files()...))
 	rank := func(change tree.Change) int {
 		if doc := project.ByPath(change.Path); doc != nil && doc.Type != nil {
@@ -137,9 +138,9 @@ func (p Player) changes() []tree.Change {
 		}
 		return len(p.Catalog.Types)
 	}
-	changes := tree.Diff(p.Cell.Start, p.Cell.End)
-	slices.SortStableFunc(changes, func(a, b tree.Change) int { return cmp.Compare(rank(a), rank(b)) })
-	return changes
+	diff := tree.Diff(p.Cell.Start, p.Cell.End)
+	slices.SortStableFunc(diff, func(a, b tree.Change) int { return cmp.Compare(rank(a), rank(b)) })
+	return diff
 }
 
 func (p Player) cut(text string) string {
@@ -155,7 +156,7 @@ func Play(ctx context.Context, w io.Writer, rows []Row, speed float64) error {
 	for _, row := range rows {
 		total += row.Pause
 	}
-	speed *= max(1, float64(total)/float64(longest))
+	speed *= max(1, float64(total)/float64(maxTotal))
 	for _, row := range rows {
 		if _, err := fmt.Fprintln(w, row.Text); err != nil {
 			return err

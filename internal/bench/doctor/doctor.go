@@ -8,6 +8,9 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/registry"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/table"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
 
@@ -36,7 +39,7 @@ const (
 	Tools    Group = "tools"
 )
 
-// Item is one thing that was looked at.
+// Item is one thing that was checked.
 type Item struct {
 	Group  Group  `json:"group"`
 	Name   string `json:"name"`
@@ -52,9 +55,9 @@ type Report struct {
 	Items  []Item `json:"checks"`
 }
 
-// Examine looks at a suite, at the skill unless that is nil, and for the programs that the bench uses.
-func Examine(ctx context.Context, suite *scenarios.Suite, with *skill.Skill, runtimes registry.Registry) Report {
-	report := Report{Status: Pass, Items: slices.Concat(examineSuite(ctx, suite), examineSkill(suite, with), findTools(runtimes))}
+// Examine checks a suite, the skill unless that is nil, and the programs that the bench uses.
+func Examine(ctx context.Context, suite *scenarios.Suite, checkout *skill.Skill, runtimes registry.Registry) Report {
+	report := Report{Status: Pass, Items: slices.Concat(examineSuite(ctx, suite), examineSkill(suite, checkout), findTools(runtimes))}
 	if report.Count(Fail) > 0 {
 		report.Status = Fail
 	}
@@ -73,4 +76,21 @@ func (r Report) Count(status Status) (count int) {
 
 func (g Group) item(name string, status Status, format string, args ...any) Item {
 	return Item{Group: g, Name: name, Status: status, Text: fmt.Sprintf(format, args...)}
+}
+
+// Text is the report as a table for each group, and a total.
+func (r Report) Text() (text string) {
+	var rows [][]string
+	for i, item := range r.Items {
+		rows = append(rows, []string{"  " + string(item.Status), printable.Line(item.Name), printable.Line(item.Text)})
+		if item.Install != "" {
+			rows = append(rows, []string{"", "", item.Install})
+		}
+		if i+1 == len(r.Items) || r.Items[i+1].Group != item.Group {
+			text += string(item.Group) + "\n" + table.Format(rows)
+			rows = nil
+		}
+	}
+	return fmt.Sprintf("%s\n%s: %s, %s, %s missing\n", text, r.Status, figure.Count(r.Count(Fail), "failure"),
+		figure.Count(r.Count(Warn), "warning"), figure.Count(r.Count(Missing), "optional tool"))
 }

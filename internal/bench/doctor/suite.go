@@ -11,7 +11,7 @@ import (
 // toolKind is the kind of check that looks at tool calls alone, so that no broken_by can fail it.
 const toolKind = "tool"
 
-// examineSuite takes a suite that loaded, and so is well formed, and shows that its checks tell right from wrong.
+// examineSuite runs a suite's controls, to show that its checks tell right from wrong.
 func examineSuite(ctx context.Context, suite *scenarios.Suite) []Item {
 	checks := 0
 	var items []Item

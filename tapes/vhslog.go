@@ -12,13 +12,13 @@ import (
 
 var (
 	typedLine  = regexp.MustCompile(`^Type (?:1ms )?(.*)`)
-	unseenLine = regexp.MustCompile(`^Env (U\d+)=(.*)`)
+	hiddenLine = regexp.MustCompile(`^Env (U\d+)=(.*)`)
 	padding    = regexp.MustCompile(`(?m) +$`)
 	failedExit = regexp.MustCompile(`exit (\d+) ✗\s*$`)
 )
 
-// filmLog follows VHS, which prints each line of a tape as it comes to it.
-type filmLog struct {
+// vhsLog follows VHS, which prints each line of a tape as it comes to it.
+type vhsLog struct {
 	observe func(filmed int)
 	errors  strings.Builder
 
@@ -29,7 +29,7 @@ type filmLog struct {
 	typing  bool
 }
 
-func (l *filmLog) Write(data []byte) (int, error) {
+func (l *vhsLog) Write(data []byte) (int, error) {
 	lines := strings.Split(l.partial+string(data), "\n")
 	l.partial = lines[len(lines)-1]
 	for _, line := range lines[:len(lines)-1] {
@@ -38,9 +38,9 @@ func (l *filmLog) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-func (l *filmLog) read(line string) {
-	if unseen := unseenLine.FindStringSubmatch(line); unseen != nil {
-		l.command = unseen[2]
+func (l *vhsLog) read(line string) {
+	if hidden := hiddenLine.FindStringSubmatch(line); hidden != nil {
+		l.command = hidden[2]
 	}
 	typed := typedLine.FindStringSubmatch(line)
 	if typed != nil && !strings.HasPrefix(typed[1], `eval "$U`) {
@@ -49,23 +49,25 @@ func (l *filmLog) read(line string) {
 		}
 		l.command += typed[1]
 	}
-	if l.typing = typed != nil; strings.HasPrefix(line, "Screenshot ") && l.observe != nil {
+	l.typing = typed != nil
+	if strings.HasPrefix(line, "Screenshot ") && l.observe != nil {
 		l.filmed++
 		l.observe(l.filmed)
 	}
 }
 
 // screen is what VHS quotes when a wait runs out.
-func (l *filmLog) screen() string {
+func (l *vhsLog) screen() string {
 	_, screen, _ := strings.Cut(ansi.Strip(l.errors.String()), "last value was: ")
 	screen, _, _ = strings.Cut(screen, "recording failed")
 	return strings.TrimSpace(padding.ReplaceAllString(screen, ""))
 }
 
-// cause says in one line why VHS gave up.
-func (l *filmLog) cause(exit error) error {
+// cause says in one line why VHS stopped.
+func (l *vhsLog) cause(exit error) error {
 	screen := l.screen()
-	switch code := failedExit.FindStringSubmatch(screen); {
+	code := failedExit.FindStringSubmatch(screen)
+	switch {
 	case code != nil:
 		return fmt.Errorf("`%s` exited with %s", printable.Clip(l.command, 200), code[1])
 	case screen != "":
