@@ -1,22 +1,19 @@
 package main
 
 import (
-	"encoding/json"
-	"io"
-	"os"
+	"context"
 
-	"github.com/charmbracelet/colorprofile"
 	"github.com/spf13/cobra"
 
 	"github.com/helix-bench/helix-bench/internal/bench"
-	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/system/datadir"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
-// app holds the flags that every command takes.
+// app holds the output and the flags that every command has.
 type app struct {
+	output
 	json    bool
 	options bench.Options
 }
@@ -24,7 +21,8 @@ type app struct {
 func (a *app) addFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
-	flags.StringVar(&a.options.Config, "config", "", "the configuration `FILE` (default: "+config.FileName+", looked for up to the repository's root)")
+	flags.StringVar(&a.options.Config, "config", "",
+		"the configuration `FILE` (default: "+config.FileName+", looked for up to the repository's root)")
 	flags.StringVar(&a.options.DataDir, "data-dir", "", "the `DIR` that holds runs (default: $HELIX_BENCH_DATA, else .helix-bench)")
 	flags.StringVar(&a.options.Suite, "suite", "", "a suite's `DIR`, in place of the built-in HELIX suite")
 	_ = root.MarkPersistentFlagFilename("config", "yaml", "yml")
@@ -39,7 +37,7 @@ func (a *app) bench(cmd *cobra.Command) (*bench.Bench, error) {
 }
 
 // store is for commands that read recordings, which need no suite. A broken
-// configuration is still an error, as it is everywhere.
+// configuration is still an error.
 func (a *app) store(cmd *cobra.Command) (*recordings.Store, error) {
 	if _, err := config.Load(a.options.Config); err != nil {
 		return nil, err
@@ -57,20 +55,13 @@ func (a *app) recording(cmd *cobra.Command, name string) (*recordings.Recording,
 	return store.Find(name)
 }
 
-// stdout takes results, and stderr progress. Both drop colours where they are not wanted.
-func stdout() io.Writer { return colorprofile.NewWriter(os.Stdout, os.Environ()) }
-func stderr() io.Writer { return colorprofile.NewWriter(os.Stderr, os.Environ()) }
-
-// versioned opens every JSON document.
-type versioned struct {
-	Schema int `json:"schema"`
-}
-
-func schema() versioned { return versioned{report.Schema} }
-
-func printJSON[T any](document T) error {
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(document)
+// onBench makes a command's RunE of a function that needs the bench.
+func (a *app) onBench(run func(context.Context, *bench.Bench, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		b, err := a.bench(cmd)
+		if err != nil {
+			return err
+		}
+		return run(cmd.Context(), b, args)
+	}
 }

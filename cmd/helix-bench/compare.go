@@ -17,32 +17,33 @@ type compareDocument struct {
 }
 
 func (a *app) compareCommand() *cobra.Command {
-	var format string
+	var flag formatFlag
 	cmd := &cobra.Command{
 		Use:   "compare RUN RUN",
 		Short: "Say what got worse or better from one run to another",
 		Long: `Compare each criterion of two runs; name the earlier first. A change counts when
-chance is unlikely to explain it, which takes at least 3 trials a side.
-Exits 1 on a regression, and 3 when the later run could not grade a cell.`,
+chance is unlikely to explain it, which takes at least 3 trials in each run.
+Exits 1 on a regression, and 3 when the later run could not grade a cell.` + summaryHelp,
 		Example: "  helix-bench compare 20260114-0930 latest",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			before, err := a.recording(cmd, args[0])
 			after, afterErr := a.recording(cmd, args[1])
-			chosen, formatErr := a.format(format)
+			format, formatErr := flag.resolve(a.json)
 			if err := cmp.Or(err, afterErr, formatErr); err != nil {
 				return err
 			}
 			comparison, err := score.Compare(score.Of(before), score.Of(after))
 			switch {
 			case err != nil:
-			case chosen == report.JSON:
-				err = printJSON(compareDocument{schema(), comparison.Verdict(), comparison})
+				return err
+			case format == report.JSON:
+				err = a.printJSON(compareDocument{schema(), comparison.Verdict(), comparison})
 			default:
-				err = report.Comparison(stdout(), comparison, chosen)
+				err = a.printOutline(report.Comparison(comparison), format)
 			}
 			return cmp.Or(err, exitFor(comparison.Verdict()))
 		},
 	}
-	addFormatFlag(cmd, &format, "text", "md", "json")
+	flag.add(cmd, "text", "md", "json")
 	return cmd
 }

@@ -29,10 +29,15 @@ func (a *app) completeArgs(cmd *cobra.Command, args []string, _ string) ([]strin
 	return nil, cobra.ShellCompDirectiveNoFileComp
 }
 
+func completeFrom(choices ...string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)
+}
+
 func (a *app) scenarioNames(cmd *cobra.Command) (names []string) {
-	if bench, err := a.bench(cmd); err == nil {
-		for _, scenario := range bench.Suite.All() {
-			names = append(names, cobra.CompletionWithDesc(scenario.ID, scenario.Title), cobra.CompletionWithDesc(scenario.Name, scenario.Summary))
+	if b, err := a.bench(cmd); err == nil {
+		for _, scenario := range b.Suite.All() {
+			names = append(names, cobra.CompletionWithDesc(scenario.ID, scenario.Title))
+			names = append(names, cobra.CompletionWithDesc(scenario.Name, scenario.Summary))
 		}
 	}
 	return names
@@ -48,23 +53,22 @@ func (a *app) completeRuns(cmd *cobra.Command, _ []string, _ string) ([]string, 
 
 // completeRuntimes also completes the last name of a list with commas.
 func (a *app) completeRuntimes(cmd *cobra.Command, _ []string, typed string) (names []string, _ cobra.ShellCompDirective) {
-	if bench, err := a.bench(cmd); err == nil {
-		for _, name := range bench.Runtimes.Names() {
+	if b, err := a.bench(cmd); err == nil {
+		for _, name := range b.Runtimes.Names() {
 			names = append(names, typed[:strings.LastIndex(typed, ",")+1]+name)
 		}
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-// finish gives each command of the tree its completions and, unless it has
-// one, the check of its arguments.
-func (a *app) finish(cmd *cobra.Command) {
+// addArgHandling gives each command of the tree completions and a check of its arguments, unless it has its own.
+func (a *app) addArgHandling(cmd *cobra.Command) {
 	switch {
 	case cmd.Args != nil:
 	case cmd.HasSubCommands():
 		cmd.Args = subcommand
 	default:
-		cmd.Args = asUsed
+		cmd.Args = checkArgs
 	}
 	if cmd.ValidArgsFunction == nil {
 		cmd.ValidArgsFunction = a.completeArgs
@@ -75,6 +79,6 @@ func (a *app) finish(cmd *cobra.Command) {
 	_ = cmd.RegisterFlagCompletionFunc("run", a.completeRuns)
 	_ = cmd.MarkFlagDirname("skill")
 	for _, child := range cmd.Commands() {
-		a.finish(child)
+		a.addArgHandling(child)
 	}
 }

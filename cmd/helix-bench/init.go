@@ -36,38 +36,38 @@ func (a *app) initCommand() *cobra.Command {
 			case err != nil:
 				return err
 			case a.json:
-				return printJSON(initDocument{schema(), dir})
+				return a.printJSON(initDocument{schema(), dir})
 			}
-			_, err = fmt.Printf(`Wrote a suite for a sample skill to %[1]s. Try it, and then make it yours:
+			return a.print(fmt.Sprintf(`Wrote a suite for a sample skill to %[1]s. Try it, and then make it yours:
 
   helix-bench run --suite %[2]s --runtime reference
   helix-bench doctor --suite %[2]s
   helix-bench run --suite %[2]s --runtime claude-code --skill %[3]s --rehearse
-`, dir, tapes.Words(dir), tapes.Words(filepath.Join(dir, "skill")))
-			return err
+`, dir, tapes.Words(dir), tapes.Words(filepath.Join(dir, "skill"))))
 		},
 	}
 }
 
 func schemas() map[string]func() yamlfile.Schema {
 	return map[string]func() yamlfile.Schema{
-		"config": config.Schema, "suite": scenarios.SuiteSchema, "scenario": scenarios.ScenarioSchema, "storyboards": scenarios.StoryboardsSchema,
+		"config": config.Schema, "suite": scenarios.SuiteSchema, "scenario": scenarios.ScenarioSchema,
+		"storyboards": scenarios.StoryboardsSchema,
 	}
 }
 
-func schemaCommand() *cobra.Command {
+func (a *app) schemaCommand() *cobra.Command {
 	names := slices.Sorted(maps.Keys(schemas()))
 	return &cobra.Command{
 		Use:               "schema NAME",
 		Short:             "Print the JSON Schema of a file: config, suite, scenario or storyboards",
 		Example:           "  helix-bench schema scenario > scenario.schema.json",
-		ValidArgsFunction: cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp),
+		ValidArgsFunction: completeFrom(names...),
 		RunE: func(_ *cobra.Command, args []string) error {
 			describe, ok := schemas()[args[0]]
 			if !ok {
 				return suggest.Unknown("schema", args[0], names)
 			}
-			_, err := fmt.Print(describe())
+			_, err := fmt.Fprint(a.raw, describe())
 			return err
 		},
 	}

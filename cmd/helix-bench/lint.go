@@ -1,11 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,57 +32,53 @@ func (a *app) lintCommand() *cobra.Command {
 Errors: invalid-frontmatter, duplicate-id, dangling-edge, unreadable.
 Warnings: cycle, no-id, edge-against-hierarchy, missing-section, placeholder, not-followed.`,
 		Example: "  helix-bench lint\n  helix-bench lint ../shop --skill ../helix --json",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			bench, with, err := a.benchAndSkill(cmd, skillDir)
+		RunE: a.onBench(func(ctx context.Context, b *bench.Bench, args []string) error {
+			checkout, err := optionalSkill(ctx, b, skillDir)
 			if err != nil {
 				return err
 			}
-			options, err := lint.For(bench.Suite, with)
+			options, err := lint.For(b.Suite, checkout)
 			if err != nil {
 				return err
 			}
-			report, err := lint.Run(cmd.Context(), append(args, ".")[0], options)
+			report, err := lint.Run(ctx, append(args, ".")[0], options)
 			if err != nil {
 				return err
 			}
 			if a.json {
-				err = printJSON(lintDocument{schema(), report})
+				err = a.printJSON(lintDocument{schema(), report})
 			} else {
-				err = printFindings(report)
+				err = a.printFindings(report)
 			}
 			return cmp.Or(err, exitFor(report.Verdict(strict)))
-		},
+		}),
 	}
 	cmd.Flags().StringVar(&skillDir, "skill", "", "take the expected sections from the checkout of the skill in this `DIR`")
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
 	return cmd
 }
 
-// benchAndSkill is for commands that can do without a skill, which is then nil.
-func (a *app) benchAndSkill(cmd *cobra.Command, dir string) (*bench.Bench, *skill.Skill, error) {
-	b, err := a.bench(cmd)
-	if err != nil {
-		return nil, nil, err
-	}
-	with, err := b.LoadSkill(cmd.Context(), dir, "")
+// optionalSkill is nil when neither dir nor the configuration names a skill.
+func optionalSkill(ctx context.Context, b *bench.Bench, dir string) (*skill.Skill, error) {
+	checkout, err := b.LoadSkill(ctx, dir, "")
 	if errors.Is(err, bench.ErrNoSkill) {
-		return b, nil, nil
+		return nil, nil
 	}
-	return b, with, err
+	return checkout, err
 }
 
 // printFindings keeps the summary off stdout, so that editors can read every line of it.
-func printFindings(report lint.Report) error {
-	out := bufio.NewWriter(os.Stdout)
+func (a *app) printFindings(report lint.Report) error {
+	var out strings.Builder
 	for _, finding := range report.Findings {
-		fmt.Fprintln(out, printable.Text(strings.ReplaceAll(finding.String(), "\n", "␊")))
+		fmt.Fprintln(&out, printable.Text(strings.ReplaceAll(finding.String(), "\n", "␊")))
 	}
-	err := out.Flush()
-	fmt.Fprintf(stderr(), "%s: %s, %s; %s, %s\n", printable.Line(strings.Join(report.Roots, ", ")),
+	err := a.print(out.String())
+	fmt.Fprintf(a.stderr, "%s: %s, %s; %s, %s\n", printable.Line(strings.Join(report.Roots, ", ")),
 		figure.Count(report.Files, "file"), figure.Count(report.Artifacts, "artifact"),
 		figure.Count(report.Count(lint.Error), "error"), figure.Count(report.Count(lint.Warning), "warning"))
 	if report.Artifacts == 0 {
-		fmt.Fprintln(stderr(), "No markdown file has a ddx.id, so there is no graph to check.")
+		fmt.Fprintln(a.stderr, "No markdown file has a ddx.id, so there is no graph to check.")
 	}
 	return err
 }

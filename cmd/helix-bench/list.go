@@ -1,8 +1,11 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/recordings"
 )
@@ -33,29 +36,26 @@ func (a *app) listCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "Show the graph of scenarios, with each one's last result",
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			bench, err := a.bench(cmd)
-			if err == nil && runtime != "" {
-				_, err = bench.Runtimes.Get(runtime, false)
-			}
-			if err != nil {
+		RunE: a.onBench(func(_ context.Context, b *bench.Bench, _ []string) error {
+			if _, err := b.Runtimes.Get(runtime, false); err != nil && runtime != "" {
 				return err
 			}
-			last := bench.LastResults(runtime)
+			last := b.LastResults(runtime)
 			if !a.json {
-				report.Graph(stdout(), bench.Suite, last)
+				report.Graph(a.stdout, b.Suite, last)
 				return nil
 			}
-			document := listDocument{versioned: schema(), Suite: bench.Suite.Name}
-			for _, s := range bench.Suite.All() {
-				listed := listedScenario{ID: s.ID, Name: s.Name, Title: s.Title, Summary: s.Summary, After: s.After, Preflight: s == bench.Suite.Preflight}
+			document := listDocument{versioned: schema(), Suite: b.Suite.Name}
+			for _, s := range b.Suite.All() {
+				listed := listedScenario{ID: s.ID, Name: s.Name, Title: s.Title, Summary: s.Summary, After: s.After}
+				listed.Preflight = s == b.Suite.Preflight
 				if entry, ok := last[s.ID]; ok {
 					listed.Last = &lastResult{entry.Recording.ID, entry.Cell}
 				}
 				document.Scenarios = append(document.Scenarios, listed)
 			}
-			return printJSON(document)
-		},
+			return a.printJSON(document)
+		}),
 	}
 	cmd.Flags().StringVar(&runtime, "runtime", "", "show the last results of the runtime with this `NAME` only")
 	return cmd

@@ -15,7 +15,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
 )
 
-// exit is an error that only sets the exit code: what there was to say is said.
+// exit is an error that sets the exit code and prints no message.
 type exit int
 
 // The exit codes. Where several apply, the order is 130, 2, 1, 3.
@@ -26,8 +26,8 @@ const (
 	exitUsage       exit = 2
 	exitIncomplete  exit = 3
 	exitInterrupted exit = 130
-	// exitUnread is what a shell reports of any program whose reader, such as head, has left.
-	exitUnread exit = 141
+	// exitClosedPipe is what a shell reports for any program whose reader, such as head, has exited.
+	exitClosedPipe exit = 141
 )
 
 func (e exit) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
@@ -55,21 +55,27 @@ func execute() exit {
 	// A Ctrl-C ends the tee of a pipeline too. Our next line of progress must
 	// not kill us before the children are ended and their work is rolled back.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	err := newRoot().ExecuteContext(ctx)
-	code, said := errors.AsType[exit](err)
+
+	out := newOutput()
+	err := newRoot(out).ExecuteContext(ctx)
+	code, isExit := errors.AsType[exit](err)
 	switch {
 	case ctx.Err() != nil && !errors.Is(err, exitQuit), errors.Is(err, context.Canceled):
 		return exitInterrupted
-	case err == nil || said:
-		return code
-	case isUnread(err):
-		return exitUnread
+	case isClosedPipe(err):
+		return exitClosedPipe
+	case err != nil && !isExit && !errors.Is(err, out.raw.err):
+		fmt.Fprintln(out.stderr, "helix-bench:", printable.Line(err.Error()))
+		code = exitUsage
 	}
-	fmt.Fprintln(os.Stderr, "helix-bench:", printable.Line(err.Error()))
-	return exitUsage
+	if out.raw.err != nil && !isClosedPipe(out.raw.err) {
+		fmt.Fprintln(out.stderr, "helix-bench: cannot write the output:", out.raw.err)
+		return exitUsage
+	}
+	return code
 }
 
-func isUnread(err error) bool {
+func isClosedPipe(err error) bool {
 	failed, ok := errors.AsType[*fs.PathError](err)
 	return ok && failed.Path == os.Stdout.Name() && errors.Is(err, syscall.EPIPE)
 }

@@ -2,10 +2,12 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/handin"
 	"github.com/helix-bench/helix-bench/tapes"
 )
@@ -24,13 +26,10 @@ func (a *app) procedureCommand() *cobra.Command {
 		Long: `Write test-procedure-<scenario>.md, and a tape of its terminal steps, for each
 scenario that is named, or else for all. Scenario 0 asks whether the skill loads.`,
 		Example: "  helix-bench procedure bootstrap --runtime genie --skill ../helix --out procedures",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			bench, err := a.bench(cmd)
-			if err != nil {
-				return err
-			}
-			request.Scenarios, request.Flags = args, a.sharedFlags()
-			assignments, err := handin.Brief(cmd.Context(), bench, request)
+		RunE: a.onBench(func(ctx context.Context, b *bench.Bench, args []string) error {
+			request.Scenarios = args
+			request.Flags = a.sharedFlags()
+			assignments, err := handin.Brief(ctx, b, request)
 			if err != nil {
 				return err
 			}
@@ -39,13 +38,13 @@ scenario that is named, or else for all. Scenario 0 asks whether the skill loads
 				return err
 			}
 			if a.json {
-				return printJSON(procedureDocument{schema(), written})
+				return a.printJSON(procedureDocument{schema(), written})
 			}
 			for _, files := range written {
-				fmt.Printf("%s\n%s\n", files.Procedure, files.Tape)
+				fmt.Fprintf(a.stdout, "%s\n%s\n", files.Procedure, files.Tape)
 			}
 			return nil
-		},
+		}),
 	}
 	cmd.Flags().StringVar(&request.Runtime, "runtime", "", "the manual runtime's `NAME`: genie or copilot-ide")
 	cmd.Flags().StringVar(&out, "out", "", "the `DIR` to write to (default: the current folder)")

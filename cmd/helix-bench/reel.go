@@ -39,8 +39,8 @@ Exit code 1 means that a tape could not be filmed; the others still are.`,
   helix-bench reel --run latest --runtime claude-code --format mp4 --out demo
   helix-bench reel 1 --live --runtime claude-code --skill ../helix --functional`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if cmd.Flags().Changed("timeout") && options.Timeout <= 0 {
-				return errors.New("--timeout must be above 0")
+			if err := requirePositive(cmd, "timeout"); err != nil {
+				return err
 			}
 			options.Consent = options.Consent || os.Getenv("TEST_FUNCTIONAL") == "1"
 			set, err := a.compose(cmd, &f, args)
@@ -55,40 +55,37 @@ Exit code 1 means that a tape could not be filmed; the others still are.`,
 	}
 	f.add(cmd)
 	cmd.Flags().BoolVar(&options.Consent, "functional", false, "with --live, agree to spend tokens (or set TEST_FUNCTIONAL=1)")
-	cmd.Flags().DurationVar(&options.Timeout, "timeout", 0, "the `TIME` allowed for one reel (default: 10m, and 10m more for each live turn)")
+	cmd.Flags().DurationVar(&options.Timeout, "timeout", 0,
+		"the `TIME` allowed for one reel (default: 10m, and 10m more for each live turn)")
 	return cmd
 }
 
 func (a *app) film(ctx context.Context, set *tapes.Set, dir string, options tapes.RenderOptions) (result error) {
 	document := reelDocument{versioned: schema()}
 	for _, tape := range set.Tapes {
-		fmt.Fprintf(stderr(), "Filming %s: %s\n", tape.File(), figure.Count(len(tape.Beats), "beat"))
-		options.Observe = func(filmed int) {
-			fmt.Fprintf(stderr(), "  %d/%d %s\n", filmed, len(tape.Beats), printable.Line(tape.Beats[filmed-1].Caption))
-			if filmed == len(tape.Beats) {
-				fmt.Fprintln(stderr(), "  encoding")
-			}
-		}
+		options.Observe = tapes.Progress(a.stderr, tape)
 		reel, err := set.Render(ctx, tape, dir, options)
 		entry := reelEntry{tapeEntry: entryOf(tape, dir)}
-		switch failed, began := errors.AsType[*tapes.FilmError](err); {
-		case began && ctx.Err() == nil:
-			entry.Error, result = failed.Err.Error(), exitFailed
+		failed, isFilmError := errors.AsType[*tapes.FilmError](err)
+		switch {
+		case isFilmError && ctx.Err() == nil:
+			entry.Error = failed.Err.Error()
+			result = exitFailed
 			if failed.Screen != "" {
-				fmt.Fprintf(stderr(), "\n%s\n\n", printable.Text(failed.Screen))
+				fmt.Fprintf(a.stderr, "\n%s\n\n", printable.Text(failed.Screen))
 			}
-			fmt.Fprintln(stderr(), "helix-bench:", printable.Line(failed.Error()))
+			fmt.Fprintln(a.stderr, "helix-bench:", printable.Line(failed.Error()))
 		case err != nil:
 			return err
 		case !a.json:
-			fmt.Fprintf(stdout(), "%s (%s, %s)\n", reel.Video, figure.Bytes(reel.Bytes), figure.Count(len(reel.Stills), "still"))
+			fmt.Fprintf(a.stdout, "%s (%s, %s)\n", reel.Video, figure.Bytes(reel.Bytes), figure.Count(len(reel.Stills), "still"))
 		default:
 			entry.Reel = &reel
 		}
 		document.Reels = append(document.Reels, entry)
 	}
 	if a.json {
-		return cmp.Or(printJSON(document), result)
+		return cmp.Or(a.printJSON(document), result)
 	}
 	return result
 }

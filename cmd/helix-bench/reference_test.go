@@ -12,7 +12,7 @@ import (
 )
 
 func TestTheCommandReferenceIsCurrent(t *testing.T) {
-	root := newRoot()
+	root := newRoot(newOutput())
 	var page strings.Builder
 	fmt.Fprintf(&page, `# Commands
 

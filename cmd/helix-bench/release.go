@@ -16,31 +16,31 @@ type releaseDocument struct {
 }
 
 func (a *app) releaseCommand() *cobra.Command {
-	var format string
+	var flag formatFlag
 	cmd := &cobra.Command{
 		Use:   "release [RUN]",
 		Short: "Say whether a run shows the skill ready for release, and why not",
 		Long: `Say whether a run, by default the latest, shows the skill ready for release (exit 0)
 or not (exit 1). Each required scenario must pass on each required runtime, with
 parity, a sign-off and, for a manual cell, a video. The configuration's release
-section says what is required. Control and rehearsed cells never count.`,
+section says what is required. Control and rehearsed cells never count.` + summaryHelp,
 		Example: "  helix-bench release latest --format md",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			bench, recording, err := a.benchAndRun(cmd, append(args, recordings.Latest)[0])
+			b, recording, err := a.benchAndRun(cmd, append(args, recordings.Latest)[0])
 			if err != nil {
 				return err
 			}
-			chosen, err := a.format(format)
+			format, err := flag.resolve(a.json)
 			if err != nil {
 				return err
 			}
-			check, err := release.Of(bench, recording)
+			check, err := release.Of(b, recording)
 			switch {
 			case err != nil:
-			case chosen == report.JSON:
-				err = printJSON(releaseDocument{schema(), recording.ID, recording.Skill, check})
+			case format == report.JSON:
+				err = a.printJSON(releaseDocument{schema(), recording.ID, recording.Skill, check})
 			default:
-				err = report.Release(stdout(), check, chosen)
+				err = a.printOutline(report.Release(check), format)
 			}
 			if err == nil && !check.Ready {
 				return exitFailed
@@ -48,6 +48,6 @@ section says what is required. Control and rehearsed cells never count.`,
 			return err
 		},
 	}
-	addFormatFlag(cmd, &format, string(report.Text), string(report.Markdown), string(report.JSON))
+	flag.add(cmd, "text", "md", "json")
 	return cmd
 }

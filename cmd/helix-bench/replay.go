@@ -1,41 +1,33 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
-	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
 	"github.com/helix-bench/helix-bench/tapes"
 	"github.com/helix-bench/helix-bench/tapes/replay"
-	"github.com/helix-bench/helix-bench/verify"
 )
 
-// replaying is one call of `runs replay`.
-type replaying struct {
+type replayFlags struct {
 	which               cellFlags
 	part, into, filesOf string
 	speed               float64
-
-	bench    *bench.Bench
-	scenario *scenarios.Scenario
-	cell     recordings.Export
 }
 
 func (a *app) replayCommand() *cobra.Command {
-	var r replaying
+	var f replayFlags
 	cmd := &cobra.Command{
 		Use:   "replay RUN SCENARIO",
 		Short: "Play one cell's turn again, at a pace that can be read; tapes call this",
@@ -50,104 +42,99 @@ func (a *app) replayCommand() *cobra.Command {
   verify   check the workspace --into, with the cell's own start and tool calls`,
 		Example: "  helix-bench runs replay latest evolve --runtime claude-code",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if !(r.speed > 0) {
-				return errors.New("--speed must be above 0")
-			}
-			if a.json && r.into != "" {
-				return errors.New("--json prints the whole recording and writes nothing, so it takes no --into")
-			}
-			if err := a.openReplay(cmd, &r, args); err != nil {
+			if err := requirePositive(cmd, "speed"); err != nil {
 				return err
 			}
+			if a.json && f.into != "" {
+				return errors.New("--json prints the whole recording and writes nothing, so it takes no --into")
+			}
+			b, err := a.bench(cmd)
+			if err != nil {
+				return err
+			}
+			scenario, err := b.Workable(args[1])
+			if err != nil {
+				return err
+			}
+			cell, err := f.load(b, scenario, args)
+			if err != nil {
+				return err
+			}
+			var text string
 			switch {
 			case a.json:
-				return printText(r.cell.JSON())
-			case r.filesOf != "":
-				return printText(tapes.Assignments(r.bench.Suite, r.filesOf, r.cell.Start, r.cell.End))
+				text, err = cell.JSON()
+				text = printable.JSON(text)
+			case f.filesOf != "":
+				text, err = tapes.Assignments(b.Suite, f.filesOf, cell.Start, cell.End)
+			default:
+				return a.play(cmd.Context(), b, scenario, cell, f)
 			}
-			return r.play(cmd.Context())
+			if err == nil {
+				_, err = io.WriteString(a.raw, text)
+			}
+			return err
 		},
 	}
-	r.which.add(cmd)
-	cmd.Flags().StringVar(&r.part, "part", "turn", "the `PART` to play")
-	cmd.Flags().StringVar(&r.into, "into", "", "the workspace's `DIR`")
-	cmd.Flags().Float64Var(&r.speed, "speed", 1, "play `X` times as fast; without a terminal there are no pauses")
-	cmd.Flags().StringVar(&r.filesOf, "files-of", "", "print the files of this `STORYBOARD` as shell arrays, for a live tape")
+	f.which.add(cmd)
+	cmd.Flags().StringVar(&f.part, "part", "turn", "the `PART` to play")
+	cmd.Flags().StringVar(&f.into, "into", "", "the workspace's `DIR`")
+	cmd.Flags().Float64Var(&f.speed, "speed", 1, "play `X` times as fast; without a terminal there are no pauses")
+	cmd.Flags().StringVar(&f.filesOf, "files-of", "", "print the files of this `STORYBOARD` as shell arrays, for a live tape")
 	_ = cmd.Flags().MarkHidden("files-of")
 	_ = cmd.MarkFlagDirname("into")
 	return cmd
 }
 
-func printText(text string, err error) error {
-	if err == nil {
-		_, err = io.WriteString(os.Stdout, text)
-	}
-	return err
-}
-
-// printRecorded leaves a text as it is for a file, since verify may read that.
-func printRecorded(text string) error {
-	if term.IsTerminal(os.Stdout.Fd()) {
-		text = printable.Text(text)
-	}
-	return printText(text, nil)
-}
-
-func (a *app) openReplay(cmd *cobra.Command, r *replaying, args []string) (err error) {
-	if r.bench, err = a.bench(cmd); err != nil {
-		return err
-	}
-	if r.scenario, err = r.bench.Workable(args[1]); err != nil {
-		return err
-	}
+// load reads the cell from a run, or from a .json recording.
+func (f *replayFlags) load(b *bench.Bench, scenario *scenarios.Scenario, args []string) (recordings.Export, error) {
 	if strings.HasSuffix(args[0], ".json") {
-		if r.cell, err = recordings.ReadExport(args[0]); err == nil && r.cell.Scenario != r.scenario.ID {
-			err = fmt.Errorf("%s: records scenario %s, and not %s", args[0], r.cell.Scenario, r.scenario.Label())
+		cell, err := recordings.ReadExport(args[0])
+		if err == nil && cell.Scenario != scenario.ID {
+			err = fmt.Errorf("%s: records scenario %s, and not %s", args[0], cell.Scenario, scenario.Label())
 		}
-		return err
+		return cell, err
 	}
-	recording, cell, err := a.cell(cmd, r.which, args)
-	if err == nil {
-		r.cell, err = tapes.Exported(r.bench, recording, cell)
+	recording, cell, err := f.which.pick(b.Store, args)
+	if err != nil {
+		return recordings.Export{}, err
 	}
-	return err
+	return tapes.Exported(b, recording, cell)
 }
 
-func (r *replaying) play(ctx context.Context) error {
-	player := replay.Player{Cell: r.cell, Catalog: r.bench.Suite.Terms.Catalog, Modes: r.scenario.Modes}
-	if player.Width, player.Height = room(); player.Width == 0 {
-		r.speed = 0
+func (a *app) play(ctx context.Context, b *bench.Bench, scenario *scenarios.Scenario, cell recordings.Export, f replayFlags) error {
+	player := replay.Player{Cell: cell, Catalog: b.Suite.Terms.Catalog, Modes: scenario.Modes}
+	player.Width, player.Height = screenSize()
+	if player.Width == 0 {
+		f.speed = 0
 	}
-	if r.into == "" && (r.part == "start" || r.part == "verify") {
-		return fmt.Errorf("--part %s needs --into DIR", r.part)
+	if f.into == "" && (f.part == "start" || f.part == "verify") {
+		return fmt.Errorf("--part %s needs --into DIR", f.part)
 	}
-	switch r.part {
+	switch f.part {
 	case "start":
-		return r.bench.Stage(ctx, r.into, r.cell.Start, nil)
+		return b.Stage(ctx, f.into, cell.Start, nil)
 	case "prompt":
-		return printRecorded(r.cell.Prompt)
+		return a.print(printable.Text(textfile.Decode(cell.Prompt)))
 	case "reply":
-		return printRecorded(r.cell.Reply)
+		return a.print(printable.Text(textfile.Decode(cell.Reply)))
 	case "edits":
-		return replay.Play(ctx, stdout(), player.Edits(), r.speed)
+		return replay.Play(ctx, a.stdout, player.Edits(), f.speed)
 	case "verify":
-		return r.verify(ctx)
+		graded, err := b.Verify(ctx, scenario, cell.Work, f.into, cell.Strict)
+		if err != nil {
+			return err
+		}
+		a.warn(graded.Warnings...)
+		report.Checks(a.stdout, scenario.Label(), graded.Checks, false)
+		return exitForStatus(recordings.StatusOf(graded.Checks.Status()))
 	case "turn":
-		if r.into != "" {
-			if err := replay.Apply(r.cell, r.into); err != nil {
+		if f.into != "" {
+			if err := replay.Apply(cell, f.into); err != nil {
 				return err
 			}
 		}
-		return replay.Play(ctx, stdout(), player.Turn(), r.speed)
+		return replay.Play(ctx, a.stdout, player.Turn(), f.speed)
 	}
-	return suggest.Unknown("part", r.part, []string{"start", "prompt", "turn", "edits", "reply", "verify"})
-}
-
-func (r *replaying) verify(ctx context.Context) error {
-	graded, err := r.bench.Verify(ctx, r.scenario, r.cell.Work, r.into, r.cell.Strict)
-	results := graded.Checks
-	if err == nil {
-		report.Checks(stdout(), r.scenario.Label(), results, false)
-	}
-	return cmp.Or(err, map[verify.Status]error{verify.Fail: exitFailed, verify.Skip: exitIncomplete}[results.Status()])
+	return suggest.Unknown("part", f.part, []string{"start", "prompt", "turn", "edits", "reply", "verify"})
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/helix-bench/helix-bench/tui"
 )
 
-func newRoot() *cobra.Command {
-	a := &app{}
+func newRoot(out output) *cobra.Command {
+	a := &app{output: out}
 	root := &cobra.Command{
 		Use:   "helix-bench",
 		Short: "Test the HELIX skill on coding agents, and take nothing on faith",
@@ -32,34 +32,26 @@ input; 3 something could not be judged, or nothing ran; 130 interrupted.`,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 	}
+	root.SetOut(out.raw)
+	root.SetErr(out.stderr)
 	root.SetVersionTemplate("helix-bench {{.Version}}\n")
 	root.SetFlagErrorFunc(flagError)
 	a.addFlags(root)
 
-	group(root, "Scenarios",
-		a.listCommand(),
-		a.runCommand(),
-		a.stageCommand(),
-		a.verifyCommand(),
-	)
-	group(root, "Recorded runs",
-		a.runsCommand(),
-		a.reportCommand(),
-		a.regradeCommand(),
-		a.compareCommand(),
-		a.mergeCommand(),
-	)
-	group(root, "Manual runs and releases", a.procedureCommand(), a.submitCommand(), a.signoffCommand(), a.waiveCommand(), a.releaseCommand())
+	group(root, "Scenarios", a.listCommand(), a.runCommand(), a.stageCommand(), a.verifyCommand())
+	group(root, "Recorded runs", a.runsCommand(), a.reportCommand(), a.regradeCommand(), a.compareCommand(), a.mergeCommand())
+	group(root, "Manual runs and releases",
+		a.procedureCommand(), a.submitCommand(), a.signoffCommand(), a.waiveCommand(), a.releaseCommand())
 	group(root, "Demo reels", a.tapeCommand(), a.reelCommand(), a.excerptCommand())
 	group(root, "Checks that cost nothing", a.lintCommand(), a.doctorCommand())
 	group(root, "QA loop", a.qaCommand())
 	group(root, "TDD checkpoints", a.storyCommand(), a.mcpCommand(), a.serveCommand())
-	group(root, "Other skills", a.initCommand(), schemaCommand())
-	for _, short := range []*cobra.Command{a.pruneCommand(), a.replayCommand()} {
-		short.Hidden = true // the help lists them under runs
-		root.AddCommand(short)
+	group(root, "Other skills", a.initCommand(), a.schemaCommand())
+	for _, shortcut := range []*cobra.Command{a.pruneCommand(), a.replayCommand()} {
+		shortcut.Hidden = true // the help lists them under runs
+		root.AddCommand(shortcut)
 	}
-	a.finish(root)
+	a.addArgHandling(root)
 	return root
 }
 
@@ -77,9 +69,9 @@ func (a *app) workbench(cmd *cobra.Command, _ []string) error {
 		_ = cmd.Help()
 		return exitUsage
 	}
-	bench, err := a.bench(cmd)
+	b, err := a.bench(cmd)
 	if err != nil {
 		return err
 	}
-	return cmp.Or[error](tui.Run(cmd.Context(), bench), exitQuit)
+	return cmp.Or[error](tui.Run(cmd.Context(), b), exitQuit)
 }

@@ -75,63 +75,54 @@ func (a *app) run(cmd *cobra.Command, f runFlags) error {
 	if err != nil {
 		return err
 	}
-	for _, warning := range planned.Warnings() {
-		fmt.Fprintln(stderr(), "warning:", warning)
-	}
+	a.warn(planned.Warnings()...)
 	switch {
 	case f.dryRun && a.json:
-		return printJSON(dryRunDocument{schema(), true, planned.Header.Plan, append([]recordings.Key{}, planned.Pending...), planned.Estimate()})
+		cells := append([]recordings.Key{}, planned.Pending...)
+		return a.printJSON(dryRunDocument{schema(), true, planned.Header.Plan, cells, planned.Estimate()})
 	case f.dryRun:
-		report.Plan(stdout(), planned)
+		report.Plan(a.stdout, planned.Header, planned.Pending, planned.Estimate().String())
 		return nil
 	}
 	recording, err := planned.Run(cmd.Context(), sweep.RunOptions{
 		Consent: f.functional || os.Getenv("TEST_FUNCTIONAL") == "1",
-		Observe: report.Progress(stderr(), planned, f.verbose),
+		Observe: report.Progress(a.stderr, len(planned.Pending), f.verbose),
 	})
-	if recording == nil || err != nil && cmd.Context().Err() == nil {
+	interrupted := cmd.Context().Err() != nil
+	if recording == nil || err != nil && !interrupted {
 		return err
 	}
-	fmt.Fprintln(os.Stderr)
+	fmt.Fprintln(a.stderr)
 	return a.conclude(recording)
 }
 
 func (a *app) plan(cmd *cobra.Command, f runFlags) (*sweep.Sweep, error) {
-	if err := f.settle(cmd); err != nil {
+	if err := f.normalize(cmd); err != nil {
 		return nil, err
 	}
-	bench, err := a.bench(cmd)
+	b, err := a.bench(cmd)
 	if err != nil {
 		return nil, err
 	}
 	if f.resume == "" {
-		return sweep.Plan(cmd.Context(), bench, f.Request)
+		return sweep.Plan(cmd.Context(), b, f.Request)
 	}
-	planned, err := sweep.Resume(cmd.Context(), bench, f.resume, f.Skill, f.Limits)
+	planned, err := sweep.Resume(cmd.Context(), b, f.resume, f.Skill, f.Limits)
 	if err == nil && f.Rehearse && !planned.Header.Plan.Rehearse {
 		return nil, fmt.Errorf("run %s was no rehearsal, so it cannot be finished as one", planned.Header.ID)
 	}
 	return planned, err
 }
 
-// settle turns flags into a request, in which 0 stands for a default.
-func (f *runFlags) settle(cmd *cobra.Command) (err error) {
-	given := cmd.Flags().Changed
-	for _, number := range []struct {
-		flag  string
-		value float64
-	}{
-		{"trials", float64(f.Trials)}, {"jobs", float64(f.Jobs)}, {"timeout", float64(f.Timeout)},
-		{"budget-usd", f.Budget.USD}, {"budget-tokens", float64(f.Budget.Tokens)},
-	} {
-		if given(number.flag) && number.value <= 0 {
-			return fmt.Errorf("--%s must be above 0", number.flag)
-		}
+// normalize checks the flags and completes the request, in which 0 stands for a default.
+func (f *runFlags) normalize(cmd *cobra.Command) (err error) {
+	if err := requirePositive(cmd, "trials", "jobs", "timeout", "budget-usd", "budget-tokens"); err != nil {
+		return err
 	}
 	if f.Retries == 0 {
 		f.Retries = -1
 	}
-	if !given("timeout") {
+	if !cmd.Flags().Changed("timeout") {
 		f.Timeout = 0
 	}
 	if f.resume != "" {

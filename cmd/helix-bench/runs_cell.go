@@ -1,12 +1,13 @@
 package main
 
 import (
+	"context"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -24,15 +25,24 @@ func (f *cellFlags) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.withoutSkill, "without-skill", false, "the cell from the arm without the skill")
 }
 
-func (a *app) cell(cmd *cobra.Command, f cellFlags, args []string) (*recordings.Recording, recordings.Cell, error) {
-	recording, err := a.recording(cmd, args[0])
+// keyFor is the chosen cell of a scenario.
+func (f *cellFlags) keyFor(scenario string) recordings.Key {
+	key := f.key
+	key.Scenario = scenario
+	key.Arm = recordings.WithSkill
+	if f.withoutSkill {
+		key.Arm = recordings.WithoutSkill
+	}
+	return key
+}
+
+// pick finds the chosen cell, given the arguments RUN SCENARIO.
+func (f *cellFlags) pick(store *recordings.Store, args []string) (*recordings.Recording, recordings.Cell, error) {
+	recording, err := store.Find(args[0])
 	if err != nil {
 		return nil, recordings.Cell{}, err
 	}
-	if f.key.Scenario, f.key.Arm = args[1], recordings.WithSkill; f.withoutSkill {
-		f.key.Arm = recordings.WithoutSkill
-	}
-	cell, err := recording.Pick(f.key)
+	cell, err := recording.Pick(f.keyFor(args[1]))
 	return recording, cell, err
 }
 
@@ -54,24 +64,30 @@ func (a *app) showCellCommand() *cobra.Command {
 		Short:   "Show one cell: its files, its reply, and each check with its evidence",
 		Example: "  helix-bench runs show latest evolve --runtime claude-code",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			recording, cell, err := a.cell(cmd, which, args)
+			store, err := a.store(cmd)
+			if err != nil {
+				return err
+			}
+			recording, cell, err := which.pick(store, args)
+			read := store.WorkWithoutTranscript
+			if transcript {
+				read = store.Work
+			}
 			var work recordings.Work
 			if err == nil && cell.HasWork() {
-				work, err = recording.Store().Work(cell)
-			}
-			if !transcript {
-				work.Transcript = ""
+				work, err = read(cell)
 			}
 			switch {
 			case err != nil:
+				return err
 			case a.json:
-				err = printJSON(cellDocument{schema(), recording.ID, cell, work.Prompt, work.Reply, append([]outcome.Event{}, work.Events...), work.Transcript})
+				events := append([]outcome.Event{}, work.Events...)
+				return a.printJSON(cellDocument{schema(), recording.ID, cell, work.Prompt, work.Reply, events, work.Transcript})
 			case transcript:
-				_, err = fmt.Print(printable.Text(work.Transcript))
-			default:
-				report.Cell(stdout(), recording.Run, cell, work)
+				return a.print(printable.Text(work.Transcript))
 			}
-			return err
+			report.Cell(a.stdout, recording.Run, cell, work)
+			return nil
 		},
 	}
 	which.add(cmd)
@@ -85,28 +101,24 @@ func (a *app) checkoutCommand() *cobra.Command {
 		Use:     "checkout RUN SCENARIO DIR",
 		Short:   "Write a copy of one cell's workspace, with the runtime's changes uncommitted",
 		Example: "  helix-bench runs checkout latest evolve /tmp/evolve --runtime claude-code",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			bench, err := a.bench(cmd)
+		RunE: a.onBench(func(ctx context.Context, b *bench.Bench, args []string) error {
+			_, cell, err := which.pick(b.Store, args)
 			if err != nil {
 				return err
 			}
-			_, cell, err := a.cell(cmd, which, args)
-			if err != nil {
-				return err
-			}
-			work, err := bench.Store.Work(cell)
+			work, err := b.Store.WorkWithoutTranscript(cell)
 			if err == nil {
-				err = bench.Checkout(cmd.Context(), args[2], work)
+				err = b.Checkout(ctx, args[2], work)
 			}
 			switch {
 			case err != nil:
 				return err
 			case a.json:
-				return printJSON(stageDocument{schema(), cell.Scenario, args[2], work.Prompt})
+				return a.printJSON(stageDocument{schema(), cell.Scenario, args[2], work.Prompt})
 			}
-			fmt.Fprintf(os.Stderr, "Wrote the workspace of %s to %s.\n", cell.Key, args[2])
+			fmt.Fprintf(a.stderr, "Wrote the workspace of %s to %s.\n", cell.Key, args[2])
 			return nil
-		},
+		}),
 	}
 	which.add(cmd)
 	return cmd

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/release"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -18,7 +20,7 @@ type signoffDocument struct {
 
 func (a *app) signoffCommand() *cobra.Command {
 	var which cellFlags
-	var opinion release.Opinion
+	var request release.Opinion
 	cmd := &cobra.Command{
 		Use:   "signoff RUN SCENARIO",
 		Short: "Accept or reject a cell, having read what it wrote",
@@ -26,33 +28,28 @@ func (a *app) signoffCommand() *cobra.Command {
 The sign-off is for the cell's present content, and the latest one counts. To read a
 cell, use the workbench's spot-check, "runs checkout" or an HTML report.`,
 		Example: "  helix-bench signoff latest evolve --runtime genie --reject --note 'The new ADR gives no reasons.'",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			bench, err := a.bench(cmd)
+		RunE: a.onBench(func(_ context.Context, b *bench.Bench, args []string) error {
+			recording, cell, err := which.pick(b.Store, args)
 			if err != nil {
 				return err
 			}
-			recording, cell, err := a.cell(cmd, which, args)
-			if err != nil {
-				return err
-			}
-			signoff, err := release.SignOff(bench, recording, cell, opinion)
+			signoff, err := release.SignOff(b, recording, cell, request)
 			switch {
 			case err != nil:
 				return err
 			case a.json:
-				return printJSON(signoffDocument{schema(), recording.ID, signoff})
+				return a.printJSON(signoffDocument{schema(), recording.ID, signoff})
 			case !release.Real(cell):
-				fmt.Fprintln(stderr(), "warning: only an agent's or a person's cell, with the skill, counts towards a release")
+				a.warn("only an agent's or a person's cell, with the skill, counts towards a release")
 			case recording.Plan.Trials > 1 && which.key.Trial == 0:
-				fmt.Fprintf(stderr(), "This is trial 1 of %d; a release needs each, so give --trial N for the others.\n", recording.Plan.Trials)
+				fmt.Fprintf(a.stderr, "This is trial 1 of %d. A release needs the others too; give --trial N.\n", recording.Plan.Trials)
 			}
-			_, err = fmt.Println(printable.Line(signoff.Key.String() + ": " + signoff.String()))
-			return err
-		},
+			return a.print(printable.Line(signoff.Key.String()+": "+signoff.String()) + "\n")
+		}),
 	}
 	which.add(cmd)
-	cmd.Flags().BoolVar(&opinion.Reject, "reject", false, "reject the cell, which blocks a release")
-	cmd.Flags().StringVar(&opinion.Note, "note", "", "what you saw, as `TEXT`")
-	addByFlag(cmd, &opinion.By)
+	cmd.Flags().BoolVar(&request.Reject, "reject", false, "reject the cell, which blocks a release")
+	cmd.Flags().StringVar(&request.Note, "note", "", "what you saw, as `TEXT`")
+	addByFlag(cmd, &request.By)
 	return cmd
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -22,39 +21,40 @@ type stageDocument struct {
 func (a *app) stageCommand() *cobra.Command {
 	var runtime, skillDir string
 	cmd := &cobra.Command{
-		Use:     "stage SCENARIO DIR",
-		Short:   "Write a scenario's start tree as a git repository, and print its prompt",
-		Long:    "Write a scenario's start tree into a new or empty folder, as a git repository,\nand print its prompt. Work in it by any means, and then use verify.",
+		Use:   "stage SCENARIO DIR",
+		Short: "Write a scenario's start tree as a git repository, and print its prompt",
+		Long: `Write a scenario's start tree into a new or empty folder, as a git repository,
+and print its prompt. Work in it by any means, and then use verify.`,
 		Example: "  helix-bench stage evolve /tmp/try --runtime claude-code --skill ../helix",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if skillDir != "" && runtime == "" {
 				return errors.New("--skill needs --runtime, since each runtime looks for skills in its own place")
 			}
-			bench, err := a.bench(cmd)
+			b, err := a.bench(cmd)
 			if err != nil {
 				return err
 			}
-			scenario, err := bench.Workable(args[0])
+			scenario, err := b.Workable(args[0])
 			var installed tree.Tree
 			if err == nil && runtime != "" {
-				installed, err = handin.Equipment(cmd.Context(), bench, scenario, runtime, skillDir)
+				installed, err = handin.Equipment(cmd.Context(), b, scenario, runtime, skillDir)
 			}
 			if err == nil {
-				err = bench.Stage(cmd.Context(), args[1], scenario.Start.Tree, tree.Diff(tree.Tree{}, installed))
+				err = b.Stage(cmd.Context(), args[1], scenario.Start.Tree, tree.Diff(tree.Tree{}, installed))
 			}
 			if err != nil {
 				return err
 			}
 			prompt := scenario.Prompt()
-			if assignment, err := handin.Assign(bench, scenario, runtime); err == nil {
+			if assignment, err := handin.Assign(b, scenario, runtime); err == nil {
 				prompt = assignment.Prompt()
 			}
 			if a.json {
-				return printJSON(stageDocument{schema(), scenario.ID, args[1], prompt})
+				return a.printJSON(stageDocument{schema(), scenario.ID, args[1], prompt})
 			}
-			fmt.Fprintf(os.Stderr, "Staged %s in %s: %s. Its prompt:\n\n", scenario.Label(), args[1], figure.Count(scenario.Start.Tree.Len(), "file"))
-			_, err = fmt.Print(prompt)
-			return err
+			files := figure.Count(scenario.Start.Tree.Len(), "file")
+			fmt.Fprintf(a.stderr, "Staged %s in %s: %s. Its prompt:\n\n", scenario.Label(), args[1], files)
+			return a.print(prompt)
 		},
 	}
 	cmd.Flags().StringVar(&runtime, "runtime", "", "also install the skill where the runtime with this `NAME` finds it")

@@ -34,21 +34,22 @@ earlier one, which is kept. The exit code is the cell's: 0 for a pass or a known
 			return a.completeArgs(cmd, args, typed)
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			bench, recording, err := a.benchAndRun(cmd, args[0])
+			b, recording, err := a.benchAndRun(cmd, args[0])
 			if err != nil {
 				return err
 			}
-			submission.Scenario, submission.From, submission.By = args[1], args[2], release.Who(submission.By)
-			cell, err := handin.Submit(cmd.Context(), bench, recording, submission)
+			submission.Scenario, submission.From = args[1], args[2]
+			submission.By = release.Who(submission.By)
+			cell, err := handin.Submit(cmd.Context(), b, recording, submission)
 			if err != nil {
 				return err
 			}
 			if a.json {
-				err = printJSON(submitDocument{schema(), recording.ID, cell})
+				err = a.printJSON(submitDocument{schema(), recording.ID, cell})
 			} else {
-				report.Submitted(stdout(), recording, cell)
+				report.Submitted(a.stdout, recording, cell)
 			}
-			return cmp.Or(err, map[recordings.Status]error{recordings.Fail: exitFailed, recordings.Skipped: exitIncomplete}[cell.Status])
+			return cmp.Or(err, exitForStatus(cell.Status))
 		},
 	}
 	flags := cmd.Flags()
@@ -66,10 +67,10 @@ func addByFlag(cmd *cobra.Command, by *string) {
 }
 
 func (a *app) benchAndRun(cmd *cobra.Command, run string) (*bench.Bench, *recordings.Recording, error) {
-	bench, err := a.bench(cmd)
+	b, err := a.bench(cmd)
 	if err != nil {
 		return nil, nil, err
 	}
-	recording, err := bench.Store.Find(run)
-	return bench, recording, err
+	recording, err := b.Store.Find(run)
+	return b, recording, err
 }

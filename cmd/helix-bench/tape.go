@@ -6,8 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/format/printable"
-	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tapes"
 )
 
@@ -19,7 +17,8 @@ type tapeFlags struct {
 }
 
 func (f *tapeFlags) add(cmd *cobra.Command) {
-	flags, style := cmd.Flags(), tapes.DefaultStyle()
+	style := tapes.DefaultStyle()
+	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.out, "out", "", "the `DIR` to write into (default: reels, in the data folder)")
 	flags.StringVar(&f.Run, "run", "", "replay the cells of this `RUN`, in place of the reference answers")
@@ -35,32 +34,27 @@ func (f *tapeFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.Style.Theme, "theme", style.Theme, "a `THEME` that vhs themes lists")
 	flags.Float64Var(&f.Style.Speed, "speed", style.Speed, "type, replay and pause `X` times as fast")
 	_ = cmd.MarkFlagDirname("out")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{string(tapes.GIF), string(tapes.MP4)}, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("format", completeFrom(string(tapes.GIF), string(tapes.MP4)))
 }
 
-// compose also settles the folder to write into.
+// compose makes the tapes, and sets f.out to its default if it is empty.
 func (a *app) compose(cmd *cobra.Command, f *tapeFlags, names []string) (*tapes.Set, error) {
-	for _, flag := range []string{"width", "height", "font-size", "speed"} {
-		if cmd.Flags().Lookup(flag).Value.String() == "0" {
-			return nil, fmt.Errorf("--%s must be above 0", flag)
-		}
+	if err := requirePositive(cmd, "width", "height", "font-size", "speed"); err != nil {
+		return nil, err
 	}
-	bench, err := a.bench(cmd)
+	b, err := a.bench(cmd)
 	if err != nil {
 		return nil, err
 	}
-	if f.Names, f.Cell, f.Cell.Arm = names, f.which.key, recordings.WithSkill; f.which.withoutSkill {
-		f.Cell.Arm = recordings.WithoutSkill
-	}
-	set, err := tapes.Compose(cmd.Context(), bench, f.Request)
+	f.Names = names
+	f.Cell = f.which.keyFor("")
+	set, err := tapes.Compose(cmd.Context(), b, f.Request)
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range set.Warnings {
-		fmt.Fprintln(stderr(), "warning:", printable.Line(warning))
-	}
+	a.warn(set.Warnings...)
 	if f.out == "" {
-		f.out, err = tapes.Folder(bench)
+		f.out, err = tapes.Folder(b)
 	}
 	return set, err
 }
@@ -112,13 +106,13 @@ With --live the tape runs the runtime, and filming it needs TEST_FUNCTIONAL=1.`,
 				document.Tapes = append(document.Tapes, entryOf(tape, f.out))
 			}
 			if set.Live != nil {
-				fmt.Fprintln(stderr(), set.LiveNeeds())
+				fmt.Fprintln(a.stderr, set.LiveNeeds())
 			}
 			if a.json {
-				return printJSON(document)
+				return a.printJSON(document)
 			}
 			for _, entry := range document.Tapes {
-				fmt.Fprintln(stdout(), entry.Tape)
+				fmt.Fprintln(a.stdout, entry.Tape)
 			}
 			return nil
 		},

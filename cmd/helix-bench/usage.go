@@ -12,18 +12,20 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 )
 
-// asUsed holds a command to the arguments that its Use line shows: NAME is
+// checkArgs checks the arguments against the Use line: NAME is
 // required, [NAME] is optional, and ... allows more.
-func asUsed(cmd *cobra.Command, args []string) error {
+func checkArgs(cmd *cobra.Command, args []string) error {
 	words := strings.Fields(cmd.Use)[1:]
-	if flags := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(strings.TrimLeft(word, "["), "-") }); flags >= 0 {
-		words = words[:flags]
+	isFlag := func(word string) bool { return strings.HasPrefix(strings.TrimLeft(word, "["), "-") }
+	if i := slices.IndexFunc(words, isFlag); i >= 0 {
+		words = words[:i]
 	}
+	variadic := len(words) > 0 && strings.Contains(words[len(words)-1], "...")
 	usage := cmd.Parent().CommandPath() + " " + cmd.Use
 	switch {
 	case len(args) < len(words) && !strings.HasPrefix(words[len(args)], "["):
 		return fmt.Errorf("%s is missing; usage: %s", strings.TrimSuffix(words[len(args)], "..."), usage)
-	case len(args) > len(words) && (len(words) == 0 || !strings.Contains(words[len(words)-1], "...")):
+	case len(args) > len(words) && !variadic:
 		return fmt.Errorf("%q is one argument too many; usage: %s", args[len(words)], usage)
 	case slices.Contains(args, ""):
 		return fmt.Errorf("an argument is empty; usage: %s", usage)
@@ -31,7 +33,7 @@ func asUsed(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// subcommand is for a command whose only arguments are the names of others.
+// subcommand checks the arguments of a command that only has subcommands.
 func subcommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
@@ -70,4 +72,17 @@ func refuseEmptyPaths(cmd *cobra.Command, _ []string) (err error) {
 		}
 	})
 	return err
+}
+
+// requirePositive refuses a number or a duration that was given as 0 or less.
+func requirePositive(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		flag := cmd.Flags().Lookup(name)
+		value := flag.Value.String()
+		notPositive := slices.Contains([]string{"0", "0s", "NaN"}, value) || strings.HasPrefix(value, "-")
+		if flag.Changed && notPositive {
+			return fmt.Errorf("--%s must be above 0", name)
+		}
+	}
+	return nil
 }

@@ -2,14 +2,12 @@ package main
 
 import (
 	"cmp"
-	"fmt"
-	"os"
+	"context"
 
 	"github.com/spf13/cobra"
 
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
-	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/verify"
 )
@@ -31,11 +29,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		Short:   "Check a folder against a scenario's start tree and criteria",
 		Long:    "Check a folder against a scenario's start tree and criteria. Nothing is recorded.",
 		Example: "  helix-bench verify evolve /tmp/try\n  helix-bench verify 7c /tmp/try --reply reply.md",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			b, err := a.bench(cmd)
-			if err != nil {
-				return err
-			}
+		RunE: a.onBench(func(ctx context.Context, b *bench.Bench, args []string) error {
 			scenario, err := b.Workable(args[0])
 			if err != nil {
 				return err
@@ -45,25 +39,28 @@ func (a *app) verifyCommand() *cobra.Command {
 				return err
 			}
 			work := recordings.Work{Prompt: scenario.Prompt(), Start: scenario.Start.Tree, Reply: reply}
-			graded, err := b.Verify(cmd.Context(), scenario, work, args[1], strict, replyFile)
+			graded, err := b.Verify(ctx, scenario, work, args[1], strict, replyFile)
 			if err != nil {
 				return err
 			}
 			results := graded.Checks
 			warnings = append(warnings, graded.Warnings...)
-			for _, warning := range warnings {
-				fmt.Fprintln(os.Stderr, "Warning:", printable.Line(warning))
-			}
+			a.warn(warnings...)
 			if a.json {
-				err = printJSON(verifyDocument{schema(), scenario.ID, results.Status(), strict, results, warnings})
+				err = a.printJSON(verifyDocument{schema(), scenario.ID, results.Status(), strict, results, warnings})
 			} else {
-				report.Checks(stdout(), scenario.Label(), results, verbose)
+				report.Checks(a.stdout, scenario.Label(), results, verbose)
 			}
-			return cmp.Or(err, map[verify.Status]error{verify.Fail: exitFailed, verify.Skip: exitIncomplete}[results.Status()])
-		},
+			return cmp.Or(err, exitForStatus(recordings.StatusOf(results.Status())))
+		}),
 	}
 	cmd.Flags().StringVar(&replyFile, "reply", "", "a `FILE` that holds the runtime's last reply, or - for standard input")
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail deviations from a criterion's letter")
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show the evidence of passes too")
 	return cmd
+}
+
+// exitForStatus is the exit code of one graded cell. A known gap does not fail.
+func exitForStatus(status recordings.Status) error {
+	return map[recordings.Status]error{recordings.Fail: exitFailed, recordings.Skipped: exitIncomplete}[status]
 }

@@ -6,8 +6,6 @@ import (
 	"html/template"
 	"io"
 	"iter"
-	"slices"
-	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
@@ -20,24 +18,31 @@ var pageTemplate string
 
 // page is one self-contained HTML file: no script, and nothing to fetch.
 type page struct {
-	outline
+	Outline
 	Cells iter.Seq[pageCell]
 }
 
 type pageCell struct {
-	Anchor  string
 	Heading entry
 	Facts   string
 	Checks  []entry
 	Files   []pageFile
 }
 
-func (r Report) html(w io.Writer) error {
-	parsed, err := template.New("page").Funcs(template.FuncMap{"line": printable.Line, "join": strings.Join}).Parse(pageTemplate)
+// markupWriter makes each piece that the template writes safe for a log.
+type markupWriter struct{ to io.Writer }
+
+func (w markupWriter) Write(data []byte) (int, error) {
+	_, err := io.WriteString(w.to, printable.Markup(string(data)))
+	return len(data), err
+}
+
+func (r Report) writeHTML(w io.Writer) error {
+	parsed, err := template.New("page").Funcs(template.FuncMap{"line": printable.Line, "join": joinFacts}).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}
-	return parsed.Execute(w, page{r.outline(), func(yield func(pageCell) bool) {
+	return parsed.Execute(markupWriter{w}, page{r.Outline(), func(yield func(pageCell) bool) {
 		for cell := range r.Recording.Cells() {
 			if cell.HasWork() && !yield(r.pageCell(cell)) {
 				return
@@ -56,14 +61,11 @@ func anchor(cell recordings.Cell) string {
 
 func (r Report) pageCell(cell recordings.Cell) pageCell {
 	facts := []string{figure.Duration(cell.Duration()), cell.Usage.String(), cell.Versions.Runtime, cell.Versions.Model, cell.Detail}
-	c := pageCell{
-		Anchor: anchor(cell), Heading: cellEntry(r.Card.Run, cell),
-		Facts: strings.Join(slices.DeleteFunc(append(facts, cell.Warnings...), func(fact string) bool { return fact == "" }), " · "),
-	}
+	c := pageCell{Heading: cellEntry(r.Card.Run, cell), Facts: joinFacts(append(facts, cell.Warnings...))}
 	for _, check := range cell.Checks {
 		c.Checks = append(c.Checks, checkEntry(check, true))
 	}
-	work, err := r.Recording.Store().Work(cell)
+	work, err := r.Recording.Store().WorkWithoutTranscript(cell)
 	if err != nil {
 		c.Files = []pageFile{{Title: "Its work cannot be read", Source: err.Error(), Open: true}}
 		return c
@@ -71,7 +73,7 @@ func (r Report) pageCell(cell recordings.Cell) pageCell {
 	for _, change := range tree.Diff(work.Start, work.End) {
 		c.Files = append(c.Files, changedFile(change))
 	}
-	c.Files = append(c.Files, renderedFile("Reply", work.Reply), pageFile{Title: "Prompt", Source: printable.Text(work.Prompt)})
+	c.Files = append(c.Files, renderedFile("Reply", work.Reply), pageFile{Title: "Prompt", Source: work.Prompt})
 	c.Files[0].Open = true
 	return c
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/bench/changes"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
@@ -30,21 +31,20 @@ type pageFile struct {
 }
 
 func changedFile(change tree.Change) pageFile {
-	title, after := string(change.Op)+" "+change.Path, change.After
+	title := string(change.Op) + " " + changes.Label(change)
+	after := change.After
 	switch {
-	case change.Op == tree.Deleted:
-		return pageFile{Title: title}
 	case !after.Readable():
-		return pageFile{Title: title, Source: printable.Text("a " + string(after.Kind) + " " + after.Data)}
+		return pageFile{Title: title}
 	case len(after.Data) > maxShown, textfile.IsBinary(after.Data):
 		return pageFile{Title: title, Source: notShown(after.Data)}
 	}
-	file := pageFile{Title: title, Source: printable.Text(textfile.Decode(after.Data))}
+	file := pageFile{Title: title, Source: textfile.Decode(after.Data)}
 	if tree.IsMarkdown(change.Path) {
 		file = renderedFile(title, after.Data)
 	}
 	if change.Op == tree.Modified && len(change.Before.Data) <= maxShown {
-		file.Diff = printable.Text(udiff.Unified("before", "after", textfile.Decode(change.Before.Data), textfile.Decode(after.Data)))
+		file.Diff = udiff.Unified("before", "after", textfile.Decode(change.Before.Data), textfile.Decode(after.Data))
 	}
 	return file
 }
@@ -59,7 +59,7 @@ func renderedFile(title, data string) pageFile {
 	}
 	doc := artifact.Parse(title, data)
 	if doc.Refusal() != nil {
-		return pageFile{Title: title, Source: printable.Text(doc.Text)}
+		return pageFile{Title: title, Source: doc.Text}
 	}
 	frontmatter, body := doc.Split()
 	var out strings.Builder
@@ -68,7 +68,7 @@ func renderedFile(title, data string) pageFile {
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(inert{}, 0))),
 	)
 	_ = markdown.Convert([]byte(printable.Text(body)), &out) // a strings.Builder does not fail
-	return pageFile{Title: title, Source: printable.Text(frontmatter), Rendered: template.HTML(out.String())}
+	return pageFile{Title: title, Source: frontmatter, Rendered: template.HTML(out.String())}
 }
 
 // inert shows an agent's HTML, links and images as text, so that the page runs
@@ -85,10 +85,13 @@ func renderInert(w util.BufWriter, source []byte, node ast.Node, entering bool) 
 	if entering {
 		return ast.WalkContinue, nil
 	}
-	tag, text := "code", []byte(nil)
+	tag := "code"
+	var text []byte
 	switch n := node.(type) {
 	case *ast.HTMLBlock:
-		if tag, text = "pre", n.Lines().Value(source); n.HasClosure() {
+		tag = "pre"
+		text = n.Lines().Value(source)
+		if n.HasClosure() {
 			text = append(text, n.ClosureLine.Value(source)...)
 		}
 	case *ast.RawHTML:

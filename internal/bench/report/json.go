@@ -1,14 +1,15 @@
 package report
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/recordings"
 )
@@ -16,7 +17,7 @@ import (
 // Schema is the version of all JSON that the commands print. Fields may be added within a version.
 const Schema = 1
 
-// runDocument is all of a run's JSON but its cells.
+// runDocument is all of a run's JSON except its cells.
 type runDocument struct {
 	Schema      int                   `json:"schema"`
 	Run         string                `json:"run"`
@@ -36,8 +37,8 @@ type runDocument struct {
 	recordings.Decisions
 }
 
-// json writes the cells one at a time, so that memory does not grow with the run.
-func (r Report) json(w io.Writer) error {
+// writeJSON writes the cells one at a time, so that memory does not grow with the run.
+func (r Report) writeJSON(w io.Writer) error {
 	card, run := r.Card, r.Card.Run
 	decisions, err := r.Recording.Decisions()
 	if err != nil {
@@ -51,14 +52,14 @@ func (r Report) json(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(w, "%s,\n  \"cells\": [", bytes.TrimSuffix(head, []byte("\n}")))
+	fmt.Fprintf(w, "%s,\n  \"cells\": [", strings.TrimSuffix(printable.JSON(string(head)), "\n}"))
 	separator := ""
 	for cell := range r.Recording.Cells() {
 		data, err := json.MarshalIndent(cell, "    ", "  ")
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(w, "%s\n    %s", separator, data)
+		fmt.Fprintf(w, "%s\n    %s", separator, printable.JSON(string(data)))
 		separator = ","
 	}
 	_, err = fmt.Fprint(w, "\n  ]\n}\n")

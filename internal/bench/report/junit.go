@@ -13,13 +13,14 @@ import (
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
-// junit has a suite for each column, and one for parity.
-func (r Report) junit(w io.Writer) error {
+// writeJUnit writes a suite for each column, and one for parity.
+func (r Report) writeJUnit(w io.Writer) error {
 	suites := make([]junit.Suite, len(r.Card.Columns))
 	for cell := range r.Recording.Cells() {
 		column := score.ColumnOf(cell)
 		if i := slices.Index(r.Card.Columns, column); i >= 0 {
-			suites[i].Name, suites[i].Cases = column.Label(), append(suites[i].Cases, cellCase(r.Card.Run, cell))
+			suites[i].Name = column.Label()
+			suites[i].Cases = append(suites[i].Cases, cellCase(r.Card.Run, cell))
 		}
 	}
 	preflights := r.Card.FailedByHand()
@@ -39,16 +40,13 @@ func (r Report) junit(w io.Writer) error {
 	return junit.Write(w, "helix-bench "+r.Card.Run.ID, suites)
 }
 
-// cellCase makes an error of all that leaves a run incomplete, so that no CI service shows it green.
+// cellCase reports whatever leaves a run incomplete as an error, so that no CI service shows it green.
 func cellCase(run recordings.Run, cell recordings.Cell) junit.Case {
-	info, _ := run.Suite.Scenario(cell.Scenario)
-	c := junit.Case{Class: score.ColumnOf(cell).Label(), Name: info.Label(), Time: junit.Seconds(cell.Duration())}
+	c := junit.Case{Class: score.ColumnOf(cell).Label(), Name: scenarioLabel(run, cell.Scenario), Time: junit.Seconds(cell.Duration())}
 	if run.Plan.Trials > 1 {
 		c.Name += fmt.Sprintf(", trial %d", cell.Trial)
 	}
-	var text strings.Builder
-	cellEntry(run, cell).text(&text, "")
-	problem := &junit.Problem{Message: cell.Verdict(), Type: string(cell.Status), Text: ansi.Strip(text.String())}
+	problem := &junit.Problem{Message: cell.Verdict(), Type: string(cell.Status), Text: ansi.Strip(cellEntry(run, cell).text(""))}
 	switch {
 	case cell.Status == recordings.Pass:
 	case cell.Status == recordings.KnownGap, cell.Status == recordings.Awaiting, cell.Arm == recordings.WithoutSkill:
@@ -64,8 +62,7 @@ func cellCase(run recordings.Run, cell recordings.Cell) junit.Case {
 func paritySuite(card score.Card) junit.Suite {
 	suite := junit.Suite{Name: "parity"}
 	for _, parity := range card.Parity {
-		info, _ := card.Run.Suite.Scenario(parity.Scenario)
-		c := junit.Case{Class: "parity", Name: info.Label()}
+		c := junit.Case{Class: "parity", Name: scenarioLabel(card.Run, parity.Scenario)}
 		if parity.Fails() {
 			c.Failure = &junit.Problem{Message: parity.Summary(), Type: "parity", Text: strings.Join(parity.Reasons(), "\n")}
 		}

@@ -3,11 +3,11 @@ package report
 import (
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/bench/score"
-	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
@@ -15,7 +15,7 @@ import (
 
 // Graph writes a suite as a tree, with each scenario's last result.
 func Graph(w io.Writer, suite *scenarios.Suite, last map[string]recordings.Entry) {
-	t := table{Header: []string{"Scenario", "Name", "Last result"}}
+	rows := grid{textRow("Scenario", "Name", "Last result")}
 	var walk func(parent, indent string)
 	walk = func(parent, indent string) {
 		children := suite.Children(parent)
@@ -27,52 +27,51 @@ func Graph(w io.Writer, suite *scenarios.Suite, last map[string]recordings.Entry
 			case i == len(children)-1:
 				branch, stem = "└ ", "  "
 			}
-			t.Rows = append(t.Rows, []entry{{Lead: indent + branch, Text: child.Label()}, {Text: child.Name}, lastResult(last, child.ID)})
+			label := entry{Indent: indent + branch, Text: child.Label()}
+			rows = append(rows, []entry{label, {Text: child.Name}, lastResult(last[child.ID].Cell)})
 			walk(child.ID, indent+stem)
 		}
 	}
 	walk("", "")
-	t.text(w)
+	fmt.Fprint(w, rows.text())
 }
 
-func lastResult(last map[string]recordings.Entry, scenario string) entry {
-	found, ok := last[scenario]
-	switch cell := found.Cell; {
-	case !ok:
+func lastResult(cell recordings.Cell) entry {
+	switch {
+	case cell.Status == "":
 		return entry{Status: recordings.Skipped, Text: "not run"}
 	case cell.Reason == recordings.NothingApplies:
 		return entry{Status: cell.Status, Text: "does not apply to " + cell.Runtime}
-	default:
-		return entry{Status: cell.Status, Text: cell.Verdict() + " on " + score.ColumnOf(cell).Label()}
 	}
+	return entry{Status: cell.Status, Text: cell.Verdict() + " on " + score.ColumnOf(cell).Label()}
 }
 
 // Runs writes a line for each run.
 func Runs(w io.Writer, summaries []score.Summary) {
-	t := table{Header: []string{"Run", "Started", "Runtimes", "Cells", "Used"}}
+	rows := grid{textRow("Run", "Started", "Runtimes", "Cells", "Used")}
 	for _, s := range summaries {
 		var runtimes []string
 		for _, column := range s.Columns {
 			runtimes = append(runtimes, column.Label())
 		}
-		cells, started := verdictEntry(s.Status, s.Counts.String()), s.Created.Local().Format(time.DateTime)
+		cells := verdictEntry(s.Status, s.Counts.String())
+		started := s.Created.Local().Format(time.DateTime)
 		if s.Fault != "" {
-			cells.Text, started = s.Fault, ""
+			cells.Text = s.Fault
+			started = ""
 		}
-		t.Rows = append(t.Rows, []entry{{Text: s.ID}, {Text: started}, {Text: strings.Join(runtimes, ", ")}, cells, {Text: s.Usage.String()}})
+		rows = append(rows, append(textRow(s.ID, started, strings.Join(runtimes, ", ")), cells, entry{Text: s.Usage.String()}))
 	}
-	t.text(w)
+	fmt.Fprint(w, rows.text())
 }
 
-// Plan writes what a sweep would do.
-func Plan(w io.Writer, planned *sweep.Sweep) {
-	t := table{Header: []string{"Scenario", "Runtime", "Trial"}}
-	for _, key := range planned.Pending {
-		info, _ := planned.Header.Suite.Scenario(key.Scenario)
-		runtime, _ := planned.Header.Plan.Runtime(key.Runtime)
+// Plan writes the cells that a sweep would run, and an estimate of their cost.
+func Plan(w io.Writer, run recordings.Run, pending []recordings.Key, estimate string) {
+	rows := grid{textRow("Scenario", "Runtime", "Trial")}
+	for _, key := range pending {
+		runtime, _ := run.Plan.Runtime(key.Runtime)
 		column := score.Column{Runtime: key.Runtime, Arm: key.Arm, Source: runtime.Source}
-		t.Rows = append(t.Rows, []entry{{Text: info.Label()}, {Text: column.Label()}, {Text: fmt.Sprint(key.Trial)}})
+		rows = append(rows, textRow(scenarioLabel(run, key.Scenario), column.Label(), strconv.Itoa(key.Trial)))
 	}
-	t.text(w)
-	fmt.Fprintf(w, "\n%s would run, and spend %s.\n", figure.Count(len(planned.Pending), "cell"), planned.Estimate())
+	fmt.Fprintf(w, "%s\n%s would run, and spend %s.\n", rows.text(), figure.Count(len(pending), "cell"), estimate)
 }

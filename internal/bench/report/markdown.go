@@ -3,69 +3,96 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
-	"os"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/format/printable"
-	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/format/verdict"
+	"github.com/helix-bench/helix-bench/recordings"
 )
 
-func (r Report) markdown(w io.Writer) error { return r.outline().markdown(w) }
-
-// AppendMarkdown adds the report to the end of a file, such as a CI job's summary.
-func (r Report) AppendMarkdown(path string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
-	if err != nil {
-		return disk.PathError(path, err)
-	}
-	fmt.Fprintln(file)
-	return cmp.Or(r.Write(file, Markdown), file.Close())
+// block is a piece of markdown that a step summary keeps or leaves out whole.
+type block struct {
+	text string
+	// kind names the block in the count of what was left out.
+	kind     string
+	priority priority
 }
 
-func (o outline) markdown(w io.Writer) error {
-	fmt.Fprintf(w, "## %s\n\n**%s**\n\n%s\n", escape(o.Title), o.Verdict.escaped(), escape(strings.Join(o.Facts, " · ")))
+// priority orders blocks from the most to the least important.
+type priority int
+
+const (
+	essential priority = iota // the verdict, and the tables' headers
+	failingRow
+	note
+	failingFinding
+	otherFinding
+	otherRow
+)
+
+// Markdown is the whole report, as GitHub's markdown.
+func (o Outline) Markdown() string { return joinBlocks(o.blocks()) }
+
+func joinBlocks(blocks []block) string {
+	var out strings.Builder
+	for _, b := range blocks {
+		out.WriteString(b.text)
+	}
+	return out.String()
+}
+
+func (o Outline) blocks() []block {
+	facts := printable.Markdown(joinFacts(o.Facts))
+	blocks := []block{{text: fmt.Sprintf("## %s\n\n**%s**\n\n%s\n", printable.Markdown(o.Title), o.Verdict.markdownLine(), facts)}}
 	for _, t := range o.Tables {
-		t.markdown(w)
+		blocks = append(blocks, block{text: "\n" + markdownRow(t[0]) + "|" + strings.Repeat("---|", len(t[0])) + "\n"})
+		for _, row := range t[1:] {
+			b := block{markdownRow(row), "table row", otherRow}
+			if slices.ContainsFunc(row, entry.isFailure) {
+				b.priority = failingRow
+			}
+			blocks = append(blocks, b)
+		}
 	}
 	if len(o.Findings) > 0 {
-		fmt.Fprintln(w)
+		blocks = append(blocks, block{text: "\n"})
 	}
 	for _, finding := range o.Findings {
-		finding.markdown(w, "")
-	}
-	for _, note := range o.Notes {
-		fmt.Fprintf(w, "\n%s\n", escape(note))
-	}
-	return nil
-}
-
-func (t table) markdown(w io.Writer) {
-	fmt.Fprint(w, "\n|")
-	for _, title := range t.Header {
-		fmt.Fprintf(w, " %s |", escape(title))
-	}
-	fmt.Fprintf(w, "\n|%s\n", strings.Repeat("---|", len(t.Header)))
-	for _, row := range t.Rows {
-		fmt.Fprint(w, "|")
-		for _, e := range row {
-			fmt.Fprintf(w, " %s |", e.escaped())
+		b := block{finding.markdownList(""), "finding", otherFinding}
+		if finding.isFailure() {
+			b.priority = failingFinding
 		}
-		fmt.Fprintln(w)
+		blocks = append(blocks, b)
 	}
+	for _, text := range o.Notes {
+		blocks = append(blocks, block{"\n" + printable.Markdown(text) + "\n", "note", note})
+	}
+	return blocks
 }
 
-func (e entry) markdown(w io.Writer, indent string) {
-	fmt.Fprintf(w, "%s- %s\n", indent, e.escaped())
+func (e entry) isFailure() bool { return e.Status == recordings.Fail || e.Status == recordings.Error }
+
+func markdownRow(row []entry) string {
+	line := "|"
+	for _, e := range row {
+		line += " " + e.markdownLine() + " |"
+	}
+	return line + "\n"
+}
+
+func (e entry) markdownList(indent string) string {
+	// An empty item would make a heading of the line above it.
+	lines := []string{indent + "- " + cmp.Or(e.markdownLine(), "(empty)") + "\n"}
 	for _, below := range e.Below {
-		below.markdown(w, indent+"  ")
+		lines = append(lines, below.markdownList(indent+"  "))
 	}
+	return strings.Join(lines, "")
 }
 
-func (e entry) escaped() string { return escape(e.Mark() + e.Text) }
-
-// markup is what markdown or HTML could act on within a line, or at its start.
-var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~]|^[#+=-]")
-
-func escape(text string) string { return markup.ReplaceAllString(printable.Line(text), `\$0`) }
+func (e entry) markdownLine() string {
+	if e.Status == "" {
+		return printable.Markdown(e.Text)
+	}
+	return printable.Markdown(verdict.Mark(e.Status) + " " + e.Text)
+}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
@@ -16,52 +15,43 @@ import (
 // maxLines bounds each list of evidence or differences; JSON holds them all.
 const maxLines = 8
 
-// outline is what every report for people says, before it has a format.
-type outline struct {
-	Title string
-	Facts []string
-	// Tables are the matrix and, over several trials, the statistics.
-	Tables   []table
+// Outline is the content of a report for people, in no particular format.
+type Outline struct {
+	Title    string
+	Facts    []string
+	Tables   []grid
 	Findings []entry
 	Notes    []string
 	Verdict  entry
+	// command is the helix-bench command that prints this report.
+	command string
 }
 
-type table struct {
-	Header []string
-	Rows   [][]entry
+// grid is a table whose first row is its header.
+type grid [][]entry
+
+// textRow makes a row of entries that have no marks.
+func textRow(texts ...string) []entry {
+	row := make([]entry, len(texts))
+	for i, text := range texts {
+		row[i].Text = text
+	}
+	return row
 }
 
-// entry is a line with the lines that belong under it. Its text is foreign, and not yet safe to show.
+// entry is a line with the lines that belong under it. Its text is untrusted, and not yet escaped.
 type entry struct {
 	// Status is empty for a line that has no mark.
 	Status recordings.Status
-	// Lead is our own drawing before the text, such as the branch of a tree.
-	Lead string
-	Text string
-	// Anchor is the place in an HTML page that the line leads to.
+	// Indent is drawn before the text, such as the branch of a tree.
+	Indent string
+	Text   string
+	// Anchor is the place in an HTML page that the line links to.
 	Anchor string
 	Below  []entry
 }
 
-// Mark is the status as a character and a space, or nothing.
-func (e entry) Mark() string {
-	if e.Status == "" {
-		return ""
-	}
-	return e.Status.Mark() + " "
-}
-
-func outlineOf(card score.Card) outline {
-	o := outline{Title: "Run " + card.Run.ID, Facts: facts(card.Run), Tables: []table{matrix(card)}, Notes: notes(card)}
-	if card.Run.Plan.Trials > 1 {
-		o.Tables = append(o.Tables, statistics(card))
-	}
-	o.Findings, o.Verdict = slices.Concat(cellFindings(card), parityFindings(card)), runVerdict(card)
-	return o
-}
-
-func facts(run recordings.Run) []string {
+func runFacts(run recordings.Run) []string {
 	facts := []string{fmt.Sprintf("suite %s %.7s", run.Suite.Name, run.Suite.Hash)}
 	add := func(applies bool, fact string) {
 		if applies {
@@ -80,86 +70,14 @@ func facts(run recordings.Run) []string {
 	return facts
 }
 
-func matrix(card score.Card) table {
-	columns := card.Columns
-	if len(columns) == 0 {
-		for _, runtime := range card.Run.Plan.Runtimes {
-			columns = append(columns, score.Column{Runtime: runtime.Name, Arm: recordings.WithSkill, Source: runtime.Source})
-		}
-	}
-	t := table{Header: []string{"Scenario"}}
-	for _, column := range columns {
-		t.Header = append(t.Header, column.Label())
-	}
-	if len(card.Parity) > 0 {
-		t.Header = append(t.Header, "Parity")
-	}
-	for _, info := range card.Run.Suite.Scenarios {
-		if !info.Preflight && !slices.Contains(card.Scenarios, info) {
-			continue
-		}
-		row := make([]entry, len(t.Header))
-		row[0].Text = info.Label()
-		for i, column := range columns {
-			row[i+1] = place(card, info, column)
-		}
-		if parity, ok := card.ParityOf(info.ID); ok {
-			row[len(row)-1] = entry{Status: recordings.StatusOf(parity.Status), Text: parity.Summary()}
-		}
-		t.Rows = append(t.Rows, row)
-	}
-	return t
+// joinFacts puts the facts that are not empty on one line.
+func joinFacts(facts []string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(facts), func(fact string) bool { return fact == "" }), " · ")
 }
 
-func place(card score.Card, info recordings.ScenarioInfo, column score.Column) entry {
-	if rate := card.Rate(info.ID, column); rate != nil {
-		return entry{Status: rate.Gravest.Status, Text: rate.Summary(), Anchor: anchor(rate.Gravest)}
-	}
-	if !info.Preflight || column.Arm != recordings.WithSkill {
-		return entry{}
-	}
-	preflight := card.PreflightOf(column.Runtime)
-	if preflight.Reason == recordings.NothingApplies {
-		return entry{Status: preflight.Status, Text: "does not apply"}
-	}
-	return entry{Status: preflight.Status, Text: preflight.Verdict()}
-}
-
-func statistics(card score.Card) table {
-	t := table{Header: []string{"Scenario", "Runtime", "Passed", "Rate (95% Wilson), pass^k"}}
-	for _, rate := range card.Rates {
-		info, _ := card.Run.Suite.Scenario(rate.Scenario)
-		t.Rows = append(t.Rows, []entry{
-			{Text: info.Label()}, {Text: rate.Label()}, {Status: rate.Gravest.Status, Text: rate.Summary()}, {Text: rate.Statistics()},
-		})
-	}
-	return t
-}
-
-// cellFindings shows the gravest cell of each place that has anything to say.
-// Cells that took no turn for one reason are named together.
-func cellFindings(card score.Card) []entry {
-	var findings []entry
-	for _, cell := range card.Preflight {
-		if cell.Status == recordings.Fail {
-			findings = append(findings, cellEntry(card.Run, cell))
-		}
-	}
-	said := map[string]bool{}
-	for _, rate := range card.Rates {
-		cell, finding := rate.Gravest, cellEntry(card.Run, rate.Gravest)
-		if !cell.HasWork() && cell.Status != recordings.Error {
-			reason := cell.Runtime + cell.Verdict() + cell.Detail
-			if said[reason] || cell.Detail == card.PreflightOf(cell.Runtime).Detail {
-				continue
-			}
-			said[reason] = true
-		}
-		if len(finding.Below) > 0 {
-			findings = append(findings, finding)
-		}
-	}
-	return findings
+func scenarioLabel(run recordings.Run, id string) string {
+	info, _ := run.Suite.Scenario(id)
+	return info.Label()
 }
 
 func cellTitle(run recordings.Run, cell recordings.Cell) string {
@@ -184,94 +102,38 @@ func cellEntry(run recordings.Run, cell recordings.Cell) entry {
 	if cell.Detail != "" && (cell.Cause == "" || len(e.Below) == 0) {
 		e.Below = slices.Insert(e.Below, 0, entry{Text: cell.Detail})
 	}
-	for _, warning := range cell.Warnings {
-		e.Below = append(e.Below, entry{Text: "warning: " + warning})
-	}
+	e.Below = append(e.Below, textRow(prefixed("warning: ", cell.Warnings)...)...)
 	return e
 }
 
-// checkEntry gives a plain pass its evidence only when all is asked for.
-func checkEntry(check verify.Result, all bool) entry {
+// checkEntry shows the evidence of a pass only when verbose is set.
+func checkEntry(check verify.Result, verbose bool) entry {
 	e := entry{Status: recordings.StatusOf(check.Status), Text: check.ID + " " + check.Title}
 	if check.Advisory {
 		e.Text += " (advisory)"
 	}
 	var lines []string
-	for _, deviation := range check.Deviations {
-		lines = append(lines, "deviation: "+deviation)
-	}
-	var seen []string
 	for _, evidence := range check.Evidence {
-		if (all || check.Status != verify.Pass) && !slices.Contains(check.Deviations, evidence.String()) {
-			seen = append(seen, evidence.String())
+		if (verbose || check.Status != verify.Pass) && !slices.Contains(check.Deviations, evidence.String()) {
+			lines = append(lines, evidence.String())
 		}
 	}
-	e.Below = slices.Concat(bounded(seen), bounded(lines))
+	e.Below = slices.Concat(bounded(lines), bounded(prefixed("deviation: ", check.Deviations)))
 	return e
 }
 
+func prefixed(prefix string, texts []string) (lines []string) {
+	for _, text := range texts {
+		lines = append(lines, prefix+text)
+	}
+	return lines
+}
+
 func bounded(lines []string) []entry {
-	var entries []entry
-	for i, line := range lines {
-		if i == maxLines {
-			return append(entries, entry{Text: fmt.Sprintf("and %d more (--json lists them)", len(lines)-i)})
-		}
-		entries = append(entries, entry{Text: line})
+	if len(lines) <= maxLines {
+		return textRow(lines...)
 	}
-	return entries
-}
-
-func parityFindings(card score.Card) []entry {
-	var findings []entry
-	for _, parity := range card.Parity {
-		lines := slices.Clone(parity.Differences)
-		for _, deviation := range parity.Deviations {
-			lines = append(lines, "deviation: "+deviation)
-		}
-		if info, _ := card.Run.Suite.Scenario(parity.Scenario); len(lines) > 0 {
-			findings = append(findings, entry{
-				Status: recordings.StatusOf(parity.Status), Text: fmt.Sprintf("Parity of %s: %s", info.Label(), parity.Summary()), Below: bounded(lines),
-			})
-		}
-	}
-	return findings
-}
-
-func notes(card score.Card) []string {
-	var notes []string
-	from := func(source agent.Source) bool {
-		return slices.ContainsFunc(card.Columns, func(c score.Column) bool { return c.Source == source })
-	}
-	if from(agent.FromControl) {
-		notes = append(notes, "A control plays prepared answers. Its results test the checks, not the skill.")
-	}
-	if from(agent.FromRehearsal) {
-		notes = append(notes, "A rehearsal runs the real program against a scripted model. It tests the set-up, not the skill, and its tokens are not real.")
-	}
-	if len(card.Unconfined) > 0 {
-		notes = append(notes, "Writes were not confined to the workspace for "+strings.Join(card.Unconfined, ", ")+".")
-	}
-	for _, gap := range card.GapsNotSeen() {
-		notes = append(notes, fmt.Sprintf("The known gap %s did not occur in scenario %s on %s; it may be time to lift it.", gap.Tag, gap.Scenario, gap.Runtime))
-	}
-	if slices.ContainsFunc(card.Rates, func(r *score.Rate) bool { return r.Gravest.Resumable() }) {
-		notes = append(notes, "To finish this run: helix-bench run --resume "+card.Run.ID)
-	}
-	return notes
-}
-
-func runVerdict(card score.Card) entry {
-	parts := []string{card.Counts.String()}
-	if differ := len(slices.DeleteFunc(slices.Clone(card.Parity), func(p score.Parity) bool { return !p.Fails() })); differ > 0 {
-		parts = append(parts, "runtimes differ in "+figure.Count(differ, "scenario"))
-	}
-	for _, cell := range card.FailedByHand() {
-		parts = append(parts, "scenario "+cell.Scenario+" fails on "+cell.Runtime)
-	}
-	if card.Usage != nil {
-		parts = append(parts, card.Usage.String())
-	}
-	return verdictEntry(card.Verdict(), strings.Join(parts, " · "))
+	return append(textRow(lines[:maxLines]...), entry{Text: fmt.Sprintf("and %d more (--json lists them)", len(lines)-maxLines)})
 }
 
 func verdictEntry(result verdict.Verdict, text string) entry {

@@ -4,11 +4,9 @@ package report
 
 import (
 	"bufio"
-	"cmp"
 	"io"
 
 	"github.com/helix-bench/helix-bench/internal/bench/score"
-	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -24,30 +22,44 @@ const (
 	JSON     Format = "json"
 )
 
-// Formats lists the names of all formats.
-func Formats() []string {
-	return []string{string(Text), string(Markdown), string(HTML), string(JUnit), string(JSON)}
-}
-
 // Report is a recording with its summary.
 type Report struct {
 	Recording *recordings.Recording
 	Card      score.Card
+	// warned holds the cells that have warnings, without their checks.
+	warned []recordings.Cell
 }
 
 // Of reads a recording.
 func Of(recording *recordings.Recording) Report {
-	return Report{Recording: recording, Card: score.Of(recording)}
+	r := Report{Recording: recording}
+	r.Card = score.OfCells(recording.Run, recording.Preflight(), func(yield func(recordings.Cell) bool) {
+		for cell := range recording.Cells() {
+			if len(cell.Warnings) > 0 {
+				brief := cell
+				brief.Checks = nil
+				r.warned = append(r.warned, brief)
+			}
+			if !yield(cell) {
+				return
+			}
+		}
+	})
+	return r
 }
 
-// Write writes the report. Text holds colours, which w should strip where they are not wanted.
+// Write writes the report as HTML or JUnit, or else as JSON. Text and markdown come from its Outline.
 func (r Report) Write(w io.Writer, format Format) error {
-	write, ok := map[Format]func(io.Writer) error{
-		Text: r.text, Markdown: r.markdown, HTML: r.html, JUnit: r.junit, JSON: r.json,
-	}[format]
-	if !ok {
-		return suggest.Unknown("format", string(format), Formats())
+	write := r.writeJSON
+	switch format {
+	case HTML:
+		write = r.writeHTML
+	case JUnit:
+		write = r.writeJUnit
 	}
 	buffered := bufio.NewWriter(w)
-	return cmp.Or(write(buffered), buffered.Flush())
+	if err := write(buffered); err != nil {
+		return err
+	}
+	return buffered.Flush()
 }

@@ -2,87 +2,71 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/table"
+	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
-func (r Report) text(w io.Writer) error { return r.outline().text(w) }
-
-func (o outline) text(w io.Writer) error {
-	fmt.Fprintln(w, bold(printable.Line(o.Title)), faint(printable.Line(strings.Join(o.Facts, " · "))))
+// Text is the report for a terminal, in colour.
+func (o Outline) Text() string {
+	var out strings.Builder
+	fmt.Fprintln(&out, bold(printable.Line(o.Title)), faint(printable.Line(joinFacts(o.Facts))))
 	for _, t := range o.Tables {
-		fmt.Fprintln(w)
-		t.text(w)
+		out.WriteString("\n" + t.text())
 	}
 	for _, finding := range o.Findings {
-		fmt.Fprintln(w)
-		finding.text(w, "")
+		out.WriteString("\n" + finding.text(""))
 	}
-	fmt.Fprintln(w)
+	out.WriteString("\n")
 	for _, note := range o.Notes {
-		fmt.Fprintln(w, faint(printable.Line(note)))
+		fmt.Fprintln(&out, faint(printable.Line(note)))
 	}
-	_, err := fmt.Fprintln(w, o.Verdict.line())
-	return err
+	return out.String() + o.Verdict.text("")
 }
 
-func (t table) text(w io.Writer) {
-	rows := [][]string{nil}
-	for _, title := range t.Header {
-		rows[0] = append(rows[0], bold(printable.Line(title)))
-	}
-	for _, row := range t.Rows {
-		var cells []string
+func (g grid) text() string {
+	rows := make([][]string, len(g))
+	for i, row := range g {
 		for _, e := range row {
-			cells = append(cells, e.line())
-		}
-		rows = append(rows, cells)
-	}
-	widths := make([]int, len(t.Header))
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], ansi.StringWidth(cell))
+			rows[i] = append(rows[i], e.line())
 		}
 	}
-	for _, row := range rows {
-		var line strings.Builder
-		for i, cell := range row {
-			line.WriteString(cell + strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)+2))
-		}
-		fmt.Fprintln(w, strings.TrimRight(line.String(), " "))
+	for i, title := range rows[0] {
+		rows[0][i] = bold(title)
 	}
+	return table.Format(rows)
 }
 
-func (e entry) text(w io.Writer, indent string) {
-	fmt.Fprintln(w, indent+e.line())
+func (e entry) text(indent string) string {
+	lines := []string{indent + e.line() + "\n"}
 	for _, below := range e.Below {
-		below.text(w, indent+"  ")
+		lines = append(lines, below.text(indent+"  "))
 	}
+	return strings.Join(lines, "")
 }
 
 func (e entry) line() string {
 	if e.Status == "" {
-		return e.Lead + printable.Line(e.Text)
+		return e.Indent + printable.Line(e.Text)
 	}
-	return Mark(e.Status) + " " + printable.Line(e.Text)
+	return markStyle(e.Status).Styled(verdict.Mark(e.Status)) + " " + printable.Line(e.Text)
 }
 
-// Mark is a status's mark in one of the terminal's own colours.
-func Mark(status recordings.Status) string {
+func markStyle(status recordings.Status) ansi.Style {
 	switch status {
 	case recordings.Pass:
-		return ansi.Style{}.ForegroundColor(ansi.Green).Styled(status.Mark())
+		return ansi.Style{}.ForegroundColor(ansi.Green)
 	case recordings.Fail:
-		return ansi.Style{}.ForegroundColor(ansi.Red).Styled(status.Mark())
+		return ansi.Style{}.ForegroundColor(ansi.Red)
 	case recordings.Skipped:
-		return faint(status.Mark())
+		return ansi.Style{}.Faint()
 	}
-	return ansi.Style{}.ForegroundColor(ansi.Yellow).Styled(status.Mark())
+	return ansi.Style{}.ForegroundColor(ansi.Yellow)
 }
 
 func bold(text string) string  { return ansi.Style{}.Bold().Styled(text) }

@@ -40,15 +40,19 @@ func (a *app) excerptCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if line := textfile.Undecodable(data); line > 0 {
+				a.warn(fmt.Sprintf("%s:%d: %s", args[0], line, textfile.OtherEncoding))
+			}
 			if textfile.IsBinary(data) {
 				data = "(not text)"
 			}
-			options.Width, options.Height = room()
+			options.Width, options.Height = screenSize()
 			return a.printRows(args[0], excerpt.Document(args[0], data, options))
 		},
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 	}
-	cmd.Flags().StringArrayVar(&options.Sections, "section", nil, "show only the section with this `HEADING`, where there is one; may be repeated")
+	cmd.Flags().StringArrayVar(&options.Sections, "section", nil,
+		"show only the section with this `HEADING`, where there is one; may be repeated")
 	cmd.Flags().IntVar(&options.Lines, "lines", 0, "show at most `N` lines")
 	cmd.Flags().StringVar(&mark, "mark", "", "highlight what this regular `EXPRESSION` matches")
 	return cmd
@@ -59,21 +63,21 @@ func (a *app) printRows(path string, rows []string) error {
 		for i, row := range rows {
 			rows[i] = ansi.Strip(row)
 		}
-		return printJSON(excerptDocument{schema(), path, rows})
+		return a.printJSON(excerptDocument{schema(), path, rows})
 	}
 	for _, row := range rows {
-		fmt.Fprintln(stdout(), row)
+		fmt.Fprintln(a.stdout, row)
 	}
 	return nil
 }
 
-// room is the terminal's size, less the rows of a reel's caption, a command and
-// the next prompt. It is 0 by 0 when the output is no terminal.
-func room() (width, height int) {
-	const taken = 7
+// screenSize is the terminal's size, less the rows of a reel's caption, a command and
+// the next prompt. It is 0 by 0 when the output is not a terminal.
+func screenSize() (width, height int) {
+	const reserved = 7
 	width, height, err := term.GetSize(os.Stdout.Fd())
 	if err != nil || width == 0 {
 		return 0, 0
 	}
-	return width, max(height-taken, 3)
+	return width, max(height-reserved, 3)
 }

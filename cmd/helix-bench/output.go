@@ -1,0 +1,80 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/charmbracelet/colorprofile"
+
+	"github.com/helix-bench/helix-bench/internal/bench/report"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+)
+
+// output is where every command writes.
+type output struct {
+	// stdout takes results as text, and stderr progress. Both make the text
+	// safe for a terminal or a CI log, and drop colours where they are not wanted.
+	stdout, stderr io.Writer
+	// raw is standard output as it is, for formats that have escapes of their own.
+	raw *checkedWriter
+}
+
+func newOutput() output {
+	raw := &checkedWriter{to: os.Stdout}
+	return output{stdout: textWriter(raw, os.Stdout), stderr: textWriter(os.Stderr, os.Stderr), raw: raw}
+}
+
+func textWriter(to io.Writer, file *os.File) io.Writer {
+	return &printable.Log{To: &colorprofile.Writer{Forward: to, Profile: colorprofile.Detect(file, os.Environ())}}
+}
+
+// checkedWriter stops at its first error and keeps it for execute, so that commands need not check each write.
+type checkedWriter struct {
+	to  io.Writer
+	err error
+}
+
+func (w *checkedWriter) Write(data []byte) (n int, _ error) {
+	if w.err == nil && len(data) > 0 {
+		n, w.err = w.to.Write(data)
+	}
+	return n, w.err
+}
+
+// versioned opens every JSON document.
+type versioned struct {
+	Schema int `json:"schema"`
+}
+
+func schema() versioned { return versioned{report.Schema} }
+
+func (o output) printJSON(document any) error {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	_, err := io.WriteString(o.raw, printable.JSON(text.String()))
+	return err
+}
+
+// print returns a write's error, so that a closed pipe ends the command.
+func (o output) print(text string) error {
+	_, err := io.WriteString(o.stdout, text)
+	return err
+}
+
+func (o output) warn(warnings ...string) {
+	for _, warning := range warnings {
+		_, _ = io.WriteString(o.stderr, "warning: "+printable.Line(warning)+"\n")
+	}
+}
+
+// These serve the commands that do not write through app.
+func stdout() io.Writer            { return newOutput().stdout }
+func stderr() io.Writer            { return newOutput().stderr }
+func printJSON(document any) error { return newOutput().printJSON(document) }
