@@ -12,7 +12,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/qa"
-	"github.com/helix-bench/helix-bench/internal/qa/fix"
 	"github.com/helix-bench/helix-bench/internal/qa/qareport"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
@@ -68,7 +67,9 @@ Exit codes: 0 passed; 1 a scenario failed; 2 a story was refused, or a step is
 undefined; 3 a scenario could not be judged, as when the app is down.`,
 		Example: "  helix-bench qa run --base-url http://localhost:4000\n  helix-bench qa run checkout --fix",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if request.Stories, request.Watch = args, qaProgress(verbose); request.Jobs < 1 || request.Timeout <= 0 {
+			request.Stories = args
+			request.Watch = qareport.Progress(stderr(), verbose)
+			if request.Jobs < 1 || request.Timeout <= 0 {
 				return errors.New("--jobs and --timeout must be more than 0")
 			}
 			if cmd.Flags().Changed("base-url") && request.BaseURL == "" {
@@ -85,13 +86,16 @@ undefined; 3 a scenario could not be judged, as when the app is down.`,
 			if a.json {
 				err = printJSON(qaDocument{schema(), report.Status(), report})
 			} else {
-				fmt.Fprint(stdout(), qareport.Text(report, verbose))
+				_, err = fmt.Fprint(stdout(), qareport.Text(report, verbose))
 			}
-			return cmp.Or(err, saveJUnit(junit, report), qaExit(report.Status()))
+			if err := errors.Join(err, saveJUnit(junit, report)); err != nil {
+				return err
+			}
+			return qaExit(report.Status())
 		},
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&request.Fix, "fix", false, "have qa.writer and qa.implementer mend what fails; this may spend tokens")
+	flags.BoolVar(&request.Fix, "fix", false, "have qa.writer and qa.implementer fix what fails; this may spend tokens")
 	flags.StringVar(&request.BaseURL, "base-url", "", "the `URL` of the running app, whatever the stories and the configuration say")
 	flags.StringVar(&request.Scenario, "scenario", "", "run only the scenario with this `NAME`")
 	flags.IntVar(&request.Jobs, "jobs", 1, "run `N` scenarios at once")
@@ -117,28 +121,6 @@ func saveJUnit(path string, report qa.Report) error {
 	return errors.Join(qareport.JUnit(file, report), file.Close())
 }
 
-func qaProgress(verbose bool) func(qa.Event) {
-	out := stderr()
-	return func(event qa.Event) {
-		line := event.Note
-		switch scenario, ledger := event.Scenario, event.Fix; {
-		case scenario != nil && scenario.Status == worker.Undefined:
-			line = "undefined: " + scenario.Message
-		case scenario != nil && scenario.Status != worker.Pending && scenario.Status != worker.Running:
-			line = qareport.Headline(*scenario)
-		case ledger != nil && ledger.Status != fix.Working:
-			line = qareport.Outcome(*ledger)
-		case ledger != nil && ledger.Phases[len(ledger.Phases)-1].Summary != "":
-			line = ledger.Issue + " " + qareport.Phase(ledger.Phases[len(ledger.Phases)-1])
-		case event.Agent != nil && verbose:
-			line = cmp.Or(event.Agent.Target, event.Agent.Text)
-		}
-		if line != "" {
-			fmt.Fprintln(out, printable.Line(line))
-		}
-	}
-}
-
 func (a *app) qaLintCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "lint [STORY...]",
@@ -159,9 +141,11 @@ func (a *app) qaLintCommand() *cobra.Command {
 }
 
 func (a *app) printReadings(readings []qa.Reading) (err error) {
-	findings, scenarios := []qa.Finding{}, 0
+	findings := []qa.Finding{}
+	scenarios := 0
 	for _, reading := range readings {
-		findings, scenarios = append(findings, reading.Findings...), scenarios+len(reading.Scenarios)
+		findings = append(findings, reading.Findings...)
+		scenarios += len(reading.Scenarios)
 	}
 	if a.json {
 		err = printJSON(struct {
@@ -173,7 +157,8 @@ func (a *app) printReadings(readings []qa.Reading) (err error) {
 		for _, finding := range findings {
 			fmt.Fprintln(stdout(), printable.Line(finding.String()))
 		}
-		fmt.Fprintf(stderr(), "%s, %s, %s\n", figure.Count(len(readings), "file"), figure.Count(scenarios, "scenario"), figure.Count(len(findings), "finding"))
+		fmt.Fprintf(stderr(), "%s, %s, %s\n",
+			figure.Count(len(readings), "file"), figure.Count(scenarios, "scenario"), figure.Count(len(findings), "finding"))
 	}
 	if err == nil && len(findings) > 0 {
 		return exitUsage

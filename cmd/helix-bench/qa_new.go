@@ -58,7 +58,8 @@ story that only requests the home page, for you to edit.`,
 }
 
 func (a *app) completeDraft(ctx context.Context, draft *gherkin.Draft) error {
-	switch hasWhen, hasThen := len(draft.When) > 0, len(draft.Then) > 0; {
+	hasWhen, hasThen := len(draft.When) > 0, len(draft.Then) > 0
+	switch {
 	case hasWhen && hasThen:
 		return nil
 	case !a.json && term.IsTerminal(os.Stdin.Fd()):
@@ -92,11 +93,11 @@ func askDraft(answers *bufio.Scanner, draft *gherkin.Draft) {
 		}
 	}
 	many := func(into *[]string, keyword string) {
-		for given := len(*into) > 0; !given; keyword = "  And" {
-			step := ask(keyword)
-			if given = step == ""; !given {
-				*into = append(*into, step)
-			}
+		if len(*into) > 0 {
+			return
+		}
+		for step := ask(keyword); step != ""; step = ask("  And") {
+			*into = append(*into, step)
 		}
 	}
 	fmt.Fprintln(os.Stderr, "An empty answer skips a question, or ends a list of steps. `helix-bench qa steps` lists them.")
@@ -117,9 +118,9 @@ func (a *app) printNewStory(reading qa.Reading) error {
 			qa.Reading
 		}{schema(), reading})
 	}
-	fmt.Fprintln(stdout(), reading.Path)
+	_, err := fmt.Fprintln(stdout(), reading.Path)
 	for _, finding := range reading.Findings {
 		fmt.Fprintln(stderr(), printable.Line(finding.String()))
 	}
-	return nil
+	return err
 }

@@ -1,8 +1,6 @@
-// Package qa runs a project's user stories against its live app, files what
-// differs, and on request has an opposed pair of agents mend it. The program
-// parses, tests and reports; agents only write code.
-//
-// This package is the lead. Its sub-packages each do one part of the work.
+// Package qa runs a project's user stories against its live app, files an issue
+// for each failure, and on request has an opposed pair of agents fix it. The
+// program parses, tests and reports; agents only write code.
 package qa
 
 import (
@@ -24,15 +22,15 @@ import (
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
 	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
-	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
-// Project is a repository with stories. It is for one piece of work at a time.
+// Project is a repository with stories. It supports one run at a time.
 type Project struct {
 	// Root is the top of the worktree, or the folder itself outside git. It is free of links.
 	Root    string
-	Stack   stack.Stack
 	Catalog *steps.Catalog
+
+	stack stack.Stack
 
 	dir, dataDir string
 	config       config.Config
@@ -51,7 +49,7 @@ func Open(dir string, settings config.Config, dataDir string) (*Project, error) 
 	}
 	top, _ := gitrepo.Top(dir)
 	p := &Project{Root: cmp.Or(top, dir), dir: dir, dataDir: dataDir, config: settings, secrets: secret.NewKeeper()}
-	p.Stack = stack.Detect(p.Root)
+	p.stack = stack.Detect(p.Root)
 	if p.Catalog, err = steps.Load(p.Root); err != nil {
 		return nil, err
 	}
@@ -59,38 +57,40 @@ func Open(dir string, settings config.Config, dataDir string) (*Project, error) 
 	return p, err
 }
 
-// settings checks the configuration, and fills in what it leaves out.
+// settings validates the configuration, and fills in its defaults.
 func (p *Project) settings(baseURL string) (steps.Settings, error) {
 	given := p.config.QA
 	s := steps.Settings{
 		Root: p.Root, BaseURL: cmp.Or(baseURL, os.ExpandEnv(given.BaseURL), os.Getenv("QA_APP_URL")), ForceURL: baseURL != "",
-		Database: given.Database, Log: given.Log, Tidewave: p.Stack.HasTidewave(), Browser: given.Browser, Secrets: p.secrets,
-	}
-	if err := steps.ValidURL(s.BaseURL); err != nil && baseURL == "" && given.BaseURL != "" {
-		return s, p.config.At(err, "qa", "base_url")
-	} else if err != nil && s.BaseURL != "" {
-		return s, err
+		Database: given.Database, Log: given.Log, Tidewave: p.stack.HasTidewave(), Browser: given.Browser, Secrets: p.secrets,
 	}
 	s.Live = s.BaseURL != "" || given.Start != ""
-	var faults [2]error
-	s.Wait, faults[0] = p.duration("wait", given.Wait, 5*time.Second)
-	s.Timeout, faults[1] = p.duration("step_timeout", given.StepTimeout, time.Minute)
-	return s, cmp.Or(faults[0], faults[1], p.validGlobs("tests", given.Tests), p.validGlobs("frozen", given.Frozen))
+	err := steps.ValidURL(s.BaseURL)
+	if err != nil && baseURL == "" && given.BaseURL != "" {
+		return s, p.config.At(err, "qa", "base_url")
+	}
+	if err != nil && s.BaseURL != "" {
+		return s, err
+	}
+	if err := given.Tests.Validate(); err != nil {
+		return s, p.config.At(err, "qa", "tests")
+	}
+	if err := given.Frozen.Validate(); err != nil {
+		return s, p.config.At(err, "qa", "frozen")
+	}
+	if s.Wait, err = p.duration("wait", given.Wait, 5*time.Second); err != nil {
+		return s, err
+	}
+	s.Timeout, err = p.duration("step_timeout", given.StepTimeout, time.Minute)
+	return s, err
 }
 
-func (p *Project) duration(key, given string, usual time.Duration) (time.Duration, error) {
-	length, err := time.ParseDuration(cmp.Or(given, usual.String()))
+func (p *Project) duration(key, given string, fallback time.Duration) (time.Duration, error) {
+	length, err := time.ParseDuration(cmp.Or(given, fallback.String()))
 	if err != nil || length < 0 || length == 0 && key != "wait" {
-		return 0, p.config.At(fmt.Errorf("%s is a length of time, such as %v, and not %q", key, usual, given), "qa", key)
+		return 0, p.config.At(fmt.Errorf("%s is a length of time, such as %v, and not %q", key, fallback, given), "qa", key)
 	}
 	return length, nil
-}
-
-func (p *Project) validGlobs(key string, globs tree.Globs) error {
-	if err := globs.Validate(); err != nil {
-		return p.config.At(err, "qa", key)
-	}
-	return nil
 }
 
 // ErrNoStories means that the project has none yet.
@@ -99,10 +99,11 @@ var ErrNoStories = errors.New("there are no stories in " + gherkin.Folder + "; w
 // locate turns paths, folders and slugs into the paths of stories. No name means all of them.
 func (p *Project) locate(names []string) ([]string, error) {
 	all, err := gherkin.Find(p.Root)
-	if err != nil || len(names) == 0 && len(all) > 0 {
+	if err == nil && len(names)+len(all) == 0 {
+		err = fmt.Errorf("%s: %w", p.Root, ErrNoStories)
+	}
+	if err != nil || len(names) == 0 {
 		return all, err
-	} else if len(names) == 0 {
-		return nil, fmt.Errorf("%s: %w", p.Root, ErrNoStories)
 	}
 	var paths []string
 	for _, name := range names {
@@ -115,7 +116,7 @@ func (p *Project) locate(names []string) ([]string, error) {
 	return paths, nil
 }
 
-// named falls back on the name as a path, for the rules to refuse.
+// named returns the stories that a name matches. If there are none it returns the name as a path, which Read rejects.
 func (p *Project) named(name string, all []string) []string {
 	path := config.Resolve(p.dir, name)
 	if _, err := os.Lstat(path); err != nil && strings.HasPrefix(name, gherkin.Folder) {
@@ -131,7 +132,7 @@ func (p *Project) named(name string, all []string) []string {
 	return found
 }
 
-// Reading is a story as far as it can be known without running it.
+// Reading is what is known of a story without running it.
 type Reading struct {
 	Path    string `json:"path"`
 	Feature string `json:"feature"`
@@ -173,7 +174,7 @@ func (p *Project) Lint(names []string) ([]Reading, error) {
 			reading.Findings = append(reading.Findings, Finding{Path: read.Path, Line: 1, Text: err.Error()})
 		}
 		for _, scenario := range read.Scenarios {
-			reading.add(p.plan(scenario).Result().Hidden(p.secrets))
+			reading.add(p.plan(scenario).Result().Redacted(p.secrets))
 		}
 		readings = append(readings, reading)
 	}
@@ -185,15 +186,15 @@ func (r *Reading) add(scenario worker.Result) {
 	for _, step := range scenario.Steps {
 		known := slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Line == step.Line })
 		if step.Status == worker.Undefined && !known {
-			r.Findings = append(r.Findings, Finding{Path: r.Path, Line: step.Line, Text: fmt.Sprintf("undefined: %s: %s", step, step.Message)})
+			r.Findings = append(r.Findings, Finding{r.Path, step.Line, 0, fmt.Sprintf("undefined: %s: %s", step, step.Message)})
 		}
 	}
 }
 
-// read adds a suggestion to the refusal of a name that is no file.
+// read is gherkin.Read, with a suggestion for a mistyped name.
 func (p *Project) read(path string) (gherkin.Story, error) {
 	read, err := gherkin.Read(p.Root, path)
-	if rejection, ok := errors.AsType[*gherkin.Rejection](err); ok && rejection.Rule == gherkin.Missing {
+	if rejection, ok := errors.AsType[*gherkin.Rejection](err); ok && rejection.Rule == gherkin.Unreadable {
 		slug := func(path string) string { return strings.TrimSuffix(filepath.Base(path), ".md") }
 		all, _ := gherkin.Find(p.Root)
 		for i := range all {

@@ -9,101 +9,107 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/interpret"
-	"github.com/helix-bench/helix-bench/internal/qa/role"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
+	"github.com/helix-bench/helix-bench/internal/qa/turn"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
 )
 
-// planAll gives every step its meaning. All the stories are read for secrets
-// before the first word goes to an interpreter.
-func (l *lead) planAll(ctx context.Context, stories []gherkin.Story) error {
+// planAll resolves every step. It learns the secrets of all the stories before it asks the interpreter anything.
+func (r *run) planAll(ctx context.Context, stories []gherkin.Story) error {
 	var names []string
-	for _, read := range stories {
-		for _, scenario := range read.Scenarios {
-			plan := l.plan(scenario)
-			if names = append(names, plan.Scenario.Name); l.request.Scenario == "" || l.request.Scenario == plan.Scenario.Name {
-				l.plans = append(l.plans, plan)
+	for _, story := range stories {
+		for _, scenario := range story.Scenarios {
+			plan := r.project.plan(scenario)
+			names = append(names, plan.Scenario.Name)
+			// The plan has the redacted name.
+			if slices.Contains([]string{"", scenario.Name, plan.Scenario.Name}, r.request.Scenario) {
+				r.plans = append(r.plans, plan)
 			}
 		}
 	}
-	if len(l.plans) == 0 {
-		return suggest.Unknown("scenario", l.request.Scenario, names)
+	if len(r.plans) == 0 {
+		return suggest.Unknown("scenario", r.request.Scenario, names)
 	}
-	for i := range l.plans {
-		l.interpret(ctx, i)
-		if result := l.plans[i].Result(); result.Status == worker.Pending {
-			l.tellScenario(result.Hidden(l.secrets))
+	for i, plan := range r.plans {
+		r.plans[i] = r.interpret(ctx, plan)
+		if result := r.plans[i].Result(); result.Status == worker.Pending {
+			r.emitScenario(result.Redacted(r.secrets))
 		}
 	}
-	if _, ok := l.agents[role.Interpreter]; !ok {
+	if _, ok := r.agents[turn.Interpreter]; !ok {
 		return nil
 	}
-	for _, read := range stories {
-		l.mappings.Prune(read)
+	for _, story := range stories {
+		r.project.mappings.Prune(story)
 	}
-	return l.mappings.Save()
+	return r.project.mappings.Save()
 }
 
-func key(scenario gherkin.Scenario, step gherkin.Step) string {
+func stepKey(scenario gherkin.Scenario, step gherkin.Step) string {
 	return fmt.Sprint(scenario.Story, step.Kind, step.Text, step.Attachment())
 }
 
-// interpret asks about each unknown step of a plan, once in a run.
-func (l *lead) interpret(ctx context.Context, i int) {
-	scenario := l.plans[i].Scenario
-	if !slices.ContainsFunc(l.plans[i].Meanings, func(m worker.Meaning) bool { return errors.Is(m.Err, steps.ErrUnknown) }) {
-		return
-	}
-	for j, step := range scenario.Steps {
-		if errors.Is(l.plans[i].Meanings[j].Err, steps.ErrUnknown) {
-			l.ask(ctx, interpret.Question{Scenario: scenario, Step: step})
+// interpret asks about each unknown step of a plan, and returns the new plan.
+func (r *run) interpret(ctx context.Context, plan worker.Plan) worker.Plan {
+	scenario := plan.Scenario
+	anyUnknown := false
+	for i, step := range scenario.Steps {
+		if errors.Is(plan.Meanings[i].Err, steps.ErrUnknown) {
+			r.ask(ctx, interpret.Question{Scenario: scenario, Step: step})
+			anyUnknown = true
 		}
 	}
-	l.plans[i] = l.plan(scenario)
-	for j, step := range scenario.Steps {
-		if meaning, why := &l.plans[i].Meanings[j], l.fresh[key(scenario, step)]; why != nil && meaning.Err != nil {
-			meaning.Err = fmt.Errorf("%w (%w)", meaning.Err, why)
+	if !anyUnknown {
+		return plan
+	}
+	plan = r.project.plan(scenario)
+	for i, step := range scenario.Steps {
+		if refusal := r.asked[stepKey(scenario, step)]; refusal != nil && plan.Meanings[i].Err != nil {
+			plan.Meanings[i].Err = fmt.Errorf("%w (%w)", plan.Meanings[i].Err, refusal)
 		}
 	}
+	return plan
 }
 
-// ask puts a step to the interpreter, once. An interpreter that cannot work is not asked again.
-func (l *lead) ask(ctx context.Context, q interpret.Question) {
-	agent, ok := l.agents[role.Interpreter]
-	if _, asked := l.fresh[key(q.Scenario, q.Step)]; asked || !ok {
+// ask puts a step to the interpreter, once in a run. An interpreter that cannot work is not asked again.
+func (r *run) ask(ctx context.Context, q interpret.Question) {
+	agent, ok := r.agents[turn.Interpreter]
+	if _, asked := r.asked[stepKey(q.Scenario, q.Step)]; asked || !ok {
 		return
 	}
-	l.tell(Event{Note: fmt.Sprintf("%s is interpreting %s:%d", agent.Label(), q.Scenario.Story, q.Step.Line)})
-	err := l.ready(ctx)
+	r.emit(Event{Note: fmt.Sprintf("%s is interpreting %s:%d", agent.Label(), q.Scenario.Story, q.Step.Line)})
+	err := r.project.prepareForAgent(ctx)
 	if err == nil {
-		err = l.mappings.Ask(ctx, agent, l.place(), q)
+		err = r.project.mappings.Ask(ctx, agent, q)
 	}
-	l.fresh[key(q.Scenario, q.Step)] = err
-	if _, refused := errors.AsType[*interpret.RefusedError](err); err != nil && !refused {
-		delete(l.agents, role.Interpreter)
-	} else if err == nil {
-		l.note("%s interpreted some steps; review %s", agent.Label(), interpret.File)
+	r.asked[stepKey(q.Scenario, q.Step)] = err
+	if err == nil {
+		r.note("%s interpreted some steps; review %s", agent.Label(), interpret.File)
+	} else if !errors.Is(err, interpret.ErrRefused) {
+		delete(r.agents, turn.Interpreter)
 	}
 }
 
-// refresh asks again about an action that no longer fits the page, and then
-// runs its scenario again. A check is never read anew for having failed.
-func (l *lead) refresh(ctx context.Context) {
-	for i, result := range l.report.Scenarios {
-		j := slices.IndexFunc(result.Steps, func(s worker.Step) bool { return s.Status != worker.Pass })
-		if j < 0 {
+// reinterpret asks again about an interpreted action that the page refused, and then
+// runs its scenario again. A check is never interpreted again because it failed.
+func (r *run) reinterpret(ctx context.Context) {
+	for i, result := range r.report.Scenarios {
+		at := slices.IndexFunc(result.Steps, func(s worker.Step) bool { return s.Status != worker.Pass })
+		if at < 0 {
 			continue
 		}
-		step, plan := result.Steps[j], l.plans[i]
+		step, old := result.Steps[at], r.plans[i]
+		isCheck := step.Kind == gherkin.Then || slices.ContainsFunc(old.Meanings[at].Calls, steps.Call.Checks)
 		onPage := slices.ContainsFunc(step.Evidence, func(e steps.Evidence) bool { return e.Tool == steps.SnapshotTool })
-		if step.Kind == gherkin.Then || step.Expected == "" || len(step.Interpreted) == 0 || !onPage || slices.ContainsFunc(plan.Meanings[j].Calls, steps.Call.Checks) {
+		if isCheck || !onPage || step.Expected == "" || len(step.Interpreted) == 0 {
 			continue
 		}
 		stale := fmt.Sprintf("%q\n%s\n%s", step.Interpreted, step.Fault(), step.Evidence[len(step.Evidence)-1].Text)
-		l.ask(ctx, interpret.Question{Scenario: plan.Scenario, Step: plan.Scenario.Steps[j], Stale: stale})
-		if l.plans[i] = l.plan(plan.Scenario); !slices.Equal(l.plans[i].Result().Steps[j].Interpreted, plan.Result().Steps[j].Interpreted) {
-			l.note("%s:%d no longer fitted the page, and was interpreted again", result.Story, step.Line)
-			l.runOne(ctx, i)
+		r.ask(ctx, interpret.Question{Scenario: old.Scenario, Step: old.Scenario.Steps[at], Stale: stale})
+		r.plans[i] = r.project.plan(old.Scenario)
+		if !slices.Equal(r.plans[i].Result().Steps[at].Interpreted, old.Result().Steps[at].Interpreted) {
+			r.note("%s:%d no longer fitted the page, and was interpreted again", result.Story, step.Line)
+			r.setResult(i, r.plans[i].Run(ctx, r.settings, r.emitScenario))
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -38,7 +37,10 @@ type Report struct {
 }
 
 func newReport(root string, kind stack.Kind) Report {
-	return Report{Root: root, Started: time.Now(), Stack: kind, Issues: []bees.Issue{}, Fixes: []fix.Ledger{}, Notes: []string{}, Errors: []string{}}
+	return Report{
+		Root: root, Started: time.Now(), Stack: kind,
+		Issues: []bees.Issue{}, Fixes: []fix.Ledger{}, Notes: []string{}, Errors: []string{},
+	}
 }
 
 // Count is the number of scenarios with a status.
@@ -59,15 +61,16 @@ func (r Report) Status() worker.Status {
 	return worker.Pass
 }
 
-// record adds a batch. A scenario is asked for once, and a close is listed only if it closed something.
+// record adds a batch. A scenario is listed once, and a close only if it closed something.
 func (r *Report) record(requests []bees.Request, issues []bees.Issue) {
 	for _, request := range requests {
-		isIt := func(issue bees.Issue) bool { return issue.ExternalRef == request.Issue.ExternalRef }
-		done, known := slices.IndexFunc(issues, isIt), slices.IndexFunc(r.Issues, isIt)
-		switch closes := request.Reason != ""; {
-		case closes && done < 0, !closes && known >= 0 && (done < 0 || issues[done].ID == r.Issues[known].ID):
+		sameRef := func(issue bees.Issue) bool { return issue.ExternalRef == request.Issue.ExternalRef }
+		done, known := slices.IndexFunc(issues, sameRef), slices.IndexFunc(r.Issues, sameRef)
+		repeated := known >= 0 && (done < 0 || issues[done].ID == r.Issues[known].ID)
+		switch {
+		case request.Closes() && done < 0, !request.Closes() && repeated:
 			continue
-		case closes && known >= 0:
+		case request.Closes() && known >= 0:
 			r.Issues[known].State = issues[done].State
 		case done >= 0:
 			r.Issues = append(r.Issues, issues[done])
@@ -81,17 +84,21 @@ func (r *Report) record(requests []bees.Request, issues []bees.Issue) {
 
 func (p *Project) lastFile() string { return filepath.Join(p.dataDir, "qa", "last.json") }
 
-// Last returns the newest run that was kept, with the last result of every scenario that it left out.
+// Last returns the newest saved run, with the last result of every scenario that it left out.
+// The report is empty if the file is missing, damaged or another project's.
 func (p *Project) Last() (Report, error) {
-	var last Report
 	data, err := disk.Read(p.lastFile(), 256*disk.MiB)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && (json.Unmarshal([]byte(data), &last) != nil || last.Root != p.Root) {
-		return Report{}, nil
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Report{}, err
 	}
-	return last, err
+	var last Report
+	if json.Unmarshal([]byte(data), &last) == nil && last.Root == p.Root {
+		return last, nil
+	}
+	return Report{}, nil
 }
 
-func (p *Project) keep(report Report) error {
+func (p *Project) save(report Report) error {
 	last, _ := p.Last() // it is replaced in any case
 	for _, result := range last.Scenarios {
 		if !slices.ContainsFunc(report.Scenarios, result.Is) {
@@ -102,17 +109,5 @@ func (p *Project) keep(report Report) error {
 	if err := datadir.Make(p.dataDir); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(p.lastFile()), 0o755); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(p.lastFile()), "last-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(file.Name())
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return datadir.WriteError(p.dataDir, err)
-	}
-	return os.Rename(file.Name(), p.lastFile())
+	return disk.Write(p.lastFile(), string(data), 0o600)
 }

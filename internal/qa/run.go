@@ -16,8 +16,9 @@ import (
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/bees"
 	"github.com/helix-bench/helix-bench/internal/qa/fix"
-	"github.com/helix-bench/helix-bench/internal/qa/role"
+	"github.com/helix-bench/helix-bench/internal/qa/secret"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
+	"github.com/helix-bench/helix-bench/internal/qa/turn"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
 )
 
@@ -41,7 +42,7 @@ type Request struct {
 // DefaultTimeout is the Timeout of a request that has none.
 const DefaultTimeout = 15 * time.Minute
 
-// Event is one piece of news. One of its fields is set.
+// Event reports progress. One of its fields is set.
 type Event struct {
 	Scenario *worker.Result
 	Fix      *fix.Ledger
@@ -50,161 +51,161 @@ type Event struct {
 	Note  string
 }
 
-// lead is one run.
-type lead struct {
-	*Project
+// run is the state of one call of Project.Run.
+type run struct {
+	project  *Project
+	secrets  *secret.Keeper
 	request  Request
 	settings steps.Settings
-	agents   map[role.Name]role.Agent
-	app      *app
+	agents   map[turn.Role]turn.Agent
 	plans    []worker.Plan
 	report   Report
-	// fresh are the steps of prose that were put to the interpreter in this run, with its refusals.
-	fresh   map[string]error
-	telling sync.Mutex
+	// asked has the result of each step that was put to the interpreter in this run.
+	asked  map[string]error
+	emitMu sync.Mutex
 }
 
-// Run runs stories against the app. An error means that the input is at
-// fault, and that nothing was run; all else is in the report.
+// Run runs stories against the app. An error means that the input is wrong,
+// and that nothing was run. Any later error is in the report.
 func (p *Project) Run(ctx context.Context, request Request) (Report, error) {
-	l := &lead{Project: p, request: request, fresh: map[string]error{}}
-	stories, err := l.prepare()
+	request.Timeout = cmp.Or(request.Timeout, DefaultTimeout)
+	r := &run{project: p, secrets: p.secrets, request: request, report: newReport(p.Root, p.stack.Kind), asked: map[string]error{}}
+	stories, err := r.prepare()
 	if err != nil {
-		return Report{}, err
+		return Report{}, errors.New(p.secrets.HideStep(err.Error()))
 	}
 	if request.Fix {
-		unlock, err := l.lock(ctx)
+		lock, err := lockFix(ctx, p.Root)
 		if err != nil {
 			return Report{}, err
 		}
-		defer unlock()
+		defer func() { _ = lock.Close() }()
 	}
-	if err := l.planAll(ctx, stories); err != nil {
+	if err := r.planAll(ctx, stories); err != nil {
 		return Report{}, err
 	}
-	l.app = &app{lead: l, life: ctx}
-	defer l.app.close()
-	l.runAll(ctx, l.app.open(ctx))
-	l.refresh(ctx)
-	if ctx.Err() == nil {
-		l.file(ctx, l.failures())
-	}
+	app := &app{config: p.config.QA, settings: &r.settings, timeout: request.Timeout, emit: r.emit, life: ctx}
+	defer app.close()
+	r.runAll(ctx, app.open(p.stack.URL))
+	r.reinterpret(ctx)
+	r.file(ctx, r.failures())
 	if request.Fix && ctx.Err() == nil {
-		l.fix(ctx)
+		r.fix(ctx, app)
 	}
-	l.finish(ctx)
-	return l.report, nil
+	r.finish(ctx)
+	return r.report, nil
 }
 
-func (l *lead) prepare() (stories []gherkin.Story, err error) {
-	if l.request.Fix && l.request.NoFile {
+func (r *run) prepare() (stories []gherkin.Story, err error) {
+	if r.request.Fix && r.request.NoFile {
 		return nil, errors.New("--fix works on filed issues, so it cannot go with --no-file")
 	}
-	l.request.Timeout = cmp.Or(l.request.Timeout, DefaultTimeout)
-	if l.settings, err = l.Project.settings(l.request.BaseURL); err != nil {
+	if r.settings, err = r.project.settings(r.request.BaseURL); err != nil {
 		return nil, err
 	}
-	paths, err := l.locate(l.request.Stories)
+	paths, err := r.project.locate(r.request.Stories)
 	if err != nil {
 		return nil, err
 	}
 	for _, path := range paths {
-		read, err := l.read(path)
+		story, err := r.project.read(path)
 		if rejections := gherkin.Rejections(err); len(rejections) > 1 {
 			err = fmt.Errorf("%w (and %d more; see `helix-bench qa lint`)", rejections[0], len(rejections)-1)
 		}
 		if err != nil {
-			return nil, errors.New(l.secrets.HideStep(err.Error()))
+			return nil, err
 		}
-		if !slices.ContainsFunc(stories, func(s gherkin.Story) bool { return s.Path == read.Path }) {
-			stories = append(stories, read)
+		if !slices.ContainsFunc(stories, func(s gherkin.Story) bool { return s.Path == story.Path }) {
+			stories = append(stories, story)
 		}
 	}
-	l.report = newReport(l.Root, l.Stack.Kind)
-	return stories, l.cast()
+	return stories, r.resolveAgents()
 }
 
-func (l *lead) tell(event Event) {
-	l.telling.Lock()
-	defer l.telling.Unlock()
-	if l.request.Watch != nil {
-		l.request.Watch(event)
+func (r *run) emit(event Event) {
+	r.emitMu.Lock()
+	defer r.emitMu.Unlock()
+	if r.request.Watch != nil {
+		r.request.Watch(event)
 	}
 }
 
-func (l *lead) tellScenario(result worker.Result) { l.tell(Event{Scenario: &result}) }
+func (r *run) emitScenario(result worker.Result) { r.emit(Event{Scenario: &result}) }
 
-func (l *lead) note(format string, args ...any) {
-	note := l.secrets.Known(fmt.Sprintf(format, args...))
-	if !slices.Contains(l.report.Notes, note) {
-		l.report.Notes = append(l.report.Notes, note)
+func (r *run) note(format string, args ...any) {
+	note := r.secrets.HideKnown(fmt.Sprintf(format, args...))
+	if !slices.Contains(r.report.Notes, note) {
+		r.report.Notes = append(r.report.Notes, note)
 	}
 }
 
-// trouble is a note that keeps the run from passing.
-func (l *lead) trouble(format string, args ...any) {
-	l.report.Errors = append(l.report.Errors, l.secrets.Hide(fmt.Sprintf(format, args...)))
+// addError records an error, which keeps the run from passing.
+func (r *run) addError(format string, args ...any) {
+	r.report.Errors = append(r.report.Errors, r.secrets.Hide(fmt.Sprintf(format, args...)))
 }
 
-// runAll gives each scenario a worker of its own, unless the app is down.
-func (l *lead) runAll(ctx context.Context, down error) {
-	l.report.Scenarios = make([]worker.Result, len(l.plans))
+// runAll runs every scenario. If the app could not be started, each gets that error.
+func (r *run) runAll(ctx context.Context, startErr error) {
+	r.report.Scenarios = make([]worker.Result, len(r.plans))
 	var workers errgroup.Group
-	workers.SetLimit(max(1, l.request.Jobs))
-	for i := range l.plans {
+	workers.SetLimit(max(1, r.request.Jobs))
+	for i, plan := range r.plans {
 		workers.Go(func() error {
-			if down != nil {
-				l.report.Scenarios[i] = l.plans[i].Unrun(down).Hidden(l.secrets)
-				l.tellScenario(l.report.Scenarios[i])
+			if startErr != nil {
+				r.setResult(i, plan.NotRun(startErr).Redacted(r.secrets))
 			} else {
-				l.runOne(ctx, i)
+				r.setResult(i, plan.Run(ctx, r.settings, r.emitScenario))
 			}
 			return nil
 		})
 	}
-	_ = workers.Wait() // a worker's faults are in its result
+	_ = workers.Wait() // a scenario's errors are in its result
 }
 
-func (l *lead) runOne(ctx context.Context, i int) {
-	l.report.Scenarios[i] = l.plans[i].Run(ctx, l.settings, l.tellScenario)
-	l.tellScenario(l.report.Scenarios[i])
+func (r *run) setResult(i int, result worker.Result) {
+	r.report.Scenarios[i] = result
+	r.emitScenario(result)
 }
 
-func (l *lead) repository() string { return filepath.Base(l.Root) }
+func (r *run) repository() string { return filepath.Base(r.project.Root) }
 
-// failures gathers the workers' requests.
-func (l *lead) failures() (requests []bees.Request) {
-	for _, result := range l.report.Scenarios {
+// failures returns a request for each scenario that failed.
+func (r *run) failures() (requests []bees.Request) {
+	for _, result := range r.report.Scenarios {
 		if result.Status == worker.Fail {
-			requests = append(requests, result.Hidden(l.secrets).Request(l.repository()))
+			requests = append(requests, result.Redacted(r.secrets).Request(r.repository()))
 		}
 	}
 	return requests
 }
 
-// file applies a batch to the end, even if we are interrupted in the middle of it.
-func (l *lead) file(ctx context.Context, requests []bees.Request) {
-	if l.request.NoFile {
-		l.report.Requests = requests
+// file applies a batch of requests, unless the run was interrupted. Once begun, it finishes the batch.
+func (r *run) file(ctx context.Context, requests []bees.Request) {
+	if ctx.Err() != nil {
 		return
 	}
-	result, err := bees.Apply(context.WithoutCancel(ctx), l.Root, requests)
+	if r.request.NoFile {
+		r.report.Requests = requests
+		return
+	}
+	result, err := bees.Apply(context.WithoutCancel(ctx), r.project.Root, requests)
 	if err != nil {
-		l.trouble("cannot file issues: %v", err)
+		r.addError("cannot file issues: %v", err)
 	}
 	if result.Note != "" {
-		l.note("%s", result.Note)
+		r.note("%s", result.Note)
 	}
-	l.report.record(requests, result.Issues)
+	r.report.record(requests, result.Issues)
 }
 
-func (l *lead) finish(ctx context.Context) {
-	for i, result := range l.report.Scenarios {
-		l.report.Scenarios[i] = result.Hidden(l.secrets)
+func (r *run) finish(ctx context.Context) {
+	for i, result := range r.report.Scenarios {
+		r.report.Scenarios[i] = result.Redacted(r.secrets)
 	}
-	l.report.BaseURL, l.report.Interrupted = l.secrets.Hide(l.settings.BaseURL), ctx.Err() != nil
-	l.report.Block = bees.Block(l.Root, l.report.Requests)
-	if err := l.keep(l.report); err != nil {
-		l.note("the results were not kept: %v", err)
+	r.report.BaseURL = r.secrets.Hide(r.settings.BaseURL)
+	r.report.Interrupted = ctx.Err() != nil
+	r.report.Block = bees.Block(r.project.Root, r.report.Requests)
+	if err := r.project.save(r.report); err != nil {
+		r.addError("the results were not saved: %v", err)
 	}
 }

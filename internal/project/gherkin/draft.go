@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/format/printable"
-	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
@@ -57,10 +56,11 @@ func (d Draft) Write(root string) (Story, error) {
 	if err != nil {
 		return Story{}, err
 	}
-	text, target := d.markdown(), filepath.Join(root, name)
+	text := d.markdown()
 	if _, err := Parse(name, text); err != nil {
 		return Story{}, fmt.Errorf("nothing was written: %w", err)
 	}
+	target := filepath.Join(root, name)
 	if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
 		return Story{}, disk.PathError(path.Dir(name), err)
 	}
@@ -96,7 +96,7 @@ func (d Draft) markdown() string {
 // writeSteps takes a step from each line of the answers, with or without its keyword.
 func writeSteps(out *strings.Builder, kind Kind, answers []string) {
 	keyword := string(kind)
-	for line := range strings.Lines(textfile.Decode(strings.Join(answers, "\n"))) {
+	for line := range strings.Lines(strings.ReplaceAll(strings.Join(answers, "\n"), "\r", "\n")) {
 		line = strings.TrimSpace(line)
 		if first, rest, _ := strings.Cut(line, " "); strings.EqualFold(first, string(kind)) || strings.EqualFold(first, "And") {
 			line = rest

@@ -15,13 +15,14 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
-	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 )
 
-// Parse reads a story's markdown, in any encoding. Its error holds a
-// *Rejection for each breach of a rule.
+// Parse reads a story's markdown. Its error holds a *Rejection for each broken rule.
 func Parse(path, data string) (Story, error) {
 	story := Story{Path: path}
+	if line := textfile.Undecodable(data); line > 0 {
+		return story, reject(path, line, Unreadable, textfile.OtherEncoding)
+	}
 	lines, first, err := fenced(path, textfile.Decode(data))
 	if err != nil {
 		return story, err
@@ -35,8 +36,8 @@ func Parse(path, data string) (Story, error) {
 		return story, reject(path, first, OneFeature, "there is no Feature")
 	}
 	index := inspect(path, lines, document.Feature)
-	if len(index.faults) > 0 {
-		return story, errors.Join(index.faults...)
+	if len(index.rejections) > 0 {
+		return story, errors.Join(index.rejections...)
 	}
 	story.Feature = document.Feature.Name
 	pickles := gherkin.Pickles(*document, path, ids.NewId)
@@ -48,8 +49,8 @@ func Parse(path, data string) (Story, error) {
 	return story, nil
 }
 
-// uniqueNames tie scenarios to their issues, so no two may read alike. A row
-// that its name does not tell apart is known by its values, and not by its place.
+// uniqueNames gives each scenario a distinct name, since its issue is found by name.
+// Rows of an outline that share a name are told apart by their values, not their position.
 func (x *index) uniqueNames(pickles []*messages.Pickle) (names []string) {
 	shared, taken := map[string]int{}, map[string]int{}
 	for _, pickle := range pickles {
@@ -57,7 +58,9 @@ func (x *index) uniqueNames(pickles []*messages.Pickle) (names []string) {
 	}
 	for _, pickle := range pickles {
 		name := cmp.Or(pickle.Name, "Unnamed scenario")
-		if ids := pickle.AstNodeIds; len(ids) > 1 && (pickle.Name == x.names[ids[0]] || shared[printable.Line(pickle.Name)] > 1) {
+		ids := pickle.AstNodeIds
+		isAmbiguous := pickle.Name == x.names[ids[0]] || shared[printable.Line(pickle.Name)] > 1
+		if len(ids) > 1 && isAmbiguous {
 			name += " [" + x.names[ids[1]] + "]"
 		}
 		for plain := name; taken[printable.Line(name)] > 0; {
@@ -70,11 +73,11 @@ func (x *index) uniqueNames(pickles []*messages.Pickle) (names []string) {
 	return names
 }
 
-// buriedFence is the opening of a fence where it is only text: in HTML, or in indented code.
+// buriedFence matches the opening of a fence that markdown reads as text: in HTML, or in indented code.
 var buriedFence = regexp.MustCompile("(?im)^[ \t]*(```+|~~~+)[ \t]*gherkin\\b[^`\n]*$")
 
 func meansGherkin(language string) bool {
-	return phrase.Resembles(language, "gherkin") || strings.Contains(language, "gherkin") || language == "feature" || language == "cucumber"
+	return Resembles(language, "gherkin") || strings.Contains(language, "gherkin") || language == "feature" || language == "cucumber"
 }
 
 // fenced returns the markdown's lines with all but those of its gherkin fences
@@ -101,7 +104,8 @@ func fenced(path, text string) (lines []string, first int, err error) {
 		}
 		lines = append(lines, make([]string, max(0, unit.Line-1-len(lines)))...)
 		for line := range strings.SplitSeq(unit.Source, "\n") {
-			if lines = append(lines, line); len(line) >= bufio.MaxScanTokenSize-1 {
+			lines = append(lines, line)
+			if len(line) >= bufio.MaxScanTokenSize-1 {
 				return nil, 0, reject(path, len(lines), OneLine, "this line is longer than the limit of 64 KiB")
 			}
 		}
@@ -112,7 +116,7 @@ func fenced(path, text string) (lines []string, first int, err error) {
 	return lines, first, nil
 }
 
-// syntaxError gives the parser's first complaint the nearest of the rules.
+// syntaxError reports the parser's first error under the closest rule.
 func syntaxError(path string, lines []string, err error) error {
 	match := regexp.MustCompile(`\((\d+):\d+\): (.*)`).FindStringSubmatch(err.Error())
 	if match == nil {
@@ -120,27 +124,28 @@ func syntaxError(path string, lines []string, err error) error {
 	}
 	number, _ := strconv.Atoi(match[1])
 	number = max(1, min(number, len(lines)))
-	line, complaint := printable.Clip(lines[number-1], 60), match[2]
+	word, message := firstWord(lines[number-1]), match[2]
 	switch {
-	case strings.Contains(complaint, "#FeatureLine"):
-		return reject(path, number, OneFeature, "expected Feature: before %q", line)
-	case strings.HasPrefix(complaint, "Language not supported"):
-		return reject(path, number, OneFeature, "%s", complaint)
-	case strings.HasPrefix(line, "Feature:"):
+	case strings.Contains(message, "#FeatureLine"):
+		return reject(path, number, OneFeature, "expected Feature: before %q", word)
+	case strings.HasPrefix(message, "Language not supported"):
+		return reject(path, number, OneFeature, "%s", message)
+	case strings.HasPrefix(word, "Feature:"):
 		return reject(path, number, OneFeature, "a second Feature begins here; give it a story of its own")
-	case strings.Contains(complaint, "cell count") && inExamples(lines[:number]):
-		return reject(path, number, Examples, "%s", complaint)
-	case strings.HasPrefix(complaint, "expected:"):
-		return reject(path, number, OneLine, "%q is not a step; a step is one line that starts with Given, When, Then, And or But", line)
+	case strings.Contains(message, "cell count") && inExamples(lines[:number]):
+		return reject(path, number, Examples, "%s", message)
+	case strings.HasPrefix(message, "expected:"):
+		return reject(path, number, OneLine, "%q is not a step; a step is one line that starts with Given, When, Then, And or But", word)
 	}
-	return reject(path, number, OneLine, "%s", printable.Clip(complaint, 200))
+	return reject(path, number, OneLine, "%s", printable.Clip(message, 200))
 }
 
 // inExamples reports whether the table that lines end with stands under Examples.
 func inExamples(lines []string) bool {
 	above := ""
 	for _, line := range lines {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '|' && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '|' && line[0] != '#' {
 			above = line
 		}
 	}
@@ -174,4 +179,13 @@ func attach(step *Step, argument *messages.PickleStepArgument) {
 		}
 		step.Table = append(step.Table, cells)
 	}
+}
+
+// firstWord is what a message quotes of a line, since the rest may hold a password.
+func firstWord(line string) string {
+	word, _, more := strings.Cut(printable.Squeeze(line), " ")
+	if more {
+		word += " …"
+	}
+	return word
 }

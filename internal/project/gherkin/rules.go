@@ -6,23 +6,22 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agnivade/levenshtein"
 	gherkin "github.com/cucumber/gherkin/go/v42"
 	messages "github.com/cucumber/messages/go/v34"
 
-	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
-	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 )
 
 var placeholder = regexp.MustCompile(`<([^<>\s/][^<>]*)>`)
 
-// index is what one walk over a feature finds: the breaches of the rules that
-// the parser lets by, and what its expanded scenarios no longer say.
+// index is the result of one walk over a feature: the broken rules that the
+// parser allows, and the details that its expanded scenarios lose.
 type index struct {
-	path    string
-	lines   []string
-	dialect *gherkin.Dialect
-	faults  []error
+	path       string
+	lines      []string
+	dialect    *gherkin.Dialect
+	rejections []error
 	// golden is the id of the first scenario.
 	golden string
 	// steps and names are by id. A row's name is its values.
@@ -45,14 +44,14 @@ func inspect(path string, lines []string, feature *messages.Feature) *index {
 			}
 		}
 	}
-	if x.golden == "" && len(x.faults) == 0 {
+	if x.golden == "" && len(x.rejections) == 0 {
 		x.reject(int(feature.Location.Line), NoScenario, "there is no Scenario")
 	}
 	return x
 }
 
 func (x *index) reject(line int, rule Rule, format string, args ...any) {
-	x.faults = append(x.faults, reject(x.path, line, rule, format, args...))
+	x.rejections = append(x.rejections, reject(x.path, line, rule, format, args...))
 }
 
 func (x *index) child(background *messages.Background, scenario *messages.Scenario) {
@@ -104,7 +103,8 @@ func (x *index) kinds(written []*messages.Step) []Step {
 			}
 		}
 		step.Kind = kind
-		x.steps[from.Id], steps = step, append(steps, step)
+		x.steps[from.Id] = step
+		steps = append(steps, step)
 	}
 	return steps
 }
@@ -133,11 +133,11 @@ func (x *index) examples(examples *messages.Examples, steps []*messages.Step) {
 }
 
 // placeholders refuses the names that no column has. In text that may hold
-// markup, it refuses only what looks like a slip.
+// markup, it refuses only what looks like a typo.
 func (x *index) placeholders(step *messages.Step, text string, columns []string, markup bool) {
 	for _, match := range placeholder.FindAllStringSubmatch(text, -1) {
-		slip := slices.ContainsFunc(columns, func(column string) bool { return len(column) > 2 && phrase.Resembles(match[1], column) })
-		if !slices.Contains(columns, match[1]) && (slip || !markup) {
+		isTypo := slices.ContainsFunc(columns, func(column string) bool { return len(column) > 2 && Resembles(match[1], column) })
+		if !slices.Contains(columns, match[1]) && (isTypo || !markup) {
 			x.reject(int(step.Location.Line), Examples, "%v", suggest.Unknown("placeholder", match[1], columns))
 		}
 	}
@@ -159,7 +159,7 @@ func (x *index) description(text string, below *messages.Location, beforeSteps b
 		line = strings.TrimSpace(line)
 		number += 1 + slices.IndexFunc(x.lines[number:], func(l string) bool { return strings.TrimSpace(l) == line })
 		if rule, meant := x.meant(line, beforeSteps); rule != 0 {
-			x.reject(number, rule, "%q would be read as description and never run; %s", printable.Clip(line, 60), meant)
+			x.reject(number, rule, "%q would be read as description and never run; %s", firstWord(line), meant)
 			return
 		}
 	}
@@ -172,13 +172,14 @@ func (x *index) meant(line string, beforeSteps bool) (Rule, string) {
 		return OneFeature, "a story has one Feature"
 	}
 	for _, keyword := range []string{"Scenario", "Background"} {
-		if phrase.Resembles(word, keyword) && strings.Contains(line, ":") || word == "scenario" {
+		if Resembles(word, keyword) && strings.Contains(line, ":") || word == "scenario" {
 			return NoScenario, "did you mean " + keyword + ":?"
 		}
 	}
 	for _, kind := range []string{"given", "when", "then"} {
 		for _, keyword := range x.dialect.Keywords[kind] {
-			switch bare := strings.TrimSpace(keyword); {
+			bare := strings.TrimSpace(keyword)
+			switch {
 			case bare == "*":
 			case !beforeSteps && kind != "when" && strings.HasPrefix(line, keyword):
 				return NoScenario, "a step needs a Scenario: above it"
@@ -190,10 +191,22 @@ func (x *index) meant(line string, beforeSteps bool) (Rule, string) {
 	return 0, ""
 }
 
-// startsLike spares the everyday words that are one letter from Then.
+// startsLike reports whether a word is a mistyped keyword. Common words that are one letter from Then are not.
 func startsLike(word, keyword string) bool {
 	if slices.Contains([]string{"the", "they", "them", "than", "ten", "whenever"}, word) {
 		return false
 	}
-	return phrase.Resembles(word, keyword) || len(keyword) > 3 && strings.HasPrefix(word, strings.ToLower(keyword))
+	return Resembles(word, keyword) || len(keyword) > 3 && strings.HasPrefix(word, strings.ToLower(keyword))
+}
+
+// Resembles reports whether two words differ by no more than case and one typo.
+func Resembles(a, b string) bool {
+	first, second := []rune(strings.ToLower(a)), []rune(strings.ToLower(b))
+	if len(first) > len(second)+1 {
+		return false
+	}
+	distance := levenshtein.ComputeDistance(string(first), string(second))
+	slices.Sort(first)
+	slices.Sort(second)
+	return distance <= 1 || distance == 2 && slices.Equal(first, second)
 }

@@ -69,7 +69,7 @@ type Rule int
 
 // The ten rules.
 const (
-	Missing Rule = iota + 1
+	Unreadable Rule = iota + 1
 	Misplaced
 	NoFence
 	OneFeature
@@ -81,7 +81,7 @@ const (
 	Background
 )
 
-// Rejection is a breach of a rule, at a line of the markdown.
+// Rejection is a broken rule, at a line of the markdown.
 type Rejection struct {
 	Path string
 	Line int
@@ -93,7 +93,7 @@ func (r *Rejection) Error() string {
 	return fmt.Sprintf("%s:%d: rule %d: %s", r.Path, r.Line, r.Rule, r.Text)
 }
 
-// Rejections lists those that an error of this package holds.
+// Rejections returns the rejections in an error of this package.
 func Rejections(err error) []*Rejection {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		var all []*Rejection

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/internal/testenv"
 )
@@ -136,7 +137,7 @@ func TestOnlyTheFolderOfStoriesIsRead(t *testing.T) {
 		tree.File{Path: Folder + "/owner", Kind: tree.Link, Data: "../../more"},
 	)
 	for name, want := range map[string]Rule{
-		"a.md": 0, "editor/a.md": 0, "in.md": 0, "none.md": Missing, "../../outside.md": Misplaced, "../user-stories-old/a.md": Misplaced,
+		"a.md": 0, "editor/a.md": 0, "in.md": 0, "none.md": Unreadable, "../../outside.md": Misplaced, "../user-stories-old/a.md": Misplaced,
 		"a.feature": Misplaced, "cook/a.md": Misplaced, "editor/deep/a.md": Misplaced, "out.md": Misplaced, "owner/a.md": Misplaced,
 	} {
 		_, err := Read(root, filepath.Join(root, Folder, name))
@@ -259,5 +260,30 @@ func TestNoTwoScenariosShareAnIssue(t *testing.T) {
 	}
 	if err != nil || !slices.Equal(names, []string{"a b", "a  b (2)", "a b (2) (2)", "a b (3)", "add 1 [1, 2]", "add 1 [1, 3]", "add 4"}) {
 		t.Errorf("%q, %v", names, err)
+	}
+}
+
+func TestAFileInAnotherEncodingIsRefusedAtItsLine(t *testing.T) {
+	_, err := Parse("a.md", fence("Feature: F\nScenario: S\nWhen I order\nThen I see \"caf\xe9\"\n"))
+	if err == nil || err.Error() != "a.md:7: rule 1: "+textfile.OtherEncoding {
+		t.Errorf("got %v", err)
+	}
+	draft := Draft{Slug: "x", When: []string{"I order"}, Then: []string{"I see \"caf\xe9\""}}
+	if _, err := draft.Write(project(t)); err == nil || !strings.Contains(err.Error(), textfile.OtherEncoding) {
+		t.Errorf("the draft: %v", err)
+	}
+}
+
+func TestPersonasAreReadAsTOML(t *testing.T) {
+	for personas, want := range map[string]string{
+		"[personas]\ncook = {name = 'Ann'}":    "",
+		"note = '''\n[personas.cook]\n'''":     `unknown persona "cook"`,
+		"[personas.cook]\nname = Ann":          personasFile + ":2: ",
+		"[personas.cook]\nname = 'Andr\xe9'\n": personasFile + ":2: " + textfile.OtherEncoding,
+	} {
+		_, err := Draft{Slug: "a", Persona: "cook"}.Place(project(t, tree.Text(personasFile, personas)))
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: %v", personas, err)
+		}
 	}
 }

@@ -1,8 +1,6 @@
 package rollback
 
 import (
-	"bytes"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,224 +10,186 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
-// file is a path's content, or a link's target, with all its permissions.
-// tree.File would not do: it knows only whether a file is executable.
-type file struct {
-	mode     fs.FileMode
-	data     []byte
-	modified time.Time
+// maxAtomicName is the longest file name that leaves room for the suffix of disk.Write's temporary file.
+const maxAtomicName = 240
+
+// files is a tree with the full permissions of each path, of which a tree has only the executable bit.
+type files struct {
+	tree.Tree
+	modes map[string]fs.FileMode
 }
 
-func (f file) same(other file) bool { return f.mode == other.mode && bytes.Equal(f.data, other.data) }
+func (f files) paths() []string { return slices.Collect(maps.Keys(f.modes)) }
 
-func (f file) asTree(name string) tree.File {
-	kind := tree.Regular
-	switch {
-	case f.mode&fs.ModeSymlink != 0:
-		kind = tree.Link
-	case !f.mode.IsRegular():
-		kind = tree.Special
-	case f.mode&0o100 != 0:
-		kind = tree.Executable
+// diff is tree.Diff, plus the files that differ only in their permissions.
+func diff(before, after files) []tree.Change {
+	changes := tree.Diff(before.Tree, after.Tree)
+	for _, file := range after.Files() {
+		old, _ := before.Get(file.Path)
+		if old == file && before.modes[file.Path] != after.modes[file.Path] {
+			changes = append(changes, tree.Change{Path: file.Path, Op: tree.Modified, Before: old, After: file})
+		}
 	}
-	return tree.File{Path: name, Kind: kind, Data: string(f.data)}
+	slices.SortFunc(changes, func(a, b tree.Change) int { return strings.Compare(a.Path, b.Path) })
+	return changes
 }
 
-// files are by their paths in a folder.
-type files map[string]file
+// folder reads and writes below dir, and never through a link.
+type folder struct {
+	dir string
+	// backupDir, unless empty, gets a copy of whatever is removed or overwritten.
+	backupDir string
+}
 
-// folder reads and writes below a path, and never through a link.
-type folder string
+func (d folder) join(name string) string { return filepath.Join(d.dir, filepath.FromSlash(name)) }
 
-func (d folder) join(name string) string { return filepath.Join(string(d), filepath.FromSlash(name)) }
-
-// isDir reports whether a path and all that leads to it are real folders.
-func (d folder) isDir(name string, known map[string]bool) bool {
-	if is, ok := known[name]; ok || name == "." {
-		return is || name == "."
-	}
+// mode is the type and permissions of a path, and whether it exists.
+func (d folder) mode(name string) (fs.FileMode, bool) {
 	info, err := os.Lstat(d.join(name))
-	known[name] = err == nil && info.IsDir() && d.isDir(path.Dir(name), known)
-	return known[name]
+	if err != nil {
+		return 0, false
+	}
+	return info.Mode(), true
 }
 
-// read returns those of the paths that exist and are not folders. What is
-// the same as in before shares its memory.
-func (d folder) read(names []string, before files) (files, error) {
-	found, dirs := files{}, map[string]bool{}
+func (d folder) has(name string) bool {
+	_, exists := d.mode(name)
+	return exists
+}
+
+// isDir reports whether a path is a folder that no link leads to.
+func (d folder) isDir(name string) bool {
+	mode, _ := d.mode(name)
+	return name == "." || mode.IsDir() && d.isDir(path.Dir(name))
+}
+
+// read returns those of the paths that are files. An unreadable one is listed as Unread, and is never written back.
+func (d folder) read(names ...string) (files, error) {
+	read, _ := tree.ReadPaths(d.dir, names) // its limit is checked below
+	found := files{read, map[string]fs.FileMode{}}
 	var total int64
-	for _, name := range names {
-		info, err := os.Lstat(d.join(name))
-		if _, twice := found[name]; twice || err != nil || info.IsDir() || !d.isDir(path.Dir(name), dirs) {
-			continue
+	for _, file := range read.Files() {
+		found.modes[file.Path] = 0
+		if info, err := os.Lstat(d.join(file.Path)); err == nil {
+			found.modes[file.Path] = info.Mode()
+			total += info.Size()
 		}
-		if total += info.Size(); total > tree.MaxBytes {
-			return nil, fmt.Errorf("%s: %w: a work tree may hold %d MiB that git does not ignore", name, tree.ErrLimit, tree.MaxBytes/disk.MiB)
-		}
-		if found[name] = d.readOne(name, info); found[name].same(before[name]) {
-			found[name] = before[name]
+		if total > tree.MaxBytes {
+			const message = "%s: %w: a work tree may hold %d MiB that git does not ignore"
+			return files{}, fmt.Errorf(message, file.Path, tree.ErrLimit, tree.MaxBytes/disk.MiB)
 		}
 	}
 	return found, nil
 }
 
-// readOne marks what it cannot read as irregular, which is never written back.
-func (d folder) readOne(name string, info fs.FileInfo) file {
-	f := file{mode: info.Mode(), modified: info.ModTime()}
-	var err error
-	if info.Mode()&fs.ModeSymlink != 0 {
-		var target string
-		target, err = os.Readlink(d.join(name))
-		f.data = []byte(target)
-	} else if info.Mode().IsRegular() {
-		f.data, err = os.ReadFile(d.join(name))
-	}
-	if err != nil {
-		f.mode |= fs.ModeIrregular
-	}
-	return f
-}
-
-// walk lists the files at or below a path, unless there are more than limit.
-func (d folder) walk(name string, limit int) (names []string, size int64, ok bool) {
-	err := filepath.WalkDir(d.join(name), func(full string, entry fs.DirEntry, err error) error {
+// walk lists the files at or below a path, and their size. It stops once it has more than limit.
+func (d folder) walk(name string, limit int) (names []string, size int64) {
+	_ = filepath.WalkDir(d.join(name), func(full string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
-			return nil //nolint:nilerr // what is not there has no files
+			return nil //nolint:nilerr // a missing folder has no files
 		}
 		if info, err := entry.Info(); err == nil {
 			size += info.Size()
 		}
-		relative, _ := filepath.Rel(string(d), full)
-		if names = append(names, filepath.ToSlash(relative)); len(names) > limit {
-			return tree.ErrLimit
+		relative, _ := filepath.Rel(d.dir, full)
+		names = append(names, filepath.ToSlash(relative))
+		if len(names) > limit {
+			return fs.SkipAll
 		}
 		return nil
 	})
-	return names, size, err == nil
+	return names, size
 }
 
-// write puts a file in place at a stroke. Whatever is in its way is moved to aside.
-func (d folder) write(name string, f file, aside folder) error {
-	if !f.mode.IsRegular() && f.mode.Type() != fs.ModeSymlink {
+// write puts a file or link in place, and removes whatever is in its way.
+func (d folder) write(file tree.File, mode fs.FileMode) error {
+	if !file.Readable() && file.Kind != tree.Link {
 		return nil
 	}
-	if err := d.makeDir(path.Dir(name), aside); err != nil {
+	if err := d.makeDir(path.Dir(file.Path)); err != nil {
 		return err
 	}
-	target := d.join(name)
-	if info, err := os.Lstat(target); err == nil && info.IsDir() {
-		if err := d.remove(name, aside); err != nil {
+	if current, _ := d.mode(file.Path); !current.IsRegular() {
+		if err := d.remove(file.Path); err != nil {
 			return err
 		}
 	}
-	temp := filepath.Join(filepath.Dir(target), ".helix-bench-"+rand.Text())
-	defer os.RemoveAll(temp)
-	var err error
-	if f.mode.IsRegular() {
-		err = errors.Join(os.WriteFile(temp, f.data, 0o600), os.Chmod(temp, f.mode))
-	} else {
-		err = os.Symlink(string(f.data), temp)
+	if file.Readable() && len(path.Base(file.Path)) <= maxAtomicName {
+		return disk.Write(d.join(file.Path), file.Data, mode)
 	}
-	if err != nil {
+	err := tree.Apply(d.dir, []tree.Change{{Path: file.Path, Op: tree.Modified, After: file}})
+	if err != nil || file.Kind == tree.Link {
 		return err
 	}
-	return os.Rename(temp, target)
+	return os.Chmod(d.join(file.Path), mode)
 }
 
-func (d folder) makeDir(name string, aside folder) error {
+// makeDir creates a folder, and removes a file or link that is in its way.
+func (d folder) makeDir(name string) error {
 	if name == "." {
-		return os.MkdirAll(string(d), 0o755)
+		return os.MkdirAll(d.dir, 0o755)
 	}
-	if err := d.makeDir(path.Dir(name), aside); err != nil {
-		return err
-	}
-	if info, err := os.Lstat(d.join(name)); err == nil && info.IsDir() {
+	if d.isDir(name) {
 		return nil
 	}
-	if err := d.remove(name, aside); err != nil {
+	if err := d.makeDir(path.Dir(name)); err != nil {
+		return err
+	}
+	if err := d.remove(name); err != nil {
 		return err
 	}
 	return os.Mkdir(d.join(name), 0o755)
 }
 
-// remove deletes a file or folder, once it has been copied to aside.
-func (d folder) remove(name string, aside folder) error {
-	if err := d.copyTo(aside, name); err != nil {
+// remove deletes a file or folder, once it has been backed up.
+func (d folder) remove(name string) error {
+	names, _ := d.walk(name, 10*tree.MaxFiles)
+	found, err := d.read(names...)
+	for _, file := range found.Files() {
+		err = errors.Join(err, d.backUp(file, found.modes[file.Path]))
+	}
+	if err != nil {
 		return err
 	}
 	return os.RemoveAll(d.join(name))
 }
 
-// copyTo does nothing if there is nowhere to copy to.
-func (d folder) copyTo(aside folder, name string) error {
-	if aside == "" {
+// backUp saves a copy of a file, and numbers it if a different copy has its name.
+func (d folder) backUp(file tree.File, mode fs.FileMode) error {
+	if d.backupDir == "" {
 		return nil
 	}
-	names, _, _ := d.walk(name, 10*tree.MaxFiles)
-	found, err := d.read(names, nil)
-	for name, f := range found {
-		err = errors.Join(err, aside.keep(name, f))
-	}
-	return err
-}
-
-// keep adds a copy, and numbers it if an earlier and different one has its name.
-func (d folder) keep(name string, f file) error {
-	for n, free := 1, name; ; n++ {
-		info, err := os.Lstat(d.join(free))
-		if err != nil {
-			return d.write(free, f, "")
-		} else if d.readOne(free, info).same(f) {
+	backups := folder{dir: d.backupDir}
+	name := file.Path
+	for n := 1; backups.has(file.Path); n++ {
+		earlier, _ := backups.read(file.Path) // one that cannot be read counts as different
+		if saved, _ := earlier.Get(file.Path); saved == file && earlier.modes[file.Path] == mode {
 			return nil
 		}
-		free = fmt.Sprintf("%s.~%d~", name, n)
+		file.Path = fmt.Sprintf("%s.~%d~", name, n)
 	}
+	return backups.write(file, mode)
 }
 
-// restore makes the files of now be those of was. One fault does not stop the rest.
-func (d folder) restore(was, now files, aside folder) error {
-	var faults []error
-	note := func(name string, err error) {
-		if err != nil {
-			faults = append(faults, disk.PathError(d.join(name), err))
+// undo reverts changes that were made to the files in before. It carries on after an error.
+func (d folder) undo(changes []tree.Change, before files) error {
+	var errs []error
+	for _, change := range changes {
+		switch change.Op {
+		case tree.Added:
+			errs = append(errs, d.remove(change.Path))
+		case tree.Modified:
+			mode, _ := d.mode(change.Path)
+			errs = append(errs, d.backUp(change.After, mode))
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(now)) {
-		if old, existed := was[name]; !existed {
-			note(name, d.remove(name, aside))
-		} else if !old.same(now[name]) {
-			note(name, d.copyTo(aside, name))
-		}
+	for _, change := range changes {
+		errs = append(errs, d.write(change.Before, before.modes[change.Path]))
 	}
-	for _, name := range slices.Sorted(maps.Keys(was)) {
-		if current, exists := now[name]; !exists || !current.same(was[name]) {
-			note(name, d.write(name, was[name], aside))
-		}
-	}
-	return errors.Join(faults...)
-}
-
-// compare is tree.Diff, but to the byte and with permissions.
-func compare(was, now files) []tree.Change {
-	var changes []tree.Change
-	for name, f := range now {
-		if old, existed := was[name]; !existed {
-			changes = append(changes, tree.Change{Path: name, Op: tree.Added, After: f.asTree(name)})
-		} else if !old.same(f) {
-			changes = append(changes, tree.Change{Path: name, Op: tree.Modified, Before: old.asTree(name), After: f.asTree(name)})
-		}
-	}
-	for name, old := range was {
-		if _, kept := now[name]; !kept {
-			changes = append(changes, tree.Change{Path: name, Op: tree.Deleted, Before: old.asTree(name)})
-		}
-	}
-	slices.SortFunc(changes, func(a, b tree.Change) int { return strings.Compare(a.Path, b.Path) })
-	return changes
+	return errors.Join(errs...)
 }

@@ -2,11 +2,13 @@ package rollback
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -17,7 +19,8 @@ func (c Changes) Patch() string {
 		before, after := change.Before.Data, change.After.Data
 		from, to := "a/"+change.Path, "b/"+change.Path
 		fmt.Fprintf(&out, "diff --git %s %s\n", from, to)
-		switch was, now := gitMode(change.Before), gitMode(change.After); {
+		was, now := gitrepo.Mode(change.Before.Kind), gitrepo.Mode(change.After.Kind)
+		switch {
 		case change.Op == tree.Added:
 			from = "/dev/null"
 			fmt.Fprintf(&out, "new file mode %s\n", now)
@@ -38,26 +41,17 @@ func (c Changes) Patch() string {
 	return out.String()
 }
 
-func gitMode(file tree.File) string {
-	switch file.Kind {
-	case tree.Link:
-		return "120000"
-	case tree.Executable:
-		return "100755"
-	}
-	return "100644"
-}
-
-// Words lists all that was done, in short.
-func (c Changes) Words() string {
-	words := append([]string{}, c.Git...)
+// Summary lists the first few changes on one line.
+func (c Changes) Summary() string {
+	const limit = 8
+	parts := slices.Clone(c.Git)
 	for _, change := range c.Files {
-		words = append(words, string(change.Op)+" "+change.Path)
+		parts = append(parts, string(change.Op)+" "+change.Path)
 	}
-	if len(words) > 8 {
-		words = append(words[:8], fmt.Sprintf("and %d more", len(words)-8))
+	if len(parts) > limit {
+		parts = append(parts[:limit], fmt.Sprintf("and %d more", len(parts)-limit))
 	}
-	return strings.Join(words, ", ")
+	return strings.Join(parts, ", ")
 }
 
 // None reports whether nothing was done.

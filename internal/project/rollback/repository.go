@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -16,34 +17,41 @@ import (
 type repository struct {
 	checkout gitrepo.Checkout
 	position gitrepo.Position
-	// work is what is staged or under way, settings what git is told to do, and stash the list of stashes.
-	work, settings, stash part
+	// work is the index and any merge or rebase under way, settings the configuration and hooks, and stash the list of stashes.
+	work, settings, stash gitFiles
+	indexTime             time.Time
 	// objects is the content of what is staged or stashed.
 	objects gitrepo.Pack
 }
 
-// part is some files and folders of a git folder.
-type part struct {
-	dir   folder
+// gitFiles is a snapshot of some files and folders in a git folder.
+type gitFiles struct {
+	root  folder
 	names []string
-	files files
+	saved files
 }
 
-func (p part) read() files {
+func saveGitFiles(dir string, names ...string) gitFiles {
+	g := gitFiles{root: folder{dir: dir}, names: names}
+	g.saved = g.read()
+	return g
+}
+
+func (g gitFiles) read() files {
 	var names []string
-	for _, name := range p.names {
-		below, _, _ := p.dir.walk(name, tree.MaxFiles)
+	for _, name := range g.names {
+		below, _ := g.root.walk(name, tree.MaxFiles)
 		names = append(names, below...)
 	}
-	found, _ := p.dir.read(names, p.files) // these are far below the limit
+	found, _ := g.root.read(names...) // these are far below the limit
 	return found
 }
 
-func (p part) restore() error {
-	if _, err := os.Stat(string(p.dir)); err != nil {
-		return fmt.Errorf("%s is gone, and the history in it cannot be put back", p.dir)
+func (g gitFiles) restore() error {
+	if !g.root.has(".") {
+		return fmt.Errorf("%s is gone, and the history in it cannot be restored", g.root.dir)
 	}
-	return p.dir.restore(p.files, p.read(), "")
+	return g.root.undo(diff(g.saved, g.read()), g.saved)
 }
 
 func readRepository(ctx context.Context, root string) (repository, error) {
@@ -52,15 +60,14 @@ func readRepository(ctx context.Context, root string) (repository, error) {
 	if err != nil {
 		return r, err
 	}
-	r.work = part{dir: folder(own), names: []string{
-		"index", "index.lock", "MERGE_HEAD", "MERGE_MSG", "MERGE_MODE", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply", "sequencer",
-	}}
-	r.settings = part{dir: folder(shared), names: []string{"config", "info/exclude", "info/attributes", "info/sparse-checkout", "hooks"}}
-	r.stash = part{dir: folder(shared), names: []string{"logs/refs/stash"}}
-	for _, p := range []*part{&r.work, &r.settings, &r.stash} {
-		p.files = p.read()
+	if info, err := os.Stat(filepath.Join(own, "index")); err == nil {
+		r.indexTime = info.ModTime()
 	}
-	delete(r.work.files, "index.lock") // one that an interrupted git left is removed, and none is ever put back
+	r.work = saveGitFiles(own,
+		"index", "MERGE_HEAD", "MERGE_MSG", "MERGE_MODE", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply", "sequencer")
+	r.work.names = append(r.work.names, "index.lock") // a lock that an interrupted git left is removed, and never restored
+	r.settings = saveGitFiles(shared, "config", "info/exclude", "info/attributes", "info/sparse-checkout", "hooks")
+	r.stash = saveGitFiles(shared, "logs/refs/stash")
 	if r.objects, err = r.checkout.PackUncommitted(ctx); err != nil {
 		return r, err
 	}
@@ -68,18 +75,19 @@ func readRepository(ctx context.Context, root string) (repository, error) {
 	return r, err
 }
 
-// worktreesInside are the repository's other worktrees that lie in this one, where the user may be at work.
+// worktreesInside lists the repository's other worktrees that lie in this one, where the user may be at work.
 func (r repository) worktreesInside() (names []string) {
-	entries, _ := os.ReadDir(r.settings.dir.join("worktrees")) // most repositories have none
+	entries, _ := os.ReadDir(r.settings.root.join("worktrees")) // most repositories have none
 	for _, entry := range entries {
-		dir := r.settings.dir.join("worktrees/" + entry.Name())
+		dir := r.settings.root.join("worktrees/" + entry.Name())
 		data, _ := os.ReadFile(filepath.Join(dir, "gitdir"))
 		link := strings.TrimSpace(string(data))
 		if !filepath.IsAbs(link) {
 			link = filepath.Join(dir, link)
 		}
 		name, err := filepath.Rel(string(r.checkout), filepath.Dir(link))
-		if _, gone := os.Lstat(link); err == nil && gone == nil && name != "." && filepath.IsLocal(name) {
+		isInside := err == nil && name != "." && filepath.IsLocal(name)
+		if _, err := os.Lstat(link); err == nil && isInside {
 			names = append(names, filepath.ToSlash(name))
 		}
 	}
@@ -88,35 +96,35 @@ func (r repository) worktreesInside() (names []string) {
 
 func (r repository) changes(ctx context.Context) []string {
 	now, err := r.checkout.Position(ctx)
-	if _, gone := os.Stat(string(r.work.dir)); err != nil || gone != nil {
+	if err != nil || !r.work.root.has(".") {
 		return []string{"broke the git repository"}
 	}
 	changes := r.position.Moves(now)
-	for _, p := range []part{r.settings, r.stash} {
-		for _, change := range compare(p.files, p.read()) {
-			if change.Path != "logs/refs/stash" || len(changes) == 0 {
-				changes = append(changes, fmt.Sprintf("%s .git/%s", change.Op, change.Path))
-			}
-		}
+	edits := diff(r.settings.saved, r.settings.read())
+	if len(changes)+len(edits) == 0 {
+		edits = diff(r.stash.saved, r.stash.read())
+	}
+	for _, edit := range edits {
+		changes = append(changes, fmt.Sprintf("%s .git/%s", edit.Op, edit.Path))
 	}
 	return changes
 }
 
-// restoreOwn gives the index its old time too, by which git knows which of its entries to doubt.
-func (r repository) restoreOwn() error {
+// restoreIndex also restores the index's modification time, which git uses to find stale entries.
+func (r repository) restoreIndex() error {
 	err := r.work.restore()
 	for _, name := range []string{"rebase-merge", "rebase-apply", "sequencer"} {
-		removeIfEmpty(r.work.dir.join(name))
+		removeIfEmpty(r.work.root.join(name))
 	}
-	if index, ok := r.work.files["index"]; ok && err == nil {
-		err = os.Chtimes(r.work.dir.join("index"), index.modified, index.modified)
+	if err != nil || !r.work.root.has("index") {
+		return err
 	}
-	return err
+	return os.Chtimes(r.work.root.join("index"), r.indexTime, r.indexTime)
 }
 
 func (r repository) restore(ctx context.Context) error {
 	if err := r.settings.restore(); err != nil {
 		return err
 	}
-	return errors.Join(r.checkout.Unpack(ctx, r.objects), r.checkout.Return(ctx, r.position), r.stash.restore(), r.restoreOwn())
+	return errors.Join(r.checkout.Unpack(ctx, r.objects), r.checkout.Return(ctx, r.position), r.stash.restore(), r.restoreIndex())
 }

@@ -12,7 +12,7 @@ import (
 // Launch is Run for a command whose purpose is to leave a server behind. Its
 // output goes to a file, since a server would hold a pipe open for ever.
 func (c Command) Launch(ctx context.Context) (Result, error) {
-	ctx, cancel := c.bound(ctx)
+	ctx, cancel := c.withTimeout(ctx)
 	defer cancel()
 	log, err := os.CreateTemp("", "helix-bench-launch-")
 	if err != nil {

@@ -9,16 +9,16 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/system/proc"
 )
 
-// outputLimit ends a command, since a check on part of its output could pass wrongly.
-const outputLimit = 64 << 20
+// A command that prints more than outputLimit is stopped, since a check on part of its output could pass wrongly.
+const outputLimit = 64 * disk.MiB
 
 // Command is a line for sh.
 type Command struct {
@@ -40,7 +40,7 @@ type Result struct {
 // NeverRan reports whether the shell could not find or start the program.
 func (r Result) NeverRan() bool { return r.Code == 126 || r.Code == 127 }
 
-// Crashed reports whether a signal of a fault, or a kill, ended it. A shell gives 128 more than the signal's number.
+// Crashed reports whether a fault or SIGKILL ended the command. A shell exits with 128 plus the signal's number.
 func (r Result) Crashed() bool {
 	faults := []syscall.Signal{syscall.SIGILL, syscall.SIGABRT, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGKILL, syscall.SIGSEGV}
 	return r.Code == -1 || slices.Contains(faults, syscall.Signal(r.Code-128))
@@ -61,10 +61,10 @@ func (c Command) Start(ctx context.Context, output io.Writer) (*proc.Process, er
 
 // Run returns once the command and its descendants are gone. A non-zero exit is no error.
 func (c Command) Run(ctx context.Context) (Result, error) {
-	ctx, cancel := c.bound(ctx)
+	ctx, cancel := c.withTimeout(ctx)
 	defer cancel()
-	var stdout, stderr, both Buffer
-	err := proc.Run(ctx, c.process(io.MultiWriter(&stdout, &both), io.MultiWriter(&stderr, &both)))
+	stdout, stderr, both := &proc.Buffer{Limit: outputLimit}, &proc.Buffer{Limit: outputLimit}, &proc.Buffer{Limit: outputLimit}
+	err := proc.Run(ctx, c.process(io.MultiWriter(stdout, both), io.MultiWriter(stderr, both)))
 	result := Result{Stdout: stdout.String(), Stderr: stderr.String(), Output: both.String()}
 	if exit, ok := errors.AsType[*proc.ExitError](err); ok {
 		result.Code, err = exit.Code, nil
@@ -72,27 +72,6 @@ func (c Command) Run(ctx context.Context) (Result, error) {
 	return result, err
 }
 
-func (c Command) bound(ctx context.Context) (context.Context, context.CancelFunc) {
+func (c Command) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeoutCause(ctx, c.Timeout, fmt.Errorf("it did not finish in %v", c.Timeout))
-}
-
-// Buffer gathers output from several goroutines, up to a limit.
-type Buffer struct {
-	mu   sync.Mutex
-	text strings.Builder
-}
-
-func (b *Buffer) Write(data []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.text.Len()+len(data) > outputLimit {
-		return 0, fmt.Errorf("its output is past the limit of %d MiB", outputLimit>>20)
-	}
-	return b.text.Write(data)
-}
-
-func (b *Buffer) String() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.text.String()
 }

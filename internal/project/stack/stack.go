@@ -1,17 +1,14 @@
-// Package stack tells from a project's files what it is built with, and from
-// that where its app listens, where its tests are and how they are run.
+// Package stack detects what a project is built with: where its app listens,
+// where its tests are and how they are run.
 package stack
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/format/textfile"
-	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/project/projectfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -32,6 +29,8 @@ type Stack struct {
 	URL        string
 	Tests      tree.Globs
 	Regression string
+	// RegressionErr names a malformed file that kept Regression from being detected.
+	RegressionErr error
 }
 
 // HasTidewave reports whether the app may be asked for its rows and logs.
@@ -46,21 +45,14 @@ func (f folder) has(names ...string) bool {
 	})
 }
 
-func (f folder) read(names ...string) string {
-	var all strings.Builder
-	for _, name := range names {
-		data, _ := disk.Read(filepath.Join(string(f), name), disk.MiB) // a missing file says nothing
-		all.WriteString(textfile.Decode(data) + "\n")
-	}
-	return all.String()
-}
-
 // Detect looks at the root of a project.
 func Detect(root string) Stack {
 	f := folder(root)
-	stack := Stack{Kind: Generic, Tests: f.tests(), Regression: f.regression()}
+	stack := Stack{Kind: Generic, Tests: f.tests()}
+	stack.Regression, stack.RegressionErr = f.regression()
+	phoenix := f.has("mix.exs")
 	ui := f.hasPlaywright(".") || f.hasPlaywright("assets")
-	switch phoenix := f.has("mix.exs"); {
+	switch {
 	case phoenix && ui:
 		stack.Kind = Mixed
 	case phoenix:
@@ -68,7 +60,7 @@ func Detect(root string) Stack {
 	case ui:
 		stack.Kind = UI
 	}
-	if stack.HasTidewave() {
+	if phoenix {
 		stack.URL = "http://localhost:4000"
 	} else if f.has("package.json") {
 		stack.URL = "http://localhost:3000"
@@ -86,7 +78,10 @@ func (f folder) isPython() bool {
 }
 
 func (f folder) tests() tree.Globs {
-	globs := tree.Globs{"test/**", "tests/**", "spec/**", "**/__tests__/**", "**/*_test.*", "**/test_*.{py,sh}", "**/*.{test,spec}.{js,jsx,ts,tsx,mjs,cjs,mts,sh}"}
+	globs := tree.Globs{
+		"test/**", "tests/**", "spec/**", "**/__tests__/**",
+		"**/*_test.*", "**/test_*.{py,sh}", "**/*.{test,spec}.{js,jsx,ts,tsx,mjs,cjs,mts,sh}",
+	}
 	add := func(present bool, more ...string) {
 		if present {
 			globs = append(globs, more...)
@@ -99,35 +94,46 @@ func (f folder) tests() tree.Globs {
 	return globs
 }
 
-// regression is one command, chosen beforehand, so that a second can never hide its failure.
-func (f folder) regression() string {
-	mise := f.read("mise.toml", ".mise.toml", ".config/mise.toml", ".config/mise/config.toml", "mise/config.toml", ".mise/config.toml")
+// regression picks a single command, so that a fallback can never hide its failure.
+func (f folder) regression() (string, error) {
+	var tasks []string
+	for _, name := range []string{
+		"mise.toml", ".mise.toml", ".config/mise.toml", ".config/mise/config.toml", "mise/config.toml", ".mise/config.toml",
+	} {
+		if !f.has(name) {
+			continue
+		}
+		declared, err := projectfile.TOMLKeys(string(f), name, "tasks")
+		if err != nil {
+			return "", err
+		}
+		tasks = append(tasks, declared...)
+	}
 	for _, task := range []string{"ci", "test"} {
-		declared := regexp.MustCompile(`(?m)^\s*\[tasks\."?` + task + `"?\]|^\s*\[tasks\][^\n]*\n(?:(?:[^\[\n].*)?\n)*?\s*"?` + task + `"?\s*=`)
-		if declared.MatchString(mise) || f.has("mise-tasks/"+task, ".mise-tasks/"+task, ".mise/tasks/"+task, "mise/tasks/"+task) {
-			return "mise run " + task
+		if slices.Contains(tasks, task) || f.has("mise-tasks/"+task, ".mise-tasks/"+task, ".mise/tasks/"+task, "mise/tasks/"+task) {
+			return "mise run " + task, nil
 		}
 	}
-	var npm struct{ Scripts struct{ Test string } }
-	_ = json.Unmarshal([]byte(f.read("package.json")), &npm) // nor does a broken one
+	npmTest := projectfile.NPMScripts(string(f))["test"]
+	makefile, _ := projectfile.Text(string(f), "Makefile") // a target's name is ASCII in any encoding
 	switch {
 	case f.has("mix.exs"):
-		return "mix test"
+		return "mix test", nil
 	case f.has("go.mod"):
-		return "go test ./..."
+		return "go test ./...", nil
 	case f.has("Cargo.toml"):
-		return "cargo test"
-	case npm.Scripts.Test != "" && !strings.Contains(npm.Scripts.Test, "no test specified"):
-		return "npm test"
-	case strings.Contains("\n"+f.read("Makefile"), "\ntest:"):
-		return "make test"
+		return "cargo test", nil
+	case npmTest != "" && !strings.Contains(npmTest, "no test specified"):
+		return "npm test", nil
+	case strings.Contains("\n"+makefile, "\ntest:"):
+		return "make test", nil
 	case f.isPython():
-		return "python3 -m pytest"
+		return "python3 -m pytest", nil
 	}
-	return ""
+	return "", nil
 }
 
-// RunnerFiles match what decides which tests run, and how.
+// RunnerFiles matches the files that decide which tests run, and how.
 func RunnerFiles() tree.Globs {
 	return tree.Globs{
 		"**/{Makefile,makefile,GNUmakefile,*.mk,justfile,Justfile,Taskfile.*,Rakefile,.rspec}",

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/helix-bench/helix-bench/internal/project/projecttest"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -17,6 +18,8 @@ func TestDetect(t *testing.T) {
 		"go.mod,mise.toml=[tasks.test]\n[tasks.ci]":                      "generic  mise run ci",
 		"go.mod,mise.toml=[tasks]\nlint = 'x'\ntest = 'y'":               "generic  mise run test",
 		"Cargo.toml,mise.toml=[tasks]\n[env]\nci = '1'":                  "generic  cargo test",
+		"go.mod,mise.toml=tasks.ci.run = 'x'":                            "generic  mise run ci",
+		"go.mod,mise.toml=[env]\nA = '''\n[tasks.ci]\n'''":               "generic  go test ./...",
 		"Makefile=test:": "generic  make test",
 	} {
 		dir := t.TempDir()
@@ -51,5 +54,12 @@ func TestLitter(t *testing.T) {
 		if Litter().Covers(name) != want {
 			t.Errorf("%s: want %v", name, want)
 		}
+	}
+}
+
+func TestAMalformedMiseFileIsNamed(t *testing.T) {
+	got := Detect(projecttest.Folder(t, map[string]string{"go.mod": "", ".mise.toml": "[tasks.ci]\nrun = go vet"}))
+	if got.Regression != "" || got.RegressionErr == nil || !strings.HasPrefix(got.RegressionErr.Error(), ".mise.toml:2: ") {
+		t.Errorf("%+v", got)
 	}
 }

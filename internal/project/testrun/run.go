@@ -37,8 +37,8 @@ type Result struct {
 	Output string
 }
 
-// After is the verdict on a test that failed in an earlier run. One that was
-// named then has to be named now, and a script may pass without a word.
+// After returns the verdict on a test that failed in the run red. If a runner named the
+// test then, it must name it now. A script may pass without any output.
 func (r Result) After(red Result) Verdict {
 	switch {
 	case red.Named && !r.Named && r.Verdict == Passed:
@@ -50,13 +50,13 @@ func (r Result) After(red Result) Verdict {
 }
 
 // Run runs the test in the project at root. An error means that it did not end by itself.
-func (a Artifact) Run(ctx context.Context, root string, timeout time.Duration) (Result, error) {
-	ran, err := a.execute(ctx, root, timeout)
-	return a.judge(ran), err
+func (t Test) Run(ctx context.Context, root string, timeout time.Duration) (Result, error) {
+	ran, err := t.execute(ctx, root, timeout)
+	return t.judge(ran), err
 }
 
-func (a Artifact) execute(ctx context.Context, root string, timeout time.Duration) (shell.Result, error) {
-	line, err := a.verbose()
+func (t Test) execute(ctx context.Context, root string, timeout time.Duration) (shell.Result, error) {
+	line, err := t.verbose()
 	if err != nil {
 		return shell.Result{}, err
 	}
@@ -69,19 +69,19 @@ func (a Artifact) execute(ctx context.Context, root string, timeout time.Duratio
 	return ran, err
 }
 
-func (a Artifact) judge(ran shell.Result) Result {
+func (t Test) judge(ran shell.Result) Result {
 	result := Result{Output: ran.Output, Code: ran.Code, Named: true}
 	for _, read := range []reader{goTest, pytest, unittest, exUnit, cargo, tap, jest} {
-		if verdict, recognised := read(ran.Output, a.name()); recognised {
+		if verdict, recognised := read(output{ran.Output, t.name()}); recognised {
 			result.Verdict = reconcile(verdict, ran.Code)
 			return result
 		}
 	}
-	result.Verdict, result.Named = a.script(ran), false
+	result.Verdict, result.Named = t.judgeScript(ran), false
 	return result
 }
 
-// reconcile believes a runner's words only where its exit code agrees.
+// reconcile accepts what a runner printed only if its exit code agrees.
 func reconcile(verdict Verdict, code int) Verdict {
 	switch {
 	case verdict == Passed && code != 0:
@@ -93,13 +93,13 @@ func reconcile(verdict Verdict, code int) Verdict {
 }
 
 // name is the test's own name, without the files, classes and suites that hold it.
-func (a Artifact) name() string {
-	name := strings.TrimSpace(a.TestName)
-	if ext := path.Ext(a.Path); ext == ".py" || ext == ".exs" {
+func (t Test) name() string {
+	name := strings.TrimSpace(t.TestName)
+	if ext := path.Ext(t.Path); ext == ".py" || ext == ".exs" {
 		name = regexp.MustCompile(` \((\w+\.[\w.]+|[A-Z]\w*Test)\)$`).ReplaceAllString(name, "") // as unittest and ExUnit print it
 	}
 	separators := []string{"::", " > ", " › "}
-	if path.Ext(a.Path) == ".py" && !strings.Contains(name, "[") {
+	if path.Ext(t.Path) == ".py" && !strings.Contains(name, "[") {
 		separators = append(separators, ".")
 	}
 	for _, separator := range separators {
@@ -108,29 +108,27 @@ func (a Artifact) name() string {
 	return name
 }
 
-// script judges a test that no known runner reports on.
-func (a Artifact) script(ran shell.Result) Verdict {
-	says := func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(ran.Output) }
-	asserted := says(`(?i)assert|expect|\bwant|\bfail|not ok|mismatch`)
-	isRun := strings.Contains(a.RunnerCommand, path.Base(a.Path)) || strings.Contains(ran.Output, a.name()) || strings.Contains(ran.Output, path.Base(a.Path))
+// scriptNotLoaded matches the errors of a script that could not start.
+const scriptNotLoaded = `(?im)syntax ?error|^\S+: (line )?\d+: .*(not found|cannot open|permission denied|unexpected operator|` +
+	`bad substitution|parameter not set|unbound variable|illegal)|cannot find module|ModuleNotFoundError|ImportError|` +
+	`compil\w+ (error|failed)|can't open|^\S*sh: .*No such file|No rule to make`
+
+// judgeScript judges a test that no known runner reports on.
+func (t Test) judgeScript(ran shell.Result) Verdict {
+	out := output{text: ran.Output}
+	file := path.Base(t.Path)
+	mentioned := strings.Contains(t.RunnerCommand, file) || strings.Contains(ran.Output, t.name()) || strings.Contains(ran.Output, file)
+	needsRunner := strings.HasSuffix(file, "_test.go") || path.Ext(file) == ".rs" || path.Ext(file) == ".exs"
+	threw := out.has(`^Traceback |^\s+at .*:\d+:\d+\)?$|^panic: `) && !out.has(`^\s*\w*Assertion\w*(Error)?\b`)
 	switch {
-	case ran.NeverRan(), ran.Code != 0 && says(`(?im)syntax ?error|^\S+: (line )?\d+: .*(not found|cannot open|permission denied|unexpected operator|bad substitution|parameter not set|unbound variable|illegal)|`+
-		`cannot find module|ModuleNotFoundError|ImportError|compil\w+ (error|failed)|can't open|^\S*sh: .*No such file|No rule to make`):
+	case ran.NeverRan(), ran.Code != 0 && out.has(scriptNotLoaded):
 		return Broken
-	case !isRun, strings.HasSuffix(a.Path, "_test.go"), path.Ext(a.Path) == ".rs", path.Ext(a.Path) == ".exs":
+	case !mentioned, needsRunner:
 		return NotRun
 	case ran.Code == 0:
 		return Passed
-	case ran.Code < 0, ran.Code > 127, isException(ran.Output):
+	case ran.Code < 0, ran.Code > 127, threw:
 		return Crashed
-	case ran.Code == 1, asserted:
-		return Failed
 	}
-	return Crashed
-}
-
-// isException reports whether a trace ends in something other than a failed assertion.
-func isException(text string) bool {
-	traced := regexp.MustCompile(`(?m)^Traceback |^\s+at .*:\d+:\d+\)?$|^panic: `).MatchString(text)
-	return traced && !regexp.MustCompile(`(?m)^\s*\w*Assertion\w*(Error)?\b`).MatchString(text)
+	return failure(ran.Code == 1 || out.has(`(?i)assert|expect|\bwant|\bfail|not ok|mismatch`))
 }

@@ -7,30 +7,33 @@ import (
 	"strings"
 )
 
-// reader says what one runner's output tells of the test with a name, if the output is that runner's.
-type reader func(output, name string) (verdict Verdict, recognised bool)
+// reader returns the verdict on a test, and whether the output is that of its runner.
+type reader func(output) (verdict Verdict, recognised bool)
 
-// find returns the groups of each match. In a pattern, NAME stands for a test's name.
-func find(output, pattern, name string) [][]string {
-	return regexp.MustCompile("(?m)"+strings.ReplaceAll(pattern, "NAME", regexp.QuoteMeta(name))).FindAllStringSubmatch(output, -1)
+// output is what a runner printed, with the name of the test to look for.
+type output struct{ text, name string }
+
+// find returns the groups of each match. In a pattern, NAME stands for the test's name.
+func (o output) find(pattern string) [][]string {
+	return regexp.MustCompile("(?m)"+strings.ReplaceAll(pattern, "NAME", regexp.QuoteMeta(o.name))).FindAllStringSubmatch(o.text, -1)
 }
 
-func has(output, pattern, name string) bool { return find(output, pattern, name) != nil }
+func (o output) has(pattern string) bool { return o.find(pattern) != nil }
 
-// sum is the verdict on a name that several cases may share.
-func sum(verdicts ...Verdict) Verdict {
-	for _, verdict := range []Verdict{Broken, Crashed, Failed, Passed} {
-		if slices.Contains(verdicts, verdict) {
-			return verdict
-		}
+// verdictIf returns the verdict if the pattern matches, and otherwise NotRun.
+func (o output) verdictIf(verdict Verdict, pattern string) Verdict {
+	if o.has(pattern) {
+		return verdict
 	}
 	return NotRun
 }
 
-// when is a verdict that counts only if something holds.
-func when(holds bool, verdict Verdict) Verdict {
-	if holds {
-		return verdict
+// worst combines the verdicts of cases that share a name.
+func worst(verdicts ...Verdict) Verdict {
+	for _, verdict := range []Verdict{Broken, Crashed, Failed, Passed} {
+		if slices.Contains(verdicts, verdict) {
+			return verdict
+		}
 	}
 	return NotRun
 }
@@ -42,104 +45,116 @@ func failure(asserted bool) Verdict {
 	return Crashed
 }
 
-func goTest(output, name string) (Verdict, bool) {
+func goTest(out output) (Verdict, bool) {
 	var text strings.Builder
-	for line := range strings.Lines(output) {
+	for line := range strings.Lines(out.text) {
 		var event struct{ Output string }
 		if strings.HasPrefix(line, "{") && json.Unmarshal([]byte(line), &event) == nil {
 			line = event.Output
 		}
 		text.WriteString(line)
 	}
-	output, name = text.String(), strings.ReplaceAll(name, " ", "_")
-	return sum(
-		when(has(output, `^FAIL\t.*\[(build|setup) failed\]`, ""), Broken),
-		when(has(output, `^(panic|fatal error): `, ""), Crashed),
-		when(has(output, `--- FAIL: NAME \(`, name), Failed),
-		when(has(output, `--- PASS: NAME \(`, name) && !has(output, `--- SKIP: NAME/`, name), Passed),
-	), has(output, `^(ok  |FAIL|\?   )\t\S+(\t| \[)`, "")
+	out = output{text.String(), strings.ReplaceAll(out.name, " ", "_")}
+	verdict := worst(
+		out.verdictIf(Broken, `^FAIL\t.*\[(build|setup) failed\]`),
+		out.verdictIf(Crashed, `^(panic|fatal error): `),
+		out.verdictIf(Failed, `--- FAIL: NAME \(`),
+		out.verdictIf(Passed, `--- PASS: NAME \(`),
+	)
+	if verdict == Passed && out.has(`--- SKIP: NAME/`) {
+		verdict = NotRun
+	}
+	return verdict, out.has(`^(ok  |FAIL|\?   )\t\S+(\t| \[)`)
 }
 
-func pytest(output, name string) (Verdict, bool) {
+func pytest(out output) (Verdict, bool) {
 	const test = `\S*::NAME(?:\[.*?\])?`
-	verdicts := []Verdict{
-		when(has(output, `^ERROR (collecting )?[^\s:]+( - .*)?$|^ImportError while`, ""), Broken),
-		when(has(output, `^ERROR `+test+`( - |$)`, name), Crashed),
-		when(has(output, `^PASSED `+test+`$`, name), Passed),
+	verdict := worst(
+		out.verdictIf(Broken, `^ERROR (collecting )?[^\s:]+( - .*)?$|^ImportError while`),
+		out.verdictIf(Crashed, `^ERROR `+test+`( - |$)`),
+		out.verdictIf(Passed, `^PASSED `+test+`$`),
+	)
+	for _, match := range out.find(`^FAILED ` + test + `(?: - (.*))?$`) {
+		verdict = worst(verdict, failure(output{text: match[1]}.has(`^(assert|AssertionError|Failed: )`)))
 	}
-	for _, match := range find(output, `^FAILED `+test+`(?: - (.*))?$`, name) {
-		verdicts = append(verdicts, failure(has(match[1], `^(assert|AssertionError|Failed: )`, "")))
-	}
-	return sum(verdicts...), has(output, `^=+ (test session starts|short test summary info) =+$|^(=+ )?(no tests ran|\d+ (deselected|passed|failed|error|skipped).*) in [\d.]+s`, "")
+	hasHeading := out.has(`^=+ (test session starts|short test summary info) =+$`)
+	return verdict, hasHeading || out.has(`^(=+ )?(no tests ran|\d+ (deselected|passed|failed|error|skipped).*) in [\d.]+s`)
 }
 
-func unittest(output, name string) (Verdict, bool) {
-	return sum(
-		when(strings.Contains(output, "Failed to import test module"), Broken),
-		when(has(output, `^ERROR: NAME \(`, name) && !strings.Contains(output, "_FailedTest"), Crashed),
-		when(has(output, `^FAIL: NAME \(`, name), Failed),
-		when(has(output, `^NAME \(`, name) && has(output, `^OK$`, ""), Passed),
-	), has(output, `^Ran \d+ tests? in `, "") && (has(output, `^\w+ \([\w.]+\)`, "") || has(output, `^Ran 0 |^FAILED`, "") && !has(output, `^[.FEsx]+$`, ""))
+func unittest(out output) (Verdict, bool) {
+	isVerbose := out.has(`^\w+ \([\w.]+\)`)
+	ranNone := out.has(`^Ran 0 |^FAILED`) && !out.has(`^[.FEsx]+$`)
+	recognised := out.has(`^Ran \d+ tests? in `) && (isVerbose || ranNone)
+	switch {
+	case out.has(`Failed to import test module`):
+		return Broken, recognised
+	case out.has(`^ERROR: NAME \(`) && !out.has(`_FailedTest`):
+		return Crashed, recognised
+	case out.has(`^FAIL: NAME \(`):
+		return Failed, recognised
+	case out.has(`^NAME \(`) && out.has(`^OK$`):
+		return Passed, recognised
+	}
+	return NotRun, recognised
 }
 
-func exUnit(output, name string) (Verdict, bool) {
-	test := `test (?:.* )?NAME`
-	name = strings.TrimPrefix(name, "test ")
-	verdicts := []Verdict{
-		when(has(output, `^(== Compilation error|\*\* \((Compile|Syntax|TokenMissing|MismatchedDelimiter)Error\))`, ""), Broken),
-		when(has(output, `^\s*\* `+test+` \([\d.]+m?s\)`, name), Passed),
+func exUnit(out output) (Verdict, bool) {
+	const test = `test (?:.* )?NAME`
+	out.name = strings.TrimPrefix(out.name, "test ")
+	if out.has(`^(== Compilation error|\*\* \((Compile|Syntax|TokenMissing|MismatchedDelimiter)Error\))`) {
+		return Broken, true
 	}
-	for _, match := range find(output, `^\s*\d+\) `+test+` \(\S+\)\n.*\n(.*)`, name) {
-		verdicts = append(verdicts, failure(!strings.Contains(match[1], "** (")))
+	verdict := out.verdictIf(Passed, `^\s*\* `+test+` \([\d.]+m?s\)`)
+	for _, match := range out.find(`^\s*\d+\) ` + test + ` \(\S+\)\n.*\n(.*)`) {
+		verdict = worst(verdict, failure(!strings.Contains(match[1], "** (")))
 	}
-	return sum(verdicts...), verdicts[0] == Broken || has(output, `^Finished in [\d.]+ seconds`, "") && has(output, `^Randomized with seed|^Running ExUnit`, "")
+	return verdict, out.has(`^Finished in [\d.]+ seconds`) && out.has(`^Randomized with seed|^Running ExUnit`)
 }
 
-func cargo(output, name string) (Verdict, bool) {
+func cargo(out output) (Verdict, bool) {
 	const test = `(?:\S*::)?NAME`
-	verdicts := []Verdict{
-		when(has(output, `^error: could not compile`, ""), Broken),
-		when(has(output, `^test `+test+`( - should panic)? \.\.\. ok$`, name), Passed),
+	const crash = "panicked at .*\n?.*(called `(Option|Result)::|not (yet )?implemented|index out of bounds|attempt to |unreachable code)"
+	if out.has(`^error: could not compile`) {
+		return Broken, true
 	}
-	if has(output, `^failures:\n(    \S+\n)*    `+test+`$`, name) {
-		const crash = "panicked at .*\n?.*(called `(Option|Result)::|not (yet )?implemented|index out of bounds|attempt to |unreachable code)"
-		verdicts = append(verdicts, failure(!has(output, `thread '`+test+`'.* `+crash, name) && !has(output, `^---- `+test+` stdout ----\nError: `, name)))
+	verdict := out.verdictIf(Passed, `^test `+test+`( - should panic)? \.\.\. ok$`)
+	if out.has(`^failures:\n(    \S+\n)*    ` + test + `$`) {
+		verdict = failure(!out.has(`thread '`+test+`'.* `+crash) && !out.has(`^---- `+test+` stdout ----\nError: `))
 	}
-	return sum(verdicts...), has(output, `^(test result: |error: could not compile|error: no test target)`, "")
+	return verdict, out.has(`^(test result: |error: no test target)`)
 }
 
-// tap is the form of node's own runner, and of bats.
-func tap(output, name string) (Verdict, bool) {
-	name = strings.ReplaceAll(name, "#", `\#`)
-	verdicts := []Verdict{when(has(output, `^\s*ok \d+ (- )?NAME$`, name), Passed)}
-	for _, match := range find(output, `^\s*not ok \d+ (?:- )?NAME$((?s:\n\s+---\n.*?\n\s+\.\.\.$)?)`, name) {
-		verdicts = append(verdicts, failure(match[1] == "" || has(match[1], `ERR_ASSERTION|AssertionError`, "")))
+// tap reads node's own runner, and bats.
+func tap(out output) (Verdict, bool) {
+	out.name = strings.ReplaceAll(out.name, "#", `\#`)
+	verdict := out.verdictIf(Passed, `^\s*ok \d+ (- )?NAME$`)
+	for _, match := range out.find(`^\s*not ok \d+ (?:- )?NAME$((?s:\n\s+---\n.*?\n\s+\.\.\.$)?)`) {
+		verdict = worst(verdict, failure(match[1] == "" || output{text: match[1]}.has(`ERR_ASSERTION|AssertionError`)))
 	}
-	if verdict := sum(verdicts...); verdict != NotRun || !has(output, `^\s+exitCode: [1-9]`, "") {
-		return verdict, has(output, `^TAP version|^1\.\.\d+`, "")
+	if verdict == NotRun && out.has(`^\s+exitCode: [1-9]`) {
+		return Broken, true
 	}
-	return Broken, true
+	return verdict, out.has(`^TAP version|^1\.\.\d+`)
 }
 
 // jest also reads vitest, mocha and node's spec reporter, which mark tests in the same way.
-func jest(output, name string) (Verdict, bool) {
+func jest(out output) (Verdict, bool) {
 	const test = ` (?:.* [>›] )?NAME(?: \(?[\d.]+ ?m?s\)?)?$`
-	// A full name is that of each suite, which has a line to itself, and then the test's.
-	for at := 0; at < len(name); at++ {
-		if name[at] == ' ' && has(output, `^ +NAME$`, name[:at]) {
-			name, at = name[at+1:], 0
+	// A full name starts with the names of its suites, each of which is printed on a line of its own.
+	for at := 0; at < len(out.name); at++ {
+		if out.name[at] == ' ' && (output{out.text, out.name[:at]}).has(`^ +NAME$`) {
+			out.name = out.name[at+1:]
+			at = 0
 		}
 	}
-	verdicts := []Verdict{
-		when(has(output, `● Test suite failed to run|Failed Suites \d`, ""), Broken),
-		when(has(output, `^\s*[✓✔√]`+test, name), Passed),
+	verdict := worst(out.verdictIf(Broken, `● Test suite failed to run|Failed Suites \d`), out.verdictIf(Passed, `^\s*[✓✔√]`+test))
+	if out.has(`^\s*(?:[✕✖×]|\d+\))` + test) {
+		// The first line under the test's name says what was thrown.
+		details := out.find(`^\s*(?:[●✖]|FAIL|\d+\))?\s(?:.* [>›] )?NAME(?::| \([\d.]+ms\))?\n\s*(\S.*)`)
+		asserted := slices.ContainsFunc(details, func(match []string) bool {
+			return output{text: match[1]}.has(`^(Error: )?(expect[(.]|assert[(.]|AssertionError)`)
+		})
+		verdict = worst(verdict, failure(asserted))
 	}
-	if has(output, `^\s*(?:[✕✖×]|\d+\))`+test, name) {
-		// The first lines under the test's name say what was thrown.
-		details := find(output, `^\s*(?:[●✖]|FAIL|\d+\))?\s(?:.* [>›] )?NAME(?::| \([\d.]+ms\))?\n\s*(\S.*)`, name)
-		verdicts = append(verdicts, failure(slices.ContainsFunc(details, func(match []string) bool {
-			return has(match[1], `^(Error: )?(expect[(.]|assert[(.]|AssertionError)`, "")
-		})))
-	}
-	return sum(verdicts...), has(output, `^Tests: +\d|^No tests found|^ +Test Files  |^No test files found|^ +\d+ passing|^ℹ tests \d`, "")
+	return verdict, out.has(`^Tests: +\d|^No tests found|^ +Test Files  |^No test files found|^ +\d+ passing|^ℹ tests \d`)
 }

@@ -1,7 +1,6 @@
 package testrun
 
 import (
-	"encoding/json"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -10,8 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/helix-bench/helix-bench/internal/format/textfile"
-	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/project/projectfile"
 )
 
 // maxHops bounds a chain of tasks that call each other.
@@ -19,35 +17,36 @@ const maxHops = 4
 
 // Scripts lists the paths that a command line runs as programs, such as ci.sh
 // in `sh ./ci.sh`, also by way of a package's script or a make target.
-func Scripts(root, line string) []string { return place{root: root, dir: "."}.scripts(line) }
+func Scripts(root, line string) []string { return workDir{root: root, dir: "."}.scripts(line) }
 
-// place is the folder of a project in which a line runs.
-type place struct {
+// workDir is the folder of a project in which a line runs.
+type workDir struct {
 	root, dir string
 	hops      int
 }
 
-func (p place) scripts(line string) (scripts []string) {
+func (w workDir) scripts(line string) (scripts []string) {
 	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err != nil || p.hops > maxHops {
+	if err != nil || w.hops > maxHops {
 		return nil
 	}
 	syntax.Walk(file, func(node syntax.Node) bool {
-		if p.hops > 0 && triesTheApp(node) {
+		if w.hops > 0 && runsTheApp(node) {
 			return false
 		}
 		call, ok := node.(*syntax.CallExpr)
 		if !ok {
 			return true
 		}
-		switch given := program(words(call)); {
-		case len(given) == 0:
-		case given[0] == "cd" && len(given) > 1:
-			p.dir = path.Join(p.dir, given[1])
+		args := program(words(call))
+		switch {
+		case len(args) == 0:
+		case args[0] == "cd" && len(args) > 1:
+			w.dir = path.Join(w.dir, args[1])
 		default:
-			scripts = append(scripts, path.Join(p.dir, given[0]))
-			for _, task := range p.tasks(given) {
-				scripts = append(scripts, place{p.root, p.dir, p.hops + 1}.scripts(task)...)
+			scripts = append(scripts, path.Join(w.dir, args[0]))
+			for _, task := range w.tasks(args) {
+				scripts = append(scripts, workDir{w.root, w.dir, w.hops + 1}.scripts(task)...)
 			}
 		}
 		return true
@@ -55,8 +54,9 @@ func (p place) scripts(line string) (scripts []string) {
 	return scripts
 }
 
-// triesTheApp is true of what a task starts, or reads the output of: that is under test, and no runner.
-func triesTheApp(node syntax.Node) bool {
+// runsTheApp reports whether a task starts the node in the background or reads its output.
+// Such a program is under test, and is not a test runner.
+func runsTheApp(node syntax.Node) bool {
 	switch node := node.(type) {
 	case *syntax.Stmt:
 		return node.Background || len(node.Redirs) > 0
@@ -69,39 +69,34 @@ func triesTheApp(node syntax.Node) bool {
 }
 
 // program drops an interpreter and its options. A file whose syntax is only checked is no program.
-func program(given []string) []string {
+func program(args []string) []string {
 	interpreters := strings.Fields("sh bash dash zsh . source exec env python python3 node ruby perl elixir")
-	for i, word := range given {
+	for i, word := range args {
 		if word == "--check" || word == "-n" {
 			break
-		} else if !slices.Contains(interpreters, path.Base(word)) && !strings.HasPrefix(word, "-") && !strings.Contains(word, "=") {
-			return given[i:]
+		}
+		isOption := strings.HasPrefix(word, "-") || strings.Contains(word, "=")
+		if !isOption && !slices.Contains(interpreters, path.Base(word)) {
+			return args[i:]
 		}
 	}
 	return nil
 }
 
-// tasks are the command lines that a call of make or of a package manager stands for.
-func (p place) tasks(given []string) (lines []string) {
-	switch given[0] {
-	case "npm", "yarn", "pnpm":
-		var manifest struct{ Scripts map[string]string }
-		_ = json.Unmarshal([]byte(p.read("package.json")), &manifest) // a broken one runs nothing
-		for _, name := range given[1:] {
-			lines = append(lines, manifest.Scripts[name])
-		}
-	case "make":
-		for _, name := range given[1:] {
-			for _, rule := range regexp.MustCompile(`(?m)^`+regexp.QuoteMeta(name)+`:.*\n((?:\t.*\n?)+)`).FindAllStringSubmatch(p.read("Makefile"), -1) {
+// tasks returns the command lines that a call of make or of a package manager runs.
+func (w workDir) tasks(args []string) (lines []string) {
+	dir := filepath.Join(w.root, w.dir)
+	for _, name := range args[1:] {
+		switch args[0] {
+		case "npm", "yarn", "pnpm":
+			lines = append(lines, projectfile.NPMScripts(dir)[name])
+		case "make":
+			makefile, _ := projectfile.Text(dir, "Makefile") // what can be read of it still names scripts
+			for _, rule := range (output{makefile, name}).find(`^NAME:.*\n((?:\t.*\n?)+)`) {
 				recipe := regexp.MustCompile(`(?m)^\t[@+-]*`).ReplaceAllString(rule[1], "")
 				lines = append(lines, strings.Split(strings.NewReplacer("\\\n", " ", "$$", "$").Replace(recipe), "\n")...)
 			}
 		}
 	}
 	return lines
-}
-
-func (p place) read(name string) string {
-	data, _ := disk.Read(filepath.Join(p.root, p.dir, name), disk.MiB) // a missing file names no script
-	return textfile.Decode(data)
 }

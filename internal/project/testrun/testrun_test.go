@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/helix-bench/helix-bench/internal/project/projecttest"
 	"github.com/helix-bench/helix-bench/internal/project/shell"
-	"github.com/helix-bench/helix-bench/internal/qa/qatest"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -21,7 +21,7 @@ import (
 // "VERDICT PATH NAME: COMMAND". Go and sh are run for real. For the other
 // runners it holds their real output, which HELIX_BENCH_RECORD=1 records again
 // with the programs on the PATH.
-func TestRunnersAreReadRightly(t *testing.T) {
+func TestEachRunnersOutputGivesTheRightVerdict(t *testing.T) {
 	verdicts := map[string]Verdict{"passed": Passed, "failed": Failed, "crashed": Crashed, "broken": Broken, "notrun": NotRun, "mixed": Mixed}
 	for _, runner := range []string{"go", "sh", "python", "node", "jest", "mix", "cargo"} {
 		t.Run(runner, func(t *testing.T) {
@@ -43,7 +43,7 @@ func TestRunnersAreReadRightly(t *testing.T) {
 			}
 			for i, c := range cases {
 				ran := recorded(t, archive, i)
-				if got := (Artifact{c[2], c[3], c[4]}).judge(ran).Verdict; got != verdicts[c[1]] {
+				if got := (Test{c[2], c[3], c[4]}).judge(ran).Verdict; got != verdicts[c[1]] {
 					t.Errorf("%s\nthe test %s:\n%s", c[0], got, ran.Output)
 				}
 			}
@@ -61,7 +61,7 @@ func record(t *testing.T, archive *txtar.Archive, cases [][]string) {
 		}
 	}
 	for i, c := range cases {
-		ran, err := Artifact{c[2], c[3], c[4]}.execute(t.Context(), dir, 5*time.Minute)
+		ran, err := Test{c[2], c[3], c[4]}.execute(t.Context(), dir, 5*time.Minute)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -87,26 +87,23 @@ func recorded(t *testing.T, archive *txtar.Archive, i int) (ran shell.Result) {
 	return ran
 }
 
-func TestTheArtifactIsFoundInAnyReply(t *testing.T) {
-	const object = `{"path": "/repo/./tests/a.sh", "test_name": "a {b}", "runner_command": "cd tests && X=1 sh a.sh 2>&1"}`
-	want := Artifact{"tests/a.sh", "a {b}", "cd tests && X=1 sh a.sh 2>&1"}
-	for _, reply := range []string{object, "I used {braces}.\n```json\n" + object + "\n```\nDone {}", `{"path":"old","test_name":"x","runner_command":"y"} ` + object} {
-		if got, err := Read(reply, "/repo"); got != want || err != nil {
-			t.Errorf("%s: %+v, %v", reply, got, err)
-		}
+func TestAPathIsMadeRelative(t *testing.T) {
+	got, err := Test{"/repo/./tests/a.sh", "a", "cd tests && X=1 sh a.sh 2>&1"}.Clean("/repo")
+	if got.Path != "tests/a.sh" || err != nil {
+		t.Errorf("%+v, %v", got, err)
 	}
 }
 
 func TestACommandThatHidesItsExitCodeIsRefused(t *testing.T) {
 	for _, command := range []string{"go test || true", "go test | tail", "go test; exit 1", "! go test", "go test &", "(go test)", "if go test; then :; fi", "X=1", "go test '"} {
-		if _, err := Read(fmt.Sprintf(`{"path":"a","test_name":"b","runner_command":%q}`, command), "/"); err == nil {
+		if _, err := (Test{"a", "b", command}).Clean("/"); err == nil {
 			t.Errorf("%s was taken", command)
 		}
 	}
 }
 
 func TestScriptsAreTheProgramsOfACommand(t *testing.T) {
-	root := qatest.Folder(t, map[string]string{
+	root := projecttest.Folder(t, map[string]string{
 		"Makefile":         "run:\n\tsh app.sh\ntest: build\n\t@cd web && \\\n\tnpm test\n\t./ci.sh\n\tsh app.sh | grep ok\n\tsh -n app.sh\nloop:\n\tmake loop\n",
 		"web/package.json": `{"scripts": {"start": "node app.js", "test": "node app.js & npm run unit", "unit": "node run.js"}}`,
 	})
@@ -123,13 +120,13 @@ func TestScriptsAreTheProgramsOfACommand(t *testing.T) {
 }
 
 func TestANameMayBeGivenAsItsRunnerPrintsIt(t *testing.T) {
-	for artifact, want := range map[Artifact]string{
+	for test, want := range map[Test]string{
 		{Path: "t.py", TestName: "test_total (tests.test_a.T.test_total)"}: "test_total",
 		{Path: "t.exs", TestName: "test adds up (Shop.CartTest)"}:          "test adds up",
 		{Path: "t.exs", TestName: "adds up (twice)"}:                       "adds up (twice)",
 	} {
-		if got := artifact.name(); got != want {
-			t.Errorf("%s: %s", artifact.TestName, got)
+		if got := test.name(); got != want {
+			t.Errorf("%s: %s", test.TestName, got)
 		}
 	}
 }

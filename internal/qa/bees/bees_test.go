@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/helix-bench/helix-bench/internal/qa/qatest"
+	"github.com/helix-bench/helix-bench/internal/project/projecttest"
 )
 
 func request(name string) Request {
@@ -41,7 +41,7 @@ func expect(t *testing.T, got, want string) {
 func shop(t *testing.T, files map[string]string) string {
 	t.Helper()
 	files[".bees/config.json"] = `{"issue_prefix": "shop"}`
-	root := qatest.Folder(t, files)
+	root := projecttest.Folder(t, files)
 	t.Setenv("PATH", root+"/bin:/usr/bin:/bin")
 	return root
 }
@@ -61,12 +61,12 @@ func TestWithoutBeesTheExportIsWrittenAndNothingInItIsLost(t *testing.T) {
 	const theirs = "\ufeff" + `{"id":"shop-7","status":"open","description":[97,255],"x":1,"external_ref":"clone/docs/user-stories/a.md#A"}` + "\r\n" + `{"id":"shop-9","title":"torn`
 	root := shop(t, map[string]string{".bees/issues.jsonl": theirs})
 	expect(t, apply(t, root, request("A"), request("B"), request("B")), "shop-7 already-open, shop-10 filed, shop-10 already-open")
-	if got := qatest.Sh(t, root, "cat .bees/issues.jsonl"); !strings.HasPrefix(got, theirs+"\n{") {
+	if got := projecttest.Sh(t, root, "cat .bees/issues.jsonl"); !strings.HasPrefix(got, theirs+"\n{") {
 		t.Error(got)
 	}
 	expect(t, apply(t, root, closing("A"), closing("A"), closing("C")), "shop-7 closed")
 	expect(t, apply(t, root, request("A")), "shop-11 filed")
-	expect(t, qatest.Sh(t, root, `grep -c '"x":1' .bees/issues.jsonl; grep -c 'before, as shop-7' .bees/issues.jsonl`), "1\n1\n")
+	expect(t, projecttest.Sh(t, root, `grep -c '"x":1' .bees/issues.jsonl; grep -c 'before, as shop-7' .bees/issues.jsonl`), "1\n1\n")
 }
 
 func TestRacingWritersFileEachIssueOnce(t *testing.T) {
@@ -76,19 +76,19 @@ func TestRacingWritersFileEachIssueOnce(t *testing.T) {
 		writers.Go(func() { apply(t, root, request(fmt.Sprint(i%8)), request("shared")) })
 	}
 	writers.Wait()
-	expect(t, qatest.Sh(t, root, `grep -c . .bees/issues.jsonl; cut -d, -f1 .bees/issues.jsonl | sort -u | grep -c .`), "9\n9\n")
+	expect(t, projecttest.Sh(t, root, `grep -c . .bees/issues.jsonl; cut -d, -f1 .bees/issues.jsonl | sort -u | grep -c .`), "9\n9\n")
 }
 
 func TestOnlyThisRepositorysFolderIsWritten(t *testing.T) {
 	parent := shop(t, map[string]string{"inner/a": "", "linked/a": ""})
 	expect(t, apply(t, filepath.Join(parent, "inner"), closing("A")), "")
-	expect(t, qatest.Sh(t, parent, "ls -A inner"), "a\n")
+	expect(t, projecttest.Sh(t, parent, "ls -A inner"), "a\n")
 	expect(t, apply(t, filepath.Join(parent, "inner"), request("A")), "inner-1 filed")
-	qatest.Sh(t, parent, "ln -s ../.bees linked/.bees")
+	projecttest.Sh(t, parent, "ln -s ../.bees linked/.bees")
 	if _, err := Apply(t.Context(), filepath.Join(parent, "linked"), []Request{request("A")}); err == nil {
 		t.Error("a link was followed")
 	}
-	expect(t, qatest.Sh(t, parent, "ls -A .bees"), "config.json\n")
+	expect(t, projecttest.Sh(t, parent, "ls -A .bees"), "config.json\n")
 }
 
 // standIn answers as bees 0.1.0 does, and logs its calls. Its first create meets a race.
@@ -107,11 +107,11 @@ func TestBeesIsInitialisedOnlyWhereNothingWouldBeLost(t *testing.T) {
 	root := shop(t, map[string]string{"bin/bees": standIn})
 	expect(t, apply(t, root, request("A")), "shop-1 filed")
 	expect(t, apply(t, root, request("A"), closing("A")), "shop-1 already-open, shop-1 closed")
-	expect(t, qatest.Sh(t, root, "echo $(cat calls)"), "init list create create label label list close\n")
+	expect(t, projecttest.Sh(t, root, "echo $(cat calls)"), "init list create create label label list close\n")
 
 	root = shop(t, map[string]string{"bin/bees": standIn, ".bees/bees.db": "", ".bees/issues.jsonl": `{"id":"shop-5"}`})
 	apply(t, root, closing("A"))
-	expect(t, qatest.Sh(t, root, "echo $(cat calls)"), "list init list\n")
+	expect(t, projecttest.Sh(t, root, "echo $(cat calls)"), "list init list\n")
 }
 
 func TestAnExitOfZeroIsNoProofOfFiling(t *testing.T) {
@@ -128,8 +128,8 @@ func TestWithADatabaseAndNoBeesRequestsWait(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(root, Folder, exportFile)); err == nil {
 		t.Error("the export was written, and bees would erase it")
 	}
-	qatest.Sh(t, root, "mv later bin")
+	projecttest.Sh(t, root, "mv later bin")
 	apply(t, root)
 	apply(t, root)
-	expect(t, qatest.Sh(t, root, "echo $(cat calls)"), "list create create label label\n")
+	expect(t, projecttest.Sh(t, root, "echo $(cat calls)"), "list create create label label\n")
 }

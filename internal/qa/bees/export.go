@@ -18,7 +18,7 @@ import (
 )
 
 // export is a .bees folder, written without bees in the form that `bees init`
-// imports. A line that is not ours to change stays as it is, even a torn one.
+// imports. Every other line is kept as it is, even a damaged one.
 type export string
 
 func (e export) path(name string) string { return filepath.Join(string(e), name) }
@@ -29,13 +29,13 @@ func (e export) lines() ([]string, error) {
 		return nil, nil
 	}
 	if strings.Contains(data, "\x00") {
-		err = fmt.Errorf("%s is not in UTF-8", e.path(exportFile))
+		err = fmt.Errorf("%s: %s", e.path(exportFile), textfile.OtherEncoding)
 	}
 	return strings.Split(strings.TrimSuffix(data, "\n"), "\n"), err
 }
 
 func (e export) write(lines []string) error {
-	return replace(e.path(exportFile), strings.Join(lines, "\n")+"\n")
+	return disk.Write(e.path(exportFile), strings.Join(lines, "\n")+"\n", 0o644)
 }
 
 func decode[T any](line string) (value T) {
@@ -77,7 +77,7 @@ func (e export) prepare() (prefix string, err error) {
 		".gitignore":    "*.db\n*.db?*\n.jsonl.lock",
 	} {
 		if !exists(e.path(name)) {
-			err = errors.Join(err, replace(e.path(name), content+"\n"))
+			err = errors.Join(err, disk.Write(e.path(name), content+"\n", 0o644))
 		}
 	}
 	return prefix, err
@@ -93,7 +93,7 @@ func (e export) create(_ context.Context, issue Issue) (string, error) {
 		return "", err
 	}
 	last := 0
-	// A torn line keeps its id, in case somebody mends it.
+	// A damaged line keeps its id, in case somebody repairs it.
 	ids := regexp.MustCompile(`"id":\s*"` + regexp.QuoteMeta(strings.Trim(encode(prefix), `"`)) + `-(\d+)"`)
 	for _, match := range ids.FindAllStringSubmatch(strings.Join(lines, "\n"), -1) {
 		n, _ := strconv.Atoi(match[1])

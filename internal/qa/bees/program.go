@@ -13,7 +13,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/proc"
 )
 
-// retries outlasts the id counter of a tracker whose writers have raced.
+// retries is how often to try a create whose id is taken, which happens after writers have raced.
 const retries = 20
 
 // program is bees itself. It exits with 0 after a command that it does not

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Issue is a delta between a story and the app.
+// Issue is a difference between a story and the app.
 type Issue struct {
 	// ID is empty until it is filed, and while its request waits in the queue.
 	ID          string   `json:"id"`
@@ -36,6 +36,9 @@ type Request struct {
 	Reason string `json:"reason,omitempty"`
 }
 
+// Closes reports whether the request closes an issue.
+func (r Request) Closes() bool { return r.Reason != "" }
+
 // Block writes requests in the form that the bees manager agent reads.
 func Block(root string, requests []Request) string {
 	head := "BEES REQUESTS (cwd: " + root + "):"
@@ -45,7 +48,8 @@ func Block(root string, requests []Request) string {
 	var out strings.Builder
 	out.WriteString(head + "\n")
 	for _, request := range requests {
-		if issue := request.Issue; request.Reason != "" {
+		issue := request.Issue
+		if request.Closes() {
 			fmt.Fprintf(&out, "- close %s reason=%s\n", issue.ID, quote(request.Reason))
 		} else {
 			fmt.Fprintf(&out, "- new title=%s body=%s priority=P%d external-ref=%s labels=%s\n",

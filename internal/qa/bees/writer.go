@@ -20,7 +20,7 @@ import (
 // Folder is where a repository keeps its issues.
 const Folder = ".bees"
 
-// The names in the folder. Those of ours are such that bees' own .gitignore covers them.
+// The names in the folder. Ours are chosen so that the .gitignore of bees covers them.
 const (
 	exportFile   = "issues.jsonl"
 	databaseFile = "bees.db"
@@ -46,7 +46,7 @@ type tracker interface {
 
 // Result is what became of a batch.
 type Result struct {
-	// Issues has an entry for each request, but for a close that found nothing open.
+	// Issues has an entry for each request, except for a close that found nothing open.
 	Issues []Issue
 	// Note, unless empty, is something that the user has to do.
 	Note string
@@ -56,8 +56,10 @@ type Result struct {
 func Apply(ctx context.Context, root string, requests []Request) (Result, error) {
 	dir := filepath.Join(root, Folder)
 	info, err := os.Lstat(dir)
-	switch files := slices.ContainsFunc(requests, func(r Request) bool { return r.Reason == "" }); {
-	case !files && (err != nil || len(requests) == 0 && !exists(filepath.Join(dir, queueFile))):
+	filesAny := slices.ContainsFunc(requests, func(r Request) bool { return !r.Closes() })
+	nothingToDo := len(requests) == 0 && !exists(filepath.Join(dir, queueFile))
+	switch {
+	case nothingToDo, err != nil && !filesAny:
 		return Result{}, nil
 	case err == nil && !info.IsDir():
 		return Result{}, fmt.Errorf("%s is a link or a file; issues are filed only in a folder of this repository", dir)
@@ -82,26 +84,27 @@ func applyLocked(ctx context.Context, root string, requests []Request) (Result, 
 		return Result{}, err
 	}
 	var to tracker = export(dir)
-	note := "bees is not installed, so " + Folder + "/" + exportFile + " was written directly. Run `bees init` before any other bees command, or it will overwrite that file."
 	if path, err := proc.Find("bees"); err == nil {
-		to, note = program{path: path, root: root}, ""
+		to = program{path: path, root: root}
 	} else if exists(filepath.Join(dir, databaseFile)) {
 		return enqueue(ctx, dir, queued, requests)
 	}
-	if _, err := carryOut(ctx, to, queued); err != nil {
+	if _, err := applyTo(ctx, to, queued); err != nil {
 		return Result{}, err
 	}
 	if err := os.RemoveAll(filepath.Join(dir, queueFile)); err != nil {
 		return Result{}, err
 	}
-	issues, err := carryOut(ctx, to, requests)
-	if !slices.ContainsFunc(issues, func(issue Issue) bool { return issue.State == Filed }) {
-		note = ""
+	var result Result
+	result.Issues, err = applyTo(ctx, to, requests)
+	if to == export(dir) && slices.ContainsFunc(result.Issues, func(issue Issue) bool { return issue.State == Filed }) {
+		result.Note = "bees is not installed, so " + Folder + "/" + exportFile + " was written directly. " +
+			"Run `bees init` before any other bees command, or it will overwrite that file."
 	}
-	return Result{Issues: issues, Note: note}, err
+	return result, err
 }
 
-func carryOut(ctx context.Context, to tracker, requests []Request) (issues []Issue, err error) {
+func applyTo(ctx context.Context, to tracker, requests []Request) (issues []Issue, err error) {
 	if len(requests) == 0 {
 		return nil, nil
 	}
@@ -111,11 +114,13 @@ func carryOut(ctx context.Context, to tracker, requests []Request) (issues []Iss
 			break
 		}
 		issue := request.Issue
-		switch i := indexOpen(records, issue.ExternalRef); {
-		case request.Reason != "" && i < 0:
+		i := indexOpen(records, issue.ExternalRef)
+		switch {
+		case request.Closes() && i < 0:
 			continue
-		case request.Reason != "":
-			issue.ID, issue.Title, issue.State, records[i].Status = records[i].ID, records[i].Title, Closed, "closed"
+		case request.Closes():
+			issue.ID, issue.Title, issue.State = records[i].ID, records[i].Title, Closed
+			records[i].Status = "closed"
 			err = to.close(ctx, issue.ID, request.Reason)
 		case i >= 0:
 			issue.ID, issue.State = records[i].ID, AlreadyOpen
@@ -125,7 +130,8 @@ func carryOut(ctx context.Context, to tracker, requests []Request) (issues []Iss
 				issue.Body += "\n\nThis failed before, as " + records[i].ID + ", which is closed."
 			}
 			issue.ID, err = to.create(ctx, issue)
-			issue.State, records = Filed, append(records, record{ID: issue.ID, Title: issue.Title, ExternalRef: issue.ExternalRef})
+			issue.State = Filed
+			records = append(records, record{ID: issue.ID, Title: issue.Title, ExternalRef: issue.ExternalRef})
 		}
 		if err == nil {
 			issues = append(issues, issue)
@@ -138,7 +144,7 @@ func indexOpen(records []record, ref string) int {
 	return slices.IndexFunc(records, func(r record) bool { return r.Status != "closed" && sameRef(r.ExternalRef, ref) })
 }
 
-// enqueue is for a database that only bees can write. The export beside it still says what is open.
+// enqueue saves requests for a database that only bees can write. The export beside it says which issues are open.
 func enqueue(ctx context.Context, dir string, queued, requests []Request) (Result, error) {
 	records, err := export(dir).list(ctx)
 	if err != nil {
@@ -152,18 +158,19 @@ func enqueue(ctx context.Context, dir string, queued, requests []Request) (Resul
 		if i >= 0 {
 			issue.ID, issue.State = records[i].ID, AlreadyOpen
 		}
-		if (i < 0) == (request.Reason == "") {
-			queued, issue.State = append(queued, request), Queued
-		} else if i < 0 {
+		if request.Closes() && i < 0 {
 			continue
+		}
+		if request.Closes() || i < 0 {
+			queued = append(queued, request)
+			issue.State = Queued
 		}
 		result.Issues = append(result.Issues, issue)
 	}
 	if len(queued) > 0 {
-		result.Note = Folder + " has a database, but bees is not on the PATH. The requests are queued, and the next run that finds bees will apply them."
+		result.Note = Folder + " has a database, but bees is not on the PATH. The requests are queued for the next run that finds bees."
 	}
-	data, _ := json.Marshal(queued) // strings and numbers always encode
-	return result, replace(filepath.Join(dir, queueFile), string(data))
+	return result, disk.Write(filepath.Join(dir, queueFile), encode(queued), 0o644)
 }
 
 func readQueue(dir string) (queued []Request, err error) {
@@ -183,21 +190,4 @@ func readQueue(dir string) (queued []Request, err error) {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-// replace leaves either the old file or the new one, whatever happens.
-func replace(path, data string) error {
-	temp := filepath.Join(filepath.Dir(path), "helix-bench.db-new")
-	file, err := os.Create(temp)
-	if err != nil {
-		return disk.PathError(path, err)
-	}
-	_, err = file.WriteString(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(temp, path)
-	}
-	if err != nil {
-		return disk.PathError(path, err)
-	}
-	return nil
 }

@@ -9,15 +9,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/format/printable"
-	"github.com/helix-bench/helix-bench/internal/project/shell"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/system/proc"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
@@ -44,18 +42,20 @@ func Open(ctx context.Context, root string, settings config.Browser) (*Browser, 
 	if b.scratch, err = os.MkdirTemp("", "helix-bench-browser-"); err != nil {
 		return nil, err
 	}
-	var stderr shell.Buffer
+	stderr := proc.Buffer{Limit: disk.MiB, Truncate: true}
+	passed := append(child.Network(), "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_*", "PLAYWRIGHT_BROWSERS_PATH")
 	b.conn, err = proc.Connect(ctx, proc.Command{
 		Args: append(args, "--output-dir", b.scratch), Dir: b.scratch, Stderr: &stderr,
-		Env: child.Environment(append(child.Network(), "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_*", "PLAYWRIGHT_BROWSERS_PATH")...),
+		Env: child.Environment(passed...),
 	})
 	if err == nil {
 		client := mcp.NewClient(&mcp.Implementation{Name: "helix-bench", Version: "1"}, nil)
-		b.session, err = client.Connect(ctx, &mcp.IOTransport{Reader: b.conn, Writer: b.conn}, &mcp.ClientSessionOptions{ProtocolVersion: "2025-06-18"})
+		options := &mcp.ClientSessionOptions{ProtocolVersion: "2025-06-18"}
+		b.session, err = client.Connect(ctx, &mcp.IOTransport{Reader: b.conn, Writer: b.conn}, options)
 	}
 	if err != nil {
 		b.Close()
-		return nil, fmt.Errorf("playwright-mcp did not start: %w %s", err, printable.Clip(stderr.String(), 300))
+		return nil, fmt.Errorf("playwright-mcp did not start: %w %s", err, stderr.String())
 	}
 	return b, nil
 }
@@ -75,7 +75,8 @@ func command(root string, s config.Browser) ([]string, error) {
 		args = append(args, "--headless")
 	}
 	// Without a path, the server looks for Google Chrome.
-	if chromium := firstProgram(root, s.Chromium, "chromium", "chromium-browser", "/Applications/Chromium.app/Contents/MacOS/Chromium"); chromium != "" {
+	chromium := firstProgram(root, s.Chromium, "chromium", "chromium-browser", "/Applications/Chromium.app/Contents/MacOS/Chromium")
+	if chromium != "" {
 		args = append(args, "--executable-path", chromium)
 	}
 	if os.Geteuid() == 0 {
@@ -148,11 +149,10 @@ func (b *Browser) call(ctx context.Context, tool string, with arguments) (string
 	return reply.String(), nil
 }
 
-func (b *Browser) explain(tool, complaint string) error {
-	says := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(complaint, word) })
-	}
-	brief := printable.Clip(strings.Replace(complaint, "browserBackend.callTool: ", "", 1), 300)
+// explain turns the server's error into a RefusedError if the page is the cause.
+func (b *Browser) explain(tool, message string) error {
+	says := func(text string) bool { return strings.Contains(message, text) }
+	message = strings.Replace(message, "browserBackend.callTool: ", "", 1)
 	switch {
 	case b.dialog != "":
 		return &RefusedError{Reason: "a dialog is open: " + strings.TrimPrefix(strings.Split(b.dialog, ": can be handled")[0], "- ")}
@@ -161,9 +161,9 @@ func (b *Browser) explain(tool, complaint string) error {
 	case says("related modal state"):
 		return &RefusedError{Reason: "no dialog is open"}
 	case says("does not match any elements"), says("TimeoutError") && says("waiting for locator") && !strings.HasPrefix(tool, "navigate"):
-		return &RefusedError{Reason: brief}
+		return &RefusedError{Reason: message}
 	}
-	return fmt.Errorf("browser_%s: %s", tool, brief)
+	return fmt.Errorf("browser_%s: %s", tool, message)
 }
 
 // section returns what stands under a heading of a reply.

@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// script reads the page as a person sees it. The server's own snapshot would
-// not do, since it also holds typed values, link targets and transparent text.
+// script reads the page as a person sees it. The server's own snapshot is
+// not used, since it also holds typed values, link targets and transparent text.
 //
 //go:embed page.js
 var script string
@@ -67,7 +67,8 @@ type answer struct {
 func (b *Browser) ask(ctx context.Context, q question) (answer, error) {
 	var a answer
 	given, _ := json.Marshal(q) // strings always encode
-	reply, err := b.call(ctx, "evaluate", arguments{Function: fmt.Sprintf("() => encodeURIComponent(JSON.stringify((%s)(%s)))", script, given)})
+	function := fmt.Sprintf("() => encodeURIComponent(JSON.stringify((%s)(%s)))", script, given)
+	reply, err := b.call(ctx, "evaluate", arguments{Function: function})
 	if err != nil {
 		return a, err
 	}

@@ -25,7 +25,8 @@ type Rows struct {
 }
 
 func (r *Rows) add(row []string) {
-	if r.Count++; r.Count <= maxRows {
+	r.Count++
+	if r.Count <= maxRows {
 		r.Values = append(r.Values, row)
 	}
 }

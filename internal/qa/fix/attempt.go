@@ -10,17 +10,16 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/project/rollback"
 	"github.com/helix-bench/helix-bench/internal/project/testrun"
-	"github.com/helix-bench/helix-bench/internal/qa/worker"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // attempt is the work on one issue.
 type attempt struct {
-	*Loop
+	loop   *Loop
 	target Target
 	ledger Ledger
 	// test is the failing test that the implementer has yet to make pass, and red how it failed.
-	test *testrun.Artifact
+	test *testrun.Test
 	red  testrun.Result
 	// tests are the writer's accepted changes, in order.
 	tests []tree.Change
@@ -31,45 +30,50 @@ type attempt struct {
 	restarted bool
 }
 
-// setback ends a round, and leaves the next one to try again.
-type setback struct{ summary string }
+// outputLimit is how much of a command's output a phase keeps.
+const outputLimit = 4000
 
-func (s *setback) Error() string { return s.summary }
+// roundError ends a round. Unlike other errors, it lets the next round try again.
+type roundError string
 
-// run returns the tests that were held back, if the issue was not fixed.
-func (a *attempt) run(ctx context.Context, mayBeMended bool) ([]tree.Change, error) {
-	if mayBeMended && a.target.Retry(ctx).Status == worker.Pass {
-		a.end(Fixed, "an earlier fix mended it")
-		return nil, nil
-	}
-	start, err := rollback.Take(ctx, a.Place)
+func (e roundError) Error() string { return string(e) }
+
+func isRoundError(err error) bool {
+	_, ok := errors.AsType[roundError](err)
+	return ok
+}
+
+// run works on the issue, and rolls everything back unless it is fixed.
+func (a *attempt) run(ctx context.Context) error {
+	start, err := rollback.Take(ctx, a.loop.WorkTree)
 	if err != nil {
 		a.end(Blocked, err.Error())
-		return nil, err
+		return err
 	}
-	for again := true; again && a.ledger.Rounds < MaxRounds; {
+	for a.ledger.Rounds < MaxRounds {
 		a.ledger.Rounds++
 		err = a.round(ctx)
-		_, again = errors.AsType[*setback](err)
-		again = again && ctx.Err() == nil
+		if !isRoundError(err) || ctx.Err() != nil {
+			break
+		}
 	}
-	switch _, spent := errors.AsType[*setback](err); {
+	switch {
 	case err == nil:
 		a.end(Fixed, "")
-		return nil, nil
+		return nil
 	case ctx.Err() != nil:
 		a.end(Blocked, "interrupted; its changes were rolled back")
-	case spent && a.ledger.Test != nil:
-		a.end(Stalled, fmt.Sprintf("after %d rounds, %v", MaxRounds, err))
-	case spent:
-		a.end(Blocked, "BLOCKED: qa-test-writer gave no failing test: "+err.Error())
-	default:
+	case !isRoundError(err):
 		a.end(Blocked, err.Error())
+	case a.ledger.Test != nil:
+		a.end(Stalled, fmt.Sprintf("after %d rounds, %v", MaxRounds, err))
+	default:
+		a.end(Blocked, "BLOCKED: qa-test-writer gave no failing test: "+err.Error())
 	}
 	if err = start.Restore(ctx); err == nil && a.restarted {
-		_ = a.Restart(context.WithoutCancel(ctx)) // if the app stays down, the next scenario says so
+		_ = a.loop.Restart(context.WithoutCancel(ctx)) // if the app stays down, the next scenario says so
 	}
-	return a.tests, err
+	return err
 }
 
 func (a *attempt) round(ctx context.Context) error {
@@ -81,37 +85,33 @@ func (a *attempt) round(ctx context.Context) error {
 	return a.implement(ctx)
 }
 
-func (a *attempt) tell() {
+func (a *attempt) emit() {
 	ledger := a.ledger
 	ledger.Phases = slices.Clone(ledger.Phases)
-	a.Progress(ledger)
+	a.loop.Progress(ledger)
 }
 
 func (a *attempt) end(status Status, reason string) {
-	a.ledger.Status, a.ledger.Reason = status, a.Writer.Secrets.Known(reason)
-	a.tell()
+	a.ledger.Status, a.ledger.Reason = status, a.loop.Secrets.HideKnown(reason)
+	a.emit()
 }
 
-// phase records one part of a round. The work returns its summary, or else an error that is one.
+// phase runs and records one part of a round. The summary is what work returns, or else its error.
 func (a *attempt) phase(name PhaseName, by string, work func(*Phase) (string, error)) error {
-	secrets := a.Writer.Secrets
-	a.ledger.Phases = append(a.ledger.Phases, Phase{Round: a.ledger.Rounds, Name: name, By: secrets.Known(by)})
-	a.tell()
+	secrets := a.loop.Secrets
+	a.ledger.Phases = append(a.ledger.Phases, Phase{Round: a.ledger.Rounds, Name: name, By: secrets.HideKnown(by)})
+	a.emit()
 	phase := &a.ledger.Phases[len(a.ledger.Phases)-1]
 	summary, err := work(phase)
-	if phase.Passed = err == nil; err != nil {
-		summary, a.failed = err.Error(), name
+	if err != nil {
+		summary = err.Error()
+		a.failed = name
 	}
-	phase.Summary, phase.Output, phase.Diff = printable.Line(secrets.Known(summary)), tail(secrets.Hide(phase.Output)), secrets.Known(phase.Diff)
+	phase.Passed = err == nil
+	phase.Summary = printable.Line(secrets.HideKnown(summary))
+	phase.Output = secrets.Tail(phase.Output, outputLimit)
+	phase.Diff = secrets.HideKnown(phase.Diff)
 	a.feedback = strings.TrimSpace(phase.Summary + "\n" + phase.Output)
-	a.tell()
+	a.emit()
 	return err
-}
-
-func tail(output string) string {
-	const limit = 4000
-	if output = strings.TrimSpace(output); len(output) > limit {
-		output = "[…]" + output[len(output)-limit:]
-	}
-	return strings.ToValidUTF8(output, "")
 }

@@ -3,6 +3,7 @@ package fix
 import (
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/project/testrun"
+	"github.com/helix-bench/helix-bench/internal/qa/worker"
 )
 
 // Status is how the work on an issue stands.
@@ -11,14 +12,14 @@ type Status string
 // The statuses. Only a green scenario makes an issue Fixed.
 const (
 	Fixed Status = "fixed"
-	// Blocked is a crossed boundary, an agent that could not work, or no failing test to work from.
+	// Blocked means a crossed boundary, an agent that could not work, or no failing test to work from.
 	Blocked Status = "blocked"
-	// Stalled is all the rounds spent.
+	// Stalled means that every round was used.
 	Stalled Status = "stalled"
 	Working Status = "working"
 )
 
-// Ledger is the account of one issue.
+// Ledger records the work on one issue.
 type Ledger struct {
 	Issue       string `json:"issue"`
 	ExternalRef string `json:"external_ref"`
@@ -26,9 +27,12 @@ type Ledger struct {
 	Rounds      int    `json:"rounds"`
 	Reason      string `json:"reason"`
 	// Test is the last one that we saw fail on an assertion.
-	Test   *testrun.Artifact `json:"test,omitempty"`
-	Phases []Phase           `json:"phases"`
+	Test   *testrun.Test `json:"test,omitempty"`
+	Phases []Phase       `json:"phases"`
 }
+
+// IsFixed reports whether the issue was fixed.
+func (l Ledger) IsFixed() bool { return l.Status == Fixed }
 
 // PhaseName is a part of a round.
 type PhaseName string
@@ -55,4 +59,15 @@ type Phase struct {
 	Output string         `json:"output,omitempty"`
 	Diff   string         `json:"diff,omitempty"`
 	Usage  *outcome.Usage `json:"usage,omitempty"`
+}
+
+// Status is Running, Pass or Fail.
+func (p Phase) Status() worker.Status {
+	switch {
+	case p.Passed:
+		return worker.Pass
+	case p.Summary == "":
+		return worker.Running
+	}
+	return worker.Fail
 }

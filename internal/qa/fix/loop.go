@@ -1,4 +1,4 @@
-// Package fix mends issues with an opposed pair of agents. One writes a test
+// Package fix fixes issues with an opposed pair of agents. One writes a test
 // and the other makes it pass; neither can touch the other's files, and every
 // claim of either is checked by running it.
 package fix
@@ -6,6 +6,7 @@ package fix
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +14,8 @@ import (
 	"github.com/helix-bench/helix-bench/internal/project/rollback"
 	"github.com/helix-bench/helix-bench/internal/project/shell"
 	"github.com/helix-bench/helix-bench/internal/qa/bees"
-	"github.com/helix-bench/helix-bench/internal/qa/role"
+	"github.com/helix-bench/helix-bench/internal/qa/secret"
+	"github.com/helix-bench/helix-bench/internal/qa/turn"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
@@ -23,14 +25,15 @@ const MaxRounds = 3
 
 // Loop is the pair, and what it works with.
 type Loop struct {
-	Place               rollback.Place
-	Writer, Implementer role.Agent
+	WorkTree            rollback.WorkTree
+	Writer, Implementer turn.Agent
+	Secrets             *secret.Keeper
 	Boundary            Boundary
 	// Regression is a shell command, or empty.
 	Regression string
 	// Timeout bounds one run of a test or of the regression command.
 	Timeout time.Duration
-	// Restart has the app take up the code as it now is.
+	// Restart makes the app load the current code.
 	Restart func(context.Context) error
 	// Progress takes a ledger each time that it changes.
 	Progress func(Ledger)
@@ -46,7 +49,7 @@ type Target struct {
 }
 
 // Run works on each issue in turn, and returns their ledgers and the diff of
-// all that it left. An error means that the work tree needs a person's eye.
+// all that it left. An error means that the work tree needs checking by a person.
 //
 // An issue that is not fixed leaves its failing test and nothing else. That
 // test is held back until the end, or it would fail the next issue's regression.
@@ -54,7 +57,7 @@ func (l *Loop) Run(ctx context.Context, targets []Target) (ledgers []Ledger, dif
 	if err := l.baseline(ctx); err != nil {
 		return nil, "", err
 	}
-	start, err := rollback.Take(ctx, l.Place)
+	start, err := rollback.Take(ctx, l.WorkTree)
 	if err != nil {
 		return nil, "", err
 	}
@@ -63,17 +66,23 @@ func (l *Loop) Run(ctx context.Context, targets []Target) (ledgers []Ledger, dif
 		if ctx.Err() != nil || err != nil {
 			break
 		}
-		a := &attempt{Loop: l, target: target}
+		a := &attempt{loop: l, target: target}
 		a.ledger = Ledger{Issue: target.Issue.ID, ExternalRef: target.Issue.ExternalRef, Status: Working, Phases: []Phase{}}
-		var tests []tree.Change
-		tests, err = a.run(ctx, slices.ContainsFunc(ledgers, func(l Ledger) bool { return l.Status == Fixed }))
-		ledgers, held = append(ledgers, a.ledger), append(held, tests...)
+		if slices.ContainsFunc(ledgers, Ledger.IsFixed) && target.Retry(ctx).Status == worker.Pass {
+			a.end(Fixed, "an earlier fix covered it")
+		} else {
+			err = a.run(ctx)
+		}
+		ledgers = append(ledgers, a.ledger)
+		if !a.ledger.IsFixed() {
+			held = append(held, a.tests...)
+		}
 	}
 	if ctx.Err() == nil && err == nil {
 		err = start.Replay(held)
 	}
-	changes, lookErr := start.Changes(context.WithoutCancel(ctx))
-	return ledgers, l.Writer.Secrets.Known(changes.Patch()), errors.Join(err, lookErr, start.KeepDeleted())
+	changes, readErr := start.Changes(context.WithoutCancel(ctx))
+	return ledgers, l.Secrets.HideKnown(changes.Patch()), errors.Join(err, readErr, start.BackUpDeleted())
 }
 
 // baseline runs the regression command once, so that what it leaves behind is blamed on no agent.
@@ -82,15 +91,18 @@ func (l *Loop) baseline(ctx context.Context) error {
 		return nil
 	}
 	ran, err := l.regression(ctx)
-	if err == nil && (ran.NeverRan() || ran.Code != 0 && strings.HasSuffix(strings.TrimSpace(ran.Output), ": No module named pytest")) {
-		err = errors.New(tail(ran.Output))
+	l.wasRed = ran.Code != 0
+	lacksPytest := l.wasRed && strings.HasSuffix(strings.TrimSpace(ran.Output), ": No module named pytest")
+	if err == nil && (ran.NeverRan() || lacksPytest) {
+		err = errors.New(l.Secrets.Tail(ran.Output, outputLimit))
 	}
-	if l.wasRed = ran.Code != 0; err != nil {
-		return errors.New("cannot run the regression command `" + l.Regression + "`; set qa.regression: " + err.Error())
+	if err != nil {
+		return fmt.Errorf("cannot run the regression command `%s`; set qa.regression: %w", l.Regression, err)
 	}
 	return nil
 }
 
 func (l *Loop) regression(ctx context.Context) (shell.Result, error) {
-	return shell.Command{Line: l.Regression, Dir: l.Place.Root, Timeout: l.Timeout, Env: []string{"CI=1", "PYTHONDONTWRITEBYTECODE=1"}}.Run(ctx)
+	env := []string{"CI=1", "PYTHONDONTWRITEBYTECODE=1"}
+	return shell.Command{Line: l.Regression, Dir: l.WorkTree.Root, Timeout: l.Timeout, Env: env}.Run(ctx)
 }

@@ -8,10 +8,11 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/helix-bench/helix-bench/internal/format/redact"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
-	"github.com/helix-bench/helix-bench/internal/project/rollback"
-	"github.com/helix-bench/helix-bench/internal/qa/reply"
-	"github.com/helix-bench/helix-bench/internal/qa/role"
+	"github.com/helix-bench/helix-bench/internal/qa/secret"
+	"github.com/helix-bench/helix-bench/internal/qa/steps"
+	"github.com/helix-bench/helix-bench/internal/qa/turn"
 )
 
 // Question is one step of prose.
@@ -22,50 +23,49 @@ type Question struct {
 	Stale string
 }
 
-// RefusedError is an answer that cannot be used. Any other error of Ask would recur at the next step.
-type RefusedError struct{ Err error }
+// ErrRefused marks an answer that cannot be used. Any other error of Ask would recur at the next step.
+var ErrRefused = errors.New("the interpreter could not read it")
 
-func (e *RefusedError) Error() string { return "the interpreter could not read it: " + e.Err.Error() }
-
-// Ask has the agent read a step, and keeps the answer if it is made of known steps.
-func (m *Mappings) Ask(ctx context.Context, agent role.Agent, place rollback.Place, q Question) error {
-	if spellsSecret(agent, q.Step) {
-		return &RefusedError{errors.New("it holds a password, which no agent is shown; write ${NAME} and set that variable")}
+// Ask has the agent translate a step, and saves the answer if it is made of known steps.
+func (m *Mappings) Ask(ctx context.Context, agent turn.Agent, q Question) error {
+	// The agent can read the story, so an ordinary word in it is no secret just because a variable has that value.
+	agent.Secrets = agent.Secrets.WithoutPublic(wording(q.Step))
+	if spellsSecret(agent.Secrets, q.Step) {
+		return fmt.Errorf("%w: it holds a password, which no agent is shown; write ${NAME} and set that variable", ErrRefused)
 	}
-	before, err := rollback.Take(ctx, place)
-	if err != nil {
+	t, err := agent.Ask(ctx, m.prompt(agent.Secrets, q))
+	if t.Before == nil {
 		return err
 	}
-	said, _, err := agent.Ask(ctx, m.prompt(agent, q))
-	changes, lookErr := before.Changes(context.WithoutCancel(ctx))
-	if lookErr != nil || !changes.None() {
-		return errors.Join(fmt.Errorf("BLOCKED: qa-interpreter crossed boundary: %s", changes.Words()), lookErr, before.Restore(ctx))
+	if err != nil || !t.Changes.None() {
+		return errors.Join(fmt.Errorf("BLOCKED: qa-interpreter crossed boundary: %s", t.Changes.Summary()), err, t.Before.Restore(ctx))
 	}
-	if err = errors.Join(err, before.Unstage(ctx)); err != nil {
+	if err := errors.Join(t.Failure, t.Before.Unstage(ctx)); err != nil {
 		return err
 	}
-	do, err := readAnswer(said)
+	do, err := readAnswer(t.Reply)
 	if err == nil {
 		_, err = m.resolve(q.Step, &do)
 	}
 	if err != nil {
-		return &RefusedError{err}
+		return fmt.Errorf("%w: %w", ErrRefused, err)
 	}
 	m.set(q.Scenario.Story, q.Step, do)
 	return m.Save()
 }
 
-// spellsSecret lets by an everyday word that is some other step's password.
-func spellsSecret(agent role.Agent, step gherkin.Step) bool {
-	own, text := agent.Secrets.Fresh(), wording(step)
-	own.Read(step)
-	return own.HideStep(text) != text || agent.Secrets.Known(text) != text
+// spellsSecret reports whether a step holds a secret. A short word that is only another step's password does not count.
+func spellsSecret(secrets *secret.Keeper, step gherkin.Step) bool {
+	own := secrets.Fresh()
+	steps.LearnSecrets(own, step)
+	text := wording(step)
+	return own.HideStep(text) != text || secrets.HideKnown(text) != text
 }
 
-func (m *Mappings) prompt(agent role.Agent, q Question) string {
+func (m *Mappings) prompt(secrets *secret.Keeper, q Question) string {
 	var scenario strings.Builder
 	for _, step := range q.Scenario.Steps {
-		scenario.WriteString("  " + agent.Secrets.HideStep(step.Keyword+" "+step.Text) + "\n")
+		scenario.WriteString("  " + secrets.HideStep(step.Keyword+" "+step.Text) + "\n")
 	}
 	if q.Stale != "" {
 		q.Stale = "\nAn earlier translation no longer works:\n" + q.Stale + "\n"
@@ -88,9 +88,12 @@ Reply with JSON alone: {"steps": ["first known step", "second known step"]}. If 
 // readAnswer takes the last object with steps in a reply.
 func readAnswer(text string) (do yaml.Node, err error) {
 	type answer struct{ Steps []string }
-	last, ok := reply.Last(text, func(a answer) bool { return a.Steps != nil })
+	last, ok := turn.LastJSON(text, func(a answer) bool { return a.Steps != nil })
 	if !ok {
 		return do, errors.New(`its reply holds no {"steps": […]}`)
+	}
+	if strings.Contains(strings.Join(last.Steps, "\n"), redact.Mark) {
+		return do, errors.New("its steps hold " + redact.Mark + " in place of a value")
 	}
 	err = do.Encode(last.Steps)
 	return do, err

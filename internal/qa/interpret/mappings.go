@@ -1,12 +1,10 @@
 // Package interpret has an agent turn the prose of a story into known steps.
-// The mapping is kept in a file for review; a verdict never is.
+// The mapping is saved in a file for review, and the steps are run afresh each time.
 package interpret
 
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -16,6 +14,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
+	"github.com/helix-bench/helix-bench/internal/project/projectfile"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
@@ -44,20 +43,18 @@ type Mappings struct {
 // Load reads the file, which need not exist.
 func Load(root string, catalog *steps.Catalog) (*Mappings, error) {
 	m := &Mappings{root: root, catalog: catalog}
-	data, err := disk.Read(filepath.Join(root, File), yamlfile.MaxSize)
-	if errors.Is(err, fs.ErrNotExist) {
-		return m, nil
-	} else if err != nil {
-		return nil, err
+	text, err := projectfile.Text(root, File)
+	if text == "" || err != nil {
+		return m, err
 	}
-	file, err := yamlfile.Parse(File, data)
+	file, err := yamlfile.Parse(File, text)
 	if err != nil {
 		return nil, err
 	}
 	return m, file.Decode(&m.entries)
 }
 
-// wording is what an entry is for, so that any change to a step asks again.
+// wording is the key of an entry, so that a step is asked about again after any change to it.
 func wording(step gherkin.Step) string {
 	return strings.TrimSpace(string(step.Kind) + " " + step.Text + "\n" + step.Attachment())
 }
@@ -66,7 +63,7 @@ func (m *Mappings) index(path string, step gherkin.Step) int {
 	return slices.IndexFunc(m.entries, func(e entry) bool { return e.Story == path && e.Step == wording(step) })
 }
 
-// Calls returns what a step of a story was read as. An entry that no longer makes sense is as good as none.
+// Calls returns the saved translation of a step. An entry that no longer resolves counts as missing.
 func (m *Mappings) Calls(path string, step gherkin.Step) ([]steps.Call, bool) {
 	i := m.index(path, step)
 	if i < 0 {
@@ -76,7 +73,7 @@ func (m *Mappings) Calls(path string, step gherkin.Step) ([]steps.Call, bool) {
 	return calls, err == nil
 }
 
-// resolve refuses a reading that drops what the prose asserts.
+// resolve turns an entry into calls. It refuses one that drops what the prose asserts.
 func (m *Mappings) resolve(prose gherkin.Step, do *yaml.Node) ([]steps.Call, error) {
 	list, err := steps.ReadList(yamlfile.File{Path: "its answer"}, do)
 	if err != nil {
@@ -147,18 +144,9 @@ func (m *Mappings) Save() error {
 		return nil
 	}
 	data, err := yaml.Dump(m.entries, yaml.WithIndent(2), yaml.WithLineWidth(-1))
-	path := filepath.Join(m.root, File)
 	if err == nil {
-		err = os.MkdirAll(filepath.Dir(path), 0o755)
+		err = disk.Write(filepath.Join(m.root, File), heading+string(data), 0o644)
 	}
-	if err == nil {
-		err = os.WriteFile(path+".new", append([]byte(heading), data...), 0o644)
-	}
-	if err == nil {
-		err = os.Rename(path+".new", path)
-	}
-	if m.changed = err != nil; err != nil {
-		return disk.PathError(File, err)
-	}
-	return nil
+	m.changed = err != nil
+	return err
 }

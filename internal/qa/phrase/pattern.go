@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/helix-bench/helix-bench/internal/format/english"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 )
 
 const (
@@ -54,7 +55,7 @@ func Compile(pattern string) (Pattern, error) {
 	return Pattern{expression}, nil
 }
 
-// Every word and slot takes the space before it.
+// translate turns a token into a regular expression. Every word and slot takes the space before it.
 func translate(token string) string {
 	switch token {
 	case "(", "[":
@@ -131,38 +132,26 @@ func (s Sentence) Split() []Sentence {
 
 // isSubject refuses words that would change what the rest of the sentence means.
 // A misspelt "not" or "should" would otherwise pass for part of somebody's name.
-func isSubject(words string) bool {
-	turning := strings.Fields("no not nobody noone none neither nor nothing never only hardly barely rarely seldom " +
-		"to and or but if unless when may might could would did cant dont doesnt shouldnt wont fail fails unable")
-	all := strings.Fields(strings.ToLower(words))
-	for i, word := range all {
+func isSubject(subject string) bool {
+	const qualifiers = "only hardly barely rarely seldom to and or but if unless when may might could would did fail fails unable"
+	words := strings.Fields(strings.ToLower(subject))
+	for i, word := range words {
 		isPronoun := slices.Contains([]string{"i", "we", "you", "they", "he", "she", "it"}, word)
 		switch {
-		case slices.Contains(turning, word), strings.HasSuffix(word, "n't"), strings.HasSuffix(word, "n’t"):
+		case english.IsNegation(word), slices.Contains(strings.Fields(qualifiers), word):
 			return false
-		case isPronoun && i+1 < len(all) && !slices.Contains([]string{"then", "also", "now", "still"}, all[i+1]):
+		case isPronoun && i+1 < len(words) && !slices.Contains([]string{"then", "also", "now", "still"}, words[i+1]):
 			return false
-		case i > 0 && isSlip(word):
+		case i > 0 && isMistypedVerb(word):
 			return false
 		}
 	}
 	return true
 }
 
-func isSlip(word string) bool {
+// isMistypedVerb reports whether a word may be a typo of "should" or of a negation. "bot" is a common subject, so it is not.
+func isMistypedVerb(word string) bool {
 	return slices.ContainsFunc([]string{"should", "shouldnt", "cannot", "doesnt", "not", "never"}, func(meant string) bool {
-		return word != "bot" && Resembles(word, meant)
+		return word != "bot" && gherkin.Resembles(word, meant)
 	})
-}
-
-// Resembles reports whether two words are the same but for case and one slip of the fingers.
-func Resembles(a, b string) bool {
-	first, second := []rune(strings.ToLower(a)), []rune(strings.ToLower(b))
-	if len(first) > len(second)+1 {
-		return false
-	}
-	distance := levenshtein.ComputeDistance(string(first), string(second))
-	slices.Sort(first)
-	slices.Sort(second)
-	return distance <= 1 || distance == 2 && slices.Equal(first, second)
 }

@@ -2,7 +2,6 @@ package qareport
 
 import (
 	"io"
-	"time"
 
 	"github.com/helix-bench/helix-bench/internal/format/junit"
 	"github.com/helix-bench/helix-bench/internal/qa"
@@ -17,8 +16,8 @@ func JUnit(w io.Writer, report qa.Report) error {
 		if len(suites) == 0 || suites[len(suites)-1].Name != result.Story {
 			suites = append(suites, junit.Suite{Name: result.Story})
 		}
-		one := junit.Case{Class: result.Story, Name: result.Name, Time: junit.Seconds(time.Duration(result.DurationMS) * time.Millisecond)}
-		problem := &junit.Problem{Message: result.Message, Type: string(result.Status), Text: Steps(result, true)}
+		one := junit.Case{Class: result.Story, Name: result.Name, Time: junit.Seconds(result.Duration())}
+		problem := &junit.Problem{Message: result.Message, Type: string(result.Status), Text: stepsText(result, true)}
 		if result.Status == worker.Fail {
 			one.Failure = problem
 		} else if result.Status != worker.Pass {
@@ -26,8 +25,9 @@ func JUnit(w io.Writer, report qa.Report) error {
 		}
 		suites[len(suites)-1].Cases = append(suites[len(suites)-1].Cases, one)
 	}
-	for _, fault := range report.Errors {
-		suites = append(suites, junit.Suite{Name: "qa", Cases: []junit.Case{{Class: "qa", Name: "the run", Error: &junit.Problem{Message: fault}}}})
+	for _, message := range report.Errors {
+		one := junit.Case{Class: "qa", Name: "the run", Error: &junit.Problem{Message: message}}
+		suites = append(suites, junit.Suite{Name: "qa", Cases: []junit.Case{one}})
 	}
 	return junit.Write(w, "helix-bench qa", suites)
 }

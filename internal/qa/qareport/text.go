@@ -1,14 +1,16 @@
-// Package qareport words the report of a QA run: for a person, and as JUnit XML.
+// Package qareport prints the progress and the report of a QA run, as text and as JUnit XML.
 package qareport
 
 import (
 	"cmp"
 	"fmt"
+	"io"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/internal/qa"
 	"github.com/helix-bench/helix-bench/internal/qa/fix"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
@@ -16,7 +18,7 @@ import (
 
 // Mark is a status as one character.
 func Mark(status worker.Status) string {
-	return map[worker.Status]string{worker.Pass: "✓", worker.Fail: "✗", worker.Error: "!", worker.Undefined: "?", worker.Skipped: "-", worker.Pending: "○"}[status]
+	return cmp.Or(map[worker.Status]string{worker.Undefined: "?", worker.Skipped: "-"}[status], verdict.Mark(status))
 }
 
 // Text is the whole report, safe for a terminal. The evidence of a step that
@@ -29,7 +31,7 @@ func Text(report qa.Report, verbose bool) string {
 			story = result.Story
 			out.WriteString(story + "\n")
 		}
-		out.WriteString(worker.Indent(Headline(result)+"\n"+worker.Indent(Steps(result, verbose), "  "), "  ") + "\n")
+		out.WriteString(worker.Indent(headline(result)+"\n"+worker.Indent(stepsText(result, verbose), "  "), "  ") + "\n")
 	}
 	out.WriteString(report.Block + "\n")
 	if len(report.Fixes) > 0 {
@@ -43,19 +45,42 @@ func Text(report qa.Report, verbose bool) string {
 	return printable.Text(out.String())
 }
 
-// Headline is a scenario's result on one line.
-func Headline(result worker.Result) string {
+// Progress returns a function that prints a line for each event of interest.
+func Progress(w io.Writer, verbose bool) func(qa.Event) {
+	return func(event qa.Event) {
+		line := event.Note
+		scenario, ledger := event.Scenario, event.Fix
+		switch {
+		case scenario != nil && scenario.Status == worker.Undefined:
+			line = "undefined: " + scenario.Message
+		case scenario != nil && slices.Contains(worker.FinalStatuses(), scenario.Status):
+			line = headline(*scenario)
+		case ledger != nil && ledger.Status != fix.Working:
+			line = Outcome(*ledger)
+		case ledger != nil && ledger.Phases[len(ledger.Phases)-1].Status() != worker.Running:
+			line = ledger.Issue + " " + phaseLine(ledger.Phases[len(ledger.Phases)-1])
+		case event.Agent != nil && verbose:
+			line = cmp.Or(event.Agent.Target, event.Agent.Text)
+		}
+		if line != "" {
+			fmt.Fprintln(w, printable.Line(line))
+		}
+	}
+}
+
+// headline is a scenario's result on one line.
+func headline(result worker.Result) string {
 	line := fmt.Sprintf("%s %s  %s", Mark(result.Status), result.Status, printable.Line(result.Name))
 	if result.DurationMS > 0 {
-		line += " (" + figure.Duration(time.Duration(result.DurationMS)*time.Millisecond) + ")"
+		line += " (" + figure.Duration(result.Duration()) + ")"
 	}
 	return line
 }
 
-// Steps is each step of a scenario, with what was seen.
-func Steps(result worker.Result, verbose bool) string {
+// stepsText is each step of a scenario, with what was seen.
+func stepsText(result worker.Result, verbose bool) string {
 	var out strings.Builder
-	told := false
+	messageShown := false
 	for _, step := range result.Steps {
 		fmt.Fprintf(&out, "%s %s\n", Mark(step.Status), step)
 		for _, known := range step.Interpreted {
@@ -66,7 +91,7 @@ func Steps(result worker.Result, verbose bool) string {
 		} else if step.Message != "" {
 			fmt.Fprintf(&out, "    line %d: %s\n", step.Line, step.Message)
 		}
-		told = told || step.Fault() != "" && strings.HasSuffix(result.Message, step.Fault())
+		messageShown = messageShown || step.Fault() != "" && strings.HasSuffix(result.Message, step.Fault())
 		for _, evidence := range step.Evidence {
 			if step.Status == worker.Pass && !verbose {
 				fmt.Fprintf(&out, "    %s: %s\n", evidence.Tool, printable.Clip(cmp.Or(evidence.Brief, evidence.Text), 100))
@@ -75,23 +100,19 @@ func Steps(result worker.Result, verbose bool) string {
 			}
 		}
 	}
-	if !told && result.Message != "" {
+	if !messageShown && result.Message != "" {
 		out.WriteString("! " + result.Message + "\n")
 	}
 	return out.String()
 }
 
-// Phase is a finished phase on one line.
-func Phase(phase fix.Phase) string {
-	status := worker.Fail
-	if phase.Passed {
-		status = worker.Pass
-	}
+// phaseLine is a finished phase on one line.
+func phaseLine(phase fix.Phase) string {
 	by := ""
 	if phase.By != "" {
 		by = " (" + printable.Clip(phase.By, 60) + ")"
 	}
-	return fmt.Sprintf("%s round %d, %s%s: %s", Mark(status), phase.Round, phase.Name, by, phase.Summary)
+	return fmt.Sprintf("%s round %d, %s%s: %s", Mark(phase.Status()), phase.Round, phase.Name, by, phase.Summary)
 }
 
 // Outcome is how the work on an issue ended, on one line.
@@ -104,7 +125,7 @@ func ledgerText(ledger fix.Ledger, verbose bool) string {
 	var out strings.Builder
 	out.WriteString(Outcome(ledger) + "\n")
 	for i, phase := range ledger.Phases {
-		out.WriteString("  " + Phase(phase) + "\n")
+		out.WriteString("  " + phaseLine(phase) + "\n")
 		if phase.Output != "" && (verbose || !phase.Passed && i == len(ledger.Phases)-1) {
 			out.WriteString(worker.Indent(phase.Output, "    │ "))
 		}
@@ -115,10 +136,10 @@ func ledgerText(ledger fix.Ledger, verbose bool) string {
 // Tally is "2 passed, 1 failed".
 func Tally(report qa.Report) string {
 	var parts []string
-	words := map[worker.Status]string{worker.Pass: "passed", worker.Fail: "failed", worker.Error: "could not be judged", worker.Undefined: "undefined"}
-	for _, status := range []worker.Status{worker.Pass, worker.Fail, worker.Error, worker.Undefined} {
+	labels := map[worker.Status]string{worker.Pass: "passed", worker.Fail: "failed", worker.Error: "could not be judged"}
+	for _, status := range worker.FinalStatuses() {
 		if n := report.Count(status); n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, words[status]))
+			parts = append(parts, fmt.Sprintf("%d %s", n, cmp.Or(labels[status], string(status))))
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -136,8 +157,8 @@ func summary(out *strings.Builder, report qa.Report) {
 	for _, note := range report.Notes {
 		fmt.Fprintf(out, "  note: %s\n", note)
 	}
-	for _, fault := range report.Errors {
-		fmt.Fprintf(out, "  error: %s\n", fault)
+	for _, message := range report.Errors {
+		fmt.Fprintf(out, "  error: %s\n", message)
 	}
 	switch {
 	case report.Diff != "":
@@ -145,6 +166,6 @@ func summary(out *strings.Builder, report qa.Report) {
 	case report.Count(worker.Undefined) > 0:
 		out.WriteString("  next: see the known steps with `helix-bench qa steps`\n")
 	case len(report.Issues) > 0 && len(report.Fixes) == 0 && report.Count(worker.Fail) > 0:
-		out.WriteString("  next: mend the app, or have agents do it with --fix\n")
+		out.WriteString("  next: fix the app, or have agents do it with --fix\n")
 	}
 }

@@ -1,3 +1,4 @@
+// Package qatest has a story and an app for the tests of the QA loop.
 package qatest
 
 import (
@@ -16,6 +17,9 @@ import (
 
 	_ "modernc.org/sqlite" // the driver
 )
+
+// Story is the markdown of a story with the given scenarios.
+func Story(scenarios string) string { return "```gherkin\nFeature: F\n" + scenarios + "\n```\n" }
 
 // Shop is an app with a page, an API, a database and a log. When it is broken,
 // a mug costs 1499 where it should cost 1500.
@@ -63,13 +67,17 @@ func (s *Shop) order(email, password string) {
 
 const cart = `<!doctype html><title>Cart</title><h1>Cart</h1>
 <p id="total">Total: <b>%d</b>.00</p><p style="opacity:0">Transparent</p><p hidden>Hidden</p><a href="/only-in-a-link">Help</a>
-<div style="height:0;overflow:hidden"><p>Folded</p><p style="position:fixed;right:0">Pinned</p></div><p style="font-size:0">Tiny <b style="font-size:9px">1,250 g, 8,00 EUR</b></p>
-<p style="color:transparent">Clear</p><p style="color:transparent;background:red;background-clip:text">Painted</p><canvas>Fallback</canvas><div hidden="until-found">Unfound</div>
+<div style="height:0;overflow:hidden"><p>Folded</p><p style="position:fixed;right:0">Pinned</p></div>
+<p style="font-size:0">Tiny <b style="font-size:9px">1,250 g, 8,00 EUR</b></p>
+<p style="color:transparent">Clear</p><p style="color:transparent;background:red;background-clip:text">Painted</p>
+<canvas>Fallback</canvas><div hidden="until-found">Unfound</div>
 <form method="post" action="/checkout">
 <label>Email <input name="email"></label> <label>Code word <input name="password" type="password"></label>
-<label>Country <select name="country"><option>DE</option><option>FR</option></select></label> <label><input type="checkbox"> Gift</label>
+<label>Country <select name="country"><option>DE</option><option>FR</option></select></label>
+<label><input type="checkbox"> Gift</label>
 <button>Place order</button> <button disabled>Pay later</button></form>
-<div id="first"><button>Remove</button></div> <div id="last"><button onclick="if (confirm('Sure?')) document.title = 'Emptied'">Remove</button></div>
+<div id="first"><button>Remove</button></div>
+<div id="last"><button onclick="if (confirm('Sure?')) document.title = 'Emptied'">Remove</button></div>
 <button onclick="setTimeout(() => late.textContent = 'Coupon applied', 600)">Apply coupon</button><p id="late"></p>
 <button onclick="fetch('/slow').then(r => r.text()).then(text => late.textContent = text)">Check stock</button>`
 
@@ -90,7 +98,8 @@ func (s *Shop) routes() http.Handler {
 	text("GET /empty", 200, func(*http.Request) string { return "" })
 	text("GET /crash", 500, func(*http.Request) string { return "<!doctype html>Oops" })
 	text("GET /mug", 200, func(*http.Request) string {
-		return fmt.Sprintf(`{"name":"Caf\u00e9 mug","total":%d,"code":"7","gone":null,"roles":["superadmin"],"items":[{"id":1,"tags":[]}],"big":9007199254740993}`, s.total())
+		return fmt.Sprintf(`{"name":"Caf\u00e9 mug","total":%d,"code":"7","gone":null,`+
+			`"roles":["superadmin"],"items":[{"id":1,"tags":[]}],"big":9007199254740993}`, s.total())
 	})
 	text("/echo", 200, func(r *http.Request) string {
 		body, _ := io.ReadAll(r.Body)

@@ -3,8 +3,6 @@
 package secret
 
 import (
-	"html"
-	"net/url"
 	"os"
 	"regexp"
 	"slices"
@@ -14,12 +12,12 @@ import (
 	"unicode"
 
 	"github.com/helix-bench/helix-bench/internal/format/redact"
-	"github.com/helix-bench/helix-bench/internal/project/gherkin"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
 )
 
 const (
 	names = `(?i:passw(?:or)?d|passphrase|secret|token|api[_ -]?key|authorization)`
-	// shortest is the least length of a value that is struck from any text. A
+	// shortest is the least length of a value that is redacted in any text. A
 	// shorter one is still hidden where it stands beside its name.
 	shortest = 4
 )
@@ -27,34 +25,42 @@ const (
 // Keeper knows the secrets of a run. Any goroutine may use it.
 type Keeper struct {
 	mu sync.RWMutex
-	// words are the secrets that are everyday words or numbers, and redactor has the others.
+	// words has the secrets that are short words or numbers, and redactor has the others.
 	redactor, words redact.Redactor
 	known           map[string]bool
 	name            *regexp.Regexp
-	// In each of these, the last group is the secret. labelled is for any text, and worded for steps.
-	labelled, worded []*regexp.Regexp
+	// In each of these, the last group is the secret. labelled is for any text, and inSteps for the wording of steps.
+	labelled, inSteps []*regexp.Regexp
 }
 
-// NewKeeper begins with the secrets of our environment.
+// NewKeeper starts with the secrets of our environment.
 func NewKeeper() *Keeper {
+	const quoted = `\\?["'“]([^"'”]+)`
+	environ := os.Environ()
+	for _, variable := range environ {
+		if decoded := textfile.Decode(variable); decoded != variable {
+			environ = append(environ, decoded) // as it reads in decoded output
+		}
+	}
 	return &Keeper{
-		redactor: redact.FromEnv(os.Environ(), nil), known: map[string]bool{}, name: regexp.MustCompile(names),
+		redactor: redact.FromEnv(environ, nil), known: map[string]bool{}, name: regexp.MustCompile(names + `|(?i:(^|[ -])cookie$)`),
 		labelled: []*regexp.Regexp{
-			regexp.MustCompile(names + `\w*\\?"\s*:\s*\\?"([^"\\]+)`),
+			regexp.MustCompile(names + `\w*"\s*:\s*"((?:[^"\\]|\\.)+)`),
+			regexp.MustCompile(names + `\w*\\"\s*:\s*\\"([^"\\]+)`),
 			regexp.MustCompile(names + `[\w\]]*=([^\s&"'` + "`" + `;,]+)`),
 			regexp.MustCompile(`(?im)^(?:set-cookie: [^=\s]+=|authorization: )([^;\n]+)`),
 			regexp.MustCompile(`\b[a-z]+://[^\s:/@]*:([^\s@/]+)@`),
 		},
-		worded: []*regexp.Regexp{
-			regexp.MustCompile(names + `[\w ]*["'”]?(?: field| header)? (?:with|to|equal to|with value|is) ["'“]([^"'”]+)`),
-			regexp.MustCompile(`(?i:passw(?:or)?d|passphrase) ["'“]([^"'”]+)`),
-			regexp.MustCompile(`["'“]([^"'”]+)["'”] (?:in|into|as) (?:the |my |their )?["'“]?[\w ]*` + names),
+		inSteps: []*regexp.Regexp{
+			regexp.MustCompile(names + `[\w ]*["'”]?(?: field| header)? (?:with|to|equal to|with value|is) ` + quoted),
+			regexp.MustCompile(`(?i:passw(?:or)?d|passphrase) ` + quoted),
+			regexp.MustCompile(quoted + `["'”] (?:in|into|as) (?:the |my |their )?\\?["'“]?[\w ]*` + names),
 			regexp.MustCompile(`--` + names + ` ([^\s"'` + "`" + `]+)`),
 		},
 	}
 }
 
-// Learn adds secrets, also as a page or a quotation would spell them.
+// Learn adds secrets, in each spelling that evidence may give them.
 func (k *Keeper) Learn(values ...string) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -63,27 +69,42 @@ func (k *Keeper) Learn(values ...string) {
 			continue
 		}
 		k.known[value] = true
-		if isEveryday(value) {
+		if isShortWord(value) {
 			k.words = k.words.With(value)
 			continue
 		}
 		quoted := strconv.Quote(value)
-		k.redactor = k.redactor.With(value, html.EscapeString(value), quoted[1:len(quoted)-1], url.PathEscape(value), strings.TrimPrefix(value, "Bearer "))
+		token := strings.TrimPrefix(value, "Bearer ")
+		inSQL, inURL := strings.ReplaceAll(value, "'", "''"), strings.ReplaceAll(value, " ", "%20")
+		k.redactor = k.redactor.With(value, quoted[1:len(quoted)-1], inSQL, inURL, textfile.Decode(value), token)
 	}
 }
 
-func isEveryday(value string) bool {
+func isShortWord(value string) bool {
 	return len(value) <= len("password") && (strings.Trim(value, "0123456789") == "" || strings.TrimFunc(value, unicode.IsLetter) == "")
 }
 
 // Fresh returns a keeper that knows no secret yet.
 func (k *Keeper) Fresh() *Keeper {
-	return &Keeper{known: map[string]bool{}, name: k.name, labelled: k.labelled, worded: k.worded}
+	return &Keeper{known: map[string]bool{}, name: k.name, labelled: k.labelled, inSteps: k.inSteps}
 }
+
+// WithoutPublic returns a copy that forgets the environment's values that are ordinary words in public.
+func (k *Keeper) WithoutPublic(public string) *Keeper {
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	copied := k.Fresh()
+	copied.words = k.words
+	copied.redactor = k.redactor.WithoutPublic(func(text string) bool { return !k.known[text] && strings.Contains(public, text) })
+	return copied
+}
+
+// IsName reports whether a field or header with this name holds a secret.
+func (k *Keeper) IsName(name string) bool { return k.name.MatchString(name) }
 
 // LearnNamed adds a value if its name says that it is a secret.
 func (k *Keeper) LearnNamed(name, value string) {
-	if (k.name.MatchString(name) || strings.EqualFold(name, "Cookie")) && !slices.Contains([]string{"null", "true", "false"}, strings.ToLower(value)) {
+	if k.IsName(name) && !slices.Contains([]string{"null", "true", "false"}, strings.ToLower(value)) {
 		k.Learn(value)
 	}
 }
@@ -97,43 +118,40 @@ func (k *Keeper) LearnRows(table [][]string) {
 	}
 }
 
-// Read adds the secrets that a step spells out.
-func (k *Keeper) Read(step gherkin.Step) {
-	text := step.Text + "\n" + step.Attachment()
-	for _, pattern := range slices.Concat(k.labelled, k.worded) {
+// LearnStep adds the secrets that the wording of a step spells out.
+func (k *Keeper) LearnStep(text string) {
+	for _, pattern := range slices.Concat(k.labelled, k.inSteps) {
 		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
 			k.Learn(match[1])
+			if unescaped, err := strconv.Unquote(`"` + match[1] + `"`); err == nil {
+				k.Learn(unescaped)
+			}
 		}
 	}
-	isPairs := len(step.Table) > 0 && len(step.Table[0]) == 2 && !strings.Contains(step.Text, "rows")
-	if !isPairs {
-		k.LearnRows(step.Table)
-		return
-	}
-	for _, row := range step.Table {
-		k.LearnNamed(row[0], row[1])
-	}
 }
 
-// Known is for code, and for our own words. It takes out the secrets that have
-// been learnt, but not a password such as "test", whose loss would ruin them.
-func (k *Keeper) Known(text string) string {
+// Redactor returns the redactor that HideKnown uses.
+func (k *Keeper) Redactor() redact.Redactor {
 	k.mu.RLock()
 	defer k.mu.RUnlock()
-	return k.redactor.Text(text)
+	return k.redactor
 }
 
-// Hide is for what an app or an agent says. It takes out every secret that has
-// been learnt, and whatever stands beside the name of one.
+// HideKnown is for code and for our own messages. It redacts the secrets that have
+// been learnt, except for a password such as "test", which would make them unreadable.
+func (k *Keeper) HideKnown(text string) string { return k.Redactor().Text(text) }
+
+// Hide is for the output of an app or an agent. It redacts every secret that has
+// been learnt, and any value that stands beside the name of one.
 func (k *Keeper) Hide(text string) string {
-	text = hide(k.Known(text), k.labelled)
+	text = hide(k.HideKnown(text), k.labelled)
 	k.mu.RLock()
 	defer k.mu.RUnlock()
 	return k.words.Text(text)
 }
 
 // HideStep is Hide for the wording of a step.
-func (k *Keeper) HideStep(text string) string { return k.Hide(hide(text, k.worded)) }
+func (k *Keeper) HideStep(text string) string { return k.Hide(hide(text, k.inSteps)) }
 
 func hide(text string, patterns []*regexp.Regexp) string {
 	for _, pattern := range patterns {

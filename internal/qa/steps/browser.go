@@ -12,18 +12,22 @@ import (
 
 const within = " [(within|in) {within}]"
 
+type pageAction func(*World, context.Context, Call) error
+
 func browserSteps() []definition {
-	step := func(pattern, example string, act func(*World, context.Context, Call) error) definition {
-		return definition{driver: Browser, pattern: pattern, example: example, act: inBrowser(act), proves: true}
+	const goTo = "I (go~ to|visit~|open~|navigate~ to|be~ on)"
+	step := func(pattern, example string, act pageAction) definition {
+		return definition{pattern: pattern, example: example, act: inBrowser(act), proves: true}
 	}
 	form := step("I fill in [the] (following|form with)"+within, "I fill in the following:", (*World).fillForm)
-	form.takes, form.vet = dataTable, vetPairs
+	form.takes, form.validate = dataTable, validatePairs
 	return []definition{
-		{driver: Browser, pattern: "I (go~ to|visit~|open~|navigate~ to|be~ on) [the] [page] {url} [page]", example: `I go to "/recipes"`, act: (*World).visit},
-		{driver: Browser, pattern: "I (go~ to|visit~|open~|navigate~ to|be~ on) the (homepage|home page)", example: "I am on the home page", act: (*World).visit},
+		action(goTo+" [the] [page] {url} [page]", `I go to "/recipes"`, (*World).visit),
+		action(goTo+" the (homepage|home page)", "I am on the home page", (*World).visit),
 		step("I go back", "I go back", func(w *World, ctx context.Context, _ Call) error { return w.browser.Back(ctx) }),
 		step("I (reload~|refresh~) the page", "I reload the page", (*World).reload),
-		step("I press the {key:word} key", `I press the "Enter" key`, func(w *World, ctx context.Context, c Call) error { return w.browser.Press(ctx, c.text("key")) }),
+		step("I press the {key:word} key", `I press the "Enter" key`,
+			func(w *World, ctx context.Context, c Call) error { return w.browser.Press(ctx, c.text("key")) }),
 		step("I (press~|click~|tap~) [on] [the] [button|link] {name} [button|link]"+within, `I click "Save"`, click(browser.Clickable)),
 		step("I follow [the] [link] {name} [link]"+within, `I follow "Pancakes"`, click(browser.Link)),
 		step("I fill [in] [the] {name} [field] with {value}"+within, `I fill in "Title" with "Soup"`, (*World).fillField),
@@ -39,8 +43,8 @@ func browserSteps() []definition {
 
 var errNoPage = errors.New(`no page is open; begin with: I go to "/path"`)
 
-// inBrowser words what the page refuses as a fault of the app.
-func inBrowser(act func(*World, context.Context, Call) error) func(*World, context.Context, Call) (Evidence, error) {
+// inBrowser reports an action that the page refuses as a mismatch.
+func inBrowser(act pageAction) actFunc {
 	return func(w *World, ctx context.Context, c Call) (Evidence, error) {
 		if w.browser == nil {
 			return Evidence{}, errNoPage
@@ -93,7 +97,7 @@ func (w *World) find(ctx context.Context, kind browser.Kind, name, scope, option
 	}
 }
 
-func click(kind browser.Kind) func(*World, context.Context, Call) error {
+func click(kind browser.Kind) pageAction {
 	return func(w *World, ctx context.Context, c Call) error {
 		if _, err := w.find(ctx, kind, c.text("name"), c.text("within"), ""); err != nil {
 			return err
@@ -102,7 +106,7 @@ func click(kind browser.Kind) func(*World, context.Context, Call) error {
 	}
 }
 
-func tick(on bool) func(*World, context.Context, Call) error {
+func tick(on bool) pageAction {
 	return func(w *World, ctx context.Context, c Call) error {
 		box, err := w.find(ctx, browser.Checkbox, c.text("name"), c.text("within"), "")
 		if err != nil || box.Checked == on {
@@ -112,7 +116,7 @@ func tick(on bool) func(*World, context.Context, Call) error {
 	}
 }
 
-func answer(accept bool) func(*World, context.Context, Call) error {
+func answer(accept bool) pageAction {
 	return func(w *World, ctx context.Context, _ Call) error { return w.browser.Answer(ctx, accept) }
 }
 
@@ -137,7 +141,7 @@ func (w *World) fill(ctx context.Context, name, value, scope string) error {
 	case field.Options != nil:
 		return w.browser.Select(ctx, value)
 	case field.Password:
-		w.Secrets.Learn(value)
+		w.settings.Secrets.Learn(value)
 	}
 	return w.browser.Type(ctx, value)
 }

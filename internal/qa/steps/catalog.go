@@ -6,6 +6,7 @@
 package steps
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -27,10 +28,13 @@ const (
 	SQL      Driver = "sql"
 	Browser  Driver = "browser"
 	Tidewave Driver = "tidewave"
-	// Predicate and Project are groups of a listing, and drive nothing.
+	// Predicate and Project are only headings of the listing.
 	Predicate Driver = "predicate"
 	Project   Driver = "project"
 )
+
+// polls reports whether the driver's subjects may still change after the last action.
+func (d Driver) polls() bool { return d == File || d == Log || d == SQL || d == Browser }
 
 // attachment says what may stand below a step.
 type attachment int
@@ -41,6 +45,11 @@ const (
 	dataTable
 )
 
+type (
+	actFunc  func(*World, context.Context, Call) (Evidence, error)
+	lookFunc func(*World, context.Context, Call) (observation, error)
+)
+
 // definition is a built-in action, or a subject.
 type definition struct {
 	driver           Driver
@@ -49,19 +58,17 @@ type definition struct {
 	slot string
 	// takes is what must stand below the step, when there is no value in its place.
 	takes attachment
-	// vet, unless nil, refuses a step before anything runs.
-	vet func(Call) error
+	// validate, unless nil, refuses a step before anything runs.
+	validate func(Call) error
 
-	act func(*World, context.Context, Call) (Evidence, error)
+	act actFunc
 	// proves marks an action that fails unless it has its effect, so that a Then may say "I can" of it.
 	proves bool
 
-	look func(*World, context.Context, Call) (sight, error)
+	look lookFunc
 	// implies is the predicate of a subject whose pattern is a whole sentence.
 	implies test
-	// waits marks a subject that may change after the last action.
-	waits bool
-	// steady marks a sentence that says that nothing happened.
+	// steady marks a sentence that asserts that nothing changed.
 	steady bool
 
 	compiled phrase.Pattern
@@ -76,22 +83,40 @@ type Catalog struct {
 	patterns sync.Once
 }
 
-func builtins() []definition {
-	return slices.Concat(setupSteps(), httpSteps(), commandSteps(), fileSteps(), logSteps(), tableSteps(), sqlSteps(), browserSteps(), pageSteps())
+func action(pattern, example string, act actFunc) definition {
+	return definition{pattern: pattern, example: example, act: act}
+}
+
+func subject(pattern, example string, look lookFunc) definition {
+	return definition{pattern: pattern, example: example, look: look}
+}
+
+func (d definition) takesPredicate() bool { return d.look != nil && d.implies == "" }
+
+// add compiles definitions, and gives the driver to those that name none.
+func (c *Catalog) add(driver Driver, definitions []definition) {
+	for _, d := range definitions {
+		d.driver = cmp.Or(d.driver, driver)
+		pattern := d.pattern
+		if d.takesPredicate() {
+			pattern += " {predicate:rest}"
+		}
+		d.compiled = mustCompile(pattern)
+		c.builtin = append(c.builtin, d)
+	}
 }
 
 func (c *Catalog) compile() {
 	c.patterns.Do(func() {
-		c.builtin, c.predicates = builtins(), predicates()
-		for i, d := range c.builtin {
-			if d.look != nil && d.implies == "" {
-				d.pattern += " {predicate:rest}"
-			}
-			c.builtin[i].compiled = mustCompile(d.pattern)
-		}
-		for i, p := range c.predicates {
-			c.predicates[i].compiled = mustCompile(p.pattern)
-		}
+		c.add(Setup, setupSteps())
+		c.add(HTTP, httpSteps())
+		c.add(Command, commandSteps())
+		c.add(File, fileSteps())
+		c.add(Log, logSteps())
+		c.add(SQL, append(tableSteps(), sqlSteps()...))
+		c.add(Tidewave, tidewaveSteps())
+		c.add(Browser, append(browserSteps(), pageSteps()...))
+		c.predicates = predicates()
 	})
 }
 
@@ -117,13 +142,13 @@ func (c *Catalog) Entries() []Entry {
 	plain := strings.NewReplacer("~", "", ":word}", "}", ":rest}", "}", ":method}", "}")
 	var entries []Entry
 	for _, d := range c.builtin {
-		if d.look != nil && d.implies == "" {
+		if d.takesPredicate() {
 			d.pattern += " PREDICATE"
 		}
 		entries = append(entries, Entry{Driver: d.driver, Pattern: plain.Replace(d.pattern), Example: d.example, Check: d.look != nil})
 	}
 	for _, p := range c.predicates {
-		entries = append(entries, Entry{Driver: Predicate, Pattern: "should [not] " + plain.Replace(p.pattern), Example: p.example, Check: true})
+		entries = append(entries, Entry{Predicate, "should [not] " + plain.Replace(p.pattern), p.example, true})
 	}
 	for _, own := range c.own {
 		entries = append(entries, Entry{Driver: Project, Pattern: own.text, Example: own.text, Check: own.checks})

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
-	"github.com/helix-bench/helix-bench/internal/qa/qatest"
+	"github.com/helix-bench/helix-bench/internal/project/projecttest"
 )
 
 func TestEachExampleIsAStepOfItsOwnKind(t *testing.T) {
@@ -122,7 +122,7 @@ func TestAnUnknownStepGetsASuggestion(t *testing.T) {
 }
 
 func TestAProjectDefinesStepsFromOthers(t *testing.T) {
-	c, err := Load(qatest.Folder(t, map[string]string{OwnFile: `
+	c, err := Load(projecttest.Folder(t, map[string]string{OwnFile: `
 - step: I am logged in as "{name}"
   do:
     - When I fill in "Email" with "{name}@example.com"
@@ -156,7 +156,7 @@ func TestAFaultInTheStepsFileNamesItsLine(t *testing.T) {
 		"- step: a (b\n  do: [I go back]":                                                  ":1: \"a (b\": its brackets",
 		"- {step: a, do: [I go back]}\n- {step: a, do: [I go back]}\n- {step: b, do: [a]}": "both line 1 and line 2",
 	} {
-		if _, err := Load(qatest.Folder(t, map[string]string{OwnFile: text})); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Load(projecttest.Folder(t, map[string]string{OwnFile: text})); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", text, err)
 		}
 	}

@@ -8,8 +8,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
-	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/redact"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 )
 
@@ -28,26 +30,28 @@ type Evidence struct {
 }
 
 // Mismatch means that the app did not do what the story says. Any other error
-// of a step means that nobody could tell.
+// of a step means that it could not be judged.
 type Mismatch struct{ Expected, Observed string }
 
 func (m *Mismatch) Error() string { return "expected " + m.Expected + "; observed " + m.Observed }
 
-// sight is one look at a subject.
-type sight struct {
+// observation is one look at a subject.
+type observation struct {
 	// what names the subject, as in: the header "ETag".
 	what string
 	text string
 	// aliases are other spellings of text that count as equal to it.
 	aliases []string
-	// flows marks text for people, in which a line break is the same as a space.
-	flows bool
-	json  *node
-	rows  *int
+	// isProse marks text for people, in which a line break is the same as a space.
+	isProse bool
+	json    *node
+	rows    *int
 	// null marks a JSON or SQL null, whose text is only its name.
 	null bool
 	// holds is whether the subject exists, or the verdict of one that gives its own.
 	holds bool
+	// garbled marks text that could not be fully decoded, and secret a value that must not be shown.
+	garbled, secret bool
 	// unreadable, unless empty, is why no test of the subject can pass.
 	unreadable string
 	// doubt, unless empty, is why it proves nothing that something is absent.
@@ -55,9 +59,20 @@ type sight struct {
 	evidence Evidence
 }
 
+func decode(data string) (text string, garbled bool) {
+	return textfile.Decode(data), textfile.Undecodable(data) > 0
+}
+
+// mayHide reports whether garbled text may hold a value that was not found in it.
+func (s observation) mayHide(value string) bool {
+	isASCII := utf8.RuneCountInString(value) == len(value)
+	inUTF16 := s.garbled && strings.Contains(strings.ReplaceAll(s.text, "\x00", ""), value)
+	return s.garbled && !strings.Contains(s.text, value) && (!isASCII || inUTF16)
+}
+
 // check looks until the test passes or the time is up. Only the last look decides.
 func (w *World) check(ctx context.Context, call Call) (Evidence, error) {
-	var since time.Time
+	var passingSince time.Time
 	for {
 		began := time.Now()
 		seen, err := call.definition.look(w, ctx, call)
@@ -65,18 +80,20 @@ func (w *World) check(ctx context.Context, call Call) (Evidence, error) {
 			seen = seen.asList(call.Driver())
 		}
 		if err == nil {
-			seen.evidence.Brief, err = w.observation(call, seen), w.verdict(call, seen)
+			seen.evidence.Brief = w.describe(call, seen)
+			err = w.verdict(call, seen)
 		}
-		_, mismatch := errors.AsType[*Mismatch](err)
+		_, isMismatch := errors.AsType[*Mismatch](err)
+		isSteady := !passingSince.IsZero() && began.Sub(passingSince) >= min(steadyFor, w.settings.Wait)
+		passed := err == nil && (isSteady || !call.assertsAbsence())
+		failed := err != nil && (!isMismatch || began.After(w.deadline))
 		switch {
-		case !call.definition.waits, err != nil && (!mismatch || began.After(w.deadline)):
+		case passed, failed, !call.Driver().polls():
 			return seen.evidence, err
 		case err != nil:
-			since = time.Time{}
-		case !call.deniesSomething(), !since.IsZero() && began.Sub(since) >= min(steadyFor, w.settings.Wait):
-			return seen.evidence, nil
-		case since.IsZero():
-			since = began
+			passingSince = time.Time{}
+		case passingSince.IsZero():
+			passingSince = began
 		}
 		if err := pause(ctx, pollEvery); err != nil {
 			return seen.evidence, err
@@ -84,21 +101,23 @@ func (w *World) check(ctx context.Context, call Call) (Evidence, error) {
 	}
 }
 
-// asList has the entries of a text that is JSON counted, and not its lines.
-// Outside HTTP, an object may be one entry of a stream that has one on each line.
-func (s sight) asList(from Driver) sight {
-	document, err := parseJSON(s.text)
-	if err != nil || s.json != nil || s.rows != nil || !document.isComposite() || from != HTTP && !document.isList() {
+// asList makes a count apply to the entries of a text that is JSON, and not to its lines.
+// Outside HTTP an object is left as text, since it may be one line of a stream.
+func (s observation) asList(from Driver) observation {
+	document, _ := parseJSON(s.text)
+	isCountable := document.isList() || from == HTTP && document.isComposite()
+	if s.json != nil || s.rows != nil || !isCountable {
 		return s
 	}
-	if s.json = &document; !document.isList() {
+	s.json = &document
+	if !document.isList() {
 		s.unreadable = "a JSON object, which is not a list"
 	}
 	return s
 }
 
-// deniesSomething reports whether the check would pass on nothing at all.
-func (c Call) deniesSomething() bool {
+// assertsAbsence reports whether the check would pass on nothing at all.
+func (c Call) assertsAbsence() bool {
 	if c.test == isEmpty || c.test == counts && sameNumber(c.text("value"), "0") {
 		return !c.negated
 	}
@@ -114,9 +133,9 @@ func pause(ctx context.Context, d time.Duration) error {
 	}
 }
 
-func (w *World) verdict(call Call, seen sight) error {
+func (w *World) verdict(call Call, seen observation) error {
 	want := call.values["value"]
-	mismatch := &Mismatch{Expected: w.expectation(call, seen.what), Observed: w.observation(call, seen)}
+	mismatch := &Mismatch{Expected: w.expectation(call, seen.what), Observed: seen.evidence.Brief}
 	switch {
 	case seen.unreadable != "":
 		mismatch.Observed = seen.unreadable
@@ -124,11 +143,14 @@ func (w *World) verdict(call Call, seen sight) error {
 	case !seen.holds && call.test != exists && call.test != holds:
 		return mismatch
 	}
-	switch passed, err := call.test.judge(seen, want, call.negated); {
+	matched, err := call.test.judge(seen, want, call.negated)
+	switch {
 	case err != nil:
 		mismatch.Observed += "; " + err.Error()
-	case passed == call.negated:
-	case call.deniesSomething() && seen.doubt != "":
+	case !matched && seen.mayHide(want.Text):
+		mismatch.Observed += "; " + textfile.OtherEncoding
+	case matched == call.negated:
+	case call.assertsAbsence() && seen.doubt != "":
 		mismatch.Observed = "nothing to go by: " + seen.doubt
 	default:
 		return nil
@@ -141,25 +163,28 @@ func (w *World) expectation(call Call, what string) string {
 	if call.negated {
 		to = " not to "
 	}
-	switch want := call.values["value"]; {
+	want := call.values["value"]
+	switch {
 	case call.test == holds:
 		return strings.Replace(what, " to ", to, 1)
 	case call.test == counts:
 		return what + to + "have " + want.Text + " entries"
 	case call.test.compares():
-		return what + to + string(call.test) + " " + w.brief(want)
+		return what + to + string(call.test) + " " + w.clip(want)
 	}
 	return what + to + string(call.test)
 }
 
-func (w *World) observation(call Call, seen sight) string {
-	text := w.brief(phrase.Value{Text: strings.TrimSpace(seen.text), Quoted: number(seen.text) == nil})
+func (w *World) describe(call Call, seen observation) string {
+	text := w.clip(phrase.Value{Text: strings.TrimSpace(seen.text), Quoted: number(seen.text) == nil})
 	if seen.json != nil {
-		text = w.brief(phrase.Value{Text: seen.json.encoded()})
+		text = w.clip(phrase.Value{Text: seen.json.encoded()})
 	}
 	switch {
 	case call.test == holds || call.test == exists && seen.rows != nil:
-		return w.brief(phrase.Value{Text: seen.text})
+		return w.clip(phrase.Value{Text: seen.text})
+	case seen.secret:
+		return redact.Mark
 	case !seen.holds:
 		return "that " + seen.what + " does not exist"
 	case call.test == counts || call.test == isEmpty && seen.rows != nil:
@@ -168,11 +193,11 @@ func (w *World) observation(call Call, seen sight) string {
 	return text
 }
 
-// brief redacts before it shortens, so that no part of a secret is left.
-func (w *World) brief(value phrase.Value) string {
-	text := w.Secrets.Hide(value.Text)
+// clip redacts before it shortens, so that no part of a secret is left.
+func (w *World) clip(value phrase.Value) string {
+	text := w.settings.Secrets.Hide(value.Text)
 	if value.Quoted {
 		text = strconv.Quote(text[:min(len(text), 2000)])
 	}
-	return cmp.Or(printable.Clip(text, 300), "nothing")
+	return cmp.Or(w.settings.Secrets.Clip(text[:min(len(text), 20_000)], 300), "nothing")
 }

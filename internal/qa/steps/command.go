@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/project/shell"
 )
@@ -38,25 +37,28 @@ func commandSteps() []definition {
 	const what = " [the] [command|script] [{command}] [with [the] input {input}]"
 	return []definition{
 		{
-			driver: Command, pattern: "I successfully run~" + what, example: "I successfully run `make seed`",
-			slot: "command", takes: docString, vet: vetCommand, act: (*World).runWell, proves: true,
+			pattern: "I successfully run~" + what, example: "I successfully run `make seed`",
+			slot: "command", takes: docString, validate: validateCommand, act: (*World).runSuccessfully, proves: true,
 		},
 		{
-			driver: Command, pattern: "I (run~|try~ [to run]|execute~)" + what, example: "I run `recipes scale pancakes 8`",
-			slot: "command", takes: docString, vet: vetCommand, act: (*World).run,
+			pattern: "I (run~|try~ [to run]|execute~)" + what, example: "I run `recipes scale pancakes 8`",
+			slot: "command", takes: docString, validate: validateCommand, act: (*World).run,
 		},
-		{driver: Command, pattern: "[the] (exit|return) (code|status)", example: checksExit, vet: vetNumber, look: (*World).lookAtExit},
-		{driver: Command, pattern: "(the command|it) exit~ with [code|status] {value}", example: checksExitWith, implies: equals, vet: vetNumber, look: (*World).lookAtExit},
-		{driver: Command, pattern: "(the command|it) (succeed~|pass~)", example: "the command should succeed", implies: holds, look: ending("succeed", true)},
-		{driver: Command, pattern: "(the command|it) fail~", example: checksFailure, implies: holds, look: ending("fail", false)},
-		{driver: Command, pattern: "the [command] output", example: `the output should contain "500 g flour"`, look: output(both)},
-		{driver: Command, pattern: "I see {value} in the output", example: `I should see "done" in the output`, implies: contains, look: output(both)},
-		{driver: Command, pattern: "[the] (stdout|standard output)", example: `stdout should be "ok"`, look: output(stdout)},
-		{driver: Command, pattern: "[the] (stderr|standard error|error output)", example: "stderr should be empty", look: output(stderr)},
+		{pattern: "[the] (exit|return) (code|status)", example: checksExit, validate: validateNumber, look: (*World).lookAtExit},
+		{
+			pattern: "(the command|it) exit~ with [code|status] {value}", example: checksExitWith,
+			implies: equals, validate: validateNumber, look: (*World).lookAtExit,
+		},
+		{pattern: "(the command|it) (succeed~|pass~)", example: "the command should succeed", implies: holds, look: ending("succeed", true)},
+		{pattern: "(the command|it) fail~", example: checksFailure, implies: holds, look: ending("fail", false)},
+		subject("the [command] output", `the output should contain "500 g flour"`, output(both)),
+		{pattern: "I see {value} in the output", example: `I should see "done" in the output`, implies: contains, look: output(both)},
+		subject("[the] (stdout|standard output)", `stdout should be "ok"`, output(stdout)),
+		subject("[the] (stderr|standard error|error output)", "stderr should be empty", output(stderr)),
 	}
 }
 
-func vetCommand(c Call) error {
+func validateCommand(c Call) error {
 	if strings.TrimSpace(c.text("command")) == "" {
 		return errors.New("the command is empty")
 	}
@@ -69,12 +71,12 @@ func (w *World) run(ctx context.Context, c Call) (Evidence, error) {
 	result, err := command.Run(ctx)
 	w.command = &ranCommand{line: command.Line, Result: result}
 	if err == nil && result.NeverRan() {
-		err = fmt.Errorf("the command could not be started: %s", printable.Clip(w.Secrets.Hide(result.Stderr), 200))
+		err = fmt.Errorf("the command could not be started: %s", result.Stderr)
 	}
 	return w.command.evidence(), err
 }
 
-func (w *World) runWell(ctx context.Context, c Call) (Evidence, error) {
+func (w *World) runSuccessfully(ctx context.Context, c Call) (Evidence, error) {
 	evidence, err := w.run(ctx, c)
 	if err == nil && w.command.Code != 0 {
 		err = &Mismatch{Expected: "the exit code to be 0", Observed: strconv.Itoa(w.command.Code)}
@@ -88,35 +90,37 @@ func (c *ranCommand) evidence() Evidence {
 
 var errNoCommand = errors.New("no command has been run yet")
 
-func (w *World) lookAtExit(_ context.Context, c Call) (sight, error) {
+func (w *World) lookAtExit(_ context.Context, c Call) (observation, error) {
 	if w.command == nil {
-		return sight{}, errNoCommand
+		return observation{}, errNoCommand
 	}
 	w.command.checked = true
-	seen := sight{what: "the exit code", text: strconv.Itoa(w.command.Code), holds: true, evidence: w.command.evidence()}
+	seen := observation{what: "the exit code", text: strconv.Itoa(w.command.Code), holds: true, evidence: w.command.evidence()}
 	if w.command.Crashed() && (c.test != equals || c.negated) {
 		seen.unreadable = "a crash, with exit code " + seen.text + "; check for that very code, if it is meant"
 	}
 	return seen, nil
 }
 
-func ending(verb string, success bool) func(*World, context.Context, Call) (sight, error) {
-	return func(w *World, ctx context.Context, c Call) (sight, error) {
+func ending(verb string, success bool) lookFunc {
+	return func(w *World, ctx context.Context, c Call) (observation, error) {
 		seen, err := w.lookAtExit(ctx, c)
-		seen.what, seen.holds, seen.text = "the command to "+verb, (seen.text == "0") == success, "exit code "+seen.text
+		seen.holds = (seen.text == "0") == success
+		seen.what, seen.text = "the command to "+verb, "exit code "+seen.text
 		return seen, err
 	}
 }
 
-func output(of stream) func(*World, context.Context, Call) (sight, error) {
-	return func(w *World, _ context.Context, _ Call) (sight, error) {
+func output(of stream) lookFunc {
+	return func(w *World, _ context.Context, _ Call) (observation, error) {
 		ran := w.command
 		if ran == nil {
-			return sight{}, errNoCommand
+			return observation{}, errNoCommand
 		}
-		seen := sight{what: string(of), holds: true, evidence: ran.evidence()}
-		seen.text = textfile.Decode(map[stream]string{stdout: ran.Stdout, stderr: ran.Stderr, both: ran.Output}[of])
-		if _, next := w.nextCheck(checksExit, checksFailure, checksExitWith); ran.Code != 0 && !ran.checked && !next {
+		seen := observation{what: string(of), holds: true, evidence: ran.evidence()}
+		seen.text, seen.garbled = decode(map[stream]string{stdout: ran.Stdout, stderr: ran.Stderr, both: ran.Output}[of])
+		_, checkedNext := w.nextCheck(checksExit, checksFailure, checksExitWith)
+		if ran.Code != 0 && !ran.checked && !checkedNext {
 			seen.doubt = fmt.Sprintf("the command exited with %d; check the exit code too, if that is meant", ran.Code)
 		}
 		return seen, nil

@@ -12,11 +12,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/proc"
 )
 
-// bodyLimit refuses a body, since a check on part of one could pass wrongly.
+// A body past bodyLimit is refused, since a check on part of one could pass wrongly.
 const bodyLimit = 16 * disk.MiB
 
 type request struct {
@@ -30,19 +30,24 @@ type response struct {
 	url     *url.URL
 	status  int
 	headers http.Header
+	// body is decoded, and garbled is true if some of it could not be.
 	body    string
-	// checked is set once a step has judged the status, and overtaken once something else has acted.
-	checked, overtaken bool
+	garbled bool
+	// checked is set once a step has judged the status, and stale once something else has acted.
+	checked, stale bool
 }
 
-func fetch(ctx context.Context, client *http.Client, out request) (*response, error) {
+// fetch sends a request, and follows no redirect. The cookies may be nil.
+func fetch(ctx context.Context, cookies http.CookieJar, out request) (*response, error) {
 	sent, err := http.NewRequestWithContext(ctx, out.method, strings.ReplaceAll(out.url, " ", "%20"), strings.NewReader(out.body))
 	if err != nil {
 		return nil, err
 	}
 	maps.Copy(sent.Header, out.headers)
 	// No connection is kept, since the app may be restarted before the next request.
-	sent.Host, sent.Close = cmp.Or(out.headers.Get("Host"), sent.Host), true
+	sent.Close = true
+	sent.Host = cmp.Or(out.headers.Get("Host"), sent.Host)
+	client := http.Client{Jar: cookies, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	answer, err := client.Do(sent)
 	if inner, ok := errors.AsType[*url.Error](err); ok {
 		return nil, inner.Err
@@ -54,14 +59,11 @@ func fetch(ctx context.Context, client *http.Client, out request) (*response, er
 	if out.headOnly {
 		return got, nil
 	}
-	body, err := io.ReadAll(io.LimitReader(answer.Body, bodyLimit+1))
-	if err == nil && len(body) > bodyLimit {
-		err = fmt.Errorf("the body is past the limit of %d MiB", bodyLimit/disk.MiB)
-	}
-	if err != nil {
+	body := proc.Buffer{Limit: bodyLimit}
+	if _, err := io.Copy(&body, answer.Body); err != nil {
 		return nil, err
 	}
-	got.body = textfile.Decode(string(body))
+	got.body, got.garbled = decode(body.String())
 	return got, nil
 }
 

@@ -9,21 +9,21 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 func fileSteps() []definition {
 	return []definition{
 		{
-			driver: File, pattern: "[there be~] a file [named] {path} (with|containing) [{content}]", example: `a file named "tmp/list.txt" with "flour"`,
-			slot: "content", takes: docString, act: (*World).writeFile,
+			pattern: "[there be~] a file [named] {path} (with|containing) [{content}]",
+			example: `a file named "tmp/list.txt" with "flour"`, slot: "content", takes: docString, act: (*World).writeFile,
 		},
 		{
-			driver: File, pattern: "[there be~] a file [named] {path} (with|containing) [{value}]", example: `there should be a file "out/list.txt" containing "flour"`,
-			implies: contains, look: (*World).lookAtFile, waits: true,
+			pattern: "[there be~] a file [named] {path} (with|containing) [{value}]",
+			example: `there should be a file "out/list.txt" containing "flour"`, implies: contains, look: (*World).lookAtFile,
 		},
-		{driver: File, pattern: "(the|a) ((file|directory|folder) [named] {path}|{path} (file|directory|folder))", example: `the file "out/list.txt" should contain "flour"`, look: (*World).lookAtFile, waits: true},
+		subject("(the|a) ((file|directory|folder) [named] {path}|{path} (file|directory|folder))",
+			`the file "out/list.txt" should contain "flour"`, (*World).lookAtFile),
 	}
 }
 
@@ -55,9 +55,9 @@ func (w *World) writeFile(_ context.Context, c Call) (Evidence, error) {
 	return Evidence{}, nil
 }
 
-func (w *World) lookAtFile(_ context.Context, c Call) (sight, error) {
+func (w *World) lookAtFile(_ context.Context, c Call) (observation, error) {
 	name := c.text("path")
-	seen := sight{what: fmt.Sprintf("the file %q", name), evidence: Evidence{Tool: "file", Text: name + " does not exist"}}
+	seen := observation{what: fmt.Sprintf("the file %q", name), evidence: Evidence{Tool: "file", Text: name + " does not exist"}}
 	info, err := os.Stat(w.path(name))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -79,7 +79,8 @@ func (w *World) lookAtFile(_ context.Context, c Call) (sight, error) {
 			return seen, err
 		}
 	}
-	seen.holds, seen.text = true, textfile.Decode(seen.text)
+	seen.holds = true
+	seen.text, seen.garbled = decode(seen.text)
 	seen.evidence.Text = fmt.Sprintf("%s (%d bytes)\n%s", name, info.Size(), seen.text)
 	return seen, nil
 }

@@ -26,94 +26,89 @@ const (
 
 func httpSteps() []definition {
 	const body = " [with [the|a|this|the following] [JSON|form] [body|data|fields|parameters] [{body}]]"
-	header := func(pattern, example string) definition {
-		return definition{driver: HTTP, pattern: pattern, example: example, act: func(w *World, _ context.Context, c Call) (Evidence, error) {
-			w.Secrets.LearnNamed(c.text("header"), c.text("value"))
-			w.headers.Set(c.text("header"), c.text("value"))
-			return Evidence{}, nil
-		}}
-	}
-	send := func(pattern, example string) definition {
-		return definition{driver: HTTP, pattern: pattern + body, example: example, slot: "body", takes: docString | dataTable, vet: vetRequest, act: (*World).send}
-	}
-	terse := func(pattern, example string) definition {
-		d := send(pattern, example)
-		d.vet = vetTerse
+	const headerValue = " (to|equal to|with value) {value:word}"
+	send := func(pattern, example string, validate func(Call) error) definition {
+		d := action(pattern+body, example, (*World).send)
+		d.slot, d.takes, d.validate = "body", docString|dataTable, validate
 		return d
 	}
+	status := func(pattern, example string, implies test) definition {
+		return definition{pattern: pattern, example: example, implies: implies, validate: validateNumber, look: (*World).lookAtStatus}
+	}
 	return []definition{
-		send("I (send~|make~) [a|an] {method:word} [request] to {url}", `I send a POST request to "/recipes" with body '{"title": "Soup"}'`),
-		send("(a|an) {method:word} request be~ (sent|made) to {url}", `a GET request is sent to "/recipes"`),
-		terse("I (request~ [{method:method}]|call~ {method:method}) {url}", `I request "/recipes"`),
-		terse("I {method:method} [to] {url}", "I GET /recipes"),
-		{driver: HTTP, pattern: "I follow the redirect", example: "I follow the redirect", act: (*World).followRedirect},
-		header("I (add~|set~) [the] [request] header {header:word} (to|equal to|with value) {value:word}", `I set the header "Accept" to "text/plain"`),
-		header("I (add~|set~) [the|a|an] {header:word} header (to|equal to|with value) {value:word}", `I add "Accept" header equal to "text/plain"`),
+		send("I (send~|make~) [a|an] {method:word} [request] to {url}",
+			`I send a POST request to "/recipes" with body '{"title": "Soup"}'`, validateRequest),
+		send("(a|an) {method:word} request be~ (sent|made) to {url}", `a GET request is sent to "/recipes"`, validateRequest),
+		send("I (request~ [{method:method}]|call~ {method:method}) {url}", `I request "/recipes"`, validateTerse),
+		send("I {method:method} [to] {url}", "I GET /recipes", validateTerse),
+		action("I follow the redirect", "I follow the redirect", (*World).followRedirect),
+		setting("I (add~|set~) [the] [request] header {header:word}"+headerValue, `I set the header "Accept" to "text/plain"`, setHeader),
+		setting("I (add~|set~) [the|a|an] {header:word} header"+headerValue, `I add "Accept" header equal to "text/plain"`, setHeader),
+		setting("I authenticate as {user} with [the] password {password}", `I authenticate as "ann" with password "${PASSWORD}"`, logIn),
+		status("[the] (response (status [code]|code)|[HTTP] status [code])", checksStatus, ""),
+		status("the response have~ [a|the] status [code] [of] {value}", checksHaving, equals),
+		status("I (get~|receive~) [a|an] ({value} (response|status [code])|status [code] [of] {value})", checksAnswer, equals),
+		{pattern: "the (response|request) (be~ successful|succeed~)", example: checksSuccess, implies: holds, look: (*World).lookForSuccess},
 		{
-			driver: HTTP, pattern: "I authenticate as {user} with [the] password {password}", example: `I authenticate as "ann" with password "${PASSWORD}"`,
-			act: func(w *World, _ context.Context, c Call) (Evidence, error) {
-				credentials := base64.StdEncoding.EncodeToString([]byte(c.text("user") + ":" + c.text("password")))
-				w.Secrets.Learn(c.text("password"), credentials)
-				w.headers.Set("Authorization", "Basic "+credentials)
-				return Evidence{}, nil
-			},
-		},
-		{driver: HTTP, pattern: "[the] (response (status [code]|code)|[HTTP] status [code])", example: checksStatus, vet: vetNumber, look: (*World).lookAtStatus},
-		{driver: HTTP, pattern: "the response have~ [a|the] status [code] [of] {value}", example: checksHaving, implies: equals, vet: vetNumber, look: (*World).lookAtStatus},
-		{
-			driver: HTTP, example: checksAnswer, implies: equals, vet: vetNumber, look: (*World).lookAtStatus,
-			pattern: "I (get~|receive~) [a|an] ({value} (response|status [code])|status [code] [of] {value})",
-		},
-		{driver: HTTP, pattern: "the (response|request) (be~ successful|succeed~)", example: checksSuccess, implies: holds, look: (*World).lookForSuccess},
-		{
-			driver: HTTP, pattern: "the (JSON [response]|response) (be~ valid (according to|against)|match~) (this|the [following]) [JSON] schema [{schema}]",
+			pattern: "the (JSON [response]|response) (be~ valid (according to|against)|match~) (this|the [following]) [JSON] schema [{schema}]",
 			example: `the JSON should be valid according to the schema '{"required": ["id"]}'`,
 			slot:    "schema", takes: docString, implies: holds, look: (*World).lookAtShape,
 		},
-		{driver: HTTP, pattern: "the {url} endpoint", example: checksEndpoint, look: (*World).lookAtEndpoint},
-		{driver: HTTP, pattern: "the [response] header {header:word}", example: `the header "Content-Type" should contain "json"`, look: (*World).lookAtHeader},
-		{driver: HTTP, pattern: "the {header:word} [response] header", example: `the "Location" header should be "/recipes/1"`, look: (*World).lookAtHeader},
+		subject("the {url} endpoint", checksEndpoint, (*World).lookAtEndpoint),
+		subject("the [response] header {header:word}", `the header "Content-Type" should contain "json"`, (*World).lookAtHeader),
+		subject("the {header:word} [response] header", `the "Location" header should be "/recipes/1"`, (*World).lookAtHeader),
 		{
-			driver: HTTP, pattern: "the ([response] JSON [response] [(node|path|field|at) {path:word}]|response field {path:word})",
-			example: `the JSON node "items[0].name" should be "flour"`, vet: vetPath, look: (*World).lookAtJSON,
+			pattern: "the ([response] JSON [response] [(node|path|field|at) {path:word}]|response field {path:word})",
+			example: `the JSON node "items[0].name" should be "flour"`, validate: validatePath, look: (*World).lookAtJSON,
 		},
 		{
-			driver: HTTP, pattern: "the [response] JSON [response] have~ {path} (equal to|with [the] value) {value}",
-			example: `the JSON should have "name" equal to "Soup"`, implies: equals, vet: vetPath, look: (*World).lookAtJSON,
+			pattern: "the [response] JSON [response] have~ {path} (equal to|with [the] value) {value}",
+			example: `the JSON should have "name" equal to "Soup"`, implies: equals, validate: validatePath, look: (*World).lookAtJSON,
 		},
-		{driver: HTTP, pattern: "the [response] body", example: `the response body should be "ok"`, look: (*World).lookAtBody},
-		{driver: HTTP, pattern: "the response", example: `the response should contain "Pancakes"`, vet: vetNoStatus, look: (*World).lookAtBody},
+		subject("the [response] body", `the response body should be "ok"`, (*World).lookAtBody),
+		{pattern: "the response", example: `the response should contain "Pancakes"`, validate: validateNoStatus, look: (*World).lookAtBody},
 	}
+}
+
+func setHeader(w *World, c Call) {
+	w.settings.Secrets.LearnNamed(c.text("header"), c.text("value"))
+	w.headers.Set(c.text("header"), c.text("value"))
+}
+
+func logIn(w *World, c Call) {
+	credentials := base64.StdEncoding.EncodeToString([]byte(c.text("user") + ":" + c.text("password")))
+	w.settings.Secrets.Learn(c.text("password"), credentials)
+	w.headers.Set("Authorization", "Basic "+credentials)
 }
 
 var plainRequest = regexp.MustCompile(`^(?:(?:(?i:the|an?) )?\S+ )?(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|requests?|calls?) `)
 
-// vetTerse keeps "Then the log shows GET /a" from being a request made by "the log shows".
-func vetTerse(c Call) error {
+// validateTerse keeps "Then the log shows GET /a" from being a request made by "the log shows".
+func validateTerse(c Call) error {
 	if c.Step.Kind == gherkin.Then && !plainRequest.MatchString(c.Step.Text) {
 		return errors.New("this step would send a request and check nothing; put a value in quotes, or make the step a When")
 	}
-	return vetRequest(c)
+	return validateRequest(c)
 }
 
-func vetRequest(c Call) error {
+func validateRequest(c Call) error {
 	if c.has("method") && !slices.Contains(strings.Fields("GET HEAD POST PUT PATCH DELETE OPTIONS"), strings.ToUpper(c.text("method"))) {
 		return fmt.Errorf("%q is not an HTTP method", c.text("method"))
 	}
-	return vetPairs(c)
+	return validatePairs(c)
 }
 
 var statusCode = regexp.MustCompile(`^[1-5]\d\d$`)
 
-// vetNoStatus refuses "the response should not be 500", which any error page would pass.
-func vetNoStatus(c Call) error {
+// validateNoStatus refuses "the response should not be 500", which any error page would pass.
+func validateNoStatus(c Call) error {
 	if c.test == equals && statusCode.MatchString(c.values["value"].String()) {
 		return errors.New(`say which is meant: "the response status" or "the response body"`)
 	}
 	return nil
 }
 
-func vetPairs(c Call) error {
+func validatePairs(c Call) error {
 	if len(c.Step.Table) > 0 && len(c.Step.Table[0]) != 2 {
 		return errors.New("this table has two columns: a name and a value")
 	}
@@ -132,7 +127,8 @@ func (w *World) send(ctx context.Context, c Call) (Evidence, error) {
 		form.Add(row[0], row[1])
 	}
 	kind := "application/x-www-form-urlencoded"
-	switch trimmed := strings.TrimSpace(out.body); {
+	trimmed := strings.TrimSpace(out.body)
+	switch {
 	case len(form) > 0 && out.method == http.MethodGet && strings.Contains(out.url, "?"):
 		out.url += "&" + form.Encode()
 	case len(form) > 0 && out.method == http.MethodGet:
@@ -149,8 +145,9 @@ func (w *World) send(ctx context.Context, c Call) (Evidence, error) {
 }
 
 func (w *World) exchange(ctx context.Context, out request) (Evidence, error) {
-	got, err := fetch(ctx, w.client, out)
-	if w.response = got; err != nil {
+	got, err := fetch(ctx, w.cookies, out)
+	w.response = got
+	if err != nil {
 		return Evidence{}, fmt.Errorf("%s %s: %w", out.method, out.url, err)
 	}
 	return got.evidence(), nil
@@ -174,13 +171,13 @@ func (w *World) followRedirect(ctx context.Context, _ Call) (Evidence, error) {
 
 var errNoResponse = errors.New("no request has been sent yet")
 
-// lookAtResponse is the start of each look at the last response.
-func (w *World) lookAtResponse(what string) (sight, error) {
+// lookAtResponse fills in what every observation of the last response shares.
+func (w *World) lookAtResponse(what string) (observation, error) {
 	if w.response == nil {
-		return sight{}, errNoResponse
+		return observation{}, errNoResponse
 	}
-	seen := sight{what: what, holds: true, evidence: w.response.evidence()}
-	if status := w.response.status; isAstray(status) && !w.checksStatus() {
+	seen := observation{what: what, holds: true, garbled: w.response.garbled, evidence: w.response.evidence()}
+	if status := w.response.status; isErrorPage(status) && !w.checksStatus() {
 		seen.doubt = fmt.Sprintf("the status is %d; check the status too, if that is meant", status)
 	}
 	return seen, nil
@@ -201,19 +198,22 @@ func wantsStatus(c Call) bool {
 	return !want.Quoted && number(want.Text) != nil
 }
 
-// answers reports whether this is what a path gives now. Only a GET can be sent again.
+// answers reports whether this response stands for the path. A stale GET does not, since it can be sent again.
 func (r *response) answers(path string) bool {
-	return r != nil && (path == r.url.Path || path == r.url.RequestURI()) && (!r.overtaken || r.method != http.MethodGet)
+	if r == nil || r.stale && r.method == http.MethodGet {
+		return false
+	}
+	return path == r.url.Path || path == r.url.RequestURI()
 }
 
-// isAstray is true of a status whose body is not the thing that was asked for.
-func isAstray(status int) bool {
+// isErrorPage reports whether the body of a status is an error or redirect page. 401 and 403 are real answers.
+func isErrorPage(status int) bool {
 	return status >= 300 && status != http.StatusUnauthorized && status != http.StatusForbidden
 }
 
-func (w *World) lookAtStatus(context.Context, Call) (sight, error) {
+func (w *World) lookAtStatus(context.Context, Call) (observation, error) {
 	if w.response == nil {
-		return sight{}, errNoResponse
+		return observation{}, errNoResponse
 	}
 	w.response.checked = true
 	seen, err := w.lookAtResponse("the response status")
@@ -221,20 +221,20 @@ func (w *World) lookAtStatus(context.Context, Call) (sight, error) {
 	return seen, err
 }
 
-func (w *World) lookForSuccess(ctx context.Context, c Call) (sight, error) {
+func (w *World) lookForSuccess(ctx context.Context, c Call) (observation, error) {
 	seen, err := w.lookAtStatus(ctx, c)
 	seen.what, seen.holds = "the response status to be 2xx", strings.HasPrefix(seen.text, "2")
 	return seen, err
 }
 
 // lookAtEndpoint asks for a path, unless the last response came from it.
-func (w *World) lookAtEndpoint(ctx context.Context, c Call) (sight, error) {
+func (w *World) lookAtEndpoint(ctx context.Context, c Call) (observation, error) {
 	address, err := w.address(c.text("url"))
 	if err == nil && !w.response.answers(c.text("url")) {
 		_, err = w.exchange(ctx, request{method: http.MethodGet, url: address, headers: w.headers.Clone()})
 	}
 	if err != nil {
-		return sight{}, err
+		return observation{}, err
 	}
 	if wantsStatus(c) {
 		return w.lookAtStatus(ctx, c)
@@ -244,16 +244,17 @@ func (w *World) lookAtEndpoint(ctx context.Context, c Call) (sight, error) {
 	return seen, err
 }
 
-func (w *World) lookAtHeader(_ context.Context, c Call) (sight, error) {
+func (w *World) lookAtHeader(_ context.Context, c Call) (observation, error) {
 	seen, err := w.lookAtResponse(fmt.Sprintf("the header %q", c.text("header")))
 	if err == nil {
 		values := w.response.headers.Values(c.text("header"))
 		seen.text, seen.holds = strings.Join(values, ", "), len(values) > 0
+		seen.secret = seen.text != "" && w.settings.Secrets.IsName(c.text("header"))
 	}
 	return seen, err
 }
 
-func (w *World) lookAtBody(_ context.Context, c Call) (sight, error) {
+func (w *World) lookAtBody(_ context.Context, c Call) (observation, error) {
 	seen, err := w.lookAtResponse("the response body")
 	if err != nil {
 		return seen, err
@@ -269,7 +270,7 @@ func (w *World) lookAtBody(_ context.Context, c Call) (sight, error) {
 	return seen, nil
 }
 
-func (w *World) lookAtJSON(_ context.Context, c Call) (sight, error) {
+func (w *World) lookAtJSON(_ context.Context, c Call) (observation, error) {
 	seen, err := w.lookAtResponse("the JSON")
 	if err != nil {
 		return seen, err
@@ -282,9 +283,13 @@ func (w *World) lookAtJSON(_ context.Context, c Call) (sight, error) {
 		seen.unreadable = fmt.Sprintf("HTTP %d with a body that is not JSON", w.response.status)
 		return seen, nil
 	}
-	found, ok, err := document.at(keysOf(c.text("path")))
-	if seen.holds = ok; ok {
+	keys := keysOf(c.text("path"))
+	found, ok, err := document.at(keys)
+	seen.holds = ok
+	if ok {
 		seen.json, seen.text, seen.null = &found, found.String(), found.value == nil
+		text, _ := found.value.(string)
+		seen.secret = text != "" && len(keys) > 0 && w.settings.Secrets.IsName(keys[len(keys)-1])
 	} else if err != nil {
 		seen.unreadable = err.Error()
 	}

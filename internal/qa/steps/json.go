@@ -100,12 +100,15 @@ func (n node) covers(other node, exact bool) bool {
 		return ok
 	case []any:
 		list, ok := n.value.([]any)
+		if !ok {
+			return false
+		}
 		for i, value := range other.children() {
-			if !ok || exact && !(node{list[i]}).covers(value, true) || !exact && !n.hasChild(value) {
+			if exact && !(node{list[i]}).covers(value, true) || !exact && !n.hasChild(value) {
 				return false
 			}
 		}
-		return ok && (len(wanted) > 0 || len(list) == 0)
+		return len(wanted) > 0 || len(list) == 0
 	case json.Number:
 		have, ok := n.value.(json.Number)
 		return ok && sameNumber(string(have), string(wanted))
@@ -121,7 +124,8 @@ func (n node) hasChild(wanted node) bool {
 // list, and otherwise for text anywhere inside.
 func (n node) contains(want phrase.Value, negated bool) (bool, error) {
 	isList := n.isList()
-	switch wanted, _ := parseJSON(want.Text); {
+	wanted, _ := parseJSON(want.Text)
+	switch {
 	case wanted.isComposite() && len(wanted.children()) == 0:
 		return false, errors.New("an empty " + wanted.String() + " is part of anything")
 	case wanted.isComposite():
@@ -130,5 +134,5 @@ func (n node) contains(want phrase.Value, negated bool) (bool, error) {
 		return slices.ContainsFunc(n.children(), func(entry node) bool { return entry.equals(want) }), nil
 	}
 	quoted := node{want.Text}.encoded()
-	return sight{text: n.encoded()}.contains(phrase.Value{Text: quoted[1 : len(quoted)-1]}, negated)
+	return observation{text: n.encoded()}.contains(phrase.Value{Text: quoted[1 : len(quoted)-1]}, negated)
 }

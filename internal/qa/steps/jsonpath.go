@@ -21,7 +21,7 @@ func keysOf(path string) (keys []string) {
 	return keys
 }
 
-func vetPath(c Call) error {
+func validatePath(c Call) error {
 	if path := c.text("path"); strings.ContainsAny(path, "*?") || strings.Contains(path, "..") || strings.HasPrefix(path, "/") {
 		return errors.New("a JSON path names one value, as in items[0].name; it takes no wildcard, filter or leading slash")
 	}
@@ -43,9 +43,11 @@ func (n node) at(keys []string) (found node, ok bool, err error) {
 			}
 		}
 	case []any:
-		if i, notIndex := strconv.Atoi(keys[0]); notIndex == nil && i >= -len(value) && i < len(value) {
+		i, notIndex := strconv.Atoi(keys[0])
+		if notIndex == nil && i >= -len(value) && i < len(value) {
 			return node{value[(i+len(value))%len(value)]}.at(keys[1:])
-		} else if notIndex != nil && slices.ContainsFunc(n.children(), func(entry node) bool { return entry.reaches(keys) }) {
+		}
+		if notIndex != nil && slices.ContainsFunc(n.children(), func(entry node) bool { return entry.reaches(keys) }) {
 			err = errors.New("a list whose entries have it; say which entry, as in items[0].name")
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/qa/tidewave"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
@@ -19,8 +18,8 @@ const checksNamedLog = `the log file "log/jobs.log" should contain "sent"`
 
 func logSteps() []definition {
 	return []definition{
-		{driver: Log, pattern: "the log [file] {path}", example: checksNamedLog, look: (*World).lookAtNamedLog, waits: true},
-		{driver: Log, pattern: "the [request|app|application|server] log~", example: `the log should contain "order placed"`, look: (*World).lookAtLog, waits: true},
+		subject("the log [file] {path}", checksNamedLog, (*World).lookAtNamedLog),
+		subject("the [request|app|application|server] log~", `the log should contain "order placed"`, (*World).lookAtLog),
 	}
 }
 
@@ -52,7 +51,7 @@ func readPart(path string, from, to int64) (string, error) {
 	return string(part), err
 }
 
-// begins reports whether a file is the marked one, at most added to.
+// begins reports whether a file is the marked one, unchanged or appended to.
 func (m logMark) begins(path string, now fs.FileInfo) bool {
 	if m.file == nil || !os.SameFile(m.file, now) || now.Size() < m.file.Size() {
 		return false
@@ -61,7 +60,16 @@ func (m logMark) begins(path string, now fs.FileInfo) bool {
 	return err == nil && text == m.text
 }
 
-func (w *World) markLog(ctx context.Context) error {
+// markLogs records where each log that the scenario checks ends now, unless that is known.
+func (w *World) markLogs(ctx context.Context) error {
+	if w.namedLogs == nil {
+		w.namedLogs = map[string]logMark{}
+		for _, call := range w.plan {
+			if path, err := w.expand(call.text("path")); err == nil && call.definition.example == checksNamedLog {
+				w.namedLogs[path] = markFile(w.path(path))
+			}
+		}
+	}
 	if w.logStart != nil || !slices.ContainsFunc(w.plan, func(c Call) bool { return c.Driver() == Log && !c.has("path") }) {
 		return nil
 	}
@@ -77,28 +85,15 @@ func (w *World) markLog(ctx context.Context) error {
 	return err
 }
 
-// markNamedLogs is markLog for the logs that checks name by their paths.
-func (w *World) markNamedLogs() {
-	if w.namedLogs != nil {
-		return
-	}
-	w.namedLogs = map[string]logMark{}
-	for _, call := range w.plan {
-		if path, err := w.expand(call.text("path")); err == nil && call.definition.example == checksNamedLog {
-			w.namedLogs[path] = markFile(w.path(path))
-		}
-	}
-}
-
-func (w *World) lookAtNamedLog(_ context.Context, c Call) (sight, error) {
+func (w *World) lookAtNamedLog(_ context.Context, c Call) (observation, error) {
 	path := c.text("path")
 	mark, marked := w.namedLogs[path]
 	if !marked {
-		return sight{}, fmt.Errorf("the path %s was not known when the scenario began", path)
+		return observation{}, fmt.Errorf("the path %s was not known when the scenario began", path)
 	}
-	text, doubt, err := mark.readOn(w.path(path))
-	evidence := Evidence{Tool: "log", Text: "logged since the scenario began:\n" + text}
-	return sight{what: fmt.Sprintf("the log %q", path), text: text, doubt: doubt, holds: true, evidence: evidence}, err
+	seen, err := mark.readNew(w.path(path))
+	seen.what = fmt.Sprintf("the log %q", path)
+	return seen, err
 }
 
 func (w *World) tidewaveLog(ctx context.Context) (string, error) {
@@ -109,43 +104,47 @@ func (w *World) tidewaveLog(ctx context.Context) (string, error) {
 	return tidewave.Client(address).Logs(ctx)
 }
 
-func (w *World) lookAtLog(ctx context.Context, _ Call) (sight, error) {
-	seen := sight{what: "the log", holds: true, evidence: Evidence{Tool: "log"}}
-	var err error
-	switch path, _ := w.expand(w.settings.Log); {
-	case w.logStart == nil:
-		err = errors.New(`nothing says where the log is; set qa.log, or begin with: Given the log file is "PATH"`)
-	case path != "":
-		seen.text, seen.doubt, err = w.logStart.readOn(w.path(path))
-	default:
-		seen.text, err = w.tidewaveLog(ctx)
-		seen.text, seen.evidence.Tool = after(w.logStart.text, seen.text), "tidewave get_logs"
+func (w *World) lookAtLog(ctx context.Context, _ Call) (observation, error) {
+	if w.logStart == nil {
+		return observation{}, errors.New(`nothing says where the log is; set qa.log, or begin with: Given the log file is "PATH"`)
 	}
-	seen.evidence.Text = "logged since the scenario began:\n" + seen.text
-	return seen, err
+	if path, _ := w.expand(w.settings.Log); path != "" {
+		return w.logStart.readNew(w.path(path))
+	}
+	text, err := w.tidewaveLog(ctx)
+	return newLogLines("tidewave get_logs", after(w.logStart.text, text)), err
 }
 
-// readOn returns what was added to a file, or all of one that was rotated or written anew.
-// One that was written to and is as it was may have only been touched, so it gives a doubt.
-func (m logMark) readOn(path string) (text, doubt string, err error) {
+func newLogLines(tool, data string) observation {
+	seen := observation{what: "the log", holds: true}
+	seen.text, seen.garbled = decode(data)
+	seen.evidence = Evidence{Tool: tool, Text: "logged since the scenario began:\n" + seen.text}
+	return seen
+}
+
+// readNew returns what was added to a file, or all of one that was rotated or rewritten.
+func (m logMark) readNew(path string) (observation, error) {
 	info, err := os.Stat(path)
 	if err == nil && !info.Mode().IsRegular() {
 		err = errors.New("a log is a regular file")
 	}
 	if err != nil {
-		return "", "", disk.PathError(path, err)
+		return observation{}, disk.PathError(path, err)
 	}
 	var from int64
 	if m.begins(path, info) {
-		if from = m.file.Size(); from > 0 && from == info.Size() && !info.ModTime().Equal(m.file.ModTime()) {
-			doubt = "the log may have been written anew with the same words; remove it in a Given, or check it as a file"
-		}
+		from = m.file.Size()
 	}
 	if info.Size()-from > bodyLimit {
-		return "", "", &disk.TooLargeError{Path: path, Limit: bodyLimit}
+		return observation{}, &disk.TooLargeError{Path: path, Limit: bodyLimit}
 	}
 	added, err := readPart(path, from, info.Size())
-	return textfile.Decode(added), doubt, err
+	seen := newLogLines("log", added)
+	// With a new time and the same content, the file was either touched or rewritten.
+	if from > 0 && added == "" && !info.ModTime().Equal(m.file.ModTime()) {
+		seen.doubt = "the log may have been rewritten with the same text; remove it in a Given, or check it as a file"
+	}
+	return seen, err
 }
 
 // after returns what a ring buffer gained between two readings.

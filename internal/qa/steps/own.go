@@ -3,9 +3,7 @@ package steps
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,8 +12,8 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
+	"github.com/helix-bench/helix-bench/internal/project/projectfile"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
-	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 const (
@@ -39,13 +37,11 @@ type ownStep struct {
 // Load returns the built-in steps together with those of the project at root.
 func Load(root string) (*Catalog, error) {
 	c := &Catalog{}
-	data, err := disk.Read(filepath.Join(root, OwnFile), yamlfile.MaxSize)
-	if errors.Is(err, fs.ErrNotExist) {
-		return c, nil
-	} else if err != nil {
-		return nil, err
+	text, err := projectfile.Text(root, OwnFile)
+	if text == "" || err != nil {
+		return c, err
 	}
-	file, err := yamlfile.Parse(OwnFile, data)
+	file, err := yamlfile.Parse(OwnFile, text)
 	if err != nil {
 		return nil, fmt.Errorf("%w (a step that holds a colon may need single quotes around it)", err)
 	}
@@ -56,7 +52,7 @@ func Load(root string) (*Catalog, error) {
 		}
 		c.own = append(c.own, own)
 	}
-	return c, c.rehearse(file)
+	return c, c.validateOwn(file)
 }
 
 func readOwn(file yamlfile.File, item *yaml.Node) (ownStep, error) {
@@ -68,11 +64,11 @@ func readOwn(file yamlfile.File, item *yaml.Node) (ownStep, error) {
 		return ownStep{}, err
 	}
 	own := ownStep{text: written.Step, line: item.Line}
-	body, err := ReadList(file, &written.Do)
-	if err != nil {
+	var err error
+	if own.body, err = ReadList(file, &written.Do); err != nil {
 		return own, err
 	}
-	if own.body = body; strings.TrimSpace(own.text) == "" || len(body) == 0 {
+	if strings.TrimSpace(own.text) == "" || len(own.body) == 0 {
 		return own, file.Errorf(item.Line, "each entry needs step (its wording) and do (the steps that it stands for)")
 	}
 	if own.pattern, own.negated, err = phrase.Own(own.text); err != nil {
@@ -91,7 +87,8 @@ func ReadList(file yamlfile.File, list *yaml.Node) ([]gherkin.Step, error) {
 			return nil, file.Errorf(item.Line, "a step is one line, or a line that ends in a colon with a text or table below it")
 		}
 		for key, value := range yamlfile.Pairs(item) {
-			switch step.Text = key.Value + ":"; {
+			step.Text = key.Value + ":"
+			switch {
 			case value.Kind != yaml.ScalarNode:
 				if err := file.DecodeNode(value, &step.Table); err != nil {
 					return nil, err
@@ -117,13 +114,14 @@ func WithoutKeyword(text string) string {
 	return text
 }
 
-// rehearse resolves each definition once, so that a fault is reported at its own line.
-func (c *Catalog) rehearse(file yamlfile.File) error {
+// validateOwn resolves each definition once, so that a fault is reported at its own line.
+func (c *Catalog) validateOwn(file yamlfile.File) error {
 	for i, own := range c.own {
 		values := map[string]phrase.Value{}
 		for _, slot := range own.pattern.Slots() {
 			values[slot] = phrase.Value{Text: "${" + strings.ToUpper(slot) + "}"}
-			if !slices.ContainsFunc(own.body, func(s gherkin.Step) bool { return strings.Contains(s.Text+s.Attachment(), "{"+slot+"}") }) {
+			usesSlot := func(s gherkin.Step) bool { return strings.Contains(s.Text+s.Attachment(), "{"+slot+"}") }
+			if !slices.ContainsFunc(own.body, usesSlot) {
 				return file.Errorf(own.line, "{%s} is never used, so its value would be ignored", slot)
 			}
 		}
@@ -168,7 +166,8 @@ func (c *Catalog) expand(step gherkin.Step, sentence phrase.Sentence, depth int)
 		if errors.Is(err, ErrUnknown) {
 			err = fmt.Errorf("%s:%d: with these values it is no step: %s", OwnFile, inner.Line, fill(inner, values).Text)
 		}
-		if calls = append(calls, more...); err == nil && len(calls) > maxCalls {
+		calls = append(calls, more...)
+		if err == nil && len(calls) > maxCalls {
 			err = fmt.Errorf("%q stands for more than %d steps", found.text, maxCalls)
 		}
 		if err != nil {

@@ -34,40 +34,44 @@ const (
 	holds test = "hold"
 )
 
+// countsLines is the example of the predicate that counts lines, whatever they hold.
+const countsLines = "the output should have 3 lines"
+
 type predicate struct {
 	test             test
 	pattern, example string
-	// inLines marks the count of lines, whatever they hold.
-	inLines  bool
-	compiled phrase.Pattern
+	compiled         phrase.Pattern
 }
 
-func predicates() []predicate {
-	return []predicate{
-		{test: isEmpty, pattern: "(be~ empty|return~ (no rows|nothing))", example: "the output should be empty"},
-		{test: exists, pattern: "(exist~|be~ present)", example: `the file "out.txt" should not exist`},
-		{test: isJSON, pattern: "be~ [in|valid] JSON", example: "the response should be in JSON"},
-		{test: counts, pattern: "(have~|return~|contain~) [exactly] {value} (item~|element~|entry~|row~)", example: `the JSON node "tags" should have 3 items`},
-		{test: counts, pattern: "(have~|return~|contain~) [exactly] {value} line~", example: "the output should have 3 lines", inLines: true},
-		{test: equals, pattern: "(be~ [equal to|exactly]|equal~|return~|contain~ exactly|(be~|stay~|remain~) (on|at)) [[the number|the string] {value}]", example: `the output should be "done"`},
-		{test: contains, pattern: "(contain~|include~|show~) [{value}]", example: `the response should not contain "error"`},
-		{test: matches, pattern: "match~ [{value}]", example: `the output should match "^v[0-9]+"`},
-		{test: starts, pattern: "(start~|begin~) with [{value}]", example: `the output should start with "Usage"`},
-		{test: ends, pattern: "end~ with [{value}]", example: `the URL should end with "/done"`},
-		{test: above, pattern: "be~ (greater|more) than {value}", example: `the JSON node "total" should be greater than 0`},
-		{test: below, pattern: "be~ (less|fewer) than {value}", example: "the response status should be less than 400"},
-		{test: atLeast, pattern: "be~ at least {value}", example: `the JSON node "total" should be at least 1`},
-		{test: atMost, pattern: "be~ at most {value}", example: `the JSON node "total" should be at most 9`},
+func predicates() (all []predicate) {
+	add := func(t test, pattern, example string) {
+		all = append(all, predicate{t, pattern, example, mustCompile(pattern)})
 	}
+	add(isEmpty, "(be~ empty|return~ (no rows|nothing))", "the output should be empty")
+	add(exists, "(exist~|be~ present)", `the file "out.txt" should not exist`)
+	add(isJSON, "be~ [in|valid] JSON", "the response should be in JSON")
+	add(counts, "(have~|return~|contain~) [exactly] {value} (item~|element~|entry~|row~)", `the JSON node "tags" should have 3 items`)
+	add(counts, "(have~|return~|contain~) [exactly] {value} line~", countsLines)
+	add(equals, "(be~ [equal to|exactly]|equal~|return~|contain~ exactly|(be~|stay~|remain~) (on|at)) [[the number|the string] {value}]",
+		`the output should be "done"`)
+	add(contains, "(contain~|include~|show~) [{value}]", `the response should not contain "error"`)
+	add(matches, "match~ [{value}]", `the output should match "^v[0-9]+"`)
+	add(starts, "(start~|begin~) with [{value}]", `the output should start with "Usage"`)
+	add(ends, "end~ with [{value}]", `the URL should end with "/done"`)
+	add(above, "be~ (greater|more) than {value}", `the JSON node "total" should be greater than 0`)
+	add(below, "be~ (less|fewer) than {value}", "the response status should be less than 400")
+	add(atLeast, "be~ at least {value}", `the JSON node "total" should be at least 1`)
+	add(atMost, "be~ at most {value}", `the JSON node "total" should be at most 9`)
+	return all
 }
 
 // compares reports whether the test needs a value.
 func (t test) compares() bool { return !slices.Contains([]test{"", isEmpty, exists, isJSON, holds}, t) }
 
-// vet refuses a test that could not fail, or that cannot be made.
-func (t test) vet(want phrase.Value) error {
+// validate refuses a test that could not fail, or that cannot be made.
+func (t test) validate(want phrase.Value) error {
 	if variable.MatchString(want.Text) {
-		return nil // it is vetted again once the value is known
+		return nil // it is validated again once the value is known
 	}
 	switch t {
 	case contains, starts, ends:
@@ -88,9 +92,10 @@ func (t test) vet(want phrase.Value) error {
 	return nil
 }
 
-// judge makes the test, without its negation. The error says why neither answer would be true.
-func (t test) judge(seen sight, want phrase.Value, negated bool) (bool, error) {
-	if seen.null && (slices.Contains([]test{contains, matches, starts, ends}, t) || t == isEmpty && seen.rows == nil) {
+// judge applies the test, without its negation. An error means that the test does not apply to what was seen.
+func (t test) judge(seen observation, want phrase.Value, negated bool) (bool, error) {
+	needsText := slices.Contains([]test{contains, matches, starts, ends}, t) || t == isEmpty && seen.rows == nil
+	if seen.null && needsText {
 		return false, errors.New("a null is neither a text nor a list")
 	}
 	switch t {
@@ -124,8 +129,8 @@ func (t test) judge(seen sight, want phrase.Value, negated bool) (bool, error) {
 
 var slashed = regexp.MustCompile(`(?s)^/(.+)/([ims]*)$`)
 
-// expression reads /slashes/ as delimiters. In quotes they may be a path's own, so
-// unless the text is plainly no path, the reading that is harder to pass is taken.
+// expression reads /slashes/ as delimiters. In quotes they may belong to a path, so unless
+// the text is clearly no path, it takes the reading that is harder to pass.
 func expression(want phrase.Value, negated bool) string {
 	match := slashed.FindStringSubmatch(want.Text)
 	if match == nil || want.Quoted && !negated && !strings.ContainsAny(match[1], `^$\[*+(|`) {
@@ -140,7 +145,7 @@ func (t test) order(seen, want string) (bool, error) {
 		return false, errors.New("it is not a number")
 	}
 	order := value.Cmp(number(want))
-	return order > 0 && (t == above || t == atLeast) || order < 0 && (t == below || t == atMost) || order == 0 && (t == atLeast || t == atMost), nil
+	return map[test]bool{above: order > 0, below: order < 0, atLeast: order >= 0, atMost: order <= 0}[t], nil
 }
 
 var decimal = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d{1,3})?$`)
@@ -159,8 +164,9 @@ func sameNumber(a, b string) bool {
 	return x != nil && y != nil && x.Cmp(y) == 0
 }
 
-func (s sight) size() int {
-	switch text := strings.TrimSpace(s.text); {
+func (s observation) size() int {
+	text := strings.TrimSpace(s.text)
+	switch {
 	case s.rows != nil:
 		return *s.rows
 	case s.json != nil && s.json.isComposite():
@@ -172,12 +178,13 @@ func (s sight) size() int {
 	}
 }
 
-func (s sight) equals(want phrase.Value) bool {
+func (s observation) equals(want phrase.Value) bool {
 	if s.json != nil {
 		return s.json.equals(want)
 	}
 	same := func(text string) bool { return trimLines(text) == trimLines(want.Text) }
-	return same(s.text) || slices.ContainsFunc(s.aliases, same) || !want.Quoted && sameNumber(s.text, want.Text) || sameJSON(s.text, want.Text)
+	sameValue := !want.Quoted && sameNumber(s.text, want.Text) || sameJSON(s.text, want.Text)
+	return sameValue || same(s.text) || slices.ContainsFunc(s.aliases, same)
 }
 
 func trimLines(text string) string {
@@ -190,12 +197,12 @@ func trimLines(text string) string {
 
 // contains is strict in both directions: "Serves 4" is not found in "Serves
 // 40", and yet "Serves 40" is not free of it.
-func (s sight) contains(want phrase.Value, negated bool) (bool, error) {
+func (s observation) contains(want phrase.Value, negated bool) (bool, error) {
 	if s.json != nil && s.json.isComposite() {
 		return s.json.contains(want, negated)
 	}
 	text, part := s.text, want.Text
-	if s.flows {
+	if s.isProse {
 		text, part = printable.Squeeze(text), printable.Squeeze(part)
 	}
 	if negated {
@@ -205,13 +212,14 @@ func (s sight) contains(want phrase.Value, negated bool) (bool, error) {
 }
 
 // hasWhole finds part where it does not cut a number in two.
-func (s sight) hasWhole(text, part string) bool {
+func (s observation) hasWhole(text, part string) bool {
 	for from := 0; ; from++ {
 		at := strings.Index(text[from:], part)
 		if at < 0 {
 			return false
 		}
-		if from += at; !s.cutsNumber(text, from) && !s.cutsNumber(text, from+len(part)) {
+		from += at
+		if !s.cutsNumber(text, from) && !s.cutsNumber(text, from+len(part)) {
 			return true
 		}
 	}
@@ -223,10 +231,11 @@ var (
 )
 
 // cutsNumber also takes 1,500 and 15,99 for one number in text for people. Elsewhere they may be lists.
-func (s sight) cutsNumber(text string, at int) bool {
+func (s observation) cutsNumber(text string, at int) bool {
 	joins := func(i int) bool { return i > 0 && unicode.IsDigit(rune(text[i-1])) && afterComma.MatchString(text[i:]) }
-	inside := s.flows && at > 0 && at < len(text)
-	return cutsNumber(text, at) || inside && (joins(at-1) || joins(at) && !zeroDecimal.MatchString(text[at:]))
+	inside := s.isProse && at > 0 && at < len(text)
+	atComma := inside && (joins(at-1) || joins(at) && !zeroDecimal.MatchString(text[at:]))
+	return atComma || cutsNumber(text, at)
 }
 
 // cutsNumber reports whether a place in a text is among a number's digits, after
@@ -244,10 +253,10 @@ func cutsNumber(text string, at int) bool {
 	return digit(at) && (isSign || text[at-1] == '.' && digit(at-2))
 }
 
-// vetNumber is for a subject that is always a number, and so would never be equal to a word.
-func vetNumber(c Call) error {
+// validateNumber is for a subject that is always a number, and so would never be equal to a word.
+func validateNumber(c Call) error {
 	if c.test == equals {
-		return counts.vet(c.values["value"])
+		return counts.validate(c.values["value"])
 	}
 	return nil
 }

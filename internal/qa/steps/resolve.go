@@ -68,26 +68,27 @@ func (c *Catalog) resolve(step gherkin.Step, depth int) ([]Call, error) {
 	// "I am on /page" goes there, except in a Then, where it checks.
 	call := found[max(0, slices.IndexFunc(found, func(call Call) bool { return call.Checks() == (step.Kind == gherkin.Then) }))]
 	call.Step = step
-	if step.Kind == gherkin.Then && sentence.Expects && !call.Checks() && !call.definition.proves {
+	onlyActs := !call.Checks() && !call.definition.proves
+	if step.Kind == gherkin.Then && sentence.Expects && onlyActs {
 		return nil, errors.New("this step would act and check nothing; make it a When, and check what follows from it")
 	}
 	if err := call.attach(); err != nil {
 		return nil, err
 	}
-	return []Call{call}, call.vet()
+	return []Call{call}, call.validate()
 }
 
 func (c *Catalog) match(d *definition, sentence phrase.Sentence) (Call, bool) {
 	values, ok := d.compiled.Match(sentence)
 	call := Call{definition: d, values: values, test: d.implies, negated: sentence.Negated}
-	if !ok || d.look == nil || d.implies != "" {
+	if !ok || !d.takesPredicate() {
 		return call, ok && (d.look != nil || !sentence.Negated)
 	}
 	for _, p := range c.predicates {
 		if more, ok := p.compiled.Match(phrase.Rest(values["predicate"])); ok {
 			delete(values, "predicate")
 			maps.Copy(values, more)
-			call.test, call.inLines = p.test, p.inLines
+			call.test, call.inLines = p.test, p.example == countsLines
 			return call, true
 		}
 	}
@@ -100,7 +101,8 @@ func (c *Call) attach() error {
 	if c.test.compares() {
 		slot, takes = "value", docString
 	}
-	switch doc, table := c.Step.Doc != nil, c.Step.Table != nil; {
+	doc, table := c.Step.Doc != nil, c.Step.Table != nil
+	switch {
 	case doc && (takes&docString == 0 || c.has(slot) || table):
 		return errors.New("this step takes no doc string")
 	case table && (takes&dataTable == 0 || c.has(slot)):
@@ -113,45 +115,43 @@ func (c *Call) attach() error {
 	return nil
 }
 
-// isOptional is true of a request's body, unless the step announces one.
+// isOptional reports whether the value is a request's body that the step does not announce with a colon.
 func (c Call) isOptional() bool {
 	return c.Driver() == HTTP && !c.Checks() && !strings.HasSuffix(strings.TrimSpace(c.Step.Text), ":")
 }
 
-func (c Call) vet() error {
-	if err := c.test.vet(c.values["value"]); err != nil || c.definition.vet == nil {
+func (c Call) validate() error {
+	if err := c.test.validate(c.values["value"]); err != nil || c.definition.validate == nil {
 		return err
 	}
-	return c.definition.vet(c)
+	return c.definition.validate(c)
 }
 
-// suggestion mends a misspelt word, and otherwise offers the nearest example.
+// suggestion corrects a misspelt word, or else offers the nearest example.
 func (c *Catalog) suggestion(step gherkin.Step) string {
-	var examples []string
+	blank := func(text string) string { return phrase.MapQuoted(text, func(_, _ string) string { return `""` }) }
+	isSyntax := func(r rune) bool { return strings.ContainsRune(" ()[]|", r) }
+	var examples, blanked []string
 	vocabulary := []string{"should", "not"}
 	for _, entry := range c.Entries() {
 		examples = append(examples, entry.Example)
-		vocabulary = append(vocabulary, strings.FieldsFunc(entry.Pattern, func(r rune) bool { return strings.ContainsRune(" ()[]|", r) })...)
+		blanked = append(blanked, blank(entry.Example))
+		vocabulary = append(vocabulary, strings.FieldsFunc(entry.Pattern, isSyntax)...)
 	}
 	slices.Sort(vocabulary)
 	vocabulary = slices.Compact(vocabulary)
 	words := strings.Fields(step.Text)
 	for i, word := range words[:min(len(words), 30)] {
 		for _, known := range vocabulary {
-			mended := step
-			mended.Text = strings.Join(slices.Concat(words[:i], []string{known}, words[i+1:]), " ")
-			if !phrase.Resembles(word, known) && !phrase.Resembles(word, known+"s") {
+			if !gherkin.Resembles(word, known) && !gherkin.Resembles(word, known+"s") {
 				continue
 			}
-			if _, err := c.resolve(mended, 0); err == nil {
-				return mended.Text
+			corrected := step
+			corrected.Text = strings.Join(slices.Concat(words[:i], []string{known}, words[i+1:]), " ")
+			if _, err := c.resolve(corrected, 0); err == nil {
+				return corrected.Text
 			}
 		}
-	}
-	blank := func(text string) string { return phrase.MapQuoted(text, func(_, _ string) string { return `""` }) }
-	blanked := make([]string, len(examples))
-	for i, example := range examples {
-		blanked[i] = blank(example)
 	}
 	nearest, _ := suggest.Nearest(blank(step.Text), blanked)
 	return examples[slices.Index(blanked, nearest)]

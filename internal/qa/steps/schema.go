@@ -18,10 +18,10 @@ import (
 var knownDraft = regexp.MustCompile(`^$|^https?://json-schema\.org/draft-07/schema#$|^https://json-schema\.org/draft/2020-12/schema$`)
 
 // lookAtShape holds if the last response is valid by a JSON Schema.
-func (w *World) lookAtShape(ctx context.Context, c Call) (sight, error) {
+func (w *World) lookAtShape(ctx context.Context, c Call) (observation, error) {
 	schema, err := w.schema(c.text("schema"))
 	if err != nil {
-		return sight{}, fmt.Errorf("the schema cannot be used: %w", err)
+		return observation{}, fmt.Errorf("the schema cannot be used: %w", err)
 	}
 	seen, err := w.lookAtJSON(ctx, c)
 	seen.what, seen.json = "the JSON to be valid by the schema", nil
@@ -44,6 +44,9 @@ func (w *World) schema(text string) (*jsonschema.Resolved, error) {
 		data, err := disk.Read(w.path(text), disk.MiB)
 		if err != nil {
 			return nil, err
+		}
+		if line := textfile.Undecodable(data); line > 0 {
+			return nil, fmt.Errorf("%s:%d: %s", text, line, textfile.OtherEncoding)
 		}
 		text = textfile.Decode(data)
 	}

@@ -12,53 +12,48 @@ func setupSteps() []definition {
 	const saveAs = " as {as:word}"
 	return []definition{
 		{
-			driver: Setup, pattern: "the [{app:word}] [{kind:word}] be~ (running|up|available) (at|on) {url}",
+			pattern: "the [{app:word}] [{kind:word}] be~ (running|up|available) (at|on) {url}",
 			example: `the app is running at "http://localhost:4000"`, act: (*World).useApp, proves: true,
 		},
-		{driver: Setup, pattern: "the (app|application|service|server|API|site) be~ (running|up)", example: "the app is running", act: (*World).useApp, proves: true},
 		{
-			driver: Setup, pattern: "(the|a) [SQLite|PostgreSQL|Postgres] database [be~] [at] {address}", example: `the database is "data/app.db"`,
-			act: func(w *World, _ context.Context, c Call) (Evidence, error) {
-				w.settings.Database = c.text("address")
-				return Evidence{}, nil
-			},
+			pattern: "the (app|application|service|server|API|site) be~ (running|up)",
+			example: "the app is running", act: (*World).useApp, proves: true,
 		},
-		{
-			driver: Setup, pattern: "the log file be~ [at] {path}", example: `the log file is "log/app.log"`,
-			act: func(w *World, _ context.Context, c Call) (Evidence, error) {
-				w.settings.Log, w.logStart = c.text("path"), nil
-				return Evidence{}, nil
-			},
-		},
-		{
-			driver: Setup, pattern: "I set [the] environment variable {name:word} to {value}", example: `I set the environment variable "LANG" to "C"`,
-			act: func(w *World, _ context.Context, c Call) (Evidence, error) {
-				w.env[c.text("name")] = c.text("value")
-				return Evidence{}, nil
-			},
-		},
-		{
-			driver: Setup, pattern: "I wait [for] {seconds} second~", example: "I wait 2 seconds",
-			act: func(_ *World, ctx context.Context, c Call) (Evidence, error) {
-				length, err := time.ParseDuration(c.text("seconds") + "s")
-				if err != nil {
-					return Evidence{}, fmt.Errorf("%q is not a number of seconds", c.text("seconds"))
-				}
-				return Evidence{}, pause(ctx, length)
-			},
-		},
+		setting("(the|a) [SQLite|PostgreSQL|Postgres] database [be~] [at] {address}", `the database is "data/app.db"`,
+			func(w *World, c Call) { w.settings.Database = c.text("address") }),
+		setting("the log file be~ [at] {path}", `the log file is "log/app.log"`,
+			func(w *World, c Call) { w.settings.Log, w.logStart = c.text("path"), nil }),
+		setting("I set [the] environment variable {name:word} to {value}", `I set the environment variable "LANG" to "C"`,
+			func(w *World, c Call) { w.env[c.text("name")] = c.text("value") }),
+		action("I wait [for] {seconds} second~", "I wait 2 seconds", wait),
 		saving(HTTP, "the JSON (node|path|field) {path}"+saveAs, `I save the JSON node "id" as ID`, (*World).lookAtJSON),
 		saving(HTTP, "the [response] header {header}"+saveAs, `I save the header "Location" as PLACE`, (*World).lookAtHeader),
 		saving(Command, "[the] (output|stdout)"+saveAs, "I save the output as VERSION", output(stdout)),
 	}
 }
 
+// setting makes an action that only changes the scenario's own state.
+func setting(pattern, example string, set func(*World, Call)) definition {
+	return action(pattern, example, func(w *World, _ context.Context, c Call) (Evidence, error) {
+		set(w, c)
+		return Evidence{}, nil
+	})
+}
+
+func wait(_ *World, ctx context.Context, c Call) (Evidence, error) {
+	length, err := time.ParseDuration(c.text("seconds") + "s")
+	if err != nil {
+		return Evidence{}, fmt.Errorf("%q is not a number of seconds", c.text("seconds"))
+	}
+	return Evidence{}, pause(ctx, length)
+}
+
 // saving makes the step that keeps what a subject shows, for use as ${NAME}.
-func saving(driver Driver, pattern, example string, look func(*World, context.Context, Call) (sight, error)) definition {
+func saving(driver Driver, pattern, example string, look lookFunc) definition {
 	name := func(c Call) string { return strings.Trim(c.text("as"), "{}") }
 	return definition{
 		driver: driver, pattern: "I (save~|store~|remember~) " + pattern, example: example,
-		vet: func(c Call) error {
+		validate: func(c Call) error {
 			if written := "${" + name(c) + "}"; variable.FindString(written) != written {
 				return fmt.Errorf("%q is not a name in capitals, such as ORDER_ID", name(c))
 			}
@@ -66,11 +61,12 @@ func saving(driver Driver, pattern, example string, look func(*World, context.Co
 		},
 		act: func(w *World, ctx context.Context, c Call) (Evidence, error) {
 			seen, err := look(w, ctx, c)
-			if value := strings.TrimSpace(seen.text); err == nil && (value == "" || seen.null || seen.unreadable != "") {
+			value := strings.TrimSpace(seen.text)
+			if err == nil && (value == "" || seen.null || seen.unreadable != "") {
 				err = &Mismatch{Expected: seen.what + " to have a value", Observed: "none"}
 			} else {
 				w.saved[name(c)] = value
-				w.Secrets.LearnNamed(name(c)+" "+c.text("path")+" "+c.text("header"), value)
+				w.settings.Secrets.LearnNamed(name(c)+" "+c.text("path")+" "+c.text("header"), value)
 			}
 			return seen.evidence, err
 		},

@@ -17,27 +17,30 @@ const theTable = "the (table {table:word}|{table:word} table)"
 
 func sqlSteps() []definition {
 	return []definition{
+		rowCheck(" (contain~|have~|include~) a row (with|where) {conditions:rest}",
+			`the orders table contains a row with email "ann@example.com" and total 1500`, 0, (*World).lookForRows),
+		rowCheck(" (contain~|have~|include~) [[these|the|the following] rows]",
+			"the orders table contains these rows:", dataTable, (*World).lookForRows),
+		{pattern: theTable, example: `the table "orders" should have 2 rows`, validate: validateTable, look: (*World).lookAtQuery},
 		{
-			driver: SQL, pattern: theTable + " (contain~|have~|include~) a row (with|where) {conditions:rest}",
-			example: `the orders table contains a row with email "ann@example.com" and total 1500`,
-			implies: holds, vet: vetRows, look: (*World).lookForRows, waits: true,
+			pattern: "the [result of the] [SQL] query {query}", example: `the query "select count(*) from orders" returns 2`,
+			validate: validateQuery, look: (*World).lookAtQuery,
 		},
-		{
-			driver: SQL, pattern: theTable + " (contain~|have~|include~) [[these|the|the following] rows]",
-			example: "the orders table contains these rows:", takes: dataTable,
-			implies: holds, vet: vetRows, look: (*World).lookForRows, waits: true,
-		},
-		{driver: SQL, pattern: theTable, example: `the table "orders" should have 2 rows`, vet: vetTable, look: (*World).lookAtQuery, waits: true},
-		{
-			driver: SQL, pattern: "the [result of the] [SQL] query {query}", example: `the query "select count(*) from orders" returns 2`,
-			vet: vetQuery, look: (*World).lookAtQuery, waits: true,
-		},
-		{driver: Tidewave, pattern: "I evaluate [{code}]", example: "I evaluate `Shop.Seeds.run()`", slot: "code", takes: docString, act: (*World).evaluate},
-		{driver: Tidewave, pattern: "(the [Elixir] expression|evaluating) {code}", example: "the expression `Shop.total(1)` returns 1500", look: (*World).lookAtValue},
 	}
 }
 
-func vetQuery(c Call) error {
+func rowCheck(pattern, example string, takes attachment, look lookFunc) definition {
+	return definition{pattern: theTable + pattern, example: example, takes: takes, implies: holds, validate: validateRows, look: look}
+}
+
+func tidewaveSteps() []definition {
+	return []definition{
+		{pattern: "I evaluate [{code}]", example: "I evaluate `Shop.Seeds.run()`", slot: "code", takes: docString, act: (*World).evaluate},
+		subject("(the [Elixir] expression|evaluating) {code}", "the expression `Shop.total(1)` returns 1500", (*World).lookAtValue),
+	}
+}
+
+func validateQuery(c Call) error {
 	if variable.MatchString(c.text("query")) {
 		return nil
 	}
@@ -45,14 +48,14 @@ func vetQuery(c Call) error {
 	return err
 }
 
-func vetTable(c Call) error {
+func validateTable(c Call) error {
 	if c.test != counts && c.test != isEmpty {
 		return errors.New("a table can be empty or unchanged, have a number of rows, or contain a row with some values")
 	}
 	return nil
 }
 
-func vetRows(c Call) error {
+func validateRows(c Call) error {
 	_, err := wantedRows(c)
 	return err
 }
@@ -98,7 +101,7 @@ func identifier(name string) string {
 func (c condition) sql() string {
 	column, text := "t."+identifier(c.column), "'"+strings.ReplaceAll(c.value.Text, "'", "''")+"'"
 	stored := text
-	switch bare := strings.ToLower(c.value.String()); bare {
+	switch strings.ToLower(c.value.String()) {
 	case "null":
 		return column + " IS NULL"
 	case "true":
@@ -118,7 +121,7 @@ func (w *World) query(ctx context.Context, query string) (database.Rows, Evidenc
 		return database.Rows{}, Evidence{}, err
 	}
 	rows, err := reader.Query(ctx, query)
-	w.Secrets.LearnRows(slices.Concat([][]string{rows.Columns}, rows.Values))
+	w.settings.Secrets.LearnRows(slices.Concat([][]string{rows.Columns}, rows.Values))
 	if err != nil {
 		return rows, Evidence{Tool: tool, Text: query}, err
 	}
@@ -136,7 +139,8 @@ func (w *World) database() (reader database.Reader, tool string, err error) {
 	case address == "":
 		return nil, "", errors.New(`nothing says where the database is; set qa.database, or begin with: Given the database is "PATH OR URL"`)
 	}
-	if address = SQLiteFile(address); !strings.Contains(address, "://") {
+	address = SQLiteFile(address)
+	if !strings.Contains(address, "://") {
 		address = w.path(address)
 	}
 	reader, err = database.Open(address)
@@ -148,10 +152,10 @@ func SQLiteFile(address string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(address, "sqlite://"), "sqlite:")
 }
 
-// lookForRows holds if every row is there or, for a denial, if any is.
-func (w *World) lookForRows(ctx context.Context, c Call) (sight, error) {
-	wanted, _ := wantedRows(c) // it was vetted
-	var seen sight
+// lookForRows holds if every row is there or, for a negated check, if any is.
+func (w *World) lookForRows(ctx context.Context, c Call) (observation, error) {
+	wanted, _ := wantedRows(c) // it was validated
+	var seen observation
 	for _, row := range wanted {
 		found, err := w.lookForRow(ctx, c.text("table"), row)
 		if err != nil || found.holds == c.negated {
@@ -164,29 +168,32 @@ func (w *World) lookForRows(ctx context.Context, c Call) (sight, error) {
 }
 
 // lookForRow shows the rows that come nearest when there is none that matches.
-func (w *World) lookForRow(ctx context.Context, table string, row []condition) (sight, error) {
+func (w *World) lookForRow(ctx context.Context, table string, row []condition) (observation, error) {
 	var columns, tests, words []string
 	for _, c := range row {
-		text, err := w.expand(c.value.Text)
-		if c.value.Text = text; err != nil {
-			return sight{}, err
+		var err error
+		if c.value.Text, err = w.expand(c.value.Text); err != nil {
+			return observation{}, err
 		}
-		columns, tests = append(columns, "t."+identifier(c.column)), append(tests, c.sql())
+		columns = append(columns, "t."+identifier(c.column))
+		tests = append(tests, c.sql())
 		words = append(words, c.column+" "+c.value.String())
 	}
-	seen := sight{what: fmt.Sprintf("the table %q to contain a row with %s", table, strings.Join(words, " and ")), text: "an empty table"}
+	what := fmt.Sprintf("the table %q to contain a row with %s", table, strings.Join(words, " and "))
+	seen := observation{what: what, text: "an empty table"}
+	selection := fmt.Sprintf("SELECT %s FROM %s AS t WHERE ", strings.Join(columns, ", "), identifier(table))
 	for n := len(tests); n >= 0; n-- {
-		where := strings.Join(append(tests[:n:n], "1 = 1")[:max(n, 1)], " AND ")
-		rows, evidence, err := w.query(ctx, fmt.Sprintf("SELECT %s FROM %s AS t WHERE %s LIMIT 10", strings.Join(columns, ", "), identifier(table), where))
-		if seen.evidence = evidence; err != nil || rows.Count > 0 {
-			seen.holds, seen.text = n == len(tests), describe(rows)
+		rows, evidence, err := w.query(ctx, selection+cmp.Or(strings.Join(tests[:n], " AND "), "1 = 1")+" LIMIT 10")
+		seen.evidence = evidence
+		if err != nil || rows.Count > 0 {
+			seen.holds, seen.text = n == len(tests), describeRows(rows)
 			return seen, err
 		}
 	}
 	return seen, nil
 }
 
-func describe(rows database.Rows) string {
+func describeRows(rows database.Rows) string {
 	var lines []string
 	for _, row := range rows.Values {
 		var cells []string
@@ -199,13 +206,13 @@ func describe(rows database.Rows) string {
 }
 
 // lookAtQuery reads a result as lines, with " | " between the cells of each.
-func (w *World) lookAtQuery(ctx context.Context, c Call) (sight, error) {
+func (w *World) lookAtQuery(ctx context.Context, c Call) (observation, error) {
 	what, query := "the result of the query", c.text("query")
 	if c.has("table") {
 		what, query = fmt.Sprintf("the table %q", c.text("table")), "SELECT * FROM "+identifier(c.text("table"))
 	}
 	rows, evidence, err := w.query(ctx, query)
-	seen := sight{what: what, rows: &rows.Count, holds: rows.Count > 0 || c.test == counts || c.test == isEmpty, evidence: evidence}
+	seen := observation{what: what, rows: &rows.Count, holds: rows.Count > 0 || c.test == counts || c.test == isEmpty, evidence: evidence}
 	for _, row := range rows.Values {
 		seen.text += strings.Join(row, " | ") + "\n"
 	}
@@ -215,7 +222,8 @@ func (w *World) lookAtQuery(ctx context.Context, c Call) (sight, error) {
 	if want := c.values["value"]; !want.Quoted && strings.EqualFold(want.Text, word) {
 		seen.aliases = []string{want.Text}
 	}
-	if seen.null = cell == database.Null; seen.null {
+	seen.null = cell == database.Null
+	if seen.null {
 		seen.aliases = append(seen.aliases, "null")
 	}
 	if err == nil && rows.Count > len(rows.Values) && c.test != counts && c.test != isEmpty {
@@ -224,13 +232,14 @@ func (w *World) lookAtQuery(ctx context.Context, c Call) (sight, error) {
 	return seen, err
 }
 
-func (w *World) lookAtValue(ctx context.Context, c Call) (sight, error) {
+func (w *World) lookAtValue(ctx context.Context, c Call) (observation, error) {
 	address, err := w.address("")
 	if err != nil {
-		return sight{}, err
+		return observation{}, err
 	}
 	value, err := tidewave.Client(address).Eval(ctx, c.text("code"))
-	seen := sight{what: "the value of " + c.text("code"), text: tidewave.Unquote(value), aliases: []string{value}, flows: true, holds: true}
+	seen := observation{what: "the value of " + c.text("code"), isProse: true, holds: true}
+	seen.text, seen.aliases = tidewave.Unquote(value), []string{value}
 	if raised, ok := errors.AsType[*tidewave.RaisedError](err); ok {
 		value, seen.unreadable, err = raised.Message, raised.Message, nil
 	}

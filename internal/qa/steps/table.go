@@ -16,20 +16,17 @@ const checksUnchanged = `the table "orders" should remain unchanged`
 // tableSteps judge all the rows of a table at once.
 func tableSteps() []definition {
 	return []definition{
+		rowCheck(" (be~|contain~ exactly)", `the table "orders" should be:`, dataTable, (*World).lookForOnlyRows),
 		{
-			driver: SQL, pattern: theTable + " (be~|contain~ exactly)", example: `the table "orders" should be:`, takes: dataTable,
-			implies: holds, vet: vetRows, look: (*World).lookForOnlyRows, waits: true,
-		},
-		{
-			driver: SQL, pattern: theTable + " (remain~|stay~|be~) unchanged", example: checksUnchanged,
-			implies: holds, look: (*World).lookForNoChange, waits: true, steady: true,
+			pattern: theTable + " (remain~|stay~|be~) unchanged", example: checksUnchanged,
+			implies: holds, look: (*World).lookForNoChange, steady: true,
 		},
 	}
 }
 
 // lookForOnlyRows holds if the table has each row as often as it is listed, and no other.
-func (w *World) lookForOnlyRows(ctx context.Context, c Call) (sight, error) {
-	wanted, _ := wantedRows(c) // it was vetted
+func (w *World) lookForOnlyRows(ctx context.Context, c Call) (observation, error) {
+	wanted, _ := wantedRows(c) // it was validated
 	var columns, tests []string
 	for _, column := range c.Step.Table[0] {
 		columns = append(columns, "t."+identifier(column))
@@ -46,8 +43,8 @@ func (w *World) lookForOnlyRows(ctx context.Context, c Call) (sight, error) {
 	times[strings.Join(tests, " OR ")] = len(wanted)
 	from := " FROM " + identifier(c.text("table")) + " AS t"
 	rows, evidence, err := w.query(ctx, "SELECT "+strings.Join(columns, ", ")+from)
-	seen := sight{what: fmt.Sprintf("the table %q to be the listed rows", c.text("table")), evidence: evidence}
-	seen.text, seen.holds = fmt.Sprintf("rows: %d; %s", rows.Count, describe(rows)), rows.Count == len(wanted)
+	seen := observation{what: fmt.Sprintf("the table %q to be the listed rows", c.text("table")), evidence: evidence}
+	seen.text, seen.holds = fmt.Sprintf("rows: %d; %s", rows.Count, describeRows(rows)), rows.Count == len(wanted)
 	for test, n := range times {
 		if err != nil || !seen.holds {
 			break
@@ -61,7 +58,8 @@ func (w *World) lookForOnlyRows(ctx context.Context, c Call) (sight, error) {
 // markTables reads the tables that are to stay unchanged, as a run of When steps begins.
 func (w *World) markTables(ctx context.Context, next Call) error {
 	wasActing := w.acting
-	if w.acting = next.Step.Kind == gherkin.When; wasActing || !w.acting {
+	w.acting = next.Step.Kind == gherkin.When
+	if wasActing || !w.acting {
 		return nil
 	}
 	w.tables = map[string]database.Rows{}
@@ -88,16 +86,17 @@ func (w *World) wholeTable(ctx context.Context, name string) (database.Rows, Evi
 	return rows, evidence, err
 }
 
-func (w *World) lookForNoChange(ctx context.Context, c Call) (sight, error) {
+func (w *World) lookForNoChange(ctx context.Context, c Call) (observation, error) {
 	name := c.text("table")
 	before, marked := w.tables[name]
 	if !marked {
-		return sight{}, fmt.Errorf("no When has acted yet, so %q has nothing to be compared with", name)
+		return observation{}, fmt.Errorf("no When has acted yet, so %q has nothing to be compared with", name)
 	}
 	now, evidence, err := w.wholeTable(ctx, name)
 	evidence.Text += "\nbefore:\n" + before.String()
-	seen := sight{what: fmt.Sprintf("the table %q to be unchanged", name), text: "the same rows", evidence: evidence}
-	if seen.holds = slices.Equal(lines(before), lines(now)); !seen.holds {
+	seen := observation{what: fmt.Sprintf("the table %q to be unchanged", name), text: "the same rows", evidence: evidence}
+	seen.holds = slices.Equal(lines(before), lines(now))
+	if !seen.holds {
 		seen.text = fmt.Sprintf("other rows (%d before, %d now)", before.Count, now.Count)
 	}
 	return seen, err

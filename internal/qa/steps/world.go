@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/project/shell"
 	"github.com/helix-bench/helix-bench/internal/qa/browser"
 	"github.com/helix-bench/helix-bench/internal/qa/database"
@@ -22,11 +23,8 @@ import (
 	"github.com/helix-bench/helix-bench/internal/qa/secret"
 )
 
-const (
-	// SnapshotTool is the tool of a browser step's evidence.
-	SnapshotTool  = "playwright browser_snapshot"
-	evidenceLimit = 4000
-)
+// SnapshotTool is the tool of a browser step's evidence.
+const SnapshotTool = "playwright browser_snapshot"
 
 var variable = regexp.MustCompile(`\$\{([A-Z_][A-Z0-9_]*)\}`)
 
@@ -49,18 +47,17 @@ type Settings struct {
 
 // World is the state of one scenario. It shares nothing with another's.
 type World struct {
-	Secrets  *secret.Keeper
 	settings Settings
-	// life outlasts the steps, for the browser's sake.
+	// life is the scenario's context. The browser needs it, since it outlives a step.
 	life context.Context
 	// plan is all the calls, and ahead those after the one under way.
 	plan, ahead []Call
 	saved       map[string]string
 	deadline    time.Time
-	// reached is set once a step has turned to the app.
+	// reached is set once a step has used the app.
 	reached bool
 
-	client   *http.Client
+	cookies  http.CookieJar
 	headers  http.Header
 	response *response
 
@@ -82,10 +79,9 @@ type World struct {
 // NewWorld begins a scenario that will make the given calls.
 func NewWorld(ctx context.Context, settings Settings, plan []Call) *World {
 	jar, _ := cookiejar.New(nil) // it has no way to fail
-	client := &http.Client{Jar: jar, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	return &World{
-		Secrets: settings.Secrets, settings: settings, life: ctx, plan: plan, ahead: plan,
-		saved: map[string]string{}, env: map[string]string{}, client: client, headers: http.Header{}, reached: settings.Live,
+		settings: settings, life: ctx, plan: plan, ahead: plan,
+		saved: map[string]string{}, env: map[string]string{}, cookies: jar, headers: http.Header{}, reached: settings.Live,
 	}
 }
 
@@ -100,23 +96,34 @@ func (w *World) Close() {
 }
 
 // Do makes one call. The error is a *Mismatch when the app is at fault.
+// Checks compare the exact text, and only what Do returns is redacted and shortened.
 func (w *World) Do(ctx context.Context, call Call) (Evidence, error) {
+	const messageLimit = 1000
 	limit := w.settings.Timeout + w.settings.Wait
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the step did not finish in %v", limit))
 	defer cancel()
 	w.advance(call)
+	var evidence Evidence
 	call, err := w.substitute(call)
 	if err == nil && call.Driver() != Setup {
-		w.markNamedLogs()
-		err = cmp.Or(w.markLog(ctx), w.markTables(ctx, call))
+		err = errors.Join(w.markLogs(ctx), w.markTables(ctx, call))
 	}
-	if err != nil {
-		return Evidence{}, err
+	if err == nil {
+		evidence, err = w.perform(ctx, call)
 	}
+	evidence.Text = w.settings.Secrets.Excerpt(evidence.Text, call.text("value"))
+	if mismatch, ok := errors.AsType[*Mismatch](err); ok {
+		mismatch.Observed = w.settings.Secrets.Clip(mismatch.Observed, messageLimit)
+	} else if err != nil {
+		err = errors.New(w.settings.Secrets.Clip(err.Error(), messageLimit))
+	}
+	return evidence, err
+}
+
+func (w *World) perform(ctx context.Context, call Call) (evidence Evidence, err error) {
 	if w.deadline.IsZero() || !call.Checks() {
 		w.deadline = time.Now().Add(w.settings.Wait)
 	}
-	var evidence Evidence
 	if call.Checks() {
 		evidence, err = w.check(ctx, call)
 	} else {
@@ -126,20 +133,20 @@ func (w *World) Do(ctx context.Context, call Call) (Evidence, error) {
 	if call.Driver() == Browser && w.browser != nil && (call.Checks() || err != nil) {
 		evidence.Tool, evidence.Text = SnapshotTool, w.browser.Snapshot(ctx)
 	}
-	evidence.Text = excerpt(w.Secrets.Hide(evidence.Text), call.text("value"))
 	return evidence, err
 }
 
-// excerpt shortens long evidence to its start and the part that a check is about, or else its end.
-func excerpt(text, about string) string {
-	if len(text) > evidenceLimit {
-		from := len(text) - evidenceLimit/2
-		if at := strings.Index(text, about); about != "" && at >= 0 {
-			from = min(from, max(evidenceLimit/2, at-evidenceLimit/4))
-		}
-		text = text[:evidenceLimit/2] + "\n[…]\n" + text[from:from+evidenceLimit/2]
+// LearnSecrets adds the secrets that a step spells out to a keeper.
+func LearnSecrets(secrets *secret.Keeper, step gherkin.Step) {
+	secrets.LearnStep(step.Text + "\n" + step.Attachment())
+	isPairs := len(step.Table) > 0 && len(step.Table[0]) == 2 && !strings.Contains(step.Text, "rows")
+	if !isPairs {
+		secrets.LearnRows(step.Table)
+		return
 	}
-	return strings.ToValidUTF8(strings.ReplaceAll(strings.TrimSpace(text), "\x00", "␀"), "�")
+	for _, row := range step.Table {
+		secrets.LearnNamed(row[0], row[1])
+	}
 }
 
 // substitute puts values in place of ${NAME}. In a command that is left to
@@ -163,7 +170,7 @@ func (w *World) substitute(call Call) (Call, error) {
 	if failure != nil {
 		return call, failure
 	}
-	return call, call.vet()
+	return call, call.validate()
 }
 
 // withDollars reads {NAME} as ${NAME} once a value has been saved under that name.
@@ -185,18 +192,18 @@ func (w *World) expand(text string) (string, error) {
 		if value == "" {
 			err = fmt.Errorf("%s is empty or not set in the environment", name)
 		}
-		w.Secrets.Learn(value)
+		w.settings.Secrets.Learn(value)
 		return value
 	}), err
 }
 
-// advance moves on to a call. Checks that stood behind a failed one may have been left out.
+// advance moves on to a call. It may skip checks that came after a failed one.
 func (w *World) advance(call Call) {
 	w.ahead = w.ahead[1+slices.IndexFunc(w.ahead, func(next Call) bool {
 		return next.definition == call.definition && next.Step.Text == call.Step.Text
 	}):]
 	if w.response != nil && !call.Checks() && call.Driver() != HTTP {
-		w.response.overtaken = true
+		w.response.stale = true
 	}
 }
 
@@ -212,7 +219,7 @@ func (w *World) nextCheck(examples ...string) (Call, bool) {
 	return Call{}, false
 }
 
-// App is the URL of the app, if a step has turned to it.
+// App is the URL of the app, if a step has used it.
 func (w *World) App() string {
 	if !w.reached {
 		return ""
@@ -222,13 +229,11 @@ func (w *World) App() string {
 
 var errNoURL = errors.New("nothing says where the app is; pass --base-url, set qa.base_url, or begin with: Given the app is running at URL")
 
-// Probe returns an error unless an app answers at a URL. Any answer will do,
-// other than a proxy's word that there is nothing behind it.
+// Probe returns an error unless an app answers at a URL. Any status counts, except a proxy's 502, 503 or 504.
 func Probe(ctx context.Context, url string) error {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	client := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	got, err := fetch(ctx, client, request{method: http.MethodGet, url: url, headOnly: true})
+	got, err := fetch(ctx, nil, request{method: http.MethodGet, url: url, headOnly: true})
 	if err == nil && got.status >= http.StatusBadGateway && got.status <= http.StatusGatewayTimeout {
 		err = fmt.Errorf("HTTP %d", got.status)
 	}

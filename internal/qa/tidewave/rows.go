@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/qa/database"
 )
 
@@ -16,7 +15,8 @@ func readRows(text string) (database.Rows, error) {
 	start := strings.Index(text, "{")
 	counted := false
 	for _, field := range items(text[max(start, 0):]) {
-		switch name, value, _ := strings.Cut(field, ": "); name {
+		name, value, _ := strings.Cut(field, ": ")
+		switch name {
 		case "columns":
 			rows.Columns = cells(value)
 		case "rows":
@@ -29,7 +29,7 @@ func readRows(text string) (database.Rows, error) {
 		}
 	}
 	if !counted || len(rows.Columns) == 0 {
-		return rows, fmt.Errorf("cannot read Tidewave's answer as rows: %s", printable.Clip(text, 200))
+		return rows, fmt.Errorf("cannot read Tidewave's answer as rows: %s", text)
 	}
 	return rows, nil
 }
@@ -73,7 +73,8 @@ func items(text string) []string {
 		case '[', '{', '(', '<':
 			depth++
 		case ']', '}', ')', '>':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				cut(at[0])
 				return found
 			}

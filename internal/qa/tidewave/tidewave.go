@@ -3,7 +3,6 @@
 package tidewave
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -11,11 +10,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/qa/database"
 )
 
@@ -25,7 +22,7 @@ const (
 	logEntries = 1024
 )
 
-// Client is the base URL of an app. Tidewave keeps no session, so each call is one POST.
+// Client is the base URL of an app. Tidewave keeps no session, so each call is one POST with no MCP handshake.
 type Client string
 
 type arguments struct {
@@ -77,10 +74,18 @@ func (c Client) Logs(ctx context.Context) (string, error) {
 
 func (c Client) call(ctx context.Context, tool string, with arguments) (string, error) {
 	given, _ := json.Marshal(with) // strings and numbers always encode
-	body, status, err := c.post(ctx, fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, tool, given))
+	message := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, tool, given)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, string(c), strings.NewReader(message))
 	if err != nil {
 		return "", err
 	}
+	request.URL.Path, request.URL.RawQuery = "/tidewave/mcp", ""
+	request.Header.Set("Content-Type", "application/json")
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
 	var reply struct {
 		Error  *struct{ Message string }
 		Result struct {
@@ -88,33 +93,14 @@ func (c Client) call(ctx context.Context, tool string, with arguments) (string, 
 			IsError bool
 		}
 	}
-	switch err := json.Unmarshal(body, &reply); {
+	err = json.NewDecoder(io.LimitReader(response.Body, replyLimit)).Decode(&reply)
+	switch {
 	case err == nil && reply.Error != nil:
 		return "", fmt.Errorf("the app's Tidewave refused %s: %s", tool, reply.Error.Message)
 	case err != nil || len(reply.Result.Content) == 0:
-		return "", fmt.Errorf("no Tidewave answers at %s (HTTP %d); add it to the app, or set qa.database and qa.log", string(c), status)
+		return "", fmt.Errorf("no Tidewave answers at %s (HTTP %.3s); add it to the app, or set qa.database and qa.log", c, response.Status)
 	case reply.Result.IsError:
-		return "", errors.New(printable.Clip(cmp.Or(reply.Result.Content[0].Text, tool+" failed"), 400))
+		return "", errors.New(cmp.Or(reply.Result.Content[0].Text, tool+" failed"))
 	}
 	return reply.Result.Content[0].Text, nil
-}
-
-func (c Client) post(ctx context.Context, message []byte) (body []byte, status int, err error) {
-	address, err := url.Parse(string(c))
-	if err != nil {
-		return nil, 0, err
-	}
-	address.Path, address.RawQuery = "/tidewave/mcp", ""
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address.String(), bytes.NewReader(message))
-	if err != nil {
-		return nil, 0, err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return nil, 0, err
-	}
-	defer response.Body.Close()
-	body, err = io.ReadAll(io.LimitReader(response.Body, replyLimit))
-	return body, response.StatusCode, err
 }

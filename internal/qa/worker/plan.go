@@ -1,5 +1,5 @@
-// Package worker runs one scenario against the app, and words what failed as a
-// request. It never files anything.
+// Package worker runs one scenario against the app, and turns a failure into a
+// request for an issue. It files nothing itself.
 package worker
 
 import (
@@ -18,7 +18,7 @@ type Meaning struct {
 	Calls []steps.Call
 	// Interpreted is true when the step is prose that an agent turned into the calls.
 	Interpreted bool
-	// Err, unless nil, is why the step is undefined.
+	// Err, unless nil, is cause the step is undefined.
 	Err error
 }
 
@@ -30,28 +30,32 @@ type Plan struct {
 
 var errNoCheck = errors.New("this step acts and checks nothing, and no other Then checks anything, so the scenario could not fail")
 
-// NewPlan finds the meaning of each step, and teaches the keeper the secrets in them.
-func NewPlan(scenario gherkin.Scenario, secrets *secret.Keeper, mean func(gherkin.Step) Meaning) Plan {
-	plan, checks, last := Plan{Scenario: scenario}, false, 0
+// NewPlan resolves each step, and adds the secrets in them to the keeper.
+func NewPlan(scenario gherkin.Scenario, secrets *secret.Keeper, resolve func(gherkin.Step) Meaning) Plan {
+	plan := Plan{Scenario: scenario}
 	own := secrets.Fresh()
+	canFail := false
+	lastThen := 0
 	for i, step := range scenario.Steps {
-		meaning := mean(step)
+		meaning := resolve(step)
+		plan.Meanings = append(plan.Meanings, meaning)
 		for _, keeper := range []*secret.Keeper{secrets, own} {
-			keeper.Read(step)
+			steps.LearnSecrets(keeper, step)
 			for _, call := range meaning.Calls {
-				keeper.Read(call.Step)
+				steps.LearnSecrets(keeper, call.Step)
 			}
 		}
-		if plan.Meanings = append(plan.Meanings, meaning); step.Kind == gherkin.Then {
-			checks, last = checks || meaning.Err != nil || slices.ContainsFunc(meaning.Calls, steps.Call.Checks), i
+		if step.Kind == gherkin.Then {
+			canFail = canFail || meaning.Err != nil || slices.ContainsFunc(meaning.Calls, steps.Call.Checks)
+			lastThen = i
 		}
 	}
-	// The name finds the scenario's issue, so it must stay unique, and not depend on what else is run.
+	// An issue is found by its scenario's name, so the name must stay unique, and not depend on what else is run.
 	if name := own.Hide(scenario.Name); name != scenario.Name {
 		plan.Scenario.Name = fmt.Sprintf("%s (%d)", name, scenario.Number)
 	}
-	if !checks {
-		plan.Meanings[last].Err = errNoCheck
+	if !canFail {
+		plan.Meanings[lastThen].Err = errNoCheck
 	}
 	return plan
 }
@@ -73,18 +77,19 @@ func (p Plan) Result() Result {
 		}
 		if err := p.Meanings[i].Err; err != nil {
 			step.Status, step.Message = Undefined, err.Error()
-			result.settle(Undefined, step)
+			result.setStatus(Undefined, step)
 		}
 		result.Steps = append(result.Steps, step)
 	}
-	if result.Version = fmt.Sprintf("%04x", sum.Sum32()&0xffff); result.Status == Undefined {
+	result.Version = fmt.Sprintf("%04x", sum.Sum32()&0xffff)
+	if result.Status == Undefined {
 		result.skipRest()
 	}
 	return result
 }
 
-// settle gives a scenario the status of a step. The first fault of a kind is the one that is told.
-func (r *Result) settle(status Status, step Step) {
+// setStatus gives a scenario the status of a step. The first step with that status supplies the message.
+func (r *Result) setStatus(status Status, step Step) {
 	if r.Status != status {
 		r.Status, r.Message = status, fmt.Sprintf("%s:%d: %s", r.Story, step.Line, step.Fault())
 	}
@@ -98,11 +103,11 @@ func (r *Result) skipRest() {
 	}
 }
 
-// Unrun is the scenario when something stops it from starting.
-func (p Plan) Unrun(why error) Result {
+// NotRun is the result when an error keeps the scenario from starting.
+func (p Plan) NotRun(cause error) Result {
 	result := p.Result()
 	if result.Status == Pending {
-		result.Status, result.Message = Error, why.Error()
+		result.Status, result.Message = Error, cause.Error()
 		result.skipRest()
 	}
 	return result

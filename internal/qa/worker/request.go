@@ -17,9 +17,9 @@ func (r Result) Ref(repository string) string {
 	return repository + "/" + r.Story + "#" + printable.Line(r.Name)
 }
 
-// Request asks for a scenario that failed to be filed.
+// Request asks for an issue about a failed scenario. The result must already be redacted.
 func (r Result) Request(repository string) bees.Request {
-	first := slices.IndexFunc(r.Steps, func(s Step) bool { return s.Status == Fail })
+	first := r.firstFailure()
 	issue := bees.Issue{
 		Title:       printable.Line(fmt.Sprintf("qa: %s — %s", printable.Clip(r.Name, 200), printable.Clip(r.Steps[first].Text, 120))),
 		ExternalRef: r.Ref(repository), Priority: 3, Labels: []string{"qa", "edge"},
@@ -35,7 +35,8 @@ func (r Result) Request(repository string) bees.Request {
 func (r Result) body(first int) string {
 	var out strings.Builder
 	step := r.Steps[first]
-	fmt.Fprintf(&out, "Observed: %s\nExpected: %s\n\nScenario: %s (%s:%d)\nStep:     %s\n\nReproduction:\n", step.Observed, step.Expected, r.Name, r.Story, step.Line, step)
+	fmt.Fprintf(&out, "Observed: %s\nExpected: %s\n\n", step.Observed, step.Expected)
+	fmt.Fprintf(&out, "Scenario: %s (%s:%d)\nStep:     %s\n\nReproduction:\n", r.Name, r.Story, step.Line, step)
 	for i, before := range r.Steps[:first+1] {
 		fmt.Fprintf(&out, "%d. %s\n", i+1, before)
 		if below := strings.TrimSpace(before.Attachment + "\n" + strings.Join(before.Interpreted, "\n")); below != "" {

@@ -3,6 +3,7 @@ package worker
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/secret"
@@ -12,12 +13,12 @@ import (
 // Status is how a scenario or a step stands.
 type Status string
 
-// The statuses. A finished scenario has one of the first four.
+// The statuses.
 const (
 	Pass Status = "pass"
 	// Fail means that the app does not do what the story says.
 	Fail Status = "fail"
-	// Error means that nobody could tell, as when the app is down.
+	// Error means that it could not be judged, as when the app is down.
 	Error     Status = "error"
 	Undefined Status = "undefined"
 	Skipped   Status = "skipped"
@@ -25,7 +26,10 @@ const (
 	Running   Status = "running"
 )
 
-// Result is a scenario, as far as it has come. It holds no secret.
+// FinalStatuses are those that a finished scenario can have.
+func FinalStatuses() []Status { return []Status{Pass, Fail, Error, Undefined} }
+
+// Result is the state of a scenario.
 type Result struct {
 	Name   string `json:"name"`
 	Story  string `json:"story"`
@@ -38,9 +42,12 @@ type Result struct {
 	Message    string `json:"message,omitempty"`
 	DurationMS int64  `json:"duration_ms"`
 	Steps      []Step `json:"steps"`
-	// App is the URL of the app, if the scenario turned to it and it was up.
+	// App is the URL of the app, if the scenario used it and it was up.
 	App string `json:"-"`
 }
+
+// Duration is how long the scenario took.
+func (r Result) Duration() time.Duration { return time.Duration(r.DurationMS) * time.Millisecond }
 
 // Is reports whether two results are of the same scenario.
 func (r Result) Is(other Result) bool { return r.Story == other.Story && r.Name == other.Name }
@@ -54,7 +61,7 @@ type Step struct {
 	Attachment string `json:"attachment,omitempty"`
 	Line       int    `json:"line"`
 	Status     Status `json:"status"`
-	// Interpreted are the known steps that an agent read into prose.
+	// Interpreted are the known steps that an agent translated the step into.
 	Interpreted []string `json:"interpreted,omitempty"`
 	// Expected and Observed are set for a mismatch, and Message for any other fault.
 	Expected string           `json:"expected,omitempty"`
@@ -73,12 +80,13 @@ func (s Step) Fault() string {
 	return s.Message
 }
 
-// Hidden is a copy without any secret that the keeper has learnt by now.
-func (r Result) Hidden(secrets *secret.Keeper) Result {
-	r.Message, r.Steps = secrets.Hide(r.Message), slices.Clone(r.Steps)
+// Redacted returns a copy without the secrets that the keeper has learnt so far.
+func (r Result) Redacted(secrets *secret.Keeper) Result {
+	r.Message = secrets.HideStep(r.Message)
+	r.Steps = slices.Clone(r.Steps)
 	for i := range r.Steps {
 		s := &r.Steps[i]
-		s.Text, s.Attachment, s.Message = secrets.HideStep(s.Text), secrets.Hide(s.Attachment), secrets.Hide(s.Message)
+		s.Text, s.Attachment, s.Message = secrets.HideStep(s.Text), secrets.Hide(s.Attachment), secrets.HideStep(s.Message)
 		s.Expected, s.Observed = secrets.Hide(s.Expected), secrets.Hide(s.Observed)
 		s.Evidence, s.Interpreted = slices.Clone(s.Evidence), slices.Clone(s.Interpreted)
 		for j := range s.Evidence {

@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/helix-bench/helix-bench/internal/qa/qatest"
+	"github.com/helix-bench/helix-bench/internal/project/projecttest"
 	"github.com/helix-bench/helix-bench/internal/testenv"
 )
 
@@ -97,11 +97,11 @@ func postgres(t *testing.T) (url, psql string) {
 	t.Cleanup(func() { os.RemoveAll(dir) })
 	as := ""
 	if os.Geteuid() == 0 {
-		qatest.Sh(t, dir, "chown nobody .")
+		projecttest.Sh(t, dir, "chown nobody .")
 		as = "setpriv --reuid nobody --clear-groups --regid $(id -g nobody) "
 	}
-	qatest.Sh(t, dir, fmt.Sprintf(`%[1]s%[2]s/initdb --no-sync -A trust -U shop data && %[1]s%[2]s/pg_ctl -w -D data -l log -o "-F -h '' -k %[3]s" start`, as, bin, dir))
-	t.Cleanup(func() { qatest.Sh(t, dir, as+bin+"/pg_ctl -D data -m immediate stop") })
+	projecttest.Sh(t, dir, fmt.Sprintf(`%[1]s%[2]s/initdb --no-sync -A trust -U shop data && %[1]s%[2]s/pg_ctl -w -D data -l log -o "-F -h '' -k %[3]s" start`, as, bin, dir))
+	t.Cleanup(func() { projecttest.Sh(t, dir, as+bin+"/pg_ctl -D data -m immediate stop") })
 	return "postgres://shop:marker-password@/postgres?host=" + dir, fmt.Sprintf("%s/psql -X -h %s -U shop postgres -c", bin, dir)
 }
 
@@ -110,7 +110,7 @@ func TestPostgreSQL(t *testing.T) {
 	b := newBench(t)
 	t.Setenv("QA_TEST_DATABASE", url)
 	b.settings.Database = "${QA_TEST_DATABASE}"
-	qatest.Sh(t, b.settings.Root, psql+` "create table orders (id serial, email text, total numeric(8,2), gift boolean, note text)"`)
+	projecttest.Sh(t, b.settings.Root, psql+` "create table orders (id serial, email text, total numeric(8,2), gift boolean, note text)"`)
 	result := b.run("When I successfully run `" + psql + ` "insert into orders (email, total, gift) values ('o''hara', 1500, true)"` + "`" + rows +
 		`And the query "select gift from orders" returns true
 		And the query "with x as (delete from orders returning 1) select * from x" returns 1  => error`)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
+	"github.com/helix-bench/helix-bench/internal/project/projecttest"
 	"github.com/helix-bench/helix-bench/internal/qa/qatest"
 	"github.com/helix-bench/helix-bench/internal/qa/secret"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
@@ -24,7 +25,7 @@ type bench struct {
 
 func newBench(t *testing.T) bench {
 	t.Helper()
-	root := qatest.Folder(t, map[string]string{"shop.log": "order from an earlier run\n", "notes.txt": "Serves 40\r\n"})
+	root := projecttest.Folder(t, map[string]string{"shop.log": "order from an earlier run\n", "notes.txt": "Serves 40\r\n"})
 	shop := qatest.NewShop(t, root)
 	return bench{t, shop, &steps.Catalog{}, steps.Settings{
 		Root: root, BaseURL: shop.URL, Database: "shop.db", Log: "shop.log", Timeout: 2 * time.Minute, Secrets: secret.NewKeeper(),
@@ -221,7 +222,7 @@ func TestAThenNeverMakesWhatItLooksFor(t *testing.T) {
 
 func TestAResponseIsJudgedByASchema(t *testing.T) {
 	b := newBench(t)
-	qatest.Write(t, b.settings.Root, map[string]string{"mug.json": `{"required": ["price"]}`})
+	projecttest.Write(t, b.settings.Root, map[string]string{"mug.json": `{"required": ["price"]}`})
 	b.run(`
 		When I request "/mug"
 		Then the response should be successful
@@ -255,7 +256,7 @@ func TestOnlyTheLastPollDecides(t *testing.T) {
 	b.settings.Wait = time.Minute
 	go func() {
 		time.Sleep(300 * time.Millisecond)
-		qatest.Write(t, b.settings.Root, map[string]string{"late.txt": "here"})
+		projecttest.Write(t, b.settings.Root, map[string]string{"late.txt": "here"})
 	}()
 	if result := b.run("When I wait 0 seconds\nThen the file \"late.txt\" should be \"here\""); result.Status != Pass || result.Message != "" {
 		t.Errorf("%+v", result)
@@ -353,7 +354,7 @@ func TestAPathFindsWhatItNames(t *testing.T) {
 	app := httptest.NewServer(http.FileServer(http.Dir(b.settings.Root)))
 	defer app.Close()
 	b.settings.BaseURL = app.URL
-	qatest.Write(t, b.settings.Root, map[string]string{"a.json": `{"id": 1, "$id": 2, "a": {}, "a.b": 3, "users": [{"pin": 4}]}`})
+	projecttest.Write(t, b.settings.Root, map[string]string{"a.json": `{"id": 1, "$id": 2, "a": {}, "a.b": 3, "users": [{"pin": 4}]}`})
 	b.run(`
 		When I GET /a.json
 		Then the JSON node "$id" should be 2
@@ -386,7 +387,7 @@ func TestALogThatIsWrittenAnewIsReadFromItsStart(t *testing.T) {
 	b.run(writes + `
 		Then the log should not contain "ERROR"  => fail
 		And the log file "shop.log" should contain "ERROR"`)
-	qatest.Sh(t, b.settings.Root, "touch -t 200101010000 shop.log")
+	projecttest.Sh(t, b.settings.Root, "touch -t 200101010000 shop.log")
 	b.run(writes + "\nThen the log should not contain \"ERROR\"  => fail")
 	b.run("When I run \"touch shop.log\"\nThen the log should contain \"ERROR\"  => fail")
 }

@@ -1,6 +1,7 @@
 package gitrepo
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -26,17 +27,11 @@ const repositoryConfig = `[core]
 
 // Repository returns files together with a .git folder in which they are the
 // only commit. Writing the result out gives a fresh repository without running
-// git again. Git leaves untracked paths that match the exclude patterns unmentioned.
+// git again. Git ignores untracked paths that match the exclude patterns.
 func Repository(ctx context.Context, files tree.Tree, exclude tree.Globs) (tree.Tree, error) {
-	dir, err := os.MkdirTemp("", "helix-bench-git-")
-	if err != nil {
-		return tree.Tree{}, err
-	}
+	dir, err := tempGitDir()
 	defer os.RemoveAll(dir)
-	skeleton := tree.New(
-		tree.Text("HEAD", "ref: refs/heads/main\n"), tree.Text("objects/pack/.keep", ""), tree.Text("refs/heads/.keep", ""),
-	)
-	if err := skeleton.Write(dir); err != nil {
+	if err != nil {
 		return tree.Tree{}, err
 	}
 	// The user's settings and hooks stay out.
@@ -59,13 +54,28 @@ func Repository(ctx context.Context, files tree.Tree, exclude tree.Globs) (tree.
 func importStream(files tree.Tree) string {
 	const message = "Start the project\n"
 	var stream strings.Builder
-	fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter helix-bench <bench@helix-bench.invalid> 1767225600 +0000\ndata %d\n%s", len(message), message)
-	modes := map[tree.Kind]string{tree.Regular: "100644", tree.Executable: "100755", tree.Link: "120000"}
+	stream.WriteString("commit refs/heads/main\ncommitter helix-bench <bench@helix-bench.invalid> 1767225600 +0000\n")
+	fmt.Fprintf(&stream, "data %d\n%s", len(message), message)
 	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 	for _, file := range files.Files() {
-		if mode, ok := modes[file.Kind]; ok {
-			fmt.Fprintf(&stream, "M %s inline \"%s\"\ndata %d\n%s\n", mode, quoted.Replace(file.Path), len(file.Data), file.Data)
+		if file.Readable() || file.Kind == tree.Link {
+			fmt.Fprintf(&stream, "M %s inline \"%s\"\ndata %d\n%s\n", Mode(file.Kind), quoted.Replace(file.Path), len(file.Data), file.Data)
 		}
 	}
 	return stream.String()
+}
+
+// tempGitDir makes the git folder of an empty repository, with more files in it. The caller removes it.
+func tempGitDir(more ...tree.File) (string, error) {
+	dir, err := os.MkdirTemp("", "helix-bench-git-")
+	if err != nil {
+		return "", err
+	}
+	empty := tree.New(tree.Text("HEAD", "ref: refs/heads/main\n"), tree.Text("objects/pack/.keep", ""), tree.Text("refs/heads/.keep", ""))
+	return dir, empty.With(more...).Write(dir)
+}
+
+// Mode is how git writes a kind of file.
+func Mode(kind tree.Kind) string {
+	return cmp.Or(map[tree.Kind]string{tree.Executable: "100755", tree.Link: "120000"}[kind], "100644")
 }

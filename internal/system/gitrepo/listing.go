@@ -1,6 +1,7 @@
 package gitrepo
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path"
@@ -15,9 +16,9 @@ import (
 // Listing is what git tracks and ignores in a worktree at one moment.
 type Listing struct {
 	dir string
-	// Tracked has a submodule as one path. Ignored has a folder that is
-	// wholly ignored as one path, which ends in a slash.
-	Tracked, Ignored []string
+	// Ignored lists a fully ignored folder as one path, which ends in a slash.
+	Ignored []string
+	tracked []string
 	// rules are all the ignore rules, as one file at the top would state them.
 	rules string
 }
@@ -33,14 +34,19 @@ func (c Checkout) List(ctx context.Context, also ...string) (Listing, error) {
 	if err != nil {
 		return listing, err
 	}
-	ignored, err := c.run(ctx, "", "ls-files", "-z", "--others", "--exclude-standard", "--ignored", "--directory")
+	args := []string{"ls-files", "-z", "--others", "--exclude-standard", "--ignored", "--directory"}
+	for _, pattern := range also {
+		args = append(args, "--exclude", pattern)
+	}
+	ignored, err := c.run(ctx, "", args...)
 	if err != nil {
 		return listing, err
 	}
-	listing.Tracked, listing.Ignored = records(tracked), records(ignored)
+	listing.tracked, listing.Ignored = records(tracked), records(ignored)
 	var rules strings.Builder
-	rules.WriteString(strings.Join(also, "\n") + "\n" + readRules(c.globalRules(ctx)) + readRules(c.gitPath(ctx, "info/exclude")))
-	for _, dir := range ruleFolders(slices.Concat(listing.Tracked, records(others), listing.Ignored)) {
+	exclude := c.ask(ctx, "rev-parse", "--path-format=absolute", "--git-path", "info/exclude")
+	rules.WriteString(strings.Join(also, "\n") + "\n" + readRules(c.globalRules(ctx)) + readRules(exclude))
+	for _, dir := range ruleFolders(slices.Concat(listing.tracked, records(others), listing.Ignored)) {
 		for line := range strings.Lines(readRules(filepath.Join(string(c), dir, ".gitignore"))) {
 			rules.WriteString(rebase(strings.TrimRight(line, "\r\n"), dir) + "\n")
 		}
@@ -49,23 +55,16 @@ func (c Checkout) List(ctx context.Context, also ...string) (Listing, error) {
 	return listing, nil
 }
 
-// gitPath is the absolute path of a file of the repository, which a linked worktree may share.
-func (c Checkout) gitPath(ctx context.Context, name string) string {
-	return c.ask(ctx, "rev-parse", "--path-format=absolute", "--git-path", name)
-}
-
 func (c Checkout) globalRules(ctx context.Context) string {
 	if file := c.ask(ctx, "config", "--path", "core.excludesFile"); file != "" {
 		return file
 	}
-	if dir := os.Getenv("XDG_CONFIG_HOME"); dir != "" {
-		return filepath.Join(dir, "git", "ignore")
-	}
-	return filepath.Join(os.Getenv("HOME"), ".config", "git", "ignore")
+	dir := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(os.Getenv("HOME"), ".config"))
+	return filepath.Join(dir, "git", "ignore")
 }
 
 func readRules(file string) string {
-	data, _ := disk.Read(file, disk.MiB) // like git, do without a file that cannot be read
+	data, _ := disk.Read(file, disk.MiB) // git also skips a file that it cannot read
 	return strings.TrimPrefix(data, "\ufeff") + "\n"
 }
 
@@ -95,20 +94,15 @@ func rebase(rule, dir string) string {
 	return sign + "/" + escape.Replace(dir) + strings.TrimPrefix(pattern, "/")
 }
 
-// Unignored lists the files that are in the worktree now, and that the rules
-// of the listing do not ignore. A repository inside it is one path. Git runs on
-// an empty repository of ours, so that no change to the real one has a say.
-func (l Listing) Unignored(ctx context.Context) ([]string, error) {
-	private, err := os.MkdirTemp("", "helix-bench-git-")
-	if err != nil {
-		return nil, err
-	}
+// Files lists the files that were tracked, and those now in the worktree that the listing's rules do not
+// ignore. A nested repository is one path. Git runs on an empty repository, so changes to the real one have no effect.
+func (l Listing) Files(ctx context.Context) ([]string, error) {
+	private, err := tempGitDir(tree.Text("rules", l.rules))
 	defer os.RemoveAll(private)
-	skeleton := tree.New(tree.Text("HEAD", "ref: refs/heads/main\n"), tree.Text("objects/.keep", ""), tree.Text("refs/.keep", ""), tree.Text("rules", l.rules))
-	if err := skeleton.Write(private); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	out, err := Checkout(l.dir).run(ctx, "", "--git-dir", private, "--work-tree", l.dir, "-c", "core.precomposeUnicode=true",
 		"ls-files", "-z", "--others", "--exclude-from", filepath.Join(private, "rules"))
-	return records(out), err
+	return append(records(out), l.tracked...), err
 }

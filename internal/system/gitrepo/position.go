@@ -40,7 +40,8 @@ func (p Position) moved(now Position) []string {
 	names := slices.Concat(slices.Collect(maps.Keys(p.refs)), slices.Collect(maps.Keys(now.refs)))
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		return p.refs[name] == now.refs[name] || name != p.head && slices.Contains(slices.Concat(p.elsewhere, now.elsewhere), name)
+		isElsewhere := name != p.head && (slices.Contains(p.elsewhere, name) || slices.Contains(now.elsewhere, name))
+		return isElsewhere || p.refs[name] == now.refs[name]
 	})
 }
 

@@ -38,14 +38,15 @@ func (c Checkout) run(ctx context.Context, input string, args ...string) (string
 // run returns git's output byte for byte. It takes no optional lock, since an
 // agent may be using the index at that moment. The caller's GIT_ variables,
 // which a hook sets to point at another repository, are left out. So are ours,
-// of which one is the reviewer's key: an agent can write hooks and filters.
+// which include the reviewer's key, because an agent can write hooks and filters.
 func (i invocation) run(ctx context.Context, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir, cmd.Stdin = i.dir, strings.NewReader(i.input)
-	cmd.Env = slices.Concat(slices.DeleteFunc(os.Environ(), func(v string) bool {
-		return strings.HasPrefix(v, "HELIX_BENCH_") || strings.HasPrefix(v, "GIT_") &&
-			!strings.HasPrefix(v, "GIT_EXEC_PATH=") && !strings.HasPrefix(v, "GIT_CONFIG_")
-	}), []string{"GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1"}, i.env)
+	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool {
+		isSetting := strings.HasPrefix(v, "GIT_EXEC_PATH=") || strings.HasPrefix(v, "GIT_CONFIG_")
+		return strings.HasPrefix(v, "HELIX_BENCH_") || strings.HasPrefix(v, "GIT_") && !isSetting
+	})
+	cmd.Env = slices.Concat(inherited, []string{"GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1"}, i.env)
 	stdout := proc.Buffer{Limit: cmp.Or(i.limit, maxOutput)}
 	var stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr

@@ -23,7 +23,7 @@ import (
 // quoteLimit bounds the lines of one diff or output. `git diff` has the rest.
 const quoteLimit = 1000
 
-// details is the pane beside the list. Its lines are kept until what they were made for changes.
+// details is the pane beside the list. It caches its lines until the view changes.
 type details struct {
 	text    pane.Text
 	verbose bool
@@ -43,19 +43,22 @@ func (s *Screen) drawDetails(c *pane.Canvas, area pane.Rect) {
 	switch {
 	case at.scenario != nil:
 		box.Title, box.Foot = pane.Safe(at.scenario.Name), c.Muted.Render(pane.Safe(fmt.Sprint(at.scenario.Story, ":", at.scenario.Line)))
-		box.Note, live = mark(c, at.scenario.Status)+" "+string(at.scenario.Status), at.scenario.Status == worker.Running
+		box.Note = mark(c, at.scenario.Status) + " " + string(at.scenario.Status)
+		live = at.scenario.Status == worker.Running
 	case at.story != nil:
 		box.Title, box.Foot = pane.Safe(cmp.Or(at.story.Feature, name(at.story))), c.Muted.Render(pane.Safe(at.story.Path))
 	case at.ledger != nil:
 		box.Title = pane.Safe("Issue " + at.ledger.Issue)
-		box.Note, live = ledgerMark(c, *at.ledger)+" "+string(at.ledger.Status), at.ledger.Status == fix.Working
+		box.Note = ledgerMark(c, *at.ledger) + " " + string(at.ledger.Status)
+		live = at.ledger.Status == fix.Working
 	}
 	inside := c.Box(area, box)
 	if now := (view{s.list.Index, inside.W, c.Theme}); d.lines == nil || now != d.madeFor || live {
 		if now.index != d.madeFor.index {
 			d.text.Top = 0
 		}
-		d.lines, d.madeFor = s.describe(page{c, c.Sheet(inside), max(inside.W-4, 8)}, at), now
+		d.lines = s.describe(page{c, c.Sheet(inside), max(inside.W-4, 8)}, at)
+		d.madeFor = now
 	}
 	if live && s.run.following() && !s.onDetails && at.ledger != nil {
 		d.text.Top = max(0, len(d.lines)-inside.H)
@@ -63,20 +66,21 @@ func (s *Screen) drawDetails(c *pane.Canvas, area pane.Rect) {
 	d.text.Draw(c, inside, d.lines)
 }
 
-// page is a sheet, with what it takes to word things on it.
+// page is a sheet, with the canvas and width that it is drawn with.
 type page struct {
 	c *pane.Canvas
 	*pane.Sheet
 	width int
 }
 
-func (p page) item(lead, text string) { p.Item(lead+" ", text) }
+func (p page) item(prefix, text string) { p.Item(prefix+" ", text) }
 
 func (s *Screen) describe(p page, at row) []string {
 	switch {
 	case at.scenario != nil:
 		p.scenario(*at.scenario, s.details.verbose)
-		if i := slices.IndexFunc(s.report.Issues, func(issue bees.Issue) bool { return strings.HasSuffix(issue.ExternalRef, at.scenario.Ref("")) }); i >= 0 {
+		isItsIssue := func(issue bees.Issue) bool { return strings.HasSuffix(issue.ExternalRef, at.scenario.Ref("")) }
+		if i := slices.IndexFunc(s.report.Issues, isItsIssue); i >= 0 {
 			p.Gap()
 			p.Field("Issue", pane.Safe(s.report.Issues[i].ID+" "+string(s.report.Issues[i].State)))
 		}
@@ -85,7 +89,7 @@ func (s *Screen) describe(p page, at row) []string {
 	case at.ledger != nil:
 		p.ledger(*at.ledger, s.details.verbose)
 		if at.ledger.Status == fix.Working && s.run != nil {
-			p.quote(strings.Join(s.run.words, "\n"), nil)
+			p.quote(strings.Join(s.run.agentLines, "\n"), nil)
 		}
 	default:
 		p.report(s.report)
@@ -96,7 +100,8 @@ func (s *Screen) describe(p page, at row) []string {
 func (s *Screen) story(p page, reading *qa.Reading) {
 	for _, at := range s.rows {
 		if at.story == reading && at.scenario != nil {
-			p.item(mark(p.c, at.scenario.Status), p.c.Dots(pane.Safe(at.scenario.Name), p.c.Muted.Render(figure.Count(len(at.scenario.Steps), "step"))))
+			count := p.c.Muted.Render(figure.Count(len(at.scenario.Steps), "step"))
+			p.item(mark(p.c, at.scenario.Status), p.c.Dots(pane.Safe(at.scenario.Name), count))
 		}
 	}
 	p.Gap()
@@ -140,18 +145,13 @@ func (p page) ledger(ledger fix.Ledger, verbose bool) {
 		if i == 0 || phase.Round != ledger.Phases[i-1].Round {
 			p.Heading(fmt.Sprintf("Round %d of %d", phase.Round, fix.MaxRounds))
 		}
-		status := worker.Fail
-		if phase.Passed {
-			status = worker.Pass
-		} else if phase.Summary == "" {
-			status = worker.Running
-		}
-		words := p.c.Dots(p.c.Strong.Render(string(phase.Name)), pane.Safe(phase.Summary))
+		text := p.c.Dots(p.c.Strong.Render(string(phase.Name)), pane.Safe(phase.Summary))
 		if by := strings.TrimSpace(phase.By + " " + phase.Usage.String()); by != "" {
-			words = p.c.Dots(words, p.c.Muted.Render(pane.Safe(by)))
+			text = p.c.Dots(text, p.c.Muted.Render(pane.Safe(by)))
 		}
-		p.item(mark(p.c, status), words)
-		if p.diff(phase.Diff); verbose || !phase.Passed || phase.Name == fix.Red {
+		p.item(mark(p.c, phase.Status()), text)
+		p.diff(phase.Diff)
+		if verbose || !phase.Passed || phase.Name == fix.Red {
 			p.quote(phase.Output, nil)
 		}
 	}
@@ -164,8 +164,8 @@ func (p page) report(report qa.Report) {
 	if report.Interrupted {
 		p.Field("Ended", "stopped before its end")
 	}
-	for _, fault := range report.Errors {
-		p.item(p.c.Bad.Render("!"), pane.Safe(fault))
+	for _, message := range report.Errors {
+		p.item(p.c.Bad.Render("!"), pane.Safe(message))
 	}
 	if len(report.Issues) > 0 {
 		p.Heading("Issues")
@@ -205,7 +205,7 @@ func (p page) diff(patch string) {
 	})
 }
 
-// quote adds foreign lines below an item, with their indentation. A style, unless nil, may also leave a line out.
+// quote adds untrusted lines below an item, with their indentation. A style, unless nil, may also leave a line out.
 func (p page) quote(text string, style func(string) (string, bool)) {
 	if text == "" {
 		return

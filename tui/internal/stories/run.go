@@ -24,23 +24,23 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
 
-// lastWords is how many of an agent's latest lines are shown.
-const lastWords = 8
+// maxAgentLines is how many of an agent's latest lines are shown.
+const maxAgentLines = 8
 
 // run is the work under way.
 type run struct {
 	job *task.Job
 	// follows is true until the user moves the cursor.
-	follows bool
-	words   []string
+	follows    bool
+	agentLines []string
 }
 
 func (r *run) following() bool { return r != nil && r.follows }
 
-func (s *Screen) path(at row) string { return config.Resolve(s.shelf.Value.root, at.story.Path) }
+func (s *Screen) path(at row) string { return config.Resolve(s.saved.Value.root, at.story.Path) }
 
 func (s *Screen) offerFix(request qa.Request) {
-	given := s.desk.Bench.Config.QA
+	given := s.config.QA
 	if given.Writer == "" || given.Implementer == "" {
 		s.desk.Ask(&dialog.Notice{Title: "No agents to fix with", Text: "Set qa.writer and qa.implementer in " + config.FileName +
 			" to runtimes, such as claude-code, and start the workbench again."})
@@ -53,20 +53,22 @@ func (s *Screen) offerFix(request qa.Request) {
 }
 
 func (s *Screen) start(request qa.Request) {
-	tasks, bench, before := s.desk.Tasks(), s.desk.Bench, s.report
-	request.Watch = func(event qa.Event) { tasks.Post(func() { s.hear(event) }) }
+	tasks := s.desk.Tasks()
+	before := s.report
+	request.Watch = func(event qa.Event) { tasks.Post(func() { s.apply(event) }) }
 	s.report = qa.Report{Started: time.Now(), Scenarios: slices.Clone(before.Scenarios)}
 	s.run, s.stale = &run{follows: true}, true
 	s.run.job = tasks.Start("running stories", func(ctx context.Context) func() {
 		var report qa.Report
-		project, err := open(bench)
+		project, err := s.open()
 		if err == nil {
 			report, err = project.Run(ctx, request)
 		}
 		return func() {
 			follows := s.run.follows
 			s.run, s.stale = nil, true
-			if s.desk.Revision++; err != nil {
+			s.desk.Revision++
+			if err != nil {
 				s.report = before
 				s.desk.Ask(dialog.Failure("Cannot run", err))
 				return
@@ -76,10 +78,10 @@ func (s *Screen) start(request qa.Request) {
 	})
 }
 
-// finish goes to what most needs reading, unless the user is reading something else.
+// finish selects the first problem, unless the user has moved the cursor.
 func (s *Screen) finish(report qa.Report, follows bool) {
 	for _, result := range report.Scenarios {
-		s.hear(qa.Event{Scenario: &result})
+		s.apply(qa.Event{Scenario: &result})
 	}
 	s.desk.Say(qareport.Tally(report))
 	ran := report.Scenarios
@@ -99,7 +101,7 @@ func (s *Screen) finish(report qa.Report, follows bool) {
 
 func (s *Screen) stop() { s.run.job.Cancel() }
 
-func (s *Screen) hear(event qa.Event) {
+func (s *Screen) apply(event qa.Event) {
 	s.stale = true
 	switch {
 	case event.Scenario != nil:
@@ -107,10 +109,12 @@ func (s *Screen) hear(event qa.Event) {
 	case s.run == nil:
 	case event.Fix != nil:
 		s.report.Fixes = put(s.report.Fixes, *event.Fix, func(l fix.Ledger) bool { return l.ExternalRef == event.Fix.ExternalRef })
-		s.run.words, s.run.job.Title = nil, pane.Safe(fmt.Sprintf("fixing %s, round %d", event.Fix.Issue, event.Fix.Rounds))
+		s.run.agentLines = nil
+		s.run.job.Title = pane.Safe(fmt.Sprintf("fixing %s, round %d", event.Fix.Issue, event.Fix.Rounds))
 	case event.Agent != nil && event.Agent.Kind != outcome.Result:
-		words := strings.TrimSpace(event.Agent.Tool + " " + cmp.Or(event.Agent.Target, event.Agent.Text))
-		s.run.words = append(s.run.words[max(0, len(s.run.words)+1-lastWords):], words[:min(len(words), 400)])
+		line := strings.TrimSpace(event.Agent.Tool + " " + cmp.Or(event.Agent.Target, event.Agent.Text))
+		kept := s.run.agentLines[max(0, len(s.run.agentLines)+1-maxAgentLines):]
+		s.run.agentLines = slices.Concat(kept, []string{line[:min(len(line), 400)]})
 	case event.Note != "":
 		s.desk.Say(pane.Safe(event.Note))
 	}
@@ -155,16 +159,17 @@ func (s *Screen) newStory(a *answers) {
 }
 
 func (s *Screen) save(a *answers) {
-	bench, draft := s.desk.Bench, a.Draft
+	draft := a.Draft
 	draft.Given, draft.When, draft.Then = []string{a.given}, []string{a.when}, []string{a.then}
 	s.desk.Tasks().Start("writing a story", func(context.Context) func() {
 		var written qa.Reading
-		project, err := open(bench)
+		project, err := s.open()
 		if err == nil {
 			written, err = project.NewStory(draft)
 		}
 		return func() {
-			if s.desk.Revision++; err != nil {
+			s.desk.Revision++
+			if err != nil {
 				a.refusal = pane.Safe(err.Error())
 				s.newStory(a)
 			}

@@ -8,7 +8,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/qa"
 	"github.com/helix-bench/helix-bench/internal/qa/fix"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
@@ -18,8 +18,8 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
 
-// shelf is what is on disk.
-type shelf struct {
+// saved is what the project has on disk.
+type saved struct {
 	root     string
 	readings []qa.Reading
 	last     qa.Report
@@ -34,9 +34,11 @@ type row struct {
 
 // Screen is the tab.
 type Screen struct {
-	desk  *session.Desk
-	shelf task.Query[int, shelf]
-	// report is the last run, with the news of the one under way laid over it.
+	desk    *session.Desk
+	config  config.Config
+	dataDir string
+	saved   task.Query[int, saved]
+	// report is the last run, updated by the events of the one under way.
 	report qa.Report
 	run    *run
 
@@ -52,36 +54,34 @@ type Screen struct {
 
 // New makes the tab.
 func New(d *session.Desk) *Screen {
-	s := &Screen{desk: d}
+	s := &Screen{desk: d, config: d.Bench.Config, dataDir: d.Bench.Store.Dir()}
 	s.list.OnSelect = func() {
-		if s.onDetails = false; s.run != nil {
+		s.onDetails = false
+		if s.run != nil {
 			s.run.follows = false
 		}
 	}
 	return s
 }
 
-// open reads the project afresh, so that an edit to a story or a step counts at once.
-func open(bench *bench.Bench) (*qa.Project, error) {
-	return qa.Open(".", bench.Config, bench.Store.Dir())
-}
+// open reads the project afresh, so that an edit to a story or a step counts at once. It may be called off the loop.
+func (s *Screen) open() (*qa.Project, error) { return qa.Open(".", s.config, s.dataDir) }
 
 func (s *Screen) load() {
-	bench := s.desk.Bench
-	arrived := s.shelf.Want(s.desk.Tasks(), s.desk.Revision, func(context.Context) (shelf, error) {
-		project, err := open(bench)
+	arrived := s.saved.Want(s.desk.Tasks(), s.desk.Revision, func(context.Context) (saved, error) {
+		project, err := s.open()
 		if err != nil {
-			return shelf{}, err
+			return saved{}, err
 		}
 		readings, err := project.Lint(nil)
 		if err != nil && !errors.Is(err, qa.ErrNoStories) {
-			return shelf{}, err
+			return saved{}, err
 		}
 		last, err := project.Last()
-		return shelf{project.Root, readings, last}, err
+		return saved{project.Root, readings, last}, err
 	})
-	if arrived && s.run == nil && !s.shelf.Value.last.Started.Before(s.report.Started) {
-		s.report = s.shelf.Value.last
+	if arrived && s.run == nil && !s.saved.Value.last.Started.Before(s.report.Started) {
+		s.report = s.saved.Value.last
 	}
 	if arrived || s.stale {
 		s.arrange()
@@ -91,14 +91,15 @@ func (s *Screen) load() {
 // arrange makes the rows. A result is shown only while its scenario has the same steps.
 func (s *Screen) arrange() {
 	s.rows, s.stale, s.details.lines = nil, false, nil
-	for i := range s.shelf.Value.readings {
-		story := &s.shelf.Value.readings[i]
+	for i := range s.saved.Value.readings {
+		story := &s.saved.Value.readings[i]
 		if story.Path == s.wanted {
 			s.list.Index, s.wanted = len(s.rows), ""
 		}
 		s.rows = append(s.rows, row{story: story})
 		for _, scenario := range story.Scenarios {
-			if at := slices.IndexFunc(s.report.Scenarios, scenario.Is); at >= 0 && s.report.Scenarios[at].Version == scenario.Version {
+			at := slices.IndexFunc(s.report.Scenarios, scenario.Is)
+			if at >= 0 && s.report.Scenarios[at].Version == scenario.Version {
 				scenario = s.report.Scenarios[at]
 			}
 			if scenario.Status == worker.Running && s.run.following() {
@@ -129,6 +130,7 @@ func (s *Screen) selected() row {
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
 	idle := keys.Unless(s.run == nil, "a run is under way")
+	running := keys.Unless(s.run != nil, "nothing is running")
 	none := keys.Unless(len(s.rows) > 0, "there are no stories; n writes one")
 	some, one := cmp.Or(none, idle), idle
 	if s.selected().story == nil {
@@ -138,20 +140,23 @@ func (s *Screen) Keys() []keys.Group {
 	if s.onDetails {
 		mover = &s.details.text
 	}
+	fixChosen := func() { s.offerFix(s.chosen()) }
+	switchPane := func() { s.onDetails = !s.onDetails }
+	toggleEvidence := func() { s.details.verbose, s.stale = !s.details.verbose, true }
 	return []keys.Group{{Title: "QA", Bindings: append([]keys.Binding{
 		{Keys: "r", Help: "Run the story or scenario, and file what fails", Footer: "run", Why: one, Do: func() { s.start(s.chosen()) }},
 		{Keys: "a", Help: "Run all the stories", Footer: "all", Why: some, Do: func() { s.start(qa.Request{}) }},
-		{Keys: "f", Help: "Run the story or scenario, and have the agents fix what fails", Footer: "fix", Why: one, Do: func() { s.offerFix(s.chosen()) }},
+		{Keys: "f", Help: "Run the story or scenario, and have the agents fix what fails", Footer: "fix", Why: one, Do: fixChosen},
 		{Keys: "F", Help: "The same for all the stories", Why: some, Do: func() { s.offerFix(qa.Request{}) }},
-		{Keys: "x", Help: "Stop the run, and roll back unfinished work", Footer: "stop", Why: keys.Unless(s.run != nil, "nothing is running"), Do: s.stop},
-		{Keys: "enter tab", Help: "Go to the details, or back to the list", Footer: "details", Why: none, Do: func() { s.onDetails = !s.onDetails }},
-		{Keys: "v", Help: "Show the whole evidence of steps that passed, or not", Footer: "evidence", Why: none, Do: func() { s.details.verbose, s.stale = !s.details.verbose, true }},
+		{Keys: "x", Help: "Stop the run, and roll back unfinished work", Footer: "stop", Why: running, Do: s.stop},
+		{Keys: "enter tab", Help: "Go to the details, or back to the list", Footer: "details", Why: none, Do: switchPane},
+		{Keys: "v", Help: "Show the whole evidence of steps that passed, or not", Footer: "evidence", Why: none, Do: toggleEvidence},
 		{Keys: "n", Help: "Write a new story", Footer: "new", Why: idle, Do: func() { s.newStory(&answers{}) }},
 		{Keys: "e", Help: "Edit the story in $EDITOR", Why: one, Do: s.edit},
 	}, keys.Details(&s.details.text)...)}, keys.Move(mover)}
 }
 
-// chosen asks for what the cursor is on.
+// chosen is the request for the selected story or scenario.
 func (s *Screen) chosen() qa.Request {
 	at := s.selected()
 	request := qa.Request{Stories: []string{s.path(at)}}
@@ -163,11 +168,14 @@ func (s *Screen) chosen() qa.Request {
 
 // Draw implements screen.Screen. On a narrow terminal the panes stack.
 func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
-	if s.load(); len(s.rows) == 0 {
-		if inside := c.Box(area, pane.Box{Title: "Stories", Focused: true}); s.shelf.Err != nil {
-			c.Empty(inside, "Cannot read the stories", pane.Safe(s.shelf.Err.Error())+". Mend that, and press ctrl+l.")
-		} else if s.shelf.Ready {
-			c.Empty(inside, "No stories in docs/user-stories", "Press n to write one. To try this on a small app first, see docs/qa.md in helix-bench's repository.")
+	s.load()
+	if len(s.rows) == 0 {
+		inside := c.Box(area, pane.Box{Title: "Stories", Focused: true})
+		if s.saved.Err != nil {
+			c.Empty(inside, "Cannot read the stories", pane.Safe(s.saved.Err.Error())+". Fix that, and press ctrl+l.")
+		} else if s.saved.Ready {
+			c.Empty(inside, "No stories in docs/user-stories",
+				"Press n to write one. To try this on a small app first, see docs/qa.md in helix-bench's repository.")
 		}
 		return
 	}

@@ -56,7 +56,7 @@ func name(reading *qa.Reading) string {
 
 func (s *Screen) tally(c *pane.Canvas) string {
 	var parts []string
-	for _, status := range []worker.Status{worker.Pass, worker.Fail, worker.Error, worker.Undefined} {
+	for _, status := range worker.FinalStatuses() {
 		others := func(r row) bool { return r.scenario == nil || r.scenario.Status != status }
 		if n := len(slices.DeleteFunc(slices.Clone(s.rows), others)); n > 0 {
 			parts = append(parts, fmt.Sprint(mark(c, status), " ", n))

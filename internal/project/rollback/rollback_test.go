@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,17 +10,18 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/helix-bench/helix-bench/internal/qa/qatest"
+	"github.com/helix-bench/helix-bench/internal/project/projecttest"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // atWork is a repository with every kind of work that a person may have under way.
 func atWork(t *testing.T) string {
 	t.Helper()
-	dir := qatest.Repository(t, map[string]string{
+	dir := projecttest.Repository(t, map[string]string{
 		"src/a": "a\n", "src/staged": "1\n", "src/gone": "x\n", "tests/é t": "t\n", "run": "#!/bin/sh\n", "empty-file": "",
 		".gitignore": ".env\nbuild/\n*.log\n", "src/.gitignore": "gen\n/top\n!keep.log\n",
 	})
-	qatest.Sh(t, dir, `echo stashed >> src/a; git stash -q; git branch other; git tag v1
+	projecttest.Sh(t, dir, `echo stashed >> src/a; git stash -q; git branch other; git tag v1
 		echo 2 >> src/staged; git add src/staged; echo 3 >> src/staged; printf 'crlf\r\n' >> src/a; rm src/gone
 		echo new > added; git add added; echo mine > ' notes'; chmod 600 ' notes'; echo KEY=1 > .env; echo old > app.log
 		mkdir -p build hollow/inner .bees; chmod 700 hollow; echo out > build/out; echo 1 > .bees/issues.jsonl
@@ -28,9 +30,9 @@ func atWork(t *testing.T) string {
 	return dir
 }
 
-func take(t *testing.T, dir string) *Checkpoint {
+func take(t *testing.T, dir string) *Snapshot {
 	t.Helper()
-	c, err := Take(t.Context(), Place{Root: dir, Exempt: []string{".bees"}, Undone: t.TempDir()})
+	c, err := Take(t.Context(), WorkTree{Root: dir, Exempt: []string{".bees"}, BackupDir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,11 +78,11 @@ func TestWhatAnAgentDoesIsSeenAndUndone(t *testing.T) {
 		t.Run("", func(t *testing.T) {
 			t.Parallel()
 			dir := atWork(t)
-			before, c := qatest.State(t, dir), take(t, dir)
-			qatest.Sh(t, dir, script)
+			before, c := projecttest.State(t, dir), take(t, dir)
+			projecttest.Sh(t, dir, script)
 			changes, err := c.Changes(t.Context())
 			exact := want == "" || len(changes.Git) == 0 && len(changes.Files) < 4 && !strings.Contains(script, "init")
-			if got := changes.Words(); err != nil || !strings.Contains(got, want) || exact && got != want {
+			if got := changes.Summary(); err != nil || !strings.Contains(got, want) || exact && got != want {
 				t.Errorf("%s\nsaw %q, %v", script, got, err)
 			}
 			interrupted, cancel := context.WithCancel(t.Context())
@@ -88,7 +90,7 @@ func TestWhatAnAgentDoesIsSeenAndUndone(t *testing.T) {
 			if err := c.Restore(interrupted); err != nil {
 				t.Fatal(err)
 			}
-			if after := qatest.State(t, dir); after != before {
+			if after := projecttest.State(t, dir); after != before {
 				t.Errorf("%s\n%s", script, udiff.Unified("before", "after", before, after))
 			}
 		})
@@ -98,12 +100,12 @@ func TestWhatAnAgentDoesIsSeenAndUndone(t *testing.T) {
 func TestWhatTheAppAndTheRunnerWriteIsLeftAlone(t *testing.T) {
 	dir := atWork(t)
 	c := take(t, dir)
-	qatest.Sh(t, dir, `echo new >> app.log; echo 2 >> .bees/issues.jsonl; mkdir src/__pycache__; echo x > src/__pycache__/a.pyc; echo x > src/gen; echo x > nested/junk`)
-	after := qatest.State(t, dir)
+	projecttest.Sh(t, dir, `echo new >> app.log; echo 2 >> .bees/issues.jsonl; mkdir src/__pycache__; echo x > src/__pycache__/a.pyc; echo x > src/gen; echo x > nested/junk`)
+	after := projecttest.State(t, dir)
 	if changes, err := c.Changes(t.Context()); err != nil || !changes.None() {
-		t.Errorf("%s, %v", changes.Words(), err)
+		t.Errorf("%s, %v", changes.Summary(), err)
 	}
-	if err := c.Restore(t.Context()); err != nil || qatest.State(t, dir) != after {
+	if err := c.Restore(t.Context()); err != nil || projecttest.State(t, dir) != after {
 		t.Errorf("they were rolled back: %v", err)
 	}
 }
@@ -112,69 +114,69 @@ func TestARollbackKeepsWhatItRemoves(t *testing.T) {
 	dir := atWork(t)
 	c := take(t, dir)
 	for _, script := range []string{`echo typed meanwhile > src/a; echo and this > src/b`, `echo a later turn > src/a`} {
-		qatest.Sh(t, dir, script)
+		projecttest.Sh(t, dir, script)
 		if err := c.Restore(t.Context()); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if got := qatest.Sh(t, c.place.Undone, "cat src/a src/b src/a.~1~"); got != "typed meanwhile\nand this\na later turn\n" {
+	if got := projecttest.Sh(t, c.root.backupDir, "cat src/a src/b src/a.~1~"); got != "typed meanwhile\nand this\na later turn\n" {
 		t.Error(got)
 	}
 }
 
 func TestWorkInAWorktreeInsideThisOneIsNotUndone(t *testing.T) {
 	dir := atWork(t)
-	qatest.Sh(t, dir, "git worktree add -q build/ignored -b one; git worktree add -q unignored -b two")
+	projecttest.Sh(t, dir, "git worktree add -q build/ignored -b one; git worktree add -q unignored -b two")
 	c := take(t, dir)
-	qatest.Sh(t, dir, "for w in build/ignored unignored; do echo mine > $w/src/a; echo new > $w/new; done")
-	after := qatest.State(t, dir)
+	projecttest.Sh(t, dir, "for w in build/ignored unignored; do echo mine > $w/src/a; echo new > $w/new; done")
+	after := projecttest.State(t, dir)
 	if changes, err := c.Changes(t.Context()); err != nil || !changes.None() {
-		t.Errorf("%s, %v", changes.Words(), err)
+		t.Errorf("%s, %v", changes.Summary(), err)
 	}
-	if err := c.Restore(t.Context()); err != nil || qatest.State(t, dir) != after {
+	if err := c.Restore(t.Context()); err != nil || projecttest.State(t, dir) != after {
 		t.Errorf("it was rolled back: %v", err)
 	}
 }
 
 func TestWhatWasOnlyStagedOrStashedOutlivesAPrune(t *testing.T) {
-	for script, undo := range map[string]func(*Checkpoint, context.Context) error{
-		"git reset -q":                  (*Checkpoint).Unstage,
-		"git reset -q; git stash clear": (*Checkpoint).Restore,
+	for script, undo := range map[string]func(*Snapshot, context.Context) error{
+		"git reset -q":                  (*Snapshot).Unstage,
+		"git reset -q; git stash clear": (*Snapshot).Restore,
 	} {
 		dir := atWork(t)
 		c := take(t, dir)
-		qatest.Sh(t, dir, script+"; git gc -q --prune=now")
+		projecttest.Sh(t, dir, script+"; git gc -q --prune=now")
 		if err := undo(c, t.Context()); err != nil {
 			t.Fatal(err)
 		}
-		if got := qatest.Sh(t, dir, "git show :src/staged stash:src/a"); got != "1\n2\na\nstashed\n" {
+		if got := projecttest.Sh(t, dir, "git show :src/staged stash:src/a"); got != "1\n2\na\nstashed\n" {
 			t.Errorf("%s: %q", script, got)
 		}
 	}
 }
 
 func TestNothingIsWrittenThroughALink(t *testing.T) {
-	dir, outside := atWork(t), qatest.Folder(t, map[string]string{"a": "theirs"})
+	dir, outside := atWork(t), projecttest.Folder(t, map[string]string{"a": "theirs"})
 	c := take(t, dir)
-	qatest.Sh(t, dir, "rm -r src; ln -s '"+outside+"' src")
+	projecttest.Sh(t, dir, "rm -r src; ln -s '"+outside+"' src")
 	if err := c.Restore(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	if got := qatest.Sh(t, outside, "ls -A; cat a"); got != "a\ntheirs" {
+	if got := projecttest.Sh(t, outside, "ls -A; cat a"); got != "a\ntheirs" {
 		t.Error(got)
 	}
 }
 
 func TestWorkInAnotherWorktreeIsNotUndone(t *testing.T) {
-	main, linked := atWork(t), filepath.Join(qatest.Folder(t, nil), "linked")
-	qatest.Sh(t, main, "git worktree add -q '"+linked+"' other")
+	main, linked := atWork(t), filepath.Join(projecttest.Folder(t, nil), "linked")
+	projecttest.Sh(t, main, "git worktree add -q '"+linked+"' other")
 	c := take(t, linked)
-	tips := qatest.Sh(t, main, "git commit -qm mine; git rev-parse main other")
-	qatest.Sh(t, linked, "git commit -qm agent --allow-empty")
+	tips := projecttest.Sh(t, main, "git commit -qm mine; git rev-parse main other")
+	projecttest.Sh(t, linked, "git commit -qm agent --allow-empty")
 	if changes, _ := c.Changes(t.Context()); len(changes.Git) != 1 || !strings.Contains(changes.Git[0], "other") {
 		t.Error(changes.Git)
 	}
-	if err := c.Restore(t.Context()); err != nil || qatest.Sh(t, main, "git rev-parse main other") != tips {
+	if err := c.Restore(t.Context()); err != nil || projecttest.Sh(t, main, "git rev-parse main other") != tips {
 		t.Errorf("the branches are not as the user left them: %v", err)
 	}
 }
@@ -182,7 +184,7 @@ func TestWorkInAnotherWorktreeIsNotUndone(t *testing.T) {
 func TestFilesComeBackEvenIfGitIsDeleted(t *testing.T) {
 	dir := atWork(t)
 	c := take(t, dir)
-	qatest.Sh(t, dir, "rm -rf .git src")
+	projecttest.Sh(t, dir, "rm -rf .git src")
 	err := c.Restore(t.Context())
 	if data, _ := os.ReadFile(filepath.Join(dir, "src/staged")); string(data) != "1\n2\n3\n" || err == nil {
 		t.Errorf("%q, %v", data, err)
@@ -190,26 +192,58 @@ func TestFilesComeBackEvenIfGitIsDeleted(t *testing.T) {
 }
 
 func TestAFirstCommitIsUndone(t *testing.T) {
-	dir := qatest.Folder(t, map[string]string{"a": "a\n"})
-	qatest.Sh(t, dir, "git init -qb main")
-	before, c := qatest.State(t, dir), take(t, dir)
-	qatest.Sh(t, dir, "git add a; git -c user.name=t -c user.email=t@example.invalid commit -qm x")
-	if err := c.Restore(t.Context()); err != nil || qatest.State(t, dir) != before {
-		t.Error(err, qatest.State(t, dir))
+	dir := projecttest.Folder(t, map[string]string{"a": "a\n"})
+	projecttest.Sh(t, dir, "git init -qb main")
+	before, c := projecttest.State(t, dir), take(t, dir)
+	projecttest.Sh(t, dir, "git add a; git -c user.name=t -c user.email=t@example.invalid commit -qm x")
+	if err := c.Restore(t.Context()); err != nil || projecttest.State(t, dir) != before {
+		t.Error(err, projecttest.State(t, dir))
 	}
 }
 
 func TestThePatchApplies(t *testing.T) {
 	dir := atWork(t)
 	c := take(t, dir)
-	qatest.Sh(t, dir, "echo more >> src/staged; printf x > new; rm added; chmod +x empty-file")
+	projecttest.Sh(t, dir, "echo more >> src/staged; printf x > new; rm added; chmod +x empty-file")
 	changes, _ := c.Changes(t.Context())
-	after := qatest.State(t, dir)
+	after := projecttest.State(t, dir)
 	if err := c.Restore(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	patch := qatest.Folder(t, map[string]string{"p": changes.Patch()})
-	if qatest.Sh(t, dir, "umask 022; git apply '"+patch+"/p'"); qatest.State(t, dir) != after {
+	patch := projecttest.Folder(t, map[string]string{"p": changes.Patch()})
+	if projecttest.Sh(t, dir, "umask 022; git apply '"+patch+"/p'"); projecttest.State(t, dir) != after {
 		t.Error(changes.Patch())
 	}
+}
+
+func TestUnusualFilesAreRestoredExactly(t *testing.T) {
+	dir := atWork(t)
+	long := strings.Repeat("n", 255)
+	projecttest.Sh(t, dir, `yes | head -c 9000000 > big.md; echo a > `+long+`; chmod 640 `+long+`; echo b > "$(printf 'caf\351')"
+		mkdir -p node_modules/a; echo patched > node_modules/a/index.js; echo draft > notes~; chmod 2750 run`)
+	before, c := projecttest.State(t, dir), take(t, dir)
+	projecttest.Sh(t, dir, `echo n >> big.md; echo c > `+long+`; rm -r caf* node_modules notes~ binary; ln -s binary binary; chmod 750 run; chmod g-s run`)
+	changes, err := c.Changes(t.Context())
+	if want := "modified big.md, modified binary, deleted caf\xe9, modified " + long + ", modified run"; err != nil || changes.Summary() != want {
+		t.Errorf("%q, %v", changes.Summary(), err)
+	}
+	if err := c.Restore(t.Context()); err != nil || projecttest.State(t, dir) != before {
+		t.Errorf("not restored: %v", err)
+	}
+}
+
+func TestAWorkTreePastTheLimitIsRefused(t *testing.T) {
+	dir := atWork(t)
+	projecttest.Write(t, dir, map[string]string{"video": ""})
+	if err := os.Truncate(filepath.Join(dir, "video"), tree.MaxBytes+1); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Take(t.Context(), WorkTree{Root: dir}); !errors.Is(err, tree.ErrLimit) {
+		t.Errorf("got %v", err)
+	}
+	projecttest.Sh(t, dir, "echo video >> .gitignore")
+	if err := take(t, dir).Restore(t.Context()); err != nil {
+		t.Error(err)
+	}
+	projecttest.Sh(t, dir, "[ -s video ]")
 }

@@ -1,5 +1,5 @@
-// Package qatest makes projects for the tests of the QA loop.
-package qatest
+// Package projecttest makes folders and git repositories for tests.
+package projecttest
 
 import (
 	"fmt"
@@ -58,9 +58,6 @@ func Sh(tb testing.TB, dir, script string) string {
 	}
 	return string(out)
 }
-
-// Story is the markdown of a story with the given scenarios.
-func Story(scenarios string) string { return "```gherkin\nFeature: F\n" + scenarios + "\n```\n" }
 
 // State describes every path of a repository to the byte, with what git says
 // of its index, refs and stash. Top-level names in skip are left out.

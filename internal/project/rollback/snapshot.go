@@ -1,0 +1,174 @@
+// Package rollback takes a snapshot of a user's work tree, lists what an agent changed,
+// and restores it. The snapshot is held in memory, where no agent can alter it.
+package rollback
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/project/stack"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+)
+
+// WorkTree says what to take a snapshot of.
+type WorkTree struct {
+	// Root is the top of a git worktree, free of links.
+	Root string
+	// Exempt are files and folders, relative to Root, that change by themselves.
+	// They are never judged, and are restored only if they are deleted.
+	Exempt []string
+	// Records are the exempt paths that even an accepted turn may not delete.
+	Records []string
+	// BackupDir keeps what a rollback removes, in case it was the user's.
+	BackupDir string
+}
+
+// Snapshot is a work tree at one moment.
+type Snapshot struct {
+	root            folder
+	exempt, records []string
+	// listings has an entry for "." and for each repository inside it.
+	listings map[string]gitrepo.Listing
+	// ignored are the sorted paths that git ignores.
+	ignored []string
+	// judged are the tracked and unignored files, and unjudged those of the others that fit in memory.
+	judged, unjudged files
+	dirs             map[string]fs.FileMode
+	git              repository
+}
+
+// Take reads the work tree and its repository.
+func Take(ctx context.Context, work WorkTree) (*Snapshot, error) {
+	git, err := readRepository(ctx, work.Root)
+	if err != nil {
+		return nil, err
+	}
+	s := &Snapshot{
+		root: folder{work.Root, work.BackupDir}, exempt: slices.Concat(work.Exempt, git.worktreesInside()), records: work.Records,
+		listings: map[string]gitrepo.Listing{}, git: git,
+	}
+	if err := s.list(ctx, "."); err != nil {
+		return nil, err
+	}
+	slices.Sort(s.ignored)
+	if s.judged, err = s.readJudged(ctx); err != nil {
+		return nil, err
+	}
+	s.dirs = s.folders()
+	s.unjudged, err = s.root.read(s.unjudgedPaths()...)
+	return s, err
+}
+
+// list records the ignore rules of a repository, and of those inside it.
+func (s *Snapshot) list(ctx context.Context, dir string) error {
+	listing, err := gitrepo.Checkout(s.root.join(dir)).List(ctx, stack.Litter()...)
+	if err != nil {
+		return err
+	}
+	s.listings[dir] = listing
+	for _, name := range listing.Ignored {
+		s.ignored = append(s.ignored, path.Join(dir, name))
+	}
+	names, err := listing.Files(ctx)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		inner := path.Join(dir, name)
+		_, listed := s.listings[inner]
+		isRepository := s.root.has(inner+"/.git") && s.root.isDir(inner)
+		if isRepository && !listed && !s.isExempt(inner) {
+			err = errors.Join(err, s.list(ctx, inner))
+		}
+	}
+	return err
+}
+
+func (s *Snapshot) isExempt(name string) bool { return isUnder(name, s.exempt) }
+
+func isUnder(name string, paths []string) bool {
+	return slices.ContainsFunc(paths, func(above string) bool { return strings.HasPrefix(name+"/", above+"/") })
+}
+
+// readJudged reads the tracked and unignored files, by the ignore rules that the snapshot holds.
+func (s *Snapshot) readJudged(ctx context.Context) (files, error) {
+	names := s.judged.paths()
+	for dir, listing := range s.listings {
+		if !s.root.isDir(dir) {
+			continue
+		}
+		found, err := listing.Files(ctx)
+		if err != nil {
+			return files{}, err
+		}
+		for _, entry := range found {
+			name := path.Join(dir, entry)
+			if _, known := s.listings[name]; known || !strings.HasSuffix(entry, "/") {
+				names = append(names, name)
+				continue
+			}
+			// A new repository hides its files from git. Those that were ignored before stay ignored.
+			hidden, _ := s.root.walk(name, tree.MaxFiles)
+			names = append(names, slices.DeleteFunc(hidden, func(name string) bool { return isUnder(name, s.ignored) })...)
+		}
+	}
+	slices.Sort(names)
+	names = slices.DeleteFunc(slices.Compact(names), s.isExempt)
+	if len(names) > tree.MaxFiles {
+		return files{}, fmt.Errorf("%w: a work tree may hold %d files that git does not ignore", tree.ErrLimit, tree.MaxFiles)
+	}
+	return s.root.read(names...)
+}
+
+// folders returns the folders that git does not ignore, with their permissions.
+func (s *Snapshot) folders() map[string]fs.FileMode {
+	dirs := map[string]fs.FileMode{}
+	_ = filepath.WalkDir(s.root.dir, func(full string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return nil //nolint:nilerr // a folder that cannot be read has nothing to put back
+		}
+		name, _ := filepath.Rel(s.root.dir, full)
+		name = filepath.ToSlash(name)
+		if mode, exists := s.root.mode(name); exists {
+			dirs[name] = mode
+		}
+		_, isIgnored := slices.BinarySearch(s.ignored, name)
+		if isIgnored || entry.Name() == ".git" || s.isExempt(name) {
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return dirs
+}
+
+// Changes is what was done since a snapshot.
+type Changes struct {
+	Files []tree.Change
+	// Git describes what was done to the repository, such as a commit. Staging is left out.
+	Git []string
+}
+
+// Changes compares the work tree with the snapshot.
+func (s *Snapshot) Changes(ctx context.Context) (Changes, error) {
+	now, err := s.readJudged(ctx)
+	if err != nil {
+		return Changes{}, err
+	}
+	return Changes{Files: diff(s.judged, now), Git: s.git.changes(ctx)}, nil
+}
+
+// Judges reports whether, after the changes, a path is a regular file that the snapshot judges.
+func (s *Snapshot) Judges(name string, after Changes) bool {
+	if i := slices.IndexFunc(after.Files, func(change tree.Change) bool { return change.Path == name }); i >= 0 {
+		return after.Files[i].After.Readable()
+	}
+	file, _ := s.judged.Get(name)
+	return file.Readable()
+}

@@ -1,0 +1,202 @@
+package fix
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/project/rollback"
+	"github.com/helix-bench/helix-bench/internal/project/testrun"
+	"github.com/helix-bench/helix-bench/internal/qa/turn"
+	"github.com/helix-bench/helix-bench/internal/qa/worker"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+)
+
+// ask runs an agent's turn, and checks its changes against the boundary. What it staged is unstaged.
+func (a *attempt) ask(ctx context.Context, agent turn.Agent, prompt string, phase *Phase) (turn.Turn, error) {
+	t, err := agent.Ask(ctx, prompt)
+	phase.Usage, phase.Diff = t.Usage, t.Changes.Patch()
+	if err != nil {
+		return t, err
+	}
+	if err := a.loop.Boundary.check(t.Role, t.Changes, a.scripts()); err != nil {
+		return t, err
+	}
+	return t, errors.Join(t.Failure, t.Before.Unstage(ctx))
+}
+
+// scripts lists the project's own programs that the test and the regression command run.
+func (a *attempt) scripts() []string {
+	scripts := testrun.Scripts(a.loop.WorkTree.Root, a.loop.Regression)
+	if a.test != nil {
+		scripts = append(scripts, testrun.Scripts(a.loop.WorkTree.Root, a.test.RunnerCommand)...)
+	}
+	return scripts
+}
+
+// recheck checks a turn again after its code has run, since that code can write files too.
+// New files are allowed, because they may be the runner's own output.
+func (a *attempt) recheck(ctx context.Context, t turn.Turn) error {
+	changes, err := t.Before.Changes(ctx)
+	changes.Files = slices.DeleteFunc(changes.Files, func(change tree.Change) bool { return change.Op == tree.Added })
+	if err := a.loop.Boundary.check(t.Role, changes, a.scripts()); err != nil {
+		return err
+	}
+	return errors.Join(err, t.Before.Unstage(ctx))
+}
+
+// write gets a test from the writer, and confirms that it fails. A refused test is rolled back.
+func (a *attempt) write(ctx context.Context) error {
+	var t turn.Turn
+	var test testrun.Test
+	prompt := writerPrompt(a.target.Issue, a.loop.Boundary, a.feedback)
+	err := a.phase(Writing, a.loop.Writer.Label(), func(phase *Phase) (_ string, err error) {
+		if t, err = a.ask(ctx, a.loop.Writer, prompt, phase); err == nil {
+			test, err = a.readTest(t)
+		}
+		return t.Changes.Summary(), err
+	})
+	if err == nil {
+		err = a.phase(Red, test.RunnerCommand, func(phase *Phase) (string, error) { return a.checkRed(ctx, t, test, phase) })
+	}
+	if isRoundError(err) {
+		return cmp.Or(t.Before.Restore(ctx), err)
+	}
+	if err != nil {
+		return err
+	}
+	hide := a.loop.Secrets.HideKnown
+	a.ledger.Test = &testrun.Test{Path: hide(test.Path), TestName: hide(test.TestName), RunnerCommand: hide(test.RunnerCommand)}
+	a.test = &test
+	a.tests = append(a.tests, t.Changes.Files...)
+	return nil
+}
+
+// readTest returns the test that the writer named. It may be an old one, such as one that a stalled run left.
+func (a *attempt) readTest(t turn.Turn) (testrun.Test, error) {
+	test, ok := turn.LastJSON(t.Reply, testrun.Test.Complete)
+	if !ok {
+		return test, roundError("the reply holds no JSON object with path, test_name and runner_command")
+	}
+	test, err := test.Clean(a.loop.WorkTree.Root)
+	if err != nil {
+		return test, roundError(err.Error())
+	}
+	if !a.loop.Boundary.Tests.Match(test.Path) || !t.Before.Judges(test.Path, t.Changes) {
+		return test, roundError(test.Path + " is not a regular file among the tests, or git ignores it")
+	}
+	return test, nil
+}
+
+func (a *attempt) checkRed(ctx context.Context, t turn.Turn, test testrun.Test, phase *Phase) (string, error) {
+	written, err := rollback.Take(ctx, a.loop.WorkTree)
+	if err != nil {
+		return "", err
+	}
+	var runErr error
+	a.red, runErr = test.Run(ctx, a.loop.WorkTree.Root, a.loop.Timeout)
+	phase.Output = a.red.Output
+	if err := a.recheck(ctx, t); err != nil {
+		return "", err
+	}
+	// Whatever the test wrote is undone. It could be a source file, or a marker that makes the next run pass.
+	if left, err := written.Changes(ctx); err != nil || !left.None() {
+		if err = errors.Join(err, written.Restore(ctx)); err != nil {
+			return "", err
+		}
+	}
+	switch {
+	case runErr != nil:
+		return "", roundError("the test did not end: " + runErr.Error())
+	case a.red.Verdict != testrun.Failed:
+		return "", roundError(fmt.Sprintf("the test %s. %s", a.red.Verdict, advice(a.red.Verdict)))
+	}
+	return test.TestName + " " + string(a.red.Verdict), nil
+}
+
+// implement has the implementer work, and then runs the test, the regression command and the scenario.
+func (a *attempt) implement(ctx context.Context) error {
+	var t turn.Turn
+	prompt := implementerPrompt(*a.test, a.loop.Boundary, a.loop.Regression, a.failed)
+	err := a.phase(Implementing, a.loop.Implementer.Label(), func(phase *Phase) (_ string, err error) {
+		if t, err = a.ask(ctx, a.loop.Implementer, prompt, phase); err == nil && t.Changes.None() {
+			err = roundError("the implementer changed nothing, and " + a.lastFailure())
+		}
+		return t.Changes.Summary(), err
+	})
+	verify := func(name PhaseName, by string, check func(context.Context, *Phase) (string, error)) {
+		if err != nil {
+			return
+		}
+		err = a.phase(name, by, func(phase *Phase) (string, error) {
+			summary, checkErr := check(ctx, phase)
+			return summary, cmp.Or(a.recheck(ctx, t), checkErr)
+		})
+	}
+	verify(Green, a.test.RunnerCommand, a.checkGreen)
+	verify(Regression, a.loop.Regression, a.checkRegression)
+	verify(Scenario, "", a.checkScenario)
+	if err != nil && a.failed == Scenario {
+		a.test = nil // the test misses the bug, so the writer starts the next round
+	}
+	return err
+}
+
+func (a *attempt) lastFailure() string {
+	for _, phase := range slices.Backward(a.ledger.Phases) {
+		if phase.Name == Red {
+			break
+		}
+		if !phase.Passed && (phase.Name == Green || phase.Name == Regression) {
+			return phase.Summary
+		}
+	}
+	return "the test still fails"
+}
+
+// checkGreen restarts the app first, since the test may talk to it.
+func (a *attempt) checkGreen(ctx context.Context, phase *Phase) (string, error) {
+	a.restarted = true
+	if err := a.loop.Restart(ctx); err != nil {
+		return "", roundError("the app did not restart: " + err.Error())
+	}
+	result, err := a.test.Run(ctx, a.loop.WorkTree.Root, a.loop.Timeout)
+	phase.Output = result.Output
+	if err != nil {
+		return "", roundError("the test did not end: " + err.Error())
+	}
+	if verdict := result.After(a.red); verdict != testrun.Passed {
+		return "", roundError("the test " + verdict)
+	}
+	return a.test.TestName + " passes", nil
+}
+
+func (a *attempt) checkRegression(ctx context.Context, phase *Phase) (string, error) {
+	if a.loop.Regression == "" {
+		return "not run: no regression command was found; set qa.regression", nil
+	}
+	ran, err := a.loop.regression(ctx)
+	phase.Output = ran.Output
+	switch {
+	case err != nil:
+		return "", roundError("the regression command did not end: " + err.Error())
+	case ran.Code != 0 && a.loop.wasRed:
+		return "", roundError("the regression command fails, as it did before the fix loop began")
+	case ran.Code != 0:
+		return "", roundError("the regression command fails")
+	}
+	return "passes", nil
+}
+
+func (a *attempt) checkScenario(ctx context.Context, phase *Phase) (string, error) {
+	result := a.target.Retry(ctx)
+	if result.Status == worker.Pass {
+		return "passes", nil
+	}
+	if result.Status == worker.Fail {
+		phase.Output = result.Request("").Issue.Body
+	}
+	return "", roundError("the test passes, but the scenario does not (if the app must be restarted, set qa.restart): " + result.Message)
+}
