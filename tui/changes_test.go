@@ -26,5 +26,14 @@ func TestExactChangesAndWarningsAreShown(t *testing.T) {
 	m.press("enter").see("M a.md", "M b.sh +x", "? c.bin unread", "A d.txt", "△ this regrade is partial", "Only the line ends")
 	m.press("v").see(`+ "One\r\n"`).press("j").see("to an executable file").press("j").see("was not read")
 	m.press("j").see("d.txt:1: the text is not UTF-8")
-	m.press("2").see("△ this regrade is partial").press("3 s").see("╭─ Warnings", "△ this regrade is partial", "M b.sh +x")
+	m.press("2").see("△ this regrade is partial").press("3 s").see("╭─ Notes", "△ this regrade is partial", "M b.sh +x")
+}
+
+func TestACopyOfRedactedWorkSaysSo(t *testing.T) {
+	t.Parallel()
+	place := agentPlace(t, `echo "key: $MY_API_KEY" > notes.md`)
+	place.Write("helix-bench.yaml", "runtimes:\n  mine: {command: [./agent.sh], env: [MY_API_KEY]}\n")
+	place.Env = append(place.Env, "MY_API_KEY=q7Zr2Lw9Xk4Vb8Nd3Hs6", "EDITOR=cat")
+	user := chooseMine(place.Open()).Press("r").See("✗ fail").Settle()
+	user.Press("e").See("your copy", "△ secrets were redacted")
 }

@@ -38,7 +38,7 @@ func TestAChecklistLeadsFromNothingToAVerdict(t *testing.T) {
 	user := chooseIDE(place.Open()).Press("enter").See("1 Bootstrap · copilot-ide (manual)", "not begun", "[ ] Stage the workspace")
 	user.Press("space").See("Not now: there is no run yet")
 	user.Press("s").See("Where is the HELIX skill?").Type("helix").Press("enter")
-	user.See("Where shall the workspace go?", "copilot-ide-1").Press("ctrl+u").Type("helix").Press("enter").See("the folder is not empty")
+	user.See("Where should the workspace go?", "copilot-ide-1").Press("ctrl+u").Type("helix").Press("enter").See("the folder is not empty")
 	user.Press("ctrl+u").Type("work").Press("enter").See("[x] Stage the workspace", "▸[ ] Open it in the IDE", "0 files changed in work", "✗ 1.1")
 
 	user.Press("c").See("Copied the prompt")

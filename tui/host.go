@@ -1,6 +1,9 @@
 package tui
 
 import (
+	"cmp"
+	"fmt"
+	"os"
 	"os/exec"
 	"syscall"
 	"time"
@@ -24,26 +27,46 @@ func (m *root) Ask(d dialog.Dialog) {
 	m.Do(d.Update(dialog.Opened{}))
 }
 
-func (m *root) Say(remark string) { m.remark = remark }
+func (m *root) Say(message string) { m.message = message }
 
 func (m *root) Do(command tea.Cmd) { m.commands = append(m.commands, command) }
 
 func (m *root) Tasks() *task.Runner { return m.tasks }
 
-func (m *root) Lend(dir string, args []string, then func(error)) {
-	m.lent.Store(true)
+func (m *root) Generation() int { return m.generation }
+
+func (m *root) Reload() {
+	m.generation++
+	m.desk.Revision++
+}
+
+func (m *root) Exec(dir string, args []string, then func(error)) {
+	m.inExec.Store(true)
 	m.Do(func() tea.Msg {
 		command := exec.CommandContext(m.tasks.Context(), args[0], args[1:]...)
-		// A hangup lets an editor save what it holds, and ends a shell that ignores SIGTERM.
+		command.Dir = dir
+		// SIGHUP lets an editor save its buffer, and ends a shell that ignores SIGTERM.
 		command.Cancel = func() error { return command.Process.Signal(syscall.SIGHUP) }
-		command.Dir, command.WaitDelay = dir, 2*time.Second
-		// All but the reviewer's key: an agent, or code that one wrote, may be started from there.
+		command.WaitDelay = 2 * time.Second
+		// Everything but the reviewer's key: the user may start an agent, or an agent's code, from there.
 		command.Env = child.Variables("*")
 		return tea.ExecProcess(command, func(err error) tea.Msg {
 			return call(func() {
-				m.lent.Store(false)
+				m.inExec.Store(false)
 				then(err)
 			})
 		})()
+	})
+}
+
+func (m *root) Edit(dir, path string, then func()) {
+	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
+	// The variable may hold arguments, so a shell reads it, as in git.
+	m.Exec(dir, []string{"sh", "-c", "exec " + editor + ` "$1"`, "sh", path}, func(err error) {
+		then()
+		if err != nil {
+			text := fmt.Sprintf("%s: %v\n\nSet EDITOR to your editor, and start the workbench again.", editor, err)
+			m.Ask(&dialog.Notice{Title: "The editor failed", Text: text})
+		}
 	})
 }

@@ -33,19 +33,19 @@ func screens(m model) []screen.Screen {
 		all = append(all, tab.screens[0])
 	}
 	return append(all,
-		scenario.New(m.desk, nil, recordings.Key{}, m.desk.Choice),
-		parity.New(m.desk, nil, recordings.ScenarioInfo{}),
-		runs.NewComparison(m.desk, "", ""),
+		scenario.New(m.session, nil, recordings.Key{}, m.session.Choice),
+		parity.New(m.session, nil, recordings.ScenarioInfo{}),
+		runs.NewComparison(m.session, "", ""),
 		board.New(m.desk).Card(),
-		checklist.New(m.desk, nil, recordings.Key{}),
-		spotcheck.New(m.desk, nil, recordings.Key{}),
-		readiness.New(m.desk, nil),
+		checklist.New(m.session, nil, recordings.Key{}),
+		spotcheck.New(m.session, nil, recordings.Key{}),
+		readiness.New(m.session, nil),
 	)
 }
 
 // keyReference has the keys that all screens share, and then each screen's own.
 func keyReference(m model) string {
-	shared := slices.Concat(m.everywhere().Bindings, keys.Move(nil).Bindings)
+	shared := slices.Concat(m.globalKeys().Bindings, keys.Move(nil).Bindings)
 	var text strings.Builder
 	table := func(title string, bindings []keys.Binding) {
 		fmt.Fprintf(&text, "\n### %s keys\n\n| Keys | Action |\n|---|---|\n", title)
@@ -79,7 +79,7 @@ func TestEveryActionHasAKeyOfItsOwnThatATapeCanType(t *testing.T) {
 	m := newModel(t, newBench(t), 80, 24)
 	for _, s := range screens(m) {
 		title, taken := s.Keys()[0].Title, map[string]string{}
-		for _, group := range append(s.Keys(), m.everywhere()) {
+		for _, group := range append(s.Keys(), m.globalKeys()) {
 			for _, b := range group.Bindings {
 				names := strings.Fields(b.Keys)
 				if first := names[0]; b.Help == "" || b.Do == nil || first == "home" || first == "end" || len(first) > 1 && first[0] == 'f' {

@@ -58,7 +58,7 @@ func (m model) settle() model {
 	for !m.tasks.Settled() {
 		select {
 		case <-m.tasks.Wake():
-			m.Update(posted{})
+			m.Update(call(m.tasks.Drain))
 		case <-time.After(time.Minute):
 			m.tb.Fatalf("the work never ended:\n%s", m.text())
 		}

@@ -27,8 +27,8 @@ for n in 1 2 3 4 5; do cp "$HOME/still.png" stills/record-bootstrap-$n.png; done
 cp "$HOME/still.png" frames/frame-text-00001.png; echo > frames/frame-cursor-00001.png
 `
 
-// studio is a place with stand-ins for the tools that film.
-func studio(t *testing.T) *tuitest.Place {
+// placeWithVHS is a place with stand-ins for the tools that film.
+func placeWithVHS(t *testing.T) *tuitest.Place {
 	t.Helper()
 	place := tuitest.NewPlace(t, map[string]string{
 		"bin/vhs": standInVHS, "bin/ttyd": "#!/bin/sh\n", "bin/chromium": "#!/bin/sh\n",
@@ -57,7 +57,7 @@ func TestReelsShowTheirBeatsAndTapes(t *testing.T) {
 
 func TestRenderingShowsProgressAndCanBeCancelled(t *testing.T) {
 	t.Parallel()
-	place := studio(t)
+	place := placeWithVHS(t)
 	u := place.Open().Click("Reels").See("○ bootstrap").Press("a").See("Filming beat 3 of 5", "… derive").
 		Press("x").See("The rendering was cancelled", "○ bootstrap", "○ derive")
 	text, _ := os.ReadFile(filepath.Join(place.Dir, "pid"))

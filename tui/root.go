@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -17,55 +18,58 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
 
-const tickEvery = 100 * time.Millisecond
+// tickInterval is how often spinners and clocks move while a job runs.
+const tickInterval = 100 * time.Millisecond
 
 // root is the only Bubble Tea model. It routes: a key goes to the top dialog,
-// or else to the screen in view and then to the keys that work everywhere.
+// or else to the screen in view and then to the global keys.
 type root struct {
-	desk    *session.Desk
-	tasks   *task.Runner
-	tabs    []tab
-	current int
-	dialogs dialog.Stack
+	session    *session.Session
+	desk       *session.Desk
+	tasks      *task.Runner
+	tabs       []tab
+	current    int
+	dialogs    []dialog.Dialog
+	generation int
 
 	theme         *theme.Theme
 	width, height int
 	canvas        *pane.Canvas
-	remark        string
+	message       string
 	commands      []tea.Cmd
 
-	ticking, quitting bool
-	leaving           *dialog.Confirm
-	lent, interrupted atomic.Bool
+	ticking, quitting   bool
+	quitDialog          *dialog.Confirm
+	inExec, interrupted atomic.Bool
 }
 
-// tick moves spinners and clocks while a job runs.
-type tick struct{}
-
-// call is a message that the loop carries out.
+// call is a message that the loop runs.
 type call func()
 
 func newRoot(bench *bench.Bench, tasks *task.Runner) *root {
 	m := &root{tasks: tasks, theme: theme.New(true, false)}
-	m.desk = session.New(m, bench)
-	m.tabs = newTabs(m.desk)
+	m.session = session.New(m, bench)
+	project := screen.Project{Host: m, Config: bench.Config, DataDir: bench.Store.Dir(), Runtimes: bench.Runtimes}
+	m.desk = &session.Desk{Project: project, Bench: bench}
+	m.tabs = newTabs(m.session, m.desk)
 	m.canvas = pane.NewCanvas(m.theme, 0, 0, time.Now())
 	return m
 }
 
 func (m *root) Init() tea.Cmd {
-	m.desk.Refresh()
+	m.refresh()
 	return tea.RequestBackgroundColor
 }
 
 func (m *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.route(msg)
-	switch working := len(m.tasks.Jobs()) > 0; {
-	case m.quitting && !working:
+	working := len(m.tasks.Jobs()) > 0
+	if m.quitting && !working {
 		return m, tea.Quit
-	case working && !m.ticking:
+	}
+	if working && !m.ticking {
 		m.ticking = true
-		m.Do(tea.Tick(tickEvery, func(time.Time) tea.Msg { return tick{} }))
+		m.Do(tea.Tick(tickInterval, func(time.Time) tea.Msg { return call(func() { m.ticking = false }) }))
 	}
 	m.draw()
 	commands := m.commands
@@ -81,40 +85,37 @@ func (m *root) route(msg tea.Msg) {
 		m.theme = theme.New(msg.IsDark(), m.theme.Plain)
 	case tea.ColorProfileMsg:
 		m.theme = theme.New(m.theme.Dark, msg.Profile <= colorprofile.ASCII)
-	case posted:
-		m.tasks.Drain()
-	case tick:
-		m.ticking = false
 	case call:
 		msg()
 	case tea.KeyPressMsg:
 		m.press(msg)
 	case tea.MouseMsg:
-		m.point(msg)
+		m.mouse(msg)
 	default:
-		if top := m.dialogs.Top(); top != nil {
+		if top := m.topDialog(); top != nil {
 			m.Do(top.Update(msg))
 		}
 	}
 }
 
 func (m *root) press(msg tea.KeyPressMsg) {
-	m.remark = ""
-	binding, bound := keys.Find(m.keys(), msg.String())
-	switch top := m.dialogs.Top(); {
+	m.message = ""
+	binding := keys.Find(m.keys(), msg.String())
+	top := m.topDialog()
+	switch {
 	case m.quitting:
 	case msg.String() == "ctrl+c":
 		m.interrupt()
 	case binding.Why != "":
 		m.Say("Not now: " + binding.Why)
-	case bound && binding.Do != nil:
+	case binding.Do != nil:
 		binding.Do()
 	case top != nil:
 		m.Do(top.Update(msg))
 	}
 }
 
-func (m *root) point(msg tea.MouseMsg) {
+func (m *root) mouse(msg tea.MouseMsg) {
 	at := msg.Mouse()
 	_, pressed := msg.(tea.MouseClickMsg)
 	switch {
@@ -124,7 +125,7 @@ func (m *root) point(msg tea.MouseMsg) {
 	case at.Button == tea.MouseWheelDown:
 		m.canvas.Wheel(at.X, at.Y, 1)
 	case pressed && at.Button == tea.MouseLeft:
-		m.remark = ""
+		m.message = ""
 		m.canvas.Click(at.X, at.Y)
 	}
 }
@@ -134,17 +135,24 @@ func (m *root) screen() screen.Screen {
 	return screens[len(screens)-1]
 }
 
+// topDialog drops the dialogs that have closed, and returns the newest of the others, or nil.
+func (m *root) topDialog() dialog.Dialog {
+	m.dialogs = slices.DeleteFunc(m.dialogs, dialog.Dialog.Closed)
+	return pane.At(m.dialogs, len(m.dialogs)-1)
+}
+
 func (m *root) draw() {
 	m.canvas = pane.NewCanvas(m.theme, m.width, m.height, time.Now())
 	header, rest := m.canvas.Area.Top(1)
 	footer, body := rest.Bottom(1)
 	m.screen().Draw(m.canvas, body)
 	m.drawHeader(header)
-	top := m.dialogs.Top()
+	top := m.topDialog()
 	if top != nil {
-		m.canvas.Shield()
+		m.canvas.BlockMouse()
 	}
-	if m.drawFooter(footer); top != nil {
+	m.drawFooter(footer.Inset(1, 0))
+	if top != nil {
 		top.Draw(m.canvas)
 	}
 }

@@ -77,5 +77,5 @@ func TestAnUnusableDataFolderIsNamed(t *testing.T) {
 	if !strings.Contains(strings.NewReplacer("│", "", " ", "", "\n", "").Replace(user.Screen()), "taken") {
 		t.Errorf("the folder is not named:\n%s", user.Screen())
 	}
-	user.Press("esc", "3").See("Mend the data folder")
+	user.Press("esc", "3").See("Fix the data folder")
 }

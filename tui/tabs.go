@@ -18,13 +18,13 @@ type tab struct {
 }
 
 // newTabs lists the tabs in order. No constructor may do I/O.
-func newTabs(d *session.Desk) []tab {
+func newTabs(sess *session.Session, desk *session.Desk) []tab {
 	return []tab{
-		{"Graph", []screen.Screen{graph.New(d)}},
-		{"Matrix", []screen.Screen{matrix.New(d)}},
-		{"Runs", []screen.Screen{runs.New(d)}},
-		{"Reels", []screen.Screen{reels.New(d)}},
-		{"QA", []screen.Screen{stories.New(d)}},
-		{"Board", []screen.Screen{board.New(d)}},
+		{"Graph", []screen.Screen{graph.New(sess)}},
+		{"Matrix", []screen.Screen{matrix.New(sess, "")}},
+		{"Runs", []screen.Screen{runs.New(sess)}},
+		{"Reels", []screen.Screen{reels.New(sess)}},
+		{"QA", []screen.Screen{stories.New(desk)}},
+		{"Board", []screen.Screen{board.New(desk)}},
 	}
 }

@@ -20,35 +20,35 @@ import (
 const (
 	// framesPerSecond is the most that Bubble Tea allows, so that a key is drawn at once.
 	framesPerSecond = 120
-	// postsEvery leaves the loop free for keys while work posts a flood of news.
-	postsEvery = 15 * time.Millisecond
+	// drainInterval leaves the loop free for keys while background work floods it with updates.
+	drainInterval = 15 * time.Millisecond
 )
 
 // Run shows the workbench until the user quits, ctx ends or a signal comes. It
 // returns once the terminal is restored and all that it started has ended, with
 // context.Canceled if ctx or a signal ended it.
 func Run(ctx context.Context, bench *bench.Bench) error {
-	tasks := task.NewRunner(context.WithoutCancel(ctx))
-	return run(ctx, newRoot(bench, tasks))
+	return run(ctx, newRoot(bench, task.NewRunner(context.WithoutCancel(ctx))))
 }
 
 func run(ctx context.Context, m *root) error {
 	options := []tea.ProgramOption{tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond)}
-	// Any value counts, where Bubble Tea takes only one that reads as true.
+	// Any value of NO_COLOR counts. Bubble Tea takes only one that reads as true.
 	if os.Getenv("NO_COLOR") != "" {
 		options = append(options, tea.WithColorProfile(colorprofile.ASCII))
 	}
 	program := tea.NewProgram(m, options...)
-	signals, ended := make(chan os.Signal, 4), make(chan struct{})
+	signals := make(chan os.Signal, 4)
+	ended := make(chan struct{})
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer signal.Stop(signals)
 	go forward(program, m.tasks, ended)
-	go m.watch(ctx, signals, ended)
+	go m.watchSignals(ctx, signals, ended)
 
 	_, err := program.Run()
 	close(ended)
-	for _, remark := range m.tasks.Close() {
-		fmt.Fprintln(os.Stderr, printable.Text(remark))
+	for _, message := range m.tasks.Close() {
+		fmt.Fprintln(os.Stderr, printable.Text(message))
 	}
 	if m.interrupted.Load() {
 		return context.Canceled
@@ -56,24 +56,22 @@ func run(ctx context.Context, m *root) error {
 	return err
 }
 
-// posted tells the loop that background work has news.
-type posted struct{}
-
+// forward wakes the loop whenever background work has posted something.
 func forward(program *tea.Program, tasks *task.Runner, ended <-chan struct{}) {
 	for {
 		select {
 		case <-ended:
 			return
 		case <-tasks.Wake():
-			program.Send(posted{})
-			time.Sleep(postsEvery)
+			program.Send(call(tasks.Drain))
+			time.Sleep(drainInterval)
 		}
 	}
 }
 
-// watch quits on a signal or at the end of ctx. While the terminal is lent,
-// Ctrl-C is meant for the borrower, and so is an end of ctx that it causes.
-func (m *root) watch(ctx context.Context, signals <-chan os.Signal, ended <-chan struct{}) {
+// watchSignals quits on a signal or at the end of ctx. While an editor or a shell
+// has the terminal, it ignores Ctrl-C and the end of ctx that Ctrl-C causes.
+func (m *root) watchSignals(ctx context.Context, signals <-chan os.Signal, ended <-chan struct{}) {
 	for done := ctx.Done(); ; {
 		cause := os.Interrupt
 		select {
@@ -83,7 +81,7 @@ func (m *root) watch(ctx context.Context, signals <-chan os.Signal, ended <-chan
 			done = nil
 		case cause = <-signals:
 		}
-		if cause != os.Interrupt || !m.lent.Load() {
+		if cause != os.Interrupt || !m.inExec.Load() {
 			m.interrupted.Store(true)
 			m.tasks.Stop()
 			m.tasks.Post(m.quit)

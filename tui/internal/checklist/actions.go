@@ -19,37 +19,37 @@ import (
 	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
-	"github.com/helix-bench/helix-bench/tui/internal/session"
 )
 
-// absolute lets a checklist be taken up from another folder.
+// absolute lets a checklist be continued from another folder.
 func absolute(dir string) string {
 	whole, _ := filepath.Abs(dir)
 	return cmp.Or(whole, dir)
 }
 
-// shortened is the reverse of absolute, for a path below the current folder.
-func shortened(dir string) string {
+// relative is the reverse of absolute, for a path below the current folder.
+func relative(dir string) string {
 	if below, err := filepath.Rel(absolute("."), dir); err == nil && filepath.IsLocal(below) && below != "." {
 		return below
 	}
 	return dir
 }
 
-// stage gets the skill and a run, where those are lacking, and then asks where the workspace goes.
+// stage gets the skill and a run, if it has none, and then asks where the workspace goes.
 func (s *Screen) stage() {
-	known := s.desk.SkillDir() != "" || s.desk.Bench.Config.Skill != "" || s.recording != nil && s.recording.Skill != nil
+	runHasSkill := s.recording != nil && s.recording.Skill != nil
 	switch {
-	case !known:
-		s.desk.AskForSkill(s.stage)
+	case !runHasSkill && s.session.SkillDir == "" && s.session.Bench.Config.Skill == "":
+		s.session.AskForSkill(s.stage)
 	case s.recording == nil:
-		// The run awaits every scenario, so that the others are handed in to it too, as a release needs.
-		request := sweep.Request{Runtimes: []string{s.key.Runtime}, Strict: s.desk.Strict}
-		s.desk.Start(request, func(run *session.Run) {
-			s.recording = run.Recording
+		// The run has every scenario, since a release needs them all in one run.
+		request := sweep.Request{Runtimes: []string{s.key.Runtime}, Strict: s.session.Choice.Strict}
+		s.session.Start(request, func(recording *recordings.Recording) {
+			s.recording = recording
 			s.stage()
 		})
 	default:
@@ -57,37 +57,32 @@ func (s *Screen) stage() {
 	}
 }
 
-func (s *Screen) askDir(offer, problem string) {
-	s.desk.Ask(&dialog.Input{
-		Title: "Where shall the workspace go?", Prompt: "Folder ", Value: offer, Problem: problem,
-		Text: "Give a new or empty folder. It gets the start files and the skill under test, and is watched from then on.",
-		Submit: func(typed string) {
-			if typed == "" {
-				s.askDir("", "Type the folder's path, or press esc.")
-			} else {
-				s.stageIn(typed)
-			}
-		},
+func (s *Screen) askDir(suggested, problem string) {
+	s.session.Ask(&dialog.Input{
+		Title: "Where should the workspace go?", Prompt: "Folder ", Value: suggested, Submit: s.stageIn,
+		Text:    "Give a new or empty folder. It gets the start files and the skill under test, and is watched from then on.",
+		Problem: problem, Required: "Type the folder's path, or press esc.",
 	})
 }
 
 func (s *Screen) stageIn(typed string) {
-	b, run, assignment, skillDir := s.desk.Bench, s.recording.Run, s.procedure.Assignment, s.desk.SkillDir()
+	run, assignment, skillDir := s.recording.Run, s.procedure.Assignment, s.session.SkillDir
 	s.working = true
-	s.desk.Tasks().Start("staging", func(ctx context.Context) func() {
+	s.session.Tasks().Start("staging", func(ctx context.Context) func() {
 		assignment.Dir = config.Resolve(".", typed)
-		err := handin.StageFor(ctx, b, run, assignment, skillDir)
+		err := handin.StageFor(ctx, s.session.Bench, run, assignment, skillDir)
 		return func() {
-			switch s.working = false; {
+			s.working = false
+			switch {
 			case errors.Is(err, bench.ErrNoSkill):
-				s.desk.AskForSkill(func() { s.stageIn(typed) })
+				s.session.AskForSkill(func() { s.stageIn(typed) })
 			case err != nil:
 				s.askDir(typed, err.Error())
 			default:
-				s.progress, s.steps.Index = manual.Progress{Dir: assignment.Dir}, 0
-				s.reword()
+				s.setProgress(manual.Progress{Dir: assignment.Dir})
+				s.steps.Index = 0
 				s.tick(manual.StageStep)
-				s.desk.Say("Staged in " + assignment.Dir)
+				s.session.Say("Staged in " + assignment.Dir)
 			}
 		}
 	})
@@ -113,16 +108,16 @@ func (p *paste) Update(msg tea.Msg) tea.Cmd {
 
 func (s *Screen) askReply() {
 	file := s.procedure.Reply
-	text := "Copy the whole of the runtime's last message, and paste it here with your terminal's own key for that. It is saved as " + file + ", in place of any that is there."
-	s.desk.Ask(&paste{Notice: dialog.Notice{Title: "Paste the reply", Text: text}, take: func(reply string) {
-		s.desk.Tasks().Start("saving", func(context.Context) func() {
+	text := "Copy the runtime's whole last message, and paste it here. It is saved as " + file + ", replacing any file there."
+	s.session.Ask(&paste{Notice: dialog.Notice{Title: "Paste the reply", Text: text}, take: func(reply string) {
+		s.session.Write("saving", "Cannot save the reply", func(context.Context) (func(), error) {
 			if err := os.WriteFile(file, []byte(textfile.Decode(reply)), 0o644); err != nil {
-				return func() { s.desk.Ask(dialog.Failure("Cannot save the reply", disk.PathError(file, err))) }
+				return nil, disk.PathError(file, err)
 			}
 			return func() {
 				s.tick(manual.ReplyStep)
-				s.desk.Say("Saved the reply as " + file)
-			}
+				s.session.Say("Saved the reply as " + file)
+			}, nil
 		})
 	}})
 }
@@ -130,14 +125,14 @@ func (s *Screen) askReply() {
 // askSubmit never offers the staged files in place of an export that is missing.
 func (s *Screen) askSubmit() {
 	procedure := s.procedure
-	s.desk.Tasks().Go(func(context.Context) func() {
-		files := found(procedure)
+	s.session.Tasks().Go(func(context.Context) func() {
+		files := existingFiles(procedure)
 		files.From = procedure.Result
-		return func() { s.askFiles(files, nil) }
+		return func() { s.askFiles(files) }
 	})
 }
 
-func (s *Screen) askFiles(files handin.Submission, problem error) {
+func (s *Screen) askFiles(files handin.Submission) {
 	fields := []huh.Field{
 		dialog.LineField("The workspace: a folder or a zip", &files.From),
 		dialog.LineField("The reply", &files.Reply).Placeholder("none"),
@@ -145,7 +140,7 @@ func (s *Screen) askFiles(files handin.Submission, problem error) {
 	if s.procedure.Works() {
 		fields = append(fields, dialog.LineField("The video, which a release needs", &files.Video).Placeholder("none"))
 	}
-	s.desk.Ask(&dialog.Form{
+	s.session.Ask(&dialog.Form{
 		Title: "Hand in " + pane.Safe(s.procedure.Title), Verb: "submit", Groups: []*huh.Group{huh.NewGroup(fields...)},
 		Submit: func() error {
 			if strings.TrimSpace(files.From) == "" {
@@ -155,28 +150,27 @@ func (s *Screen) askFiles(files handin.Submission, problem error) {
 			return nil
 		},
 	})
-	if problem != nil {
-		s.desk.Ask(dialog.Failure("Refused; nothing was recorded", problem))
-	}
 }
 
 func (s *Screen) submit(typed handin.Submission) {
-	bench, recording, key := s.desk.Bench, s.recording, s.key
+	recording, key := s.recording, s.key
 	s.working = true
-	s.desk.Tasks().Start("submitting", func(ctx context.Context) func() {
+	s.session.Tasks().Start("submitting", func(ctx context.Context) func() {
 		path := func(typed string) string { return config.Resolve(".", strings.TrimSpace(typed)) }
-		cell, err := handin.Submit(ctx, bench, recording, handin.Submission{
+		cell, err := handin.Submit(ctx, s.session.Bench, recording, handin.Submission{
 			Scenario: key.Scenario, Runtime: key.Runtime, Trial: key.Trial, By: release.Who(""),
 			From: path(typed.From), Reply: path(typed.Reply), Video: path(typed.Video),
 		})
 		return func() {
-			if s.working = false; err != nil {
-				s.askFiles(typed, err)
+			s.working = false
+			if err != nil {
+				s.askFiles(typed)
+				s.session.Ask(dialog.Failure("Refused; nothing was recorded", err))
 				return
 			}
-			s.desk.Revision++
+			s.session.Reload()
 			s.tick(manual.SubmitStep)
-			s.desk.Say("Handed in: " + cell.Verdict() + "; o opens it")
+			s.session.Say("Handed in: " + cell.Verdict() + "; o opens it")
 		}
 	})
 }

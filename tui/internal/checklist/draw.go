@@ -1,7 +1,6 @@
 package checklist
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/document"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
-	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
 	"github.com/helix-bench/helix-bench/verify"
 )
@@ -21,11 +19,9 @@ const threeColumns = 120
 // Draw implements screen.Screen.
 func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	s.refresh()
-	s.keepWatching()
+	s.watch()
 	if len(s.procedure.Steps) == 0 {
-		if inside := c.Box(area, pane.Box{Title: "Checklist", Focused: true}); s.loads.Err != nil {
-			c.Empty(inside, s.loads.Err.Error(), "Mend that, and press ctrl+l.")
-		}
+		c.Placeholder(area, "Checklist", s.loads.Err, "Fix that, and press ctrl+l.")
 		return
 	}
 	status, area := area.Top(1)
@@ -37,51 +33,54 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	steps, step := rest.Left(min(rest.W*2/5, 42))
 	s.drawSteps(c, steps)
 	s.doc.Show(document.Content{Name: s.step().Title, Version: s.version, Text: s.stepText(), Markdown: true})
-	s.doc.Draw(c, step, pane.Box{Note: c.Muted.Render(fmt.Sprintf("step %d", s.steps.Index+1))})
+	s.doc.Draw(c, step, pane.Box{Note: c.Mutedf("step %d", s.steps.Index+1)})
 	s.drawChecks(c, checks)
 }
 
 func (s *Screen) drawStatus(c *pane.Canvas, area pane.Rect) {
-	name := c.Dots(c.Title.Render(pane.Safe(s.procedure.Scenario.Label())), session.Label(s.key.Runtime, agent.FromPerson))
+	name := c.Dots(c.Title.Render(pane.Safe(s.procedure.Scenario.Label())), wording.Runtime(s.key.Runtime, agent.FromPerson))
 	if s.key.Trial > 1 {
 		name = c.Dots(name, fmt.Sprintf("trial %d", s.key.Trial))
 	}
 	state := c.Muted.Render("not begun; s stages the workspace")
-	if cell := s.loads.Value.cell; cell.HasWork() {
-		state = c.Dots("handed in", wording.Status(c.Theme, cell.Status, cell.Verdict()), wording.Score(cell.Checks))
-	} else if cell.Status == recordings.Blocked {
-		state = c.Dots(wording.Status(c.Theme, cell.Status, cell.Verdict()), c.Muted.Render("run "+pane.Safe(s.recording.ID)))
-	} else if s.recording != nil {
+	cell := s.loads.Value.cell
+	switch {
+	case cell.HasWork():
+		state = c.Dots("handed in", wording.Result(c.Theme, cell))
+	case cell.Status == recordings.Blocked:
+		state = c.Dots(wording.Result(c.Theme, cell), c.Muted.Render("run "+pane.Safe(s.recording.ID)))
+	case s.recording != nil:
 		state = c.Dots(wording.Status(c.Theme, recordings.Awaiting, "awaiting"), c.Muted.Render("run "+pane.Safe(s.recording.ID)))
 	}
 	c.Put(area, pane.Spread(name, state, area.W))
 }
 
 func (s *Screen) drawSteps(c *pane.Canvas, area pane.Rect) {
-	steps, done := s.procedure.Steps, 0
+	steps := s.procedure.Steps
+	done := 0
 	for _, step := range steps {
 		if s.done(step.ID) {
 			done++
 		}
 	}
-	inside := c.Box(area, pane.Box{Title: "Steps", Focused: true, Note: c.Muted.Render(fmt.Sprintf("%d of %d", done, len(steps)))})
-	s.steps.Draw(c, inside, len(steps), true, func(i int) []string {
+	inside := c.Box(area, pane.Box{Title: "Steps", Focused: true, Note: c.Mutedf("%d of %d", done, len(steps))})
+	s.steps.DrawRows(c, inside, len(steps), true, func(i int) string {
 		if s.done(steps[i].ID) {
-			return []string{c.Good.Render("[x] ") + c.Muted.Render(steps[i].Title)}
+			return c.Good.Render("[x] ") + c.Muted.Render(steps[i].Title)
 		}
-		return []string{c.Muted.Render("[ ] ") + steps[i].Title}
+		return c.Muted.Render("[ ] ") + steps[i].Title
 	})
 }
 
-// stepText is the page's own, after the key that takes the step here.
+// stepText is the step's instructions, after the key that does the step here.
 func (s *Screen) stepText() string {
-	text := s.step().Markdown()
-	if key, ok := map[string]string{
-		manual.RunStep: "s", manual.StageStep: "s", manual.PromptStep: "c", manual.ReplyStep: "p", manual.SubmitStep: "u",
-	}[s.step().ID]; ok {
-		verb := cmp.Or(map[string]string{"c": "copies it", "p": "takes it as a paste"}[key], "does this for you")
-		text = fmt.Sprintf("**Here, `%s` %s.** %s", key, verb, text)
-	}
+	text := map[string]string{
+		manual.RunStep:    "**Here, `s` does this for you.** ",
+		manual.StageStep:  "**Here, `s` does this for you.** ",
+		manual.PromptStep: "**Here, `c` copies it.** ",
+		manual.ReplyStep:  "**Here, `p` takes it as a paste.** ",
+		manual.SubmitStep: "**Here, `u` does this for you.** ",
+	}[s.step().ID] + s.step().Markdown()
 	if s.steps.Index == 0 {
 		text += "\nThe procedure needs:\n\n- " + strings.Join(s.procedure.Needs, "\n- ") + "\n"
 	}
@@ -89,31 +88,33 @@ func (s *Screen) stepText() string {
 }
 
 func (s *Screen) drawChecks(c *pane.Canvas, area pane.Rect) {
-	seen, box := s.watch.seen, pane.Box{Title: "Checks so far"}
-	if box.Note = wording.Score(seen.checks); seen.files.From != "" && seen.problem == nil {
-		box.Foot = c.Muted.Render(fmt.Sprintf("%s changed in %s", figure.Count(seen.changed, "file"), pane.ClipStart(pane.Safe(seen.files.From), area.W/3)))
+	p, checks := s.preview, s.preview.graded.Checks
+	box := pane.Box{Title: "Checks so far", Note: wording.Score(checks)}
+	if p.dir != "" && p.err == nil {
+		box.Foot = c.Mutedf("%s changed in %s", figure.Count(p.changed, "file"), pane.ClipStart(pane.Safe(p.dir), area.W/3))
 	}
 	inside := c.Box(area, box)
 	sheet := c.Sheet(inside)
 	if cell := s.loads.Value.cell; cell.Status == recordings.Blocked {
-		sheet.Item(c.Warn.Render("! "), pane.Safe(cell.Detail))
+		sheet.Warn(cell.Detail)
 	}
 	switch {
 	case !s.procedure.Works():
-		sheet.Say(c.Muted.Render("The reply is judged when it is handed in."))
-	case seen.problem != nil:
-		sheet.Item(c.Bad.Render("! "), c.Bad.Render(pane.Safe(seen.problem.Error())))
-	case seen.files.From == "":
-		sheet.Item(c.Accent.Render("→ "), "Press s to stage the workspace. Its checks then follow each change.")
-	case seen.files.From != s.procedure.Result:
-		sheet.Item(c.Accent.Render("→ "), "These are of the staged files, until the export is saved as "+pane.Safe(s.procedure.Result)+".")
+		sheet.Note("The reply is judged when it is handed in.")
+	case p.err != nil:
+		sheet.Error(p.err)
+	case p.dir == "":
+		sheet.Advice("Press s to stage the workspace. Its checks then follow each change.")
+	case p.dir != s.procedure.Result:
+		sheet.Advice("These checks are on the staged files, until the export is saved as " + pane.Safe(s.procedure.Result) + ".")
 	}
-	sheet.Warn(seen.warnings...)
-	for _, check := range seen.checks {
-		if !check.Advisory || check.Status == verify.Fail && seen.changed > 0 {
+	sheet.Warn(p.graded.Warnings...)
+	roomForEvidence := inside.H > 2*len(checks)
+	for _, check := range checks {
+		if !check.Advisory || check.Status == verify.Fail && p.changed > 0 {
 			sheet.Item(wording.Check(c.Theme, check))
 		}
-		if check.Blocks() && len(check.Evidence) > 0 && inside.H > 2*len(seen.checks) {
+		if roomForEvidence && check.Blocks() && len(check.Evidence) > 0 {
 			sheet.Item("  ", c.Muted.Render(pane.Safe(check.Evidence[0].String())))
 		}
 	}

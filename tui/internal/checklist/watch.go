@@ -3,91 +3,77 @@ package checklist
 import (
 	"context"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/handin"
 	"github.com/helix-bench/helix-bench/internal/bench/manual"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
-	"github.com/helix-bench/helix-bench/verify"
 )
 
-const watchEvery = 500 * time.Millisecond
+const watchInterval = 500 * time.Millisecond
 
-// watch looks at the workspace again and again, but only while the screen is
-// drawn. It is no task of the runner, whose mark of work would never rest.
-type watch struct {
-	looking, begun bool
-	seen           sight
-}
-
-// sight is what one look found.
-type sight struct {
-	// files has no From when there is no workspace yet.
-	files handin.Submission
+// preview is the workspace's checks as it is now.
+type preview struct {
+	// dir is empty while there is no workspace.
+	dir string
 	// content identifies what was graded.
-	content  string
-	changed  int
-	checks   verify.Results
-	warnings []string
-	problem  error
+	content string
+	changed int
+	graded  bench.Graded
+	err     error
 }
 
-func (s *Screen) keepWatching() {
-	if s.watch.looking || len(s.procedure.Steps) == 0 {
+// watch polls the workspace for as long as the screen is drawn. It is not a
+// task, because the header would then always show work under way.
+func (s *Screen) watch() {
+	if s.watching || len(s.procedure.Steps) == 0 {
 		return
 	}
-	wait := time.Duration(0)
-	if s.watch.begun {
-		wait = watchEvery
-	}
-	s.watch.looking, s.watch.begun = true, true
-	tasks, bench, procedure, was := s.desk.Tasks(), s.desk.Bench, s.procedure, s.watch.seen
+	s.watching = true
+	tasks, procedure, previous := s.session.Tasks(), s.procedure, s.preview
 	strict := s.recording != nil && s.recording.Plan.Strict
-	time.AfterFunc(wait, func() {
-		seen := look(tasks.Context(), bench, procedure, strict, was)
-		tasks.Post(func() { s.watch.looking, s.watch.seen = false, seen })
-	})
+	go func() {
+		next := grade(tasks.Context(), s.session.Bench, procedure, strict, previous)
+		tasks.Post(func() { s.preview = next })
+		time.Sleep(watchInterval)
+		tasks.Post(func() { s.watching = false })
+	}()
 }
 
-func look(ctx context.Context, bench *bench.Bench, p manual.Procedure, strict bool, was sight) sight {
-	now := sight{files: found(p)}
-	if now.files.From == "" || !p.Works() {
-		return now
+// grade runs the checks, unless nothing has changed since the previous preview.
+func grade(ctx context.Context, bench *bench.Bench, p manual.Procedure, strict bool, previous preview) preview {
+	files := existingFiles(p)
+	if files.From == "" || !p.Works() {
+		return preview{dir: files.From}
 	}
-	gathered, err := handin.Gather(ctx, bench, p.Assignment, now.files)
+	gathered, err := handin.Gather(ctx, bench, p.Assignment, files)
 	if err != nil {
-		now.problem = err
-		return now
+		return preview{dir: files.From, err: err}
 	}
 	work := gathered.Outcome
-	now.changed, now.content = len(tree.Diff(work.Start, work.End)), work.End.Hash()+work.Reply
-	now.checks, now.warnings = was.checks, was.warnings
-	if now.content != was.content || was.problem != nil {
-		graded, err := bench.Grade(ctx, p.Scenario, work, strict)
-		now.checks, now.warnings, now.problem = graded.Checks, graded.Warnings, err
+	next := preview{dir: files.From, content: work.End.Hash() + work.Reply, changed: len(tree.Diff(work.Start, work.End))}
+	next.graded = previous.graded
+	if next.content != previous.content || previous.err != nil {
+		next.graded, next.err = bench.Grade(ctx, p.Scenario, work, strict)
 	}
-	return now
+	return next
 }
 
-// found gives those of a procedure's files that exist.
-func found(p manual.Procedure) handin.Submission {
-	files := handin.Submission{From: existing(p.Result, p.Dir), Reply: existing(p.Reply)}
+// existingFiles returns those of a procedure's files that exist.
+func existingFiles(p manual.Procedure) handin.Submission {
+	files := handin.Submission{From: firstExisting(p.Result, p.Dir), Reply: firstExisting(p.Reply)}
 	if p.Works() {
-		files.Video = existing(p.Video, p.Dir+".mov", p.Dir+".webm")
+		files.Video = firstExisting(p.Video, p.Dir+".mov", p.Dir+".webm")
 	}
 	return files
 }
 
-// existing is the first of the paths that is there, or "".
-func existing(paths ...string) string {
-	i := slices.IndexFunc(paths, func(path string) bool {
-		_, err := os.Stat(path)
-		return err == nil
-	})
-	if i < 0 {
-		return ""
+func firstExisting(paths ...string) string {
+	for _, path := range paths {
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
 	}
-	return paths[i]
+	return ""
 }

@@ -30,16 +30,11 @@ func (d *Confirm) Draw(c *pane.Canvas) {
 	lines := paragraphs(c, d.Text)
 	buttons, body := frame(c, d.Title, len(lines)+2).Bottom(1)
 	d.text.Draw(c, body, lines)
-	yes, no := c.Tab.Render(" y ")+" "+d.Verb+"    ", c.Tab.Render(" n ")+" no"
-	yesArea, rest := buttons.Inset(1, 0).Left(pane.Width(yes))
-	noArea, _ := rest.Left(pane.Width(no))
-	c.Put(yesArea, yes)
-	c.Put(noArea, no)
-	c.OnClick(yesArea, d.closing(d.Yes))
-	c.OnClick(noArea, d.Close)
+	rest := c.Label(buttons.Inset(1, 0), c.Tab.Render(" y ")+" "+d.Verb+"    ", d.closing(d.Yes))
+	c.Label(rest, c.Tab.Render(" n ")+" no", d.Close)
 }
 
-// Notice tells something that is too long or too grave for the footer.
+// Notice shows a message that is too long or too important for the footer.
 type Notice struct {
 	Base
 	Title, Text string

@@ -2,7 +2,6 @@
 package dialog
 
 import (
-	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -20,17 +19,6 @@ type Dialog interface {
 	// Draw is given the whole canvas.
 	Draw(c *pane.Canvas)
 	Closed() bool
-}
-
-// Stack is the dialogs that are open.
-type Stack []Dialog
-
-// Top drops the dialogs that have closed, and returns the newest of the others, or nil.
-func (s *Stack) Top() Dialog {
-	if *s = slices.DeleteFunc(*s, Dialog.Closed); len(*s) == 0 {
-		return nil
-	}
-	return (*s)[len(*s)-1]
 }
 
 // Opened is the message that a dialog gets first.
@@ -51,7 +39,8 @@ func (b *Base) Update(tea.Msg) tea.Cmd { return nil }
 // closing is a handler that closes the dialog first, so that do may open another.
 func (b *Base) closing(do func()) func() {
 	return func() {
-		if b.Close(); do != nil {
+		b.Close()
+		if do != nil {
 			do()
 		}
 	}
@@ -59,8 +48,8 @@ func (b *Base) closing(do func()) func() {
 
 const boxWidth = 76
 
-// room is the area inside a dialog's box at its largest.
-func room(c *pane.Canvas) pane.Rect { return c.Area.Inset(0, 1).Centre(boxWidth, c.Area.H).Inset(1, 1) }
+// textWidth is the room for text in a dialog's box.
+func textWidth(c *pane.Canvas) int { return min(boxWidth, c.Area.W) - 4 }
 
 // frame clears a box in the middle, with room for so many lines, and returns its inside.
 func frame(c *pane.Canvas, title string, lines int) pane.Rect {
@@ -70,8 +59,8 @@ func frame(c *pane.Canvas, title string, lines int) pane.Rect {
 	return c.Box(area, pane.Box{Title: title, Focused: true})
 }
 
-// paragraphs wraps plain text, which may be foreign, for a dialog.
+// paragraphs wraps plain text, which may be untrusted, for a dialog.
 func paragraphs(c *pane.Canvas, text string) []string {
-	const most = 8000
-	return pane.Wrap(printable.Text(strings.TrimRight(text[:min(len(text), most)], "\n")), room(c).W-2)
+	const maxBytes = 8000
+	return pane.Wrap(printable.Text(strings.TrimRight(pane.Limit(text, maxBytes), "\n")), textWidth(c))
 }

@@ -40,7 +40,7 @@ func LineField(title string, value *string) *huh.Input {
 }
 
 // TextField takes text of any length, and shows so many lines of it. Huh's own
-// key for an editor is off, since only the host may lend the terminal.
+// key for an editor is off, since only the host may hand over the terminal.
 func TextField(title string, value *string, lines int) huh.Field {
 	return huh.NewText().Title(title).CharLimit(0).Lines(lines).ExternalEditor(false).Value(value)
 }
@@ -61,7 +61,8 @@ func (d *Form) Keys() []keys.Group {
 }
 
 func (d *Form) submit() {
-	if d.problem = d.Submit(); d.problem == nil {
+	d.problem = d.Submit()
+	if d.problem == nil {
 		d.Close()
 	}
 }
@@ -72,14 +73,16 @@ func (d *Form) Update(msg tea.Msg) tea.Cmd {
 	case Opened:
 		d.theme = theme.New(true, false)
 		styles := huh.ThemeFunc(func(bool) *huh.Styles { return d.theme.Form() })
-		d.form, d.size = huh.NewForm(d.Groups...).WithTheme(styles).WithShowHelp(false).WithShowErrors(false), pane.Rect{}
+		d.form = huh.NewForm(d.Groups...).WithTheme(styles).WithShowHelp(false).WithShowErrors(false)
+		d.size = pane.Rect{}
 		return d.form.Init()
 	case tea.KeyPressMsg:
 		d.problem = nil
 	}
 	_, cmd := d.form.Update(msg)
 	if d.form.State == huh.StateCompleted {
-		if d.submit(); d.problem != nil {
+		d.submit()
+		if d.problem != nil {
 			return d.Update(Opened{})
 		}
 	}
@@ -93,7 +96,7 @@ func (d *Form) Draw(c *pane.Canvas) {
 		d.size, d.theme = body, c.Theme
 		d.form.WithWidth(max(body.W, 20)).WithHeight(max(body.H, 5)).Update(nil)
 	}
-	// Huh gives the text of a field without the focus a white that a light terminal hides.
+	// Huh draws an unfocused field's text in white, which is invisible on a light terminal.
 	const white = "\x1b[37m"
 	c.Put(body, strings.Split(strings.ReplaceAll(d.form.View(), white, ""), "\n")...)
 	if err := cmp.Or(append(d.form.Errors(), d.problem)...); err != nil {

@@ -15,9 +15,9 @@ import (
 type Input struct {
 	Base
 	Title, Text string
-	// Problem is what was wrong with the last answer.
-	Problem string
-	// Prompt stands before the line, and Value is what it starts with.
+	// Problem is what was wrong with the last answer. Required, if set, is the Problem of an empty one.
+	Problem, Required string
+	// Prompt is shown before the line, and Value is its initial text.
 	Prompt, Value string
 	// Each of the handlers may be nil. Change is called as the user types.
 	Submit, Change func(value string)
@@ -29,14 +29,20 @@ type Input struct {
 // Keys implements Dialog.
 func (d *Input) Keys() []keys.Group {
 	return []keys.Group{{Bindings: []keys.Binding{
-		{Keys: "enter", Footer: "accept", Do: d.closing(d.submit)},
+		{Keys: "enter", Footer: "accept", Do: d.submit},
 		{Keys: "esc", Footer: "cancel", Do: d.closing(d.Cancel)},
 	}}}
 }
 
 func (d *Input) submit() {
+	value := strings.TrimSpace(d.Value)
+	if value == "" && d.Required != "" {
+		d.Problem = d.Required
+		return
+	}
+	d.Close()
 	if d.Submit != nil {
-		d.Submit(strings.TrimSpace(d.Value))
+		d.Submit(value)
 	}
 }
 
@@ -49,10 +55,11 @@ func (d *Input) Update(msg tea.Msg) (cmd tea.Cmd) {
 		d.line.Focus()
 		return nil
 	}
-	if d.line, cmd = d.line.Update(msg); d.line.Value() != d.Value {
-		if d.Value = d.line.Value(); d.Change != nil {
-			d.Change(d.Value)
-		}
+	d.line, cmd = d.line.Update(msg)
+	changed := d.line.Value() != d.Value
+	d.Value = d.line.Value()
+	if changed && d.Change != nil {
+		d.Change(d.Value)
 	}
 	return cmd
 }
@@ -63,7 +70,7 @@ func (d *Input) Draw(c *pane.Canvas) {
 	if d.Title != "" {
 		lines := append(paragraphs(c, d.Text), "")
 		if d.Problem != "" {
-			lines = append(lines, pane.Hang(c.Bad.Render("! "), c.Bad.Render(pane.Safe(d.Problem)), room(c).W-2)...)
+			lines = append(lines, pane.Hang(c.Bad.Render("! "), c.Bad.Render(pane.Safe(d.Problem)), textWidth(c))...)
 		}
 		var body pane.Rect
 		area, body = frame(c, d.Title, len(lines)+1).Bottom(1)

@@ -25,14 +25,14 @@ type Pane struct {
 	host    screen.Host
 	content Content
 	pages   task.Query[request, render.Page]
-	asked   request
+	wanted  request
 
 	top, height int
-	// left is true once the user has scrolled away from the end.
-	left  bool
-	mark  mark
-	place place
-	find  search
+	// scrolledUp is set while the user is away from the end.
+	scrolledUp bool
+	mark       mark
+	anchor     anchor
+	find       search
 }
 
 // request is all that a page depends on.
@@ -47,8 +47,8 @@ type request struct {
 // mark is a source line, with the rows that show it once they are known.
 type mark struct {
 	line, from, to int
-	// unseen is true until the view has moved there.
-	unseen bool
+	// pending is set until the view has moved there.
+	pending bool
 }
 
 // New makes an empty pane.
@@ -58,22 +58,20 @@ func New(host screen.Host) *Pane { return &Pane{host: host} }
 func (p *Pane) Show(content Content) {
 	content.Key = cmp.Or(content.Key, content.Name)
 	if content.Key != p.content.Key {
-		p.top, p.left, p.mark = 0, false, mark{}
+		p.top, p.scrolledUp = 0, false
+		p.mark = mark{}
 	}
 	p.content = content
 }
 
 // Mark goes to a source line of the content, counted from 1, and marks it. 0 takes the mark away.
-func (p *Pane) Mark(line int) { p.mark = mark{line: line, unseen: line > 0} }
-
-// Line is the marked source line, or else the one at the top of the view.
-func (p *Pane) Line() int { return cmp.Or(p.mark.line, p.page().LineAt(p.top), 1) }
+func (p *Pane) Mark(line int) { p.mark = mark{line: line, pending: line > 0} }
 
 // Move scrolls.
 func (p *Pane) Move(steps int) {
 	end := len(p.page().Rows) - p.height
 	p.top = pane.Clamp(p.top+steps, 0, end)
-	p.left = p.top < end
+	p.scrolledUp = p.top < end
 }
 
 // Page is the height of the view.
@@ -111,39 +109,44 @@ func (p *Pane) page() render.Page {
 	return p.pages.Value
 }
 
-// refresh asks for the page that is wanted, and keeps the reader's place when one arrives.
+// refresh asks for the page that is wanted, and keeps the reader's position when one arrives.
 func (p *Pane) refresh(t *theme.Theme, width int) {
-	content, want := p.content, request{p.content.Key, p.content.Version, p.mode(), width, t}
-	// A newer version waits its turn, or a text that grows quickly would never be shown.
-	if p.asked.version = want.version; p.asked != want {
+	content := p.content
+	want := request{content.Key, content.Version, p.mode(), width, t}
+	// A newer version does not cancel the load, or a text that grows quickly would never be shown.
+	p.wanted.version = want.version
+	if p.wanted != want {
 		p.pages.Abandon()
 	}
-	p.asked = want
+	p.wanted = want
 	arrived := p.pages.Want(p.host.Tasks(), want, func(ctx context.Context) (render.Page, error) {
 		return content.layOut(ctx, t, want.mode, width), nil
 	})
 	page := p.page()
 	if arrived {
-		p.find.look(page)
-		p.mark.unseen = p.mark.unseen || p.mark.to > p.top && p.mark.from < p.top+p.place.height
-		if p.top = 0; p.place.key == want.key && p.place.line > 0 {
-			p.top, _, _ = page.Locate(p.place.line)
+		p.find.update(page)
+		markInView := p.mark.to > p.top && p.mark.from < p.top+p.anchor.height
+		p.mark.pending = p.mark.pending || markInView
+		p.top = 0
+		if p.anchor.key == want.key && p.anchor.line > 0 {
+			p.top, _, _ = page.Locate(p.anchor.line)
 		}
 	}
-	if p.mark.line > 0 && (arrived || p.mark.unseen) {
+	if p.mark.line > 0 && (arrived || p.mark.pending) {
 		p.placeMark(page, p.pages.Holds(want))
 	}
-	if p.Follow && !p.left {
+	if p.Follow && !p.scrolledUp {
 		p.top = len(page.Rows)
 	}
 	p.top = pane.Clamp(p.top, 0, len(page.Rows)-p.height)
-	if p.place = (place{key: want.key, height: p.height}); p.top > 0 {
-		p.place.line = page.LineAt(p.top)
+	p.anchor = anchor{key: want.key, height: p.height}
+	if p.top > 0 {
+		p.anchor.line = page.LineAt(p.top)
 	}
 }
 
-// place is the source line at the top of the last frame, and how many rows that had.
-type place struct {
+// anchor is the source line at the top of the last frame, and that frame's height.
+type anchor struct {
 	key          string
 	line, height int
 }
@@ -152,21 +155,21 @@ func (p *Pane) placeMark(page render.Page, current bool) {
 	from, to, exact := page.Locate(p.mark.line)
 	p.mark.from, p.mark.to = from, to
 	switch {
-	case !current || !p.mark.unseen:
+	case !current || !p.mark.pending:
 	case !exact && p.mode() == Diff && !p.content.Deleted:
 		// The diff leaves the line out.
 		p.Prefer = Source
 		p.host.Tasks().Post(func() {})
 	default:
-		p.mark.unseen = false
+		p.mark.pending = false
 		p.reveal(from, to)
 	}
 }
 
-// reveal scrolls, if it must, to bring rows into view with some of what leads up to them.
+// reveal scrolls, if it must, to bring rows into view with some context above them.
 func (p *Pane) reveal(from, to int) {
 	if from < p.top || to+1 > p.top+p.height {
 		p.top = max(0, from-p.height/3)
 	}
-	p.left = true
+	p.scrolledUp = true
 }

@@ -2,7 +2,7 @@ package document
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
@@ -13,17 +13,19 @@ func (p *Pane) Draw(c *pane.Canvas, area pane.Rect, box pane.Box) {
 	p.height = area.Inset(1, 1).H
 	p.refresh(c.Theme, max(area.W-5, 8))
 	box.Title = cmp.Or(box.Title, p.content.Name)
-	box.Note, box.Foot = cmp.Or(box.Note, p.modeNote(c, area.W-pane.Width(pane.Safe(box.Title))-10)), p.foot(c)
-	inside, rows := c.Box(area, box), p.page().Rows
-	switch {
-	case p.pages.Key.key != p.content.Key && len(p.content.Text) > 100_000:
+	box.Note = cmp.Or(box.Note, p.modeNote(c, area.W-pane.Width(pane.Safe(box.Title))-10))
+	box.Foot = p.foot(c)
+	inside := c.Box(area, box)
+	rows := p.page().Rows
+	laidOut := p.pages.Ready && p.pages.Key.key == p.content.Key
+	if !laidOut && len(p.content.Text) > 100_000 {
 		c.Empty(inside, "Laying out a long text", "The keys still work.")
-	case len(rows) == 0 && p.pages.Ready && p.pages.Key.key == p.content.Key:
+	} else if laidOut && len(rows) == 0 {
 		c.Empty(inside, cmp.Or(p.content.Empty, "There is nothing to show."), "")
 	}
 	for y := range min(inside.H, len(rows)-p.top) {
 		i := p.top + y
-		line := p.find.show(c, i, rows[i].Text)
+		line := p.find.highlight(c, i, rows[i].Text)
 		if p.mark.from <= i && i < p.mark.to {
 			line = pane.Highlight(c.Warn.Render("▶ ")+pane.Fit(line, inside.W-2), c.Marked)
 		} else {
@@ -41,27 +43,25 @@ func (p *Pane) modeNote(c *pane.Canvas, room int) string {
 	if len(modes) == 1 {
 		return ""
 	}
-	var words []string
+	current := c.Accent.Render("[" + string(p.mode()) + "]")
+	var names []string
 	for _, mode := range modes {
-		if mode == p.mode() {
-			words = append(words, c.Accent.Render("["+string(mode)+"]"))
-		} else {
-			words = append(words, c.Muted.Render(string(mode)))
-		}
+		names = append(names, c.Muted.Render(string(mode)))
 	}
-	if note := strings.Join(words, " "); pane.Width(note) <= room {
-		return note
+	names[slices.Index(modes, p.mode())] = current
+	if all := strings.Join(names, " "); pane.Width(all) <= room {
+		return all
 	}
-	return c.Accent.Render("[" + string(p.mode()) + "]")
+	return current
 }
 
 func (p *Pane) foot(c *pane.Canvas) string {
 	var position string
 	if rows := len(p.page().Rows); rows > p.height {
-		position = c.Muted.Render(fmt.Sprintf("%d%%", 100*(p.top+p.height)/rows))
+		position = c.Mutedf("%d%%", 100*(p.top+p.height)/rows)
 	}
 	if p.mark.line > 0 && p.content.Events == nil {
-		position = c.Dots(c.Muted.Render(fmt.Sprintf("line %d", p.mark.line)), position)
+		position = c.Dots(c.Mutedf("line %d", p.mark.line), position)
 	}
 	return c.Dots(p.find.status(c), position)
 }

@@ -21,7 +21,7 @@ type search struct {
 	current int
 }
 
-func (s *search) look(page render.Page) {
+func (s *search) update(page render.Page) {
 	s.rows = page.Search(s.phrase)
 	s.current = pane.Clamp(s.current, 0, len(s.rows)-1)
 }
@@ -37,9 +37,10 @@ func (p *Pane) askSearch() {
 }
 
 func (p *Pane) searchFrom(row int, phrase string) {
-	p.top, p.find = row, search{phrase: render.Fold(phrase)}
+	p.top = row
+	p.find = search{phrase: render.Fold(phrase)}
 	p.find.pattern, _ = regexp.Compile("(?i)" + strings.ReplaceAll(regexp.QuoteMeta(p.find.phrase), " ", " +"))
-	p.find.look(p.page())
+	p.find.update(p.page())
 	p.find.current, _ = slices.BinarySearch(p.find.rows, row)
 	p.stepMatch(0)
 }
@@ -52,13 +53,14 @@ func (p *Pane) stepMatch(step int) {
 	}
 }
 
-// show marks the phrase in a row. The current match is underlined too.
-func (s *search) show(c *pane.Canvas, row int, text string) string {
+// highlight marks the phrase in a row. The current match is underlined too.
+func (s *search) highlight(c *pane.Canvas, row int, text string) string {
 	i, found := slices.BinarySearch(s.rows, row)
 	if !found || s.pattern == nil {
 		return text
 	}
-	style, plain := c.Match.Underline(i == s.current).Bold(i == s.current), pane.Plain(text)
+	style := c.Match.Underline(i == s.current).Bold(i == s.current)
+	plain := pane.Plain(text)
 	matches := s.pattern.FindAllStringIndex(plain, -1)
 	if len(matches) == 0 {
 		// The phrase runs on to the next row.

@@ -5,9 +5,11 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/bench/score"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/wording"
 )
 
 const (
@@ -31,9 +33,14 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 		graph, details = area.Top(min(height, area.H*2/3))
 	}
 	s.drawGraph(c, graph)
-	inside := c.Box(runtimes, pane.Box{Title: "Runtimes", Note: c.Key.Render("t") + c.Muted.Render(" choose"), Focus: s.desk.RuntimeKey().Do})
+	note := c.Key.Render("t") + c.Muted.Render(" choose")
+	inside := c.Box(runtimes, pane.Box{Title: "Runtimes", Note: note, Focus: s.session.RuntimeKey().Do})
 	c.Put(inside.Inset(1, 0), s.runtimeLines(c, inside.W-2, inside.H)...)
-	s.drawDetails(c, details)
+	if len(s.matching()) == 0 {
+		c.Empty(c.Box(details, pane.Box{}), "No scenario matches the filter", "Press / and then esc to see them all.")
+	} else {
+		s.details.DrawSheet(c, details, pane.Box{Title: s.chosen.Label()}, s.describe)
+	}
 }
 
 func (s *Screen) drawGraph(c *pane.Canvas, area pane.Rect) {
@@ -52,50 +59,49 @@ func (s *Screen) drawGraph(c *pane.Canvas, area pane.Rect) {
 }
 
 func (s *Screen) nodeText(c *pane.Canvas, n *node, width int) string {
-	entry, _ := s.last(n.ID)
-	mark := c.Mark(entry.Cell.Status) + " "
-	if entry.Cell.Source == agent.FromRehearsal {
-		mark = c.Mark(entry.Cell.Status) + c.Warn.Render(rehearsedMark)
-	}
-	if entry.Cell.Reason == recordings.NothingApplies {
-		mark = c.Muted.Render("– ")
-	}
-	if _, live := s.desk.Run.AtWork(s.key(n)); live != nil {
-		mark = c.Spinner() + " "
-	} else if s.desk.Run.Queued(s.key(n)) {
-		mark = c.Muted.Render("· ")
-	}
+	cell := s.last(n.ID).Cell
+	mark := c.Mark(cell.Status)
 	switch {
 	case !s.matches(n):
-		return " " + c.Faint.Render("  "+n.label())
-	case n == s.chosen:
-		return c.Cursor(mark+c.Strong.Render(n.label()), width, true)
+		return "   " + c.Faint.Render(n.label())
+	case s.session.Run.FirstLive(s.key(n)) != nil:
+		mark = c.Spinner()
+	case s.session.Run.Queued(s.key(n)):
+		mark = c.Muted.Render(wording.Queued)
+	case cell.Reason == recordings.NothingApplies:
+		mark = c.Muted.Render(wording.NothingApplies)
+	case cell.Source == agent.FromRehearsal:
+		mark += c.Warn.Render(rehearsedMark)
 	}
-	return " " + mark + n.label()
+	if n == s.chosen {
+		return c.Cursor(pane.Fit(mark, 2)+c.Strong.Render(n.label()), width, true)
+	}
+	return " " + pane.Fit(mark, 2) + n.label()
 }
 
 // tally counts the passes, and explains the mark of a rehearsal where there is one.
-func (s *Screen) tally(c *pane.Canvas) string {
-	counts, legend, all := score.Counts{}, "", s.desk.Bench.Suite.Scenarios
+func (s *Screen) tally(c *pane.Canvas) (legend string) {
+	all := s.session.Bench.Suite.Scenarios
+	passed := 0
 	for _, scenario := range all {
-		entry, _ := s.last(scenario.ID)
-		if entry.Cell.Source == agent.FromRehearsal {
+		if cell := s.last(scenario.ID).Cell; cell.Source == agent.FromRehearsal {
 			legend = c.Warn.Render(rehearsedMark + " rehearsed")
-		} else {
-			counts[entry.Cell.Status]++
+		} else if cell.Status == recordings.Pass {
+			passed++
 		}
 	}
-	if !s.read() || legend != "" && counts[recordings.Pass] == 0 {
+	if !s.loaded() || legend != "" && passed == 0 {
 		return legend
 	}
-	return c.Dots(c.Muted.Render(fmt.Sprintf("%d of %d pass", counts[recordings.Pass], len(all))), legend)
+	return c.Dots(c.Mutedf("%d of %d pass", passed, len(all)), legend)
 }
 
 func (s *Screen) suggestion(c *pane.Canvas) string {
-	switch next := s.next(); {
+	next := s.next()
+	switch {
 	case s.filter != "":
 		return c.Warn.Render(fmt.Sprintf("“%s” matches %d", pane.Clip(pane.Safe(s.filter), 12), len(s.matching())))
-	case s.desk.Run.Active() || !s.read():
+	case s.session.Run != nil || !s.loaded():
 		return ""
 	case next != nil:
 		return c.Muted.Render("next: ") + c.Accent.Render(next.label())
@@ -103,18 +109,18 @@ func (s *Screen) suggestion(c *pane.Canvas) string {
 	return c.Muted.Render("next: another runtime")
 }
 
-// runtimeLines says which runtimes can run: one a line with what each lacks, or all in a few lines.
+// runtimeLines says which runtimes can run: one to a line if there is room, and otherwise in a summary.
 func (s *Screen) runtimeLines(c *pane.Canvas, width, height int) []string {
-	var long, ready, lacking []string
+	var long, ready, missing []string
 	names := 0
-	for _, r := range s.desk.Runtimes {
+	for _, r := range s.session.Runtimes {
 		names = max(names, min(pane.Width(r.Name), width/2))
 	}
-	for _, r := range s.desk.Runtimes {
+	for _, r := range s.session.Runtimes {
 		name := pane.Safe(r.Name)
 		long = append(long, r.Mark(c.Theme)+" "+pane.Fit(name, names)+"  "+c.Muted.Render(r.State()))
-		if r.Lacks != nil {
-			lacking = append(lacking, name)
+		if r.Err != nil {
+			missing = append(missing, name)
 		} else if r.Source == agent.FromAgent || r.Source == agent.FromRehearsal {
 			ready = append(ready, name)
 		}
@@ -123,8 +129,40 @@ func (s *Screen) runtimeLines(c *pane.Canvas, width, height int) []string {
 		return long
 	}
 	short := pane.Hang(c.Good.Render("● "), strings.Join(append(ready, "the controls"), ", "), width)
-	if len(lacking) > 0 {
-		short = append(short, pane.Hang(c.Mark(recordings.Blocked)+" ", c.Muted.Render("not installed: ")+strings.Join(lacking, ", "), width)...)
+	if len(missing) > 0 {
+		text := c.Muted.Render("not installed: ") + strings.Join(missing, ", ")
+		short = append(short, pane.Hang(c.Mark(recordings.Blocked)+" ", text, width)...)
 	}
 	return short
+}
+
+func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
+	n := s.chosen
+	sheet.Say(pane.Safe(n.Summary))
+	sheet.Gap()
+	if n.Start.About != "" {
+		sheet.Field("Starts from", pane.Safe(n.Start.About)+c.Muted.Render(", "+figure.Count(n.Start.Tree.Len(), "file")))
+	}
+	if n.Chain != "" {
+		sheet.Field("In a chain", "after "+s.node(n.Chain).label())
+	}
+	sheet.Field("Modes", pane.Safe(strings.Join(n.Modes, ", ")))
+	if live := s.session.Run.FirstLive(s.key(n)); live != nil {
+		sheet.Field("Now", live.Status(c))
+	}
+	last := s.last(n.ID)
+	if last.Recording != nil {
+		sheet.Field("Last run", wording.Result(c.Theme, last.Cell))
+		runtime := wording.Runtime(last.Cell.Runtime, last.Cell.Source)
+		sheet.Field("", c.Mutedf("%s, %s", runtime, wording.When(last.Recording.Created, c.Now)))
+		wording.Problems(sheet, last.Cell)
+	} else if s.loaded() {
+		sheet.Field("Last run", c.Muted.Render("none; r runs it"))
+	}
+	sheet.Heading("Criteria")
+	wording.Criteria(sheet, n.Scenario, last.Cell.Checks)
+	if n.Request != "" {
+		sheet.Heading("Prompt")
+		sheet.Quote(printable.Text(strings.TrimSpace(n.Prompt())))
+	}
 }

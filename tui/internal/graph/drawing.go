@@ -1,18 +1,21 @@
 package graph
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/helix-bench/helix-bench/scenarios"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 )
 
 const (
-	// labelRoom bounds a label, and nodeExtra is the cursor, the mark and the spaces around it.
-	labelRoom, nodeExtra = 28, 4
-	// edgeRoom is the least length of an edge between two columns.
-	edgeRoom = 3
+	// maxLabel bounds a label, and nodeExtra is the cursor, the mark and the spaces around it.
+	maxLabel, nodeExtra = 28, 4
+	// minEdge is the least length of an edge between two columns.
+	minEdge = 3
 	// rowStep leaves a line for an edge between two rows.
 	rowStep = 2
 )
@@ -34,9 +37,9 @@ func newDrawing(nodes []*node) *drawing {
 		if n.column+1 == len(d.lefts) {
 			d.lefts = append(d.lefts, 0)
 		}
-		at := d.place(n)
+		at := d.rect(n)
 		if len(n.beside) > 0 {
-			d.lefts[n.column+1] = max(d.lefts[n.column+1], at.X+at.W+edgeRoom)
+			d.lefts[n.column+1] = max(d.lefts[n.column+1], at.X+at.W+minEdge)
 		}
 		d.width, d.height = max(d.width, at.X+at.W), max(d.height, at.Y+1)
 	}
@@ -49,16 +52,16 @@ func newDrawing(nodes []*node) *drawing {
 	return d
 }
 
-func (n *node) label() string { return pane.Clip(pane.Safe(n.Label()), labelRoom) }
+func (n *node) label() string { return pane.Clip(pane.Safe(n.Label()), maxLabel) }
 
-func (d *drawing) place(n *node) pane.Rect {
+func (d *drawing) rect(n *node) pane.Rect {
 	return pane.Rect{X: d.lefts[n.column], Y: n.row * rowStep, W: pane.Width(n.label()) + nodeExtra, H: 1}
 }
 
 func (d *drawing) link(n *node) {
-	at := d.place(n)
+	at := d.rect(n)
 	if n.below != nil {
-		for y := at.Y + 1; y < d.place(n.below).Y; y++ {
+		for y := at.Y + 1; y < d.rect(n.below).Y; y++ {
 			d.edges[y][at.X+1] = '│'
 		}
 	}
@@ -68,8 +71,9 @@ func (d *drawing) link(n *node) {
 	fork := d.lefts[n.column+1] - 2
 	copy(d.edges[at.Y][at.X+at.W:], []rune(strings.Repeat("─", d.lefts[n.column+1]-at.X-at.W)))
 	for i := 1; i < len(n.beside); i++ {
-		above, here := d.place(n.beside[i-1]).Y, d.place(n.beside[i]).Y
-		if d.edges[above][fork] = '├'; i == 1 {
+		above, here := d.rect(n.beside[i-1]).Y, d.rect(n.beside[i]).Y
+		d.edges[above][fork] = '├'
+		if i == 1 {
 			d.edges[above][fork] = '┬'
 		}
 		for y := above + 1; y < here; y++ {
@@ -82,7 +86,7 @@ func (d *drawing) link(n *node) {
 // draw shows the part of the graph around the chosen node. A node's text is as wide as its place.
 func (d *drawing) draw(c *pane.Canvas, inside pane.Rect, chosen *node, text func(*node, int) string, click func(*node)) {
 	if chosen != nil {
-		at := d.place(chosen)
+		at := d.rect(chosen)
 		d.top = pane.Clamp(d.top, at.Y+rowStep-inside.H, at.Y-1)
 		d.left = pane.Clamp(d.left, at.X+at.W-inside.W, at.X)
 	}
@@ -92,13 +96,62 @@ func (d *drawing) draw(c *pane.Canvas, inside pane.Rect, chosen *node, text func
 		c.Put(inside.Row(y), c.Faint.Render(string(edges[:min(len(edges), inside.W)])))
 	}
 	for _, n := range d.nodes {
-		at := d.place(n)
+		at := d.rect(n)
 		_, area := inside.Row(at.Y - d.top).Left(at.X - d.left)
 		hidden := max(0, d.left-at.X)
-		if area, _ = area.Left(at.W - hidden); area.W > 0 {
+		area, _ = area.Left(at.W - hidden)
+		if area.W > 0 {
 			c.Put(area, ansi.TruncateLeft(text(n, at.W), hidden, ""))
 			c.OnClick(area, func() { click(n) })
 		}
 	}
 	c.Scrollbar(inside, d.top, inside.H, d.height)
+}
+
+// node is a scenario at its place in a grid.
+type node struct {
+	*scenarios.Scenario
+	column, row int
+	// below continues the node's own column. Its other children are beside it, in the next column.
+	below  *node
+	beside []*node
+}
+
+// layOut places each scenario below its parent if it leads to the longest path
+// from there, and otherwise to the right. It returns the nodes column by column.
+func layOut(suite *scenarios.Suite) []*node {
+	children := map[string][]*scenarios.Scenario{}
+	depth := map[string]int{}
+	for _, s := range suite.All() {
+		children[s.After] = append(children[s.After], s)
+	}
+	for _, s := range slices.Backward(suite.All()) {
+		depth[s.After] = max(depth[s.After], depth[s.ID]+1)
+	}
+	var nodes []*node
+	var place func(s *scenarios.Scenario, column, row int) (n *node, nextRow int)
+	place = func(s *scenarios.Scenario, column, row int) (*node, int) {
+		n := &node{Scenario: s, column: column, row: row}
+		next := row
+		nodes = append(nodes, n)
+		main := slices.IndexFunc(children[s.ID], func(child *scenarios.Scenario) bool { return depth[child.ID]+1 == depth[s.ID] })
+		for i, child := range children[s.ID] {
+			if i != main {
+				var side *node
+				side, next = place(child, column+1, next)
+				n.beside = append(n.beside, side)
+			}
+		}
+		next = max(next, row+1)
+		if main >= 0 {
+			n.below, next = place(children[s.ID][main], column, next)
+		}
+		return n, next
+	}
+	row := 0
+	for _, root := range children[""] {
+		_, row = place(root, 0, row)
+	}
+	slices.SortStableFunc(nodes, func(a, b *node) int { return cmp.Or(a.column-b.column, a.row-b.row) })
+	return nodes
 }

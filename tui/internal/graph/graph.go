@@ -18,84 +18,73 @@ import (
 
 // Screen is the graph beside the details of one scenario.
 type Screen struct {
-	desk    *session.Desk
+	session *session.Session
 	drawing *drawing
 	chosen  *node
 	filter  string
 	details pane.Text
-	results task.Query[resultsKey, map[string]recordings.Entry]
+	results task.Query[session.Key, map[string]recordings.Entry]
 	// following keeps the cursor on the scenario that is running, until the user moves it.
 	following bool
 }
 
-type resultsKey struct {
-	runtime  string
-	revision int
-}
-
-// New lays out the desk's suite.
-func New(d *session.Desk) *Screen {
-	s := &Screen{desk: d, drawing: newDrawing(layOut(d.Bench.Suite))}
-	s.chosen = s.node(d.Bench.Suite.Scenarios[0].ID)
+// New lays out the suite.
+func New(sess *session.Session) *Screen {
+	s := &Screen{session: sess, drawing: newDrawing(layOut(sess.Bench.Suite))}
+	s.chosen = s.node(sess.Bench.Suite.Scenarios[0].ID)
 	return s
 }
 
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
 	none := keys.Unless(len(s.matching()) > 0, "no scenario matches the filter; / changes it")
-	idle := cmp.Or(none, s.desk.Busy())
-	move := keys.Move(s)
-	move.Bindings = append(move.Bindings,
-		keys.Binding{Keys: "left h", Help: "To the column on the left", Do: func() { s.cross(-1) }},
-		keys.Binding{Keys: "right l", Help: "To the column on the right", Do: func() { s.cross(1) }},
-	)
-	move.Bindings = append(move.Bindings, keys.Details(&s.details)...)
+	busy := cmp.Or(none, s.session.Busy())
+	allPassed := keys.Unless(s.next() != nil, "every scenario has passed on this runtime; t chooses another")
 	return []keys.Group{{Title: "Graph", Bindings: []keys.Binding{
 		{Keys: "enter", Help: "Open the scenario, with its last result", Footer: "open", Why: none, Do: s.open},
-		{Keys: "r", Help: "Run the scenario, and watch it", Footer: "run", Why: idle, Do: s.run},
-		{Keys: "w", Help: "Walk the graph: run all that the filter matches", Footer: "walk the graph", Why: idle, Do: s.walk},
-		s.desk.CancelKey(),
-		s.desk.RuntimeKey(),
+		{Keys: "r", Help: "Run the scenario, and watch it", Footer: "run", Why: busy, Do: s.run},
+		{Keys: "w", Help: "Walk the graph: run all that the filter matches", Footer: "walk the graph", Why: busy, Do: s.walk},
+		s.session.CancelKey(),
+		s.session.RuntimeKey(),
 		{Keys: "/", Help: "Filter by name, summary or last status", Footer: "filter", Do: s.askFilter},
-		{
-			Keys: "n", Help: "Go to the suggested scenario", Footer: "next", Do: s.toNext,
-			Why: keys.Unless(s.next() != nil, "every scenario has passed on this runtime; t chooses another"),
-		},
-	}}, move}
+		{Keys: "n", Help: "Go to the suggested scenario", Footer: "next", Why: allPassed, Do: s.toNext},
+	}}, keys.Move(s, keys.Columns(s.moveColumn), keys.Details(&s.details))}
 }
 
 func (s *Screen) node(id string) *node {
 	return s.drawing.nodes[slices.IndexFunc(s.drawing.nodes, func(n *node) bool { return n.ID == id })]
 }
 
-func (s *Screen) wanted() resultsKey { return resultsKey{s.desk.Runtime, s.desk.Revision} }
-
-// read reports whether any results of the chosen runtime are in.
-func (s *Screen) read() bool { return s.results.Key.runtime == s.desk.Runtime }
+// loaded reports whether any results of the chosen runtime have arrived.
+func (s *Screen) loaded() bool { return s.results.Key.Name == s.session.Choice.Runtime }
 
 func (s *Screen) refresh() {
-	key, bench := s.wanted(), s.desk.Bench
-	s.results.Want(s.desk.Tasks(), key, func(context.Context) (map[string]recordings.Entry, error) {
-		return bench.LastResults(key.runtime), nil
+	key := s.session.Key(s.session.Choice.Runtime)
+	s.results.Want(s.session.Tasks(), key, func(context.Context) (map[string]recordings.Entry, error) {
+		return s.session.Bench.LastResults(key.Name), nil
 	})
-	if run := s.desk.Run; s.following && run.Live(run.Newest) != nil && run.Newest.Scenario != "" {
+	run := s.session.Run
+	s.following = s.following && run != nil
+	if s.following && run.Live(run.Newest) != nil && run.Newest.Scenario != "" {
 		s.chosen = s.node(run.Newest.Scenario)
 	}
-	s.following = s.following && s.desk.Run.Active()
 }
 
-// last is a scenario's newest result on the chosen runtime.
-func (s *Screen) last(id string) (recordings.Entry, bool) {
-	entry, ok := s.results.Value[id]
-	return entry, ok && s.read()
+// last is a scenario's newest result on the chosen runtime. Without one, it has no Recording.
+func (s *Screen) last(id string) recordings.Entry {
+	if !s.loaded() {
+		return recordings.Entry{}
+	}
+	return s.results.Value[id]
 }
 
 // next suggests the first scenario that has not passed. A rehearsed pass counts only while rehearsing.
 func (s *Screen) next() *node {
-	for _, scenario := range s.desk.Bench.Suite.Scenarios {
-		entry, _ := s.last(scenario.ID)
-		settled := entry.Cell.Status == recordings.Pass || entry.Cell.Status == recordings.KnownGap
-		if !settled || entry.Cell.Source == agent.FromRehearsal && s.desk.Source() != agent.FromRehearsal {
+	for _, scenario := range s.session.Bench.Suite.Scenarios {
+		cell := s.last(scenario.ID).Cell
+		passed := cell.Status == recordings.Pass || cell.Status == recordings.KnownGap
+		counts := cell.Source != agent.FromRehearsal || s.session.Source() == agent.FromRehearsal
+		if !passed || !counts {
 			return s.node(scenario.ID)
 		}
 	}
@@ -108,8 +97,8 @@ func (s *Screen) toNext() {
 }
 
 func (s *Screen) matches(n *node) bool {
-	entry, _ := s.last(n.ID)
-	return strings.Contains(strings.ToLower(strings.Join([]string{n.Label(), n.Name, n.Summary, string(entry.Cell.Status)}, "\n")), s.filter)
+	text := strings.Join([]string{n.Label(), n.Name, n.Summary, string(s.last(n.ID).Cell.Status)}, "\n")
+	return strings.Contains(strings.ToLower(text), s.filter)
 }
 
 func (s *Screen) matching() []*node {
@@ -122,10 +111,10 @@ func (s *Screen) askFilter() {
 		s.Move(0)
 	}
 	set("")
-	s.desk.Ask(&dialog.Input{Prompt: "Filter ", Change: set, Cancel: func() { set("") }})
+	s.session.Ask(&dialog.Input{Prompt: "Filter ", Change: set, Cancel: func() { set("") }})
 }
 
-func (s *Screen) choose(n *node) { s.chosen, s.following, s.details.Top = n, false, 0 }
+func (s *Screen) choose(n *node) { s.chosen, s.following = n, false }
 
 // Move goes down a column, and on to the top of the next.
 func (s *Screen) Move(steps int) {
@@ -137,8 +126,8 @@ func (s *Screen) Move(steps int) {
 // Page implements keys.Mover.
 func (s *Screen) Page() int { return 8 }
 
-// cross goes to the nearest node of the nearest column on one side.
-func (s *Screen) cross(side int) {
+// moveColumn goes to the nearest node of the nearest column on one side.
+func (s *Screen) moveColumn(side int) {
 	distance := func(n *node) int {
 		return (n.column-s.chosen.column)*side*s.drawing.height + max(n.row-s.chosen.row, s.chosen.row-n.row)
 	}
@@ -150,5 +139,5 @@ func (s *Screen) cross(side int) {
 
 // key names the scenario's first trial on the chosen runtime.
 func (s *Screen) key(n *node) recordings.Key {
-	return recordings.Key{Scenario: n.ID, Runtime: s.desk.Runtime, Trial: 1, Arm: recordings.WithSkill}
+	return recordings.Key{Scenario: n.ID, Runtime: s.session.Choice.Runtime, Trial: 1, Arm: recordings.WithSkill}
 }

@@ -1,64 +1,62 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/checklist"
 	"github.com/helix-bench/helix-bench/tui/internal/scenario"
-	"github.com/helix-bench/helix-bench/tui/internal/session"
 )
 
-// open shows the scenario at work if it is, and otherwise its last result.
+// open shows the scenario live if it is running, and otherwise its last result.
 func (s *Screen) open() {
-	run, key, choice := s.desk.Run, s.key(s.chosen), s.desk.Choice
-	if atWork, live := run.AtWork(key); live != nil {
-		key = atWork
+	run, key := s.session.Run, s.key(s.chosen)
+	if live := run.FirstLive(key); live != nil {
+		s.show(run.Recording, live.Key)
+		return
 	}
-	if run.Live(key) != nil || run.Queued(key) {
-		s.show(run.Recording, key, choice)
+	if run.Queued(key) {
+		s.show(run.Recording, key)
 		return
 	}
 	showLast := func(results map[string]recordings.Entry) {
-		entry, ran := results[key.Scenario]
-		if ran {
-			key = entry.Cell.Key
-		}
-		s.show(entry.Recording, key, choice)
+		entry := results[key.Scenario]
+		s.show(entry.Recording, cmp.Or(entry.Cell.Key, key))
 	}
-	if s.results.Holds(s.wanted()) {
+	if s.results.Holds(s.session.Key(key.Runtime)) {
 		showLast(s.results.Value)
 		return
 	}
-	// What the graph shows is about to be replaced.
-	bench := s.desk.Bench
-	s.desk.Tasks().Go(func(context.Context) func() {
-		results := bench.LastResults(choice.Runtime)
+	// The results in view are out of date.
+	s.session.Tasks().Go(func(context.Context) func() {
+		results := s.session.Bench.LastResults(key.Runtime)
 		return func() { showLast(results) }
 	})
 }
 
-// show opens a manual runtime's scenario as its checklist.
-func (s *Screen) show(recording *recordings.Recording, key recordings.Key, choice session.Choice) {
-	if s.desk.Source() == agent.FromPerson {
-		s.desk.Push(checklist.New(s.desk, recording, key))
+// show opens a scenario, as a checklist if the runtime is manual.
+func (s *Screen) show(recording *recordings.Recording, key recordings.Key) {
+	choice := s.session.Choice
+	choice.Runtime = key.Runtime
+	if s.session.Runtime(key.Runtime).Source == agent.FromPerson {
+		s.session.Push(checklist.New(s.session, recording, key))
 	} else {
-		s.desk.Push(scenario.New(s.desk, recording, key, choice))
+		s.session.Push(scenario.New(s.session, recording, key, choice))
 	}
 }
 
 func (s *Screen) run() {
-	key, choice := s.key(s.chosen), s.desk.Choice
-	s.desk.Start(choice.Request(key.Scenario), func(run *session.Run) { s.show(run.Recording, key, choice) })
+	key := s.key(s.chosen)
+	s.session.Start(s.session.Choice.Request(key.Scenario), func(recording *recordings.Recording) { s.show(recording, key) })
 }
 
 func (s *Screen) walk() {
-	var ids []string
-	for _, n := range s.matching() {
-		ids = append(ids, n.ID)
-	}
-	request := s.desk.Request(ids...)
+	request := s.session.Choice.Request()
 	request.Jobs = 1
-	s.desk.Start(request, func(*session.Run) { s.following = true })
+	for _, n := range s.matching() {
+		request.Scenarios = append(request.Scenarios, n.ID)
+	}
+	s.session.Start(request, func(*recordings.Recording) { s.following = true })
 }

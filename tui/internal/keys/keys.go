@@ -27,16 +27,16 @@ type Group struct {
 	Bindings []Binding
 }
 
-// Find returns the first action that a key stands for.
-func Find(groups []Group, key string) (Binding, bool) {
+// Find returns the first action that has a key, or the zero Binding.
+func Find(groups []Group, key string) Binding {
 	for _, group := range groups {
 		for _, binding := range group.Bindings {
 			if slices.Contains(strings.Fields(binding.Keys), key) {
-				return binding, true
+				return binding
 			}
 		}
 	}
-	return Binding{}, false
+	return Binding{}
 }
 
 // Names are the keys as a person reads them.
@@ -51,7 +51,7 @@ func (b Binding) Names() []string {
 	return names
 }
 
-// Unless is a Why: nothing while the condition holds, and otherwise the reason.
+// Unless returns a Binding's Why: the reason, or "" if the condition is true.
 func Unless(condition bool, reason string) string {
 	if condition {
 		return ""
@@ -67,23 +67,28 @@ type Mover interface {
 	Page() int
 }
 
-// Move is the keys that every list and text shares.
-func Move(m Mover) Group {
+// Move returns the keys that every list and text shares, followed by a screen's own keys for moving.
+func Move(m Mover, extra ...[]Binding) Group {
 	const far = math.MaxInt32 / 2
-	return Group{Title: "Moving", Bindings: []Binding{
+	return Group{Title: "Moving", Bindings: append([]Binding{
 		{Keys: "up k", Help: "Up", Do: func() { m.Move(-1) }},
 		{Keys: "down j", Help: "Down", Do: func() { m.Move(1) }},
 		{Keys: "pgup ctrl+u", Help: "A page up", Do: func() { m.Move(-m.Page()) }},
 		{Keys: "pgdown ctrl+d", Help: "A page down", Do: func() { m.Move(m.Page()) }},
 		{Keys: "g home", Help: "To the top", Do: func() { m.Move(-far) }},
 		{Keys: "G end", Help: "To the bottom", Do: func() { m.Move(far) }},
-	}}
+	}, slices.Concat(extra...)...)}
 }
 
-// Label is all of the action's keys on one line.
-func (b Binding) Label() string { return strings.Join(b.Names(), " ") }
+// Columns returns the keys that move a column to the left or the right.
+func Columns(move func(step int)) []Binding {
+	return []Binding{
+		{Keys: "left h", Help: "The column on the left", Do: func() { move(-1) }},
+		{Keys: "right l", Help: "The column on the right", Do: func() { move(1) }},
+	}
+}
 
-// Details is the keys for a pane of details, which never has the focus.
+// Details returns the keys that scroll a pane of details, which never has the focus.
 func Details(m Mover) []Binding {
 	return []Binding{
 		{Keys: "J", Help: "Scroll the details down", Do: func() { m.Move(3) }},

@@ -12,52 +12,49 @@ import (
 	"charm.land/huh/v2"
 
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
+	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
-	"github.com/helix-bench/helix-bench/tui/internal/session"
 )
 
 // option is a switch of a sweep.
 type option string
 
 const (
-	rehearse     option = "Rehearse: agents talk to a scripted model, for nothing"
-	strict       option = "Strict: a deviation from a criterion's letter fails it"
+	rehearse     option = "Rehearse: agents talk to a scripted model, for free"
+	strict       option = "Strict: any deviation from a criterion fails it"
 	chain        option = "Chain: each scenario starts from its parent's output"
 	withoutSkill option = "Also run without the skill, to see what it contributes"
 )
 
 // answers are what the form holds, as typed.
 type answers struct {
-	runtimes, scenarios                  []string
-	options                              []option
-	trials, jobs, timeout, budget, atRef string
+	runtimes, scenarios                     []string
+	options                                 []option
+	trials, jobs, timeout, budget, skillRef string
 }
 
-func (s *Screen) firstAnswers() *answers {
-	a := &answers{runtimes: []string{s.desk.Runtime}, trials: "1", jobs: strconv.Itoa(sweep.DefaultJobs)}
-	for _, scenario := range s.desk.Bench.Suite.Scenarios {
+func (s *Screen) defaultAnswers() *answers {
+	a := &answers{runtimes: []string{s.session.Choice.Runtime}, trials: "1", jobs: strconv.Itoa(sweep.DefaultJobs)}
+	for _, scenario := range s.session.Bench.Suite.Scenarios {
 		a.scenarios = append(a.scenarios, scenario.ID)
 	}
-	if s.desk.Rehearse {
+	if s.session.Choice.Rehearse {
 		a.options = append(a.options, rehearse)
 	}
-	if s.desk.Strict {
+	if s.session.Choice.Strict {
 		a.options = append(a.options, strict)
 	}
 	return a
 }
 
 func (s *Screen) askSweep() {
-	if s.asked == nil {
-		s.asked = s.firstAnswers()
-	}
-	a := *s.asked
-	s.desk.Ask(&dialog.Form{Title: "Start a sweep", Verb: "start", Groups: s.pages(&a), Submit: func() error {
+	a := *cmp.Or(s.lastAnswers, s.defaultAnswers())
+	s.session.Ask(&dialog.Form{Title: "Start a sweep", Verb: "start", Groups: s.pages(&a), Submit: func() error {
 		request, err := a.request()
 		if err == nil {
-			s.asked = &a
-			s.desk.Start(request, func(*session.Run) { s.id = "" })
+			s.lastAnswers = &a
+			s.session.Start(request, func(*recordings.Recording) { s.id = "" })
 		}
 		return err
 	}})
@@ -65,15 +62,15 @@ func (s *Screen) askSweep() {
 
 func (s *Screen) pages(a *answers) []*huh.Group {
 	var runtimes, scenarios []huh.Option[string]
-	for _, r := range s.desk.Runtimes {
+	for _, r := range s.session.Runtimes {
 		runtimes = append(runtimes, huh.NewOption(pane.Fit(pane.Safe(r.Name), 24)+"  "+r.State(), r.Name))
 	}
-	for _, scenario := range s.desk.Bench.Suite.Scenarios {
+	for _, scenario := range s.session.Bench.Suite.Scenarios {
 		scenarios = append(scenarios, huh.NewOption(pane.Safe(scenario.Label()), scenario.ID))
 	}
 	list := func(title string, options []huh.Option[string], value *[]string) *huh.Group {
 		return huh.NewGroup(huh.NewMultiSelect[string]().Title(title).Description("ctrl+a ticks all or none").
-			Filterable(false).Value(value).Options(options...).Height(dialog.FormHeight).Validate(someOf))
+			Filterable(false).Value(value).Options(options...).Height(dialog.FormHeight).Validate(requireOne))
 	}
 	line := func(title, hint string, value *string) huh.Field {
 		return dialog.LineField(pane.Fit(title, 12), value).Placeholder(hint).Inline(true)
@@ -88,12 +85,12 @@ func (s *Screen) pages(a *answers) []*huh.Group {
 			line("Jobs", "cells at once", &a.jobs),
 			line("Timeout", "for each cell, such as 10m", &a.timeout),
 			line("Budget", "none; dollars as $5, or tokens as 200000", &a.budget),
-			line("Skill ref", "the files as they are; or a git ref", &a.atRef),
+			line("Skill ref", "the files as they are; or a git ref", &a.skillRef),
 		),
 	}
 }
 
-func someOf(ticked []string) error {
+func requireOne(ticked []string) error {
 	if len(ticked) == 0 {
 		return errors.New("tick at least one, with space")
 	}
@@ -106,24 +103,27 @@ func (a *answers) request() (request sweep.Request, err error) {
 	}
 	has := func(o option) bool { return slices.Contains(a.options, o) }
 	request = sweep.Request{
-		Runtimes: a.runtimes, Scenarios: a.scenarios, SkillRef: strings.TrimSpace(a.atRef),
+		Runtimes: a.runtimes, Scenarios: a.scenarios, SkillRef: strings.TrimSpace(a.skillRef),
 		Rehearse: has(rehearse), Strict: has(strict), Chain: has(chain), WithoutSkill: has(withoutSkill),
 	}
 	var errs [4]error
 	request.Trials, errs[0] = positive("Trials", "a whole number", a.trials, strconv.Atoi)
 	request.Jobs, errs[1] = positive("Jobs", "a whole number", a.jobs, strconv.Atoi)
 	request.Timeout, errs[2] = positive("Timeout", "a time, such as 90s or 10m,", a.timeout, time.ParseDuration)
+	parseFloat := func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }
+	parseInt := func(text string) (int64, error) { return strconv.ParseInt(text, 10, 64) }
 	if dollars, ok := strings.CutPrefix(strings.TrimSpace(a.budget), "$"); ok && dollars != "" {
-		request.Budget.USD, errs[3] = positive("Budget", "an amount", dollars, func(text string) (float64, error) { return strconv.ParseFloat(text, 64) })
+		request.Budget.USD, errs[3] = positive("Budget", "an amount", dollars, parseFloat)
 	} else {
-		request.Budget.Tokens, errs[3] = positive("Budget", "$ and an amount, or a count of tokens,", a.budget, func(text string) (int64, error) { return strconv.ParseInt(text, 10, 64) })
+		request.Budget.Tokens, errs[3] = positive("Budget", "$ and an amount, or a count of tokens,", a.budget, parseInt)
 	}
 	return request, cmp.Or(errs[:]...)
 }
 
-// positive reads a field, and gives 0 for one that is left empty.
+// positive reads a field, and returns 0 for one that is left empty.
 func positive[N ~int | ~int64 | ~float64](name, form, text string, parse func(string) (N, error)) (N, error) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return 0, nil
 	}
 	if n, err := parse(text); err == nil && n > 0 {

@@ -2,10 +2,14 @@
 package matrix
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/checklist"
@@ -20,90 +24,113 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
 )
 
-// Screen is a grid with the details of one of its places.
+// Screen is a grid with the details of the selected cell.
 type Screen struct {
-	desk *session.Desk
+	session *session.Session
 	// id is the run to show, or empty for the newest.
-	id string
-	// seen is the run that the cursor was placed in.
-	seen  string
-	grids task.Query[gridKey, grid]
+	id    string
+	grids task.Query[session.Key, grid]
+	grid  grid
 
-	rows    pane.List
-	column  int
-	left    int
-	details pane.Text
-	// asked is the last sweep that was asked for, which the next form starts from.
-	asked *answers
+	rows pane.List
+	// column has the cursor, and left is the first column in view.
+	column, left int
+	details      pane.Text
+	// lastAnswers is what the next form starts from, or nil.
+	lastAnswers *answers
 }
 
-type gridKey struct {
-	id       string
-	revision int
-}
-
-// grid is a run's card, with its neighbours in time.
+// grid is a run's card, with the ids of its neighbours in time.
 type grid struct {
 	score.Card
 	// recording is nil when there are no runs.
-	recording            *recordings.Recording
-	older, newer, newest string
+	recording *recordings.Recording
+	// newer is empty both for the newest run and for the next, so that ] goes back to following the newest.
+	older, newer string
+	hasNewer     bool
 	// rows are the card's scenarios, after the preflight if the suite has one.
 	rows []recordings.ScenarioInfo
+	// totals has an entry for each of the card's columns, and then one for parity if there are runtimes to compare.
+	totals []total
 }
 
-// New shows the newest run.
-func New(d *session.Desk) *Screen { return Of(d, "") }
-
-// Of shows the run with an id.
-func Of(d *session.Desk, id string) *Screen {
-	s := &Screen{desk: d, id: id}
-	s.rows.OnSelect = func() { s.details.Top = 0 }
-	return s
+// total is a column's heading, and its passes and usage.
+type total struct {
+	heading, subheading string
+	score.Share
+	usage *outcome.Usage
 }
+
+// New shows the run with an id or, for "", the newest.
+func New(sess *session.Session, id string) *Screen { return &Screen{session: sess, id: id} }
 
 func read(store *recordings.Store, id string) (g grid, err error) {
 	ids, err := store.IDs()
 	if err != nil || len(ids) == 0 {
 		return g, err
 	}
-	if g.newest = ids[0]; id == "" {
-		id = g.newest
+	id = cmp.Or(id, ids[0])
+	i := slices.Index(ids, id)
+	g.hasNewer = i > 0
+	if i > 1 {
+		g.newer = ids[i-1]
 	}
-	if i := slices.Index(ids, id); i >= 0 {
-		ids = slices.Concat([]string{""}, ids, []string{""})
-		g.newer, g.older = ids[i], ids[i+2]
-	}
+	g.older = pane.At(ids, i+1)
 	if g.recording, err = store.Open(id); err != nil {
 		return g, err
 	}
 	g.Card = score.Of(g.recording)
-	g.rows = slices.DeleteFunc(slices.Clone(g.Run.Suite.Scenarios), func(info recordings.ScenarioInfo) bool { return !info.Preflight })
-	if g.rows = append(g.rows, g.Scenarios...); len(g.Columns) == 0 {
+	preflight := slices.DeleteFunc(slices.Clone(g.Run.Suite.Scenarios), func(info recordings.ScenarioInfo) bool { return !info.Preflight })
+	g.rows = slices.Concat(preflight, g.Scenarios)
+	if len(g.Columns) == 0 {
 		for _, runtime := range g.Run.Plan.Runtimes {
 			g.Columns = append(g.Columns, score.Column{Runtime: runtime.Name, Arm: recordings.WithSkill, Source: runtime.Source})
 		}
 	}
+	for _, column := range g.Columns {
+		g.totals = append(g.totals, totalOf(g.Card, column))
+	}
+	if slices.ContainsFunc(g.Columns, func(c score.Column) bool { return c.Runtime != g.Columns[0].Runtime }) {
+		agreed := slices.DeleteFunc(slices.Clone(g.Parity), score.Parity.Fails)
+		g.totals = append(g.totals, total{heading: "Parity", Share: score.Share{Passed: len(agreed), Of: len(g.Parity)}})
+	}
 	return g, nil
 }
 
-func (s *Screen) refresh() {
-	key, store := gridKey{s.id, s.desk.Revision}, s.desk.Bench.Store
-	s.grids.Want(s.desk.Tasks(), key, func(context.Context) (grid, error) { return read(store, key.id) })
-	g := s.grids.Value
-	if s.seen != g.Run.ID {
-		s.seen, s.rows.Index, s.column = g.Run.ID, len(g.rows)-len(g.Scenarios), 0
+func totalOf(card score.Card, column score.Column) total {
+	var notes []string
+	if column.Arm == recordings.WithoutSkill {
+		notes = append(notes, "no skill")
 	}
-	s.rows.Index, s.column = pane.Clamp(s.rows.Index, 0, len(g.rows)-1), pane.Clamp(s.column, 0, g.width()-1)
+	if column.Source != agent.FromAgent {
+		notes = append(notes, string(column.Source))
+	}
+	t := total{heading: pane.Safe(column.Runtime), subheading: pane.Safe(strings.Join(notes, ", "))}
+	for _, rate := range card.Rates {
+		if rate.Column == column {
+			t.Passed += rate.Passed
+			t.Of += rate.Graded
+			t.usage = outcome.Sum(t.usage, rate.Usage)
+		}
+	}
+	return t
 }
 
-// width counts the columns, with that of parity where there are runtimes to compare.
-func (g grid) width() int {
-	if slices.ContainsFunc(g.Columns, func(c score.Column) bool { return c.Runtime != g.Columns[0].Runtime }) {
-		return len(g.Columns) + 1
+func (s *Screen) refresh() {
+	key := s.session.Key(s.id)
+	s.grids.Want(s.session.Tasks(), key, func(context.Context) (grid, error) { return read(s.session.Bench.Store, key.Name) })
+	g := s.grids.Value
+	if g.Run.ID != s.grid.Run.ID {
+		s.rows.Index, s.column = len(g.rows)-len(g.Scenarios), 0
 	}
-	return len(g.Columns)
+	s.grid = g
+	s.rows.Index = pane.Clamp(s.rows.Index, 0, len(g.rows)-1)
+	s.column = pane.Clamp(s.column, 0, len(g.totals)-1)
 }
+
+func (g grid) empty() bool { return len(g.rows) == 0 || len(g.Columns) == 0 }
+
+func (g grid) isParity(column int) bool { return column == len(g.Columns) }
 
 func (g grid) key(row, column int) recordings.Key {
 	if g.rows[row].Preflight {
@@ -114,86 +141,72 @@ func (g grid) key(row, column int) recordings.Key {
 
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
-	g, move := s.grids.Value, keys.Move(&s.rows)
-	move.Bindings = append(move.Bindings,
-		keys.Binding{Keys: "left h", Help: "The column on the left", Do: func() { s.column, s.details.Top = max(0, s.column-1), 0 }},
-		keys.Binding{Keys: "right l", Help: "The column on the right", Do: func() { s.column, s.details.Top = min(g.width()-1, s.column+1), 0 }},
-	)
-	move.Bindings = append(move.Bindings, keys.Details(&s.details)...)
+	noOlder := keys.Unless(s.grid.older != "", "there is no older run")
+	noNewer := keys.Unless(s.grid.hasNewer, "there is no newer run")
 	return []keys.Group{{Title: "Matrix", Bindings: []keys.Binding{
 		{Keys: "enter", Help: "Open the cell or, under parity, two runtimes' work", Footer: "open", Why: s.whyNotOpen(), Do: s.open},
-		{Keys: "s", Help: "Start a sweep", Footer: "sweep", Why: s.desk.Busy(), Do: s.askSweep},
-		s.desk.CancelKey(),
-		{Keys: "[", Help: "The run before this one", Footer: "older", Why: keys.Unless(g.older != "", "there is no older run"), Do: func() { s.id = g.older }},
-		{Keys: "]", Help: "The run after this one", Footer: "newer", Why: keys.Unless(g.newer != "", "there is no newer run"), Do: s.toNewer},
-	}}, move}
-}
-
-// toNewer goes back to following the newest run when it gets there.
-func (s *Screen) toNewer() {
-	if g := s.grids.Value; g.newer == g.newest {
-		s.id = ""
-	} else {
-		s.id = g.newer
-	}
+		{Keys: "s", Help: "Start a sweep", Footer: "sweep", Why: s.session.Busy(), Do: s.askSweep},
+		s.session.CancelKey(),
+		{Keys: "[", Help: "The run before this one", Footer: "older", Why: noOlder, Do: func() { s.id = s.grid.older }},
+		{Keys: "]", Help: "The run after this one", Footer: "newer", Why: noNewer, Do: func() { s.id = s.grid.newer }},
+	}}, keys.Move(&s.rows, keys.Columns(func(step int) { s.column += step }), keys.Details(&s.details))}
 }
 
 func (s *Screen) whyNotOpen() string {
-	switch g := s.grids.Value; {
-	case len(g.rows) == 0 || len(g.Columns) == 0:
+	g := s.grid
+	if g.empty() {
 		return "there is no run yet; s starts a sweep"
-	case s.column == len(g.Columns):
-		_, compared := g.ParityOf(g.rows[s.rows.Index].ID)
-		return keys.Unless(compared, "parity needs two runtimes that finished this scenario")
-	default:
-		row := g.rows[s.rows.Index]
-		return keys.Unless(row.Preflight || g.Rate(row.ID, g.Columns[s.column]) != nil, "this run has no such cell")
 	}
+	row := g.rows[s.rows.Index]
+	if g.isParity(s.column) {
+		_, compared := g.ParityOf(row.ID)
+		return keys.Unless(compared, "parity needs two runtimes that finished this scenario")
+	}
+	return keys.Unless(row.Preflight || g.Rate(row.ID, g.Columns[s.column]) != nil, "this run has no such cell")
 }
 
 func (s *Screen) open() {
-	g := s.grids.Value
+	g := s.grid
 	row := g.rows[s.rows.Index]
-	if s.column == len(g.Columns) {
-		s.desk.Push(parity.New(s.desk, g.recording, row))
+	if g.isParity(s.column) {
+		s.session.Push(parity.New(s.session, g.recording, row))
 		return
 	}
-	key, rate := g.key(s.rows.Index, s.column), g.Rate(row.ID, g.Columns[s.column])
+	rate := g.Rate(row.ID, g.Columns[s.column])
 	switch {
 	case rate == nil:
+		s.session.Push(scenario.Recorded(s.session, g.recording, g.key(s.rows.Index, s.column)))
 	case rate.Counts.Total() > 1:
-		s.pickTrial(g.recording, key, rate.Gravest.Key)
-		return
+		s.pickTrial(g.recording, rate.Gravest.Key)
 	default:
-		s.desk.Push(checklist.OrRecorded(s.desk, g.recording, rate.Gravest))
-		return
+		s.session.Push(checklist.OrRecorded(s.session, g.recording, rate.Gravest))
 	}
-	s.desk.Push(scenario.Recorded(s.desk, g.recording, key))
 }
 
 // trialsListed bounds the picker, which draws all of its options.
 const trialsListed = 200
 
-// pickTrial lists the trials of a place, with the cursor on the gravest.
-func (s *Screen) pickTrial(recording *recordings.Recording, place, gravest recordings.Key) {
-	s.desk.Tasks().Go(func(context.Context) func() {
+// pickTrial lists the trials of a scenario on a runtime, with the cursor on the worst.
+func (s *Screen) pickTrial(recording *recordings.Recording, worst recordings.Key) {
+	s.session.Tasks().Go(func(context.Context) func() {
 		var cells []recordings.Cell
 		for key := range recording.AllKeys() {
-			if place.Trial = key.Trial; key == place && (len(cells) < trialsListed || key == gravest) {
+			sameCell := key.Scenario == worst.Scenario && key.Runtime == worst.Runtime && key.Arm == worst.Arm
+			if key == worst || sameCell && len(cells) < trialsListed {
 				cells = append(cells, recording.Cell(key))
 			}
 		}
-		picker := &dialog.Picker{Title: "Trials of " + place.Scenario + " on " + place.Runtime}
-		picker.List.Index = slices.IndexFunc(cells, func(cell recordings.Cell) bool { return cell.Key == gravest })
+		picker := &dialog.Picker{Title: "Trials of " + worst.Scenario + " on " + worst.Runtime}
+		picker.List.Index = slices.IndexFunc(cells, func(cell recordings.Cell) bool { return cell.Key == worst })
 		picker.Options = func(t *theme.Theme) (options []dialog.Option) {
 			for _, cell := range cells {
 				options = append(options, dialog.Option{
 					Label: fmt.Sprintf("trial %d", cell.Trial), Note: wording.Result(t, cell),
-					Pick: func() { s.desk.Push(checklist.OrRecorded(s.desk, recording, cell)) },
+					Pick: func() { s.session.Push(checklist.OrRecorded(s.session, recording, cell)) },
 				})
 			}
 			return options
 		}
-		return func() { s.desk.Ask(picker) }
+		return func() { s.session.Ask(picker) }
 	})
 }

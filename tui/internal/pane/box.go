@@ -20,7 +20,8 @@ func (c *Canvas) Box(area Rect, box Box) Rect {
 	if area.W < 2 || area.H < 2 {
 		return Rect{}
 	}
-	border, line, title := lipgloss.RoundedBorder(), c.Faint, c.Strong
+	border := lipgloss.RoundedBorder()
+	line, title := c.Faint, c.Strong
 	if box.Focused {
 		line, title = c.Accent, c.Title
 	}
@@ -29,7 +30,8 @@ func (c *Canvas) Box(area Rect, box Box) Rect {
 	}
 	edge := func(open, left, right, end string) string {
 		room := area.W - 4
-		if right = padded(right); Width(right)+min(Width(left)+2, 16) > room {
+		right = padded(right)
+		if Width(right)+min(Width(left)+2, 16) > room {
 			right = ""
 		}
 		if left != "" {
@@ -45,9 +47,7 @@ func (c *Canvas) Box(area Rect, box Box) Rect {
 		c.Put(Rect{area.X, y, 1, 1}, side)
 		c.Put(Rect{area.X + area.W - 1, y, 1, 1}, side)
 	}
-	if box.Focus != nil {
-		c.OnClick(area, box.Focus)
-	}
+	c.OnClick(area, box.Focus)
 	return area.Inset(1, 1)
 }
 
@@ -70,12 +70,21 @@ func (c *Canvas) Scrollbar(inside Rect, top, shown, total int) {
 	}
 }
 
-// Empty fills an area that has nothing to show with what is the matter, and what to do next.
-func (c *Canvas) Empty(area Rect, matter, next string) {
+// Empty fills an area that has nothing to show with the reason, and with what to do next.
+func (c *Canvas) Empty(area Rect, reason, advice string) {
 	width := min(area.W-2, 60)
-	lines := Wrap(c.Strong.Render(Safe(matter))+"\n"+c.Muted.Render(Safe(next)), width)
+	lines := Wrap(c.Strong.Render(Safe(reason))+"\n"+c.Muted.Render(Safe(advice)), width)
 	for i, line := range lines {
 		lines[i] = Spaces((width-Width(line))/2) + line
 	}
 	c.Put(area.Centre(width, len(lines)), lines...)
+}
+
+// Placeholder draws the box of a screen whose data is not there, with the error if there is one. It returns the inside.
+func (c *Canvas) Placeholder(area Rect, title string, err error, advice string) Rect {
+	inside := c.Box(area, Box{Title: title, Focused: true})
+	if err != nil {
+		c.Empty(inside, err.Error(), advice)
+	}
+	return inside
 }

@@ -20,9 +20,8 @@ type Canvas struct {
 	// Now is when the frame was begun.
 	Now time.Time
 
-	rows   [][]span
-	clicks []target[func()]
-	wheels []target[func(steps int)]
+	rows           [][]span
+	clicks, wheels []target
 }
 
 // span is a piece of a row whose text is exactly as wide as it says.
@@ -31,9 +30,10 @@ type span struct {
 	text     string
 }
 
-type target[F any] struct {
+// target is a mouse handler for an area.
+type target struct {
 	area Rect
-	do   F
+	do   func(steps int)
 }
 
 // NewCanvas begins an empty frame.
@@ -95,18 +95,30 @@ func (c *Canvas) Spinner() string {
 	return c.Accent.Render(frames[c.Now.UnixMilli()/100%int64(len(frames))])
 }
 
-// OnClick asks for the clicks in an area. Where areas overlap, all are told, in the order of asking.
-func (c *Canvas) OnClick(area Rect, do func()) { c.clicks = append(c.clicks, target[func()]{area, do}) }
-
-// OnWheel asks for the turns of the wheel over an area; down is positive.
-func (c *Canvas) OnWheel(area Rect, do func(steps int)) {
-	c.wheels = append(c.wheels, target[func(int)]{area, do})
+// Label draws text at the left of an area, and returns the rest. A click on it calls click, unless that is nil.
+func (c *Canvas) Label(area Rect, text string, click func()) Rect {
+	left, rest := area.Left(Width(text))
+	c.Put(left, text)
+	c.OnClick(left, click)
+	return rest
 }
 
-// Shield keeps the mouse from all that is drawn so far.
-func (c *Canvas) Shield() { c.clicks, c.wheels = nil, nil }
+// OnClick handles clicks in an area, unless do is nil. Where areas overlap, all handlers are called, in order.
+func (c *Canvas) OnClick(area Rect, do func()) {
+	if do != nil {
+		c.clicks = append(c.clicks, target{area, func(int) { do() }})
+	}
+}
 
-// Dim fades all that is drawn so far, but for the last row, which holds the keys.
+// OnWheel handles the mouse wheel over an area; down is positive.
+func (c *Canvas) OnWheel(area Rect, do func(steps int)) {
+	c.wheels = append(c.wheels, target{area, do})
+}
+
+// BlockMouse drops the mouse handlers of all that is drawn so far.
+func (c *Canvas) BlockMouse() { c.clicks, c.wheels = nil, nil }
+
+// Dim fades all that is drawn so far, except the last row, which holds the keys.
 func (c *Canvas) Dim() {
 	for _, row := range c.rows[:max(0, len(c.rows)-1)] {
 		for i := range row {
@@ -115,18 +127,14 @@ func (c *Canvas) Dim() {
 	}
 }
 
-// Click tells those who asked for a place.
-func (c *Canvas) Click(x, y int) {
-	for _, t := range c.clicks {
-		if t.area.contains(x, y) {
-			t.do()
-		}
-	}
-}
+// Click calls the click handlers at a position.
+func (c *Canvas) Click(x, y int) { dispatch(c.clicks, x, y, 0) }
 
-// Wheel tells those who asked for a place.
-func (c *Canvas) Wheel(x, y, steps int) {
-	for _, t := range c.wheels {
+// Wheel calls the wheel handlers at a position.
+func (c *Canvas) Wheel(x, y, steps int) { dispatch(c.wheels, x, y, steps) }
+
+func dispatch(targets []target, x, y, steps int) {
+	for _, t := range targets {
 		if t.area.contains(x, y) {
 			t.do(steps)
 		}

@@ -10,10 +10,34 @@ type List struct {
 	count, top, shown int
 }
 
+// At returns an item, or the zero value for an index out of range.
+func At[T any](items []T, i int) (item T) {
+	if i < 0 || i >= len(items) {
+		return item
+	}
+	return items[i]
+}
+
+// NextIndex finds the first match after an index, wrapping around, or returns -1.
+func NextIndex[T any](items []T, after int, match func(T) bool) int {
+	for step := range items {
+		if i := (after + 1 + step) % len(items); match(items[i]) {
+			return i
+		}
+	}
+	return -1
+}
+
 // Move moves the cursor.
 func (l *List) Move(steps int) {
-	was := l.Index
-	if l.Index = Clamp(l.Index+steps, 0, l.count-1); l.Index != was && l.OnSelect != nil {
+	if index := Clamp(l.Index+steps, 0, l.count-1); index != l.Index {
+		l.selectItem(index)
+	}
+}
+
+func (l *List) selectItem(i int) {
+	l.Index = i
+	if l.OnSelect != nil {
 		l.OnSelect()
 	}
 }
@@ -21,13 +45,14 @@ func (l *List) Move(steps int) {
 // Page is the number of items in view.
 func (l *List) Page() int { return max(1, l.shown-1) }
 
-// InView gives the items that were last drawn.
+// InView returns the range of items that were last drawn.
 func (l *List) InView() (from, to int) { return l.top, l.top + l.shown }
 
 // Draw shows the items inside a box. An item is one or more lines, each two
 // cells narrower than the area, and is only asked for when it is in view.
 func (l *List) Draw(c *Canvas, inside Rect, count int, focused bool, item func(i int) []string) {
-	l.count, l.Index, l.shown = count, Clamp(l.Index, 0, count-1), 0
+	l.count, l.shown = count, 0
+	l.Index = Clamp(l.Index, 0, count-1)
 	if count == 0 || inside.H == 0 {
 		l.top = 0
 		return
@@ -52,22 +77,27 @@ func (l *List) Draw(c *Canvas, inside Rect, count int, focused bool, item func(i
 	c.OnWheel(inside, l.Move)
 }
 
+// DrawRows is Draw for items of one line.
+func (l *List) DrawRows(c *Canvas, inside Rect, count int, focused bool, row func(i int) string) {
+	l.Draw(c, inside, count, focused, func(i int) []string { return []string{row(i)} })
+}
+
 // firstToFit is the earliest item that can be at the top while the last is wholly in view.
 func firstToFit(last, height int, item func(int) []string) int {
-	first := last
-	for height -= len(item(last)); first > 0; first-- {
-		if height -= len(item(first - 1)); height < 0 {
-			break
+	for i := last; i >= 0; i-- {
+		height -= len(item(i))
+		if height < 0 {
+			return min(i+1, last)
 		}
 	}
-	return first
+	return 0
 }
 
 func (l *List) click(i int) {
 	if i == l.Index && l.OnOpen != nil {
 		l.OnOpen()
-	} else if l.Index = i; l.OnSelect != nil {
-		l.OnSelect()
+	} else {
+		l.selectItem(i)
 	}
 }
 

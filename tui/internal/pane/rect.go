@@ -30,6 +30,14 @@ func (r Rect) Bottom(height int) (bottom, rest Rect) {
 	return bottom, rest
 }
 
+// SplitDetails cuts off room for details: on the right of an area at least so wide, and otherwise below.
+func (r Rect) SplitDetails(wide int) (details, rest Rect) {
+	if r.W >= wide {
+		return r.Right(r.W * 2 / 5)
+	}
+	return r.Bottom(r.H * 2 / 5)
+}
+
 // Inset leaves a margin on each side.
 func (r Rect) Inset(x, y int) Rect {
 	return Rect{r.X + x, r.Y + y, max(0, r.W-2*x), max(0, r.H-2*y)}

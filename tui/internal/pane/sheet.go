@@ -8,13 +8,12 @@ const labelWidth = 13
 // Sheet builds the lines of a pane of details. Its texts may be styled.
 type Sheet struct {
 	Lines []string
-
-	theme *theme.Theme
+	Theme *theme.Theme
 	width int
 }
 
-// Sheet begins one that Text.Draw can show in an area.
-func (c *Canvas) Sheet(area Rect) *Sheet { return &Sheet{theme: c.Theme, width: area.W - 2} }
+// Sheet begins a sheet that Text.Draw can show in an area.
+func (c *Canvas) Sheet(area Rect) *Sheet { return &Sheet{Theme: c.Theme, width: area.W - 2} }
 
 // Say adds a paragraph, unless it is empty.
 func (s *Sheet) Say(text string) { s.Item("", text) }
@@ -29,22 +28,33 @@ func (s *Sheet) Item(mark, text string) {
 // Warn adds warnings, which may be untrusted text.
 func (s *Sheet) Warn(warnings ...string) {
 	for _, warning := range warnings {
-		s.Item(s.theme.Warn.Render("△ "), s.theme.Warn.Render(Safe(warning)))
+		s.Item(s.Theme.Warn.Render("△ "), s.Theme.Warn.Render(Safe(warning)))
 	}
+}
+
+// Note adds a muted paragraph.
+func (s *Sheet) Note(text string) { s.Say(s.Theme.Muted.Render(text)) }
+
+// Advice adds what to do next, unless it is empty.
+func (s *Sheet) Advice(text string) { s.Item(s.Theme.Accent.Render("→ "), text) }
+
+// Error adds an error.
+func (s *Sheet) Error(err error) {
+	s.Item(s.Theme.Bad.Render("! "), s.Theme.Bad.Render(Safe(err.Error())))
 }
 
 // Field adds a value with its label, unless it is empty.
 func (s *Sheet) Field(label, value string) { s.Point(label, "", value) }
 
-// Point is a Field whose value hangs from a mark.
+// Point is a Field with a mark before its value.
 func (s *Sheet) Point(label, mark, value string) {
-	s.Item(s.theme.Muted.Render(Fit(label, labelWidth))+mark, value)
+	s.Item(s.Theme.Muted.Render(Fit(label, labelWidth))+mark, value)
 }
 
 // Quote adds a text with a bar beside it.
 func (s *Sheet) Quote(text string) {
 	for _, line := range Wrap(text, s.width-2) {
-		s.Lines = append(s.Lines, s.theme.Faint.Render("│ ")+line)
+		s.Lines = append(s.Lines, s.Theme.Faint.Render("│ ")+line)
 	}
 }
 
@@ -58,13 +68,14 @@ func (s *Sheet) Gap() {
 // Heading begins a part.
 func (s *Sheet) Heading(text string) {
 	s.Gap()
-	s.Say(s.theme.Title.Render(text))
+	s.Say(s.Theme.Title.Render(text))
 }
 
 // Text scrolls lines that are cheap to build. The zero value is at the top.
 type Text struct {
 	Top           int
 	height, total int
+	title         string
 }
 
 // Move scrolls.
@@ -87,4 +98,15 @@ func (t *Text) DrawAbove(c *Canvas, area Rect, box Box, lines []string) Rect {
 	top, rest := area.Top(min(len(lines)+2, area.H/3))
 	t.Draw(c, c.Box(top, box), lines)
 	return rest
+}
+
+// DrawSheet shows, in a box, the sheet that fill builds. A new title scrolls to the top.
+func (t *Text) DrawSheet(c *Canvas, area Rect, box Box, fill func(*Canvas, *Sheet)) {
+	if box.Title != t.title {
+		*t = Text{title: box.Title}
+	}
+	inside := c.Box(area, box)
+	sheet := c.Sheet(inside)
+	fill(c, sheet)
+	t.Draw(c, inside, sheet.Lines)
 }

@@ -15,16 +15,19 @@ var (
 	reset = regexp.MustCompile(`\x1b\[0?m`)
 )
 
-// safeLength is more than any pane shows of one remark, and keeps a huge one from slowing a frame.
+// safeLength is more than any pane shows of one message, and keeps a huge one from slowing a frame.
 const safeLength = 1200
 
-// Safe is foreign text as one plain line. All that comes from an agent, a file
+// Safe turns untrusted text into one plain line. All that comes from an agent, a file
 // or an error goes through it, or through printable.Text, before it is styled.
-func Safe(text string) string {
-	if len(text) > safeLength {
-		text = strings.ToValidUTF8(text[:safeLength], "") + "…"
+func Safe(text string) string { return printable.Line(Limit(text, safeLength)) }
+
+// Limit cuts unstyled text that has more than so many bytes.
+func Limit(text string, bytes int) string {
+	if len(text) > bytes {
+		return strings.ToValidUTF8(text[:bytes], "") + "…"
 	}
-	return printable.Line(text)
+	return text
 }
 
 // Clean keeps a line's styles, and makes any other control character visible.
@@ -37,8 +40,10 @@ func Clean(line string) string {
 		if !more {
 			return clean.String()
 		}
-		if after := strings.TrimLeft(strings.TrimPrefix(rest, "["), "0123456789;:"); strings.HasPrefix(rest, "[") && strings.HasPrefix(after, "m") {
-			line = after[1:]
+		parameters, opens := strings.CutPrefix(rest, "[")
+		after, closes := strings.CutPrefix(strings.TrimLeft(parameters, "0123456789;:"), "m")
+		if opens && closes {
+			line = after
 			clean.WriteString("\x1b" + rest[:len(rest)-len(line)])
 		} else {
 			line = rest
@@ -89,12 +94,13 @@ func Wrap(text string, width int) []string {
 	return strings.Split(strings.ReplaceAll(text, unbreakable, "-"), "\n")
 }
 
-// Hang wraps text to the right of a lead, such as a mark or a label.
-func Hang(lead, text string, width int) []string {
-	indent := Width(lead)
+// Hang wraps text with a hanging indent, to the right of a prefix such as a mark.
+func Hang(prefix, text string, width int) []string {
+	indent := Width(prefix)
 	lines := Wrap(text, width-indent)
 	for i := range lines {
-		lines[i], lead = lead+lines[i], Spaces(indent)
+		lines[i] = prefix + lines[i]
+		prefix = Spaces(indent)
 	}
 	return lines
 }

@@ -60,16 +60,18 @@ func read(recording *recordings.Recording, info recordings.ScenarioInfo, wanted 
 	for _, other := range all {
 		s.others = append(s.others, other.choice)
 	}
-	var errs [2]error
 	for i, cell := range s.cells {
-		s.works[i], errs[i] = recording.Store().Work(cell)
+		var err error
+		if s.works[i], err = recording.Store().Work(cell); err != nil {
+			return s, err
+		}
 	}
 	s.pairs = append(pair(s.works), [2]string{})
-	return s, cmp.Or(errs[:]...)
+	return s, nil
 }
 
-// pair matches the files that either side changed: by path, and else, since
-// agents name files freely, by folder. Those that differ come first.
+// pair matches the files that either side changed: by path or else by folder,
+// since agents name files freely. Those that differ come first.
 func pair(works [2]recordings.Work) (pairs [][2]string) {
 	var alone [2][]string
 	seen := map[string]bool{}
@@ -79,7 +81,8 @@ func pair(works [2]recordings.Work) (pairs [][2]string) {
 			switch {
 			case seen[change.Path]:
 			case inOther || change.Op != tree.Added:
-				pairs, seen[change.Path] = append(pairs, [2]string{change.Path, change.Path}), true
+				pairs = append(pairs, [2]string{change.Path, change.Path})
+				seen[change.Path] = true
 			default:
 				alone[side] = append(alone[side], change.Path)
 			}

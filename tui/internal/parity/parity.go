@@ -19,7 +19,7 @@ import (
 
 // Screen is the differences above two documents.
 type Screen struct {
-	desk      *session.Desk
+	session   *session.Session
 	recording *recordings.Recording
 	info      recordings.ScenarioInfo
 	wanted    choice
@@ -32,24 +32,22 @@ type Screen struct {
 }
 
 // New opens on the two runtimes that differ most.
-func New(d *session.Desk, recording *recordings.Recording, info recordings.ScenarioInfo) *Screen {
-	return &Screen{desk: d, recording: recording, info: info, docs: [2]*document.Pane{document.New(d), document.New(d)}, focus: 1}
+func New(sess *session.Session, recording *recordings.Recording, info recordings.ScenarioInfo) *Screen {
+	docs := [2]*document.Pane{document.New(sess), document.New(sess)}
+	return &Screen{session: sess, recording: recording, info: info, docs: docs, focus: 1}
 }
 
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
-	pairs, move := len(s.sides.Value.pairs), keys.Move(s)
-	move.Bindings = append(move.Bindings, keys.Details(&s.differences)...)
-	one := keys.Unless(pairs > 1, "neither runtime changed a file")
+	pairs := len(s.sides.Value.pairs)
+	onePair := keys.Unless(pairs > 1, "neither runtime changed a file")
+	oneChoice := keys.Unless(len(s.sides.Value.others) > 1, "only these two have finished")
 	return []keys.Group{{Title: "Parity", Bindings: []keys.Binding{
-		{Keys: "]", Help: "The next pair of files", Footer: "next file", Why: one, Do: func() { s.pair = (s.pair + 1) % pairs }},
-		{Keys: "[", Help: "The previous pair of files", Why: one, Do: func() { s.pair = (s.pair + pairs - 1) % pairs }},
-		{Keys: "tab left right h l", Help: "The other side, for a search or a change of view", Footer: "side", Do: func() { s.focus = 1 - s.focus }},
-		{
-			Keys: "t", Help: "Compare other runtimes, or another trial", Footer: "runtimes", Do: s.pick,
-			Why: keys.Unless(len(s.sides.Value.others) > 1, "only these two have finished"),
-		},
-	}}, s.docs[s.focus].Keys(), move}
+		{Keys: "]", Help: "The next pair of files", Footer: "next file", Why: onePair, Do: func() { s.pair = (s.pair + 1) % pairs }},
+		{Keys: "[", Help: "The previous pair of files", Why: onePair, Do: func() { s.pair = (s.pair + pairs - 1) % pairs }},
+		{Keys: "tab left right h l", Help: "Focus the other side", Footer: "side", Do: func() { s.focus = 1 - s.focus }},
+		{Keys: "t", Help: "Compare other runtimes, or another trial", Footer: "runtimes", Why: oneChoice, Do: s.pick},
+	}}, s.docs[s.focus].Keys(), keys.Move(s, keys.Details(&s.differences))}
 }
 
 // Move scrolls both sides.
@@ -63,11 +61,10 @@ func (s *Screen) Move(steps int) {
 func (s *Screen) Page() int { return s.docs[0].Page() }
 
 func (s *Screen) pick() {
-	others := s.sides.Value.others
-	s.desk.Ask(&dialog.Picker{Title: "Compare (the least alike first)", Options: func(t *theme.Theme) (options []dialog.Option) {
-		for _, other := range others {
+	s.session.Ask(&dialog.Picker{Title: "Compare (the least alike first)", Options: func(t *theme.Theme) (options []dialog.Option) {
+		for _, other := range s.sides.Value.others {
 			options = append(options, dialog.Option{
-				Label: pane.Safe(other.runtimes[0] + " and " + other.runtimes[1]), Note: t.Muted.Render(fmt.Sprintf("trial %d", other.trial)),
+				Label: pane.Safe(other.runtimes[0] + " and " + other.runtimes[1]), Note: t.Mutedf("trial %d", other.trial),
 				Pick: func() { s.wanted = other },
 			})
 		}
@@ -77,29 +74,28 @@ func (s *Screen) pick() {
 
 // Draw implements screen.Screen.
 func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
-	recording, info, wanted := s.recording, s.info, s.wanted
-	if s.sides.Want(s.desk.Tasks(), wanted, func(context.Context) (sides, error) { return read(recording, info, wanted) }) {
+	wanted := s.wanted
+	if s.sides.Want(s.session.Tasks(), wanted, func(context.Context) (sides, error) { return read(s.recording, s.info, wanted) }) {
 		s.pair = 0
 	}
-	box, both := pane.Box{Title: info.Label() + " · parity"}, s.sides.Value
+	box := pane.Box{Title: s.info.Label() + " · parity"}
 	if !s.sides.Ready || s.sides.Err != nil {
-		if inside := c.Box(area, box); s.sides.Err != nil {
-			c.Empty(inside, s.sides.Err.Error(), "Press esc to go back, and run the scenario again.")
-		}
+		c.Placeholder(area, box.Title, s.sides.Err, "Press esc to go back, and run the scenario again.")
 		return
 	}
+	both := s.sides.Value
 	sheet := c.Sheet(area.Inset(1, 1))
-	wording.Differences(c.Theme, sheet, both.comparison)
+	wording.Differences(sheet, both.comparison)
 	box.Note = wording.Status(c.Theme, recordings.StatusOf(both.comparison.Status), score.Parity{Comparison: both.comparison}.Summary())
-	if box.Foot = c.Muted.Render(fmt.Sprintf("file %d of %d", s.pair+1, len(both.pairs))); recording.Plan.Trials > 1 {
-		box.Foot = c.Dots(c.Muted.Render(fmt.Sprintf("trial %d", both.trial)), box.Foot)
+	box.Foot = c.Mutedf("file %d of %d", s.pair+1, len(both.pairs))
+	if s.recording.Plan.Trials > 1 {
+		box.Foot = c.Dots(c.Mutedf("trial %d", both.trial), box.Foot)
 	}
-	rest := s.differences.DrawAbove(c, area, box, sheet.Lines)
-	left, right := rest.Left(rest.W / 2)
+	left, right := s.differences.DrawAbove(c, area, box, sheet.Lines).Left(area.W / 2)
 	for side, area := range []pane.Rect{left, right} {
 		name, area := area.Top(1)
 		cell := both.cells[side]
-		c.Put(name.Inset(2, 0), c.Dots(c.Strong.Render(session.Label(cell.Runtime, cell.Source)), wording.Result(c.Theme, cell)))
+		c.Put(name.Inset(2, 0), c.Dots(c.Strong.Render(wording.Runtime(cell.Runtime, cell.Source)), wording.Result(c.Theme, cell)))
 		s.docs[side].Show(s.content(side))
 		s.docs[side].Draw(c, area, pane.Box{Focused: side == s.focus, Focus: func() { s.focus = side }})
 	}

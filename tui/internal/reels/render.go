@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/bench"
@@ -13,34 +15,24 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
 
-// jobTitle opens the title of the one job that renders, whichever screen began it.
+// jobTitle begins the title of the one job that renders, whichever screen started it.
 const jobTitle = "filming"
 
-type phase int
-
-const (
-	queued phase = iota
-	filming
-	ended
-)
-
-// shot is one attempt to render a reel. It belongs to the loop.
-type shot struct {
-	phase  phase
-	filmed int
-	reel   tapes.Reel
-	err    error
+// progress is one attempt to render a reel. It belongs to the loop.
+type progress struct {
+	started, ended bool
+	filmed         int
+	reel           tapes.Reel
+	err            error
 }
 
-type shotKey struct {
+type renderKey struct {
 	source
 	video string
 }
 
-func (s *Screen) shotOf(tape tapes.Tape) *shot { return s.shots[shotKey{s.set.Key.source, tape.Video}] }
-
 func (s *Screen) job() *task.Job {
-	for _, job := range s.desk.Tasks().Jobs() {
+	for _, job := range s.session.Tasks().Jobs() {
 		if strings.HasPrefix(job.Title, jobTitle) {
 			return job
 		}
@@ -55,70 +47,62 @@ func (from source) folder(bench *bench.Bench) (string, error) {
 }
 
 func (s *Screen) write() {
-	bench, from, tape := s.desk.Bench, s.source, s.tapes()[s.list.Index]
-	s.desk.Tasks().Start("writing the tape", func(context.Context) func() {
-		dir, err := from.folder(bench)
-		if err == nil {
-			err = tape.Write(dir)
-		}
+	from, tape := s.source, s.tape()
+	s.session.Write("writing the tape", "Cannot write the tape", func(context.Context) (func(), error) {
+		dir, err := from.folder(s.session.Bench)
 		if err != nil {
-			return func() { s.desk.Ask(dialog.Failure("Cannot write the tape", err)) }
+			return nil, err
 		}
-		return func() {
-			s.desk.Ask(&dialog.Notice{Title: "The tape is written", Text: fmt.Sprintf("%s\n\nTo film it, run vhs %s in that folder.", dir, tape.File())})
-		}
+		text := fmt.Sprintf("%s\n\nTo film it, run vhs %s in that folder.", dir, tape.File())
+		return func() { s.session.Ask(&dialog.Notice{Title: "The tape is written", Text: text}) }, tape.Write(dir)
 	})
 }
 
-func (s *Screen) render(chosen []tapes.Tape) {
-	bench, from, set, tasks := s.desk.Bench, s.source, s.set.Value, s.desk.Tasks()
-	shots := make([]*shot, len(chosen))
+func (s *Screen) render(chosen ...tapes.Tape) {
+	from, set := s.source, s.set.Value
+	renders := make([]progress, len(chosen))
 	for i, tape := range chosen {
-		shots[i] = &shot{}
-		s.shots[shotKey{from, tape.Video}] = shots[i]
+		s.renders[renderKey{from, tape.Video}] = &renders[i]
 	}
-	tasks.Start(jobTitle, func(ctx context.Context) func() {
-		dir, err := from.folder(bench)
+	s.session.Tasks().Start(jobTitle, func(ctx context.Context) func() {
+		dir, err := from.folder(s.session.Bench)
 		for i := 0; i < len(chosen) && err == nil; i++ {
-			err = s.film(ctx, tasks, set, chosen[i], dir, shots[i])
+			err = s.film(ctx, set, chosen[i], dir, &renders[i])
 		}
 		cancelled := ctx.Err() != nil
 		return func() { s.finish(err, cancelled) }
 	})
 }
 
-// film runs off the loop. A tape that fails is its shot's business; the error is for what stops them all.
-func (s *Screen) film(ctx context.Context, tasks *task.Runner, set *tapes.Set, tape tapes.Tape, dir string, at *shot) error {
-	tell := func(filmed int) {
-		tasks.Post(func() {
-			at.phase, at.filmed = filming, filmed
+// film runs off the loop. One tape's failure goes in its progress; an error that is returned stops all tapes.
+func (s *Screen) film(ctx context.Context, set *tapes.Set, tape tapes.Tape, dir string, p *progress) error {
+	report := func(filmed int) {
+		s.session.Tasks().Post(func() {
+			p.started, p.filmed = true, filmed
 			s.job().Title = fmt.Sprintf("%s %d/%d", jobTitle, filmed, len(tape.Beats))
 		})
 	}
-	tell(0)
-	reel, err := set.Render(ctx, tape, dir, tapes.RenderOptions{Observe: tell})
-	if _, began := errors.AsType[*tapes.FilmError](err); err != nil && (!began || ctx.Err() != nil) {
+	report(0)
+	reel, err := set.Render(ctx, tape, dir, tapes.RenderOptions{Observe: report})
+	_, tapeFailed := errors.AsType[*tapes.FilmError](err)
+	if err != nil && (!tapeFailed || ctx.Err() != nil) {
 		return err
 	}
-	tasks.Post(func() { at.phase, at.reel, at.err = ended, reel, err })
+	s.session.Tasks().Post(func() { p.ended, p.reel, p.err = true, reel, err })
 	return nil
 }
 
 func (s *Screen) finish(err error, cancelled bool) {
-	failed := false
-	for key, at := range s.shots {
-		if failed = failed || at.err != nil; at.phase != ended {
-			delete(s.shots, key)
-		}
-	}
+	maps.DeleteFunc(s.renders, func(_ renderKey, p *progress) bool { return !p.ended })
+	failed := slices.ContainsFunc(slices.Collect(maps.Values(s.renders)), func(p *progress) bool { return p.err != nil })
 	switch {
 	case cancelled:
-		s.desk.Say("The rendering was cancelled")
+		s.session.Say("The rendering was cancelled")
 	case err != nil:
-		s.desk.Ask(&dialog.Notice{Title: "Cannot render", Text: err.Error() + "\n\nw writes the tape, for VHS to film elsewhere."})
+		s.session.Ask(&dialog.Notice{Title: "Cannot render", Text: err.Error() + "\n\nw writes the tape, for VHS to film elsewhere."})
 	case failed:
-		s.desk.Say("The rendering has ended; a reel marked ✗ says why it failed")
+		s.session.Say("The rendering has ended; a reel marked ✗ says why it failed")
 	default:
-		s.desk.Say("The rendering has ended")
+		s.session.Say("The rendering has ended")
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
 
@@ -20,26 +21,23 @@ const (
 )
 
 // Events shows what a runtime said and did. Each event counts as one source line, from first.
-func Events(t *theme.Theme, events []outcome.Event, first, width int) []Row {
-	var rows []Row
-	shown := int64(-1)
+func Events(t *theme.Theme, events []outcome.Event, first, width int) (rows []Row) {
+	lastSecond := int64(-1)
 	for i, event := range events {
 		mark, lines := describe(t, event, width-clockWidth-2)
-		clock := strings.Repeat(" ", clockWidth)
-		if seconds := event.AtMS / 1000; len(lines) > 0 && seconds != shown {
-			clock, shown = t.Faint.Render(fmt.Sprintf("%2d:%02d ", seconds/60, seconds%60)), seconds
+		clock := pane.Spaces(clockWidth)
+		if seconds := event.AtMS / 1000; len(lines) > 0 && seconds != lastSecond {
+			clock = t.Faint.Render(fmt.Sprintf("%2d:%02d ", seconds/60, seconds%60))
+			lastSecond = seconds
 		}
-		rows = append(rows, indent(rowsOf(first+i, lines...), clock+mark+" ", strings.Repeat(" ", clockWidth+2))...)
+		rows = append(rows, indent(rowsOf(first+i, lines...), clock+mark+" ", pane.Spaces(clockWidth+2))...)
 	}
 	return rows
 }
 
 func describe(t *theme.Theme, event outcome.Event, width int) (mark string, lines []string) {
 	short := func(style lipgloss.Style, text string) []string {
-		if len(text) > eventBytes {
-			text = strings.ToValidUTF8(text[:eventBytes], "") + "…"
-		}
-		return paint(style, wrap(strings.TrimSpace(text), width))
+		return paint(style, wrap(strings.TrimSpace(pane.Limit(text, eventBytes)), width))
 	}
 	switch {
 	case event.Kind == outcome.Say:
@@ -54,7 +52,7 @@ func describe(t *theme.Theme, event outcome.Event, width int) (mark string, line
 		mark, lines = t.Muted.Render("←"), short(t.Muted, event.Text)
 	}
 	if more := len(lines) - resultRows; more > 1 {
-		lines = append(lines[:resultRows], t.Faint.Render(fmt.Sprintf("… %d more lines", more)))
+		lines = append(lines[:resultRows], t.Mutedf("… %d more lines", more))
 	}
 	return mark, lines
 }

@@ -8,6 +8,7 @@ import (
 	"sort"
 	"strings"
 
+	"charm.land/lipgloss/v2"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
@@ -43,21 +44,22 @@ type layout struct {
 // One that would take too long to parse is shown as source.
 func Markdown(ctx context.Context, t *theme.Theme, document string, width int) []Row {
 	head, body, above := splitFrontmatter(t, document, width)
-	body = defuse(strings.ReplaceAll(printable.Text(body), "\t", "    "))
+	body = revealEntities(strings.ReplaceAll(printable.Text(body), "\t", "    "))
 	if _, err := markdown.Parse(body, 1); err != nil {
 		return append(Notes(t, width, "Shown as source: "+err.Error()), Source(t, document, width)...)
 	}
 	l := layout{ctx: ctx, theme: t, source: []byte(body), above: above, glamours: map[int]renderer.Renderer{}}
 	offset := 0
 	for line := range strings.Lines(body) {
-		l.starts, offset = append(l.starts, offset), offset+len(line)
+		l.starts = append(l.starts, offset)
+		offset += len(line)
 	}
 	parser := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough)).Parser()
-	return append(head, l.children(parser.Parse(text.NewReader(l.source)), width, true)...)
+	return append(head, l.blocks(parser.Parse(text.NewReader(l.source)), width, true)...)
 }
 
-// defuse makes visible the control characters that Glamour would decode from entities.
-func defuse(body string) string {
+// revealEntities makes visible the control characters that Glamour would decode from entities.
+func revealEntities(body string) string {
 	return entity.ReplaceAllStringFunc(body, func(written string) string {
 		if meant := html.UnescapeString(written); printable.Text(meant) != meant {
 			return printable.Text(meant)
@@ -86,15 +88,16 @@ func splitFrontmatter(t *theme.Theme, document string, width int) (head []Row, b
 
 func (l *layout) line(offset int) int { return l.above + sort.SearchInts(l.starts, offset+1) }
 
-func (l *layout) children(parent ast.Node, width int, spaced bool) (rows []Row) {
-	for node := parent.FirstChild(); node != nil && l.ctx.Err() == nil; {
-		// Rendering takes a block from its parent.
-		next := node.NextSibling()
+func (l *layout) blocks(parent ast.Node, width int, spaced bool) (rows []Row) {
+	for _, node := range children(parent) {
+		if l.ctx.Err() != nil {
+			break
+		}
 		block := l.block(node, max(width, 8))
 		if spaced && len(rows) > 0 && len(block) > 0 {
 			rows = append(rows, Row{})
 		}
-		rows, node = append(rows, block...), next
+		rows = append(rows, block...)
 	}
 	return rows
 }
@@ -107,7 +110,7 @@ func (l *layout) block(node ast.Node, width int) []Row {
 		return l.list(node, width)
 	case *ast.Blockquote:
 		bar := l.theme.Accent.Render("│ ")
-		return indent(l.children(node, width-2, true), bar, bar)
+		return indent(l.blocks(node, width-2, true), bar, bar)
 	case *tables.Table:
 		return l.table(node, width)
 	case *ast.ThematicBreak:
@@ -116,21 +119,19 @@ func (l *layout) block(node ast.Node, width int) []Row {
 		if node.HasClosure() {
 			node.Lines().Append(node.ClosureLine)
 		}
-		return l.verbatim(node, width, l.theme.Muted.Render)
 	case *ast.FencedCodeBlock, *ast.CodeBlock:
-		return indent(l.verbatim(node, width-2, l.theme.Code().Render), "  ", "  ")
+		return indent(l.verbatim(node, width-2, l.theme.Code), "  ", "  ")
 	}
-	return l.verbatim(node, width, l.theme.Muted.Render)
+	return l.verbatim(node, width, l.theme.Muted)
 }
 
 func (l *layout) list(list *ast.List, width int) (rows []Row) {
-	number := list.Start
-	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+	for i, item := range children(list) {
 		mark := "• "
 		if list.IsOrdered() {
-			mark, number = fmt.Sprintf("%d. ", number), number+1
+			mark = fmt.Sprintf("%d. ", list.Start+i)
 		}
-		body := l.children(item, width-pane.Width(mark), !list.IsTight)
+		body := l.blocks(item, width-pane.Width(mark), !list.IsTight)
 		if len(body) == 0 {
 			body = rowsOf(l.line(item.Pos()), "")
 		}
@@ -143,13 +144,10 @@ func (l *layout) list(list *ast.List, width int) (rows []Row) {
 }
 
 // verbatim shows a block line for line, and marks where a long one goes on.
-func (l *layout) verbatim(node ast.Node, width int, style func(...string) string) (rows []Row) {
+func (l *layout) verbatim(node ast.Node, width int, style lipgloss.Style) (rows []Row) {
 	for i := range node.Lines().Len() {
 		segment := node.Lines().At(i)
-		texts := wrap(string(segment.Value(l.source)), width-2)
-		for j, text := range texts {
-			texts[j] = style(text)
-		}
+		texts := paint(style, wrap(string(segment.Value(l.source)), width-2))
 		rows = append(rows, indent(rowsOf(l.line(segment.Start), texts...), "", l.theme.Faint.Render("↪ "))...)
 	}
 	return rows

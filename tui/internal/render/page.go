@@ -1,4 +1,4 @@
-// Package render lays foreign text out as rows that are safe to draw and know
+// Package render lays untrusted text out as rows that are safe to draw and know
 // their source lines. It is slow on a large text, so it runs off the loop.
 package render
 
@@ -36,13 +36,14 @@ func NewPage(rows []Row) Page {
 	var words strings.Builder
 	for i, row := range rows {
 		if len(row.Text) > rowBytes {
-			plain := pane.Plain(row.Text)
-			row.Text = strings.ToValidUTF8(plain[:min(len(plain), rowBytes)], "")
+			row.Text = pane.Limit(pane.Plain(row.Text), rowBytes)
 		}
-		rows[i].Text, page.starts[i] = pane.Clean(row.Text), words.Len()
+		rows[i].Text = pane.Clean(row.Text)
+		page.starts[i] = words.Len()
 		if text := strings.TrimLeft(Fold(pane.Plain(rows[i].Text)), "│↪ "); text != "" {
-			// A row that ends inside a hyphenated word goes straight on.
-			if words.WriteString(text); !strings.HasSuffix(text, "-") || strings.HasSuffix(text, " -") {
+			words.WriteString(text)
+			// No space follows a row that ends inside a hyphenated word.
+			if !strings.HasSuffix(text, "-") || strings.HasSuffix(text, " -") {
 				words.WriteByte(' ')
 			}
 		}
@@ -54,7 +55,7 @@ func NewPage(rows []Row) Page {
 // Fold is text as a search compares it.
 func Fold(text string) string { return strings.ToLower(printable.Squeeze(text)) }
 
-// Search gives the rows on which a phrase begins, in any case, even if it runs on to the next.
+// Search returns the rows on which a phrase begins, in any case, even if it runs on to the next.
 func (p Page) Search(phrase string) (rows []int) {
 	phrase = Fold(phrase)
 	for row := 0; phrase != "" && row < len(p.starts); row++ {
@@ -68,7 +69,7 @@ func (p Page) Search(phrase string) (rows []int) {
 	return rows
 }
 
-// Locate gives the rows that show a source line. When none does, it gives the
+// Locate returns the rows that show a source line. When none does, it returns the
 // nearest row after it, or else the last, and exact is false.
 func (p Page) Locate(line int) (from, to int, exact bool) {
 	from = slices.IndexFunc(p.Rows, func(row Row) bool { return row.Last >= line })
@@ -93,7 +94,7 @@ func (p Page) LineAt(row int) int {
 	return 0
 }
 
-// rowsOf gives texts that all show one source line.
+// rowsOf makes rows that all show one source line.
 func rowsOf(line int, texts ...string) []Row {
 	rows := make([]Row, len(texts))
 	for i, text := range texts {
@@ -102,10 +103,11 @@ func rowsOf(line int, texts ...string) []Row {
 	return rows
 }
 
-// indent puts a lead before the first row, and another before the rest.
+// indent puts one prefix before the first row, and another before the rest.
 func indent(rows []Row, first, rest string) []Row {
 	for i := range rows {
-		rows[i].Text, first = first+rows[i].Text, rest
+		rows[i].Text = first + rows[i].Text
+		first = rest
 	}
 	return rows
 }

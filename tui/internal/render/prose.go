@@ -2,12 +2,14 @@ package render
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"sort"
 	"strings"
 	"unicode"
 
 	glamour "charm.land/glamour/v2/ansi"
+	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/renderer"
@@ -39,9 +41,9 @@ func (l *layout) prose(node ast.Node, width int) []Row {
 		}
 	}
 	if len(texts) == 0 {
-		return l.verbatim(node, width, func(texts ...string) string { return texts[0] })
+		return l.verbatim(node, width, lipgloss.NewStyle())
 	}
-	return l.follow(node, rowsOf(0, texts...))
+	return l.assignLines(node, rowsOf(0, texts...))
 }
 
 // inline renders the words of a node as a paragraph.
@@ -69,7 +71,8 @@ func (l *layout) glamour(block ast.Node, width int) []string {
 	}
 	var texts []string
 	for line := range strings.SplitSeq(hyperlink.ReplaceAllString(out.String(), ""), "\n") {
-		if line = padding.ReplaceAllString(line, ""); line != "" {
+		line = padding.ReplaceAllString(line, "")
+		if line != "" {
 			texts = append(texts, line+ansi.ResetStyle)
 		}
 	}
@@ -79,8 +82,7 @@ func (l *layout) glamour(block ast.Node, width int) []string {
 // keepText changes what Glamour would drop or misquote: <placeholders> become
 // text, and a link to a file shows its words alone.
 func keepText(node ast.Node) {
-	for child := node.FirstChild(); child != nil; {
-		next := child.NextSibling()
+	for _, child := range children(node) {
 		switch child := child.(type) {
 		case *ast.RawHTML:
 			for i := range child.Segments.Len() {
@@ -93,30 +95,30 @@ func keepText(node ast.Node) {
 			}
 		}
 		keepText(child)
-		child = next
 	}
 }
 
-// follow gives rows their source lines, by finding the first letters of each line among the rows' letters.
-func (l *layout) follow(node ast.Node, rows []Row) []Row {
+// assignLines gives rows their source lines, by finding the first letters of each line among the rows' letters.
+func (l *layout) assignLines(node ast.Node, rows []Row) []Row {
 	var all strings.Builder
 	starts := make([]int, len(rows))
 	for i, row := range rows {
 		starts[i] = all.Len()
 		all.WriteString(letters(pane.Plain(row.Text)))
 	}
-	lines, from, at := node.Lines(), 0, 0
+	lines := node.Lines()
+	var from, at int
 	for i := range lines.Len() {
 		to, nextFrom := len(rows)-1, 0
 		if i+1 < lines.Len() {
 			next := lines.At(i + 1)
 			at = seek(all.String(), at, letters(string(next.Value(l.source))))
-			to, nextFrom = max(from, sort.SearchInts(starts, at)-1), max(from, sort.SearchInts(starts, at+1)-1)
+			to = max(from, sort.SearchInts(starts, at)-1)
+			nextFrom = max(from, sort.SearchInts(starts, at+1)-1)
 		}
 		for r := from; r <= to; r++ {
-			if rows[r].Last = l.line(lines.At(i).Start); rows[r].First == 0 {
-				rows[r].First = rows[r].Last
-			}
+			rows[r].Last = l.line(lines.At(i).Start)
+			rows[r].First = cmp.Or(rows[r].First, rows[r].Last)
 		}
 		for r := to + 1; r < nextFrom; r++ {
 			rows[r].First, rows[r].Last = rows[to].Last, rows[to].Last
@@ -126,7 +128,7 @@ func (l *layout) follow(node ast.Node, rows []Row) []Row {
 	return rows
 }
 
-// seek finds the opening of a line after an offset, and stays there when it cannot.
+// seek finds the start of a line after an offset. It returns that offset if it cannot.
 func seek(all string, after int, line string) int {
 	for _, length := range []int{32, 12, 4} {
 		if opening := line[:min(length, len(line))]; opening != "" && after < len(all) {

@@ -13,21 +13,22 @@ import (
 const (
 	// gutter is the room between two columns.
 	gutter = 3
-	// readable is the least width to which a column is narrowed.
-	readable = 18
+	// minColumn is the least width to which a column is narrowed.
+	minColumn = 18
 )
 
 // table is a grid where that leaves its columns readable, and otherwise a list
 // of records. Glamour's own tables would squeeze the words out.
 func (l *layout) table(table *tables.Table, width int) []Row {
-	widths, room := make([]int, len(table.Alignments)), width-gutter*(len(table.Alignments)-1)
-	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
-		for i, cell := range cells(row) {
+	widths := make([]int, len(table.Alignments))
+	room := width - gutter*(len(widths)-1)
+	for _, row := range children(table) {
+		for i, cell := range children(row) {
 			widths[i] = max(widths[i], min(pane.Width(l.text(cell)), width), 1)
 		}
 	}
 	natural := slices.Max(widths)
-	for limit := natural; limit >= min(readable, natural); limit-- {
+	for limit := natural; limit >= min(minColumn, natural); limit-- {
 		total := 0
 		for i := range widths {
 			widths[i] = min(widths[i], limit)
@@ -40,9 +41,10 @@ func (l *layout) table(table *tables.Table, width int) []Row {
 	return l.records(table, width)
 }
 
-func cells(row ast.Node) (all []ast.Node) {
-	for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-		all = append(all, cell)
+// children is a copy, since rendering takes a node from its parent.
+func children(parent ast.Node) (all []ast.Node) {
+	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
+		all = append(all, child)
 	}
 	return all
 }
@@ -60,7 +62,7 @@ func (l *layout) cell(cell ast.Node, width int) []string {
 	return l.inline(cell, width)
 }
 
-// grid rules its rows apart only if some wrap.
+// grid draws a rule between its rows only if some wrap.
 func (l *layout) grid(table *tables.Table, widths []int, wraps bool) (rows []Row) {
 	rule := func(line, cross string) string {
 		parts := make([]string, len(widths))
@@ -69,20 +71,21 @@ func (l *layout) grid(table *tables.Table, widths []int, wraps bool) (rows []Row
 		}
 		return l.theme.Faint.Render(strings.Join(parts, line+cross+line))
 	}
-	header, bar := table.FirstChild(), l.theme.Faint.Render(" │ ")
+	header := table.FirstChild()
 	for row := header; row != nil && l.ctx.Err() == nil; row = row.NextSibling() {
-		columns, line := make([][]string, len(widths)), l.line(row.Pos())
-		for i, cell := range cells(row) {
+		columns := make([][]string, len(widths))
+		for i, cell := range children(row) {
 			if row == header {
 				columns[i] = paint(l.theme.Strong, l.label(cell, widths[i]))
 			} else {
 				columns[i] = l.cell(cell, widths[i])
 			}
 		}
-		switch rows = append(rows, rowsOf(line, abreast(columns, widths, bar)...)...); {
-		case row == header:
+		line := l.line(row.Pos())
+		rows = append(rows, rowsOf(line, joinColumns(columns, widths, l.theme.Faint.Render(" │ "))...)...)
+		if row == header {
 			rows = append(rows, rowsOf(line+1, rule("─", "┼"))...)
-		case wraps && row.NextSibling() != nil:
+		} else if wraps && row.NextSibling() != nil {
 			rows = append(rows, Row{Text: rule("┄", "┼")})
 		}
 	}
@@ -90,39 +93,39 @@ func (l *layout) grid(table *tables.Table, widths []int, wraps bool) (rows []Row
 }
 
 func (l *layout) records(table *tables.Table, width int) (rows []Row) {
-	header, room := table.FirstChild(), 4
-	labels := cells(header)
+	header := table.FirstChild()
+	labels := children(header)
+	room := 4
 	for _, label := range labels {
 		room = max(room, min(pane.Width(l.text(label)), width/3))
-	}
-	widths, row := []int{room, max(width-room-2, 8)}, header.NextSibling()
-	if row == nil {
-		for _, label := range labels {
+		if table.ChildCount() == 1 {
 			rows = append(rows, rowsOf(l.line(header.Pos()), paint(l.theme.Muted, l.label(label, width))...)...)
 		}
 	}
-	for ; row != nil && l.ctx.Err() == nil; row = row.NextSibling() {
+	widths := []int{room, max(width-room-2, 8)}
+	for row := header.NextSibling(); row != nil && l.ctx.Err() == nil; row = row.NextSibling() {
 		if len(rows) > 0 {
 			rows = append(rows, Row{Text: l.theme.Faint.Render(strings.Repeat("┄", width))})
 		}
-		for i, cell := range cells(row) {
+		for i, cell := range children(row) {
 			field := [][]string{paint(l.theme.Muted, l.label(labels[i], room)), l.cell(cell, widths[1])}
-			rows = append(rows, rowsOf(l.line(row.Pos()), abreast(field, widths, "  ")...)...)
+			rows = append(rows, rowsOf(l.line(row.Pos()), joinColumns(field, widths, "  ")...)...)
 		}
 	}
 	return rows
 }
 
-// abreast sets columns of lines side by side.
-func abreast(columns [][]string, widths []int, between string) []string {
+// joinColumns sets columns of lines side by side.
+func joinColumns(columns [][]string, widths []int, between string) []string {
 	height := 1
 	for _, column := range columns {
 		height = max(height, len(column))
 	}
-	lines, parts := make([]string, height), make([]string, len(columns))
+	lines := make([]string, height)
 	for y := range lines {
+		parts := make([]string, len(columns))
 		for i, column := range columns {
-			if parts[i] = ""; y < len(column) {
+			if y < len(column) {
 				parts[i] = column[y]
 			}
 			parts[i] += pane.Spaces(widths[i] - pane.Width(parts[i]))

@@ -19,10 +19,11 @@ import (
 
 // Comparison shows what got worse or better from one run to a later one.
 type Comparison struct {
-	desk          *session.Desk
+	session       *session.Session
 	before, after string
 	result        task.Query[int, compared]
 	list          pane.List
+	notes         pane.Text
 	// all also lists the criteria that stayed the same.
 	all bool
 }
@@ -35,15 +36,15 @@ type compared struct {
 }
 
 // NewComparison takes the ids of two runs.
-func NewComparison(d *session.Desk, before, after string) *Comparison {
-	s := &Comparison{desk: d, before: before, after: after}
+func NewComparison(sess *session.Session, before, after string) *Comparison {
+	s := &Comparison{session: sess, before: before, after: after}
 	s.list.OnOpen = s.open
 	return s
 }
 
-func compare(store *recordings.Store, beforeID, afterID string) (c compared, err error) {
-	before := summarise(store, beforeID)
-	c.after = summarise(store, afterID)
+func (s *Comparison) load(context.Context) (c compared, err error) {
+	before := summarise(s.session.Bench.Store, s.before)
+	c.after = summarise(s.session.Bench.Store, s.after)
 	if err = cmp.Or(before.err, c.after.err); err == nil {
 		c.Comparison, err = score.Compare(before.card, c.after.card)
 	}
@@ -62,17 +63,19 @@ func (s *Comparison) shifts() []score.Shift {
 
 // Keys implements screen.Screen.
 func (s *Comparison) Keys() []keys.Group {
+	none := keys.Unless(len(s.shifts()) > 0, "nothing is listed")
+	toggle := func() { s.all, s.list.Index = !s.all, 0 }
 	return []keys.Group{{Title: "Comparison", Bindings: []keys.Binding{
-		{Keys: "enter", Help: "Open the scenario in the later run", Footer: "open", Why: keys.Unless(len(s.shifts()) > 0, "nothing is listed"), Do: s.open},
-		{Keys: "a", Help: "List all criteria, or only those that changed", Footer: "all or changed", Do: func() { s.all, s.list.Index = !s.all, 0 }},
-	}}, keys.Move(&s.list)}
+		{Keys: "enter", Help: "Open the scenario in the later run", Footer: "open", Why: none, Do: s.open},
+		{Keys: "a", Help: "List all criteria, or only those that changed", Footer: "all or changed", Do: toggle},
+	}}, keys.Move(&s.list, keys.Details(&s.notes))}
 }
 
 func (s *Comparison) open() {
 	shift, after := s.shifts()[s.list.Index], s.result.Value.after
 	for _, rate := range after.card.Rates {
 		if rate.Scenario == shift.Scenario && rate.Runtime == shift.Runtime && rate.Arm == shift.Arm {
-			s.desk.Push(scenario.Recorded(s.desk, after.recording, rate.Gravest.Key))
+			s.session.Push(scenario.Recorded(s.session, after.recording, rate.Gravest.Key))
 			return
 		}
 	}
@@ -80,15 +83,13 @@ func (s *Comparison) open() {
 
 // Draw implements screen.Screen.
 func (s *Comparison) Draw(c *pane.Canvas, area pane.Rect) {
-	store, before, after := s.desk.Bench.Store, s.before, s.after
-	s.result.Want(s.desk.Tasks(), s.desk.Revision, func(context.Context) (compared, error) { return compare(store, before, after) })
-	box, result := pane.Box{Title: before + " → " + after}, s.result.Value
+	s.result.Want(s.session.Tasks(), s.session.Generation(), s.load)
+	title := s.before + " → " + s.after
 	if !s.result.Ready || s.result.Err != nil {
-		if inside := c.Box(area, box); s.result.Err != nil {
-			c.Empty(inside, s.result.Err.Error(), "Press esc, and choose two runs of the same runtime.")
-		}
+		c.Placeholder(area, title, s.result.Err, "Press esc, and choose two runs of the same runtime.")
 		return
 	}
+	result := s.result.Value
 	sheet := c.Sheet(area.Inset(1, 1))
 	sheet.Say(headline(c, result))
 	for _, line := range result.Unjudged {
@@ -97,13 +98,14 @@ func (s *Comparison) Draw(c *pane.Canvas, area pane.Rect) {
 	for _, note := range result.Notes {
 		sheet.Item(c.Muted.Render("· "), c.Muted.Render(pane.Safe(note)))
 	}
-	top, rest := area.Top(min(len(sheet.Lines)+2, area.H/2))
-	c.Put(c.Box(top, box).Inset(1, 0), sheet.Lines...)
-	inside, shifts := c.Box(rest, pane.Box{Title: "Criteria", Note: c.Muted.Render("passes before → after"), Focused: true}), s.shifts()
+	rest := s.notes.DrawAbove(c, area, pane.Box{Title: title}, sheet.Lines)
+	inside := c.Box(rest, pane.Box{Title: "Criteria", Note: c.Muted.Render("passes before → after"), Focused: true})
+	shifts := s.shifts()
 	if len(shifts) == 0 {
 		c.Empty(inside, "Nothing changed", "Press a to list every criterion.")
 	}
-	s.list.Draw(c, inside, len(shifts), true, func(i int) []string { return []string{shiftLine(c, shifts[i], result.after.card.Run.Plan, inside.W-2)} })
+	plan := result.after.card.Run.Plan
+	s.list.DrawRows(c, inside, len(shifts), true, func(i int) string { return shiftLine(c, shifts[i], plan, inside.W-2) })
 }
 
 func headline(c *pane.Canvas, result compared) string {
@@ -133,7 +135,8 @@ func shiftLine(c *pane.Canvas, shift score.Shift, plan recordings.Plan, width in
 		trend = c.Warn.Render("? inconclusive")
 	}
 	runtime, _ := plan.Runtime(shift.Runtime)
-	id, column := shift.Check, score.Column{Runtime: shift.Runtime, Arm: shift.Arm, Source: runtime.Source}
+	column := pane.Safe(score.Column{Runtime: shift.Runtime, Arm: shift.Arm, Source: runtime.Source}.Label())
+	id := shift.Check
 	if id == score.Overall {
 		id = shift.Scenario
 	}
@@ -142,5 +145,5 @@ func shiftLine(c *pane.Canvas, shift score.Shift, plan recordings.Plan, width in
 		title += c.Muted.Render(" (advisory)")
 	}
 	return pane.Fit(trend, 15) + pane.Fit(shift.Before.String()+" → "+shift.After.String(), 14) +
-		pane.Fit(pane.Safe(column.Label()), min(32, max(width/5, pane.Width(column.Label())))) + "  " + title
+		pane.Fit(column, min(32, max(width/5, pane.Width(column)))) + "  " + title
 }

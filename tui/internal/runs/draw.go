@@ -1,7 +1,6 @@
 package runs
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
@@ -12,7 +11,7 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
 )
 
-// The widths of the list's fixed columns, and that from which the details stand beside it.
+// The widths of the list's fixed columns, and the least width that shows the details beside it.
 const (
 	verdictWidth, whenWidth, cellsWidth = 14, 12, 24
 	sideBySide                          = 130
@@ -20,33 +19,28 @@ const (
 
 // Draw implements screen.Screen.
 func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
-	s.refreshIDs()
-	s.remember()
-	ids, box := s.ids.Value, pane.Box{Title: "Runs", Focused: true}
+	s.refresh()
+	ids := s.ids.Value
 	if len(ids) == 0 {
-		switch inside := c.Box(area, box); {
-		case s.ids.Err != nil:
-			c.Empty(inside, s.ids.Err.Error(), "Mend the data folder, and press ctrl+l.")
-		case s.ids.Ready:
+		inside := c.Placeholder(area, "Runs", s.ids.Err, "Fix the data folder, and press ctrl+l.")
+		if s.ids.Ready && s.ids.Err == nil {
 			c.Empty(inside, "No runs yet", "Press 1 for the graph, and w to walk it. Every run is kept here.")
 		}
 		return
 	}
-	details, list := area.Bottom(area.H * 2 / 5)
-	if area.W >= sideBySide {
-		details, list = area.Right(area.W * 2 / 5)
-	}
-	if box.Note = c.Muted.Render(fmt.Sprintf("%d of %d", s.list.Index+1, len(ids))); s.marked != "" {
+	details, list := area.SplitDetails(sideBySide)
+	box := pane.Box{Title: "Runs", Focused: true, Note: c.Mutedf("%d of %d", s.list.Index+1, len(ids))}
+	if s.marked != "" {
 		box.Foot = c.Warn.Render("◆ is marked: press c on the run to compare it with")
 	}
 	inside := c.Box(list, box)
-	s.list.Draw(c, inside, len(ids), true, func(i int) []string { return []string{s.line(c, ids[i], inside.W-2)} })
+	s.list.DrawRows(c, inside, len(ids), true, func(i int) string { return s.line(c, ids[i], inside.W-2) })
 	s.refreshWindow()
-	s.drawDetails(c, details)
+	s.details.DrawSheet(c, details, pane.Box{Title: s.id()}, s.describe)
 }
 
 func (s *Screen) line(c *pane.Canvas, id string, width int) string {
-	sum, read := s.known[id]
+	sum, read := s.cache[id]
 	mark := " "
 	if id == s.marked {
 		mark = c.Warn.Render("◆")
@@ -58,45 +52,37 @@ func (s *Screen) line(c *pane.Canvas, id string, width int) string {
 		return mark + pane.Fit(wording.Status(c.Theme, recordings.Error, "unreadable"), verdictWidth) + pane.Safe(id)
 	}
 	verdict := wording.Verdict(c.Theme, sum.card.Verdict())
-	if s.running(id) {
+	if s.running(sum) {
 		verdict = c.Spinner() + " running"
 	}
 	var runtimes []string
 	for _, runtime := range sum.card.Run.Plan.Runtimes {
-		runtimes = append(runtimes, score.Column{Runtime: runtime.Name, Source: runtime.Source}.Label())
+		runtimes = append(runtimes, wording.Runtime(runtime.Name, runtime.Source))
 	}
-	what := pane.Safe(strings.Join(runtimes, ", "))
-	if options := wording.Options(sum.card.Run); options != "" {
-		what += c.Muted.Render(" · " + options)
-	}
+	what := c.Dots(strings.Join(runtimes, ", "), wording.Options(sum.card.Run))
 	cells := min(cellsWidth, width/4)
 	return mark + pane.Fit(verdict, verdictWidth) + c.Muted.Render(pane.Fit(wording.When(sum.card.Run.Created, c.Now), whenWidth)) +
 		pane.Fit(what, width-verdictWidth-whenWidth-cells-3) + "  " + c.Muted.Render(pane.Clip(sum.card.Counts.String(), cells))
 }
 
-func (s *Screen) drawDetails(c *pane.Canvas, area pane.Rect) {
-	inside := c.Box(area, pane.Box{Title: s.id()})
-	sheet := c.Sheet(inside)
-	switch sum, read := s.known[s.id()]; {
-	case sum.err != nil:
-		sheet.Item(c.Bad.Render("! "), c.Bad.Render(pane.Safe(sum.err.Error())))
-		sheet.Item(c.Accent.Render("→ "), "Restore the file, or delete the run's folder.")
-	case read:
-		s.describe(c, sheet, sum)
+func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
+	sum := s.cache[s.id()]
+	if sum.err != nil {
+		sheet.Error(sum.err)
+		sheet.Advice("Restore the file, or delete the run's folder.")
 	}
-	s.details.Draw(c, inside, sheet.Lines)
-}
-
-func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet, sum summary) {
+	if sum.recording == nil {
+		return
+	}
 	card, run := sum.card, sum.card.Run
 	sheet.Field("Cells", card.Counts.String())
-	if sum.resumable > 0 && !s.running(run.ID) {
+	if sum.resumable > 0 && !s.running(sum) {
 		sheet.Field("Left to do", c.Warn.Render(figure.Count(sum.resumable, "cell")+"; r resumes"))
 	}
 	sheet.Field("Began", run.Created.Local().Format("2006-01-02 15:04"))
 	sheet.Field("Options", wording.Options(run))
 	sheet.Field("Regrades", pane.Safe(run.Regrades))
-	if run.Suite.Name != s.desk.Bench.Suite.Name {
+	if run.Suite.Name != s.session.Bench.Suite.Name {
 		sheet.Field("Suite", pane.Safe(run.Suite.Name))
 	}
 	if run.Skill != nil {
@@ -123,7 +109,8 @@ func describeColumn(c *pane.Canvas, sheet *pane.Sheet, card score.Card, column s
 	var usage *outcome.Usage
 	for _, rate := range card.Rates {
 		if rate.Column == column {
-			marks, usage = append(marks, c.Mark(rate.Gravest.Status)+pane.Safe(rate.Scenario)), outcome.Sum(usage, rate.Usage)
+			marks = append(marks, c.Mark(rate.Gravest.Status)+pane.Safe(rate.Scenario))
+			usage = outcome.Sum(usage, rate.Usage)
 		}
 	}
 	sheet.Gap()

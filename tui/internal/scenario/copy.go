@@ -17,63 +17,59 @@ import (
 // workCopy is recorded work in a temporary folder, for a person to change.
 type workCopy struct {
 	dir string
-	// hash is that of its files as they were written.
+	// hash identifies its files as they were checked out.
 	hash string
 }
 
-func (s *Screen) copyKeys(known string) keys.Group {
-	noWork := cmp.Or(known, keys.Unless(s.subject.cell.HasWork() && s.subject.problem == nil, "there is no finished work to copy; r runs the scenario"))
+func (s *Screen) copyKeys(unknown string) keys.Group {
+	hasWork := s.result.cell.HasWork() && s.result.err == nil
+	noWork := cmp.Or(unknown, keys.Unless(hasWork, "there is no finished work to copy; r runs the scenario"))
+	notCopy := keys.Unless(s.result.copied, "this is the recording")
 	return keys.Group{Title: "Workspace", Bindings: []keys.Binding{
 		{Keys: "e", Help: "Edit the file in a copy, and verify the copy", Footer: "edit a copy", Why: noWork, Do: s.edit},
 		{Keys: "s", Help: "Open a shell in a copy, and verify the copy", Why: noWork, Do: s.shell},
 		{Keys: "c", Help: "Verify the copy again", Why: keys.Unless(s.copy != nil, "there is no copy; e or s makes one"), Do: s.verifyCopy},
-		{
-			Keys: "u", Help: "Show the recording again", Footer: "recording", Do: func() { s.adopt(s.recorded) },
-			Why: keys.Unless(s.subject.copied, "this is the recording"),
-		},
+		{Keys: "u", Help: "Show the recording again", Footer: "recording", Why: notCopy, Do: func() { s.setResult(s.recorded) }},
 	}}
 }
 
 func (s *Screen) edit() {
 	target := "."
-	if f, ok := s.subject.work.End.Get(s.showing.Path); ok && f.Readable() {
-		target = "./" + f.Path
+	if s.showing.After.Readable() {
+		target = "./" + s.showing.Path
 	}
-	s.withCopy(func() { s.desk.Edit(s.copy.dir, target, s.verifyCopy) })
+	s.withCopy(func() { s.session.Edit(s.copy.dir, target, s.verifyCopy) })
 }
 
 func (s *Screen) shell() {
 	const greet = `echo "This is a copy of the workspace; git status shows the work. Exit to verify it."; exec "$1"`
 	s.withCopy(func() {
-		s.desk.Lend(s.copy.dir, []string{"sh", "-c", greet, "sh", cmp.Or(os.Getenv("SHELL"), "sh")}, func(err error) {
+		s.session.Exec(s.copy.dir, []string{"sh", "-c", greet, "sh", cmp.Or(os.Getenv("SHELL"), "sh")}, func(err error) {
 			s.verifyCopy()
 			// A shell ends with the code of its last command.
 			if _, ran := errors.AsType[*exec.ExitError](err); err != nil && !ran {
-				s.desk.Ask(dialog.Failure("The shell did not start", err))
+				s.session.Ask(dialog.Failure("The shell did not start", err))
 			}
 		})
 	})
 }
 
-// withCopy calls then once there is a copy. One that was changed outlives the workbench.
+// withCopy calls then once there is a copy.
 func (s *Screen) withCopy(then func()) {
 	if s.copy != nil {
 		then()
 		return
 	}
-	bench, of, tasks := s.desk.Bench, s.recorded, s.desk.Tasks()
-	tasks.Start("copying", func(ctx context.Context) func() {
-		made, err := checkOut(ctx, bench, of.work)
+	recorded := s.recorded
+	s.session.Write("copying", "Cannot copy the workspace", func(ctx context.Context) (func(), error) {
+		made, err := checkOut(ctx, s.session.Bench, recorded.work)
 		return func() {
-			if err != nil {
-				s.desk.Ask(dialog.Failure("Cannot copy the workspace", err))
-				return
-			}
-			if tasks.AtExit(made.clear); s.recorded == of && s.copy == nil {
+			s.session.Tasks().AtExit(made.cleanUp)
+			if s.recorded == recorded && s.copy == nil {
 				s.copy = made
 				then()
 			}
-		}
+		}, err
 	})
 }
 
@@ -94,7 +90,8 @@ func checkOut(ctx context.Context, b *bench.Bench, work recordings.Work) (*workC
 	return &workCopy{dir: dir, hash: files.Hash()}, err
 }
 
-func (w *workCopy) clear() (remark string) {
+// cleanUp removes the copy, unless the user changed it.
+func (w *workCopy) cleanUp() (message string) {
 	if tree.IsFolder(w.dir) != nil {
 		return ""
 	}
@@ -110,19 +107,21 @@ func (s *Screen) verifyCopy() {
 	if s.copy == nil {
 		return
 	}
-	bench, scenario, of, dir := s.desk.Bench, s.scenario, s.recorded, s.copy.dir
-	s.desk.Tasks().Go(func(ctx context.Context) func() {
-		next := &subject{from: of.from, cell: of.cell, copied: true}
-		graded, err := bench.Verify(ctx, scenario, of.work, dir, of.from.recording.Plan.Strict)
-		next.work, next.cell.Checks = graded.Outcome, graded.Checks
-		next.cell.Warnings = graded.Warnings
-		next.list()
+	recorded, dir := s.recorded, s.copy.dir
+	s.session.Tasks().Go(func(ctx context.Context) func() {
+		graded, err := s.session.Bench.Verify(ctx, s.scenario, recorded.work, dir, recorded.from.recording.Plan.Strict)
+		next := &result{from: recorded.from, cell: recorded.cell, work: graded.Outcome, copied: true}
+		next.cell.Checks, next.cell.Warnings = graded.Checks, graded.Warnings
+		if len(recorded.cell.Struck) > 0 || recorded.work.HasRedactions() {
+			next.cell.Warnings = append(next.cell.Warnings, "secrets were redacted from the recording, so these checks cannot see them")
+		}
+		next.listItems()
 		return func() {
 			if err != nil {
 				s.copy = nil
-				s.desk.Ask(dialog.Failure("Cannot verify the copy", err))
-			} else if s.recorded == of {
-				s.adopt(next)
+				s.session.Ask(dialog.Failure("Cannot verify the copy", err))
+			} else if s.recorded == recorded {
+				s.setResult(next)
 			}
 		}
 	})

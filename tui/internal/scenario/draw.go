@@ -1,15 +1,13 @@
 package scenario
 
 import (
-	"fmt"
 	"path"
 
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
-	"github.com/helix-bench/helix-bench/verify"
 )
 
-// The widths from which the panes stand in three columns, and in two.
+// The least widths for three columns of panes, and for two.
 const threeColumns, twoColumns = 120, 72
 
 // Draw implements screen.Screen.
@@ -27,7 +25,7 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 func (s *Screen) layOut(area pane.Rect) (files, doc, checks pane.Rect) {
 	var side pane.Rect
 	switch {
-	case len(s.subject.items) == 0:
+	case len(s.result.items) == 0:
 		// The preflight has no workspace.
 		s.focus = onChecks
 		return files, doc, area
@@ -46,7 +44,7 @@ func (s *Screen) layOut(area pane.Rect) (files, doc, checks pane.Rect) {
 	if s.focus == onFiles {
 		height = side.H * 2 / 5
 	}
-	files, checks = side.Top(pane.Clamp(len(s.subject.items)+2, 3, height))
+	files, checks = side.Top(pane.Clamp(len(s.result.items)+2, 3, height))
 	return files, doc, checks
 }
 
@@ -55,71 +53,60 @@ func (s *Screen) box(of focus, title string) pane.Box {
 }
 
 func (s *Screen) drawFiles(c *pane.Canvas, area pane.Rect) {
-	items, box := s.subject.items, s.box(onFiles, "Files")
-	changed := 0
-	for changed < len(items) && items[changed].Op != "" {
-		changed++
+	box := s.box(onFiles, "Files")
+	if s.result.changed > 0 {
+		box.Note = c.Mutedf("%d changed", s.result.changed)
 	}
-	if changed > 0 {
-		box.Note = c.Muted.Render(fmt.Sprintf("%d changed", changed))
+	if dir := path.Dir(s.showing.Path); dir != "." {
+		box.Foot = c.Muted.Render(pane.ClipStart(pane.Safe(dir)+"/", area.W-8))
 	}
-	if s.showing.Path != "" && path.Dir(s.showing.Path) != "." {
-		box.Foot = c.Muted.Render(pane.ClipStart(pane.Safe(path.Dir(s.showing.Path))+"/", area.W-8))
-	}
-	inside := c.Box(area, box)
-	s.files.Draw(c, inside, len(items), s.focus == onFiles, func(i int) []string {
+	items := s.result.items
+	s.files.DrawRows(c, c.Box(area, box), len(items), s.focus == onFiles, func(i int) string {
 		if items[i].kind != file {
-			return []string{wording.Said(c.Theme, string(items[i].kind))}
+			return wording.Message(c.Theme, string(items[i].kind))
 		}
-		return []string{wording.File(c.Theme, items[i].Change)}
+		return wording.File(c.Theme, items[i].Change)
 	})
 }
 
 func (s *Screen) drawChecks(c *pane.Canvas, area pane.Rect) {
-	cell, box := s.subject.cell, s.box(onChecks, "Checks")
-	box.Note = wording.Score(cell.Checks)
+	checks := s.result.cell.Checks
+	box := s.box(onChecks, "Checks")
+	box.Note = wording.Score(checks)
 	if n := len(s.check().Evidence); n > 1 && s.evidence >= 0 {
-		box.Foot = c.Muted.Render(fmt.Sprintf("evidence %d of %d", s.evidence+1, n))
+		box.Foot = c.Mutedf("evidence %d of %d", s.evidence+1, n)
+	}
+	if len(checks) == 0 {
+		s.notes.DrawSheet(c, area, box, s.describe)
+		return
 	}
 	inside := c.Box(area, box)
 	sheet := c.Sheet(inside)
 	s.describe(c, sheet)
-	if len(cell.Checks) == 0 {
-		s.describeCriteria(c, sheet)
-		s.notes.Draw(c, inside, sheet.Lines)
-		return
-	}
 	if len(sheet.Lines) > 0 {
 		var notes pane.Rect
 		notes, inside = inside.Top(min(len(sheet.Lines)+1, inside.H/2))
 		s.notes.Draw(c, notes, sheet.Lines)
 	}
-	s.checks.Draw(c, inside, len(cell.Checks), s.focus == onChecks, func(i int) []string { return s.checkLines(c, i, inside) })
+	s.checks.Draw(c, inside, len(checks), s.focus == onChecks, func(i int) []string { return s.checkLines(c, i, inside) })
 }
 
-// describe says what the checks themselves do not.
+// describe says what the checks themselves do not. If there are no results, it lists the criteria.
 func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
-	switch subject := s.subject; {
-	case subject.copied:
+	switch {
+	case s.result.copied:
 		sheet.Item(c.Warn.Render("✎ "), c.Warn.Render("These are the checks on your copy. The recording is unchanged: u shows it."))
-		sheet.Warn(subject.cell.Warnings...)
-	case subject.problem != nil:
-		sheet.Item(c.Bad.Render("! "), c.Bad.Render(pane.Safe(subject.problem.Error())))
-		sheet.Item(c.Accent.Render("→ "), "The work cannot be read. Press r to run the scenario again.")
+		sheet.Warn(s.result.cell.Warnings...)
+	case s.result.err != nil:
+		sheet.Error(s.result.err)
+		sheet.Advice("The work cannot be read. Press r to run the scenario again.")
 	case s.recording == nil:
-		sheet.Item(c.Accent.Render("→ "), "Press r to run this scenario.")
+		sheet.Advice("Press r to run this scenario.")
 	default:
-		wording.Trouble(c.Theme, sheet, subject.cell)
+		wording.Problems(sheet, s.result.cell)
 	}
-}
-
-// describeCriteria lists what will be checked, where nothing was.
-func (s *Screen) describeCriteria(c *pane.Canvas, sheet *pane.Sheet) {
-	if s.scenario == nil {
-		return
-	}
-	sheet.Gap()
-	for _, check := range s.scenario.Checks {
-		sheet.Item(wording.Check(c.Theme, verify.Result{ID: check.ID, Title: check.Title, Advisory: check.Advisory}))
+	if len(s.result.cell.Checks) == 0 && s.scenario != nil {
+		sheet.Gap()
+		wording.Criteria(sheet, s.scenario, nil)
 	}
 }

@@ -5,7 +5,6 @@ package scenario
 import (
 	"cmp"
 
-	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
 	"github.com/helix-bench/helix-bench/tui/internal/document"
@@ -16,35 +15,33 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
 
-// focus is the pane that the keys for moving go to.
+// focus is the pane that gets the keys for moving.
 type focus int
 
 const (
 	onFiles focus = iota
 	onDocument
 	onChecks
-	panes
+	paneCount
 )
 
 // Screen is one scenario on one runtime.
 type Screen struct {
-	desk   *session.Desk
-	choice session.Choice
-	key    recordings.Key
+	session *session.Session
+	choice  session.Choice
+	key     recordings.Key
 	// recording is nil until the scenario is run, and scenario is nil for a cell of another suite.
 	recording *recordings.Recording
 	scenario  *scenarios.Scenario
 
-	loads task.Query[loadKey, *subject]
-	// subject is what is shown: what was loaded, or a copy of it that was verified again.
-	subject  *subject
-	recorded *subject
-	// version counts the subjects.
+	loads task.Query[loadKey, *result]
+	// result is what is shown: either recorded, or a copy of it that was verified again.
+	result, recorded *result
+	// version counts the results that have been shown.
 	version int
 	copy    *workCopy
-	// events are the newest of told, while the cell is at work.
-	events []outcome.Event
-	told   int
+	// lastLive is the cell as it was last seen running.
+	lastLive session.Live
 
 	focus  focus
 	zoomed bool
@@ -52,53 +49,49 @@ type Screen struct {
 	doc    *document.Pane
 	checks pane.List
 	notes  pane.Text
-	// showing is the item in the document pane, and evidence the place in the chosen check's evidence.
+	// showing is the item in the document pane, and evidence the index into the selected check's evidence.
 	showing  item
 	evidence int
 }
 
-// New shows a cell of a recording, which may be nil or still at work. Running it again uses choice.
-func New(d *session.Desk, recording *recordings.Recording, key recordings.Key, choice session.Choice) *Screen {
-	s := &Screen{desk: d, choice: choice, key: key, recording: recording, doc: document.New(d), subject: &subject{}}
-	if suite := d.Bench.Suite; recording == nil || recording.Suite.Name == suite.Name {
+// New shows a cell of a recording, which may be nil or still running. Running it again uses choice.
+func New(sess *session.Session, recording *recordings.Recording, key recordings.Key, choice session.Choice) *Screen {
+	s := &Screen{session: sess, choice: choice, key: key, recording: recording, doc: document.New(sess), result: &result{}}
+	if suite := sess.Bench.Suite; recording == nil || recording.Suite.Name == suite.Name {
 		s.scenario, _ = suite.Find(key.Scenario)
 	}
-	s.files.OnSelect = func() { s.show(s.subject.items[s.files.Index], 0) }
-	s.checks.OnSelect = func() { s.jump(0) }
-	s.checks.OnOpen = func() { s.step(1) }
+	s.files.OnSelect = func() { s.show(s.result.items[s.files.Index], 0) }
+	s.checks.OnSelect = func() { s.showEvidence(0) }
+	s.checks.OnOpen = func() { s.stepEvidence(1) }
 	return s
 }
 
-// Recorded shows a cell that would be run again as its own run ran it.
-func Recorded(d *session.Desk, recording *recordings.Recording, key recordings.Key) *Screen {
-	return New(d, recording, key, session.Choice{Runtime: key.Runtime, Rehearse: recording.Plan.Rehearse, Strict: recording.Plan.Strict})
+// Recorded shows a recorded cell. Running it again uses its run's settings.
+func Recorded(sess *session.Session, recording *recordings.Recording, key recordings.Key) *Screen {
+	return New(sess, recording, key, session.Choice{Runtime: key.Runtime, Rehearse: recording.Plan.Rehearse, Strict: recording.Plan.Strict})
 }
 
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
-	known := keys.Unless(s.scenario != nil, "the suite that is loaded has no such scenario")
+	unknown := keys.Unless(s.scenario != nil, "the suite that is loaded has no such scenario")
 	noEvidence := keys.Unless(len(s.check().Evidence) > 0, "there is no evidence here yet")
-	return []keys.Group{
-		{Title: "Scenario", Bindings: []keys.Binding{
-			{Keys: "tab right l", Help: "The next pane", Footer: "pane", Do: func() { s.turn(1) }},
-			{Keys: "shift+tab left h", Help: "The previous pane", Do: func() { s.turn(panes - 1) }},
-			{Keys: "enter", Help: "Read the file, or go to the check's evidence", Do: s.enter},
-			{Keys: "]", Help: "The check's next evidence", Footer: "evidence", Why: noEvidence, Do: func() { s.step(1) }},
-			{Keys: "[", Help: "The check's previous evidence", Why: noEvidence, Do: func() { s.step(-1) }},
-			{Keys: "f", Help: "The next check that failed or deviates", Why: keys.Unless(s.nextFault() >= 0, "no check failed or deviates"), Do: s.toNextFault},
-			{Keys: "r", Help: "Run the scenario, or run it again", Footer: "run", Why: cmp.Or(known, s.desk.Busy()), Do: s.run},
-			s.desk.CancelKey(),
-			{
-				Keys: "m", Help: "Make a reel of this cell", Do: func() { s.desk.Push(reels.Of(s.desk, s.recording.ID, s.key)) },
-				Why: cmp.Or(known, keys.Unless(s.subject.cell.Status.Graded() && s.recording != nil, "a reel needs a finished turn; r runs one")),
-			},
-			{Keys: "z", Help: "Give the document the whole screen, and back", Do: func() { s.zoomed, s.focus = !s.zoomed, onDocument }},
-		}},
-		s.doc.Keys(),
-		s.copyKeys(known),
-		keys.Move(s.mover()),
-	}
+	noFailure := keys.Unless(s.nextFailure() >= 0, "no check failed or deviates")
+	ungraded := keys.Unless(s.result.cell.Status.Graded() && s.recording != nil, "a reel needs a finished turn; r runs one")
+	return []keys.Group{{Title: "Scenario", Bindings: []keys.Binding{
+		{Keys: "tab right l", Help: "The next pane", Footer: "pane", Do: func() { s.setFocus(s.focus + 1) }},
+		{Keys: "shift+tab left h", Help: "The previous pane", Do: func() { s.setFocus(s.focus - 1) }},
+		{Keys: "enter", Help: "Read the file, or go to the check's evidence", Do: s.enter},
+		{Keys: "]", Help: "The check's next evidence", Footer: "evidence", Why: noEvidence, Do: func() { s.stepEvidence(1) }},
+		{Keys: "[", Help: "The check's previous evidence", Why: noEvidence, Do: func() { s.stepEvidence(-1) }},
+		{Keys: "f", Help: "The next check that failed or deviates", Why: noFailure, Do: func() { s.selectCheck(s.nextFailure()) }},
+		{Keys: "r", Help: "Run the scenario, or run it again", Footer: "run", Why: cmp.Or(unknown, s.session.Busy()), Do: s.run},
+		s.session.CancelKey(),
+		{Keys: "m", Help: "Make a reel of this cell", Why: cmp.Or(unknown, ungraded), Do: s.openReel},
+		{Keys: "z", Help: "Give the document the whole screen, and back", Do: func() { s.zoomed, s.focus = !s.zoomed, onDocument }},
+	}}, s.doc.Keys(), s.copyKeys(unknown), keys.Move(s.mover())}
 }
+
+func (s *Screen) openReel() { s.session.Push(reels.Of(s.session, s.recording.ID, s.key)) }
 
 func (s *Screen) mover() keys.Mover {
 	switch {
@@ -106,19 +99,19 @@ func (s *Screen) mover() keys.Mover {
 		return &s.files
 	case s.focus == onDocument:
 		return s.doc
-	case len(s.subject.cell.Checks) == 0:
+	case len(s.result.cell.Checks) == 0:
 		return &s.notes
 	}
 	return &s.checks
 }
 
-func (s *Screen) turn(by focus) { s.focus, s.zoomed = (s.focus+by)%panes, false }
+func (s *Screen) setFocus(to focus) { s.focus, s.zoomed = (to+paneCount)%paneCount, false }
 
 func (s *Screen) enter() {
 	switch {
 	case s.focus == onChecks:
-		s.step(1)
-	case s.focus == onFiles && len(s.subject.items) > 0:
+		s.stepEvidence(1)
+	case s.focus == onFiles && len(s.result.items) > 0:
 		s.files.OnSelect()
 		s.focus = onDocument
 	}
@@ -127,18 +120,13 @@ func (s *Screen) enter() {
 func (s *Screen) run() {
 	request := s.choice.Request(s.key.Scenario)
 	request.WithoutSkill = s.key.Arm == recordings.WithoutSkill
-	s.desk.Start(request, func(run *session.Run) { s.recording, s.key.Trial = run.Recording, 1 })
+	s.session.Start(request, func(recording *recordings.Recording) { s.recording, s.key.Trial = recording, 1 })
 }
 
-// live is the cell at work, or nil.
-func (s *Screen) live() *session.Live {
-	if s.recording == nil || !s.desk.Run.Is(s.recording.ID) {
-		return nil
-	}
-	return s.desk.Run.Live(s.key)
-}
+// live is the cell while it runs, or nil.
+func (s *Screen) live() *session.Live { return s.session.Run.For(s.recording).Live(s.key) }
 
-// queued reports whether the cell is yet to end.
-func (s *Screen) queued() bool {
-	return s.recording != nil && s.desk.Run.Is(s.recording.ID) && s.desk.Run.Queued(s.key) || s.live() != nil
+// unfinished reports whether the cell is queued or running.
+func (s *Screen) unfinished() bool {
+	return s.session.Run.For(s.recording).Queued(s.key) || s.live() != nil
 }

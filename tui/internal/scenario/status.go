@@ -8,57 +8,58 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
-	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
 )
 
-// drawStatus names the cell, and says how far it has come. The steps give way first on a narrow screen.
+// drawStatus names the cell, and says how far it has come. A narrow screen leaves out the steps.
 func (s *Screen) drawStatus(c *pane.Canvas, area pane.Rect) {
 	name, steps, state := s.name(c), s.steps(c), s.state(c)
-	switch {
-	case pane.Width(name+steps+state)+5 <= area.W && steps != "":
+	if steps != "" && pane.Width(name+steps+state)+5 <= area.W {
 		state = steps + "   " + state
-	case s.live() != nil && s.live().Phase != sweep.Probing:
-		state = wording.Live(c, s.live())
+	} else if live := s.live(); live != nil && live.Phase != sweep.Probing {
+		state = live.Status(c)
 	}
 	c.Put(area, pane.Spread(name, state, area.W))
 }
 
 func (s *Screen) name(c *pane.Canvas) string {
-	label, source := s.key.Scenario, s.desk.Source()
+	label, source := s.key.Scenario, s.session.Source()
+	var plan recordings.Plan
 	if s.recording != nil {
+		plan = s.recording.Plan
 		info, _ := s.recording.Suite.Scenario(s.key.Scenario)
-		runtime, _ := s.recording.Plan.Runtime(s.key.Runtime)
+		runtime, _ := plan.Runtime(s.key.Runtime)
 		label, source = info.Label(), runtime.Source
 	} else if s.scenario != nil {
 		label = s.scenario.Label()
 	}
-	parts := []string{c.Title.Render(pane.Safe(label)), session.Label(s.key.Runtime, source)}
-	if s.recording != nil && s.recording.Plan.Trials > 1 {
+	parts := []string{c.Title.Render(pane.Safe(label)), wording.Runtime(s.key.Runtime, source)}
+	if plan.Trials > 1 {
 		parts = append(parts, fmt.Sprintf("trial %d", s.key.Trial))
 	}
 	if s.key.Arm == recordings.WithoutSkill {
 		parts = append(parts, "no skill")
 	}
-	if s.recording != nil && s.recording.Plan.Strict {
+	if plan.Strict {
 		parts = append(parts, "strict")
 	}
 	return c.Dots(parts...)
 }
 
 func (s *Screen) state(c *pane.Canvas) string {
-	switch live, cell := s.live(), s.subject.cell; {
+	live, cell := s.live(), s.result.cell
+	switch {
 	case live != nil && live.Phase == sweep.Waiting:
 		return c.Warn.Render("rate-limited; it will try again")
 	case live != nil && live.Phase != sweep.Probing:
-		return wording.Spent(live, c.Now)
-	case s.queued() && (live != nil || s.desk.Run.Live(s.recording.PreflightKey(s.key.Runtime)) != nil):
+		return live.Spent(c.Now)
+	case live != nil, s.unfinished() && s.session.Run.Live(s.recording.PreflightKey(s.key.Runtime)) != nil:
 		return c.Spinner() + " checking the installation"
-	case s.queued():
+	case s.unfinished():
 		return c.Muted.Render("waiting for its turn")
 	case s.recording == nil:
 		return c.Muted.Render("not run yet")
-	case s.subject.copied:
+	case s.result.copied:
 		status := recordings.StatusOf(cell.Checks.Status())
 		return c.Dots(c.Warn.Render("your copy"), wording.Status(c.Theme, status, string(status)), wording.Score(cell.Checks))
 	case cell.Status != "":
@@ -69,12 +70,14 @@ func (s *Screen) state(c *pane.Canvas) string {
 
 // steps is "✓ stage → ⠋ run → ○ verify", for a cell that has a workspace.
 func (s *Screen) steps(c *pane.Canvas) string {
-	names, phases := []string{"stage", "run", "verify"}, []sweep.Phase{sweep.Staging, sweep.Running, sweep.Verifying}
+	names := []string{"stage", "run", "verify"}
+	phases := []sweep.Phase{sweep.Staging, sweep.Running, sweep.Verifying}
 	at, mark := 0, c.Spinner()
-	switch live, cell := s.live(), s.subject.cell; {
+	live, cell := s.live(), s.result.cell
+	switch {
 	case live != nil && slices.Contains(phases, live.Phase):
 		at = slices.Index(phases, live.Phase)
-	case s.queued() || !cell.HasWork() || s.subject.copied:
+	case s.unfinished() || !cell.HasWork() || s.result.copied:
 		return ""
 	case cell.Status == recordings.Error:
 		at, mark = 1, c.Mark(cell.Status)

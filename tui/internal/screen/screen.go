@@ -1,9 +1,11 @@
-// Package screen is the seam between the root model and what it shows.
+// Package screen defines what the root model and the screens ask of each other.
 package screen
 
 import (
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/helix-bench/helix-bench/internal/agent/registry"
+	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
@@ -19,18 +21,31 @@ type Screen interface {
 	Draw(c *pane.Canvas, area pane.Rect)
 }
 
-// Host is what a screen may ask of the root model, from the loop.
+// Host is what a screen may ask of the root model. Call it only from the loop.
 type Host interface {
-	// Push shows a screen above the current one of the tab, until esc.
+	// Push shows a screen above the current one, until esc.
 	Push(Screen)
 	// Ask opens a dialog above everything.
 	Ask(dialog.Dialog)
-	// Say shows a short remark in the footer, until the next key.
-	Say(remark string)
+	// Say shows a message in the footer, until the next key.
+	Say(message string)
 	// Do hands Bubble Tea a command, such as tea.SetClipboard.
 	Do(tea.Cmd)
-	// Lend gives the terminal to a program, such as an editor, until it ends.
-	// It gets our environment, less the reviewer's key.
-	Lend(dir string, args []string, then func(error))
+	// Exec gives the terminal to a program until it ends. The program does not get the reviewer's key.
+	Exec(dir string, args []string, then func(error))
+	// Edit opens a path, which is absolute or begins with a dot, in the user's editor.
+	// It calls then even if the editor fails, since the file may have been saved.
+	Edit(dir, path string, then func())
 	Tasks() *task.Runner
+	// Reload says that files may have changed. It increments Generation, which belongs in the key of a query that reads them.
+	Reload()
+	Generation() int
+}
+
+// Project is all that a tab needs if it works on the user's project and not on a bench.
+type Project struct {
+	Host
+	Config   config.Config
+	DataDir  string
+	Runtimes registry.Registry
 }

@@ -1,24 +1,28 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
+	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
 
-// liveEvents is how many of a cell's newest events are sure to be held. Its recording has them all.
+// liveEvents is how many of a running cell's newest events are always kept. Its recording has them all.
 const liveEvents = 300
 
-// Run is a sweep as it goes. Its methods accept a nil Run.
+// Run is a sweep under way. Its exported methods accept a nil Run.
 type Run struct {
 	// Recording is nil until the run is on disk.
 	Recording *recordings.Recording
@@ -35,127 +39,150 @@ type Run struct {
 
 // Live is a cell that has begun and not ended.
 type Live struct {
+	Key   recordings.Key
 	Phase sweep.Phase
-	Began time.Time
-	// Work has the prompt, the start tree and the workspace as it now is. It is nil until the turn starts.
+	// Work has the prompt, the start tree and the current workspace. It is nil until the turn starts.
 	Work *recordings.Work
-	// Events are the newest of Told. An event is never altered once it is there.
-	Events []outcome.Event
-	Told   int
-	Tokens int64
+	// Events are the newest of EventCount events. None is altered once it is there.
+	Events     []outcome.Event
+	EventCount int
+
+	began  time.Time
+	tokens int64
 }
 
-// Active reports whether the sweep is still going.
-func (r *Run) Active() bool { return r != nil && r.job != nil }
+// For returns the run if it writes to the recording, and otherwise nil.
+func (r *Run) For(recording *recordings.Recording) *Run {
+	if r == nil || r.Recording == nil || recording == nil || r.Recording.ID != recording.ID {
+		return nil
+	}
+	return r
+}
 
-// Is reports whether the sweep writes to the recording with the given id.
-func (r *Run) Is(id string) bool { return r != nil && r.Recording != nil && r.Recording.ID == id }
-
-// Live returns a cell that is at work, or nil.
+// Live returns a running cell, or nil.
 func (r *Run) Live(key recordings.Key) *Live {
-	if !r.Active() {
+	if r == nil {
 		return nil
 	}
 	return r.cells[key]
 }
 
 // Queued reports whether a cell has yet to end.
-func (r *Run) Queued(key recordings.Key) bool { return r.Active() && r.queued[key] }
+func (r *Run) Queued(key recordings.Key) bool { return r != nil && r.queued[key] }
 
-// AtWork returns the lowest trial at work of a scenario on a runtime, whatever the key's own trial.
-func (r *Run) AtWork(place recordings.Key) (key recordings.Key, live *Live) {
-	if !r.Active() {
-		return key, nil
+// FirstLive is Live for any trial of a key. It returns the lowest.
+func (r *Run) FirstLive(key recordings.Key) (first *Live) {
+	if r == nil {
+		return nil
 	}
-	for other, cell := range r.cells {
-		if place.Trial = other.Trial; place == other && (live == nil || other.Trial < key.Trial) {
-			key, live = other, cell
+	for _, live := range r.cells {
+		key.Trial = live.Key.Trial
+		if key == live.Key && (first == nil || key.Trial < first.Key.Trial) {
+			first = live
 		}
 	}
-	return key, live
+	return first
 }
 
 func (r *Run) cancel() {
-	r.cancelled, r.job.Title = true, "stopping"
+	r.cancelled = true
+	r.job.Title = "stopping"
 	r.job.Cancel()
 }
 
-func (d *Desk) run(planned *sweep.Sweep, consent bool, started func(*Run)) {
-	if why := d.Busy(); why != "" {
-		d.Say(why)
+func (s *Session) run(planned *sweep.Sweep, consent bool, started func(*recordings.Recording)) {
+	if why := s.Busy(); why != "" {
+		s.Say(why)
 		return
 	}
 	r := &Run{cells: map[recordings.Key]*Live{}, queued: map[recordings.Key]bool{}, counts: score.Counts{}, total: len(planned.Pending)}
 	for _, key := range planned.Pending {
 		r.queued[key] = true
 	}
-	if d.Run = r; planned.Header.Skill != nil {
-		d.skill = planned.Header.Skill.String()
+	if planned.Header.Skill != nil {
+		s.skillVersion = planned.Header.Skill.String()
 	}
-	tasks := d.Tasks()
-	r.job = tasks.Start("starting", func(ctx context.Context) func() {
-		_, err := planned.Run(ctx, sweep.RunOptions{Consent: consent, Live: true, Observe: func(news sweep.Progress) {
-			tasks.Post(func() { d.observe(r, news, started) })
+	s.Run = r
+	r.job = s.Tasks().Start("starting", func(ctx context.Context) func() {
+		_, err := planned.Run(ctx, sweep.RunOptions{Consent: consent, Live: true, Observe: func(progress sweep.Progress) {
+			s.Tasks().Post(func() { s.observe(r, progress, started) })
 		}})
-		return func() { d.ended(r, err) }
+		return func() { s.finish(r, err) }
 	})
 }
 
-func (d *Desk) observe(r *Run, news sweep.Progress, started func(*Run)) {
-	switch news.Phase {
+func (s *Session) observe(r *Run, progress sweep.Progress, started func(*recordings.Recording)) {
+	key := progress.Key
+	switch progress.Phase {
 	case sweep.Begun:
-		d.Revision++
-		if r.Recording = news.Recording; started != nil {
-			started(r)
-		}
+		s.Reload()
+		r.Recording = progress.Recording
+		started(r.Recording)
 	case sweep.Probed:
-		d.Revision++
-		delete(r.cells, news.Key)
+		s.Reload()
+		delete(r.cells, key)
 	case sweep.Done:
-		d.Revision++
-		delete(r.cells, news.Key)
-		delete(r.queued, news.Key)
-		if r.counts[news.Cell.Status]++; news.Cell.Source == agent.FromAgent {
-			d.spent = outcome.Sum(d.spent, news.Cell.Usage)
+		s.Reload()
+		delete(r.cells, key)
+		delete(r.queued, key)
+		r.counts[progress.Cell.Status]++
+		if progress.Cell.Source == agent.FromAgent {
+			s.spent = outcome.Sum(s.spent, progress.Cell.Usage)
 		}
 	case sweep.Probing, sweep.Staging:
-		r.cells[news.Key], r.Newest = &Live{Phase: news.Phase, Began: time.Now()}, news.Key
+		r.cells[key] = &Live{Key: key, Phase: progress.Phase, began: time.Now()}
+		r.Newest = key
 	default:
-		if live := r.cells[news.Key]; live != nil {
-			live.take(news)
+		if live := r.cells[key]; live != nil {
+			live.update(progress)
 		}
-		return
 	}
-	if !r.cancelled {
+	switch {
+	case r.cancelled:
+	case r.total > 1:
+		r.job.Title = fmt.Sprintf("%d of %d done", r.counts.Total(), r.total)
+	default:
 		r.job.Title = "running"
-		if r.total > 1 {
-			r.job.Title = fmt.Sprintf("%d of %d done", r.counts.Total(), r.total)
-		}
 	}
 }
 
-func (l *Live) take(news sweep.Progress) {
-	if l.Phase = news.Phase; news.Work != nil {
-		l.Work = news.Work
+func (s *Session) finish(r *Run, err error) {
+	s.Run = nil
+	s.Reload()
+	switch {
+	case errors.Is(err, context.Canceled):
+		s.Say("Cancelled. Finished cells are kept; r on the Runs tab resumes the rest.")
+	case err != nil:
+		s.Ask(dialog.Failure("The run stopped", err))
+	case r.total > 1:
+		s.Say("Finished: " + r.counts.String())
 	}
-	if news.Event == nil {
+}
+
+func (l *Live) update(progress sweep.Progress) {
+	l.Phase = progress.Phase
+	l.Work = cmp.Or(progress.Work, l.Work)
+	if progress.Event == nil {
 		return
 	}
 	if len(l.Events) == 2*liveEvents {
-		l.Events = append(make([]outcome.Event, 0, 2*liveEvents), l.Events[liveEvents:]...)
+		l.Events = slices.Clone(l.Events[liveEvents:])
 	}
-	l.Events, l.Told, l.Tokens = append(l.Events, *news.Event), l.Told+1, max(l.Tokens, news.Event.Tokens)
+	l.Events = append(l.Events, *progress.Event)
+	l.EventCount++
+	l.tokens = max(l.tokens, progress.Event.Tokens)
 }
 
-func (d *Desk) ended(r *Run, err error) {
-	r.job = nil
-	d.Revision++
-	switch {
-	case errors.Is(err, context.Canceled):
-		d.Say("Cancelled. Finished cells are kept; r on the Runs tab resumes the rest.")
-	case err != nil:
-		d.Ask(dialog.Failure("The run stopped", err))
-	case r.total > 1:
-		d.Say("Finished: " + r.counts.String())
+// Status is the cell's phase, with its time and tokens so far.
+func (l *Live) Status(c *pane.Canvas) string {
+	return c.Dots(c.Spinner()+" "+string(l.Phase), l.Spent(c.Now))
+}
+
+// Spent is the time and tokens that the cell has used so far.
+func (l *Live) Spent(now time.Time) string {
+	text := now.Sub(l.began).Truncate(time.Second).String()
+	if l.tokens > 0 {
+		text += ", " + figure.Tokens(l.tokens)
 	}
+	return text
 }

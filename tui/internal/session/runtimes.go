@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
@@ -13,27 +14,44 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
 
-// Runtime is one of the roster, as it was found on this machine.
+// Runtime is a registered runtime, as it was found on this machine.
 type Runtime struct {
 	registry.Entry
-	// Lacks says why it cannot run here and how to mend that, or is nil.
-	Lacks error
+	// Err says why it cannot run here and how to fix that, or is nil.
+	Err error
 }
 
-func findRuntimes(all registry.Registry) []Runtime {
-	var found []Runtime
-	for _, name := range all.Names() {
-		entry, err := all.Get(name, false)
-		entry.Name = name
-		found = append(found, Runtime{Entry: entry, Lacks: cmp.Or(err, all.Locate(name))})
-	}
-	return found
+// FindRuntimes looks for the runtimes' programs in the background.
+func (s *Session) FindRuntimes() {
+	s.Tasks().Go(func(context.Context) func() {
+		var found []Runtime
+		for _, name := range s.Bench.Runtimes.Names() {
+			entry, err := s.Bench.Runtimes.Get(name, false)
+			if err == nil {
+				err = s.Bench.Runtimes.Locate(name)
+			}
+			entry.Name = name
+			found = append(found, Runtime{entry, err})
+		}
+		return func() { s.Runtimes = found }
+	})
+}
+
+// Runtime finds a runtime by name. An unknown one counts as a control.
+func (s *Session) Runtime(name string) Runtime {
+	runtime := pane.At(s.Runtimes, s.runtimeIndex(name))
+	runtime.Source = cmp.Or(runtime.Source, agent.FromControl)
+	return runtime
+}
+
+func (s *Session) runtimeIndex(name string) int {
+	return slices.IndexFunc(s.Runtimes, func(r Runtime) bool { return r.Name == name })
 }
 
 // State is the runtime in a word or two.
 func (r Runtime) State() string {
 	switch {
-	case r.Lacks != nil:
+	case r.Err != nil:
 		return "not installed"
 	case r.Source != agent.FromAgent:
 		return string(r.Source)
@@ -45,7 +63,7 @@ func (r Runtime) State() string {
 
 // Mark says whether the runtime can run.
 func (r Runtime) Mark(t *theme.Theme) string {
-	if r.Lacks != nil {
+	if r.Err != nil {
 		return t.Mark(recordings.Blocked)
 	}
 	return t.Good.Render("●")
@@ -53,10 +71,10 @@ func (r Runtime) Mark(t *theme.Theme) string {
 
 func (r Runtime) about() string {
 	switch {
-	case r.Lacks != nil:
-		return pane.Safe(r.Lacks.Error())
+	case r.Err != nil:
+		return pane.Safe(r.Err.Error())
 	case r.Source == agent.FromControl:
-		return "Plays a prepared answer, for nothing. It shows how the checks behave, and says nothing about the skill."
+		return "Plays a prepared answer, for free. It shows how the checks behave, and says nothing about the skill."
 	case r.Source == agent.FromPerson:
 		return "A person follows a procedure, and hands in the result."
 	case r.Source == agent.FromRehearsal:
@@ -68,33 +86,33 @@ func (r Runtime) about() string {
 }
 
 // RuntimeKey is the action that opens the runtime picker.
-func (d *Desk) RuntimeKey() keys.Binding {
-	return keys.Binding{Keys: "t", Help: "Choose the runtime, rehearsal and strictness", Footer: "runtime", Do: d.pickRuntime}
+func (s *Session) RuntimeKey() keys.Binding {
+	return keys.Binding{Keys: "t", Help: "Choose the runtime, rehearsal and strictness", Footer: "runtime", Do: s.pickRuntime}
 }
 
-func (d *Desk) pickRuntime() {
-	d.Refresh()
-	d.Ask(&dialog.Picker{
+func (s *Session) pickRuntime() {
+	s.FindRuntimes()
+	s.Ask(&dialog.Picker{
 		Title: "Runtime",
-		List:  pane.List{Index: slices.IndexFunc(d.Runtimes, func(r Runtime) bool { return r.Name == d.Runtime })},
+		List:  pane.List{Index: s.runtimeIndex(s.Choice.Runtime)},
 		Options: func(t *theme.Theme) (options []dialog.Option) {
-			for _, r := range d.Runtimes {
+			for _, r := range s.Runtimes {
 				options = append(options, dialog.Option{
 					Label: r.Mark(t) + " " + pane.Safe(r.Name), Note: t.Muted.Render(r.State()), Detail: r.about(),
-					Pick: func() { d.Runtime = r.Name },
+					Pick: func() { s.Choice.Runtime = r.Name },
 				})
 			}
 			return options
 		},
 		Extra: []keys.Binding{
-			{Keys: "r", Footer: "rehearse", Do: func() { d.Rehearse = !d.Rehearse }},
-			{Keys: "s", Footer: "strict", Do: func() { d.Strict = !d.Strict }},
-			{Keys: "f", Footer: "skill folder", Do: func() { d.AskForSkill(nil) }},
+			{Keys: "r", Footer: "rehearse", Do: func() { s.Choice.Rehearse = !s.Choice.Rehearse }},
+			{Keys: "s", Footer: "strict", Do: func() { s.Choice.Strict = !s.Choice.Strict }},
+			{Keys: "f", Footer: "skill folder", Do: func() { s.AskForSkill(func() {}) }},
 		},
 		Status: func(t *theme.Theme) []string {
 			return []string{
-				toggle(t, "r", d.Rehearse, "Rehearse", "an agent talks to a scripted model: free, no login"),
-				toggle(t, "s", d.Strict, "Strict  ", "a deviation from a criterion's letter fails it"),
+				toggle(t, "r", s.Choice.Rehearse, "Rehearse", "an agent talks to a scripted model: free, no login"),
+				toggle(t, "s", s.Choice.Strict, "Strict  ", "any deviation from a criterion fails it"),
 			}
 		},
 	})

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,90 +9,141 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
+	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 )
 
-// Busy is the Why of an action that starts a run. One runs at a time.
-func (d *Desk) Busy() string {
-	return keys.Unless(!d.planning && !d.Run.Active(), "a run is under way; x cancels it")
+// Busy says why no run can start, or is empty. Only one runs at a time.
+func (s *Session) Busy() string {
+	return keys.Unless(!s.planning && s.Run == nil, "a run is under way; x cancels it")
 }
 
 // CancelKey is the action that stops the run.
-func (d *Desk) CancelKey() keys.Binding {
-	return keys.Binding{
-		Keys: "x", Help: "Cancel the run; finished cells are kept", Footer: "cancel",
-		Why: keys.Unless(d.Run.Active(), "nothing is running"), Do: func() { d.Run.cancel() },
-	}
-}
-
-// Request asks for some scenarios, or for all.
-func (c Choice) Request(scenarios ...string) sweep.Request {
-	return sweep.Request{Scenarios: scenarios, Runtimes: []string{c.Runtime}, Rehearse: c.Rehearse, Strict: c.Strict}
+func (s *Session) CancelKey() keys.Binding {
+	idle := keys.Unless(s.Run != nil, "nothing is running")
+	return keys.Binding{Keys: "x", Help: "Cancel the run; finished cells are kept", Footer: "cancel", Why: idle, Do: s.Run.cancel}
 }
 
 // Start plans a sweep, asks for the skill and for consent where they are
-// needed, and runs it. If it gets that far, it calls started, which may be nil.
-func (d *Desk) Start(request sweep.Request, started func(*Run)) {
-	if slices.ContainsFunc(d.Runtimes, func(r Runtime) bool {
-		return r.Source != agent.FromControl && slices.Contains(request.Runtimes, r.Name)
-	}) {
-		request.Skill = d.skillDir
-	}
-	d.plan(func(ctx context.Context) (*sweep.Sweep, error) {
-		// This spares the user the questions for a run that could only be blocked.
-		if len(request.Runtimes) == 1 {
-			if err := d.Bench.Runtimes.Locate(request.Runtimes[0]); err != nil {
-				return nil, fmt.Errorf("%s cannot run here: %w\n\nMend that and try again, or choose another runtime", request.Runtimes[0], err)
+// needed, and runs it. It calls started once the run is on disk.
+func (s *Session) Start(request sweep.Request, started func(*recordings.Recording)) {
+	needsSkill := slices.ContainsFunc(request.Runtimes, func(name string) bool { return s.Runtime(name).Source != agent.FromControl })
+	s.plan(started, func(ctx context.Context, skillDir string) (*sweep.Sweep, error) {
+		// Ask no questions for a run that could only be blocked.
+		if names := request.Runtimes; len(names) == 1 {
+			if err := s.Bench.Runtimes.Locate(names[0]); err != nil {
+				return nil, fmt.Errorf("%s cannot run here: %w\n\nFix that and try again, or choose another runtime", names[0], err)
 			}
 		}
-		return sweep.Plan(ctx, d.Bench, request)
-	}, func() { d.Start(request, started) }, started)
+		if needsSkill {
+			request.Skill = skillDir
+		}
+		return sweep.Plan(ctx, s.Bench, request)
+	})
 }
 
 // Resume is Start for what a run has left to do.
-func (d *Desk) Resume(id string, started func(*Run)) {
-	given := d.skillDir
-	d.plan(func(ctx context.Context) (*sweep.Sweep, error) {
-		planned, err := sweep.Resume(ctx, d.Bench, id, "", sweep.Limits{})
-		if err != nil && given != "" {
-			if moved, failure := sweep.Resume(ctx, d.Bench, id, given, sweep.Limits{}); failure == nil {
+func (s *Session) Resume(id string, started func(*recordings.Recording)) {
+	s.plan(started, func(ctx context.Context, skillDir string) (*sweep.Sweep, error) {
+		planned, err := sweep.Resume(ctx, s.Bench, id, "", sweep.Limits{})
+		if err != nil && skillDir != "" {
+			if moved, err := sweep.Resume(ctx, s.Bench, id, skillDir, sweep.Limits{}); err == nil {
 				return moved, nil
 			}
 		}
 		return planned, err
-	}, func() { d.Resume(id, started) }, started)
+	})
 }
 
-func (d *Desk) plan(plan func(context.Context) (*sweep.Sweep, error), again func(), started func(*Run)) {
-	if why := d.Busy(); why != "" {
-		d.Say(why)
+func (s *Session) plan(started func(*recordings.Recording), plan func(ctx context.Context, skillDir string) (*sweep.Sweep, error)) {
+	if why := s.Busy(); why != "" {
+		s.Say(why)
 		return
 	}
-	d.planning = true
-	d.Tasks().Go(func(ctx context.Context) func() {
-		planned, err := plan(ctx)
-		var estimate sweep.Estimate
+	s.planning = true
+	skillDir := s.SkillDir
+	s.Tasks().Go(func(ctx context.Context) func() {
+		planned, err := plan(ctx, skillDir)
+		var cost string
 		if err == nil {
-			estimate = planned.Estimate()
+			cost = describeCost(planned)
 		}
 		return func() {
-			switch d.planning = false; {
+			s.planning = false
+			switch {
 			case err != nil:
-				d.Ask(dialog.Failure("The run cannot start", err))
+				s.Ask(dialog.Failure("The run cannot start", err))
 			case len(planned.LacksSkill()) > 0:
-				d.AskForSkill(again)
+				s.AskForSkill(func() { s.plan(started, plan) })
 			case len(planned.Paid()) > 0:
-				d.Ask(consent(planned, estimate, func() { d.run(planned, true, started) }))
+				yes := func() { s.run(planned, true, started) }
+				s.Ask(&dialog.Confirm{Title: "Spend tokens?", Text: cost, Verb: "spend them", Yes: yes})
 			default:
-				d.run(planned, false, started)
+				s.run(planned, false, started)
 			}
 		}
 	})
 }
 
-func consent(planned *sweep.Sweep, estimate sweep.Estimate, yes func()) *dialog.Confirm {
-	parts := []string{fmt.Sprintf("%s would spend %s.", strings.Join(planned.Paid(), " and "), estimate)}
-	parts = append(append(parts, planned.Warnings()...), "A rehearsal tries the same program for nothing.")
-	return &dialog.Confirm{Title: "Spend tokens?", Text: strings.Join(parts, "\n\n"), Verb: "spend them", Yes: yes}
+func describeCost(planned *sweep.Sweep) string {
+	parts := []string{fmt.Sprintf("%s would spend %s.", strings.Join(planned.Paid(), " and "), planned.Estimate())}
+	parts = append(parts, planned.Warnings()...)
+	return strings.Join(parts, "\n\n") + "\n\nA rehearsal tries the same program for free."
+}
+
+// skillRuns is how many of the newest runs are searched for a skill folder to suggest.
+const skillRuns = 200
+
+// AskForSkill asks for the skill's folder until one holds the skill, and then calls then.
+func (s *Session) AskForSkill(then func()) {
+	known := cmp.Or(s.SkillDir, s.Bench.Config.Skill)
+	s.Tasks().Go(func(context.Context) func() {
+		suggested := cmp.Or(known, s.lastSkillDir())
+		return func() { s.askForSkill(suggested, "", then) }
+	})
+}
+
+func (s *Session) lastSkillDir() string {
+	runs := 0
+	for recording := range s.Bench.Store.All() {
+		used := recording.Skill
+		if used != nil && used.Name == s.Bench.Suite.Skill.Name && tree.IsFolder(used.Dir) == nil {
+			return used.Dir
+		}
+		runs++
+		if runs == skillRuns {
+			break
+		}
+	}
+	return ""
+}
+
+func (s *Session) askForSkill(suggested, problem string, then func()) {
+	spec := s.Bench.Suite.Skill
+	text := fmt.Sprintf("An agent needs a checkout that holds %s.", spec.Entry())
+	if spec.Repository != "" {
+		text += " If you have none:\n\n  git clone " + spec.Repository
+	}
+	s.Ask(&dialog.Input{
+		Title:  fmt.Sprintf("Where is the %s skill?", cmp.Or(s.Bench.Suite.Title, spec.Name)),
+		Text:   text + "\n\nTo skip this question, set skill in " + config.FileName + ".",
+		Prompt: "Folder ", Value: suggested, Problem: problem, Required: "Type the folder's path, or press esc.",
+		Submit: func(dir string) { s.loadSkill(dir, then) },
+	})
+}
+
+func (s *Session) loadSkill(dir string, then func()) {
+	s.Tasks().Go(func(ctx context.Context) func() {
+		loaded, err := s.Bench.LoadSkill(ctx, config.Resolve(".", dir), "")
+		if err != nil {
+			return func() { s.askForSkill(dir, err.Error(), then) }
+		}
+		return func() {
+			s.SkillDir, s.skillVersion = loaded.Dir, loaded.Version.String()
+			then()
+		}
+	})
 }

@@ -77,7 +77,8 @@ func (r *Runner) run(ctx context.Context, work Work, ended func()) {
 	}()
 	then := work(ctx)
 	r.Post(func() {
-		if ended(); then != nil {
+		ended()
+		if then != nil {
 			then()
 		}
 	})
@@ -109,7 +110,7 @@ func (r *Runner) Drain() {
 	}
 }
 
-// Jobs are those that have not ended.
+// Jobs returns the jobs that have not ended.
 func (r *Runner) Jobs() []*Job { return r.jobs }
 
 // Settled reports whether nothing is under way.
@@ -121,17 +122,17 @@ func (r *Runner) Context() context.Context { return r.ctx }
 // Stop cancels all work.
 func (r *Runner) Stop() { r.stop() }
 
-// AtExit adds a function to run once the terminal is restored. What it returns, unless empty, is told to the user.
-func (r *Runner) AtExit(do func() (remark string)) { r.atExit = append(r.atExit, do) }
+// AtExit adds a function to run once the terminal is restored. What it returns, unless empty, is printed.
+func (r *Runner) AtExit(do func() (message string)) { r.atExit = append(r.atExit, do) }
 
 // Close cancels all work, waits for the jobs, and runs what AtExit was given.
-func (r *Runner) Close() (remarks []string) {
+func (r *Runner) Close() (messages []string) {
 	r.stop()
 	r.working.Wait()
 	for _, do := range r.atExit {
-		if remark := do(); remark != "" {
-			remarks = append(remarks, remark)
+		if message := do(); message != "" {
+			messages = append(messages, message)
 		}
 	}
-	return remarks
+	return messages
 }

@@ -45,13 +45,13 @@ func TestAnAbandonedLoadLeavesNoValue(t *testing.T) {
 }
 
 func TestCloseWaitsForJobs(t *testing.T) {
-	r, remark := NewRunner(t.Context()), "still running"
+	r, message := NewRunner(t.Context()), "still running"
 	r.Start("working", func(ctx context.Context) func() {
 		<-ctx.Done()
-		remark = "ended"
+		message = "ended"
 		return nil
 	})
-	r.AtExit(func() string { return remark })
+	r.AtExit(func() string { return message })
 	if got := r.Close(); !slices.Equal(got, []string{"ended"}) {
 		t.Errorf("Close gave %q", got)
 	}

@@ -7,43 +7,31 @@ import (
 	"charm.land/lipgloss/v2"
 )
 
-// Markdown is the theme for Glamour. It has no margins, since panes have their own.
+// Markdown is the theme for Glamour. It styles headings and inline text; package render lays out the other blocks.
 func (t *Theme) Markdown() ansi.StyleConfig {
-	p, yes := t.colours, new(true)
+	p := t.colours
+	yes := new(true)
 	block := func(style ansi.StylePrimitive) ansi.StyleBlock { return ansi.StyleBlock{StylePrimitive: style} }
 	style := ansi.StyleConfig{
-		Heading:        block(ansi.StylePrimitive{Color: &p.accent, Bold: yes}),
-		H1:             block(ansi.StylePrimitive{Prefix: " ", Suffix: "\u00a0", Color: &p.ground, BackgroundColor: &p.accent}),
-		H2:             block(ansi.StylePrimitive{Prefix: "▍"}),
-		H3:             block(ansi.StylePrimitive{Color: &p.second}),
-		H4:             block(ansi.StylePrimitive{Color: &p.second, Italic: yes}),
-		BlockQuote:     ansi.StyleBlock{Indent: new(uint(1)), IndentToken: new("│ ")},
-		List:           ansi.StyleList{LevelIndent: 2},
-		Item:           ansi.StylePrimitive{BlockPrefix: "• "},
-		Enumeration:    ansi.StylePrimitive{BlockPrefix: ". "},
-		Task:           ansi.StyleTask{Ticked: "[x] ", Unticked: "[ ] "},
-		Strikethrough:  ansi.StylePrimitive{CrossedOut: yes, BlockPrefix: "~", BlockSuffix: "~"},
-		Emph:           ansi.StylePrimitive{Italic: yes},
-		Strong:         ansi.StylePrimitive{Bold: yes},
-		HorizontalRule: ansi.StylePrimitive{Color: &p.faint, Format: "────────"},
-		Link:           ansi.StylePrimitive{Color: &p.muted},
-		LinkText:       ansi.StylePrimitive{Color: &p.second, Underline: yes},
-		Image:          ansi.StylePrimitive{Color: &p.muted},
-		ImageText:      ansi.StylePrimitive{Color: &p.second, Format: "Image: {{.text}}"},
-		Code:           block(ansi.StylePrimitive{Color: &p.code}),
-
-		DefinitionDescription: ansi.StylePrimitive{BlockPrefix: "\n: "},
+		Heading:       block(ansi.StylePrimitive{Color: &p.accent, Bold: yes}),
+		H1:            block(ansi.StylePrimitive{Prefix: " ", Suffix: "\u00a0", Color: &p.ground, BackgroundColor: &p.accent}),
+		H2:            block(ansi.StylePrimitive{Prefix: "▍"}),
+		H3:            block(ansi.StylePrimitive{Color: &p.second}),
+		H4:            block(ansi.StylePrimitive{Color: &p.second, Italic: yes}),
+		Strikethrough: ansi.StylePrimitive{CrossedOut: yes, BlockPrefix: "~", BlockSuffix: "~"},
+		Emph:          ansi.StylePrimitive{Italic: yes},
+		Strong:        ansi.StylePrimitive{Bold: yes},
+		Link:          ansi.StylePrimitive{Color: &p.muted},
+		LinkText:      ansi.StylePrimitive{Color: &p.second, Underline: yes},
+		Image:         ansi.StylePrimitive{Color: &p.muted},
+		ImageText:     ansi.StylePrimitive{Color: &p.second, Format: "Image: {{.text}}"},
+		Code:          block(ansi.StylePrimitive{Color: &p.code}),
 	}
 	if t.Plain {
 		style.H1 = block(ansi.StylePrimitive{Prefix: "█ "})
 		style.Code = block(ansi.StylePrimitive{Prefix: "`", Suffix: "`"})
 	}
 	return style
-}
-
-// Code is the style of a block of code.
-func (t *Theme) Code() lipgloss.Style {
-	return lipgloss.NewStyle().Foreground(lipgloss.Color(t.colours.code))
 }
 
 // Input is the theme for a line of typed text.

@@ -2,6 +2,10 @@
 package theme
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"charm.land/lipgloss/v2"
 
 	"github.com/helix-bench/helix-bench/recordings"
@@ -11,11 +15,11 @@ import (
 // address can be part of a cache's key.
 type Theme struct {
 	Dark bool
-	// Plain is true of a terminal that shows no colour.
+	// Plain is set for a terminal that shows no colour.
 	Plain bool
 
 	Strong, Muted, Faint, Accent, Title, Key lipgloss.Style
-	Good, Bad, Warn                          lipgloss.Style
+	Good, Bad, Warn, Code                    lipgloss.Style
 	// Selected and Marked are backgrounds, for pane.Highlight.
 	Selected, Marked lipgloss.Style
 	Match, Tab       lipgloss.Style
@@ -42,16 +46,17 @@ func paletteFor(dark bool) palette {
 
 // New derives every style from one palette.
 func New(dark, plain bool) *Theme {
-	p, none := paletteFor(dark), lipgloss.NewStyle()
-	ink := func(colour string) lipgloss.Style { return none.Foreground(lipgloss.Color(colour)) }
+	p := paletteFor(dark)
+	none := lipgloss.NewStyle()
+	fg := func(colour string) lipgloss.Style { return none.Foreground(lipgloss.Color(colour)) }
 	t := &Theme{
 		Dark: dark, Plain: plain, colours: p,
-		Strong: none.Bold(true), Muted: ink(p.muted), Faint: ink(p.faint),
-		Accent: ink(p.accent), Title: ink(p.accent).Bold(true), Key: ink(p.second).Bold(true),
-		Good: ink(p.good), Bad: ink(p.bad), Warn: ink(p.warn),
+		Strong: none.Bold(true), Muted: fg(p.muted), Faint: fg(p.faint),
+		Accent: fg(p.accent), Title: fg(p.accent).Bold(true), Key: fg(p.second).Bold(true),
+		Good: fg(p.good), Bad: fg(p.bad), Warn: fg(p.warn), Code: fg(p.code),
 		Selected: none.Background(lipgloss.Color(p.selected)), Marked: none.Background(lipgloss.Color(p.marked)),
-		Match: ink(p.ground).Background(lipgloss.Color(p.warn)),
-		Tab:   ink(p.ground).Background(lipgloss.Color(p.accent)).Bold(true),
+		Match: fg(p.ground).Background(lipgloss.Color(p.warn)),
+		Tab:   fg(p.ground).Background(lipgloss.Color(p.accent)).Bold(true),
 	}
 	if plain {
 		t.Faint, t.Selected, t.Marked = none.Faint(true), t.Strong, t.Strong
@@ -60,7 +65,7 @@ func New(dark, plain bool) *Theme {
 	return t
 }
 
-// Status is the style of words about a result.
+// Status is the style of text about a result.
 func (t *Theme) Status(status recordings.Status) lipgloss.Style {
 	switch status {
 	case recordings.Pass:
@@ -78,12 +83,10 @@ func (t *Theme) Mark(status recordings.Status) string { return t.Status(status).
 
 // Dots joins the parts that are not empty.
 func (t *Theme) Dots(parts ...string) string {
-	var line string
-	for _, part := range parts {
-		if line != "" && part != "" {
-			line += t.Faint.Render(" · ")
-		}
-		line += part
-	}
-	return line
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), t.Faint.Render(" · "))
+}
+
+// Mutedf formats muted text.
+func (t *Theme) Mutedf(format string, args ...any) string {
+	return t.Muted.Render(fmt.Sprintf(format, args...))
 }

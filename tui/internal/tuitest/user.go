@@ -17,8 +17,8 @@ import (
 	"github.com/creack/pty"
 )
 
-// patience is only ever used up by a test that fails.
-const patience = 30 * time.Second
+// timeout is only reached by a test that fails.
+const timeout = 30 * time.Second
 
 // busy matches a header that ends in the mark of work under way.
 var busy = regexp.MustCompile(`\A.*[∙⠀-⣿] *\n`)
@@ -35,7 +35,8 @@ type User struct {
 	output []byte
 }
 
-func (u *User) show(data []byte) (int, error) {
+// Write takes the program's output.
+func (u *User) Write(data []byte) (int, error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	u.output = append(u.output, data...)
@@ -87,9 +88,9 @@ func (u *User) Press(keys ...string) *User {
 // Until waits for a condition on the screen, and fails the test with the screen if it never holds.
 func (u *User) Until(what string, holds func(screen string) bool) *User {
 	u.t.Helper()
-	for deadline := time.Now().Add(patience); !holds(u.Screen()); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(timeout); !holds(u.Screen()); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			u.t.Fatalf("waited in vain for %s; the screen shows:\n%s", what, u.Screen())
+			u.t.Fatalf("timed out waiting for %s; the screen shows:\n%s", what, u.Screen())
 		}
 	}
 	return u
@@ -139,7 +140,8 @@ func (u *User) find(text string) (x, y int) {
 	u.t.Helper()
 	u.Until(text, func(screen string) bool {
 		before, _, found := strings.Cut(screen, text)
-		x, y = ansi.StringWidth(before[strings.LastIndexByte(before, '\n')+1:])+1, strings.Count(before, "\n")+1
+		x = ansi.StringWidth(before[strings.LastIndexByte(before, '\n')+1:]) + 1
+		y = strings.Count(before, "\n") + 1
 		return found
 	})
 	return x, y
@@ -171,7 +173,7 @@ func (u *User) Ends(code int) *User {
 	u.t.Helper()
 	select {
 	case <-u.ended:
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		u.t.Fatalf("the program did not end; the screen shows:\n%s", u.Screen())
 	}
 	if got := u.command.ProcessState.ExitCode(); got != code {
@@ -193,12 +195,12 @@ func (u *User) Ends(code int) *User {
 	return u
 }
 
-// stop lets the program end what it started, and kills it only if it will not.
+// stop lets the program end what it started, and kills it only after the timeout.
 func (u *User) stop() {
 	_ = u.command.Process.Signal(syscall.SIGTERM)
 	select {
 	case <-u.ended:
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		_ = u.command.Process.Kill()
 	}
 }

@@ -1,42 +1,59 @@
-// Package wording words results in the same way on every screen. All that it returns is safe to draw.
+// Package wording describes results in the same way on every screen. All that it returns is safe to draw.
 package wording
 
 import (
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/scenarios"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
-	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 	"github.com/helix-bench/helix-bench/verify"
 	"github.com/helix-bench/helix-bench/verify/parity"
 )
 
-// Check is a criterion's mark, id and title, as a lead and the text that hangs from it.
-func Check(t *theme.Theme, result verify.Result) (lead, text string) {
-	mark, text := t.Mark(recordings.StatusOf(result.Status)), pane.Safe(result.Title)
+// Marks of states that the table of statuses has no entry for.
+const (
+	NothingApplies = "–"
+	Queued         = "·"
+)
+
+// Runtime names a runtime, and says so when its work is not an agent's own.
+func Runtime(name string, source agent.Source) string {
+	return pane.Safe(score.Column{Runtime: name, Source: source, Arm: recordings.WithSkill}.Label())
+}
+
+// Check describes a criterion's result, as the two arguments of Sheet.Item.
+func Check(t *theme.Theme, result verify.Result) (prefix, text string) {
+	mark, noteStyle := t.Mark(recordings.StatusOf(result.Status)), t.Muted
 	var notes []string
 	if result.Status == verify.Skip {
-		mark, notes = t.Muted.Render("–"), append(notes, "skipped")
+		mark = t.Muted.Render(NothingApplies)
+		notes = append(notes, "skipped")
 	}
 	if result.Advisory {
-		if notes = append(notes, "advisory"); result.Status == verify.Fail {
-			mark = t.Warn.Render("△")
-		}
+		notes = append(notes, "advisory")
+	}
+	if result.Advisory && result.Status == verify.Fail {
+		mark = t.Warn.Render("△")
 	}
 	if n := len(result.Deviations); n > 0 {
+		noteStyle = t.Warn
 		notes = append(notes, figure.Count(n, "deviation"))
 	}
+	text = pane.Safe(result.Title)
 	if len(notes) > 0 {
-		style := t.Muted
-		if len(result.Deviations) > 0 {
-			style = t.Warn
-		}
-		text += style.Render(" (" + strings.Join(notes, ", ") + ")")
+		text += noteStyle.Render(" (" + strings.Join(notes, ", ") + ")")
 	}
 	// A long id would leave little room beside it.
 	id := t.Muted.Render(pane.Safe(result.ID)) + " "
@@ -44,6 +61,17 @@ func Check(t *theme.Theme, result verify.Result) (lead, text string) {
 		return mark + " ", id + text
 	}
 	return mark + " " + id, text
+}
+
+// Criteria adds a scenario's criteria, with the results of those that have one.
+func Criteria(sheet *pane.Sheet, scenario *scenarios.Scenario, results verify.Results) {
+	for _, check := range scenario.Checks {
+		result := verify.Result{ID: check.ID, Title: check.Title, Advisory: check.Advisory}
+		if i := slices.IndexFunc(results, func(r verify.Result) bool { return r.ID == check.ID }); i >= 0 {
+			result = results[i]
+		}
+		sheet.Item(Check(sheet.Theme, result))
+	}
 }
 
 // Score is "5 of 6", or empty when nothing was checked.
@@ -54,32 +82,27 @@ func Score(results verify.Results) string {
 	return ""
 }
 
-// Status is a mark with its words.
-func Status(t *theme.Theme, status recordings.Status, words string) string {
-	return t.Status(status).Render(status.Mark() + " " + pane.Safe(words))
+// Status is a status's mark followed by a text, in the status's colour.
+func Status(t *theme.Theme, status recordings.Status, text string) string {
+	return t.Status(status).Render(status.Mark() + " " + pane.Safe(text))
 }
 
-// Result is "✗ fail · 5 of 6 · 2m14s · 281k tokens".
+// Result is "✗ fail · 5 of 6 · △ 1 warning · 2m14s · 281k tokens".
 func Result(t *theme.Theme, cell recordings.Cell) string {
 	if cell.Reason == recordings.NothingApplies {
-		return t.Muted.Render("– nothing applies")
+		return t.Muted.Render(NothingApplies + " nothing applies")
 	}
-	var took string
+	var warnings, took string
+	if len(cell.Warnings) > 0 {
+		warnings = t.Warn.Render("△ " + figure.Count(len(cell.Warnings), "warning"))
+	}
 	if cell.HasWork() {
 		took = figure.Duration(cell.Duration())
 	}
-	return t.Dots(Status(t, cell.Status, cell.Verdict()), Score(cell.Checks), WarningCount(t, cell), took, cell.Usage.String())
+	return t.Dots(Status(t, cell.Status, cell.Verdict()), Score(cell.Checks), warnings, took, cell.Usage.String())
 }
 
-// WarningCount is "△ 2 warnings", or empty.
-func WarningCount(t *theme.Theme, cell recordings.Cell) string {
-	if len(cell.Warnings) == 0 {
-		return ""
-	}
-	return t.Warn.Render("△ " + figure.Count(len(cell.Warnings), "warning"))
-}
-
-// Verdict is what a whole run comes to.
+// Verdict is the result of a whole run.
 func Verdict(t *theme.Theme, result verdict.Verdict) string {
 	if result == verdict.Incomplete {
 		return Status(t, recordings.Awaiting, string(result))
@@ -87,36 +110,23 @@ func Verdict(t *theme.Theme, result verdict.Verdict) string {
 	return Status(t, recordings.Status(result), string(result))
 }
 
-// Live is a cell's phase, with its time and tokens so far.
-func Live(c *pane.Canvas, live *session.Live) string {
-	return c.Dots(c.Spinner()+" "+string(live.Phase), Spent(live, c.Now))
-}
-
-// Spent is the time and tokens that a cell has used so far.
-func Spent(live *session.Live, now time.Time) string {
-	text := now.Sub(live.Began).Truncate(time.Second).String()
-	if live.Tokens > 0 {
-		text += ", " + figure.Tokens(live.Tokens)
-	}
-	return text
-}
-
-// Trouble adds what went wrong with a cell other than its checks, and what to do about it.
-func Trouble(t *theme.Theme, sheet *pane.Sheet, cell recordings.Cell) {
-	next := advice(cell)
+// Problems adds what went wrong with a cell other than its checks, what to do about it, and its warnings.
+func Problems(sheet *pane.Sheet, cell recordings.Cell) {
+	t, next := sheet.Theme, advice(cell)
 	if cell.Detail != "" || next != "" || len(cell.Warnings) > 0 {
 		sheet.Gap()
 	}
 	if cell.Detail != "" {
 		sheet.Item(t.Mark(cell.Status)+" ", t.Status(cell.Status).Render(pane.Safe(cell.Detail)))
 	}
-	sheet.Item(t.Accent.Render("→ "), next)
+	sheet.Advice(next)
 	sheet.Warn(cell.Warnings...)
 }
 
-// When is a past time, as briefly as its distance allows.
+// When is a past time: its age or, after a day, its date.
 func When(then, now time.Time) string {
-	switch age := now.Sub(then); {
+	age := now.Sub(then)
+	switch {
 	case age < time.Minute:
 		return "just now"
 	case age < time.Hour:
@@ -127,7 +137,7 @@ func When(then, now time.Time) string {
 	return then.Local().Format("2006-01-02")
 }
 
-// Options lists how a run departs from the plainest one.
+// Options lists a run's settings that are not the default.
 func Options(run recordings.Run) string {
 	var words []string
 	add := func(applies bool, word string) {
@@ -147,14 +157,15 @@ func Options(run recordings.Run) string {
 }
 
 // Differences adds what runtimes disagree on, or says that they agree.
-func Differences(t *theme.Theme, sheet *pane.Sheet, comparison parity.Comparison) {
+func Differences(sheet *pane.Sheet, comparison parity.Comparison) {
 	const most = 60
+	t := sheet.Theme
 	list := func(mark string, lines []string) {
 		for _, line := range lines[:min(len(lines), most)] {
 			sheet.Item(mark+" ", pane.Safe(line))
 		}
 		if len(lines) > most {
-			sheet.Say(t.Muted.Render(fmt.Sprintf("… %d more; `helix-bench report` lists them all", len(lines)-most)))
+			sheet.Say(t.Mutedf("… %d more; `helix-bench report` lists them all", len(lines)-most))
 		}
 	}
 	if len(comparison.Differences) == 0 {
@@ -163,3 +174,54 @@ func Differences(t *theme.Theme, sheet *pane.Sheet, comparison parity.Comparison
 	list(t.Bad.Render("≠"), comparison.Differences)
 	list(t.Warn.Render("≈"), comparison.Deviations)
 }
+
+// advice says what to do about a cell that was not graded, or is empty.
+func advice(cell recordings.Cell) string {
+	switch cell.Cause {
+	case outcome.NotInstalled:
+		return "Install what is missing, and run it again."
+	case outcome.Auth:
+		return "Log in with the runtime's own program, and run it again."
+	case outcome.RateLimit, outcome.Provider:
+		return "Wait a while, and run it again."
+	case outcome.Timeout:
+		return "Run it again, or give it longer in a sweep from the Matrix tab."
+	case outcome.Interrupted:
+		return "Run it again when you are ready."
+	case outcome.Permission, outcome.Crash, outcome.Limit:
+		return "Read the transcript and the raw output, fix the cause, and run it again."
+	}
+	switch {
+	case cell.Status == recordings.Awaiting:
+		return "Follow the runtime's procedure, and hand in the result."
+	case cell.Resumable():
+		return "Resume the run from the Runs tab."
+	}
+	return ""
+}
+
+// File is a file's name in a list, between the letter of its change and any change of its kind. Without an Op it is unchanged.
+func File(t *theme.Theme, change tree.Change) string {
+	name := pane.Safe(path.Base(change.Path))
+	before, after := change.Before.Kind, change.After.Kind
+	switch {
+	case after == tree.Unread:
+		return t.Warn.Render("? ") + name + t.Warn.Render(" unread")
+	case before != tree.Executable && after == tree.Executable:
+		name += t.Muted.Render(" +x")
+	case before == tree.Executable && after == tree.Regular:
+		name += t.Muted.Render(" -x")
+	}
+	switch change.Op {
+	case tree.Added:
+		return t.Good.Render("A ") + name
+	case tree.Modified:
+		return t.Warn.Render("M ") + name
+	case tree.Deleted:
+		return t.Bad.Render("D ") + name
+	}
+	return t.Muted.Render("  " + name)
+}
+
+// Message is an entry in a list of files that is not a file, such as the reply.
+func Message(t *theme.Theme, title string) string { return t.Accent.Render("≡ ") + title }

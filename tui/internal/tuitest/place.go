@@ -3,7 +3,6 @@
 package tuitest
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"image/color"
@@ -11,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -21,9 +21,9 @@ import (
 // programVariable hands the built program from Main to Start.
 const programVariable = "HELIX_BENCH_TEST_PROGRAM"
 
-// Main builds helix-bench once, and runs a package's tests: call os.Exit(drive.Main(m)) in TestMain.
+// Main builds helix-bench once, and runs a package's tests: call os.Exit(tuitest.Main(m)) in TestMain.
 func Main(m *testing.M) int {
-	dir, err := os.MkdirTemp("", "helix-bench-drive-")
+	dir, err := os.MkdirTemp("", "helix-bench-tuitest-")
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
@@ -82,8 +82,9 @@ func NewPlace(tb testing.TB, files map[string]string) *Place {
 // Write makes a file in the folder.
 func (p *Place) Write(name, content string) {
 	p.t.Helper()
-	path, mode := filepath.Join(p.Dir, name), os.FileMode(0o644)
-	if bytes.HasPrefix([]byte(content), []byte("#!")) {
+	path := filepath.Join(p.Dir, name)
+	mode := os.FileMode(0o644)
+	if strings.HasPrefix(content, "#!") {
 		mode = 0o755
 	}
 	err := os.MkdirAll(filepath.Dir(path), 0o755)
@@ -97,6 +98,7 @@ func (p *Place) Write(name, content string) {
 
 // Command prepares helix-bench to run in the folder. It is killed when the test ends.
 func (p *Place) Command(args ...string) *exec.Cmd {
+	// Not the test's own context, which ends before the program is asked to quit.
 	ctx, cancel := context.WithCancel(context.Background())
 	p.t.Cleanup(cancel)
 	command := exec.CommandContext(ctx, os.Getenv(programVariable), args...)
@@ -136,7 +138,7 @@ func (p *Place) Start(command *exec.Cmd) *User {
 	var answering sync.WaitGroup
 	answering.Go(func() { _, _ = io.Copy(lossy{terminal}, u.screen) })
 	go func() {
-		_, _ = io.Copy(writerFunc(u.show), terminal)
+		_, _ = io.Copy(u, terminal)
 		_ = command.Wait()
 		close(u.ended)
 	}()
@@ -150,10 +152,6 @@ func (p *Place) Start(command *exec.Cmd) *User {
 	})
 	return u
 }
-
-type writerFunc func([]byte) (int, error)
-
-func (w writerFunc) Write(data []byte) (int, error) { return w(data) }
 
 // lossy drops what cannot be written, since the emulator blocks until its answers are read.
 type lossy struct{ io.Writer }

@@ -1,0 +1,94 @@
+// Package session holds what the bench's screens share: the chosen runtime and
+// skill, and the sweep under way. It is the one place that starts a sweep.
+package session
+
+import (
+	"context"
+
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/sweep"
+	"github.com/helix-bench/helix-bench/tui/internal/dialog"
+	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/screen"
+	"github.com/helix-bench/helix-bench/tui/internal/theme"
+	"github.com/helix-bench/helix-bench/tui/internal/wording"
+)
+
+// Session belongs to the loop. Screens read its fields, and only its own methods change them.
+type Session struct {
+	screen.Host
+	// Bench never changes, so background work may use it.
+	Bench  *bench.Bench
+	Choice Choice
+	// Runtimes is empty until FindRuntimes has ended.
+	Runtimes []Runtime
+	// Run is the sweep under way, or nil.
+	Run *Run
+	// SkillDir is the folder that the user gave, or "" for the configured one.
+	SkillDir string
+
+	skillVersion string
+	spent        *outcome.Usage
+	planning     bool
+}
+
+// Choice is how a scenario is run from the graph.
+type Choice struct {
+	Runtime          string
+	Rehearse, Strict bool
+}
+
+// Request asks for some scenarios, or for all.
+func (c Choice) Request(scenarios ...string) sweep.Request {
+	return sweep.Request{Scenarios: scenarios, Runtimes: []string{c.Runtime}, Rehearse: c.Rehearse, Strict: c.Strict}
+}
+
+// New starts on the control that needs no set-up.
+func New(host screen.Host, bench *bench.Bench) *Session {
+	return &Session{Host: host, Bench: bench, Choice: Choice{Runtime: "reference"}}
+}
+
+// Key is the key of a query that reads what has a name, and reads it again after a Reload.
+type Key struct {
+	Name       string
+	generation int
+}
+
+// Key returns the current Key for a name.
+func (s *Session) Key(name string) Key { return Key{name, s.Generation()} }
+
+// Write runs a job that changes files, and then reloads. If the work fails, a
+// notice titled failure shows the error. Otherwise the loop calls then, unless it is nil.
+func (s *Session) Write(title, failure string, work func(context.Context) (then func(), err error)) {
+	s.Tasks().Start(title, func(ctx context.Context) func() {
+		then, err := work(ctx)
+		return func() {
+			s.Reload()
+			if err != nil {
+				s.Ask(dialog.Failure(failure, err))
+			} else if then != nil {
+				then()
+			}
+		}
+	})
+}
+
+// Source says whose work a run of the choice would be.
+func (s *Session) Source() agent.Source {
+	runtime := s.Runtime(s.Choice.Runtime)
+	if s.Choice.Rehearse && runtime.Paid {
+		return agent.FromRehearsal
+	}
+	return runtime.Source
+}
+
+// Status returns the parts of the header, the most important first. Some may be empty.
+func (s *Session) Status(t *theme.Theme) []string {
+	parts := []string{t.Strong.Render(wording.Runtime(s.Choice.Runtime, s.Source()))}
+	if s.Choice.Strict {
+		parts = append(parts, "strict")
+	}
+	return append(parts, s.spent.String(), pane.Safe(s.skillVersion))
+}
