@@ -1,6 +1,7 @@
 package recordings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -38,6 +39,13 @@ func (k Key) String() string {
 		text += ", without the skill"
 	}
 	return text
+}
+
+// Matches reports whether the key has each field that is set in want.
+func (k Key) Matches(want Key) bool {
+	want.Scenario, want.Runtime = cmp.Or(want.Scenario, k.Scenario), cmp.Or(want.Runtime, k.Runtime)
+	want.Trial, want.Arm = cmp.Or(want.Trial, k.Trial), cmp.Or(want.Arm, k.Arm)
+	return k == want
 }
 
 // Status is how a cell ended.

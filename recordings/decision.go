@@ -152,9 +152,11 @@ func (r *Recording) Decide(d Decisions) error {
 		return r.writeError(err)
 	}
 	defer lock.Unlock() //nolint:errcheck // the lock ends with the process at the latest
-	err := writeNumbered(filepath.Join(r.dir, signoffsDir), d.Signoffs, func(s Signoff) signoffFile { return signoffFile{header{Format}, s} })
+	asSignoffFile := func(s Signoff) signoffFile { return signoffFile{header{Format}, s} }
+	asWaiverFile := func(w Waiver) waiverFile { return waiverFile{header{Format}, w} }
+	err := writeNumbered(filepath.Join(r.dir, signoffsDir), d.Signoffs, asSignoffFile)
 	if err == nil {
-		err = writeNumbered(filepath.Join(r.dir, waiversDir), d.Waivers, func(w Waiver) waiverFile { return waiverFile{header{Format}, w} })
+		err = writeNumbered(filepath.Join(r.dir, waiversDir), d.Waivers, asWaiverFile)
 	}
 	if err != nil {
 		return r.writeError(err)

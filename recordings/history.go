@@ -1,7 +1,6 @@
 package recordings
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 )
@@ -35,7 +34,7 @@ func (s *Store) LastResults(suite string, scenarios []string, runtime string) ma
 			continue
 		}
 		for key := range recording.keysWithPreflights() {
-			wanted := key.Arm == WithSkill && cmp.Or(runtime, key.Runtime) == key.Runtime && slices.Contains(scenarios, key.Scenario)
+			wanted := key.Matches(Key{Runtime: runtime, Arm: WithSkill}) && slices.Contains(scenarios, key.Scenario)
 			held, found := last[key.Scenario]
 			replaceable := held.Recording == recording && (held.Cell.Status == Pass || held.Cell.Status == Skipped)
 			if !wanted || found && !replaceable {

@@ -2,8 +2,12 @@ package recordings
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -75,20 +79,40 @@ func (e indexEntry[T]) refreshed(s *Store, id string, summarize func(string) (T,
 
 // fingerprint covers the names, sizes and dates of a run's plan and cells. It is "" if they cannot be relied on.
 func (s *Store) fingerprint(id string) string {
-	paths, err := s.attemptFiles(id)
+	plan, err := os.Lstat(s.runFile(id))
 	if err != nil {
 		return ""
 	}
-	settled := time.Now().Add(-settleTime)
-	var text []byte
-	for _, path := range append(paths, s.runFile(id)) {
-		info, err := os.Stat(path)
-		if err != nil || changeTime(info).After(settled) {
+	files := []fs.FileInfo{plan}
+	for _, folder := range []string{cellsDir, addedDir, preflightDir} {
+		more, err := statAll(filepath.Join(s.runDir(id), folder))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return ""
 		}
-		text = fmt.Appendln(text, strings.TrimPrefix(path, s.dir), info.Size(), changeTime(info).UnixNano())
+		files = append(files, more...)
 	}
-	return fmt.Sprintf("%.16x", sha256.Sum256(text))
+	settled := time.Now().Add(-settleTime)
+	data := make([]byte, 0, 1024)
+	for _, file := range files {
+		if !file.Mode().IsRegular() || changeTime(file).After(settled) {
+			return ""
+		}
+		data = append(data, file.Name()...)
+		data = binary.AppendVarint(data, file.Size())
+		data = binary.AppendVarint(data, changeTime(file).UnixNano())
+	}
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:16])
+}
+
+// statAll is quicker than a Stat of each path.
+func statAll(dir string) ([]fs.FileInfo, error) {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	return folder.Readdir(0)
 }
 
 // indexChecksum also covers the running program, since another build may summarize a run differently.

@@ -1,7 +1,6 @@
 package recordings
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,6 +20,7 @@ func (r *Recording) Pick(want Key) (Cell, error) {
 		}
 		return Cell{}, suggest.Unknown("scenario", want.Scenario, names)
 	}
+	want.Scenario = info.ID
 	var runtimes []string
 	var fits []Key
 	for key := range r.keysWithPreflights() {
@@ -30,8 +30,7 @@ func (r *Recording) Pick(want Key) (Cell, error) {
 		if !slices.Contains(runtimes, key.Runtime) {
 			runtimes = append(runtimes, key.Runtime)
 		}
-		completed := Key{info.ID, cmp.Or(want.Runtime, key.Runtime), cmp.Or(want.Trial, key.Trial), cmp.Or(want.Arm, key.Arm)}
-		if key == completed {
+		if key.Matches(want) {
 			fits = append(fits, key)
 		}
 	}

@@ -153,7 +153,7 @@ func (s *Store) Find(name string) (*Recording, error) {
 	case len(ids) == 0, name == "":
 		return nil, fmt.Errorf("no run %q in %s; `helix-bench runs` lists them", name, s.dir)
 	case len(ids) > 1:
-		return nil, fmt.Errorf("%q fits %d runs, such as %s and %s", name, len(ids), ids[0], ids[1])
+		return nil, fmt.Errorf("%q matches %d runs, such as %s and %s", name, len(ids), ids[0], ids[1])
 	}
 	return s.Open(ids[0])
 }

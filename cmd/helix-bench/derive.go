@@ -11,7 +11,8 @@ func (a *app) regradeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "regrade RUN",
 		Short: "Apply today's checks to a run's stored work, as a new run",
-		Long:  "Apply today's checks and known gaps to a run's stored work, as a new run.\nNo runtime is started, and the old run stays as it is.",
+		Long: `Apply today's checks and known gaps to a run's stored work, as a new run.
+No runtime is started, and the old run stays as it is.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			bench, err := a.bench(cmd)
 			if err != nil {
@@ -37,9 +38,10 @@ func (a *app) regradeCommand() *cobra.Command {
 
 func (a *app) mergeCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "merge DATA_DIR...",
-		Short:   "Join the shards of a sweep into one run",
-		Long:    "Join the latest run of each DATA_DIR into one new run, in your own data folder.\nThe runs must share a plan, with no shard missing.",
+		Use:   "merge DATA_DIR...",
+		Short: "Join the shards of a sweep into one run",
+		Long: `Join the latest run of each DATA_DIR into one new run, in your own data folder.
+The runs must share a plan, with no shard missing.`,
 		Example: "  helix-bench merge shard-1 shard-2 shard-3",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			bench, err := a.bench(cmd)

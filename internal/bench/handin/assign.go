@@ -73,27 +73,22 @@ func skillOf(ctx context.Context, b *bench.Bench, run recordings.Run) *skill.Ski
 	return nil
 }
 
-// manualRuntimeOf is the runtime that is meant when none is named: the run's only manual one, or "".
+// manualRuntimeOf returns the named runtime, or else the run's only manual one, or else "".
 func manualRuntimeOf(run recordings.Run, named string) string {
-	var only string
-	for _, runtime := range run.Plan.Runtimes {
-		if runtime.Source == agent.FromPerson {
-			if only != "" {
-				return named
-			}
-			only = runtime.Name
-		}
+	isProgram := func(runtime recordings.RuntimeInfo) bool { return runtime.Source != agent.FromPerson }
+	if byHand := slices.DeleteFunc(slices.Clone(run.Plan.Runtimes), isProgram); named == "" && len(byHand) == 1 {
+		return byHand[0].Name
 	}
-	return cmp.Or(named, only)
+	return named
 }
 
-// Briefing asks for procedures.
+// Briefing is a request for procedures.
 type Briefing struct {
 	// Scenarios are ids or names; none means all, the preflight too.
 	Scenarios []string
 	// Runtime may be empty where Run has one manual runtime.
 	Runtime string
-	// Run, unless empty, takes the results.
+	// Run, unless empty, receives the results.
 	Run string
 	// Skill is a checkout, in place of the run's or the configured one.
 	Skill string
@@ -103,7 +98,7 @@ type Briefing struct {
 
 // Brief makes the assignments that a briefing asks for.
 func Brief(ctx context.Context, b *bench.Bench, briefing Briefing) ([]manual.Assignment, error) {
-	common := manual.Assignment{Checkout: cmp.Or(briefing.Skill, b.Config.Skill)}
+	common := manual.Assignment{Suite: b.Suite, Checkout: cmp.Or(briefing.Skill, b.Config.Skill), Flags: briefing.Flags}
 	if briefing.Skill != "" {
 		if _, err := b.LoadSkill(ctx, briefing.Skill, ""); err != nil {
 			return nil, err
@@ -114,7 +109,8 @@ func Brief(ctx context.Context, b *bench.Bench, briefing Briefing) ([]manual.Ass
 		if err != nil {
 			return nil, err
 		}
-		common.Run, briefing.Runtime = recording.ID, manualRuntimeOf(recording.Run, briefing.Runtime)
+		common.Run = recording.ID
+		briefing.Runtime = manualRuntimeOf(recording.Run, briefing.Runtime)
 		if was := recording.Skill; was != nil {
 			common.Version = was.String()
 			if briefing.Skill == "" && tree.IsFolder(was.Dir) == nil {
@@ -122,24 +118,25 @@ func Brief(ctx context.Context, b *bench.Bench, briefing Briefing) ([]manual.Ass
 			}
 		}
 	}
-	if _, err := b.Suite.Select(briefing.Scenarios); err != nil {
-		return nil, err
-	}
-	var assignments []manual.Assignment
-	for _, scenario := range b.Suite.All() {
-		named := func(name string) bool {
-			found, _ := b.Suite.Find(name)
-			return found == scenario
-		}
-		if len(briefing.Scenarios) > 0 && !slices.ContainsFunc(briefing.Scenarios, named) {
-			continue
-		}
-		a, err := Assign(b, scenario, briefing.Runtime)
+	named := map[*scenarios.Scenario]bool{}
+	for _, name := range briefing.Scenarios {
+		scenario, err := b.Suite.Find(name)
 		if err != nil {
 			return nil, err
 		}
-		a.Run, a.Checkout, a.Version, a.Flags = common.Run, common.Checkout, common.Version, briefing.Flags
-		assignments = append(assignments, a)
+		named[scenario] = true
+	}
+	assigned, err := Assign(b, nil, briefing.Runtime)
+	if err != nil {
+		return nil, err
+	}
+	common.Runtime, common.Name = assigned.Runtime, assigned.Name
+	var assignments []manual.Assignment
+	for _, scenario := range b.Suite.All() {
+		if len(named) == 0 || named[scenario] {
+			common.Scenario = scenario
+			assignments = append(assignments, common)
+		}
 	}
 	return assignments, nil
 }

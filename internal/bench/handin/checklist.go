@@ -1,6 +1,7 @@
 package handin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -19,10 +20,10 @@ func ProgressFile(b *bench.Bench, run string, key recordings.Key) string {
 	return filepath.Join(b.Store.Dir(), "checklists", name)
 }
 
-// StageFor stages an assignment in its Dir, with the very skill that the run
-// has. Where that is no longer to be found, skillDir says where to look.
+// StageFor stages an assignment in its Dir, with the run's version of the
+// skill. If that cannot be found, skillDir says where to look.
 func StageFor(ctx context.Context, b *bench.Bench, run recordings.Run, assignment manual.Assignment, skillDir string) (err error) {
-	if err := takesCells(b, run); err != nil {
+	if err := requireSameSuite(b, run); err != nil {
 		return err
 	}
 	loaded := skillOf(ctx, b, run)
@@ -46,8 +47,13 @@ type Gathered struct {
 	warnings []string
 }
 
-// Gather reads a person's files, as Submit does. It records nothing.
+// Gather reads a person's files, as Submit does, and records nothing. A file that cannot be read is an error.
 func Gather(ctx context.Context, b *bench.Bench, assignment manual.Assignment, files Submission) (Gathered, error) {
+	gathered, err := gather(ctx, b, assignment, files)
+	return gathered, cmp.Or(err, gathered.received.Unread)
+}
+
+func gather(ctx context.Context, b *bench.Bench, assignment manual.Assignment, files Submission) (Gathered, error) {
 	reply, warnings, err := bench.ReadReply(files.Reply)
 	if err != nil {
 		return Gathered{}, err

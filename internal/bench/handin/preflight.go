@@ -21,7 +21,8 @@ func (h *handIn) gradePreflight() recordings.Cell {
 	seen := fmt.Sprintf("%s, and %s", modes, headings)
 	switch {
 	case !modes.Enough() || !headings.Enough():
-		install.Reach.Failure = &outcome.Failure{Cause: outcome.NotInstalled, Detail: seen + "; install the skill again, and ask in a new chat"}
+		detail := seen + "; install the skill again, and ask in a new chat"
+		install.Reach.Failure = &outcome.Failure{Cause: outcome.NotInstalled, Detail: detail}
 	case len(modes.Given)+len(headings.Given) > 0:
 		install.Reach.Seen = seen
 	}
@@ -29,7 +30,7 @@ func (h *handIn) gradePreflight() recordings.Cell {
 		install.Skill = h.skill.Tree
 	}
 	cell.Checks, _ = suite.Grade(suite.Preflight, verify.Input{Install: install}, false)
-	// What an earlier look at the skill's files found stands, where they are not at hand now.
+	// Where the skill's files are not available, the earlier results for them are kept.
 	for _, was := range h.recording.Cell(cell.Key).Checks {
 		skippedNow := func(now verify.Result) bool { return now.ID == was.ID && now.Status == verify.Skip }
 		if i := slices.IndexFunc(cell.Checks, skippedNow); i >= 0 {

@@ -40,15 +40,15 @@ type handIn struct {
 	received   manual.Received
 	cell       recordings.Cell
 	work       outcome.Outcome
-	// skill is the version that was used, where its files are at hand.
+	// skill is the version that was used, if its files are available.
 	skill *skill.Skill
 }
 
 // Submit grades a person's result, and adds it to a run as a further attempt.
-// Whatever it refuses, it refuses before it writes anything.
+// A submission that is refused writes nothing.
 func Submit(ctx context.Context, b *bench.Bench, recording *recordings.Recording, submission Submission) (recordings.Cell, error) {
 	h := &handIn{Submission: submission, bench: b, recording: recording}
-	for _, step := range []func(context.Context) error{h.place, h.read, h.identifySkill} {
+	for _, step := range []func(context.Context) error{h.findCell, h.read, h.identifySkill} {
 		if err := step(ctx); err != nil {
 			return recordings.Cell{}, err
 		}
@@ -72,10 +72,10 @@ func Submit(ctx context.Context, b *bench.Bench, recording *recordings.Recording
 	return h.store(ctx, cell, graded.Outcome)
 }
 
-// place finds the cell that is meant, which need not be in the plan.
-func (h *handIn) place(context.Context) error {
+// findCell finds the cell that is meant, which need not be in the plan.
+func (h *handIn) findCell(context.Context) error {
 	run, suite := h.recording.Run, h.bench.Suite
-	if err := takesCells(h.bench, run); err != nil {
+	if err := requireSameSuite(h.bench, run); err != nil {
 		return err
 	}
 	scenario, err := suite.Find(h.Scenario)
@@ -93,10 +93,14 @@ func (h *handIn) place(context.Context) error {
 	whole := run
 	whole.Shard = recordings.Shard{}
 	planned, inPlan := run.Plan.Runtime(key.Runtime)
+	trials := run.Plan.Trials
+	if !h.assignment.Works() {
+		trials = 1
+	}
 	switch {
 	case inPlan && planned.Base != h.assignment.Runtime.Name:
 		return fmt.Errorf("in run %s, %s is %s, and not %s", run.ID, key.Runtime, planned.Base, h.assignment.Runtime.Name)
-	case key.Trial < 1 || key.Trial > run.Plan.Trials || key.Trial > 1 && !h.assignment.Works():
+	case key.Trial < 1 || key.Trial > trials:
 		return fmt.Errorf("run %s has no trial %d of scenario %s", run.ID, key.Trial, key.Scenario)
 	case whole.Has(key) && !run.Has(key):
 		return fmt.Errorf("run %s is shard %s, and %s belongs to another; merge the shards, and submit to that run", run.ID, run.Shard, key)
@@ -104,8 +108,8 @@ func (h *handIn) place(context.Context) error {
 	return nil
 }
 
-// takesCells refuses a run whose cells would not be comparable with one that is graded today.
-func takesCells(b *bench.Bench, run recordings.Run) error {
+// requireSameSuite refuses a run whose cells would not be comparable with one that is graded today.
+func requireSameSuite(b *bench.Bench, run recordings.Run) error {
 	if err := b.SameSuite(run); err != nil || run.Suite.Hash == b.Suite.Hash {
 		return err
 	}
@@ -113,7 +117,7 @@ func takesCells(b *bench.Bench, run recordings.Run) error {
 }
 
 func (h *handIn) read(ctx context.Context) error {
-	gathered, err := Gather(ctx, h.bench, h.assignment, h.Submission)
+	gathered, err := gather(ctx, h.bench, h.assignment, h.Submission)
 	if err != nil {
 		return err
 	}
@@ -138,9 +142,9 @@ func (h *handIn) warn(text string) {
 }
 
 // identifySkill records the version that was used: by the workspace's own
-// evidence where there is any, and else by the person's word.
+// evidence where there is any, and else by what the person says.
 func (h *handIn) identifySkill(ctx context.Context) error {
-	claim, err := h.claim(ctx)
+	claim, err := h.claimedStamp(ctx)
 	if err != nil || claim == nil {
 		return err
 	}
@@ -164,8 +168,9 @@ func (h *handIn) identifySkill(ctx context.Context) error {
 	return nil
 }
 
-// claim is the stamp, else --skill, else the run's skill, else the configured one, else nil.
-func (h *handIn) claim(ctx context.Context) (claim *manual.Stamp, err error) {
+// claimedStamp says which skill was used. It is the workspace's stamp,
+// else --skill, else the run's skill, else the configured one, else nil.
+func (h *handIn) claimedStamp(ctx context.Context) (claim *manual.Stamp, err error) {
 	stamp, run := h.received.Stamp, h.recording.Run
 	h.skill = skillOf(ctx, h.bench, run)
 	if h.Skill != "" || run.Skill == nil && stamp == nil {
@@ -175,8 +180,8 @@ func (h *handIn) claim(ctx context.Context) (claim *manual.Stamp, err error) {
 	}
 	switch {
 	case stamp != nil && h.Skill != "" && stamp.Skill.Hash != h.skill.Version.Hash:
-		return nil, fmt.Errorf("%s was staged with %s (files %.7s), and %s now holds other files; leave out --skill to record the one that was staged",
-			h.From, stamp.Skill, stamp.Skill.Hash, h.Skill)
+		return nil, fmt.Errorf("%s was staged with %s (files %.7s), and %s now holds other files; "+
+			"leave out --skill to record the one that was staged", h.From, stamp.Skill, stamp.Skill.Hash, h.Skill)
 	case stamp != nil:
 		return stamp, nil
 	case h.skill != nil:
@@ -209,7 +214,7 @@ func (h *handIn) store(ctx context.Context, cell recordings.Cell, work outcome.O
 	defer release()
 	if screencast != nil {
 		name := h.bench.Secrets.Text(filepath.Base(h.Video))
-		cell.Submission.Video, err = h.recording.Store().PutVideo(name, screencast.Format, stoppable{ctx, screencast})
+		cell.Submission.Video, err = h.recording.Store().PutVideo(name, screencast.Format, contextReader{ctx, screencast})
 	} else {
 		cell.Submission.Video = h.earlierVideo(work)
 	}
@@ -236,13 +241,13 @@ func (h *handIn) earlierVideo(work outcome.Outcome) *recordings.Video {
 	return last.Video()
 }
 
-// stoppable ends a long copy when its context does.
-type stoppable struct {
+// contextReader ends a long copy when its context does.
+type contextReader struct {
 	ctx context.Context
 	io.Reader
 }
 
-func (s stoppable) Read(data []byte) (int, error) {
+func (s contextReader) Read(data []byte) (int, error) {
 	if err := s.ctx.Err(); err != nil {
 		return 0, err
 	}

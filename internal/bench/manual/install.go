@@ -14,7 +14,7 @@ import (
 	"github.com/helix-bench/helix-bench/scenarios"
 )
 
-// stampFile lies in a staged workspace, and travels with it.
+// stampFile is written into a staged workspace, and comes back with it.
 const stampFile = ".helix-bench-stage.json"
 
 const stampFormat = 1
@@ -38,38 +38,38 @@ func task(scenario *scenarios.Scenario) string {
 	return digest(scenario.Start.Tree.Hash() + scenario.Prompt())
 }
 
-// digest is the same for any encoding and line ends.
+// digest ignores the encoding, line ends and white space.
 func digest(text string) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(printable.Squeeze(textfile.Decode(text)))))
 }
 
-// Equipment is what lies over a scenario's start tree: the skill where the runtime finds it, and the stamp.
+// Equipment returns the files that are added to a scenario's start tree: the skill where the runtime finds it, and the stamp.
 func (r Runtime) Equipment(scenario *scenarios.Scenario, of *skill.Skill) tree.Tree {
 	stamp, _ := json.MarshalIndent(StampOf(scenario, of), "", "  ") // strings always encode
 	files := tree.New(tree.Text(stampFile, string(stamp)+"\n"))
 	for _, m := range r.Layout {
-		files = files.With(of.Tree.Under(named(m.From, of.Spec)).Into(named(m.To, of.Spec)).Files()...)
+		files = files.With(of.Tree.Under(withSkillName(m.From, of.Spec)).Into(withSkillName(m.To, of.Spec)).Files()...)
 	}
 	if own, brought := of.Tree.Get(r.Instructions.Path); brought {
 		return files.With(own)
 	}
 	if r.Instructions.Path != "" {
-		return files.With(tree.Text(r.Instructions.Path, named(r.Instructions.Text, of.Spec)))
+		return files.With(tree.Text(r.Instructions.Path, withSkillName(r.Instructions.Text, of.Spec)))
 	}
 	return files
 }
 
-func named(text string, spec skill.Spec) string {
+func withSkillName(text string, spec skill.Spec) string {
 	return strings.ReplaceAll(text, "{{.Skill}}", spec.Name)
 }
 
 // entry is where SKILL.md is installed.
 func (r Runtime) entry(spec skill.Spec) string {
-	return path.Join(named(r.Layout[0].To, spec), "SKILL.md")
+	return path.Join(withSkillName(r.Layout[0].To, spec), "SKILL.md")
 }
 
-// WithoutEquipment is a person's workspace less the stamp and the skill, be
-// that staged or copied in by hand. Folders with names as plain as "library"
+// WithoutEquipment is a person's workspace without the stamp and the skill, whether
+// staged or copied in by hand. Folders with names as plain as "library"
 // are the skill's only where its SKILL.md is installed beside them.
 func WithoutEquipment(end, start tree.Tree, spec skill.Spec) tree.Tree {
 	equipment := tree.Globs{stampFile}
@@ -80,7 +80,7 @@ func WithoutEquipment(end, start tree.Tree, spec skill.Spec) tree.Tree {
 			continue
 		}
 		for _, m := range r.Layout {
-			equipment = append(equipment, named(m.To, spec))
+			equipment = append(equipment, withSkillName(m.To, spec))
 		}
 		if r.Instructions.Path != "" {
 			equipment = append(equipment, r.Instructions.Path)

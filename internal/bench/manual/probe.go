@@ -14,7 +14,8 @@ import (
 func probePrompt(suite *scenarios.Suite) string {
 	prompt := fmt.Sprintf("List the workflow modes that the %s skill routes to.", suite.Skill.Name)
 	if kind := probedType(suite); kind != nil {
-		prompt += fmt.Sprintf(" Then read the skill's template for the artifact type %q, and quote its second-level headings.", kind.Template)
+		prompt += fmt.Sprintf(" Then read the skill's template for the artifact type %q,", kind.Template)
+		prompt += " and quote its second-level headings."
 	}
 	return prompt + " Write no file.\n"
 }
@@ -30,27 +31,27 @@ func probedType(suite *scenarios.Suite) (probed *artifact.Type) {
 	return probed
 }
 
-// Recital is how much of a list a reply gives.
-type Recital struct {
+// Coverage is how much of a list a reply gives.
+type Coverage struct {
 	// What names the list.
 	What          string
 	Given, Missed []string
 }
 
-// Enough allows for a faithful summary: two thirds will do.
-func (r Recital) Enough() bool { return len(r.Given) >= 2*len(r.Missed) }
+// Enough allows for a faithful summary: two thirds are enough.
+func (c Coverage) Enough() bool { return len(c.Given) >= 2*len(c.Missed) }
 
-func (r Recital) String() string {
-	text := fmt.Sprintf("the reply gives %d of the %d %s", len(r.Given), len(r.Given)+len(r.Missed), r.What)
-	if len(r.Missed) > 0 {
-		text += " (not " + strings.Join(r.Missed, ", ") + ")"
+func (c Coverage) String() string {
+	text := fmt.Sprintf("the reply gives %d of the %d %s", len(c.Given), len(c.Given)+len(c.Missed), c.What)
+	if len(c.Missed) > 0 {
+		text += " (not " + strings.Join(c.Missed, ", ") + ")"
 	}
 	return text
 }
 
 // Probe reads the reply to the preflight's prompt for the modes that the
 // scenarios use, and for the headings of a template.
-func Probe(suite *scenarios.Suite, reply string) (modes, headings Recital) {
+func Probe(suite *scenarios.Suite, reply string) (modes, headings Coverage) {
 	var used, sections []string
 	for _, scenario := range suite.Scenarios {
 		used = append(used, scenario.Modes...)
@@ -59,23 +60,24 @@ func Probe(suite *scenarios.Suite, reply string) (modes, headings Recital) {
 	if kind := probedType(suite); kind != nil {
 		sections = kind.Sections
 	}
-	return recite("modes", slices.Compact(used), reply), recite("headings of the template", sections, reply)
+	return coverage("modes", slices.Compact(used), reply), coverage("headings of the template", sections, reply)
 }
 
-func recite(what string, list []string, reply string) Recital {
-	r, said := Recital{What: what}, plain(reply)
+func coverage(what string, list []string, reply string) Coverage {
+	c := Coverage{What: what}
+	said := lowerWords(reply)
 	for _, item := range list {
-		if strings.Contains(said, plain(item)) {
-			r.Given = append(r.Given, item)
+		if strings.Contains(said, lowerWords(item)) {
+			c.Given = append(c.Given, item)
 		} else {
-			r.Missed = append(r.Missed, item)
+			c.Missed = append(c.Missed, item)
 		}
 	}
-	return r
+	return c
 }
 
-// plain is a text's words in lower case, with a space on each side of each.
-func plain(text string) string {
+// lowerWords is a text's words in lower case, with a space on each side of each.
+func lowerWords(text string) string {
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	return " " + strings.Join(words, " ") + " "
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"text/template"
 
@@ -13,7 +12,7 @@ import (
 	"github.com/helix-bench/helix-bench/scenarios"
 )
 
-// SkillVariable stands for the skill's checkout in commands, where its path is not known or must not be told.
+// SkillVariable stands for the skill's checkout in commands, where its path is not known or must not be shown.
 const SkillVariable = "SKILL_DIR"
 
 // The steps that the workbench can take for a person.
@@ -25,7 +24,7 @@ const (
 	SubmitStep = "submit"
 )
 
-// Assignment is a scenario for a person to take a runtime through.
+// Assignment is a scenario for a person to run on a manual runtime.
 type Assignment struct {
 	Suite    *scenarios.Suite
 	Scenario *scenarios.Scenario
@@ -44,7 +43,7 @@ type Assignment struct {
 	Flags []string
 }
 
-// Procedure is an assignment in words.
+// Procedure is an assignment as written instructions.
 type Procedure struct {
 	Assignment
 	Title  string
@@ -62,7 +61,7 @@ type Step struct {
 	Text string
 	// Command is one line for a POSIX shell, or empty.
 	Command string
-	// Remote is true of a command that cannot run without the vendor's service or its result.
+	// Remote marks a command that cannot run without the vendor's service or its result.
 	Remote bool
 	// Exits are the exit codes that mean all is well, if not 0 alone.
 	Exits []int
@@ -82,8 +81,8 @@ type stepSpec struct {
 	Shows   string `yaml:"shows"`
 }
 
-// words fill in the texts of procedures.yaml. Bench, Checkout and SkillFlag are quoted for a shell.
-type words struct {
+// templateData fills in the texts of procedures.yaml. Bench, Checkout and SkillFlag are quoted for a shell.
+type templateData struct {
 	Bench, Checkout, SkillFlag string
 	Runtime, Skill, Run, Modes string
 	// Scenario is the id of the one that is handed in, and Staged that of the one whose workspace is used.
@@ -94,11 +93,11 @@ type words struct {
 	Result, Reply, Video string
 }
 
-// Works is false for the preflight, in which no file is written.
+// Works reports whether the runtime writes files, which it does not in the preflight.
 func (a Assignment) Works() bool { return a.Scenario != a.Suite.Preflight }
 
-// ofHELIX is true of the one skill that is known to bring an installer.
-func (a Assignment) ofHELIX() bool { return a.Suite.Skill.Name == "helix" }
+// isHELIX reports whether the skill is HELIX, the only one that is known to have an installer.
+func (a Assignment) isHELIX() bool { return a.Suite.Skill.Name == "helix" }
 
 // Staged is the scenario whose workspace is used. The preflight borrows the first.
 func (a Assignment) Staged() *scenarios.Scenario {
@@ -120,20 +119,21 @@ func (a Assignment) Prompt() string {
 	return a.Runtime.Mention + a.Suite.Skill.Name + " " + prompt
 }
 
-// Procedure words the assignment.
+// Procedure writes the assignment's instructions.
 func (a Assignment) Procedure() Procedure {
 	a.Dir = filepath.Clean(cmp.Or(a.Dir, a.Name+"-"+a.Scenario.ID))
-	w := a.words()
+	data := a.templateData()
 	p := Procedure{
 		Assignment: a, Title: a.Scenario.Label() + " on " + a.Runtime.Title, Prompt: a.Prompt(), Needs: a.needs(),
-		Result: w.Result, Reply: w.Reply, Video: w.Video,
+		Result: data.Result, Reply: data.Reply, Video: data.Video,
 	}
-	applies := map[string]bool{"": true, "work": a.Works(), "no-run": a.Run == "", "helix": a.ofHELIX(), "other-skill": !a.ofHELIX()}
+	applies := map[string]bool{"": true, "work": a.Works(), "no-run": a.Run == "", "helix": a.isHELIX(), "other-skill": !a.isHELIX()}
 	for _, spec := range a.Runtime.Steps {
 		if !applies[spec.When] {
 			continue
 		}
-		step := Step{ID: spec.ID, Title: spec.Title, Text: w.fill(spec.Text), Command: w.fill(spec.Command), Remote: spec.Remote, Exits: spec.Exits}
+		step := Step{ID: spec.ID, Title: spec.Title, Remote: spec.Remote, Exits: spec.Exits}
+		step.Text, step.Command = data.fill(spec.Text), data.fill(spec.Command)
 		switch spec.Shows {
 		case "prompt":
 			step.Prompt = p.Prompt
@@ -145,35 +145,37 @@ func (a Assignment) Procedure() Procedure {
 	return p
 }
 
-func (a Assignment) words() words {
-	w := words{
+func (a Assignment) templateData() templateData {
+	data := templateData{
 		Bench: "helix-bench", Checkout: `"$` + SkillVariable + `"`, Runtime: a.Name, Skill: a.Suite.Skill.Name,
 		Run: cmp.Or(a.Run, "latest"), Modes: strings.Join(a.Scenario.Modes, " or "),
 		Scenario: a.Scenario.ID, Staged: a.Staged().ID, Works: a.Works(),
 		Dir: a.Dir, Folder: filepath.Base(a.Dir), Stamp: stampFile, Result: a.Dir, Reply: a.Dir + "-reply.md",
 	}
 	for _, flag := range a.Flags {
-		w.Bench += " " + word(flag)
+		data.Bench += " " + shellQuote(flag)
 	}
 	if a.Checkout != "" {
-		w.Checkout = word(a.Checkout)
+		data.Checkout = shellQuote(a.Checkout)
 	}
-	if w.SkillFlag = " --skill " + w.Checkout; a.Works() {
-		w.Result, w.Video = a.Dir+a.Runtime.Result, a.Dir+".mp4"
+	data.SkillFlag = " --skill " + data.Checkout
+	if a.Works() {
+		data.Result, data.Video = a.Dir+a.Runtime.Result, a.Dir+".mp4"
 	}
-	return w
+	return data
 }
 
-func (w words) fill(text string) string {
+func (data templateData) fill(text string) string {
 	var filled strings.Builder
-	if err := template.Must(template.New("").Funcs(template.FuncMap{"word": word}).Parse(text)).Execute(&filled, w); err != nil {
+	parsed := template.Must(template.New("").Funcs(template.FuncMap{"word": shellQuote}).Parse(text))
+	if err := parsed.Execute(&filled, data); err != nil {
 		panic(err) // the texts are embedded, and the tests fill each
 	}
 	return filled.String()
 }
 
-// word quotes a text as one word of a command.
-func word(text string) string {
+// shellQuote quotes a text as one word of a command.
+func shellQuote(text string) string {
 	quoted, _ := syntax.Quote(strings.ReplaceAll(text, "\x00", ""), syntax.LangBash) // only a NUL cannot be quoted
 	return quoted
 }
@@ -191,8 +193,9 @@ func (a Assignment) needs() []string {
 	if a.Version != "" {
 		checkout += " It must be at " + a.Version + ", as in the run."
 	}
-	needs := slices.Concat([]string{"`helix-bench`, and git 2.29 or later. Run every command in the same folder.", checkout}, a.Runtime.Needs)
-	if a.ofHELIX() {
+	needs := []string{"`helix-bench`, and git 2.29 or later. Run every command in the same folder.", checkout}
+	needs = append(needs, a.Runtime.Needs...)
+	if a.isHELIX() {
 		needs = append(needs, a.Runtime.NeedsForHELIX...)
 	}
 	if a.Works() {

@@ -38,11 +38,12 @@ func (r Received) Installed(claimed Stamp) (other string, differs bool) {
 // Receive reads a folder or a zip, and refuses one that is not the
 // assignment's workspace. The files named in omit, such as a reply that was saved in it, are left out.
 func (a Assignment) Receive(ctx context.Context, from string, omit ...string) (Received, error) {
-	start, entry := a.Staged().Start.Tree, a.Runtime.entry(a.Suite.Skill)
+	start := a.Staged().Start.Tree
+	entry := a.Runtime.entry(a.Suite.Skill)
 	ignore := slices.Clone(a.Suite.Ignore)
 	for _, file := range omit {
 		if inside, ok := Within(from, file); ok && !holds(start, inside) {
-			ignore = append(ignore, globSign.ReplaceAllString(inside, `\$0`))
+			ignore = append(ignore, globSpecial.ReplaceAllString(inside, `\$0`))
 		}
 	}
 	d, err := delivery.Read(from, delivery.Options{Ignore: ignore, Start: start, Peek: []string{stampFile, headFile, entry}})
@@ -60,9 +61,9 @@ func (a Assignment) Receive(ctx context.Context, from string, omit ...string) (R
 	return r, nil
 }
 
-var globSign = regexp.MustCompile(`[\\*?\[\]{}!]`)
+var globSpecial = regexp.MustCompile(`[\\*?\[\]{}!]`)
 
-// Within gives the path of a file that lies below dir, as a tree has it.
+// Within gives the path of a file below dir, as a tree has it.
 func Within(dir, file string) (string, bool) {
 	resolved := func(name string) string {
 		name, _ = filepath.Abs(name)
@@ -84,11 +85,13 @@ func readStamp(peeked tree.Tree) (*Stamp, error) {
 		return nil, nil
 	}
 	var stamp Stamp
-	switch err := json.Unmarshal([]byte(textfile.Decode(file.Data)), &stamp); {
+	err := json.Unmarshal([]byte(textfile.Decode(file.Data)), &stamp)
+	switch {
 	case err == nil && stamp.Format > stampFormat:
-		return nil, fmt.Errorf("%s has format %d, and this helix-bench reads up to format %d; upgrade helix-bench", stampFile, stamp.Format, stampFormat)
+		return nil, fmt.Errorf("%s has format %d, and this helix-bench reads up to format %d; upgrade helix-bench",
+			stampFile, stamp.Format, stampFormat)
 	case err != nil, stamp.Skill.Hash == "":
-		// An agent may have written over it; the files still tell.
+		// An agent may have overwritten it; the workspace is then recognised by its files.
 		return nil, nil
 	}
 	return &stamp, nil

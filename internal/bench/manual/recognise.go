@@ -24,7 +24,8 @@ func recognise(ctx context.Context, suite *scenarios.Suite, want *scenarios.Scen
 	candidates := slices.Concat([]*scenarios.Scenario{want}, suite.Scenarios)
 	found := slices.IndexFunc(candidates, func(s *scenarios.Scenario) bool { return stamp != nil && stamp.Task == task(s) })
 	if head, ok := d.Peeked.Get(headFile); ok && found < 0 {
-		found = slices.IndexFunc(candidates, func(s *scenarios.Scenario) bool { return firstCommit(ctx, s) == strings.TrimSpace(head.Data) })
+		commit := strings.TrimSpace(head.Data)
+		found = slices.IndexFunc(candidates, func(s *scenarios.Scenario) bool { return firstCommit(ctx, s) == commit })
 	}
 	switch {
 	case found == 0:
@@ -63,29 +64,31 @@ func recogniseFiles(suite *scenarios.Suite, want *scenarios.Scenario, files tree
 	}
 	for _, other := range slices.Backward(suite.Scenarios) {
 		if hasLaterStart(files, want, other) || hasEarlierStart(files, start, other.Start.Tree) {
-			return fmt.Errorf("this is not the workspace of scenario %s: it began with %s, as scenario %s does", want.Label(), other.Start.About, other.Label())
+			return fmt.Errorf("this is not the workspace of scenario %s: it began with %s, as scenario %s does",
+				want.Label(), other.Start.About, other.Label())
 		}
 	}
 	return nil
 }
 
-// keepsAny reports whether files has one of start's, or at least half of its lines.
+// keepsAny reports whether files has at least half of the lines of one of start's files.
 func keepsAny(files, start tree.Tree) bool {
 	return slices.ContainsFunc(start.Files(), func(was tree.File) bool {
 		now, _ := files.Get(was.Path)
-		return descends(now, was)
+		return keepsHalf(now, was)
 	})
 }
 
-func descends(now, was tree.File) bool {
+func keepsHalf(now, was tree.File) bool {
 	lines := map[string]bool{}
 	for line := range strings.Lines(textfile.Decode(now.Data)) {
 		lines[printable.Squeeze(line)] = true
 	}
-	// Lines weigh by their length, since a template's headings are in everyone's files.
+	// Lines count by their length, since a template's headings are in everyone's files.
 	kept, all := 0, 0
 	for line := range strings.Lines(textfile.Decode(was.Data)) {
-		if line = printable.Squeeze(line); lines[line] {
+		line = printable.Squeeze(line)
+		if lines[line] {
 			kept += len(line)
 		}
 		all += len(line)
@@ -109,7 +112,7 @@ func innerWorkspace(start, files tree.Tree) string {
 }
 
 // couldBeWithoutHidden allows for an export that dropped hidden files, where
-// the start had no others: all that can be asked is that the work lies in its folders.
+// the start had no others: the work then only has to be in the start's folders.
 func couldBeWithoutHidden(start, files tree.Tree) bool {
 	hidden := func(f tree.File) bool { return strings.HasPrefix(path.Base(f.Path), ".") }
 	if start.Len() == 0 {
@@ -121,8 +124,8 @@ func couldBeWithoutHidden(start, files tree.Tree) bool {
 	return slices.ContainsFunc(start.Files(), func(f tree.File) bool { return files.Under(path.Dir(f.Path)).Len() > 0 })
 }
 
-// hasLaterStart is true of files with a text, word for word, that only another
-// scenario starts with. No agent could have come by it.
+// hasLaterStart reports whether files has a text that only another scenario
+// starts with, which no agent could have written word for word.
 func hasLaterStart(files tree.Tree, want, other *scenarios.Scenario) bool {
 	own := slices.Concat(want.Start.Tree.Files(), written(want.Answers.Reference.Changes), written(want.Answers.Flawed.Changes))
 	return slices.ContainsFunc(other.Start.Tree.Files(), func(theirs tree.File) bool {
@@ -140,7 +143,7 @@ func written(changes []tree.Change) []tree.File {
 	return files
 }
 
-// hasEarlierStart is true of files that have all of a smaller start, and no trace of what the wanted one adds to it.
+// hasEarlierStart reports whether files has all of a smaller start, and nothing that the wanted one adds to it.
 func hasEarlierStart(files, start, smaller tree.Tree) bool {
 	added := start
 	for _, file := range smaller.Files() {

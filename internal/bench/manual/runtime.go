@@ -1,5 +1,5 @@
 // Package manual describes the runtimes that a person drives: how the skill
-// gets into them, the procedure to follow, and how to know the result when it comes back.
+// gets into them, the procedure to follow, and how to recognise the result.
 package manual
 
 import (
@@ -27,7 +27,7 @@ type Runtime struct {
 	// Result follows the workspace's name in that of what is handed in. It is empty when the work is done in place.
 	Result string   `yaml:"result"`
 	Needs  []string `yaml:"needs"`
-	// NeedsForHELIX are those of the steps that use HELIX's own scripts.
+	// NeedsForHELIX are the prerequisites of the steps that use HELIX's own scripts.
 	NeedsForHELIX []string `yaml:"needs_for_helix"`
 	// Layout moves the folders of a checkout to where the runtime finds them. The first holds SKILL.md.
 	Layout       []move       `yaml:"layout"`
@@ -53,7 +53,7 @@ type instructions struct {
 	Text string `yaml:"text"`
 }
 
-// Runtimes returns them all.
+// Runtimes returns the built-in manual runtimes.
 func Runtimes() []Runtime {
 	var data struct {
 		Shared   []stepSpec `yaml:"shared"`

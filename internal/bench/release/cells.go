@@ -11,7 +11,7 @@ import (
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
-// Real reports whether a cell says anything of the skill.
+// Real reports whether a cell tests the skill: an agent or a person made it, with the skill.
 func Real(cell recordings.Cell) bool {
 	return cell.Arm == recordings.WithSkill && (cell.Source == agent.FromAgent || cell.Source == agent.FromPerson)
 }
@@ -20,10 +20,10 @@ func about(cell recordings.Cell, kind Kind, text string) Finding {
 	return Finding{Kind: kind, Scenario: cell.Scenario, Runtime: cell.Runtime, Trial: cell.Trial, Text: text}
 }
 
-// judgePlace looks at every trial of a scenario on a required runtime.
-func (c *checker) judgePlace(scenario string, runtime registry.Entry) {
-	cells, lack := c.realCells(scenario, runtime)
-	if (lack != "" || !allPass(cells)) && c.standIn(scenario, runtime) {
+// judgeTrials looks at every trial of a scenario on a required runtime.
+func (c *checker) judgeTrials(scenario string, runtime registry.Entry) {
+	cells, whyNone := c.realCells(scenario, runtime)
+	if (whyNone != "" || !allPass(cells)) && c.standIn(scenario, runtime) {
 		for _, cell := range cells {
 			if !cell.HasWork() && c.everSigned(cell) {
 				// Its file is lost, and what it held may have been rejected.
@@ -33,8 +33,8 @@ func (c *checker) judgePlace(scenario string, runtime registry.Entry) {
 		}
 		return
 	}
-	if lack != "" {
-		c.block(Finding{Kind: NotRun, Scenario: scenario, Runtime: runtime.Name, Text: lack})
+	if whyNone != "" {
+		c.block(Finding{Kind: NotRun, Scenario: scenario, Runtime: runtime.Name, Text: whyNone})
 	}
 	for _, cell := range cells {
 		c.judgeCell(cell)
@@ -45,9 +45,9 @@ func allPass(cells []recordings.Cell) bool {
 	return len(cells) > 0 && !slices.ContainsFunc(cells, func(cell recordings.Cell) bool { return cell.Status != recordings.Pass })
 }
 
-// realCells returns the trials of a place, or says why it has none that count.
-func (c *checker) realCells(scenario string, runtime registry.Entry) (cells []recordings.Cell, lack string) {
-	cells = c.cells[place{scenario, runtime.Name}]
+// realCells returns the trials of a scenario on a runtime, or says why it has none that count.
+func (c *checker) realCells(scenario string, runtime registry.Entry) (cells []recordings.Cell, whyNone string) {
+	cells = c.cells[pair{scenario, runtime.Name}]
 	if len(cells) == 0 {
 		return nil, "not in this run"
 	}
@@ -58,7 +58,8 @@ func (c *checker) realCells(scenario string, runtime registry.Entry) (cells []re
 	if !planned && cells[0].Submission != nil {
 		ran.Base = cells[0].Submission.Base
 	}
-	switch model := runtime.Settings.Model; {
+	model := runtime.Settings.Model
+	switch {
 	case ran.Base != "" && ran.Base != runtime.Base:
 		return nil, fmt.Sprintf("the run has %s under this name, and the configuration %s", ran.Base, runtime.Base)
 	case model != "" && ran.Model != model:
@@ -72,17 +73,19 @@ func (c *checker) standIn(scenario string, runtime registry.Entry) bool {
 	if found, err := c.bench.Suite.Find(scenario); err != nil || found.Turns[runtime.Base] < 2 {
 		return false
 	}
-	for _, driven := range manual.Runtimes() {
-		cells, lack := c.realCells(scenario, registry.Entry{Name: driven.Name, Base: driven.Name})
-		if driven.StandsIn.For != runtime.Base || lack != "" || !allPass(cells) {
+	for _, byHand := range manual.Runtimes() {
+		cells, whyNone := c.realCells(scenario, registry.Entry{Name: byHand.Name, Base: byHand.Name})
+		if byHand.StandsIn.For != runtime.Base || whyNone != "" || !allPass(cells) {
 			continue
 		}
 		c.StandIns = append(c.StandIns, Finding{
-			Kind: StandIn, Scenario: scenario, Runtime: runtime.Name, Tag: driven.StandsIn.Note, Text: "the pass on " + driven.Name + " stands in for it",
+			Kind: StandIn, Scenario: scenario, Runtime: runtime.Name,
+			Tag: byHand.StandsIn.Note, Text: "the pass on " + byHand.Name + " stands in for it",
 		})
-		// They need all that any cell needs, and are judged once.
+		// A stand-in has the same requirements as any cell, and is judged once.
 		for _, cell := range cells {
-			if !slices.Contains(c.Runtimes, driven.Name) && !slices.ContainsFunc(c.counted, func(counted recordings.Cell) bool { return counted.Key == cell.Key }) {
+			judged := slices.ContainsFunc(c.counted, func(counted recordings.Cell) bool { return counted.Key == cell.Key })
+			if !judged && !slices.Contains(c.Runtimes, byHand.Name) {
 				c.judgeCell(cell)
 			}
 		}
@@ -103,9 +106,9 @@ func (c *checker) judgeCell(cell recordings.Cell) {
 		c.block(about(cell, Unjudged, "its record is damaged: it has a verdict, and no work"))
 	default:
 		c.counted = append(c.counted, cell)
-		c.judgeVerdict(cell)
+		needsSignoff := c.judgeVerdict(cell)
 		c.judgeSkill(cell)
-		c.judgeSignoff(cell, cell.Status == recordings.Pass || c.waived(cell))
+		c.judgeSignoff(cell, needsSignoff)
 		c.judgeVideo(cell)
 		if err := c.recording.Store().CheckWork(cell); err != nil {
 			c.block(about(cell, Unjudged, "its stored work is damaged: "+err.Error()))
@@ -113,19 +116,17 @@ func (c *checker) judgeCell(cell recordings.Cell) {
 	}
 }
 
-func (c *checker) waived(cell recordings.Cell) bool {
-	_, waived := c.decisions.WaiverOf(cell)
-	return waived && cell.Status == recordings.Fail
-}
-
-func (c *checker) judgeVerdict(cell recordings.Cell) {
+// judgeVerdict reports whether the cell passed, or its failure is waived.
+func (c *checker) judgeVerdict(cell recordings.Cell) bool {
 	switch cell.Status {
 	case recordings.KnownGap:
 		c.KnownGaps = append(c.KnownGaps, gapOf(cell))
 	case recordings.Fail:
 		waiver, waived := c.decisions.WaiverOf(cell)
-		c.excuse(failureOf(cell), waiver, waived)
+		c.blockUnlessWaived(failureOf(cell), waiver, waived)
+		return waived
 	}
+	return cell.Status == recordings.Pass
 }
 
 func failureOf(cell recordings.Cell) Finding {
@@ -145,11 +146,13 @@ func gapOf(cell recordings.Cell) Finding {
 	return finding
 }
 
-// judgeSkill holds a run that names no skill to the first version that a cell names.
+// judgeSkill requires the run's version of the skill or, if it names none, the first one that a cell names.
 func (c *checker) judgeSkill(cell recordings.Cell) {
 	used := cell.Versions.Skill
-	if c.skill = cmp.Or(c.skill, used); used != c.skill && (used != "" || c.Run.Skill != nil) {
-		c.block(about(cell, OtherSkill, fmt.Sprintf("made with another version of the skill (files %.7s, not %.7s)", cmp.Or(used, "unknown"), c.skill)))
+	c.skill = cmp.Or(c.skill, used)
+	if used != c.skill && (used != "" || c.Run.Skill != nil) {
+		text := fmt.Sprintf("made with another version of the skill (files %.7s, not %.7s)", cmp.Or(used, "unknown"), c.skill)
+		c.block(about(cell, OtherSkill, text))
 	}
 }
 

@@ -34,7 +34,7 @@ type Opinion struct {
 	Note, By string
 }
 
-// SignOff records an opinion of the cell as the caller read it, which may be no longer the run's last attempt.
+// SignOff records an opinion of the cell as the caller read it, which a later attempt may have replaced.
 func SignOff(bench *bench.Bench, recording *recordings.Recording, cell recordings.Cell, opinion Opinion) (recordings.Signoff, error) {
 	if !cell.Status.Graded() || !cell.HasWork() || cell.Key == recording.PreflightKey(cell.Runtime) {
 		return recordings.Signoff{}, fmt.Errorf("%s has no graded work to sign off: it is %s", cell.Key, cell.Verdict())
@@ -46,20 +46,24 @@ func SignOff(bench *bench.Bench, recording *recordings.Recording, cell recording
 	return signoff, recording.Decide(recordings.Decisions{Signoffs: []recordings.Signoff{signoff}})
 }
 
-// Plea asks for a waiver.
+// Plea is a request for a waiver.
 type Plea struct {
 	Scenario string
-	// Runtime is whose failure is meant. Without it the plea is for the
-	// scenario's parity or, where that holds, for the one runtime that fails.
+	// Runtime is whose failure is meant. Without it the request is for the
+	// scenario's parity or, if the runtimes agree, for the one runtime that fails.
 	Runtime string
 	// Trial is 0 for each trial that fails.
 	Trial      int
 	Reason, By string
 }
 
+func (p Plea) key() recordings.Key {
+	return recordings.Key{Scenario: p.Scenario, Runtime: p.Runtime, Trial: p.Trial, Arm: recordings.WithSkill}
+}
+
 // Waive accepts what fails now, and nothing that may fail later.
-func Waive(bench *bench.Bench, recording *recordings.Recording, plea Plea) ([]recordings.Waiver, error) {
-	reason := bench.Secrets.Text(strings.TrimSpace(plea.Reason))
+func Waive(bench *bench.Bench, recording *recordings.Recording, request Plea) ([]recordings.Waiver, error) {
+	reason := bench.Secrets.Text(strings.TrimSpace(request.Reason))
 	if reason == "" {
 		return nil, errors.New("a waiver needs a reason; give --reason TEXT")
 	}
@@ -67,23 +71,23 @@ func Waive(bench *bench.Bench, recording *recordings.Recording, plea Plea) ([]re
 	if err != nil {
 		return nil, err
 	}
-	scenario, err := bench.Workable(plea.Scenario)
+	scenario, err := bench.Workable(request.Scenario)
 	if err != nil {
 		return nil, err
 	}
-	plea.Scenario = scenario.ID
+	request.Scenario = scenario.ID
 	var waivers []recordings.Waiver
-	differences := differencesIn(plea.Scenario, slices.Concat(check.parity, score.Of(recording).Parity))
-	if plea.Runtime == "" && plea.Trial == 0 && len(differences) > 0 {
-		waivers = []recordings.Waiver{{Key: recordings.Key{Scenario: plea.Scenario}, Faults: differences}}
-	} else if waivers, err = failuresIn(bench, recording, plea); err != nil {
+	differences := differencesIn(request.Scenario, slices.Concat(check.parity, score.Of(recording).Parity))
+	if request.Runtime == "" && request.Trial == 0 && len(differences) > 0 {
+		waivers = []recordings.Waiver{{Key: recordings.Key{Scenario: request.Scenario}, Faults: differences}}
+	} else if waivers, err = failuresIn(bench, recording, request); err != nil {
 		return nil, err
 	}
 	if len(waivers) == 0 {
-		return nil, nothingToWaive(recording, plea, len(differences) > 0)
+		return nil, nothingToWaive(recording, request, len(differences) > 0)
 	}
 	for i := range waivers {
-		waivers[i].Signature, waivers[i].Reason = sign(bench, plea.By), reason
+		waivers[i].Signature, waivers[i].Reason = sign(bench, request.By), reason
 	}
 	return waivers, recording.Decide(recordings.Decisions{Waivers: waivers})
 }
@@ -98,11 +102,10 @@ func differencesIn(scenario string, parities []score.Parity) (differences []stri
 	return slices.Compact(differences)
 }
 
-func failuresIn(bench *bench.Bench, recording *recordings.Recording, plea Plea) (waivers []recordings.Waiver, err error) {
+func failuresIn(bench *bench.Bench, recording *recordings.Recording, request Plea) (waivers []recordings.Waiver, err error) {
 	var runtimes []string
 	for key := range recording.AllKeys() {
-		if key.Scenario != plea.Scenario || key.Arm != recordings.WithSkill ||
-			cmp.Or(plea.Runtime, key.Runtime) != key.Runtime || cmp.Or(plea.Trial, key.Trial) != key.Trial {
+		if !key.Matches(request.key()) {
 			continue
 		}
 		if cell := withTodaysGaps(bench, recording.Run, recording.Cell(key)); cell.Status == recordings.Fail {
@@ -110,17 +113,18 @@ func failuresIn(bench *bench.Bench, recording *recordings.Recording, plea Plea) 
 			runtimes = append(runtimes, key.Runtime)
 		}
 	}
-	if runtimes = slices.Compact(runtimes); len(runtimes) > 1 {
-		return nil, fmt.Errorf("scenario %s fails on %s; choose one with --runtime", plea.Scenario, strings.Join(runtimes, " and "))
+	runtimes = slices.Compact(runtimes)
+	if len(runtimes) > 1 {
+		return nil, fmt.Errorf("scenario %s fails on %s; choose one with --runtime", request.Scenario, strings.Join(runtimes, " and "))
 	}
 	return waivers, nil
 }
 
-func nothingToWaive(recording *recordings.Recording, plea Plea, differs bool) error {
-	if plea.Runtime == "" {
-		return fmt.Errorf("scenario %s has no failure or parity difference to waive in run %s", plea.Scenario, recording.ID)
+func nothingToWaive(recording *recordings.Recording, request Plea, differs bool) error {
+	if request.Runtime == "" {
+		return fmt.Errorf("scenario %s has no failure or parity difference to waive in run %s", request.Scenario, recording.ID)
 	}
-	cell, err := recording.Pick(recordings.Key{Scenario: plea.Scenario, Runtime: plea.Runtime, Trial: plea.Trial, Arm: recordings.WithSkill})
+	cell, err := recording.Pick(request.key())
 	switch {
 	case err != nil:
 		return err

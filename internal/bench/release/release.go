@@ -1,6 +1,5 @@
-// Package release says whether a run shows a skill to be fit for release, and
-// takes the sign-offs and waivers that this rests on. A wrong "ready" is the
-// worst that it can do, so whatever is in doubt blocks.
+// Package release decides whether a run shows that a skill is ready for release, and
+// records sign-offs and waivers. A wrong "ready" is the worst result, so any doubt blocks.
 package release
 
 import (
@@ -20,10 +19,9 @@ const (
 	// Partial is a run that is one shard of a plan.
 	Partial Kind = "shard"
 	// Outdated is a run that another version of the suite graded.
-	Outdated Kind = "outdated"
-	// Unfit is a runtime whose preflight failed.
-	Unfit  Kind = "preflight"
-	Failed Kind = "fail"
+	Outdated        Kind = "outdated"
+	PreflightFailed Kind = "preflight"
+	Failed          Kind = "fail"
 	// Unjudged is a cell that ended in an error, or was blocked or skipped.
 	Unjudged Kind = "not-judged"
 	NotRun   Kind = "not-run"
@@ -40,7 +38,7 @@ const (
 // waiver keep the kind of what they excuse.
 const StandIn Kind = "stand-in"
 
-// Finding is one thing that blocks a release, or would but for an excuse.
+// Finding is one thing that blocks a release, or would if it were not excused.
 type Finding struct {
 	Kind Kind `json:"kind"`
 	// Scenario, Runtime and Trial are left out where the finding is about more than one.
@@ -65,7 +63,7 @@ func (f Finding) Key() recordings.Key {
 // Waivable reports whether Waive can excuse the finding.
 func (f Finding) Waivable() bool { return f.Kind == Failed || f.Kind == Differs }
 
-// Check is a run, held against what a release requires.
+// Check compares a run with what a release requires.
 type Check struct {
 	Run   recordings.Run `json:"-"`
 	Ready bool           `json:"ready"`
@@ -78,29 +76,29 @@ type Check struct {
 	StandIns  []Finding `json:"stand_ins"`
 	Notes     []string  `json:"notes"`
 
-	// parity is among the cells that count.
+	// parity compares only the cells that count.
 	parity []score.Parity
 }
 
-// checker holds what a check reads, while it is made.
+// checker builds a Check.
 type checker struct {
 	Check
 	bench     *bench.Bench
 	recording *recordings.Recording
 	decisions recordings.Decisions
-	// cells are those with the skill, by place.
-	cells map[place][]recordings.Cell
-	// counted are the graded cells that the release rests on.
+	// cells are those with the skill.
+	cells map[pair][]recordings.Cell
+	// counted are the graded cells that count towards the release.
 	counted []recordings.Cell
 	// skill is the hash that all of them must have, or "".
 	skill string
 }
 
-type place struct{ scenario, runtime string }
+type pair struct{ scenario, runtime string }
 
-// Of holds a run against the bench's configuration. It writes nothing.
+// Of checks a run against the bench's configuration. It writes nothing.
 func Of(bench *bench.Bench, recording *recordings.Recording) (Check, error) {
-	c := &checker{bench: bench, recording: recording, cells: map[place][]recordings.Cell{}, Check: Check{
+	c := &checker{bench: bench, recording: recording, cells: map[pair][]recordings.Cell{}, Check: Check{
 		Run: recording.Run, Blockers: []Finding{}, KnownGaps: []Finding{}, Waivers: []Finding{}, StandIns: []Finding{}, Notes: []string{},
 	}}
 	runtimes, err := requiredRuntimes(bench)
@@ -123,12 +121,12 @@ func Of(bench *bench.Bench, recording *recordings.Recording) (Check, error) {
 	}
 	for _, scenario := range c.Scenarios {
 		for _, runtime := range runtimes {
-			c.judgePlace(scenario, runtime)
+			c.judgeTrials(scenario, runtime)
 		}
 	}
 	c.judgePreflights()
 	c.judgeParity()
-	c.note()
+	c.addNotes()
 	c.Ready = len(c.Blockers) == 0
 	return c.Check, nil
 }
@@ -136,13 +134,13 @@ func Of(bench *bench.Bench, recording *recordings.Recording) (Check, error) {
 func (c *checker) read() {
 	for cell := range c.recording.Cells() {
 		if cell.Arm == recordings.WithSkill {
-			at := place{cell.Scenario, cell.Runtime}
+			at := pair{cell.Scenario, cell.Runtime}
 			c.cells[at] = append(c.cells[at], withTodaysGaps(c.bench, c.Run, cell))
 		}
 	}
 }
 
-// withTodaysGaps makes a failure again of a cell whose gap has been lifted since it was graded.
+// withTodaysGaps turns a known gap that has since been lifted back into a failure.
 func withTodaysGaps(bench *bench.Bench, run recordings.Run, cell recordings.Cell) recordings.Cell {
 	run.Gaps = bench.Gaps
 	if _, listed := run.GapOf(cell); cell.Status == recordings.KnownGap && !listed {
@@ -158,14 +156,16 @@ func (c *checker) judgeRun() {
 		c.skill = c.Run.Skill.Hash
 	}
 	if c.Run.Shard.Of > 1 {
-		c.block(Finding{Kind: Partial, Text: fmt.Sprintf("this is shard %s, not a whole run; put the shards together with `helix-bench merge`", c.Run.Shard)})
+		text := fmt.Sprintf("this is shard %s, not a whole run; put the shards together with `helix-bench merge`", c.Run.Shard)
+		c.block(Finding{Kind: Partial, Text: text})
 	}
 	if c.Run.Suite.Hash != c.bench.Suite.Hash {
-		c.block(Finding{Kind: Outdated, Text: "another version of the suite graded this run; `helix-bench regrade " + c.Run.ID + "` keeps its sign-offs"})
+		text := fmt.Sprintf("another version of the suite graded this run; `helix-bench regrade %s` keeps its sign-offs", c.Run.ID)
+		c.block(Finding{Kind: Outdated, Text: text})
 	}
 }
 
-// judgePreflights matters where cells were graded all the same, as those of a person may be.
+// judgePreflights is for runtimes with graded cells, which a manual one may have despite a failed preflight.
 func (c *checker) judgePreflights() {
 	for _, cell := range c.recording.Preflight() {
 		if !slices.ContainsFunc(c.counted, func(counted recordings.Cell) bool { return counted.Runtime == cell.Runtime }) {
@@ -173,7 +173,7 @@ func (c *checker) judgePreflights() {
 		}
 		switch cell.Status {
 		case recordings.Fail, recordings.Error:
-			c.block(about(cell, Unfit, cell.Detail))
+			c.block(about(cell, PreflightFailed, cell.Detail))
 		case recordings.KnownGap:
 			c.KnownGaps = append(c.KnownGaps, gapOf(cell))
 		}
@@ -186,13 +186,14 @@ func (c *checker) judgeParity() {
 		if !parity.Fails() {
 			continue
 		}
-		finding := Finding{Kind: Differs, Scenario: parity.Scenario, Text: fmt.Sprintf("runtimes differ (overlap %.2f)", parity.Score), Details: parity.Reasons()}
+		text := fmt.Sprintf("runtimes differ (overlap %.2f)", parity.Score)
+		finding := Finding{Kind: Differs, Scenario: parity.Scenario, Text: text, Details: parity.Reasons()}
 		waiver, waived := c.decisions.ParityWaiver(parity.Scenario, parity.Reasons())
-		c.excuse(finding, waiver, waived)
+		c.blockUnlessWaived(finding, waiver, waived)
 	}
 }
 
-func (c *checker) excuse(finding Finding, waiver recordings.Waiver, waived bool) {
+func (c *checker) blockUnlessWaived(finding Finding, waiver recordings.Waiver, waived bool) {
 	if !waived {
 		c.block(finding)
 		return
@@ -201,13 +202,14 @@ func (c *checker) excuse(finding Finding, waiver recordings.Waiver, waived bool)
 	c.Waivers = append(c.Waivers, finding)
 }
 
-func (c *checker) note() {
+func (c *checker) addNotes() {
 	if c.skill == "" && len(c.counted) > 0 {
 		c.Notes = append(c.Notes, "The run does not say which version of the skill it tested.")
 	}
 	for _, runtime := range c.Run.Plan.Runtimes {
 		if !slices.Contains(c.Runtimes, runtime.Name) && slices.Contains(c.Runtimes, runtime.Base) {
-			c.Notes = append(c.Notes, fmt.Sprintf("%s varies %s, and does not count for it; to require it, list it under release.runtimes.", runtime.Name, runtime.Base))
+			const note = "%s varies %s, and does not count for it; to require it, list it under release.runtimes."
+			c.Notes = append(c.Notes, fmt.Sprintf(note, runtime.Name, runtime.Base))
 		}
 	}
 }

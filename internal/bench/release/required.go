@@ -10,11 +10,12 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench"
 )
 
-// requiredRuntimes are the configured ones, or else each built-in one that is no control.
+// requiredRuntimes are the configured ones, or else the built-in ones except the controls.
 func requiredRuntimes(bench *bench.Bench) ([]registry.Entry, error) {
-	names, configured := bench.Config.Release.Runtimes, true
-	if len(names) == 0 {
-		names, configured = registry.Registry{}.Names(), false
+	names := bench.Config.Release.Runtimes
+	configured := len(names) > 0
+	if !configured {
+		names = registry.Registry{}.Names()
 	}
 	var entries []registry.Entry
 	for i, name := range names {

@@ -9,10 +9,10 @@ import (
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
-// Group is the findings that stand under one heading.
+// Group is the findings under one heading.
 type Group struct {
 	Title string
-	// Blocks is false of what is excused.
+	// Blocks is false for excused findings.
 	Blocks bool
 	// Remedy says what to do about them.
 	Remedy   string
@@ -28,7 +28,7 @@ func (c Check) Groups() []Group {
 		title, remedy string
 	}{
 		{[]Kind{Partial, Outdated}, "The run", ""},
-		{[]Kind{Unfit}, "Failed preflights", ""},
+		{[]Kind{PreflightFailed}, "Failed preflights", ""},
 		{[]Kind{Failed}, "Failures", "helix-bench waive " + run + " SCENARIO --runtime NAME --reason TEXT"},
 		{[]Kind{Differs}, "Parity", "helix-bench waive " + run + " SCENARIO --reason TEXT"},
 		{[]Kind{Rejected}, "Rejected in the spot-check", ""},
@@ -42,7 +42,9 @@ func (c Check) Groups() []Group {
 		findings := slices.DeleteFunc(slices.Clone(c.Blockers), func(f Finding) bool { return !slices.Contains(heading.kinds, f.Kind) })
 		groups = append(groups, Group{Title: heading.title, Blocks: true, Remedy: heading.remedy, Findings: findings})
 	}
-	groups = append(groups, Group{Title: "Known gaps", Findings: c.KnownGaps}, Group{Title: "Waivers", Findings: c.Waivers}, Group{Title: "Stand-ins", Findings: c.StandIns})
+	groups = append(groups, Group{Title: "Known gaps", Findings: c.KnownGaps})
+	groups = append(groups, Group{Title: "Waivers", Findings: c.Waivers})
+	groups = append(groups, Group{Title: "Stand-ins", Findings: c.StandIns})
 	return slices.DeleteFunc(groups, func(g Group) bool { return len(g.Findings) == 0 })
 }
 
@@ -59,7 +61,7 @@ func (c Check) Subject(f Finding) string {
 	return subject
 }
 
-// Line is a finding on one line, less its details and its excuse.
+// Line is a finding on one line, without its details and its excuse.
 func (c Check) Line(f Finding) string {
 	return strings.TrimPrefix(c.Subject(f)+": "+f.Text, ": ")
 }
@@ -110,5 +112,6 @@ func (c Check) Summary() string {
 			parts = append(parts, figure.Count(len(count.findings), count.noun))
 		}
 	}
-	return strings.Join(append(parts, figure.Count(len(c.Scenarios), "scenario")+" on "+figure.Count(len(c.Runtimes), "runtime")+" required"), " · ")
+	required := figure.Count(len(c.Scenarios), "scenario") + " on " + figure.Count(len(c.Runtimes), "runtime") + " required"
+	return strings.Join(append(parts, required), " · ")
 }

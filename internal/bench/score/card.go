@@ -1,5 +1,5 @@
 // Package score sums up a run's recorded cells: pass rates, parity, the
-// verdict, and what changed since another run. It does no I/O of its own.
+// verdict, and what changed since another run. It reads only through the store.
 package score
 
 import (
@@ -19,13 +19,13 @@ type Card struct {
 	// Scenarios and Columns are the rows and columns of the matrix.
 	Scenarios []recordings.ScenarioInfo
 	Columns   []Column
-	// Rates holds one entry for each place of the matrix that has cells.
+	// Rates holds one entry for each scenario and column that has cells.
 	Rates  []*Rate
 	Parity []Parity
 	// Counts leaves out the arm without the skill; Usage does not.
 	Counts Counts
 	Usage  *outcome.Usage
-	// Unconfined lists the runtimes whose writes nothing kept in the workspace.
+	// Unconfined lists the runtimes whose writes were not confined to the workspace.
 	Unconfined []string
 
 	hasUnreadable bool
@@ -38,7 +38,7 @@ type Column struct {
 	Source  agent.Source   `json:"source"`
 }
 
-// ColumnOf is the column that a cell stands in.
+// ColumnOf is the column that a cell belongs to.
 func ColumnOf(cell recordings.Cell) Column {
 	return Column{Runtime: cell.Runtime, Arm: cell.Arm, Source: cell.Source}
 }
@@ -102,7 +102,7 @@ func (c *Card) add(cell recordings.Cell) {
 	}
 }
 
-// Rate finds one place of the matrix, or returns nil.
+// Rate finds one entry of the matrix, or returns nil.
 func (c Card) Rate(scenario string, column Column) *Rate {
 	for _, rate := range slices.Backward(c.Rates) {
 		if rate.Scenario == scenario && rate.Column == column {
@@ -122,17 +122,16 @@ func (c Card) Verdict() verdict.Verdict {
 			counts[c.PreflightOf(runtime.Name).Status]++
 		}
 	}
+	// A damaged preflight may have been a failed one.
+	preflightDamaged := slices.ContainsFunc(c.Preflight, func(cell recordings.Cell) bool { return cell.Status == recordings.Error })
 	switch {
 	case counts[recordings.Fail] > 0, slices.ContainsFunc(c.Parity, Parity.Fails), len(c.FailedByHand()) > 0:
 		return verdict.Failed
-	case counts.Total() == 0, counts.Total() > counts.Graded(), slices.ContainsFunc(c.Preflight, isError):
+	case counts.Total() == 0, counts.Total() > counts.Graded(), preflightDamaged:
 		return verdict.Incomplete
 	}
 	return verdict.Passed
 }
-
-// isError finds a damaged preflight, which may have been a failed one.
-func isError(cell recordings.Cell) bool { return cell.Status == recordings.Error }
 
 // FailedByHand lists the failed preflights that a person handed in. Any other shows in the cells that it blocks.
 func (c Card) FailedByHand() []recordings.Cell {
@@ -158,7 +157,7 @@ type GapNotSeen struct {
 	Runtime  string `json:"runtime"`
 }
 
-// GapsNotSeen lists the places with a known gap where every graded trial passed.
+// GapsNotSeen lists the scenarios and runtimes with a known gap where every graded trial passed.
 func (c Card) GapsNotSeen() []GapNotSeen {
 	unseen := []GapNotSeen{}
 	for _, rate := range c.Rates {

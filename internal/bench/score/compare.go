@@ -27,7 +27,7 @@ const (
 // Three trials a side are the fewest that can reach it.
 const significance = 0.05
 
-// Overall stands in a Shift for the scenario's own verdict, beside its criteria.
+// Overall is the Check of the Shift for the scenario's own verdict.
 const Overall = "all"
 
 // Shift is one criterion in two runs.
@@ -71,7 +71,7 @@ func (c Comparison) Verdict() verdict.Verdict {
 	return verdict.Passed
 }
 
-// Compare sets each criterion of one run against the same in another.
+// Compare compares two runs, criterion by criterion.
 // Runtimes are paired by name, or with each other when each run has one. It
 // refuses runs that have nothing comparable.
 func Compare(before, after Card) (Comparison, error) {
@@ -97,8 +97,8 @@ func Compare(before, after Card) (Comparison, error) {
 		}
 	}
 	if len(c.Shifts) == 0 {
-		return c, fmt.Errorf("nothing to compare: no scenario was graded on the same runtime, from the same source, in both (%s, against %s)",
-			describe(before), describe(after))
+		return c, fmt.Errorf("nothing to compare: no scenario was graded on the same runtime, from the same source, "+
+			"in both (%s, against %s)", describe(before), describe(after))
 	}
 	return c, nil
 }
@@ -138,7 +138,8 @@ func shifts(was, now *Rate, excused bool) []Shift {
 		s.Regression = s.Trend == Worse && !s.Advisory && !excused && s.Arm == recordings.WithSkill
 		return s
 	}
-	all := []Shift{shift(Criterion{ID: Overall, Title: "The scenario passes", Share: Share{now.Passed, now.Graded}}, Share{was.Passed, was.Graded})}
+	overall := Criterion{ID: Overall, Title: "The scenario passes", Share: Share{now.Passed, now.Graded}}
+	all := []Shift{shift(overall, Share{was.Passed, was.Graded})}
 	for _, criterion := range now.Criteria {
 		var before Share
 		if i := slices.IndexFunc(was.Criteria, func(c Criterion) bool { return c.ID == criterion.ID }); i >= 0 {
@@ -149,10 +150,11 @@ func shifts(was, now *Rate, excused bool) []Shift {
 	return all
 }
 
-// trend needs no trials to speak of for a control or a rehearsal, which do the same every time.
+// trend counts any change for a control or a rehearsal, since those are deterministic.
 func trend(before, after Share, source agent.Source) (Trend, float64) {
 	direction, lower, higher := Worse, after, before
-	switch change := after.Passed*before.Of - before.Passed*after.Of; {
+	change := after.Passed*before.Of - before.Passed*after.Of
+	switch {
 	case before.Of == 0:
 		return Inconclusive, 1
 	case change == 0:
@@ -167,9 +169,10 @@ func trend(before, after Share, source agent.Source) (Trend, float64) {
 	return Inconclusive, p
 }
 
-// fisher is the chance that lower has this few passes or fewer, were all passes dealt at random.
+// fisher is the chance that lower has this few passes or fewer, if the passes were spread at random.
 func fisher(lower, higher Share) float64 {
-	passes, p := lower.Passed+higher.Passed, 0.0
+	passes := lower.Passed + higher.Passed
+	p := 0.0
 	for k := max(0, passes-higher.Of); k <= lower.Passed; k++ {
 		p += math.Exp(logChoose(lower.Of, k) + logChoose(higher.Of, passes-k) - logChoose(lower.Of+higher.Of, passes))
 	}

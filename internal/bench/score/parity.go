@@ -22,7 +22,7 @@ type Parity struct {
 // Fails reports whether the runtimes disagree.
 func (p Parity) Fails() bool { return p.Status == verify.Fail }
 
-// Summary is "agree", or the word with the score when that is below 1.
+// Summary is "agree" or "differ", with the score when that is below 1.
 func (p Parity) Summary() string {
 	word := "agree"
 	if p.Fails() {
@@ -34,7 +34,7 @@ func (p Parity) Summary() string {
 	return word
 }
 
-// Reasons are what a failure rests on: the differences or, under strict, else the deviations.
+// Reasons explain a failure: the differences or, if there are none, the deviations that a strict run fails.
 func (p Parity) Reasons() []string {
 	if len(p.Differences) > 0 {
 		return p.Differences
@@ -54,7 +54,8 @@ func (c Card) ParityOf(scenario string) (Parity, bool) {
 type shapes map[string]map[int][]parity.Side
 
 func (s shapes) add(cell recordings.Cell) {
-	if cell.Arm != recordings.WithSkill || cell.Status != recordings.Pass && cell.Status != recordings.Fail {
+	passedOrFailed := cell.Status == recordings.Pass || cell.Status == recordings.Fail
+	if cell.Arm != recordings.WithSkill || !passedOrFailed {
 		return
 	}
 	trials := s[cell.Scenario]
@@ -96,7 +97,8 @@ func (p *Parity) add(sides []parity.Side, trial parity.Comparison, prefix string
 			p.Runtimes = append(p.Runtimes, side.Runtime)
 		}
 	}
-	if p.Score = min(p.Score, trial.Score); trial.Status == verify.Fail {
+	p.Score = min(p.Score, trial.Score)
+	if trial.Status == verify.Fail {
 		p.Status = verify.Fail
 	}
 	for _, line := range trial.Differences {

@@ -8,13 +8,14 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/verify"
 )
 
 // Counts says how many cells have each status.
 type Counts map[recordings.Status]int
 
-// byGravity orders statuses from the least to the most in need of attention.
-func byGravity() []recordings.Status {
+// bySeverity orders statuses from the least to the most in need of attention.
+func bySeverity() []recordings.Status {
 	return []recordings.Status{
 		recordings.Pass, recordings.KnownGap, recordings.Skipped, recordings.Awaiting,
 		recordings.Blocked, recordings.Error, recordings.Fail,
@@ -37,7 +38,7 @@ func (c Counts) Graded() int {
 // String is "7 pass, 2 fail".
 func (c Counts) String() string {
 	var parts []string
-	for _, status := range byGravity() {
+	for _, status := range bySeverity() {
 		if c[status] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", c[status], status))
 		}
@@ -66,7 +67,7 @@ type Rate struct {
 	Flaky      bool           `json:"flaky"`
 	Usage      *outcome.Usage `json:"usage"`
 	DurationMS int64          `json:"duration_ms"`
-	// Gravest is the first of the cells with the gravest status.
+	// Gravest is the first of the cells with the worst status.
 	Gravest recordings.Cell `json:"-"`
 	// Criteria count each check's verdicts, in the scenario's order.
 	Criteria []Criterion `json:"-"`
@@ -85,7 +86,7 @@ type Criterion struct {
 	Share
 }
 
-// Share is so many passes out of so many trials.
+// Share is a number of passes out of a number of trials.
 type Share struct {
 	Passed int `json:"passed"`
 	Of     int `json:"of"`
@@ -94,46 +95,51 @@ type Share struct {
 func (s Share) String() string { return fmt.Sprintf("%d/%d", s.Passed, s.Of) }
 
 func (r *Rate) add(cell recordings.Cell) {
-	if r.Counts.Total() == 0 || slices.Index(byGravity(), cell.Status) > slices.Index(byGravity(), r.Gravest.Status) {
+	if r.Counts.Total() == 0 || slices.Index(bySeverity(), cell.Status) > slices.Index(bySeverity(), r.Gravest.Status) {
 		r.Gravest = cell
 	}
 	r.Counts[cell.Status]++
-	r.Usage, r.DurationMS = outcome.Sum(r.Usage, cell.Spent()), r.DurationMS+cell.DurationMS
+	r.Usage = outcome.Sum(r.Usage, cell.Spent())
+	r.DurationMS += cell.DurationMS
 	if cell.Status == recordings.Error {
 		return
 	}
 	for _, check := range cell.Checks {
-		status := recordings.StatusOf(check.Status)
-		if status == recordings.Skipped {
+		if check.Status == verify.Skip {
 			continue
 		}
 		i := slices.IndexFunc(r.Criteria, func(c Criterion) bool { return c.ID == check.ID })
 		if i < 0 {
-			i, r.Criteria = len(r.Criteria), append(r.Criteria, Criterion{ID: check.ID, Title: check.Title, Advisory: check.Advisory})
+			i = len(r.Criteria)
+			r.Criteria = append(r.Criteria, Criterion{ID: check.ID, Title: check.Title, Advisory: check.Advisory})
 		}
-		if r.Criteria[i].Of++; status == recordings.Pass {
+		r.Criteria[i].Of++
+		if check.Status == verify.Pass {
 			r.Criteria[i].Passed++
 		}
 	}
 }
 
 func (r *Rate) finish() {
-	if r.Graded, r.Passed = r.Counts.Graded(), r.Counts[recordings.Pass]; r.Graded == 0 {
+	r.Graded, r.Passed = r.Counts.Graded(), r.Counts[recordings.Pass]
+	if r.Graded == 0 {
 		return
 	}
 	rate := float64(r.Passed) / float64(r.Graded)
 	r.PassRate, r.PassK = &rate, new(math.Pow(rate, float64(r.Graded)))
-	r.Interval, r.Flaky = new(wilson(rate, float64(r.Graded))), 0 < r.Passed && r.Passed < r.Graded
+	r.Interval = new(wilson(rate, float64(r.Graded)))
+	r.Flaky = 0 < r.Passed && r.Passed < r.Graded
 }
 
 func wilson(rate, n float64) Interval {
 	const z = 1.959964
-	centre, spread := rate+z*z/(2*n), z*math.Sqrt(rate*(1-rate)/n+z*z/(4*n*n))
+	centre := rate + z*z/(2*n)
+	spread := z * math.Sqrt(rate*(1-rate)/n+z*z/(4*n*n))
 	round := func(x float64) float64 { return math.Abs(math.Round(x/(1+z*z/n)*1e4) / 1e4) }
 	return Interval{Low: round(centre - spread), High: round(centre + spread)}
 }
 
-// Summary is the place in a few words: a single cell's verdict, or "3/5 flaky, 1 error".
+// Summary is the rate in a few words: a single cell's verdict, or "3/5 flaky, 1 error".
 func (r *Rate) Summary() string {
 	switch {
 	case r.Counts.Total() == 1:
@@ -145,7 +151,7 @@ func (r *Rate) Summary() string {
 	if r.Flaky {
 		parts[0] += " flaky"
 	}
-	for _, status := range byGravity() {
+	for _, status := range bySeverity() {
 		if status != recordings.Pass && status != recordings.Fail && r.Counts[status] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", r.Counts[status], status))
 		}
@@ -158,5 +164,6 @@ func (r *Rate) Statistics() string {
 	if r.PassRate == nil {
 		return ""
 	}
-	return fmt.Sprintf("%.0f%% (%.0f–%.0f%%), pass^%d %.0f%%", 100**r.PassRate, 100*r.Interval.Low, 100*r.Interval.High, r.Graded, 100**r.PassK)
+	return fmt.Sprintf("%.0f%% (%.0f–%.0f%%), pass^%d %.0f%%",
+		100**r.PassRate, 100*r.Interval.Low, 100*r.Interval.High, r.Graded, 100**r.PassK)
 }

@@ -25,7 +25,7 @@ type Delivery struct {
 // Options say how to read a delivery.
 type Options struct {
 	Ignore tree.Globs
-	// Start is what the workspace began with. Its folders are not taken for a zip's wrapping.
+	// Start is what the workspace began with. Its folders are not mistaken for a zip's wrapping folder.
 	Start tree.Tree
 	// Peek names small files that tell where the workspace came from.
 	Peek []string

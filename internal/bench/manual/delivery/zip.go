@@ -44,7 +44,7 @@ func readZip(file string, options Options) (Delivery, error) {
 		return Delivery{}, err
 	}
 	defer archive.Close() //nolint:errcheck // it was only read
-	if archive.File, err = vet(archive.File); err != nil {
+	if archive.File, err = validFiles(archive.File); err != nil {
 		return Delivery{}, err
 	}
 	archive.File = unwrap(archive.File, options.Start)
@@ -53,9 +53,9 @@ func readZip(file string, options Options) (Delivery, error) {
 	return Delivery{Files: files, Peeked: peek(&archive.Reader, options.Peek), Unread: unread}, fsys.damage
 }
 
-// vet gives each entry a clean name, and returns those that are files. It
-// looks at every entry, ignored or not: a zip that tries to escape is not one to trust.
-func vet(entries []*zip.File) (files []*zip.File, err error) {
+// validFiles gives each entry a clean name, and returns those that are files. It
+// looks at every entry, ignored or not: a zip with an escaping path is not trusted at all.
+func validFiles(entries []*zip.File) (files []*zip.File, err error) {
 	if len(entries) > maxEntries {
 		return nil, fmt.Errorf("%w: a workspace may hold %d files", tree.ErrLimit, tree.MaxFiles)
 	}
@@ -63,7 +63,7 @@ func vet(entries []*zip.File) (files []*zip.File, err error) {
 	for _, entry := range entries {
 		name := strings.ReplaceAll(entry.Name, `\`, "/")
 		folder := strings.HasSuffix(name, "/") || entry.Mode().IsDir()
-		if err := fault(entry, name); err != nil {
+		if err := checkEntry(entry, name); err != nil {
 			return nil, fmt.Errorf("the entry %q %w", printable.Clip(entry.Name, 120), err)
 		}
 		if !utf8.ValidString(name) {
@@ -81,7 +81,8 @@ func vet(entries []*zip.File) (files []*zip.File, err error) {
 		if names[entry.Name] {
 			return nil, fmt.Errorf("the entry %q is there twice, so its content is in doubt", entry.Name)
 		}
-		names[entry.Name], files = true, append(files, entry)
+		names[entry.Name] = true
+		files = append(files, entry)
 	}
 	for _, file := range files {
 		for dir := path.Dir(file.Name); dir != "."; dir = path.Dir(dir) {
@@ -93,7 +94,7 @@ func vet(entries []*zip.File) (files []*zip.File, err error) {
 	return files, nil
 }
 
-func fault(entry *zip.File, name string) error {
+func checkEntry(entry *zip.File, name string) error {
 	switch {
 	case name != "/" && rooted.MatchString(name), slices.Contains(strings.Split(name, "/"), ".."):
 		return errors.New("escapes the zip's folder; nothing was unpacked")
@@ -113,10 +114,9 @@ func unwrap(files []*zip.File, start tree.Tree) []*zip.File {
 		return files
 	}
 	top, _, _ := strings.Cut(files[0].Name, "/")
-	below := func(prefix string) bool {
-		return !slices.ContainsFunc(files, func(file *zip.File) bool { return !strings.HasPrefix(file.Name, prefix+"/") })
-	}
-	if !below(top) || top == ".git" || start.Under(top).Len() > 0 && !holdsAny(files, start.Into(top)) {
+	hasOthers := slices.ContainsFunc(files, func(file *zip.File) bool { return !strings.HasPrefix(file.Name, top+"/") })
+	isOwnFolder := start.Under(top).Len() > 0 && !holdsAny(files, start.Into(top))
+	if hasOthers || isOwnFolder || top == ".git" {
 		return files
 	}
 	for _, file := range files {

@@ -15,7 +15,8 @@ func opensQuickTime(kind string) bool {
 func (c *contents) walkBoxes(content io.ReaderAt, at, end int64, parent string) error {
 	for at < end {
 		kind, body, next, whole := readBox(content, at, end)
-		switch path := parent + "/" + kind; {
+		path := parent + "/" + kind
+		switch {
 		case !whole && parent != "" && end-at < 8:
 			// QuickTime may close a list of boxes with four zero bytes.
 			return nil
@@ -42,12 +43,14 @@ func readBox(content io.ReaderAt, at, end int64) (kind string, body, next int64,
 	if len(head) < 8 {
 		return "", 0, 0, false
 	}
-	size, body := int64(binary.BigEndian.Uint32(head)), at+8
+	size := int64(binary.BigEndian.Uint32(head))
+	body = at + 8
 	switch {
 	case size == 0:
 		size = end - at
 	case size == 1 && len(head) == 16:
-		size, body = int64(binary.BigEndian.Uint64(head[8:])), at+16
+		size = int64(binary.BigEndian.Uint64(head[8:]))
+		body = at + 16
 	}
 	return string(head[4:8]), body, at + size, size >= body-at && size <= end-at
 }

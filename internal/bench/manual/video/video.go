@@ -27,26 +27,22 @@ type File struct {
 	Format string
 }
 
-// Open refuses a file that is no whole video, whatever its name says.
+// Open refuses a file that is not a complete video, whatever its name says.
 func Open(path string) (*File, error) {
-	switch info, err := os.Stat(path); {
+	info, err := os.Stat(path)
+	switch {
 	case err != nil:
 		return nil, disk.PathError(path, err)
 	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s: not a video: it is no regular file", path)
+		return nil, fmt.Errorf("%s: not a video: it is not a regular file", path)
 	case info.Size() == 0:
 		return nil, fmt.Errorf("%s: not a video: the file is empty", path)
-	default:
-		return open(path, info.Size())
 	}
-}
-
-func open(path string, size int64) (*File, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, disk.PathError(path, err)
 	}
-	content := io.NewSectionReader(file, 0, size)
+	content := io.NewSectionReader(file, 0, info.Size())
 	format, err := examine(content)
 	if err != nil {
 		file.Close()
@@ -55,34 +51,35 @@ func open(path string, size int64) (*File, error) {
 	return &File{SectionReader: content, Closer: file, Format: format}, nil
 }
 
-// contents is what a walk through a container has met.
+// contents is what a walk through a container has found.
 type contents struct {
 	// index is the part that says what the tracks are.
 	index, track, frames bool
 }
 
 func examine(content *io.SectionReader) (format string, err error) {
-	var met contents
-	switch head := peek(content, 0, 12); {
+	var found contents
+	head := peek(content, 0, 12)
+	switch {
 	case len(head) < 12:
 		return "", errNoVideo
 	case binary.BigEndian.Uint32(head) == ebmlHeader:
-		format, err = "webm", met.walkElements(content)
+		format, err = "webm", found.walkElements(content)
 	case string(head[4:8]) == "ftyp" && string(head[8:]) != "qt  ":
-		format, err = "mp4", met.walkBoxes(content, 0, content.Size(), "")
+		format, err = "mp4", found.walkBoxes(content, 0, content.Size(), "")
 	case opensQuickTime(string(head[4:8])):
-		format, err = "mov", met.walkBoxes(content, 0, content.Size(), "")
+		format, err = "mov", found.walkBoxes(content, 0, content.Size(), "")
 	default:
 		return "", errNoVideo
 	}
 	switch {
 	case err != nil:
 		return "", err
-	case !met.index:
+	case !found.index:
 		return "", errCutOff
-	case !met.track:
+	case !found.track:
 		return "", errNoTrack
-	case !met.frames:
+	case !found.frames:
 		return "", errNoFrame
 	}
 	return format, nil

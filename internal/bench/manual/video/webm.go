@@ -3,6 +3,7 @@ package video
 import (
 	"io"
 	"math/bits"
+	"slices"
 )
 
 // The ids of the WebM elements that matter here.
@@ -32,9 +33,10 @@ func (c *contents) walkElements(content *io.SectionReader) error {
 		}
 		// A size leaves out the bit that marks its length, and is all ones when it is unknown.
 		mask := int64(1)<<(7*sizeLength) - 1
-		size, at = size&mask, at+int64(idLength+sizeLength)
-		holder := id == segment || id == tracks || id == trackEntry || id == cluster || id == blockGroup
-		if size > content.Size()-at && (size != mask || !holder) {
+		size &= mask
+		at += int64(idLength + sizeLength)
+		isContainer := slices.Contains([]int64{segment, tracks, trackEntry, cluster, blockGroup}, id)
+		if size > content.Size()-at && (size != mask || !isContainer) {
 			return errCutOff
 		}
 		switch id {
@@ -45,7 +47,7 @@ func (c *contents) walkElements(content *io.SectionReader) error {
 		case block, simpleBlock:
 			c.frames = true
 		}
-		if !holder {
+		if !isContainer {
 			at += size
 		}
 	}
@@ -57,7 +59,8 @@ func readNumber(data []byte) (value int64, length int) {
 	if len(data) == 0 {
 		return 0, 0
 	}
-	if length = bits.LeadingZeros8(data[0]) + 1; length > min(8, len(data)) {
+	length = bits.LeadingZeros8(data[0]) + 1
+	if length > min(8, len(data)) {
 		return 0, 0
 	}
 	for _, b := range data[:length] {
