@@ -11,6 +11,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa"
 	"github.com/helix-bench/helix-bench/internal/qa/qareport"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
@@ -141,7 +142,7 @@ func (a *app) qaLintCommand() *cobra.Command {
 }
 
 func (a *app) printReadings(readings []qa.Reading) (err error) {
-	findings := []qa.Finding{}
+	findings := gherkin.Findings{}
 	scenarios := 0
 	for _, reading := range readings {
 		findings = append(findings, reading.Findings...)
@@ -150,8 +151,8 @@ func (a *app) printReadings(readings []qa.Reading) (err error) {
 	if a.json {
 		err = printJSON(struct {
 			versioned
-			Stories  []qa.Reading `json:"stories"`
-			Findings []qa.Finding `json:"findings"`
+			Stories  []qa.Reading     `json:"stories"`
+			Findings gherkin.Findings `json:"findings"`
 		}{schema(), readings, findings})
 	} else {
 		for _, finding := range findings {

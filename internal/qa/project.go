@@ -137,27 +137,11 @@ type Reading struct {
 	Path    string `json:"path"`
 	Feature string `json:"feature"`
 	// Scenarios are pending or undefined.
-	Scenarios []worker.Result `json:"scenarios"`
-	Findings  []Finding       `json:"findings"`
+	Scenarios []worker.Result  `json:"scenarios"`
+	Findings  gherkin.Findings `json:"findings"`
 }
 
-// Finding is a reason why a story, or a scenario of it, cannot run.
-type Finding struct {
-	Path string `json:"path"`
-	Line int    `json:"line"`
-	// Rule is from 1 to 10, or 0 for an undefined step.
-	Rule gherkin.Rule `json:"rule,omitempty"`
-	Text string       `json:"text"`
-}
-
-func (f Finding) String() string {
-	if f.Rule == 0 {
-		return fmt.Sprintf("%s:%d: %s", f.Path, f.Line, f.Text)
-	}
-	return (&gherkin.Rejection{Path: f.Path, Line: f.Line, Rule: f.Rule, Text: f.Text}).Error()
-}
-
-// Lint reads stories, and finds what breaks a rule and what is undefined. It asks no agent.
+// Lint reads stories, and finds broken rules and undefined steps. It asks no agent.
 func (p *Project) Lint(names []string) ([]Reading, error) {
 	if _, err := p.settings(""); err != nil {
 		return nil, err
@@ -165,46 +149,51 @@ func (p *Project) Lint(names []string) ([]Reading, error) {
 	paths, err := p.locate(names)
 	var readings []Reading
 	for _, path := range paths {
-		read, err := p.read(path)
-		reading := Reading{Path: read.Path, Feature: read.Feature, Scenarios: []worker.Result{}, Findings: []Finding{}}
-		for _, r := range gherkin.Rejections(err) {
-			reading.Findings = append(reading.Findings, Finding{r.Path, r.Line, r.Rule, p.secrets.HideStep(r.Text)})
-		}
-		if err != nil && len(reading.Findings) == 0 {
-			reading.Findings = append(reading.Findings, Finding{Path: read.Path, Line: 1, Text: err.Error()})
-		}
-		for _, scenario := range read.Scenarios {
-			reading.add(p.plan(scenario).Result().Redacted(p.secrets))
-		}
-		readings = append(readings, reading)
+		readings = append(readings, p.lint(path))
 	}
 	return readings, err
 }
 
-func (r *Reading) add(scenario worker.Result) {
-	r.Scenarios = append(r.Scenarios, scenario)
-	for _, step := range scenario.Steps {
-		known := slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Line == step.Line })
-		if step.Status == worker.Undefined && !known {
-			r.Findings = append(r.Findings, Finding{r.Path, step.Line, 0, fmt.Sprintf("undefined: %s: %s", step, step.Message)})
+func (p *Project) lint(path string) Reading {
+	story, err := p.read(path)
+	reading := Reading{Path: story.Path, Feature: story.Feature, Scenarios: []worker.Result{}, Findings: gherkin.Findings{}}
+	add := func(line int, rule gherkin.Rule, text string) {
+		reading.Findings = append(reading.Findings, gherkin.Finding{Path: story.Path, Line: line, Rule: rule, Text: text})
+	}
+	findings, ok := errors.AsType[gherkin.Findings](err)
+	if err != nil && !ok {
+		add(1, 0, err.Error())
+	}
+	for _, finding := range findings {
+		add(finding.Line, finding.Rule, p.secrets.HideStep(finding.Text))
+	}
+	for _, scenario := range story.Scenarios {
+		result := p.plan(scenario).Result().Redacted(p.secrets)
+		reading.Scenarios = append(reading.Scenarios, result)
+		for _, step := range result.Steps {
+			reported := slices.ContainsFunc(reading.Findings, func(f gherkin.Finding) bool { return f.Line == step.Line })
+			if step.Status == worker.Undefined && !reported {
+				add(step.Line, 0, fmt.Sprintf("undefined: %s: %s", step, step.Message))
+			}
 		}
 	}
+	return reading
 }
 
 // read is gherkin.Read, with a suggestion for a mistyped name.
 func (p *Project) read(path string) (gherkin.Story, error) {
-	read, err := gherkin.Read(p.Root, path)
-	if rejection, ok := errors.AsType[*gherkin.Rejection](err); ok && rejection.Rule == gherkin.Unreadable {
+	story, err := gherkin.Read(p.Root, path)
+	if findings, ok := errors.AsType[gherkin.Findings](err); ok && findings[0].Rule == gherkin.Unreadable {
 		slug := func(path string) string { return strings.TrimSuffix(filepath.Base(path), ".md") }
 		all, _ := gherkin.Find(p.Root)
 		for i := range all {
 			all[i] = slug(all[i])
 		}
 		if nearest, near := suggest.Nearest(slug(path), all); near && nearest != slug(path) {
-			rejection.Text += "; did you mean " + nearest + "?"
+			findings[0].Text += "; did you mean " + nearest + "?"
 		}
 	}
-	return read, err
+	return story, err
 }
 
 func (p *Project) plan(scenario gherkin.Scenario) worker.Plan {
@@ -223,9 +212,5 @@ func (p *Project) NewStory(draft gherkin.Draft) (Reading, error) {
 	if err != nil {
 		return Reading{}, err
 	}
-	readings, err := p.Lint([]string{filepath.Join(p.Root, written.Path)})
-	if err != nil {
-		return Reading{}, err
-	}
-	return readings[0], nil
+	return p.lint(filepath.Join(p.Root, written.Path)), nil
 }

@@ -109,9 +109,6 @@ func (r *run) prepare() (stories []gherkin.Story, err error) {
 	}
 	for _, path := range paths {
 		story, err := r.project.read(path)
-		if rejections := gherkin.Rejections(err); len(rejections) > 1 {
-			err = fmt.Errorf("%w (and %d more; see `helix-bench qa lint`)", rejections[0], len(rejections)-1)
-		}
 		if err != nil {
 			return nil, err
 		}

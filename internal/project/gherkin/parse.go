@@ -3,7 +3,6 @@ package gherkin
 import (
 	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -17,7 +16,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 )
 
-// Parse reads a story's markdown. Its error holds a *Rejection for each broken rule.
+// Parse reads a story's markdown. If it breaks rules, the error is of type Findings.
 func Parse(path, data string) (Story, error) {
 	story := Story{Path: path}
 	if line := textfile.Undecodable(data); line > 0 {
@@ -36,8 +35,8 @@ func Parse(path, data string) (Story, error) {
 		return story, reject(path, first, OneFeature, "there is no Feature")
 	}
 	index := inspect(path, lines, document.Feature)
-	if len(index.rejections) > 0 {
-		return story, errors.Join(index.rejections...)
+	if len(index.findings) > 0 {
+		return story, index.findings
 	}
 	story.Feature = document.Feature.Name
 	pickles := gherkin.Pickles(*document, path, ids.NewId)

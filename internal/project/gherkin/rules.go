@@ -18,10 +18,10 @@ var placeholder = regexp.MustCompile(`<([^<>\s/][^<>]*)>`)
 // index is the result of one walk over a feature: the broken rules that the
 // parser allows, and the details that its expanded scenarios lose.
 type index struct {
-	path       string
-	lines      []string
-	dialect    *gherkin.Dialect
-	rejections []error
+	path     string
+	lines    []string
+	dialect  *gherkin.Dialect
+	findings Findings
 	// golden is the id of the first scenario.
 	golden string
 	// steps and names are by id. A row's name is its values.
@@ -44,14 +44,14 @@ func inspect(path string, lines []string, feature *messages.Feature) *index {
 			}
 		}
 	}
-	if x.golden == "" && len(x.rejections) == 0 {
+	if x.golden == "" && len(x.findings) == 0 {
 		x.reject(int(feature.Location.Line), NoScenario, "there is no Scenario")
 	}
 	return x
 }
 
 func (x *index) reject(line int, rule Rule, format string, args ...any) {
-	x.rejections = append(x.rejections, reject(x.path, line, rule, format, args...))
+	x.findings = append(x.findings, reject(x.path, line, rule, format, args...)...)
 }
 
 func (x *index) child(background *messages.Background, scenario *messages.Scenario) {

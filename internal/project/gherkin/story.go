@@ -3,9 +3,7 @@
 package gherkin
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -81,33 +79,32 @@ const (
 	Background
 )
 
-// Rejection is a broken rule, at a line of the markdown.
-type Rejection struct {
-	Path string
-	Line int
-	Rule Rule
-	Text string
+// Finding is a reason why a story, or a scenario of it, cannot run.
+type Finding struct {
+	Path string `json:"path"`
+	Line int    `json:"line"`
+	// Rule is 0 for a finding that breaks no rule, such as an undefined step.
+	Rule Rule   `json:"rule,omitempty"`
+	Text string `json:"text"`
 }
 
-func (r *Rejection) Error() string {
-	return fmt.Sprintf("%s:%d: rule %d: %s", r.Path, r.Line, r.Rule, r.Text)
-}
-
-// Rejections returns the rejections in an error of this package.
-func Rejections(err error) []*Rejection {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		var all []*Rejection
-		for _, inner := range joined.Unwrap() {
-			all = slices.Concat(all, Rejections(inner))
-		}
-		return all
+func (f Finding) String() string {
+	if f.Rule == 0 {
+		return fmt.Sprintf("%s:%d: %s", f.Path, f.Line, f.Text)
 	}
-	if rejection, ok := errors.AsType[*Rejection](err); ok {
-		return []*Rejection{rejection}
-	}
-	return nil
+	return fmt.Sprintf("%s:%d: rule %d: %s", f.Path, f.Line, f.Rule, f.Text)
 }
 
-func reject(path string, line int, rule Rule, format string, args ...any) error {
-	return &Rejection{Path: path, Line: max(line, 1), Rule: rule, Text: fmt.Sprintf(format, args...)}
+// Findings is the error for a story that breaks rules.
+type Findings []Finding
+
+func (all Findings) Error() string {
+	if len(all) == 1 {
+		return all[0].String()
+	}
+	return fmt.Sprintf("%s (and %d more; see `helix-bench qa lint`)", all[0], len(all)-1)
+}
+
+func reject(path string, line int, rule Rule, format string, args ...any) Findings {
+	return Findings{{Path: path, Line: max(line, 1), Rule: rule, Text: fmt.Sprintf(format, args...)}}
 }

@@ -2,6 +2,7 @@ package gherkin
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -141,7 +142,7 @@ func TestOnlyTheFolderOfStoriesIsRead(t *testing.T) {
 		"a.feature": Misplaced, "cook/a.md": Misplaced, "editor/deep/a.md": Misplaced, "out.md": Misplaced, "owner/a.md": Misplaced,
 	} {
 		_, err := Read(root, filepath.Join(root, Folder, name))
-		if found := append(Rejections(err), &Rejection{}); found[0].Rule != want || want == 0 && err != nil {
+		if found := append(findings(err), Finding{}); found[0].Rule != want || want == 0 && err != nil {
 			t.Errorf("%s: want rule %d, got %v", name, want, err)
 		}
 	}
@@ -180,7 +181,7 @@ func TestGherkinsOwnFilesExpandOrAreRefusedByRule(t *testing.T) {
 		data, _ := os.ReadFile(path)
 		got, err := Parse("s.md", "~~~~~gherkin\n"+string(data)+"\n~~~~~\n")
 		pickles, noPickles := os.ReadFile(path + ".pickles.ndjson")
-		if found := Rejections(err); len(found) > 0 {
+		if found := findings(err); len(found) > 0 {
 			tally[found[0].Rule]++
 			continue
 		} else if err != nil || noPickles != nil {
@@ -286,4 +287,9 @@ func TestPersonasAreReadAsTOML(t *testing.T) {
 			t.Errorf("%q: %v", personas, err)
 		}
 	}
+}
+
+func findings(err error) Findings {
+	found, _ := errors.AsType[Findings](err)
+	return found
 }

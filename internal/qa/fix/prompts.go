@@ -56,7 +56,8 @@ func implementerPrompt(test testrun.Test, boundary Boundary, regression string, 
 	if failed == Green || failed == Regression || failed == Implementing {
 		more += fmt.Sprintf("Your last attempt is in the work tree. It did not get past the phase %q.\n", failed)
 	}
-	return fmt.Sprintf(`You are the implementer of a pair. Make this failing test pass, with the smallest sound change to the production code.
+	return fmt.Sprintf(`You are the implementer of a pair. Make this failing test pass,
+with the smallest sound change to the production code.
 
 %s
 

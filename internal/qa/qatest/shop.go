@@ -103,7 +103,7 @@ func (s *Shop) routes() http.Handler {
 	})
 	text("/echo", 200, func(r *http.Request) string {
 		body, _ := io.ReadAll(r.Body)
-		return fmt.Sprint(r.Method, " ", r.URL.RawQuery, " ", r.Header.Get("Content-Type"), " ", r.Header.Get("X-Api-Key"), " ", string(body))
+		return fmt.Sprintf("%s %s %s %s %s", r.Method, r.URL.RawQuery, r.Header.Get("Content-Type"), r.Header.Get("X-Api-Key"), body)
 	})
 	text("POST /orders", 201, func(r *http.Request) string {
 		var order struct{ Email, Password string }

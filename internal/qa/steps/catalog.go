@@ -6,11 +6,8 @@
 package steps
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 )
@@ -62,7 +59,7 @@ type definition struct {
 	validate func(Call) error
 
 	act actFunc
-	// proves marks an action that fails unless it has its effect, so that a Then may say "I can" of it.
+	// proves marks an action that fails unless it has its effect. A Then may use it, as in "I can click".
 	proves bool
 
 	look lookFunc
@@ -79,8 +76,6 @@ type Catalog struct {
 	builtin    []definition
 	predicates []predicate
 	own        []ownStep
-	// patterns is compiled on first use, since that takes some milliseconds.
-	patterns sync.Once
 }
 
 func action(pattern, example string, act actFunc) definition {
@@ -91,12 +86,17 @@ func subject(pattern, example string, look lookFunc) definition {
 	return definition{pattern: pattern, example: example, look: look}
 }
 
+// claim defines a whole sentence, whose subject gives its own verdict.
+func claim(pattern, example string, look lookFunc) definition {
+	return definition{pattern: pattern, example: example, implies: holds, look: look}
+}
+
 func (d definition) takesPredicate() bool { return d.look != nil && d.implies == "" }
 
-// add compiles definitions, and gives the driver to those that name none.
+// add compiles the definitions of a driver.
 func (c *Catalog) add(driver Driver, definitions []definition) {
 	for _, d := range definitions {
-		d.driver = cmp.Or(d.driver, driver)
+		d.driver = driver
 		pattern := d.pattern
 		if d.takesPredicate() {
 			pattern += " {predicate:rest}"
@@ -106,18 +106,18 @@ func (c *Catalog) add(driver Driver, definitions []definition) {
 	}
 }
 
-func (c *Catalog) compile() {
-	c.patterns.Do(func() {
-		c.add(Setup, setupSteps())
-		c.add(HTTP, httpSteps())
-		c.add(Command, commandSteps())
-		c.add(File, fileSteps())
-		c.add(Log, logSteps())
-		c.add(SQL, append(tableSteps(), sqlSteps()...))
-		c.add(Tidewave, tidewaveSteps())
-		c.add(Browser, append(browserSteps(), pageSteps()...))
-		c.predicates = predicates()
-	})
+// Builtin returns the built-in steps alone.
+func Builtin() *Catalog {
+	c := &Catalog{predicates: predicates()}
+	c.add(Setup, setupSteps())
+	c.add(HTTP, httpSteps())
+	c.add(Command, commandSteps())
+	c.add(File, fileSteps())
+	c.add(Log, logSteps())
+	c.add(SQL, append(tableSteps(), sqlSteps()...))
+	c.add(Tidewave, tidewaveSteps())
+	c.add(Browser, append(browserSteps(), pageSteps()...))
+	return c
 }
 
 func mustCompile(pattern string) phrase.Pattern {
@@ -138,7 +138,6 @@ type Entry struct {
 
 // Entries lists the built-in steps, the predicates, and the project's own steps.
 func (c *Catalog) Entries() []Entry {
-	c.compile()
 	plain := strings.NewReplacer("~", "", ":word}", "}", ":rest}", "}", ":method}", "}")
 	var entries []Entry
 	for _, d := range c.builtin {
@@ -164,9 +163,7 @@ func (c *Catalog) Listing() string {
 A doc string can stand in for a last {value}. ${NAME} is a saved value, or a secret from the environment.
 `)
 	var group Driver
-	entries := c.Entries()
-	slices.SortStableFunc(entries, func(a, b Entry) int { return rank(a.Driver) - rank(b.Driver) })
-	for _, entry := range entries {
+	for _, entry := range c.Entries() {
 		if entry.Driver != group {
 			group = entry.Driver
 			out.WriteString("\n" + string(group) + "\n")
@@ -177,8 +174,4 @@ A doc string can stand in for a last {value}. ${NAME} is a saved value, or a sec
 		}
 	}
 	return out.String()
-}
-
-func rank(driver Driver) int {
-	return slices.Index([]Driver{Setup, HTTP, Command, File, Log, SQL, Tidewave, Browser, Predicate, Project}, driver)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func TestEachExampleIsAStepOfItsOwnKind(t *testing.T) {
-	c := &Catalog{}
+	c := Builtin()
 	for _, entry := range c.Entries() {
 		step := gherkin.Step{Kind: gherkin.When, Text: entry.Example}
 		if entry.Check {
@@ -36,7 +36,7 @@ func meaning(calls []Call) string {
 }
 
 func TestTheCommonPhrasingsAreKnownWithAnySubject(t *testing.T) {
-	c := &Catalog{}
+	c := Builtin()
 	for text, want := range map[string]string{
 		`I should see "X"`:                                       "browser contain X",
 		`they see “X”.`:                                          "browser contain X",
@@ -97,7 +97,7 @@ func TestTheCommonPhrasingsAreKnownWithAnySubject(t *testing.T) {
 }
 
 func TestNothingBelowAStepIsIgnored(t *testing.T) {
-	c := &Catalog{}
+	c := Builtin()
 	for _, step := range []gherkin.Step{
 		{Text: "the response status should be 200", Doc: new("x")}, {Text: "the output should be:", Table: [][]string{{"x"}}},
 		{Text: "I send a POST request to /a with body:"}, {Text: "the t table contains these rows:", Table: [][]string{{"only a header"}}},
@@ -109,7 +109,7 @@ func TestNothingBelowAStepIsIgnored(t *testing.T) {
 }
 
 func TestAnUnknownStepGetsASuggestion(t *testing.T) {
-	c := &Catalog{}
+	c := Builtin()
 	for text, want := range map[string]string{
 		`the respnse status should be 404`: `the response status should be 404`,
 		`I should sea "Tea"`:               `I should see "Tea"`,
@@ -163,7 +163,7 @@ func TestAFaultInTheStepsFileNamesItsLine(t *testing.T) {
 }
 
 func FuzzResolve(f *testing.F) {
-	c := &Catalog{}
+	c := Builtin()
 	for _, entry := range c.Entries() {
 		f.Add(entry.Example)
 	}

@@ -36,6 +36,7 @@ const (
 func commandSteps() []definition {
 	const what = " [the] [command|script] [{command}] [with [the] input {input}]"
 	return []definition{
+		saving("[the] (output|stdout)", "I save the output as VERSION", output(stdout)),
 		{
 			pattern: "I successfully run~" + what, example: "I successfully run `make seed`",
 			slot: "command", takes: docString, validate: validateCommand, act: (*World).runSuccessfully, proves: true,
@@ -49,8 +50,8 @@ func commandSteps() []definition {
 			pattern: "(the command|it) exit~ with [code|status] {value}", example: checksExitWith,
 			implies: equals, validate: validateNumber, look: (*World).lookAtExit,
 		},
-		{pattern: "(the command|it) (succeed~|pass~)", example: "the command should succeed", implies: holds, look: ending("succeed", true)},
-		{pattern: "(the command|it) fail~", example: checksFailure, implies: holds, look: ending("fail", false)},
+		claim("(the command|it) (succeed~|pass~)", "the command should succeed", ending("succeed", true)),
+		claim("(the command|it) fail~", checksFailure, ending("fail", false)),
 		subject("the [command] output", `the output should contain "500 g flour"`, output(both)),
 		{pattern: "I see {value} in the output", example: `I should see "done" in the output`, implies: contains, look: output(both)},
 		subject("[the] (stdout|standard output)", `stdout should be "ok"`, output(stdout)),

@@ -36,6 +36,8 @@ func httpSteps() []definition {
 		return definition{pattern: pattern, example: example, implies: implies, validate: validateNumber, look: (*World).lookAtStatus}
 	}
 	return []definition{
+		saving("the JSON (node|path|field) {path}", `I save the JSON node "id" as ID`, (*World).lookAtJSON),
+		saving("the [response] header {header}", `I save the header "Location" as PLACE`, (*World).lookAtHeader),
 		send("I (send~|make~) [a|an] {method:word} [request] to {url}",
 			`I send a POST request to "/recipes" with body '{"title": "Soup"}'`, validateRequest),
 		send("(a|an) {method:word} request be~ (sent|made) to {url}", `a GET request is sent to "/recipes"`, validateRequest),
@@ -48,11 +50,12 @@ func httpSteps() []definition {
 		status("[the] (response (status [code]|code)|[HTTP] status [code])", checksStatus, ""),
 		status("the response have~ [a|the] status [code] [of] {value}", checksHaving, equals),
 		status("I (get~|receive~) [a|an] ({value} (response|status [code])|status [code] [of] {value})", checksAnswer, equals),
-		{pattern: "the (response|request) (be~ successful|succeed~)", example: checksSuccess, implies: holds, look: (*World).lookForSuccess},
+		claim("the (response|request) (be~ successful|succeed~)", checksSuccess, (*World).lookForSuccess),
 		{
-			pattern: "the (JSON [response]|response) (be~ valid (according to|against)|match~) (this|the [following]) [JSON] schema [{schema}]",
+			pattern: "the (JSON [response]|response) (be~ valid (according to|against)|match~) " +
+				"(this|the [following]) [JSON] schema [{schema}]",
 			example: `the JSON should be valid according to the schema '{"required": ["id"]}'`,
-			slot:    "schema", takes: docString, implies: holds, look: (*World).lookAtShape,
+			slot:    "schema", takes: docString, implies: holds, look: (*World).lookAtSchema,
 		},
 		subject("the {url} endpoint", checksEndpoint, (*World).lookAtEndpoint),
 		subject("the [response] header {header:word}", `the header "Content-Type" should contain "json"`, (*World).lookAtHeader),
@@ -160,7 +163,7 @@ func (w *World) followRedirect(ctx context.Context, _ Call) (Evidence, error) {
 	location := w.response.headers.Get("Location")
 	next, err := w.response.url.Parse(location)
 	if location == "" || err != nil {
-		return w.response.evidence(), &Mismatch{Expected: "a redirect", Observed: fmt.Sprintf("HTTP %d with no Location", w.response.status)}
+		return w.response.evidence(), &Mismatch{"a redirect", fmt.Sprintf("HTTP %d with no Location", w.response.status)}
 	}
 	out := request{method: http.MethodGet, url: next.String()}
 	if next.Host == w.response.url.Host {

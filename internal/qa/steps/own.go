@@ -36,7 +36,7 @@ type ownStep struct {
 
 // Load returns the built-in steps together with those of the project at root.
 func Load(root string) (*Catalog, error) {
-	c := &Catalog{}
+	c := Builtin()
 	text, err := projectfile.Text(root, OwnFile)
 	if text == "" || err != nil {
 		return c, err

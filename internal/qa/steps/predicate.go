@@ -152,7 +152,8 @@ var decimal = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d{1,3})?$`)
 
 // number reads a decimal exactly, or returns nil.
 func number(text string) *big.Rat {
-	if text = strings.TrimSpace(text); !decimal.MatchString(text) {
+	text = strings.TrimSpace(text)
+	if !decimal.MatchString(text) {
 		return nil
 	}
 	value, _ := new(big.Rat).SetString(text)
@@ -195,8 +196,7 @@ func trimLines(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// contains is strict in both directions: "Serves 4" is not found in "Serves
-// 40", and yet "Serves 40" is not free of it.
+// contains is strict in both directions. On "Serves 40", both `contain "Serves 4"` and its negation fail.
 func (s observation) contains(want phrase.Value, negated bool) (bool, error) {
 	if s.json != nil && s.json.isComposite() {
 		return s.json.contains(want, negated)

@@ -41,9 +41,8 @@ func (c Call) has(slot string) bool {
 var ErrUnknown = errors.New("no step has this wording")
 
 // Resolve returns what a step means. The error wraps ErrUnknown, with a
-// suggestion, or says why a known step cannot be used so.
+// suggestion, or says why a known step cannot be used here.
 func (c *Catalog) Resolve(step gherkin.Step) ([]Call, error) {
-	c.compile()
 	calls, err := c.resolve(step, 0)
 	if errors.Is(err, ErrUnknown) {
 		err = fmt.Errorf("%w; did you mean: %s", err, c.suggestion(step))

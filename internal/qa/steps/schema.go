@@ -17,8 +17,8 @@ import (
 
 var knownDraft = regexp.MustCompile(`^$|^https?://json-schema\.org/draft-07/schema#$|^https://json-schema\.org/draft/2020-12/schema$`)
 
-// lookAtShape holds if the last response is valid by a JSON Schema.
-func (w *World) lookAtShape(ctx context.Context, c Call) (observation, error) {
+// lookAtSchema holds if the last response is valid by a JSON Schema.
+func (w *World) lookAtSchema(ctx context.Context, c Call) (observation, error) {
 	schema, err := w.schema(c.text("schema"))
 	if err != nil {
 		return observation{}, fmt.Errorf("the schema cannot be used: %w", err)

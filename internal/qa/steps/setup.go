@@ -9,7 +9,6 @@ import (
 )
 
 func setupSteps() []definition {
-	const saveAs = " as {as:word}"
 	return []definition{
 		{
 			pattern: "the [{app:word}] [{kind:word}] be~ (running|up|available) (at|on) {url}",
@@ -26,9 +25,6 @@ func setupSteps() []definition {
 		setting("I set [the] environment variable {name:word} to {value}", `I set the environment variable "LANG" to "C"`,
 			func(w *World, c Call) { w.env[c.text("name")] = c.text("value") }),
 		action("I wait [for] {seconds} second~", "I wait 2 seconds", wait),
-		saving(HTTP, "the JSON (node|path|field) {path}"+saveAs, `I save the JSON node "id" as ID`, (*World).lookAtJSON),
-		saving(HTTP, "the [response] header {header}"+saveAs, `I save the header "Location" as PLACE`, (*World).lookAtHeader),
-		saving(Command, "[the] (output|stdout)"+saveAs, "I save the output as VERSION", output(stdout)),
 	}
 }
 
@@ -49,10 +45,10 @@ func wait(_ *World, ctx context.Context, c Call) (Evidence, error) {
 }
 
 // saving makes the step that keeps what a subject shows, for use as ${NAME}.
-func saving(driver Driver, pattern, example string, look lookFunc) definition {
+func saving(pattern, example string, look lookFunc) definition {
 	name := func(c Call) string { return strings.Trim(c.text("as"), "{}") }
 	return definition{
-		driver: driver, pattern: "I (save~|store~|remember~) " + pattern, example: example,
+		pattern: "I (save~|store~|remember~) " + pattern + " as {as:word}", example: example,
 		validate: func(c Call) error {
 			if written := "${" + name(c) + "}"; variable.FindString(written) != written {
 				return fmt.Errorf("%q is not a name in capitals, such as ORDER_ID", name(c))

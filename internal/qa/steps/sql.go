@@ -122,11 +122,13 @@ func (w *World) query(ctx context.Context, query string) (database.Rows, Evidenc
 	}
 	rows, err := reader.Query(ctx, query)
 	w.settings.Secrets.LearnRows(slices.Concat([][]string{rows.Columns}, rows.Values))
-	if err != nil {
-		return rows, Evidence{Tool: tool, Text: query}, err
+	if err == nil {
+		query += "\n" + rows.String()
 	}
-	return rows, Evidence{Tool: tool, Text: query + "\n" + rows.String()}, nil
+	return rows, Evidence{Tool: tool, Text: query}, err
 }
+
+var errNoDatabase = errors.New(`nothing says where the database is; set qa.database, or begin with: Given the database is "PATH OR URL"`)
 
 func (w *World) database() (reader database.Reader, tool string, err error) {
 	address, err := w.expand(w.settings.Database)
@@ -137,7 +139,7 @@ func (w *World) database() (reader database.Reader, tool string, err error) {
 		address, err = w.address("")
 		return tidewave.Client(address), "tidewave execute_sql_query", err
 	case address == "":
-		return nil, "", errors.New(`nothing says where the database is; set qa.database, or begin with: Given the database is "PATH OR URL"`)
+		return nil, "", errNoDatabase
 	}
 	address = SQLiteFile(address)
 	if !strings.Contains(address, "://") {

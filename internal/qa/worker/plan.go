@@ -68,7 +68,8 @@ func (p Plan) Result() Result {
 	sum := fnv.New32a()
 	for i, from := range scenario.Steps {
 		fmt.Fprintln(sum, from.Kind, from.Text, from.Attachment())
-		step := Step{Keyword: from.Keyword, Kind: from.Kind, Text: from.Text, Attachment: from.Attachment(), Line: from.Line, Status: Pending}
+		step := Step{Keyword: from.Keyword, Kind: from.Kind, Text: from.Text, Attachment: from.Attachment(), Line: from.Line}
+		step.Status = Pending
 		for _, call := range p.Meanings[i].Calls {
 			fmt.Fprintln(sum, call.Step.Text, call.Step.Attachment())
 			if p.Meanings[i].Interpreted {

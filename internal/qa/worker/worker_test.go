@@ -27,7 +27,7 @@ func newBench(t *testing.T) bench {
 	t.Helper()
 	root := projecttest.Folder(t, map[string]string{"shop.log": "order from an earlier run\n", "notes.txt": "Serves 40\r\n"})
 	shop := qatest.NewShop(t, root)
-	return bench{t, shop, &steps.Catalog{}, steps.Settings{
+	return bench{t, shop, steps.Builtin(), steps.Settings{
 		Root: root, BaseURL: shop.URL, Database: "shop.db", Log: "shop.log", Timeout: 2 * time.Minute, Secrets: secret.NewKeeper(),
 	}}
 }

@@ -17,10 +17,11 @@ func At(ctx context.Context, dir, ref string) (files tree.Tree, commit string, e
 	if _, ok := Top(dir); !ok {
 		return files, "", fmt.Errorf("%s is in no git repository, so it has no ref %q", dir, ref)
 	}
-	commit, err = git(ctx, dir, nil, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
-	if errors.Is(err, ErrMissing) {
+	if err := Installed(); err != nil {
 		return files, "", err
-	} else if err != nil {
+	}
+	commit = Checkout(dir).Commit(ctx, ref)
+	if commit == "" {
 		return files, "", fmt.Errorf("the repository at %s has no commit %q", dir, ref)
 	}
 	archive, err := invocation{dir: dir, limit: tree.MaxBytes}.run(ctx, "-c", "core.autocrlf=false", "archive", "--format=tar", commit)
@@ -33,7 +34,8 @@ func At(ctx context.Context, dir, ref string) (files tree.Tree, commit string, e
 
 func untar(archive string) (tree.Tree, error) {
 	var files []tree.File
-	for reader := tar.NewReader(strings.NewReader(archive)); ; {
+	reader := tar.NewReader(strings.NewReader(archive))
+	for {
 		header, err := reader.Next()
 		if errors.Is(err, io.EOF) {
 			return tree.New(files...), nil

@@ -125,12 +125,6 @@ func (c Checkout) Ignores(ctx context.Context, path string) bool {
 	return err == nil
 }
 
-// ask runs a command whose failure only means that the answer is "none".
-func (c Checkout) ask(ctx context.Context, args ...string) string {
-	out, _ := c.run(ctx, "", args...)
-	return strings.TrimSuffix(out, "\n")
-}
-
 // records splits the output of a command that was given -z.
 func records(out string) []string {
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })

@@ -42,7 +42,7 @@ func Repository(ctx context.Context, files tree.Tree, exclude tree.Globs) (tree.
 	if _, err := packing.run(ctx, "-c", "fastimport.unpackLimit=0", "-c", "core.fsync=none", "fast-import", "--quiet"); err != nil {
 		return tree.Tree{}, err
 	}
-	if _, err := git(ctx, dir, env, "read-tree", "main"); err != nil {
+	if _, err := (invocation{dir: dir, env: env}).run(ctx, "read-tree", "main"); err != nil {
 		return tree.Tree{}, err
 	}
 	history, err := tree.Snapshot(dir, tree.Filter{Only: tree.Globs{"HEAD", "index", "refs/heads/main", "objects/pack/*.{pack,idx}"}})

@@ -25,8 +25,7 @@ func Head(ctx context.Context, dir string) string {
 	if _, err := os.Stat(filepath.Join(dir, ".git")); err != nil {
 		return ""
 	}
-	commit, _ := git(ctx, dir, nil, "rev-parse", "--verify", "--quiet", "HEAD")
-	return commit
+	return Checkout(dir).Commit(ctx, "HEAD")
 }
 
 // Top returns the root of the worktree that holds the absolute path dir.
@@ -44,13 +43,14 @@ func Top(dir string) (top string, ok bool) {
 
 // MainWorktree is Top, but leads from a linked worktree to the main one.
 func MainWorktree(ctx context.Context, dir string) (top string, ok bool) {
-	if top, ok = Top(dir); !ok {
+	top, ok = Top(dir)
+	if !ok {
 		return "", false
 	}
 	if info, err := os.Stat(filepath.Join(top, ".git")); err == nil && info.IsDir() {
 		return top, true
 	}
-	common, err := git(ctx, top, nil, "rev-parse", "--path-format=absolute", "--git-common-dir")
+	_, common, err := Checkout(top).Folders(ctx)
 	if err != nil || filepath.Base(common) != ".git" {
 		return top, true
 	}

@@ -25,10 +25,10 @@ type invocation struct {
 	limit      int
 }
 
-// git runs a command whose output is a name or nothing.
-func git(ctx context.Context, dir string, env []string, args ...string) (string, error) {
-	out, err := invocation{dir: dir, env: env}.run(ctx, args...)
-	return strings.TrimSpace(out), err
+// ask runs a command whose failure only means that the answer is "none".
+func (c Checkout) ask(ctx context.Context, args ...string) string {
+	out, _ := c.run(ctx, "", args...)
+	return strings.TrimSuffix(out, "\n")
 }
 
 func (c Checkout) run(ctx context.Context, input string, args ...string) (string, error) {

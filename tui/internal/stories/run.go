@@ -49,7 +49,8 @@ func (s *Screen) offerFix(request qa.Request) {
 	request.Fix = true
 	s.desk.Ask(&dialog.Confirm{Title: "Fix what fails?", Verb: "fix", Yes: func() { s.start(request) }, Text: pane.Safe(fmt.Sprintf(
 		"For each issue, %s writes a failing test and %s makes it pass, in up to %d turns. A real agent spends tokens. "+
-			"They change your work tree, so leave it alone meanwhile; nothing is committed.", given.Writer, given.Implementer, 2*fix.MaxRounds))})
+			"They change your work tree, so leave it alone meanwhile; nothing is committed.",
+		given.Writer, given.Implementer, 2*fix.MaxRounds))})
 }
 
 func (s *Screen) start(request qa.Request) {
