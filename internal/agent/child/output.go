@@ -28,12 +28,23 @@ func OverLimit(what string, limit int) *outcome.Failure {
 
 // Emit passes on an event that checks may read, and reports whether it was within the limit.
 func (s *Session) Emit(event outcome.Event) bool {
-	s.eventsSize += eventOverhead + len(event.ID) + len(event.Tool) + len(event.Target) + len(event.Text)
+	s.eventsSize += eventOverhead + storedSize(event.ID) + storedSize(event.Tool) + storedSize(event.Target) + storedSize(event.Text)
 	if s.eventsSize > TextLimit {
 		return false
 	}
 	s.turn.Notify(event)
 	return true
+}
+
+// storedSize is about the size of a text in JSON, where some bytes take six.
+func storedSize(text string) int {
+	size := len(text)
+	for _, b := range []byte(text) {
+		if b < ' ' && b != '\n' || b == '<' || b == '>' || b == '&' {
+			size += 5
+		}
+	}
+	return size
 }
 
 // Note passes on the start of a message from the program.

@@ -63,6 +63,8 @@ func TestFloodsAreBounded(t *testing.T) {
 		"huge model":     {claude.Adapter{}, `{"subtype":"init","model":"` + huge + "\"}\n" + claudeDone, ""},
 		"calls":          {claude.Adapter{}, many(claudeCall("ls")) + claudeDone, outcome.Limit},
 		"messages":       {copilot.Adapter{}, many(`{"type":"assistant.message","data":{"content":"a"}}`+"\n") + copilotDone, outcome.Limit},
+		"escapes":        {claude.Adapter{}, claudeBlocks("assistant", `{"type":"text","text":"`+many(strings.Repeat("<", 20))+`"}`) + claudeDone, outcome.Limit},
+		"invalid bytes":  {claude.Adapter{}, claudeCall("ls") + claudeResult(many(strings.Repeat("\xff", 100))) + claudeDone, ""},
 		"huge command":   {claude.Adapter{}, claudeCall(huge[:cli.MaxTarget+1]) + claudeDone, outcome.Limit},
 		"huge reply":     {claude.Adapter{}, strings.Replace(claudeDone, "Done.", huge, 1), outcome.Limit},
 		"huge list":      {claude.Adapter{}, claudeBlocks("assistant", many(strings.Repeat("0,", 40))+"0") + claudeDone, outcome.Limit},
@@ -97,6 +99,7 @@ func TestSecretsAreRedactedBeforeTextIsClipped(t *testing.T) {
 	escaped := strings.Replace(across, "Z", `\u005a`, 1)
 	for name, stdout := range map[string]string{
 		"note":    across + "\n" + claudeDone,
+		"colours": strings.Replace(across, "head", "\x1b[1mhead\x1b[0m", 1) + "\n" + claudeDone,
 		"result":  claudeCall("ls") + claudeResult(escaped) + claudeDone,
 		"failure": `{"type":"result","is_error":true,"result":"` + escaped + `"}`,
 		"model":   `{"subtype":"init","model":"` + escaped + "\"}\n" + claudeDone,

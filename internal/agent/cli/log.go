@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/format/redact"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // Parsed JSON or shell can take a hundred times the memory of its text.
@@ -115,17 +117,23 @@ func within(root, dir, path string) (string, bool) {
 
 // ParseLine decodes a line that is a JSON object. It records any other line as a note, and returns nil.
 func ParseLine[Event any](log *Log, line []byte) *Event {
-	if bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
-		if hasTooManyTokens(line) {
-			log.overflow = outcome.Fail(outcome.Limit, fmt.Sprintf("an event is past the limit of %d JSON tokens", maxJSONTokens))
-			return nil
-		}
-		if event := new(Event); Decode(line, event) {
-			return event
-		}
+	if !bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
+		log.session.Note(line)
+		return nil
 	}
-	log.session.Note(line)
-	return nil
+	if len(line) > disk.MiB && !utf8.Valid(line) {
+		line = bytes.ToValidUTF8(line, []byte("_")) // the decoder would triple each invalid byte
+	}
+	if hasTooManyTokens(line) {
+		log.overflow = outcome.Fail(outcome.Limit, fmt.Sprintf("an event is past the limit of %d JSON tokens", maxJSONTokens))
+		return nil
+	}
+	event := new(Event)
+	if !Decode(line, event) {
+		log.session.Note(line)
+		return nil
+	}
+	return event
 }
 
 func hasTooManyTokens(line []byte) bool {

@@ -101,6 +101,7 @@ func TestNoPartOfASecretSurvivesACut(t *testing.T) {
 	for name, script := range map[string]string{
 		"stderr tail":     `printf '%s %0385d\n' "$KEY" 0 >&2; exit 1`,
 		"joined tail":     `printf '%s\t\t%s %0385d\n' $KEY 0 >&2; echo >&2; exit 1`,
+		"coloured tail":   `printf 'Zq81\033[1mhead 0123456789tail77 %0385d\n' 0 >&2; exit 1`,
 		"note":            `printf '%0490d %s\n' 0 "$KEY" >&2`,
 		"reply":           `head -c 8388598 /dev/zero | tr '\0' '\n'; echo "$KEY"`,
 		"over-long line":  `head -c 16777206 /dev/zero | tr '\0' x; echo "$KEY"`,

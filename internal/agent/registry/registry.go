@@ -3,6 +3,7 @@
 package registry
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,11 +11,15 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/command"
+	"github.com/helix-bench/helix-bench/internal/agent/scripted"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 )
 
 // Command is the Base of a runtime that is any other program.
 const Command = "command"
+
+// paidJobs is the default for how many cells of a paid runtime run at once. More would soon meet a rate limit.
+const paidJobs = 3
 
 // Registry is a set of named runtimes. The zero value holds the built-in ones.
 type Registry struct {
@@ -61,47 +66,51 @@ func (r Registry) Names() []string {
 }
 
 // Get makes a runtime. With rehearse, an agent CLI talks to the scripted model.
-func (r Registry) Get(name string, rehearse bool) (Entry, error) {
-	entry, err := r.lookup(name)
-	if err != nil {
-		return Entry{}, err
-	}
-	base, ok := findBuiltin(entry.Base)
-	if !ok {
-		entry.Source, entry.Runtime = agent.FromAgent, command.New(entry.Settings)
-		return entry, nil
-	}
-	return base.complete(entry, rehearse)
-}
-
-// Locate says what a runtime lacks and how to install it. It starts no program.
-func (r Registry) Locate(name string) error {
-	entry, err := r.lookup(name)
-	if err != nil {
-		return err
-	}
-	if base, ok := findBuiltin(entry.Base); !ok {
-		_, err = command.New(entry.Settings).Find()
-	} else if base.adapter != nil {
-		_, err = cli.New(base.adapter, entry.Settings).Find()
-	}
-	return err
-}
-
-func (r Registry) lookup(name string) (Entry, error) {
+func (r Registry) Get(name string, rehearse bool) (_ Entry, err error) {
 	if names := r.Names(); !slices.Contains(names, name) {
 		return Entry{}, suggest.Unknown("runtime", name, names)
 	}
 	settings := r.configured[name]
-	return Entry{Name: name, Base: baseOf(name, settings), Settings: settings}, nil
+	base := baseOf(name, settings)
+	entry := Entry{Name: name, Base: base.name, Source: agent.FromAgent, NeedsSkill: base.adapter != nil, Settings: settings}
+	switch {
+	case base.name == Command:
+		entry.Runtime = command.New(settings)
+	case base.control != nil:
+		entry.Source, entry.Runtime = agent.FromControl, base.control
+	case base.adapter == nil:
+		entry.Source = agent.FromPerson
+	case rehearse || settings.Script != "":
+		entry.Source = agent.FromRehearsal
+		entry.Settings.Price = nil // the tokens are not real
+		if entry.Runtime, err = rehearsal(base.adapter, settings); err != nil {
+			return Entry{}, err
+		}
+	default:
+		entry.Paid = true
+		entry.ReportsCost = base.adapter.About().ReportsCost
+		entry.Settings.Jobs = cmp.Or(settings.Jobs, paidJobs)
+		entry.Runtime = cli.New(base.adapter, settings)
+	}
+	return entry, nil
 }
 
-func baseOf(name string, settings agent.Settings) string {
-	switch {
-	case len(settings.Command) > 0:
-		return Command
-	case settings.Use != "":
-		return settings.Use
+func rehearsal(adapter cli.Adapter, settings agent.Settings) (*cli.Runtime, error) {
+	if settings.Script == "" {
+		return cli.Rehearse(adapter, settings, nil)
 	}
-	return name
+	script, err := scripted.Load(settings.Script)
+	if err != nil {
+		return nil, err
+	}
+	return cli.Rehearse(adapter, settings, script)
+}
+
+// Locate says what a runtime lacks and how to install it. It starts no program.
+func (r Registry) Locate(name string) error {
+	entry, err := r.Get(name, false)
+	if program, ok := entry.Runtime.(interface{ Find() (string, error) }); ok {
+		_, err = program.Find()
+	}
+	return err
 }

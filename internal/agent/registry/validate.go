@@ -3,6 +3,7 @@ package registry
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -24,12 +25,15 @@ func validate(name string, settings agent.Settings) (key string, err error) {
 	if key, err := validateBase(name, settings); err != nil {
 		return key, err
 	}
-	what, allowed := "a command", []string{"command", "env", "confine", "jobs"}
-	if base, ok := findBuiltin(baseOf(name, settings)); ok {
-		what, allowed = base.name, base.keys()
+	base := baseOf(name, settings)
+	allowed := base.keys()
+	isSet := map[string]bool{
+		"program": settings.Program != "", "args": settings.Args != nil, "model": settings.Model != "", "env": settings.Env != nil,
+		"script": settings.Script != "", "confine": settings.Confine != nil, "price": settings.Price != nil,
 	}
-	for _, key := range keysSet(settings) {
-		if !slices.Contains(allowed, key) {
+	for _, key := range slices.Sorted(maps.Keys(isSet)) {
+		if isSet[key] && !slices.Contains(allowed, key) {
+			what := strings.Replace(base.name, Command, "a command", 1)
 			return key, fmt.Errorf("%s does not apply to %s, which takes %s", key, what, strings.Join(allowed, ", "))
 		}
 	}
@@ -37,16 +41,16 @@ func validate(name string, settings agent.Settings) (key string, err error) {
 }
 
 func validateBase(name string, settings agent.Settings) (key string, err error) {
-	_, isBuiltin := findBuiltin(name)
-	_, usesBuiltin := findBuiltin(settings.Use)
+	builtin := builtinNames()
+	isBuiltin := slices.Contains(builtin, name)
 	switch {
 	case settings.Use != "" && settings.Command != nil:
 		return "command", errors.New("has both use and command; keep one")
 	case settings.Command != nil && (len(settings.Command) == 0 || settings.Command[0] == ""):
 		return "command", errors.New("command names no program")
-	case settings.Use != "" && !usesBuiltin:
-		return "use", suggest.Unknown("built-in runtime", settings.Use, builtinNames())
-	case isBuiltin && baseOf(name, settings) != name:
+	case settings.Use != "" && !slices.Contains(builtin, settings.Use):
+		return "use", suggest.Unknown("built-in runtime", settings.Use, builtin)
+	case isBuiltin && baseOf(name, settings).name != name:
 		return "", errors.New("a built-in runtime has this name; choose another")
 	case !isBuiltin && settings.Use == "" && settings.Command == nil:
 		return "", errors.New("needs use (a built-in runtime) or command (any program)")
@@ -71,24 +75,4 @@ func validateValues(settings agent.Settings) (key string, err error) {
 
 func isBadPrice(dollars float64) bool {
 	return dollars < 0 || math.IsNaN(dollars) || math.IsInf(dollars, 0)
-}
-
-func keysSet(s agent.Settings) []string {
-	var keys []string
-	add := func(key string, set bool) {
-		if set {
-			keys = append(keys, key)
-		}
-	}
-	add("use", s.Use != "")
-	add("command", s.Command != nil)
-	add("program", s.Program != "")
-	add("args", s.Args != nil)
-	add("model", s.Model != "")
-	add("env", s.Env != nil)
-	add("script", s.Script != "")
-	add("confine", s.Confine != nil)
-	add("jobs", s.Jobs != 0)
-	add("price", s.Price != nil)
-	return keys
 }

@@ -1,6 +1,7 @@
 package scripted
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path"
@@ -44,7 +45,7 @@ type Tools interface {
 	// Skill is given the latest request, which is where a model learns of its skills.
 	Skill(name, args, request string) []Call
 	Read(path string) []Call
-	// Write is given the file's present content, or nil if there is no such file.
+	// Write is given the file's current content, or nil if there is no such file.
 	Write(path, text string, old *string) []Call
 	Delete(path string) []Call
 	Shell(command string) []Call
@@ -58,14 +59,14 @@ type Call struct {
 	Freeform bool
 }
 
-// Use makes a call from the names and values of its arguments, in turn.
+// Use makes a call from the names and values of its arguments, alternating.
 func Use(tool string, arguments ...string) Call {
 	input := map[string]string{}
 	for i := 0; i+1 < len(arguments); i += 2 {
 		input[arguments[i]] = arguments[i+1]
 	}
-	text, _ := encode(input)
-	return Call{Tool: tool, Input: text}
+	text, _ := json.Marshal(input)
+	return Call{Tool: tool, Input: string(text)}
 }
 
 // Quote makes text one word of a shell command.
@@ -74,15 +75,10 @@ func Quote(text string) string {
 	return quoted
 }
 
-// object is JSON on its way out.
+// object is a JSON object in a request or response.
 type object = map[string]any
 
-func encode(value any) (string, error) {
-	data, err := json.Marshal(value)
-	return string(data), err
-}
-
-// Play is a script with all that it refers to.
+// Play is a script with everything that it refers to.
 type Play struct {
 	Script  Script
 	Answers agent.Answers
@@ -92,28 +88,30 @@ type Play struct {
 	Tools         Tools
 }
 
-// move is the answer to one request: a fault, or words and at most one call.
-type move struct {
-	trouble *Step
-	id      int
-	text    string
-	call    *Call
-	usage   outcome.Usage
+// response is the answer to one request: a fault, or text and at most one call.
+type response struct {
+	fault *Step
+	id    int
+	text  string
+	call  *Call
+	usage outcome.Usage
 }
 
-// player walks through a play, a move for each request.
+// player makes the response to each request in turn.
 type player struct {
-	Play
-	steps   []Step
-	calls   []Call // what is left of the present step
-	words   []string
-	said    string
-	moves   int
-	faulted int
+	play  Play
+	steps []Step
+	// calls is what is left of the current step.
+	calls []Call
+	// unsaid is the text for the next response, and lastSaid that of the latest one that had any.
+	unsaid    []string
+	lastSaid  string
+	responses int
+	faults    int
 }
 
 func newPlayer(play Play) *player {
-	p := &player{Play: play, said: "Done."}
+	p := &player{play: play, lastSaid: "Done."}
 	for _, step := range play.Script {
 		switch step.Answer {
 		case reference:
@@ -142,55 +140,57 @@ func stepsOf(answer agent.Answer) []Step {
 	return steps
 }
 
-func (p *player) next(request string) move {
+func (p *player) next(request string) response {
 	if len(p.calls) > 0 {
-		return p.speak(0)
+		return p.respond(0)
 	}
 	for len(p.steps) > 0 {
 		step := p.steps[0]
-		if step.Hang || step.Fault != "" && (step.Times == Always || p.faulted < step.repeats()) {
-			p.faulted++
-			return move{trouble: &step}
+		repeats := step.Times == Always || p.faults < step.repeats()
+		if step.Hang || step.Fault != "" && repeats {
+			p.faults++
+			return response{fault: &step}
 		}
-		p.steps, p.faulted = p.steps[1:], 0
-		if words := step.Say + step.Reply; words != "" {
-			p.words = append(p.words, words)
+		p.steps = p.steps[1:]
+		p.faults = 0
+		if text := step.Say + step.Reply; text != "" {
+			p.unsaid = append(p.unsaid, text)
 		}
-		if p.calls = p.callsFor(step, request); len(p.calls) > 0 || step.Reply != "" {
-			return p.speak(1)
+		p.calls = p.callsFor(step, request)
+		if len(p.calls) > 0 || step.Reply != "" {
+			return p.respond(1)
 		}
 	}
-	if len(p.words) == 0 {
-		p.words = []string{p.said} // a turn has to end with something
+	if len(p.unsaid) == 0 {
+		p.unsaid = []string{p.lastSaid} // a turn has to end with something
 	}
-	return p.speak(1)
+	return p.respond(1)
 }
 
-func (p *player) speak(steps int) move {
-	p.moves++
-	m := move{id: p.moves, text: strings.Join(p.words, "\n\n"), usage: Usage(steps)}
-	if p.words = nil; m.text != "" {
-		p.said = m.text
-	}
+func (p *player) respond(steps int) response {
+	p.responses++
+	r := response{id: p.responses, text: strings.Join(p.unsaid, "\n\n"), usage: Usage(steps)}
+	p.unsaid = nil
+	p.lastSaid = cmp.Or(r.text, p.lastSaid)
 	if len(p.calls) > 0 {
-		m.call, p.calls = &p.calls[0], p.calls[1:]
+		r.call, p.calls = &p.calls[0], p.calls[1:]
 	}
-	return m
+	return r
 }
 
 func (p *player) callsFor(step Step, request string) []Call {
 	switch {
 	case step.Skill != "":
-		return p.Tools.Skill(step.Skill, step.Args, request)
+		return p.play.Tools.Skill(step.Skill, step.Args, request)
 	case step.Read != "":
-		return p.Tools.Read(p.locate(step.Read))
+		return p.play.Tools.Read(p.resolve(step.Read))
 	case step.Write != nil:
-		name := p.locate(step.Write.Path)
-		return p.Tools.Write(name, step.Write.Text, content(name))
+		name := p.resolve(step.Write.Path)
+		return p.play.Tools.Write(name, step.Write.Text, content(name))
 	case step.Delete != "":
-		return p.Tools.Delete(p.locate(step.Delete))
+		return p.play.Tools.Delete(p.resolve(step.Delete))
 	case step.Shell != "":
-		return p.Tools.Shell(step.Shell)
+		return p.play.Tools.Shell(step.Shell)
 	case step.Call != nil:
 		call, _ := step.Call.call()
 		return []Call{call}
@@ -198,14 +198,14 @@ func (p *player) callsFor(step Step, request string) []Call {
 	return nil
 }
 
-func (p *player) locate(name string) string {
+func (p *player) resolve(name string) string {
 	if rest, ok := strings.CutPrefix(name, SkillRoot); ok {
-		return filepath.Join(p.SkillDir, rest)
+		return filepath.Join(p.play.SkillDir, rest)
 	}
 	if filepath.IsAbs(name) {
 		return name
 	}
-	return filepath.Join(p.Dir, name)
+	return filepath.Join(p.play.Dir, name)
 }
 
 func content(name string) *string {

@@ -3,6 +3,8 @@
 package scripted
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -20,7 +22,7 @@ type Script []Step
 
 // Step has one action. Args and Times qualify a Skill and a Fault.
 type Step struct {
-	// Say is spoken with the next tool call, or is the reply if none follows.
+	// Say is sent with the next tool call, or is the reply if none follows.
 	Say string `yaml:"say"`
 	// Reply ends the turn. Later steps wait for a further one.
 	Reply string `yaml:"reply"`
@@ -37,7 +39,7 @@ type Step struct {
 	Answer string `yaml:"answer"`
 	// Fault is an HTTP status, Cut or Quota.
 	Fault string `yaml:"fault"`
-	// Times is how many requests meet the fault: a number, or Always. It is 1 if unset.
+	// Times is how many requests fail: a number, or Always. It is 1 if unset.
 	Times string `yaml:"times"`
 	// Hang leaves every further request unanswered.
 	Hang bool `yaml:"hang"`
@@ -55,13 +57,13 @@ type Tool struct {
 	Input yaml.Node `yaml:"input"`
 }
 
-// The words of a script.
+// The keywords of a script.
 const (
 	// SkillRoot stands for the staged copy of the skill at the start of a path.
 	SkillRoot = "$SKILL/"
 	// Cut is a stream that breaks off.
 	Cut = "cut"
-	// Quota is a 429 which says that the account's allowance is spent.
+	// Quota is a 429 which says that the account's quota is spent.
 	Quota  = "quota"
 	Always = "always"
 
@@ -75,20 +77,20 @@ func Load(path string) (Script, error) {
 	if err != nil {
 		return nil, err
 	}
-	var script Script
-	if err := file.Decode(&script); err != nil {
+	if err := file.Decode(new(Script)); err != nil {
 		return nil, err
 	}
 	items := yamlfile.Items(file.Root)
 	if len(items) == 0 {
 		return nil, file.Errorf(1, "a script is a list of steps, such as `- answer: reference`; this has none")
 	}
+	// Each step is decoded alone, since decoding the list drops an empty entry.
+	script := make(Script, len(items))
 	for i, item := range items {
-		var step Step // decoded alone, since an empty entry leaves no trace in the list
-		if err := file.DecodeNode(item, &step); err != nil {
+		if err := file.DecodeNode(item, &script[i]); err != nil {
 			return nil, err
 		}
-		if err := step.validate(); err != nil {
+		if err := script[i].validate(); err != nil {
 			return nil, file.Errorf(item.Line, "step %d: %w", i+1, err)
 		}
 	}
@@ -99,7 +101,8 @@ func (s Step) validate() error {
 	if err := s.validateAction(); err != nil {
 		return err
 	}
-	switch answers := []string{reference, flawed}; {
+	answers := []string{reference, flawed}
+	switch {
 	case s.Args != "" && s.Skill == "":
 		return errors.New("args goes with skill")
 	case s.Times != "" && s.Fault == "":
@@ -120,24 +123,24 @@ func (s Step) validate() error {
 }
 
 func (s Step) validateAction() error {
-	var taken []string
+	var actions []string
 	for name, set := range map[string]bool{
 		"say": s.Say != "", "reply": s.Reply != "", "skill": s.Skill != "", "read": s.Read != "",
 		"write": s.Write != nil, "delete": s.Delete != "", "shell": s.Shell != "", "call": s.Call != nil,
 		"answer": s.Answer != "", "fault": s.Fault != "", "hang": s.Hang,
 	} {
 		if set {
-			taken = append(taken, name)
+			actions = append(actions, name)
 		}
 	}
-	slices.Sort(taken)
-	switch len(taken) {
+	slices.Sort(actions)
+	switch len(actions) {
 	case 0:
 		return errors.New("needs a value for one of say, reply, skill, read, write, delete, shell, call, answer, fault and hang")
 	case 1:
 		return nil
 	}
-	return fmt.Errorf("has %s; give each a step of its own", strings.Join(taken, " and "))
+	return fmt.Errorf("has %s; give each a step of its own", strings.Join(actions, " and "))
 }
 
 func (s Step) status() int {
@@ -149,10 +152,7 @@ func (s Step) status() int {
 }
 
 func (s Step) repeats() int {
-	if s.Times == "" {
-		return 1
-	}
-	n, _ := strconv.Atoi(s.Times)
+	n, _ := strconv.Atoi(cmp.Or(s.Times, "1"))
 	return n
 }
 
@@ -164,6 +164,6 @@ func (t *Tool) call() (Call, error) {
 	if !yamlfile.IsNull(&t.Input) && t.Input.Decode(&input) != nil {
 		return Call{}, errors.New("input must be a mapping of keys to values")
 	}
-	text, err := encode(input)
-	return Call{Tool: t.Name, Input: text}, err
+	text, err := json.Marshal(input)
+	return Call{Tool: t.Name, Input: string(text)}, err
 }

@@ -60,7 +60,7 @@ func (s *Server) Requests() []Request {
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
-	wire := s.player.Wire
+	wire := s.player.play.Wire
 	if r.URL.Host != "" { // a request to a proxy
 		http.Error(w, "a rehearsal has no network", http.StatusForbidden)
 		return
@@ -74,56 +74,58 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	m := s.answer(r.Header, body)
+	answer := s.answer(r.Header, body)
 	model, _ := body["model"].(string)
 	streamed, _ := body["stream"].(bool)
 	switch {
-	case m.trouble == nil && !streamed:
-		respond(w, http.StatusOK, wire.whole(m, model))
-	case m.trouble == nil:
-		stream(w, wire.events(m, model))
-	case m.trouble.Hang:
+	case answer.fault == nil && !streamed:
+		writeJSON(w, http.StatusOK, wire.whole(answer, model))
+	case answer.fault == nil:
+		stream(w, wire.events(answer, model))
+	case answer.fault.Hang:
 		<-r.Context().Done()
-	case m.trouble.Fault == Cut:
-		stream(w, wire.events(move{}, model)[:1])
+	case answer.fault.Fault == Cut:
+		stream(w, wire.events(response{}, model)[:1])
 		panic(http.ErrAbortHandler) // how a handler drops its connection
 	default:
-		respond(w, m.trouble.status(), refusal(*m.trouble))
+		writeJSON(w, answer.fault.status(), errorBody(*answer.fault))
 	}
 }
 
-func (s *Server) answer(header http.Header, body object) move {
+func (s *Server) answer(header http.Header, body object) response {
 	var text strings.Builder
-	gather(&text, body)
+	writeStrings(&text, body)
 	key := header.Get("X-Api-Key") + strings.TrimPrefix(header.Get("Authorization"), "Bearer ")
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.requests = append(s.requests, Request{Key: key, Text: text.String()})
-	if tools, _ := body["tools"].([]any); len(tools) == 0 {
-		return move{text: "Done."} // a CLI's errand, such as naming the session, takes no step
+	tools, _ := body["tools"].([]any)
+	if len(tools) == 0 {
+		return response{text: "Done."} // a side request, such as for the session's name, takes no step
 	}
 	return s.player.next(text.String())
 }
 
-func gather(text *strings.Builder, value any) {
+func writeStrings(text *strings.Builder, value any) {
 	switch value := value.(type) {
 	case string:
 		text.WriteString(value + "\n")
 	case []any:
 		for _, item := range value {
-			gather(text, item)
+			writeStrings(text, item)
 		}
 	case object:
 		for _, item := range value {
-			gather(text, item)
+			writeStrings(text, item)
 		}
 	}
 }
 
-// refusal is an error in a shape that both providers' clients read.
-func refusal(step Step) object {
+// errorBody is an error in a shape that both providers' clients read.
+func errorBody(step Step) object {
 	kind, message := "api_error", "scripted fault "+step.Fault
-	switch status := step.status(); {
+	status := step.status()
+	switch {
 	case step.Fault == Quota:
 		kind, message = "insufficient_quota", "scripted fault: you exceeded your current quota"
 	case status == http.StatusUnauthorized:
@@ -134,7 +136,7 @@ func refusal(step Step) object {
 	return object{"type": "error", "error": object{"type": kind, "code": kind, "message": message}}
 }
 
-func respond(w http.ResponseWriter, status int, body object) {
+func writeJSON(w http.ResponseWriter, status int, body object) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(body)
@@ -147,9 +149,9 @@ func stream(w http.ResponseWriter, events []object) {
 		if name, ok := event["type"].(string); ok {
 			fmt.Fprintf(w, "event: %s\n", name)
 		}
-		data := "[DONE]"
+		data := []byte("[DONE]")
 		if event != nil {
-			data, _ = encode(event)
+			data, _ = json.Marshal(event)
 		}
 		fmt.Fprintf(w, "data: %s\n\n", data)
 	}

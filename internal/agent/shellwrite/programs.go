@@ -11,7 +11,8 @@ var (
 	// generator matches the commands that set up a project or fetch its dependencies.
 	generator = regexp.MustCompile(`^(?:(?:npm|pnpm|yarn|bun) (?:init|create|install|i|add|ci)|yarn$|` +
 		`(?:npx|bunx|pnpm dlx|yarn dlx) (?:create-\S+|\S+ (?:init|new|create))|create-\S+|go (?:mod init|mod tidy|get)|` +
-		`(?:cargo|poetry|uv|deno|dotnet|flutter|rails|mix|ng|nest|gradle|composer|bundle|expo|swift package) (?:init|new|add|create|create-project|generate)|` +
+		`(?:cargo|poetry|uv|deno|dotnet|flutter|rails|mix|ng|nest|gradle|composer|bundle|expo|swift package) ` +
+		`(?:init|new|add|create|create-project|generate)|` +
 		`django-admin start(?:project|app)|python[\d.]* venv|virtualenv|git clone)(?: |@|$)`)
 	patchedFile = regexp.MustCompile(`(?m)^(?:\*\*\* (?:Add|Update|Delete) File: |\+\+\+ (?:b/)?)([^\t\n]+)`)
 	// scriptWrite matches the usual ways of writing a file in Python, JavaScript, Ruby and PHP.
@@ -21,9 +22,10 @@ var (
 	inPlace = regexp.MustCompile(`^(?:-[Enprlas]*i|--in-place)`)
 )
 
-// run notes the writes of one program, given its arguments and standard input.
+// run records the writes of one program, given its arguments and standard input.
 func (s *scanner) run(args []string, stdin string) {
-	if args = unwrap(args); len(args) == 0 {
+	args = unwrap(args)
+	if len(args) == 0 {
 		return
 	}
 	program, args := path.Base(args[0]), args[1:]
@@ -74,11 +76,16 @@ func unwrap(args []string) []string {
 			return nil
 		}
 		args = args[1:]
-		for len(args) > 0 && (isFlag(args[0]) || strings.Contains(args[0], "=") || strings.Trim(args[0], "0123456789sm{}") == "") {
+		for len(args) > 0 && isWrapperArgument(args[0]) {
 			args = args[1:]
 		}
 	}
 	return args
+}
+
+// isWrapperArgument accepts a flag, an assignment, a duration and the {} of xargs.
+func isWrapperArgument(arg string) bool {
+	return isFlag(arg) || strings.Contains(arg, "=") || strings.Trim(arg, "0123456789sm{}") == ""
 }
 
 func (s *scanner) shell(program string, args []string, stdin string) {
@@ -104,8 +111,9 @@ func (s *scanner) copy(program string, operands []string) {
 		s.add(Removal, sources...)
 	}
 	for _, source := range sources {
-		// Only the look of the names tells a folder from a file.
-		if strings.HasSuffix(target, "/") || target == "." || path.Ext(target) == "" && path.Ext(source) != "" {
+		// Only the names tell a folder from a file.
+		losesExtension := path.Ext(target) == "" && path.Ext(source) != ""
+		if strings.HasSuffix(target, "/") || target == "." || losesExtension {
 			s.add(File, path.Join(target, path.Base(source)))
 		} else {
 			s.add(File, target)

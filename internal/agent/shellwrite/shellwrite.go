@@ -4,6 +4,7 @@ package shellwrite
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -49,34 +50,29 @@ type scanner struct {
 	writes    []Write
 }
 
-var looseRedirect = regexp.MustCompile(`(?:^|\s)>>?\s*["']?([^\s"'&;|<>()]+)`)
+var (
+	looseRedirect  = regexp.MustCompile(`(?:^|\s)>>?\s*["']?([^\s"'&;|<>()]+)`)
+	quotedEscape   = regexp.MustCompile(`\\(["$\\])`)
+	unquotedEscape = regexp.MustCompile(`\\([ ';])`)
+)
 
 func (s *scanner) script(text string) {
-	if s.depth++; s.depth > maxNesting {
-		s.depth--
+	if s.depth == maxNesting {
 		return
 	}
+	s.depth++
 	defer func() { s.depth-- }()
-	if file := parse(text); file != nil {
-		syntax.Walk(file, s.visit)
-		return
+	if strings.Count(text, "(")+strings.Count(text, "{") <= maxOpeners {
+		if file, err := syntax.NewParser().Parse(strings.NewReader(text), ""); err == nil {
+			syntax.Walk(file, s.visit)
+			return
+		}
 	}
-	// A command that no shell would run was an attempt all the same.
+	// A command that no shell would run is still an attempt to write.
 	first, _, _ := strings.Cut(text, "\n")
 	for _, match := range looseRedirect.FindAllStringSubmatch(first, -1) {
 		s.add(File, match[1])
 	}
-}
-
-func parse(text string) *syntax.File {
-	if strings.Count(text, "(")+strings.Count(text, "{") > maxOpeners {
-		return nil
-	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
-	if err != nil {
-		return nil
-	}
-	return file
 }
 
 func (s *scanner) visit(node syntax.Node) bool {
@@ -85,6 +81,11 @@ func (s *scanner) visit(node syntax.Node) bool {
 		if node.Name != nil && node.Value != nil && len(s.text(node.Value)) < 4096 {
 			s.variables[node.Name.Value] = s.text(node.Value)
 		}
+	case *syntax.BinaryCmd:
+		for _, statement := range slices.Backward(lastToFirst(node)) {
+			syntax.Walk(statement, s.visit)
+		}
+		return false
 	case *syntax.Stmt:
 		stdin := s.redirects(node.Redirs)
 		if call, ok := node.Cmd.(*syntax.CallExpr); ok {
@@ -98,10 +99,23 @@ func (s *scanner) visit(node syntax.Node) bool {
 	return true
 }
 
-// redirects notes the files that output goes to, and returns what is fed to standard input.
+// lastToFirst flattens a chain such as a | b && c, which may be too long for Walk to recurse into.
+func lastToFirst(chain *syntax.BinaryCmd) (statements []*syntax.Stmt) {
+	for {
+		statements = append(statements, chain.Y)
+		inner, ok := chain.X.Cmd.(*syntax.BinaryCmd)
+		if !ok || len(chain.X.Redirs) > 0 {
+			return append(statements, chain.X)
+		}
+		chain = inner
+	}
+}
+
+// redirects records the files that output goes to, and returns what is fed to standard input.
 func (s *scanner) redirects(all []*syntax.Redirect) (stdin string) {
 	for _, redirect := range all {
-		switch target := s.text(redirect.Word); redirect.Op {
+		target := s.text(redirect.Word)
+		switch redirect.Op {
 		case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob, syntax.RdrInOut:
 			if target != "" {
 				s.add(File, target)
@@ -126,23 +140,19 @@ func (s *scanner) text(word *syntax.Word) string {
 	if word == nil {
 		return ""
 	}
-	return s.join(word.Parts, false)
+	return s.join(word.Parts, unquotedEscape)
 }
 
-func (s *scanner) join(parts []syntax.WordPart, quoted bool) string {
+func (s *scanner) join(parts []syntax.WordPart, escapes *regexp.Regexp) string {
 	var out strings.Builder
 	for _, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
-			if quoted {
-				out.WriteString(strings.NewReplacer(`\"`, `"`, `\$`, `$`, `\\`, `\`).Replace(part.Value))
-			} else {
-				out.WriteString(strings.NewReplacer(`\ `, ` `, `\'`, `'`, `\;`, `;`).Replace(part.Value))
-			}
+			out.WriteString(escapes.ReplaceAllString(part.Value, "$1"))
 		case *syntax.SglQuoted:
 			out.WriteString(part.Value)
 		case *syntax.DblQuoted:
-			out.WriteString(s.join(part.Parts, true))
+			out.WriteString(s.join(part.Parts, quotedEscape))
 		case *syntax.ParamExp:
 			out.WriteString(s.variable(part))
 		case *syntax.ProcSubst:

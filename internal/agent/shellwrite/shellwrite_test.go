@@ -2,6 +2,7 @@ package shellwrite_test
 
 import (
 	"fmt"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -72,4 +73,12 @@ func FuzzScan(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestLongChainNeedsLittleStack(t *testing.T) {
+	defer debug.SetMaxStack(debug.SetMaxStack(8 << 20))
+	got := shellwrite.Scan("cd a && " + strings.Repeat("b|", 100_000) + "tee c")
+	if len(got) != 1 || got[0].Path != "a/c" {
+		t.Errorf("got %v", got)
+	}
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
-// Spec is what a suite says of its skill.
+// Spec is a suite's description of its skill.
 type Spec struct {
 	Name string `yaml:"name"`
 	// Repository is where users clone it from.
@@ -48,7 +48,7 @@ type Version struct {
 	Hash string `json:"hash"`
 }
 
-// String gives the name with the shortest mark that tells versions apart.
+// String gives the name with a short commit, release or hash.
 func (v Version) String() string {
 	switch {
 	case v.Commit != "":
@@ -76,7 +76,7 @@ func Load(ctx context.Context, dir string, spec Spec) (*Skill, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
-	return spec.pick(dir, root, files, gitrepo.Head(ctx, root))
+	return spec.extract(dir, root, files, gitrepo.Head(ctx, root))
 }
 
 // LoadAt is Load for the skill as it was at a git ref.
@@ -89,10 +89,10 @@ func LoadAt(ctx context.Context, dir, ref string, spec Spec) (*Skill, error) {
 	if err != nil {
 		return nil, err
 	}
-	return spec.pick(dir+" at "+ref, root, files, commit)
+	return spec.extract(dir+" at "+ref, root, files, commit)
 }
 
-// rootOf leads from the skill's own folder up to its checkout.
+// rootOf resolves dir. For the skill's own folder, it returns the checkout above.
 func rootOf(dir string, spec Spec) (string, error) {
 	if err := tree.IsFolder(dir); err != nil {
 		return "", err
@@ -110,10 +110,11 @@ func rootOf(dir string, spec Spec) (string, error) {
 	return dir, nil
 }
 
-// pick takes the skill from the files of root, which messages call where.
-func (s Spec) pick(where, root string, files tree.Tree, commit string) (*Skill, error) {
+// extract takes the skill from the files of root, which messages call where.
+func (s Spec) extract(where, root string, files tree.Tree, commit string) (*Skill, error) {
 	_, checkout := files.Get(s.Entry())
-	switch _, packaged := files.Get("SKILL.md"); {
+	_, packaged := files.Get("SKILL.md")
+	switch {
 	case checkout && len(s.Files) > 0:
 		files = files.Only(s.Files)
 	case checkout:

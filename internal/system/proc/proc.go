@@ -56,9 +56,6 @@ type ExitError struct {
 
 func (e *ExitError) Error() string { return e.message }
 
-// ErrStopped is what Wait returns for a child that Stop ended.
-var ErrStopped = errors.New("stopped")
-
 // Process is a running child.
 type Process struct {
 	cancel context.CancelCauseFunc
@@ -119,7 +116,7 @@ func (p *Process) Wait() error {
 
 // Stop ends the child and its descendants, and waits for that.
 func (p *Process) Stop() {
-	p.cancel(ErrStopped)
+	p.cancel(nil)
 	<-p.done
 }
 
