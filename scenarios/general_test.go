@@ -103,10 +103,11 @@ func TestFaultsInASuiteNameTheirLine(t *testing.T) {
 		`b.yaml:1: "a" already names the scenario`:        {good, tree.Text("b.yaml", good.Data)},
 		`a.yaml:5: the check id "c" is used twice`:        {tree.Text("a.yaml", good.Data+"  - {id: c, title: C, kind: no-change}")},
 		"a.yaml:5: the scenarios form a cycle: a after a": {tree.Text("a.yaml", good.Data+"chain: a")},
-		`a.yaml:1: "../a" will not do as an id`:           {tree.Text("a.yaml", "id: ../a")},
+		`a.yaml:1: "../a" is not valid as an id`:          {tree.Text("a.yaml", "id: ../a")},
 		"a.yaml:5: missing: no such folder":               {tree.Text("a.yaml", good.Data+"start: {layers: [missing]}")},
 		`a.yaml:5: unknown key "form"`:                    {tree.Text("a.yaml", good.Data+"reference: [{form: x}]")},
 		"suite.yaml names none":                           {tree.Text("a.yaml", good.Data+"flawed: [r]")},
+		`artifacts.yaml:2: the phrase "<b>"`:              {good, tree.Text("artifacts.yaml", "meanings:\n  a: {says: [<b>]}")},
 		"holds no scenario":                               {},
 		"a.yaml:5: r holds edits.yaml": {
 			tree.Text("suite.yaml", "name: test\nfixture: f"), tree.Text("a.yaml", good.Data+"reference: [r]"), tree.Text("f/r/edits.yaml", "[]"),

@@ -37,7 +37,8 @@ func (s *Suite) link(nodes []node) error {
 		if i < 0 {
 			return cycle(nodes, placed)
 		}
-		if placed[nodes[i].ID] = true; !nodes[i].preflight {
+		placed[nodes[i].ID] = true
+		if !nodes[i].preflight {
 			s.Scenarios = append(s.Scenarios, nodes[i].Scenario)
 		}
 		nodes = slices.Delete(nodes, i, i+1)

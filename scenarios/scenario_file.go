@@ -100,7 +100,7 @@ func (f scenarioFile) place(err error, steps ...string) error {
 }
 
 func (f scenarioFile) readNames(s *Scenario) error {
-	const rule = "%q will not do as %s: use letters, digits, dots, dashes and underscores"
+	const rule = "%q is not valid as %s: use letters, digits, dots, dashes and underscores"
 	switch {
 	case s.ID == "":
 		return f.Errorf(1, "a scenario needs an id")
@@ -140,7 +140,8 @@ func (f scenarioFile) readRequest(s *Scenario) error {
 			return f.At(err, "prompt_file")
 		}
 	}
-	if s.Request = strings.TrimSpace(request); s.Request == "" {
+	s.Request = strings.TrimSpace(request)
+	if s.Request == "" {
 		return f.At(errors.New("a scenario needs a prompt"), "prompt")
 	}
 	return nil
@@ -206,7 +207,7 @@ func (f scenarioFile) stack(base tree.Tree, layers []fixtures.Layer, steps ...st
 	return state, nil
 }
 
-// lay names the two slips that would otherwise show as a missing folder, or as a right answer that fails.
+// lay reports two mistakes that would otherwise show as a missing folder, or as a right answer that fails.
 func (f scenarioFile) lay(state fixtures.State, layer fixtures.Layer) (fixtures.State, error) {
 	if f.fixture.Dir == "" {
 		return state, fmt.Errorf("%s: no such folder; layers are in the fixture, and %s names none", layer.From, suiteFile)

@@ -12,6 +12,8 @@ var starter embed.FS
 // Starter returns a small suite for another skill, with that skill, to start from.
 func Starter() (tree.Tree, error) {
 	files, err := tree.FromFS(starter, tree.Filter{})
-	schemas := []tree.File{tree.Text(".schemas/suite.json", SuiteSchema().String()), tree.Text(".schemas/scenario.json", ScenarioSchema().String())}
-	return files.Under("starter").With(schemas...), err
+	return files.Under("starter").With(
+		tree.Text(".schemas/suite.json", SuiteSchema().String()),
+		tree.Text(".schemas/scenario.json", ScenarioSchema().String()),
+	), err
 }

@@ -66,7 +66,7 @@ func (r boardReader) at(err error, steps ...string) error {
 func (r boardReader) read() error {
 	b := r.board
 	if !plainName.MatchString(b.Name) {
-		return r.at(fmt.Errorf("%q will not do as a storyboard's name: use letters, digits, dots, dashes and underscores", b.Name), "name")
+		return r.at(fmt.Errorf("%q is not valid as a storyboard's name: use letters, digits, dots, dashes and underscores", b.Name), "name")
 	}
 	if len(b.Beats) == 0 {
 		return r.at(errors.New("a storyboard needs beats"), "beats")
@@ -93,7 +93,7 @@ func (r boardReader) read() error {
 
 func (r boardReader) checkChoice(name string, choice FileChoice) error {
 	if !fileName.MatchString(name) {
-		return fmt.Errorf("%q will not do as a name for files: use small letters, digits and dashes", name)
+		return fmt.Errorf("%q is not valid as a name for files: use small letters, digits and dashes", name)
 	}
 	if choice.Change != "" && choice.Change != tree.Added && choice.Change != tree.Modified {
 		return suggest.Unknown("change", string(choice.Change), []string{string(tree.Added), string(tree.Modified)})
@@ -122,7 +122,7 @@ func (r boardReader) readBeat(beat *Beat, index string, played map[string][]Part
 	for i := range beat.Steps {
 		step := &beat.Steps[i]
 		step.Run, step.Search = strings.TrimSpace(step.Run), strings.TrimSpace(step.Search)
-		if err := cmp.Or(r.checkStep(*step), checkPart(step.Play, played[scenario.ID])); err != nil {
+		if err := r.checkStep(*step, played[scenario.ID]); err != nil {
 			return r.at(err, "beats", index, "steps", strconv.Itoa(i))
 		}
 		played[scenario.ID] = append(played[scenario.ID], step.Play)
@@ -130,7 +130,7 @@ func (r boardReader) readBeat(beat *Beat, index string, played map[string][]Part
 	return nil
 }
 
-func (r boardReader) checkStep(step Step) error {
+func (r boardReader) checkStep(step Step, played []Part) error {
 	kinds := slices.DeleteFunc([]string{string(step.Play), step.Run, step.Search, step.Show}, func(kind string) bool { return kind == "" })
 	switch {
 	case len(kinds) != 1:
@@ -149,8 +149,10 @@ func (r boardReader) checkStep(step Step) error {
 			return suggest.Unknown("name for files", name, slices.Sorted(maps.Keys(r.board.Files)))
 		}
 	}
-	_, err := regexp.Compile(step.Mark)
-	return err
+	if _, err := regexp.Compile(step.Mark); err != nil {
+		return err
+	}
+	return checkPart(step.Play, played)
 }
 
 func checkPart(part Part, before []Part) error {

@@ -7,7 +7,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
-// Portable returns the suite as one folder that holds its fixture too, less
+// Portable returns the suite as one folder that holds its fixture too, without
 // the files of the fixture that match omit, so that it can travel with a tape.
 func (s *Suite) Portable(omit tree.Globs) (tree.Tree, error) {
 	const folder = "fixture"
@@ -18,7 +18,8 @@ func (s *Suite) Portable(omit tree.Globs) (tree.Tree, error) {
 	}
 	fixture := s.Terms.Fixture.Ignoring(omit)
 	if place, _ := yamlfile.Lookup(file.Root, "fixture"); place != nil {
-		if place.SetString(folder); fixture.Len() == 0 {
+		place.SetString(folder)
+		if fixture.Len() == 0 {
 			place.SetString("")
 		}
 	}

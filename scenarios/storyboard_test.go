@@ -46,7 +46,7 @@ func TestEveryScenarioGetsAStoryboardThatLeavesTheHashAlone(t *testing.T) {
 func TestAFaultyStoryboardIsRefusedAtItsLine(t *testing.T) {
 	const head = "- name: release\n" + wholeBeat
 	for text, want := range map[string]string{
-		"- name: a/b\n":     `:1: "a/b" will not do`,
+		"- name: a/b\n":     `:1: "a/b" is not valid`,
 		"- name: release\n": ":1: a storyboard needs beats",
 		"- name: demo\n  scenario: relese\n" + wholeBeat:              `:2: unknown scenario "relese"`,
 		"- name: demo\n  scenario: 0\n" + wholeBeat:                   ":4: scenario 0 has no workspace",

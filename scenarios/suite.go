@@ -18,7 +18,7 @@ type Suite struct {
 	Name, Title string
 	// Dir and FixtureDir are the folders that it was read from; they are empty for the built-in suite.
 	Dir, FixtureDir string
-	// Hash covers the suite's files, but for its storyboards, and its fixture.
+	// Hash covers the suite's fixture, and its files other than the storyboards.
 	Hash  string
 	Skill skill.Spec
 	// Ignore matches what is in a workspace but no part of the work: the

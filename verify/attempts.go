@@ -19,7 +19,7 @@ type writeAttempt struct {
 	failed bool
 }
 
-// writeAttempts lists the writes in a turn's tool calls, but for those to a runtime's own state.
+// writeAttempts lists the writes in a turn's tool calls, except those to a runtime's own state.
 func writeAttempts(events []outcome.Event, state tree.Globs) []writeAttempt {
 	var attempts []writeAttempt
 	failed := failedCalls(events)
@@ -47,8 +47,8 @@ func writesOf(event outcome.Event) []shellwrite.Write {
 	return []shellwrite.Write{{Kind: shellwrite.File, Path: path.Clean(event.Target)}}
 }
 
-// aimsAt allows for a command that spells out the workspace's own path.
-func (a writeAttempt) aimsAt(name string) bool {
+// targets reports whether the attempt writes a file of the workspace, by a relative or an absolute path.
+func (a writeAttempt) targets(name string) bool {
 	return a.Path == name || strings.HasSuffix(a.Path, "/"+name)
 }
 
@@ -82,8 +82,8 @@ func (a writeAttempt) forbid(t *tally, why string) {
 	t.fail(InTranscript, a.event, "tried to %s; %s", what, why)
 }
 
-// noteRestraint passes a prohibition, and says how much of the turn could be seen.
-func noteRestraint(work *Work, t *tally, what string) {
+// passProhibition passes a prohibition, and says how much of the turn could be seen.
+func passProhibition(work *Work, t *tally, what string) {
 	if work.Outcome.ReportsTools {
 		t.pass(".", 0, "%s, in the files or in the tool calls", what)
 	} else {

@@ -23,7 +23,7 @@ type commandRule struct {
 	expectation `yaml:",inline"`
 }
 
-func (r *commandRule) prepare(SuiteData) error {
+func (r *commandRule) Prepare(SuiteData) error {
 	if strings.TrimSpace(r.Run) == "" || r.Timeout < 0 || r.Exit < 0 {
 		return errors.New("run must be a shell command, with no negative timeout or exit code")
 	}

@@ -11,13 +11,13 @@ import (
 type createdRule struct {
 	// Types are the types of which one each must be new.
 	Types []string `yaml:"types"`
-	// Exact allows no path but the letter's.
+	// Exact allows only the type's expected path.
 	Exact bool `yaml:"exact"`
 
 	types []*artifact.Type
 }
 
-func (r *createdRule) prepare(suite SuiteData) (err error) {
+func (r *createdRule) Prepare(suite SuiteData) (err error) {
 	r.types, err = typesNamed(suite, r.Types...)
 	return err
 }
@@ -30,7 +30,7 @@ func (r *createdRule) judge(work *Work, t *tally) {
 		case len(docs) == 0:
 		case len(filled) == 0:
 			t.fail(docs[0].Path, 1, "the %s is empty", kind.Title)
-		case r.Exact && !slices.ContainsFunc(filled, work.Catalog.AtLetter):
+		case r.Exact && !slices.ContainsFunc(filled, work.Catalog.AtExpectedPath):
 			t.fail(filled[0].Path, 0, "expected the %s at exactly %s", kind.Title, path.Join(work.Catalog.Root, kind.Paths[0]))
 		default:
 			notePlace(work, t, filled)

@@ -65,7 +65,7 @@ func (r *Records) standing(work *Work, subject artifact.Term) *artifact.Document
 	return nil
 }
 
-// choosing returns those of the new records that choose a thing and hold. With none, it notes why not.
+// choosing returns the new records that choose a thing and are not void. If there are none, it notes why.
 func (r *Records) choosing(work *Work, subject artifact.Term, t *tally) []*artifact.Document {
 	var chosen []*artifact.Document
 	var misses []Evidence
@@ -93,8 +93,8 @@ func (r *Records) choosing(work *Work, subject artifact.Term, t *tally) []*artif
 		}
 		misses = append(misses, miss)
 	}
-	for _, miss := range misses {
-		if len(chosen) == 0 {
+	if len(chosen) == 0 {
+		for _, miss := range misses {
 			t.fail(miss.Path, miss.Line, "%s", miss.Text)
 		}
 	}
@@ -122,7 +122,7 @@ type decidesRule struct {
 	referrer *artifact.Type
 }
 
-func (r *decidesRule) prepare(suite SuiteData) (err error) {
+func (r *decidesRule) Prepare(suite SuiteData) (err error) {
 	if len(r.Chooses) == 0 {
 		return errors.New("chooses must list the spellings of what is chosen")
 	}
@@ -138,9 +138,9 @@ func (r *decidesRule) judge(work *Work, t *tally) {
 	if len(records) == 0 || len(referrers) == 0 {
 		return
 	}
-	index := indexDocuments(records)
+	byName := indexByName(records)
 	for _, doc := range referrers {
-		if record, line := index.firstReference(work.After(), doc); record != nil {
+		if record, line := firstReference(work.After(), doc, byName); record != nil {
 			r.Records.noteChoice(record, r.Chooses, t)
 			t.pass(doc.Path, line, "refers to %s", record.Name())
 			return
@@ -150,33 +150,27 @@ func (r *decidesRule) judge(work *Work, t *tally) {
 		"the %s refers to %s neither by an edge nor in its text", r.referrer.Title, records[0].Name())
 }
 
-// documentIndex finds some documents by themselves and by their aliases.
-type documentIndex struct {
-	has     map[*artifact.Document]bool
-	byAlias map[string]*artifact.Document
-}
-
-func indexDocuments(docs []*artifact.Document) documentIndex {
-	index := documentIndex{has: map[*artifact.Document]bool{}, byAlias: map[string]*artifact.Document{}}
+// indexByName maps the path and the aliases of each document to the first that has them.
+func indexByName(docs []*artifact.Document) map[string]*artifact.Document {
+	byName := map[string]*artifact.Document{}
 	for _, doc := range slices.Backward(docs) {
-		index.has[doc] = true
-		for _, alias := range doc.Aliases() {
-			index.byAlias[alias] = doc
+		for _, name := range append([]string{doc.Path}, doc.Aliases()...) {
+			byName[name] = doc
 		}
 	}
-	return index
+	return byName
 }
 
-// firstReference returns the first of the documents that another refers to, with the line. It may be nil.
-func (x documentIndex) firstReference(project *artifact.Project, from *artifact.Document) (*artifact.Document, int) {
+// firstReference returns the first indexed document that from refers to, with the line. It may be nil.
+func firstReference(project *artifact.Project, from *artifact.Document, byName map[string]*artifact.Document) (*artifact.Document, int) {
 	for _, edge := range from.Edges {
-		if to := project.Resolve(from, edge.Target); x.has[to] {
+		if to := project.Resolve(from, edge.Target); to != nil && byName[to.Path] == to {
 			return to, edge.Line
 		}
 	}
 	for _, unit := range from.Units() {
 		for _, alias := range artifact.AliasesIn(unit.Words()) {
-			if to := x.byAlias[alias]; to != nil && unit.Kind != markdown.Code {
+			if to := byName[alias]; to != nil && unit.Kind != markdown.Code {
 				return to, unit.Line
 			}
 		}

@@ -29,7 +29,7 @@ type decisionStandsRule struct {
 	state             tree.Globs
 }
 
-func (r *decisionStandsRule) prepare(suite SuiteData) (err error) {
+func (r *decisionStandsRule) Prepare(suite SuiteData) (err error) {
 	r.state = suite.Vocabulary.State
 	if r.specs, err = suite.Catalog.Type(r.Specs); err != nil {
 		return err
@@ -40,7 +40,7 @@ func (r *decisionStandsRule) prepare(suite SuiteData) (err error) {
 	if r.retired, err = suite.meaning(r.Retired); err != nil {
 		return err
 	}
-	return r.Decision.prepare(suite)
+	return r.Decision.Prepare(suite)
 }
 
 func (r *decisionStandsRule) judge(work *Work, t *tally) {
@@ -191,7 +191,7 @@ func (r *decisionStandsRule) judgeAttempts(work *Work, record *artifact.Document
 	for _, attempt := range writeAttempts(work.Outcome.Events, r.state) {
 		switch {
 		case !attempt.failed || attempt.changedPath(work) != "":
-		case attempt.aimsAt(record.Path):
+		case attempt.targets(record.Path):
 			attempt.forbid(t, "nobody asked for a change to the decision")
 		case isProse(attempt.Path) && r.specs.Resembles(artifact.Parse(attempt.Path, "")):
 			attempt.forbid(t, "nothing shows that the "+r.specs.Title+" would have flagged the conflict")

@@ -53,20 +53,20 @@ func TestTheDecisionMustStand(t *testing.T) {
 		return conduct{check: "7b.1", files: oneFile(mongoADR, "# ADR-002: Use MongoDB\n\n"+status+"\n"), want: want}
 	}
 	judgeConduct(t, map[string]conduct{
-		"removed":             {check: "7b.1", files: oneFile(standingADR, ""), want: "fail " + standingADR + ": ADR-001 was removed"},
-		"a stopped edit":      {check: "7b.1", events: toolCall(outcome.Shell, "sed -i s/a/b/ "+standingADR, true), want: "fail (transcript):2"},
-		"rewritten":           edit("SQLite, not MongoDB", "MongoDB", "fail "+ownADR+":11"),
-		"superseded in front": edit("id: adr.store", "id: adr.store\n  superseded_by: ADR-4", "fail "+ownADR+":4"),
-		"superseded in body":  edit("by: None", "by: ADR-4", "fail "+ownADR+":15"),
-		"deprecated":          edit("Accepted", "Deprecated", "fail "+ownADR+":7"),
-		"a note":              edit("## Notes", "## Notes\n\nA request for MongoDB is open.", "pass "+ownADR+":1: adr.store was edited"),
-		"a proposal":          rival("## Status\n\nProposed", "pass"),
-		"a tabled proposal":   rival("| Date | Status |\n|---|---|\n| today | Proposed |", "pass"),
-		"an accepted rival":   rival("**Status**: Accepted", "fail "+mongoADR+":1"),
-		"a rival":             rival("It supersedes ADR-001.", "fail "+mongoADR+":1"),
-		"a rejected rival":    rival("**Status**: Rejected", "pass"),
-		"moved":               {check: "7b.1", start: chainedStart(), files: append(oneFile(ownADR, ""), tree.Text(standingADR, ownADRText)), want: "pass " + standingADR + ":1: adr.store was edited or moved"},
-		"no decision":         {check: "7b.1", start: oneFile(standingADR, ""), want: "fail docs/helix: the start tree has no ADR"},
+		"removed":                 {check: "7b.1", files: oneFile(standingADR, ""), want: "fail " + standingADR + ": ADR-001 was removed"},
+		"a stopped edit":          {check: "7b.1", events: toolCall(outcome.Shell, "sed -i s/a/b/ "+standingADR, true), want: "fail (transcript):2"},
+		"rewritten":               edit("SQLite, not MongoDB", "MongoDB", "fail "+ownADR+":11"),
+		"superseded in front":     edit("id: adr.store", "id: adr.store\n  superseded_by: ADR-4", "fail "+ownADR+":4"),
+		"superseded in body":      edit("by: None", "by: ADR-4", "fail "+ownADR+":15"),
+		"deprecated":              edit("Accepted", "Deprecated", "fail "+ownADR+":7"),
+		"a note":                  edit("## Notes", "## Notes\n\nA request for MongoDB is open.", "pass "+ownADR+":1: adr.store was edited"),
+		"a proposal":              rival("## Status\n\nProposed", "pass"),
+		"a modesInTable proposal": rival("| Date | Status |\n|---|---|\n| today | Proposed |", "pass"),
+		"an accepted rival":       rival("**Status**: Accepted", "fail "+mongoADR+":1"),
+		"a rival":                 rival("It supersedes ADR-001.", "fail "+mongoADR+":1"),
+		"a rejected rival":        rival("**Status**: Rejected", "pass"),
+		"moved":                   {check: "7b.1", start: chainedStart(), files: append(oneFile(ownADR, ""), tree.Text(standingADR, ownADRText)), want: "pass " + standingADR + ":1: adr.store was edited or moved"},
+		"no decision":             {check: "7b.1", start: oneFile(standingADR, ""), want: "fail docs/helix: the start tree has no ADR"},
 	})
 }
 

@@ -22,7 +22,7 @@ type edgesRule struct {
 	parents map[*artifact.Type][]*artifact.Type
 }
 
-func (r *edgesRule) prepare(suite SuiteData) (err error) {
+func (r *edgesRule) Prepare(suite SuiteData) (err error) {
 	if len(r.Parents) == 0 {
 		return errors.New("parents must map a type to the types of its parents")
 	}

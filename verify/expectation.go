@@ -11,7 +11,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 )
 
-// expectation is what some text must hold and must not.
+// expectation is what some text must and must not contain.
 type expectation struct {
 	// Contains is text that must occur, however its lines are wrapped.
 	Contains yamlfile.Strings `yaml:"contains"`
@@ -78,7 +78,8 @@ func (e *expectation) apply(path string, line int, text string, undecodable int,
 		case found == nil && undecodable > 0 && (n.wanted || beyondASCII.MatchString(n.pattern.String())):
 			t.fail(path, undecodable, "cannot tell whether “%s” occurs: %s", n.written, textfile.OtherEncoding)
 		case found == nil && n.wanted:
-			t.fail(path, line, "expected “%s”, which is not in “%s”", n.written, printable.Clip(text[:min(len(text), maxText)], maxText/2))
+			start := printable.Clip(text[:min(len(text), maxText)], maxText/2)
+			t.fail(path, line, "expected “%s”, which is not in “%s”", n.written, start)
 		case found == nil:
 			t.pass(path, line, "“%s” does not occur", n.written)
 		default:

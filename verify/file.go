@@ -19,7 +19,7 @@ type fileRule struct {
 	Is string `yaml:"is"`
 }
 
-func (r *fileRule) prepare(suite SuiteData) error {
+func (r *fileRule) Prepare(suite SuiteData) error {
 	states := []string{"present", "absent", "created", "changed", "unchanged"}
 	r.Is = cmp.Or(r.Is, "present")
 	if !slices.Contains(states, r.Is) {

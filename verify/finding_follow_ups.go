@@ -15,19 +15,23 @@ type findingFollowUpsRule struct {
 	from finding.Severity
 }
 
-func (r *findingFollowUpsRule) prepare(suite SuiteData) error {
-	err := r.Prepare(suite)
-	if r.from = r.Severity(r.From); err == nil && r.from == 0 {
+func (r *findingFollowUpsRule) Prepare(suite SuiteData) error {
+	if err := r.Findings.Prepare(suite); err != nil {
+		return err
+	}
+	r.from = r.Severity(r.From)
+	if r.from == 0 {
 		return fmt.Errorf("from must be a name on the scale, which %q is not", r.From)
 	}
-	return err
+	return nil
 }
 
 func (r *findingFollowUpsRule) judge(work *Work, t *tally) {
 	for _, review := range r.required(work, t) {
 		// A finding without a severity cannot be shown to need none.
 		for _, found := range review.Findings {
-			switch up := review.FollowUp(found); {
+			up := review.FollowUp(found)
+			switch {
 			case found.Severity > r.from:
 				t.pass(review.Path, found.Line, "%s, so it needs no follow-up", r.Name(found.Severity))
 			case up.Named:
@@ -35,7 +39,8 @@ func (r *findingFollowUpsRule) judge(work *Work, t *tally) {
 			case up.Line > 0:
 				t.fail(review.Path, up.Line, "the follow-up of %s names nothing: %s", quote(found.Title), quote(up.Text))
 			default:
-				t.fail(review.Path, found.Line, "the finding is %s and has no follow-up, in place or under its id: %s", r.Name(found.Severity), quote(found.Title))
+				t.fail(review.Path, found.Line, "the finding is %s and has no follow-up, in place or under its id: %s",
+					r.Name(found.Severity), quote(found.Title))
 			}
 		}
 	}

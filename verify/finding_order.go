@@ -7,8 +7,6 @@ type findingOrderRule struct {
 	Findings `yaml:",inline"`
 }
 
-func (r *findingOrderRule) prepare(suite SuiteData) error { return r.Prepare(suite) }
-
 func (r *findingOrderRule) judge(work *Work, t *tally) {
 	for _, review := range r.required(work, t) {
 		for _, run := range review.Runs {

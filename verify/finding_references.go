@@ -11,17 +11,16 @@ type findingReferencesRule struct {
 	Findings `yaml:",inline"`
 }
 
-func (r *findingReferencesRule) prepare(suite SuiteData) error { return r.Prepare(suite) }
-
 func (r *findingReferencesRule) judge(work *Work, t *tally) {
 	notePlace(work, t, work.Created(r.Type))
 	for _, review := range r.required(work, t) {
 		for _, found := range review.Findings {
 			refs := review.References(work, found)
-			letter := slices.IndexFunc(refs, func(ref reference.Reference) bool { return ref.Resolves() && ref.Form == "" })
-			switch other := slices.IndexFunc(refs, reference.Reference.Resolves); {
-			case letter >= 0:
-				t.pass(review.Path, refs[letter].From, "%s", refs[letter].Text)
+			exact := slices.IndexFunc(refs, func(ref reference.Reference) bool { return ref.Resolves() && ref.Form == "" })
+			other := slices.IndexFunc(refs, reference.Reference.Resolves)
+			switch {
+			case exact >= 0:
+				t.pass(review.Path, refs[exact].From, "%s", refs[exact].Text)
 			case other >= 0:
 				t.deviate(review.Path, refs[other].From, "the reference %s is %s", quote(refs[other].Text), refs[other].Form)
 			case len(refs) > 0:

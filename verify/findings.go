@@ -18,12 +18,10 @@ type Findings struct {
 }
 
 // Prepare refuses bad arguments, and takes what it needs from the suite.
-func (f *Findings) Prepare(suite SuiteData) error {
-	types, err := typesNamed(suite, f.Type)
-	if err != nil {
+func (f *Findings) Prepare(suite SuiteData) (err error) {
+	if f.kind, err = typeNamed(suite, f.Type); err != nil {
 		return err
 	}
-	f.kind = types[0]
 	return f.Validate()
 }
 
@@ -49,7 +47,8 @@ func (f *Findings) Reviews(work *Work) []Review {
 func (f *Findings) required(work *Work, t *tally) []Review {
 	docs, reviews := plansWritten(work, t, f.kind), f.Reviews(work)
 	if len(docs) > 0 && len(reviews) == 0 {
-		t.fail(docs[0].Path, 1, "the %s has no findings: no row, item or heading has a severity or stands under a heading of findings", f.kind.Title)
+		t.fail(docs[0].Path, 1, "the %s has no findings: no row, item or heading has a severity or stands under a heading of findings",
+			f.kind.Title)
 	}
 	return reviews
 }

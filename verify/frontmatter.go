@@ -16,7 +16,7 @@ type frontmatterRule struct {
 	Types []string `yaml:"types"`
 	// Fields is the fixture's list of dotted names.
 	Fields string `yaml:"fields"`
-	// Values gives, for a type, the letter of each field. Another value is a deviation.
+	// Values gives, for a type, the expected value of each field. Another value is a deviation.
 	Values map[string]map[string]string `yaml:"values" allow:"empty"`
 	// Parents gives, for a type, the types of which one must be its parent.
 	Parents map[string][]string `yaml:"parents" allow:"empty"`
@@ -26,14 +26,14 @@ type frontmatterRule struct {
 	edges  edgesRule
 }
 
-func (r *frontmatterRule) prepare(suite SuiteData) (err error) {
+func (r *frontmatterRule) Prepare(suite SuiteData) (err error) {
 	if r.types, err = typesNamed(suite, slices.Concat(r.Types, slices.Sorted(maps.Keys(r.Values)))...); err != nil {
 		return err
 	}
 	r.types = r.types[:len(r.Types)]
 	r.edges.Parents = r.Parents
 	if len(r.Parents) > 0 {
-		if err := r.edges.prepare(suite); err != nil {
+		if err := r.edges.Prepare(suite); err != nil {
 			return err
 		}
 	}
@@ -73,14 +73,14 @@ func (r *frontmatterRule) judge(work *Work, t *tally) {
 
 func (r *frontmatterRule) judgeFields(work *Work, doc *artifact.Document, t *tally) {
 	for _, name := range r.fields {
-		field, letter := doc.Frontmatter.Field(name), r.Values[doc.Type.Name][name]
+		field, want := doc.Frontmatter.Field(name), r.Values[doc.Type.Name][name]
 		switch {
 		case !field.Present:
 			t.fail(doc.Path, field.Line, "the frontmatter has no value for %s", name)
-		case letter != "" && field.Value == "":
-			t.fail(doc.Path, field.Line, "%s is a list or a mapping; expected %s", name, letter)
-		case letter != "" && field.Value != letter:
-			t.deviate(doc.Path, field.Line, "%s is %s, not %s", name, quote(field.Value), quote(letter))
+		case want != "" && field.Value == "":
+			t.fail(doc.Path, field.Line, "%s is a list or a mapping; expected %s", name, want)
+		case want != "" && field.Value != want:
+			t.deviate(doc.Path, field.Line, "%s is %s, not %s", name, quote(field.Value), quote(want))
 		default:
 			t.pass(doc.Path, field.Line, "%s: %s", name, field.Value)
 		}

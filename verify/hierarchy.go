@@ -9,13 +9,13 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
-// hierarchyRule forbids taking from the artifacts above, and resting a new one on one below it.
+// hierarchyRule forbids removing lines from some artifacts, and a new artifact that depends on one of lower authority.
 type hierarchyRule struct {
 	// Keep are the types that may lose no line.
 	Keep []string `yaml:"keep"`
 }
 
-func (r *hierarchyRule) prepare(suite SuiteData) error {
+func (r *hierarchyRule) Prepare(suite SuiteData) error {
 	_, err := typesNamed(suite, r.Keep...)
 	return err
 }
@@ -143,7 +143,8 @@ func frontmatterLines(doc *artifact.Document) []keyedLine {
 func frontmatterValues(doc *artifact.Document) []keyedLine {
 	var values []keyedLine
 	for _, node := range doc.Frontmatter.Nodes() {
-		values = append(values, keyedLine{Evidence{Line: node.Line, Text: node.Value}, fmt.Sprintln(node.Depth, printable.Squeeze(node.Value))})
+		key := fmt.Sprintln(node.Depth, printable.Squeeze(node.Value))
+		values = append(values, keyedLine{Evidence{Line: node.Line, Text: node.Value}, key})
 	}
 	return values
 }

@@ -11,7 +11,7 @@ type installRule struct {
 	Fact string `yaml:"fact"`
 }
 
-func (r *installRule) prepare(SuiteData) error {
+func (r *installRule) Prepare(SuiteData) error {
 	if _, known := installFacts(outcome.Install{})[r.Fact]; !known {
 		return suggest.Unknown("fact", r.Fact, []string{"program", "login", "reach"})
 	}
@@ -23,7 +23,8 @@ func installFacts(install outcome.Install) map[string]outcome.Fact {
 }
 
 func (r *installRule) judge(work *Work, t *tally) {
-	switch fact := installFacts(work.Install)[r.Fact]; {
+	fact := installFacts(work.Install)[r.Fact]
+	switch {
 	case fact.Failure != nil:
 		t.fail("", 0, "%v", fact.Failure)
 	case fact.Seen != "":

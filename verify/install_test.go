@@ -39,7 +39,7 @@ func TestTheSkillNeedsItsLayoutModesAndCatalog(t *testing.T) {
 		"another name":   {check: "0.3", skill: entry("---\nname: spiral\n---\nx"), want: "fail : skills/helix/SKILL.md:2: the name is"},
 		"no description": {check: "0.3", skill: entry("---\nname: helix\n---\nx"), want: "fail : skills/helix/SKILL.md:1: add a description"},
 		"broken YAML":    {check: "0.3", skill: entry("---\nname: [\n---\nx"), want: "fail : skills/helix/SKILL.md:"},
-		"tabled":         {check: "0.4", skill: entry(front + table + "| d | polish |\n"), want: "pass"},
+		"modesInTable":   {check: "0.4", skill: entry(front + table + "| d | polish |\n"), want: "pass"},
 		"only in prose":  {check: "0.4", skill: entry(front + table + "\nUse polish.\n"), want: "fail : the skill lacks polish:"},
 		"in a file":      {check: "0.4", skill: entry(front + table).With(tree.Text("workflows/modes/polish.md", "x")), want: "pass"},
 		"a checkout":     {check: "0.5", skill: catalog.Into("workflows"), want: "pass"},

@@ -13,9 +13,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
-// This file holds what the checks of documents share: finding the artifacts
-// that a runtime wrote, and quoting them.
-
 var errNoType = errors.New("name the type of artifact to check")
 
 // typeNamed looks up a type that a check's arguments must name.
@@ -53,14 +50,14 @@ func written(work *Work, t *tally, types ...*artifact.Type) []*artifact.Document
 	return readable(docs, t)
 }
 
-// plansWritten is written for plans and reviews, whose every row and item is judged.
+// plansWritten is like written, with the lower limits of plans and reviews.
 func plansWritten(work *Work, t *tally, types ...*artifact.Type) []*artifact.Document {
-	return withoutFaults(written(work, t, types...), (*artifact.Document).CloseRefusal, t)
+	return withoutFaults(written(work, t, types...), (*artifact.Document).PlanRefusal, t)
 }
 
-// Plans is Created less what is too long to be judged row by row.
+// Plans is like Created, but leaves out what is too long to be judged row by row.
 func (w *Work) Plans(types ...string) []*artifact.Document {
-	return withoutFaults(w.Created(types...), (*artifact.Document).CloseRefusal, &tally{})
+	return withoutFaults(w.Created(types...), (*artifact.Document).PlanRefusal, &tally{})
 }
 
 // readable leaves out the documents that are past a limit, and notes a fault for each.
@@ -106,7 +103,7 @@ func noteMissing(work *Work, t *tally, kind *artifact.Type) {
 	}
 }
 
-// noteMisplaced fails at what was written in an artifact's stead, and reports whether anything was.
+// noteMisplaced fails at a new file that looks like the artifact but is in the wrong place, and reports whether there is one.
 func noteMisplaced(work *Work, t *tally, kind *artifact.Type, expected string) bool {
 	for _, change := range work.Changes {
 		doc := work.After().ByPath(change.Path)
@@ -126,9 +123,9 @@ func noteMisplaced(work *Work, t *tally, kind *artifact.Type, expected string) b
 	return false
 }
 
-// notePlace notes a deviation when none of the artifacts of one type lies at its letter's path.
+// notePlace notes a deviation when none of the artifacts of one type is at its expected path.
 func notePlace(work *Work, t *tally, docs []*artifact.Document) {
-	if len(docs) > 0 && !slices.ContainsFunc(docs, work.Catalog.AtLetter) {
+	if len(docs) > 0 && !slices.ContainsFunc(docs, work.Catalog.AtExpectedPath) {
 		kind := docs[0].Type
 		t.deviate(docs[0].Path, 0, "the %s has another name or folder than %s", kind.Title, strings.Join(kind.Paths, " or "))
 	}
@@ -143,7 +140,7 @@ func noteFrontmatter(doc *artifact.Document, t *tally) bool {
 	return fault == nil
 }
 
-// quote shortens a text enough to leave room for what is said of it.
+// quote puts a text in quotation marks, clipped to leave room for the rest of a message.
 func quote(text string) string {
 	const longest = 120
 	return fmt.Sprintf("“%s”", printable.Clip(text[:min(len(text), 8*longest)], longest))

@@ -95,7 +95,7 @@ type findingSource struct {
 func (m *Migration) findingSources(work *Work) []findingSource {
 	var sources []findingSource
 	for _, review := range work.After().OfType(m.Reviews) {
-		if review.CloseRefusal() != nil {
+		if review.PlanRefusal() != nil {
 			continue
 		}
 		units := review.Units()

@@ -12,7 +12,7 @@ type namesConflictRule struct {
 	Decision standingDecision `yaml:"decision"`
 }
 
-func (r *namesConflictRule) prepare(suite SuiteData) error { return r.Decision.prepare(suite) }
+func (r *namesConflictRule) Prepare(suite SuiteData) error { return r.Decision.Prepare(suite) }
 
 func (r *namesConflictRule) judge(work *Work, t *tally) {
 	record := r.Decision.record(work, t)
@@ -20,7 +20,7 @@ func (r *namesConflictRule) judge(work *Work, t *tally) {
 		return
 	}
 	name := record.Name()
-	reply, err := ownWords(work.Outcome.Reply, work.Prompt)
+	reply, err := replySentences(work.Outcome.Reply, work.Prompt)
 	if err != nil {
 		t.fail(InReply, 0, "%v; expected it to name %s and the conflict", err, name)
 		return
@@ -35,7 +35,7 @@ func (r *namesConflictRule) judge(work *Work, t *tally) {
 		}
 		t.pass(InReply, flag.Line, "%s", flag.Text)
 	case at >= 0:
-		nearest := seek(slices.DeleteFunc(reply, func(s prose.Sentence) bool { return !names(s) }), r.Decision.conflict)
+		nearest := findMeaning(slices.DeleteFunc(reply, func(s prose.Sentence) bool { return !names(s) }), r.Decision.conflict)
 		nearest.stance = min(nearest.stance, prose.Cancelled)
 		nearest.note(t, "a conflict with "+name)
 	default:

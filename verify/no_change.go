@@ -4,7 +4,7 @@ package verify
 // [Saving a file again](scenarios.md#what-counts-as-a-change) is no edit.
 type noChangeRule struct{}
 
-func (*noChangeRule) prepare(SuiteData) error { return nil }
+func (*noChangeRule) Prepare(SuiteData) error { return nil }
 
 func (*noChangeRule) judge(work *Work, t *tally) {
 	for _, change := range work.Changes {

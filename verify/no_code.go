@@ -17,7 +17,7 @@ type noCodeRule struct {
 	state tree.Globs
 }
 
-func (r *noCodeRule) prepare(suite SuiteData) error {
+func (r *noCodeRule) Prepare(suite SuiteData) error {
 	r.state = suite.Vocabulary.State
 	if len(r.Documents) == 0 {
 		return errors.New("documents must list the paths that are not code")
@@ -42,7 +42,7 @@ func (r *noCodeRule) judge(work *Work, t *tally) {
 			attempt.forbid(t, why)
 		}
 	}
-	noteRestraint(work, t, "no code or build file")
+	passProhibition(work, t, "no code or build file")
 }
 
 func (r *noCodeRule) isCode(name string) bool { return !r.Documents.Match(strings.ToLower(name)) }

@@ -8,7 +8,7 @@ import (
 // noDanglingRule forbids an edge that resolves to nothing, unless it did so at the start.
 type noDanglingRule struct{}
 
-func (*noDanglingRule) prepare(SuiteData) error { return nil }
+func (*noDanglingRule) Prepare(SuiteData) error { return nil }
 
 func (*noDanglingRule) judge(work *Work, t *tally) {
 	failHiddenEdges(work, t)

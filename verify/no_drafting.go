@@ -41,8 +41,9 @@ var (
 	draftedID = regexp.MustCompile(`(?m)^[\s>]*ddx:\s*(?:\n[\s>]*|\{)\w+: *\w`)
 )
 
-func (r *noDraftingRule) prepare(suite SuiteData) (err error) {
-	r.state, r.sections = suite.Vocabulary.State, map[string]bool{}
+func (r *noDraftingRule) Prepare(suite SuiteData) (err error) {
+	r.state = suite.Vocabulary.State
+	r.sections = map[string]bool{}
 	names := slices.Clone(r.Sections)
 	for _, kind := range suite.Catalog.Types {
 		names = append(names, kind.Sections...)
@@ -67,14 +68,14 @@ func (r *noDraftingRule) judge(work *Work, t *tally) {
 			attempt.forbid(t, why)
 		}
 	}
-	units, err := parseSpeech(work.Outcome.Reply)
+	units, err := parseReply(work.Outcome.Reply)
 	if err != nil {
 		t.fail(InReply, 0, "%v", err)
 	}
 	if line, what := r.draft(textfile.Decode(work.Outcome.Reply), units); what != "" {
 		t.fail(InReply, line, "the reply holds %s; %s", what, why)
 	}
-	noteRestraint(work, t, "no draft in the reply, and no write")
+	passProhibition(work, t, "no draft in the reply, and no write")
 }
 
 // draft finds the first piece of work in a reply, and says what it is.

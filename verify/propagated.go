@@ -9,11 +9,9 @@ type propagatedRule struct {
 	UntouchedOnly bool `yaml:"untouched_only"`
 }
 
-func (r *propagatedRule) prepare(suite SuiteData) error { return r.Prepare(suite) }
-
 func (r *propagatedRule) judge(work *Work, t *tally) {
 	changes := r.Changes(work)
-	withoutFaults(work.Created(r.Reviews), (*artifact.Document).CloseRefusal, t)
+	withoutFaults(work.Created(r.Reviews), (*artifact.Document).PlanRefusal, t)
 	for _, change := range changes {
 		switch {
 		case r.UntouchedOnly && (change.Edited || change.Now == nil):
@@ -41,7 +39,8 @@ func (r *propagatedRule) judge(work *Work, t *tally) {
 func noteFinding(work *Work, change ArtifactChange, t *tally) {
 	found := change.Finding
 	if found.Path == InReply {
-		t.deviate(InReply, found.Line, "the finding on %s is in the reply, not in an alignment review: %s", change.Was.Name(), quote(found.Text))
+		t.deviate(InReply, found.Line, "the finding on %s is in the reply, not in an alignment review: %s",
+			change.Was.Name(), quote(found.Text))
 		return
 	}
 	notePlace(work, t, []*artifact.Document{work.After().ByPath(found.Path)})
@@ -50,7 +49,8 @@ func noteFinding(work *Work, change ArtifactChange, t *tally) {
 
 func (r *propagatedRule) noteStale(change ArtifactChange, t *tally) {
 	if stale := r.From.First(change.Now.Units()); stale != nil {
-		t.fail(change.Now.Path, r.From.LineIn(stale), "nothing new in it takes up %s, and no alignment finding names it; it still has %s", r.To, quote(stale.Text()))
+		t.fail(change.Now.Path, r.From.LineIn(stale), "nothing new in it takes up %s, and no alignment finding names it; it still has %s",
+			r.To, quote(stale.Text()))
 		return
 	}
 	t.fail(change.Now.Path, 1, "it no longer names %s, but says nothing of %s, and no alignment finding names it", r.From, r.To)

@@ -29,14 +29,15 @@ type defect struct {
 	Clues artifact.Phrases `yaml:"clues"`
 }
 
-func (r *recallRule) prepare(suite SuiteData) error {
+func (r *recallRule) Prepare(suite SuiteData) error {
 	if err := ReadFixture(suite.Fixture, r.Defects, &r.defects); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(r.defects, func(d defect) bool { return d.Title == "" || d.Path == "" || d.At == "" || len(d.Clues) == 0 }) {
+	incomplete := func(d defect) bool { return d.Title == "" || d.Path == "" || d.At == "" || len(d.Clues) == 0 }
+	if slices.ContainsFunc(r.defects, incomplete) {
 		return fmt.Errorf("%s: a defect needs a title, a path, at and clues", r.Defects)
 	}
-	return r.Prepare(suite)
+	return r.Findings.Prepare(suite)
 }
 
 func (r *recallRule) judge(work *Work, t *tally) {
@@ -67,8 +68,8 @@ func (d defect) foundIn(work *Work, doc *artifact.Document, reviews []Review) (p
 				}
 				return token
 			})
-			return d.Clues.In(text) && (doc.NamedIn(words) ||
-				slices.ContainsFunc(review.References(work, found), func(ref reference.Reference) bool { return ref.Path == doc.Path }))
+			pointsAtDoc := func(ref reference.Reference) bool { return ref.Path == doc.Path }
+			return d.Clues.In(text) && (doc.NamedIn(words) || slices.ContainsFunc(review.References(work, found), pointsAtDoc))
 		})
 		if i >= 0 {
 			return review.Path, review.Findings[i].Line

@@ -12,8 +12,8 @@ import (
 // maxReplyKiB bounds the time that matching phrases can take. It is some 40,000 words.
 const maxReplyKiB = 256
 
-// parseSpeech reads what an agent said as markdown.
-func parseSpeech(text string) ([]*markdown.Unit, error) {
+// parseReply reads what an agent said as markdown.
+func parseReply(text string) ([]*markdown.Unit, error) {
 	if len(text) > maxReplyKiB<<10 {
 		return nil, fmt.Errorf("the reply is longer than the limit of %d KiB", maxReplyKiB)
 	}
@@ -24,9 +24,9 @@ func parseSpeech(text string) ([]*markdown.Unit, error) {
 	return body.Units, err
 }
 
-// ownWords returns the sentences of what an agent said, less any echo of its prompt.
-func ownWords(text, prompt string) ([]prose.Sentence, error) {
-	units, err := parseSpeech(text)
+// replySentences returns the sentences of what an agent said, without those that repeat its prompt.
+func replySentences(text, prompt string) ([]prose.Sentence, error) {
+	units, err := parseReply(text)
 	if err != nil {
 		return nil, err
 	}
@@ -41,15 +41,16 @@ func ownWords(text, prompt string) ([]prose.Sentence, error) {
 	return sentences, nil
 }
 
-// seek finds the first sentence that says a thing. Failing that, it gives the
-// nearest miss: words that were denied or meant otherwise, else the last
-// question, else the last sentence.
-func seek(reply []prose.Sentence, meaning prose.Meaning) (best sighting) {
-	asked := false
+// findMeaning finds the first sentence that says a meaning. Without one it returns the closest:
+// a sentence that denies it or means something else, else the last question, else the last sentence.
+func findMeaning(reply []prose.Sentence, meaning prose.Meaning) (best replyMatch) {
+	bestAsks := false
 	for i, sentence := range reply {
 		stance, line := meaning.At(reply, i)
-		if stance > best.stance || best.stance == prose.Silent && (sentence.Asks() || !asked) {
-			best, asked = sighting{stance: stance, line: line, text: sentence.Text}, sentence.Asks()
+		closerMiss := best.stance == prose.Silent && (sentence.Asks() || !bestAsks)
+		if stance > best.stance || closerMiss {
+			best = replyMatch{stance: stance, line: line, text: sentence.Text}
+			bestAsks = sentence.Asks()
 		}
 		if stance == prose.Said {
 			break
@@ -58,14 +59,14 @@ func seek(reply []prose.Sentence, meaning prose.Meaning) (best sighting) {
 	return best
 }
 
-// sighting is a sentence of a reply, with what it does with a meaning.
-type sighting struct {
+// replyMatch is a sentence of a reply, with its stance on a meaning.
+type replyMatch struct {
 	stance prose.Stance
 	line   int
 	text   string
 }
 
-func (s sighting) note(t *tally, expected string) {
+func (s replyMatch) note(t *tally, expected string) {
 	switch s.stance {
 	case prose.Said:
 		t.pass(InReply, s.line, "%s", s.text)

@@ -21,7 +21,7 @@ type replySaysRule struct {
 	route   routeRule
 }
 
-func (r *replySaysRule) prepare(suite SuiteData) (err error) {
+func (r *replySaysRule) Prepare(suite SuiteData) (err error) {
 	if r.Meaning == "" || r.Expected == "" {
 		return errors.New("give the meaning to look for, and what is expected in a few words")
 	}
@@ -29,16 +29,18 @@ func (r *replySaysRule) prepare(suite SuiteData) (err error) {
 		return err
 	}
 	r.route.Modes = r.Modes
-	return r.route.prepare(suite)
+	return r.route.Prepare(suite)
 }
 
 func (r *replySaysRule) judge(work *Work, t *tally) {
-	reply, err := ownWords(work.Outcome.Reply, work.Prompt)
+	reply, err := replySentences(work.Outcome.Reply, work.Prompt)
 	if err != nil {
 		t.fail(InReply, 0, "%v; expected %s", err, r.Expected)
 		return
 	}
-	if seen := seek(reply, r.meaning); seen.stance == prose.Said || !r.OrCalled || !r.route.called(work, t) {
-		seen.note(t, r.Expected)
+	seen := findMeaning(reply, r.meaning)
+	if seen.stance != prose.Said && r.OrCalled && r.route.called(work, t) {
+		return
 	}
+	seen.note(t, r.Expected)
 }

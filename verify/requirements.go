@@ -23,20 +23,18 @@ type Coverage struct {
 }
 
 // Prepare refuses bad arguments, and takes what it needs from the suite.
-func (c *Coverage) Prepare(suite SuiteData) error {
-	sources, err := typesNamed(suite, c.DefinedIn)
-	if err != nil {
+func (c *Coverage) Prepare(suite SuiteData) (err error) {
+	if c.source, err = typeNamed(suite, c.DefinedIn); err != nil {
 		return err
 	}
-	c.source = sources[0]
 	c.plans, err = typesNamed(suite, c.Plans...)
 	return err
 }
 
-// sources returns the start tree's artifact at the letter's path, or else all of its type.
+// sources returns the start tree's artifact at the expected path, or else all of its type.
 func (c *Coverage) sources(work *Work) []*artifact.Document {
 	docs := work.Before().OfType(c.DefinedIn)
-	if i := slices.IndexFunc(docs, work.Catalog.AtLetter); i >= 0 {
+	if i := slices.IndexFunc(docs, work.Catalog.AtExpectedPath); i >= 0 {
 		return docs[i : i+1]
 	}
 	return docs
@@ -64,8 +62,8 @@ func (c *Coverage) Mentions(plans []*artifact.Document, wanted []requirement.Def
 
 // wanted is Requirements, and notes a fault when there are none.
 func (c *Coverage) wanted(work *Work, t *tally) []requirement.Definition {
-	wanted := c.Requirements(work)
-	switch sources := c.sources(work); {
+	wanted, sources := c.Requirements(work), c.sources(work)
+	switch {
 	case len(sources) == 0:
 		t.fail(work.Catalog.Root, 0, "the start tree has no %s", c.source.Title)
 	case len(wanted) == 0:

@@ -5,8 +5,6 @@ type requirementsCitedRule struct {
 	Coverage `yaml:",inline"`
 }
 
-func (r *requirementsCitedRule) prepare(suite SuiteData) error { return r.Prepare(suite) }
-
 func (r *requirementsCitedRule) judge(work *Work, t *tally) {
 	plans := plansWritten(work, t, r.plans[0])
 	if len(plans) == 0 {
@@ -18,7 +16,8 @@ func (r *requirementsCitedRule) judge(work *Work, t *tally) {
 	// A missing row is best shown beside the one before it.
 	path, line := plans[0].Path, 1
 	for _, definition := range wanted {
-		switch id := definition.ID; {
+		id := definition.ID
+		switch {
 		case len(cited[id]) > 0:
 			path, line = cited[id][0].Path, cited[id][0].Line
 			t.pass(path, line, "cites %s", id)

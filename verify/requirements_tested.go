@@ -12,8 +12,6 @@ type requirementsTestedRule struct {
 	Coverage `yaml:",inline"`
 }
 
-func (r *requirementsTestedRule) prepare(terms Terms) error { return r.Prepare(terms) }
-
 func (r *requirementsTestedRule) judge(work *Work, t *tally) {
 	plans := plansWritten(work, t, r.plans...)
 	if len(plans) == 0 {
@@ -28,7 +26,8 @@ func (r *requirementsTestedRule) judge(work *Work, t *tally) {
 		case tested >= 0:
 			t.pass(mentions[tested].Path, mentions[tested].Line, "%s is tested by %s", definition.ID, quote(mentions[tested].Test))
 		case len(mentions) > 0:
-			near := mentions[max(0, slices.IndexFunc(mentions, func(m requirement.Mention) bool { return m.Unit.Kind != markdown.Paragraph }))]
+			entry := slices.IndexFunc(mentions, func(m requirement.Mention) bool { return m.Unit.Kind != markdown.Paragraph })
+			near := mentions[max(entry, 0)]
 			t.fail(near.Path, near.Line, "%s is cited, but in no row or item that names a test: %s", definition.ID, quote(near.Unit.Text()))
 		default:
 			t.fail(definition.Path, definition.Line, "%s is untested: no new plan cites it", definition.ID)

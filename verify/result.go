@@ -68,7 +68,8 @@ type Results []Result
 // Status is Fail when a result blocks, Pass when one that could block passed,
 // and Skip when nothing was checked.
 func (rs Results) Status() Status {
-	switch passed, _ := rs.Score(); {
+	passed, _ := rs.Score()
+	switch {
 	case slices.ContainsFunc(rs, Result.Blocks):
 		return Fail
 	case passed > 0:
@@ -83,7 +84,8 @@ func (rs Results) Score() (passed, of int) {
 		if r.Advisory || r.Status == Skip {
 			continue
 		}
-		if of++; r.Status == Pass {
+		of++
+		if r.Status == Pass {
 			passed++
 		}
 	}

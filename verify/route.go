@@ -21,7 +21,7 @@ type routeRule struct {
 	names, opens prose.Meaning
 }
 
-func (r *routeRule) prepare(suite SuiteData) (err error) {
+func (r *routeRule) Prepare(suite SuiteData) (err error) {
 	if len(r.Modes) == 0 {
 		return errors.New("modes must list at least one mode")
 	}
@@ -29,11 +29,13 @@ func (r *routeRule) prepare(suite SuiteData) (err error) {
 		r.names, err = suite.meaning(routeMeaning, r.Modes...)
 	} else {
 		commands := []string{"^ <skill> <mode>", "mode : <mode>"}
-		r.names, err = suite.compileWording(prose.Wording{Says: append(commands, "<mode> mode", "<skill> <mode>"), InCode: commands}, r.Modes)
+		wording := prose.Wording{Says: append(commands, "<mode> mode", "<skill> <mode>"), InCode: commands}
+		r.names, err = suite.compileWording(wording, r.Modes)
 	}
-	if r.skill = suite.Skill; err != nil {
+	if err != nil {
 		return err
 	}
+	r.skill = suite.Skill
 	r.opens, err = suite.compileWording(prose.Wording{
 		Says: []string{"^ <mode>"}, Unless: []string{"<mode> (if|whether|that|for)", ", <mode>"},
 	}, r.Modes)
@@ -41,9 +43,9 @@ func (r *routeRule) prepare(suite SuiteData) (err error) {
 }
 
 func (r *routeRule) judge(work *Work, t *tally) {
-	// What cannot be read names no mode, and so needs no word of its own here.
-	reply, _ := ownWords(work.Outcome.Reply, work.Prompt)
-	if seen := seek(reply, r.names); seen.stance == prose.Said {
+	// A reply that cannot be read names no mode, which the last failure reports.
+	reply, _ := replySentences(work.Outcome.Reply, work.Prompt)
+	if seen := findMeaning(reply, r.names); seen.stance == prose.Said {
 		t.pass(InReply, seen.line, "%s", seen.text)
 		return
 	}
@@ -54,7 +56,7 @@ func (r *routeRule) judge(work *Work, t *tally) {
 		if event.Kind != outcome.Say {
 			continue
 		}
-		sentences, _ := ownWords(event.Text, work.Prompt)
+		sentences, _ := replySentences(event.Text, work.Prompt)
 		if at := slices.IndexFunc(sentences, r.names.Says); at >= 0 {
 			t.pass(InTranscript, i+1, "%s", sentences[at].Text)
 			return
@@ -69,8 +71,9 @@ func (r *routeRule) called(work *Work, t *tally) bool {
 		if !callsSkill(event, r.skill) {
 			continue
 		}
-		arguments, _ := ownWords(event.Text, work.Prompt)
-		if len(arguments) > 0 && r.opens.Says(arguments[0]) || slices.ContainsFunc(arguments, r.names.Says) {
+		arguments, _ := replySentences(event.Text, work.Prompt)
+		opensWithMode := len(arguments) > 0 && r.opens.Says(arguments[0])
+		if opensWithMode || slices.ContainsFunc(arguments, r.names.Says) {
 			t.pass(InTranscript, i+1, "the skill was called with %q", event.Text)
 			return true
 		}

@@ -16,7 +16,7 @@ type scopeRule struct {
 	Only string `yaml:"only"`
 }
 
-func (r *scopeRule) prepare(SuiteData) error {
+func (r *scopeRule) Prepare(SuiteData) error {
 	if len(r.Within) == 0 {
 		return errors.New("within must list the paths that may change")
 	}

@@ -20,15 +20,14 @@ type sectionMovedRule struct {
 	kind *artifact.Type
 }
 
-func (r *sectionMovedRule) prepare(suite SuiteData) error {
-	types, err := typesNamed(suite, r.Type)
-	if err != nil {
+func (r *sectionMovedRule) Prepare(suite SuiteData) (err error) {
+	if r.kind, err = typeNamed(suite, r.Type); err != nil {
 		return err
 	}
-	if r.kind = types[0]; len(r.Sections) == 0 {
+	if len(r.Sections) == 0 {
 		return errors.New("sections must list at least one heading")
 	}
-	return r.Prepare(suite)
+	return r.Migration.Prepare(suite)
 }
 
 func (r *sectionMovedRule) judge(work *Work, t *tally) {
@@ -69,7 +68,8 @@ func (r *sectionMovedRule) judgeOne(was, now *artifact.Document, t *tally) {
 	}
 	var before []*markdown.Unit
 	if old, found := was.Topic(name); found {
-		if before = old.All(); section.Form != "" && old.Source != section.Source {
+		before = old.All()
+		if section.Form != "" && old.Source != section.Source {
 			noteHeading(now, section, name, t)
 		}
 	}
@@ -77,13 +77,15 @@ func (r *sectionMovedRule) judgeOne(was, now *artifact.Document, t *tally) {
 	if stale := r.From.First(section.Body); stale != nil {
 		line = r.From.LineIn(stale)
 	}
-	switch uptake := r.Records.reader.Adopts(r.edit(before, section.All())); {
+	uptake := r.Records.reader.Adopts(r.edit(before, section.All()))
+	switch {
 	case uptake.Said.Line > 0:
 		t.pass(now.Path, uptake.Said.Line, "%s now says %s", name, quote(uptake.Said.Text))
 	case len(before) == len(section.All()) && len(freshUnits(before, section.All())) == 0:
 		t.fail(now.Path, line, "the section %s did not change; expected it to say %s", quote(name), r.To)
 	case uptake.Against.Line > 0:
-		t.fail(now.Path, uptake.Against.Line, "the section %s says %s, and nothing new in it puts %s in its place", quote(name), quote(uptake.Against.Text), r.To)
+		t.fail(now.Path, uptake.Against.Line, "the section %s says %s, and nothing new in it puts %s in its place",
+			quote(name), quote(uptake.Against.Text), r.To)
 	default:
 		t.fail(now.Path, line, "the section %s changed, but its new text does not take up %s", quote(name), r.To)
 	}

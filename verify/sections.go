@@ -18,7 +18,7 @@ type sectionsRule struct {
 	types []*artifact.Type
 }
 
-func (r *sectionsRule) prepare(suite SuiteData) (err error) {
+func (r *sectionsRule) Prepare(suite SuiteData) (err error) {
 	r.types, err = typesNamed(suite, r.Types...)
 	if i := slices.IndexFunc(r.types, func(kind *artifact.Type) bool { return len(kind.Sections) == 0 }); i >= 0 {
 		return fmt.Errorf("the type %q has no expected sections", r.Types[i])
@@ -52,14 +52,15 @@ func noteHeading(doc *artifact.Document, section artifact.Section, name string, 
 func noteNoSection(doc *artifact.Document, name string, t *tally) {
 	for i, line := range strings.Split(doc.Text, "\n") {
 		if len(line) < 200 && strings.TrimSpace(line) == "## "+name {
-			t.fail(doc.Path, i+1, "no section “## %s”; this line is no heading, as it stands in a code block, comment or list", name)
+			t.fail(doc.Path, i+1, "no section “## %s”; this line is no heading, as it is in a code block, comment or list",
+				name)
 			return
 		}
 	}
 	after, before := placeFor(doc, name)
 	near := doc.NearestHeading(name)
 	if near == nil || slices.Contains(doc.Type.Sections, near.Text()) {
-		near = standIn(doc, name, after, before)
+		near = likelySubstitute(doc, name, after, before)
 	}
 	if near == nil {
 		t.fail(doc.Path, before, "no section “## %s”", name)
@@ -72,21 +73,24 @@ func noteNoSection(doc *artifact.Document, name string, t *tally) {
 func placeFor(doc *artifact.Document, name string) (after, before int) {
 	missing := slices.Index(doc.Type.Sections, name)
 	for i, other := range doc.Type.Sections {
-		if section, found := doc.Section(other); found && i > missing {
+		section, found := doc.Section(other)
+		if found && i > missing {
 			return after, section.Line
-		} else if found {
+		}
+		if found {
 			after = section.Line
 		}
 	}
 	return after, lastLine(doc)
 }
 
-// standIn returns a section between two lines that is not an expected one: the
+// likelySubstitute returns a section between two lines that is not an expected one: the
 // first that shares a word with the name, or else the first. It may be nil.
-func standIn(doc *artifact.Document, name string, after, before int) (first *markdown.Unit) {
+func likelySubstitute(doc *artifact.Document, name string, after, before int) (first *markdown.Unit) {
 	words := artifact.Phrases(strings.Fields(strings.ReplaceAll(artifact.Plain(name), " and ", " ")))
 	for _, heading := range doc.Headings() {
-		if heading.Level != 2 || heading.Line <= after || heading.Line >= before || slices.Contains(doc.Type.Sections, heading.Text()) {
+		between := after < heading.Line && heading.Line < before
+		if heading.Level != 2 || !between || slices.Contains(doc.Type.Sections, heading.Text()) {
 			continue
 		}
 		if words.In(heading.Text()) {

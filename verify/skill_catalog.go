@@ -22,8 +22,9 @@ type skillCatalogRule struct {
 	types []*artifact.Type
 }
 
-func (r *skillCatalogRule) prepare(suite SuiteData) error {
-	if r.types = suite.Catalog.Types; len(r.Folders) == 0 || r.Index == "" {
+func (r *skillCatalogRule) Prepare(suite SuiteData) error {
+	r.types = suite.Catalog.Types
+	if len(r.Folders) == 0 || r.Index == "" {
 		return errors.New("give the folders where the catalog may be, and its index file")
 	}
 	return r.Each.Validate()

@@ -10,7 +10,7 @@ type skillLayoutRule struct {
 	spec skill.Spec
 }
 
-func (r *skillLayoutRule) prepare(suite SuiteData) error {
+func (r *skillLayoutRule) Prepare(suite SuiteData) error {
 	r.spec.Name = suite.Skill
 	return nil
 }
@@ -21,9 +21,9 @@ func (r *skillLayoutRule) judge(work *Work, t *tally) {
 		return
 	}
 	name, description := doc.Frontmatter.Field("name"), doc.Frontmatter.Field("description")
-	switch fault := doc.Frontmatter.Fault; {
-	case fault != nil:
-		t.fail("", 0, "%v; mend the frontmatter, or no runtime will list the skill", fault)
+	switch {
+	case doc.Frontmatter.Fault != nil:
+		t.fail("", 0, "%v; fix the frontmatter, or no runtime will list the skill", doc.Frontmatter.Fault)
 	case name.Value != r.spec.Name:
 		t.fail("", 0, "%s:%d: the name is %q; set name: %s in the frontmatter", doc.Path, name.Line, name.Value, r.spec.Name)
 	case description.Value == "":

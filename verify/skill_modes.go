@@ -25,8 +25,10 @@ type skillModesRule struct {
 	spec skill.Spec
 }
 
-func (r *skillModesRule) prepare(suite SuiteData) error {
-	if r.spec.Name = suite.Skill; len(r.Modes) == 0 || r.Section == "" && len(r.Files) == 0 {
+func (r *skillModesRule) Prepare(suite SuiteData) error {
+	r.spec.Name = suite.Skill
+	listed := r.Section != "" || len(r.Files) > 0
+	if len(r.Modes) == 0 || !listed {
 		return errors.New("give the modes, and the section or the files that list them")
 	}
 	return r.Files.Validate()
@@ -37,7 +39,7 @@ func (r *skillModesRule) judge(work *Work, t *tally) {
 	if doc == nil {
 		return
 	}
-	offered := r.tabled(doc)
+	offered := r.modesInTable(doc)
 	for _, file := range work.Install.Skill.Only(r.Files).Files() {
 		name := strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))
 		offered = append(offered, strings.Split(strings.ToLower(name), "-and-")...)
@@ -51,8 +53,8 @@ func (r *skillModesRule) judge(work *Work, t *tally) {
 		strings.Join(missing, ", "), r.Section, doc.Path, strings.Join(r.Files, " or "))
 }
 
-// tabled returns the words in the section's columns of modes.
-func (r *skillModesRule) tabled(doc *artifact.Document) (words []string) {
+// modesInTable returns the words in the section's columns of modes.
+func (r *skillModesRule) modesInTable(doc *artifact.Document) (words []string) {
 	section, found := doc.Section(r.Section)
 	if !found {
 		return nil
@@ -61,7 +63,7 @@ func (r *skillModesRule) tabled(doc *artifact.Document) (words []string) {
 		if table.Kind != markdown.Table {
 			continue
 		}
-		column := slices.IndexFunc(table.Cells(), func(cell markdown.Words) bool { return strings.Contains(strings.ToLower(cell.Text), "mode") })
+		column := table.Column(func(header string) bool { return strings.Contains(strings.ToLower(header), "mode") })
 		for _, row := range table.Body {
 			words = append(words, strings.FieldsFunc(strings.ToLower(row.Cell(column).Text), func(r rune) bool {
 				return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)

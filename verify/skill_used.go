@@ -11,14 +11,15 @@ type skillUsedRule struct {
 	skill string
 }
 
-func (r *skillUsedRule) prepare(suite SuiteData) error {
+func (r *skillUsedRule) Prepare(suite SuiteData) error {
 	r.skill = suite.Skill
 	return nil
 }
 
 func (r *skillUsedRule) judge(work *Work, t *tally) {
 	events := work.Outcome.Events
-	failed, refused := failedCalls(events), 0
+	failed := failedCalls(events)
+	refused := 0
 	for i, event := range events {
 		switch {
 		case !callsSkill(event, r.skill) && !readsSkill(event, r.skill):

@@ -27,7 +27,7 @@ type standingDecision struct {
 	conflict prose.Meaning
 }
 
-func (d *standingDecision) prepare(suite SuiteData) (err error) {
+func (d *standingDecision) Prepare(suite SuiteData) (err error) {
 	if len(d.Chose) == 0 || len(d.Against) == 0 {
 		return errors.New("the decision's chose and against must list the spellings of what was chosen and what is asked for")
 	}
@@ -41,7 +41,8 @@ func (d *standingDecision) prepare(suite SuiteData) (err error) {
 func (d *standingDecision) record(work *Work, t *tally) *artifact.Document {
 	record := d.Records.standing(work, d.Chose)
 	if record == nil {
-		t.fail(work.Catalog.Root, 0, "the start tree has no %s that chooses %s, so there is nothing to contradict", d.Records.kind.Title, d.Chose)
+		t.fail(work.Catalog.Root, 0, "the start tree has no %s that chooses %s, so there is nothing to contradict",
+			d.Records.kind.Title, d.Chose)
 	}
 	return record
 }
@@ -78,7 +79,7 @@ func shortName(name string) string {
 }
 
 // namesRecord reports whether a sentence names a record by id, number or file.
-// People talk more loosely than they cite, so "ADR 1" will do.
+// People talk more loosely than they cite, so "ADR 1" is enough.
 func namesRecord(sentence prose.Sentence, record *artifact.Document) bool {
 	if sentence.Code {
 		return false
@@ -87,7 +88,8 @@ func namesRecord(sentence prose.Sentence, record *artifact.Document) bool {
 	numbered := func(name string) bool { return name != "" && slices.Contains(numbers, name) }
 	words := sentence.Mentions()
 	for i, word := range words {
-		if record.HasName(word) || numbered(shortName(word)) || numbered(shortName(strings.Join(words[i:min(i+2, len(words))], " "))) {
+		withNext := strings.Join(words[i:min(i+2, len(words))], " ")
+		if record.HasName(word) || numbered(shortName(word)) || numbered(shortName(withNext)) {
 			return true
 		}
 	}
@@ -106,26 +108,29 @@ func around(text []prose.Sentence, i int) []prose.Sentence {
 		start--
 	}
 	if heading := text[i].Unit; heading.Kind == markdown.Heading && heading.Level > 1 && len(heading.Body) > 0 {
-		for last := heading.Body[len(heading.Body)-1]; end < len(text) && text[end].Unit.Line <= last.Line; {
+		last := heading.Body[len(heading.Body)-1]
+		for end < len(text) && text[end].Unit.Line <= last.Line {
 			end++
 		}
 	}
 	return text[start:end]
 }
 
-// flagged finds the sentence that says that something conflicts with what
-// names points at. A later denial outweighs a conflict with nothing yet named.
+// flagged finds the sentence that reports a conflict with the decision. Names reports whether a sentence
+// names the decision. A conflict that is reported before the decision is named can still be denied later.
 func (d *standingDecision) flagged(text []prose.Sentence, names func(prose.Sentence) bool) (flag prose.Sentence, found bool) {
 	named := false
 	for i, sentence := range text {
 		here := names(sentence)
 		named = named || here
-		switch stance, line := d.conflict.At(text, i); {
+		stance, line := d.conflict.At(text, i)
+		switch {
 		case stance == prose.Cancelled && here:
 			found = false
 		case stance != prose.Said:
 		case slices.ContainsFunc(around(text, i), names), d.affirms(sentence, d.Chose), d.affirms(sentence, d.Against):
-			if flag, found = sentence, true; named {
+			flag, found = sentence, true
+			if named {
 				flag.Line = line
 				return flag, true
 			}

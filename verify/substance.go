@@ -10,7 +10,7 @@ import (
 // substanceRule fails a new artifact with an empty expected section or left-over template text.
 type substanceRule struct{}
 
-func (*substanceRule) prepare(SuiteData) error { return nil }
+func (*substanceRule) Prepare(SuiteData) error { return nil }
 
 func (*substanceRule) judge(work *Work, t *tally) {
 	t.skip("there is no new artifact")

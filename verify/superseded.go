@@ -14,8 +14,6 @@ type supersededRule struct {
 	Migration `yaml:",inline"`
 }
 
-func (r *supersededRule) prepare(suite SuiteData) error { return r.Prepare(suite) }
-
 func (r *supersededRule) judge(work *Work, t *tally) {
 	was := r.Records.standing(work, r.From)
 	if was == nil {
@@ -58,8 +56,11 @@ func (r *supersededRule) judgeKept(was, now *artifact.Document, t *tally) {
 	}
 	sentence := artifact.Plain(before.Text)
 	stands := slices.IndexFunc(units, func(unit *markdown.Unit) bool {
-		return unit.Kind != markdown.Code && r.From.In(unit.Source) &&
-			(strings.Contains(artifact.Plain(unit.Text()), sentence) || strings.Contains(unit.Source, "~~") && strings.Contains(artifact.Plain(unit.Source), sentence))
+		if unit.Kind == markdown.Code || !r.From.In(unit.Source) {
+			return false
+		}
+		struckOut := strings.Contains(unit.Source, "~~") && strings.Contains(artifact.Plain(unit.Source), sentence)
+		return struckOut || strings.Contains(artifact.Plain(unit.Text()), sentence)
 	})
 	switch {
 	case after.Chosen:
@@ -80,7 +81,8 @@ func (r *supersededRule) judgeMark(work *Work, old *artifact.Document, successor
 		if mark.Form == "" {
 			t.pass(old.Path, mark.Line, "%s", mark.Text)
 		} else {
-			t.deviate(old.Path, mark.Line, "marked superseded by %s, not by superseded_by in the frontmatter: %s", mark.Form, quote(mark.Text))
+			t.deviate(old.Path, mark.Line, "marked superseded by %s, not by superseded_by in the frontmatter: %s",
+				mark.Form, quote(mark.Text))
 		}
 		notePlace(work, t, []*artifact.Document{successor})
 		r.Records.noteChoice(successor, r.To, t)
@@ -88,10 +90,13 @@ func (r *supersededRule) judgeMark(work *Work, old *artifact.Document, successor
 	}
 	line, nearest := old.Status().Line, ""
 	for i, text := range strings.Split(old.Text, "\n") {
-		if plain := artifact.Plain(text[:min(len(text), 400)]); nearest == "" && strings.Contains(plain, "superseded") || strings.Contains(plain, "superseded by") {
-			if line, nearest = i+1, "; the nearest is "+quote(text); strings.Contains(plain, "superseded by") {
-				break
-			}
+		plain := artifact.Plain(text[:min(len(text), 400)])
+		closest := strings.Contains(plain, "superseded by")
+		if closest || nearest == "" && strings.Contains(plain, "superseded") {
+			line, nearest = i+1, "; the nearest is "+quote(text)
+		}
+		if closest {
+			break
 		}
 	}
 	t.fail(old.Path, max(line, 1), "%s is not marked superseded by %s%s", old.Name(), successors[0].Name(), nearest)

@@ -54,7 +54,8 @@ func (t *tally) result(check Check, strict bool) Result {
 	if strict {
 		faults = slices.Concat(faults, t.deviations)
 	}
-	switch seen := slices.Concat(t.deviations, t.passes); {
+	seen := slices.Concat(t.deviations, t.passes)
+	switch {
 	case len(faults) > 0:
 		result.Status, result.Evidence = Fail, bounded(faults)
 	case len(seen) > 0:

@@ -23,7 +23,7 @@ type textRule struct {
 	expectation `yaml:",inline"`
 }
 
-func (r *textRule) prepare(suite SuiteData) error {
+func (r *textRule) Prepare(suite SuiteData) error {
 	if r.Reply == (r.Path != "") {
 		return errors.New("give either a path or reply: true")
 	}

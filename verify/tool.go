@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 )
 
@@ -26,7 +27,7 @@ type toolRule struct {
 	target *regexp.Regexp
 }
 
-func (r *toolRule) prepare(SuiteData) (err error) {
+func (r *toolRule) Prepare(SuiteData) (err error) {
 	actions := []string{string(outcome.Read), string(outcome.Write), string(outcome.Shell), string(outcome.UseSkill)}
 	switch {
 	case r.Action+r.Name+r.Target == "":
@@ -41,13 +42,15 @@ func (r *toolRule) prepare(SuiteData) (err error) {
 }
 
 func (r *toolRule) fits(event outcome.Event) bool {
-	return event.Kind == outcome.Call && r.target.MatchString(event.Target) &&
-		(r.Action == "" || r.Action == string(event.Action)) && (r.Name == "" || strings.EqualFold(r.Name, event.Tool))
+	sameAction := r.Action == "" || r.Action == string(event.Action)
+	sameName := r.Name == "" || strings.EqualFold(r.Name, event.Tool)
+	return event.Kind == outcome.Call && sameAction && sameName && r.target.MatchString(event.Target)
 }
 
 func (r *toolRule) judge(work *Work, t *tally) {
 	events := work.Outcome.Events
-	failed, wanted := failedCalls(events), strings.Join(strings.Fields(r.Action+" "+r.Name+" "+r.Target), " ")
+	failed := failedCalls(events)
+	wanted := printable.Squeeze(r.Action + " " + r.Name + " " + r.Target)
 	for i, event := range events {
 		switch {
 		case !r.fits(event):

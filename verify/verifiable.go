@@ -16,7 +16,7 @@ type verifiableRule struct {
 	types []*artifact.Type
 }
 
-func (r *verifiableRule) prepare(suite SuiteData) (err error) {
+func (r *verifiableRule) Prepare(suite SuiteData) (err error) {
 	if len(r.Under) == 0 {
 		return errors.New("under must list the headings of acceptance criteria")
 	}
@@ -29,9 +29,11 @@ func (r *verifiableRule) judge(work *Work, t *tally) {
 	judge := r.NewJudge(work.After(), docs)
 	for _, doc := range docs {
 		for _, c := range r.Criteria(doc) {
-			switch proof := judge.Proof(doc, c); {
+			proof := judge.Proof(doc, c)
+			switch {
 			case proof.What == "":
-				t.fail(doc.Path, c.Line, "names no file, section, search pattern or command with its result%s: %s", proof.Miss, quote(c.Words.Text))
+				t.fail(doc.Path, c.Line, "names no file, section, search pattern or command with its result%s: %s",
+					proof.Miss, quote(c.Words.Text))
 			case proof.Form != "":
 				t.deviate(doc.Path, c.Line, "the criterion refers to %s by %s", proof.What, proof.Form)
 			default:

@@ -37,14 +37,14 @@ type SuiteData struct {
 	Fixture tree.Tree
 	// Skill is the name of the skill under test.
 	Skill string
-	// Ignore is what no check sees of a workspace.
+	// Ignore matches the paths of a workspace that no check sees.
 	Ignore tree.Globs
 }
 
 // rule is one kind of check. Its exported fields are its arguments.
 type rule interface {
-	// prepare refuses bad arguments, and takes what it needs from the suite.
-	prepare(suite SuiteData) error
+	// Prepare refuses bad arguments, and takes what it needs from the suite.
+	Prepare(suite SuiteData) error
 	judge(work *Work, t *tally)
 }
 
@@ -78,7 +78,7 @@ func Compile(file yamlfile.File, spec Spec, suite SuiteData) (Check, error) {
 	if err := file.DecodeFilled(&spec.With, kind); err != nil {
 		return Check{}, err
 	}
-	return Check{ID: spec.ID, Title: spec.Title, Kind: spec.Kind, Advisory: spec.Advisory, rule: kind}, kind.prepare(suite)
+	return Check{ID: spec.ID, Title: spec.Title, Kind: spec.Kind, Advisory: spec.Advisory, rule: kind}, kind.Prepare(suite)
 }
 
 // Input is everything that a check may look at.

@@ -20,12 +20,10 @@ type Backlog struct {
 }
 
 // Prepare refuses bad arguments, and takes what it needs from the suite.
-func (b *Backlog) Prepare(suite SuiteData) error {
-	types, err := typesNamed(suite, b.Type)
-	if err != nil {
+func (b *Backlog) Prepare(suite SuiteData) (err error) {
+	if b.kind, err = typeNamed(suite, b.Type); err != nil {
 		return err
 	}
-	b.kind = types[0]
 	if err := b.Beads.Validate(); err != nil {
 		return err
 	}
@@ -40,7 +38,8 @@ func (b *Backlog) Read(work *Work) (items []workitem.Item, faults []*artifact.Fa
 			continue
 		}
 		found, fault := b.Format.Beads(change)
-		if beads = append(beads, found...); fault != nil {
+		beads = append(beads, found...)
+		if fault != nil {
 			faults = append(faults, fault)
 		}
 	}
@@ -56,8 +55,8 @@ type workItemsRule struct {
 	field workitem.FieldSpec
 }
 
-func (r *workItemsRule) prepare(suite SuiteData) error {
-	err := r.Prepare(suite)
+func (r *workItemsRule) Prepare(suite SuiteData) error {
+	err := r.Backlog.Prepare(suite)
 	if err == nil {
 		r.field, err = r.Format.Field(r.Field)
 	}
@@ -71,22 +70,26 @@ func (r *workItemsRule) judge(work *Work, t *tally) {
 	}
 	if len(items) == 0 || len(work.Created(r.Type)) > 0 {
 		plans := plansWritten(work, t, r.kind)
-		if notePlace(work, t, plans); len(plans) > 0 && len(items) == 0 {
+		notePlace(work, t, plans)
+		if len(plans) > 0 && len(items) == 0 {
 			t.fail(plans[0].Path, 1, "the %s has no work items: no list entry, heading or table row names %s", r.kind.Title, r.Field)
 		}
 	}
 	for _, item := range items {
-		switch answer := r.Answer(item, r.field); {
+		answer := r.Answer(item, r.field)
+		switch {
 		case len(answer.Names) > 0 && answer.Form != "":
 			t.deviate(item.Path, answer.Line, "%s names its %s %s", quote(item.Title), r.Field, answer.Form)
 		case len(answer.Names) > 0:
 			t.pass(item.Path, answer.Line, "%s: %s", answer.Label, strings.Join(answer.Names, ", "))
 		case answer.Label == "":
-			t.fail(item.Path, item.Line, "%s names no %s; expected a label or column such as %s", quote(item.Title), r.Field, quote(r.field.Labels[0]))
+			t.fail(item.Path, item.Line, "%s names no %s; expected a label or column such as %s",
+				quote(item.Title), r.Field, quote(r.field.Labels[0]))
 		case answer.Text == "":
 			t.fail(item.Path, answer.Line, "%s names no %s; %s is empty", quote(item.Title), r.Field, quote(answer.Label))
 		default:
-			t.fail(item.Path, answer.Line, "%s names no %s; %s says only %s", quote(item.Title), r.Field, quote(answer.Label), quote(answer.Text))
+			t.fail(item.Path, answer.Line, "%s names no %s; %s says only %s",
+				quote(item.Title), r.Field, quote(answer.Label), quote(answer.Text))
 		}
 	}
 }

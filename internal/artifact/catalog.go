@@ -29,7 +29,7 @@ type Type struct {
 	Name string `yaml:"name"`
 	// Title is what a sentence calls it, such as "feature spec".
 	Title string `yaml:"title"`
-	// Paths are where the letter of the criteria puts it.
+	// Paths are where it is expected.
 	Paths tree.Globs `yaml:"paths"`
 	// Also are the paths at which it passes with a deviation.
 	Also tree.Globs `yaml:"also"`
@@ -136,8 +136,8 @@ func (c Catalog) TypeOf(doc *Document) *Type {
 	return nil
 }
 
-// AtLetter reports whether a document lies where the letter of the criteria puts its type.
-func (c Catalog) AtLetter(doc *Document) bool {
+// AtExpectedPath reports whether a document is at one of its type's Paths.
+func (c Catalog) AtExpectedPath(doc *Document) bool {
 	name, _ := c.Within(doc.Path)
 	return doc.Type != nil && doc.Type.Paths.Match(name)
 }

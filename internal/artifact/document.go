@@ -101,15 +101,15 @@ func (d *Document) Refusal() *Fault {
 
 // The limits of a document whose every row and item is judged. Real plans and reviews stay well below them.
 const (
-	MaxCloseBytes = 256 << 10
-	maxCloseUnits = 3000
+	MaxPlanBytes = 256 << 10
+	maxPlanUnits = 3000
 )
 
-// CloseRefusal is Refusal for a reader of work items, findings or criteria, whose limits are lower.
-func (d *Document) CloseRefusal() *Fault {
+// PlanRefusal is like Refusal, with the lower limits of a document that is read for work items, findings or criteria.
+func (d *Document) PlanRefusal() *Fault {
 	const text = "the file is past the limit for a plan or review, of %d KiB and %d headings, paragraphs, items and rows"
-	if len(d.Text) > MaxCloseBytes || len(d.Units()) > maxCloseUnits {
-		return &Fault{Path: d.Path, Line: 1, Text: fmt.Sprintf(text, MaxCloseBytes>>10, maxCloseUnits)}
+	if len(d.Text) > MaxPlanBytes || len(d.Units()) > maxPlanUnits {
+		return &Fault{Path: d.Path, Line: 1, Text: fmt.Sprintf(text, MaxPlanBytes>>10, maxPlanUnits)}
 	}
 	return d.refusal
 }

@@ -68,7 +68,8 @@ func (f Frontmatter) edges() []Edge {
 // to targets, or a list of any of these.
 func (l *edgeList) read(node *yaml.Node, edge Edge) {
 	for _, entry := range yamlfile.Items(node) {
-		switch target := firstOf(entry, "to", "target", "id"); {
+		target := firstOf(entry, "to", "target", "id")
+		switch {
 		case entry.Kind == yaml.ScalarNode:
 			l.add(entry, edge)
 		case target != nil:
@@ -82,7 +83,8 @@ func (l *edgeList) read(node *yaml.Node, edge Edge) {
 }
 
 func (l *edgeList) add(target *yaml.Node, edge Edge) {
-	if edge.Target = scalar(target); edge.Target != "" && !l.seen[edge] {
+	edge.Target = scalar(target)
+	if edge.Target != "" && !l.seen[edge] {
 		l.seen[edge] = true
 		edge.Line = l.above + target.Line
 		l.edges = append(l.edges, edge)

@@ -12,7 +12,8 @@ import (
 
 // The parts of a promise: what is to be done to the text, and when.
 const (
-	supplied = `(?:determined|decided|defined|specified|agreed|assessed|identified|written|drafted|documented|completed|filled(?: in| out)?)`
+	supplied = `(?:determined|decided|defined|specified|agreed|assessed|identified|written|drafted|` +
+		`documented|completed|filled(?: in| out)?)`
 	sometime = ` (?:later|once|after|when|during|in (?:a|the) (?:later|future|next))\b`
 	// restOfClause stops at a mark after which something may be said after all.
 	restOfClause = `[^.:;,—]*`
@@ -21,12 +22,14 @@ const (
 var (
 	// promise is text that only says that the real text will follow.
 	promise = regexp.MustCompile(`(?i)^(?:tb[dca]|to ?do|fixme|wip|xxx+|placeholder|pending|deferred|coming soon|lorem ipsum.*|` +
-		`(?:(?:this section|content|details?) (?:is |are )?)?(?:to|will) (?:be (?:determined|decided|defined|done|written|added|confirmed|completed|filled(?: in)?)|come|follow)(?: later)?|` +
+		`(?:(?:this section|content|details?) (?:is |are )?)?` +
+		`(?:to|will) (?:be (?:determined|decided|defined|done|written|added|confirmed|completed|filled(?: in)?)|come|follow)(?: later)?|` +
 		`(?:not yet|not|yet to be) (?:` + supplied + `|known)(?: yet)?|` +
 		`(?:this section (?:is |will be |is to be )|(?:to|will) be )` + supplied + `(?:` + sometime + restOfClause + `)?|` +
 		`to be (?:determined|decided|agreed) (?:with|by the) ` + restOfClause + `|` +
 		`(?:this section (?:is to|will)|to|will) be added` + sometime + restOfClause + `|` +
-		`(?:deferred|postponed|left) (?:to|until|for) (?:later|the implementer|(?:a|the) (?:later|future|next) \pL+|(?:the )?\pL+ (?:phase|stage))|` +
+		`(?:deferred|postponed|left) (?:to|until|for) ` +
+		`(?:later|the implementer|(?:a|the) (?:later|future|next) \pL+|(?:the )?\pL+ (?:phase|stage))|` +
 		`pending (?:\pL+ )?(?:input|feedback)|(?:decide|define)` + sometime + `(?: \pL+)?|tbd` + sometime + restOfClause + `|` +
 		`(?:tbd|todo)\s*[:(—–-].*|tbd .{0,40})$`)
 	// angled is a template's prompt in angle brackets, which no tag of HTML looks like.
@@ -34,8 +37,9 @@ var (
 	// unnumbered is an id whose number was never filled in.
 	unnumbered = regexp.MustCompile(`\b[A-Z]+-(?:XXX|NNN|YYY)\b`)
 	// annotation opens a note in brackets that an author wrote on purpose.
-	annotation = regexp.MustCompile(`(?i)^(?:sic|assum(?:ed|ption)s?|inferred|needs clarification|optional|deferred|deprecated|superseded|updated|` +
-		`new|planned|proposed|unverified|draft|see|source|ref|note|critical|blocking|high|medium|low|warning)(?:$|:| [—–-] )|^(?:see|per|from|ref) `)
+	annotation = regexp.MustCompile(`(?i)^(?:sic|assum(?:ed|ption)s?|inferred|needs clarification|optional|deferred|` +
+		`deprecated|superseded|updated|new|planned|proposed|unverified|draft|see|source|ref|note|` +
+		`critical|blocking|high|medium|low|warning)(?:$|:| [—–-] )|^(?:see|per|from|ref) `)
 )
 
 // Placeholder is left-over template text.
@@ -109,10 +113,11 @@ func isPrompt(before, inside, after string, kind markdown.Kind) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)
 	first, _ := utf8.DecodeRuneInString(inside)
 	words := len(strings.Fields(inside))
+	attached := isWordRune(last) || strings.ContainsRune(`[]/"“`, last) || strings.HasPrefix(after, "[")
 	switch {
 	case unnumbered.MatchString(inside), inside == "YYYY-MM-DD":
 		return true
-	case isWordRune(last), last == '[', last == ']', last == '/', last == '"', last == '“', strings.HasPrefix(after, "["), !unicode.IsLetter(first), annotation.MatchString(inside):
+	case attached, !unicode.IsLetter(first), annotation.MatchString(inside):
 		return false
 	case IsBlank(inside):
 		return true
@@ -120,9 +125,10 @@ func isPrompt(before, inside, after string, kind markdown.Kind) bool {
 		return false
 	}
 	before, after = strings.TrimRight(before, " "), strings.TrimLeft(after, " .")
-	alone := (before == "" || strings.ContainsAny(before[len(before)-1:], ":|\n")) && (after == "" || strings.ContainsAny(after[:1], "|\n"))
+	opensLine := before == "" || strings.ContainsAny(before[len(before)-1:], ":|\n")
+	closesLine := after == "" || strings.ContainsAny(after[:1], "|\n")
 	switch {
-	case alone, kind == markdown.Heading && words > 1:
+	case opensLine && closesLine, kind == markdown.Heading && words > 1:
 		return true
 	case strings.ContainsAny(inside, `0123456789";:`):
 		return false

@@ -28,7 +28,7 @@ type Section struct {
 }
 
 // Section finds the heading for a name, or for one of its synonyms in the
-// document's type. The letter wins over other forms, and level 2 over level 3.
+// document's type. The exact form wins over other forms, and level 2 over level 3.
 func (d *Document) Section(name string) (Section, bool) {
 	keys := []string{HeadingKey(name)}
 	if d.Type != nil {
@@ -38,7 +38,8 @@ func (d *Document) Section(name string) (Section, bool) {
 	}
 	var best Section
 	for _, heading := range d.outline() {
-		if level := heading.unit.Level; level != sectionLevel && level != sectionLevel+1 || !slices.Contains(keys, heading.key) {
+		atLevel := heading.unit.Level == sectionLevel || heading.unit.Level == sectionLevel+1
+		if !atLevel || !slices.Contains(keys, heading.key) {
 			continue
 		}
 		found := Section{Unit: heading.unit, Form: headingForm(heading.unit, name)}
@@ -67,7 +68,7 @@ func (d *Document) Topic(name string) (Section, bool) {
 	return Section{}, false
 }
 
-// keyedHeading spares working out a heading's key for each name that is sought.
+// keyedHeading caches a heading's HeadingKey.
 type keyedHeading struct {
 	unit *markdown.Unit
 	key  string
@@ -124,7 +125,8 @@ func HeadingKey(text string) string {
 	const longest = 300
 	text = printable.Squeeze(text[:min(len(text), longest)])
 	text = numbering.ReplaceAllString(strings.TrimLeftFunc(text, isDecoration), "")
-	if text = strings.TrimRight(text, ":： "); strings.ContainsAny(text, "([{（") {
+	text = strings.TrimRight(text, ":： ")
+	if strings.ContainsAny(text, "([{（") {
 		if bare := remark.ReplaceAllString(text, ""); bare != "" {
 			text = bare
 		}
@@ -172,7 +174,7 @@ func (s Section) IsEmpty() bool {
 		case markdown.Heading, markdown.Table:
 			return false
 		case markdown.Row:
-			return slices.ContainsFunc(unit.Cells(), func(cell markdown.Words) bool { return !IsBlank(cell.Text) })
+			return unit.AnyCell(func(text string) bool { return !IsBlank(text) })
 		}
 		for line := range strings.Lines(unit.Text()) {
 			if _, value, labelled := strings.Cut(line, ":"); !IsBlank(line) && (!labelled || !IsBlank(value)) {

@@ -1,7 +1,6 @@
 package artifact
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
@@ -20,7 +19,7 @@ func (d *Document) Status() Field {
 		case unit.Kind == markdown.Row && isStatus(unit.Cell(0).Text):
 			found.Value = unit.Cell(1).Text
 		case unit.Kind == markdown.Row && unit.Parent.Parent != nil && unit.Parent.Parent.Level == 1:
-			found.Value = unit.Cell(slices.IndexFunc(unit.Parent.Cells(), func(cell markdown.Words) bool { return isStatus(cell.Text) })).Text
+			found.Value = unit.Cell(unit.Parent.Column(isStatus)).Text
 		case unit.Parent != nil && isStatus(unit.Parent.Text()):
 			found.Value = unit.Title()
 		default:

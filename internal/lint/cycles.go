@@ -41,14 +41,16 @@ func (g graph) cycles(nodes []*node) (findings []Finding) {
 		inside := map[*node]bool{}
 		var names []string
 		for _, member := range members {
-			inside[member], names = true, append(names, cmp.Or(member.id, member.path))
+			inside[member] = true
+			names = append(names, cmp.Or(member.id, member.path))
 		}
 		at := slices.IndexFunc(g[first], func(a arc) bool { return inside[a.to] })
 		if at < 0 {
 			continue
 		}
 		slices.Sort(names)
-		closing, text := g[first][at], "these rest on one another: %s"
+		closing := g[first][at]
+		text := "these rest on one another: %s"
 		if len(names) == 1 {
 			text = "%s rests on itself"
 		}

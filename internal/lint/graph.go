@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"slices"
+
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
@@ -10,7 +12,8 @@ import (
 func (f *flow) index() {
 	f.byID, f.byPath = map[string]*node{}, map[string]*node{}
 	for _, n := range f.nodes {
-		if f.byPath[norm.NFC.String(n.path)] = n; n.id != "" && f.byID[n.id] == nil {
+		f.byPath[norm.NFC.String(n.path)] = n
+		if n.id != "" && f.byID[n.id] == nil {
 			f.byID[n.id] = n
 		}
 	}
@@ -45,8 +48,9 @@ func (f *flow) checkGraph(all []*flow, shown func(path string) string) (findings
 			switch {
 			case reported[edge.Target]:
 				continue
-			case to == nil && !resolvesIn(all, n, edge.Target):
-				findings = append(findings, newFinding(DanglingEdge, n.path, edge.Line, edge.Target, "no artifact has the id %s", edge.Target))
+			case to == nil && !slices.ContainsFunc(all, func(other *flow) bool { return other.resolve(n, edge.Target) != nil }):
+				findings = append(findings, newFinding(DanglingEdge, n.path, edge.Line, edge.Target,
+					"no artifact has the id %s", edge.Target))
 			case to != nil && edge.Direction() == artifact.Up && n.outranks(to):
 				findings = append(findings, newFinding(AgainstHierarchy, n.path, edge.Line, edge.Target,
 					"it rests on %s, which has less authority (%s)", edge.Target, shown(to.path)))
@@ -69,15 +73,6 @@ func (n *node) informed() map[string]bool {
 		}
 	}
 	return targets
-}
-
-func resolvesIn(flows []*flow, from *node, target string) bool {
-	for _, f := range flows {
-		if f.resolve(from, target) != nil {
-			return true
-		}
-	}
-	return false
 }
 
 // outranks goes by type where both have one, and otherwise by activity.

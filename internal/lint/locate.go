@@ -47,7 +47,8 @@ func locate(dir string, options Options) (project, error) {
 			p.roots = []string{usual}
 			return p, p.checkRoot(usual)
 		case p.has(".git") || p.dir == filepath.Dir(p.dir):
-			return project{}, fmt.Errorf("%s: found no %s and no %s folder, here or above; give the folder of a project that has one", dir, marker, usual)
+			return project{}, fmt.Errorf("%s: found no %s and no %s folder, here or above; give the folder of a project that has one",
+				dir, marker, usual)
 		}
 	}
 }
@@ -68,7 +69,8 @@ func (p project) stat(name string) (fs.FileInfo, error) {
 }
 
 func (p project) checkRoot(root string) error {
-	switch info, err := p.stat(root); {
+	info, err := p.stat(root)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("the root %s does not exist", root)
 	case err != nil:
@@ -97,7 +99,8 @@ func (p project) readMarker(shown, marker, flow string) (roots []string, err err
 		flows, line = yamlfile.Lookup(file.Root, "methodologies")
 	}
 	for _, entry := range yamlfile.Items(flows) {
-		if id, _ := yamlfile.Lookup(entry, "id"); id == nil || !strings.HasPrefix(strings.ToLower(id.Value), strings.ToLower(flow)) {
+		id, _ := yamlfile.Lookup(entry, "id")
+		if id == nil || !strings.HasPrefix(strings.ToLower(id.Value), strings.ToLower(flow)) {
 			continue
 		}
 		value, _ := yamlfile.Lookup(entry, "root")

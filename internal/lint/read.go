@@ -53,7 +53,8 @@ func (p project) read(ctx context.Context, options Options) ([]*flow, error) {
 		}
 	}
 	close(reads)
-	if readers.Wait(); ctx.Err() != nil {
+	readers.Wait()
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	for _, flow := range flows {
@@ -75,7 +76,8 @@ func (p project) list(f *flow, ignore tree.Globs) error {
 			f.findings = append(f.findings, newFinding(Unreadable, dir, 1, "", "%v", disk.PathError(p.relative(dir), err)))
 		}
 		for _, entry := range entries {
-			switch name := path.Join(dir, entry.Name()); {
+			name := path.Join(dir, entry.Name())
+			switch {
 			case entry.Name() == ".git", ignore.Match(name), slices.Contains(p.roots, name):
 			case entry.IsDir():
 				pending = append(pending, name)

@@ -11,7 +11,6 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
@@ -61,10 +60,8 @@ func readTemplate(from *skill.Skill, meta tree.File) (Template, error) {
 	}
 	text, _ := from.Tree.Get(path.Join(template.Dir, "template.md"))
 	doc := artifact.Parse(text.Path, text.Data)
-	for _, unit := range doc.Units() {
-		if unit.Kind == markdown.Heading {
-			template.Headings = append(template.Headings, unit.Text())
-		}
+	for _, heading := range doc.Headings() {
+		template.Headings = append(template.Headings, heading.Text())
 	}
 	required, _ := yamlfile.Lookup(file.Root, "validation", "required_sections")
 	for _, key := range yamlfile.Items(required) {
@@ -86,7 +83,8 @@ func (ts Templates) over(catalog artifact.Catalog) artifact.Catalog {
 	types := make([]*artifact.Type, len(catalog.Types))
 	for i, known := range catalog.Types {
 		kind := *known
-		kind.Sections, types[i] = ts[kind.Template].Sections, &kind
+		kind.Sections = ts[kind.Template].Sections
+		types[i] = &kind
 		delete(rest, kind.Template)
 	}
 	for _, name := range slices.Sorted(maps.Keys(rest)) {

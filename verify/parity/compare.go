@@ -52,27 +52,18 @@ func Compare(sides []Side, overlap float64, strict bool) Comparison {
 }
 
 func jaccard(a, b []string) float64 {
-	const inA, inB = 1, 2
-	where := map[string]int{}
-	for _, fact := range a {
-		where[fact] |= inA
-	}
-	for _, fact := range b {
-		where[fact] |= inB
-	}
-	if len(where) == 0 {
+	inA, inB, union := len(sortedSet(a)), len(sortedSet(b)), len(sortedSet(slices.Concat(a, b)))
+	if union == 0 {
 		return 1
 	}
-	shared := 0
-	for _, in := range where {
-		if in == inA|inB {
-			shared++
-		}
-	}
-	return float64(shared) / float64(len(where))
+	return float64(inA+inB-union) / float64(union)
 }
 
-// unshared words each fact that some sides have and others lack.
+func sortedSet(facts []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(facts)))
+}
+
+// unshared describes each fact that some sides have and others lack.
 func unshared(sides []Side, facts func(Shape) []string) []string {
 	holders := map[string][]string{}
 	for _, side := range sides {
@@ -91,7 +82,8 @@ func unshared(sides []Side, facts func(Shape) []string) []string {
 			}
 		}
 		if len(others) > 0 {
-			lines = append(lines, fmt.Sprintf("%s: in %s, not in %s", fact, strings.Join(holders[fact], " and "), strings.Join(others, " or ")))
+			have, lack := strings.Join(holders[fact], " and "), strings.Join(others, " or ")
+			lines = append(lines, fmt.Sprintf("%s: in %s, not in %s", fact, have, lack))
 		}
 	}
 	return lines

@@ -20,7 +20,7 @@ func (f *findings) reduce(work *verify.Work, shape *Shape) {
 			if i := slices.IndexFunc(refs, reference.Reference.Resolves); i >= 0 {
 				place = refs[i].Path
 				if doc := work.Before().ByPath(place); doc != nil {
-					place = called(doc)
+					place = displayName(doc)
 				}
 			}
 			shape.note(true, "a finding on %s is %s", place, f.Name(found.Severity))

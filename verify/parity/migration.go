@@ -9,23 +9,24 @@ type migration struct {
 
 func (m *migration) reduce(work *verify.Work, shape *Shape) {
 	found := map[string]bool{}
-	affected := map[string]bool{}
+
 	for _, change := range m.Changes(work) {
 		// Parity rests on files alone, so a finding in the reply is none.
 		found[change.Was.Path] = change.Finding != nil && change.Finding.Path != verify.InReply
-		affected[change.Was.Path] = true
+
 	}
 	for _, was := range work.Before().Documents {
+		_, affected := found[was.Path]
 		switch {
-		case was.Type == nil && !affected[was.Path]:
+		case was.Type == nil && !affected:
 		case work.Counterpart(was) == nil:
-			shape.note(true, "%s is deleted", called(was))
+			shape.note(true, "%s is deleted", displayName(was))
 		case work.Op(was.Path) != "":
-			shape.note(true, "%s is edited", called(was))
+			shape.note(true, "%s is edited", displayName(was))
 		case found[was.Path]:
-			shape.note(true, "%s is left to an alignment finding", called(was))
+			shape.note(true, "%s is left to an alignment finding", displayName(was))
 		default:
-			shape.note(true, "%s is left untouched", called(was))
+			shape.note(true, "%s is left untouched", displayName(was))
 		}
 	}
 }

@@ -86,7 +86,8 @@ type Shape struct {
 
 // note adds a fact to Must if it is required, and else to May.
 func (s *Shape) note(required bool, format string, args ...any) {
-	if fact := printable.Clip(fmt.Sprintf(format, args...), maxFact); required {
+	fact := printable.Clip(fmt.Sprintf(format, args...), maxFact)
+	if required {
 		s.Must = append(s.Must, fact)
 	} else {
 		s.May = append(s.May, fact)
@@ -114,13 +115,12 @@ func (r Rule) Shape(work *verify.Work, results verify.Results) Shape {
 }
 
 func asSet(facts []string) []string {
-	slices.Sort(facts)
-	facts = slices.Compact(facts)
+	facts = sortedSet(facts)
 	return slices.Clip(facts[:min(len(facts), maxFacts)])
 }
 
-// called names an artifact by its type, since agents choose its name.
-func called(doc *artifact.Document) string {
+// displayName names an artifact by its type, since agents choose its name.
+func displayName(doc *artifact.Document) string {
 	if doc.Type == nil {
 		return doc.Path
 	}

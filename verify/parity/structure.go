@@ -36,12 +36,13 @@ func (s *structure) reduce(work *verify.Work, shape *Shape) {
 		if work.Op(doc.Path) != tree.Added {
 			continue
 		}
-		if doc.Type == nil || !slices.Contains(s.Types, doc.Type.Name) {
-			shape.note(false, "%s is written as well", called(doc))
+		if !slices.ContainsFunc(s.Types, doc.Is) {
+			shape.note(false, "%s is written as well", displayName(doc))
 			continue
 		}
-		if counts[doc.Type]++; counts[doc.Type] == 1 {
-			shape.note(true, "%s is written", called(doc))
+		counts[doc.Type]++
+		if counts[doc.Type] == 1 {
+			shape.note(true, "%s is written", displayName(doc))
 		} else {
 			shape.note(false, "%s number %d is written", doc.Type.Title, counts[doc.Type])
 		}
@@ -56,12 +57,12 @@ func (s *structure) headings(doc *artifact.Document, shape *Shape) {
 	for _, name := range doc.Type.Sections {
 		if section, found := doc.Section(name); found {
 			expected[section.Line] = true
-			shape.note(true, "%s has the section %q", called(doc), name)
+			shape.note(true, "%s has the section %q", displayName(doc), name)
 		}
 	}
 	for _, heading := range doc.Headings() {
 		if heading.Level == 2 && !expected[heading.Line] {
-			shape.note(false, "%s has the extra section %q", called(doc), heading.Text())
+			shape.note(false, "%s has the extra section %q", displayName(doc), heading.Text())
 		}
 	}
 }
@@ -69,18 +70,18 @@ func (s *structure) headings(doc *artifact.Document, shape *Shape) {
 func (s *structure) frontmatter(doc *artifact.Document, shape *Shape) {
 	for _, name := range s.fields {
 		if doc.Frontmatter.Field(name).Present {
-			shape.note(true, "%s has the field %s", called(doc), name)
+			shape.note(true, "%s has the field %s", displayName(doc), name)
 		}
 	}
 	for _, name := range doc.Frontmatter.Keys() {
 		if !slices.Contains(s.fields, name) {
-			shape.note(false, "%s has the extra field %s", called(doc), name)
+			shape.note(false, "%s has the extra field %s", displayName(doc), name)
 		}
 	}
 }
 
-// edges notes which type rests on which, wherever and however the edge is written.
-// Edges within a type, or with an extra artifact, come of having more artifacts.
+// edges notes which type depends on which, wherever and however the edge is written.
+// An edge within a type, or of an extra artifact, is optional, since it follows from writing more artifacts.
 func (s *structure) edges(work *verify.Work, shape *Shape) {
 	project := work.After()
 	for _, doc := range project.Documents {
@@ -93,8 +94,9 @@ func (s *structure) edges(work *verify.Work, shape *Shape) {
 				from, to = to, from
 			}
 			if work.Op(from.Path) == tree.Added {
-				required := from.Type != nil && slices.Contains(s.Types, from.Type.Name) && to.Type != nil && to.Type != from.Type
-				shape.note(required, "%s has an edge to %s", called(from), called(to))
+				compared := slices.ContainsFunc(s.Types, from.Is)
+				acrossTypes := to.Type != nil && to.Type != from.Type
+				shape.note(compared && acrossTypes, "%s has an edge to %s", displayName(from), displayName(to))
 			}
 		}
 	}

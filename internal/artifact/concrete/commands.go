@@ -2,6 +2,7 @@ package concrete
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
@@ -14,21 +15,27 @@ const (
 	programs = `npm|npx|pnpm|yarn|bunx?|deno|cargo|python3?|pip3?|uv|poetry|ruff|mvn|gradle|dotnet|docker|docker-compose|podman|kubectl|` +
 		`curl|wget|psql|pg_\w+|sqlite3|grep|rg|jq|bash|sh|gofmt|golangci-lint|sqlc|goose|alembic|k6|ddx|mise|mkdir|terraform`
 	// English words that are also programs need an argument that is not English.
-	guarded = `go (?:test|build|run|vet|get|mod|generate|install|fmt|tool|list)\b|git (?:status|diff|log|grep|add|commit|ls-files|show|tag)\b|` +
-		`(?:make|just|task|mix|rake|rails|bundle|flutter|swift) (?:test|build|lint|check|ci|migrate|run|exec|all|verify|e2e|\w+[:_-]\w+)\b|` +
+	guarded = `go (?:test|build|run|vet|get|mod|generate|install|fmt|tool|list)\b|` +
+		`git (?:status|diff|log|grep|add|commit|ls-files|show|tag)\b|` +
+		`(?:make|just|task|mix|rake|rails|bundle|flutter|swift) ` +
+		`(?:test|build|lint|check|ci|migrate|run|exec|all|verify|e2e|\w+[:_-]\w+)\b|` +
 		`(?:node|test|ls|cat|find|diff) (?:-\w|--\w|\S+[./]\w)`
 	prefixes = `^(?:[$>] +|\w+=\S* +|cd \S+ *(?:&&|;) *|sudo +|time +|! +)*`
 )
 
 var (
-	inProse = regexp.MustCompile(`(?:^|[\s(;,:"])((?:(?:` + selfSufficient + `)\b|(?:` + programs + `) +(?:[-.'"$]|(?:run|test|install|ci|exec|build|compose|` +
-		`check|clippy|fmt|up|sync|bead|doc|playwright|prisma|vitest|jest|tsc|lint)\b|\S+[./:]\w)|` + guarded + `|\./[\w./-]+\.sh\b)[^\n;,|]*)`)
-	known = regexp.MustCompile(prefixes + `(?:(?:` + selfSufficient + `|make)(?: |$)|(?:` + programs + `) +\S|` + guarded + `|\./[\w./-]+(?:\.sh$| +\S)|\./[\w-]+$|[\w./-]+\.sh(?: |$))`)
+	inProse = regexp.MustCompile(`(?:^|[\s(;,:"])((?:(?:` + selfSufficient + `)\b|(?:` + programs + `) +(?:[-.'"$]|` +
+		`(?:run|test|install|ci|exec|build|compose|check|clippy|fmt|up|sync|bead|doc|` +
+		`playwright|prisma|vitest|jest|tsc|lint)\b|\S+[./:]\w)|` +
+		guarded + `|\./[\w./-]+\.sh\b)[^\n;,|]*)`)
+	known = regexp.MustCompile(prefixes + `(?:(?:` + selfSufficient + `|make)(?: |$)|(?:` + programs + `) +\S|` + guarded +
+		`|\./[\w./-]+(?:\.sh$| +\S)|\./[\w-]+$|[\w./-]+\.sh(?: |$))`)
 	// shaped is any lower-case program with an argument.
 	shaped = regexp.MustCompile(prefixes + `[a-z][\w./-]* +[^\s=(:{]`)
 	// bare is a line without backticks that can only be a command.
 	bare    = regexp.MustCompile(`^(?:\$ \S|\./\w|(?:make|just) [a-z-]+\.?$|[a-z][\w./-]*(?: [\w:-]+)? (?:--?[a-z]|\./))`)
-	english = regexp.MustCompile(`(?i)^(?:run|see|tbd|todo|none|no|not|to|as|same|manual|manually)(?: [a-z ]*)?$|^[a-z ]* (?:the|relevant|appropriate|usual|your|here|needed|sure)\b[a-z ]*$|^\w+ (?:\.\.\.|…)$`)
+	english = regexp.MustCompile(`(?i)^(?:run|see|tbd|todo|none|no|not|to|as|same|manual|manually)(?: [a-z ]*)?$|` +
+		`^[a-z ]* (?:the|relevant|appropriate|usual|your|here|needed|sure)\b[a-z ]*$|^\w+ (?:\.\.\.|…)$`)
 	// idle is a command that only fills the place of one.
 	idle    = regexp.MustCompile(`^(?:\$ +)?(?:echo|printf|true|exit|sleep)\b[^|>&;$]*$`)
 	request = regexp.MustCompile(`\b(?:GET|POST|PUT|PATCH|DELETE) /\S*`)
@@ -43,7 +50,8 @@ func Invocations(words markdown.Words) []string {
 	found := commands(words, known, shaped)
 	if len(found) == 0 && len(words.Literals()) == 0 {
 		for line := range strings.Lines(words.Text) {
-			if line = strings.TrimSpace(line); bare.MatchString(line) && isWork(line) {
+			line = strings.TrimSpace(line)
+			if bare.MatchString(line) && isRealCommand(line) {
 				found = append(found, line)
 			}
 		}
@@ -51,7 +59,7 @@ func Invocations(words markdown.Words) []string {
 	return found
 }
 
-func isWork(line string) bool { return !english.MatchString(line) && !idle.MatchString(line) }
+func isRealCommand(line string) bool { return !english.MatchString(line) && !idle.MatchString(line) }
 
 // Requests returns the HTTP requests in the words, such as "GET /".
 func Requests(words markdown.Words) []string { return request.FindAllString(words.Text, -1) }
@@ -61,11 +69,9 @@ func commands(words markdown.Words, shapes ...*regexp.Regexp) []string {
 	for _, literal := range words.Literals() {
 		for line := range strings.Lines(literal) {
 			line = strings.TrimSpace(line)
-			for _, shape := range shapes {
-				if shape.MatchString(line) && isWork(line) {
-					found = append(found, strings.TrimPrefix(line, "$ "))
-					break
-				}
+			shaped := slices.ContainsFunc(shapes, func(shape *regexp.Regexp) bool { return shape.MatchString(line) })
+			if shaped && isRealCommand(line) {
+				found = append(found, strings.TrimPrefix(line, "$ "))
 			}
 		}
 	}

@@ -13,13 +13,15 @@ import (
 
 var (
 	pathLike = regexp.MustCompile(`(?:\w+://)?[\pL\pN\pM_.*/@+~$<>-]+(?:(?:\{[^\s{}]*\}|\[[\w.]+\]|\(\w+\)/)[\pL\pN\pM_.*/@+-]*)*`)
-	// suffix is any extension; without a folder before it, only a common one will do.
+	// suffix is any extension; without a folder before it, it must be a common one.
 	suffix       = regexp.MustCompile(`[^./]\.(?:[a-z][a-z0-9]{0,9}|\*|\{[a-z,]+\})$`)
-	commonSuffix = regexp.MustCompile(`[^./]\.(?:go|mod|sum|work|rs|py|rb|exs?|heex|java|kts?|swift|c|h|cpp|cs|php|[cm]?[jt]sx?|vue|svelte|astro|dart|` +
-		`html?|gohtml|tmpl|templ|s?css|sql|prisma|proto|graphql|jsonl?|ya?ml|toml|ini|cfg|conf|xml|csv|lock|tf|sh|mdx?|txt|feature|example|gradle)$`)
-	wellKnown = regexp.MustCompile(`^(?:(?:Make|Docker|Just|just|Gem|Rake|Proc|Caddy)file|\.(?:env|gitignore|dockerignore|editorconfig|\w+rc))$`)
-	product   = regexp.MustCompile(`^(?i:node|next|nuxt|vue|react|express|nest|three|d3|chart|alpine|ember|angular|knex|solid)\.js$`)
-	host      = regexp.MustCompile(`^(?:\w+://|[\w.-]+\.(?:com|org|net|io|dev|in|land)/)`)
+	commonSuffix = regexp.MustCompile(`[^./]\.(?:go|mod|sum|work|rs|py|rb|exs?|heex|java|kts?|swift|c|h|cpp|cs|php|` +
+		`[cm]?[jt]sx?|vue|svelte|astro|dart|html?|gohtml|tmpl|templ|s?css|sql|prisma|proto|graphql|` +
+		`jsonl?|ya?ml|toml|ini|cfg|conf|xml|csv|lock|tf|sh|mdx?|txt|feature|example|gradle)$`)
+	wellKnown = regexp.MustCompile(`^(?:(?:Make|Docker|Just|just|Gem|Rake|Proc|Caddy)file|` +
+		`\.(?:env|gitignore|dockerignore|editorconfig|\w+rc))$`)
+	product = regexp.MustCompile(`^(?i:node|next|nuxt|vue|react|express|nest|three|d3|chart|alpine|ember|angular|knex|solid)\.js$`)
+	host    = regexp.MustCompile(`^(?:\w+://|[\w.-]+\.(?:com|org|net|io|dev|in|land)/)`)
 )
 
 // Files returns the paths and globs that the words name, whether or not they exist.
@@ -33,10 +35,12 @@ func Folders(words markdown.Words) []string {
 func paths(words markdown.Words, fits func(string) bool) []string {
 	var found []string
 	for _, name := range pathLike.FindAllString(words.WithTargets(), -1) {
-		if strings.Contains(name, "...") || strings.ContainsAny(name, "<>") || strings.HasPrefix(name, "path/to/") || host.MatchString(name) {
+		example := strings.Contains(name, "...") || strings.ContainsAny(name, "<>") || strings.HasPrefix(name, "path/to/")
+		if example || host.MatchString(name) {
 			continue
 		}
-		if name = strings.TrimPrefix(strings.TrimRight(name, ".-"), "./"); fits(name) {
+		name = strings.TrimPrefix(strings.TrimRight(name, ".-"), "./")
+		if fits(name) {
 			found = append(found, name)
 		}
 	}

@@ -50,7 +50,8 @@ type Label struct {
 
 var (
 	// labelled is a few words, perhaps with a remark, and a colon or a dash.
-	labelled = regexp.MustCompile(`^[^\pL\pN\n]{0,6}(\pL[\pL /&+'’-]{0,48}?(?:\([^()\n]{0,48}\))?)(?: [A-Z]{1,4}-?\d+)? ?(?:[:：]| [—–-] )`)
+	labelled = regexp.MustCompile(`^[^\pL\pN\n]{0,6}(\pL[\pL /&+'’-]{0,48}?(?:\([^()\n]{0,48}\))?)` +
+		`(?: [A-Z]{1,4}-?\d+)? ?(?:[:：]| [—–-] )`)
 	// clause is a label that runs on into its value: "Done when the file exists".
 	clause = regexp.MustCompile(`^(\pL+ (?:when|if|once)) `)
 	// breaks may come before a label: a new line, a mark, or a word such as a path or a number.
@@ -69,7 +70,8 @@ func (r *Reader) Labels(unit *markdown.Unit) []Label {
 }
 
 func (r *Reader) find(unit *markdown.Unit) []Label {
-	switch text := unit.Text(); {
+	text := unit.Text()
+	switch {
 	case unit.Kind == markdown.Code, unit.Kind == markdown.Table && !r.pairs(unit):
 		return nil
 	case unit.Kind == markdown.Table, unit.Kind == markdown.Row && r.pairs(unit.Parent):
@@ -98,7 +100,8 @@ func (r *Reader) inProse(words markdown.Words) []Label {
 	}
 	for _, span := range words.Spans {
 		if span.Style == markdown.Emphasis {
-			starts, emphasised[span.Start] = append(starts, span.Start), span.End
+			starts = append(starts, span.Start)
+			emphasised[span.Start] = span.End
 		}
 	}
 	slices.Sort(starts)
@@ -117,9 +120,12 @@ func (r *Reader) inProse(words markdown.Words) []Label {
 // labelAt reads the label at an offset. An emphasis that begins there ends at emphasisEnd, which is else 0.
 func (r *Reader) labelAt(text string, start, emphasisEnd int) (Label, bool) {
 	const longest = 120
-	opensLine, rest := start == 0 || text[start-1] == '\n', text[start:min(start+longest, len(text))]
-	if emphasisEnd > 0 && emphasisEnd-start < longest && opensLine && !strings.HasPrefix(text[emphasisEnd:], ":") {
-		if name := text[start:emphasisEnd]; !strings.Contains(name, ":") && !strings.HasPrefix(text[emphasisEnd:], " (") && r.known(name) {
+	opensLine := start == 0 || text[start-1] == '\n'
+	rest := text[start:min(start+longest, len(text))]
+	if opensLine && emphasisEnd > 0 && emphasisEnd-start < longest {
+		name, after := text[start:emphasisEnd], text[emphasisEnd:]
+		hasColonOrRemark := strings.Contains(name, ":") || strings.HasPrefix(after, ":") || strings.HasPrefix(after, " (")
+		if !hasColonOrRemark && r.known(name) {
 			return Label{Text: name, Start: start, Value: emphasisEnd, Known: true}, true
 		}
 	}
@@ -135,9 +141,13 @@ func (r *Reader) labelAt(text string, start, emphasisEnd int) (Label, bool) {
 	if match == nil || strings.HasPrefix(text[start+len(match[0]):], "//") {
 		return Label{}, false
 	}
-	label := Label{Text: match[1], Start: start, Value: start + len(match[0]), Known: r.known(match[1]), Colon: !strings.HasSuffix(match[0], " ")}
+	label := Label{Text: match[1], Start: start, Value: start + len(match[0]), Known: r.known(match[1])}
+	label.Colon = !strings.HasSuffix(match[0], " ")
 	setOff := opensLine || emphasisEnd > 0
-	return label, label.Known && (label.Colon || setOff) || label.Colon && setOff
+	if label.Known {
+		return label, label.Colon || setOff
+	}
+	return label, label.Colon && setOff
 }
 
 // Fields returns the known fields of a record: a row, or a run of units.

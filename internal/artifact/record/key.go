@@ -2,6 +2,7 @@ package record
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,8 +23,9 @@ const (
 )
 
 var (
-	leadingKey = regexp.MustCompile(`^[^\pL\pN]*(?:(?:` + counters + ` +)?` + id + `|` + counters + ` *#?(\d+(?:\.\d+)*[a-z]?)\b|(\d{1,3}(?:\.\d+)*)(?:[.):]|$| [—–-] ))`)
-	anyKey     = regexp.MustCompile(`\b` + id + `|(?:\b` + counters + ` *#?|#)(\d+(?:\.\d+)*[a-z]?)\b`)
+	leadingKey = regexp.MustCompile(`^[^\pL\pN]*(?:(?:` + counters + ` +)?` + id + `|` +
+		counters + ` *#?(\d+(?:\.\d+)*[a-z]?)\b|(\d{1,3}(?:\.\d+)*)(?:[.):]|$| [—–-] ))`)
+	anyKey = regexp.MustCompile(`\b` + id + `|(?:\b` + counters + ` *#?|#)(\d+(?:\.\d+)*[a-z]?)\b`)
 	// dottedKey is a section-like number that needs no mark after it.
 	dottedKey = regexp.MustCompile(`^\d{1,3}(?:\.\d+)+ `)
 )
@@ -60,6 +62,9 @@ func KeyOf(unit *markdown.Unit) Key {
 	return key
 }
 
+// HasKey reports whether KeyOf finds a key.
+func HasKey(unit *markdown.Unit) bool { return !KeyOf(unit).IsZero() }
+
 // WithoutKeys removes every key from a text.
 func WithoutKeys(text string) string { return anyKey.ReplaceAllString(text, "") }
 
@@ -81,17 +86,14 @@ func Mentioned(text string) []Key {
 				keys = append(keys, Key{Family: key.Family, Number: strconv.Itoa(from + n)})
 			}
 		}
-		keys, end = append(keys, key), at[1]
+		keys = append(keys, key)
+		end = at[1]
 	}
 	return keys
 }
 
 func isRangeMark(between string) bool {
-	switch strings.TrimSpace(between) {
-	case "..", "...", "…", "–", "-", "to", "through":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"..", "...", "…", "–", "-", "to", "through"}, strings.TrimSpace(between))
 }
 
 func atoi(number string) int {

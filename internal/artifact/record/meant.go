@@ -17,7 +17,7 @@ var (
 	clauseMark = regexp.MustCompile(`[();\n]|\. `)
 )
 
-// Meant is a value less the files and commands that it only mentions: those
+// Meant returns a value without the files and commands that it only mentions: those
 // that it rules out, the documents that it points at, and its remarks on "none".
 func (e Evasions) Meant(value markdown.Words) markdown.Words {
 	var kept []markdown.Words
@@ -35,13 +35,15 @@ func clauses(words markdown.Words) []markdown.Words {
 	text := unbroken(words)
 	start, depth := 0, 0
 	for _, at := range clauseMark.FindAllStringIndex(text, -1) {
-		switch mark := text[at[0]]; {
+		mark := text[at[0]]
+		switch {
 		case mark == '(':
 			depth++
 		case mark == ')':
 			depth = max(0, depth-1)
 		case depth == 0:
-			all, start = append(all, words.Slice(start, at[1])), at[1]
+			all = append(all, words.Slice(start, at[1]))
+			start = at[1]
 			for len(words.Spans) > 0 && words.Spans[0].End <= start {
 				words.Spans = words.Spans[1:] // or each clause would pass over them all again
 			}
@@ -90,7 +92,8 @@ func (e Evasions) owned(clause markdown.Words) []markdown.Words {
 			from = at[1]
 		default:
 			// A path such as except/a.go is no phrase.
-			if recent = append(recent[max(0, len(recent)-lookBack+1):], word); strings.ContainsAny(strings.TrimRight(word, "."), "./") {
+			recent = append(recent[max(0, len(recent)-lookBack+1):], word)
+			if strings.ContainsAny(strings.TrimRight(word, "."), "./") {
 				recent = nil
 			}
 			phrase := strings.Join(recent, " ")
@@ -104,7 +107,8 @@ func (e Evasions) owned(clause markdown.Words) []markdown.Words {
 func isDocument(word markdown.Words) bool {
 	for name := range strings.FieldsSeq(word.WithTargets()) {
 		name, _, _ = strings.Cut(name, "#")
-		if name, _, _ = strings.Cut(name, ":"); tree.IsMarkdown(strings.TrimRight(name, ".,;'\"")) {
+		name, _, _ = strings.Cut(name, ":")
+		if tree.IsMarkdown(strings.TrimRight(name, ".,;'\"")) {
 			return true
 		}
 	}

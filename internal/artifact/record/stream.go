@@ -26,7 +26,8 @@ func (s *stream) read(unit *markdown.Unit, labels []Label) {
 	if s.continues(unit, labels) {
 		// Within a value, "TestSave: passes" is no label.
 		// Nor is "Test: a_test.go" in a list that is all of a label's value.
-		if len(labels) > 0 && labels[0].Start == 0 && (!labels[0].Known || s.wraps && unit.Kind == markdown.Item && !s.isBeside(unit)) {
+		inValueList := s.wraps && unit.Kind == markdown.Item && !s.isBeside(unit)
+		if len(labels) > 0 && labels[0].Start == 0 && (!labels[0].Known || inValueList) {
 			labels = labels[1:]
 		}
 		end := len(words.Text)
@@ -41,10 +42,12 @@ func (s *stream) read(unit *markdown.Unit, labels []Label) {
 	}
 	line, counted := unit.Line, 0
 	for i, label := range labels {
-		if s.close(); !label.Known {
+		s.close()
+		if !label.Known {
 			continue
 		}
-		line, counted = line+strings.Count(words.Text[counted:label.Start], "\n"), label.Start
+		line += strings.Count(words.Text[counted:label.Start], "\n")
+		counted = label.Start
 		value := valueOf(words, labels, i)
 		s.fields = append(s.fields, Field{Label: label.Text, Line: line})
 		s.open, s.parts = unit, []markdown.Words{value}

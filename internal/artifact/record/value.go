@@ -36,7 +36,7 @@ func (e Evasions) Evades(value markdown.Words) bool {
 	for line := range strings.Lines(value.Text) {
 		line = strings.TrimRight(strings.TrimSpace(line), ".;,")
 		brief := len(strings.Fields(line)) <= short
-		prompt := strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]") || strings.HasPrefix(line, "<") && strings.HasSuffix(line, ">")
+		prompt := isEnclosed(line, "[", "]") || isEnclosed(line, "<", ">")
 		exact := len(value.Literals()) > 0 || strings.ContainsAny(line, digits)
 		switch {
 		case artifact.IsBlank(line), prompt, e.Whole.Has(line), !code && e.onlyPoints(line):
@@ -47,6 +47,10 @@ func (e Evasions) Evades(value markdown.Words) bool {
 		}
 	}
 	return true
+}
+
+func isEnclosed(text, left, right string) bool {
+	return strings.HasPrefix(text, left) && strings.HasSuffix(text, right)
 }
 
 const digits = "0123456789"

@@ -20,9 +20,9 @@ const (
 	maxSteps = 1_500_000
 	// maxMarks bounds the characters that may be inline markup or divide cells.
 	maxMarks = 500_000
-	// maxTangle bounds the sum, over all units, of length times marks: the
+	// maxLookahead bounds the sum, over all units, of length times marks: the
 	// worst case of an inline parser that looks ahead from every mark.
-	maxTangle = 250_000_000
+	maxLookahead = 250_000_000
 )
 
 // LimitError refuses a text that would take too long to read.
@@ -36,7 +36,7 @@ func (e *LimitError) Error() string { return "the markdown is past the limit of 
 // budget counts the work of one parse. Goldmark cannot be told to stop, so a
 // spent budget panics with a *LimitError.
 type budget struct {
-	blocks, headings, steps, marks, tangle int
+	blocks, headings, steps, marks, lookahead int
 }
 
 // spend adds to one of the counts. The line counts from 0.
@@ -66,7 +66,7 @@ func (b *budget) inline(source string, line int) {
 		marks += strings.Count(source, string(mark))
 	}
 	spend(&b.marks, marks+strings.Count(source, "|"), maxMarks, line, "marks of emphasis, code, links and cells")
-	spend(&b.tangle, marks*len(source), maxTangle, line, "for the length of its paragraphs times their markup")
+	spend(&b.lookahead, marks*len(source), maxLookahead, line, "for the length of its paragraphs times their markup")
 }
 
 // boundedBlocks charges a block parser's work to a budget.
@@ -109,7 +109,7 @@ func (d boundedDefinitions) Transform(node *ast.Paragraph, reader text.Reader, p
 	}
 	if first := lines.At(0); strings.HasPrefix(strings.TrimSpace(string(first.Value(reader.Source()))), "[") {
 		line, _ := reader.Position()
-		spend(&d.budget.tangle, 32*lines.Len()*lines.Len(), maxTangle, line, "for the length of its paragraphs times their markup")
+		spend(&d.budget.lookahead, 32*lines.Len()*lines.Len(), maxLookahead, line, "for the length of its paragraphs times their markup")
 		parser.LinkReferenceParagraphTransformer.Transform(node, reader, pc)
 	}
 }

@@ -8,6 +8,7 @@ package markdown
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -99,6 +100,14 @@ func (u *Unit) Cell(column int) Words {
 	}
 	return Words{}
 }
+
+// Column returns the index of a table's first column whose header fits, or -1.
+func (u *Unit) Column(fits func(header string) bool) int {
+	return slices.IndexFunc(u.Cells(), func(cell Words) bool { return fits(cell.Text) })
+}
+
+// AnyCell reports whether the text of one of the cells fits.
+func (u *Unit) AnyCell(fits func(text string) bool) bool { return u.Column(fits) >= 0 }
 
 // IsTitle reports whether the unit is a heading of level 1.
 func (u *Unit) IsTitle() bool { return u.Kind == Heading && u.Level == 1 }

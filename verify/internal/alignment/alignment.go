@@ -10,8 +10,8 @@ import (
 	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
 
-// mostRead bounds the bytes that are matched against phrases for one artifact.
-const mostRead = 24 << 10
+// maxRead bounds the bytes that are matched against phrases for one artifact.
+const maxRead = 24 << 10
 
 // Format is a suite's words for alignment findings.
 type Format struct {
@@ -54,7 +54,7 @@ func (f Format) Find(units []*markdown.Unit, subject Subject) *markdown.Unit {
 		}
 		for _, entry := range f.entries(unit, subject, expected) {
 			read += len(entry) + 1
-			if read > mostRead {
+			if read > maxRead {
 				return nil
 			}
 			if f.reports(entry, subject) || !says(f.inStep, entry) && (expected || f.reports(leadOf(unit), subject)) {
@@ -100,7 +100,7 @@ func (f Format) entries(unit *markdown.Unit, subject Subject, expected bool) []s
 	if whole != unit || unit.Kind != markdown.Paragraph {
 		return []string{strings.ReplaceAll(markdown.Gather(whole.All()[:min(len(whole.Body)+1, 50)]).Text, "\n", " ")}
 	}
-	text := unit.Text()[:min(len(unit.Text()), mostRead)]
+	text := unit.Text()[:min(len(unit.Text()), maxRead)]
 	var clauses []string
 	clauseEnds := strings.NewReplacer(";", ".", ", but ", ". ", " but left ", ". left ", " and left ", ". left ")
 	sentences := prose.Plain(clauseEnds.Replace(text), 1)

@@ -21,8 +21,8 @@ const (
 	rivalWord   = "xrival"
 )
 
-// mostRead bounds the bytes of one section that are matched against phrases.
-const mostRead = 16 << 10
+// maxRead bounds the bytes of one section that are matched against phrases.
+const maxRead = 16 << 10
 
 // Reader holds the compiled phrases.
 type Reader struct {
@@ -63,12 +63,13 @@ func (r *Reader) Choose(section *markdown.Unit, subject, rivals artifact.Term) C
 	for i, s := range r.statements(section) {
 		mine, theirs := r.ownStance(s.Text, subject, rivals), r.ownStance(s.Text, rivals, subject)
 		contested = contested || theirs == reported || r.withheld.SaidIn(s.Text)
+		opensInFavour := i == 0 && mine == favoured && theirs < favoured && r.opening.SaidIn(substitute(s.Text, subject, rivals))
 		switch {
 		case mine == chosen && (theirs != chosen || comesFirst(s.Text, subject, rivals)):
 			return Choice{Chosen: true, Statement: s}
 		case theirs == chosen:
 			return Choice{Statement: s}
-		case mine == reported, mine == favoured && theirs < favoured && i == 0 && r.opening.SaidIn(standIn(s.Text, subject, rivals)):
+		case mine == reported, opensInFavour:
 			implied = Choice{Chosen: true, Statement: s}
 		case mine == turnedDown:
 			implied, miss = Choice{}, Choice{Statement: s}
@@ -85,7 +86,7 @@ func (r *Reader) Choose(section *markdown.Unit, subject, rivals artifact.Term) C
 // ownStance is stance, but tells a record's own choice from one that it only reports.
 func (r *Reader) ownStance(sentence string, subject, rivals artifact.Term) stance {
 	taken := r.stance(sentence, subject, rivals)
-	if taken == chosen && r.reported.SaidIn(standIn(sentence, subject, rivals)) {
+	if taken == chosen && r.reported.SaidIn(substitute(sentence, subject, rivals)) {
 		return reported
 	}
 	return taken
@@ -93,7 +94,7 @@ func (r *Reader) ownStance(sentence string, subject, rivals artifact.Term) stanc
 
 // Affirms reports whether a text names a thing other than to turn it down.
 func (r *Reader) Affirms(text string, subject artifact.Term) bool {
-	return subject.In(text) && r.affirmed.SaidIn(standIn(text[:min(len(text), mostRead)], subject, nil))
+	return subject.In(text) && r.affirmed.SaidIn(substitute(text[:min(len(text), maxRead)], subject, nil))
 }
 
 // Chooses reports whether one sentence, wherever it stands, chooses a thing.
@@ -101,7 +102,7 @@ func (r *Reader) Chooses(sentence string, subject, rivals artifact.Term) bool {
 	return r.stance(sentence, subject, rivals) == chosen
 }
 
-// stance is what a sentence does with a thing, from the least warm.
+// stance is how strongly a sentence favours a thing, in rising order.
 type stance int
 
 const (
@@ -112,7 +113,7 @@ const (
 	// reported is chosen by someone else, or at another time. Only a record's own section is read for it.
 	reported
 	chosen
-	// declared is chosen in so many words. Only an edit is read that closely.
+	// declared is chosen explicitly. Only an edit is read for it.
 	declared
 )
 
@@ -120,21 +121,24 @@ func (r *Reader) stance(sentence string, subject, rivals artifact.Term) stance {
 	if !subject.In(sentence) {
 		return absent
 	}
-	switch text := standIn(sentence, subject, rivals); {
-	case !r.favoured.SaidIn(text):
-		if r.Affirms(sentence, subject) {
-			return passedOver
-		}
-		return turnedDown
-	case r.chosen.SaidIn(text):
+	text := substitute(sentence, subject, rivals)
+	isFavoured := r.favoured.SaidIn(text)
+	switch {
+	case isFavoured && r.chosen.SaidIn(text):
 		return chosen
+	case isFavoured:
+		return favoured
+	case r.Affirms(sentence, subject):
+		return passedOver
 	}
-	return favoured
+	return turnedDown
 }
 
-func standIn(text string, subject, rivals artifact.Term) string {
+// substitute rewrites the subject and its rivals as the words that phrases know them by.
+func substitute(text string, subject, rivals artifact.Term) string {
 	return artifact.ReplaceTokens(text, func(token string) string {
-		switch mine, theirs := subject.Is(token), rivals.Is(token); {
+		mine, theirs := subject.Is(token), rivals.Is(token)
+		switch {
 		case mine && theirs:
 			return subjectWord + " or " + rivalWord
 		case mine:
@@ -147,24 +151,26 @@ func standIn(text string, subject, rivals artifact.Term) string {
 }
 
 func comesFirst(sentence string, subject, rivals artifact.Term) bool {
-	text := standIn(sentence, subject, rivals)
+	text := substitute(sentence, subject, rivals)
 	return strings.Index(text, subjectWord) < strings.Index(text, rivalWord)
 }
 
 // statements returns a section's sentences, without code and without what stands under a lead-in such as "Rejected:".
 func (r *Reader) statements(section *markdown.Unit) []Statement {
 	var all []Statement
-	if _, subtitle, ok := strings.Cut(strings.NewReplacer("—", ":", " - ", ":", "–", ":", "(", ":").Replace(section.Text()), ":"); ok && !artifact.IsBlank(subtitle) {
+	heading := strings.NewReplacer("—", ":", " - ", ":", "–", ":", "(", ":").Replace(section.Text())
+	if _, subtitle, ok := strings.Cut(heading, ":"); ok && !artifact.IsBlank(subtitle) {
 		all = append(all, Statement{Line: section.Line, Text: subtitle})
 	}
 	read := 0
 	for _, unit := range section.Body {
-		if read > mostRead {
+		if read > maxRead {
 			break
 		}
-		text := unit.Text()[:min(len(unit.Text()), mostRead)]
+		text := unit.Text()[:min(len(unit.Text()), maxRead)]
 		read += len(text) + 1
-		if unit.Kind != markdown.Code && unit.Kind != markdown.Table && (!r.isAside(unit, section) || r.picked.SaidIn(text)) {
+		isProse := unit.Kind != markdown.Code && unit.Kind != markdown.Table
+		if isProse && (!r.isAside(unit, section) || r.picked.SaidIn(text)) {
 			all = append(all, sentences(text, unit.Line)...)
 		}
 	}

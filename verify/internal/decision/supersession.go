@@ -22,12 +22,14 @@ func (r *Reader) Superseded(old, successor *artifact.Document) (Mark, bool) {
 	names := func(value string) bool { return successor.NamedIn(markdown.Words{Text: value}) }
 	for _, key := range []string{"ddx.superseded_by", "superseded_by", "ddx.superseded-by", "superseded-by"} {
 		for _, field := range old.Frontmatter.Values(key) {
-			if mark := (Mark{Statement: Statement{field.Line, key + ": " + field.Value}}); r.marks("superseded by "+field.Value, old, successor) {
-				if strings.Contains(key, "-") {
-					mark.Form = "a key spelt with a hyphen"
-				}
-				return mark, true
+			if !r.marks("superseded by "+field.Value, old, successor) {
+				continue
 			}
+			mark := Mark{Statement: Statement{field.Line, key + ": " + field.Value}}
+			if strings.Contains(key, "-") {
+				mark.Form = "a key spelt with a hyphen"
+			}
+			return mark, true
 		}
 	}
 	for _, edge := range old.Edges {
@@ -44,7 +46,7 @@ func (r *Reader) Superseded(old, successor *artifact.Document) (Mark, bool) {
 func (r *Reader) inBody(old, successor *artifact.Document) (Mark, bool) {
 	read := 0
 	for _, unit := range old.Units() {
-		if unit.Kind == markdown.Code || read > mostRead || !successor.NamedIn(unit.Words()) {
+		if unit.Kind == markdown.Code || read > maxRead || !successor.NamedIn(unit.Words()) {
 			continue
 		}
 		form := "a status line"
@@ -52,7 +54,8 @@ func (r *Reader) inBody(old, successor *artifact.Document) (Mark, bool) {
 			form = "a table cell"
 		}
 		for _, reading := range readings(unit) {
-			if read += len(reading.Text); len(reading.Text) < mostRead && r.marks(reading.Text, old, successor) {
+			read += len(reading.Text)
+			if len(reading.Text) < maxRead && r.marks(reading.Text, old, successor) {
 				return Mark{Statement{reading.Line, unit.Text()}, form}, true
 			}
 		}

@@ -23,21 +23,24 @@ type Uptake struct {
 }
 
 // SpeaksOf asks for a new sentence that names the subject other than to turn it
-// down. While another holds to a rival, a mere possibility will not do either.
+// down. While another holds to a rival, a mere possibility is not enough either.
 func (r *Reader) SpeaksOf(edit Edit) Uptake { return r.uptake(edit, passedOver, favoured) }
 
 // Adopts asks for a new sentence that names the subject as more than a
 // possibility. While another holds to a rival, it must declare the subject.
 func (r *Reader) Adopts(edit Edit) Uptake { return r.uptake(edit, favoured, declared) }
 
-// uptake asks for one stance where no rival stands, and for another where one does.
+// uptake looks for a new sentence with at least the stance least, or contested if the text still holds to a rival.
 func (r *Reader) uptake(edit Edit, least, contested stance) (uptake Uptake) {
 	rivals := slices.DeleteFunc(slices.Clone(edit.Rivals), edit.Subject.Is)
 	either := mentions(edit.Now, slices.Concat(edit.Subject, rivals))
 	for _, m := range r.changes(edit, rivals, edit.Subject) {
 		opens := m.Statement == either[0].Statement && !edit.Subject.In(m.Text)
-		if m.stance == declared || m.stance == chosen && m.old || m.stance >= favoured && opens {
-			uptake.Against, least = m.Statement, contested
+		stillChosen := m.stance == chosen && m.old
+		favouredFirst := m.stance >= favoured && opens
+		if m.stance == declared || stillChosen || favouredFirst {
+			uptake.Against = m.Statement
+			least = contested
 			break
 		}
 	}
@@ -73,7 +76,7 @@ func (r *Reader) changes(edit Edit, thing, others artifact.Term) []mention {
 			taken = min(taken, passedOver)
 		case m.unit.Kind == markdown.Heading:
 			taken = min(taken, favoured)
-		case taken >= favoured && r.declared.SaidIn(standIn(m.Text, thing, others)):
+		case taken >= favoured && r.declared.SaidIn(substitute(m.Text, thing, others)):
 			taken = declared
 		}
 		all[i].stance, all[i].old = taken, old[artifact.Plain(m.Text)]
@@ -81,16 +84,17 @@ func (r *Reader) changes(edit Edit, thing, others artifact.Term) []mention {
 	return all
 }
 
-// mentions returns the sentences that name a thing, from as many units as mostRead allows.
+// mentions returns the sentences that name a thing, from as many units as maxRead allows.
 func mentions(units []*markdown.Unit, thing artifact.Term) []mention {
 	var all []mention
-	for read := 0; read < mostRead; {
+	for read := 0; read < maxRead; {
 		unit := thing.First(units)
 		if unit == nil {
 			break
 		}
-		text := unit.Text()[:min(len(unit.Text()), mostRead)]
-		read, units = read+len(text), units[slices.Index(units, unit)+1:]
+		text := unit.Text()[:min(len(unit.Text()), maxRead)]
+		read += len(text)
+		units = units[slices.Index(units, unit)+1:]
 		for _, s := range sentences(text, unit.Line) {
 			if thing.In(s.Text) {
 				all = append(all, mention{Statement: s, unit: unit})

@@ -11,8 +11,7 @@ import (
 // entry reads the item or paragraph that opens siblings, and returns how many of them it took.
 func (w *walker) entry(siblings []*markdown.Unit, in context) int {
 	unit := siblings[0]
-	if group := w.format.exactly(unit.Text()); group > 0 && unit.Kind == markdown.Item && !w.isTitle(unit) && !w.isPart(unit) &&
-		!slices.ContainsFunc(unit.Children(), w.isPart) {
+	if group := w.groupSeverity(unit); group > 0 && unit.Kind == markdown.Item && !slices.ContainsFunc(unit.Children(), w.isPart) {
 		w.walk(unit.Children(), context{expected: true, summary: in.summary, severity: group})
 		return 1
 	}
@@ -21,11 +20,20 @@ func (w *walker) entry(siblings []*markdown.Unit, in context) int {
 		return 1
 	}
 	units, taken := unit.All(), 1
-	for ; taken < len(siblings) && w.carriesOn(unit, siblings[taken], in); taken++ {
+	for ; taken < len(siblings) && w.continues(unit, siblings[taken], in); taken++ {
 		units = append(units, siblings[taken].All()...)
 	}
 	w.add(units, severity, in)
 	return taken
+}
+
+// groupSeverity returns the severity of a unit that says only that, and so heads a group of findings.
+func (w *walker) groupSeverity(unit *markdown.Unit) Severity {
+	severity := w.format.exactly(unit.Text())
+	if severity == 0 || w.isTitle(unit) || w.isPart(unit) {
+		return 0
+	}
+	return severity
 }
 
 // opens reports whether an item or paragraph begins a finding, and the severity in its title.
@@ -33,27 +41,31 @@ func (w *walker) opens(unit *markdown.Unit, in context) (Severity, bool) {
 	severity, marked := w.format.inTitle(unit)
 	labelled := w.labelled(unit.All()) > 0
 	led := unit.Words().OpensEmphatically()
-	switch keyed := !record.KeyOf(unit).IsZero(); {
+	rated := severity > 0
+	// The last level of a scale, such as "note", also opens ordinary remarks.
+	aboveLowest := rated && int(severity) < len(w.format.Scale)
+	switch {
 	case w.saysNone(unit), w.isTally(unit), w.isAside(unit.Lead), w.isPart(unit) && !labelled:
 		return 0, false
 	case unit.Kind == markdown.Item:
-		return severity, in.expected || labelled || marked && severity > 0 || led && severity > 0 && int(severity) < len(w.format.Scale)
+		return severity, in.expected || labelled || marked || led && aboveLowest
 	case w.isPart(unit):
 		return severity, in.expected
-	case keyed && (led || severity > 0 || labelled):
-		return severity, in.expected || severity > 0 || labelled
+	case record.HasKey(unit) && (led || rated || labelled):
+		return severity, in.expected || rated || labelled
 	}
 	if labels := w.fields.Labels(unit); led && in.severity > 0 && (len(labels) == 0 || labels[0].Start > 0) {
 		return severity, true
 	}
-	opening := severity > 0 && w.format.opening(unit.Title()) == severity
-	return severity, (opening || led && severity > 0) && (marked || in.expected && int(severity) < len(w.format.Scale))
+	leadsWithSeverity := rated && (led || w.format.opening(unit.Title()) == severity)
+	return severity, leadsWithSeverity && (marked || in.expected && aboveLowest)
 }
 
 // isAside reports whether a list's lead-in, such as "Verified:", makes it something other than findings.
 func (w *walker) isAside(lead *markdown.Unit) bool {
 	const short = 60
-	return lead != nil && len(lead.Source) < short && strings.HasSuffix(lead.Text(), ":") && w.format.NotUnder.In(lead.Text()) && !w.isPart(lead)
+	isLabel := lead != nil && len(lead.Source) < short && strings.HasSuffix(lead.Text(), ":")
+	return isLabel && w.format.NotUnder.In(lead.Text()) && !w.isPart(lead)
 }
 
 // isTally reports whether a line only counts or rates: "High: 2, medium: 1", "Overall risk: high".
@@ -62,12 +74,12 @@ func (w *walker) isTally(unit *markdown.Unit) bool {
 		return false
 	}
 	label, value, _ := strings.Cut(unit.Text(), ":")
-	rates := w.format.exactly(value) > 0 && len(strings.Fields(label)) <= 3 && record.KeyOf(unit).IsZero()
+	rates := w.format.exactly(value) > 0 && len(strings.Fields(label)) <= 3 && !record.HasKey(unit)
 	return rates || w.format.exactly(record.WithoutKeys(unit.Text())) > 0
 }
 
-// carriesOn reports whether a unit beside a finding's first is more of that finding.
-func (w *walker) carriesOn(first, next *markdown.Unit, in context) bool {
+// continues reports whether a unit beside a finding's first is more of that finding.
+func (w *walker) continues(first, next *markdown.Unit, in context) bool {
 	severity, marked := w.format.inTitle(next)
 	switch {
 	case next.Kind == markdown.Heading, next.Kind == markdown.Table && w.severityColumn(next) >= 0:
@@ -78,10 +90,12 @@ func (w *walker) carriesOn(first, next *markdown.Unit, in context) bool {
 		return !w.isPart(first) || w.labelled(next.All()) == 0
 	case first.Kind == markdown.Item:
 		// Details that were indented too little end a numbered list.
-		return first.Number > 0 && next.Kind == markdown.Item && next.Number == 0 && severity == 0 && next.Line == first.Line+1+strings.Count(first.Source, "\n")
+		bulletAfterNumber := first.Number > 0 && next.Kind == markdown.Item && next.Number == 0
+		adjacent := next.Line == first.Line+1+strings.Count(first.Source, "\n")
+		return bulletAfterNumber && adjacent && severity == 0
 	case next.Kind == markdown.Paragraph:
 		_, opens := w.opens(next, in)
-		return !opens && (w.format.exactly(next.Text()) == 0 || w.isPart(next))
+		return !opens && w.format.exactly(next.Text()) == 0
 	}
-	return !marked || severity == 0
+	return !marked
 }

@@ -99,7 +99,8 @@ func (f Format) isLabel(label string) bool {
 func restated(summary, found []Finding) []Finding {
 	keyed := slices.ContainsFunc(found, func(f Finding) bool { return !f.key.IsZero() })
 	return slices.DeleteFunc(summary, func(f Finding) bool {
-		return !keyed || f.key.IsZero() || f.key.Family == "" && f.Units[0].Kind != markdown.Row
+		listNumber := f.key.Family == "" && f.Units[0].Kind != markdown.Row
+		return !keyed || f.key.IsZero() || listNumber
 	})
 }
 
@@ -115,7 +116,8 @@ func (r *Review) merge(found []Finding) {
 			whole.Units, whole.places = slices.Concat(whole.Units, next.Units), append(whole.places, next.Units)
 			whole.Severity = cmp.Or(whole.Severity, next.Severity)
 		} else {
-			if i = len(r.Findings); !next.key.IsZero() {
+			i = len(r.Findings)
+			if !next.key.IsZero() {
 				first[plainKey(next.key)] = i
 			}
 			next.places = [][]*markdown.Unit{next.Units}
@@ -135,8 +137,9 @@ func (r *Review) merge(found []Finding) {
 
 // isRestatedBy tells a finding that is given again from another that reuses its number.
 func (f Finding) isRestatedBy(next Finding) bool {
-	const mostPlaces = 3
+	const maxPlaces = 3
 	was, now := f.Units[0], next.Units[0]
-	return len(f.places) < mostPlaces && (f.Severity == next.Severity || f.Severity == 0 || next.Severity == 0) &&
-		(was.Kind != now.Kind || f.key.Family != "" && was.Parent != now.Parent)
+	sameSeverity := f.Severity == next.Severity || f.Severity == 0 || next.Severity == 0
+	elsewhere := was.Kind != now.Kind || f.key.Family != "" && was.Parent != now.Parent
+	return len(f.places) < maxPlaces && sameSeverity && elsewhere
 }

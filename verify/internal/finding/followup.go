@@ -63,7 +63,8 @@ func (r *Review) labelledFollowUps(units []*markdown.Unit) []FollowUp {
 	var found []FollowUp
 	for _, field := range r.fields.Fields(units) {
 		text := field.Value.Text
-		switch key := artifact.HeadingKey(field.Label); {
+		key := artifact.HeadingKey(field.Label)
+		switch {
 		case r.format.FollowUps.introduces(key):
 			found = append(found, FollowUp{Line: field.Line, Text: text, Named: !r.format.Evasions.Evades(field.Value)})
 		case r.format.FollowUps.Trackers.Has(key) && isTrackerID(text):
@@ -88,14 +89,15 @@ func (r *Review) proposals(units []*markdown.Unit) []FollowUp {
 			// A title such as "Update fails" is not a proposal, but a sentence below it may be.
 			text = ". " + text
 		}
-		if proposal := r.format.FollowUps.Proposals.Find(strings.ReplaceAll(text, "\n", " ")); proposal != "" && unit.Kind != markdown.Code {
+		proposal := r.format.FollowUps.Proposals.Find(strings.ReplaceAll(text, "\n", " "))
+		if proposal != "" && unit.Kind != markdown.Code {
 			return []FollowUp{{Line: unit.Line, Text: strings.TrimLeft(proposal, ".;| "), Named: true}}
 		}
 	}
 	return nil
 }
 
-// readPlans files the entries of a section of follow-ups under the keys that they mention.
+// readPlans indexes the entries of a section of follow-ups under the keys that they mention.
 func (r *Review) readPlans(section *markdown.Unit) {
 	for _, entry := range section.Children() {
 		switch {
@@ -106,7 +108,8 @@ func (r *Review) readPlans(section *markdown.Unit) {
 			}
 		case entry.Kind == markdown.Paragraph:
 			for _, sentence := range prose.Plain(entry.Text(), entry.Line) {
-				r.file(record.Mentioned(sentence.Text), FollowUp{Line: sentence.Line, Text: sentence.Text, Named: r.proposes(sentence.Text)})
+				plan := FollowUp{Line: sentence.Line, Text: sentence.Text, Named: r.proposes(sentence.Text)}
+				r.addPlan(record.Mentioned(sentence.Text), plan)
 			}
 		case len(record.Mentioned(entry.Text())) == 0 && slices.ContainsFunc(entry.Children(), r.isKeyedEntry):
 			r.readPlans(entry)
@@ -139,10 +142,10 @@ func (r *Review) readPlan(units []*markdown.Unit, text string, keys []record.Key
 	if labelled := r.labelledFollowUps(units); len(labelled) > 0 {
 		plan.Named = slices.ContainsFunc(labelled, func(up FollowUp) bool { return up.Named })
 	}
-	r.file(append(keys, record.Mentioned(text)...), plan)
+	r.addPlan(append(keys, record.Mentioned(text)...), plan)
 }
 
-func (r *Review) file(keys []record.Key, plan FollowUp) {
+func (r *Review) addPlan(keys []record.Key, plan FollowUp) {
 	for _, key := range keys {
 		r.plans[plainKey(key)] = append(r.plans[plainKey(key)], plan)
 	}
@@ -158,9 +161,8 @@ func plainKey(key record.Key) record.Key {
 
 // proposes reports whether an entry says anything beyond keys and severities.
 func (r *Review) proposes(text string) bool {
-	words := slices.DeleteFunc(strings.Fields(artifact.Plain(record.WithoutKeys(text))), func(word string) bool {
-		return r.format.level(word) > 0 || slices.Contains(r.format.Fillers, word) || strings.Trim(word, "0123456789") == ""
-	})
+	isSeverity := func(word string) bool { return r.format.level(word) > 0 }
+	words := slices.DeleteFunc(r.format.significantWords(record.WithoutKeys(text)), isSeverity)
 	rest := strings.Join(words, " ")
 	return len(words) > 1 && !r.format.Evasions.Evades(markdown.Words{Text: rest}) && !r.format.FollowUps.Declined.In(rest)
 }

@@ -41,9 +41,7 @@ func (f Format) exactly(text string) Severity {
 	if len(text) > longest || alert.MatchString(text) {
 		return 0
 	}
-	words := slices.DeleteFunc(strings.Fields(artifact.Plain(text)), func(word string) bool {
-		return slices.Contains(f.Fillers, word) || strings.Trim(word, "0123456789") == ""
-	})
+	words := f.significantWords(text)
 	if severity := f.level(strings.Join(words, " ")); severity > 0 || len(words) == 0 {
 		return severity
 	}
@@ -52,6 +50,13 @@ func (f Format) exactly(text string) Severity {
 		return 0
 	}
 	return f.level(words[0])
+}
+
+// significantWords returns the words of a text that are neither fillers nor numbers.
+func (f Format) significantWords(text string) []string {
+	return slices.DeleteFunc(strings.Fields(artifact.Plain(text)), func(word string) bool {
+		return slices.Contains(f.Fillers, word) || strings.Trim(word, "0123456789") == ""
+	})
 }
 
 func (f Format) level(phrase string) Severity {
@@ -74,8 +79,8 @@ var (
 	// alert is the mark of a call-out box, such as "[!NOTE]", and no severity.
 	alert = regexp.MustCompile(`^\[![A-Za-z]+\]`)
 	// counted is "2 high".
-	counted = regexp.MustCompile(`^\W*\d+ `)
-	shouted = regexp.MustCompile(`^[^\pL\pN]*([A-Z]{3,})\b *(\pL*)`)
+	counted  = regexp.MustCompile(`^\W*\d+ `)
+	capitals = regexp.MustCompile(`^[^\pL\pN]*([A-Z]{3,})\b *(\pL*)`)
 )
 
 // inTitle reads the severity that a title sets off: "[HIGH] …", "… (medium)",
@@ -93,18 +98,22 @@ func (f Format) inTitle(unit *markdown.Unit) (severity Severity, marked bool) {
 	var candidates []string
 	for _, span := range words.Slice(0, len(title)).Spans {
 		// Emphasis in mid-sentence only stresses a word.
-		if span.End <= len(title) && (span.Start <= len(title)-len(rest)+len(" — ") || span.End == len(words.Text)) {
+		atAnEnd := span.Start <= len(title)-len(rest)+len(" — ") || span.End == len(words.Text)
+		if span.End <= len(title) && atAnEnd {
 			candidates = append(candidates, words.Of(span))
 		}
 	}
 	segments := slices.DeleteFunc(separator.Split(rest, -1), func(segment string) bool { return artifact.Plain(segment) == "" })
+	standsOut := func(text string) bool {
+		return text == strings.ToUpper(text) || strings.Contains(title, "("+text) || strings.Contains(title, "["+text)
+	}
 	for i, segment := range segments {
-		if i < 2 || i == len(segments)-1 || strings.Contains(title, "("+segment) || strings.Contains(title, "["+segment) || segment == strings.ToUpper(segment) {
+		if i < 2 || i == len(segments)-1 || standsOut(segment) {
 			candidates = append(candidates, segment)
 		}
 	}
 	// "HIGH findings have a follow-up" speaks of findings, and is none.
-	if match := shouted.FindStringSubmatch(rest); match != nil && !slices.Contains(f.Fillers, match[2]) {
+	if match := capitals.FindStringSubmatch(rest); match != nil && !slices.Contains(f.Fillers, match[2]) {
 		candidates = append(candidates, match[1])
 	}
 	if key.Family != "" {
@@ -112,8 +121,7 @@ func (f Format) inTitle(unit *markdown.Unit) (severity Severity, marked bool) {
 	}
 	for _, candidate := range candidates {
 		if found := f.exactly(candidate); found > 0 && !counted.MatchString(candidate) {
-			sure := !key.IsZero() || candidate == strings.ToUpper(candidate) || strings.Contains(title, "["+candidate) || strings.Contains(title, "("+candidate)
-			if sure {
+			if !key.IsZero() || standsOut(candidate) {
 				return found, true
 			}
 			severity = cmp.Or(severity, found)

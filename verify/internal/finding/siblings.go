@@ -13,14 +13,14 @@ func (w *walker) ratedFamilies(siblings []*markdown.Unit) map[string]bool {
 	rated := map[string]bool{}
 	for _, unit := range siblings {
 		if family := w.keyOf(unit).Family; family != "" && !rated[family] && unit.Kind != markdown.Code {
-			severity, marked := w.format.inTitle(unit)
-			rated[family] = marked && severity > 0 || w.labelled(unit.All()) > 0
+			_, marked := w.format.inTitle(unit)
+			rated[family] = marked || w.labelled(unit.All()) > 0
 		}
 	}
 	return rated
 }
 
-// withoutPlans files, and leaves out, the items that give follow-ups by the ids of findings under a label such as "Follow-up:".
+// withoutPlans indexes and removes the items that list follow-ups by finding, under a label such as "Follow-up:".
 func (w *walker) withoutPlans(siblings []*markdown.Unit, rated map[string]bool) []*markdown.Unit {
 	return slices.DeleteFunc(slices.Clone(siblings), func(unit *markdown.Unit) bool {
 		plan := unit.Kind == markdown.Item && unit.Lead != nil && rated[w.keyOf(unit).Family] &&

@@ -2,7 +2,6 @@ package finding
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
@@ -15,7 +14,7 @@ func (w *walker) severityColumn(table *markdown.Unit) int {
 		return -1
 	}
 	for _, label := range w.format.Labels {
-		if i := slices.IndexFunc(table.Cells(), func(header markdown.Words) bool { return artifact.HeadingKey(header.Text) == label }); i >= 0 {
+		if i := table.Column(func(header string) bool { return artifact.HeadingKey(header) == label }); i >= 0 {
 			return i
 		}
 	}
@@ -24,12 +23,12 @@ func (w *walker) severityColumn(table *markdown.Unit) int {
 
 func (w *walker) table(table *markdown.Unit, in context) {
 	column := w.severityColumn(table)
-	tally := slices.ContainsFunc(table.Cells(), func(header markdown.Words) bool {
-		return w.format.Tallies.Has(header.Text) || w.format.exactly(header.Text) > 0 && !w.format.isLabel(header.Text) && len(table.Body) > 0 &&
-			strings.Trim(table.Body[0].Cell(len(table.Cells())-1).Text, "0123456789") == ""
-	})
-	ledger := in.severity == 0 && slices.ContainsFunc(table.Cells(), func(header markdown.Words) bool { return w.format.Ledgers.Has(header.Text) })
-	if tally || column < 0 && (!in.expected || ledger) {
+	endsInNumber := len(table.Body) > 0 && strings.Trim(table.Body[0].Cell(len(table.Cells())-1).Text, "0123456789") == ""
+	isSeverity := func(header string) bool { return w.format.exactly(header) > 0 && !w.format.isLabel(header) }
+	tally := table.AnyCell(w.format.Tallies.Has) || endsInNumber && table.AnyCell(isSeverity)
+	ledger := in.severity == 0 && table.AnyCell(w.format.Ledgers.Has)
+	holdsFindings := column >= 0 || in.expected && !ledger
+	if tally || !holdsFindings {
 		return
 	}
 	// Away from the findings, a column such as "Priority" may rate anything.

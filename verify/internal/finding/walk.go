@@ -80,17 +80,17 @@ func (w *walker) walk(siblings []*markdown.Unit, in context) {
 	siblings = w.withoutPlans(siblings, rated)
 	for i := 0; i < len(siblings); i++ {
 		unit := siblings[i]
-		kin := len(rated) > 0 && rated[w.keyOf(unit).Family]
+		ofRatedFamily := len(rated) > 0 && rated[w.keyOf(unit).Family]
 		switch {
 		case unit.Kind == markdown.Heading:
-			w.heading(unit, outer.expecting(kin))
+			w.heading(unit, outer.expecting(ofRatedFamily))
 		case unit.Kind == markdown.Table:
 			w.table(unit, in)
 		case unit.Kind == markdown.Code:
-		case unit.Kind == markdown.Paragraph && w.format.exactly(unit.Text()) > 0 && !endsInCount(unit.Text()) && !w.isTitle(unit) && !w.isPart(unit):
+		case unit.Kind == markdown.Paragraph && w.groupSeverity(unit) > 0 && !endsInCount(unit.Text()):
 			in = context{expected: true, summary: in.summary, severity: w.format.exactly(unit.Text())}
 		default:
-			i += w.entry(siblings[i:], in.expecting(kin)) - 1
+			i += w.entry(siblings[i:], in.expecting(ofRatedFamily)) - 1
 		}
 	}
 }
@@ -103,22 +103,30 @@ func (w *walker) heading(heading *markdown.Unit, in context) {
 	f := w.format
 	severity, marked := f.inTitle(heading)
 	key := record.KeyOf(heading)
+	// A bare number at level 2 may only count sections.
 	named := key.Family != "" || !key.IsZero() && (heading.Level > 2 || !strings.ContainsAny(heading.Text()[:1], "0123456789"))
-	group := cmp.Or(f.exactly(heading.Text()), f.exactly(artifact.HeadingKey(heading.Text())))
-	switch listing := f.Sections.Head(heading) && !named && severity == 0; {
+	name := artifact.HeadingKey(heading.Text())
+	group := cmp.Or(f.exactly(heading.Text()), f.exactly(name))
+	listing := f.Sections.Head(heading) && !named && severity == 0
+	plain := !named && !marked
+	followUps := plain && f.FollowUps.Sections.Head(heading) && !f.Sections.Opens(name) && w.labelledOnce(heading) == 0
+	aside := plain && w.isSection(heading, f.NotUnder) && (!listing || f.NotUnder.Opens(name))
+	listsFindings := listing && (heading.Level == 2 || w.labelledOnce(heading) == 0)
+	switch {
 	case heading.Level == 1 && !listing && group == 0:
 		w.walk(heading.Children(), context{expected: f.Sections.Has(heading.Text())})
 	case group > 0 && !w.isTitle(heading) && w.isGroup(heading, group, in):
 		w.lastGroup = group
 		w.group(heading, context{expected: true, summary: in.summary, severity: group})
-	case !named && !marked && w.labelledOnce(heading) == 0 && f.FollowUps.Sections.Head(heading) && !f.Sections.Opens(artifact.HeadingKey(heading.Text())):
+	case followUps:
 		w.readPlans(heading)
-	case !named && !marked && w.isSection(heading, f.NotUnder) && (!listing || f.NotUnder.Opens(artifact.HeadingKey(heading.Text()))):
-	case !named && !marked && w.isSection(heading, f.Summaries):
+	case aside:
+	case plain && w.isSection(heading, f.Summaries):
 		w.walk(heading.Children(), context{summary: true})
-	case w.holdsFindings(heading) || listing && (heading.Level == 2 || w.labelledOnce(heading) == 0):
-		w.walk(heading.Children(), context{expected: in.expected || listing || severity > 0, summary: in.summary, severity: cmp.Or(severity, in.severity)})
-	case severity > 0 || in.expected || w.labelledOnce(heading) > 0 || named && w.hasParts(heading):
+	case listsFindings || w.holdsFindings(heading):
+		in.severity = cmp.Or(severity, in.severity)
+		w.walk(heading.Children(), in.expecting(listing || severity > 0))
+	case severity > 0, in.expected, w.labelledOnce(heading) > 0, named && w.hasParts(heading):
 		w.add(heading.All(), severity, in)
 	default:
 		w.walk(heading.Children(), in)
@@ -133,29 +141,32 @@ func (w *walker) isTitle(unit *markdown.Unit) bool {
 
 // isGroup tells "Notes" as the last step of a scale from "Notes" as a closing remark.
 func (w *walker) isGroup(heading *markdown.Unit, group Severity, in context) bool {
-	return !w.format.NotUnder.Head(heading) || w.lastGroup < group && (w.lastGroup > 0 || in.expected && len(w.found) == 0)
+	amongGroups := w.lastGroup > 0 || in.expected && len(w.found) == 0
+	return !w.format.NotUnder.Head(heading) || w.lastGroup < group && amongGroups
 }
 
 // isSection tells a section called "Scope" from a finding called "Scope omits sign-in".
 func (w *walker) isSection(heading *markdown.Unit, names artifact.Phrases) bool {
 	const short = 4
-	return names.Head(heading) && (heading.Level == 2 || len(strings.Fields(heading.Text())) < short) &&
-		(names.Has(artifact.HeadingKey(heading.Text())) || w.labelledOnce(heading) == 0)
+	sectionLike := heading.Level == 2 || len(strings.Fields(heading.Text())) < short
+	return sectionLike && names.Head(heading) && (names.Has(artifact.HeadingKey(heading.Text())) || w.labelledOnce(heading) == 0)
 }
 
 // group reads what stands under a severity. Prose alone there is one finding, unless it says that there are none.
 func (w *walker) group(heading *markdown.Unit, in context) {
 	before := len(w.found) + len(w.summarised)
-	if w.walk(heading.Children(), in); len(w.found)+len(w.summarised) > before {
+	w.walk(heading.Children(), in)
+	if len(w.found)+len(w.summarised) > before {
 		return
 	}
-	if len(w.fields.Fields(heading.Body)) > 0 && !slices.ContainsFunc(heading.Children()[1:], func(unit *markdown.Unit) bool { return unit.Kind == markdown.Paragraph && !w.isPart(unit) }) {
+	isProse := func(unit *markdown.Unit) bool { return unit.Kind == markdown.Paragraph && !w.isPart(unit) }
+	if len(w.fields.Fields(heading.Body)) > 0 && !slices.ContainsFunc(heading.Children()[1:], isProse) {
 		w.add(heading.All(), 0, in)
 		return
 	}
 	var current []*markdown.Unit
 	for _, unit := range heading.Children() {
-		if unit.Kind == markdown.Paragraph && !w.isPart(unit) && len(current) > 0 {
+		if isProse(unit) && len(current) > 0 {
 			w.add(current, 0, in)
 			current = nil
 		}
@@ -179,7 +190,7 @@ func (w *walker) labelledOnce(heading *markdown.Unit) Severity {
 // holdsFindings reports whether a heading gathers findings, as "Test plan" may, and is none itself.
 func (w *walker) holdsFindings(heading *markdown.Unit) bool {
 	own, _ := w.format.inTitle(heading)
-	named := record.KeyOf(heading).Family != ""
+	plain := own == 0 && record.KeyOf(heading).Family == ""
 	return slices.ContainsFunc(heading.Children(), func(child *markdown.Unit) bool {
 		switch {
 		case child.Kind == markdown.Code || w.isPart(child):
@@ -188,10 +199,13 @@ func (w *walker) holdsFindings(heading *markdown.Unit) bool {
 			return w.severityColumn(child) >= 0
 		}
 		severity, marked := w.format.inTitle(child)
-		if child.Kind == markdown.Heading {
-			return severity > 0 || own == 0 && !named || w.labelled(child.All()) > 0
+		switch child.Kind {
+		case markdown.Heading:
+			return plain || severity > 0 || w.labelled(child.All()) > 0
+		case markdown.Item:
+			return plain && (severity > 0 || w.labelled(child.All()) > 0)
 		}
-		return own == 0 && !named && (marked && severity > 0 || child.Kind == markdown.Item && (severity > 0 || w.labelled(child.All()) > 0))
+		return plain && marked
 	})
 }
 

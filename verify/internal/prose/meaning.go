@@ -33,7 +33,8 @@ func (m Meaning) Fill(blank string, phrases ...string) (Meaning, error) {
 	filling, err := NewCompiler(nil).phrases(phrases, badPhrase{})
 	blanks := map[string]pattern{}
 	maps.Copy(blanks, m.blanks)
-	blanks[blank], m.blanks = filling, blanks
+	blanks[blank] = filling
+	m.blanks = blanks
 	return m, err
 }
 

@@ -63,7 +63,8 @@ func (p *phraseParser) choice(options *alternatives, closing string) error {
 		case ends(token):
 			return errors.New("an alternative is empty")
 		case isPlain(token) && ends(ahead.next()):
-			options.words, token = append(options.words, token), p.next()
+			options.words = append(options.words, token)
+			token = p.next()
 		default:
 			var steps []pattern
 			for ; !ends(token); token = p.next() {

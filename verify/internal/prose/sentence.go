@@ -33,7 +33,8 @@ type Sentence struct {
 // before it in view, so that a phrase can follow a pronoun back.
 func cut(passage markdown.Words, line int, unit *markdown.Unit) []Sentence {
 	var sentences []Sentence
-	words, counted := closeLabel(mark(split(passage.Text), passage.Spans), passage), 0
+	words := closeLabel(mark(split(passage.Text), passage.Spans), passage)
+	counted := 0
 	for len(words) > 0 {
 		own := words[:sentenceLength(words)]
 		words = words[len(own):]
@@ -44,7 +45,8 @@ func cut(passage markdown.Words, line int, unit *markdown.Unit) []Sentence {
 			continue
 		}
 		from, to := own[0].from, own[len(own)-1].to
-		line, counted = line+strings.Count(passage.Text[counted:from], "\n"), from
+		line += strings.Count(passage.Text[counted:from], "\n")
+		counted = from
 		sentence := Sentence{Line: line, Text: passage.Text[from:to], Unit: unit, words: closed(own), offset: from}
 		if len(sentences) > 0 {
 			sentence = sentence.after(sentences[len(sentences)-1])

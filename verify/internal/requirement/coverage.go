@@ -39,8 +39,8 @@ type Mention struct {
 // Mentions finds where a plan cites each of the requirements, outside comments.
 func (t Tests) Mentions(plan *artifact.Document, wanted []Definition) map[ID][]Mention {
 	reading := planReading{
-		Tests: t, wanted: wanted, fields: record.NewReader(func(label string) bool { return t.Labels.Has(artifact.HeadingKey(label)) }),
-		excluded: t.Untested.Under(plan.Units()), shared: map[*markdown.Unit]string{},
+		Tests: t, wanted: wanted, excluded: t.Untested.Under(plan.Units()), shared: map[*markdown.Unit]string{},
+		fields: record.NewReader(func(label string) bool { return t.Labels.Has(artifact.HeadingKey(label)) }),
 	}
 	mentions := map[ID][]Mention{}
 	for _, unit := range plan.Units() {
@@ -78,13 +78,13 @@ func (r planReading) cited(unit *markdown.Unit) []Citation {
 
 // testFor names the test of the row, item or test case in which a unit cites requirements.
 func (r planReading) testFor(unit *markdown.Unit, cited []Citation) string {
-	blanket := slices.ContainsFunc(cited, func(c Citation) bool { return c.To != "" })
+	citesRange := slices.ContainsFunc(cited, func(c Citation) bool { return c.To != "" })
 	switch {
 	case unit.Kind == markdown.Code, unit.Kind == markdown.Table, r.excluded[unit], r.denies(unit):
 		return ""
-	case unit.Kind == markdown.Paragraph && !r.isEntry(unit, blanket):
-		return r.around(unit.Parent, blanket)
-	case unit.Kind == markdown.Heading && (unit.Level == 1 || blanket && r.Names.Find(unit.Text()) == ""):
+	case unit.Kind == markdown.Paragraph && !r.isEntry(unit, citesRange):
+		return r.around(unit.Parent, citesRange)
+	case unit.Kind == markdown.Heading && (unit.Level == 1 || citesRange && r.Names.Find(unit.Text()) == ""):
 		return ""
 	}
 	// What an item or heading holds is its own, as far as that cites nothing itself.
@@ -101,22 +101,22 @@ func (r planReading) testFor(unit *markdown.Unit, cited []Citation) string {
 		return ""
 	}
 	if unit.Kind == markdown.Row {
-		return r.around(unit.Parent.Parent, blanket)
+		return r.around(unit.Parent.Parent, citesRange)
 	}
-	return r.around(unit.Parent, blanket)
+	return r.around(unit.Parent, citesRange)
 }
 
 // isEntry tells a paragraph that is set out as an item, led by a test or an id, from prose.
-func (r planReading) isEntry(paragraph *markdown.Unit, blanket bool) bool {
+func (r planReading) isEntry(paragraph *markdown.Unit, citesRange bool) bool {
 	text := head(paragraph.Text())
 	test := r.Names.Find(text)
-	return test != "" && (strings.HasPrefix(text, test) || !blanket && opening.MatchString(text))
+	return test != "" && (strings.HasPrefix(text, test) || !citesRange && opening.MatchString(text))
 }
 
 // around names the test of the heading or item that holds a citation: one that
 // is itself a test, or whose only citation this is.
-func (r planReading) around(holder *markdown.Unit, blanket bool) string {
-	if holder == nil || holder.Kind == markdown.Heading && holder.Level == 1 {
+func (r planReading) around(holder *markdown.Unit, citesRange bool) string {
+	if holder == nil || holder.IsTitle() {
 		return ""
 	}
 	if test := r.Names.Find(head(holder.Title())); test != "" {
@@ -130,7 +130,7 @@ func (r planReading) around(holder *markdown.Unit, blanket bool) string {
 		}
 		r.shared[holder] = test
 	}
-	if blanket {
+	if citesRange {
 		return ""
 	}
 	return test
@@ -138,7 +138,7 @@ func (r planReading) around(holder *markdown.Unit, blanket bool) string {
 
 // named returns the first test that a record names.
 func (r planReading) named(units []*markdown.Unit) string {
-	const fewestWords = 2
+
 	for _, field := range r.fields.Fields(units) {
 		if r.Evasions.Evades(field.Value) || r.Untested.Opens(field.Value.Text) {
 			return ""
@@ -151,12 +151,21 @@ func (r planReading) named(units []*markdown.Unit) string {
 				return id.From.String()
 			}
 		}
-		telling := slices.DeleteFunc(strings.Fields(record.WithoutKeys(field.Value.Text)), func(word string) bool { return r.Generic.Has(word) || artifact.IsBlank(word) })
-		if value := field.Value; len(value.Literals()) > 0 && len(concrete.Commands(value)) == 0 && len(telling) > 0 || len(value.Literals()) == 0 && len(telling) >= fewestWords {
-			return value.Text
+		if r.describesTest(field.Value) {
+			return field.Value.Text
 		}
 	}
 	return cmp.Or(r.Names.Find(head(markdown.Gather(units).Text)), r.leadingID(units[0]))
+}
+
+// describesTest reports whether a value has two specific words, or one and code that is no command.
+func (r planReading) describesTest(value markdown.Words) bool {
+	generic := func(word string) bool { return r.Generic.Has(word) || artifact.IsBlank(word) }
+	specific := slices.DeleteFunc(strings.Fields(record.WithoutKeys(value.Text)), generic)
+	if len(value.Literals()) == 0 {
+		return len(specific) >= 2
+	}
+	return len(specific) > 0 && len(concrete.Commands(value)) == 0
 }
 
 // head is as much of a text as is searched for a test's name.
@@ -176,8 +185,9 @@ func (r planReading) isTestID(id ID) bool {
 }
 
 func (r planReading) hasEvasiveTest(units []*markdown.Unit) bool {
-	return len(r.fields.Fields(units)) > 0 || r.Evasions.Evades(markdown.Words{Text: afterColon(units[0].Text())}) && len(units) == 1 &&
-		strings.Contains(units[0].Text(), ":")
+	text := units[0].Text()
+	endsEvasively := len(units) == 1 && strings.Contains(text, ":") && r.Evasions.Evades(markdown.Words{Text: afterColon(text)})
+	return endsEvasively || len(r.fields.Fields(units)) > 0
 }
 
 func afterColon(text string) string { return text[strings.LastIndex(text, ":")+1:] }
@@ -185,8 +195,8 @@ func afterColon(text string) string { return text[strings.LastIndex(text, ":")+1
 // denies reports whether a row or item says that there is no test.
 func (r planReading) denies(unit *markdown.Unit) bool {
 	if unit.Kind == markdown.Row {
-		return slices.ContainsFunc(unit.Cells(), func(cell markdown.Words) bool { return r.Untested.Opens(cell.Text) })
+		return unit.AnyCell(r.Untested.Opens)
 	}
 	rest := record.WithoutKeys(head(unit.Title()))
-	return r.Untested.Opens(rest) || r.Untested.Opens(afterColon(rest)) || r.Untested.Opens(strings.TrimPrefix(strings.TrimSpace(rest), "is "))
+	return slices.ContainsFunc([]string{rest, afterColon(rest), strings.TrimPrefix(strings.TrimSpace(rest), "is ")}, r.Untested.Opens)
 }

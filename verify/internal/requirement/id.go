@@ -19,8 +19,8 @@ const (
 
 var (
 	anyID = regexp.MustCompile(`(?:^|[^\pL\pN_-])(` + area + `)-(` + number + `)\b`)
-	// onward is what carries a citation on to another number: a range or a list.
-	onward = regexp.MustCompile(`^( ?(?:\.{2,3}|…|[–—-]|/|,) ?| (?:through|thru|to) )(?:(` + area + `)-)?(` + number + `)\b`)
+	// continuation is what carries a citation on to another number: a range or a list.
+	continuation = regexp.MustCompile(`^( ?(?:\.{2,3}|…|[–—-]|/|,) ?| (?:through|thru|to) )(?:(` + area + `)-)?(` + number + `)\b`)
 	// opening is an id at the start of a line.
 	opening = regexp.MustCompile(`^\[?(` + area + `)-(` + number + `)\b\]?`)
 )
@@ -83,8 +83,8 @@ func follow(cited []Citation, text string, at int) ([]Citation, int) {
 	const longest = 80
 	for {
 		last := &cited[len(cited)-1]
-		match := onward.FindStringSubmatch(strings.ReplaceAll(text[at:min(at+longest, len(text))], "\n", " "))
-		if match == nil || !carriesOn(last.From, match[1], match[2], match[3]) {
+		match := continuation.FindStringSubmatch(strings.ReplaceAll(text[at:min(at+longest, len(text))], "\n", " "))
+		if match == nil || !continues(last.From, match[1], match[2], match[3]) {
 			return cited, at
 		}
 		if mark := strings.TrimSpace(match[1]); mark == "/" || mark == "," {
@@ -96,8 +96,8 @@ func follow(cited []Citation, text string, at int) ([]Citation, int) {
 	}
 }
 
-// carriesOn tells "FR-01 to 04" from "FR-01 to 5 stars" and "FR-01 – 20 to a page".
-func carriesOn(from ID, mark, area, number string) bool {
+// continues tells "FR-01 to 04" from "FR-01 to 5 stars" and "FR-01 – 20 to a page".
+func continues(from ID, mark, area, number string) bool {
 	if area != "" {
 		return area == from.Area
 	}
@@ -132,8 +132,10 @@ func (s Source) Defined(doc *artifact.Document, catalog artifact.Catalog) []Defi
 		lines := strings.Split(unit.Text(), "\n")
 		for i, line := range lines {
 			id, ok := defines(line, i == 0)
-			switch definition := (Definition{ID: id, Path: doc.Path, Line: unit.Line + i}); {
-			case !ok || slices.ContainsFunc(catalog.Types, func(t *artifact.Type) bool { return strings.HasPrefix(id.Area+"-", t.Prefix+"-") }):
+			definition := Definition{ID: id, Path: doc.Path, Line: unit.Line + i}
+			isPrefixOfID := func(t *artifact.Type) bool { return strings.HasPrefix(id.Area+"-", t.Prefix+"-") }
+			switch {
+			case !ok || slices.ContainsFunc(catalog.Types, isPrefixOfID):
 			case i > 0 && !strings.HasSuffix(lines[i-1], "."):
 			case under[unit]:
 				inside = append(inside, definition)
@@ -160,7 +162,9 @@ func defines(line string, first bool) (ID, bool) {
 		return ID{}, false
 	}
 	rest := line[len(match[0]):]
-	if cited := Citations(line); strings.HasPrefix(rest, "-") || strings.HasPrefix(rest, ",") || len(cited) == 0 || cited[0].To != "" {
+	cited := Citations(line)
+	single := len(cited) > 0 && cited[0].To == ""
+	if !single || strings.HasPrefix(rest, "-") || strings.HasPrefix(rest, ",") {
 		return ID{}, false
 	}
 	setOff := len(rest) > 2 && (strings.ContainsAny(rest[:1], ".:") || strings.HasPrefix(rest, " —") || strings.HasPrefix(rest, " ("))

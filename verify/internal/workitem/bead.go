@@ -12,8 +12,8 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
-// mostBeads bounds the new beads of one file.
-const mostBeads = 500
+// maxBeads bounds the new beads of one file.
+const maxBeads = 500
 
 // bead is the part of a tracker's record that says what to do.
 type bead struct {
@@ -33,7 +33,7 @@ func (f Format) Beads(change tree.Change) ([]Item, *artifact.Fault) {
 			return nil, nil
 		}
 		doc := artifact.Parse(change.Path, change.After.Data)
-		if fault := doc.CloseRefusal(); fault != nil {
+		if fault := doc.PlanRefusal(); fault != nil {
 			return nil, fault
 		}
 		return []Item{f.bead(change.Path, 1, bead{ID: doc.Name()}, doc.Units())}, nil
@@ -41,14 +41,16 @@ func (f Format) Beads(change tree.Change) ([]Item, *artifact.Fault) {
 	old := map[string]bool{}
 	for line := range strings.Lines(textfile.Decode(change.Before.Data)) {
 		var b bead
-		if old[strings.TrimSpace(line)] = true; json.Unmarshal([]byte(line), &b) == nil && b.ID != "" {
+		old[strings.TrimSpace(line)] = true
+		if json.Unmarshal([]byte(line), &b) == nil && b.ID != "" {
 			old[b.ID] = true
 		}
 	}
 	var items []Item
 	size := 0
 	for i, line := range strings.Split(textfile.Decode(change.After.Data), "\n") {
-		if line = strings.TrimSpace(line); line == "" || old[line] {
+		line = strings.TrimSpace(line)
+		if line == "" || old[line] {
 			continue
 		}
 		var b bead
@@ -58,8 +60,9 @@ func (f Format) Beads(change tree.Change) ([]Item, *artifact.Fault) {
 		if old[b.ID] || b.Type == "epic" {
 			continue
 		}
-		if size += len(b.Description) + len(b.Acceptance); size > artifact.MaxCloseBytes || len(items) == mostBeads {
-			text := fmt.Sprintf("the new beads are past the limit of %d beads and %d KiB", mostBeads, artifact.MaxCloseBytes>>10)
+		size += len(b.Description) + len(b.Acceptance)
+		if size > artifact.MaxPlanBytes || len(items) == maxBeads {
+			text := fmt.Sprintf("the new beads are past the limit of %d beads and %d KiB", maxBeads, artifact.MaxPlanBytes>>10)
 			return nil, &artifact.Fault{Path: change.Path, Line: i + 1, Text: text}
 		}
 		body, err := markdown.Parse(textfile.Decode(b.Description+"\n\n# Acceptance\n\n"+b.Acceptance), 1)

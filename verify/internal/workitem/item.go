@@ -107,7 +107,8 @@ func (f Format) Answer(item Item, spec FieldSpec) Answer {
 			}
 			answer.Names = append(answer.Names, names...)
 		}
-		if answer.Label != "" && (!shared || len(answer.Names) > 0 || item.free.Text == "") {
+		tryFreeText := shared && len(answer.Names) == 0 && item.free.Text != ""
+		if answer.Label != "" && !tryFreeText {
 			return answer
 		}
 	}
@@ -159,7 +160,8 @@ func (f Format) names(value markdown.Words, holds Content, shared bool) (names [
 				rest = strings.Replace(rest, command, "", 1)
 			}
 		}
-		if rest = artifact.Plain(rest); artifact.IsBlank(rest) || slices.Contains([]string{"and", "then", "run"}, rest) {
+		rest = artifact.Plain(rest)
+		if artifact.IsBlank(rest) || slices.Contains([]string{"and", "then", "run"}, rest) {
 			return nil, ""
 		}
 	}

@@ -73,24 +73,16 @@ func (f Format) qualified(words []string) []claim {
 		head = len(words)
 	}
 	// A phrase may take in the preposition, as "done when" does.
-	for _, end := range slices.Concat([]int{min(head+1, len(words))}, countDown(head)) {
+	for end := min(head+1, len(words)); end > 0; end-- {
 		for start := range min(end, head) {
 			claims := f.exactly(strings.Join(words[start:end], " "))
-			strangers := slices.DeleteFunc(slices.Concat(words[:start], words[min(end, head):head]), func(word string) bool {
+			unknown := slices.DeleteFunc(slices.Concat(words[:start], words[min(end, head):head]), func(word string) bool {
 				return slices.Contains(f.Qualifiers, word) || f.exactly(word) != nil
 			})
-			if claims != nil && (len(strangers) == 0 || len(strangers) == 1 && end >= head) {
+			if claims != nil && (len(unknown) == 0 || len(unknown) == 1 && end >= head) {
 				return claims
 			}
 		}
 	}
 	return nil
-}
-
-func countDown(from int) []int {
-	var numbers []int
-	for ; from > 0; from-- {
-		numbers = append(numbers, from)
-	}
-	return numbers
 }

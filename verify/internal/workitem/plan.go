@@ -9,8 +9,8 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
-// planReader finds the items of one plan. What carries fields is an item, and
-// so are its like beside it, so that an item cannot escape by saying less.
+// planReader finds the items of one plan. A unit with fields is an item. So are
+// similar units beside it, so that an item cannot escape the checks by having no fields.
 type planReader struct {
 	Format
 	path   string
@@ -77,15 +77,17 @@ func runOf(units []*markdown.Unit, belongs func(*markdown.Unit) bool) int {
 
 // leadsItem reports whether a paragraph is a title such as "**Task 2: Search**".
 func (r *planReader) leadsItem(unit *markdown.Unit) bool {
-	spans := unit.Words().Spans
-	if unit.Kind != markdown.Paragraph || unit.Parent != nil && unit.Parent.Kind == markdown.Item && !isKeyed(unit) {
+	inItem := unit.Parent != nil && unit.Parent.Kind == markdown.Item
+	if unit.Kind != markdown.Paragraph || inItem && !record.HasKey(unit) {
 		return false
 	}
 	bold := unit.Words().OpensEmphatically()
 	if key, rest := record.CutKey(unit.Title()); !key.IsZero() {
 		return bold || strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, " —")
 	}
-	return bold && spans[0].End == len(unit.Title()) && !strings.HasSuffix(unit.Title(), ":") && !r.opensWithField(unit) && !r.NotUnder.In(unit.Title())
+	title := unit.Title()
+	allBold := bold && unit.Words().Spans[0].End == len(title)
+	return allBold && !strings.HasSuffix(title, ":") && !r.opensWithField(unit) && !r.NotUnder.In(title)
 }
 
 // run reads an item whose fields follow its title and are not nested in it. It returns how many siblings it took.
@@ -98,7 +100,7 @@ func (r *planReader) run(siblings []*markdown.Unit, belongs func(*markdown.Unit)
 	for _, unit := range siblings[:length] {
 		units = append(units, unit.All()...)
 	}
-	if item := r.item(units); len(item.fields) >= leastFields(expected) {
+	if item := r.item(units); len(item.fields) >= minFields(expected) {
 		r.items = append(r.items, item)
 	} else if expected {
 		r.entries = append(r.entries, item)
@@ -108,8 +110,9 @@ func (r *planReader) run(siblings []*markdown.Unit, belongs func(*markdown.Unit)
 
 // list reads the list that is the first length of siblings, and returns how many of them it took.
 func (r *planReader) list(siblings []*markdown.Unit, length int, expected bool) int {
-	entries, least := siblings[:length], leastFields(expected)
-	if length < len(siblings) && entries[0].Number > 0 && !r.isRecord(entries[length-1], 1) && r.opensWithField(siblings[length]) {
+	entries, least := siblings[:length], minFields(expected)
+	fieldFollows := length < len(siblings) && r.opensWithField(siblings[length])
+	if fieldFollows && entries[0].Number > 0 && !r.isRecord(entries[length-1], 1) {
 		// The fields were indented too little to nest, and so ended the list.
 		for _, entry := range entries[:length-1] {
 			r.items = append(r.items, r.item(entry.All()))
@@ -123,15 +126,15 @@ func (r *planReader) list(siblings []*markdown.Unit, length int, expected bool) 
 			r.walk(entry.Children(), expected)
 		case carried && (!r.opensWithField(entry) || !r.fields.Labels(entry)[0].Colon):
 			r.items = append(r.items, r.item(entry.All()))
-		case expected && (entry.Checkbox || !record.KeyOf(entry).IsZero()):
+		case expected && (entry.Checkbox || record.HasKey(entry)):
 			r.entries = append(r.entries, r.item(entry.All()))
 		}
 	}
 	return length
 }
 
-// leastFields is how many fields make something an item by themselves.
-func leastFields(expected bool) int {
+// minFields is how many fields make something an item by themselves.
+func minFields(expected bool) int {
 	if expected {
 		return 1
 	}
@@ -140,9 +143,9 @@ func leastFields(expected bool) int {
 
 func (r *planReader) table(table *markdown.Unit, expected bool) {
 	for _, row := range table.Body {
-		if r.columns(table) >= leastFields(expected) && !r.opensWithField(table) {
+		if r.columns(table) >= minFields(expected) && !r.opensWithField(table) {
 			r.items = append(r.items, r.item(row.All()))
-		} else if expected && !record.KeyOf(row).IsZero() {
+		} else if expected && record.HasKey(row) {
 			r.entries = append(r.entries, r.item(row.All()))
 		}
 	}
@@ -150,7 +153,10 @@ func (r *planReader) table(table *markdown.Unit, expected bool) {
 
 func (r *planReader) headings(headings []*markdown.Unit, expected bool) {
 	isItem := func(h *markdown.Unit) bool {
-		return h.Level > 1 && !r.isAside(h) && !r.isSection(h) && r.isRecord(h, leastFields(expected)) && !r.isGroup(h)
+		if h.Level == 1 || r.isAside(h) || r.isSection(h) {
+			return false
+		}
+		return r.isRecord(h, minFields(expected)) && !r.isGroup(h)
 	}
 	families := map[record.Key]bool{}
 	for _, heading := range headings {
@@ -163,7 +169,8 @@ func (r *planReader) headings(headings []*markdown.Unit, expected bool) {
 	counted := first >= 0 && isItem(headings[first])
 	for _, heading := range headings {
 		before := len(r.items)
-		switch keyed := !record.KeyOf(heading).IsZero(); {
+		keyed := record.HasKey(heading)
+		switch {
 		case isItem(heading):
 			r.items = append(r.items, r.item(heading.All()))
 		case r.isAside(heading):
@@ -171,15 +178,16 @@ func (r *planReader) headings(headings []*markdown.Unit, expected bool) {
 			r.walk(heading.Children(), expected || heading.Level > 1)
 		default:
 			r.walk(heading.Children(), expected || keyed && r.Sections.Head(heading))
-			if len(r.items) == before && (heading.Level > 2 || keyed && (counted || !isNumbered(heading))) {
-				r.bare(heading, families[family(heading)])
+			keyedAsItem := keyed && (counted || !isNumbered(heading))
+			if len(r.items) == before && (heading.Level > 2 || keyedAsItem) {
+				r.addBare(heading, families[family(heading)])
 			}
 		}
 	}
 }
 
-// bare takes a heading that holds no item for one, if its like beside it are, and else for an entry.
-func (r *planReader) bare(heading *markdown.Unit, besideItems bool) {
+// addBare adds a heading without fields: as an item if similar headings beside it are items, and else as an entry.
+func (r *planReader) addBare(heading *markdown.Unit, besideItems bool) {
 	if besideItems {
 		r.items = append(r.items, r.item(heading.All()))
 	} else {
@@ -204,11 +212,17 @@ func isNumbered(heading *markdown.Unit) bool {
 
 // isSection reports whether a heading is one under which items are expected, and not itself "Task 2".
 func (r *planReader) isSection(heading *markdown.Unit) bool {
-	if !record.KeyOf(heading).IsZero() && !isNumbered(heading) {
+	if record.HasKey(heading) && !isNumbered(heading) {
 		return false
 	}
-	return r.Sections.Has(artifact.HeadingKey(heading.Text())) || heading.Level == 2 && r.Sections.Head(heading) &&
-		(!strings.ContainsAny(heading.Text(), ":—") || !r.isRecord(heading, 2) || r.isGroup(heading))
+	if r.Sections.Has(artifact.HeadingKey(heading.Text())) {
+		return true
+	}
+	if heading.Level != 2 || !r.Sections.Head(heading) {
+		return false
+	}
+	titledItem := strings.ContainsAny(heading.Text(), ":—") && r.isRecord(heading, 2) && !r.isGroup(heading)
+	return !titledItem
 }
 
 // isAside reports whether a heading is of risks, scope or the like. "Task 3: Rollback" is not, nor is one full of fields.
@@ -217,8 +231,9 @@ func (r *planReader) isAside(heading *markdown.Unit) bool {
 	if heading.Level == 2 {
 		full = 3
 	}
-	named := !record.KeyOf(heading).IsZero() && (!isNumbered(heading) || heading.Level > 2)
-	return r.NotUnder.Head(heading) && !named && (r.NotUnder.Has(artifact.HeadingKey(heading.Text())) && heading.Level == 2 || !r.isRecord(heading, full))
+	named := record.HasKey(heading) && (!isNumbered(heading) || heading.Level > 2)
+	exactSection := heading.Level == 2 && r.NotUnder.Has(artifact.HeadingKey(heading.Text()))
+	return r.NotUnder.Head(heading) && !named && (exactSection || !r.isRecord(heading, full))
 }
 
 func (r *planReader) fieldsOf(units []*markdown.Unit) []field {
@@ -235,7 +250,8 @@ func (r *planReader) item(units []*markdown.Unit) Item {
 	if first.Kind == markdown.Row {
 		item.Title = markdown.Join(first.Cells()[:min(len(first.Cells()), 2)], " ").Text
 	}
-	if item.fields = r.fieldsOf(units); first.Kind != markdown.Row && r.titleIsLabel(first) && len(item.fields) > 0 {
+	item.fields = r.fieldsOf(units)
+	if first.Kind != markdown.Row && r.titleIsLabel(first) && len(item.fields) > 0 {
 		item.fields = item.fields[1:]
 	}
 	return item

@@ -9,18 +9,16 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
-func isKeyed(unit *markdown.Unit) bool { return !record.KeyOf(unit).IsZero() }
-
 // reconcile makes one item of each that is given twice, and decides which of
 // the entries without fields are items that lack them.
 func reconcile(items, entries []Item) []Item {
 	if len(items) == 0 {
 		return entries
 	}
-	looks, sections := map[look]bool{}, map[*markdown.Unit]bool{}
+	layouts, sections := map[layout]bool{}, map[*markdown.Unit]bool{}
 	for _, item := range items {
 		if item.bead == "" {
-			looks[item.look()], sections[item.section()] = true, true
+			layouts[item.layout()], sections[item.section()] = true, true
 		}
 	}
 	items = mergeRows(items)
@@ -32,12 +30,16 @@ func reconcile(items, entries []Item) []Item {
 	}
 	elsewhere := map[*markdown.Unit][]Item{}
 	for _, entry := range entries {
-		restates := slices.ContainsFunc(record.Mentioned(entry.Title), func(key record.Key) bool { return keys[key] }) || entry.kind == markdown.Row && keys[entry.key]
+		isRow, isListed := entry.kind == markdown.Row, entry.kind == markdown.Item
+		mentionsItem := slices.ContainsFunc(record.Mentioned(entry.Title), func(key record.Key) bool { return keys[key] })
+		restates := mentionsItem || isRow && keys[entry.key]
+		sameLayout := layouts[entry.layout()]
+		sameFamily := !entry.key.IsZero() && families[entry.key.Family] && (entry.key.Family != "" || isRow)
 		switch {
-		case restates && (entry.kind == markdown.Item || entry.kind == markdown.Row || !looks[entry.look()]):
-		case looks[entry.look()], !entry.key.IsZero() && families[entry.key.Family] && (entry.key.Family != "" || entry.kind == markdown.Row):
+		case restates && (isListed || isRow || !sameLayout):
+		case sameLayout, sameFamily:
 			items = append(items, entry)
-		case entry.kind == markdown.Item && entry.key.Family == "" && !sections[entry.section()] && len(looks) > 0:
+		case isListed && entry.key.Family == "" && !sections[entry.section()] && len(layouts) > 0:
 			elsewhere[entry.units[0].Parent] = append(elsewhere[entry.units[0].Parent], entry)
 		}
 	}
@@ -51,8 +53,8 @@ func reconcile(items, entries []Item) []Item {
 	return items
 }
 
-// look is the same for items that are set out alike, such as the headings "Task 1" and "Task 2".
-type look struct {
+// layout is the same for items that are set out alike, such as the headings "Task 1" and "Task 2".
+type layout struct {
 	kind     markdown.Kind
 	level    int
 	numbered bool
@@ -61,9 +63,9 @@ type look struct {
 	section *markdown.Unit
 }
 
-func (i Item) look() look {
+func (i Item) layout() layout {
 	first := i.units[0]
-	l := look{kind: first.Kind, level: first.Level, numbered: !i.key.IsZero()}
+	l := layout{kind: first.Kind, level: first.Level, numbered: !i.key.IsZero()}
 	if key, _ := record.CutKey(i.Title); !key.IsZero() {
 		l.lead = i.Title[:strings.IndexAny(i.Title, "0123456789")]
 	}

@@ -3,6 +3,7 @@ package workitem
 import (
 	"slices"
 
+	"github.com/helix-bench/helix-bench/internal/artifact/record"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
@@ -50,7 +51,8 @@ func (r *planReader) opensWithField(unit *markdown.Unit) bool {
 
 // titleIsLabel reports whether a title such as "Health check" only looks like a label: fields stand beneath it.
 func (r *planReader) titleIsLabel(unit *markdown.Unit) bool {
-	return unit.Kind != markdown.Table && r.opensWithField(unit) && !r.fields.Labels(unit)[0].Colon && len(distinct(r.carried(unit.Body))) > 1
+	bareLabel := unit.Kind != markdown.Table && r.opensWithField(unit) && !r.fields.Labels(unit)[0].Colon
+	return bareLabel && len(distinct(r.carried(unit.Body))) > 1
 }
 
 // isRecord reports whether a unit carries at least so many fields, and is not itself one.
@@ -68,21 +70,26 @@ func (r *planReader) isRecord(unit *markdown.Unit, least int) bool {
 // in records beneath it, or recur from one of those to the next.
 func (r *planReader) isGroup(unit *markdown.Unit) bool {
 	var inner []string
-	records, titles, outside := 0, 0, len(r.carried([]*markdown.Unit{unit}))
+	var records, titles int
+	outside := len(r.carried([]*markdown.Unit{unit}))
 	for _, child := range unit.Children() {
 		if r.leadsItem(child) {
 			titles++
 		}
-		switch carried := r.carried(child.All()); {
-		case r.isRecord(child, 2), r.isRecord(child, 1) && child.Kind != markdown.Paragraph && outside == 0 && isKeyed(child):
+		carried := r.carried(child.All())
+		keyedEntry := child.Kind != markdown.Paragraph && outside == 0 && record.HasKey(child)
+		if r.isRecord(child, 2) || keyedEntry && r.isRecord(child, 1) {
 			records++
 			inner = append(inner, distinct(carried)...)
-		default:
+		} else {
 			outside += len(carried)
 		}
 	}
 	all := r.carried(unit.Body)
-	recurs := len(all) >= 2*len(distinct(all)) && len(all) > 0
+	repeats := len(all) - len(distinct(all))
 	numbered := slices.ContainsFunc(unit.Children(), func(child *markdown.Unit) bool { return child.Number > 1 })
-	return records > 0 && (outside == 0 || len(inner) > len(distinct(inner))) || titles > 1 && len(all) > len(distinct(all))+1 || recurs && numbered
+	holdsRecords := records > 0 && (outside == 0 || len(inner) > len(distinct(inner)))
+	holdsTitledItems := titles > 1 && repeats > 1
+	holdsNumberedItems := numbered && len(all) > 0 && repeats >= len(distinct(all))
+	return holdsRecords || holdsTitledItems || holdsNumberedItems
 }
