@@ -24,7 +24,7 @@ func setupSteps() []definition {
 			func(w *World, c Call) { w.settings.Log, w.logStart = c.text("path"), nil }),
 		setting("I set [the] environment variable {name:word} to {value}", `I set the environment variable "LANG" to "C"`,
 			func(w *World, c Call) { w.env[c.text("name")] = c.text("value") }),
-		action("I wait [for] {seconds} second~", "I wait 2 seconds", wait),
+		action("I wait [for] {seconds} second~", "I wait 2 seconds", (*World).wait),
 	}
 }
 
@@ -36,7 +36,7 @@ func setting(pattern, example string, set func(*World, Call)) definition {
 	})
 }
 
-func wait(_ *World, ctx context.Context, c Call) (Evidence, error) {
+func (*World) wait(ctx context.Context, c Call) (Evidence, error) {
 	length, err := time.ParseDuration(c.text("seconds") + "s")
 	if err != nil {
 		return Evidence{}, fmt.Errorf("%q is not a number of seconds", c.text("seconds"))
