@@ -69,7 +69,7 @@ undefined; 3 a scenario could not be judged, as when the app is down.`,
 		Example: "  helix-bench qa run --base-url http://localhost:4000\n  helix-bench qa run checkout --fix",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Stories = args
-			request.Watch = qareport.Progress(stderr(), verbose)
+			request.Watch = qareport.Progress(a.stderr, verbose)
 			if request.Jobs < 1 || request.Timeout <= 0 {
 				return errors.New("--jobs and --timeout must be more than 0")
 			}
@@ -85,9 +85,9 @@ undefined; 3 a scenario could not be judged, as when the app is down.`,
 				return err
 			}
 			if a.json {
-				err = printJSON(qaDocument{schema(), report.Status(), report})
+				err = a.printJSON(qaDocument{schema(), report.Status(), report})
 			} else {
-				_, err = fmt.Fprint(stdout(), qareport.Text(report, verbose))
+				err = a.print(qareport.Text(report, verbose))
 			}
 			if err := errors.Join(err, saveJUnit(junit, report)); err != nil {
 				return err
@@ -149,16 +149,16 @@ func (a *app) printReadings(readings []qa.Reading) (err error) {
 		scenarios += len(reading.Scenarios)
 	}
 	if a.json {
-		err = printJSON(struct {
+		err = a.printJSON(struct {
 			versioned
 			Stories  []qa.Reading     `json:"stories"`
 			Findings gherkin.Findings `json:"findings"`
 		}{schema(), readings, findings})
 	} else {
 		for _, finding := range findings {
-			fmt.Fprintln(stdout(), printable.Line(finding.String()))
+			fmt.Fprintln(a.stdout, printable.Line(finding.String()))
 		}
-		fmt.Fprintf(stderr(), "%s, %s, %s\n",
+		fmt.Fprintf(a.stderr, "%s, %s, %s\n",
 			figure.Count(len(readings), "file"), figure.Count(scenarios, "scenario"), figure.Count(len(findings), "finding"))
 	}
 	if err == nil && len(findings) > 0 {
@@ -177,13 +177,12 @@ func (a *app) qaStepsCommand() *cobra.Command {
 				return err
 			}
 			if a.json {
-				return printJSON(struct {
+				return a.printJSON(struct {
 					versioned
 					Steps []steps.Entry `json:"steps"`
 				}{schema(), project.Catalog.Entries()})
 			}
-			_, err = fmt.Fprint(stdout(), printable.Text(project.Catalog.Listing()))
-			return err
+			return a.print(printable.Text(project.Catalog.Listing()))
 		},
 	}
 }

@@ -113,14 +113,14 @@ func askDraft(answers *bufio.Scanner, draft *gherkin.Draft) {
 // printNewStory only warns of undefined steps, since the story itself is sound.
 func (a *app) printNewStory(reading qa.Reading) error {
 	if a.json {
-		return printJSON(struct {
+		return a.printJSON(struct {
 			versioned
 			qa.Reading
 		}{schema(), reading})
 	}
-	_, err := fmt.Fprintln(stdout(), reading.Path)
+	fmt.Fprintln(a.stdout, reading.Path)
 	for _, finding := range reading.Findings {
-		fmt.Fprintln(stderr(), printable.Line(finding.String()))
+		fmt.Fprintln(a.stderr, printable.Line(finding.String()))
 	}
-	return err
+	return nil
 }
