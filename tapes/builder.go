@@ -31,15 +31,13 @@ type builder struct {
 	board   scenarios.Storyboard
 	request Request
 	tape    Tape
-	// staged and played hold the cells that have a workspace, and whose turn has been played in it.
-	staged, played map[*recordedCell]bool
 	// current is the cell whose workspace the shell is in.
 	current *recordedCell
 }
 
 func (s *Set) build(board scenarios.Storyboard, cells map[string]*recordedCell, request Request) (_ Tape, err error) {
 	board.Beats = slices.DeleteFunc(slices.Clone(board.Beats), func(b scenarios.Beat) bool { return cells[b.Scenario] == nil })
-	b := &builder{set: s, board: board, request: request, staged: map[*recordedCell]bool{}, played: map[*recordedCell]bool{}}
+	b := &builder{set: s, board: board, request: request}
 	b.tape = Tape{Name: board.Name, Title: board.Title, Scenarios: board.Scenarios()}
 	b.tape.Video = prefix + board.Name + "." + string(request.Format)
 	if b.tape.beside, err = s.beside(cells); err != nil {
@@ -134,7 +132,7 @@ func (b *builder) enter(c *recordedCell) {
 	b.script.Hide()
 	dir := `"$scratch"/` + Words(c.scenario.Name+"/project")
 	switch {
-	case b.staged[c]:
+	case c.staged:
 		b.script.Prepare("cd " + dir)
 	case c.live:
 		b.script.Prepare(fmt.Sprintf(`mkdir -p %s && cd "$_" && helix-bench stage %s . > %s`, dir, Words(c.scenario.Name), promptFile))
@@ -144,7 +142,7 @@ func (b *builder) enter(c *recordedCell) {
 		b.script.Prepare(c.replay("--part prompt > " + promptFile))
 		b.script.Prepare(c.replay("--part reply > " + replyFile))
 	}
-	b.staged[c] = true
+	c.staged = true
 }
 
 func (c *recordedCell) replay(flags string) string {

@@ -39,6 +39,8 @@ type recordedCell struct {
 	verdict verify.Status
 	// plainVerify is whether `verify` reaches that verdict from the scenario's start tree, the files and the reply.
 	plainVerify bool
+	// staged and played say whether the tape so far has made its workspace, and played its turn there.
+	staged, played bool
 }
 
 // cellSource returns a scenario's cell, or nil to leave the scenario out without a warning.

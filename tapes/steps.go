@@ -13,7 +13,7 @@ import (
 // filmable returns the steps whose files the workspace will have. If there
 // are none, the beat shows `git status`.
 func (b *builder) filmable(steps []scenarios.Step, c *recordedCell) (kept []scenarios.Step) {
-	played := b.played[c]
+	played := c.played
 	lacks := func(name string) bool { return name == "" || len(b.files(name, c, played)) == 0 }
 	for _, step := range steps {
 		filesUnknown := played && c.live
@@ -42,13 +42,11 @@ func (b *builder) step(step scenarios.Step, c *recordedCell) string {
 	command := b.commandFor(step, c)
 	exits := []int{0}
 	isReference := !c.live && c.work.Run == "" && c.work.Runtime == referenceRuntime
+	c.played = c.played || step.Play == scenarios.Turn
 	switch {
 	case step.Play == scenarios.Turn && c.live:
-		b.played[c] = true
 		b.script.RunWithin(sweep.DefaultTimeout+5*time.Minute, command, 0, 1)
 		return command
-	case step.Play == scenarios.Turn:
-		b.played[c] = true
 	case step.Play == scenarios.Verify && c.live:
 		exits = []int{0, 1}
 	case step.Play == scenarios.Verify:
@@ -79,10 +77,10 @@ func (b *builder) commandFor(step scenarios.Step, c *recordedCell) string {
 		return c.verify()
 	case step.Show != "":
 		return b.excerpt(step, c)
-	case c.live && b.played[c]:
+	case c.live && c.played:
 		return liveCommand(step)
 	}
-	return step.Command(func(name string) string { return Path(b.files(name, c, b.played[c])...) })
+	return step.Command(func(name string) string { return Path(b.files(name, c, c.played)...) })
 }
 
 func (c *recordedCell) verify() string {
@@ -98,8 +96,8 @@ func (c *recordedCell) verify() string {
 
 func (b *builder) excerpt(step scenarios.Step, c *recordedCell) string {
 	command := `helix-bench excerpt "$` + variable(step.Show) + `"`
-	if !c.live || !b.played[c] {
-		command = "helix-bench excerpt " + Path(b.files(step.Show, c, b.played[c])[0])
+	if !c.live || !c.played {
+		command = "helix-bench excerpt " + Path(b.files(step.Show, c, c.played)[0])
 	}
 	for _, section := range step.Sections {
 		command += " --section " + Words(section)

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/release"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -25,8 +28,8 @@ or not (exit 1). Each required scenario must pass on each required runtime, with
 parity, a sign-off and, for a manual cell, a video. The configuration's release
 section says what is required. Control and rehearsed cells never count.` + summaryHelp,
 		Example: "  helix-bench release latest --format md",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			b, recording, err := a.benchAndRun(cmd, append(args, recordings.Latest)[0])
+		RunE: a.onBench(func(_ context.Context, b *bench.Bench, args []string) error {
+			recording, err := b.Store.Find(append(args, recordings.Latest)[0])
 			if err != nil {
 				return err
 			}
@@ -46,7 +49,7 @@ section says what is required. Control and rehearsed cells never count.` + summa
 				return exitFailed
 			}
 			return err
-		},
+		}),
 	}
 	flag.add(cmd, "text", "md", "json")
 	return cmd

@@ -54,7 +54,8 @@ and print its prompt. Work in it by any means, and then use verify.`,
 			}
 			files := figure.Count(scenario.Start.Tree.Len(), "file")
 			fmt.Fprintf(a.stderr, "Staged %s in %s: %s. Its prompt:\n\n", scenario.Label(), args[1], files)
-			return a.print(prompt)
+			_, err = fmt.Fprint(a.raw, prompt) // the suite's own text, which a runtime must get exactly
+			return err
 		},
 	}
 	cmd.Flags().StringVar(&runtime, "runtime", "", "also install the skill where the runtime with this `NAME` finds it")

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/spf13/cobra"
 
@@ -33,14 +34,14 @@ earlier one, which is kept. The exit code is the cell's: 0 for a pass or a known
 			}
 			return a.completeArgs(cmd, args, typed)
 		},
-		RunE: func(cmd *cobra.Command, args []string) error {
-			b, recording, err := a.benchAndRun(cmd, args[0])
+		RunE: a.onBench(func(ctx context.Context, b *bench.Bench, args []string) error {
+			recording, err := b.Store.Find(args[0])
 			if err != nil {
 				return err
 			}
 			submission.Scenario, submission.From = args[1], args[2]
 			submission.By = release.Who(submission.By)
-			cell, err := handin.Submit(cmd.Context(), b, recording, submission)
+			cell, err := handin.Submit(ctx, b, recording, submission)
 			if err != nil {
 				return err
 			}
@@ -50,7 +51,7 @@ earlier one, which is kept. The exit code is the cell's: 0 for a pass or a known
 				report.Submitted(a.stdout, recording, cell)
 			}
 			return cmp.Or(err, exitForStatus(cell.Status))
-		},
+		}),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&submission.Runtime, "runtime", "", "the manual runtime's `NAME`, unless the run has just one")
@@ -64,13 +65,4 @@ earlier one, which is kept. The exit code is the cell's: 0 for a pass or a known
 
 func addByFlag(cmd *cobra.Command, by *string) {
 	cmd.Flags().StringVar(by, "by", "", "your `NAME` (default: $GIT_AUTHOR_NAME, else your login)")
-}
-
-func (a *app) benchAndRun(cmd *cobra.Command, run string) (*bench.Bench, *recordings.Recording, error) {
-	b, err := a.bench(cmd)
-	if err != nil {
-		return nil, nil, err
-	}
-	recording, err := b.Store.Find(run)
-	return b, recording, err
 }

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/release"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -25,8 +27,8 @@ func (a *app) waiveCommand() *cobra.Command {
 A waiver covers what fails now: other content, a further failed check or a new
 difference blocks again. The run's own verdict stays as it is.`,
 		Example: "  helix-bench waive latest review --reason 'Both reviews find all three defects.'",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			b, recording, err := a.benchAndRun(cmd, args[0])
+		RunE: a.onBench(func(_ context.Context, b *bench.Bench, args []string) error {
+			recording, err := b.Store.Find(args[0])
 			if err != nil {
 				return err
 			}
@@ -49,7 +51,7 @@ difference blocks again. The run's own verdict stays as it is.`,
 				}
 			}
 			return nil
-		},
+		}),
 	}
 	cmd.Flags().StringVar(&request.Runtime, "runtime", "", "the `NAME` of the runtime that fails")
 	cmd.Flags().IntVar(&request.Trial, "trial", 0, "only its trial `N` (default: each that fails)")

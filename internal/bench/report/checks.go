@@ -48,7 +48,7 @@ func Submitted(w io.Writer, recording *recordings.Recording, cell recordings.Cel
 
 func writeChecks(w io.Writer, checks verify.Results, verbose bool, total entry) {
 	for _, check := range checks {
-		fmt.Fprint(w, checkEntry(check, verbose).text(""))
+		fmt.Fprint(w, checkEntry(check, verbose).text())
 	}
-	fmt.Fprint(w, "\n"+total.text(""))
+	fmt.Fprint(w, "\n"+total.text())
 }

@@ -46,7 +46,7 @@ func cellCase(run recordings.Run, cell recordings.Cell) junit.Case {
 	if run.Plan.Trials > 1 {
 		c.Name += fmt.Sprintf(", trial %d", cell.Trial)
 	}
-	problem := &junit.Problem{Message: cell.Verdict(), Type: string(cell.Status), Text: ansi.Strip(cellEntry(run, cell).text(""))}
+	problem := &junit.Problem{Message: cell.Verdict(), Type: string(cell.Status), Text: ansi.Strip(cellEntry(run, cell).text())}
 	switch {
 	case cell.Status == recordings.Pass:
 	case cell.Status == recordings.KnownGap, cell.Status == recordings.Awaiting, cell.Arm == recordings.WithoutSkill:

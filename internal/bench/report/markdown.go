@@ -59,7 +59,7 @@ func (o Outline) blocks() []block {
 		blocks = append(blocks, block{text: "\n"})
 	}
 	for _, finding := range o.Findings {
-		b := block{finding.markdownList(""), "finding", otherFinding}
+		b := block{finding.nested("", entry.markdownItem), "finding", otherFinding}
 		if finding.isFailure() {
 			b.priority = failingFinding
 		}
@@ -81,14 +81,8 @@ func markdownRow(row []entry) string {
 	return line + "\n"
 }
 
-func (e entry) markdownList(indent string) string {
-	// An empty item would make a heading of the line above it.
-	lines := []string{indent + "- " + cmp.Or(e.markdownLine(), "(empty)") + "\n"}
-	for _, below := range e.Below {
-		lines = append(lines, below.markdownList(indent+"  "))
-	}
-	return strings.Join(lines, "")
-}
+// markdownItem is never empty, since a lone dash would make a heading of the line above it.
+func (e entry) markdownItem() string { return "- " + cmp.Or(e.markdownLine(), "(empty)") }
 
 func (e entry) markdownLine() string {
 	if e.Status == "" {

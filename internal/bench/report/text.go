@@ -20,13 +20,13 @@ func (o Outline) Text() string {
 		out.WriteString("\n" + t.text())
 	}
 	for _, finding := range o.Findings {
-		out.WriteString("\n" + finding.text(""))
+		out.WriteString("\n" + finding.text())
 	}
 	out.WriteString("\n")
 	for _, note := range o.Notes {
 		fmt.Fprintln(&out, faint(printable.Line(note)))
 	}
-	return out.String() + o.Verdict.text("")
+	return out.String() + o.Verdict.text()
 }
 
 func (g grid) text() string {
@@ -42,10 +42,13 @@ func (g grid) text() string {
 	return table.Format(rows)
 }
 
-func (e entry) text(indent string) string {
-	lines := []string{indent + e.line() + "\n"}
+func (e entry) text() string { return e.nested("", entry.line) }
+
+// nested draws a line for the entry, and indented ones for all below it.
+func (e entry) nested(indent string, draw func(entry) string) string {
+	lines := []string{indent + draw(e) + "\n"}
 	for _, below := range e.Below {
-		lines = append(lines, below.text(indent+"  "))
+		lines = append(lines, below.nested(indent+"  ", draw))
 	}
 	return strings.Join(lines, "")
 }

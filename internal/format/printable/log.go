@@ -5,6 +5,7 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -18,12 +19,15 @@ var colourCode = regexp.MustCompile(`^\x1b\[[0-9;]*m`)
 type Log struct {
 	To io.Writer
 
+	mu sync.Mutex
 	// midLine is whether the current line has anything but blanks, and hashes counts the # at its end.
 	midLine bool
 	hashes  int
 }
 
 func (l *Log) Write(data []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	out := make([]byte, 0, len(data))
 	for rest := data; len(rest) > 0; {
 		r, size := utf8.DecodeRune(rest)
