@@ -125,6 +125,9 @@ func (a *app) play(ctx context.Context, b *bench.Bench, scenario *scenarios.Scen
 		if err != nil {
 			return err
 		}
+		if cell.HasRedactions() {
+			a.warn("secrets were struck out of the recorded work, so these checks cannot see all of it")
+		}
 		a.warn(graded.Warnings...)
 		report.Checks(a.stdout, scenario.Label(), graded.Checks, false)
 		return exitForStatus(recordings.StatusOf(graded.Checks.Status()))

@@ -76,19 +76,19 @@ func (p Player) Turn() []Row {
 			rows = append(rows, p.action(ansi.Green, string(change.Op), changes.Label(change)))
 		}
 	}
-	said := ""
+	var said strings.Builder
 	for _, event := range p.Cell.Events {
 		switch {
 		case event.Kind == outcome.Say:
 			rows = p.say(rows, event.Text)
-			said += event.Text
+			said.WriteString(event.Text)
 		case event.Kind == outcome.Call:
 			rows = append(rows, p.action(ansi.Green, cmp.Or(event.Tool, string(event.Action)), event.Target+" "+event.Text))
 		case event.Kind == outcome.Result && event.Failed:
 			rows = append(rows, p.action(ansi.Red, "failed", event.Text))
 		}
 	}
-	if !strings.Contains(withoutSpaces(said), withoutSpaces(p.Cell.Reply)) {
+	if !strings.Contains(withoutSpaces(said.String()), withoutSpaces(p.Cell.Reply)) {
 		rows = p.say(rows, p.Cell.Reply)
 	}
 	if len(rows) == 2 {

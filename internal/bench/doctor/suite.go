@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/bench/capture"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
 
@@ -15,7 +16,7 @@ const toolKind = "tool"
 func examineSuite(ctx context.Context, suite *scenarios.Suite) []Item {
 	checks := 0
 	var items []Item
-	controls := suite.Controls(ctx)
+	controls := suite.RunControls(ctx, capture.Missing)
 	for _, scenario := range suite.Scenarios {
 		checks += len(scenario.Checks)
 		own := slices.DeleteFunc(slices.Clone(controls), func(c scenarios.Control) bool { return c.Scenario != scenario.ID })

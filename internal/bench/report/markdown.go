@@ -74,11 +74,11 @@ func (o Outline) blocks() []block {
 func (e entry) isFailure() bool { return e.Status == recordings.Fail || e.Status == recordings.Error }
 
 func markdownRow(row []entry) string {
-	line := "|"
-	for _, e := range row {
-		line += " " + e.markdownLine() + " |"
+	cells := make([]string, len(row))
+	for i, e := range row {
+		cells[i] = e.markdownLine()
 	}
-	return line + "\n"
+	return "| " + strings.Join(cells, " | ") + " |\n"
 }
 
 // markdownItem is never empty, since a lone dash would make a heading of the line above it.
