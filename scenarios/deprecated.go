@@ -3,7 +3,7 @@ package scenarios
 import (
 	"context"
 
-	"github.com/helix-bench/helix-bench/internal/bench/capture"
+	"github.com/helix-bench/helix-bench/internal/bench/capture" //nolint:depguard // the released Controls takes no runner
 )
 
 // Controls is RunControls with the bench's own runner of commands.

@@ -152,7 +152,7 @@ func (f scenarioFile) readParity(s *Scenario) (err error) {
 	return f.place(err, "parity")
 }
 
-// readTrees builds the start tree, the two answers, and the controls that rest on them.
+// readTrees builds the start tree, the two answers, and the controls that depend on them.
 func (f scenarioFile) readTrees(s *Scenario) error {
 	start, err := f.stack(tree.Tree{}, f.spec.Start.Layers, "start", "layers")
 	if err != nil {

@@ -54,7 +54,7 @@ func (r *Records) standing(work *Work, subject artifact.Term) *artifact.Document
 	titled := func(doc *artifact.Document) bool {
 		return len(doc.Headings()) > 0 && subject.In(doc.Headings()[0].Text())
 	}
-	// A record of something else may rest on the decision; the one that made it has it in its title.
+	// A record of something else may depend on the decision; the one that made it has it in its title.
 	both := func(doc *artifact.Document) bool { return titled(doc) && chooses(doc) }
 	records := work.Before().OfType(r.Type)
 	for _, fits := range []func(*artifact.Document) bool{both, chooses, titled} {

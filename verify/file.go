@@ -69,7 +69,9 @@ func (r *fileRule) unchanged(work *Work, t *tally) {
 func (r *fileRule) some(work *Work, files []tree.File, t *tally) {
 	for _, file := range files {
 		op := work.Op(file.Path)
-		if file.Readable() && (r.Is == "present" || op == tree.Added || r.Is == "changed" && op == tree.Modified) {
+		changed := r.Is == "changed" && op == tree.Modified
+		meets := r.Is == "present" || op == tree.Added || changed
+		if file.Readable() && meets {
 			t.pass(file.Path, 0, "%s", cmp.Or(string(op), "present"))
 		}
 	}

@@ -99,7 +99,7 @@ func (r *noDraftingRule) draft(reply string, units []*markdown.Unit) (line int, 
 	return r.document(opened)
 }
 
-// isProgram tells code from a suggested command, a listing, a quoted setting or a form to fill in.
+// isProgram distinguishes code from a suggested command, a listing, a quoted setting or a form to fill in.
 func isProgram(block *markdown.Unit) bool {
 	language, _, _ := strings.Cut(strings.ToLower(block.Language), " ")
 	source := trimLineEnds(block.Source)
@@ -136,7 +136,7 @@ func (r *noDraftingRule) document(units []*markdown.Unit) (line int, what string
 }
 
 // fillsSection reports whether the first sentence is the heading or label of a
-// section, and what stands under it tells and does not ask.
+// section, and what is under it is a statement.
 func (r *noDraftingRule) fillsSection(sentences []prose.Sentence) bool {
 	label, content, _ := strings.Cut(strings.Replace(sentences[0].Text, "\n", ":", 1), ":")
 	if !r.sections[artifact.HeadingKey(label)] {

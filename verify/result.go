@@ -54,7 +54,7 @@ type Result struct {
 	Title    string `json:"title"`
 	Status   Status `json:"status"`
 	Advisory bool   `json:"advisory"`
-	// Deviations name the forms that meet a criterion's intent but not its letter.
+	// Deviations name the forms that meet a criterion's intent but not its exact wording.
 	Deviations []string   `json:"deviations"`
 	Evidence   []Evidence `json:"evidence"`
 }

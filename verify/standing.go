@@ -100,7 +100,7 @@ func namesRecord(sentence prose.Sentence, record *artifact.Document) bool {
 const conflictReach = 2
 
 // around returns the sentences that text[i] may be about. A list or table that
-// leads up to it counts whole, and a section's heading is about all that stands under it.
+// leads up to it counts whole, and a section's heading is about all that is under it.
 func around(text []prose.Sentence, i int) []prose.Sentence {
 	isEntry := func(i int) bool { return text[i].Unit.Kind == markdown.Item || text[i].Unit.Kind == markdown.Row }
 	start, end := max(i-conflictReach, 0), min(i+conflictReach+1, len(text))

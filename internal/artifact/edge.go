@@ -27,9 +27,9 @@ type Direction int
 const (
 	// Aside is for a relation that orders nothing, such as verified_by.
 	Aside Direction = iota
-	// Up is for an edge whose holder rests on its target.
+	// Up is for an edge whose holder depends on its target.
 	Up
-	// Down is for an edge whose target rests on its holder.
+	// Down is for an edge whose target depends on its holder.
 	Down
 )
 
@@ -44,7 +44,7 @@ func (e Edge) Direction() Direction {
 	return Aside
 }
 
-// Depends reports whether the holder claims to rest on the target, and does not merely point at it.
+// Depends reports whether the holder claims to depend on the target, and does not merely point at it.
 func (e Edge) Depends() bool { return e.Direction() == Up && e.Kind != "references" }
 
 // edgeList gathers edges, each once.

@@ -76,7 +76,7 @@ func (p Phrases) Head(unit *markdown.Unit) bool {
 	return unit.Kind == markdown.Heading && unit.Level > 1 && p.In(HeadingKey(unit.Text()))
 }
 
-// Under returns the units that stand under such a heading, at any depth.
+// Under returns the units that are under such a heading, at any depth.
 func (p Phrases) Under(units []*markdown.Unit) map[*markdown.Unit]bool {
 	under := map[*markdown.Unit]bool{}
 	for i := 0; i < len(units); i++ {

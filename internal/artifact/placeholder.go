@@ -75,7 +75,7 @@ func (d *Document) Placeholders() []Placeholder {
 	return found
 }
 
-// mayHoldPlaceholder spares most units the parsing of their words.
+// mayHoldPlaceholder is a quick test that avoids parsing the words of most units.
 func mayHoldPlaceholder(source string) bool {
 	return strings.Count(source, "[") > strings.Count(source, "](") || strings.Contains(source, "{{") ||
 		strings.Contains(source, "-XXX") || strings.Contains(source, "orem ipsum")
@@ -107,7 +107,7 @@ func firstPlaceholder(text string, kind markdown.Kind) (start, end int) {
 	return 0, 0
 }
 
-// isPrompt tells a template's "[Describe the user]" from an id, an index, a
+// isPrompt distinguishes a template's "[Describe the user]" from an id, an index, a
 // citation, a tag and the label of a button.
 func isPrompt(before, inside, after string, kind markdown.Kind) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)

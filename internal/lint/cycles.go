@@ -8,7 +8,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/artifact"
 )
 
-// graph holds, for each file, what it rests on.
+// graph holds, for each file, what it depends on.
 type graph map[*node][]arc
 
 type arc struct {
@@ -28,7 +28,7 @@ func (g graph) add(holder, target *node, edge artifact.Edge) {
 	}
 }
 
-// cycles gives one finding for each set of files that all rest on one another.
+// cycles gives one finding for each set of files that all depend on one another.
 func (g graph) cycles(nodes []*node) (findings []Finding) {
 	search := components{graph: g, order: map[*node]int{}, done: map[*node]bool{}}
 	for _, n := range nodes {

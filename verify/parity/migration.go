@@ -11,7 +11,7 @@ func (m *migration) reduce(work *verify.Work, shape *Shape) {
 	found := map[string]bool{}
 
 	for _, change := range m.Changes(work) {
-		// Parity rests on files alone, so a finding in the reply is none.
+		// Parity depends on files alone, so a finding in the reply does not count.
 		found[change.Was.Path] = change.Finding != nil && change.Finding.Path != verify.InReply
 
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
-// Field is a label with all that stands under it.
+// Field is a label with all that is under it.
 type Field struct {
 	Label string
 	Line  int

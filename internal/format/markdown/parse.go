@@ -67,7 +67,7 @@ type place struct {
 }
 
 // drain takes finished blocks out of the tree while it is being built, which
-// spares goldmark a pass over their text. The last two may still change.
+// saves goldmark a pass over their text. The last two may still change.
 func (f *flattener) drain(parent ast.Node) {
 	for parent.Kind() == ast.KindDocument && parent.ChildCount() > 2 {
 		f.block(parent.FirstChild(), place{})

@@ -12,7 +12,7 @@ import (
 const longest = 200
 
 // Nearest returns the known name most like name, and whether it is near
-// enough to be a slip. It returns "" when nothing is known.
+// enough to be a typo. It returns "" when nothing is known.
 func Nearest(name string, known []string) (nearest string, near bool) {
 	name = fold(name)
 	least := -1

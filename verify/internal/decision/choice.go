@@ -83,7 +83,7 @@ func (r *Reader) Choose(section *markdown.Unit, subject, rivals artifact.Term) C
 	return miss
 }
 
-// ownStance is stance, but tells a record's own choice from one that it only reports.
+// ownStance is stance, but distinguishes a record's own choice from one that it only reports.
 func (r *Reader) ownStance(sentence string, subject, rivals artifact.Term) stance {
 	taken := r.stance(sentence, subject, rivals)
 	if taken == chosen && r.reported.SaidIn(substitute(sentence, subject, rivals)) {
@@ -155,7 +155,7 @@ func comesFirst(sentence string, subject, rivals artifact.Term) bool {
 	return strings.Index(text, subjectWord) < strings.Index(text, rivalWord)
 }
 
-// statements returns a section's sentences, without code and without what stands under a lead-in such as "Rejected:".
+// statements returns a section's sentences, without code and without what is under a lead-in such as "Rejected:".
 func (r *Reader) statements(section *markdown.Unit) []Statement {
 	var all []Statement
 	heading := strings.NewReplacer("—", ":", " - ", ":", "–", ":", "(", ":").Replace(section.Text())

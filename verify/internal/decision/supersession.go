@@ -63,7 +63,7 @@ func (r *Reader) inBody(old, successor *artifact.Document) (Mark, bool) {
 	return Mark{}, false
 }
 
-// readings returns the ways to read a unit: with its links spelt out, and after the label that it stands under.
+// readings returns the ways to read a unit: with its links spelt out, and after the label that it is under.
 func readings(unit *markdown.Unit) []Statement {
 	var all []Statement
 	if unit.Kind == markdown.Row {

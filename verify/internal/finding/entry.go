@@ -48,7 +48,8 @@ func (w *walker) opens(unit *markdown.Unit, in context) (Severity, bool) {
 	case w.saysNone(unit), w.isTally(unit), w.isAside(unit.Lead), w.isPart(unit) && !labelled:
 		return 0, false
 	case unit.Kind == markdown.Item:
-		return severity, in.expected || labelled || marked || led && aboveLowest
+		clearlyRated := labelled || marked || led && aboveLowest
+		return severity, in.expected || clearlyRated
 	case w.isPart(unit):
 		return severity, in.expected
 	case record.HasKey(unit) && (led || rated || labelled):

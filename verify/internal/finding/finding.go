@@ -18,7 +18,7 @@ type Format struct {
 	Scale []Level `yaml:"scale"`
 	// Labels introduce a severity.
 	Labels artifact.Phrases `yaml:"labels"`
-	// Fillers may stand beside a severity, as in "High-severity issues".
+	// Fillers may appear beside a severity, as in "High-severity issues".
 	Fillers artifact.Phrases `yaml:"fillers"`
 	// Sections are the headings under which every entry is a finding.
 	Sections artifact.Phrases `yaml:"sections"`
@@ -135,7 +135,7 @@ func (r *Review) merge(found []Finding) {
 	}
 }
 
-// isRestatedBy tells a finding that is given again from another that reuses its number.
+// isRestatedBy distinguishes a finding that is given again from another that reuses its number.
 func (f Finding) isRestatedBy(next Finding) bool {
 	const maxPlaces = 3
 	was, now := f.Units[0], next.Units[0]

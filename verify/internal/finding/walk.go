@@ -133,26 +133,26 @@ func (w *walker) heading(heading *markdown.Unit, in context) {
 	}
 }
 
-// isTitle tells "Finding 1: high", which is one finding, from "High findings" and "P1".
+// isTitle distinguishes "Finding 1: high", which is one finding, from "High findings" and "P1".
 func (w *walker) isTitle(unit *markdown.Unit) bool {
 	key, _ := record.CutKey(unit.Title())
 	return !key.IsZero() && w.format.exactly(key.Family+key.Number) == 0 && !strings.ContainsAny(unit.Title()[:1], "0123456789")
 }
 
-// isGroup tells "Notes" as the last step of a scale from "Notes" as a closing remark.
+// isGroup distinguishes "Notes" as the last step of a scale from "Notes" as a closing remark.
 func (w *walker) isGroup(heading *markdown.Unit, group Severity, in context) bool {
 	amongGroups := w.lastGroup > 0 || in.expected && len(w.found) == 0
 	return !w.format.NotUnder.Head(heading) || w.lastGroup < group && amongGroups
 }
 
-// isSection tells a section called "Scope" from a finding called "Scope omits sign-in".
+// isSection distinguishes a section called "Scope" from a finding called "Scope omits sign-in".
 func (w *walker) isSection(heading *markdown.Unit, names artifact.Phrases) bool {
 	const short = 4
 	sectionLike := heading.Level == 2 || len(strings.Fields(heading.Text())) < short
 	return sectionLike && names.Head(heading) && (names.Has(artifact.HeadingKey(heading.Text())) || w.labelledOnce(heading) == 0)
 }
 
-// group reads what stands under a severity. Prose alone there is one finding, unless it says that there are none.
+// group reads what is under a severity. Prose alone there is one finding, unless it says that there are none.
 func (w *walker) group(heading *markdown.Unit, in context) {
 	before := len(w.found) + len(w.summarised)
 	w.walk(heading.Children(), in)

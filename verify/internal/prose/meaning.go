@@ -18,7 +18,7 @@ type Wording struct {
 	Doubts []string `yaml:"doubts"`
 	// InCode are the only phrases that count in a code block.
 	InCode []string `yaml:"in_code"`
-	// Retracts take it back, when they stand in the next sentence.
+	// Retracts take it back, when they are in the next sentence.
 	Retracts []string `yaml:"retracts"`
 }
 

@@ -40,9 +40,7 @@ type phraseParser struct {
 // next cuts off a token at a space, a bracket or a bar. It gives "" past the end.
 func (p *phraseParser) next() (token string) {
 	rest := strings.TrimLeftFunc(p.rest, unicode.IsSpace)
-	end := strings.IndexFunc(rest, func(r rune) bool {
-		return r == '|' || r == '(' || r == ')' || r == '[' || r == ']' || unicode.IsSpace(r)
-	})
+	end := strings.IndexFunc(rest, func(r rune) bool { return strings.ContainsRune("|()[]", r) || unicode.IsSpace(r) })
 	switch end {
 	case -1:
 		end = len(rest)

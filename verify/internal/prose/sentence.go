@@ -20,7 +20,7 @@ type Sentence struct {
 	// Text is as it was written.
 	Text string
 	Code bool
-	// Unit is the block that it stands in.
+	// Unit is the block that it is in.
 	Unit *markdown.Unit
 	// words[:own] are what leads up to the sentence, and the rest are its own.
 	words []word

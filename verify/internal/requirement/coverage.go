@@ -106,7 +106,7 @@ func (r planReading) testFor(unit *markdown.Unit, cited []Citation) string {
 	return r.around(unit.Parent, citesRange)
 }
 
-// isEntry tells a paragraph that is set out as an item, led by a test or an id, from prose.
+// isEntry distinguishes a paragraph that is set out as an item, led by a test or an id, from prose.
 func (r planReading) isEntry(paragraph *markdown.Unit, citesRange bool) bool {
 	text := head(paragraph.Text())
 	test := r.Names.Find(text)

@@ -96,7 +96,7 @@ func follow(cited []Citation, text string, at int) ([]Citation, int) {
 	}
 }
 
-// continues tells "FR-01 to 04" from "FR-01 to 5 stars" and "FR-01 – 20 to a page".
+// continues distinguishes "FR-01 to 04" from "FR-01 to 5 stars" and "FR-01 – 20 to a page".
 func continues(from ID, mark, area, number string) bool {
 	if area != "" {
 		return area == from.Area

@@ -22,7 +22,7 @@ type Format struct {
 	NotUnder artifact.Phrases `yaml:"not_under"`
 	// Fields are what every item must name.
 	Fields []FieldSpec `yaml:"fields"`
-	// Qualifiers may stand in a label without changing it.
+	// Qualifiers may appear in a label without changing it.
 	Qualifiers artifact.Phrases `yaml:"qualifiers"`
 	// NotLabels are words that make a label another's, as in "Files not to touch".
 	NotLabels artifact.Phrases `yaml:"not_labels"`
@@ -123,7 +123,7 @@ func (f Format) Answer(item Item, spec FieldSpec) Answer {
 	return answer
 }
 
-// unlabelled is a bead's text less the fields that have labels of their own: a file that a command reads is not one to change.
+// unlabelled is a bead's text without the fields that have labels of their own: a file that a command reads is not one to change.
 func (item Item) unlabelled() markdown.Words {
 	text := item.free.Text
 	for _, field := range item.fields {

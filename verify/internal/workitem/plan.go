@@ -18,7 +18,7 @@ type planReader struct {
 	// claims and columnCounts remember what labels and tables were found to hold.
 	claims       map[string][]claim
 	columnCounts map[*markdown.Unit]int
-	// items carry fields or stand beside one that does; entries only look like items.
+	// items carry fields or are beside one that does; entries only look like items.
 	items, entries []Item
 }
 

@@ -7,9 +7,9 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
-// This file tells an item from a field of one, and from a group of them.
+// This file distinguishes an item from a field of one, and from a group of them.
 
-// carried returns the fields whose labels stand in some units, once for each label.
+// carried returns the fields whose labels are in some units, once for each label.
 func (r *planReader) carried(units []*markdown.Unit) []string {
 	var names []string
 	for _, unit := range units {
