@@ -52,8 +52,8 @@ func noteHeading(doc *artifact.Document, section artifact.Section, name string, 
 func noteNoSection(doc *artifact.Document, name string, t *tally) {
 	for i, line := range strings.Split(doc.Text, "\n") {
 		if len(line) < 200 && strings.TrimSpace(line) == "## "+name {
-			t.fail(doc.Path, i+1, "no section “## %s”; this line is no heading, as it is in a code block, comment or list",
-				name)
+			const why = "this line is no heading, as it is in a code block, comment or list"
+			t.fail(doc.Path, i+1, "no section “## %s”; %s", name, why)
 			return
 		}
 	}
