@@ -45,7 +45,8 @@ func noteHeading(doc *artifact.Document, section artifact.Section, name string, 
 		t.pass(doc.Path, section.Line, "%s", artifact.Written(section.Unit))
 		return
 	}
-	t.deviate(doc.Path, section.Line, "the heading %s stands for “## %s”: %s", quote(artifact.Written(section.Unit)), name, section.Form)
+	t.deviate(doc.Path, section.Line, "the heading %s stands for “## %s”: %s",
+		quote(artifact.Written(section.Unit)), name, section.Form)
 }
 
 // noteNoSection fails at the nearest miss, or else where the section would go.
