@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"net"
 	"os"
@@ -23,38 +24,35 @@ type serveDocument struct {
 
 func (a *app) serveCommand() *cobra.Command {
 	var addr string
-	cmd := &cobra.Command{
-		Use:   "serve",
-		Short: "Serve the reviewer's HTTP routes",
-		Long: "Serve the reviewer's HTTP routes, and print their URL. Every request needs the\n" +
-			"reviewer's key: " + tdd.KeyVariable + ", or else one that is made and shown once.",
-		Example: `  curl -X POST "$URL/api/stories/$ID/approve-tests" -H "x-api-key: $KEY" -H "x-board-slug: main"`,
-		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, _ []string) error {
-			listener, err := listen(addr)
-			if err != nil {
-				return err
-			}
-			defer listener.Close() //nolint:errcheck // Serve has closed it, if it got that far
-			key, err := ensureKey(cmd, board)
-			if err != nil {
-				return err
-			}
-			if key != "" && !a.json {
-				fmt.Fprintln(os.Stderr, "The reviewer's key, shown only this once:", key)
-			}
-			url := "http://" + listener.Addr().String()
-			if err := printEither(a, serveDocument{schema(), url, story.Optional(key)}, url+"\n"); err != nil {
-				return err
-			}
-			return routes.Serve(cmd.Context(), board, listener)
-		}),
+	run := func(cmd *cobra.Command, board *tdd.Board, _ []string) error {
+		listener, err := a.listen(addr)
+		if err != nil {
+			return err
+		}
+		defer listener.Close() //nolint:errcheck // Serve has closed it, if it got that far
+		key, err := a.ensureKey(cmd.Context(), board)
+		if err != nil {
+			return err
+		}
+		if key != "" && !a.json {
+			fmt.Fprintln(a.stderr, "The reviewer's key, shown only this once:", key)
+		}
+		url := "http://" + listener.Addr().String()
+		if err := a.printResult(serveDocument{schema(), url, story.Optional(key)}, url+"\n"); err != nil {
+			return err
+		}
+		return routes.Serve(cmd.Context(), board, listener)
 	}
+	cmd := a.boardCommand("serve", "Serve the reviewer's HTTP routes", run)
+	cmd.Long = "Serve the reviewer's HTTP routes, and print their URL. Every request needs the\n" +
+		"reviewer's key: " + tdd.KeyVariable + ", or else one that is made and shown once."
+	cmd.Example = `  curl -X POST "$URL/api/stories/$ID/approve-tests" -H "x-api-key: $KEY" -H "x-board-slug: main"`
 	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:7420", "the `HOST:PORT` to listen on; port 0 takes a free one")
 	return cmd
 }
 
 // listen uses loopback unless another host is named.
-func listen(addr string) (net.Listener, error) {
+func (a *app) listen(addr string) (net.Listener, error) {
 	host, port, err := net.SplitHostPort(addr)
 	if err != nil {
 		return nil, fmt.Errorf("--addr %q is not HOST:PORT, such as 127.0.0.1:7420", addr)
@@ -64,19 +62,19 @@ func listen(addr string) (net.Listener, error) {
 		return nil, fmt.Errorf("%w; choose another --addr", err)
 	}
 	if bound, ok := listener.Addr().(*net.TCPAddr); ok && !bound.IP.IsLoopback() {
-		fmt.Fprintln(os.Stderr, "Other machines can reach this address, and the key travels unencrypted. Put TLS in front of it.")
+		fmt.Fprintln(a.stderr, "Other machines can reach this address, and the key travels unencrypted. Put TLS in front of it.")
 	}
 	return listener, nil
 }
 
 // ensureKey makes sure that the board has a key, and returns the key if it was made here.
-func ensureKey(cmd *cobra.Command, board *tdd.Board) (string, error) {
+func (a *app) ensureKey(ctx context.Context, board *tdd.Board) (string, error) {
 	if strings.TrimSpace(os.Getenv(tdd.KeyVariable)) != "" {
-		_, err := reviewerByKey(cmd, board)
+		_, err := a.reviewerByKey(ctx, board)
 		return "", err
 	}
 	key := tdd.NewKey()
-	if taken, err := board.OfferKey(cmd.Context(), key); !taken {
+	if taken, err := board.OfferKey(ctx, key); !taken {
 		return "", err
 	}
 	return key, nil

@@ -36,11 +36,6 @@ until you have approved its tests:
 		a.storyRejectCommand(), a.storyTestCommand(),
 		a.storyAcceptCommand("done ID", "Move a reviewed story to Done", story.Finish),
 		a.storyKeyCommand())
-	for _, sub := range cmd.Commands() {
-		if strings.Contains(sub.Use, " ID") {
-			sub.ValidArgsFunction = a.completeStories
-		}
-	}
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		unknown, isUnknown := errors.AsType[*pflag.NotExistError](err)
 		_, isMalformed := errors.AsType[*pflag.InvalidSyntaxError](err)
@@ -63,15 +58,19 @@ func (a *app) board(cmd *cobra.Command) (*tdd.Board, error) {
 	return tdd.Open(dataDir, ".", settings), err
 }
 
-// onBoard turns a function that needs the board into a command's RunE.
-func (a *app) onBoard(run func(*cobra.Command, *tdd.Board, []string) error) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
+// boardCommand makes a command that works on the board.
+func (a *app) boardCommand(use, short string, run func(*cobra.Command, *tdd.Board, []string) error) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, RunE: func(cmd *cobra.Command, args []string) error {
 		board, err := a.board(cmd)
 		if err != nil {
 			return err
 		}
 		return run(cmd, board, args)
+	}}
+	if strings.Contains(use, " ID") {
+		cmd.ValidArgsFunction = a.completeStories
 	}
+	return cmd
 }
 
 // completeStories offers an id, and after it a lane.
@@ -89,13 +88,12 @@ func (a *app) completeStories(cmd *cobra.Command, args []string, _ string) (name
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-// printEither prints the document under --json, and otherwise the text, made safe for a terminal.
-func printEither[T any](a *app, document T, text string) error {
+// printResult prints the document under --json, and otherwise the text, made safe for a terminal.
+func (a *app) printResult(document any, text string) error {
 	if a.json {
-		return printJSON(document)
+		return a.printJSON(document)
 	}
-	_, err := fmt.Print(printable.Text(text))
-	return err
+	return a.print(printable.Text(text))
 }
 
 type storyDocument struct {
@@ -108,5 +106,5 @@ func (a *app) printStory(s story.Story, err error) error {
 	if err != nil {
 		return err
 	}
-	return printEither(a, storyDocument{schema(), s}, fmt.Sprintf("%s  %s  %s\n", s.ID, s.Place(), s.Title))
+	return a.printResult(storyDocument{schema(), s}, fmt.Sprintf("%s  %s  %s\n", s.ID, s.Place(), s.Title))
 }

@@ -20,20 +20,17 @@ import (
 
 func (a *app) storyAcceptCommand(use, short string, action story.Action) *cobra.Command {
 	var seen int
-	cmd := &cobra.Command{
-		Use:   use,
-		Short: short,
-		Long:  short + ".\nOn a terminal it asks first. Elsewhere it needs the reviewer's key in\n" + tdd.KeyVariable + ".",
-		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
-			return a.acceptStory(cmd, board, args[0], action, seen)
-		}),
+	run := func(cmd *cobra.Command, board *tdd.Board, args []string) error {
+		return a.acceptStory(cmd.Context(), board, args[0], action, seen)
 	}
+	cmd := a.boardCommand(use, short, run)
+	cmd.Long = short + ".\nOn a terminal it asks first. Elsewhere it needs the reviewer's key in\n" + tdd.KeyVariable + "."
 	cmd.Flags().IntVar(&seen, "revision", 0, "refuse unless the story is still at revision `N`, as story show gave it")
 	return cmd
 }
 
-func (a *app) acceptStory(cmd *cobra.Command, board *tdd.Board, id string, action story.Action, seen int) error {
-	card, err := board.Card(cmd.Context(), id)
+func (a *app) acceptStory(ctx context.Context, board *tdd.Board, id string, action story.Action, seen int) error {
+	card, err := board.Card(ctx, id)
 	if err == nil {
 		err = card.Allows(action)
 	}
@@ -41,41 +38,41 @@ func (a *app) acceptStory(cmd *cobra.Command, board *tdd.Board, id string, actio
 		return err
 	}
 	if atTerminal() {
-		fmt.Fprint(os.Stderr, cardText(card))
+		fmt.Fprint(a.stderr, printable.Text(cardText(card)))
 	}
 	question := "Approve these tests?"
 	if action == story.Finish {
 		question = "Move it to Done?"
 	}
-	reviewer, err := identifyReviewer(cmd, board, question)
+	reviewer, err := a.identifyReviewer(ctx, board, question)
 	if err != nil {
 		return err
 	}
-	return a.printStory(reviewer.Accept(cmd.Context(), id, action, cmp.Or(seen, card.Revision)))
+	return a.printStory(reviewer.Accept(ctx, id, action, cmp.Or(seen, card.Revision)))
 }
 
 // atTerminal reports whether a person can both see a question and answer it.
 func atTerminal() bool { return term.IsTerminal(os.Stdin.Fd()) && term.IsTerminal(os.Stderr.Fd()) }
 
 // identifyReviewer returns the reviewer: someone who says yes on a terminal, or who has the key.
-func identifyReviewer(cmd *cobra.Command, board *tdd.Board, question string) (tdd.Reviewer, error) {
+func (a *app) identifyReviewer(ctx context.Context, board *tdd.Board, question string) (tdd.Reviewer, error) {
 	if atTerminal() {
-		if !confirmed(cmd.Context(), question) {
-			fmt.Fprintln(os.Stderr, "Nothing was changed.")
+		if !a.confirmed(ctx, question) {
+			fmt.Fprintln(a.stderr, "Nothing was changed.")
 			return tdd.Reviewer{}, exitFailed
 		}
 		return board.AtTerminal(tdd.Person("terminal")), nil
 	}
 	if strings.TrimSpace(os.Getenv(tdd.KeyVariable)) == "" {
-		return tdd.Reviewer{}, errors.New("this is for a person to confirm on a terminal, or needs the reviewer's key in " + tdd.KeyVariable +
-			"; an agent should stop and ask its user")
+		return tdd.Reviewer{}, errors.New("this is for a person to confirm on a terminal, or needs the reviewer's key in " +
+			tdd.KeyVariable + "; an agent should stop and ask its user")
 	}
-	return reviewerByKey(cmd, board)
+	return a.reviewerByKey(ctx, board)
 }
 
 // reviewerByKey checks the key in the environment, which a board without one adopts.
-func reviewerByKey(cmd *cobra.Command, board *tdd.Board) (tdd.Reviewer, error) {
-	taken, err := offerKey(cmd, board)
+func (a *app) reviewerByKey(ctx context.Context, board *tdd.Board) (tdd.Reviewer, error) {
+	taken, err := a.offerKey(ctx, board)
 	if err != nil {
 		return tdd.Reviewer{}, err
 	}
@@ -83,24 +80,24 @@ func reviewerByKey(cmd *cobra.Command, board *tdd.Board) (tdd.Reviewer, error) {
 	if taken {
 		means = "a key that the same command set"
 	}
-	reviewer, err := board.WithKey(cmd.Context(), os.Getenv(tdd.KeyVariable), tdd.Person(means))
+	reviewer, err := board.WithKey(ctx, os.Getenv(tdd.KeyVariable), tdd.Person(means))
 	if story.FaultOf(err) == story.Unauthorized {
-		err = errors.New(tdd.KeyVariable + " is not this board's reviewer key; a person can replace it with `helix-bench story key` on a terminal")
+		err = errors.New(tdd.KeyVariable + " is not this board's reviewer key; a person can replace it with `story key` on a terminal")
 	}
 	return reviewer, err
 }
 
 // offerKey gives a board without a key the one in the environment.
-func offerKey(cmd *cobra.Command, board *tdd.Board) (taken bool, err error) {
-	taken, err = board.OfferKey(cmd.Context(), os.Getenv(tdd.KeyVariable))
+func (a *app) offerKey(ctx context.Context, board *tdd.Board) (taken bool, err error) {
+	taken, err = board.OfferKey(ctx, os.Getenv(tdd.KeyVariable))
 	if taken {
-		fmt.Fprintln(os.Stderr, tdd.KeyVariable, "is now this board's reviewer key. Keep it out of your agent's environment.")
+		fmt.Fprintln(a.stderr, tdd.KeyVariable, "is now this board's reviewer key. Keep it out of your agent's environment.")
 	}
 	return taken, err
 }
 
-func confirmed(ctx context.Context, question string) bool {
-	fmt.Fprintf(os.Stderr, "\n%s [y/N] ", question)
+func (a *app) confirmed(ctx context.Context, question string) bool {
+	fmt.Fprintf(a.stderr, "\n%s [y/N] ", question)
 	answers := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // the end of input is a no
@@ -116,16 +113,13 @@ func confirmed(ctx context.Context, question string) bool {
 
 func (a *app) storyRejectCommand() *cobra.Command {
 	var reason string
-	cmd := &cobra.Command{
-		Use:   "reject ID --reason TEXT",
-		Short: "Send a test plan or an implementation back to the agent",
-		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
-			if !cmd.Flags().Changed("reason") {
-				return errors.New("--reason is missing; the agent needs to know what to change")
-			}
-			return a.printStory(board.Reject(cmd.Context(), args[0], 0, reason, tdd.Person("command")))
-		}),
+	run := func(cmd *cobra.Command, board *tdd.Board, args []string) error {
+		if !cmd.Flags().Changed("reason") {
+			return errors.New("--reason is missing; the agent needs to know what to change")
+		}
+		return a.printStory(board.Reject(cmd.Context(), args[0], 0, reason, tdd.Person("command")))
 	}
+	cmd := a.boardCommand("reject ID --reason TEXT", "Send a test plan or an implementation back to the agent", run)
 	cmd.Flags().StringVar(&reason, "reason", "", "`TEXT` that tells the agent what to change")
 	return cmd
 }
@@ -136,24 +130,21 @@ type testRunDocument struct {
 }
 
 func (a *app) storyTestCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "test ID",
-		Short: "Run the project's tests on a story's branch, and its QA scenarios",
-		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
-			run, err := board.RunTests(cmd.Context(), args[0], qa.RunStory, os.Stderr)
-			if err != nil {
-				return err
-			}
-			var text strings.Builder
-			for _, check := range run.Checks {
-				fmt.Fprintln(&text, printable.Line(check.String()))
-			}
-			if err := printEither(a, testRunDocument{schema(), run}, text.String()); err != nil {
-				return err
-			}
-			return exitFor(run.Verdict())
-		}),
+	run := func(cmd *cobra.Command, board *tdd.Board, args []string) error {
+		result, err := board.RunTests(cmd.Context(), args[0], qa.RunStory, a.stderr)
+		if err != nil {
+			return err
+		}
+		var text strings.Builder
+		for _, check := range result.Checks {
+			fmt.Fprintln(&text, printable.Line(check.String()))
+		}
+		if err := a.printResult(testRunDocument{schema(), result}, text.String()); err != nil {
+			return err
+		}
+		return exitFor(result.Verdict())
 	}
+	return a.boardCommand("test ID", "Run the project's tests on a story's branch, and its QA scenarios", run)
 }
 
 type keyDocument struct {
@@ -162,25 +153,24 @@ type keyDocument struct {
 }
 
 func (a *app) storyKeyCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "key",
-		Short: "Make a new reviewer's key, and show it once",
-		Long: "Make a new reviewer's key, and show it once. Any old key stops working.\n" +
-			"On a terminal it asks first, and takes " + tdd.KeyVariable + " as the new key if\nthat is set. Elsewhere that variable must hold the old key.",
-		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, _ []string) error {
-			key, question := tdd.NewKey(), "Make a new reviewer's key, in place of any old one?"
-			chosen := strings.TrimSpace(os.Getenv(tdd.KeyVariable))
-			if atTerminal() && chosen != "" {
-				key, question = chosen, "Make "+tdd.KeyVariable+" the reviewer's key, in place of any old one?"
-			}
-			reviewer, err := identifyReviewer(cmd, board, question)
-			if err == nil {
-				err = reviewer.ReplaceKey(cmd.Context(), key)
-			}
-			if err != nil || key == chosen {
-				return err
-			}
-			return printEither(a, keyDocument{schema(), key}, key+"\n")
-		}),
+	run := func(cmd *cobra.Command, board *tdd.Board, _ []string) error {
+		key, question := tdd.NewKey(), "Make a new reviewer's key, in place of any old one?"
+		chosen := strings.TrimSpace(os.Getenv(tdd.KeyVariable))
+		if atTerminal() && chosen != "" {
+			key, question = chosen, "Make "+tdd.KeyVariable+" the reviewer's key, in place of any old one?"
+		}
+		reviewer, err := a.identifyReviewer(cmd.Context(), board, question)
+		if err == nil {
+			err = reviewer.ReplaceKey(cmd.Context(), key)
+		}
+		if err != nil || key == chosen {
+			return err
+		}
+		return a.printResult(keyDocument{schema(), key}, key+"\n")
 	}
+	cmd := a.boardCommand("key", "Make a new reviewer's key, and show it once", run)
+	cmd.Long = "Make a new reviewer's key, and show it once. Any old key stops working.\n" +
+		"On a terminal it asks first, and takes " + tdd.KeyVariable + " as the new key if\n" +
+		"that is set. Elsewhere that variable must hold the old key."
+	return cmd
 }

@@ -3,13 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/internal/tdd/intake"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
@@ -17,14 +15,14 @@ import (
 
 // draftFlags are the parts of a story that add and edit take.
 type draftFlags struct {
-	title, epic, context string
-	criteria             []string
+	fields   story.Draft
+	criteria []string
 }
 
 func (f *draftFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.criteria, "criteria", nil, "the acceptance criteria, as markdown `TEXT` or one a line; may be repeated")
-	cmd.Flags().StringVar(&f.epic, "epic", "", "the `NAME` of the epic that it belongs to")
-	cmd.Flags().StringVar(&f.context, "context", "", "`TEXT` that helps the agent to understand it")
+	cmd.Flags().StringVar(&f.fields.Epic, "epic", "", "the `NAME` of the epic that it belongs to")
+	cmd.Flags().StringVar(&f.fields.Context, "context", "", "`TEXT` that helps the agent to understand it")
 }
 
 // draft turns repeated --criteria flags into a list.
@@ -35,7 +33,8 @@ func (f *draftFlags) draft() story.Draft {
 			items[i] = "- " + strings.ReplaceAll(strings.TrimSpace(item), "\n", "\n  ")
 		}
 	}
-	return story.Draft{Title: f.title, Epic: f.epic, Context: f.context, Criteria: strings.Join(items, "\n")}
+	f.fields.Criteria = strings.Join(items, "\n")
+	return f.fields
 }
 
 func laneFlag(cmd *cobra.Command, lane *string) {
@@ -45,26 +44,23 @@ func laneFlag(cmd *cobra.Command, lane *string) {
 func (a *app) storyAddCommand() *cobra.Command {
 	var flags draftFlags
 	var laneName string
-	cmd := &cobra.Command{
-		Use:     "add TITLE --criteria TEXT",
-		Short:   "Add a story",
-		Example: `  helix-bench story add "Sign in" --criteria "A wrong password is refused" --criteria "Five failures lock the account"`,
-		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
-			if len(flags.criteria) == 0 {
-				return errors.New("--criteria is missing; a story's tests are judged against its acceptance criteria")
-			}
-			lane, err := story.ParseLane(laneName)
-			if err != nil {
-				return err
-			}
-			flags.title = args[0]
-			s, err := board.Add(cmd.Context(), flags.draft(), lane, tdd.Person("command"))
-			if err == nil {
-				_, err = offerKey(cmd, board)
-			}
-			return a.printStory(s, err)
-		}),
+	run := func(cmd *cobra.Command, board *tdd.Board, args []string) error {
+		if len(flags.criteria) == 0 {
+			return errors.New("--criteria is missing; a story's tests are judged against its acceptance criteria")
+		}
+		lane, err := story.ParseLane(laneName)
+		if err != nil {
+			return err
+		}
+		flags.fields.Title = args[0]
+		s, err := board.Add(cmd.Context(), flags.draft(), lane, tdd.Person("command"))
+		if err == nil {
+			_, err = a.offerKey(cmd.Context(), board)
+		}
+		return a.printStory(s, err)
 	}
+	cmd := a.boardCommand("add TITLE --criteria TEXT", "Add a story", run)
+	cmd.Example = `  helix-bench story add "Sign in" --criteria "A wrong password is refused" --criteria "Five failures lock the account"`
 	flags.addTo(cmd)
 	laneFlag(cmd, &laneName)
 	return cmd
@@ -72,48 +68,43 @@ func (a *app) storyAddCommand() *cobra.Command {
 
 func (a *app) storyEditCommand() *cobra.Command {
 	var flags draftFlags
-	cmd := &cobra.Command{
-		Use:   "edit ID",
-		Short: "Change a story's title, epic, context or criteria",
-		Long: "Change a story's title, epic, context or criteria. New criteria withdraw an\n" +
-			"approval, since the tests were judged against the old ones.",
-		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
-			names := []string{"title", "epic", "context", "criteria"} // in the order of Fields
-			if !slices.ContainsFunc(names, cmd.Flags().Changed) {
-				return errors.New("nothing to change; give --title, --epic, --context or --criteria")
-			}
-			typed := flags.draft()
-			return a.printStory(board.Edit(cmd.Context(), args[0], func(stored *story.Draft) {
-				for i, name := range names {
-					if cmd.Flags().Changed(name) {
-						*stored.Fields()[i] = *typed.Fields()[i]
-					}
+	run := func(cmd *cobra.Command, board *tdd.Board, args []string) error {
+		names := []string{"title", "epic", "context", "criteria"} // in the order of Fields
+		if !slices.ContainsFunc(names, cmd.Flags().Changed) {
+			return errors.New("nothing to change; give --title, --epic, --context or --criteria")
+		}
+		typed := flags.draft()
+		return a.printStory(board.Edit(cmd.Context(), args[0], func(stored *story.Draft) {
+			for i, name := range names {
+				if cmd.Flags().Changed(name) {
+					*stored.Fields()[i] = *typed.Fields()[i]
 				}
-			}, tdd.Person("command")))
-		}),
+			}
+		}, tdd.Person("command")))
 	}
+	cmd := a.boardCommand("edit ID", "Change a story's title, epic, context or criteria", run)
+	cmd.Long = "Change a story's title, epic, context or criteria. New criteria withdraw an\n" +
+		"approval, since the tests were judged against the old ones."
 	flags.addTo(cmd)
-	cmd.Flags().StringVar(&flags.title, "title", "", "the new title, as `TEXT`; a branch keeps its name")
+	cmd.Flags().StringVar(&flags.fields.Title, "title", "", "the new title, as `TEXT`; a branch keeps its name")
 	return cmd
 }
 
 func (a *app) storyMoveCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "move ID LANE",
-		Short: "Move a story to Icebox, Backlog, Current or Done",
-		Long: "Move a story to another lane. It loses its stage and any approval, and keeps its\n" +
-			"branch. Moving it to Done is the same as \"story done\".",
-		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
-			lane, err := story.ParseLane(args[1])
-			switch {
-			case err != nil:
-				return err
-			case lane == story.Done:
-				return a.acceptStory(cmd, board, args[0], story.Finish, 0)
-			}
-			return a.printStory(board.Move(cmd.Context(), args[0], lane, tdd.Person("command")))
-		}),
+	run := func(cmd *cobra.Command, board *tdd.Board, args []string) error {
+		lane, err := story.ParseLane(args[1])
+		switch {
+		case err != nil:
+			return err
+		case lane == story.Done:
+			return a.acceptStory(cmd.Context(), board, args[0], story.Finish, 0)
+		}
+		return a.printStory(board.Move(cmd.Context(), args[0], lane, tdd.Person("command")))
 	}
+	cmd := a.boardCommand("move ID LANE", "Move a story to Icebox, Backlog, Current or Done", run)
+	cmd.Long = "Move a story to another lane. It loses its stage and any approval, and keeps its\n" +
+		"branch. Moving it to Done is the same as \"story done\"."
+	return cmd
 }
 
 type importDocument struct {
@@ -124,46 +115,37 @@ type importDocument struct {
 func (a *app) storyImportCommand() *cobra.Command {
 	var laneName string
 	var update bool
-	cmd := &cobra.Command{
-		Use:   "import PATH...",
-		Short: "Add HELIX user stories and QA stories, from files or folders",
-		Long: "Add HELIX user stories and QA stories, from files or folders. A story that was\n" +
-			"imported before is not added twice.",
-		Example:           "  helix-bench story import docs/helix/01-frame/user-stories docs/user-stories",
-		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
-		RunE: a.onBoard(func(cmd *cobra.Command, board *tdd.Board, args []string) error {
-			lane, err := story.ParseLane(laneName)
-			if err != nil {
-				return err
+	run := func(cmd *cobra.Command, board *tdd.Board, args []string) error {
+		lane, err := story.ParseLane(laneName)
+		if err != nil {
+			return err
+		}
+		drafts, err := intake.Read(args)
+		if err != nil {
+			return err
+		}
+		imported, err := board.Import(cmd.Context(), drafts, lane, update, tdd.Person("command"))
+		if err == nil {
+			_, err = a.offerKey(cmd.Context(), board)
+		}
+		if err != nil {
+			return err
+		}
+		var text strings.Builder
+		for _, s := range imported {
+			fmt.Fprintf(&text, "%s  %-9s  %s\n", s.ID, s.Result, s.Title)
+			if s.Result == tdd.Kept && s.Lane != story.Done && !a.json {
+				a.warn(s.ID + " differs from " + s.Source.Path + "; --update rewrites it")
 			}
-			drafts, err := intake.Read(args)
-			if err != nil {
-				return err
-			}
-			imported, err := board.Import(cmd.Context(), drafts, lane, update, tdd.Person("command"))
-			if err == nil {
-				_, err = offerKey(cmd, board)
-			}
-			if err != nil {
-				return err
-			}
-			return a.printImport(imported)
-		}),
+		}
+		return a.printResult(importDocument{schema(), imported}, text.String())
 	}
+	cmd := a.boardCommand("import PATH...", "Add HELIX user stories and QA stories, from files or folders", run)
+	cmd.Long = "Add HELIX user stories and QA stories, from files or folders. A story that was\n" +
+		"imported before is not added twice."
+	cmd.Example = "  helix-bench story import docs/helix/01-frame/user-stories docs/user-stories"
+	cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
 	laneFlag(cmd, &laneName)
 	cmd.Flags().BoolVar(&update, "update", false, "rewrite stories that were imported before and now differ from their files")
 	return cmd
-}
-
-func (a *app) printImport(imported []tdd.Imported) error {
-	if a.json {
-		return printJSON(importDocument{schema(), imported})
-	}
-	for _, s := range imported {
-		fmt.Printf("%s  %-9s  %s\n", s.ID, s.Result, printable.Line(s.Title))
-		if s.Result == tdd.Kept && s.Lane != story.Done {
-			fmt.Fprintf(os.Stderr, "%s differs from %s; --update rewrites it\n", s.ID, printable.Line(s.Source.Path))
-		}
-	}
-	return nil
 }

@@ -141,7 +141,7 @@ func (a Agent) Submit(ctx context.Context, id, commitName, notes string) (story.
 }
 
 // onBranch changes a story whose stage allows the action, and whose branch is checked out.
-func (a Agent) onBranch(ctx context.Context, id string, action story.Action, change func(*story.Story, branch) error) (story.Story, error) {
+func (a Agent) onBranch(ctx context.Context, id string, action story.Action, do func(*story.Story, branch) error) (story.Story, error) {
 	return a.board.store.Change(ctx, id, func(s *story.Story) error {
 		if err := s.Allows(action); err != nil {
 			return err
@@ -149,10 +149,10 @@ func (a Agent) onBranch(ctx context.Context, id string, action story.Action, cha
 		work := a.board.branchOf(ctx, s)
 		switch {
 		case work.tip == "":
-			return story.Refuse(story.Conflict, "The branch %s no longer exists. Restore it, or call start_story to begin again.", work.name)
+			return story.Refuse(story.Conflict, "The branch %s no longer exists. Restore it, or call start_story again.", work.name)
 		case !work.checkedOut:
-			return story.Refuse(story.Conflict, "The branch %s is not checked out. Call start_story to return to it, then try again.", work.name)
+			return story.Refuse(story.Conflict, "The branch %s is not checked out. Call start_story to return to it, and retry.", work.name)
 		}
-		return change(s, work)
+		return do(s, work)
 	})
 }

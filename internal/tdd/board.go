@@ -133,11 +133,7 @@ func (b *Board) Import(ctx context.Context, drafts []story.Draft, lane story.Lan
 
 // Edit changes what a person wrote.
 func (b *Board) Edit(ctx context.Context, id string, edit func(*story.Draft), who string) (story.Story, error) {
-	return b.store.Change(ctx, id, func(s *story.Story) error {
-		draft := s.Draft
-		edit(&draft)
-		return s.Rewrite(draft, who)
-	})
+	return b.store.Change(ctx, id, func(s *story.Story) error { return s.Rewrite(edit, who) })
 }
 
 // Move puts a story in Icebox, Backlog or Current. Only Finish leads to Done.

@@ -12,9 +12,6 @@ import (
 
 // repository returns the worktree in which a new branch would be made.
 func (b *Board) repository(ctx context.Context) (gitrepo.Checkout, error) {
-	if err := gitrepo.Installed(); err != nil {
-		return "", err
-	}
 	top, ok := gitrepo.Top(b.dir)
 	if !ok {
 		return "", story.Refuse(story.Conflict,
@@ -22,7 +19,7 @@ func (b *Board) repository(ctx context.Context) (gitrepo.Checkout, error) {
 	}
 	repo := gitrepo.Checkout(top)
 	if _, err := repo.Uncommitted(ctx); err != nil {
-		return "", err // git refuses to work here
+		return "", err // git is missing, or refuses to work here
 	}
 	if repo.Commit(ctx, "HEAD") == "" {
 		return "", story.Refuse(story.Conflict,

@@ -64,11 +64,11 @@ func (b *Board) Card(ctx context.Context, id string) (Card, error) {
 	if err != nil {
 		return Card{}, err
 	}
-	card := Card{Story: s}
 	contents, err := b.store.Contents(ctx, s.Tests)
 	if err != nil {
-		return card, err
+		return Card{}, err
 	}
+	card := Card{Story: s}
 	for i, data := range contents {
 		file := File{Path: s.Tests[i].Path, Binary: textfile.IsBinary(data)}
 		if !file.Binary {

@@ -2,11 +2,13 @@ package tdd
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
 
@@ -58,27 +60,24 @@ type Change struct {
 }
 
 // File returns a file as it was and as it is. A link or submodule is described in its place.
-func (d Diff) File(ctx context.Context, path string) (change Change, err error) {
-	var kept bool
-	if change.Before, _, err = d.at(ctx, d.Base, path); err == nil {
-		change.After, kept, err = d.at(ctx, d.Commit, path)
-	}
-	change.Deleted = !kept
-	return change, err
+func (d Diff) File(ctx context.Context, path string) (Change, error) {
+	before, _, errBefore := d.at(ctx, d.Base, path)
+	after, kept, errAfter := d.at(ctx, d.Commit, path)
+	return Change{Before: before, After: after, Deleted: !kept}, errors.Join(errBefore, errAfter)
 }
 
 func (d Diff) at(ctx context.Context, commit, path string) (data string, exists bool, err error) {
-	entries, err := d.repo.Entries(ctx, commit, []string{path})
-	entry, exists := entries[path]
-	if err != nil || !exists {
-		return "", false, err
-	}
-	data, err = d.repo.Blob(ctx, entry.Blob)
+	objects, err := d.repo.Objects(ctx, commit, []string{path})
+	file, exists := objects.Get(path)
 	switch {
-	case entry.Regular:
-		return data, true, err
-	case err == nil:
-		return "(a link to " + data + ")\n", true, nil
+	case !exists:
+		return "", false, err
+	case file.Kind == tree.Special:
+		return "(a folder or submodule, " + file.Data + ")\n", true, nil
 	}
-	return "(a folder or submodule, " + entry.Blob + ")\n", true, nil
+	data, err = d.repo.Blob(ctx, file.Data)
+	if file.Kind == tree.Link {
+		data = "(a link to " + data + ")\n"
+	}
+	return data, true, err
 }

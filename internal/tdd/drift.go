@@ -31,45 +31,28 @@ func driftOnDisk(repo gitrepo.Checkout, s *story.Story) []string {
 		file.Data = digest(file.Data)
 		found = append(found, file)
 	}
-	return drift(proposed, found)
+	return drift(tree.New(proposed...), tree.New(found...))
 }
 
 // driftInCommit says how a commit differs from the proposed files.
 func driftInCommit(ctx context.Context, repo gitrepo.Checkout, commit string, s *story.Story) ([]string, error) {
-	entries, err := repo.Entries(ctx, commit, s.TestPaths)
-	if err != nil {
-		return nil, err
-	}
-	executable, err := repo.Executables(ctx, commit, s.TestPaths)
-	var proposed, found []tree.File
+	found, err := repo.Objects(ctx, commit, s.TestPaths)
+	var proposed []tree.File
 	for _, test := range s.Tests {
-		proposed = append(proposed, tree.File{Path: test.Path, Kind: test.BlobKind, Data: test.Digest})
-		entry, ok := entries[test.Path]
-		if !ok {
-			continue
-		}
-		file := tree.Text(test.Path, test.Digest)
-		if !entry.Regular {
-			file.Kind = tree.Special
-		} else if executable[test.Path] {
-			file.Kind = tree.Executable
-		}
-		// Another blob may differ only in its line ends.
-		if entry.Blob != test.Blob {
-			data, err := repo.Blob(ctx, entry.Blob)
-			file.Data = digest(data)
-			if err != nil {
-				file.Kind = tree.Unread
+		// Another blob is as good if it differs only in its line ends.
+		if file, ok := found.Get(test.Path); ok && file.Data != test.Blob {
+			if data, err := repo.Blob(ctx, file.Data); err == nil && digest(data) == test.Digest {
+				test.Blob = file.Data
 			}
 		}
-		found = append(found, file)
+		proposed = append(proposed, tree.File{Path: test.Path, Kind: test.BlobKind, Data: test.Blob})
 	}
-	return drift(proposed, found), err
+	return drift(tree.New(proposed...), found), err
 }
 
-// drift describes the diff between two sets of files, each of which has its digest as its data.
-func drift(proposed, found []tree.File) (lines []string) {
-	for _, change := range tree.Diff(tree.New(proposed...), tree.New(found...)) {
+// drift describes the diff between two trees whose files have hashes as their data.
+func drift(proposed, found tree.Tree) (lines []string) {
+	for _, change := range tree.Diff(proposed, found) {
 		switch {
 		case change.Op == tree.Deleted:
 			lines = append(lines, change.Path+" is missing")

@@ -3,7 +3,7 @@ package tdd
 import (
 	"bytes"
 	"io"
-	"os"
+	"strings"
 	"sync"
 
 	"github.com/helix-bench/helix-bench/internal/format/printable"
@@ -18,31 +18,31 @@ type safeWriter struct {
 	out     io.Writer
 	secrets redact.Redactor
 	mu      sync.Mutex
-	pending *proc.Buffer
-}
-
-func newSafeWriter(out io.Writer) *safeWriter {
-	return &safeWriter{out: out, secrets: redact.FromEnv(os.Environ(), nil), pending: &proc.Buffer{Limit: disk.MiB, Truncate: true}}
+	line    *proc.Buffer
 }
 
 func (w *safeWriter) Write(data []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	end := bytes.LastIndexByte(data, '\n') + 1
-	if end > 0 {
-		_, _ = w.pending.Write(data[:end]) // a buffer that truncates never fails
-		w.flush()
+	var text strings.Builder
+	for part := range bytes.Lines(data) {
+		if w.line == nil {
+			w.line = &proc.Buffer{Limit: disk.MiB, Truncate: true}
+		}
+		_, _ = w.line.Write(part) // truncating never fails
+		if part[len(part)-1] == '\n' {
+			text.WriteString(w.takeLine())
+		}
 	}
-	_, _ = w.pending.Write(data[end:])
+	_, _ = io.WriteString(w.out, text.String()) // lost output does not fail the tests
 	return len(data), nil
 }
 
-func (w *safeWriter) flush() {
-	text := w.secrets.Text(w.pending.String())
-	if w.pending.Full() {
-		// The buffer may end in part of a secret, which cannot be recognised.
-		text = text[:len(text)/2] + "\n(output was cut here, after a very long line)\n"
+func (w *safeWriter) takeLine() string {
+	line := w.line
+	w.line = nil
+	if line.Full() {
+		return "(a very long line is left out)\n"
 	}
-	w.pending = &proc.Buffer{Limit: disk.MiB, Truncate: true}
-	_, _ = io.WriteString(w.out, printable.Text(textfile.Decode(text))) // the exit code decides, not the output
+	return printable.Text(textfile.Decode(w.secrets.Text(line.String())))
 }

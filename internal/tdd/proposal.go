@@ -53,7 +53,7 @@ func (b *Board) proposedPaths(ctx context.Context, work branch, given []string) 
 		err = story.Refuse(story.Invalid, "No test file has changed since %s began (tests are %s). "+
 			"Write the tests, or name them in testFilePaths, and call propose_test_plan again.", work.name, strings.Join(globs, ", "))
 	case len(paths) > maxTests:
-		err = story.Refuse(story.Invalid, "%d test files are over the limit of %d. Name this story's in testFilePaths.", len(paths), maxTests)
+		err = story.Refuse(story.Invalid, "%d test files are over the limit of %d. Name fewer in testFilePaths.", len(paths), maxTests)
 	}
 	return paths, source, err
 }

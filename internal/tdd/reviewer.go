@@ -60,5 +60,6 @@ func checkDecision(s *story.Story, action story.Action, seen int) error {
 	if err := s.Allows(action); err != nil || seen == 0 || seen == s.Revision {
 		return err
 	}
-	return story.Refuse(story.Conflict, "story %s has changed since you saw it (revision %d, now %d); look at it again", s.ID, seen, s.Revision)
+	return story.Refuse(story.Conflict,
+		"story %s has changed since you saw it (revision %d, now %d); read it again", s.ID, seen, s.Revision)
 }

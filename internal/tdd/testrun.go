@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/format/redact"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/internal/project/shell"
 	"github.com/helix-bench/helix-bench/internal/project/stack"
@@ -112,13 +114,15 @@ func runCommand(ctx context.Context, line, dir string, output io.Writer) Check {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, testTimeout, fmt.Errorf("it did not finish in %v", testTimeout))
 	defer cancel()
-	safe := newSafeWriter(output)
+	safe := &safeWriter{out: output, secrets: redact.FromEnv(os.Environ(), nil)}
 	// With two pipes, stderr could arrive in the middle of a secret on stdout.
 	process, err := shell.Command{Line: "exec 2>&1; " + line, Dir: dir}.Start(ctx, safe)
 	if err == nil {
 		err = process.Wait()
 	}
-	safe.flush()
+	if safe.line != nil {
+		fmt.Fprintln(safe) // ends the last line
+	}
 	exit, exited := errors.AsType[*proc.ExitError](err)
 	switch {
 	case err == nil:

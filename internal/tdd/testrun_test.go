@@ -66,9 +66,9 @@ func TestOutputIsRedactedBeforeItIsCut(t *testing.T) {
 	p := tddtest.New(t)
 	id := p.StoryAt(story.Implementing)
 	for script, want := range map[string]string{
-		`printf t0ken-of; sleep 0.1; printf -- -the-shop >&2`:       "[redacted]",
-		`printf '\303'; sleep 0.1; printf '\251 \033[2J\r\n'`:       "é ␛[2J\n",
-		`head -c 1048570 /dev/zero | tr '\0' .; echo "$SHOP_TOKEN"`: "very long line",
+		`printf t0ken-of; sleep 0.1; printf -- -the-shop >&2`:                      "[redacted]",
+		`printf '\303'; sleep 0.1; printf '\251 \033[2J\r\n'`:                      "é ␛[2J\n",
+		`head -c 1048570 /dev/zero | tr '\0' .; printf '%s\nnext\n' "$SHOP_TOKEN"`: "very long line is left out)\nnext\n",
 	} {
 		var output strings.Builder
 		board := tdd.Open(p.DataDir(), p.Dir, config.Config{QA: config.QA{Regression: script}})

@@ -12,27 +12,33 @@ import (
 // Split returns the criteria of a text that holds nothing else, each on one line: list items,
 // table rows, and other lines that do not introduce a list. Test plans cite criteria by
 // their position, so a change to these rules renumbers the criteria of stored stories.
-func Split(text string) (items []string) {
+func Split(text string) []string { return split(text, false) }
+
+// Passages is Split for a text that refers to criteria. It keeps headings, labels and nested items too.
+func Passages(text string) []string { return split(text, true) }
+
+func split(text string, keepAll bool) (items []string) {
 	body, err := markdown.Parse(text, 1)
 	if err != nil {
-		return Lines(text)
+		return splitLines(text)
 	}
-	isLabel := func(line string) bool { return strings.HasSuffix(line, ":") }
+	isLabel := func(line string) bool { return !keepAll && strings.HasSuffix(line, ":") }
 	for _, unit := range body.Units {
 		nested := unit.Parent != nil && unit.Parent.Kind == markdown.Item
+		isHeader := unit.Kind == markdown.Heading || unit.Kind == markdown.Table
 		switch {
-		case nested, unit.Kind == markdown.Heading, unit.Kind == markdown.Table:
+		case !keepAll && (nested || isHeader):
 		case unit.Kind == markdown.Row, unit.Kind == markdown.Item:
 			items = append(items, printable.Squeeze(markdown.Gather(unit.All()).Text))
 		default:
-			items = append(items, slices.DeleteFunc(Lines(unit.Text()), isLabel)...)
+			items = append(items, slices.DeleteFunc(splitLines(unit.Text()), isLabel)...)
 		}
 	}
 	return items
 }
 
-// Lines splits plain text into lines, and joins the steps of each scenario into one.
-func Lines(text string) (items []string) {
+// splitLines splits plain text into lines, and joins the steps of each scenario into one.
+func splitLines(text string) (items []string) {
 	for line := range strings.Lines(text) {
 		line = printable.Squeeze(line)
 		last := len(items) - 1

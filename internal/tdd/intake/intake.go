@@ -4,7 +4,6 @@ package intake
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,12 +24,8 @@ var errNoStory = errors.New("holds no story: it has neither Acceptance Criteria 
 func Read(paths []string) ([]story.Draft, error) {
 	var drafts []story.Draft
 	for _, path := range paths {
-		info, err := os.Stat(path)
-		if err != nil {
-			return nil, disk.PathError(path, err)
-		}
 		read := readFile
-		if info.IsDir() {
+		if tree.IsFolder(path) == nil {
 			read = readFolder
 		}
 		found, err := read(path)

@@ -19,7 +19,7 @@ func isQA(doc *artifact.Document) bool {
 	})
 }
 
-// fromQA makes a criterion of each scenario, and the context of the prose around them.
+// fromQA turns each scenario into a criterion, and the prose around them into the context.
 func fromQA(doc *artifact.Document) ([]story.Draft, error) {
 	parsed, err := gherkin.Parse(doc.Path, doc.Text)
 	if err != nil {

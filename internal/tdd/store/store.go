@@ -28,9 +28,11 @@ func In(dataDir string) Store { return Store{dir: dataDir} }
 // Path is the database file.
 func (s Store) Path() string { return filepath.Join(s.dir, "board.db") }
 
-// migrations lead from each schema version to the next. Add to the end, and never change a released one.
-func migrations() []string {
-	return []string{`
+// schemaVersion is stored as the file's user_version, which is 0 in a new file.
+// A change to the schema needs a new version, and a migration in write.
+const (
+	schemaVersion = 1
+	schema        = `
 		CREATE TABLE stories (
 			position INTEGER PRIMARY KEY AUTOINCREMENT,
 			id       TEXT NOT NULL UNIQUE,
@@ -38,27 +40,21 @@ func migrations() []string {
 			record   TEXT NOT NULL -- story.Story, as JSON
 		) STRICT;
 		CREATE TABLE contents (digest TEXT PRIMARY KEY, data BLOB NOT NULL) STRICT;
-		CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;`,
-	}
-}
+		CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+		PRAGMA user_version = 1`
+)
 
 // read runs a query in a transaction. It skips the query if there is no board yet.
 func (s Store) read(ctx context.Context, query func(*sql.Tx) error) error {
 	if _, err := os.Stat(s.Path()); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	outdated := false
-	err := s.transact(ctx, "mode=rw", func(tx *sql.Tx, version int) error {
-		outdated = version > 0 && version < len(migrations())
-		if version == 0 || outdated {
+	return s.transact(ctx, "mode=rw", func(tx *sql.Tx, version int) error {
+		if version == 0 {
 			return nil
 		}
 		return query(tx)
 	})
-	if outdated {
-		return s.write(ctx, query) // which migrates it
-	}
-	return err
 }
 
 // write makes a change, which is on the disk by the time it returns.
@@ -67,8 +63,8 @@ func (s Store) write(ctx context.Context, change func(*sql.Tx) error) error {
 		return err
 	}
 	return s.transact(ctx, "mode=rwc&_txlock=immediate", func(tx *sql.Tx, version int) error {
-		for i, migration := range migrations()[version:] {
-			if _, err := tx.ExecContext(ctx, fmt.Sprintf("%s; PRAGMA user_version = %d", migration, version+i+1)); err != nil {
+		if version == 0 {
+			if _, err := tx.ExecContext(ctx, schema); err != nil {
 				return err
 			}
 		}
@@ -102,8 +98,8 @@ func (s Store) transact(ctx context.Context, options string, work func(tx *sql.T
 	if err := tx.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err != nil {
 		return err
 	}
-	if known := len(migrations()); version > known || version < 0 {
-		return fmt.Errorf("the board has schema version %d, and this helix-bench reads up to %d; upgrade helix-bench", version, known)
+	if version > schemaVersion || version < 0 {
+		return fmt.Errorf("the board has schema version %d, and this release reads up to %d; upgrade helix-bench", version, schemaVersion)
 	}
 	if err := work(tx, version); err != nil {
 		return err

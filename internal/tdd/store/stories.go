@@ -12,21 +12,11 @@ import (
 )
 
 // All returns the stories in the order in which they were added.
-func (s Store) All(ctx context.Context) (stories []story.Story, err error) {
-	err = s.read(ctx, func(tx *sql.Tx) error {
-		stories, err = find(ctx, tx, "true")
-		return err
-	})
-	return stories, err
-}
+func (s Store) All(ctx context.Context) ([]story.Story, error) { return s.where(ctx, "true") }
 
 // Get returns one story.
 func (s Store) Get(ctx context.Context, id string) (story.Story, error) {
-	var found []story.Story
-	err := s.read(ctx, func(tx *sql.Tx) (err error) {
-		found, err = find(ctx, tx, "id = ?", strings.ToLower(strings.TrimSpace(id)))
-		return err
-	})
+	found, err := s.where(ctx, "id = ?", strings.ToLower(strings.TrimSpace(id)))
 	if err != nil {
 		return story.Story{}, err
 	}
@@ -42,6 +32,14 @@ func (s Store) Get(ctx context.Context, id string) (story.Story, error) {
 		return story.Story{}, story.Refuse(story.Unknown, "unknown story %q; did you mean %q?", id, nearest)
 	}
 	return story.Story{}, story.Refuse(story.Unknown, "unknown story %q", id)
+}
+
+func (s Store) where(ctx context.Context, condition string, args ...any) (stories []story.Story, err error) {
+	err = s.read(ctx, func(tx *sql.Tx) error {
+		stories, err = find(ctx, tx, condition, args...)
+		return err
+	})
+	return stories, err
 }
 
 func find(ctx context.Context, tx *sql.Tx, where string, args ...any) ([]story.Story, error) {

@@ -49,9 +49,11 @@ func newID() string {
 
 var trailingSpace = regexp.MustCompile(`(?m)[ \t]+$`)
 
-// Rewrite replaces what a person wrote. Tests were approved against the old
+// Rewrite edits what a person wrote. Tests were approved against the old
 // criteria, so new ones withdraw the approval.
-func (s *Story) Rewrite(draft Draft, who string) error {
+func (s *Story) Rewrite(edit func(*Draft), who string) error {
+	draft := s.Draft
+	edit(&draft)
 	draft, err := draft.Clean()
 	if err != nil || draft == s.Draft {
 		return err

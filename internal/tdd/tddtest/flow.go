@@ -9,7 +9,8 @@ import (
 // Add puts a story in Backlog, and returns its id.
 func (p *Project) Add(title string) string {
 	p.Helper()
-	s, err := p.Board.Add(context.Background(), story.Draft{Title: title, Epic: "Manners", Criteria: Criteria}, story.Backlog, "ada (command)")
+	draft := story.Draft{Title: title, Epic: "Manners", Criteria: Criteria}
+	s, err := p.Board.Add(context.Background(), draft, story.Backlog, "ada (command)")
 	p.Must(err)
 	return s.ID
 }

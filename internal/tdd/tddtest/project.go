@@ -48,7 +48,8 @@ func New(tb testing.TB) *Project {
 		tb.Fatal(err)
 	}
 	p := At(tb, filepath.Join(dir, "my project"))
-	files, err := gitrepo.Repository(tb.Context(), tree.New(tree.Text("README.md", "# Greeter\n"), tree.Text("tests/old.sh", "true\n")), nil)
+	start := tree.New(tree.Text("README.md", "# Greeter\n"), tree.Text("tests/old.sh", "true\n"))
+	files, err := gitrepo.Repository(tb.Context(), start, nil)
 	p.Must(err)
 	p.Must(files.Write(p.Dir))
 	return p

@@ -10,13 +10,11 @@ import (
 	"unicode"
 
 	"github.com/helix-bench/helix-bench/internal/artifact/criterion"
-	"github.com/helix-bench/helix-bench/internal/format/markdown"
-	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
 var (
 	// citation matches AC3, AC-3, US-001-AC3, "criterion 3", and ranges such as AC1-AC3.
-	citation  = regexp.MustCompile(`(?i)\b(?:AC|criterion)[-_ #]?(\d{1,4})(?:\s*(?:-|–|\.\.|to|through)\s*(?:[\w-]*AC[-_ ]?)(\d{1,4}))?\b`)
+	citation  = regexp.MustCompile(`(?i)\b(?:AC|criterion)[-_ #]?(\d{1,4})(?:\s*(?:-|–|\.\.|to|through)\s*[\w-]*AC[-_ ]?(\d{1,4}))?\b`)
 	leadingID = regexp.MustCompile(`^[A-Z][A-Z0-9._-]*\d\b`)
 	camelCase = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 	unspaced  = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}]`)
@@ -24,7 +22,7 @@ var (
 
 // Unmentioned returns the criteria that a plan does not name by id, by number or in most of their words.
 func Unmentioned(criteria, plan string) (missed []string) {
-	passages := passagesOf(plan)
+	passages := criterion.Passages(plan)
 	plan = strings.Join(passages, "\n")
 	cited := citedRanges(plan)
 	var planWords, itemWords []wordSet
@@ -46,22 +44,6 @@ func Unmentioned(criteria, plan string) (missed []string) {
 		}
 	}
 	return missed
-}
-
-// passagesOf returns the visible list items and lines of a plan.
-func passagesOf(plan string) (passages []string) {
-	body, err := markdown.Parse(plan, 1)
-	if err != nil {
-		return criterion.Lines(plan)
-	}
-	for _, unit := range body.Units {
-		if unit.Kind == markdown.Item {
-			passages = append(passages, printable.Squeeze(markdown.Gather(unit.All()).Text))
-		} else {
-			passages = append(passages, criterion.Lines(unit.Text())...)
-		}
-	}
-	return passages
 }
 
 type numberRange struct{ from, to int }

@@ -2,6 +2,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -25,17 +26,9 @@ const instructions = `This board enforces test-driven work. For each story: call
 
 // Serve answers one client until its input ends.
 func Serve(ctx context.Context, board *tdd.Board, version string, in io.ReadCloser, out io.WriteCloser) error {
-	server, err := newServer(board, version)
-	if err != nil {
-		return err
-	}
-	return server.Run(ctx, &drainingTransport{Transport: &mcp.IOTransport{Reader: in, Writer: out}})
-}
-
-func newServer(board *tdd.Board, version string) (*mcp.Server, error) {
 	server := mcp.NewServer(&mcp.Implementation{Name: "helix-bench", Version: version}, &mcp.ServerOptions{Instructions: instructions})
 	server.AddReceivingMiddleware(withoutNulls)
-	return server, errors.Join(
+	err := errors.Join(
 		add(server, board, listStories, reads, "list_stories",
 			"List the stories on the board, with their ids, lanes and stages."),
 		add(server, board, getStory, reads, "get_story",
@@ -54,6 +47,10 @@ func newServer(board *tdd.Board, version string) (*mcp.Server, error) {
 			"Submit a commit of the story's branch for a person's review. "+
 				"Works only if the tests are approved, and are unchanged in the working tree and in the commit."),
 	)
+	if err != nil {
+		return err
+	}
+	return server.Run(ctx, &drainingTransport{Transport: &mcp.IOTransport{Reader: in, Writer: out}})
 }
 
 const reads, writes = true, false
@@ -80,26 +77,19 @@ func add[In, Out any](server *mcp.Server, board *tdd.Board, handle func(context.
 		Name: name, Description: description, InputSchema: schema,
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)},
 	}
-	// No schema is given for results, as one inferred from their types would not allow their nulls.
+	// Results have no schema, since an inferred one would not allow their nulls.
 	mcp.AddTool(server, tool, func(ctx context.Context, request *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
 		if !utf8.Valid(request.Params.Arguments) {
 			return nil, nil, errors.New("the arguments are not UTF-8; send them as UTF-8")
 		}
-		out, err := handle(ctx, caller{board.Agent(program(request)), board.List, board.Card}, in)
+		client := cmp.Or(request.ClientInfo(), &mcp.Implementation{})
+		out, err := handle(ctx, caller{board.Agent(printable.Clip(client.Name, 60)), board.List, board.Card}, in)
 		if story.FaultOf(err) == story.Unknown {
 			err = fmt.Errorf("%w (call list_stories for the ids)", err)
 		}
 		return nil, out, err
 	})
 	return nil
-}
-
-// program is the name by which the client introduced itself.
-func program(request *mcp.CallToolRequest) string {
-	if client := request.ClientInfo(); client != nil {
-		return printable.Clip(client.Name, 60)
-	}
-	return ""
 }
 
 // withoutNulls drops null arguments, since some models send null for one that they leave out.

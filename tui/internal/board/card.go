@@ -58,7 +58,7 @@ type card struct {
 }
 
 func newCard(e editor, id string) *card {
-	return &card{editor: e, id: id, pages: document.New(e.desk), files: document.New(e.desk), opened: map[string]bool{}}
+	return &card{editor: e, id: id, pages: document.New(e.host), files: document.New(e.host), opened: map[string]bool{}}
 }
 
 // Card is a card without a story, for the manual's table of keys.
@@ -77,22 +77,22 @@ func (s *card) Keys() []keys.Group {
 	if s.focus == onSummary {
 		mover = &s.summary
 	}
-	return []keys.Group{{Title: "Story card", Bindings: append(s.decisions(),
-		keys.Binding{Keys: "right l", Help: "The next file", Footer: "next file", Why: few, Do: func() { s.step(1) }},
-		keys.Binding{Keys: "left h", Help: "The previous file", Why: few, Do: func() { s.step(-1) }},
-		keys.Binding{Keys: "f", Help: "Choose a file", Why: few, Do: s.chooseFile},
-		keys.Binding{Keys: "tab", Help: "The next pane", Footer: "pane", Do: func() { s.focus = (s.focus + 1) % panes }},
-		keys.Binding{Keys: "shift+tab", Help: "The previous pane", Do: func() { s.focus = (s.focus + panes - 1) % panes }},
-		keys.Binding{Keys: "s", Help: "Switch between the plan, the story, its log and the tests' output", Footer: "story", Do: s.turnPage},
-		keys.Binding{Keys: "z", Help: "Let the pane fill the screen, or not", Footer: "zoom", Do: func() { s.zoomed = !s.zoomed }},
-		keys.Binding{Keys: "e", Help: "Edit the story", Footer: "edit", Why: unread, Do: func() { s.edit(one) }},
-		keys.Binding{Keys: "m", Help: "Move the story to another lane", Why: unread, Do: func() { s.move(one) }},
-	)}, doc.Keys(), keys.Move(mover)}
+	return []keys.Group{{Title: "Story card", Bindings: append(s.decisions(), []keys.Binding{
+		{Keys: "right l", Help: "The next file", Footer: "next file", Why: few, Do: func() { s.step(1) }},
+		{Keys: "left h", Help: "The previous file", Why: few, Do: func() { s.step(-1) }},
+		{Keys: "f", Help: "Choose a file", Why: few, Do: s.chooseFile},
+		{Keys: "tab", Help: "The next pane", Footer: "pane", Do: func() { s.focus = (s.focus + 1) % panes }},
+		{Keys: "shift+tab", Help: "The previous pane", Do: func() { s.focus = (s.focus + panes - 1) % panes }},
+		{Keys: "s", Help: "Switch between the plan, the story, its log and the tests' output", Footer: "story", Do: s.turnPage},
+		{Keys: "z", Help: "Let the pane fill the screen, or not", Footer: "zoom", Do: func() { s.zoomed = !s.zoomed }},
+		{Keys: "e", Help: "Edit the story", Footer: "edit", Why: unread, Do: func() { s.edit(one) }},
+		{Keys: "m", Help: "Move the story to another lane", Why: unread, Do: func() { s.move(one) }},
+	}...)}, doc.Keys(), keys.Move(mover)}
 }
 
 // refresh reads the card again, and starts over when a new revision reaches a checkpoint.
 func (s *card) refresh() {
-	s.reading.watch(s.desk, time.Second, func(ctx context.Context) (parsedCard, error) {
+	s.reading.watch(s.host, time.Second, func(ctx context.Context) (parsedCard, error) {
 		card, err := s.board.Card(ctx, s.id)
 		return parsedCard{card, criterion.Split(card.Criteria)}, err
 	})
@@ -198,7 +198,7 @@ func (s *card) drawButtons(c *pane.Canvas, area pane.Rect) {
 				continue
 			}
 			label = c.Muted.Render("   " + binding.Help + " (not now)   ")
-			binding.Do = func() { s.desk.Say("Not now: " + binding.Why) }
+			binding.Do = func() { s.host.Say("Not now: " + binding.Why) }
 		}
 		var place pane.Rect
 		place, area = area.Left(pane.Width(label))

@@ -60,7 +60,7 @@ func (s *card) confirm(title, verb, text string, action story.Action) {
 	if s.replaced {
 		s.replaced = false
 		const why = "The story changed while its card was open. Read it again, and then decide."
-		s.desk.Ask(&dialog.Notice{Title: "This is not what you began reading", Text: why})
+		s.host.Ask(&dialog.Notice{Title: "This is not what you began reading", Text: why})
 		return
 	}
 	now := s.reading.value
@@ -71,7 +71,7 @@ func (s *card) confirm(title, verb, text string, action story.Action) {
 	for _, warning := range now.Warnings() {
 		lines = append(lines, "! "+warning.Title+": "+warning.Brief(200))
 	}
-	s.desk.Ask(&dialog.Confirm{Title: title, Verb: verb, Text: strings.Join(lines, "\n"), Yes: func() {
+	s.host.Ask(&dialog.Confirm{Title: title, Verb: verb, Text: strings.Join(lines, "\n"), Yes: func() {
 		s.apply(func(ctx context.Context, who string) (story.Story, error) {
 			return s.board.AtTerminal(who).Accept(ctx, now.ID, action, now.Revision)
 		}, nil)
@@ -79,7 +79,7 @@ func (s *card) confirm(title, verb, text string, action story.Action) {
 }
 
 func (s *card) sendBack(seen story.Story, typed string) {
-	s.desk.Ask(&dialog.Input{Title: "Send it back", Text: "Tell the agent what to change.", Value: typed, Submit: func(reason string) {
+	s.host.Ask(&dialog.Input{Title: "Send it back", Text: "Tell the agent what to change.", Value: typed, Submit: func(reason string) {
 		s.apply(func(ctx context.Context, who string) (story.Story, error) {
 			return s.board.Reject(ctx, seen.ID, seen.Revision, reason, who)
 		}, func() { s.sendBack(s.reading.value.Story, reason) })

@@ -3,7 +3,6 @@ package board
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
@@ -53,7 +52,7 @@ func (s *card) drawPage(c *pane.Canvas, area pane.Rect, box pane.Box) {
 	case logPage:
 		content = document.Content{Name: "Log", Version: s.reading.version, Text: now.LogText()}
 	case outputPage:
-		content = document.Content{Name: "Test output", Version: s.tests.version, Text: s.tests.output, Empty: "The tests have printed nothing."}
+		content = document.Content{Name: "Test output", Version: s.tests.version, Text: s.tests.output, Empty: "Nothing was printed."}
 	}
 	s.pages.Follow = s.page == outputPage
 	s.pages.Show(content)
@@ -78,7 +77,7 @@ func (s *card) step(by int) {
 }
 
 func (s *card) chooseFile() {
-	s.desk.Ask(&dialog.Picker{Title: "Files", List: pane.List{Index: s.file}, Options: func(*theme.Theme) (options []dialog.Option) {
+	s.host.Ask(&dialog.Picker{Title: "Files", List: pane.List{Index: s.file}, Options: func(*theme.Theme) (options []dialog.Option) {
 		for i, path := range s.paths() {
 			option := dialog.Option{Label: pane.Safe(path), Pick: func() { s.file, s.focus = i, onFiles }}
 			if !s.opened[path] {
@@ -100,22 +99,10 @@ func (s *card) drawFile(c *pane.Canvas, area pane.Rect, box pane.Box) {
 		c.Empty(c.Box(area, box), content.Empty, "")
 	default:
 		s.opened[content.Name] = true
-		box.Title = fmt.Sprintf("%d/%d %s", s.file+1, len(s.paths()), tail(content.Name, area.W-26))
+		box.Title = fmt.Sprintf("%d/%d %s", s.file+1, len(s.paths()), pane.ClipStart(pane.Safe(content.Name), max(area.W-26, 12)))
 		s.files.Show(content)
 		s.files.Draw(c, area, box)
 	}
-}
-
-// tail drops folders from the start of a path until it fits.
-func tail(path string, width int) string {
-	for pane.Width(path) > width {
-		_, rest, cut := strings.Cut(strings.TrimPrefix(path, "…/"), "/")
-		if !cut {
-			break
-		}
-		path = "…/" + rest
-	}
-	return path
 }
 
 // fileContent has no Key while there is no file to show. A file's Key changes
@@ -136,7 +123,7 @@ func (s *card) fileContent() (document.Content, error) {
 func (s *card) changeContent() (document.Content, error) {
 	now := s.reading.value
 	waiting := document.Content{Name: "Diff"}
-	s.diff.Want(s.desk.Tasks(), now.Revision, func(ctx context.Context) (tdd.Diff, error) { return s.board.Diff(ctx, now.ID) })
+	s.diff.Want(s.host.Tasks(), now.Revision, func(ctx context.Context) (tdd.Diff, error) { return s.board.Diff(ctx, now.ID) })
 	diff := s.diff.Value
 	switch {
 	case !s.diff.Holds(now.Revision):
@@ -147,7 +134,7 @@ func (s *card) changeContent() (document.Content, error) {
 	s.file = min(s.file, len(diff.Files)-1)
 	path := diff.Files[s.file]
 	key := [2]string{diff.Commit, path}
-	s.change.Want(s.desk.Tasks(), key, func(ctx context.Context) (tdd.Change, error) { return diff.File(ctx, path) })
+	s.change.Want(s.host.Tasks(), key, func(ctx context.Context) (tdd.Change, error) { return diff.File(ctx, path) })
 	if !s.change.Holds(key) {
 		return waiting, nil
 	}

@@ -13,13 +13,13 @@ import (
 	"github.com/helix-bench/helix-bench/internal/tdd/intake"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
-	"github.com/helix-bench/helix-bench/tui/internal/session"
+	"github.com/helix-bench/helix-bench/tui/internal/screen"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
 
 // editor makes the changes that both screens offer.
 type editor struct {
-	desk  *session.Desk
+	host  screen.Host
 	board *tdd.Board
 	// saved is called with the id of a story that was added or changed.
 	saved func(id string)
@@ -28,19 +28,19 @@ type editor struct {
 // apply makes a change in the background. If it fails, retry, unless nil,
 // reopens the dialog under the notice, so that nothing typed is lost.
 func (e editor) apply(change func(ctx context.Context, who string) (story.Story, error), retry func()) {
-	e.desk.Tasks().Start("saving", func(ctx context.Context) func() {
+	e.host.Tasks().Start("saving", func(ctx context.Context) func() {
 		s, err := change(context.WithoutCancel(ctx), tdd.Person("workbench"))
 		return func() {
-			e.desk.Revision++
+			e.host.Reload()
 			if err == nil {
 				e.saved(s.ID)
-				e.desk.Say(fmt.Sprintf("%s is in %s", s.ID, s.Place()))
+				e.host.Say(fmt.Sprintf("%s is in %s", s.ID, s.Place()))
 				return
 			}
 			if retry != nil {
 				retry()
 			}
-			e.desk.Ask(dialog.Failure("Nothing was changed", err))
+			e.host.Ask(dialog.Failure("Nothing was changed", err))
 		}
 	})
 }
@@ -75,7 +75,7 @@ func (e editor) edit(s story.Story) {
 }
 
 func (e editor) form(title string, draft story.Draft, save func(context.Context, story.Draft, string) (story.Story, error)) {
-	e.desk.Ask(&dialog.Form{Title: title, Verb: "save", Groups: []*huh.Group{huh.NewGroup(
+	e.host.Ask(&dialog.Form{Title: title, Verb: "save", Groups: []*huh.Group{huh.NewGroup(
 		dialog.LineField("Title ", &draft.Title).Inline(true),
 		dialog.TextField("Acceptance criteria (ctrl+j starts a line)", &draft.Criteria, 4),
 		dialog.LineField("Epic  ", &draft.Epic).Inline(true),
@@ -92,7 +92,7 @@ func (e editor) form(title string, draft story.Draft, save func(context.Context,
 }
 
 func (e editor) move(s story.Story) {
-	e.desk.Ask(&dialog.Picker{Title: "Move " + s.ID + " to", Options: func(*theme.Theme) (options []dialog.Option) {
+	e.host.Ask(&dialog.Picker{Title: "Move " + s.ID + " to", Options: func(*theme.Theme) (options []dialog.Option) {
 		for _, lane := range story.Lanes() {
 			option := dialog.Option{Label: string(lane)}
 			switch lane {
@@ -117,27 +117,27 @@ func (e editor) moveTo(s story.Story, lane story.Lane) {
 		move()
 		return
 	}
-	e.desk.Ask(&dialog.Confirm{
+	e.host.Ask(&dialog.Confirm{
 		Title: "Move it to " + string(lane) + "?", Verb: "move it", Yes: move,
 		Text: "It is in " + s.Place() + ". It will lose that and any approval, and keep its branch. The agent will have to start it again.",
 	})
 }
 
 func (e editor) importFrom(path, problem string) {
-	e.desk.Ask(&dialog.Input{
+	e.host.Ask(&dialog.Input{
 		Title: "Import stories", Text: "A file or a folder of HELIX user stories or QA stories, such as docs.",
 		Value: path, Problem: problem,
 		Submit: func(path string) {
-			e.desk.Tasks().Start("importing", func(ctx context.Context) func() {
+			e.host.Tasks().Start("importing", func(ctx context.Context) func() {
 				imported, err := e.importPath(ctx, path)
 				return func() {
-					e.desk.Revision++
+					e.host.Reload()
 					if err != nil {
 						e.importFrom(path, err.Error())
 						return
 					}
 					e.saved(imported[0].ID)
-					e.desk.Say(importSummary(imported))
+					e.host.Say(importSummary(imported))
 				}
 			})
 		},

@@ -35,7 +35,7 @@ type Lanes struct {
 // New makes the screen.
 func New(d *session.Desk) *Lanes {
 	s := &Lanes{lane: story.Backlog.Index()}
-	s.editor = editor{desk: d, board: tdd.Open(d.Bench.Store.Dir(), ".", d.Bench.Config), saved: func(id string) { s.wanted = id }}
+	s.editor = editor{host: d.Host, board: tdd.Open(d.DataDir, ".", d.Config), saved: func(id string) { s.wanted = id }}
 	return s
 }
 
@@ -63,7 +63,7 @@ func (s *Lanes) Keys() []keys.Group {
 
 func (s *Lanes) open() {
 	if one, ok := s.selected(); ok {
-		s.desk.Push(newCard(s.editor, one.ID))
+		s.host.Push(newCard(s.editor, one.ID))
 	}
 }
 
@@ -96,7 +96,7 @@ func (s *Lanes) layOut() {
 
 // Draw implements screen.Screen.
 func (s *Lanes) Draw(c *pane.Canvas, area pane.Rect) {
-	s.stories.watch(s.desk, 400*time.Millisecond, func(ctx context.Context) ([]story.Story, error) { return s.board.Stories(ctx, "") })
+	s.stories.watch(s.host, 400*time.Millisecond, func(ctx context.Context) ([]story.Story, error) { return s.board.Stories(ctx, "") })
 	if s.laidOut != s.stories.version {
 		s.layOut()
 	}

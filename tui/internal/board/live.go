@@ -5,11 +5,11 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/helix-bench/helix-bench/tui/internal/session"
+	"github.com/helix-bench/helix-bench/tui/internal/screen"
 )
 
 // live is a value that other processes change. It is read again for as long as
-// its screen is drawn, and at once when the session's revision changes.
+// its screen is drawn, and at once when the host reloads.
 type live[V any] struct {
 	value V
 	err   error
@@ -17,21 +17,21 @@ type live[V any] struct {
 	version int
 
 	// request numbers the reads, so that the answer to an older one is dropped.
-	request, revision int
-	waiting           bool
+	request, generation int
+	waiting             bool
 }
 
 // watch is called from Draw.
-func (l *live[V]) watch(d *session.Desk, every time.Duration, read func(context.Context) (V, error)) {
-	urgent := l.request == 0 || l.revision != d.Revision
+func (l *live[V]) watch(host screen.Host, every time.Duration, read func(context.Context) (V, error)) {
+	urgent := l.request == 0 || l.generation != host.Generation()
 	if l.waiting && !urgent {
 		return
 	}
 	l.request++
 	l.waiting = true
-	l.revision = d.Revision
+	l.generation = host.Generation()
 	request, old := l.request, l.value
-	tasks := d.Tasks()
+	tasks := host.Tasks()
 	work := func(ctx context.Context) func() {
 		value, err := read(ctx)
 		differs := !reflect.DeepEqual(value, old)

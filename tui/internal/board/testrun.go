@@ -29,7 +29,7 @@ type testRun struct {
 }
 
 func (s *card) runTests() {
-	run := &testRun{revision: s.reading.value.Revision, tasks: s.desk.Tasks()}
+	run := &testRun{revision: s.reading.value.Revision, tasks: s.host.Tasks()}
 	if s.tests != nil {
 		run.version = s.tests.version + 1
 	}
