@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/system/disk"
@@ -107,7 +108,7 @@ func (s *Store) fingerprint(id string) string {
 
 // statAll is quicker than a Stat of each path.
 func statAll(dir string) ([]fs.FileInfo, error) {
-	folder, err := os.Open(dir)
+	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_NONBLOCK, 0) // the flag saves four system calls
 	if err != nil {
 		return nil, err
 	}
