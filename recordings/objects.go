@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"hash"
 	"io"
@@ -62,7 +63,7 @@ func (s *Store) open(id objectID) (*objectReader, error) {
 func (o *objectReader) Read(data []byte) (int, error) {
 	n, err := o.file.Read(data)
 	o.sum.Write(data[:n])
-	if err == io.EOF && idFrom(o.sum) != o.id {
+	if errors.Is(err, io.EOF) && idFrom(o.sum) != o.id {
 		err = fmt.Errorf("%s: damaged: its content does not match its name", o.file.Name())
 	}
 	return n, err

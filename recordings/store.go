@@ -81,7 +81,7 @@ func (s *Store) Build(run Run, fill func(*Recording) error) (*Recording, error) 
 	if err := os.MkdirAll(s.runDir(partial), 0o755); err != nil {
 		return nil, datadir.WriteError(s.dir, err)
 	}
-	defer os.RemoveAll(s.runDir(partial)) //nolint:errcheck // Prune removes what is left
+	defer os.RemoveAll(s.runDir(partial))
 	if err := fill(&Recording{Run: run, store: s, dir: s.runDir(partial)}); err != nil {
 		return nil, err
 	}

@@ -81,20 +81,34 @@ func TestDamageToAnyStoredFile(t *testing.T) {
 				if hidesCell := name == "run" || name == "cell"; len(summaries) != 1 || hidesCell && summaries[0].Status == verdict.Passed {
 					t.Errorf("the runs are %+v", summaries)
 				}
-				derived := withCopyOfStore(t, b)
-				if _, err := derive.Merge(t.Context(), derived, []string{b.Store.Dir()}); err == nil {
-					expectNotReady(t, derived, "merge")
-				}
+				expectNoDerivedRunIsReady(t, b)
 				expectPruneKeepsWhatMayBeNeeded(t, withCopyOfStore(t, b), b, path, was, neverWritten)
 				expectResumeRepairs(t, b, kind.repair)
-				if pruned, err := b.Store.Prune(recordings.Retention{}, false); err != nil || len(pruned.Runs) != 1 {
-					t.Errorf("pruning the damaged run gives %+v, %v", pruned, err)
-				}
-				if left, _ := filepath.Glob(filepath.Join(b.Store.Dir(), "objects/*/*")); len(left) > 0 {
-					t.Errorf("left behind: %v", left)
-				}
+				expectPruneRemovesAll(t, b)
 			})
 		}
+	}
+}
+
+func expectNoDerivedRunIsReady(t *testing.T, b *bench.Bench) {
+	t.Helper()
+	derived := withCopyOfStore(t, b)
+	if from, err := derived.Store.Find(recordings.Latest); err == nil {
+		_, _ = derive.Regrade(t.Context(), derived, from, false)
+		expectNotReady(t, derived, "regrade")
+	}
+	derived.Store = recordings.NewStore(t.TempDir())
+	_, _ = derive.Merge(t.Context(), derived, []string{b.Store.Dir()})
+	expectNotReady(t, derived, "merge")
+}
+
+func expectPruneRemovesAll(t *testing.T, b *bench.Bench) {
+	t.Helper()
+	if pruned, err := b.Store.Prune(recordings.Retention{}, false); err != nil || len(pruned.Runs) != 1 {
+		t.Errorf("pruning the damaged run gives %+v, %v", pruned, err)
+	}
+	if left, _ := filepath.Glob(filepath.Join(b.Store.Dir(), "objects/*/*")); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
 	}
 }
 

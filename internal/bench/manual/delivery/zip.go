@@ -175,7 +175,7 @@ type checkedEntry struct {
 
 // Close reads once more, since a tree stops at the size that an entry claims, and the checksum is verified only after that.
 func (e checkedEntry) Close() error {
-	if _, err := e.Read(make([]byte, 1)); err != io.EOF {
+	if _, err := e.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 		e.zip.note(e.name, err)
 	}
 	return e.File.Close()
