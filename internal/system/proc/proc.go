@@ -138,17 +138,20 @@ func (p *Process) supervise(ctx context.Context, command Command, started chan<-
 	}
 	defer members.close()
 
-	exited := make(chan error, 1)
-	go func() { exited <- cmd.Wait() }()
+	var exit error
+	exited := make(chan struct{})
+	go func() {
+		defer close(exited)
+		exit = cmd.Wait()
+	}()
 	select {
-	case err := <-exited:
-		p.err = exitError(err)
-		members.stop()
+	case <-exited:
+		p.err = exitError(exit)
 	case <-ctx.Done():
 		p.err = context.Cause(ctx)
-		members.stop()
-		<-exited
 	}
+	members.stop()
+	<-exited
 	if err := pipes.drain(); err != nil {
 		p.err = err
 	}
