@@ -62,5 +62,7 @@ func (a *app) verifyCommand() *cobra.Command {
 
 // exitForStatus is the exit code of one graded cell. A known gap does not fail.
 func exitForStatus(status recordings.Status) error {
-	return map[recordings.Status]error{recordings.Fail: exitFailed, recordings.Skipped: exitIncomplete}[status]
+	return map[recordings.Status]error{
+		recordings.Fail: exitFailed, recordings.Skipped: exitIncomplete, recordings.Error: exitIncomplete,
+	}[status]
 }

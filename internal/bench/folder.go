@@ -68,7 +68,8 @@ func ReadReply(file string) (reply string, warnings []string, err error) {
 		return "", nil, fmt.Errorf("%s: not text; save the reply as plain text or markdown, in UTF-8", file)
 	}
 	if line := textfile.Undecodable(data); line > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s:%d: %s", filepath.Base(file), line, textfile.OtherEncoding))
+		// Decoding would lose bytes, so the reply is kept as it is.
+		return data, []string{fmt.Sprintf("%s:%d: %s", filepath.Base(file), line, textfile.OtherEncoding)}, nil
 	}
-	return textfile.Decode(data), warnings, nil
+	return textfile.Decode(data), nil, nil
 }

@@ -43,7 +43,7 @@ func (r *runner) outputOf(key recordings.Key) (tree.Tree, error) {
 	if kept {
 		return exact, nil
 	}
-	work, err := r.recording.Store().Work(r.recording.Cell(key))
+	work, err := r.recording.Store().WorkWithoutTranscript(r.recording.Cell(key))
 	return work.End, err
 }
 

@@ -21,7 +21,10 @@ const probeTimeout = 2 * time.Minute
 func (r *runner) preflights(ctx context.Context) (map[string]recordings.Cell, error) {
 	s := r.sweep
 	onlyPreflight := len(s.Header.Plan.Scenarios) == 0
-	names := s.names(func(e registry.Entry) bool { return onlyPreflight || s.hasPending(e.Name) })
+	names := s.names(func(e registry.Entry) bool {
+		damaged := r.recording.Cell(s.Header.PreflightKey(e.Name)).Status == recordings.Error
+		return onlyPreflight || damaged || s.hasPending(e.Name)
+	})
 	cells := make([]recordings.Cell, len(names))
 	errs := make([]error, len(names))
 	var all sync.WaitGroup
@@ -39,8 +42,9 @@ func (r *runner) preflights(ctx context.Context) (map[string]recordings.Cell, er
 func (r *runner) preflight(ctx context.Context, entry registry.Entry) (recordings.Cell, error) {
 	s := r.sweep
 	cell := s.newCell(s.Header.PreflightKey(entry.Name))
-	// A preflight that a person has handed in is kept.
-	if held := r.recording.Cell(cell.Key); held.Submission != nil {
+	// A preflight that a person has handed in is kept, and so is a damaged one that may have been.
+	held := r.recording.Cell(cell.Key)
+	if held.Submission != nil || entry.Source == agent.FromPerson && held.Status == recordings.Error {
 		return held, nil
 	}
 	r.tell(Progress{Phase: Probing, Key: cell.Key})

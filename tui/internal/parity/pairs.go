@@ -62,7 +62,7 @@ func read(recording *recordings.Recording, info recordings.ScenarioInfo, wanted 
 	}
 	for i, cell := range s.cells {
 		var err error
-		if s.works[i], err = recording.Store().Work(cell); err != nil {
+		if s.works[i], err = recording.Store().WorkWithoutTranscript(cell); err != nil {
 			return s, err
 		}
 	}

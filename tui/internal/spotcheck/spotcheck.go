@@ -69,7 +69,7 @@ func (s *Screen) readGraded(context.Context) (g graded, err error) {
 }
 
 func readWork(store *recordings.Store, cell recordings.Cell) (cellWork, error) {
-	work, err := store.Work(cell)
+	work, err := store.WorkWithoutTranscript(cell)
 	w := cellWork{cell: cell, reply: work.Reply, changes: tree.Diff(work.Start, work.End)}
 	if video := cell.Video(); video != nil {
 		w.video, _ = store.VideoPath(*video) // the release check reports one that is lost
