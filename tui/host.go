@@ -35,10 +35,7 @@ func (m *root) Tasks() *task.Runner { return m.tasks }
 
 func (m *root) Generation() int { return m.generation }
 
-func (m *root) Reload() {
-	m.generation++
-	m.desk.Revision++
-}
+func (m *root) Reload() { m.generation++ }
 
 func (m *root) Exec(dir string, args []string, then func(error)) {
 	m.inExec.Store(true)

@@ -25,7 +25,7 @@ const tickInterval = 100 * time.Millisecond
 // or else to the screen in view and then to the global keys.
 type root struct {
 	session    *session.Session
-	desk       *session.Desk
+	project    screen.Project
 	tasks      *task.Runner
 	tabs       []tab
 	current    int
@@ -49,9 +49,8 @@ type call func()
 func newRoot(bench *bench.Bench, tasks *task.Runner) *root {
 	m := &root{tasks: tasks, theme: theme.New(true, false)}
 	m.session = session.New(m, bench)
-	project := screen.Project{Host: m, Config: bench.Config, DataDir: bench.Store.Dir(), Runtimes: bench.Runtimes}
-	m.desk = &session.Desk{Project: project, Bench: bench}
-	m.tabs = newTabs(m.session, m.desk)
+	m.project = screen.Project{Host: m, Config: bench.Config, DataDir: bench.Store.Dir(), Runtimes: bench.Runtimes}
+	m.tabs = newTabs(m.session, m.project)
 	m.canvas = pane.NewCanvas(m.theme, 0, 0, time.Now())
 	return m
 }

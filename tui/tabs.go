@@ -18,13 +18,13 @@ type tab struct {
 }
 
 // newTabs lists the tabs in order. No constructor may do I/O.
-func newTabs(sess *session.Session, desk *session.Desk) []tab {
+func newTabs(sess *session.Session, project screen.Project) []tab {
 	return []tab{
 		{"Graph", []screen.Screen{graph.New(sess)}},
 		{"Matrix", []screen.Screen{matrix.New(sess, "")}},
 		{"Runs", []screen.Screen{runs.New(sess)}},
 		{"Reels", []screen.Screen{reels.New(sess)}},
-		{"QA", []screen.Screen{stories.New(desk)}},
-		{"Board", []screen.Screen{board.New(desk)}},
+		{"QA", []screen.Screen{stories.New(project)}},
+		{"Board", []screen.Screen{board.New(project)}},
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
-	"github.com/helix-bench/helix-bench/tui/internal/session"
+	"github.com/helix-bench/helix-bench/tui/internal/screen"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
 
@@ -33,9 +33,9 @@ type Lanes struct {
 }
 
 // New makes the screen.
-func New(d *session.Desk) *Lanes {
+func New(host screen.Project) *Lanes {
 	s := &Lanes{lane: story.Backlog.Index()}
-	s.editor = editor{host: d.Host, board: tdd.Open(d.DataDir, ".", d.Config), saved: func(id string) { s.wanted = id }}
+	s.editor = editor{host: host.Host, board: tdd.Open(host.DataDir, ".", host.Config), saved: func(id string) { s.wanted = id }}
 	return s
 }
 

@@ -42,19 +42,19 @@ func (s *Screen) path(at row) string { return config.Resolve(s.saved.Value.root,
 func (s *Screen) offerFix(request qa.Request) {
 	given := s.config.QA
 	if given.Writer == "" || given.Implementer == "" {
-		s.desk.Ask(&dialog.Notice{Title: "No agents to fix with", Text: "Set qa.writer and qa.implementer in " + config.FileName +
+		s.host.Ask(&dialog.Notice{Title: "No agents to fix with", Text: "Set qa.writer and qa.implementer in " + config.FileName +
 			" to runtimes, such as claude-code, and start the workbench again."})
 		return
 	}
 	request.Fix = true
-	s.desk.Ask(&dialog.Confirm{Title: "Fix what fails?", Verb: "fix", Yes: func() { s.start(request) }, Text: pane.Safe(fmt.Sprintf(
+	s.host.Ask(&dialog.Confirm{Title: "Fix what fails?", Verb: "fix", Yes: func() { s.start(request) }, Text: pane.Safe(fmt.Sprintf(
 		"For each issue, %s writes a failing test and %s makes it pass, in up to %d turns. A real agent spends tokens. "+
 			"They change your work tree, so leave it alone meanwhile; nothing is committed.",
 		given.Writer, given.Implementer, 2*fix.MaxRounds))})
 }
 
 func (s *Screen) start(request qa.Request) {
-	tasks := s.desk.Tasks()
+	tasks := s.host.Tasks()
 	before := s.report
 	request.Watch = func(event qa.Event) { tasks.Post(func() { s.apply(event) }) }
 	s.report = qa.Report{Started: time.Now(), Scenarios: slices.Clone(before.Scenarios)}
@@ -68,10 +68,10 @@ func (s *Screen) start(request qa.Request) {
 		return func() {
 			follows := s.run.follows
 			s.run, s.stale = nil, true
-			s.desk.Revision++
+			s.host.Reload()
 			if err != nil {
 				s.report = before
-				s.desk.Ask(dialog.Failure("Cannot run", err))
+				s.host.Ask(dialog.Failure("Cannot run", err))
 				return
 			}
 			s.finish(report, follows)
@@ -84,7 +84,7 @@ func (s *Screen) finish(report qa.Report, follows bool) {
 	for _, result := range report.Scenarios {
 		s.apply(qa.Event{Scenario: &result})
 	}
-	s.desk.Say(qareport.Tally(report))
+	s.host.Say(qareport.Tally(report))
 	ran := report.Scenarios
 	report.Scenarios = s.report.Scenarios
 	s.report = report
@@ -117,7 +117,7 @@ func (s *Screen) apply(event qa.Event) {
 		kept := s.run.agentLines[max(0, len(s.run.agentLines)+1-maxAgentLines):]
 		s.run.agentLines = slices.Concat(kept, []string{line[:min(len(line), 400)]})
 	case event.Note != "":
-		s.desk.Say(pane.Safe(event.Note))
+		s.host.Say(pane.Safe(event.Note))
 	}
 }
 
@@ -132,7 +132,7 @@ func put[T any](list []T, entry T, same func(T) bool) []T {
 
 func (s *Screen) edit() {
 	path := s.path(s.selected())
-	s.desk.Edit(filepath.Dir(path), path, func() { s.desk.Revision++ })
+	s.host.Edit(filepath.Dir(path), path, func() { s.host.Reload() })
 }
 
 // answers outlast the form, so that nothing typed is lost when a story is refused.
@@ -144,7 +144,7 @@ type answers struct {
 }
 
 func (s *Screen) newStory(a *answers) {
-	s.desk.Ask(&dialog.Form{Title: cmp.Or(a.refusal, "New story"), Verb: "write", Groups: []*huh.Group{huh.NewGroup(
+	s.host.Ask(&dialog.Form{Title: cmp.Or(a.refusal, "New story"), Verb: "write", Groups: []*huh.Group{huh.NewGroup(
 		dialog.LineField("Slug ", &a.Slug).Inline(true).Placeholder("the file's name, such as scale-a-recipe"),
 		dialog.LineField("URL  ", &a.URL).Inline(true).Placeholder("of the app; optional"),
 		dialog.TextField("Given (optional; ctrl+j starts another step)", &a.given, 1),
@@ -162,14 +162,14 @@ func (s *Screen) newStory(a *answers) {
 func (s *Screen) save(a *answers) {
 	draft := a.Draft
 	draft.Given, draft.When, draft.Then = []string{a.given}, []string{a.when}, []string{a.then}
-	s.desk.Tasks().Start("writing a story", func(context.Context) func() {
+	s.host.Tasks().Start("writing a story", func(context.Context) func() {
 		var written qa.Reading
 		project, err := s.open()
 		if err == nil {
 			written, err = project.NewStory(draft)
 		}
 		return func() {
-			s.desk.Revision++
+			s.host.Reload()
 			if err != nil {
 				a.refusal = pane.Safe(err.Error())
 				s.newStory(a)

@@ -14,7 +14,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
-	"github.com/helix-bench/helix-bench/tui/internal/session"
+	"github.com/helix-bench/helix-bench/tui/internal/screen"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
 
@@ -34,7 +34,7 @@ type row struct {
 
 // Screen is the tab.
 type Screen struct {
-	desk    *session.Desk
+	host    screen.Project
 	config  config.Config
 	dataDir string
 	saved   task.Query[int, saved]
@@ -53,8 +53,8 @@ type Screen struct {
 }
 
 // New makes the tab.
-func New(d *session.Desk) *Screen {
-	s := &Screen{desk: d, config: d.Bench.Config, dataDir: d.Bench.Store.Dir()}
+func New(host screen.Project) *Screen {
+	s := &Screen{host: host, config: host.Config, dataDir: host.DataDir}
 	s.list.OnSelect = func() {
 		s.onDetails = false
 		if s.run != nil {
@@ -68,7 +68,7 @@ func New(d *session.Desk) *Screen {
 func (s *Screen) open() (*qa.Project, error) { return qa.Open(".", s.config, s.dataDir) }
 
 func (s *Screen) load() {
-	arrived := s.saved.Want(s.desk.Tasks(), s.desk.Revision, func(context.Context) (saved, error) {
+	arrived := s.saved.Want(s.host.Tasks(), s.host.Generation(), func(context.Context) (saved, error) {
 		project, err := s.open()
 		if err != nil {
 			return saved{}, err
