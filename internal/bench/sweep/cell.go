@@ -73,11 +73,11 @@ func (r *runner) attempt(ctx context.Context, cell recordings.Cell) (_ recording
 	defer r.workspaces.remove(t.dir)
 	defer t.transcript.file.Close()
 
-	graded := r.takeAndGrade(ctx, t)
+	result, graded := r.runAndGrade(ctx, t)
 	work := graded.Outcome
 	work.TranscriptReader = t.transcript.reader()
-	cell.DurationMS = t.elapsed.Milliseconds()
-	cell.Turns = t.turns
+	cell.DurationMS = result.elapsed.Milliseconds()
+	cell.Turns = result.turns
 	cell.Warnings = slices.Concat(r.sweep.answerReads(work.Events), chainWarnings(t))
 	cell.Usage = priced(work.Usage, t.runtime.Settings.Price)
 	cell.Versions.Model = work.Model
@@ -118,30 +118,30 @@ func (r *runner) stage(ctx context.Context, key recordings.Key) (*turn, error) {
 	return t, nil
 }
 
-// takeAndGrade returns a redacted outcome, and its checks unless it has a failure.
-func (r *runner) takeAndGrade(ctx context.Context, t *turn) (graded bench.Graded) {
-	exact := outcome.Outcome{Prompt: t.scenario.Prompt(), Start: t.start, End: t.start}
+// runAndGrade returns the turn's result, and its redacted outcome with its checks. A failed turn has no checks.
+func (r *runner) runAndGrade(ctx context.Context, t *turn) (result turnResult, graded bench.Graded) {
+	result.outcome = outcome.Outcome{Prompt: t.scenario.Prompt(), Start: t.start, End: t.start}
 	ungraded := func(failure *outcome.Failure) bench.Graded {
-		exact.Failure = failure
-		return bench.Graded{Outcome: t.bench.Redact(t.scenario, exact)}
+		result.outcome.Failure = failure
+		return bench.Graded{Outcome: t.bench.Redact(t.scenario, result.outcome)}
 	}
 	// A bug that one agent's output sets off must not cost the other cells, or this one's work.
 	defer func() {
 		if bug := recover(); bug != nil {
-			graded = ungraded(&outcome.Failure{Cause: outcome.Crash, Detail: fmt.Sprintf("a bug in helix-bench: %v", bug)})
+			graded = ungraded(outcome.Fail(outcome.Crash, fmt.Sprintf("a bug in helix-bench: %v", bug)))
 		}
 	}()
-	exact = t.take(ctx, r.sweep.limits.Timeout)
-	if exact.Failure != nil {
-		return ungraded(exact.Failure)
+	result = t.run(ctx, r.sweep.limits.Timeout)
+	if result.outcome.Failure != nil {
+		return result, ungraded(result.outcome.Failure)
 	}
 	r.tell(Progress{Phase: Verifying, Key: t.key})
-	graded, err := t.bench.Grade(ctx, t.scenario, exact, r.sweep.Header.Plan.Strict)
+	graded, err := t.bench.Grade(ctx, t.scenario, result.outcome, r.sweep.Header.Plan.Strict)
 	if err != nil {
-		return ungraded(benchFailure(ctx, err))
+		return result, ungraded(benchFailure(ctx, err))
 	}
-	r.keepOutput(t.key, exact.End, graded.Outcome.End)
-	return graded
+	r.keepOutput(t.key, result.outcome.End, graded.Outcome.End)
+	return result, graded
 }
 
 func errored(cell recordings.Cell, failure *outcome.Failure) recordings.Cell {
@@ -151,7 +151,7 @@ func errored(cell recordings.Cell, failure *outcome.Failure) recordings.Cell {
 
 // benchFailure is the failure for an error of our own, which an interruption may have caused.
 func benchFailure(ctx context.Context, err error) *outcome.Failure {
-	return cmp.Or(agent.Stopped(ctx), &outcome.Failure{Cause: outcome.Crash, Detail: err.Error()})
+	return cmp.Or(agent.Stopped(ctx), outcome.Fail(outcome.Crash, err.Error()))
 }
 
 // answerReads warns of tool calls that name a folder in which answers are kept.

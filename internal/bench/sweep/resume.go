@@ -58,7 +58,8 @@ func Resume(ctx context.Context, b *bench.Bench, run, skillDir string, limits Li
 func resumable(recording *recordings.Recording, keys []recordings.Key) []recordings.Key {
 	return slices.DeleteFunc(keys, func(key recordings.Key) bool {
 		cell := recording.Cell(key)
-		return cell.Submission != nil || !cell.Resumable() && recording.Store().CheckWork(cell) == nil
+		isDone := !cell.Resumable() && recording.Store().CheckWork(cell) == nil
+		return isDone || cell.Submission != nil
 	})
 }
 

@@ -36,8 +36,6 @@ type turn struct {
 
 	dir        cellDir
 	transcript *transcript
-	elapsed    time.Duration
-	turns      int
 }
 
 // turnResult is what a runtime left, not yet redacted, and how long it took.
@@ -45,13 +43,6 @@ type turnResult struct {
 	outcome outcome.Outcome
 	elapsed time.Duration
 	turns   int
-}
-
-// take is run for a caller that reads elapsed and turns from t.
-func (t *turn) take(ctx context.Context, timeout time.Duration) outcome.Outcome {
-	result := t.run(ctx, timeout)
-	t.elapsed, t.turns = result.elapsed, result.turns
-	return result.outcome
 }
 
 // run runs the runtime, and snapshots the workspace once nothing runs in it.

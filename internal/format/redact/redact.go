@@ -3,6 +3,7 @@ package redact
 
 import (
 	"cmp"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,6 +22,7 @@ var (
 	// providerKey matches the keys of the providers that agents log in to, which may come from a login file.
 	providerKey = regexp.MustCompile(`^(?:sk-(?:ant|proj|svcacct)-[\w-]{16,}|sk-[A-Za-z0-9]{32,}|gh[pousr]_[A-Za-z0-9]{20,}|` +
 		`github_pat_\w{20,}|A[KS]IA[A-Z0-9]{16}|dapi[0-9a-f]{32}|eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,})`)
+	colourCode = regexp.MustCompile(`(?:\x1b|\\u001b)\[[0-9;]*[mK]`)
 	// escapeAtEnd matches an escape of JSON, a URL or a terminal. Its last letter belongs to no word.
 	escapeAtEnd = regexp.MustCompile(`(?:\\[a-z]|(?:\\u..|\\x|%)[[:xdigit:]]{2}|\[[0-9;]*m)$`)
 )
@@ -66,18 +68,28 @@ func (r Redactor) Text(text string) string {
 	if strings.Contains(text, "\x00") {
 		text = r.wideText(text)
 	}
-	spans := r.find(text)
-	if len(spans) == 0 {
+	text = r.strike(text)
+	// A colour code, such as grep puts around a match, may split a secret.
+	if strings.Contains(text, "\x1b[") || strings.Contains(text, `\u001b[`) {
+		if colourless := colourCode.ReplaceAllString(text, ""); r.find(colourless) != nil {
+			return r.strike(colourless)
+		}
+	}
+	return text
+}
+
+func (r Redactor) strike(text string) string {
+	isSecret := r.find(text)
+	if isSecret == nil {
 		return text
 	}
 	var out strings.Builder
+	out.Grow(len(text))
 	written := 0
-	for _, s := range spans {
-		if s.start >= written {
-			out.WriteString(text[written:s.start])
-			out.WriteString(Mark)
-		}
-		written = max(written, s.end)
+	for start, end := range spans(isSecret) {
+		out.WriteString(text[written:start])
+		out.WriteString(Mark)
+		written = end
 	}
 	out.WriteString(text[written:])
 	return out.String()
@@ -93,8 +105,8 @@ func (r Redactor) wideText(text string) string {
 	}
 	// Without its zero bytes, ASCII in UTF-16 reads as it does in UTF-8.
 	narrow := strings.ReplaceAll(text, "\x00", "")
-	for _, s := range r.find(narrow) {
-		found = append(found, narrow[s.start:s.end])
+	for start, end := range spans(r.find(narrow)) {
+		found = append(found, narrow[start:end])
 	}
 	slices.SortFunc(found, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	for _, secret := range slices.Compact(found) {
@@ -110,16 +122,21 @@ func (r Redactor) wideText(text string) string {
 
 func isASCII(text string) bool { return utf8.RuneCountInString(text) == len(text) }
 
-type span struct{ start, end int }
-
-// find lists where the secrets are, in order and the longest first. Spans may overlap.
-func (r Redactor) find(text string) []span {
-	var spans []span
+// find marks each byte of text that belongs to a secret. It returns nil if there is none.
+func (r Redactor) find(text string) (isSecret []bool) {
+	mark := func(start, end int) {
+		if isSecret == nil {
+			isSecret = make([]bool, len(text))
+		}
+		for at := start; at < end; at++ {
+			isSecret[at] = true
+		}
+	}
 	for _, s := range r.secrets {
 		for at := index(text, s.text, 0); at >= 0; at = index(text, s.text, at+len(s.text)) {
 			end := at + len(s.text)
 			if !s.plain || startsWord(text, at) && endsWord(text, end) {
-				spans = append(spans, span{at, end})
+				mark(at, end)
 			}
 		}
 	}
@@ -131,13 +148,27 @@ func (r Redactor) find(text string) []span {
 				key = providerKey.FindString(text[at:min(len(text), at+longestKey)])
 			}
 			if key != "" {
-				spans = append(spans, span{at, at + len(key)})
+				mark(at, at+len(key))
 			}
 			at = index(text, prefix, at+max(len(key), len(prefix)))
 		}
 	}
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
-	return spans
+	return isSecret
+}
+
+// spans yields the start and end of each stretch of marked bytes.
+func spans(marked []bool) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for start, end := 0, 0; start < len(marked); start = end + 1 {
+			end = start
+			for end < len(marked) && marked[end] {
+				end++
+			}
+			if end > start && !yield(start, end) {
+				return
+			}
+		}
+	}
 }
 
 // index is strings.Index from an offset.

@@ -54,6 +54,19 @@ func TestKeysAndPlainWordsAreStruckOnlyAsWholeWords(t *testing.T) {
 	}
 }
 
+func TestAColourCodeInsideASecretHidesNothing(t *testing.T) {
+	secrets := redact.Redactor{}.With("a1b2c3d4e5")
+	for _, escape := range []string{"\x1b", `\u001b`} {
+		highlighted := strings.ReplaceAll("id=^[01;31m^[Ka1b2^[m^[Kc3d4e5 and ^[1mAKIA^[0mQ7W2E9R4T6Y1U3I5", "^", escape)
+		if got := secrets.Text(highlighted); got != "id=[redacted] and [redacted]" {
+			t.Errorf("got %q", got)
+		}
+		if harmless := escape + "[1mbold"; secrets.Text(harmless) != harmless {
+			t.Errorf("%q lost its colour", harmless)
+		}
+	}
+}
+
 func TestSecretsOfTheEnvironment(t *testing.T) {
 	for variable, secret := range map[string]string{
 		"AWS_SECRET_ACCESS_KEY=/JalrXUtnFEMI/K7MDENG/bPxRfiCY": "/JalrXUtnFEMI/K7MDENG/bPxRfiCY",

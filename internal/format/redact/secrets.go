@@ -99,7 +99,7 @@ func spellings(value string) []string {
 	inJSON := quoteJSON(value, false)
 	return []string{
 		value, inJSON, quoteJSON(value, true), quoteJSON(inJSON, false), strings.ReplaceAll(inJSON, "/", `\/`),
-		html.EscapeString(value), url.QueryEscape(value), url.PathEscape(value), norm.NFD.String(value),
+		html.EscapeString(value), url.QueryEscape(value), url.PathEscape(value), norm.NFC.String(value), norm.NFD.String(value),
 	}
 }
 

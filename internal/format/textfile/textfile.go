@@ -3,7 +3,6 @@
 package textfile
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -20,7 +19,7 @@ func Decode(data string) string {
 	if strings.Contains(text, "\r") {
 		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
 	}
-	return norm.NFC.String(text)
+	return norm.NFC.String(strings.ToValidUTF8(text, "\uFFFD"))
 }
 
 // OtherEncoding is the message for a file in which Undecodable finds a line.
@@ -42,9 +41,4 @@ func Undecodable(data string) (line int) {
 // IsBinary reports whether data has a zero byte near its start, once it is decoded.
 func IsBinary(data string) bool {
 	return strings.Contains(Decode(data[:min(len(data), 8000)]), "\x00")
-}
-
-// SameWords reports whether two texts differ in white space only.
-func SameWords(a, b string) bool {
-	return slices.Equal(strings.Fields(Decode(a)), strings.Fields(Decode(b)))
 }

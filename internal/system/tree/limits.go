@@ -48,18 +48,23 @@ func limitFiles(entries []entry) []entry {
 	return append(entries, entry{path: crowded, err: tooMany})
 }
 
-// limitBytes gives up oversize markdown, and then the largest files until the rest fit.
+func limitMarkdown(entries []entry) []entry {
+	for i, e := range entries {
+		if IsMarkdown(e.path) && e.size > MaxMarkdown {
+			entries[i] = entry{path: e.path, err: fmt.Errorf("%w: a markdown file may hold %d MiB", ErrLimit, MaxMarkdown/disk.MiB)}
+		}
+	}
+	return entries
+}
+
+// limitBytes gives up the largest files until the rest fit.
 func limitBytes(entries []entry) []entry {
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.size, b.size) })
 	var total int64
 	for i, e := range entries {
-		switch {
-		case IsMarkdown(e.path) && e.size > MaxMarkdown:
-			entries[i].err = fmt.Errorf("%w: a markdown file may hold %d MiB", ErrLimit, MaxMarkdown/disk.MiB)
-		case total+e.size > MaxBytes:
+		total += e.size
+		if total > MaxBytes {
 			entries[i].err = fmt.Errorf("%w: a workspace may hold %d MiB", ErrLimit, MaxBytes/disk.MiB)
-		default:
-			total += e.size
 		}
 	}
 	return entries

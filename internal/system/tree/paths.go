@@ -1,9 +1,7 @@
 package tree
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -22,31 +20,15 @@ func ReadPaths(dir string, paths []string) (Tree, error) {
 	defer root.Close()
 	fsys := rawFS{root}
 	folders := map[string]bool{".": true}
-	var files []File
-	var total int64
-	var firstErr error
+	var entries []entry
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(paths))) {
 		info, err := lstatDirect(fsys, name, folders)
-		if errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
-			continue
+		isLeftOut := errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir()
+		if !isLeftOut {
+			entries = append(entries, newEntry(name, info, err))
 		}
-		found := entry{path: name, err: err}
-		switch {
-		case err != nil:
-		case total+info.Size() > MaxBytes:
-			found.err = fmt.Errorf("%w: the files may hold %d MiB in all", ErrLimit, MaxBytes/disk.MiB)
-		default:
-			found = entry{path: name, size: info.Size(), mode: info.Mode()}
-			total += info.Size()
-		}
-		file, err := found.read(fsys)
-		if err != nil {
-			file = File{Path: name, Kind: Unread}
-			firstErr = cmp.Or(firstErr, disk.PathError(name, err))
-		}
-		files = append(files, file)
 	}
-	return Tree{files}, firstErr
+	return readAll(fsys, entries)
 }
 
 // lstatDirect is Lstat, except that a path behind a link or a file does not exist.

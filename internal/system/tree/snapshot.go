@@ -75,15 +75,19 @@ func FromFS(fsys fs.FS, filter Filter) (Tree, error) {
 	if err != nil {
 		return Tree{}, err
 	}
-	entries = limitBytes(limitFiles(entries))
-	files := make([]File, len(entries))
+	return readAll(fsys, limitMarkdown(limitFiles(entries)))
+}
+
+func readAll(fsys fs.FS, entries []entry) (Tree, error) {
+	var files []File
 	var firstErr error
-	for i, entry := range entries {
-		files[i], err = entry.read(fsys)
+	for _, entry := range limitBytes(entries) {
+		file, err := entry.read(fsys)
 		if err != nil {
-			files[i] = File{Path: entry.path, Kind: Unread}
+			file = File{Path: entry.path, Kind: Unread}
 			firstErr = cmp.Or(firstErr, disk.PathError(entry.path, err))
 		}
+		files = append(files, file)
 	}
 	return New(files...), firstErr
 }
@@ -95,6 +99,13 @@ type entry struct {
 	mode fs.FileMode
 	// err says why it will not be read.
 	err error
+}
+
+func newEntry(name string, info fs.FileInfo, err error) entry {
+	if err != nil {
+		return entry{path: name, err: err}
+	}
+	return entry{path: name, size: info.Size(), mode: info.Mode()}
 }
 
 func list(fsys fs.FS, filter Filter) ([]entry, error) {
@@ -116,11 +127,7 @@ func list(fsys fs.FS, filter Filter) ([]entry, error) {
 			return nil
 		}
 		info, err := found.Info()
-		if err != nil {
-			entries = append(entries, entry{path: name, err: err})
-		} else {
-			entries = append(entries, entry{path: name, size: info.Size(), mode: info.Mode()})
-		}
+		entries = append(entries, newEntry(name, info, err))
 		return nil
 	})
 	if err != nil {
