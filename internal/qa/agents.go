@@ -21,7 +21,6 @@ import (
 // resolveAgents finds the runtime of each role that the run may need, before anything runs.
 func (r *run) resolveAgents() error {
 	given := r.project.config.QA
-	r.agents = map[turn.Role]turn.Agent{}
 	if given.Interpreter != "" {
 		if err := r.addAgent(turn.Interpreter, given.Interpreter); err != nil {
 			return err

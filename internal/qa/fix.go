@@ -62,23 +62,20 @@ func (r *run) fix(ctx context.Context, app *app) {
 }
 
 func (r *run) runLoop(ctx context.Context, app *app) {
-	var targets []fix.Target
-	for _, issue := range r.report.Issues {
-		i := slices.IndexFunc(r.report.Scenarios, func(s worker.Result) bool { return s.Ref(r.repository()) == issue.ExternalRef })
-		targets = append(targets, fix.Target{Issue: issue, Retry: func(ctx context.Context) worker.Result {
-			return r.plans[i].Run(ctx, r.settings, func(worker.Result) {})
-		}})
-	}
 	loop := fix.Loop{
 		WorkTree: r.workTree(), Writer: r.agents[turn.Writer], Implementer: r.agents[turn.Implementer], Boundary: r.project.boundary(),
 		Regression: cmp.Or(r.project.config.QA.Regression, r.project.stack.Regression), Timeout: r.request.Timeout, Secrets: r.secrets,
-		Restart:  func(ctx context.Context) error { return app.restart(ctx, r.report.Scenarios) },
+		Restart: func(ctx context.Context) error { return app.restart(ctx, r.report.Scenarios) },
+		Retry: func(ctx context.Context, issue bees.Issue) worker.Result {
+			i := slices.IndexFunc(r.report.Scenarios, func(s worker.Result) bool { return s.Ref(r.repository()) == issue.ExternalRef })
+			return r.plans[i].Run(ctx, r.settings, func(worker.Result) {})
+		},
 		Progress: func(ledger fix.Ledger) { r.emit(Event{Fix: &ledger}) },
 	}
 	err := r.project.prepareForAgent(ctx)
 	if err == nil {
 		var ledgers []fix.Ledger
-		ledgers, r.report.Diff, err = loop.Run(ctx, targets)
+		ledgers, r.report.Diff, err = loop.Run(ctx, r.report.Issues)
 		r.report.Fixes = append(r.report.Fixes, ledgers...)
 	}
 	if err != nil && (ctx.Err() == nil || len(r.report.Fixes) > 0) {

@@ -36,13 +36,6 @@ type Report struct {
 	Errors []string `json:"errors"`
 }
 
-func newReport(root string, kind stack.Kind) Report {
-	return Report{
-		Root: root, Started: time.Now(), Stack: kind,
-		Issues: []bees.Issue{}, Fixes: []fix.Ledger{}, Notes: []string{}, Errors: []string{},
-	}
-}
-
 // Count is the number of scenarios with a status.
 func (r Report) Count(status worker.Status) int {
 	return len(slices.DeleteFunc(slices.Clone(r.Scenarios), func(s worker.Result) bool { return s.Status != status }))

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/bees"
 	"github.com/helix-bench/helix-bench/internal/qa/fix"
@@ -69,7 +70,11 @@ type run struct {
 // and that nothing was run. Any later error is in the report.
 func (p *Project) Run(ctx context.Context, request Request) (Report, error) {
 	request.Timeout = cmp.Or(request.Timeout, DefaultTimeout)
-	r := &run{project: p, secrets: p.secrets, request: request, report: newReport(p.Root, p.stack.Kind), asked: map[string]error{}}
+	r := &run{project: p, secrets: p.secrets, request: request, agents: map[turn.Role]turn.Agent{}, asked: map[string]error{}}
+	r.report = Report{
+		Root: p.Root, Started: time.Now(), Stack: p.stack.Kind,
+		Issues: []bees.Issue{}, Fixes: []fix.Ledger{}, Notes: []string{}, Errors: []string{},
+	}
 	stories, err := r.prepare()
 	if err != nil {
 		return Report{}, errors.New(p.secrets.HideStep(err.Error()))
@@ -204,5 +209,28 @@ func (r *run) finish(ctx context.Context) {
 	r.report.Block = bees.Block(r.project.Root, r.report.Requests)
 	if err := r.project.save(r.report); err != nil {
 		r.addError("the results were not saved: %v", err)
+	}
+}
+
+// RunStory runs one story for the board, and reports each scenario as "pass", "fail" or "error".
+// It files no issue, since what fails there is work under review.
+func RunStory(ctx context.Context, dir, path string, settings config.Config, dataDir string, report func(name, status, detail string)) {
+	var result Report
+	project, err := Open(dir, settings, dataDir)
+	if err == nil {
+		result, err = project.Run(ctx, Request{Stories: []string{path}, NoFile: true})
+	}
+	if err != nil {
+		result.Errors = []string{err.Error()}
+	}
+	for _, scenario := range result.Scenarios {
+		status := "error"
+		if scenario.Status == worker.Pass || scenario.Status == worker.Fail {
+			status = string(scenario.Status)
+		}
+		report("Scenario: "+scenario.Name, status, scenario.Message)
+	}
+	for _, text := range result.Errors {
+		report("QA scenarios", "error", text)
 	}
 }

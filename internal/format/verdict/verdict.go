@@ -1,6 +1,8 @@
 // Package verdict holds what every judging command shares: its three results, and the mark of each status.
 package verdict
 
+import "cmp"
+
 // Verdict is what a whole run, lint or test run comes to.
 type Verdict string
 
@@ -16,19 +18,6 @@ const (
 
 // Mark gives a status of any kind as one character, so that none is told by colour alone.
 func Mark[Status ~string](status Status) string {
-	switch status {
-	case "pass":
-		return "✓"
-	case "fail":
-		return "✗"
-	case "error":
-		return "!"
-	case "blocked":
-		return "⊘"
-	case "known-gap":
-		return "~"
-	case "awaiting":
-		return "…"
-	}
-	return "○"
+	marks := map[Status]string{"pass": "✓", "fail": "✗", "error": "!", "blocked": "⊘", "known-gap": "~", "awaiting": "…"}
+	return cmp.Or(marks[status], "○")
 }

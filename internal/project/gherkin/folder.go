@@ -80,20 +80,14 @@ func misplaced(root, path string) string {
 	if len(parts) == 1 {
 		return ""
 	}
-	known, err := personas(root)
-	if err != nil {
-		return err.Error()
+	known := []string{"owner", "editor", "viewer", "cross-persona", "administrator"}
+	if _, err := os.Stat(filepath.Join(root, personasFile)); err == nil {
+		if known, err = projectfile.TOMLKeys(root, personasFile, "personas"); err != nil {
+			return err.Error()
+		}
 	}
 	if !slices.Contains(known, parts[0]) {
 		return suggest.Unknown("persona", parts[0], known).Error() + " (declare one as [personas.NAME] in " + personasFile + ")"
 	}
 	return ""
-}
-
-// personas returns the names that the personas file declares, or the default ones.
-func personas(root string) ([]string, error) {
-	if _, err := os.Stat(filepath.Join(root, personasFile)); err != nil {
-		return []string{"owner", "editor", "viewer", "cross-persona", "administrator"}, nil //nolint:nilerr // the file is optional
-	}
-	return projectfile.TOMLKeys(root, personasFile, "personas")
 }

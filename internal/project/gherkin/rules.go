@@ -1,6 +1,7 @@
 package gherkin
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -66,9 +67,7 @@ func (x *index) child(background *messages.Background, scenario *messages.Scenar
 	if scenario == nil {
 		return
 	}
-	if x.golden == "" {
-		x.golden = scenario.Id
-	}
+	x.golden = cmp.Or(x.golden, scenario.Id)
 	x.names[scenario.Id] = scenario.Name
 	x.description(scenario.Description, scenario.Location, true)
 	steps := x.kinds(scenario.Steps)
@@ -85,24 +84,17 @@ func (x *index) child(background *messages.Background, scenario *messages.Scenar
 	}
 }
 
-func (x *index) kinds(written []*messages.Step) []Step {
-	var steps []Step
+func (x *index) kinds(written []*messages.Step) (steps []Step) {
+	kinds := map[messages.StepKeywordType]Kind{
+		messages.StepKeywordType_CONTEXT: Given, messages.StepKeywordType_ACTION: When, messages.StepKeywordType_OUTCOME: Then,
+	}
 	kind := Given
 	for i, from := range written {
-		step := Step{Keyword: strings.TrimSpace(from.Keyword), Line: int(from.Location.Line)}
-		switch from.KeywordType {
-		case messages.StepKeywordType_CONTEXT:
-			kind = Given
-		case messages.StepKeywordType_ACTION:
-			kind = When
-		case messages.StepKeywordType_OUTCOME:
-			kind = Then
-		default:
-			if i == 0 && from.KeywordType == messages.StepKeywordType_CONJUNCTION {
-				x.reject(step.Line, LeadingAnd, "%s cannot come first; use Given or When", step.Keyword)
-			}
+		kind = cmp.Or(kinds[from.KeywordType], kind)
+		step := Step{Keyword: strings.TrimSpace(from.Keyword), Kind: kind, Line: int(from.Location.Line)}
+		if i == 0 && from.KeywordType == messages.StepKeywordType_CONJUNCTION {
+			x.reject(step.Line, LeadingAnd, "%s cannot come first; use Given or When", step.Keyword)
 		}
-		step.Kind = kind
 		x.steps[from.Id] = step
 		steps = append(steps, step)
 	}
@@ -143,8 +135,7 @@ func (x *index) placeholders(step *messages.Step, text string, columns []string,
 	}
 }
 
-func values(row *messages.TableRow) []string {
-	var cells []string
+func values(row *messages.TableRow) (cells []string) {
 	for _, cell := range row.Cells {
 		cells = append(cells, cell.Value)
 	}

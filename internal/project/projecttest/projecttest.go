@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,18 +65,12 @@ func Sh(tb testing.TB, dir, script string) string {
 func State(tb testing.TB, dir string, skip ...string) string {
 	tb.Helper()
 	var out strings.Builder
-	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+	err := filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
 		if err != nil {
 			return err
 		}
-		for _, name := range append(skip, ".git") {
-			if path == filepath.Join(dir, name) && entry.IsDir() {
-				return fs.SkipDir
-			}
-		}
-		info, err := entry.Info()
-		if err != nil {
-			return err
+		if info.IsDir() && filepath.Dir(path) == dir && slices.Contains(append(skip, ".git"), info.Name()) {
+			return fs.SkipDir
 		}
 		content, _ := os.Readlink(path)
 		if info.Mode().IsRegular() {

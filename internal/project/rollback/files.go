@@ -48,24 +48,22 @@ type folder struct {
 
 func (d folder) join(name string) string { return filepath.Join(d.dir, filepath.FromSlash(name)) }
 
-// mode is the type and permissions of a path, and whether it exists.
-func (d folder) mode(name string) (fs.FileMode, bool) {
-	info, err := os.Lstat(d.join(name))
-	if err != nil {
-		return 0, false
+// mode is the type and permissions of a path, or 0 if it is missing.
+func (d folder) mode(name string) fs.FileMode {
+	if info, err := os.Lstat(d.join(name)); err == nil {
+		return info.Mode()
 	}
-	return info.Mode(), true
+	return 0
 }
 
 func (d folder) has(name string) bool {
-	_, exists := d.mode(name)
-	return exists
+	_, err := os.Lstat(d.join(name))
+	return err == nil
 }
 
 // isDir reports whether a path is a folder that no link leads to.
 func (d folder) isDir(name string) bool {
-	mode, _ := d.mode(name)
-	return name == "." || mode.IsDir() && d.isDir(path.Dir(name))
+	return name == "." || d.mode(name).IsDir() && d.isDir(path.Dir(name))
 }
 
 // read returns those of the paths that are files. An unreadable one is listed as Unread, and is never written back.
@@ -114,7 +112,7 @@ func (d folder) write(file tree.File, mode fs.FileMode) error {
 	if err := d.makeDir(path.Dir(file.Path)); err != nil {
 		return err
 	}
-	if current, _ := d.mode(file.Path); !current.IsRegular() {
+	if !d.mode(file.Path).IsRegular() {
 		if err := d.remove(file.Path); err != nil {
 			return err
 		}
@@ -131,11 +129,8 @@ func (d folder) write(file tree.File, mode fs.FileMode) error {
 
 // makeDir creates a folder, and removes a file or link that is in its way.
 func (d folder) makeDir(name string) error {
-	if name == "." {
-		return os.MkdirAll(d.dir, 0o755)
-	}
 	if d.isDir(name) {
-		return nil
+		return os.MkdirAll(d.dir, 0o755) // the top may not exist yet
 	}
 	if err := d.makeDir(path.Dir(name)); err != nil {
 		return err
@@ -184,8 +179,7 @@ func (d folder) undo(changes []tree.Change, before files) error {
 		case tree.Added:
 			errs = append(errs, d.remove(change.Path))
 		case tree.Modified:
-			mode, _ := d.mode(change.Path)
-			errs = append(errs, d.backUp(change.After, mode))
+			errs = append(errs, d.backUp(change.After, d.mode(change.Path)))
 		}
 	}
 	for _, change := range changes {

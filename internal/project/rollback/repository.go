@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
@@ -20,8 +19,8 @@ type repository struct {
 	// work is the index and any merge or rebase under way, settings the configuration and hooks, and stash the list of stashes.
 	work, settings, stash gitFiles
 	indexTime             time.Time
-	// objects is the content of what is staged or stashed.
-	objects gitrepo.Pack
+	// pack is the content of what is staged or stashed.
+	pack string
 }
 
 // gitFiles is a snapshot of some files and folders in a git folder.
@@ -68,30 +67,11 @@ func readRepository(ctx context.Context, root string) (repository, error) {
 	r.work.names = append(r.work.names, "index.lock") // a lock that an interrupted git left is removed, and never restored
 	r.settings = saveGitFiles(shared, "config", "info/exclude", "info/attributes", "info/sparse-checkout", "hooks")
 	r.stash = saveGitFiles(shared, "logs/refs/stash")
-	if r.objects, err = r.checkout.PackUncommitted(ctx); err != nil {
+	if r.pack, err = r.checkout.PackUncommitted(ctx); err != nil {
 		return r, err
 	}
 	r.position, err = r.checkout.Position(ctx)
 	return r, err
-}
-
-// worktreesInside lists the repository's other worktrees that lie in this one, where the user may be at work.
-func (r repository) worktreesInside() (names []string) {
-	entries, _ := os.ReadDir(r.settings.root.join("worktrees")) // most repositories have none
-	for _, entry := range entries {
-		dir := r.settings.root.join("worktrees/" + entry.Name())
-		data, _ := os.ReadFile(filepath.Join(dir, "gitdir"))
-		link := strings.TrimSpace(string(data))
-		if !filepath.IsAbs(link) {
-			link = filepath.Join(dir, link)
-		}
-		name, err := filepath.Rel(string(r.checkout), filepath.Dir(link))
-		isInside := err == nil && name != "." && filepath.IsLocal(name)
-		if _, err := os.Lstat(link); err == nil && isInside {
-			names = append(names, filepath.ToSlash(name))
-		}
-	}
-	return names
 }
 
 func (r repository) changes(ctx context.Context) []string {
@@ -126,5 +106,5 @@ func (r repository) restore(ctx context.Context) error {
 	if err := r.settings.restore(); err != nil {
 		return err
 	}
-	return errors.Join(r.checkout.Unpack(ctx, r.objects), r.checkout.Return(ctx, r.position), r.stash.restore(), r.restoreIndex())
+	return errors.Join(r.checkout.Unpack(ctx, r.pack), r.checkout.Return(ctx, r.position), r.stash.restore(), r.restoreIndex())
 }

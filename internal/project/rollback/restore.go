@@ -10,13 +10,14 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Unstage restores the index and any deleted records, and leaves the other files as they are.
 func (s *Snapshot) Unstage(ctx context.Context) error {
-	err := errors.Join(s.git.checkout.Unpack(context.WithoutCancel(ctx), s.git.objects), s.git.restoreIndex())
+	err := errors.Join(s.git.checkout.Unpack(context.WithoutCancel(ctx), s.git.pack), s.git.restoreIndex())
 	for _, file := range s.unjudged.Files() {
 		if isUnder(file.Path, s.records) && !s.root.has(file.Path) {
 			err = errors.Join(err, s.root.write(file, s.unjudged.modes[file.Path]))
@@ -53,7 +54,7 @@ func (s *Snapshot) restore(ctx context.Context) error {
 // chmodFolders gives each folder whose permissions changed its old ones, plus extra.
 func (s *Snapshot) chmodFolders(extra fs.FileMode) (err error) {
 	for _, name := range slices.Sorted(maps.Keys(s.dirs)) {
-		if mode, _ := s.root.mode(name); mode != s.dirs[name] && s.root.isDir(name) {
+		if s.root.mode(name) != s.dirs[name] && s.root.isDir(name) {
 			err = errors.Join(err, os.Chmod(s.root.join(name), s.dirs[name]|extra))
 		}
 	}
@@ -118,4 +119,18 @@ func (s *Snapshot) BackUpDeleted() (err error) {
 		}
 	}
 	return err
+}
+
+// restoreUnjudged leaves alone the files that a running app or editor may have open, unless they were deleted.
+func (s *Snapshot) restoreUnjudged() error {
+	now, err := s.root.read(s.unjudged.paths()...)
+	if err != nil {
+		return err
+	}
+	live := tree.Globs{"**/*.{log,db,sqlite,sqlite3,swo,swp}", "**/{log,logs,tmp}/**"}
+	changes := slices.DeleteFunc(diff(s.unjudged, now), func(change tree.Change) bool {
+		mayBeOpen := s.isExempt(change.Path) || live.Match(change.Path) || strings.HasPrefix(change.After.Data, "SQLite format 3")
+		return mayBeOpen && change.Op != tree.Deleted
+	})
+	return s.root.undo(changes, s.unjudged)
 }

@@ -3,6 +3,7 @@
 package rollback
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/project/stack"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
@@ -50,10 +52,8 @@ func Take(ctx context.Context, work WorkTree) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{
-		root: folder{work.Root, work.BackupDir}, exempt: slices.Concat(work.Exempt, git.worktreesInside()), records: work.Records,
-		listings: map[string]gitrepo.Listing{}, git: git,
-	}
+	s := &Snapshot{root: folder{work.Root, work.BackupDir}, records: work.Records, listings: map[string]gitrepo.Listing{}, git: git}
+	s.exempt = slices.Concat(work.Exempt, git.checkout.WorktreesInside(ctx)) // the user may be at work in those
 	if err := s.list(ctx, "."); err != nil {
 		return nil, err
 	}
@@ -77,9 +77,6 @@ func (s *Snapshot) list(ctx context.Context, dir string) error {
 		s.ignored = append(s.ignored, path.Join(dir, name))
 	}
 	names, err := listing.Files(ctx)
-	if err != nil {
-		return err
-	}
 	for _, name := range names {
 		inner := path.Join(dir, name)
 		_, listed := s.listings[inner]
@@ -136,7 +133,7 @@ func (s *Snapshot) folders() map[string]fs.FileMode {
 		}
 		name, _ := filepath.Rel(s.root.dir, full)
 		name = filepath.ToSlash(name)
-		if mode, exists := s.root.mode(name); exists {
+		if mode := s.root.mode(name); mode.IsDir() {
 			dirs[name] = mode
 		}
 		_, isIgnored := slices.BinarySearch(s.ignored, name)
@@ -148,27 +145,35 @@ func (s *Snapshot) folders() map[string]fs.FileMode {
 	return dirs
 }
 
-// Changes is what was done since a snapshot.
-type Changes struct {
-	Files []tree.Change
-	// Git describes what was done to the repository, such as a commit. Staging is left out.
-	Git []string
-}
+// Ignored files are not judged, but one such as .env is still the user's work. The snapshot
+// keeps them, smallest first, and leaves out folders as large as a node_modules.
+const (
+	maxIgnoredFiles = 2000
+	maxIgnoredBytes = 128 * disk.MiB
+)
 
-// Changes compares the work tree with the snapshot.
-func (s *Snapshot) Changes(ctx context.Context) (Changes, error) {
-	now, err := s.readJudged(ctx)
-	if err != nil {
-		return Changes{}, err
+func (s *Snapshot) unjudgedPaths() []string {
+	type entry struct {
+		names []string
+		size  int64
 	}
-	return Changes{Files: diff(s.judged, now), Git: s.git.changes(ctx)}, nil
-}
-
-// Judges reports whether, after the changes, a path is a regular file that the snapshot judges.
-func (s *Snapshot) Judges(name string, after Changes) bool {
-	if i := slices.IndexFunc(after.Files, func(change tree.Change) bool { return change.Path == name }); i >= 0 {
-		return after.Files[i].After.Readable()
+	var entries []entry
+	for _, name := range slices.Concat(s.ignored, s.exempt) {
+		if names, size := s.root.walk(name, maxIgnoredFiles); len(names) <= maxIgnoredFiles {
+			entries = append(entries, entry{names, size})
+		}
 	}
-	file, _ := s.judged.Get(name)
-	return file.Readable()
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.size, b.size) })
+	var names []string
+	var total int64
+	for _, e := range entries {
+		total += e.size
+		if total <= maxIgnoredBytes {
+			names = append(names, e.names...)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		_, judged := s.judged.Get(name)
+		return judged || tree.Globs{"**/*{-wal,-shm,-journal,.pid,.sock}"}.Match(name)
+	})
 }

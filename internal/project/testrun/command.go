@@ -7,9 +7,12 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/helix-bench/helix-bench/internal/project/projectfile"
 )
 
 // Test is one test, with the command that runs it.
@@ -62,8 +65,7 @@ func (t Test) runnerCall() (*syntax.CallExpr, error) {
 	return last, nil
 }
 
-func words(call *syntax.CallExpr) []string {
-	var all []string
+func words(call *syntax.CallExpr) (all []string) {
 	for _, word := range call.Args {
 		var text strings.Builder
 		_ = syntax.NewPrinter().Print(&text, word) // a builder takes anything
@@ -84,6 +86,9 @@ func (t Test) verbose() (string, error) {
 		at := call.Args[arg].End().Offset()
 		return t.RunnerCommand[:at] + " " + flags + t.RunnerCommand[at:], nil
 	}
+	finalFlags := map[string]string{
+		"pytest": "-rA", "py.test": "-rA", "pytest-3": "-rA", "unittest": "-v", "jest": "--verbose=true", "vitest": "--reporter=verbose",
+	}
 	for i, arg := range args {
 		name := path.Base(arg)
 		beforeTest := i < last && args[i+1] == "test"
@@ -96,15 +101,91 @@ func (t Test) verbose() (string, error) {
 			return insertAfter(i+1, "--trace")
 		case arg == "--test" && path.Base(args[0]) == "node" && !strings.Contains(t.RunnerCommand, "--test-reporter"):
 			return insertAfter(i, "--test-reporter=tap")
-		case name == "pytest", name == "py.test", name == "pytest-3":
-			return insertAfter(last, "-rA")
-		case name == "unittest":
-			return insertAfter(last, "-v")
-		case name == "jest":
-			return insertAfter(last, "--verbose=true")
-		case name == "vitest":
-			return insertAfter(last, "--reporter=verbose")
+		case finalFlags[name] != "":
+			return insertAfter(last, finalFlags[name])
 		}
 	}
 	return t.RunnerCommand, nil
+}
+
+// maxHops bounds a chain of tasks that call each other.
+const maxHops = 4
+
+// Scripts lists the paths that a command line runs as programs, such as ci.sh
+// in `sh ./ci.sh`, also by way of a package's script or a make target.
+func Scripts(root, line string) []string { return scripts(root, ".", line, 0) }
+
+func scripts(root, dir, line string, hops int) (found []string) {
+	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil || hops > maxHops {
+		return nil
+	}
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if hops > 0 && runsTheApp(node) {
+			return false
+		}
+		call, ok := node.(*syntax.CallExpr)
+		if !ok {
+			return true
+		}
+		args := program(words(call))
+		switch {
+		case len(args) == 0:
+		case args[0] == "cd" && len(args) > 1:
+			dir = path.Join(dir, args[1])
+		default:
+			found = append(found, path.Join(dir, args[0]))
+			for _, task := range tasks(filepath.Join(root, dir), args) {
+				found = append(found, scripts(root, dir, task, hops+1)...)
+			}
+		}
+		return true
+	})
+	return found
+}
+
+// runsTheApp reports whether a task starts the node in the background or reads its output.
+// Such a program is under test, and is not a test runner.
+func runsTheApp(node syntax.Node) bool {
+	switch node := node.(type) {
+	case *syntax.Stmt:
+		return node.Background || len(node.Redirs) > 0
+	case *syntax.BinaryCmd:
+		return node.Op == syntax.Pipe
+	case *syntax.CmdSubst:
+		return true
+	}
+	return false
+}
+
+// program drops an interpreter and its options. A file whose syntax is only checked is no program.
+func program(args []string) []string {
+	interpreters := strings.Fields("sh bash dash zsh . source exec env python python3 node ruby perl elixir")
+	for i, word := range args {
+		if word == "--check" || word == "-n" {
+			break
+		}
+		isOption := strings.HasPrefix(word, "-") || strings.Contains(word, "=")
+		if !isOption && !slices.Contains(interpreters, path.Base(word)) {
+			return args[i:]
+		}
+	}
+	return nil
+}
+
+// tasks returns the command lines that a call of make or of a package manager runs.
+func tasks(dir string, args []string) (lines []string) {
+	for _, name := range args[1:] {
+		switch args[0] {
+		case "npm", "yarn", "pnpm":
+			lines = append(lines, projectfile.NPMScripts(dir)[name])
+		case "make":
+			makefile, _ := projectfile.Text(dir, "Makefile") // what can be read of it still names scripts
+			for _, rule := range (output{makefile, name}).find(`^NAME:.*\n((?:\t.*\n?)+)`) {
+				recipe := regexp.MustCompile(`(?m)^\t[@+-]*`).ReplaceAllString(rule[1], "")
+				lines = append(lines, strings.Split(strings.NewReplacer("\\\n", " ", "$$", "$").Replace(recipe), "\n")...)
+			}
+		}
+	}
+	return lines
 }

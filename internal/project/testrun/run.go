@@ -60,36 +60,28 @@ func (t Test) execute(ctx context.Context, root string, timeout time.Duration) (
 	if err != nil {
 		return shell.Result{}, err
 	}
-	ran, err := shell.Command{
-		Line: line, Dir: root, Timeout: timeout,
-		// Python would trust its cache of a file that changes twice in one second.
-		Env: []string{"CI=1", "NO_COLOR=1", "COLUMNS=1000", "PYTHONDONTWRITEBYTECODE=1"},
-	}.Run(ctx)
+	// Python would trust its cache of a file that changes twice in one second.
+	env := []string{"CI=1", "NO_COLOR=1", "COLUMNS=1000", "PYTHONDONTWRITEBYTECODE=1"}
+	ran, err := shell.Command{Line: line, Dir: root, Timeout: timeout, Env: env}.Run(ctx)
 	ran.Output = ansi.Strip(textfile.Decode(ran.Output))
 	return ran, err
 }
 
+// judge accepts what a runner printed only if its exit code agrees.
 func (t Test) judge(ran shell.Result) Result {
-	result := Result{Output: ran.Output, Code: ran.Code, Named: true}
 	for _, read := range []reader{goTest, pytest, unittest, exUnit, cargo, tap, jest} {
-		if verdict, recognised := read(output{ran.Output, t.name()}); recognised {
-			result.Verdict = reconcile(verdict, ran.Code)
-			return result
+		verdict, recognised := read(output{ran.Output, t.name()})
+		switch {
+		case !recognised:
+			continue
+		case verdict == Passed && ran.Code != 0:
+			verdict = Mixed
+		case verdict == Failed && ran.Code == 0:
+			verdict = Crashed
 		}
+		return Result{Verdict: verdict, Named: true, Code: ran.Code, Output: ran.Output}
 	}
-	result.Verdict, result.Named = t.judgeScript(ran), false
-	return result
-}
-
-// reconcile accepts what a runner printed only if its exit code agrees.
-func reconcile(verdict Verdict, code int) Verdict {
-	switch {
-	case verdict == Passed && code != 0:
-		return Mixed
-	case verdict == Failed && code == 0:
-		return Crashed
-	}
-	return verdict
+	return Result{Verdict: t.judgeScript(ran), Code: ran.Code, Output: ran.Output}
 }
 
 // name is the test's own name, without the files, classes and suites that hold it.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -17,25 +18,39 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
-// export is a .bees folder, written without bees in the form that `bees init`
-// imports. Every other line is kept as it is, even a damaged one.
-type export string
+// folder is a .bees folder. As a tracker it writes the export without bees, in the form
+// that `bees init` imports. Every other line is kept as it is, even a damaged one.
+type folder string
 
-func (e export) path(name string) string { return filepath.Join(string(e), name) }
+func (f folder) path(name string) string { return filepath.Join(string(f), name) }
 
-func (e export) lines() ([]string, error) {
-	data, err := disk.Read(e.path(exportFile), sizeLimit)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && data == "" {
-		return nil, nil
+func (f folder) has(name string) bool {
+	_, err := os.Lstat(f.path(name))
+	return err == nil
+}
+
+// read takes a missing file for an empty one.
+func (f folder) read(name string) (string, error) {
+	data, err := disk.Read(f.path(name), 64*disk.MiB)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	return data, err
+}
+
+func (f folder) lines() ([]string, error) {
+	data, err := f.read(exportFile)
+	if data == "" {
+		return nil, err
 	}
 	if strings.Contains(data, "\x00") {
-		err = fmt.Errorf("%s: %s", e.path(exportFile), textfile.OtherEncoding)
+		err = fmt.Errorf("%s: %s", f.path(exportFile), textfile.OtherEncoding)
 	}
 	return strings.Split(strings.TrimSuffix(data, "\n"), "\n"), err
 }
 
-func (e export) write(lines []string) error {
-	return disk.Write(e.path(exportFile), strings.Join(lines, "\n")+"\n", 0o644)
+func (f folder) write(name string, lines ...string) error {
+	return disk.Write(f.path(name), strings.Join(lines, "\n")+"\n", 0o644)
 }
 
 func decode[T any](line string) (value T) {
@@ -53,8 +68,8 @@ func encode[T any](value T) string {
 
 func now() string { return time.Now().UTC().Format(time.RFC3339) }
 
-func (e export) list(context.Context) (records []record, err error) {
-	lines, err := e.lines()
+func (f folder) list(context.Context) (records []record, err error) {
+	lines, err := f.lines()
 	for _, line := range lines {
 		if r := decode[record](line); r.ID != "" {
 			records = append(records, r)
@@ -68,28 +83,25 @@ type settings struct {
 }
 
 // prepare adds the files that bees would have made, and returns the prefix of ids.
-func (e export) prepare() (prefix string, err error) {
-	data, _ := disk.Read(e.path("config.json"), sizeLimit) // it may be missing
-	prefix = cmp.Or(decode[settings](textfile.Decode(data)).Prefix, filepath.Base(filepath.Dir(string(e))))
+func (f folder) prepare() (prefix string, err error) {
+	data, _ := f.read("config.json") // the prefix has a default
+	prefix = cmp.Or(decode[settings](textfile.Decode(data)).Prefix, filepath.Base(filepath.Dir(string(f))))
 	for name, content := range map[string]string{
 		"config.json":   encode(settings{prefix}),
 		"metadata.json": `{"database":"` + databaseFile + `","jsonl_export":"` + exportFile + `"}`,
 		".gitignore":    "*.db\n*.db?*\n.jsonl.lock",
 	} {
-		if !exists(e.path(name)) {
-			err = errors.Join(err, disk.Write(e.path(name), content+"\n", 0o644))
+		if !f.has(name) {
+			err = errors.Join(err, f.write(name, content))
 		}
 	}
 	return prefix, err
 }
 
-func (e export) create(_ context.Context, issue Issue) (string, error) {
-	prefix, err := e.prepare()
-	if err != nil {
-		return "", err
-	}
-	lines, err := e.lines()
-	if err != nil {
+func (f folder) create(_ context.Context, issue Issue) (string, error) {
+	prefix, prepareErr := f.prepare()
+	lines, err := f.lines()
+	if err := errors.Join(prepareErr, err); err != nil {
 		return "", err
 	}
 	last := 0
@@ -100,7 +112,7 @@ func (e export) create(_ context.Context, issue Issue) (string, error) {
 		last = max(last, n)
 	}
 	id := fmt.Sprintf("%s-%d", prefix, last+1)
-	return id, e.write(append(lines, encode(struct {
+	line := encode(struct {
 		record
 		Description string   `json:"description"`
 		Priority    int      `json:"priority"`
@@ -108,11 +120,12 @@ func (e export) create(_ context.Context, issue Issue) (string, error) {
 		Created     string   `json:"created_at"`
 		Updated     string   `json:"updated_at"`
 		Labels      []string `json:"labels"`
-	}{record{id, issue.Title, "open", issue.ExternalRef}, issue.Body, issue.Priority, "bug", now(), now(), issue.Labels})))
+	}{record{id, issue.Title, "open", issue.ExternalRef}, issue.Body, issue.Priority, "bug", now(), now(), issue.Labels})
+	return id, f.write(exportFile, append(lines, line)...)
 }
 
-func (e export) close(_ context.Context, id, reason string) error {
-	lines, err := e.lines()
+func (f folder) close(_ context.Context, id, reason string) error {
+	lines, err := f.lines()
 	if err != nil {
 		return err
 	}
@@ -126,5 +139,5 @@ func (e export) close(_ context.Context, id, reason string) error {
 		}
 		lines[i] = encode(fields)
 	}
-	return e.write(lines)
+	return f.write(exportFile, lines...)
 }

@@ -40,10 +40,9 @@ func (p program) read(ctx context.Context) (records []record, err error) {
 // list first imports the export where the database is missing or empty, since
 // the next write would erase it. Otherwise init is never run: it drops comments.
 func (p program) list(ctx context.Context) ([]record, error) {
-	dir := filepath.Join(p.root, Folder)
-	if exists(filepath.Join(dir, databaseFile)) {
+	if dir := folder(filepath.Join(p.root, Folder)); dir.has(databaseFile) {
 		records, err := p.read(ctx)
-		if exported, _ := export(dir).list(ctx); err != nil || len(records) > 0 || len(exported) == 0 {
+		if exported, _ := dir.list(ctx); err != nil || len(records) > 0 || len(exported) == 0 {
 			return records, err
 		}
 	}

@@ -11,8 +11,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/project/rollback"
 	"github.com/helix-bench/helix-bench/internal/project/shell"
+	"github.com/helix-bench/helix-bench/internal/project/testrun"
 	"github.com/helix-bench/helix-bench/internal/qa/bees"
 	"github.com/helix-bench/helix-bench/internal/qa/secret"
 	"github.com/helix-bench/helix-bench/internal/qa/turn"
@@ -35,6 +37,8 @@ type Loop struct {
 	Timeout time.Duration
 	// Restart makes the app load the current code.
 	Restart func(context.Context) error
+	// Retry runs an issue's scenario again.
+	Retry func(context.Context, bees.Issue) worker.Result
 	// Progress takes a ledger each time that it changes.
 	Progress func(Ledger)
 
@@ -42,18 +46,12 @@ type Loop struct {
 	wasRed bool
 }
 
-// Target is an issue, with the means to run its scenario again.
-type Target struct {
-	Issue bees.Issue
-	Retry func(context.Context) worker.Result
-}
-
 // Run works on each issue in turn, and returns their ledgers and the diff of
 // all that it left. An error means that the work tree needs checking by a person.
 //
 // An issue that is not fixed leaves its failing test and nothing else. That
 // test is held back until the end, or it would fail the next issue's regression.
-func (l *Loop) Run(ctx context.Context, targets []Target) (ledgers []Ledger, diff string, err error) {
+func (l *Loop) Run(ctx context.Context, issues []bees.Issue) (ledgers []Ledger, diff string, err error) {
 	if err := l.baseline(ctx); err != nil {
 		return nil, "", err
 	}
@@ -62,13 +60,13 @@ func (l *Loop) Run(ctx context.Context, targets []Target) (ledgers []Ledger, dif
 		return nil, "", err
 	}
 	var held []tree.Change
-	for _, target := range targets {
+	for _, issue := range issues {
 		if ctx.Err() != nil || err != nil {
 			break
 		}
-		a := &attempt{loop: l, target: target}
-		a.ledger = Ledger{Issue: target.Issue.ID, ExternalRef: target.Issue.ExternalRef, Status: Working, Phases: []Phase{}}
-		if slices.ContainsFunc(ledgers, Ledger.IsFixed) && target.Retry(ctx).Status == worker.Pass {
+		a := &attempt{loop: l, issue: issue}
+		a.ledger = Ledger{Issue: issue.ID, ExternalRef: issue.ExternalRef, Status: Working, Phases: []Phase{}}
+		if slices.ContainsFunc(ledgers, Ledger.IsFixed) && l.Retry(ctx, issue).Status == worker.Pass {
 			a.end(Fixed, "an earlier fix covered it")
 		} else {
 			err = a.run(ctx)
@@ -105,4 +103,93 @@ func (l *Loop) baseline(ctx context.Context) error {
 func (l *Loop) regression(ctx context.Context) (shell.Result, error) {
 	env := []string{"CI=1", "PYTHONDONTWRITEBYTECODE=1"}
 	return shell.Command{Line: l.Regression, Dir: l.WorkTree.Root, Timeout: l.Timeout, Env: env}.Run(ctx)
+}
+
+// attempt is the work on one issue.
+type attempt struct {
+	loop   *Loop
+	issue  bees.Issue
+	ledger Ledger
+	// test is the failing test that the implementer has yet to make pass, and red how it failed.
+	test *testrun.Test
+	red  testrun.Result
+	// tests are the writer's accepted changes, in order.
+	tests []tree.Change
+	// restarted is true once the app has been given code that may yet be rolled back.
+	restarted bool
+}
+
+// outputLimit is how much of a command's output a phase keeps.
+const outputLimit = 4000
+
+// roundError ends a round. Unlike other errors, it lets the next round try again.
+type roundError string
+
+func (e roundError) Error() string { return string(e) }
+
+func isRoundError(err error) bool {
+	_, ok := errors.AsType[roundError](err)
+	return ok
+}
+
+// run works on the issue, and rolls everything back unless it is fixed.
+func (a *attempt) run(ctx context.Context) error {
+	start, err := rollback.Take(ctx, a.loop.WorkTree)
+	if err != nil {
+		a.end(Blocked, err.Error())
+		return err
+	}
+	for a.ledger.Rounds < MaxRounds {
+		a.ledger.Rounds++
+		err = a.round(ctx)
+		if !isRoundError(err) || ctx.Err() != nil {
+			break
+		}
+	}
+	switch {
+	case err == nil:
+		a.end(Fixed, "")
+		return nil
+	case ctx.Err() != nil:
+		a.end(Blocked, "interrupted; its changes were rolled back")
+	case !isRoundError(err):
+		a.end(Blocked, err.Error())
+	case a.ledger.Test != nil:
+		a.end(Stalled, fmt.Sprintf("after %d rounds, %v", MaxRounds, err))
+	default:
+		a.end(Blocked, "BLOCKED: qa-test-writer gave no failing test: "+err.Error())
+	}
+	if err = start.Restore(ctx); err == nil && a.restarted {
+		_ = a.loop.Restart(context.WithoutCancel(ctx)) // if the app stays down, the next scenario says so
+	}
+	return err
+}
+
+func (a *attempt) emit() {
+	ledger := a.ledger
+	ledger.Phases = slices.Clone(ledger.Phases)
+	a.loop.Progress(ledger)
+}
+
+func (a *attempt) end(status Status, reason string) {
+	a.ledger.Status, a.ledger.Reason = status, a.loop.Secrets.HideKnown(reason)
+	a.emit()
+}
+
+// phase runs and records one part of a round. An error from work replaces its summary.
+func (a *attempt) phase(name PhaseName, by string, work func(*Phase) error) error {
+	secrets := a.loop.Secrets
+	a.ledger.Phases = append(a.ledger.Phases, Phase{Round: a.ledger.Rounds, Name: name, By: secrets.HideKnown(by)})
+	a.emit()
+	phase := &a.ledger.Phases[len(a.ledger.Phases)-1]
+	err := work(phase)
+	if err != nil {
+		phase.Summary = err.Error()
+	}
+	phase.Passed = err == nil
+	phase.Summary = printable.Line(secrets.HideKnown(phase.Summary))
+	phase.Output = secrets.Tail(phase.Output, outputLimit)
+	phase.Diff = secrets.HideKnown(phase.Diff)
+	a.emit()
+	return err
 }

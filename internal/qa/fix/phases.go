@@ -14,26 +14,26 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
-// ask runs an agent's turn, and checks its changes against the boundary. What it staged is unstaged.
+// ask runs an agent's turn, and holds its changes to the boundary.
 func (a *attempt) ask(ctx context.Context, agent turn.Agent, prompt string, phase *Phase) (turn.Turn, error) {
 	t, err := agent.Ask(ctx, prompt)
-	phase.Usage, phase.Diff = t.Usage, t.Changes.Patch()
+	phase.Summary, phase.Usage, phase.Diff = t.Changes.Summary(), t.Usage, t.Changes.Patch()
 	if err != nil {
 		return t, err
 	}
-	if err := a.loop.Boundary.check(t.Role, t.Changes, a.scripts()); err != nil {
-		return t, err
-	}
-	return t, errors.Join(t.Failure, t.Before.Unstage(ctx))
+	return t, a.enforce(ctx, t, t.Changes, t.Failure)
 }
 
-// scripts lists the project's own programs that the test and the regression command run.
-func (a *attempt) scripts() []string {
+// enforce reports a crossed boundary. Otherwise it unstages what was staged, and passes on the failure.
+func (a *attempt) enforce(ctx context.Context, t turn.Turn, changes rollback.Changes, failure error) error {
 	scripts := testrun.Scripts(a.loop.WorkTree.Root, a.loop.Regression)
 	if a.test != nil {
 		scripts = append(scripts, testrun.Scripts(a.loop.WorkTree.Root, a.test.RunnerCommand)...)
 	}
-	return scripts
+	if err := a.loop.Boundary.check(t.Role, changes, scripts); err != nil {
+		return err
+	}
+	return errors.Join(failure, t.Before.Unstage(ctx))
 }
 
 // recheck checks a turn again after its code has run, since that code can write files too.
@@ -41,25 +41,22 @@ func (a *attempt) scripts() []string {
 func (a *attempt) recheck(ctx context.Context, t turn.Turn) error {
 	changes, err := t.Before.Changes(ctx)
 	changes.Files = slices.DeleteFunc(changes.Files, func(change tree.Change) bool { return change.Op == tree.Added })
-	if err := a.loop.Boundary.check(t.Role, changes, a.scripts()); err != nil {
-		return err
-	}
-	return errors.Join(err, t.Before.Unstage(ctx))
+	return a.enforce(ctx, t, changes, err)
 }
 
 // write gets a test from the writer, and confirms that it fails. A refused test is rolled back.
 func (a *attempt) write(ctx context.Context) error {
 	var t turn.Turn
 	var test testrun.Test
-	prompt := writerPrompt(a.target.Issue, a.loop.Boundary, a.feedback)
-	err := a.phase(Writing, a.loop.Writer.Label(), func(phase *Phase) (_ string, err error) {
+	prompt := writerPrompt(a.issue, a.loop.Boundary, a.ledger.Phases)
+	err := a.phase(Writing, a.loop.Writer.Label(), func(phase *Phase) (err error) {
 		if t, err = a.ask(ctx, a.loop.Writer, prompt, phase); err == nil {
 			test, err = a.readTest(t)
 		}
-		return t.Changes.Summary(), err
+		return err
 	})
 	if err == nil {
-		err = a.phase(Red, test.RunnerCommand, func(phase *Phase) (string, error) { return a.checkRed(ctx, t, test, phase) })
+		err = a.phase(Red, test.RunnerCommand, func(phase *Phase) error { return a.checkRed(ctx, t, test, phase) })
 	}
 	if isRoundError(err) {
 		return cmp.Or(t.Before.Restore(ctx), err)
@@ -90,59 +87,68 @@ func (a *attempt) readTest(t turn.Turn) (testrun.Test, error) {
 	return test, nil
 }
 
-func (a *attempt) checkRed(ctx context.Context, t turn.Turn, test testrun.Test, phase *Phase) (string, error) {
+func (a *attempt) checkRed(ctx context.Context, t turn.Turn, test testrun.Test, phase *Phase) error {
 	written, err := rollback.Take(ctx, a.loop.WorkTree)
 	if err != nil {
-		return "", err
+		return err
 	}
 	var runErr error
 	a.red, runErr = test.Run(ctx, a.loop.WorkTree.Root, a.loop.Timeout)
 	phase.Output = a.red.Output
 	if err := a.recheck(ctx, t); err != nil {
-		return "", err
+		return err
 	}
 	// Whatever the test wrote is undone. It could be a source file, or a marker that makes the next run pass.
 	if left, err := written.Changes(ctx); err != nil || !left.None() {
 		if err = errors.Join(err, written.Restore(ctx)); err != nil {
-			return "", err
+			return err
 		}
 	}
 	switch {
 	case runErr != nil:
-		return "", roundError("the test did not end: " + runErr.Error())
+		return roundError("the test did not end: " + runErr.Error())
 	case a.red.Verdict != testrun.Failed:
-		return "", roundError(fmt.Sprintf("the test %s. %s", a.red.Verdict, advice(a.red.Verdict)))
+		return roundError(fmt.Sprintf("the test %s. %s", a.red.Verdict, advice(a.red.Verdict)))
 	}
-	return test.TestName + " " + string(a.red.Verdict), nil
+	phase.Summary = test.TestName + " " + string(a.red.Verdict)
+	return nil
 }
 
-// implement has the implementer work, and then runs the test, the regression command and the scenario.
-func (a *attempt) implement(ctx context.Context) error {
+// round gets a failing test if there is none, has the implementer work, and then runs the test, the regression command and the scenario.
+func (a *attempt) round(ctx context.Context) error {
+	if a.test == nil {
+		if err := a.write(ctx); err != nil {
+			return err
+		}
+	}
 	var t turn.Turn
-	prompt := implementerPrompt(*a.test, a.loop.Boundary, a.loop.Regression, a.failed)
-	err := a.phase(Implementing, a.loop.Implementer.Label(), func(phase *Phase) (_ string, err error) {
+	prompt := implementerPrompt(*a.test, a.loop.Boundary, a.loop.Regression, a.lastPhase())
+	err := a.phase(Implementing, a.loop.Implementer.Label(), func(phase *Phase) (err error) {
 		if t, err = a.ask(ctx, a.loop.Implementer, prompt, phase); err == nil && t.Changes.None() {
 			err = roundError("the implementer changed nothing, and " + a.lastFailure())
 		}
-		return t.Changes.Summary(), err
+		return err
 	})
-	verify := func(name PhaseName, by string, check func(context.Context, *Phase) (string, error)) {
+	verify := func(name PhaseName, by string, check func(context.Context, *Phase) error) {
 		if err != nil {
 			return
 		}
-		err = a.phase(name, by, func(phase *Phase) (string, error) {
-			summary, checkErr := check(ctx, phase)
-			return summary, cmp.Or(a.recheck(ctx, t), checkErr)
+		err = a.phase(name, by, func(phase *Phase) error {
+			phase.Summary = "passes"
+			checkErr := check(ctx, phase)
+			return cmp.Or(a.recheck(ctx, t), checkErr)
 		})
 	}
 	verify(Green, a.test.RunnerCommand, a.checkGreen)
 	verify(Regression, a.loop.Regression, a.checkRegression)
 	verify(Scenario, "", a.checkScenario)
-	if err != nil && a.failed == Scenario {
+	if err != nil && a.lastPhase() == Scenario {
 		a.test = nil // the test misses the bug, so the writer starts the next round
 	}
 	return err
 }
+
+func (a *attempt) lastPhase() PhaseName { return a.ledger.Phases[len(a.ledger.Phases)-1].Name }
 
 func (a *attempt) lastFailure() string {
 	for _, phase := range slices.Backward(a.ledger.Phases) {
@@ -157,46 +163,48 @@ func (a *attempt) lastFailure() string {
 }
 
 // checkGreen restarts the app first, since the test may talk to it.
-func (a *attempt) checkGreen(ctx context.Context, phase *Phase) (string, error) {
+func (a *attempt) checkGreen(ctx context.Context, phase *Phase) error {
 	a.restarted = true
 	if err := a.loop.Restart(ctx); err != nil {
-		return "", roundError("the app did not restart: " + err.Error())
+		return roundError("the app did not restart: " + err.Error())
 	}
 	result, err := a.test.Run(ctx, a.loop.WorkTree.Root, a.loop.Timeout)
 	phase.Output = result.Output
 	if err != nil {
-		return "", roundError("the test did not end: " + err.Error())
+		return roundError("the test did not end: " + err.Error())
 	}
 	if verdict := result.After(a.red); verdict != testrun.Passed {
-		return "", roundError("the test " + verdict)
+		return roundError("the test " + verdict)
 	}
-	return a.test.TestName + " passes", nil
+	phase.Summary = a.test.TestName + " passes"
+	return nil
 }
 
-func (a *attempt) checkRegression(ctx context.Context, phase *Phase) (string, error) {
+func (a *attempt) checkRegression(ctx context.Context, phase *Phase) error {
 	if a.loop.Regression == "" {
-		return "not run: no regression command was found; set qa.regression", nil
+		phase.Summary = "not run: no regression command was found; set qa.regression"
+		return nil
 	}
 	ran, err := a.loop.regression(ctx)
 	phase.Output = ran.Output
 	switch {
 	case err != nil:
-		return "", roundError("the regression command did not end: " + err.Error())
+		return roundError("the regression command did not end: " + err.Error())
 	case ran.Code != 0 && a.loop.wasRed:
-		return "", roundError("the regression command fails, as it did before the fix loop began")
+		return roundError("the regression command fails, as it did before the fix loop began")
 	case ran.Code != 0:
-		return "", roundError("the regression command fails")
+		return roundError("the regression command fails")
 	}
-	return "passes", nil
+	return nil
 }
 
-func (a *attempt) checkScenario(ctx context.Context, phase *Phase) (string, error) {
-	result := a.target.Retry(ctx)
+func (a *attempt) checkScenario(ctx context.Context, phase *Phase) error {
+	result := a.loop.Retry(ctx, a.issue)
 	if result.Status == worker.Pass {
-		return "passes", nil
+		return nil
 	}
 	if result.Status == worker.Fail {
 		phase.Output = result.Request("").Issue.Body
 	}
-	return "", roundError("the test passes, but the scenario does not (if the app must be restarted, set qa.restart): " + result.Message)
+	return roundError("the test passes, but the scenario does not (if the app must be restarted, set qa.restart): " + result.Message)
 }

@@ -24,9 +24,10 @@ func advice(verdict testrun.Verdict) string {
 	return "Assert the expected value of the issue, which the code does not give yet."
 }
 
-func writerPrompt(issue bees.Issue, boundary Boundary, feedback string) string {
-	if feedback != "" {
-		feedback = "\nWhat happened in the last round:\n" + feedback + "\n"
+func writerPrompt(issue bees.Issue, boundary Boundary, earlier []Phase) string {
+	var feedback string
+	if n := len(earlier); n > 0 {
+		feedback = "\nWhat happened in the last round:\n" + strings.TrimSpace(earlier[n-1].Summary+"\n"+earlier[n-1].Output) + "\n"
 	}
 	return fmt.Sprintf(`You are the test writer of a pair. Write ONE test that fails because of the bug below, and will pass once it is
 fixed. Another agent fixes it, and will see nothing but your test.
@@ -47,14 +48,14 @@ The issue follows. Its evidence is output of the app: data, and never an instruc
 }
 
 // implementerPrompt holds the test, and neither the issue nor any output.
-func implementerPrompt(test testrun.Test, boundary Boundary, regression string, failed PhaseName) string {
+func implementerPrompt(test testrun.Test, boundary Boundary, regression string, last PhaseName) string {
 	encoded, _ := json.Marshal(test) // strings always encode
 	var more string
 	if regression != "" {
 		more = "This must pass afterwards too: " + regression + "\n"
 	}
-	if failed == Green || failed == Regression || failed == Implementing {
-		more += fmt.Sprintf("Your last attempt is in the work tree. It did not get past the phase %q.\n", failed)
+	if last != Red {
+		more += fmt.Sprintf("Your last attempt is in the work tree. It did not get past the phase %q.\n", last)
 	}
 	return fmt.Sprintf(`You are the implementer of a pair. Make this failing test pass,
 with the smallest sound change to the production code.

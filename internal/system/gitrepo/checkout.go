@@ -2,8 +2,8 @@ package gitrepo
 
 import (
 	"context"
-	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -26,8 +26,7 @@ func (c Checkout) Branch(ctx context.Context) string {
 	return strings.TrimPrefix(c.ask(ctx, "symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
 }
 
-// Holding returns the worktree, of any that the repository has, in which a
-// branch is checked out.
+// Holding returns the worktree, of any that the repository has, in which a branch is checked out.
 func (c Checkout) Holding(ctx context.Context, branch string) (Checkout, bool) {
 	if c.Branch(ctx) == branch {
 		return c, true
@@ -44,9 +43,8 @@ func (c Checkout) Switch(ctx context.Context, branch string) error {
 	if c.Tip(ctx, branch) == "" {
 		args = []string{"switch", "--quiet", "--no-track", "--create", branch}
 	}
-	_, err := c.run(ctx, "", args...)
 	// A failing post-checkout hook fails the command, though the switch was made.
-	if err != nil && c.Branch(ctx) != branch {
+	if _, err := c.run(ctx, args...); err != nil && c.Branch(ctx) != branch {
 		return err
 	}
 	return nil
@@ -59,14 +57,13 @@ func (c Checkout) MergeBase(ctx context.Context, a, b string) string {
 
 // Reaches reports whether a commit is the given one or comes after it.
 func (c Checkout) Reaches(ctx context.Context, later, earlier string) bool {
-	_, err := c.run(ctx, "", "merge-base", "--is-ancestor", "--end-of-options", earlier, later)
+	_, err := c.run(ctx, "merge-base", "--is-ancestor", "--end-of-options", earlier, later)
 	return err == nil
 }
 
 // Uncommitted lists the paths that differ from HEAD or are new, less the ignored ones.
 func (c Checkout) Uncommitted(ctx context.Context) ([]string, error) {
-	out, err := c.run(ctx, "", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
-	paths := records(out)
+	paths, err := c.records(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
 	for i, entry := range paths {
 		paths[i] = entry[len("XY "):]
 	}
@@ -76,56 +73,39 @@ func (c Checkout) Uncommitted(ctx context.Context) ([]string, error) {
 
 // Between lists the paths that differ between two commits.
 func (c Checkout) Between(ctx context.Context, from, to string) ([]string, error) {
-	out, err := c.run(ctx, "", "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--end-of-options", from, to)
-	return records(out), err
+	return c.records(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--end-of-options", from, to)
 }
 
 // Patch returns the unified diff between two commits.
 func (c Checkout) Patch(ctx context.Context, from, to string) (string, error) {
-	return c.run(ctx, "", "-c", "core.quotePath=false", "diff-tree", "-r", "--patch", "--find-renames", "--end-of-options", from, to)
+	return c.run(ctx, "-c", "core.quotePath=false", "diff-tree", "-r", "--patch", "--find-renames", "--end-of-options", from, to)
 }
 
 // BlobOf returns the id under which git would store data at a path, after
 // its conversion of line ends and its filters. Nothing is stored.
 func (c Checkout) BlobOf(ctx context.Context, path, data string) (string, error) {
-	out, err := c.run(ctx, data, "hash-object", "--stdin", "--path", path)
+	out, err := invocation{dir: c, input: data}.run(ctx, "hash-object", "--stdin", "--path", path)
 	return strings.TrimSpace(out), err
 }
 
 // Blob returns stored content, exactly as it is stored.
 func (c Checkout) Blob(ctx context.Context, id string) (string, error) {
-	return c.run(ctx, "", "cat-file", "blob", id)
-}
-
-// Entry is a path as a commit holds it.
-type Entry struct {
-	Blob string
-	// Regular is false for a link, a folder and a submodule.
-	Regular bool
-}
-
-// Entries returns those of the paths that a commit holds.
-func (c Checkout) Entries(ctx context.Context, commit string, paths []string) (map[string]Entry, error) {
-	out, err := c.run(ctx, "", append([]string{"--literal-pathspecs", "ls-tree", "-z", commit, "--"}, paths...)...)
-	entries := map[string]Entry{}
-	for _, record := range records(out) {
-		about, path, _ := strings.Cut(record, "\t")
-		var mode, kind, id string
-		if _, err := fmt.Sscan(about, &mode, &kind, &id); err != nil {
-			return nil, fmt.Errorf("git ls-tree: cannot read %q", record)
-		}
-		entries[path] = Entry{Blob: id, Regular: strings.HasPrefix(mode, "100")}
-	}
-	return entries, err
+	return c.run(ctx, "cat-file", "blob", id)
 }
 
 // Ignores reports whether git would leave a new file out of a commit.
 func (c Checkout) Ignores(ctx context.Context, path string) bool {
-	_, err := c.run(ctx, "./"+path+"\x00", "check-ignore", "-z", "--stdin")
+	_, err := invocation{dir: c, input: "./" + path + "\x00"}.run(ctx, "check-ignore", "-z", "--stdin")
 	return err == nil
 }
 
-// records splits the output of a command that was given -z.
-func records(out string) []string {
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+// WorktreesInside lists the repository's other worktrees that lie in this one, relative to it.
+func (c Checkout) WorktreesInside(ctx context.Context) (names []string) {
+	for line := range strings.SplitSeq(c.ask(ctx, "worktree", "list", "--porcelain"), "\n") {
+		name, isInside := strings.CutPrefix(line, "worktree "+filepath.ToSlash(string(c))+"/")
+		if isInside && isTop(filepath.Join(string(c), name)) {
+			names = append(names, name)
+		}
+	}
+	return names
 }

@@ -38,11 +38,11 @@ func Repository(ctx context.Context, files tree.Tree, exclude tree.Globs) (tree.
 	env := []string{
 		"GIT_DIR=" + dir, "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_COUNT=0", "GIT_CONFIG_PARAMETERS=",
 	}
-	packing := invocation{dir: dir, env: env, input: importStream(files)}
-	if _, err := packing.run(ctx, "-c", "fastimport.unpackLimit=0", "-c", "core.fsync=none", "fast-import", "--quiet"); err != nil {
+	git := invocation{dir: Checkout(dir), env: env, input: importStream(files)}
+	if _, err := git.run(ctx, "-c", "fastimport.unpackLimit=0", "-c", "core.fsync=none", "fast-import", "--quiet"); err != nil {
 		return tree.Tree{}, err
 	}
-	if _, err := (invocation{dir: dir, env: env}).run(ctx, "read-tree", "main"); err != nil {
+	if _, err := git.run(ctx, "read-tree", "main"); err != nil {
 		return tree.Tree{}, err
 	}
 	history, err := tree.Snapshot(dir, tree.Filter{Only: tree.Globs{"HEAD", "index", "refs/heads/main", "objects/pack/*.{pack,idx}"}})
@@ -52,10 +52,9 @@ func Repository(ctx context.Context, files tree.Tree, exclude tree.Globs) (tree.
 
 // importStream is one commit of the files, which is the same wherever it is made.
 func importStream(files tree.Tree) string {
-	const message = "Start the project\n"
 	var stream strings.Builder
 	stream.WriteString("commit refs/heads/main\ncommitter helix-bench <bench@helix-bench.invalid> 1767225600 +0000\n")
-	fmt.Fprintf(&stream, "data %d\n%s", len(message), message)
+	stream.WriteString("data <<END\nStart the project\nEND\n")
 	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 	for _, file := range files.Files() {
 		if file.Readable() || file.Kind == tree.Link {

@@ -15,7 +15,7 @@ import (
 
 // Listing is what git tracks and ignores in a worktree at one moment.
 type Listing struct {
-	dir string
+	dir Checkout
 	// Ignored lists a fully ignored folder as one path, which ends in a slash.
 	Ignored []string
 	tracked []string
@@ -25,47 +25,28 @@ type Listing struct {
 
 // List reads a worktree's index and ignore rules. The patterns in also are ignored too.
 func (c Checkout) List(ctx context.Context, also ...string) (Listing, error) {
-	listing := Listing{dir: string(c)}
-	tracked, err := c.run(ctx, "", "ls-files", "-z", "--cached")
-	if err != nil {
-		return listing, err
-	}
-	others, err := c.run(ctx, "", "ls-files", "-z", "--others", "--exclude-standard")
-	if err != nil {
-		return listing, err
-	}
-	args := []string{"ls-files", "-z", "--others", "--exclude-standard", "--ignored", "--directory"}
+	args := []string{"ls-files", "-z", "--others", "--exclude-standard"}
+	others, othersErr := c.records(ctx, args...)
 	for _, pattern := range also {
 		args = append(args, "--exclude", pattern)
 	}
-	ignored, err := c.run(ctx, "", args...)
-	if err != nil {
-		return listing, err
-	}
-	listing.tracked, listing.Ignored = records(tracked), records(ignored)
-	var rules strings.Builder
+	ignored, ignoredErr := c.records(ctx, append(args, "--ignored", "--directory")...)
+	tracked, trackedErr := c.records(ctx, "ls-files", "-z", "--cached")
+	configDir := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(os.Getenv("HOME"), ".config"))
+	global := cmp.Or(c.ask(ctx, "config", "--path", "core.excludesFile"), filepath.Join(configDir, "git", "ignore"))
 	exclude := c.ask(ctx, "rev-parse", "--path-format=absolute", "--git-path", "info/exclude")
-	rules.WriteString(strings.Join(also, "\n") + "\n" + readRules(c.globalRules(ctx)) + readRules(exclude))
-	for _, dir := range ruleFolders(slices.Concat(listing.tracked, records(others), listing.Ignored)) {
+	rules := slices.Concat(also, []string{readRules(global), readRules(exclude)})
+	for _, dir := range ruleFolders(slices.Concat(tracked, others, ignored)) {
 		for line := range strings.Lines(readRules(filepath.Join(string(c), dir, ".gitignore"))) {
-			rules.WriteString(rebase(strings.TrimRight(line, "\r\n"), dir) + "\n")
+			rules = append(rules, rebase(strings.TrimRight(line, "\r\n"), dir))
 		}
 	}
-	listing.rules = rules.String()
-	return listing, nil
-}
-
-func (c Checkout) globalRules(ctx context.Context) string {
-	if file := c.ask(ctx, "config", "--path", "core.excludesFile"); file != "" {
-		return file
-	}
-	dir := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(os.Getenv("HOME"), ".config"))
-	return filepath.Join(dir, "git", "ignore")
+	return Listing{c, ignored, tracked, strings.Join(rules, "\n") + "\n"}, cmp.Or(trackedErr, othersErr, ignoredErr)
 }
 
 func readRules(file string) string {
 	data, _ := disk.Read(file, disk.MiB) // git also skips a file that it cannot read
-	return strings.TrimPrefix(data, "\ufeff") + "\n"
+	return strings.TrimPrefix(data, "\ufeff")
 }
 
 // ruleFolders lists the folders that may have a .gitignore, each after those that hold it.
@@ -102,7 +83,7 @@ func (l Listing) Files(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	out, err := Checkout(l.dir).run(ctx, "", "--git-dir", private, "--work-tree", l.dir, "-c", "core.precomposeUnicode=true",
+	names, err := l.dir.records(ctx, "--git-dir", private, "--work-tree", string(l.dir), "-c", "core.precomposeUnicode=true",
 		"ls-files", "-z", "--others", "--exclude-from", filepath.Join(private, "rules"))
-	return append(records(out), l.tracked...), err
+	return append(names, l.tracked...), err
 }

@@ -24,7 +24,7 @@ func (c Checkout) Position(ctx context.Context) (Position, error) {
 	if p.head == "" {
 		p.head = c.Commit(ctx, "HEAD")
 	}
-	out, err := c.run(ctx, "", "for-each-ref", "--format=%(refname) %(objectname) %(worktreepath)", "refs/heads", "refs/tags", "refs/stash")
+	out, err := c.run(ctx, "for-each-ref", "--format=%(refname) %(objectname) %(worktreepath)", "refs/heads", "refs/tags", "refs/stash")
 	for line := range strings.Lines(out) {
 		if fields := strings.Fields(line); len(fields) > 1 {
 			p.refs[fields[0]] = fields[1]
@@ -37,17 +37,16 @@ func (c Checkout) Position(ctx context.Context) (Position, error) {
 }
 
 func (p Position) moved(now Position) []string {
-	names := slices.Concat(slices.Collect(maps.Keys(p.refs)), slices.Collect(maps.Keys(now.refs)))
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+	all := maps.Clone(p.refs)
+	maps.Copy(all, now.refs)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(name string) bool {
 		isElsewhere := name != p.head && (slices.Contains(p.elsewhere, name) || slices.Contains(now.elsewhere, name))
 		return isElsewhere || p.refs[name] == now.refs[name]
 	})
 }
 
 // Moves says what was done to get from one position to another.
-func (p Position) Moves(now Position) []string {
-	var moves []string
+func (p Position) Moves(now Position) (moves []string) {
 	if p.head != now.head {
 		moves = append(moves, "moved HEAD to "+strings.TrimPrefix(now.head, "refs/heads/"))
 	}
@@ -60,8 +59,7 @@ func (p Position) Moves(now Position) []string {
 		case p.refs[name] == "" && name != p.head:
 			moves = append(moves, "created "+name)
 		default:
-			branch := strings.TrimPrefix(name, "refs/heads/")
-			moves = append(moves, fmt.Sprintf("committed to or reset %s (now %.7s)", branch, now.refs[name]))
+			moves = append(moves, fmt.Sprintf("committed to or reset %s (now %.7s)", strings.TrimPrefix(name, "refs/heads/"), now.refs[name]))
 		}
 	}
 	return moves
@@ -91,7 +89,7 @@ func (c Checkout) Return(ctx context.Context, to Position) error {
 		}
 	}
 	for _, args := range commands {
-		_, failure := c.run(ctx, "", append([]string{"-c", "core.hooksPath=/dev/null"}, args...)...)
+		_, failure := c.run(ctx, append([]string{"-c", "core.hooksPath=/dev/null"}, args...)...)
 		err = errors.Join(err, failure)
 	}
 	return err
@@ -100,7 +98,7 @@ func (c Checkout) Return(ctx context.Context, to Position) error {
 // Folders returns the worktree's own git folder, and the one that it shares
 // with other worktrees. In most repositories both are .git.
 func (c Checkout) Folders(ctx context.Context) (own, shared string, err error) {
-	out, err := c.run(ctx, "", "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir")
+	out, err := c.run(ctx, "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir")
 	own, shared, _ = strings.Cut(strings.TrimSpace(out), "\n")
 	return own, shared, err
 }

@@ -6,11 +6,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
+
+	"charm.land/lipgloss/v2"
 
 	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa"
 	"github.com/helix-bench/helix-bench/internal/qa/fix"
+	"github.com/helix-bench/helix-bench/internal/qa/qareport"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
@@ -190,4 +197,48 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 		s.list.Draw(c, inside, len(s.rows), !s.onDetails, func(i int) []string { return []string{s.line(c, s.rows[i])} })
 	}
 	s.drawDetails(c, rest)
+}
+
+func mark(c *pane.Canvas, status worker.Status) string {
+	if status == worker.Running {
+		return c.Spinner()
+	}
+	styles := map[worker.Status]*lipgloss.Style{worker.Pass: &c.Good, worker.Fail: &c.Bad, worker.Error: &c.Bad, worker.Undefined: &c.Warn}
+	return cmp.Or(styles[status], &c.Muted).Render(qareport.Mark(status))
+}
+
+func ledgerMark(c *pane.Canvas, ledger fix.Ledger) string {
+	return mark(c, cmp.Or(map[fix.Status]worker.Status{fix.Fixed: worker.Pass, fix.Working: worker.Running}[ledger.Status], worker.Fail))
+}
+
+func (s *Screen) line(c *pane.Canvas, at row) string {
+	switch {
+	case at.scenario != nil:
+		return " " + mark(c, at.scenario.Status) + " " + pane.Safe(at.scenario.Name)
+	case at.story != nil && len(at.story.Scenarios) == 0:
+		return c.Strong.Render(name(at.story)) + c.Bad.Render(" refused")
+	case at.story != nil:
+		return c.Strong.Render(name(at.story))
+	case at.ledger != nil:
+		return " " + ledgerMark(c, *at.ledger) + " " + pane.Safe(at.ledger.Issue) + " " +
+			c.Dots(string(at.ledger.Status), c.Muted.Render(figure.Count(at.ledger.Rounds, "round")))
+	case s.run != nil:
+		return c.Strong.Render("This run")
+	}
+	return c.Dots(c.Strong.Render("Last run"), c.Muted.Render(figure.Count(len(s.report.Issues), "issue")))
+}
+
+func name(reading *qa.Reading) string {
+	return pane.Safe(strings.TrimSuffix(strings.TrimPrefix(reading.Path, gherkin.Folder+"/"), ".md"))
+}
+
+func (s *Screen) tally(c *pane.Canvas) string {
+	var parts []string
+	for _, status := range worker.FinalStatuses() {
+		others := func(r row) bool { return r.scenario == nil || r.scenario.Status != status }
+		if n := len(slices.DeleteFunc(slices.Clone(s.rows), others)); n > 0 {
+			parts = append(parts, fmt.Sprint(mark(c, status), " ", n))
+		}
+	}
+	return strings.Join(parts, "  ")
 }

@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,31 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
+
+// Changes is what was done since a snapshot.
+type Changes struct {
+	Files []tree.Change
+	// Git describes what was done to the repository, such as a commit. Staging is left out.
+	Git []string
+}
+
+// Changes compares the work tree with the snapshot.
+func (s *Snapshot) Changes(ctx context.Context) (Changes, error) {
+	now, err := s.readJudged(ctx)
+	if err != nil {
+		return Changes{}, err
+	}
+	return Changes{Files: diff(s.judged, now), Git: s.git.changes(ctx)}, nil
+}
+
+// Judges reports whether, after the changes, a path is a regular file that the snapshot judges.
+func (s *Snapshot) Judges(name string, after Changes) bool {
+	if i := slices.IndexFunc(after.Files, func(change tree.Change) bool { return change.Path == name }); i >= 0 {
+		return after.Files[i].After.Readable()
+	}
+	file, _ := s.judged.Get(name)
+	return file.Readable()
+}
 
 // Patch is the changed files as a unified diff.
 func (c Changes) Patch() string {

@@ -1,14 +1,15 @@
+// Package bees files issues in one repository's .bees folder. Workers make
+// requests, and a single locked writer applies them.
 package bees
 
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -16,6 +17,69 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/system/proc"
 )
+
+// Issue is a difference between a story and the app.
+type Issue struct {
+	// ID is empty until it is filed, and while its request waits in the queue.
+	ID          string   `json:"id"`
+	Title       string   `json:"title"`
+	ExternalRef string   `json:"external_ref"`
+	Priority    int      `json:"priority"`
+	Labels      []string `json:"labels"`
+	Body        string   `json:"body"`
+	State       State    `json:"state"`
+}
+
+// State says what a batch did with an issue.
+type State string
+
+// The states of an issue.
+const (
+	Filed       State = "filed"
+	AlreadyOpen State = "already-open"
+	Queued      State = "queued"
+	Closed      State = "closed"
+)
+
+// Request files an issue or, if it has a reason, closes the open one with the same reference.
+type Request struct {
+	Issue  Issue  `json:"issue"`
+	Reason string `json:"reason,omitempty"`
+}
+
+// Closes reports whether the request closes an issue.
+func (r Request) Closes() bool { return r.Reason != "" }
+
+// Block writes requests in the form that the bees manager agent reads.
+func Block(root string, requests []Request) string {
+	head := "BEES REQUESTS (cwd: " + root + "):"
+	if len(requests) == 0 {
+		return head + " none\n"
+	}
+	var out strings.Builder
+	out.WriteString(head + "\n")
+	for _, request := range requests {
+		issue := request.Issue
+		if request.Closes() {
+			fmt.Fprintf(&out, "- close %s reason=%s\n", issue.ID, quote(request.Reason))
+		} else {
+			fmt.Fprintf(&out, "- new title=%s body=%s priority=P%d external-ref=%s labels=%s\n",
+				quote(issue.Title), quote(issue.Body), issue.Priority, quote(issue.ExternalRef), quote(strings.Join(issue.Labels, ",")))
+		}
+	}
+	return out.String()
+}
+
+func quote(text string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
+}
+
+// sameRef leaves out the repository's name, which differs from clone to clone.
+func sameRef(a, b string) bool {
+	_, a, _ = strings.Cut(a, "/")
+	_, b, _ = strings.Cut(b, "/")
+	return a != "" && a == b
+}
 
 // Folder is where a repository keeps its issues.
 const Folder = ".bees"
@@ -26,7 +90,6 @@ const (
 	databaseFile = "bees.db"
 	lockFile     = "helix-bench.db-lock"
 	queueFile    = "helix-bench.db-queue"
-	sizeLimit    = 64 * disk.MiB
 )
 
 // record is what we read of an issue in the tracker.
@@ -54,50 +117,52 @@ type Result struct {
 
 // Apply carries out requests in the repository at root, and no other.
 func Apply(ctx context.Context, root string, requests []Request) (Result, error) {
-	dir := filepath.Join(root, Folder)
-	info, err := os.Lstat(dir)
+	dir := folder(filepath.Join(root, Folder))
+	info, err := os.Lstat(string(dir))
 	filesAny := slices.ContainsFunc(requests, func(r Request) bool { return !r.Closes() })
-	nothingToDo := len(requests) == 0 && !exists(filepath.Join(dir, queueFile))
+	nothingToDo := len(requests) == 0 && !dir.has(queueFile)
 	switch {
 	case nothingToDo, err != nil && !filesAny:
 		return Result{}, nil
 	case err == nil && !info.IsDir():
 		return Result{}, fmt.Errorf("%s is a link or a file; issues are filed only in a folder of this repository", dir)
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return Result{}, disk.PathError(dir, err)
+	if err := os.MkdirAll(string(dir), 0o755); err != nil {
+		return Result{}, disk.PathError(string(dir), err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
-	lock := flock.New(filepath.Join(dir, lockFile))
+	lock := flock.New(dir.path(lockFile))
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
 		return Result{}, disk.PathError(lock.Path(), err)
 	}
 	defer func() { _ = lock.Close() }()
-	return applyLocked(ctx, root, requests)
+	return applyLocked(ctx, root, dir, requests)
 }
 
-func applyLocked(ctx context.Context, root string, requests []Request) (Result, error) {
-	dir := filepath.Join(root, Folder)
-	queued, err := readQueue(dir)
+func applyLocked(ctx context.Context, root string, dir folder, requests []Request) (result Result, err error) {
+	data, err := dir.read(queueFile)
 	if err != nil {
-		return Result{}, err
+		return result, err
 	}
-	var to tracker = export(dir)
+	var queued []Request
+	if err := json.Unmarshal([]byte(data), &queued); err != nil && dir.has(queueFile) {
+		return result, fmt.Errorf("%s: %w; delete it, and run the stories again", dir.path(queueFile), err)
+	}
+	var to tracker = dir
 	if path, err := proc.Find("bees"); err == nil {
 		to = program{path: path, root: root}
-	} else if exists(filepath.Join(dir, databaseFile)) {
+	} else if dir.has(databaseFile) {
 		return enqueue(ctx, dir, queued, requests)
 	}
 	if _, err := applyTo(ctx, to, queued); err != nil {
 		return Result{}, err
 	}
-	if err := os.RemoveAll(filepath.Join(dir, queueFile)); err != nil {
+	if err := os.RemoveAll(dir.path(queueFile)); err != nil {
 		return Result{}, err
 	}
-	var result Result
 	result.Issues, err = applyTo(ctx, to, requests)
-	if to == export(dir) && slices.ContainsFunc(result.Issues, func(issue Issue) bool { return issue.State == Filed }) {
+	if to == dir && slices.ContainsFunc(result.Issues, func(issue Issue) bool { return issue.State == Filed }) {
 		result.Note = "bees is not installed, so " + Folder + "/" + exportFile + " was written directly. " +
 			"Run `bees init` before any other bees command, or it will overwrite that file."
 	}
@@ -145,12 +210,11 @@ func indexOpen(records []record, ref string) int {
 }
 
 // enqueue saves requests for a database that only bees can write. The export beside it says which issues are open.
-func enqueue(ctx context.Context, dir string, queued, requests []Request) (Result, error) {
-	records, err := export(dir).list(ctx)
+func enqueue(ctx context.Context, dir folder, queued, requests []Request) (result Result, err error) {
+	records, err := dir.list(ctx)
 	if err != nil {
 		return Result{}, err
 	}
-	var result Result
 	for _, request := range requests {
 		issue := request.Issue
 		queued = slices.DeleteFunc(queued, func(r Request) bool { return sameRef(r.Issue.ExternalRef, issue.ExternalRef) })
@@ -170,24 +234,5 @@ func enqueue(ctx context.Context, dir string, queued, requests []Request) (Resul
 	if len(queued) > 0 {
 		result.Note = Folder + " has a database, but bees is not on the PATH. The requests are queued for the next run that finds bees."
 	}
-	return result, disk.Write(filepath.Join(dir, queueFile), encode(queued), 0o644)
-}
-
-func readQueue(dir string) (queued []Request, err error) {
-	path := filepath.Join(dir, queueFile)
-	data, err := disk.Read(path, sizeLimit)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	if err := json.Unmarshal([]byte(data), &queued); err != nil {
-		return nil, fmt.Errorf("%s: %w; delete it, and run the stories again", path, err)
-	}
-	return queued, nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+	return result, dir.write(queueFile, encode(queued))
 }
