@@ -14,18 +14,18 @@ func (a *app) regradeCommand() *cobra.Command {
 		Long: `Apply today's checks and known gaps to a run's stored work, as a new run.
 No runtime is started, and the old run stays as it is.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			bench, err := a.bench(cmd)
+			b, err := a.bench(cmd)
 			if err != nil {
 				return err
 			}
-			from, err := bench.Store.Find(args[0])
+			from, err := b.Store.Find(args[0])
 			if err != nil {
 				return err
 			}
 			if !cmd.Flags().Changed("strict") {
 				strict = from.Plan.Strict
 			}
-			recording, err := derive.Regrade(cmd.Context(), bench, from, strict)
+			recording, err := derive.Regrade(cmd.Context(), b, from, strict)
 			if err != nil {
 				return err
 			}
@@ -44,11 +44,11 @@ func (a *app) mergeCommand() *cobra.Command {
 The runs must share a plan, with no shard missing.`,
 		Example: "  helix-bench merge shard-1 shard-2 shard-3",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			bench, err := a.bench(cmd)
+			b, err := a.bench(cmd)
 			if err != nil {
 				return err
 			}
-			recording, err := derive.Merge(cmd.Context(), bench, args)
+			recording, err := derive.Merge(cmd.Context(), b, args)
 			if err != nil {
 				return err
 			}

@@ -73,8 +73,3 @@ func (o output) warn(warnings ...string) {
 		_, _ = io.WriteString(o.stderr, "warning: "+printable.Line(warning)+"\n")
 	}
 }
-
-// These serve the commands that do not write through app.
-func stdout() io.Writer            { return newOutput().stdout }
-func stderr() io.Writer            { return newOutput().stderr }
-func printJSON(document any) error { return newOutput().printJSON(document) }

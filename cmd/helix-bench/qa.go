@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -115,11 +116,15 @@ func saveJUnit(path string, report qa.Report) error {
 	if path == "" {
 		return nil
 	}
-	file, err := os.Create(path)
-	if err != nil {
-		return disk.PathError(path, err)
+	var text strings.Builder
+	if err := qareport.JUnit(&text, report); err != nil {
+		return err
 	}
-	return errors.Join(qareport.JUnit(file, report), file.Close())
+	// A link, a pipe or a device is written through, and not replaced.
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(path, []byte(text.String()), 0o644)
+	}
+	return disk.Write(path, text.String(), 0o644)
 }
 
 func (a *app) qaLintCommand() *cobra.Command {

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -39,11 +38,11 @@ func (a *app) runsCommand() *cobra.Command {
 			summaries := score.Summaries(store, ids)
 			switch {
 			case a.json:
-				return printJSON(runsDocument{schema(), summaries})
+				return a.printJSON(runsDocument{schema(), summaries})
 			case len(ids) == 0:
-				fmt.Fprintf(os.Stderr, "No runs in %s yet. Try: helix-bench run --runtime reference\n", store.Dir())
+				fmt.Fprintf(a.stderr, "No runs in %s yet. Try: helix-bench run --runtime reference\n", store.Dir())
 			default:
-				report.Runs(stdout(), summaries)
+				report.Runs(a.stdout, summaries)
 			}
 			return nil
 		},
@@ -83,17 +82,18 @@ func (a *app) pruneCommand() *cobra.Command {
 				return err
 			}
 			for _, damage := range pruned.Damaged {
-				fmt.Fprintf(stderr(), "warning: %s; all stored files are kept until its run is resumed or pruned\n", damage)
+				fmt.Fprintf(a.stderr, "warning: %s; all stored files are kept until its run is resumed or pruned\n", damage)
 			}
 			if a.json {
-				return printJSON(pruneDocument{schema(), dryRun, pruned})
+				return a.printJSON(pruneDocument{schema(), dryRun, pruned})
 			}
 			verb := "Removed"
 			if dryRun {
 				verb = "Would remove"
 			}
 			runs := figure.Count(len(pruned.Runs), "run")
-			_, err = fmt.Printf("%s %s and %s (%s).\n", verb, runs, figure.Count(pruned.Objects, "stored file"), figure.Bytes(pruned.Bytes))
+			_, err = fmt.Fprintf(a.stdout, "%s %s and %s (%s).\n", verb, runs, figure.Count(pruned.Objects, "stored file"),
+				figure.Bytes(pruned.Bytes))
 			return err
 		},
 	}
