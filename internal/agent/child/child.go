@@ -22,10 +22,8 @@ var shortage = regexp.MustCompile(`(?i)too many open files|allocate memory|out o
 type Session struct {
 	turn agent.Turn
 
-	mu             sync.Mutex
-	transcriptSize int
-	eventsSize     int
-	notes          int
+	mu                                sync.Mutex
+	transcriptSize, eventsSize, notes int
 }
 
 // NewSession begins a turn.
@@ -69,17 +67,14 @@ func (s *Session) Run(ctx context.Context, program Program) Exit {
 	status, failed := errors.AsType[*proc.ExitError](err)
 	exited := err == nil || failed
 	closeErr := errors.Join(stdout.close(exited), stderr.close(exited))
-	exit := Exit{Stderr: stderr.tail}
+	exit := Exit{Stderr: stderr.tail, Exited: failed || exited && closeErr == nil}
 	switch {
 	case failed:
-		exit.Exited = true
 		exit.Failure = outcome.Fail(outcome.Crash, strings.TrimSuffix(status.Error()+": "+exit.Stderr, ": "))
 	case err != nil && errors.Is(err, context.Cause(ctx)):
 		exit.Failure = agent.Stopped(ctx)
-	case err != nil || closeErr != nil:
+	case !exit.Exited:
 		exit.Failure = FailureOf(errors.Join(err, closeErr))
-	default:
-		exit.Exited = true
 	}
 	return exit
 }
@@ -111,4 +106,12 @@ func FailureOf(err error) *outcome.Failure {
 		return outcome.Fail(outcome.NotInstalled, err.Error())
 	}
 	return outcome.Fail(outcome.Crash, err.Error())
+}
+
+// Fact is an observation that failed with err, or else saw something.
+func Fact(seen string, err error) outcome.Fact {
+	if err != nil {
+		return outcome.Fact{Failure: FailureOf(err)}
+	}
+	return outcome.Fact{Seen: seen}
 }

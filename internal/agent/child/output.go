@@ -2,9 +2,15 @@ package child
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"io"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/redact"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
@@ -49,9 +55,10 @@ func storedSize(text string) int {
 
 // Note passes on the start of a message from the program.
 func (s *Session) Note(text []byte) {
-	if s.notes < noteLimit && len(bytes.TrimSpace(text)) > 0 {
+	text = bytes.TrimSpace(text)
+	if s.notes < noteLimit && len(text) > 0 {
 		s.notes++
-		s.turn.Notify(outcome.Event{Kind: outcome.Note, Text: Excerpt(s.turn.Secrets, string(bytes.TrimSpace(text)))})
+		s.turn.Notify(outcome.Event{Kind: outcome.Note, Text: Excerpt(s.turn.Secrets, string(text))})
 	}
 }
 
@@ -103,7 +110,12 @@ func (w *lineWriter) flush() error {
 	s := w.session
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := s.record(lines); err != nil {
+	s.transcriptSize += len(lines)
+	if s.transcriptSize > transcriptLimit {
+		return OverLimit("the transcript", transcriptLimit)
+	}
+	whole := append(bytes.TrimSuffix(lines, []byte("\n")), '\n')
+	if _, err := cmp.Or(s.turn.Transcript, io.Discard).Write(whole); err != nil {
 		return err
 	}
 	if w.isStderr {
@@ -123,15 +135,43 @@ func (w *lineWriter) flush() error {
 	return nil
 }
 
-// record adds lines to the transcript, and ends the last one.
-func (s *Session) record(lines []byte) error {
-	s.transcriptSize += len(lines)
-	if s.transcriptSize > transcriptLimit {
-		return OverLimit("the transcript", transcriptLimit)
+const (
+	// The lengths of excerpts, in characters.
+	headLength = 500
+	tailLength = 400
+	// window is how many bytes of a long text are cleaned up for display.
+	window = 16 << 10
+)
+
+// Excerpt returns the start of a text, without secrets or terminal escapes.
+//
+// Text is redacted before it is cut, since half of a secret is not found later.
+// It is redacted again after it is cleaned up, which may join a split secret.
+func Excerpt(secrets redact.Redactor, text string) string {
+	text = secrets.Text(ansi.Strip(redactedStart(secrets, text)))
+	if head := fmt.Sprintf("%.*s", headLength, text); len(head) < len(text) {
+		return head + "…"
 	}
-	if s.turn.Transcript == nil {
-		return nil
+	return text
+}
+
+// Summary is Excerpt on one line.
+func Summary(secrets redact.Redactor, text string) string {
+	return Excerpt(secrets, printable.Squeeze(redactedStart(secrets, text)))
+}
+
+func redactedStart(secrets redact.Redactor, text string) string {
+	text = secrets.Text(text)
+	return text[:min(len(text), window)]
+}
+
+// appendTail is Summary for the end of tail and the lines that follow it.
+func appendTail(secrets redact.Redactor, tail, lines string) string {
+	lines = secrets.Text(lines)
+	lines = ansi.Strip(lines[max(0, len(lines)-window):])
+	runes := []rune(secrets.Text(printable.Line(tail + " " + lines)))
+	if len(runes) > tailLength {
+		return "…" + string(runes[len(runes)-tailLength:])
 	}
-	_, err := s.turn.Transcript.Write(append(bytes.TrimSuffix(lines, []byte("\n")), '\n'))
-	return err
+	return string(runes)
 }

@@ -4,11 +4,16 @@ package claude
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 
+	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
 )
 
 // Adapter is the cli.Adapter for Claude Code.
@@ -17,14 +22,14 @@ type Adapter struct{}
 // About describes the program.
 func (Adapter) About() cli.About {
 	return cli.About{
-		Name: "claude-code", Program: "claude", Version: []string{"--version"},
+		Program: "claude", Version: []string{"--version"},
 		Install: "install it with `npm install -g @anthropic-ai/claude-code`",
 		LogIn:   "run `claude auth login`, or set ANTHROPIC_API_KEY",
 		Variables: []string{
 			"ANTHROPIC_*", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_USE_*", "CLAUDE_CODE_SKIP_*",
 			"CLAUDE_CODE_CLIENT_*", "AWS_REGION", "AWS_PROFILE", "AWS_BEARER_TOKEN_BEDROCK", "CLOUD_ML_REGION",
 		},
-		Folders: []string{".claude"}, ReportsCost: true, Wire: scripted.Messages{}, Tools: tools{},
+		Folders: []string{".claude"}, ReportsCost: true, Wire: scripted.Messages, Tools: tools,
 	}
 }
 
@@ -40,7 +45,7 @@ func (Adapter) Prepare(setup cli.Setup) (cli.Needs, error) {
 		needs.Env = append(needs.Env, "CLAUDE_CONFIG_DIR="+filepath.Join(setup.Home, ".claude"),
 			"ANTHROPIC_BASE_URL="+setup.Endpoint, "ANTHROPIC_API_KEY="+cli.DummyKey)
 		// Repeated in the settings, since a project's settings would override the variables.
-		return needs, writeSettings(setup, login{Env: map[string]string{
+		return needs, writeSettings(setup, settings{Env: map[string]string{
 			"ANTHROPIC_BASE_URL": setup.Endpoint, "ANTHROPIC_API_KEY": cli.DummyKey, "ANTHROPIC_AUTH_TOKEN": "",
 			"CLAUDE_CODE_USE_BEDROCK": "", "CLAUDE_CODE_USE_VERTEX": "", "CLAUDE_CODE_USE_FOUNDRY": "",
 		}})
@@ -77,8 +82,8 @@ func (Adapter) Args(setup cli.Setup, conversation string) []string {
 func (Adapter) Login(setup cli.Setup, run cli.Exec) (string, error) {
 	output, err := run("", "--setting-sources", "project", "--settings", settingsFile(setup), "auth", "status")
 	var status struct {
-		LoggedIn bool   `json:"loggedIn"`
-		Method   string `json:"authMethod"`
+		LoggedIn   bool
+		AuthMethod string
 	}
 	if json.Unmarshal([]byte(output), &status) != nil {
 		return "", err
@@ -86,30 +91,61 @@ func (Adapter) Login(setup cli.Setup, run cli.Exec) (string, error) {
 	if !status.LoggedIn {
 		return "", errors.New("claude is not logged in")
 	}
-	return "logged in by " + status.Method, nil
+	return "logged in by " + status.AuthMethod, nil
 }
 
-// tools makes the scripted model's calls of the program's tools.
-type tools struct{}
-
-func (tools) Skill(name, args, _ string) []scripted.Call {
-	return []scripted.Call{scripted.Use("Skill", "skill", name, "args", args)}
-}
-
-func (tools) Read(path string) []scripted.Call {
-	return []scripted.Call{scripted.Use("Read", "file_path", path)}
-}
-
-func (t tools) Write(path, text string, old *string) []scripted.Call {
-	var calls []scripted.Call
-	if old != nil {
-		calls = t.Read(path) // it overwrites only what has been read
+func tools(step scripted.Step, _ string) []scripted.Call {
+	switch {
+	case step.Skill != "":
+		return scripted.Use("Skill", "skill", step.Skill, "args", step.Args)
+	case step.Read != "":
+		return scripted.Use("Read", "file_path", step.Read)
+	case step.Write != nil:
+		write := scripted.Use("Write", "file_path", step.Write.Path, "content", step.Write.Text)
+		if _, exists := step.Write.Old(); exists { // it overwrites only what has been read
+			return append(scripted.Use("Read", "file_path", step.Write.Path), write...)
+		}
+		return write
 	}
-	return append(calls, scripted.Use("Write", "file_path", path, "content", text))
+	return scripted.Use("Bash", "command", step.Shell, "description", "Run a scripted command")
 }
 
-func (t tools) Delete(path string) []scripted.Call { return t.Shell("rm " + scripted.Quote(path)) }
+// settings is the settings file that a turn is given. All but Excludes select a provider.
+type settings struct {
+	Excludes   []string          `json:"claudeMdExcludes,omitempty"`
+	KeyHelper  string            `json:"apiKeyHelper,omitempty"`
+	AWSRefresh string            `json:"awsAuthRefresh,omitempty"`
+	AWSExport  string            `json:"awsCredentialExport,omitempty"`
+	Env        map[string]string `json:"env,omitempty"`
+}
 
-func (tools) Shell(command string) []scripted.Call {
-	return []scripted.Call{scripted.Use("Bash", "command", command, "description", "Run a scripted command")}
+func settingsFile(setup cli.Setup) string { return filepath.Join(setup.Scratch, "settings.json") }
+
+func writeSettings(setup cli.Setup, file settings) error {
+	file.Excludes = instructionsAbove(setup.Dir)
+	data, _ := json.Marshal(file)
+	return os.WriteFile(settingsFile(setup), data, 0o600)
+}
+
+// storedLogin takes from the user's settings, which the program is told to ignore, what it needs to log in.
+func storedLogin(config string) (stored settings) {
+	data, _ := disk.Read(filepath.Join(config, "settings.json"), disk.MiB)
+	cli.Decode([]byte(textfile.Decode(data)), &stored)
+	maps.DeleteFunc(stored.Env, func(name, _ string) bool { return !child.Among(name, Adapter{}.About().Variables) })
+	return stored
+}
+
+// instructionsAbove lists the files that the program would read from the
+// folders above a repository, of which the user's home may be one.
+func instructionsAbove(dir string) []string {
+	if top, ok := gitrepo.Top(dir); ok {
+		dir = top
+	}
+	var paths []string
+	for above := filepath.Dir(dir); above != dir; dir, above = above, filepath.Dir(above) {
+		for _, name := range []string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/CLAUDE.md", ".claude/rules/**"} {
+			paths = append(paths, filepath.ToSlash(filepath.Join(above, name)))
+		}
+	}
+	return paths
 }

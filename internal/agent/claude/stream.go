@@ -16,69 +16,47 @@ const longestWait = 30 * time.Second
 
 // event is a line of stream-json.
 type event struct {
-	Type    string `json:"type"`
-	Subtype string `json:"subtype"`
-	Session string `json:"session_id"`
-	Model   string `json:"model"`
+	Type, Subtype, Model, Error string
+	Session                     string `json:"session_id"`
 	// Parent is set on the events of a subagent.
 	Parent  string `json:"parent_tool_use_id"`
 	Message struct {
-		ID      string  `json:"id"`
-		Model   string  `json:"model"`
-		Content []block `json:"content"`
-		Usage   struct {
+		ID, Model string
+		Content   []block
+		Usage     struct {
 			Input      int64 `json:"input_tokens"`
 			CacheRead  int64 `json:"cache_read_input_tokens"`
 			CacheWrite int64 `json:"cache_creation_input_tokens"`
-		} `json:"usage"`
-	} `json:"message"`
-	Error       string `json:"error"`
-	ErrorStatus int    `json:"error_status"`
-	RetryMS     int64  `json:"retry_delay_ms"`
-	result
+		}
+	}
+	ErrorStatus int   `json:"error_status"`
+	RetryMS     int64 `json:"retry_delay_ms"`
+
+	// The rest are a result's. Cost and ModelUsage cover the whole conversation, subagents included.
+	Result     string
+	Errors     []string
+	IsError    bool     `json:"is_error"`
+	Reason     string   `json:"terminal_reason"`
+	APIStatus  int      `json:"api_error_status"`
+	Denials    []block  `json:"permission_denials"`
+	Cost       *float64 `json:"total_cost_usd"`
+	ModelUsage map[string]struct{ InputTokens, CacheReadInputTokens, CacheCreationInputTokens, OutputTokens int64 }
 }
 
 type block struct {
-	Type  string `json:"type"`
-	Text  string `json:"text"`
-	ID    string `json:"id"`
-	Name  string `json:"name"`
-	Input struct {
-		Skill    string `json:"skill"`
-		Args     string `json:"args"`
-		Command  string `json:"command"`
-		File     string `json:"file_path"`
-		Notebook string `json:"notebook_path"`
-		Path     string `json:"path"`
-	} `json:"input"`
-	Call    string          `json:"tool_use_id"`
-	Content json.RawMessage `json:"content"`
-	IsError bool            `json:"is_error"`
-}
-
-type result struct {
-	IsError   bool     `json:"is_error"`
-	Text      string   `json:"result"`
-	Errors    []string `json:"errors"`
-	Reason    string   `json:"terminal_reason"`
-	APIStatus int      `json:"api_error_status"`
-	Denials   []struct {
-		ID string `json:"tool_use_id"`
-	} `json:"permission_denials"`
-	// Cost and Models cover the whole conversation, subagents included.
-	Cost   *float64 `json:"total_cost_usd"`
-	Models map[string]struct {
-		Input      int64 `json:"inputTokens"`
-		CacheRead  int64 `json:"cacheReadInputTokens"`
-		CacheWrite int64 `json:"cacheCreationInputTokens"`
-		Output     int64 `json:"outputTokens"`
-	} `json:"modelUsage"`
+	Type, Text, ID, Name string
+	Input                struct {
+		Skill, Args, Command, Path string
+		File                       string `json:"file_path"`
+		Notebook                   string `json:"notebook_path"`
+	}
+	Content json.RawMessage
+	Call    string `json:"tool_use_id"`
+	IsError bool   `json:"is_error"`
 }
 
 type parser struct {
-	log     *cli.Log
-	report  cli.Report
-	retries cli.Retries
+	log *cli.Log
 	// messageID is that of the last message, whose blocks come as separate events.
 	messageID string
 	apiError  string
@@ -88,16 +66,15 @@ type parser struct {
 // Parser reads stream-json.
 func (Adapter) Parser(setup cli.Setup, log *cli.Log) cli.Parser {
 	// A slash command loads a skill without a tool call.
-	isSlashCommand := strings.HasPrefix(strings.TrimSpace(setup.Prompt), "/")
-	return &parser{log: log, report: cli.Report{ReportsTools: !isSlashCommand}}
+	log.ReportsTools = !strings.HasPrefix(strings.TrimSpace(setup.Prompt), "/")
+	p := &parser{log: log}
+	return cli.Parser{Stdout: cli.Events(log, p.event), Finish: p.finish}
 }
 
-func (p *parser) Stdout(line []byte) *outcome.Failure {
-	e := cli.ParseLine[event](p.log, line)
+func (p *parser) event(e *event) *outcome.Failure {
 	switch {
-	case e == nil:
 	case e.Subtype == "init":
-		p.report.Conversation, p.report.Model = e.Session, e.Model
+		p.log.Conversation, p.log.Model = e.Session, e.Model
 	case e.Subtype == "api_retry":
 		return p.retry(e)
 	case e.Type == "assistant":
@@ -111,7 +88,7 @@ func (p *parser) Stdout(line []byte) *outcome.Failure {
 	case e.Type == "result":
 		p.result = e
 		for _, denial := range e.Denials {
-			p.log.Denied(denial.ID)
+			p.log.Denied(denial.Call)
 		}
 	}
 	return nil
@@ -129,7 +106,7 @@ func (p *parser) retry(e *event) *outcome.Failure {
 	case wait > longestWait:
 		return failure
 	case failure.Cause == outcome.Auth:
-		return p.retries.Add(failure)
+		return p.log.Retry(failure)
 	}
 	return nil // it gives up by itself, and then reports its usage
 }
@@ -138,7 +115,7 @@ func (p *parser) assistant(e *event) {
 	fromModel := e.Error == "" && e.Message.Model != "<synthetic>"
 	p.apiError = e.Error
 	if fromModel && e.Message.ID != p.messageID {
-		p.retries = 0
+		p.log.Retries = 0
 		p.messageID = e.Message.ID
 		p.log.Tokens += e.Message.Usage.Input + e.Message.Usage.CacheRead + e.Message.Usage.CacheWrite
 	}
@@ -148,8 +125,7 @@ func (p *parser) assistant(e *event) {
 			p.log.Call(b.call())
 		case b.Type == "text" && fromModel && e.Parent == "":
 			p.log.Say(b.Text)
-			p.report.Reply = b.Text
-			p.report.Model = cmp.Or(e.Message.Model, p.report.Model)
+			p.log.Model = cmp.Or(e.Message.Model, p.log.Model)
 		case b.Type == "text":
 			p.log.Note(b.Text)
 		}
@@ -186,39 +162,29 @@ func (b block) output() string {
 	return joined.String()
 }
 
-func (p *parser) Finish(string) cli.Report {
-	report := p.report
+func (p *parser) finish(string) {
 	e := p.result
 	if e == nil {
-		return report
+		return
 	}
-	if len(e.Models) > 0 {
-		report.Usage = e.usage()
+	for _, m := range e.ModelUsage {
+		p.log.Usage = outcome.Sum(p.log.Usage, &outcome.Usage{
+			Input: m.InputTokens, CacheRead: m.CacheReadInputTokens, CacheWrite: m.CacheCreationInputTokens, Output: m.OutputTokens,
+		})
+		p.log.Usage.CostUSD = e.Cost
 	}
-	message := cmp.Or(e.Text, strings.Join(e.Errors, "; "), e.Reason, e.Subtype)
+	message := cmp.Or(e.Result, strings.Join(e.Errors, "; "), e.Reason, e.Subtype)
 	switch {
 	case !e.IsError && e.Subtype == "success":
-		report.Finished = true
-		report.Reply = cmp.Or(e.Text, report.Reply)
+		p.log.Finished = true
+		p.log.Reply = cmp.Or(e.Result, p.log.Reply)
 	case strings.HasPrefix(e.Subtype, "error_max_"):
-		report.Failure = outcome.Fail(outcome.Limit, message)
+		p.log.Failure = outcome.Fail(outcome.Limit, message)
 	case p.apiError == "authentication_failed":
-		report.Failure = outcome.Fail(outcome.Auth, message)
+		p.log.Failure = outcome.Fail(outcome.Auth, message)
 	case p.apiError != "" || e.Reason == "api_error":
-		report.Failure = cli.RequestFailure(e.APIStatus, message)
+		p.log.Failure = cli.RequestFailure(e.APIStatus, message)
 	default:
-		report.Failure = outcome.Fail(outcome.Crash, message)
+		p.log.Failure = outcome.Fail(outcome.Crash, message)
 	}
-	return report
-}
-
-func (r result) usage() *outcome.Usage {
-	usage := &outcome.Usage{CostUSD: r.Cost}
-	for _, model := range r.Models {
-		usage.Input += model.Input
-		usage.CacheRead += model.CacheRead
-		usage.CacheWrite += model.CacheWrite
-		usage.Output += model.Output
-	}
-	return usage
 }

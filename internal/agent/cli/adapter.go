@@ -30,8 +30,7 @@ type Adapter interface {
 
 // About describes a program.
 type About struct {
-	// Name is the runtime's, and Program the executable's.
-	Name, Program string
+	Program string
 	// Install and LogIn tell a user what to do, as in "run `x login`".
 	Install, LogIn string
 	// Version is the arguments that print the version.
@@ -43,9 +42,9 @@ type About struct {
 	// Sandbox names the program's own confinement. Without one, bubblewrap is used.
 	Sandbox     string
 	ReportsCost bool
-	// Wire and Tools are nil for a program that cannot be rehearsed.
-	Wire  scripted.Wire
+	// Tools is nil for a program that cannot be rehearsed.
 	Tools scripted.Tools
+	Wire  scripted.Wire
 }
 
 // Installation puts the skill and its catalog where the program looks for a project's skills.
@@ -58,7 +57,7 @@ func (a About) Installation(of *skill.Skill) tree.Tree {
 	return installed
 }
 
-// Setup describes one conversation to an Adapter.
+// Setup is what has been prepared for one conversation.
 type Setup struct {
 	// These are as in agent.Turn.
 	Prompt, Role, Dir, Scratch string
@@ -75,6 +74,12 @@ type Setup struct {
 	Confine bool
 	// Resumable is whether a further turn may follow.
 	Resumable bool
+
+	turn                 agent.Turn
+	program, confinement string
+	// command starts the program, under bubblewrap if that confines it.
+	command, env []string
+	model        *scripted.Server
 }
 
 // DummyKey is the credential of a rehearsal.
@@ -91,13 +96,12 @@ type Needs struct {
 	Writable []string
 }
 
-// Parser reads the output of one turn, and sends its events to a Log.
-// If it has a Stderr method like Stdout, it is given the lines of stderr too.
-type Parser interface {
-	// Stdout takes a line. A failure ends the turn at once.
-	Stdout(line []byte) *outcome.Failure
+// Parser reads the output of one turn, and puts its events and report in a Log.
+type Parser struct {
+	// Stdout and, unless nil, Stderr take a line. A failure ends the turn at once.
+	Stdout, Stderr func(line []byte) *outcome.Failure
 	// Finish is called when the program is gone, with the end of its stderr.
-	Finish(stderr string) Report
+	Finish func(stderr string)
 }
 
 // Report is what a program's output says about a turn.

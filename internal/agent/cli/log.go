@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/shellwrite"
 	"github.com/helix-bench/helix-bench/internal/format/redact"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
@@ -22,8 +24,11 @@ const (
 	MaxTarget = 256 << 10
 )
 
-// Log takes the events of one turn.
+// Log takes the events and the report of each turn of a conversation.
 type Log struct {
+	Report
+	// Retries counts the failed requests since the last good one.
+	Retries int
 	// Tokens is a running count for the live view.
 	Tokens int64
 
@@ -39,8 +44,9 @@ type Log struct {
 	overflow *outcome.Failure
 }
 
-// Say records the agent's own text.
+// Say records the agent's own text, of which the last is its reply.
 func (l *Log) Say(text string) {
+	l.Reply = text
 	if strings.TrimSpace(text) != "" {
 		l.emit(outcome.Event{Kind: outcome.Say, Text: text})
 	}
@@ -115,25 +121,22 @@ func within(root, dir, path string) (string, bool) {
 	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
 }
 
-// ParseLine decodes a line that is a JSON object. It records any other line as a note, and returns nil.
-func ParseLine[Event any](log *Log, line []byte) *Event {
-	if !bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
+// Events returns a Parser's Stdout for a program that prints a JSON object on each line. Any other line is a note.
+func Events[Event any](log *Log, handle func(*Event) *outcome.Failure) func([]byte) *outcome.Failure {
+	return func(line []byte) *outcome.Failure {
+		isObject := bytes.HasPrefix(bytes.TrimSpace(line), []byte("{"))
+		if isObject && len(line) > disk.MiB && !utf8.Valid(line) {
+			line = bytes.ToValidUTF8(line, []byte("_")) // the decoder would triple each invalid byte
+		}
+		if isObject && hasTooManyTokens(line) {
+			return outcome.Fail(outcome.Limit, fmt.Sprintf("an event is past the limit of %d JSON tokens", maxJSONTokens))
+		}
+		if event := new(Event); isObject && Decode(line, event) {
+			return handle(event)
+		}
 		log.session.Note(line)
 		return nil
 	}
-	if len(line) > disk.MiB && !utf8.Valid(line) {
-		line = bytes.ToValidUTF8(line, []byte("_")) // the decoder would triple each invalid byte
-	}
-	if hasTooManyTokens(line) {
-		log.overflow = outcome.Fail(outcome.Limit, fmt.Sprintf("an event is past the limit of %d JSON tokens", maxJSONTokens))
-		return nil
-	}
-	event := new(Event)
-	if !Decode(line, event) {
-		log.session.Note(line)
-		return nil
-	}
-	return event
 }
 
 func hasTooManyTokens(line []byte) bool {
@@ -155,4 +158,47 @@ func hasTooManyTokens(line []byte) bool {
 func Decode(data []byte, into any) bool {
 	err := json.Unmarshal(data, into)
 	return err == nil || errors.As(err, new(*json.UnmarshalTypeError))
+}
+
+// denial is the failure for the first refused call that kept the agent from its
+// work: a write inside the workspace, or a use or read of the skill. Other refusals are harmless.
+func (l *Log) denial(setup Setup) *outcome.Failure {
+	for _, call := range l.denied {
+		if work := blockedWork(setup, call); work != "" {
+			return outcome.Fail(outcome.Permission, call.Tool+" was not allowed to "+work)
+		}
+	}
+	return nil
+}
+
+func blockedWork(setup Setup, call outcome.Event) string {
+	workspacePath, inWorkspace := within(setup.Dir, setup.Dir, call.Target)
+	skillPath, inSkill := within(setup.SkillDir, setup.Dir, call.Target)
+	switch {
+	case call.Action == outcome.Write && inWorkspace:
+		return "write " + workspacePath
+	case call.Action == outcome.Shell:
+		return blockedWrite(setup.Dir, call.Target)
+	case setup.Skill == nil:
+	case call.Action == outcome.Read && inSkill:
+		return "read the skill's " + skillPath
+	case call.Action == outcome.UseSkill && strings.HasSuffix(":"+call.Target, ":"+setup.Skill.Name):
+		return "load " + call.Target
+	}
+	return ""
+}
+
+// blockedWrite looks at a command, which may have been refused for any of its parts.
+// It counts only if it stays in the workspace, and a file that it writes is missing.
+func blockedWrite(dir, command string) (work string) {
+	for _, write := range shellwrite.Scan(command) {
+		name, inside := within(dir, dir, write.Path)
+		if !inside {
+			return ""
+		}
+		if _, err := os.Lstat(filepath.Join(dir, name)); err != nil && write.Kind == shellwrite.File {
+			work = "write " + name
+		}
+	}
+	return work
 }

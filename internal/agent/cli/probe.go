@@ -37,32 +37,29 @@ func (r *Runtime) Probe(ctx context.Context, with *skill.Skill) outcome.Install 
 		script = scripted.Script{} // for an empty home
 	}
 	// The version comes first and alone, since a program may unpack itself when it is first started.
-	install.Program = r.observe(ctx, nil, script, func(ctx context.Context, turn agent.Turn, staged stage) (fact outcome.Fact) {
-		install.Version, fact = r.version(ctx, turn, staged)
-		return fact
+	install.Program = r.observe(nil, script, func(s Setup) (seen string, err error) {
+		install.Version, err = r.version(ctx, s)
+		return s.program + ", version " + install.Version, err
 	})
 	if install.Program.Failure != nil {
 		return install
 	}
 	var login sync.WaitGroup
 	if !r.rehearsed {
-		login.Go(func() { install.Login = r.observe(ctx, nil, nil, r.login) })
+		login.Go(func() { install.Login = r.observe(nil, nil, func(s Setup) (string, error) { return r.login(ctx, s) }) })
 	}
-	if with != nil && r.about.Wire != nil {
-		install.Reach = r.observe(ctx, with, scripted.Script{{Skill: with.Name}}, r.reach)
+	if with != nil && r.about.Tools != nil {
+		install.Reach = r.observe(with, scripted.Script{{Skill: with.Name}}, func(s Setup) (string, error) { return r.reach(ctx, s) })
 	}
 	login.Wait()
 	return install
 }
 
-// observation is one step of a probe.
-type observation func(context.Context, agent.Turn, stage) outcome.Fact
-
-// observe makes an observation in a temporary workspace.
-func (r *Runtime) observe(ctx context.Context, with *skill.Skill, script scripted.Script, look observation) outcome.Fact {
+// observe runs one step of a probe in a temporary workspace.
+func (r *Runtime) observe(with *skill.Skill, script scripted.Script, look func(Setup) (seen string, err error)) outcome.Fact {
 	root, err := os.MkdirTemp("", "helix-bench-probe-")
 	if err != nil {
-		return outcome.Fact{Failure: child.FailureOf(err)}
+		return child.Fact("", err)
 	}
 	defer os.RemoveAll(root)
 	resolved, err := filepath.EvalSymlinks(root)
@@ -73,42 +70,40 @@ func (r *Runtime) observe(ctx context.Context, with *skill.Skill, script scripte
 	if err == nil {
 		err = os.Mkdir(turn.Dir, 0o700)
 	}
-	var staged stage
+	var seen string
 	if err == nil {
-		staged, err = r.stage(turn, script)
+		err = r.stage(turn, script, func(s Setup) (err error) {
+			seen, err = look(s)
+			return err
+		})
 	}
-	if err != nil {
-		return outcome.Fact{Failure: child.FailureOf(err)}
-	}
-	defer staged.close()
-	return look(ctx, turn, staged)
+	return child.Fact(seen, err)
 }
 
 // output runs a program unconfined, and returns what it printed, redacted.
-func output(ctx context.Context, turn agent.Turn, staged stage, name string, args []string) (string, child.Exit) {
-	program := child.Program{Args: append([]string{cmp.Or(name, staged.program)}, args...), Env: staged.env}
-	stdout, exit := child.NewSession(turn).Output(ctx, program)
-	return cmp.Or(strings.TrimSpace(turn.Secrets.Text(stdout)), exit.Stderr), exit
+func (s Setup) output(ctx context.Context, name string, args []string) (string, child.Exit) {
+	program := child.Program{Args: append([]string{cmp.Or(name, s.program)}, args...), Env: s.env}
+	stdout, exit := child.NewSession(s.turn).Output(ctx, program)
+	return cmp.Or(strings.TrimSpace(s.turn.Secrets.Text(stdout)), exit.Stderr), exit
 }
 
-func (r *Runtime) version(ctx context.Context, turn agent.Turn, staged stage) (string, outcome.Fact) {
-	printed, exit := output(ctx, turn, staged, "", r.about.Version)
+func (r *Runtime) version(ctx context.Context, s Setup) (string, error) {
+	printed, exit := s.output(ctx, "", r.about.Version)
 	if exit.Unusable() {
-		detail := fmt.Sprintf("%s does not start (%s); %s", staged.program, exit.Failure.Detail, r.about.Install)
-		return "", outcome.Fact{Failure: outcome.Fail(outcome.NotInstalled, detail)}
+		detail := fmt.Sprintf("%s does not start (%s); %s", s.program, exit.Failure.Detail, r.about.Install)
+		return "", outcome.Fail(outcome.NotInstalled, detail)
 	}
 	if exit.Failure != nil {
-		return "", outcome.Fact{Failure: exit.Failure}
+		return "", exit.Failure
 	}
-	version := cmp.Or(child.Excerpt(turn.Secrets, versionNumber.FindString(printed)), "unknown")
-	return version, outcome.Fact{Seen: staged.program + ", version " + version}
+	return cmp.Or(child.Excerpt(s.turn.Secrets, versionNumber.FindString(printed)), "unknown"), nil
 }
 
-func (r *Runtime) login(ctx context.Context, turn agent.Turn, staged stage) outcome.Fact {
+func (r *Runtime) login(ctx context.Context, s Setup) (string, error) {
 	// A program that could not finish says nothing about the login.
 	var unfinished *outcome.Failure
-	seen, err := r.adapter.Login(staged.setup, func(name string, args ...string) (string, error) {
-		printed, exit := output(ctx, turn, staged, name, args)
+	seen, err := r.adapter.Login(s, func(name string, args ...string) (string, error) {
+		printed, exit := s.output(ctx, name, args)
 		if exit.Failure == nil {
 			return printed, nil
 		}
@@ -118,33 +113,33 @@ func (r *Runtime) login(ctx context.Context, turn agent.Turn, staged stage) outc
 		return printed, exit.Failure
 	})
 	if err != nil {
-		return outcome.Fact{Failure: cmp.Or(unfinished, outcome.Fail(outcome.Auth, err.Error()+"; "+r.about.LogIn))}
+		return "", cmp.Or(unfinished, outcome.Fail(outcome.Auth, err.Error()+"; "+r.about.LogIn))
 	}
-	return outcome.Fact{Seen: child.Summary(turn.Secrets, seen)}
+	return child.Summary(s.turn.Secrets, seen), nil
 }
 
 // reach checks that the skill's text arrives at the scripted model.
-func (r *Runtime) reach(ctx context.Context, turn agent.Turn, staged stage) outcome.Fact {
+func (r *Runtime) reach(ctx context.Context, s Setup) (string, error) {
 	var toolError string
-	turn.Emit = func(event outcome.Event) {
+	s.turn.Emit = func(event outcome.Event) {
 		if event.Failed {
-			toolError = " (" + child.Summary(turn.Secrets, event.Text) + ")"
+			toolError = " (" + child.Summary(s.turn.Secrets, event.Text) + ")"
 		}
 	}
-	if failure := r.converse(ctx, turn, staged).Failure; failure != nil {
+	if failure := r.converse(ctx, s).Failure; failure != nil {
 		failure.Detail = fmt.Sprintf("a rehearsal failed: %s; check this runtime's args, or %s", failure.Detail, r.about.Install)
-		return outcome.Fact{Failure: failure}
+		return "", failure
 	}
-	entry := turn.Skill.Entry()
-	arrived, lines := countArrived(turn.Skill.Text(), staged.model.Requests())
+	entry := s.Skill.Entry()
+	arrived, lines := countArrived(s.Skill.Text(), s.model.Requests())
 	if arrived > min(lines/2, enoughLines) {
-		return outcome.Fact{Seen: fmt.Sprintf("%d of the %d lines of %s reached the scripted model", arrived, lines, entry)}
+		return fmt.Sprintf("%d of the %d lines of %s reached the scripted model", arrived, lines, entry), nil
 	}
 	advice := "check that it has a name and a description in its frontmatter, and text below"
-	if staged.confinement != "" {
-		advice += "; if " + staged.confinement + " cannot work here, set confine: false"
+	if s.confinement != "" {
+		advice += "; if " + s.confinement + " cannot work here, set confine: false"
 	}
-	return outcome.Fact{Failure: outcome.Fail(outcome.NotInstalled, entry+" did not reach the model"+toolError+"; "+advice)}
+	return "", outcome.Fail(outcome.NotInstalled, entry+" did not reach the model"+toolError+"; "+advice)
 }
 
 // countArrived counts the lines of a skill's body, and those of them that came with

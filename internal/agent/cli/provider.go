@@ -48,21 +48,18 @@ func StatusIn(message string) (status int) {
 	return status
 }
 
-// Retries counts the failed requests since the last good one.
-type Retries int
-
-// Add counts a failed request, and returns its failure when the turn should end.
+// Retry counts a failed request, and returns its failure when the turn should end.
 // One failure is always allowed, since a program may be renewing its token.
-func (r *Retries) Add(failure *outcome.Failure) *outcome.Failure {
-	*r++
-	allowed := Retries(3)
+func (l *Log) Retry(failure *outcome.Failure) *outcome.Failure {
+	l.Retries++
+	allowed := 3
 	switch {
 	case failure.Cause == outcome.Auth || failure.Lasting:
 		allowed = 1
 	case failure.Cause == outcome.RateLimit:
 		allowed = 2 // the waits are long, and the sweep retries too
 	}
-	if *r > allowed {
+	if l.Retries > allowed {
 		return failure
 	}
 	return nil

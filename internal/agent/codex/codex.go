@@ -24,13 +24,13 @@ type Adapter struct{}
 // About describes the program.
 func (Adapter) About() cli.About {
 	return cli.About{
-		Name: "codex-cli", Program: "codex", Version: []string{"--version"},
+		Program: "codex", Version: []string{"--version"},
 		Install: "install it with `npm install -g @openai/codex`",
 		LogIn:   "run `codex -c cli_auth_credentials_store=file login`, or set CODEX_API_KEY",
 		Variables: []string{
 			"CODEX_API_KEY", "CODEX_ACCESS_TOKEN", "CODEX_CA_CERTIFICATE", "OPENAI_BASE_URL", "OPENAI_ORGANIZATION", "OPENAI_PROJECT",
 		},
-		Folders: []string{".agents"}, Sandbox: "codex-sandbox", Wire: scripted.Responses{}, Tools: tools{},
+		Folders: []string{".agents"}, Sandbox: "codex-sandbox", Wire: scripted.Responses, Tools: tools,
 	}
 }
 
@@ -105,37 +105,34 @@ func (Adapter) Login(setup cli.Setup, run cli.Exec) (string, error) {
 	return "logged in by auth.json", nil
 }
 
-// tools makes the scripted model's calls of the program's tools.
-type tools struct{}
+func tools(step scripted.Step, request string) []scripted.Call {
+	switch {
+	case step.Skill != "":
+		step.Shell = readSkill(step.Skill, request)
+	case step.Delete != "":
+		return patch("Delete File: " + step.Delete + "\n")
+	case step.Write != nil:
+		var added strings.Builder
+		for line := range strings.Lines(step.Write.Text) {
+			added.WriteString("+" + strings.TrimSuffix(line, "\n") + "\n")
+		}
+		return patch("Add File: " + step.Write.Path + "\n" + added.String()) // this replaces a file that exists
+	}
+	return scripted.Use("exec_command", "cmd", step.Shell)
+}
 
-// Skill reads the file that the program lists for the skill, as there is no tool for skills.
-func (t tools) Skill(name, _, request string) []scripted.Call {
+// readSkill is a command that reads the file that the program lists for the skill, as there is no tool for skills.
+func readSkill(name, request string) string {
 	listing := regexp.MustCompile(`\(file: (.*/` + regexp.QuoteMeta(name) + `/SKILL\.md)\)`).FindStringSubmatch(request)
 	if listing == nil {
-		return t.Shell("echo " + scripted.Quote("codex lists no skill "+name) + "; false")
+		return "echo " + scripted.Quote("codex lists no skill "+name) + "; false"
 	}
 	// A path is listed from a root with a short name, as in "r0/name/SKILL.md".
 	alias, rest, _ := strings.Cut(listing[1], "/")
 	if root := regexp.MustCompile("`" + regexp.QuoteMeta(alias) + "` = `(.+)`").FindStringSubmatch(request); root != nil {
-		return t.Read(filepath.Join(root[1], rest))
+		return "cat " + scripted.Quote(filepath.Join(root[1], rest))
 	}
-	return t.Read(listing[1])
-}
-
-func (t tools) Read(path string) []scripted.Call { return t.Shell("cat " + scripted.Quote(path)) }
-
-func (tools) Write(path, text string, _ *string) []scripted.Call {
-	var added strings.Builder
-	for line := range strings.Lines(text) {
-		added.WriteString("+" + strings.TrimSuffix(line, "\n") + "\n")
-	}
-	return patch("Add File: " + path + "\n" + added.String()) // this replaces a file that exists
-}
-
-func (tools) Delete(path string) []scripted.Call { return patch("Delete File: " + path + "\n") }
-
-func (tools) Shell(command string) []scripted.Call {
-	return []scripted.Call{scripted.Use("exec_command", "cmd", command)}
+	return "cat " + scripted.Quote(listing[1])
 }
 
 func patch(hunk string) []scripted.Call {

@@ -16,57 +16,43 @@ var reconnecting = regexp.MustCompile(`^Reconnecting\.\.\. \S+ \((.*)\)$`)
 
 // event is a line of `codex exec --json`.
 type event struct {
-	Type    string `json:"type"`
-	Thread  string `json:"thread_id"`
-	Message string `json:"message"`
-	Item    item   `json:"item"`
-	Error   struct {
-		Message string `json:"message"`
-	} `json:"error"`
+	Type, Message string
+	Thread        string `json:"thread_id"`
+	Item          item
+	Error         struct{ Message string }
 	// Usage covers the whole conversation, and Input includes what was cached.
 	Usage *struct {
 		Input      int64 `json:"input_tokens"`
 		CacheRead  int64 `json:"cached_input_tokens"`
 		CacheWrite int64 `json:"cache_write_input_tokens"`
 		Output     int64 `json:"output_tokens"`
-	} `json:"usage"`
+	}
 }
 
 type item struct {
-	ID      string `json:"id"`
-	Type    string `json:"type"`
-	Status  string `json:"status"`
-	Text    string `json:"text"`
-	Message string `json:"message"`
-	Command string `json:"command"`
+	ID, Type, Status, Text, Message, Command, Tool string
+
 	Output  string `json:"aggregated_output"`
-	Tool    string `json:"tool"`
-	Changes []struct {
-		Path string `json:"path"`
-	} `json:"changes"`
+	Changes []struct{ Path string }
 }
 
 type parser struct {
 	log      *cli.Log
-	report   cli.Report
-	retries  cli.Retries
 	readOnly bool
 }
 
 // Parser reads the program's events, which never name the model. ReportsTools stays false:
 // there is no event for a call that the sandbox refuses, or for a skill that the prompt names.
 func (Adapter) Parser(setup cli.Setup, log *cli.Log) cli.Parser {
-	return &parser{log: log, report: cli.Report{Model: setup.Settings.Model}}
+	log.Model = setup.Settings.Model
+	p := &parser{log: log}
+	return cli.Parser{Stdout: cli.Events(log, p.event), Stderr: p.stderr, Finish: p.finish}
 }
 
-func (p *parser) Stdout(line []byte) *outcome.Failure {
-	e := cli.ParseLine[event](p.log, line)
-	if e == nil {
-		return nil
-	}
+func (p *parser) event(e *event) *outcome.Failure {
 	switch e.Type {
 	case "thread.started":
-		p.report.Conversation = e.Thread
+		p.log.Conversation = e.Thread
 	case "item.started", "item.completed":
 		p.item(e.Item, e.Type == "item.completed")
 	case "error":
@@ -74,17 +60,17 @@ func (p *parser) Stdout(line []byte) *outcome.Failure {
 		failure := cli.RequestFailure(0, reconnecting.ReplaceAllString(e.Message, "$1"))
 		// After a refused WebSocket the program tries HTTP, where the login may work.
 		if failure.Cause == outcome.Auth && !strings.Contains(e.Message, "url: ws") {
-			return p.retries.Add(failure)
+			return p.log.Retry(failure)
 		}
 	case "turn.failed":
-		p.report.Failure = cli.RequestFailure(0, cmp.Or(e.Error.Message, "the turn failed"))
+		p.log.Failure = cli.RequestFailure(0, cmp.Or(e.Error.Message, "the turn failed"))
 		if strings.HasPrefix(e.Error.Message, "Missing environment variable") {
-			p.report.Failure.Cause = outcome.Auth
+			p.log.Failure.Cause = outcome.Auth
 		}
 	case "turn.completed":
-		p.report.Finished = true
+		p.log.Finished = true
 		if u := e.Usage; u != nil {
-			p.report.Usage = cli.InclusiveUsage(u.Input, u.CacheRead, u.CacheWrite, u.Output)
+			p.log.Usage = cli.InclusiveUsage(u.Input, u.CacheRead, u.CacheWrite, u.Output)
 		}
 	}
 	return nil
@@ -99,7 +85,6 @@ func (p *parser) item(it item, completed bool) {
 	case "agent_message":
 		if completed && it.Text != "" {
 			p.log.Say(it.Text)
-			p.report.Reply = it.Text
 		}
 	case "command_execution":
 		if started == 0 {
@@ -118,7 +103,7 @@ func (p *parser) item(it item, completed bool) {
 			p.log.Patch(it.ID, paths)
 		}
 	}
-	p.retries = 0
+	p.log.Retries = 0
 	if completed {
 		p.log.Result(it.ID, it.Output, it.Status == "failed" || it.Status == "declined")
 	}
@@ -139,18 +124,14 @@ func unwrap(command string) string {
 	return command
 }
 
-// Stderr is the only place where a refused patch shows.
-func (p *parser) Stderr(line []byte) *outcome.Failure {
-	if bytes.Contains(line, []byte("patch rejected: writing is blocked by read-only sandbox")) {
-		p.readOnly = true
-	}
+// stderr is the only place where a refused patch shows.
+func (p *parser) stderr(line []byte) *outcome.Failure {
+	p.readOnly = p.readOnly || bytes.Contains(line, []byte("patch rejected: writing is blocked by read-only sandbox"))
 	return nil
 }
 
-func (p *parser) Finish(string) cli.Report {
-	report := p.report
-	if report.Finished && p.readOnly {
-		report.Failure = outcome.Fail(outcome.Permission, "apply_patch was not allowed to write, since the sandbox is read-only")
+func (p *parser) finish(string) {
+	if p.log.Finished && p.readOnly {
+		p.log.Failure = outcome.Fail(outcome.Permission, "apply_patch was not allowed to write, since the sandbox is read-only")
 	}
-	return report
 }

@@ -52,10 +52,7 @@ func (r *Runtime) Probe(context.Context, *skill.Skill) outcome.Install {
 	if err == nil && r.confine {
 		err = r.jail.Require()
 	}
-	if err != nil {
-		return outcome.Install{Program: outcome.Fact{Failure: child.FailureOf(err)}}
-	}
-	return outcome.Install{Program: outcome.Fact{Seen: path}}
+	return outcome.Install{Program: child.Fact(path, err)}
 }
 
 // Run starts the program once.

@@ -3,8 +3,10 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"strconv"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
@@ -39,6 +41,7 @@ func (pick player) Run(ctx context.Context, turn agent.Turn) outcome.Outcome {
 		return outcome.Outcome{Failure: failure}
 	}
 	answer := pick(turn.Answers)
+	transcript := cmp.Or(turn.Transcript, io.Discard)
 	tools := map[tree.Op]string{tree.Added: "create", tree.Modified: "edit", tree.Deleted: "delete"}
 	for i, change := range answer.Changes {
 		id := strconv.Itoa(i + 1)
@@ -48,17 +51,11 @@ func (pick player) Run(ctx context.Context, turn agent.Turn) outcome.Outcome {
 			return outcome.Outcome{Failure: outcome.Fail(outcome.Crash, err.Error())}
 		}
 		turn.Notify(outcome.Event{Kind: outcome.Result, ID: id})
-		record(turn, fmt.Sprintf("%s %s", change.Op, change.Path))
+		fmt.Fprintln(transcript, change.Op, change.Path)
 	}
 	if answer.Reply != "" {
 		turn.Notify(outcome.Event{Kind: outcome.Say, Text: answer.Reply})
-		record(turn, answer.Reply)
+		fmt.Fprintln(transcript, answer.Reply)
 	}
 	return outcome.Outcome{Reply: answer.Reply}
-}
-
-func record(turn agent.Turn, line string) {
-	if turn.Transcript != nil {
-		fmt.Fprintln(turn.Transcript, line)
-	}
 }

@@ -2,11 +2,19 @@
 package copilot
 
 import (
+	"encoding/json"
+	"errors"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // rehearsalModel is a name that the program does not know, which gets its plain set of tools.
@@ -18,14 +26,14 @@ type Adapter struct{}
 // About describes the program.
 func (Adapter) About() cli.About {
 	return cli.About{
-		Name: "copilot-cli", Program: "copilot", Version: []string{"--no-auto-update", "--version"},
+		Program: "copilot", Version: []string{"--no-auto-update", "--version"},
 		Install: "install it with `npm install -g @github/copilot`",
 		LogIn:   "run `copilot login`, or set COPILOT_GITHUB_TOKEN",
 		Variables: []string{
 			"COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN", "GH_HOST", "COPILOT_GH_HOST", "COPILOT_MODEL", "COPILOT_PROVIDER_*",
 			"COPILOT_OFFLINE", "GH_CONFIG_DIR", "XDG_CONFIG_HOME", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR",
 		},
-		Folders: []string{".agents"}, Wire: scripted.Completions{}, Tools: tools{},
+		Folders: []string{".agents"}, Wire: scripted.Completions, Tools: tools,
 	}
 }
 
@@ -46,7 +54,12 @@ func (Adapter) Prepare(setup cli.Setup) (cli.Needs, error) {
 			"COPILOT_PROVIDER_BASE_URL="+setup.Endpoint+"/v1", "COPILOT_PROVIDER_API_KEY="+cli.DummyKey)
 		return needs, nil
 	}
-	return needs, copyLogin(state)
+	login := storedLogin()
+	if len(login) == 0 {
+		return needs, nil
+	}
+	data, _ := json.Marshal(login)
+	return needs, os.WriteFile(filepath.Join(state, configFile), data, 0o600)
 }
 
 // Args starts or resumes a conversation.
@@ -72,34 +85,66 @@ func (Adapter) Args(setup cli.Setup, conversation string) []string {
 
 func usageFile(setup cli.Setup) string { return filepath.Join(setup.Scratch, "usage.json") }
 
-// tools makes the scripted model's calls of the program's tools.
-type tools struct{}
-
-func (tools) Skill(name, _, _ string) []scripted.Call {
-	return []scripted.Call{scripted.Use("skill", "skill", name)}
+func tools(step scripted.Step, _ string) []scripted.Call {
+	switch {
+	case step.Skill != "":
+		return scripted.Use("skill", "skill", step.Skill)
+	case step.Read != "":
+		return scripted.Use("view", "path", step.Read)
+	case step.Write != nil:
+		return write(step.Write)
+	}
+	return shell(step.Shell)
 }
 
-func (tools) Read(path string) []scripted.Call {
-	return []scripted.Call{scripted.Use("view", "path", path)}
-}
-
-// Write works around two limits: create neither overwrites nor makes a folder, and edit needs text to replace.
-func (t tools) Write(path, text string, old *string) []scripted.Call {
-	var calls []scripted.Call
-	_, err := os.Stat(filepath.Dir(path))
+// write works around two limits: create neither overwrites nor makes a folder, and edit needs text to replace.
+func write(file *scripted.File) []scripted.Call {
+	create := scripted.Use("create", "path", file.Path, "file_text", file.Text)
+	old, exists := file.Old()
+	_, err := os.Stat(filepath.Dir(file.Path))
 	switch {
 	case err != nil:
-		calls = t.Shell("mkdir -p " + scripted.Quote(filepath.Dir(path)))
-	case old != nil && *old != "":
-		return []scripted.Call{scripted.Use("edit", "path", path, "old_str", *old, "new_str", text)}
-	case old != nil:
-		calls = t.Delete(path)
+		return append(shell("mkdir -p "+scripted.Quote(filepath.Dir(file.Path))), create...)
+	case old != "":
+		return scripted.Use("edit", "path", file.Path, "old_str", old, "new_str", file.Text)
+	case exists:
+		return append(shell("rm "+scripted.Quote(file.Path)), create...)
 	}
-	return append(calls, scripted.Use("create", "path", path, "file_text", text))
+	return create
 }
 
-func (t tools) Delete(path string) []scripted.Call { return t.Shell("rm " + scripted.Quote(path)) }
+func shell(command string) []scripted.Call {
+	return scripted.Use("bash", "command", command, "description", "Run a scripted command")
+}
 
-func (tools) Shell(command string) []scripted.Call {
-	return []scripted.Call{scripted.Use("bash", "command", command, "description", "Run a scripted command")}
+const configFile = "config.json"
+
+var commentLine = regexp.MustCompile(`(?m)^\s*//.*$`)
+
+// storedLogin returns the entries of the user's configuration that say who is
+// logged in. They hold the token too, where there is no keychain.
+func storedLogin() map[string]json.RawMessage {
+	data, _ := disk.Read(filepath.Join(cli.UserPath("COPILOT_HOME", ".copilot"), configFile), 16*disk.MiB)
+	var entries map[string]json.RawMessage
+	_ = json.Unmarshal([]byte(commentLine.ReplaceAllString(textfile.Decode(data), "")), &entries)
+	maps.DeleteFunc(entries, func(key string, value json.RawMessage) bool {
+		key = strings.ToLower(strings.ReplaceAll(key, "_", "")) // older versions write snake case
+		isLogin := slices.Contains([]string{"loggedinusers", "lastloggedinuser", "copilottokens", "authtokens"}, key)
+		return !isLogin || slices.Contains([]string{"null", "[]", "{}"}, string(value))
+	})
+	return entries
+}
+
+// Login looks where the program does, since it has no command that reports the login.
+func (Adapter) Login(_ cli.Setup, run cli.Exec) (string, error) {
+	if name := cli.FirstSet("COPILOT_PROVIDER_BASE_URL", "COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"); name != "" {
+		return name + " is set", nil
+	}
+	if len(storedLogin()) > 0 {
+		return "logged in by " + configFile, nil
+	}
+	if _, err := run("gh", "auth", "token"); err == nil {
+		return "logged in by gh", nil
+	}
+	return "", errors.New("copilot is not logged in")
 }

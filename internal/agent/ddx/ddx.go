@@ -28,7 +28,7 @@ func (Adapter) About() cli.About {
 	variables := []string{"OPENAI_API_KEY", "OPENROUTER_API_KEY", "CODEX_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}
 	variables = append(variables, claude.Adapter{}.About().Variables...)
 	return cli.About{
-		Name: "ddx", Program: "ddx", Version: []string{"version"},
+		Program: "ddx", Version: []string{"version"},
 		Install:   "install it from https://github.com/DocumentDrivenDX/ddx",
 		LogIn:     "log in to the agent CLI that DDx routes to",
 		Variables: append(variables, codex.Adapter{}.About().Variables...),
@@ -76,11 +76,9 @@ func (Adapter) Login(cli.Setup, cli.Exec) (string, error) { return "", nil }
 
 // result is what `ddx run --json` prints.
 type result struct {
+	Model, Output, Error, Stderr string
+
 	ExitCode   *int    `json:"exit_code"`
-	Model      string  `json:"model"`
-	Output     string  `json:"output"`
-	Error      string  `json:"error"`
-	Stderr     string  `json:"stderr"`
 	Input      int64   `json:"input_tokens"`
 	Cached     int64   `json:"cached_tokens"`
 	Written    int64   `json:"output_tokens"`
@@ -96,10 +94,11 @@ type parser struct {
 
 // Parser reads the one indented object that ends a run. There is no stream of events.
 func (Adapter) Parser(_ cli.Setup, log *cli.Log) cli.Parser {
-	return &parser{log: log, object: proc.Buffer{Limit: child.LineLimit}}
+	p := &parser{log: log, object: proc.Buffer{Limit: child.LineLimit}}
+	return cli.Parser{Stdout: p.stdout, Finish: p.finish}
 }
 
-func (p *parser) Stdout(line []byte) *outcome.Failure {
+func (p *parser) stdout(line []byte) *outcome.Failure {
 	p.started = p.started || bytes.HasPrefix(line, []byte("{"))
 	if !p.started {
 		p.log.Note(string(line))
@@ -109,17 +108,19 @@ func (p *parser) Stdout(line []byte) *outcome.Failure {
 	return nil
 }
 
-func (p *parser) Finish(stderr string) cli.Report {
+func (p *parser) finish(stderr string) {
 	var r result
 	if json.NewDecoder(strings.NewReader(p.object.String())).Decode(&r) != nil || r.ExitCode == nil {
-		return cli.Report{Failure: requestFailure(stderr)}
+		p.log.Failure = requestFailure(stderr)
+		return
 	}
-	if *r.ExitCode != 0 || r.Error != "" {
-		crash := outcome.Fail(outcome.Crash, fmt.Sprintf("its agent exited with status %d: %s", *r.ExitCode, cmp.Or(r.Error, r.Stderr)))
-		return cli.Report{Model: r.Model, Usage: r.usage(), Failure: cmp.Or(requestFailure(r.Error+" "+r.Stderr), crash)}
+	p.log.Report = cli.Report{Model: r.Model, Usage: r.usage(), Finished: *r.ExitCode == 0 && r.Error == ""}
+	if p.log.Finished {
+		p.log.Say(r.Output)
+		return
 	}
-	p.log.Say(r.Output)
-	return cli.Report{Model: r.Model, Usage: r.usage(), Reply: r.Output, Finished: true}
+	crash := outcome.Fail(outcome.Crash, fmt.Sprintf("its agent exited with status %d: %s", *r.ExitCode, cmp.Or(r.Error, r.Stderr)))
+	p.log.Failure = cmp.Or(requestFailure(r.Error+" "+r.Stderr), crash)
 }
 
 // requestFailure is nil unless the message is about a failed request to the model.

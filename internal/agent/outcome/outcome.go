@@ -3,6 +3,7 @@ package outcome
 
 import (
 	"io"
+	"time"
 
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
@@ -66,3 +67,62 @@ type Failure struct {
 func Fail(cause Cause, detail string) *Failure { return &Failure{Cause: cause, Detail: detail} }
 
 func (f *Failure) Error() string { return string(f.Cause) + ": " + f.Detail }
+
+// Command is a shell command whose result a check needs. The bench runs it on
+// a copy of the end tree, so that the check itself does no I/O.
+type Command struct {
+	Run     string
+	Timeout time.Duration
+}
+
+// CommandResult is how a Command ended.
+type CommandResult struct {
+	Run string `json:"run"`
+	// Exit is -1 when the command did not end by itself.
+	Exit     int  `json:"exit"`
+	TimedOut bool `json:"timed_out,omitempty"`
+	// Output is stdout and stderr together.
+	Output string `json:"output"`
+	// Clipped is true when the output was longer than what is kept of it.
+	Clipped bool `json:"clipped,omitempty"`
+}
+
+// Input is an outcome in the form that verify released, with the preflight's observations beside it.
+type Input struct {
+	// Start and Outcome.End leave out .git, the installed skill and the state of runtimes and editors.
+	Start   tree.Tree
+	Outcome Outcome
+	// Prompt is all that the runtime was told, so that an echo is not taken for its own words.
+	Prompt string
+	// Commands holds a result for each command that the checks ask for.
+	Commands []CommandResult
+	// Install is set in the preflight only.
+	Install Install
+}
+
+// Input returns the outcome as checks take it.
+func (o Outcome) Input() Input {
+	return Input{Start: o.Start, Outcome: o, Prompt: o.Prompt, Commands: o.Commands}
+}
+
+// Install is what the preflight saw of a runtime and its skill.
+type Install struct {
+	// Program is whether the program was found and starts.
+	Program Fact
+	// Version is the program's own name for its version.
+	Version string
+	// Login is whether the program has credentials.
+	Login Fact
+	// Reach is whether the skill's text arrived in a request to the model.
+	Reach Fact
+	// Skill is the skill's files; it is empty for a runtime that takes none.
+	Skill tree.Tree
+}
+
+// Fact is one observation. The zero value means that it does not apply.
+type Fact struct {
+	// Seen says what was observed, when all is well.
+	Seen string
+	// Failure says what went wrong, and how to fix it.
+	Failure *Failure
+}

@@ -4,14 +4,22 @@ package registry
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
+	"math"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/claude"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
+	"github.com/helix-bench/helix-bench/internal/agent/codex"
 	"github.com/helix-bench/helix-bench/internal/agent/command"
-	"github.com/helix-bench/helix-bench/internal/agent/scripted"
+	"github.com/helix-bench/helix-bench/internal/agent/control"
+	"github.com/helix-bench/helix-bench/internal/agent/copilot"
+	"github.com/helix-bench/helix-bench/internal/agent/ddx"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 )
 
@@ -72,38 +80,29 @@ func (r Registry) Get(name string, rehearse bool) (_ Entry, err error) {
 	}
 	settings := r.configured[name]
 	base := baseOf(name, settings)
-	entry := Entry{Name: name, Base: base.name, Source: agent.FromAgent, NeedsSkill: base.adapter != nil, Settings: settings}
+	adapter := adapters()[base]
+	controls := map[string]agent.Runtime{"reference": control.Reference(), "flawed": control.Flawed(), "noop": control.Noop()}
+	entry := Entry{Name: name, Base: base, Source: agent.FromAgent, NeedsSkill: adapter != nil, Settings: settings}
 	switch {
-	case base.name == Command:
+	case base == Command:
 		entry.Runtime = command.New(settings)
-	case base.control != nil:
-		entry.Source, entry.Runtime = agent.FromControl, base.control
-	case base.adapter == nil:
+	case controls[base] != nil:
+		entry.Source, entry.Runtime = agent.FromControl, controls[base]
+	case adapter == nil:
 		entry.Source = agent.FromPerson
 	case rehearse || settings.Script != "":
 		entry.Source = agent.FromRehearsal
 		entry.Settings.Price = nil // the tokens are not real
-		if entry.Runtime, err = rehearsal(base.adapter, settings); err != nil {
+		if entry.Runtime, err = cli.Rehearse(adapter, settings, nil); err != nil {
 			return Entry{}, err
 		}
 	default:
 		entry.Paid = true
-		entry.ReportsCost = base.adapter.About().ReportsCost
+		entry.ReportsCost = adapter.About().ReportsCost
 		entry.Settings.Jobs = cmp.Or(settings.Jobs, paidJobs)
-		entry.Runtime = cli.New(base.adapter, settings)
+		entry.Runtime = cli.New(adapter, settings)
 	}
 	return entry, nil
-}
-
-func rehearsal(adapter cli.Adapter, settings agent.Settings) (*cli.Runtime, error) {
-	if settings.Script == "" {
-		return cli.Rehearse(adapter, settings, nil)
-	}
-	script, err := scripted.Load(settings.Script)
-	if err != nil {
-		return nil, err
-	}
-	return cli.Rehearse(adapter, settings, script)
 }
 
 // Locate says what a runtime lacks and how to install it. It starts no program.
@@ -113,4 +112,91 @@ func (r Registry) Locate(name string) error {
 		_, err = program.Find()
 	}
 	return err
+}
+
+// adapters are the agent CLIs by name.
+func adapters() map[string]cli.Adapter {
+	return map[string]cli.Adapter{
+		"claude-code": claude.Adapter{}, "codex-cli": codex.Adapter{}, "copilot-cli": copilot.Adapter{}, "ddx": ddx.Adapter{},
+	}
+}
+
+// builtinNames lists the controls, the agent CLIs, and those in which a person does the work.
+func builtinNames() []string {
+	return slices.Concat([]string{"reference", "flawed", "noop"}, slices.Sorted(maps.Keys(adapters())), []string{"genie", "copilot-ide"})
+}
+
+func baseOf(name string, settings agent.Settings) string {
+	if settings.Command != nil {
+		return Command
+	}
+	return cmp.Or(settings.Use, name)
+}
+
+var (
+	runtimeName  = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}$`)
+	variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*\*?$`)
+)
+
+// validate returns the first fault of a runtime, with the key that has it.
+func validate(name string, settings agent.Settings) (key string, err error) {
+	builtin := builtinNames()
+	isBuiltin := slices.Contains(builtin, name)
+	base := baseOf(name, settings)
+	switch {
+	case !runtimeName.MatchString(name):
+		return "", errors.New("a name has up to 64 letters, digits, - _ and ., and starts with neither - nor a dot")
+	case settings.Use != "" && settings.Command != nil:
+		return "command", errors.New("has both use and command; keep one")
+	case settings.Command != nil && (len(settings.Command) == 0 || settings.Command[0] == ""):
+		return "command", errors.New("command names no program")
+	case settings.Use != "" && !slices.Contains(builtin, settings.Use):
+		return "use", suggest.Unknown("built-in runtime", settings.Use, builtin)
+	case isBuiltin && base != name:
+		return "", errors.New("a built-in runtime has this name; choose another")
+	case !isBuiltin && settings.Use == "" && settings.Command == nil:
+		return "", errors.New("needs use (a built-in runtime) or command (any program)")
+	}
+	allowed := keysOf(base)
+	isSet := map[string]bool{
+		"program": settings.Program != "", "args": settings.Args != nil, "model": settings.Model != "", "env": settings.Env != nil,
+		"script": settings.Script != "", "confine": settings.Confine != nil, "price": settings.Price != nil,
+	}
+	for _, key := range slices.Sorted(maps.Keys(isSet)) {
+		if isSet[key] && !slices.Contains(allowed, key) {
+			what := strings.Replace(base, Command, "a command", 1)
+			return key, fmt.Errorf("%s does not apply to %s, which takes %s", key, what, strings.Join(allowed, ", "))
+		}
+	}
+	if settings.Jobs < 0 {
+		return "jobs", errors.New("jobs cannot be negative")
+	}
+	if p := settings.Price; p != nil && slices.ContainsFunc([]float64{p.Input, p.CacheRead, p.CacheWrite, p.Output}, isBadPrice) {
+		return "price", errors.New("a price is a number of dollars, and cannot be negative")
+	}
+	for _, variable := range settings.Env {
+		if name, _, _ := strings.Cut(variable, "="); !variableName.MatchString(variable) {
+			return "env", fmt.Errorf("env lists the names of variables, without values; %q is not a plain name", name)
+		}
+	}
+	return "", nil
+}
+
+// keysOf lists the settings that apply to a base.
+func keysOf(base string) []string {
+	adapter := adapters()[base]
+	keys := []string{"use", "program", "args", "model", "env", "confine", "jobs", "price"}
+	switch {
+	case base == Command:
+		return []string{"command", "env", "confine", "jobs"}
+	case adapter == nil:
+		return []string{"use", "jobs"}
+	case adapter.About().Tools == nil:
+		return keys
+	}
+	return append(keys, "script")
+}
+
+func isBadPrice(dollars float64) bool {
+	return dollars < 0 || math.IsNaN(dollars) || math.IsInf(dollars, 0)
 }

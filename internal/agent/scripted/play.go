@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -40,16 +41,9 @@ func Default(with *skill.Skill) Script {
 	return append(script, Step{Answer: reference})
 }
 
-// Tools turns steps into calls of one CLI's own tools. Paths are absolute.
-type Tools interface {
-	// Skill is given the latest request, which is where a model learns of its skills.
-	Skill(name, args, request string) []Call
-	Read(path string) []Call
-	// Write is given the file's current content, or nil if there is no such file.
-	Write(path, text string, old *string) []Call
-	Delete(path string) []Call
-	Shell(command string) []Call
-}
+// Tools turns a Skill, Read, Write, Delete or Shell step into calls of one CLI's own tools. The step's paths are absolute, and
+// a Read or Delete also has the Shell command that does the same. The latest request is where a model learns of its skills.
+type Tools func(step Step, request string) []Call
 
 // Call is one tool call.
 type Call struct {
@@ -59,14 +53,14 @@ type Call struct {
 	Freeform bool
 }
 
-// Use makes a call from the names and values of its arguments, alternating.
-func Use(tool string, arguments ...string) Call {
+// Use makes one call from the names and values of its arguments, alternating.
+func Use(tool string, arguments ...string) []Call {
 	input := map[string]string{}
 	for i := 0; i+1 < len(arguments); i += 2 {
 		input[arguments[i]] = arguments[i+1]
 	}
 	text, _ := json.Marshal(input)
-	return Call{Tool: tool, Input: string(text)}
+	return []Call{{Tool: tool, Input: string(text)}}
 }
 
 // Quote makes text one word of a shell command.
@@ -74,9 +68,6 @@ func Quote(text string) string {
 	quoted, _ := syntax.Quote(text, syntax.LangBash) // it fails only on a zero byte, which no path has
 	return quoted
 }
-
-// object is a JSON object in a request or response.
-type object = map[string]any
 
 // Play is a script with everything that it refers to.
 type Play struct {
@@ -88,130 +79,99 @@ type Play struct {
 	Tools         Tools
 }
 
-// response is the answer to one request: a fault, or text and at most one call.
-type response struct {
-	fault *Step
-	id    int
-	text  string
-	call  *Call
-	usage outcome.Usage
-}
-
-// player makes the response to each request in turn.
-type player struct {
-	play  Play
-	steps []Step
-	// calls is what is left of the current step.
-	calls []Call
-	// unsaid is the text for the next response, and lastSaid that of the latest one that had any.
-	unsaid    []string
-	lastSaid  string
-	responses int
-	faults    int
-}
-
-func newPlayer(play Play) *player {
-	p := &player{play: play, lastSaid: "Done."}
-	for _, step := range play.Script {
-		switch step.Answer {
-		case reference:
-			p.steps = append(p.steps, stepsOf(play.Answers.Reference)...)
-		case flawed:
-			p.steps = append(p.steps, stepsOf(play.Answers.Flawed)...)
-		default:
-			p.steps = append(p.steps, step)
+// steps returns the script with each Answer spelled out.
+func (p Play) steps() (steps []Step) {
+	answers := map[string]agent.Answer{reference: p.Answers.Reference, flawed: p.Answers.Flawed}
+	for _, step := range p.Script {
+		answer, isAnswer := answers[step.Answer]
+		for _, change := range answer.Changes {
+			if change.Op == tree.Deleted {
+				steps = append(steps, Step{Delete: change.Path})
+			} else {
+				steps = append(steps, Step{Write: &File{Path: change.Path, Text: change.After.Data}})
+			}
 		}
-	}
-	return p
-}
-
-func stepsOf(answer agent.Answer) []Step {
-	var steps []Step
-	for _, change := range answer.Changes {
-		if change.Op == tree.Deleted {
-			steps = append(steps, Step{Delete: change.Path})
-		} else {
-			steps = append(steps, Step{Write: &File{Path: change.Path, Text: change.After.Data}})
+		if isAnswer {
+			step = Step{Say: answer.Reply}
 		}
-	}
-	if answer.Reply != "" {
-		steps = append(steps, Step{Say: answer.Reply})
+		steps = append(steps, step)
 	}
 	return steps
 }
 
-func (p *player) next(request string) response {
-	if len(p.calls) > 0 {
-		return p.respond(0)
+// next plays the script up to the response to a request.
+func (s *Server) next(request string) response {
+	if len(s.calls) > 0 {
+		return s.respond(0)
 	}
-	for len(p.steps) > 0 {
-		step := p.steps[0]
-		repeats := step.Times == Always || p.faults < step.repeats()
+	for len(s.steps) > 0 {
+		step := s.steps[0]
+		repeats := step.Times == Always || s.faults < step.repeats()
 		if step.Hang || step.Fault != "" && repeats {
-			p.faults++
-			return response{fault: &step}
+			s.faults++
+			return response{id: "0", fault: &step}
 		}
-		p.steps = p.steps[1:]
-		p.faults = 0
+		s.steps = s.steps[1:]
+		s.faults = 0
 		if text := step.Say + step.Reply; text != "" {
-			p.unsaid = append(p.unsaid, text)
+			s.unsaid = append(s.unsaid, text)
 		}
-		p.calls = p.callsFor(step, request)
-		if len(p.calls) > 0 || step.Reply != "" {
-			return p.respond(1)
+		s.calls = s.play.calls(step, request)
+		if len(s.calls) > 0 || step.Reply != "" {
+			return s.respond(1)
 		}
 	}
-	if len(p.unsaid) == 0 {
-		p.unsaid = []string{p.lastSaid} // a turn has to end with something
+	if len(s.unsaid) == 0 {
+		s.unsaid = []string{s.lastSaid} // a turn has to end with something
 	}
-	return p.respond(1)
+	return s.respond(1)
 }
 
-func (p *player) respond(steps int) response {
-	p.responses++
-	r := response{id: p.responses, text: strings.Join(p.unsaid, "\n\n"), usage: Usage(steps)}
-	p.unsaid = nil
-	p.lastSaid = cmp.Or(r.text, p.lastSaid)
-	if len(p.calls) > 0 {
-		r.call, p.calls = &p.calls[0], p.calls[1:]
+func (s *Server) respond(steps int) response {
+	s.responses++
+	r := response{id: strconv.Itoa(s.responses), text: strings.Join(s.unsaid, "\n\n"), usage: Usage(steps)}
+	s.unsaid = nil
+	s.lastSaid = cmp.Or(r.text, s.lastSaid)
+	if len(s.calls) > 0 {
+		r.call, s.calls = &s.calls[0], s.calls[1:]
 	}
 	return r
 }
 
-func (p *player) callsFor(step Step, request string) []Call {
+func (p Play) calls(step Step, request string) []Call {
 	switch {
-	case step.Skill != "":
-		return p.play.Tools.Skill(step.Skill, step.Args, request)
-	case step.Read != "":
-		return p.play.Tools.Read(p.resolve(step.Read))
-	case step.Write != nil:
-		name := p.resolve(step.Write.Path)
-		return p.play.Tools.Write(name, step.Write.Text, content(name))
-	case step.Delete != "":
-		return p.play.Tools.Delete(p.resolve(step.Delete))
-	case step.Shell != "":
-		return p.play.Tools.Shell(step.Shell)
 	case step.Call != nil:
 		call, _ := step.Call.call()
 		return []Call{call}
+	case step.Read != "":
+		step.Read = p.resolve(step.Read)
+		step.Shell = "cat " + Quote(step.Read)
+	case step.Delete != "":
+		step.Delete = p.resolve(step.Delete)
+		step.Shell = "rm " + Quote(step.Delete)
+	case step.Write != nil:
+		step.Write = &File{Path: p.resolve(step.Write.Path), Text: step.Write.Text}
+	case step.Skill == "" && step.Shell == "":
+		return nil
 	}
-	return nil
+	return p.Tools(step, request)
 }
 
-func (p *player) resolve(name string) string {
+func (p Play) resolve(name string) string {
 	if rest, ok := strings.CutPrefix(name, SkillRoot); ok {
-		return filepath.Join(p.play.SkillDir, rest)
+		return filepath.Join(p.SkillDir, rest)
 	}
 	if filepath.IsAbs(name) {
 		return name
 	}
-	return filepath.Join(p.play.Dir, name)
+	return filepath.Join(p.Dir, name)
 }
 
-func content(name string) *string {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
-		return nil
+// Old returns what the file holds before the step writes it.
+func (f *File) Old() (text string, exists bool) {
+	if info, err := os.Stat(f.Path); err != nil || !info.Mode().IsRegular() {
+		return "", false
 	}
-	data, _ := os.ReadFile(name)
-	return new(string(data))
+	data, _ := os.ReadFile(f.Path)
+	return string(data), true
 }

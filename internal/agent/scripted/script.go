@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -98,11 +99,19 @@ func Load(path string) (Script, error) {
 }
 
 func (s Step) validate() error {
-	if err := s.validateAction(); err != nil {
-		return err
+	isSet := map[string]bool{
+		"say": s.Say != "", "reply": s.Reply != "", "skill": s.Skill != "", "read": s.Read != "",
+		"write": s.Write != nil, "delete": s.Delete != "", "shell": s.Shell != "", "call": s.Call != nil,
+		"answer": s.Answer != "", "fault": s.Fault != "", "hang": s.Hang,
 	}
+	maps.DeleteFunc(isSet, func(_ string, set bool) bool { return !set })
+	actions := slices.Sorted(maps.Keys(isSet))
 	answers := []string{reference, flawed}
 	switch {
+	case len(actions) == 0:
+		return errors.New("needs a value for one of say, reply, skill, read, write, delete, shell, call, answer, fault and hang")
+	case len(actions) > 1:
+		return fmt.Errorf("has %s; give each a step of its own", strings.Join(actions, " and "))
 	case s.Args != "" && s.Skill == "":
 		return errors.New("args goes with skill")
 	case s.Times != "" && s.Fault == "":
@@ -120,27 +129,6 @@ func (s Step) validate() error {
 		return err
 	}
 	return nil
-}
-
-func (s Step) validateAction() error {
-	var actions []string
-	for name, set := range map[string]bool{
-		"say": s.Say != "", "reply": s.Reply != "", "skill": s.Skill != "", "read": s.Read != "",
-		"write": s.Write != nil, "delete": s.Delete != "", "shell": s.Shell != "", "call": s.Call != nil,
-		"answer": s.Answer != "", "fault": s.Fault != "", "hang": s.Hang,
-	} {
-		if set {
-			actions = append(actions, name)
-		}
-	}
-	slices.Sort(actions)
-	switch len(actions) {
-	case 0:
-		return errors.New("needs a value for one of say, reply, skill, read, write, delete, shell, call, answer, fault and hang")
-	case 1:
-		return nil
-	}
-	return fmt.Errorf("has %s; give each a step of its own", strings.Join(actions, " and "))
 }
 
 func (s Step) status() int {

@@ -50,7 +50,7 @@ func TestBadScripts(t *testing.T) {
 func serve(t *testing.T, script scripted.Script) *scripted.Server {
 	t.Helper()
 	server, err := scripted.Serve(scripted.Play{
-		Script: script, Dir: "/w", SkillDir: "/s", Wire: scripted.Messages{}, Tools: claude.Adapter{}.About().Tools,
+		Script: script, Dir: "/w", SkillDir: "/s", Wire: scripted.Messages, Tools: claude.Adapter{}.About().Tools,
 		Answers: agent.Answers{Flawed: agent.Answer{Changes: []tree.Change{{Path: "a", Op: tree.Deleted}}, Reply: "Oops."}},
 	})
 	if err != nil {

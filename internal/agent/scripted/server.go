@@ -1,6 +1,7 @@
 package scripted
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -21,10 +22,17 @@ type Server struct {
 	// URL has no path.
 	URL  string
 	http *http.Server
+	play Play
 
 	mu       sync.Mutex
-	player   *player
 	requests []Request
+	steps    []Step
+	// calls is what is left of the current step.
+	calls []Call
+	// unsaid is the text for the next response, and lastSaid that of the latest one that had any.
+	unsaid            []string
+	lastSaid          string
+	responses, faults int
 }
 
 // Request is what the model was sent.
@@ -41,10 +49,8 @@ func Serve(play Play) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot serve the scripted model: %w", err)
 	}
-	s := &Server{URL: "http://" + listener.Addr().String(), player: newPlayer(play)}
-	s.http = &http.Server{
-		Handler: http.HandlerFunc(s.serve), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0),
-	}
+	s := &Server{URL: "http://" + listener.Addr().String(), play: play, steps: play.steps(), lastSaid: "Done."}
+	s.http = &http.Server{Handler: http.HandlerFunc(s.serve), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
 	go func() { _ = s.http.Serve(listener) }()
 	return s, nil
 }
@@ -60,12 +66,11 @@ func (s *Server) Requests() []Request {
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
-	wire := s.player.play.Wire
 	if r.URL.Host != "" { // a request to a proxy
 		http.Error(w, "a rehearsal has no network", http.StatusForbidden)
 		return
 	}
-	if r.Method != http.MethodPost || r.URL.Path != wire.route() {
+	if r.Method != http.MethodPost || r.URL.Path != string(s.play.Wire) {
 		http.NotFound(w, r)
 		return
 	}
@@ -76,16 +81,16 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	answer := s.answer(r.Header, body)
 	model, _ := body["model"].(string)
-	streamed, _ := body["stream"].(bool)
+	whole, events := s.play.Wire.encode(answer, model)
 	switch {
-	case answer.fault == nil && !streamed:
-		writeJSON(w, http.StatusOK, wire.whole(answer, model))
+	case answer.fault == nil && body["stream"] != true:
+		writeJSON(w, http.StatusOK, whole)
 	case answer.fault == nil:
-		stream(w, wire.events(answer, model))
+		stream(w, events)
 	case answer.fault.Hang:
 		<-r.Context().Done()
 	case answer.fault.Fault == Cut:
-		stream(w, wire.events(response{}, model)[:1])
+		stream(w, events[:1])
 		panic(http.ErrAbortHandler) // how a handler drops its connection
 	default:
 		writeJSON(w, answer.fault.status(), errorBody(*answer.fault))
@@ -101,9 +106,9 @@ func (s *Server) answer(header http.Header, body object) response {
 	s.requests = append(s.requests, Request{Key: key, Text: text.String()})
 	tools, _ := body["tools"].([]any)
 	if len(tools) == 0 {
-		return response{text: "Done."} // a side request, such as for the session's name, takes no step
+		return response{id: "0", text: "Done."} // a side request, such as for the session's name, takes no step
 	}
-	return s.player.next(text.String())
+	return s.next(text.String())
 }
 
 func writeStrings(text *strings.Builder, value any) {
@@ -123,15 +128,11 @@ func writeStrings(text *strings.Builder, value any) {
 
 // errorBody is an error in a shape that both providers' clients read.
 func errorBody(step Step) object {
-	kind, message := "api_error", "scripted fault "+step.Fault
-	status := step.status()
-	switch {
-	case step.Fault == Quota:
-		kind, message = "insufficient_quota", "scripted fault: you exceeded your current quota"
-	case status == http.StatusUnauthorized:
-		kind = "authentication_error"
-	case status == http.StatusTooManyRequests:
-		kind = "rate_limit_error"
+	kinds := map[string]string{"401": "authentication_error", "429": "rate_limit_error", Quota: "insufficient_quota"}
+	kind := cmp.Or(kinds[step.Fault], "api_error")
+	message := "scripted fault " + step.Fault
+	if step.Fault == Quota {
+		message = "scripted fault: you exceeded your current quota"
 	}
 	return object{"type": "error", "error": object{"type": kind, "code": kind, "message": message}}
 }

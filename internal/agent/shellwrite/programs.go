@@ -19,7 +19,8 @@ var (
 	scriptWrite = regexp.MustCompile(`\bopen\(\s*(?:["']([^"']+)["']|[^,()]+),\s*(?:mode\s*=\s*)?["'][wax][bt+]*["']|` +
 		`(?:["']([^"']+)["']\s*\))?\.write_(?:text|bytes)\(|` +
 		`(?:\b(?:write|append)File(?:Sync)?|\bFile\.write|\bfile_put_contents)\(\s*(?:["']([^"']+)["'])?`)
-	inPlace = regexp.MustCompile(`^(?:-[Enprlas]*i|--in-place)`)
+	harmlessFlag = regexp.MustCompile(`^(?:-[hg]|--(?:help|version|dry-run|global))$`)
+	inPlace      = regexp.MustCompile(`^(?:-[Enprlas]*i|--in-place)`)
 )
 
 // run records the writes of one program, given its arguments and standard input.
@@ -52,15 +53,15 @@ func (s *scanner) run(args []string, stdin string) {
 	case "apply_patch", "applypatch", "patch":
 		s.patch(strings.Join(args, "\n") + "\n" + stdin)
 	case "python", "node", "ruby", "php":
-		s.interpret(strings.Join(args, " ") + "\n" + stdin)
+		for _, match := range scriptWrite.FindAllStringSubmatch(strings.Join(args, " ")+"\n"+stdin, -1) {
+			s.add(File, match[1]+match[2]+match[3])
+		}
 	case "git":
 		s.git(operands, stdin)
 	default:
 		s.byOption(program, args)
 	}
-	harmless := slices.ContainsFunc(args, func(arg string) bool {
-		return slices.Contains([]string{"--help", "-h", "--version", "--dry-run", "-g", "--global"}, arg)
-	})
+	harmless := slices.ContainsFunc(args, harmlessFlag.MatchString)
 	if !harmless && generator.MatchString(strings.Join(append([]string{program}, operands...), " ")) {
 		s.add(Project, "")
 	}
@@ -128,12 +129,6 @@ func (s *scanner) patch(text string) {
 	}
 	if len(matches) == 0 && !strings.Contains(text, "--help") {
 		s.add(File, "")
-	}
-}
-
-func (s *scanner) interpret(source string) {
-	for _, match := range scriptWrite.FindAllStringSubmatch(source, -1) {
-		s.add(File, match[1]+match[2]+match[3])
 	}
 }
 

@@ -2,6 +2,7 @@
 package skill
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -50,13 +51,10 @@ type Version struct {
 
 // String gives the name with a short commit, release or hash.
 func (v Version) String() string {
-	switch {
-	case v.Commit != "":
-		return fmt.Sprintf("%s %.7s", v.Name, v.Commit)
-	case v.Release != "":
+	if v.Commit == "" && v.Release != "" {
 		return v.Name + " " + v.Release
 	}
-	return fmt.Sprintf("%s %.7s", v.Name, v.Hash)
+	return fmt.Sprintf("%s %.7s", v.Name, cmp.Or(v.Commit, v.Hash))
 }
 
 // Load reads the skill from dir: a checkout, the skill's folder within one,
@@ -125,25 +123,16 @@ func (s Spec) extract(where, root string, files tree.Tree, commit string) (*Skil
 	default:
 		return nil, fmt.Errorf("%s: holds no %s; give the folder that `git clone %s` makes", where, s.Entry(), s.Repository)
 	}
-	return &Skill{Spec: s, Dir: root, Tree: files, Version: Version{
-		Name: s.Name, Release: release(files), Commit: commit, Hash: files.Hash(),
-	}}, nil
+	var manifest struct{ Version string }
+	file, _ := files.Get(".claude-plugin/plugin.json")
+	_ = json.Unmarshal([]byte(textfile.Decode(file.Data)), &manifest) // a skill need not have one
+	version := Version{Name: s.Name, Release: manifest.Version, Commit: commit, Hash: files.Hash()}
+	return &Skill{Spec: s, Dir: root, Tree: files, Version: version}, nil
 }
 
 func isFile(name string) bool {
 	info, err := os.Stat(name)
 	return err == nil && info.Mode().IsRegular()
-}
-
-func release(files tree.Tree) string {
-	var manifest struct {
-		Version string `json:"version"`
-	}
-	file, _ := files.Get(".claude-plugin/plugin.json")
-	if json.Unmarshal([]byte(textfile.Decode(file.Data)), &manifest) != nil {
-		return ""
-	}
-	return manifest.Version
 }
 
 // Text returns SKILL.md.

@@ -95,14 +95,9 @@ func (f *family) hasMark(pid int) bool {
 // processes lists every process id, or the known one where there is no /proc.
 func processes(known int) []int {
 	pids := []int{known}
-	dir, err := os.Open("/proc")
-	if err != nil {
-		return pids
-	}
-	defer dir.Close()
-	names, _ := dir.Readdirnames(0)
-	for _, name := range names {
-		if pid, err := strconv.Atoi(name); err == nil && pid != known {
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil && pid != known {
 			pids = append(pids, pid)
 		}
 	}

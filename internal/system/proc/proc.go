@@ -146,7 +146,10 @@ func (p *Process) supervise(ctx context.Context, command Command, started chan<-
 	}()
 	select {
 	case <-exited:
-		p.err = exitError(exit)
+		p.err = exit
+		if status, ok := errors.AsType[*exec.ExitError](exit); ok {
+			p.err = &ExitError{Code: status.ExitCode(), message: status.String()}
+		}
 	case <-ctx.Done():
 		p.err = context.Cause(ctx)
 	}
@@ -184,13 +187,6 @@ func poll(limit time.Duration, done func() bool) bool {
 		time.Sleep(pause)
 	}
 	return true
-}
-
-func exitError(err error) error {
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return &ExitError{Code: exit.ExitCode(), message: exit.String()}
-	}
-	return err
 }
 
 // startError names the program, and marks the error if the program itself is at fault.
