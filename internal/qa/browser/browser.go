@@ -20,9 +20,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
-// install is how to get the version of the server that is tested.
-const install = "npm install --save-dev @playwright/mcp@0.0.86"
-
 // Browser is one isolated browser with one page.
 type Browser struct {
 	conn    *proc.Conn
@@ -42,12 +39,10 @@ func Open(ctx context.Context, root string, settings config.Browser) (*Browser, 
 	if b.scratch, err = os.MkdirTemp("", "helix-bench-browser-"); err != nil {
 		return nil, err
 	}
+	args = append(args, "--output-dir", b.scratch)
 	stderr := proc.Buffer{Limit: disk.MiB, Truncate: true}
 	passed := append(child.Network(), "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_*", "PLAYWRIGHT_BROWSERS_PATH")
-	b.conn, err = proc.Connect(ctx, proc.Command{
-		Args: append(args, "--output-dir", b.scratch), Dir: b.scratch, Stderr: &stderr,
-		Env: child.Environment(passed...),
-	})
+	b.conn, err = proc.Connect(ctx, proc.Command{Args: args, Dir: b.scratch, Stderr: &stderr, Env: child.Environment(passed...)})
 	if err == nil {
 		client := mcp.NewClient(&mcp.Implementation{Name: "helix-bench", Version: "1"}, nil)
 		options := &mcp.ClientSessionOptions{ProtocolVersion: "2025-06-18"}
@@ -64,6 +59,7 @@ func command(root string, s config.Browser) ([]string, error) {
 	server := firstProgram(root, s.Server, filepath.Join(root, "node_modules/.bin/playwright-mcp"),
 		filepath.Join(root, "assets/node_modules/.bin/playwright-mcp"), "playwright-mcp")
 	if server == "" {
+		const install = "npm install --save-dev @playwright/mcp@0.0.86" // the version that is tested
 		return nil, errors.New("browser steps need playwright-mcp; run `" + install + "`, or set qa.browser.server")
 	}
 	args := []string{
@@ -118,8 +114,11 @@ type RefusedError struct{ Reason string }
 
 func (e *RefusedError) Error() string { return e.Reason }
 
+// Refusef makes a RefusedError.
+func Refusef(format string, args ...any) error { return &RefusedError{fmt.Sprintf(format, args...)} }
+
 // errNavigating is a page that went away while it was read.
-var errNavigating = &RefusedError{Reason: "the page is still loading"}
+var errNavigating = Refusef("the page is still loading")
 
 type arguments struct {
 	URL      string   `json:"url,omitempty"`
@@ -136,17 +135,17 @@ func (b *Browser) call(ctx context.Context, tool string, with arguments) (string
 	if err != nil {
 		return "", fmt.Errorf("playwright-mcp: %w", cmp.Or(context.Cause(ctx), err))
 	}
-	var reply strings.Builder
+	var reply string
 	for _, content := range result.Content {
 		if text, ok := content.(*mcp.TextContent); ok {
-			reply.WriteString(text.Text)
+			reply += text.Text
 		}
 	}
-	b.dialog = section(reply.String(), "Modal state")
+	b.dialog = section(reply, "Modal state")
 	if result.IsError {
-		return "", b.explain(tool, section(reply.String(), "Error"))
+		return "", b.explain(tool, section(reply, "Error"))
 	}
-	return reply.String(), nil
+	return reply, nil
 }
 
 // explain turns the server's error into a RefusedError if the page is the cause.
@@ -155,13 +154,13 @@ func (b *Browser) explain(tool, message string) error {
 	message = strings.Replace(message, "browserBackend.callTool: ", "", 1)
 	switch {
 	case b.dialog != "":
-		return &RefusedError{Reason: "a dialog is open: " + strings.TrimPrefix(strings.Split(b.dialog, ": can be handled")[0], "- ")}
+		return Refusef("a dialog is open: %s", strings.TrimPrefix(strings.Split(b.dialog, ": can be handled")[0], "- "))
 	case says("Execution context was destroyed"):
 		return errNavigating
 	case says("related modal state"):
-		return &RefusedError{Reason: "no dialog is open"}
+		return Refusef("no dialog is open")
 	case says("does not match any elements"), says("TimeoutError") && says("waiting for locator") && !strings.HasPrefix(tool, "navigate"):
-		return &RefusedError{Reason: message}
+		return &RefusedError{message}
 	}
 	return fmt.Errorf("browser_%s: %s", tool, message)
 }

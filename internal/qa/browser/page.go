@@ -16,9 +16,6 @@ import (
 //go:embed page.js
 var script string
 
-// marked selects the element that the script last found.
-const marked = "css=[data-helix-bench-target]"
-
 // Page is what the browser shows.
 type Page struct {
 	URL, Title string
@@ -27,6 +24,9 @@ type Page struct {
 	// Text is the visible text of the part that was asked for, and Found is false if there is no such part.
 	Text  string
 	Found bool
+	// Matches are the visible elements that were asked for, and Names the labels of all of their kind.
+	Matches []Element
+	Names   []string
 }
 
 // Kind is a family of elements that steps name by their labels.
@@ -49,52 +49,41 @@ type Element struct {
 	Options []string
 }
 
-type question struct {
+// Query asks for the elements of a kind with a label, or else for text. Within, unless empty, is a CSS selector of where to look.
+type Query struct {
 	Kind   Kind   `json:"kind,omitempty"`
 	Name   string `json:"name,omitempty"`
 	Within string `json:"within,omitempty"`
 }
 
-type answer struct {
-	Page
-	Loading     bool
-	BadSelector bool
-	Matches     []Element
-	// Names are those of the elements of the kind that did not match.
-	Names []string
-}
-
-func (b *Browser) ask(ctx context.Context, q question) (answer, error) {
-	var a answer
+// Read returns the page, with what the query asks for.
+func (b *Browser) Read(ctx context.Context, q Query) (Page, error) {
 	given, _ := json.Marshal(q) // strings always encode
 	function := fmt.Sprintf("() => encodeURIComponent(JSON.stringify((%s)(%s)))", script, given)
 	reply, err := b.call(ctx, "evaluate", arguments{Function: function})
 	if err != nil {
-		return a, err
+		return Page{}, err
+	}
+	var answer struct {
+		Page
+		Loading, BadSelector bool
 	}
 	// The answer is escaped, so that it does not matter how the server prints a value.
 	result, _ := url.PathUnescape(strings.Trim(section(reply, "Result"), `"'`))
-	if err := json.Unmarshal([]byte(result), &a); err != nil {
-		if b.dialog != "" {
-			return a, b.explain("evaluate", "")
-		}
-		return a, fmt.Errorf("cannot read playwright-mcp's answer: %w", err)
-	}
+	err = json.Unmarshal([]byte(result), &answer)
 	switch {
-	case a.BadSelector:
-		return a, fmt.Errorf("%q is not a CSS selector", q.Within)
-	case strings.HasPrefix(a.URL, "chrome-error:"):
-		return a, errors.New("the browser could not load the page")
-	case a.Loading:
-		return a, errNavigating
+	case err != nil && b.dialog != "":
+		err = b.explain("evaluate", "")
+	case err != nil:
+		err = fmt.Errorf("cannot read playwright-mcp's answer: %w", err)
+	case answer.BadSelector:
+		err = fmt.Errorf("%q is not a CSS selector", q.Within)
+	case strings.HasPrefix(answer.URL, "chrome-error:"):
+		err = errors.New("the browser could not load the page")
+	case answer.Loading:
+		err = errNavigating
 	}
-	return a, nil
-}
-
-// Read returns the page, with the text of what matches a CSS selector, or of all of it.
-func (b *Browser) Read(ctx context.Context, within string) (Page, error) {
-	a, err := b.ask(ctx, question{Within: within})
-	return a.Page, err
+	return answer.Page, err
 }
 
 // Snapshot returns the page's accessibility tree, for evidence.
@@ -106,62 +95,43 @@ func (b *Browser) Snapshot(ctx context.Context) string {
 	return section(reply, "Page") + "\n" + strings.Trim(strings.TrimPrefix(section(reply, "Snapshot"), "```yaml"), "`\n")
 }
 
-// Offers reports whether any visible element has a label. If none does, it returns the labels that there are.
-func (b *Browser) Offers(ctx context.Context, kind Kind, name, within string) (found bool, others []string, err error) {
-	a, err := b.ask(ctx, question{Kind: kind, Name: name, Within: within})
-	return len(a.Matches) > 0, a.Names, err
-}
-
 // Find returns the one visible element with a label, which Click, Type and Select then act on.
-func (b *Browser) Find(ctx context.Context, kind Kind, name, within string) (Element, error) {
-	a, err := b.ask(ctx, question{Kind: kind, Name: name, Within: within})
+func (b *Browser) Find(ctx context.Context, q Query) (Element, error) {
+	page, err := b.Read(ctx, q)
 	switch {
 	case err != nil:
 		return Element{}, err
-	case !a.Found:
-		return Element{}, &RefusedError{Reason: fmt.Sprintf("nothing visible matches %q", within)}
-	case len(a.Matches) == 0:
-		return Element{}, &RefusedError{Reason: fmt.Sprintf("no %s is named %q; the page has %q", kind, name, a.Names)}
-	case len(a.Matches) > 1:
-		return Element{}, fmt.Errorf(`%d elements are named %q; add: within "SELECTOR"`, len(a.Matches), name)
+	case !page.Found:
+		return Element{}, Refusef("nothing visible matches %q", q.Within)
+	case len(page.Matches) == 0:
+		return Element{}, Refusef("no %s is named %q; the page has %q", q.Kind, q.Name, page.Names)
+	case len(page.Matches) > 1:
+		return Element{}, fmt.Errorf(`%d elements are named %q; add: within "SELECTOR"`, len(page.Matches), q.Name)
 	}
-	return a.Matches[0], nil
+	return page.Matches[0], nil
 }
 
-func (b *Browser) do(ctx context.Context, tool string, with arguments) error {
-	_, err := b.call(ctx, tool, with)
+// Action is a tool of the server that changes the page.
+type Action string
+
+// The actions.
+const (
+	Go     Action = "navigate"
+	Back   Action = "navigate_back"
+	Click  Action = "click"
+	Type   Action = "type"
+	Select Action = "select_option"
+	Press  Action = "press_key"
+	Answer Action = "handle_dialog"
+)
+
+// Do carries out an action. The value is its URL, text, option or key, or "accept" or "dismiss" for a dialog.
+func (b *Browser) Do(ctx context.Context, action Action, value string) error {
+	const found = "css=[data-helix-bench-target]" // the script's mark on what Find found
+	with := map[Action]arguments{
+		Go: {URL: value}, Press: {Key: value}, Answer: {Accept: new(value == "accept")},
+		Click: {Target: found}, Type: {Target: found, Text: &value}, Select: {Target: found, Values: []string{value}},
+	}
+	_, err := b.call(ctx, string(action), with[action])
 	return err
-}
-
-// Go opens a URL.
-func (b *Browser) Go(ctx context.Context, address string) error {
-	return b.do(ctx, "navigate", arguments{URL: address})
-}
-
-// Back returns to the page before.
-func (b *Browser) Back(ctx context.Context) error { return b.do(ctx, "navigate_back", arguments{}) }
-
-// Click clicks what Find found.
-func (b *Browser) Click(ctx context.Context) error {
-	return b.do(ctx, "click", arguments{Target: marked})
-}
-
-// Type replaces the text of what Find found.
-func (b *Browser) Type(ctx context.Context, text string) error {
-	return b.do(ctx, "type", arguments{Target: marked, Text: &text})
-}
-
-// Select chooses an option of what Find found.
-func (b *Browser) Select(ctx context.Context, option string) error {
-	return b.do(ctx, "select_option", arguments{Target: marked, Values: []string{option}})
-}
-
-// Press presses a key, such as Enter.
-func (b *Browser) Press(ctx context.Context, key string) error {
-	return b.do(ctx, "press_key", arguments{Key: key})
-}
-
-// Answer accepts or dismisses the open dialog.
-func (b *Browser) Answer(ctx context.Context, accept bool) error {
-	return b.do(ctx, "handle_dialog", arguments{Accept: &accept})
 }

@@ -30,12 +30,12 @@ var token = regexp.MustCompile(`\{\w+(?::\w+)?\}|[()\[\]|]|[^\s()\[\]|]+`)
 // {name:method} takes an HTTP method; and {name:rest} takes the rest of the sentence.
 // A word that ends in ~ is a verb, in any person.
 // A leading "I" stands for any subject, and makes a verb of the next word.
-type Pattern struct {
-	expression *regexp.Regexp
-}
+type Pattern struct{ expression *regexp.Regexp }
 
-// Compile reads a pattern.
-func Compile(pattern string) (Pattern, error) {
+// MustCompile reads a pattern of our own, and panics if it is faulty.
+func MustCompile(pattern string) Pattern { return Pattern{regexp.MustCompile(expressionOf(pattern))} }
+
+func expressionOf(pattern string) string {
 	var out strings.Builder
 	tokens := token.FindAllString(pattern, -1)
 	if len(tokens) > 1 && tokens[0] == "I" {
@@ -48,11 +48,7 @@ func Compile(pattern string) (Pattern, error) {
 	for _, token := range tokens {
 		out.WriteString(translate(token))
 	}
-	expression, err := regexp.Compile(`(?i)^(?:` + out.String() + `)$`)
-	if err != nil {
-		return Pattern{}, errors.New("its brackets do not pair up")
-	}
-	return Pattern{expression}, nil
+	return `(?i)^(?:` + out.String() + `)$`
 }
 
 // translate turns a token into a regular expression. Every word and slot takes the space before it.
@@ -91,7 +87,10 @@ func Own(text string) (pattern Pattern, negated bool, err error) {
 		}
 		return written
 	}))
-	pattern, err = Compile(regexp.MustCompile(`\{(\w+)\}`).ReplaceAllString(sentence.words, "{$1:word}"))
+	pattern.expression, err = regexp.Compile(expressionOf(regexp.MustCompile(`\{(\w+)\}`).ReplaceAllString(sentence.words, "{$1:word}")))
+	if err != nil {
+		err = errors.New("its brackets do not pair up")
+	}
 	return pattern, sentence.Negated, err
 }
 

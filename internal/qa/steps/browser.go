@@ -3,7 +3,6 @@ package steps
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -12,81 +11,74 @@ import (
 
 const within = " [(within|in) {within}]"
 
-type pageAction func(*World, context.Context, Call) error
-
 func browserSteps() []definition {
 	const goTo = "I (go~ to|visit~|open~|navigate~ to|be~ on)"
-	step := func(pattern, example string, act pageAction) definition {
-		return definition{pattern: pattern, example: example, act: inBrowser(act), proves: true}
+	step := func(pattern, example string, act actFunc) definition {
+		return action(pattern, example, act).with(proves)
 	}
-	form := step("I fill in [the] (following|form with)"+within, "I fill in the following:", (*World).fillForm)
-	form.takes, form.validate = dataTable, validatePairs
 	return []definition{
-		action(goTo+" [the] [page] {url} [page]", `I go to "/recipes"`, (*World).visit),
-		action(goTo+" the (homepage|home page)", "I am on the home page", (*World).visit),
-		step("I go back", "I go back", func(w *World, ctx context.Context, _ Call) error { return w.browser.Back(ctx) }),
-		step("I (reload~|refresh~) the page", "I reload the page", (*World).reload),
-		step("I press the {key:word} key", `I press the "Enter" key`,
-			func(w *World, ctx context.Context, c Call) error { return w.browser.Press(ctx, c.text("key")) }),
+		action(goTo+" [the] [page] {url} [page]", `I go to "/recipes"`, visit).with(standalone),
+		action(goTo+" the (homepage|home page)", "I am on the home page", visit).with(standalone),
+		step("I go back", "I go back", do(browser.Back, "")),
+		step("I (reload~|refresh~) the page", "I reload the page", reload),
+		step("I press the {key:word} key", `I press the "Enter" key`, pressKey),
 		step("I (press~|click~|tap~) [on] [the] [button|link] {name} [button|link]"+within, `I click "Save"`, click(browser.Clickable)),
 		step("I follow [the] [link] {name} [link]"+within, `I follow "Pancakes"`, click(browser.Link)),
-		step("I fill [in] [the] {name} [field] with {value}"+within, `I fill in "Title" with "Soup"`, (*World).fillField),
-		step("I (type~|enter~) {value} (in|into) [the] {name} [field]"+within, `I type "Soup" into "Title"`, (*World).fillField),
-		form,
-		step("I (select~|choose~) {value} from [the] {name} [list|menu]"+within, `I select "Metric" from "Units"`, (*World).fillField),
+		step("I fill [in] [the] {name} [field] with {value}"+within, `I fill in "Title" with "Soup"`, fillIn),
+		step("I (type~|enter~) {value} (in|into) [the] {name} [field]"+within, `I type "Soup" into "Title"`, fillIn),
+		step("I fill in [the] (following|form with)"+within,
+			"I fill in the following:", fillIn).with(takesTable).validatedBy(validatePairs),
+		step("I (select~|choose~) {value} from [the] {name} [list|menu]"+within, `I select "Metric" from "Units"`, fillIn),
 		step("I (check~|tick~|choose~) [the] {name} [checkbox]"+within, `I check "Vegan"`, tick(true)),
 		step("I (uncheck~|untick~) [the] {name} [checkbox]"+within, `I uncheck "Vegan"`, tick(false)),
-		step("I (accept~|confirm~) the (dialog|alert|confirmation)", "I accept the dialog", answer(true)),
-		step("I (dismiss~|cancel~) the (dialog|alert|confirmation)", "I dismiss the dialog", answer(false)),
+		step("I (accept~|confirm~) the (dialog|alert|confirmation)", "I accept the dialog", do(browser.Answer, "accept")),
+		step("I (dismiss~|cancel~) the (dialog|alert|confirmation)", "I dismiss the dialog", do(browser.Answer, "dismiss")),
 	}
 }
 
-var errNoPage = errors.New(`no page is open; begin with: I go to "/path"`)
-
-// inBrowser reports an action that the page refuses as a mismatch.
-func inBrowser(act pageAction) actFunc {
-	return func(w *World, ctx context.Context, c Call) (Evidence, error) {
-		if w.browser == nil {
-			return Evidence{}, errNoPage
-		}
-		err := act(w, ctx, c)
-		if refused, ok := errors.AsType[*browser.RefusedError](err); ok {
-			err = &Mismatch{Expected: "the page to allow this step", Observed: refused.Reason}
-		}
-		return Evidence{}, err
-	}
+func do(action browser.Action, value string) actFunc {
+	return func(ctx context.Context, w *World, _ Call) error { return w.browser.Do(ctx, action, value) }
 }
 
-func (w *World) visit(ctx context.Context, c Call) (Evidence, error) {
+func pressKey(ctx context.Context, w *World, c Call) error {
+	return w.browser.Do(ctx, browser.Press, c.text("key"))
+}
+
+func visit(ctx context.Context, w *World, c Call) error {
 	address, err := w.address(c.text("url"))
 	if err == nil && w.browser == nil {
 		w.browser, err = browser.Open(w.life, w.settings.Root, w.settings.Browser)
 	}
 	if err != nil {
-		return Evidence{}, err
+		return err
 	}
-	return Evidence{}, w.browser.Go(ctx, address)
+	return w.browser.Do(ctx, browser.Go, address)
 }
 
-func (w *World) reload(ctx context.Context, _ Call) error {
-	page, err := w.browser.Read(ctx, "")
+func reload(ctx context.Context, w *World, _ Call) error {
+	page, err := w.browser.Read(ctx, browser.Query{})
 	if err != nil {
 		return err
 	}
-	return w.browser.Go(ctx, page.URL)
+	return w.browser.Do(ctx, browser.Go, page.URL)
+}
+
+// element asks for the element that a step names.
+func (c Call) element(kind browser.Kind) browser.Query {
+	return browser.Query{Kind: kind, Name: c.text("name"), Within: c.text("within")}
 }
 
 // find waits for an element to be ready for use. An option is waited for too, unless it is empty.
-func (w *World) find(ctx context.Context, kind browser.Kind, name, scope, option string) (browser.Element, error) {
+func (w *World) find(ctx context.Context, q browser.Query, option string) (browser.Element, error) {
 	for {
 		began := time.Now()
-		element, err := w.browser.Find(ctx, kind, name, scope)
+		element, err := w.browser.Find(ctx, q)
 		switch {
 		case err != nil:
 		case element.Disabled:
-			err = &browser.RefusedError{Reason: fmt.Sprintf("%q is disabled", name)}
+			err = browser.Refusef("%q is disabled", q.Name)
 		case element.Options != nil && option != "" && !slices.Contains(element.Options, option):
-			err = &browser.RefusedError{Reason: fmt.Sprintf("%q has no option %q, only %q", name, option, slices.Compact(element.Options))}
+			err = browser.Refusef("%q has no option %q, only %q", q.Name, option, slices.Compact(element.Options))
 		}
 		if _, refused := errors.AsType[*browser.RefusedError](err); !refused || began.After(w.deadline) {
 			return element, err
@@ -97,51 +89,46 @@ func (w *World) find(ctx context.Context, kind browser.Kind, name, scope, option
 	}
 }
 
-func click(kind browser.Kind) pageAction {
-	return func(w *World, ctx context.Context, c Call) error {
-		if _, err := w.find(ctx, kind, c.text("name"), c.text("within"), ""); err != nil {
+func click(kind browser.Kind) actFunc {
+	return func(ctx context.Context, w *World, c Call) error {
+		if _, err := w.find(ctx, c.element(kind), ""); err != nil {
 			return err
 		}
-		return w.browser.Click(ctx)
+		return w.browser.Do(ctx, browser.Click, "")
 	}
 }
 
-func tick(on bool) pageAction {
-	return func(w *World, ctx context.Context, c Call) error {
-		box, err := w.find(ctx, browser.Checkbox, c.text("name"), c.text("within"), "")
+func tick(on bool) actFunc {
+	return func(ctx context.Context, w *World, c Call) error {
+		box, err := w.find(ctx, c.element(browser.Checkbox), "")
 		if err != nil || box.Checked == on {
 			return err
 		}
-		return w.browser.Click(ctx)
+		return w.browser.Do(ctx, browser.Click, "")
 	}
 }
 
-func answer(accept bool) pageAction {
-	return func(w *World, ctx context.Context, _ Call) error { return w.browser.Answer(ctx, accept) }
-}
-
-func (w *World) fillField(ctx context.Context, c Call) error {
-	return w.fill(ctx, c.text("name"), c.text("value"), c.text("within"))
-}
-
-func (w *World) fillForm(ctx context.Context, c Call) error {
-	for _, row := range c.Step.Table {
-		if err := w.fill(ctx, row[0], row[1], c.text("within")); err != nil {
+// fillIn fills the field that a step names, or each one in its table.
+func fillIn(ctx context.Context, w *World, c Call) error {
+	rows := c.Step.Table
+	if rows == nil {
+		rows = [][]string{{c.text("name"), c.text("value")}}
+	}
+	for _, row := range rows {
+		name, value := row[0], row[1]
+		field, err := w.find(ctx, browser.Query{Kind: browser.Field, Name: name, Within: c.text("within")}, value)
+		if err != nil {
+			return err
+		}
+		action := browser.Type
+		if field.Options != nil {
+			action = browser.Select
+		} else if field.Password {
+			w.settings.Secrets.Learn(value)
+		}
+		if err := w.browser.Do(ctx, action, value); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (w *World) fill(ctx context.Context, name, value, scope string) error {
-	field, err := w.find(ctx, browser.Field, name, scope, value)
-	switch {
-	case err != nil:
-		return err
-	case field.Options != nil:
-		return w.browser.Select(ctx, value)
-	case field.Password:
-		w.settings.Secrets.Learn(value)
-	}
-	return w.browser.Type(ctx, value)
 }

@@ -33,41 +33,39 @@ const (
 // polls reports whether the driver's subjects may still change after the last action.
 func (d Driver) polls() bool { return d == File || d == Log || d == SQL || d == Browser }
 
-// attachment says what may stand below a step.
-type attachment int
+// trait is a set of facts about a definition.
+type trait int
 
 const (
-	// docString is taken in place of a quoted {value}.
-	docString attachment = 1 << iota
-	dataTable
+	// takesTable marks a step that needs a table below it, when there is no value in its place.
+	takesTable trait = 1 << iota
+	// standalone marks a step that needs no earlier request, command or page.
+	standalone
+	// proves marks an action that fails unless it has its effect. A Then may use it, as in "I can click".
+	proves
+	// steady marks a check that nothing changed.
+	steady
+	// judgesStatus marks a check of an HTTP status or an exit code.
+	judgesStatus
 )
 
 type (
-	actFunc  func(*World, context.Context, Call) (Evidence, error)
-	lookFunc func(*World, context.Context, Call) (observation, error)
+	actFunc  func(context.Context, *World, Call) error
+	lookFunc func(context.Context, *World, Call) (observation, error)
 )
 
 // definition is a built-in action, or a subject.
 type definition struct {
-	driver           Driver
 	pattern, example string
-	// slot is the value that a doc string may stand in for.
-	slot string
-	// takes is what must stand below the step, when there is no value in its place.
-	takes attachment
+	act              actFunc
+	look             lookFunc
+	// implies is the predicate of a subject whose pattern is a whole sentence.
+	implies test
+	traits  trait
 	// validate, unless nil, refuses a step before anything runs.
 	validate func(Call) error
 
-	act actFunc
-	// proves marks an action that fails unless it has its effect. A Then may use it, as in "I can click".
-	proves bool
-
-	look lookFunc
-	// implies is the predicate of a subject whose pattern is a whole sentence.
-	implies test
-	// steady marks a sentence that asserts that nothing changed.
-	steady bool
-
+	driver   Driver
 	compiled phrase.Pattern
 }
 
@@ -86,46 +84,45 @@ func subject(pattern, example string, look lookFunc) definition {
 	return definition{pattern: pattern, example: example, look: look}
 }
 
-// claim defines a whole sentence, whose subject gives its own verdict.
-func claim(pattern, example string, look lookFunc) definition {
-	return definition{pattern: pattern, example: example, implies: holds, look: look}
+// claim defines a check whose pattern is a whole sentence.
+func claim(pattern, example string, implies test, look lookFunc) definition {
+	return definition{pattern: pattern, example: example, implies: implies, look: look}
+}
+
+func (d definition) with(traits trait) definition {
+	d.traits |= traits
+	return d
+}
+
+func (d definition) validatedBy(validate func(Call) error) definition {
+	d.validate = validate
+	return d
 }
 
 func (d definition) takesPredicate() bool { return d.look != nil && d.implies == "" }
 
-// add compiles the definitions of a driver.
-func (c *Catalog) add(driver Driver, definitions []definition) {
-	for _, d := range definitions {
-		d.driver = driver
-		pattern := d.pattern
-		if d.takesPredicate() {
-			pattern += " {predicate:rest}"
-		}
-		d.compiled = mustCompile(pattern)
-		c.builtin = append(c.builtin, d)
-	}
-}
-
 // Builtin returns the built-in steps alone.
 func Builtin() *Catalog {
 	c := &Catalog{predicates: predicates()}
-	c.add(Setup, setupSteps())
-	c.add(HTTP, httpSteps())
-	c.add(Command, commandSteps())
-	c.add(File, fileSteps())
-	c.add(Log, logSteps())
-	c.add(SQL, append(tableSteps(), sqlSteps()...))
-	c.add(Tidewave, tidewaveSteps())
-	c.add(Browser, append(browserSteps(), pageSteps()...))
-	return c
-}
-
-func mustCompile(pattern string) phrase.Pattern {
-	compiled, err := phrase.Compile(pattern)
-	if err != nil {
-		panic(pattern + ": " + err.Error())
+	add := func(driver Driver, definitions []definition) {
+		for _, d := range definitions {
+			pattern := d.pattern
+			if d.takesPredicate() {
+				pattern += " {predicate:rest}"
+			}
+			d.driver, d.compiled = driver, phrase.MustCompile(pattern)
+			c.builtin = append(c.builtin, d)
+		}
 	}
-	return compiled
+	add(Setup, setupSteps())
+	add(HTTP, append(requestSteps(), responseSteps()...))
+	add(Command, commandSteps())
+	add(File, fileSteps())
+	add(Log, logSteps())
+	add(SQL, sqlSteps())
+	add(Tidewave, tidewaveSteps())
+	add(Browser, append(browserSteps(), pageSteps()...))
+	return c
 }
 
 // Entry describes a step for a person, or for an interpreter.
@@ -144,13 +141,13 @@ func (c *Catalog) Entries() []Entry {
 		if d.takesPredicate() {
 			d.pattern += " PREDICATE"
 		}
-		entries = append(entries, Entry{Driver: d.driver, Pattern: plain.Replace(d.pattern), Example: d.example, Check: d.look != nil})
+		entries = append(entries, Entry{d.driver, plain.Replace(d.pattern), d.example, d.look != nil})
 	}
 	for _, p := range c.predicates {
 		entries = append(entries, Entry{Predicate, "should [not] " + plain.Replace(p.pattern), p.example, true})
 	}
 	for _, own := range c.own {
-		entries = append(entries, Entry{Driver: Project, Pattern: own.text, Example: own.text, Check: own.checks})
+		entries = append(entries, Entry{Project, own.text, own.text, own.checks})
 	}
 	return entries
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/format/redact"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/qa/browser"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 )
 
@@ -55,8 +56,7 @@ type observation struct {
 	// unreadable, unless empty, is why no test of the subject can pass.
 	unreadable string
 	// doubt, unless empty, is why it proves nothing that something is absent.
-	doubt    string
-	evidence Evidence
+	doubt string
 }
 
 func decode(data string) (text string, garbled bool) {
@@ -71,16 +71,21 @@ func (s observation) mayHide(value string) bool {
 }
 
 // check looks until the test passes or the time is up. Only the last look decides.
-func (w *World) check(ctx context.Context, call Call) (Evidence, error) {
+func (w *World) check(ctx context.Context, call Call) error {
 	var passingSince time.Time
 	for {
 		began := time.Now()
-		seen, err := call.definition.look(w, ctx, call)
+		w.evidence = Evidence{}
+		seen, err := call.definition.look(ctx, w, call)
+		// A page that cannot be read yet fails every test, until the next look.
+		if refused, ok := errors.AsType[*browser.RefusedError](err); ok {
+			seen.unreadable, err = refused.Reason, nil
+		}
 		if err == nil && call.test == counts && !call.inLines {
 			seen = seen.asList(call.Driver())
 		}
 		if err == nil {
-			seen.evidence.Brief = w.describe(call, seen)
+			w.evidence.Brief = w.describe(call, seen)
 			err = w.verdict(call, seen)
 		}
 		_, isMismatch := errors.AsType[*Mismatch](err)
@@ -89,14 +94,14 @@ func (w *World) check(ctx context.Context, call Call) (Evidence, error) {
 		failed := err != nil && (!isMismatch || began.After(w.deadline))
 		switch {
 		case passed, failed, !call.Driver().polls():
-			return seen.evidence, err
+			return err
 		case err != nil:
 			passingSince = time.Time{}
 		case passingSince.IsZero():
 			passingSince = began
 		}
 		if err := pause(ctx, pollEvery); err != nil {
-			return seen.evidence, err
+			return err
 		}
 	}
 }
@@ -121,7 +126,7 @@ func (c Call) assertsAbsence() bool {
 	if c.test == isEmpty || c.test == counts && sameNumber(c.text("value"), "0") {
 		return !c.negated
 	}
-	return c.negated != c.definition.steady
+	return c.negated != c.is(steady)
 }
 
 func pause(ctx context.Context, d time.Duration) error {
@@ -135,7 +140,7 @@ func pause(ctx context.Context, d time.Duration) error {
 
 func (w *World) verdict(call Call, seen observation) error {
 	want := call.values["value"]
-	mismatch := &Mismatch{Expected: w.expectation(call, seen.what), Observed: seen.evidence.Brief}
+	mismatch := &Mismatch{Expected: w.expectation(call, seen.what), Observed: w.evidence.Brief}
 	switch {
 	case seen.unreadable != "":
 		mismatch.Observed = seen.unreadable

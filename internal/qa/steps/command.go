@@ -11,12 +11,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/project/shell"
 )
 
-const (
-	checksExit     = "the exit code should be 0"
-	checksExitWith = "the command exits with 2"
-	checksFailure  = "the command should fail"
-)
-
 type ranCommand struct {
 	line string
 	shell.Result
@@ -24,38 +18,26 @@ type ranCommand struct {
 	checked bool
 }
 
-// stream names a part of a command's output.
-type stream string
-
-const (
-	stdout stream = "stdout"
-	stderr stream = "stderr"
-	both   stream = "the output"
-)
-
 func commandSteps() []definition {
 	const what = " [the] [command|script] [{command}] [with [the] input {input}]"
+	running := func(pattern, example string, traits trait) definition {
+		return action(pattern+what, example, run).with(standalone | traits).validatedBy(validateCommand)
+	}
+	exitCode := func(pattern, example string, implies test) definition {
+		return claim(pattern, example, implies, lookAtExit).with(judgesStatus).validatedBy(validateNumber)
+	}
 	return []definition{
-		saving("[the] (output|stdout)", "I save the output as VERSION", output(stdout)),
-		{
-			pattern: "I successfully run~" + what, example: "I successfully run `make seed`",
-			slot: "command", takes: docString, validate: validateCommand, act: (*World).runSuccessfully, proves: true,
-		},
-		{
-			pattern: "I (run~|try~ [to run]|execute~)" + what, example: "I run `recipes scale pancakes 8`",
-			slot: "command", takes: docString, validate: validateCommand, act: (*World).run,
-		},
-		{pattern: "[the] (exit|return) (code|status)", example: checksExit, validate: validateNumber, look: (*World).lookAtExit},
-		{
-			pattern: "(the command|it) exit~ with [code|status] {value}", example: checksExitWith,
-			implies: equals, validate: validateNumber, look: (*World).lookAtExit,
-		},
-		claim("(the command|it) (succeed~|pass~)", "the command should succeed", ending("succeed", true)),
-		claim("(the command|it) fail~", checksFailure, ending("fail", false)),
-		subject("the [command] output", `the output should contain "500 g flour"`, output(both)),
-		{pattern: "I see {value} in the output", example: `I should see "done" in the output`, implies: contains, look: output(both)},
-		subject("[the] (stdout|standard output)", `stdout should be "ok"`, output(stdout)),
-		subject("[the] (stderr|standard error|error output)", "stderr should be empty", output(stderr)),
+		saving("[the] (output|stdout)", "I save the output as VERSION", output("stdout")),
+		running("I successfully run~", "I successfully run `make seed`", proves),
+		running("I (run~|try~ [to run]|execute~)", "I run `recipes scale pancakes 8`", 0),
+		exitCode("[the] (exit|return) (code|status)", "the exit code should be 0", ""),
+		exitCode("(the command|it) exit~ with [code|status] {value}", "the command exits with 2", equals),
+		claim("(the command|it) (succeed~|pass~)", "the command should succeed", holds, ending("succeed", true)),
+		claim("(the command|it) fail~", "the command should fail", holds, ending("fail", false)).with(judgesStatus),
+		subject("the [command] output", `the output should contain "500 g flour"`, output("the output")),
+		claim("I see {value} in the output", `I should see "done" in the output`, contains, output("the output")),
+		subject("[the] (stdout|standard output)", `stdout should be "ok"`, output("stdout")),
+		subject("[the] (stderr|standard error|error output)", "stderr should be empty", output("stderr")),
 	}
 }
 
@@ -66,37 +48,32 @@ func validateCommand(c Call) error {
 	return nil
 }
 
-func (w *World) run(ctx context.Context, c Call) (Evidence, error) {
-	command := w.shell(c.text("command"))
-	command.Stdin = c.text("input")
+func run(ctx context.Context, w *World, c Call) error {
+	command := shell.Command{Line: c.text("command"), Dir: w.settings.Root, Stdin: c.text("input"), Timeout: w.settings.Timeout}
+	for name, value := range w.variables() {
+		command.Env = append(command.Env, name+"="+value)
+	}
 	result, err := command.Run(ctx)
 	w.command = &ranCommand{line: command.Line, Result: result}
-	if err == nil && result.NeverRan() {
+	w.showCommand()
+	switch {
+	case err != nil:
+	case result.NeverRan():
 		err = fmt.Errorf("the command could not be started: %s", result.Stderr)
+	case result.Code != 0 && c.is(proves):
+		err = &Mismatch{"the exit code to be 0", strconv.Itoa(result.Code)}
 	}
-	return w.command.evidence(), err
+	return err
 }
 
-func (w *World) runSuccessfully(ctx context.Context, c Call) (Evidence, error) {
-	evidence, err := w.run(ctx, c)
-	if err == nil && w.command.Code != 0 {
-		err = &Mismatch{Expected: "the exit code to be 0", Observed: strconv.Itoa(w.command.Code)}
-	}
-	return evidence, err
+func (w *World) showCommand() {
+	w.show("command", fmt.Sprintf("$ %s\n[exit %d]\n%s", w.command.line, w.command.Code, textfile.Decode(w.command.Output)))
 }
 
-func (c *ranCommand) evidence() Evidence {
-	return Evidence{Tool: "command", Text: fmt.Sprintf("$ %s\n[exit %d]\n%s", c.line, c.Code, textfile.Decode(c.Output))}
-}
-
-var errNoCommand = errors.New("no command has been run yet")
-
-func (w *World) lookAtExit(_ context.Context, c Call) (observation, error) {
-	if w.command == nil {
-		return observation{}, errNoCommand
-	}
+func lookAtExit(_ context.Context, w *World, c Call) (observation, error) {
+	w.showCommand()
 	w.command.checked = true
-	seen := observation{what: "the exit code", text: strconv.Itoa(w.command.Code), holds: true, evidence: w.command.evidence()}
+	seen := observation{what: "the exit code", text: strconv.Itoa(w.command.Code), holds: true}
 	if w.command.Crashed() && (c.test != equals || c.negated) {
 		seen.unreadable = "a crash, with exit code " + seen.text + "; check for that very code, if it is meant"
 	}
@@ -104,24 +81,21 @@ func (w *World) lookAtExit(_ context.Context, c Call) (observation, error) {
 }
 
 func ending(verb string, success bool) lookFunc {
-	return func(w *World, ctx context.Context, c Call) (observation, error) {
-		seen, err := w.lookAtExit(ctx, c)
+	return func(ctx context.Context, w *World, c Call) (observation, error) {
+		seen, err := lookAtExit(ctx, w, c)
 		seen.holds = (seen.text == "0") == success
 		seen.what, seen.text = "the command to "+verb, "exit code "+seen.text
 		return seen, err
 	}
 }
 
-func output(of stream) lookFunc {
-	return func(w *World, _ context.Context, _ Call) (observation, error) {
+func output(stream string) lookFunc {
+	return func(_ context.Context, w *World, _ Call) (observation, error) {
+		w.showCommand()
 		ran := w.command
-		if ran == nil {
-			return observation{}, errNoCommand
-		}
-		seen := observation{what: string(of), holds: true, evidence: ran.evidence()}
-		seen.text, seen.garbled = decode(map[stream]string{stdout: ran.Stdout, stderr: ran.Stderr, both: ran.Output}[of])
-		_, checkedNext := w.nextCheck(checksExit, checksFailure, checksExitWith)
-		if ran.Code != 0 && !ran.checked && !checkedNext {
+		seen := observation{what: stream, holds: true}
+		seen.text, seen.garbled = decode(map[string]string{"stdout": ran.Stdout, "stderr": ran.Stderr, "the output": ran.Output}[stream])
+		if _, checkedNext := w.nextStatusCheck(Command); ran.Code != 0 && !ran.checked && !checkedNext {
 			seen.doubt = fmt.Sprintf("the command exited with %d; check the exit code too, if that is meant", ran.Code)
 		}
 		return seen, nil

@@ -13,17 +13,12 @@ import (
 )
 
 func fileSteps() []definition {
+	const fileWith = "[there be~] a file [named] {path} (with|containing) "
 	return []definition{
-		{
-			pattern: "[there be~] a file [named] {path} (with|containing) [{content}]",
-			example: `a file named "tmp/list.txt" with "flour"`, slot: "content", takes: docString, act: (*World).writeFile,
-		},
-		{
-			pattern: "[there be~] a file [named] {path} (with|containing) [{value}]",
-			example: `there should be a file "out/list.txt" containing "flour"`, implies: contains, look: (*World).lookAtFile,
-		},
+		action(fileWith+"[{content}]", `a file named "tmp/list.txt" with "flour"`, writeFile),
+		claim(fileWith+"[{value}]", `there should be a file "out/list.txt" containing "flour"`, contains, lookAtFile),
 		subject("(the|a) ((file|directory|folder) [named] {path}|{path} (file|directory|folder))",
-			`the file "out/list.txt" should contain "flour"`, (*World).lookAtFile),
+			`the file "out/list.txt" should contain "flour"`, lookAtFile),
 	}
 }
 
@@ -35,29 +30,30 @@ func (w *World) path(name string) string {
 }
 
 // writeFile makes a file for the length of the scenario. It never replaces one.
-func (w *World) writeFile(_ context.Context, c Call) (Evidence, error) {
+func writeFile(_ context.Context, w *World, c Call) error {
 	name := filepath.FromSlash(c.text("path"))
 	root, err := os.OpenRoot(w.settings.Root)
 	if err != nil {
-		return Evidence{}, err
+		return err
 	}
 	defer root.Close()
 	if _, err := root.Lstat(name); err == nil && !slices.Contains(w.written, name) {
-		return Evidence{}, fmt.Errorf("%s exists already, and a step never replaces a file", name)
+		return fmt.Errorf("%s exists already, and a step never replaces a file", name)
 	}
 	if err = root.MkdirAll(filepath.Dir(name), 0o755); err == nil {
 		err = root.WriteFile(name, []byte(c.text("content")+"\n"), 0o644)
 	}
 	if err != nil {
-		return Evidence{}, disk.PathError(name, err)
+		return disk.PathError(name, err)
 	}
 	w.written = append(w.written, name)
-	return Evidence{}, nil
+	return nil
 }
 
-func (w *World) lookAtFile(_ context.Context, c Call) (observation, error) {
+func lookAtFile(_ context.Context, w *World, c Call) (observation, error) {
 	name := c.text("path")
-	seen := observation{what: fmt.Sprintf("the file %q", name), evidence: Evidence{Tool: "file", Text: name + " does not exist"}}
+	seen := observation{what: fmt.Sprintf("the file %q", name)}
+	w.show("file", name+" does not exist")
 	info, err := os.Stat(w.path(name))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -81,6 +77,6 @@ func (w *World) lookAtFile(_ context.Context, c Call) (observation, error) {
 	}
 	seen.holds = true
 	seen.text, seen.garbled = decode(seen.text)
-	seen.evidence.Text = fmt.Sprintf("%s (%d bytes)\n%s", name, info.Size(), seen.text)
+	w.show("file", fmt.Sprintf("%s (%d bytes)\n%s", name, info.Size(), seen.text))
 	return seen, nil
 }

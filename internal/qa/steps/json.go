@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
@@ -13,15 +15,11 @@ import (
 // node is a JSON value of any shape, with its numbers kept exact.
 type node struct{ value any }
 
-func parseJSON(text string) (node, error) {
-	if !json.Valid([]byte(text)) {
-		return node{}, errors.New("not JSON")
-	}
-	var n node
+func parseJSON(text string) (n node, ok bool) {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
-	err := decoder.Decode(&n.value)
-	return n, err
+	ok = json.Valid([]byte(text)) && decoder.Decode(&n.value) == nil
+	return n, ok
 }
 
 // sameJSON reports whether two texts are the same object or list.
@@ -48,11 +46,8 @@ func (n node) encoded() string {
 }
 
 func (n node) isComposite() bool {
-	switch n.value.(type) {
-	case map[string]any, []any:
-		return true
-	}
-	return false
+	_, isObject := n.value.(map[string]any)
+	return isObject || n.isList()
 }
 
 func (n node) isList() bool {
@@ -74,14 +69,14 @@ func (n node) children() []node {
 
 // equals takes a quoted value for whatever it spells. A bare 3, true or null is no string.
 func (n node) equals(want phrase.Value) bool {
-	wanted, err := parseJSON(want.Text)
-	if _, isString := n.value.(string); isString && (want.Quoted || err != nil) {
+	wanted, ok := parseJSON(want.Text)
+	if _, isString := n.value.(string); isString && (want.Quoted || !ok) {
 		return n.String() == want.Text
 	}
-	if err != nil && !want.Quoted {
-		wanted, err = parseJSON(strings.ToLower(want.Text)) // NULL and True
+	if !ok && !want.Quoted {
+		wanted, ok = parseJSON(strings.ToLower(want.Text)) // NULL and True
 	}
-	return err == nil && n.covers(wanted, true)
+	return ok && n.covers(wanted, true)
 }
 
 // covers reports whether n has all that other has, and, if exact, no more.
@@ -123,16 +118,66 @@ func (n node) hasChild(wanted node) bool {
 // contains looks for a part of an object or list, for a whole entry of a plain
 // list, and otherwise for text anywhere inside.
 func (n node) contains(want phrase.Value, negated bool) (bool, error) {
-	isList := n.isList()
 	wanted, _ := parseJSON(want.Text)
 	switch {
 	case wanted.isComposite() && len(wanted.children()) == 0:
 		return false, errors.New("an empty " + wanted.String() + " is part of anything")
 	case wanted.isComposite():
-		return n.covers(wanted, false) || isList && n.hasChild(wanted), nil
-	case isList && !slices.ContainsFunc(n.children(), node.isComposite):
+		return n.covers(wanted, false) || n.isList() && n.hasChild(wanted), nil
+	case n.isList() && !slices.ContainsFunc(n.children(), node.isComposite):
 		return slices.ContainsFunc(n.children(), func(entry node) bool { return entry.equals(want) }), nil
 	}
 	quoted := node{want.Text}.encoded()
 	return observation{text: n.encoded()}.contains(phrase.Value{Text: quoted[1 : len(quoted)-1]}, negated)
+}
+
+var (
+	pathRoot = regexp.MustCompile(`^\$([.\[]|$)`)
+	pathKey  = regexp.MustCompile(`\['([^']*)'\]|\["([^"]*)"\]|([^.\[\]]+)`)
+)
+
+// keysOf reads a path such as items[0].name, $.items.0.name, items[-1] or $['a.b'].
+func keysOf(path string) (keys []string) {
+	for _, match := range pathKey.FindAllStringSubmatch(pathRoot.ReplaceAllString(path, "$1"), -1) {
+		keys = append(keys, strings.Join(match[1:], ""))
+	}
+	return keys
+}
+
+func validatePath(c Call) error {
+	if path := c.text("path"); strings.ContainsAny(path, "*?") || strings.Contains(path, "..") || strings.HasPrefix(path, "/") {
+		return errors.New("a JSON path names one value, as in items[0].name; it takes no wildcard, filter or leading slash")
+	}
+	return nil
+}
+
+// at follows keys, and returns nil if they lead nowhere. The error is for a path that
+// leaves out the index of a list, and so would find nothing where there is something.
+func (n node) at(keys []string) (found *node, err error) {
+	if len(keys) == 0 {
+		return &n, nil
+	}
+	switch value := n.value.(type) {
+	case map[string]any:
+		// A name may have dots in it.
+		for end := 1; end <= len(keys) && found == nil && err == nil; end++ {
+			if child, has := value[strings.Join(keys[:end], ".")]; has {
+				found, err = node{child}.at(keys[end:])
+			}
+		}
+	case []any:
+		i, notIndex := strconv.Atoi(keys[0])
+		if notIndex == nil && i >= -len(value) && i < len(value) {
+			return node{value[(i+len(value))%len(value)]}.at(keys[1:])
+		}
+		if notIndex != nil && slices.ContainsFunc(n.children(), func(entry node) bool { return entry.reaches(keys) }) {
+			err = errors.New("a list whose entries have it; say which entry, as in items[0].name")
+		}
+	}
+	return found, err
+}
+
+func (n node) reaches(keys []string) bool {
+	found, err := n.at(keys)
+	return found != nil || err != nil
 }

@@ -14,12 +14,10 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
-const checksNamedLog = `the log file "log/jobs.log" should contain "sent"`
-
 func logSteps() []definition {
 	return []definition{
-		subject("the log [file] {path}", checksNamedLog, (*World).lookAtNamedLog),
-		subject("the [request|app|application|server] log~", `the log should contain "order placed"`, (*World).lookAtLog),
+		subject("the log [file] {path}", `the log file "log/jobs.log" should contain "sent"`, lookAtNamedLog),
+		subject("the [request|app|application|server] log~", `the log should contain "order placed"`, lookAtLog),
 	}
 }
 
@@ -65,7 +63,7 @@ func (w *World) markLogs(ctx context.Context) error {
 	if w.namedLogs == nil {
 		w.namedLogs = map[string]logMark{}
 		for _, call := range w.plan {
-			if path, err := w.expand(call.text("path")); err == nil && call.definition.example == checksNamedLog {
+			if path, err := w.expand(call.text("path")); err == nil && call.Driver() == Log && call.has("path") {
 				w.namedLogs[path] = markFile(w.path(path))
 			}
 		}
@@ -85,13 +83,13 @@ func (w *World) markLogs(ctx context.Context) error {
 	return err
 }
 
-func (w *World) lookAtNamedLog(_ context.Context, c Call) (observation, error) {
+func lookAtNamedLog(_ context.Context, w *World, c Call) (observation, error) {
 	path := c.text("path")
 	mark, marked := w.namedLogs[path]
 	if !marked {
 		return observation{}, fmt.Errorf("the path %s was not known when the scenario began", path)
 	}
-	seen, err := mark.readNew(w.path(path))
+	seen, err := w.readLog(path, mark)
 	seen.what = fmt.Sprintf("the log %q", path)
 	return seen, err
 }
@@ -104,26 +102,27 @@ func (w *World) tidewaveLog(ctx context.Context) (string, error) {
 	return tidewave.Client(address).Logs(ctx)
 }
 
-func (w *World) lookAtLog(ctx context.Context, _ Call) (observation, error) {
+func lookAtLog(ctx context.Context, w *World, _ Call) (observation, error) {
 	if w.logStart == nil {
 		return observation{}, errors.New(`nothing says where the log is; set qa.log, or begin with: Given the log file is "PATH"`)
 	}
 	if path, _ := w.expand(w.settings.Log); path != "" {
-		return w.logStart.readNew(w.path(path))
+		return w.readLog(path, *w.logStart)
 	}
 	text, err := w.tidewaveLog(ctx)
-	return newLogLines("tidewave get_logs", after(w.logStart.text, text)), err
+	return w.observeLog("tidewave get_logs", after(w.logStart.text, text)), err
 }
 
-func newLogLines(tool, data string) observation {
+func (w *World) observeLog(tool, data string) observation {
 	seen := observation{what: "the log", holds: true}
 	seen.text, seen.garbled = decode(data)
-	seen.evidence = Evidence{Tool: tool, Text: "logged since the scenario began:\n" + seen.text}
+	w.show(tool, "logged since the scenario began:\n"+seen.text)
 	return seen
 }
 
-// readNew returns what was added to a file, or all of one that was rotated or rewritten.
-func (m logMark) readNew(path string) (observation, error) {
+// readLog returns what was added to a file since its mark, or all of one that was rotated or rewritten.
+func (w *World) readLog(name string, m logMark) (observation, error) {
+	path := w.path(name)
 	info, err := os.Stat(path)
 	if err == nil && !info.Mode().IsRegular() {
 		err = errors.New("a log is a regular file")
@@ -139,7 +138,7 @@ func (m logMark) readNew(path string) (observation, error) {
 		return observation{}, &disk.TooLargeError{Path: path, Limit: bodyLimit}
 	}
 	added, err := readPart(path, from, info.Size())
-	seen := newLogLines("log", added)
+	seen := w.observeLog("log", added)
 	// With a new time and the same content, the file was either touched or rewritten.
 	if from > 0 && added == "" && !info.ModTime().Equal(m.file.ModTime()) {
 		seen.doubt = "the log may have been rewritten with the same text; remove it in a Given, or check it as a file"

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math/big"
@@ -45,7 +46,7 @@ type predicate struct {
 
 func predicates() (all []predicate) {
 	add := func(t test, pattern, example string) {
-		all = append(all, predicate{t, pattern, example, mustCompile(pattern)})
+		all = append(all, predicate{t, pattern, example, phrase.MustCompile(pattern)})
 	}
 	add(isEmpty, "(be~ empty|return~ (no rows|nothing))", "the output should be empty")
 	add(exists, "(exist~|be~ present)", `the file "out.txt" should not exist`)
@@ -109,8 +110,7 @@ func (t test) judge(seen observation, want phrase.Value, negated bool) (bool, er
 		}
 		return number(want.Text).Cmp(big.NewRat(int64(seen.size()), 1)) == 0, nil
 	case isJSON:
-		_, err := parseJSON(seen.text)
-		return err == nil, nil
+		return json.Valid([]byte(seen.text)), nil
 	case above, below, atLeast, atMost:
 		return t.order(seen.text, want.Text)
 	case equals:

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,6 +30,8 @@ func (c Call) Driver() Driver { return c.definition.driver }
 
 // Checks reports whether the call asserts something.
 func (c Call) Checks() bool { return c.definition.look != nil }
+
+func (c Call) is(t trait) bool { return c.definition.traits&t != 0 }
 
 func (c Call) text(slot string) string { return c.values[slot].Text }
 
@@ -67,7 +70,7 @@ func (c *Catalog) resolve(step gherkin.Step, depth int) ([]Call, error) {
 	// "I am on /page" goes there, except in a Then, where it checks.
 	call := found[max(0, slices.IndexFunc(found, func(call Call) bool { return call.Checks() == (step.Kind == gherkin.Then) }))]
 	call.Step = step
-	onlyActs := !call.Checks() && !call.definition.proves
+	onlyActs := !call.Checks() && !call.is(proves)
 	if step.Kind == gherkin.Then && sentence.Expects && onlyActs {
 		return nil, errors.New("this step would act and check nothing; make it a When, and check what follows from it")
 	}
@@ -94,29 +97,30 @@ func (c *Catalog) match(d *definition, sentence phrase.Sentence) (Call, bool) {
 	return call, false
 }
 
+// docSlot finds the slot that a doc string may fill, which a pattern writes as [{name}].
+var docSlot = regexp.MustCompile(`\[\{\w+\}\]`)
+
 // attach puts a doc string in its slot. What a step would ignore is refused.
 func (c *Call) attach() error {
-	slot, takes := c.definition.slot, c.definition.takes
+	slot := strings.Trim(docSlot.FindString(c.definition.pattern), "[{}]")
 	if c.test.compares() {
-		slot, takes = "value", docString
+		slot = "value"
 	}
 	doc, table := c.Step.Doc != nil, c.Step.Table != nil
+	// A request needs a body only if the step announces one with a colon.
+	isOptional := slot == "body" && !strings.HasSuffix(strings.TrimSpace(c.Step.Text), ":")
+	needsValue := (slot != "" || c.is(takesTable)) && !c.has(slot) && !isOptional
 	switch {
-	case doc && (takes&docString == 0 || c.has(slot) || table):
+	case doc && (slot == "" || c.has(slot) || table):
 		return errors.New("this step takes no doc string")
-	case table && (takes&dataTable == 0 || c.has(slot)):
+	case table && (!c.is(takesTable) || c.has(slot)):
 		return errors.New("this step takes no table")
 	case doc:
 		c.values[slot] = phrase.Value{Text: *c.Step.Doc, Quoted: true}
-	case !table && takes != 0 && !c.has(slot) && !c.isOptional():
+	case !table && needsValue:
 		return errors.New("this step needs a value, or a doc string or table below it")
 	}
 	return nil
-}
-
-// isOptional reports whether the value is a request's body that the step does not announce with a colon.
-func (c Call) isOptional() bool {
-	return c.Driver() == HTTP && !c.Checks() && !strings.HasSuffix(strings.TrimSpace(c.Step.Text), ":")
 }
 
 func (c Call) validate() error {

@@ -16,7 +16,6 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
-	"github.com/helix-bench/helix-bench/internal/project/shell"
 	"github.com/helix-bench/helix-bench/internal/qa/browser"
 	"github.com/helix-bench/helix-bench/internal/qa/database"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
@@ -54,6 +53,8 @@ type World struct {
 	plan, ahead []Call
 	saved       map[string]string
 	deadline    time.Time
+	// evidence is what a tool last showed in the step under way.
+	evidence Evidence
 	// reached is set once a step has used the app.
 	reached bool
 
@@ -120,21 +121,38 @@ func (w *World) Do(ctx context.Context, call Call) (Evidence, error) {
 	return evidence, err
 }
 
-func (w *World) perform(ctx context.Context, call Call) (evidence Evidence, err error) {
+func (w *World) perform(ctx context.Context, call Call) (Evidence, error) {
+	switch {
+	case call.is(standalone):
+	case call.Driver() == HTTP && w.response == nil:
+		return Evidence{}, errors.New("no request has been sent yet")
+	case call.Driver() == Command && w.command == nil:
+		return Evidence{}, errors.New("no command has been run yet")
+	case call.Driver() == Browser && w.browser == nil:
+		return Evidence{}, errors.New(`no page is open; begin with: I go to "/path"`)
+	}
+	w.evidence = Evidence{}
 	if w.deadline.IsZero() || !call.Checks() {
 		w.deadline = time.Now().Add(w.settings.Wait)
 	}
+	var err error
 	if call.Checks() {
-		evidence, err = w.check(ctx, call)
+		err = w.check(ctx, call)
 	} else {
-		evidence, err = call.definition.act(w, ctx, call)
+		err = call.definition.act(ctx, w, call)
 		w.deadline = time.Now().Add(w.settings.Wait)
 	}
-	if call.Driver() == Browser && w.browser != nil && (call.Checks() || err != nil) {
-		evidence.Tool, evidence.Text = SnapshotTool, w.browser.Snapshot(ctx)
+	if refused, ok := errors.AsType[*browser.RefusedError](err); ok && call.is(proves) {
+		err = &Mismatch{"the page to allow this step", refused.Reason}
 	}
-	return evidence, err
+	if call.Driver() == Browser && w.browser != nil && (call.Checks() || err != nil) {
+		w.show(SnapshotTool, w.browser.Snapshot(ctx))
+	}
+	return w.evidence, err
 }
+
+// show records the evidence of the step under way.
+func (w *World) show(tool, text string) { w.evidence.Tool, w.evidence.Text = tool, text }
 
 // LearnSecrets adds the secrets that a step spells out to a keeper.
 func LearnSecrets(secrets *secret.Keeper, step gherkin.Step) {
@@ -207,12 +225,12 @@ func (w *World) advance(call Call) {
 	}
 }
 
-// nextCheck returns the first check with one of these examples that comes before another action.
-func (w *World) nextCheck(examples ...string) (Call, bool) {
+// nextStatusCheck returns the driver's first check of a status that comes before another action.
+func (w *World) nextStatusCheck(driver Driver) (Call, bool) {
 	for _, call := range w.ahead {
 		if !call.Checks() {
 			break
-		} else if slices.Contains(examples, call.definition.example) {
+		} else if call.Driver() == driver && call.is(judgesStatus) {
 			return call, true
 		}
 	}
@@ -227,22 +245,6 @@ func (w *World) App() string {
 	return w.settings.BaseURL
 }
 
-var errNoURL = errors.New("nothing says where the app is; pass --base-url, set qa.base_url, or begin with: Given the app is running at URL")
-
-// Probe returns an error unless an app answers at a URL. Any status counts, except a proxy's 502, 503 or 504.
-func Probe(ctx context.Context, url string) error {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-	defer cancel()
-	got, err := fetch(ctx, nil, request{method: http.MethodGet, url: url, headOnly: true})
-	if err == nil && got.status >= http.StatusBadGateway && got.status <= http.StatusGatewayTimeout {
-		err = fmt.Errorf("HTTP %d", got.status)
-	}
-	if err != nil {
-		return fmt.Errorf("the app is not running at %s: %w", url, err)
-	}
-	return nil
-}
-
 // variables are what the scenario adds to the environment, for its steps and its commands alike.
 func (w *World) variables() map[string]string {
 	all := maps.Clone(w.env)
@@ -251,12 +253,4 @@ func (w *World) variables() map[string]string {
 		all["QA_APP_URL"] = w.settings.BaseURL
 	}
 	return all
-}
-
-func (w *World) shell(line string) shell.Command {
-	var env []string
-	for name, value := range w.variables() {
-		env = append(env, name+"="+value)
-	}
-	return shell.Command{Line: line, Dir: w.settings.Root, Env: env, Timeout: w.settings.Timeout}
 }
