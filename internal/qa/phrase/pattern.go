@@ -121,9 +121,8 @@ func (p Pattern) Match(sentence Sentence) (map[string]Value, bool) {
 func Rest(value Value) Sentence { return Sentence{words: value.Text} }
 
 // Split cuts a sentence at each "and" or comma outside quotes.
-func (s Sentence) Split() []Sentence {
-	var parts []Sentence
-	for part := range strings.SplitSeq(strings.NewReplacer(", and ", "\n", " and ", "\n", ", ", "\n").Replace(s.words), "\n") {
+func (s Sentence) Split() (parts []Sentence) {
+	for _, part := range regexp.MustCompile(`,? and |, `).Split(s.words, -1) {
 		parts = append(parts, Sentence{words: part})
 	}
 	return parts

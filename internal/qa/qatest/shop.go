@@ -3,17 +3,14 @@ package qatest
 
 import (
 	"database/sql"
-	"encoding/json"
 	"fmt"
 	"html"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	_ "modernc.org/sqlite" // the driver
 )
@@ -26,6 +23,9 @@ func Story(scenarios string) string { return "```gherkin\nFeature: F\n" + scenar
 type Shop struct {
 	*httptest.Server
 	Broken atomic.Bool
+	// Mux takes a test's own routes, and Extras is its own HTML for the cart page.
+	Mux    *http.ServeMux
+	Extras string
 
 	dir string
 	db  *sql.DB
@@ -41,8 +41,9 @@ func NewShop(tb testing.TB, dir string) *Shop {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	shop := &Shop{dir: dir, db: db}
-	shop.Server = httptest.NewServer(shop.routes())
+	shop := &Shop{Mux: http.NewServeMux(), dir: dir, db: db}
+	shop.addRoutes()
+	shop.Server = httptest.NewServer(shop.Mux)
 	tb.Cleanup(func() {
 		shop.Close()
 		_ = db.Close()
@@ -50,15 +51,17 @@ func NewShop(tb testing.TB, dir string) *Shop {
 	return shop
 }
 
-func (s *Shop) total() int {
+// Total is the price of a mug.
+func (s *Shop) Total() int {
 	if s.Broken.Load() {
 		return 1499
 	}
 	return 1500
 }
 
-func (s *Shop) order(email, password string) {
-	_, _ = s.db.Exec(`insert into orders values (?, ?, 1, null, ?)`, email, s.total(), password)
+// Order adds an order to the database and the log.
+func (s *Shop) Order(email, password string) {
+	_, _ = s.db.Exec(`insert into orders values (?, ?, 1, null, ?)`, email, s.Total(), password)
 	if log, err := os.OpenFile(filepath.Join(s.dir, "shop.log"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644); err == nil {
 		fmt.Fprintln(log, "order from", email, "with", password)
 		log.Close()
@@ -66,62 +69,29 @@ func (s *Shop) order(email, password string) {
 }
 
 const cart = `<!doctype html><title>Cart</title><h1>Cart</h1>
-<p id="total">Total: <b>%d</b>.00</p><p style="opacity:0">Transparent</p><p hidden>Hidden</p><a href="/only-in-a-link">Help</a>
-<div style="height:0;overflow:hidden"><p>Folded</p><p style="position:fixed;right:0">Pinned</p></div>
-<p style="font-size:0">Tiny <b style="font-size:9px">1,250 g, 8,00 EUR</b></p>
-<p style="color:transparent">Clear</p><p style="color:transparent;background:red;background-clip:text">Painted</p>
-<canvas>Fallback</canvas><div hidden="until-found">Unfound</div>
+<p id="total">Total: <b>%d</b>.00</p>
 <form method="post" action="/checkout">
 <label>Email <input name="email"></label> <label>Code word <input name="password" type="password"></label>
 <label>Country <select name="country"><option>DE</option><option>FR</option></select></label>
 <label><input type="checkbox"> Gift</label>
-<button>Place order</button> <button disabled>Pay later</button></form>
-<div id="first"><button>Remove</button></div>
-<div id="last"><button onclick="if (confirm('Sure?')) document.title = 'Emptied'">Remove</button></div>
-<button onclick="setTimeout(() => late.textContent = 'Coupon applied', 600)">Apply coupon</button><p id="late"></p>
-<button onclick="fetch('/slow').then(r => r.text()).then(text => late.textContent = text)">Check stock</button>`
+<button>Place order</button> <button disabled>Pay later</button></form>`
 
-func (s *Shop) routes() http.Handler {
-	mux := http.NewServeMux()
-	text := func(pattern string, status int, body func(*http.Request) string) {
-		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			answer := body(r)
-			w.WriteHeader(status)
-			fmt.Fprint(w, answer)
-		})
-	}
-	text("GET /cart", 200, func(*http.Request) string { return fmt.Sprintf(cart, s.total()) })
-	text("GET /slow", 200, func(*http.Request) string {
-		time.Sleep(1500 * time.Millisecond)
-		return "Sold out"
+func (s *Shop) addRoutes() {
+	s.Mux.HandleFunc("GET /cart", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, cart+"%s", s.Total(), s.Extras) })
+	s.Mux.HandleFunc("GET /mug", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `{"name":"Caf\u00e9 mug","total":%d,"code":"7","gone":null,`+
+			`"roles":["superadmin"],"items":[{"id":1,"tags":[]}],"big":9007199254740993}`, s.Total())
 	})
-	text("GET /empty", 200, func(*http.Request) string { return "" })
-	text("GET /crash", 500, func(*http.Request) string { return "<!doctype html>Oops" })
-	text("GET /mug", 200, func(*http.Request) string {
-		return fmt.Sprintf(`{"name":"Caf\u00e9 mug","total":%d,"code":"7","gone":null,`+
-			`"roles":["superadmin"],"items":[{"id":1,"tags":[]}],"big":9007199254740993}`, s.total())
-	})
-	text("/echo", 200, func(r *http.Request) string {
-		body, _ := io.ReadAll(r.Body)
-		return fmt.Sprintf("%s %s %s %s %s", r.Method, r.URL.RawQuery, r.Header.Get("Content-Type"), r.Header.Get("X-Api-Key"), body)
-	})
-	text("POST /orders", 201, func(r *http.Request) string {
-		var order struct{ Email, Password string }
-		_ = json.NewDecoder(r.Body).Decode(&order)
-		s.order(order.Email, order.Password)
-		return fmt.Sprintf(`{"total":%d}`, s.total())
-	})
-	text("GET /thanks", 200, func(r *http.Request) string {
-		who, err := r.Cookie("who")
-		if err != nil {
-			return "<!doctype html>Who are you?"
+	s.Mux.HandleFunc("GET /thanks", func(w http.ResponseWriter, r *http.Request) {
+		greeting := "Who are you?"
+		if who, err := r.Cookie("who"); err == nil {
+			greeting = "Thank you, " + html.EscapeString(who.Value) + "."
 		}
-		return "<!doctype html>Thank you, " + html.EscapeString(who.Value) + "."
+		fmt.Fprint(w, "<!doctype html>"+greeting)
 	})
-	mux.HandleFunc("POST /checkout", func(w http.ResponseWriter, r *http.Request) {
-		s.order(r.FormValue("email"), r.FormValue("password"))
+	s.Mux.HandleFunc("POST /checkout", func(w http.ResponseWriter, r *http.Request) {
+		s.Order(r.FormValue("email"), r.FormValue("password"))
 		http.SetCookie(w, &http.Cookie{Name: "who", Value: r.FormValue("email")})
 		http.Redirect(w, r, "/thanks?new=1", http.StatusSeeOther)
 	})
-	return mux
 }

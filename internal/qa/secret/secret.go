@@ -15,6 +15,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/redact"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 )
 
 const (
@@ -120,15 +121,21 @@ func (k *Keeper) LearnRows(table [][]string) {
 	}
 }
 
-// LearnStep adds the secrets that the wording of a step spells out.
-func (k *Keeper) LearnStep(text string) {
+// LearnStep adds the secrets that a step spells out, in its wording or its table.
+func (k *Keeper) LearnStep(step gherkin.Step) {
 	for _, pattern := range slices.Concat(k.labelled, k.inSteps) {
-		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
-			k.Learn(match[1])
-			if unescaped, err := strconv.Unquote(`"` + match[1] + `"`); err == nil {
-				k.Learn(unescaped)
-			}
+		for _, match := range pattern.FindAllStringSubmatch(step.Text+"\n"+step.Attachment(), -1) {
+			unescaped, _ := strconv.Unquote(`"` + match[1] + `"`)
+			k.Learn(match[1], unescaped)
 		}
+	}
+	isPairs := len(step.Table) > 0 && len(step.Table[0]) == 2 && !strings.Contains(step.Text, "rows")
+	if !isPairs {
+		k.LearnRows(step.Table)
+		return
+	}
+	for _, row := range step.Table {
+		k.LearnNamed(row[0], row[1])
 	}
 }
 

@@ -81,7 +81,7 @@ func action(pattern, example string, act actFunc) definition {
 }
 
 func subject(pattern, example string, look lookFunc) definition {
-	return definition{pattern: pattern, example: example, look: look}
+	return claim(pattern, example, "", look)
 }
 
 // claim defines a check whose pattern is a whole sentence.
@@ -134,9 +134,8 @@ type Entry struct {
 }
 
 // Entries lists the built-in steps, the predicates, and the project's own steps.
-func (c *Catalog) Entries() []Entry {
+func (c *Catalog) Entries() (entries []Entry) {
 	plain := strings.NewReplacer("~", "", ":word}", "}", ":rest}", "}", ":method}", "}")
-	var entries []Entry
 	for _, d := range c.builtin {
 		if d.takesPredicate() {
 			d.pattern += " PREDICATE"

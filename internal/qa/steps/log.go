@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/qa/tidewave"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
@@ -92,14 +91,6 @@ func lookAtNamedLog(_ context.Context, w *World, c Call) (observation, error) {
 	seen, err := w.readLog(path, mark)
 	seen.what = fmt.Sprintf("the log %q", path)
 	return seen, err
-}
-
-func (w *World) tidewaveLog(ctx context.Context) (string, error) {
-	address, err := w.address("")
-	if err != nil {
-		return "", err
-	}
-	return tidewave.Client(address).Logs(ctx)
 }
 
 func lookAtLog(ctx context.Context, w *World, _ Call) (observation, error) {

@@ -79,8 +79,7 @@ func readOwn(file yamlfile.File, item *yaml.Node) (ownStep, error) {
 
 // ReadList reads steps from a YAML list. A step that ends in a colon has its
 // doc string or table as its value.
-func ReadList(file yamlfile.File, list *yaml.Node) ([]gherkin.Step, error) {
-	var steps []gherkin.Step
+func ReadList(file yamlfile.File, list *yaml.Node) (steps []gherkin.Step, err error) {
 	for _, item := range yamlfile.Items(list) {
 		step := gherkin.Step{Text: item.Value, Line: item.Line}
 		if item.Kind != yaml.ScalarNode && (item.Kind != yaml.MappingNode || len(item.Content) != 2) {

@@ -110,6 +110,6 @@ func (w *World) address(path string) (string, error) {
 	if w.settings.BaseURL == "" {
 		return "", errNoURL
 	}
-	w.reached = true
+	w.App = w.settings.BaseURL
 	return strings.TrimSuffix(w.settings.BaseURL, "/") + "/" + strings.TrimPrefix(path, "/"), ValidURL(w.settings.BaseURL)
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/qa/database"
-	"github.com/helix-bench/helix-bench/internal/qa/tidewave"
 )
 
 func sqlSteps() []definition {
@@ -27,13 +26,6 @@ func sqlSteps() []definition {
 		subject(table, `the table "orders" should have 2 rows`, lookAtQuery).validatedBy(validateTable),
 		subject("the [result of the] [SQL] query {query}",
 			`the query "select count(*) from orders" returns 2`, lookAtQuery).validatedBy(validateQuery),
-	}
-}
-
-func tidewaveSteps() []definition {
-	return []definition{
-		action("I evaluate [{code}]", "I evaluate `Shop.Seeds.run()`", evaluate),
-		subject("(the [Elixir] expression|evaluating) {code}", "the expression `Shop.total(1)` returns 1500", lookAtValue),
 	}
 }
 
@@ -55,28 +47,23 @@ func validateTable(c Call) error {
 // query asks the database, or else Tidewave, and shows the answer.
 func (w *World) query(ctx context.Context, query string) (rows database.Rows, err error) {
 	address, err := w.expand(w.settings.Database)
-	viaTidewave := address == "" && w.settings.Tidewave
-	switch {
-	case err != nil:
-	case viaTidewave:
-		address, err = w.address("")
-	case address == "":
-		err = errors.New(`nothing says where the database is; set qa.database, or begin with: Given the database is "PATH OR URL"`)
-	case !strings.Contains(SQLiteFile(address), "://"):
-		address = w.path(SQLiteFile(address))
-	}
 	if err == nil {
 		query, err = database.Single(query)
 	}
-	if err != nil {
-		return rows, err
-	}
-	if viaTidewave {
-		w.show("tidewave execute_sql_query", query)
-		rows, err = tidewave.Client(address).Query(ctx, query)
-	} else {
+	switch {
+	case err != nil:
+	case address != "":
+		address = SQLiteFile(address)
+		if !strings.Contains(address, "://") {
+			address = w.path(address)
+		}
 		w.show("sql", query)
-		rows, err = database.Query(ctx, SQLiteFile(address), query)
+		rows, err = database.Query(ctx, address, query)
+	case w.settings.Tidewave:
+		w.show("tidewave execute_sql_query", query)
+		rows, err = w.tidewaveQuery(ctx, query)
+	default:
+		err = errors.New(`nothing says where the database is; set qa.database, or begin with: Given the database is "PATH OR URL"`)
 	}
 	w.settings.Secrets.LearnRows(slices.Concat([][]string{rows.Columns}, rows.Values))
 	if err == nil {
@@ -116,31 +103,4 @@ func lookAtQuery(ctx context.Context, w *World, c Call) (observation, error) {
 		err = fmt.Errorf("only %d of the query's %d rows can be read; narrow it", len(rows.Values), rows.Count)
 	}
 	return seen, err
-}
-
-func lookAtValue(ctx context.Context, w *World, c Call) (observation, error) {
-	address, err := w.address("")
-	if err != nil {
-		return observation{}, err
-	}
-	value, raised, err := tidewave.Client(address).Eval(ctx, c.text("code"))
-	w.show("tidewave project_eval", c.text("code")+"\n"+value)
-	seen := observation{what: "the value of " + c.text("code"), isProse: true, holds: true}
-	if raised {
-		seen.unreadable = value
-		return seen, nil
-	}
-	seen.text, seen.aliases = tidewave.Unquote(value), []string{value}
-	if strings.Contains(value, " ...") {
-		seen.doubt = "Tidewave cut the value short"
-	}
-	return seen, err
-}
-
-func evaluate(ctx context.Context, w *World, c Call) error {
-	seen, err := lookAtValue(ctx, w, c)
-	if seen.unreadable != "" {
-		return &Mismatch{"the code to run", seen.unreadable}
-	}
-	return err
 }

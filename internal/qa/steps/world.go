@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/browser"
 	"github.com/helix-bench/helix-bench/internal/qa/database"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
@@ -46,6 +45,9 @@ type Settings struct {
 
 // World is the state of one scenario. It shares nothing with another's.
 type World struct {
+	// App is the URL of the app, once a step has used it.
+	App string
+
 	settings Settings
 	// life is the scenario's context. The browser needs it, since it outlives a step.
 	life context.Context
@@ -55,8 +57,6 @@ type World struct {
 	deadline    time.Time
 	// evidence is what a tool last showed in the step under way.
 	evidence Evidence
-	// reached is set once a step has used the app.
-	reached bool
 
 	cookies  http.CookieJar
 	headers  http.Header
@@ -80,10 +80,12 @@ type World struct {
 // NewWorld begins a scenario that will make the given calls.
 func NewWorld(ctx context.Context, settings Settings, plan []Call) *World {
 	jar, _ := cookiejar.New(nil) // it has no way to fail
-	return &World{
-		settings: settings, life: ctx, plan: plan, ahead: plan,
-		saved: map[string]string{}, env: map[string]string{}, cookies: jar, headers: http.Header{}, reached: settings.Live,
+	w := &World{settings: settings, life: ctx, plan: plan, ahead: plan, cookies: jar, headers: http.Header{}}
+	w.saved, w.env = map[string]string{}, map[string]string{}
+	if settings.Live {
+		w.App = settings.BaseURL
 	}
+	return w
 }
 
 // Close ends what the scenario started.
@@ -104,38 +106,36 @@ func (w *World) Do(ctx context.Context, call Call) (Evidence, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the step did not finish in %v", limit))
 	defer cancel()
 	w.advance(call)
-	var evidence Evidence
 	call, err := w.substitute(call)
 	if err == nil && call.Driver() != Setup {
 		err = errors.Join(w.markLogs(ctx), w.markTables(ctx, call))
 	}
+	w.evidence = Evidence{}
 	if err == nil {
-		evidence, err = w.perform(ctx, call)
+		err = w.perform(ctx, call)
 	}
-	evidence.Text = w.settings.Secrets.Excerpt(evidence.Text, call.text("value"))
+	w.evidence.Text = w.settings.Secrets.Excerpt(w.evidence.Text, call.text("value"))
 	if mismatch, ok := errors.AsType[*Mismatch](err); ok {
 		mismatch.Observed = w.settings.Secrets.Clip(mismatch.Observed, messageLimit)
 	} else if err != nil {
 		err = errors.New(w.settings.Secrets.Clip(err.Error(), messageLimit))
 	}
-	return evidence, err
+	return w.evidence, err
 }
 
-func (w *World) perform(ctx context.Context, call Call) (Evidence, error) {
+func (w *World) perform(ctx context.Context, call Call) (err error) {
 	switch {
 	case call.is(standalone):
 	case call.Driver() == HTTP && w.response == nil:
-		return Evidence{}, errors.New("no request has been sent yet")
+		return errors.New("no request has been sent yet")
 	case call.Driver() == Command && w.command == nil:
-		return Evidence{}, errors.New("no command has been run yet")
+		return errors.New("no command has been run yet")
 	case call.Driver() == Browser && w.browser == nil:
-		return Evidence{}, errors.New(`no page is open; begin with: I go to "/path"`)
+		return errors.New(`no page is open; begin with: I go to "/path"`)
 	}
-	w.evidence = Evidence{}
 	if w.deadline.IsZero() || !call.Checks() {
 		w.deadline = time.Now().Add(w.settings.Wait)
 	}
-	var err error
 	if call.Checks() {
 		err = w.check(ctx, call)
 	} else {
@@ -148,24 +148,11 @@ func (w *World) perform(ctx context.Context, call Call) (Evidence, error) {
 	if call.Driver() == Browser && w.browser != nil && (call.Checks() || err != nil) {
 		w.show(SnapshotTool, w.browser.Snapshot(ctx))
 	}
-	return w.evidence, err
+	return err
 }
 
 // show records the evidence of the step under way.
 func (w *World) show(tool, text string) { w.evidence.Tool, w.evidence.Text = tool, text }
-
-// LearnSecrets adds the secrets that a step spells out to a keeper.
-func LearnSecrets(secrets *secret.Keeper, step gherkin.Step) {
-	secrets.LearnStep(step.Text + "\n" + step.Attachment())
-	isPairs := len(step.Table) > 0 && len(step.Table[0]) == 2 && !strings.Contains(step.Text, "rows")
-	if !isPairs {
-		secrets.LearnRows(step.Table)
-		return
-	}
-	for _, row := range step.Table {
-		secrets.LearnNamed(row[0], row[1])
-	}
-}
 
 // substitute puts values in place of ${NAME}. In a command that is left to
 // the shell, so that a value is never read as shell code.
@@ -235,14 +222,6 @@ func (w *World) nextStatusCheck(driver Driver) (Call, bool) {
 		}
 	}
 	return Call{}, false
-}
-
-// App is the URL of the app, if a step has used it.
-func (w *World) App() string {
-	if !w.reached {
-		return ""
-	}
-	return w.settings.BaseURL
 }
 
 // variables are what the scenario adds to the environment, for its steps and its commands alike.

@@ -1,11 +1,14 @@
 package worker
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
+	"github.com/helix-bench/helix-bench/internal/qa/bees"
 	"github.com/helix-bench/helix-bench/internal/qa/secret"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
 )
@@ -80,6 +83,25 @@ func (s Step) Fault() string {
 	return s.Message
 }
 
+// setStatus gives a scenario the status of a step. The first step with that status supplies the message.
+func (r *Result) setStatus(status Status, step Step) {
+	if r.Status != status {
+		r.Status, r.Message = status, fmt.Sprintf("%s:%d: %s", r.Story, step.Line, step.Fault())
+	}
+}
+
+func (r *Result) skipRest() {
+	for i, step := range r.Steps {
+		if step.Status == Pending {
+			r.Steps[i].Status = Skipped
+		}
+	}
+}
+
+func (r Result) firstFailure() int {
+	return slices.IndexFunc(r.Steps, func(s Step) bool { return s.Status == Fail })
+}
+
 // Redacted returns a copy without the secrets that the keeper has learnt so far.
 func (r Result) Redacted(secrets *secret.Keeper) Result {
 	r.Message = secrets.HideStep(r.Message)
@@ -102,4 +124,54 @@ func (r Result) Redacted(secrets *secret.Keeper) Result {
 // Indent puts a prefix before each line.
 func Indent(text, prefix string) string {
 	return prefix + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n"+prefix) + "\n"
+}
+
+// Ref ties an issue to its scenario, in the repository with this name.
+func (r Result) Ref(repository string) string {
+	return repository + "/" + r.Story + "#" + printable.Line(r.Name)
+}
+
+// Request asks for an issue about a failed scenario. The result must already be redacted.
+func (r Result) Request(repository string) bees.Request {
+	first := r.firstFailure()
+	issue := bees.Issue{
+		Title:       printable.Line(fmt.Sprintf("qa: %s — %s", printable.Clip(r.Name, 200), printable.Clip(r.Steps[first].Text, 120))),
+		ExternalRef: r.Ref(repository), Priority: 3, Labels: []string{"qa", "edge"},
+	}
+	if r.Golden {
+		issue.Priority, issue.Labels[1] = 2, "golden-path"
+	}
+	const bodyLimit = 60_000 // within what one argument of a program may hold
+	body := r.body(first)
+	issue.Body = printable.Text(strings.ToValidUTF8(body[:min(len(body), bodyLimit)], ""))
+	return bees.Request{Issue: issue}
+}
+
+func (r Result) body(first int) string {
+	var out strings.Builder
+	step := r.Steps[first]
+	fmt.Fprintf(&out, "Observed: %s\nExpected: %s\n\n", step.Observed, step.Expected)
+	fmt.Fprintf(&out, "Scenario: %s (%s:%d)\nStep:     %s\n\nReproduction:\n", r.Name, r.Story, step.Line, step)
+	for i, before := range r.Steps[:first+1] {
+		fmt.Fprintf(&out, "%d. %s\n", i+1, before)
+		if below := strings.TrimSpace(before.Attachment + "\n" + strings.Join(before.Interpreted, "\n")); below != "" {
+			out.WriteString(Indent(below[:min(len(below), 4000)], "   "))
+		}
+	}
+	var shown []string
+	for i, step := range r.Steps {
+		if step.Status != Fail {
+			continue
+		}
+		if i > first {
+			fmt.Fprintf(&out, "\nAlso failed: %s\nObserved: %s\nExpected: %s\n", step, step.Observed, step.Expected)
+		}
+		for _, evidence := range step.Evidence {
+			if !slices.Contains(shown, evidence.Text) {
+				shown = append(shown, evidence.Text)
+				fmt.Fprintf(&out, "\nEvidence (%s):\n%s", evidence.Tool, Indent(evidence.Text, "  "))
+			}
+		}
+	}
+	return strings.TrimSpace(out.String())
 }

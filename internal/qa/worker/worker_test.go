@@ -26,7 +26,7 @@ type bench struct {
 func newBench(t *testing.T) bench {
 	t.Helper()
 	root := projecttest.Folder(t, map[string]string{"shop.log": "order from an earlier run\n", "notes.txt": "Serves 40\r\n"})
-	shop := qatest.NewShop(t, root)
+	shop := newShop(t, root)
 	return bench{t, shop, steps.Builtin(), steps.Settings{
 		Root: root, BaseURL: shop.URL, Database: "shop.db", Log: "shop.log", Timeout: 2 * time.Minute, Secrets: secret.NewKeeper(),
 	}}

@@ -3,6 +3,7 @@
 package interpret
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -12,11 +13,14 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/helix-bench/helix-bench/internal/format/redact"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/project/projectfile"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
+	"github.com/helix-bench/helix-bench/internal/qa/secret"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
+	"github.com/helix-bench/helix-bench/internal/qa/turn"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
@@ -80,7 +84,7 @@ func (m *Mappings) resolve(prose gherkin.Step, do *yaml.Node) ([]steps.Call, err
 		return nil, err
 	}
 	var calls []steps.Call
-	var text strings.Builder
+	var text string
 	for _, step := range list {
 		step.Kind = prose.Kind
 		more, err := m.catalog.Resolve(step)
@@ -88,7 +92,7 @@ func (m *Mappings) resolve(prose gherkin.Step, do *yaml.Node) ([]steps.Call, err
 			return nil, fmt.Errorf("%s: %w", step.Text, err)
 		}
 		calls = append(calls, more...)
-		text.WriteString(step.Text + "\n" + step.Attachment() + "\n")
+		text += step.Text + "\n" + step.Attachment() + "\n"
 	}
 	switch {
 	case len(calls) == 0:
@@ -99,7 +103,7 @@ func (m *Mappings) resolve(prose gherkin.Step, do *yaml.Node) ([]steps.Call, err
 		return nil, errors.New("its steps check nothing")
 	}
 	for _, value := range valuesOf(prose.Text) {
-		if !strings.Contains(strings.ReplaceAll(text.String(), `\"`, `"`), value) {
+		if !strings.Contains(strings.ReplaceAll(text, `\"`, `"`), value) {
 			return nil, fmt.Errorf("its steps leave out %q", value)
 		}
 	}
@@ -113,16 +117,6 @@ func valuesOf(text string) (values []string) {
 		return ""
 	})
 	return append(values, regexp.MustCompile(`\b\d+\b`).FindAllString(text, -1)...)
-}
-
-func (m *Mappings) set(path string, step gherkin.Step, do yaml.Node) {
-	e := entry{Story: path, Step: wording(step), Do: do}
-	if i := m.index(path, step); i >= 0 {
-		m.entries[i] = e
-	} else {
-		m.entries = append(m.entries, e)
-	}
-	m.changed = true
 }
 
 // Prune forgets the steps that a story no longer has.
@@ -149,4 +143,94 @@ func (m *Mappings) Save() error {
 	}
 	m.changed = err != nil
 	return err
+}
+
+// Question is one step of prose.
+type Question struct {
+	Scenario gherkin.Scenario
+	Step     gherkin.Step
+	// Stale, unless empty, is what went wrong with the last reading.
+	Stale string
+}
+
+// ErrRefused marks an answer that cannot be used. Any other error of Ask would recur at the next step.
+var ErrRefused = errors.New("the interpreter could not read it")
+
+// Ask has the agent translate a step, and saves the answer if it is made of known steps.
+func (m *Mappings) Ask(ctx context.Context, agent turn.Agent, q Question) error {
+	// The agent can read the story, so an ordinary word in it is no secret just because a variable has that value.
+	agent.Secrets = agent.Secrets.WithoutPublic(wording(q.Step))
+	if spellsSecret(agent.Secrets, q.Step) {
+		return fmt.Errorf("%w: it holds a password, which no agent is shown; write ${NAME} and set that variable", ErrRefused)
+	}
+	t, err := agent.Ask(ctx, m.prompt(agent.Secrets, q))
+	if t.Before == nil {
+		return err
+	}
+	if err != nil || !t.Changes.None() {
+		return errors.Join(fmt.Errorf("BLOCKED: qa-interpreter crossed boundary: %s", t.Changes.Summary()), err, t.Before.Restore(ctx))
+	}
+	if err := errors.Join(t.Failure, t.Before.Unstage(ctx)); err != nil {
+		return err
+	}
+	do, err := readAnswer(t.Reply)
+	if err == nil {
+		_, err = m.resolve(q.Step, &do)
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrRefused, err)
+	}
+	answered := entry{q.Scenario.Story, wording(q.Step), do}
+	if i := m.index(answered.Story, q.Step); i >= 0 {
+		m.entries[i] = answered
+	} else {
+		m.entries = append(m.entries, answered)
+	}
+	m.changed = true
+	return m.Save()
+}
+
+// spellsSecret reports whether a step holds a secret. A short word that is only another step's password does not count.
+func spellsSecret(secrets *secret.Keeper, step gherkin.Step) bool {
+	own := secrets.Fresh()
+	own.LearnStep(step)
+	text := wording(step)
+	return own.HideStep(text) != text || secrets.HideKnown(text) != text
+}
+
+func (m *Mappings) prompt(secrets *secret.Keeper, q Question) string {
+	var scenario string
+	for _, step := range q.Scenario.Steps {
+		scenario += "  " + secrets.HideStep(step.Keyword+" "+step.Text) + "\n"
+	}
+	if q.Stale != "" {
+		q.Stale = "\nAn earlier translation no longer works:\n" + q.Stale + "\n"
+	}
+	return fmt.Sprintf(`Translate one step of a user story into the known steps listed below. A program will run them against the app.
+You may read this project to learn its routes, labels and tables. Change no file, and do not run the steps.
+
+The scenario, for context:
+%s
+The step to translate:
+%s
+%s
+Say what the step says, and not what the app does today: the app may be wrong. A Then must become at least one check,
+and keep each quoted value and number. Keep any ${NAME} as it is.
+Reply with JSON alone: {"steps": ["first known step", "second known step"]}. If the known steps cannot say it, reply {"steps": []}.
+
+%s`, scenario, wording(q.Step), q.Stale, m.catalog.Listing())
+}
+
+// readAnswer takes the last object with steps in a reply.
+func readAnswer(text string) (do yaml.Node, err error) {
+	type answer struct{ Steps []string }
+	last, ok := turn.LastJSON(text, func(a answer) bool { return a.Steps != nil })
+	if !ok {
+		return do, errors.New(`its reply holds no {"steps": […]}`)
+	}
+	if strings.Contains(strings.Join(last.Steps, "\n"), redact.Mark) {
+		return do, errors.New("its steps hold " + redact.Mark + " in place of a value")
+	}
+	err = do.Encode(last.Steps)
+	return do, err
 }
