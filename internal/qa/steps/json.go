@@ -26,7 +26,7 @@ func parseJSON(text string) (n node, ok bool) {
 func sameJSON(a, b string) bool {
 	x, _ := parseJSON(a)
 	y, _ := parseJSON(b)
-	return x.isComposite() && y.isComposite() && x.covers(y, true)
+	return x.isComposite() && y.isComposite() && x.isSame(y)
 }
 
 // String is a string's content, and any other value as JSON.
@@ -60,11 +60,7 @@ func (n node) children() []node {
 	if object, ok := n.value.(map[string]any); ok {
 		values = slices.Collect(maps.Values(object))
 	}
-	children := make([]node, len(values))
-	for i, value := range values {
-		children[i] = node{value}
-	}
-	return children
+	return each(values, func(value any) node { return node{value} })
 }
 
 // equals takes a quoted value for whatever it spells. A bare 3, true or null is no string.
@@ -76,7 +72,7 @@ func (n node) equals(want phrase.Value) bool {
 	if !ok && !want.Quoted {
 		wanted, ok = parseJSON(strings.ToLower(want.Text)) // NULL and True
 	}
-	return ok && n.covers(wanted, true)
+	return ok && n.isSame(wanted)
 }
 
 // covers reports whether n has all that other has, and, if exact, no more.
@@ -94,22 +90,18 @@ func (n node) covers(other node, exact bool) bool {
 		}
 		return ok
 	case []any:
-		list, ok := n.value.([]any)
-		if !ok {
-			return false
+		if exact || len(wanted) == 0 {
+			return n.isList() && slices.EqualFunc(n.children(), other.children(), node.isSame)
 		}
-		for i, value := range other.children() {
-			if exact && !(node{list[i]}).covers(value, true) || !exact && !n.hasChild(value) {
-				return false
-			}
-		}
-		return len(wanted) > 0 || len(list) == 0
+		return n.isList() && !slices.ContainsFunc(other.children(), func(entry node) bool { return !n.hasChild(entry) })
 	case json.Number:
 		have, ok := n.value.(json.Number)
 		return ok && sameNumber(string(have), string(wanted))
 	}
 	return !n.isComposite() && n.value == other.value
 }
+
+func (n node) isSame(other node) bool { return n.covers(other, true) }
 
 func (n node) hasChild(wanted node) bool {
 	return slices.ContainsFunc(n.children(), func(child node) bool { return child.covers(wanted, false) })

@@ -48,15 +48,6 @@ func readPart(path string, from, to int64) (string, error) {
 	return string(part), err
 }
 
-// begins reports whether a file is the marked one, unchanged or appended to.
-func (m logMark) begins(path string, now fs.FileInfo) bool {
-	if m.file == nil || !os.SameFile(m.file, now) || now.Size() < m.file.Size() {
-		return false
-	}
-	text, err := readPart(path, m.file.Size()-int64(len(m.text)), m.file.Size())
-	return err == nil && text == m.text
-}
-
 // markLogs records where each log that the scenario checks ends now, unless that is known.
 func (w *World) markLogs(ctx context.Context) error {
 	if w.namedLogs == nil {
@@ -122,8 +113,11 @@ func (w *World) readLog(name string, m logMark) (observation, error) {
 		return observation{}, disk.PathError(path, err)
 	}
 	var from int64
-	if m.begins(path, info) {
-		from = m.file.Size()
+	if m.file != nil && os.SameFile(m.file, info) && info.Size() >= m.file.Size() {
+		oldEnd, err := readPart(path, m.file.Size()-int64(len(m.text)), m.file.Size())
+		if err == nil && oldEnd == m.text { // it is unchanged or appended to
+			from = m.file.Size()
+		}
 	}
 	if info.Size()-from > bodyLimit {
 		return observation{}, &disk.TooLargeError{Path: path, Limit: bodyLimit}

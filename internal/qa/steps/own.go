@@ -55,16 +55,15 @@ func Load(root string) (*Catalog, error) {
 	return c, c.validateOwn(file)
 }
 
-func readOwn(file yamlfile.File, item *yaml.Node) (ownStep, error) {
+func readOwn(file yamlfile.File, item *yaml.Node) (own ownStep, err error) {
 	var written struct {
 		Step string    `yaml:"step"`
 		Do   yaml.Node `yaml:"do"`
 	}
 	if err := file.DecodeNode(item, &written); err != nil {
-		return ownStep{}, err
+		return own, err
 	}
-	own := ownStep{text: written.Step, line: item.Line}
-	var err error
+	own = ownStep{text: written.Step, line: item.Line}
 	if own.body, err = ReadList(file, &written.Do); err != nil {
 		return own, err
 	}
@@ -198,12 +197,17 @@ func mapAttachment(step gherkin.Step, f func(string) string) gherkin.Step {
 	if step.Doc != nil {
 		step.Doc = new(f(*step.Doc))
 	}
-	step.Table = slices.Clone(step.Table)
-	for i, row := range step.Table {
-		step.Table[i] = make([]string, len(row))
-		for j, cell := range row {
-			step.Table[i][j] = f(cell)
-		}
-	}
+	step.Table = each(step.Table, func(row []string) []string { return each(row, f) })
 	return step
+}
+
+// each returns what f makes of each item. A nil list stays nil.
+func each[From, To any](list []From, f func(From) To) (made []To) {
+	if list != nil {
+		made = make([]To, len(list))
+	}
+	for i, item := range list {
+		made[i] = f(item)
+	}
+	return made
 }

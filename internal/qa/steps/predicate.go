@@ -112,7 +112,12 @@ func (t test) judge(seen observation, want phrase.Value, negated bool) (bool, er
 	case isJSON:
 		return json.Valid([]byte(seen.text)), nil
 	case above, below, atLeast, atMost:
-		return t.order(seen.text, want.Text)
+		value := number(seen.text)
+		if value == nil {
+			return false, errors.New("it is not a number")
+		}
+		order := value.Cmp(number(want.Text))
+		return map[test]bool{above: order > 0, below: order < 0, atLeast: order >= 0, atMost: order <= 0}[t], nil
 	case equals:
 		return seen.equals(want), nil
 	case contains:
@@ -137,15 +142,6 @@ func expression(want phrase.Value, negated bool) string {
 		return want.Text
 	}
 	return "(?" + match[2] + ":" + match[1] + ")"
-}
-
-func (t test) order(seen, want string) (bool, error) {
-	value := number(seen)
-	if value == nil {
-		return false, errors.New("it is not a number")
-	}
-	order := value.Cmp(number(want))
-	return map[test]bool{above: order > 0, below: order < 0, atLeast: order >= 0, atMost: order <= 0}[t], nil
 }
 
 var decimal = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d{1,3})?$`)

@@ -134,11 +134,9 @@ func (c Call) validate() error {
 func (c *Catalog) suggestion(step gherkin.Step) string {
 	blank := func(text string) string { return phrase.MapQuoted(text, func(_, _ string) string { return `""` }) }
 	isSyntax := func(r rune) bool { return strings.ContainsRune(" ()[]|", r) }
-	var examples, blanked []string
+	entries := c.Entries()
 	vocabulary := []string{"should", "not"}
-	for _, entry := range c.Entries() {
-		examples = append(examples, entry.Example)
-		blanked = append(blanked, blank(entry.Example))
+	for _, entry := range entries {
 		vocabulary = append(vocabulary, strings.FieldsFunc(entry.Pattern, isSyntax)...)
 	}
 	slices.Sort(vocabulary)
@@ -156,6 +154,7 @@ func (c *Catalog) suggestion(step gherkin.Step) string {
 			}
 		}
 	}
+	blanked := each(entries, func(e Entry) string { return blank(e.Example) })
 	nearest, _ := suggest.Nearest(blank(step.Text), blanked)
-	return examples[slices.Index(blanked, nearest)]
+	return entries[slices.Index(blanked, nearest)].Example
 }
