@@ -135,12 +135,13 @@ func (b *Browser) call(ctx context.Context, tool string, with arguments) (string
 	if err != nil {
 		return "", fmt.Errorf("playwright-mcp: %w", cmp.Or(context.Cause(ctx), err))
 	}
-	var reply string
+	var texts []string
 	for _, content := range result.Content {
 		if text, ok := content.(*mcp.TextContent); ok {
-			reply += text.Text
+			texts = append(texts, text.Text)
 		}
 	}
+	reply := strings.Join(texts, "")
 	b.dialog = section(reply, "Modal state")
 	if result.IsError {
 		return "", b.explain(tool, section(reply, "Error"))

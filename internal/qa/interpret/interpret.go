@@ -84,7 +84,7 @@ func (m *Mappings) resolve(prose gherkin.Step, do *yaml.Node) ([]steps.Call, err
 		return nil, err
 	}
 	var calls []steps.Call
-	var text string
+	var text strings.Builder
 	for _, step := range list {
 		step.Kind = prose.Kind
 		more, err := m.catalog.Resolve(step)
@@ -92,7 +92,7 @@ func (m *Mappings) resolve(prose gherkin.Step, do *yaml.Node) ([]steps.Call, err
 			return nil, fmt.Errorf("%s: %w", step.Text, err)
 		}
 		calls = append(calls, more...)
-		text += step.Text + "\n" + step.Attachment() + "\n"
+		fmt.Fprintf(&text, "%s\n%s\n", step.Text, step.Attachment())
 	}
 	switch {
 	case len(calls) == 0:
@@ -103,7 +103,7 @@ func (m *Mappings) resolve(prose gherkin.Step, do *yaml.Node) ([]steps.Call, err
 		return nil, errors.New("its steps check nothing")
 	}
 	for _, value := range valuesOf(prose.Text) {
-		if !strings.Contains(strings.ReplaceAll(text, `\"`, `"`), value) {
+		if !strings.Contains(strings.ReplaceAll(text.String(), `\"`, `"`), value) {
 			return nil, fmt.Errorf("its steps leave out %q", value)
 		}
 	}
@@ -199,9 +199,9 @@ func spellsSecret(secrets *secret.Keeper, step gherkin.Step) bool {
 }
 
 func (m *Mappings) prompt(secrets *secret.Keeper, q Question) string {
-	var scenario string
+	var scenario strings.Builder
 	for _, step := range q.Scenario.Steps {
-		scenario += "  " + secrets.HideStep(step.Keyword+" "+step.Text) + "\n"
+		fmt.Fprintf(&scenario, "  %s\n", secrets.HideStep(step.Keyword+" "+step.Text))
 	}
 	if q.Stale != "" {
 		q.Stale = "\nAn earlier translation no longer works:\n" + q.Stale + "\n"
@@ -218,7 +218,7 @@ Say what the step says, and not what the app does today: the app may be wrong. A
 and keep each quoted value and number. Keep any ${NAME} as it is.
 Reply with JSON alone: {"steps": ["first known step", "second known step"]}. If the known steps cannot say it, reply {"steps": []}.
 
-%s`, scenario, wording(q.Step), q.Stale, m.catalog.Listing())
+%s`, &scenario, wording(q.Step), q.Stale, m.catalog.Listing())
 }
 
 // readAnswer takes the last object with steps in a reply.

@@ -65,13 +65,14 @@ func validateNoStatus(c Call) error {
 
 func (w *World) showResponse() {
 	r := w.response
-	head := fmt.Sprintf("%s %s\nHTTP %d %s\n", r.Request.Method, r.Request.URL.Redacted(), r.StatusCode, http.StatusText(r.StatusCode))
+	var head strings.Builder
+	fmt.Fprintf(&head, "%s %s\nHTTP %d %s\n", r.Request.Method, r.Request.URL.Redacted(), r.StatusCode, http.StatusText(r.StatusCode))
 	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
 		if name != "Date" {
-			head += name + ": " + strings.Join(r.Header[name], ", ") + "\n"
+			fmt.Fprintf(&head, "%s: %s\n", name, strings.Join(r.Header[name], ", "))
 		}
 	}
-	w.show("http", head+"\n"+r.text)
+	w.show("http", head.String()+"\n"+r.text)
 }
 
 // observeResponse fills in what every observation of the last response shares.
