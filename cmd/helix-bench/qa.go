@@ -35,17 +35,23 @@ The program parses, tests and reports. Agents only write code, and only with --f
 	return cmd
 }
 
-// project opens the repository that holds the current folder.
-func (a *app) project(cmd *cobra.Command) (*qa.Project, error) {
-	settings, err := config.Load(a.options.Config)
-	if err != nil {
-		return nil, err
+// onProject makes a command's RunE of a function that needs the repository that holds the current folder.
+func (a *app) onProject(run func(*cobra.Command, *qa.Project, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		settings, err := config.Load(a.options.Config)
+		if err != nil {
+			return err
+		}
+		dataDir, err := datadir.Find(cmd.Context(), a.options.DataDir)
+		if err != nil {
+			return err
+		}
+		project, err := qa.Open(".", settings, dataDir)
+		if err != nil {
+			return err
+		}
+		return run(cmd, project, args)
 	}
-	dataDir, err := datadir.Find(cmd.Context(), a.options.DataDir)
-	if err != nil {
-		return nil, err
-	}
-	return qa.Open(".", settings, dataDir)
 }
 
 type qaDocument struct {
@@ -68,7 +74,7 @@ A STORY is a path, a slug or a persona's folder; with none, all of them run.
 Exit codes: 0 passed; 1 a scenario failed; 2 a story was refused, or a step is
 undefined; 3 a scenario could not be judged, as when the app is down.`,
 		Example: "  helix-bench qa run --base-url http://localhost:4000\n  helix-bench qa run checkout --fix",
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: a.onProject(func(cmd *cobra.Command, project *qa.Project, args []string) error {
 			request.Stories = args
 			request.Watch = qareport.Progress(a.stderr, verbose)
 			if request.Jobs < 1 || request.Timeout <= 0 {
@@ -77,24 +83,15 @@ undefined; 3 a scenario could not be judged, as when the app is down.`,
 			if cmd.Flags().Changed("base-url") && request.BaseURL == "" {
 				return errors.New("--base-url is empty; give it a URL, or leave it out")
 			}
-			project, err := a.project(cmd)
-			if err != nil {
-				return err
-			}
 			report, err := project.Run(cmd.Context(), request)
 			if err != nil {
 				return err
 			}
-			if a.json {
-				err = a.printJSON(qaDocument{schema(), report.Status(), report})
-			} else {
-				err = a.print(qareport.Text(report, verbose))
-			}
-			if err := errors.Join(err, saveJUnit(junit, report)); err != nil {
-				return err
-			}
-			return qaExit(report.Status())
-		},
+			err = a.printResult(qaDocument{schema(), report.Status(), report}, qareport.Text(report, verbose))
+			err = errors.Join(err, saveJUnit(junit, report))
+			exits := map[worker.Status]error{worker.Undefined: exitUsage, worker.Fail: exitFailed, worker.Error: exitIncomplete}
+			return cmp.Or(err, exits[report.Status()])
+		}),
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&request.Fix, "fix", false, "have qa.writer and qa.implementer fix what fails; this may spend tokens")
@@ -106,10 +103,6 @@ undefined; 3 a scenario could not be judged, as when the app is down.`,
 	flags.StringVar(&junit, "junit", "", "also write the results as JUnit XML to this `FILE`")
 	flags.BoolVar(&verbose, "verbose", false, "show all the evidence, and what the agents say")
 	return cmd
-}
-
-func qaExit(status worker.Status) error {
-	return map[worker.Status]error{worker.Undefined: exitUsage, worker.Fail: exitFailed, worker.Error: exitIncomplete}[status]
 }
 
 func saveJUnit(path string, report qa.Report) error {
@@ -132,21 +125,15 @@ func (a *app) qaLintCommand() *cobra.Command {
 		Use:   "lint [STORY...]",
 		Short: "Check stories against the ten rules, and find undefined steps",
 		Long:  "Check stories against the ten rules, and find undefined steps. It runs nothing, and exits with 2 on any finding.",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			project, err := a.project(cmd)
-			if err != nil {
-				return err
-			}
-			readings, err := project.Lint(args)
-			if err != nil {
-				return err
-			}
-			return a.printReadings(readings)
-		},
+		RunE:  a.onProject(a.lintStories),
 	}
 }
 
-func (a *app) printReadings(readings []qa.Reading) (err error) {
+func (a *app) lintStories(_ *cobra.Command, project *qa.Project, names []string) error {
+	readings, err := project.Lint(names)
+	if err != nil {
+		return err
+	}
 	findings := gherkin.Findings{}
 	scenarios := 0
 	for _, reading := range readings {
@@ -176,18 +163,11 @@ func (a *app) qaStepsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "steps",
 		Short: "List the built-in steps, and the project's own",
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			project, err := a.project(cmd)
-			if err != nil {
-				return err
-			}
-			if a.json {
-				return a.printJSON(struct {
-					versioned
-					Steps []steps.Entry `json:"steps"`
-				}{schema(), project.Catalog.Entries()})
-			}
-			return a.print(printable.Text(project.Catalog.Listing()))
-		},
+		RunE: a.onProject(func(_ *cobra.Command, project *qa.Project, _ []string) error {
+			return a.printResult(struct {
+				versioned
+				Steps []steps.Entry `json:"steps"`
+			}{schema(), project.Catalog.Entries()}, project.Catalog.Listing())
+		}),
 	}
 }

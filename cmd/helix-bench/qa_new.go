@@ -26,11 +26,7 @@ func (a *app) qaNewStoryCommand() *cobra.Command {
 On a terminal, without --when and --then, it asks. Elsewhere it then writes a
 story that only requests the home page, for you to edit.`,
 		Example: `  helix-bench qa new-story list-recipes --when 'I GET /recipes' --then 'the response status should be 200'`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			project, err := a.project(cmd)
-			if err != nil {
-				return err
-			}
+		RunE: a.onProject(func(cmd *cobra.Command, project *qa.Project, args []string) error {
 			draft.Slug = args[0]
 			if _, err := draft.Place(project.Root); err != nil {
 				return err
@@ -43,7 +39,7 @@ story that only requests the home page, for you to edit.`,
 				return err
 			}
 			return a.printNewStory(reading)
-		},
+		}),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&draft.Title, "title", "", "the feature's `TITLE` (default: the slug's words)")
@@ -80,7 +76,6 @@ func (a *app) completeDraft(ctx context.Context, draft *gherkin.Draft) error {
 	return nil
 }
 
-// askDraft asks for what the flags left out.
 func askDraft(answers *bufio.Scanner, draft *gherkin.Draft) {
 	ask := func(question string) string {
 		fmt.Fprint(os.Stderr, question+" ")

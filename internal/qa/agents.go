@@ -19,15 +19,13 @@ import (
 )
 
 // resolveAgents finds the runtime of each role that the run may need, before anything runs.
-func (r *run) resolveAgents() error {
+func (r *run) resolveAgents() (err error) {
 	given := r.project.config.QA
 	if given.Interpreter != "" {
-		if err := r.addAgent(turn.Interpreter, given.Interpreter); err != nil {
-			return err
-		}
+		err = r.addAgent(turn.Interpreter, given.Interpreter)
 	}
-	if !r.request.Fix {
-		return nil
+	if err != nil || !r.request.Fix {
+		return err
 	}
 	if err := r.addAgent(turn.Writer, given.Writer); err != nil {
 		return err

@@ -11,15 +11,11 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/project/gherkin"
-	"github.com/helix-bench/helix-bench/internal/project/stack"
 	"github.com/helix-bench/helix-bench/internal/qa/bees"
 	"github.com/helix-bench/helix-bench/internal/qa/fix"
 	"github.com/helix-bench/helix-bench/internal/qa/turn"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
 	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
-	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // lockFix keeps a second fix loop out of the work tree, since each would roll the other back.
@@ -33,17 +29,6 @@ func lockFix(ctx context.Context, root string) (*flock.Flock, error) {
 		return nil, cmp.Or(err, errors.New("another fix loop is at work in "+root))
 	}
 	return lock, nil
-}
-
-func (p *Project) boundary() fix.Boundary {
-	b := fix.Boundary{
-		Tests: p.config.QA.Tests, StackTests: p.stack.Tests, Runner: slices.Concat(stack.RunnerFiles(), p.config.QA.Frozen),
-		Protected: tree.Globs{gherkin.Folder + "/**", ".qa/**", "**/" + config.FileName, "**/.git{ignore,attributes}", ".gitmodules"},
-	}
-	if len(b.Tests) == 0 {
-		b.Tests = p.stack.Tests
-	}
-	return b
 }
 
 // fix works on the open issues. Every scenario then runs again, so that the report
@@ -63,8 +48,8 @@ func (r *run) fix(ctx context.Context, app *app) {
 
 func (r *run) runLoop(ctx context.Context, app *app) {
 	loop := fix.Loop{
-		WorkTree: r.workTree(), Writer: r.agents[turn.Writer], Implementer: r.agents[turn.Implementer], Boundary: r.project.boundary(),
-		Regression: cmp.Or(r.project.config.QA.Regression, r.project.stack.Regression), Timeout: r.request.Timeout, Secrets: r.secrets,
+		WorkTree: r.workTree(), Writer: r.agents[turn.Writer], Implementer: r.agents[turn.Implementer],
+		Config: r.project.config.QA, Stack: r.project.stack, Timeout: r.request.Timeout, Secrets: r.secrets,
 		Restart: func(ctx context.Context) error { return app.restart(ctx, r.report.Scenarios) },
 		Retry: func(ctx context.Context, issue bees.Issue) worker.Result {
 			i := slices.IndexFunc(r.report.Scenarios, func(s worker.Result) bool { return s.Ref(r.repository()) == issue.ExternalRef })

@@ -49,7 +49,6 @@ func stepKey(scenario gherkin.Scenario, step gherkin.Step) string {
 	return fmt.Sprint(scenario.Story, step.Kind, step.Text, step.Attachment())
 }
 
-// interpret asks about each unknown step of a plan, and returns the new plan.
 func (r *run) interpret(ctx context.Context, plan worker.Plan) worker.Plan {
 	scenario := plan.Scenario
 	anyUnknown := false

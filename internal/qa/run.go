@@ -171,7 +171,6 @@ func (r *run) setResult(i int, result worker.Result) {
 
 func (r *run) repository() string { return filepath.Base(r.project.Root) }
 
-// failures returns a request for each scenario that failed.
 func (r *run) failures() (requests []bees.Request) {
 	for _, result := range r.report.Scenarios {
 		if result.Status == worker.Fail {

@@ -41,8 +41,11 @@ func Parse(path, data string) (Story, error) {
 	story.Feature = document.Feature.Name
 	pickles := gherkin.Pickles(*document, path, ids.NewId)
 	for i, name := range index.uniqueNames(pickles) {
-		scenario := index.scenario(pickles[i])
-		scenario.Name, scenario.Number = name, i+1
+		scenario := Scenario{Story: path, Name: name, Number: i + 1, Line: int(pickles[i].Location.Line)}
+		scenario.Golden = pickles[i].AstNodeIds[0] == index.golden
+		for _, step := range pickles[i].Steps {
+			scenario.Steps = append(scenario.Steps, index.step(step))
+		}
 		story.Scenarios = append(story.Scenarios, scenario)
 	}
 	return story, nil
@@ -98,9 +101,7 @@ func fenced(path, text string) (lines []string, first int, err error) {
 		if language != "gherkin" {
 			return nil, 0, reject(path, unit.Line-1, NoFence, "this fence is marked %q; did you mean gherkin?", language)
 		}
-		if first == 0 {
-			first = max(unit.Line, 1)
-		}
+		first = cmp.Or(first, unit.Line, 1)
 		lines = append(lines, make([]string, max(0, unit.Line-1-len(lines)))...)
 		for line := range strings.SplitSeq(unit.Source, "\n") {
 			lines = append(lines, line)
@@ -115,7 +116,6 @@ func fenced(path, text string) (lines []string, first int, err error) {
 	return lines, first, nil
 }
 
-// syntaxError reports the parser's first error under the closest rule.
 func syntaxError(path string, lines []string, err error) error {
 	match := regexp.MustCompile(`\((\d+):\d+\): (.*)`).FindStringSubmatch(err.Error())
 	if match == nil {
@@ -151,33 +151,23 @@ func inExamples(lines []string) bool {
 	return strings.HasPrefix(above, "Examples:") || strings.HasPrefix(above, "Scenarios:")
 }
 
-func (x *index) scenario(pickle *messages.Pickle) Scenario {
-	scenario := Scenario{Story: x.path, Line: int(pickle.Location.Line), Golden: pickle.AstNodeIds[0] == x.golden}
-	for _, from := range pickle.Steps {
-		step := x.steps[from.AstNodeIds[0]]
-		step.Text = from.Text
-		if from.Argument != nil {
-			attach(&step, from.Argument)
-		}
-		scenario.Steps = append(scenario.Steps, step)
-	}
-	return scenario
-}
-
-func attach(step *Step, argument *messages.PickleStepArgument) {
+func (x *index) step(from *messages.PickleStep) Step {
+	step := x.steps[from.AstNodeIds[0]]
+	step.Text = from.Text
+	argument := cmp.Or(from.Argument, &messages.PickleStepArgument{})
 	if argument.DocString != nil {
 		step.Doc = &argument.DocString.Content
 	}
-	if argument.DataTable == nil {
-		return
-	}
-	for _, row := range argument.DataTable.Rows {
-		var cells []string
-		for _, cell := range row.Cells {
-			cells = append(cells, cell.Value)
+	if argument.DataTable != nil {
+		for _, row := range argument.DataTable.Rows {
+			var cells []string
+			for _, cell := range row.Cells {
+				cells = append(cells, cell.Value)
+			}
+			step.Table = append(step.Table, cells)
 		}
-		step.Table = append(step.Table, cells)
 	}
+	return step
 }
 
 // firstWord is what a message quotes of a line, since the rest may hold a password.

@@ -20,7 +20,6 @@ func (o output) find(pattern string) [][]string {
 
 func (o output) has(pattern string) bool { return o.find(pattern) != nil }
 
-// verdictIf returns the verdict if the pattern matches, and otherwise NotRun.
 func (o output) verdictIf(verdict Verdict, pattern string) Verdict {
 	if o.has(pattern) {
 		return verdict

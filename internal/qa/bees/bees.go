@@ -100,7 +100,6 @@ type record struct {
 	ExternalRef string `json:"external_ref"`
 }
 
-// tracker is a way to reach the issues.
 type tracker interface {
 	list(ctx context.Context) ([]record, error)
 	create(ctx context.Context, issue Issue) (id string, err error)

@@ -1,7 +1,6 @@
 package bees
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -20,19 +19,19 @@ const retries = 20
 // know, so only an answer that parses counts as success.
 type program struct{ path, root string }
 
-func (p program) run(ctx context.Context, args ...string) ([]byte, error) {
-	var stdout, stderr bytes.Buffer
+func (p program) run(ctx context.Context, args ...string) (string, error) {
+	var stdout, stderr strings.Builder
 	err := proc.Run(ctx, proc.Command{Args: append([]string{p.path}, args...), Dir: p.root, Stdout: &stdout, Stderr: &stderr})
 	if err != nil {
-		return nil, fmt.Errorf("bees %s: %w: %s", args[0], err, printable.Clip(stderr.String(), 200))
+		return "", fmt.Errorf("bees %s: %w: %s", args[0], err, printable.Clip(stderr.String(), 200))
 	}
-	return stdout.Bytes(), nil
+	return stdout.String(), nil
 }
 
 func (p program) read(ctx context.Context) (records []record, err error) {
 	out, err := p.run(ctx, "list", "--json")
-	if err == nil && json.Unmarshal(out, &records) != nil {
-		err = fmt.Errorf("bees list did not answer in JSON: %s", printable.Clip(string(out), 200))
+	if err == nil && json.Unmarshal([]byte(out), &records) != nil {
+		err = fmt.Errorf("bees list did not answer in JSON: %s", printable.Clip(out, 200))
 	}
 	return records, err
 }
@@ -54,11 +53,11 @@ func (p program) list(ctx context.Context) ([]record, error) {
 
 func (p program) change(ctx context.Context, args ...string) (id string, err error) {
 	out, err := p.run(ctx, args...)
-	var changed record
-	if err == nil && (json.Unmarshal(out, &changed) != nil || changed.ID == "") {
-		err = fmt.Errorf("bees %s named no issue: %s", args[0], printable.Clip(string(out), 200))
+	id = decode[record](out).ID
+	if err == nil && id == "" {
+		err = fmt.Errorf("bees %s named no issue: %s", args[0], printable.Clip(out, 200))
 	}
-	return changed.ID, err
+	return id, err
 }
 
 func (p program) create(ctx context.Context, issue Issue) (id string, err error) {

@@ -4,6 +4,7 @@
 package fix
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,9 +12,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/project/rollback"
 	"github.com/helix-bench/helix-bench/internal/project/shell"
+	"github.com/helix-bench/helix-bench/internal/project/stack"
 	"github.com/helix-bench/helix-bench/internal/project/testrun"
 	"github.com/helix-bench/helix-bench/internal/qa/bees"
 	"github.com/helix-bench/helix-bench/internal/qa/secret"
@@ -30,9 +33,8 @@ type Loop struct {
 	WorkTree            rollback.WorkTree
 	Writer, Implementer turn.Agent
 	Secrets             *secret.Keeper
-	Boundary            Boundary
-	// Regression is a shell command, or empty.
-	Regression string
+	Config              config.QA
+	Stack               stack.Stack
 	// Timeout bounds one run of a test or of the regression command.
 	Timeout time.Duration
 	// Restart makes the app load the current code.
@@ -85,24 +87,27 @@ func (l *Loop) Run(ctx context.Context, issues []bees.Issue) (ledgers []Ledger, 
 
 // baseline runs the regression command once, so that what it leaves behind is blamed on no agent.
 func (l *Loop) baseline(ctx context.Context) error {
-	if l.Regression == "" {
+	if l.regression() == "" {
 		return nil
 	}
-	ran, err := l.regression(ctx)
+	ran, err := l.runRegression(ctx)
 	l.wasRed = ran.Code != 0
 	lacksPytest := l.wasRed && strings.HasSuffix(strings.TrimSpace(ran.Output), ": No module named pytest")
 	if err == nil && (ran.NeverRan() || lacksPytest) {
 		err = errors.New(l.Secrets.Tail(ran.Output, outputLimit))
 	}
 	if err != nil {
-		return fmt.Errorf("cannot run the regression command `%s`; set qa.regression: %w", l.Regression, err)
+		return fmt.Errorf("cannot run the regression command `%s`; set qa.regression: %w", l.regression(), err)
 	}
 	return nil
 }
 
-func (l *Loop) regression(ctx context.Context) (shell.Result, error) {
+// regression is a shell command, or empty.
+func (l *Loop) regression() string { return cmp.Or(l.Config.Regression, l.Stack.Regression) }
+
+func (l *Loop) runRegression(ctx context.Context) (shell.Result, error) {
 	env := []string{"CI=1", "PYTHONDONTWRITEBYTECODE=1"}
-	return shell.Command{Line: l.Regression, Dir: l.WorkTree.Root, Timeout: l.Timeout, Env: env}.Run(ctx)
+	return shell.Command{Line: l.regression(), Dir: l.WorkTree.Root, Timeout: l.Timeout, Env: env}.Run(ctx)
 }
 
 // attempt is the work on one issue.
@@ -119,7 +124,6 @@ type attempt struct {
 	restarted bool
 }
 
-// outputLimit is how much of a command's output a phase keeps.
 const outputLimit = 4000
 
 // roundError ends a round. Unlike other errors, it lets the next round try again.
@@ -176,13 +180,16 @@ func (a *attempt) end(status Status, reason string) {
 	a.emit()
 }
 
-// phase runs and records one part of a round. An error from work replaces its summary.
-func (a *attempt) phase(name PhaseName, by string, work func(*Phase) error) error {
-	secrets := a.loop.Secrets
-	a.ledger.Phases = append(a.ledger.Phases, Phase{Round: a.ledger.Rounds, Name: name, By: secrets.HideKnown(by)})
+func (a *attempt) last() *Phase { return &a.ledger.Phases[len(a.ledger.Phases)-1] }
+
+func (a *attempt) beginPhase(name PhaseName, by string) {
+	a.ledger.Phases = append(a.ledger.Phases, Phase{Round: a.ledger.Rounds, Name: name, By: a.loop.Secrets.HideKnown(by)})
 	a.emit()
-	phase := &a.ledger.Phases[len(a.ledger.Phases)-1]
-	err := work(phase)
+}
+
+// endPhase redacts the last phase. An error replaces its summary.
+func (a *attempt) endPhase(err error) {
+	phase, secrets := a.last(), a.loop.Secrets
 	if err != nil {
 		phase.Summary = err.Error()
 	}
@@ -191,5 +198,4 @@ func (a *attempt) phase(name PhaseName, by string, work func(*Phase) error) erro
 	phase.Output = secrets.Tail(phase.Output, outputLimit)
 	phase.Diff = secrets.HideKnown(phase.Diff)
 	a.emit()
-	return err
 }

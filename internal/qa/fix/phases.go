@@ -14,26 +14,16 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
-// ask runs an agent's turn, and holds its changes to the boundary.
-func (a *attempt) ask(ctx context.Context, agent turn.Agent, prompt string, phase *Phase) (turn.Turn, error) {
+// ask begins a phase with an agent's turn, and checks its changes against the boundary.
+func (a *attempt) ask(ctx context.Context, name PhaseName, agent turn.Agent, prompt string) (turn.Turn, error) {
+	a.beginPhase(name, agent.Label())
 	t, err := agent.Ask(ctx, prompt)
+	phase := a.last()
 	phase.Summary, phase.Usage, phase.Diff = t.Changes.Summary(), t.Usage, t.Changes.Patch()
 	if err != nil {
 		return t, err
 	}
 	return t, a.enforce(ctx, t, t.Changes, t.Failure)
-}
-
-// enforce reports a crossed boundary. Otherwise it unstages what was staged, and passes on the failure.
-func (a *attempt) enforce(ctx context.Context, t turn.Turn, changes rollback.Changes, failure error) error {
-	scripts := testrun.Scripts(a.loop.WorkTree.Root, a.loop.Regression)
-	if a.test != nil {
-		scripts = append(scripts, testrun.Scripts(a.loop.WorkTree.Root, a.test.RunnerCommand)...)
-	}
-	if err := a.loop.Boundary.check(t.Role, changes, scripts); err != nil {
-		return err
-	}
-	return errors.Join(failure, t.Before.Unstage(ctx))
 }
 
 // recheck checks a turn again after its code has run, since that code can write files too.
@@ -46,17 +36,16 @@ func (a *attempt) recheck(ctx context.Context, t turn.Turn) error {
 
 // write gets a test from the writer, and confirms that it fails. A refused test is rolled back.
 func (a *attempt) write(ctx context.Context) error {
-	var t turn.Turn
 	var test testrun.Test
-	prompt := writerPrompt(a.issue, a.loop.Boundary, a.ledger.Phases)
-	err := a.phase(Writing, a.loop.Writer.Label(), func(phase *Phase) (err error) {
-		if t, err = a.ask(ctx, a.loop.Writer, prompt, phase); err == nil {
-			test, err = a.readTest(t)
-		}
-		return err
-	})
+	t, err := a.ask(ctx, Writing, a.loop.Writer, a.writerPrompt())
 	if err == nil {
-		err = a.phase(Red, test.RunnerCommand, func(phase *Phase) error { return a.checkRed(ctx, t, test, phase) })
+		test, err = a.readTest(t)
+	}
+	a.endPhase(err)
+	if err == nil {
+		a.beginPhase(Red, test.RunnerCommand)
+		err = a.checkRed(ctx, t, test)
+		a.endPhase(err)
 	}
 	if isRoundError(err) {
 		return cmp.Or(t.Before.Restore(ctx), err)
@@ -81,20 +70,20 @@ func (a *attempt) readTest(t turn.Turn) (testrun.Test, error) {
 	if err != nil {
 		return test, roundError(err.Error())
 	}
-	if !a.loop.Boundary.Tests.Match(test.Path) || !t.Before.Judges(test.Path, t.Changes) {
+	if !a.loop.tests().Match(test.Path) || !t.Before.Judges(test.Path, t.Changes) {
 		return test, roundError(test.Path + " is not a regular file among the tests, or git ignores it")
 	}
 	return test, nil
 }
 
-func (a *attempt) checkRed(ctx context.Context, t turn.Turn, test testrun.Test, phase *Phase) error {
+func (a *attempt) checkRed(ctx context.Context, t turn.Turn, test testrun.Test) error {
 	written, err := rollback.Take(ctx, a.loop.WorkTree)
 	if err != nil {
 		return err
 	}
 	var runErr error
 	a.red, runErr = test.Run(ctx, a.loop.WorkTree.Root, a.loop.Timeout)
-	phase.Output = a.red.Output
+	a.last().Output = a.red.Output
 	if err := a.recheck(ctx, t); err != nil {
 		return err
 	}
@@ -110,7 +99,7 @@ func (a *attempt) checkRed(ctx context.Context, t turn.Turn, test testrun.Test, 
 	case a.red.Verdict != testrun.Failed:
 		return roundError(fmt.Sprintf("the test %s. %s", a.red.Verdict, advice(a.red.Verdict)))
 	}
-	phase.Summary = test.TestName + " " + string(a.red.Verdict)
+	a.last().Summary = test.TestName + " " + string(a.red.Verdict)
 	return nil
 }
 
@@ -121,34 +110,28 @@ func (a *attempt) round(ctx context.Context) error {
 			return err
 		}
 	}
-	var t turn.Turn
-	prompt := implementerPrompt(*a.test, a.loop.Boundary, a.loop.Regression, a.lastPhase())
-	err := a.phase(Implementing, a.loop.Implementer.Label(), func(phase *Phase) (err error) {
-		if t, err = a.ask(ctx, a.loop.Implementer, prompt, phase); err == nil && t.Changes.None() {
-			err = roundError("the implementer changed nothing, and " + a.lastFailure())
+	t, err := a.ask(ctx, Implementing, a.loop.Implementer, a.implementerPrompt())
+	if err == nil && t.Changes.None() {
+		err = roundError("the implementer changed nothing, and " + a.lastFailure())
+	}
+	a.endPhase(err)
+	verify := func(name PhaseName, by string, check func(context.Context) error) {
+		if err == nil {
+			a.beginPhase(name, by)
+			a.last().Summary = "passes"
+			err = check(ctx)
+			err = cmp.Or(a.recheck(ctx, t), err)
+			a.endPhase(err)
 		}
-		return err
-	})
-	verify := func(name PhaseName, by string, check func(context.Context, *Phase) error) {
-		if err != nil {
-			return
-		}
-		err = a.phase(name, by, func(phase *Phase) error {
-			phase.Summary = "passes"
-			checkErr := check(ctx, phase)
-			return cmp.Or(a.recheck(ctx, t), checkErr)
-		})
 	}
 	verify(Green, a.test.RunnerCommand, a.checkGreen)
-	verify(Regression, a.loop.Regression, a.checkRegression)
+	verify(Regression, a.loop.regression(), a.checkRegression)
 	verify(Scenario, "", a.checkScenario)
-	if err != nil && a.lastPhase() == Scenario {
+	if err != nil && a.last().Name == Scenario {
 		a.test = nil // the test misses the bug, so the writer starts the next round
 	}
 	return err
 }
-
-func (a *attempt) lastPhase() PhaseName { return a.ledger.Phases[len(a.ledger.Phases)-1].Name }
 
 func (a *attempt) lastFailure() string {
 	for _, phase := range slices.Backward(a.ledger.Phases) {
@@ -163,30 +146,30 @@ func (a *attempt) lastFailure() string {
 }
 
 // checkGreen restarts the app first, since the test may talk to it.
-func (a *attempt) checkGreen(ctx context.Context, phase *Phase) error {
+func (a *attempt) checkGreen(ctx context.Context) error {
 	a.restarted = true
 	if err := a.loop.Restart(ctx); err != nil {
 		return roundError("the app did not restart: " + err.Error())
 	}
 	result, err := a.test.Run(ctx, a.loop.WorkTree.Root, a.loop.Timeout)
-	phase.Output = result.Output
+	a.last().Output = result.Output
 	if err != nil {
 		return roundError("the test did not end: " + err.Error())
 	}
 	if verdict := result.After(a.red); verdict != testrun.Passed {
 		return roundError("the test " + verdict)
 	}
-	phase.Summary = a.test.TestName + " passes"
+	a.last().Summary = a.test.TestName + " passes"
 	return nil
 }
 
-func (a *attempt) checkRegression(ctx context.Context, phase *Phase) error {
-	if a.loop.Regression == "" {
-		phase.Summary = "not run: no regression command was found; set qa.regression"
+func (a *attempt) checkRegression(ctx context.Context) error {
+	if a.loop.regression() == "" {
+		a.last().Summary = "not run: no regression command was found; set qa.regression"
 		return nil
 	}
-	ran, err := a.loop.regression(ctx)
-	phase.Output = ran.Output
+	ran, err := a.loop.runRegression(ctx)
+	a.last().Output = ran.Output
 	switch {
 	case err != nil:
 		return roundError("the regression command did not end: " + err.Error())
@@ -198,13 +181,13 @@ func (a *attempt) checkRegression(ctx context.Context, phase *Phase) error {
 	return nil
 }
 
-func (a *attempt) checkScenario(ctx context.Context, phase *Phase) error {
+func (a *attempt) checkScenario(ctx context.Context) error {
 	result := a.loop.Retry(ctx, a.issue)
 	if result.Status == worker.Pass {
 		return nil
 	}
 	if result.Status == worker.Fail {
-		phase.Output = result.Request("").Issue.Body
+		a.last().Output = result.Request("").Issue.Body
 	}
 	return roundError("the test passes, but the scenario does not (if the app must be restarted, set qa.restart): " + result.Message)
 }

@@ -26,11 +26,9 @@ func Mark(status worker.Status) string {
 // passed is cut to one line, unless verbose.
 func Text(report qa.Report, verbose bool) string {
 	var out strings.Builder
-	story := ""
-	for _, result := range report.Scenarios {
-		if result.Story != story {
-			story = result.Story
-			out.WriteString(story + "\n")
+	for i, result := range report.Scenarios {
+		if i == 0 || result.Story != report.Scenarios[i-1].Story {
+			out.WriteString(result.Story + "\n")
 		}
 		out.WriteString(worker.Indent(headline(result)+"\n"+worker.Indent(stepsText(result, verbose), "  "), "  ") + "\n")
 	}
@@ -69,7 +67,6 @@ func Progress(w io.Writer, verbose bool) func(qa.Event) {
 	}
 }
 
-// headline is a scenario's result on one line.
 func headline(result worker.Result) string {
 	line := fmt.Sprintf("%s %s  %s", Mark(result.Status), result.Status, printable.Line(result.Name))
 	if result.DurationMS > 0 {
@@ -78,7 +75,6 @@ func headline(result worker.Result) string {
 	return line
 }
 
-// stepsText is each step of a scenario, with what was seen.
 func stepsText(result worker.Result, verbose bool) string {
 	var out strings.Builder
 	messageShown := false
@@ -107,7 +103,6 @@ func stepsText(result worker.Result, verbose bool) string {
 	return out.String()
 }
 
-// phaseLine is a finished phase on one line.
 func phaseLine(phase fix.Phase) string {
 	by := ""
 	if phase.By != "" {

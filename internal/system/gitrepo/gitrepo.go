@@ -17,13 +17,12 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
-// ErrMissing means that there is no git to run.
-var ErrMissing = errors.New("git is not on the PATH; install it, since every workspace is a git repository")
+var errMissing = errors.New("git is not on the PATH; install it, since every workspace is a git repository")
 
-// Installed returns ErrMissing unless git can be found.
+// Installed returns an error unless git can be found.
 func Installed() error {
 	if _, err := exec.LookPath("git"); err != nil {
-		return ErrMissing
+		return errMissing
 	}
 	return nil
 }
@@ -105,7 +104,7 @@ func (i invocation) run(ctx context.Context, args ...string) (string, error) {
 	err := cmd.Run()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return "", ErrMissing
+		return "", errMissing
 	case stdout.Full():
 		return "", &disk.TooLargeError{Path: "git's output", Limit: stdout.Limit}
 	case err != nil && stderr.Len() > 0:

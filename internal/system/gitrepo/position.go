@@ -59,7 +59,8 @@ func (p Position) Moves(now Position) (moves []string) {
 		case p.refs[name] == "" && name != p.head:
 			moves = append(moves, "created "+name)
 		default:
-			moves = append(moves, fmt.Sprintf("committed to or reset %s (now %.7s)", strings.TrimPrefix(name, "refs/heads/"), now.refs[name]))
+			branch := strings.TrimPrefix(name, "refs/heads/")
+			moves = append(moves, fmt.Sprintf("committed to or reset %s (now %.7s)", branch, now.refs[name]))
 		}
 	}
 	return moves

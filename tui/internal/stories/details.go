@@ -109,7 +109,7 @@ func (s *Screen) story(p page, reading *qa.Reading) {
 		p.item(p.c.Bad.Render("!"), pane.Safe(strings.Replace(finding.String(), finding.Path+":", "line ", 1)))
 	}
 	p.Gap()
-	p.Say(p.c.Muted.Render("r runs this story, and e edits it."))
+	p.Note("r runs this story, and e edits it.")
 }
 
 func (p page) scenario(result worker.Result, verbose bool) {

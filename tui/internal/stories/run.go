@@ -24,7 +24,6 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
 
-// maxAgentLines is how many of an agent's latest lines are shown.
 const maxAgentLines = 8
 
 // run is the work under way.
@@ -40,7 +39,7 @@ func (r *run) following() bool { return r != nil && r.follows }
 func (s *Screen) path(at row) string { return config.Resolve(s.saved.Value.root, at.story.Path) }
 
 func (s *Screen) offerFix(request qa.Request) {
-	given := s.config.QA
+	given := s.host.Config.QA
 	if given.Writer == "" || given.Implementer == "" {
 		s.host.Ask(&dialog.Notice{Title: "No agents to fix with", Text: "Set qa.writer and qa.implementer in " + config.FileName +
 			" to runtimes, such as claude-code, and start the workbench again."})
@@ -81,12 +80,12 @@ func (s *Screen) start(request qa.Request) {
 
 // finish selects the first problem, unless the user has moved the cursor.
 func (s *Screen) finish(report qa.Report, follows bool) {
-	for _, result := range report.Scenarios {
-		s.apply(qa.Event{Scenario: &result})
-	}
 	s.host.Say(qareport.Tally(report))
 	ran := report.Scenarios
 	report.Scenarios = s.report.Scenarios
+	for _, result := range ran {
+		report.Scenarios = put(report.Scenarios, result, result.Is)
+	}
 	s.report = report
 	s.arrange()
 	at := slices.IndexFunc(s.rows, func(r row) bool {
@@ -132,7 +131,7 @@ func put[T any](list []T, entry T, same func(T) bool) []T {
 
 func (s *Screen) edit() {
 	path := s.path(s.selected())
-	s.host.Edit(filepath.Dir(path), path, func() { s.host.Reload() })
+	s.host.Edit(filepath.Dir(path), path, s.host.Reload)
 }
 
 // answers outlast the form, so that nothing typed is lost when a story is refused.

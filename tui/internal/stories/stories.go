@@ -12,7 +12,6 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa"
@@ -41,10 +40,8 @@ type row struct {
 
 // Screen is the tab.
 type Screen struct {
-	host    screen.Project
-	config  config.Config
-	dataDir string
-	saved   task.Query[int, saved]
+	host  screen.Project
+	saved task.Query[int, saved]
 	// report is the last run, updated by the events of the one under way.
 	report qa.Report
 	run    *run
@@ -61,7 +58,7 @@ type Screen struct {
 
 // New makes the tab.
 func New(host screen.Project) *Screen {
-	s := &Screen{host: host, config: host.Config, dataDir: host.DataDir}
+	s := &Screen{host: host}
 	s.list.OnSelect = func() {
 		s.onDetails = false
 		if s.run != nil {
@@ -72,7 +69,7 @@ func New(host screen.Project) *Screen {
 }
 
 // open reads the project afresh, so that an edit to a story or a step counts at once. It may be called off the loop.
-func (s *Screen) open() (*qa.Project, error) { return qa.Open(".", s.config, s.dataDir) }
+func (s *Screen) open() (*qa.Project, error) { return qa.Open(".", s.host.Config, s.host.DataDir) }
 
 func (s *Screen) load() {
 	arrived := s.saved.Want(s.host.Tasks(), s.host.Generation(), func(context.Context) (saved, error) {
@@ -127,12 +124,7 @@ func (s *Screen) arrange() {
 	}
 }
 
-func (s *Screen) selected() row {
-	if s.list.Index < 0 || s.list.Index >= len(s.rows) {
-		return row{}
-	}
-	return s.rows[s.list.Index]
-}
+func (s *Screen) selected() row { return pane.At(s.rows, s.list.Index) }
 
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
