@@ -4,6 +4,7 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
@@ -169,4 +170,9 @@ func resolveArgument(dir, word string) string {
 		}
 	}
 	return word
+}
+
+// Schema describes helix-bench.yaml.
+func Schema() yamlfile.Schema {
+	return yamlfile.SchemaOf(reflect.TypeFor[Config](), "helix-bench configuration")
 }
