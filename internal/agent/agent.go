@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
@@ -85,4 +86,51 @@ func (t Turn) Notify(event outcome.Event) {
 	if t.Emit != nil {
 		t.Emit(event)
 	}
+}
+
+// Settings are one runtime's configuration. docs/runtimes.md describes each key.
+type Settings struct {
+	Use     string   `yaml:"use"`
+	Command []string `yaml:"command"`
+	Program string   `yaml:"program"`
+	Args    []string `yaml:"args"`
+	Model   string   `yaml:"model"`
+	Env     []string `yaml:"env"`
+	Script  string   `yaml:"script"`
+	Confine *bool    `yaml:"confine"`
+	Jobs    int      `yaml:"jobs"`
+	Price   *Price   `yaml:"price"`
+}
+
+// Price is in US dollars for a million tokens.
+type Price struct {
+	Input      float64 `yaml:"input"`
+	CacheRead  float64 `yaml:"cache_read"`
+	CacheWrite float64 `yaml:"cache_write"`
+	Output     float64 `yaml:"output"`
+}
+
+// Source says whose work a result is.
+type Source string
+
+// The sources of a result. Only the first two say anything about the skill.
+const (
+	FromAgent     Source = "agent"
+	FromPerson    Source = "manual"
+	FromControl   Source = "control"
+	FromRehearsal Source = "rehearsed"
+)
+
+// Gap is a known failure of a runtime, which is not the skill's fault.
+type Gap struct {
+	Tag string `yaml:"tag" json:"tag"`
+	// Runtime is a runtime's name, or that of the built-in one that it varies.
+	Runtime   string   `yaml:"runtime" json:"runtime"`
+	Scenarios []string `yaml:"scenarios" json:"scenarios"`
+	Reason    string   `yaml:"reason" json:"reason"`
+}
+
+// Covers reports whether the gap applies to a scenario on a runtime, given with the built-in one that it varies.
+func (g Gap) Covers(scenario, runtime, base string) bool {
+	return (g.Runtime == runtime || g.Runtime == base) && slices.Contains(g.Scenarios, scenario)
 }

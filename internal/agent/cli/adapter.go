@@ -21,7 +21,6 @@ type Adapter interface {
 	// Args are the arguments for a turn, with the user's own among them. The
 	// prompt goes to stdin. The conversation's id is empty for the first turn.
 	Args(setup Setup, conversation string) []string
-	// Parser returns the parser of one turn's output.
 	Parser(Setup, *Log) Parser
 	// Login names the credentials that a turn would use, and never shows them.
 	// With neither a name nor an error, the program cannot tell.
@@ -33,8 +32,7 @@ type About struct {
 	Program string
 	// Install and LogIn tell a user what to do, as in "run `x login`".
 	Install, LogIn string
-	// Version is the arguments that print the version.
-	Version []string
+	VersionArgs    []string
 	// Variables are the provider's own, which reach the program unless it is rehearsed.
 	Variables []string
 	// Folders are where, in a workspace, the program looks for a skills folder.
@@ -96,26 +94,12 @@ type Needs struct {
 	Writable []string
 }
 
-// Parser reads the output of one turn, and puts its events and report in a Log.
+// Parser reads the output of one turn, and puts what it says in a Log.
 type Parser struct {
 	// Stdout and, unless nil, Stderr take a line. A failure ends the turn at once.
 	Stdout, Stderr func(line []byte) *outcome.Failure
 	// Finish is called when the program is gone, with the end of its stderr.
 	Finish func(stderr string)
-}
-
-// Report is what a program's output says about a turn.
-type Report struct {
-	// Conversation is the id to resume with, or empty if the program has none.
-	Conversation string
-	Reply, Model string
-	// Usage covers the whole conversation.
-	Usage        *outcome.Usage
-	ReportsTools bool
-	// Finished is true when the turn was seen to finish.
-	Finished bool
-	// Failure is the program's own reason for failing, not yet clipped or redacted.
-	Failure *outcome.Failure
 }
 
 // Exec runs a program in the environment of a turn, and returns what it

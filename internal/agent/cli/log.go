@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +14,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/shellwrite"
-	"github.com/helix-bench/helix-bench/internal/format/redact"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
@@ -24,17 +24,23 @@ const (
 	MaxTarget = 256 << 10
 )
 
-// Log takes the events and the report of each turn of a conversation.
+// Log takes what a program's output says about one turn.
 type Log struct {
-	Report
+	// Conversation is the id to resume with, or empty if the program has none.
+	Conversation string
+	Reply, Model string
+	// Usage covers the whole conversation.
+	Usage                  *outcome.Usage
+	ReportsTools, Finished bool
+	// Failure is the program's own reason for failing, not yet clipped or redacted.
+	Failure *outcome.Failure
 	// Retries counts the failed requests since the last good one.
 	Retries int
 	// Tokens is a running count for the live view.
 	Tokens int64
 
+	setup   Setup
 	session *child.Session
-	secrets redact.Redactor
-	dir     string
 	// idPrefix keeps apart the calls of different turns, which some programs number from 0 each time.
 	idPrefix string
 	// calls holds the events of each call by the program's id for it. A patch has one for each file.
@@ -75,7 +81,7 @@ func (l *Log) start(id string, call outcome.Event) {
 		return
 	}
 	isPath := call.Action == outcome.Read || call.Action == outcome.Write
-	if relative, ok := within(l.dir, l.dir, call.Target); ok && isPath {
+	if relative, ok := l.within(l.setup.Dir, call.Target); ok && isPath {
 		call.Target = relative
 	}
 	call.Kind = outcome.Call
@@ -90,7 +96,7 @@ func (l *Log) Started(id string) int { return len(l.calls[id]) }
 
 // Result records the end of a tool call.
 func (l *Log) Result(id, output string, failed bool) {
-	output = child.Excerpt(l.secrets, output)
+	output = child.Excerpt(l.setup.turn.Secrets, output)
 	for _, call := range l.calls[id] {
 		l.emit(outcome.Event{Kind: outcome.Result, ID: call.ID, Text: output, Failed: failed})
 	}
@@ -104,18 +110,16 @@ func (l *Log) Denied(id string) {
 
 func (l *Log) emit(event outcome.Event) {
 	event.Tokens = l.Tokens
-	if !l.session.Emit(event) {
-		l.overflow = child.OverLimit("the list of messages and tool calls", child.TextLimit)
-	}
+	l.overflow = cmp.Or(l.session.Emit(event), l.overflow)
 }
 
-// within reports whether a path, absolute or relative to dir, is inside root, and returns it relative to root.
-func within(root, dir, path string) (string, bool) {
+// within reports whether a path, absolute or in the workspace, is inside root, and returns it relative to root.
+func (l *Log) within(root, path string) (string, bool) {
 	if path == "" {
 		return "", false
 	}
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
+		path = filepath.Join(l.setup.Dir, path)
 	}
 	relative, err := filepath.Rel(root, path)
 	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
@@ -162,27 +166,27 @@ func Decode(data []byte, into any) bool {
 
 // denial is the failure for the first refused call that kept the agent from its
 // work: a write inside the workspace, or a use or read of the skill. Other refusals are harmless.
-func (l *Log) denial(setup Setup) *outcome.Failure {
+func (l *Log) denial() *outcome.Failure {
 	for _, call := range l.denied {
-		if work := blockedWork(setup, call); work != "" {
+		if work := l.blockedWork(call); work != "" {
 			return outcome.Fail(outcome.Permission, call.Tool+" was not allowed to "+work)
 		}
 	}
 	return nil
 }
 
-func blockedWork(setup Setup, call outcome.Event) string {
-	workspacePath, inWorkspace := within(setup.Dir, setup.Dir, call.Target)
-	skillPath, inSkill := within(setup.SkillDir, setup.Dir, call.Target)
+func (l *Log) blockedWork(call outcome.Event) string {
+	workspacePath, inWorkspace := l.within(l.setup.Dir, call.Target)
+	skillPath, inSkill := l.within(l.setup.SkillDir, call.Target)
 	switch {
 	case call.Action == outcome.Write && inWorkspace:
 		return "write " + workspacePath
 	case call.Action == outcome.Shell:
-		return blockedWrite(setup.Dir, call.Target)
-	case setup.Skill == nil:
+		return l.blockedWrite(call.Target)
+	case l.setup.Skill == nil:
 	case call.Action == outcome.Read && inSkill:
 		return "read the skill's " + skillPath
-	case call.Action == outcome.UseSkill && strings.HasSuffix(":"+call.Target, ":"+setup.Skill.Name):
+	case call.Action == outcome.UseSkill && strings.HasSuffix(":"+call.Target, ":"+l.setup.Skill.Name):
 		return "load " + call.Target
 	}
 	return ""
@@ -190,13 +194,13 @@ func blockedWork(setup Setup, call outcome.Event) string {
 
 // blockedWrite looks at a command, which may have been refused for any of its parts.
 // It counts only if it stays in the workspace, and a file that it writes is missing.
-func blockedWrite(dir, command string) (work string) {
+func (l *Log) blockedWrite(command string) (work string) {
 	for _, write := range shellwrite.Scan(command) {
-		name, inside := within(dir, dir, write.Path)
+		name, inside := l.within(l.setup.Dir, write.Path)
 		if !inside {
 			return ""
 		}
-		if _, err := os.Lstat(filepath.Join(dir, name)); err != nil && write.Kind == shellwrite.File {
+		if _, err := os.Lstat(filepath.Join(l.setup.Dir, name)); err != nil && write.Kind == shellwrite.File {
 			work = "write " + name
 		}
 	}

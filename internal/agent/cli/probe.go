@@ -28,10 +28,9 @@ const (
 var versionNumber = regexp.MustCompile(`\d+\.\d+(?:\.\d+)*(?:-[0-9A-Za-z]+(?:\.[0-9A-Za-z]+)*)?`)
 
 // Probe asks the program for its version and login, and rehearses a use of the skill.
-func (r *Runtime) Probe(ctx context.Context, with *skill.Skill) outcome.Install {
+func (r *Runtime) Probe(ctx context.Context, with *skill.Skill) (install outcome.Install) {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	var install outcome.Install
 	var script scripted.Script
 	if r.rehearsed {
 		script = scripted.Script{} // for an empty home
@@ -70,14 +69,11 @@ func (r *Runtime) observe(with *skill.Skill, script scripted.Script, look func(S
 	if err == nil {
 		err = os.Mkdir(turn.Dir, 0o700)
 	}
-	var seen string
+	var fact outcome.Fact
 	if err == nil {
-		err = r.stage(turn, script, func(s Setup) (err error) {
-			seen, err = look(s)
-			return err
-		})
+		err = r.stage(turn, script, func(s Setup) { fact = child.Fact(look(s)) })
 	}
-	return child.Fact(seen, err)
+	return cmp.Or(child.Fact("", err), fact)
 }
 
 // output runs a program unconfined, and returns what it printed, redacted.
@@ -88,7 +84,7 @@ func (s Setup) output(ctx context.Context, name string, args []string) (string, 
 }
 
 func (r *Runtime) version(ctx context.Context, s Setup) (string, error) {
-	printed, exit := s.output(ctx, "", r.about.Version)
+	printed, exit := s.output(ctx, "", r.about.VersionArgs)
 	if exit.Unusable() {
 		detail := fmt.Sprintf("%s does not start (%s); %s", s.program, exit.Failure.Detail, r.about.Install)
 		return "", outcome.Fail(outcome.NotInstalled, detail)

@@ -67,27 +67,22 @@ func (r *Runtime) Run(ctx context.Context, turn agent.Turn) (result outcome.Outc
 	if r.rehearsed && script == nil {
 		script = scripted.Default(turn.Skill)
 	}
-	err := r.stage(turn, script, func(s Setup) error {
-		result = r.converse(ctx, s)
-		return nil
-	})
-	if err != nil {
+	if err := r.stage(turn, script, func(s Setup) { result = r.converse(ctx, s) }); err != nil {
 		result.Failure = child.FailureOf(err)
 	}
 	return result
 }
 
 func (r *Runtime) converse(ctx context.Context, s Setup) outcome.Outcome {
-	turn := s.turn
 	result := outcome.Outcome{Confinement: s.confinement}
-	log := Log{session: child.NewSession(turn), secrets: turn.Secrets, dir: turn.Dir}
-	prompt := turn.Prompt
+	log := &Log{setup: s, session: child.NewSession(s.turn)}
+	prompt := s.Prompt
 	var conversation string
 	for next := 2; ; next++ {
-		result.Failure = r.takeTurn(ctx, s, &log, conversation, prompt)
+		result.Failure = r.takeTurn(ctx, s, log, conversation, prompt)
 		conversation = cmp.Or(log.Conversation, conversation)
 		result.Reply = cmp.Or(log.Reply, result.Reply)
-		result.Model = cmp.Or(child.Summary(turn.Secrets, log.Model), result.Model)
+		result.Model = cmp.Or(child.Summary(s.turn.Secrets, log.Model), result.Model)
 		result.Usage = cmp.Or(log.Usage, result.Usage)
 		result.ReportsTools = log.ReportsTools
 		if s.Rehearsed() {
@@ -97,22 +92,20 @@ func (r *Runtime) converse(ctx context.Context, s Setup) outcome.Outcome {
 				result.Usage.CostUSD = nil
 			}
 		}
-		if result.Failure != nil || turn.Again == nil || conversation == "" {
+		if result.Failure != nil || !s.Resumable || conversation == "" {
 			return result
 		}
-		prompt = turn.Again(result)
+		prompt = s.turn.Again(result)
 		if prompt == "" {
 			return result
 		}
-		log.idPrefix = fmt.Sprintf("%d/", next)
+		log = &Log{setup: s, session: log.session, Tokens: log.Tokens, denied: log.denied, idPrefix: fmt.Sprintf("%d/", next)}
 	}
 }
 
 // takeTurn runs the program once. It trusts neither the exit status nor the output
 // alone: programs exit with 0 after failing, and print a result before they crash.
 func (r *Runtime) takeTurn(ctx context.Context, s Setup, log *Log, conversation, prompt string) *outcome.Failure {
-	log.Report = Report{}
-	log.Retries = 0
 	log.calls = map[string][]outcome.Event{}
 	parser := r.adapter.Parser(s, log)
 	program := child.Program{
@@ -125,7 +118,7 @@ func (r *Runtime) takeTurn(ctx context.Context, s Setup, log *Log, conversation,
 	exit := log.session.Run(ctx, program)
 	parser.Finish(exit.Stderr)
 	if len(log.Reply) > child.TextLimit {
-		log.Reply = child.Excerpt(log.secrets, log.Reply)
+		log.Reply = child.Excerpt(s.turn.Secrets, log.Reply)
 		log.overflow = child.OverLimit("the reply", child.TextLimit)
 	}
 
@@ -136,10 +129,10 @@ func (r *Runtime) takeTurn(ctx context.Context, s Setup, log *Log, conversation,
 	case failure == nil && !log.Finished:
 		failure = outcome.Fail(outcome.Crash, r.about.Program+" exited without finishing its turn. "+exit.Stderr)
 	case failure == nil:
-		failure = log.denial(s)
+		failure = log.denial()
 	}
 	if failure != nil {
-		failure.Detail = child.Summary(log.secrets, failure.Detail)
+		failure.Detail = child.Summary(s.turn.Secrets, failure.Detail)
 		if failure.Cause == outcome.Auth && !s.Rehearsed() {
 			failure.Detail = strings.TrimSuffix(failure.Detail, ".") + "; " + r.about.LogIn
 		}
@@ -148,7 +141,7 @@ func (r *Runtime) takeTurn(ctx context.Context, s Setup, log *Log, conversation,
 }
 
 // stage prepares a conversation for use, and cleans up afterwards. It is a rehearsal if there is a script.
-func (r *Runtime) stage(turn agent.Turn, script scripted.Script, use func(Setup) error) error {
+func (r *Runtime) stage(turn agent.Turn, script scripted.Script, use func(Setup)) error {
 	scratch, err := filepath.EvalSymlinks(turn.Scratch)
 	if err != nil {
 		return err
@@ -187,7 +180,8 @@ func (r *Runtime) stage(turn agent.Turn, script scripted.Script, use func(Setup)
 		needs.Env = append(needs.Env, "XDG_CACHE_HOME="+filepath.Join(scratch, "cache"))
 	}
 	s.env = r.environment(s, needs.Env)
-	return use(s)
+	use(s)
+	return nil
 }
 
 // fillScratch makes the home and temporary folders, and copies the skill.

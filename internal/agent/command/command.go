@@ -19,12 +19,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/proc"
 )
 
-// These bound the part of the reply that is shown live.
-const (
-	liveLines = 2000
-	liveBytes = 1 << 20
-)
-
 // Runtime is a program from the configuration.
 type Runtime struct {
 	settings agent.Settings
@@ -97,11 +91,12 @@ func (r *Runtime) environment(turn agent.Turn) ([]string, error) {
 
 // showLive emits the first lines of the reply as they come.
 func showLive(turn agent.Turn) func([]byte) *outcome.Failure {
+	const maxLines, maxBytes = 2000, 1 << 20
 	var lines, size int
 	return func(line []byte) *outcome.Failure {
 		lines++
 		size += len(line)
-		if lines <= liveLines && size <= liveBytes {
+		if lines <= maxLines && size <= maxBytes {
 			turn.Notify(outcome.Event{Kind: outcome.Say, Text: strings.TrimSuffix(textfile.Decode(string(line)), "\n")})
 		}
 		return nil

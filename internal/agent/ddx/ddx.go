@@ -28,7 +28,7 @@ func (Adapter) About() cli.About {
 	variables := []string{"OPENAI_API_KEY", "OPENROUTER_API_KEY", "CODEX_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}
 	variables = append(variables, claude.Adapter{}.About().Variables...)
 	return cli.About{
-		Program: "ddx", Version: []string{"version"},
+		Program: "ddx", VersionArgs: []string{"version"},
 		Install:   "install it from https://github.com/DocumentDrivenDX/ddx",
 		LogIn:     "log in to the agent CLI that DDx routes to",
 		Variables: append(variables, codex.Adapter{}.About().Variables...),
@@ -86,41 +86,41 @@ type result struct {
 	CostSource string  `json:"cost_source"`
 }
 
-type parser struct {
-	log     *cli.Log
-	object  proc.Buffer
-	started bool
-}
-
 // Parser reads the one indented object that ends a run. There is no stream of events.
 func (Adapter) Parser(_ cli.Setup, log *cli.Log) cli.Parser {
-	p := &parser{log: log, object: proc.Buffer{Limit: child.LineLimit}}
-	return cli.Parser{Stdout: p.stdout, Finish: p.finish}
-}
-
-func (p *parser) stdout(line []byte) *outcome.Failure {
-	p.started = p.started || bytes.HasPrefix(line, []byte("{"))
-	if !p.started {
-		p.log.Note(string(line))
-	} else if _, err := p.object.Write(line); err != nil {
-		return child.OverLimit("the result", p.object.Limit)
+	object := proc.Buffer{Limit: child.LineLimit}
+	stdout := func(line []byte) *outcome.Failure {
+		if object.String() == "" && !bytes.HasPrefix(line, []byte("{")) {
+			log.Note(string(line))
+		} else if _, err := object.Write(line); err != nil {
+			return child.OverLimit("the result", object.Limit)
+		}
+		return nil
 	}
-	return nil
+	return cli.Parser{Stdout: stdout, Finish: func(stderr string) { finish(log, object.String(), stderr) }}
 }
 
-func (p *parser) finish(stderr string) {
+func finish(log *cli.Log, object, stderr string) {
 	var r result
-	if json.NewDecoder(strings.NewReader(p.object.String())).Decode(&r) != nil || r.ExitCode == nil {
-		p.log.Failure = requestFailure(stderr)
+	if json.NewDecoder(strings.NewReader(object)).Decode(&r) != nil || r.ExitCode == nil {
+		log.Failure = requestFailure(stderr)
 		return
 	}
-	p.log.Report = cli.Report{Model: r.Model, Usage: r.usage(), Finished: *r.ExitCode == 0 && r.Error == ""}
-	if p.log.Finished {
-		p.log.Say(r.Output)
+	log.Model = r.Model
+	usage := outcome.Usage{Input: r.Input, CacheRead: r.Cached, Output: r.Written}
+	if r.Cost > 0 || r.CostSource == "reported" || r.CostSource == "configured" {
+		usage.CostUSD = &r.Cost
+	}
+	if usage.Tokens() != 0 || usage.CostUSD != nil {
+		log.Usage = &usage
+	}
+	if *r.ExitCode == 0 && r.Error == "" {
+		log.Finished = true
+		log.Say(r.Output)
 		return
 	}
 	crash := outcome.Fail(outcome.Crash, fmt.Sprintf("its agent exited with status %d: %s", *r.ExitCode, cmp.Or(r.Error, r.Stderr)))
-	p.log.Failure = cmp.Or(requestFailure(r.Error+" "+r.Stderr), crash)
+	log.Failure = cmp.Or(requestFailure(r.Error+" "+r.Stderr), crash)
 }
 
 // requestFailure is nil unless the message is about a failed request to the model.
@@ -129,15 +129,4 @@ func requestFailure(message string) *outcome.Failure {
 		return failure
 	}
 	return nil
-}
-
-func (r result) usage() *outcome.Usage {
-	usage := &outcome.Usage{Input: r.Input, CacheRead: r.Cached, Output: r.Written}
-	if r.Cost > 0 || r.CostSource == "reported" || r.CostSource == "configured" {
-		usage.CostUSD = &r.Cost
-	}
-	if usage.Tokens() == 0 && usage.CostUSD == nil {
-		return nil
-	}
-	return usage
 }

@@ -21,29 +21,21 @@ import (
 // Script is the steps that the model plays, in order.
 type Script []Step
 
-// Step has one action. Args and Times qualify a Skill and a Fault.
+// Step has one action. Args and Times qualify a Skill and a Fault. docs/runtimes.md describes each.
 type Step struct {
-	// Say is sent with the next tool call, or is the reply if none follows.
-	Say string `yaml:"say"`
-	// Reply ends the turn. Later steps wait for a further one.
-	Reply string `yaml:"reply"`
-	// Skill is the name of the skill to load.
-	Skill string `yaml:"skill"`
-	Args  string `yaml:"args"`
-	// Read is a path in the workspace, or one that begins with SkillRoot.
+	Say    string `yaml:"say"`
+	Reply  string `yaml:"reply"`
+	Skill  string `yaml:"skill"`
+	Args   string `yaml:"args"`
 	Read   string `yaml:"read"`
 	Write  *File  `yaml:"write"`
 	Delete string `yaml:"delete"`
 	Shell  string `yaml:"shell"`
 	Call   *Tool  `yaml:"call"`
-	// Answer is reference or flawed: that answer's changes, and then its reply as a Say.
 	Answer string `yaml:"answer"`
-	// Fault is an HTTP status, Cut or Quota.
-	Fault string `yaml:"fault"`
-	// Times is how many requests fail: a number, or Always. It is 1 if unset.
-	Times string `yaml:"times"`
-	// Hang leaves every further request unanswered.
-	Hang bool `yaml:"hang"`
+	Fault  string `yaml:"fault"`
+	Times  string `yaml:"times"`
+	Hang   bool   `yaml:"hang"`
 }
 
 // File is what a step writes.

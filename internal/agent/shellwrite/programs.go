@@ -31,6 +31,9 @@ func (s *scanner) run(args []string, stdin string) {
 	}
 	program, args := path.Base(args[0]), args[1:]
 	operands := slices.DeleteFunc(slices.Clone(args), isFlag)
+	if program == "git" && len(operands) > 0 {
+		program, operands = "git "+operands[0], operands[1:]
+	}
 	switch strings.TrimRight(program, "0123456789.") {
 	case "cd", "pushd":
 		if len(operands) > 0 {
@@ -42,9 +45,9 @@ func (s *scanner) run(args []string, stdin string) {
 		s.add(File, operands...)
 	case "mkdir":
 		s.add(Folder, operands...)
-	case "rm", "rmdir", "unlink":
+	case "rm", "rmdir", "unlink", "git rm":
 		s.add(Removal, operands...)
-	case "cp", "mv", "ln", "install", "rsync":
+	case "cp", "mv", "ln", "install", "rsync", "git mv":
 		s.copy(program, operands)
 	case "sed", "perl":
 		if slices.ContainsFunc(args, inPlace.MatchString) && len(operands) > 1 {
@@ -56,8 +59,8 @@ func (s *scanner) run(args []string, stdin string) {
 		for _, match := range scriptWrite.FindAllStringSubmatch(strings.Join(args, " ")+"\n"+stdin, -1) {
 			s.add(File, match[1]+match[2]+match[3])
 		}
-	case "git":
-		s.git(operands, stdin)
+	case "git apply":
+		s.patch(stdin)
 	default:
 		s.byOption(program, args)
 	}
@@ -108,7 +111,7 @@ func (s *scanner) copy(program string, operands []string) {
 		return
 	}
 	sources, target := operands[:len(operands)-1], operands[len(operands)-1]
-	if program == "mv" {
+	if program == "mv" || program == "git mv" {
 		s.add(Removal, sources...)
 	}
 	for _, source := range sources {
@@ -129,21 +132,6 @@ func (s *scanner) patch(text string) {
 	}
 	if len(matches) == 0 && !strings.Contains(text, "--help") {
 		s.add(File, "")
-	}
-}
-
-// git leaves out what changes only the repository's own folder.
-func (s *scanner) git(operands []string, stdin string) {
-	if len(operands) == 0 {
-		return
-	}
-	switch operands[0] {
-	case "apply":
-		s.patch(stdin)
-	case "rm":
-		s.add(Removal, operands[1:]...)
-	case "mv":
-		s.copy("mv", operands[1:])
 	}
 }
 

@@ -38,7 +38,7 @@ const (
 
 // Scan lists the writes of a command line or script, in order.
 func Scan(command string) []Write {
-	s := scanner{dir: ".", variables: map[string]string{}}
+	s := scanner{dir: ".", variables: map[string]string{"HOME": "~"}}
 	s.script(command)
 	return s.writes
 }
@@ -170,9 +170,6 @@ func (s *scanner) variable(param *syntax.ParamExp) string {
 	}
 	if value, set := s.variables[param.Param.Value]; set {
 		return value
-	}
-	if param.Param.Value == "HOME" {
-		return "~"
 	}
 	return unknown + param.Param.Value
 }

@@ -1,15 +1,20 @@
 package proc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"os"
 	"os/exec"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // Once a family is gone its pipes are closed, unless a process that we could
@@ -30,19 +35,15 @@ type streams struct {
 }
 
 // start connects cmd to the command's streams and starts it.
-func (s *streams) start(cmd *exec.Cmd, command Command) (_ *family, err error) {
-	defer func() {
-		for _, file := range s.theirs {
-			file.Close()
-		}
-	}()
-	if cmd.Stdin, err = s.feed(command.Stdin); err != nil {
-		return nil, err
+func (s *streams) start(cmd *exec.Cmd, command Command) (*family, error) {
+	var errs [3]error
+	cmd.Stdin, errs[0] = s.feed(command.Stdin)
+	cmd.Stdout, errs[1] = s.collect(command.Stdout)
+	cmd.Stderr, errs[2] = s.collect(command.Stderr)
+	for _, file := range s.theirs {
+		defer file.Close()
 	}
-	if cmd.Stdout, err = s.collect(command.Stdout); err != nil {
-		return nil, err
-	}
-	if cmd.Stderr, err = s.collect(command.Stderr); err != nil {
+	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}
 	return startFamily(cmd)
@@ -148,8 +149,7 @@ func Connect(ctx context.Context, command Command) (*Conn, error) {
 func (c *Conn) Read(p []byte) (int, error)  { return c.out.Read(p) }
 func (c *Conn) Write(p []byte) (int, error) { return c.in.Write(p) }
 
-// Close ends the child's input, gives it a moment to exit, and
-// stops it. It may be called more than once.
+// Close ends the child's input, gives it a moment to exit, and stops it. It may be called more than once.
 func (c *Conn) Close() error {
 	c.in.Close()
 	select {
@@ -159,4 +159,49 @@ func (c *Conn) Close() error {
 	}
 	c.out.Close()
 	return nil
+}
+
+// Buffer keeps the first Limit bytes of a program's output. Any goroutine may write to it.
+type Buffer struct {
+	Limit int
+	// Truncate drops what is past the limit. Without it, Write fails, which ends the program.
+	Truncate bool
+
+	mu   sync.Mutex
+	text strings.Builder
+	full bool
+}
+
+func (b *Buffer) Write(data []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	kept := min(len(data), b.Limit-b.text.Len())
+	b.text.Write(data[:kept])
+	b.full = b.full || kept < len(data)
+	if b.full && !b.Truncate {
+		return kept, &disk.TooLargeError{Path: "its output", Limit: b.Limit}
+	}
+	return len(data), nil
+}
+
+// Full reports whether the output passed the limit.
+func (b *Buffer) Full() bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.full
+}
+
+func (b *Buffer) String() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.String()
+}
+
+// Lines is String without a last line that the limit cut, since that may end in half of a secret.
+func (b *Buffer) Lines() string {
+	text := b.String()
+	if b.Full() {
+		return text[:strings.LastIndexAny(text, "\r\n")+1]
+	}
+	return text
 }
