@@ -40,6 +40,7 @@ func commands() map[string]string {
 		`node -e "require('fs').writeFileSync('a.js', '')"`:                       "file a.js",
 		"apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: src/a.ts\n+x\nEOF":   "file src/a.ts",
 		"git apply <<'EOF'\n--- /dev/null\n+++ b/main.go\n@@ -0,0 +1 @@\n+x\nEOF": "file main.go",
+		"git rm -q a.md; git mv b.md c.md":                                        "removal a.md, removal b.md, file c.md",
 	}
 }
 
