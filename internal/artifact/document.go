@@ -3,6 +3,7 @@
 package artifact
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -43,8 +44,10 @@ type Document struct {
 	bodyLine int
 	body     *markdown.Body
 	refusal  *Fault
-	headings []keyedHeading
 	aliases  []string
+	headings []*markdown.Unit
+	// keys has the HeadingKey of each heading.
+	keys []string
 }
 
 // Parse always returns a document. Encoding, Frontmatter.Fault and Refusal say what could not be read.
@@ -115,17 +118,40 @@ func (d *Document) PlanRefusal() *Fault {
 }
 
 // Stem is the file's name without its extension.
-func (d *Document) Stem() string {
-	return strings.TrimSuffix(path.Base(d.Path), path.Ext(d.Path))
-}
+func (d *Document) Stem() string { return strings.TrimSuffix(path.Base(d.Path), path.Ext(d.Path)) }
 
 // Name is what people call the document: its id, or else its stem.
-func (d *Document) Name() string {
-	if d.ID != "" {
-		return d.ID
-	}
-	return d.Stem()
-}
+func (d *Document) Name() string { return cmp.Or(d.ID, d.Stem()) }
 
 // Is reports whether the document is of the named type.
 func (d *Document) Is(typeName string) bool { return d.Type != nil && d.Type.Name == typeName }
+
+// Status returns the status that a document gives itself near the top of its
+// body, on a line, in a column or under a heading, and else its ddx.status.
+func (d *Document) Status() Field {
+	const top = 12
+	isStatus := func(label string) bool { return HeadingKey(label) == "status" }
+	units := d.Units()
+	for _, unit := range units[:min(len(units), top)] {
+		found := Field{Present: true, Line: unit.Line}
+		switch {
+		case unit.Kind == markdown.Code, unit.Kind == markdown.Table:
+		case unit.Kind == markdown.Row && isStatus(unit.Cell(0).Text):
+			found.Value = unit.Cell(1).Text
+		case unit.Kind == markdown.Row && unit.Parent.Parent != nil && unit.Parent.Parent.Level == 1:
+			found.Value = unit.Cell(unit.Parent.Column(isStatus)).Text
+		case unit.Parent != nil && isStatus(unit.Parent.Text()):
+			found.Value = unit.Title()
+		default:
+			for i, line := range strings.Split(unit.Text(), "\n") {
+				if label, value, _ := strings.Cut(line, ":"); found.Value == "" && len(label) < 20 && isStatus(label) {
+					found.Value, found.Line = strings.TrimSpace(value), unit.Line+i
+				}
+			}
+		}
+		if found.Value != "" {
+			return found
+		}
+	}
+	return d.Frontmatter.Field("ddx.status")
+}

@@ -133,9 +133,7 @@ func (t Term) within(text string) bool {
 }
 
 // In reports whether a text names the thing.
-func (t Term) In(text string) bool {
-	return t.within(text) && hasToken(text, t.Is)
-}
+func (t Term) In(text string) bool { return t.within(text) && hasToken(text, t.Is) }
 
 // First returns the first of some units that names the thing, or nil.
 func (t Term) First(units []*markdown.Unit) *markdown.Unit {

@@ -24,9 +24,6 @@ type Phrases []string
 // UnmarshalYAML reads a list of phrases in any case and punctuation.
 func (p *Phrases) UnmarshalYAML(node *yaml.Node) error {
 	written, err := listOf(node)
-	if err != nil {
-		return err
-	}
 	for _, phrase := range written {
 		phrase = Plain(phrase)
 		if phrase == "" {
@@ -34,7 +31,7 @@ func (p *Phrases) UnmarshalYAML(node *yaml.Node) error {
 		}
 		*p = append(*p, phrase)
 	}
-	return nil
+	return err
 }
 
 // MayBeEmpty makes it a yamlfile.OptionalList: a suite may have no words for a thing.

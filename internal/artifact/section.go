@@ -37,12 +37,12 @@ func (d *Document) Section(name string) (Section, bool) {
 		}
 	}
 	var best Section
-	for _, heading := range d.outline() {
-		atLevel := heading.unit.Level == sectionLevel || heading.unit.Level == sectionLevel+1
-		if !atLevel || !slices.Contains(keys, heading.key) {
+	for i, heading := range d.Headings() {
+		atLevel := heading.Level == sectionLevel || heading.Level == sectionLevel+1
+		if !atLevel || !slices.Contains(keys, d.keys[i]) {
 			continue
 		}
-		found := Section{Unit: heading.unit, Form: headingForm(heading.unit, name)}
+		found := Section{Unit: heading, Form: headingForm(heading, name)}
 		if found.Form == "" {
 			return found, true
 		}
@@ -59,51 +59,34 @@ func (d *Document) Topic(name string) (Section, bool) {
 		return section, true
 	}
 	want := HeadingKey(name)
-	for _, heading := range d.outline() {
-		if heading.unit.Level >= sectionLevel && strings.HasPrefix(heading.key, want+" ") &&
-			HeadingKey(subtitle.ReplaceAllString(heading.unit.Text(), "")) == want {
-			return Section{Unit: heading.unit, Form: "with a subtitle"}, true
+	for i, heading := range d.Headings() {
+		if heading.Level >= sectionLevel && strings.HasPrefix(d.keys[i], want+" ") &&
+			HeadingKey(subtitle.ReplaceAllString(heading.Text(), "")) == want {
+			return Section{Unit: heading, Form: "with a subtitle"}, true
 		}
 	}
 	return Section{}, false
 }
 
-// keyedHeading caches a heading's HeadingKey.
-type keyedHeading struct {
-	unit *markdown.Unit
-	key  string
-}
-
-func (d *Document) outline() []keyedHeading {
+// Headings returns the document's headings, in order. The caller must not change the slice.
+func (d *Document) Headings() []*markdown.Unit {
 	if d.headings == nil {
 		for _, unit := range d.Units() {
 			if unit.Kind == markdown.Heading {
-				d.headings = append(d.headings, keyedHeading{unit, HeadingKey(unit.Text())})
+				d.headings = append(d.headings, unit)
+				d.keys = append(d.keys, HeadingKey(unit.Text()))
 			}
 		}
 	}
 	return d.headings
 }
 
-// Headings returns the document's headings, in order.
-func (d *Document) Headings() []*markdown.Unit {
-	var units []*markdown.Unit
-	for _, heading := range d.outline() {
-		units = append(units, heading.unit)
-	}
-	return units
-}
-
 // NearestHeading returns the heading most like a name that Section did not find, or nil.
 func (d *Document) NearestHeading(name string) *markdown.Unit {
 	// Comparing is slow, and a near miss is only a hint.
 	const most = 500
-	want, outline := HeadingKey(name), d.outline()
-	outline = outline[:min(len(outline), most)]
-	keys := make([]string, len(outline))
-	for i, heading := range outline {
-		keys[i] = heading.key
-	}
+	headings := d.Headings()
+	want, keys := HeadingKey(name), d.keys[:min(len(headings), most)]
 	i := slices.Index(keys, want)
 	if i < 0 {
 		i = slices.IndexFunc(keys, func(key string) bool { return strings.Contains(" "+key+" ", " "+want+" ") })
@@ -116,7 +99,7 @@ func (d *Document) NearestHeading(name string) *markdown.Unit {
 	if i < 0 {
 		return nil
 	}
-	return outline[i].unit
+	return headings[i]
 }
 
 // HeadingKey reduces a heading or label to its meaning: lower case, with "and"

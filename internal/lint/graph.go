@@ -1,84 +1,137 @@
 package lint
 
 import (
+	"cmp"
+	"math"
+	"path"
 	"slices"
-
-	"golang.org/x/text/unicode/norm"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 )
 
-// index lets the first file with an id, in order of path, stand for it.
-func (f *flow) index() {
-	f.byID, f.byPath = map[string]*node{}, map[string]*node{}
-	for _, n := range f.nodes {
-		f.byPath[norm.NFC.String(n.path)] = n
-		if n.id != "" && f.byID[n.id] == nil {
-			f.byID[n.id] = n
-		}
-	}
-}
+// graph holds, for each document, what it depends on.
+type graph map[*artifact.Document][]arc
 
-// resolve finds an edge's target by id, or else by a path from the project, the root or the file.
-func (f *flow) resolve(from *node, target string) *node {
-	if n := f.byID[target]; n != nil {
-		return n
-	}
-	for _, name := range artifact.PathsFor(target, f.root, from.path) {
-		if n := f.byPath[name]; n != nil {
-			return n
-		}
-	}
-	return nil
+// arc leads to a dependency. The holder's frontmatter has the edge.
+type arc struct {
+	to, holder *artifact.Document
+	edge       artifact.Edge
 }
 
 // checkGraph applies the rules that need every file. An edge may lead into another flow.
-func (f *flow) checkGraph(all []*flow, shown func(path string) string) (findings []Finding) {
+func (f *flow) checkGraph(all []*flow, shown func(path string) string) {
 	rests := graph{}
-	for _, n := range f.nodes {
-		if first := f.byID[n.id]; first != nil && first != n {
-			findings = append(findings, newFinding(DuplicateID, n.path, n.idLine, n.id, "%s is also the id of %s", n.id, shown(first.path)))
+	for _, file := range f.files {
+		doc := file.Document
+		if first := f.ByID(doc.ID); first != nil && first != doc {
+			f.note(DuplicateID, doc.Path, file.idLine, doc.ID, "%s is also the id of %s", doc.ID, shown(first.Path))
 		}
-		reported, informed := map[string]bool{}, n.informed()
-		for _, edge := range n.edges {
-			to := f.resolve(n, edge.Target)
-			if to != nil && (edge.Linked || !informed[edge.Target]) {
-				rests.add(n, to, edge)
-			}
+		rests.add(f.Project, doc)
+		reported := map[string]bool{}
+		for _, edge := range doc.Edges {
+			to := f.Resolve(doc, edge.Target)
 			switch {
 			case reported[edge.Target]:
-				continue
-			case to == nil && !slices.ContainsFunc(all, func(other *flow) bool { return other.resolve(n, edge.Target) != nil }):
-				findings = append(findings, newFinding(DanglingEdge, n.path, edge.Line, edge.Target,
-					"no artifact has the id %s", edge.Target))
-			case to != nil && edge.Direction() == artifact.Up && n.outranks(to):
-				findings = append(findings, newFinding(AgainstHierarchy, n.path, edge.Line, edge.Target,
-					"it rests on %s, which has less authority (%s)", edge.Target, shown(to.path)))
-			default:
-				continue
+			case to == nil && !slices.ContainsFunc(all, func(other *flow) bool { return other.Resolve(doc, edge.Target) != nil }):
+				reported[edge.Target] = true
+				f.note(DanglingEdge, doc.Path, edge.Line, edge.Target, "no artifact has the id %s", edge.Target)
+			case to != nil && edge.Direction() == artifact.Up && f.outranks(doc, to):
+				reported[edge.Target] = true
+				f.note(AgainstHierarchy, doc.Path, edge.Line, edge.Target,
+					"it rests on %s, which has less authority (%s)", edge.Target, shown(to.Path))
 			}
-			reported[edge.Target] = true
 		}
 	}
-	return append(findings, rests.cycles(f.nodes)...)
+	for _, members := range rests.components(f.Documents) {
+		f.noteCycle(rests, members)
+	}
 }
 
-// informed holds the targets that a file's links put below it. Where its
-// depends_on says the opposite the link wins, as the two are one edge and no cycle.
-func (n *node) informed() map[string]bool {
-	targets := map[string]bool{}
-	for _, edge := range n.edges {
-		if edge.Direction() == artifact.Down {
-			targets[edge.Target] = true
+// outranks goes by type where both have one, and otherwise by the number of a folder such as "01-frame".
+func (f *flow) outranks(doc, other *artifact.Document) bool {
+	if doc.Type != nil && other.Type != nil {
+		return doc.Type.Outranks(other.Type)
+	}
+	activity := func(doc *artifact.Document) string {
+		within, _ := f.Catalog.Within(doc.Path)
+		folder, _, _ := strings.Cut(path.Dir(within), "/")
+		if strings.IndexFunc(folder, func(r rune) bool { return r < '0' || r > '9' }) != 2 {
+			return ""
+		}
+		return folder[:2]
+	}
+	return activity(doc) != "" && activity(doc) < activity(other)
+}
+
+// add enters a document's edges. Where a link puts a target below it and its
+// depends_on says the opposite, the link wins, as the two are one edge and no cycle.
+func (g graph) add(project *artifact.Project, doc *artifact.Document) {
+	below := map[string]bool{}
+	for _, edge := range doc.Edges {
+		below[edge.Target] = below[edge.Target] || edge.Direction() == artifact.Down
+	}
+	for _, edge := range doc.Edges {
+		target := project.Resolve(doc, edge.Target)
+		switch {
+		case target == nil, !edge.Linked && below[edge.Target]:
+		case edge.Direction() == artifact.Up:
+			g[doc] = append(g[doc], arc{to: target, holder: doc, edge: edge})
+		case edge.Direction() == artifact.Down:
+			g[target] = append(g[target], arc{to: doc, holder: doc, edge: edge})
 		}
 	}
-	return targets
 }
 
-// outranks goes by type where both have one, and otherwise by activity.
-func (n *node) outranks(other *node) bool {
-	if n.kind != nil && other.kind != nil {
-		return n.kind.Outranks(other.kind)
+// noteCycle gives one finding for documents that all depend on one another.
+func (f *flow) noteCycle(g graph, members []*artifact.Document) {
+	inside := map[*artifact.Document]bool{}
+	var names []string
+	for _, member := range members {
+		inside[member] = true
+		names = append(names, cmp.Or(member.ID, member.Path))
 	}
-	return n.activity != "" && other.activity != "" && n.activity[:2] < other.activity[:2]
+	arcs := g[slices.MinFunc(members, func(a, b *artifact.Document) int { return cmp.Compare(a.Path, b.Path) })]
+	i := slices.IndexFunc(arcs, func(a arc) bool { return inside[a.to] })
+	if i < 0 {
+		return
+	}
+	slices.Sort(names)
+	text := "these rest on one another: %s"
+	if len(names) == 1 {
+		text = "%s rests on itself"
+	}
+	f.note(Cycle, arcs[i].holder.Path, arcs[i].edge.Line, arcs[i].edge.Target, text, strings.Join(names, ", "))
+	f.findings[len(f.findings)-1].Members = names
+}
+
+// components is Tarjan's search for strongly connected components.
+func (g graph) components(docs []*artifact.Document) (found [][]*artifact.Document) {
+	order := map[*artifact.Document]int{}
+	var stack []*artifact.Document
+	// visit returns the order of the earliest document on the stack that doc reaches.
+	var visit func(doc *artifact.Document) int
+	visit = func(doc *artifact.Document) int {
+		if earlier, seen := order[doc]; seen {
+			return earlier
+		}
+		low, base := len(order), len(stack)
+		order[doc] = low
+		stack = append(stack, doc)
+		for _, next := range g[doc] {
+			low = min(low, visit(next.to))
+		}
+		if low == order[doc] {
+			for _, member := range stack[base:] {
+				order[member] = math.MaxInt
+			}
+			found = append(found, slices.Clone(stack[base:]))
+			stack = stack[:base]
+		}
+		return low
+	}
+	for _, doc := range docs {
+		visit(doc)
+	}
+	return found
 }

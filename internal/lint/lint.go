@@ -138,12 +138,13 @@ func Run(ctx context.Context, dir string, options Options) (Report, error) {
 	}
 	report := Report{Findings: []Finding{}}
 	for _, flow := range flows {
-		report.Roots = append(report.Roots, project.relative(flow.root))
-		report.Files += len(flow.nodes)
-		report.Findings = append(report.Findings, slices.Concat(flow.findings, flow.checkGraph(flows, project.relative))...)
-		for _, node := range flow.nodes {
-			report.Findings = append(report.Findings, node.findings...)
-			if node.id != "" {
+		flow.checkGraph(flows, project.relative)
+		report.Roots = append(report.Roots, project.relative(flow.Catalog.Root))
+		report.Files += len(flow.files)
+		report.Findings = append(report.Findings, flow.findings...)
+		for _, file := range flow.files {
+			report.Findings = append(report.Findings, file.findings...)
+			if file.ID != "" {
 				report.Artifacts++
 			}
 		}
@@ -159,7 +160,7 @@ func Run(ctx context.Context, dir string, options Options) (Report, error) {
 
 // relative turns a path within the project into one from the folder that was given.
 func (p project) relative(name string) string {
-	relative, err := filepath.Rel(p.given, filepath.Join(p.dir, filepath.FromSlash(name)))
+	relative, err := filepath.Rel(p.given, p.where(name))
 	if err != nil {
 		return name
 	}

@@ -54,7 +54,7 @@ func locate(dir string, options Options) (project, error) {
 }
 
 func (p project) has(name string) bool {
-	_, err := os.Lstat(filepath.Join(p.dir, filepath.FromSlash(name)))
+	_, err := os.Lstat(p.where(name))
 	return err == nil
 }
 
@@ -86,7 +86,7 @@ func (p project) readMarker(shown, marker, flow string) (roots []string, err err
 	if info, err := p.stat(marker); err != nil || !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s: not a regular file within the project", shown)
 	}
-	data, err := disk.Read(filepath.Join(p.dir, marker), yamlfile.MaxSize)
+	data, err := disk.Read(p.where(marker), yamlfile.MaxSize)
 	if err != nil {
 		return nil, err
 	}

@@ -1,9 +1,9 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -18,62 +18,69 @@ import (
 
 // flow is the files under one root. Ids are unique within a flow.
 type flow struct {
-	root  string
-	nodes []*node
-	// findings are about what was listed and not read.
-	findings     []Finding
-	byID, byPath map[string]*node
+	*artifact.Project
+	// expected has the types of Catalog, and those that only the skill's templates know.
+	expected artifact.Catalog
+	files    []*file
+	// findings are those that do not come from reading one file.
+	findings []Finding
+}
+
+// file is what is kept of a file once it has been read, so that memory does not grow with the project's text.
+type file struct {
+	// Document has only its Path, ID, Edges and Type.
+	*artifact.Document
+	tooLarge bool
+	idLine   int
+	findings []Finding
+}
+
+func (f *flow) note(rule Rule, path string, line int, target, format string, args ...any) {
+	f.findings = append(f.findings, newFinding(rule, path, line, target, format, args...))
+}
+
+func (f *file) note(rule Rule, line int, target, format string, args ...any) {
+	f.findings = append(f.findings, newFinding(rule, f.Path, line, target, format, args...))
 }
 
 // read lists every root before it opens a file, so that a refusal is quick.
-func (p project) read(ctx context.Context, options Options) ([]*flow, error) {
-	flows := make([]*flow, len(p.roots))
-	for i, root := range p.roots {
-		flows[i] = &flow{root: root}
-		if err := p.list(flows[i], options.Ignore); err != nil {
+func (p project) read(ctx context.Context, options Options) (flows []*flow, err error) {
+	for _, root := range p.roots {
+		f := &flow{Project: artifact.NewProject(options.Catalog, tree.Tree{}), expected: options.Templates.over(options.Catalog)}
+		f.Catalog.Root, f.expected.Root = root, root
+		if err := p.list(f, options.Ignore); err != nil {
 			return nil, err
 		}
+		flows = append(flows, f)
 	}
 	// A goroutine for each file would grow a stack for each.
-	reads := make(chan func(), 64)
-	var readers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		readers.Go(func() {
-			for read := range reads {
-				if ctx.Err() == nil {
-					read()
+	workers := runtime.GOMAXPROCS(0)
+	for _, f := range flows {
+		var readers sync.WaitGroup
+		for worker := range workers {
+			readers.Go(func() {
+				for i := worker; i < len(f.files) && ctx.Err() == nil; i += workers {
+					f.check(f.files[i], p.where(f.files[i].Path))
 				}
-			}
-		})
-	}
-	for _, flow := range flows {
-		rules := newFileRules(flow.root, options)
-		for _, n := range flow.nodes {
-			reads <- func() { p.readNode(n, rules) }
+			})
+		}
+		readers.Wait()
+		for _, file := range f.files {
+			f.Add(file.Document)
 		}
 	}
-	close(reads)
-	readers.Wait()
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	for _, flow := range flows {
-		flow.index()
-	}
-	return flows, nil
+	return flows, ctx.Err()
 }
 
 func (p project) where(name string) string { return filepath.Join(p.dir, filepath.FromSlash(name)) }
 
 func (p project) list(f *flow, ignore tree.Globs) error {
 	var total int64
-	pending := []string{f.root}
-	for len(pending) > 0 {
-		dir := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
+	for pending := []string{f.Catalog.Root}; len(pending) > 0; pending = pending[1:] {
+		dir := pending[0]
 		entries, err := os.ReadDir(p.where(dir))
 		if err != nil {
-			f.findings = append(f.findings, newFinding(Unreadable, dir, 1, "", "%v", disk.PathError(p.relative(dir), err)))
+			f.note(Unreadable, dir, 1, "", "%v", disk.PathError(p.relative(dir), err))
 		}
 		for _, entry := range entries {
 			name := path.Join(dir, entry.Name())
@@ -81,45 +88,78 @@ func (p project) list(f *flow, ignore tree.Globs) error {
 			case entry.Name() == ".git", ignore.Match(name), slices.Contains(p.roots, name):
 			case entry.IsDir():
 				pending = append(pending, name)
-			default:
-				total += f.add(name, entry)
+			case entry.Type().IsRegular() && tree.IsMarkdown(name):
+				info, err := entry.Info()
+				tooLarge := err == nil && info.Size() > tree.MaxMarkdown
+				if err == nil && !tooLarge {
+					total += info.Size()
+				}
+				f.files = append(f.files, &file{Document: &artifact.Document{Path: name}, tooLarge: tooLarge})
+			case !entry.Type().IsRegular() && (tree.IsMarkdown(name) || path.Ext(name) == ""):
+				f.note(NotFollowed, name, 1, "", "a link, pipe or device is never read")
 			}
 		}
-		if len(f.nodes) > tree.MaxFiles || total > tree.MaxBytes {
+		if len(f.files) > tree.MaxFiles || total > tree.MaxBytes {
 			return fmt.Errorf("%s: %w: a project may hold %d markdown files, of %d MiB in all",
-				p.relative(f.root), tree.ErrLimit, tree.MaxFiles, tree.MaxBytes/disk.MiB)
+				p.relative(f.Catalog.Root), tree.ErrLimit, tree.MaxFiles, tree.MaxBytes/disk.MiB)
 		}
 	}
-	slices.SortFunc(f.nodes, compareNodes)
+	slices.SortFunc(f.files, func(a, b *file) int { return cmp.Compare(a.Path, b.Path) })
 	return nil
 }
 
-// add lists a file, and returns how much of it will be read.
-func (f *flow) add(name string, entry fs.DirEntry) (size int64) {
-	switch {
-	case entry.Type().IsRegular() && tree.IsMarkdown(name):
-		if info, err := entry.Info(); err == nil {
-			size = info.Size()
-		}
-		f.nodes = append(f.nodes, &node{path: name, tooLarge: size > tree.MaxMarkdown})
-	case !entry.Type().IsRegular() && (tree.IsMarkdown(name) || path.Ext(name) == ""):
-		f.findings = append(f.findings, newFinding(NotFollowed, name, 1, "", "a link, pipe or device is never read"))
-	}
-	if size > tree.MaxMarkdown {
-		return 0
-	}
-	return size
-}
-
-func (p project) readNode(n *node, rules fileRules) {
+// check reads a file, and applies the rules that need no other.
+func (f *flow) check(n *file, fullPath string) {
 	if n.tooLarge {
 		n.note(Unreadable, 1, "", "the file is larger than the limit of %d MiB", tree.MaxMarkdown/disk.MiB)
 		return
 	}
-	data, err := disk.Read(p.where(n.path), tree.MaxMarkdown)
+	data, err := disk.Read(fullPath, tree.MaxMarkdown)
 	if err != nil {
 		n.note(Unreadable, 1, "", "%v", err)
 		return
 	}
-	rules.check(n, artifact.Parse(n.path, data))
+	doc := artifact.Parse(n.Path, data)
+	n.ID, n.Edges, n.Type = doc.ID, doc.Edges, f.Catalog.TypeOf(doc)
+	n.idLine = doc.Frontmatter.Field("ddx.id").Line
+	doc.Type = f.expected.TypeOf(doc)
+	front := doc.Frontmatter
+	switch {
+	case doc.IsGarbled():
+	case front.Fault != nil:
+		n.note(InvalidFrontmatter, front.Fault.Line, "", "%s", front.Fault.Text)
+	case front.Line == 0:
+		n.note(NoID, 1, "", "there is no frontmatter, so no edge can name this file by id")
+	case doc.ID == "":
+		n.note(NoID, n.idLine, "", "the frontmatter has no ddx.id")
+	}
+	if refusal := doc.Refusal(); refusal != nil {
+		n.note(Unreadable, refusal.Line, "", "%s", refusal.Text)
+		return
+	}
+	if doc.Encoding != nil {
+		n.note(Encoding, doc.Encoding.Line, "", "%s", doc.Encoding.Text)
+	}
+	checkSections(n, doc)
+	for _, left := range doc.Placeholders() {
+		n.note(Placeholder, left.Line, "", "template text is left: %s", left.Text)
+	}
+}
+
+func checkSections(n *file, doc *artifact.Document) {
+	if doc.Type == nil {
+		return
+	}
+	for _, name := range doc.Type.Sections {
+		if section, found := doc.Section(name); found {
+			if section.IsEmpty() {
+				n.note(Placeholder, section.Line, name, "the section %q says nothing", name)
+			}
+		} else if near := doc.NearestHeading(name); near != nil {
+			n.note(MissingSection, near.Line, name, "the %s has no section %q; the nearest is %q",
+				doc.Type.Title, name, artifact.Written(near))
+		} else {
+			n.note(MissingSection, 1, name, "the %s has no section %q", doc.Type.Title, name)
+		}
+	}
 }

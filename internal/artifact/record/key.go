@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -31,10 +32,7 @@ var (
 )
 
 func keyOf(family, number string) Key {
-	if trimmed := strings.TrimLeft(number, "0"); trimmed != "" {
-		number = trimmed
-	}
-	return Key{Family: family, Number: number}
+	return Key{Family: family, Number: cmp.Or(strings.TrimLeft(number, "0"), number)}
 }
 
 // CutKey divides a title into the key that opens it, if one does, and the rest.
@@ -81,8 +79,12 @@ func Mentioned(text string) []Key {
 		if key.IsZero() {
 			key, _ = CutKey(text[at[0]:at[1]])
 		}
-		if len(keys) > 0 && keys[len(keys)-1].Family == key.Family && isRangeMark(text[end:at[0]]) {
-			for from, n := atoi(keys[len(keys)-1].Number), 1; from+n < atoi(key.Number) && n < longestRange; n++ {
+		isRange := slices.Contains([]string{"..", "...", "…", "–", "-", "to", "through"}, strings.TrimSpace(text[end:at[0]]))
+		if last := len(keys) - 1; isRange && last >= 0 && keys[last].Family == key.Family {
+			// A number such as "2.1" counts as 0.
+			from, _ := strconv.Atoi(keys[last].Number)
+			to, _ := strconv.Atoi(key.Number)
+			for n := 1; from+n < to && n < longestRange; n++ {
 				keys = append(keys, Key{Family: key.Family, Number: strconv.Itoa(from + n)})
 			}
 		}
@@ -90,13 +92,4 @@ func Mentioned(text string) []Key {
 		end = at[1]
 	}
 	return keys
-}
-
-func isRangeMark(between string) bool {
-	return slices.Contains([]string{"..", "...", "…", "–", "-", "to", "through"}, strings.TrimSpace(between))
-}
-
-func atoi(number string) int {
-	n, _ := strconv.Atoi(number) // a number such as "2.1" spans no range
-	return n
 }

@@ -50,7 +50,7 @@ func (f *flattener) content(node ast.Node) []string {
 	}
 	parts, lines := []string{kind}, f.lines(node)
 	header := tableStart(lines)
-	for entry := range entries(lines[:header]) {
+	for _, entry := range entries(lines[:header]) {
 		parts = append(parts, unwrap(entry))
 	}
 	for _, row := range lines[header:] {

@@ -50,9 +50,7 @@ func (r *inlineReader) read(source string) Words {
 	}
 	w := wordWriter{source: []byte(source)}
 	root := r.parser.Parse(text.NewReader(w.source), parser.WithContext(inlineContext{parser.NewContext(), r.blocks}))
-	for block := root.FirstChild(); block != nil; block = block.NextSibling() {
-		w.children(block)
-	}
+	w.children(root)
 	return Words{Text: string(w.text), Spans: w.spans}
 }
 

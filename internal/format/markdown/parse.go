@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ type Body struct {
 func Parse(source string, firstLine int) (body Body, err error) {
 	defer recoverLimit(firstLine, &err)
 	f := newFlattener(source, firstLine)
-	f.children(f.parse(f.drain), place{})
+	f.blocks(f.parse(f.drain).FirstChild(), place{})
 	f.link()
 	return Body{Units: f.units}, nil
 }
@@ -75,9 +76,10 @@ func (f *flattener) drain(parent ast.Node) {
 	}
 }
 
-func (f *flattener) children(node ast.Node, in place) {
-	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
-		f.block(child, in)
+// blocks adds a node and the siblings after it.
+func (f *flattener) blocks(node ast.Node, in place) {
+	for ; node != nil; node = node.NextSibling() {
+		f.block(node, in)
 	}
 }
 
@@ -89,15 +91,13 @@ func (f *flattener) block(node ast.Node, in place) {
 		f.prose(f.lines(node), f.lineOf(node), in)
 	case *ast.HTMLBlock:
 		f.html(node, in)
-	case *ast.FencedCodeBlock:
-		code := f.code(node, in)
-		if node.Info != nil {
-			code.Language = f.source[node.Info.Segment.Start:node.Info.Segment.Stop]
+	case *ast.FencedCodeBlock, *ast.CodeBlock:
+		code := f.add(Unit{Kind: Code, Line: f.lineOf(node), Source: f.verbatim(node)}, in)
+		if fenced, ok := node.(*ast.FencedCodeBlock); ok && fenced.Info != nil {
+			code.Language = f.source[fenced.Info.Segment.Start:fenced.Info.Segment.Stop]
 		}
-	case *ast.CodeBlock:
-		f.code(node, in)
 	case *ast.Blockquote:
-		f.children(node, place{item: in.item, quoted: true})
+		f.blocks(node.FirstChild(), place{item: in.item, quoted: true})
 	case *ast.List:
 		f.list(node, in)
 	}
@@ -136,7 +136,7 @@ func (f *flattener) heading(node *ast.Heading, in place) {
 func (f *flattener) prose(lines []string, line int, in place) {
 	header := tableStart(lines)
 	from := 0
-	for entry := range entries(lines[:header]) {
+	for _, entry := range entries(lines[:header]) {
 		spend(&f.budget.blocks, min(from, 1), maxBlocks, line-f.firstLine, "blocks")
 		f.add(Unit{Kind: Paragraph, Line: line + from, Source: strings.Join(entry, "\n")}, in)
 		from += len(entry)
@@ -151,16 +151,6 @@ func (f *flattener) prose(lines []string, line int, in place) {
 	}
 }
 
-// tableStart finds a table's header among a paragraph's lines. Without one it returns their number.
-func tableStart(lines []string) int {
-	for i := 1; i < len(lines); i++ {
-		if isTableRule(lines[i]) {
-			return i - 1
-		}
-	}
-	return len(lines)
-}
-
 func (f *flattener) htmlLines(node *ast.HTMLBlock) []string {
 	lines := f.lines(node)
 	if node.HasClosure() {
@@ -172,7 +162,9 @@ func (f *flattener) htmlLines(node *ast.HTMLBlock) []string {
 // html adds the text of a block of HTML, without its comments.
 func (f *flattener) html(node *ast.HTMLBlock, in place) {
 	line := f.lineOf(node)
-	for run := range strings.SplitSeq(withoutComments(strings.Join(f.htmlLines(node), "\n")), "\n") {
+	onlyNewlines := func(text string) string { return strings.Repeat("\n", strings.Count(text, "\n")) }
+	source := comment.ReplaceAllStringFunc(strings.Join(f.htmlLines(node), "\n"), onlyNewlines)
+	for run := range strings.SplitSeq(source, "\n") {
 		run = strings.TrimSpace(run)
 		if run != "" {
 			spend(&f.budget.blocks, 1, maxBlocks, line-f.firstLine, "blocks")
@@ -182,22 +174,7 @@ func (f *flattener) html(node *ast.HTMLBlock, in place) {
 	}
 }
 
-// withoutComments keeps only the newlines of each comment.
-func withoutComments(source string) string {
-	var kept strings.Builder
-	for source != "" {
-		before, rest, _ := strings.Cut(source, "<!--")
-		var comment string
-		comment, source, _ = strings.Cut(rest, "-->")
-		kept.WriteString(before)
-		kept.WriteString(strings.Repeat("\n", strings.Count(comment, "\n")))
-	}
-	return kept.String()
-}
-
-func (f *flattener) code(node ast.Node, in place) *Unit {
-	return f.add(Unit{Kind: Code, Line: f.lineOf(node), Source: f.verbatim(node)}, in)
-}
+var comment = regexp.MustCompile(`(?s)<!--.*?(?:-->|$)`)
 
 // verbatim returns a block's lines with their indentation.
 func (f *flattener) verbatim(node ast.Node) string {
@@ -214,11 +191,8 @@ func (f *flattener) lead(in place) *Unit {
 		return nil
 	}
 	last := f.units[len(f.units)-1]
-	item := last.Parent
-	if item != nil && item.Kind != Item {
-		item = nil
-	}
-	if last.Kind != Paragraph || item != in.item {
+	inNoItem := in.item == nil && (last.Parent == nil || last.Parent.Kind != Item)
+	if last.Kind != Paragraph || last.Parent != in.item && !inNoItem {
 		return nil
 	}
 	return last
@@ -257,9 +231,7 @@ func (f *flattener) item(node ast.Node, item Unit, in place) {
 	}
 	in.item = f.add(item, in)
 	f.prose(lines[header:], item.Line+header, in)
-	for ; child != nil; child = child.NextSibling() {
-		f.block(child, in)
-	}
+	f.blocks(child, in)
 }
 
 func (f *flattener) lines(node ast.Node) []string {

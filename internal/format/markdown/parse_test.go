@@ -49,7 +49,7 @@ func TestSpansAndLeads(t *testing.T) {
 	body, _ := markdown.Parse("Files:\n1. **a** `b`\n   [c](d.md)", 10)
 	item := body.Units[1]
 	words := item.Words()
-	if got := fmt.Sprint(words.Literals(), words.Targets(), item.Number, item.LineAt(words.Spans[2].Start), item.Lead.Text()); got != "[b] [d.md] 1 12Files:" {
+	if got := fmt.Sprint(words.Literals(), strings.Fields(strings.TrimPrefix(words.WithTargets(), words.Text)), item.Number, item.LineAt(words.Spans[2].Start), item.Lead.Text()); got != "[b] [d.md] 1 12Files:" {
 		t.Errorf("got %s", got)
 	}
 }

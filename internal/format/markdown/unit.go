@@ -7,9 +7,12 @@
 package markdown
 
 import (
+	"fmt"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Kind says what a unit is.
@@ -60,17 +63,14 @@ type Unit struct {
 
 // Words returns the unit's plain text, with its spans. Cells are joined by " | ".
 func (u *Unit) Words() Words {
-	if u.words == nil {
-		var words Words
-		switch u.Kind {
-		case Code:
-			words = Words{Text: u.Source, Spans: []Span{{Style: Literal, End: len(u.Source)}}}
-		case Table, Row:
-			words = Join(u.Cells(), " | ")
-		default:
-			words = u.reader.read(u.Source)
-		}
-		u.words = &words
+	switch {
+	case u.words != nil:
+	case u.Kind == Code:
+		u.words = &Words{Text: u.Source, Spans: []Span{{Style: Literal, End: len(u.Source)}}}
+	case u.Kind == Table, u.Kind == Row:
+		u.words = new(Join(u.Cells(), " | "))
+	default:
+		u.words = new(u.reader.read(u.Source))
 	}
 	return *u.words
 }
@@ -79,9 +79,7 @@ func (u *Unit) Words() Words {
 func (u *Unit) Text() string { return u.Words().Text }
 
 // LineAt is the line of an offset in Text.
-func (u *Unit) LineAt(offset int) int {
-	return u.Line + strings.Count(u.Text()[:offset], "\n")
-}
+func (u *Unit) LineAt(offset int) int { return u.Line + strings.Count(u.Text()[:offset], "\n") }
 
 // Cells returns the cells of a table's header or row, and nothing for other units.
 func (u *Unit) Cells() []Words {
@@ -149,4 +147,42 @@ func Outermost(units []*Unit) []*Unit {
 		outer = append(outer, units[i])
 	}
 	return outer
+}
+
+// namedAnchor finds {#name} after a heading, and the id or name of an HTML tag.
+var namedAnchor = regexp.MustCompile(`\{#([^\s{}]+)\}$|<\w+\s+(?:id|name)=["']([^"']+)["']`)
+
+// Anchors maps each fragment that a link may name, in lower case, to its line.
+func (b Body) Anchors() map[string]int {
+	anchors := map[string]int{}
+	repeats := map[string]int{}
+	for _, unit := range b.Units {
+		if unit.Kind == Heading {
+			slug := slugOf(unit.Text())
+			repeats[slug]++
+			if repeats[slug] > 1 {
+				slug = fmt.Sprintf("%s-%d", slug, repeats[slug]-1)
+			}
+			anchors[slug] = unit.Line
+		}
+		if unit.Kind != Code && strings.ContainsAny(unit.Source, "<{") {
+			for _, match := range namedAnchor.FindAllStringSubmatch(unit.Source, -1) {
+				anchors[strings.ToLower(match[1]+match[2])] = unit.Line
+			}
+		}
+	}
+	return anchors
+}
+
+// slugOf is the anchor that GitHub gives a heading.
+func slugOf(heading string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == ' ':
+			return '-'
+		case r == '-', r == '_', unicode.In(r, unicode.L, unicode.N, unicode.M):
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, strings.TrimSpace(heading))
 }

@@ -50,20 +50,15 @@ func (w Words) Literals() []string {
 	return literals
 }
 
-// Targets returns where each link leads.
-func (w Words) Targets() []string {
-	var targets []string
-	for _, span := range w.Spans {
-		if span.Style == Link {
-			targets = append(targets, span.Target)
-		}
-	}
-	return targets
-}
-
 // WithTargets is the text, followed by where its links lead.
 func (w Words) WithTargets() string {
-	return strings.Join(append([]string{w.Text}, w.Targets()...), " ")
+	parts := []string{w.Text}
+	for _, span := range w.Spans {
+		if span.Style == Link {
+			parts = append(parts, span.Target)
+		}
+	}
+	return strings.Join(parts, " ")
 }
 
 // Masked is the text with the spans of some styles overwritten by fill, byte

@@ -13,26 +13,22 @@ import (
 
 // Decode stores the file in the struct, slice or map that out points to. A
 // key that no field's yaml tag names is an error, as is a value of the wrong shape.
-func (f File) Decode(out any) error {
-	return f.DecodeNode(f.Root, out)
-}
+func (f File) Decode(out any) error { return f.DecodeNode(f.Root, out) }
 
 // DecodeNode is Decode for one value of the file.
-func (f File) DecodeNode(node *yaml.Node, out any) error {
-	return decoder{file: f}.decode(node, out)
-}
+func (f File) DecodeNode(node *yaml.Node, out any) error { return decoder{File: f}.decode(node, out) }
 
 // DecodeFilled is DecodeNode that also refuses any null, blank or empty value within node.
 // The tag `allow:"empty"` lets a field be an empty list or mapping, and `allow:"blank"` lets it be white space.
 func (f File) DecodeFilled(node *yaml.Node, out any) error {
-	return decoder{file: f, filled: true}.decode(node, out)
+	return decoder{File: f, filled: true}.decode(node, out)
 }
 
 // OptionalList is a type of list that DecodeFilled lets be empty wherever it is used.
 type OptionalList interface{ MayBeEmpty() }
 
 type decoder struct {
-	file   File
+	File
 	filled bool
 }
 
@@ -54,7 +50,7 @@ func (d decoder) decode(node *yaml.Node, out any) error {
 		return err
 	}
 	if err := node.Decode(out); err != nil {
-		return d.file.locate(err)
+		return d.locate(err)
 	}
 	return nil
 }
@@ -62,19 +58,19 @@ func (d decoder) decode(node *yaml.Node, out any) error {
 // check compares a value with the type that will hold it.
 func (d decoder) check(node *yaml.Node, at slot) error {
 	node, at.into = Resolve(node), indirect(at.into)
-	if d.filled {
-		if err := d.refuseEmpty(node, at); err != nil {
-			return err
-		}
-	}
-	if IsNull(node) || at.into == reflect.TypeFor[yaml.Node]() {
+	switch {
+	case d.filled && IsNull(node):
+		return d.Errorf(at.line, "%s needs a value; quote one that begins with #, which YAML reads as a comment", at.name)
+	case d.filled && at.isEmpty(node):
+		return d.Errorf(at.line, "%s cannot be empty; give a value, or leave it out", at.name)
+	case IsNull(node), at.into == reflect.TypeFor[yaml.Node]():
 		return nil
 	}
 	custom := decodesItself(at.into, node.Kind)
 	kind, expected := shapeOf(at.into)
 	switch {
 	case !custom && (node.Kind != kind || !scalarFits(node, at.into)):
-		return d.file.Errorf(node.Line, "%s must be %s", at.name, expected)
+		return d.Errorf(node.Line, "%s must be %s", at.name, expected)
 	case !custom && node.Kind == yaml.MappingNode:
 		return d.checkPairs(node, at.into)
 	case node.Kind != yaml.SequenceNode:
@@ -93,23 +89,15 @@ func (d decoder) check(node *yaml.Node, at slot) error {
 	return nil
 }
 
-func (d decoder) refuseEmpty(node *yaml.Node, at slot) error {
-	if IsNull(node) {
-		return d.file.Errorf(at.line, "%s needs a value; quote one that begins with #, which YAML reads as a comment", at.name)
-	}
-	var empty bool
+// isEmpty reports whether a value is emptier than the slot allows.
+func (at slot) isEmpty(node *yaml.Node) bool {
 	switch {
 	case node.Kind != yaml.ScalarNode:
-		empty = len(node.Content) == 0 && at.allow != "empty" && !at.into.Implements(reflect.TypeFor[OptionalList]())
+		return len(node.Content) == 0 && at.allow != "empty" && !at.into.Implements(reflect.TypeFor[OptionalList]())
 	case at.allow == "blank":
-		empty = node.Value == ""
-	default:
-		empty = strings.Trim(node.Value, " \n") == ""
+		return node.Value == ""
 	}
-	if empty {
-		return d.file.Errorf(at.line, "%s cannot be empty; give a value, or leave it out", at.name)
-	}
-	return nil
+	return strings.Trim(node.Value, " \n") == ""
 }
 
 func (d decoder) checkPairs(node *yaml.Node, into reflect.Type) error {
@@ -123,7 +111,7 @@ func (d decoder) checkPairs(node *yaml.Node, into reflect.Type) error {
 		case into.Kind() == reflect.Map:
 			at.into = into.Elem()
 		case i < 0:
-			return d.file.Errorf(key.Line, "%w", suggest.Unknown("key", key.Value, names))
+			return d.Errorf(key.Line, "%w", suggest.Unknown("key", key.Value, names))
 		default:
 			at.into, at.allow = fields[i].Type, fields[i].Tag.Get("allow")
 		}
@@ -192,4 +180,16 @@ func fieldsOf(t reflect.Type) (names []string, fields []reflect.StructField) {
 		}
 	}
 	return names, fields
+}
+
+// Strings is a list of text, for which a single text may stand.
+type Strings []string
+
+// UnmarshalYAML reads either form.
+func (s *Strings) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		*s = Strings{node.Value}
+		return nil
+	}
+	return node.Decode((*[]string)(s))
 }

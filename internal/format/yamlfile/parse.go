@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -67,10 +69,9 @@ func Parse(path, data string) (File, error) {
 		}
 	}
 	if err != nil || root == nil {
-		return file, withHint(err, text)
+		return file, file.withHint(err, text)
 	}
-	budget := maxNodes
-	if err := file.inspect(root, 0, &budget); err != nil {
+	if err := file.inspect(root, 0, new(maxNodes)); err != nil {
 		return file, err
 	}
 	file.Root = root
@@ -78,7 +79,7 @@ func Parse(path, data string) (File, error) {
 }
 
 // withHint names a cause that is hard to see, where the line at fault or the one above has one.
-func withHint(err error, text string) error {
+func (f File) withHint(err error, text string) error {
 	fault, ok := errors.AsType[*Error](err)
 	if !ok {
 		return err
@@ -86,18 +87,14 @@ func withHint(err error, text string) error {
 	lines := strings.Split(text, "\n")
 	near := lines[min(max(fault.Line-2, 0), len(lines)):min(fault.Line, len(lines))]
 	for _, line := range slices.Backward(near) {
-		indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 		switch {
-		case strings.Contains(indent, "\t"):
-			fault.Err = fmt.Errorf("%w; a tab among lines that are indented with spaces may be the cause", fault.Err)
+		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+			return f.Errorf(fault.Line, "%w; a tab among lines that are indented with spaces may be the cause", fault.Err)
 		case strings.Contains(line, "\u00a0"):
-			fault.Err = fmt.Errorf("%w; a non-breaking space may be the cause", fault.Err)
+			return f.Errorf(fault.Line, "%w; a non-breaking space may be the cause", fault.Err)
 		case strings.HasPrefix(line, "```"):
-			fault.Err = fmt.Errorf("%w; remove the markdown fence", fault.Err)
-		default:
-			continue
+			return f.Errorf(fault.Line, "%w; remove the markdown fence", fault.Err)
 		}
-		break
 	}
 	return fault
 }
@@ -136,14 +133,12 @@ func (f File) inspect(node *yaml.Node, depth int, budget *int) error {
 		return f.Errorf(node.Line, "the YAML's aliases expand past the limit of %d values", maxNodes)
 	}
 	node = Resolve(node)
-	if node.Kind == yaml.MappingNode {
-		seen := map[string]int{}
-		for key := range Pairs(node) {
-			if line, twice := seen[key.Value]; twice && key.Kind == yaml.ScalarNode {
-				return f.Errorf(key.Line, "the key %q is repeated, %d lines after its first use", key.Value, key.Line-line)
-			}
-			seen[key.Value] = key.Line
+	seen := map[string]int{}
+	for key := range Pairs(node) {
+		if line, twice := seen[key.Value]; twice && key.Kind == yaml.ScalarNode {
+			return f.Errorf(key.Line, "the key %q is repeated, %d lines after its first use", key.Value, key.Line-line)
 		}
+		seen[key.Value] = key.Line
 	}
 	for _, child := range node.Content {
 		if err := f.inspect(child, depth+1, budget); err != nil {
@@ -174,4 +169,74 @@ func (f File) locate(err error) error {
 		line = fault.ContextMark.Line
 	}
 	return f.Errorf(line, "%s", strings.TrimSpace(fault.Message+" "+fault.ContextMsg))
+}
+
+// Resolve follows an alias to its value.
+func Resolve(node *yaml.Node) *yaml.Node {
+	if node != nil && node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
+
+// IsNull reports whether node is absent or holds no value.
+func IsNull(node *yaml.Node) bool {
+	node = Resolve(node)
+	return node == nil || node.IsZero() || node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null"
+}
+
+// Pairs yields the keys and values of a mapping, and nothing for any other node.
+func Pairs(node *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
+	return func(yield func(key, value *yaml.Node) bool) {
+		node := Resolve(node)
+		if node == nil || node.Kind != yaml.MappingNode {
+			return
+		}
+		for i := 0; i+1 < len(node.Content); i += 2 {
+			if !yield(node.Content[i], Resolve(node.Content[i+1])) {
+				return
+			}
+		}
+	}
+}
+
+// Items returns the entries of a list. Any other value stands for a list of one.
+func Items(node *yaml.Node) []*yaml.Node {
+	node = Resolve(node)
+	switch {
+	case IsNull(node):
+		return nil
+	case node.Kind != yaml.SequenceNode:
+		return []*yaml.Node{node}
+	}
+	items := make([]*yaml.Node, len(node.Content))
+	for i, item := range node.Content {
+		items[i] = Resolve(item)
+	}
+	return items
+}
+
+// Lookup follows keys and list indexes down from node. It returns the value,
+// or nil, and the line of the last step that it could take.
+func Lookup(node *yaml.Node, steps ...string) (value *yaml.Node, line int) {
+	for _, step := range steps {
+		var next *yaml.Node
+		for key, value := range Pairs(node) {
+			if key.Value == step {
+				next, line = value, key.Line
+			}
+		}
+		if index, err := strconv.Atoi(step); err == nil && next == nil && index < len(Items(node)) {
+			next = Items(node)[index]
+			line = next.Line
+		}
+		node = next
+	}
+	return node, line
+}
+
+// At places err at the value that steps lead to, or as near as they go.
+func (f File) At(err error, steps ...string) error {
+	_, line := Lookup(f.Root, steps...)
+	return &Error{Path: f.Path, Line: line, Err: err}
 }
