@@ -73,22 +73,16 @@ func (s *Suite) control(ctx context.Context, run CommandRunner, scenario *Scenar
 }
 
 func (t controlCase) fault(results verify.Results) string {
-	switch t.kind {
-	case ReferencePasses:
-		if i := slices.IndexFunc(results, func(r verify.Result) bool { return r.Status == verify.Fail }); i >= 0 {
-			return fmt.Sprintf("the reference answer fails %s under --strict: %s", results[i].ID, results[i].Evidence[0])
-		}
-		if results.Status() != verify.Pass {
-			return "no check applies to the reference answer"
-		}
-	case CheckCanFail:
-		if !slices.ContainsFunc(results, func(r verify.Result) bool { return r.ID == t.check && r.Status == verify.Fail }) {
-			return fmt.Sprintf("%s does not fail on the change that should break it", t.check)
-		}
-	case NoopFails, FlawedFails:
-		if results.Status() != verify.Fail {
-			return fmt.Sprintf("the %s answer does not fail", t.kind)
-		}
+	failed := slices.DeleteFunc(slices.Clone(results), func(r verify.Result) bool { return r.Status != verify.Fail })
+	switch {
+	case t.kind == ReferencePasses && len(failed) > 0:
+		return fmt.Sprintf("the reference answer fails %s under --strict: %s", failed[0].ID, failed[0].Evidence[0])
+	case t.kind == ReferencePasses && results.Status() != verify.Pass:
+		return "no check applies to the reference answer"
+	case t.kind == CheckCanFail && !slices.ContainsFunc(failed, func(r verify.Result) bool { return r.ID == t.check }):
+		return t.check + " does not fail on the change that should break it"
+	case (t.kind == NoopFails || t.kind == FlawedFails) && results.Status() != verify.Fail:
+		return fmt.Sprintf("the %s answer does not fail", t.kind)
 	}
 	return ""
 }

@@ -40,24 +40,13 @@ type suiteSpec struct {
 	Gaps     []Gap      `yaml:"known_gaps"`
 }
 
-// source is where a suite is read from.
-type source struct {
-	// dir is how messages name the suite's folder.
-	dir string
-	fs  fs.FS
-	// open returns the folder at a path relative to the suite's.
-	open func(relative string) (fs.FS, error)
-}
-
 // Builtin loads the HELIX suite.
 func Builtin() (*Suite, error) {
 	files, err := fs.Sub(embedded, "helix")
 	if err != nil {
 		return nil, err
 	}
-	return load(source{dir: "scenarios/helix", fs: files, open: func(relative string) (fs.FS, error) {
-		return fixtures.Builtin(path.Base(relative))
-	}})
+	return load(&Suite{}, "scenarios/helix", files, func(relative string) (fs.FS, error) { return fixtures.Builtin(path.Base(relative)) })
 }
 
 // Load reads the suite in dir.
@@ -69,63 +58,44 @@ func Load(dir string) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	var fixtureDir string
-	suite, err := load(source{dir: dir, fs: os.DirFS(dir), open: func(relative string) (fs.FS, error) {
-		fixtureDir = filepath.FromSlash(relative)
-		if !filepath.IsAbs(fixtureDir) {
-			fixtureDir = filepath.Join(absolute, fixtureDir)
+	s := &Suite{Dir: absolute}
+	return load(s, dir, os.DirFS(dir), func(relative string) (fs.FS, error) {
+		s.FixtureDir = filepath.FromSlash(relative)
+		if !filepath.IsAbs(s.FixtureDir) {
+			s.FixtureDir = filepath.Join(absolute, s.FixtureDir)
 		}
-		return os.DirFS(fixtureDir), tree.IsFolder(fixtureDir)
-	}})
-	if err != nil {
-		return nil, err
-	}
-	suite.Dir, suite.FixtureDir = absolute, fixtureDir
-	return suite, nil
+		return os.DirFS(s.FixtureDir), tree.IsFolder(s.FixtureDir)
+	})
 }
 
 // loader holds a suite's files while they are made into a Suite.
 type loader struct {
-	source
-	files   tree.Tree
+	// dir is how messages name the suite's folder.
+	dir string
+	// open returns the folder at a path relative to the suite's.
+	open    func(relative string) (fs.FS, error)
 	parsed  map[string]func() (yamlfile.File, error)
 	fixture fixtures.Fixture
 	suite   *Suite
 }
 
-func load(from source) (*Suite, error) {
-	files, err := tree.FromFS(from.fs, tree.Filter{
-		Only: tree.Globs{"*.yaml", "*.yml"}, Ignore: tree.Globs{"*/*", ".*", "helix-bench.yaml"},
-	})
+// load fills in a suite from its folder.
+func load(s *Suite, dir string, folder fs.FS, open func(string) (fs.FS, error)) (_ *Suite, err error) {
+	filter := tree.Filter{Only: tree.Globs{"*.yaml", "*.yml"}, Ignore: tree.Globs{"*/*", ".*", "helix-bench.yaml"}}
+	s.files, err = tree.FromFS(folder, filter)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", from.dir, err)
+		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
-	if _, ok := files.Get(suiteFile); !ok {
-		return nil, fmt.Errorf("%s: holds no %s, so it is no suite; `helix-bench init DIR` writes one", from.dir, suiteFile)
+	if _, ok := s.files.Get(suiteFile); !ok {
+		return nil, fmt.Errorf("%s: holds no %s, so it is no suite; `helix-bench init DIR` writes one", dir, suiteFile)
 	}
-	l := loader{source: from, files: files, parsed: parseAll(from.dir, files)}
-	head, err := l.parse(suiteFile)
-	if err != nil {
-		return nil, err
-	}
-	if err := l.readSuite(head); err != nil {
-		return nil, err
-	}
-	if err := l.readTerms(); err != nil {
-		return nil, err
-	}
-	if err := l.readScenarios(); err != nil {
-		return nil, err
-	}
-	if err := l.readStoryboards(); err != nil {
-		return nil, err
-	}
-	for i, gap := range l.suite.Gaps {
-		if l.suite.Gaps[i], err = l.suite.ResolveGap(gap); err != nil {
-			return nil, head.At(err, "known_gaps", strconv.Itoa(i))
+	l := &loader{dir: dir, open: open, parsed: parseAll(dir, s.files), suite: s}
+	for _, step := range []func() error{l.readSuite, l.readTerms, l.readScenarios, l.readStoryboards, l.resolveGaps} {
+		if err := step(); err != nil {
+			return nil, err
 		}
 	}
-	return l.suite, nil
+	return s, nil
 }
 
 // parseAll parses in the background, since that is a third of what every command waits for.
@@ -153,9 +123,16 @@ func (l *loader) parse(name string) (yamlfile.File, error) {
 	return yamlfile.File{Path: filepath.Join(l.dir, name)}, nil
 }
 
-func (l *loader) readSuite(file yamlfile.File) error {
-	var spec suiteSpec
-	if err := file.Decode(&spec); err != nil {
+func decode[T any](l *loader, name string) (file yamlfile.File, out T, err error) {
+	if file, err = l.parse(name); err == nil {
+		err = file.Decode(&out)
+	}
+	return file, out, err
+}
+
+func (l *loader) readSuite() error {
+	file, spec, err := decode[suiteSpec](l, suiteFile)
+	if err != nil {
 		return err
 	}
 	if spec.Name == "" {
@@ -168,26 +145,31 @@ func (l *loader) readSuite(file yamlfile.File) error {
 		return file.At(err, "skill", "files")
 	}
 	if spec.Fixture != "" {
-		if err := l.readFixture(spec.Fixture); err != nil {
+		l.fixture.Dir = filepath.Join(l.dir, filepath.FromSlash(spec.Fixture))
+		folder, err := l.open(spec.Fixture)
+		if err == nil {
+			l.fixture.Files, err = tree.FromFS(folder, tree.Filter{Ignore: tree.Globs{"**/.DS_Store", ".helix-bench"}})
+		}
+		if err != nil {
 			return file.At(err, "fixture")
 		}
 	}
-	spec.Skill.Name = cmp.Or(spec.Skill.Name, spec.Name)
-	l.suite = &Suite{
-		Name: spec.Name, Title: cmp.Or(spec.Title, spec.Name), Skill: spec.Skill, Ignore: spec.Ignore,
-		Continue: cmp.Or(spec.Continue, "Continue."), Gaps: spec.Gaps,
-		files: l.files, Hash: l.files.Without(storyboardsFile).With(l.fixture.Files.Into("fixture").Files()...).Hash(),
-	}
+	s := l.suite
+	s.Name, s.Skill, s.Ignore, s.Gaps = spec.Name, spec.Skill, spec.Ignore, spec.Gaps
+	s.Skill.Name = cmp.Or(spec.Skill.Name, spec.Name)
+	s.Title = cmp.Or(spec.Title, spec.Name)
+	s.Continue = cmp.Or(spec.Continue, "Continue.")
+	s.Hash = s.files.Without(storyboardsFile).With(l.fixture.Files.Into("fixture").Files()...).Hash()
 	return nil
 }
 
-func (l *loader) readFixture(relative string) error {
-	folder, err := l.open(relative)
-	if err != nil {
-		return err
+func (l *loader) resolveGaps() error {
+	file, err := l.parse(suiteFile)
+	for i, gap := range l.suite.Gaps {
+		if l.suite.Gaps[i], err = l.suite.ResolveGap(gap); err != nil {
+			return file.At(err, "known_gaps", strconv.Itoa(i))
+		}
 	}
-	l.fixture.Dir = filepath.Join(l.dir, filepath.FromSlash(relative))
-	l.fixture.Files, err = tree.FromFS(folder, tree.Filter{Ignore: tree.Globs{"**/.DS_Store", ".helix-bench"}})
 	return err
 }
 
@@ -210,24 +192,17 @@ func (l *loader) readTerms() error {
 
 func (l *loader) readScenarios() error {
 	var nodes []node
-	for _, entry := range l.files.Without(suiteFile).Without(artifactsFile).Without(vocabularyFile).Without(storyboardsFile).Files() {
-		file, err := l.parse(entry.Path)
-		if err != nil {
-			return err
-		}
-		read, err := l.readScenario(file)
+	for _, entry := range l.suite.files.Ignoring(tree.Globs{suiteFile, artifactsFile, vocabularyFile, storyboardsFile}).Files() {
+		read, err := l.readScenario(entry.Path)
 		if err != nil {
 			return err
 		}
 		nodes = append(nodes, read)
 	}
-	if err := l.suite.link(nodes); err != nil {
+	if err := l.suite.link(nodes); err != nil || len(l.suite.Scenarios) > 0 {
 		return err
 	}
-	if len(l.suite.Scenarios) == 0 {
-		return fmt.Errorf("%s: holds no scenario; each is one YAML file beside %s", l.dir, suiteFile)
-	}
-	return nil
+	return fmt.Errorf("%s: holds no scenario; each is one YAML file beside %s", l.dir, suiteFile)
 }
 
 // ResolveGap refuses a gap that is incomplete, and names its scenarios by id.

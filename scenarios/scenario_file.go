@@ -60,160 +60,155 @@ type breakSpec struct {
 // Ids and names become parts of file names.
 var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
 
-// scenarioFile makes one file into a scenario.
-type scenarioFile struct {
-	yamlfile.File
-	spec    scenarioSpec
-	fixture fixtures.Fixture
-	terms   verify.SuiteData
+const notPlain = "%q is not valid as %s: use letters, digits, dots, dashes and underscores"
+
+// node is a scenario with its file, until it is linked into the graph.
+type node struct {
+	*Scenario
+	file   yamlfile.File
+	spec   *scenarioSpec
+	loader *loader
 }
 
-func (l *loader) readScenario(file yamlfile.File) (node, error) {
-	f := scenarioFile{File: file, fixture: l.fixture, terms: l.suite.Terms}
-	if err := file.Decode(&f.spec); err != nil {
+func (l *loader) readScenario(name string) (node, error) {
+	file, spec, err := decode[scenarioSpec](l, name)
+	if err != nil {
 		return node{}, err
 	}
-	spec := f.spec
-	s := &Scenario{
+	n := node{file: file, spec: &spec, loader: l}
+	n.Scenario = &Scenario{
 		ID: spec.ID, Name: cmp.Or(spec.Name, spec.ID), Title: cmp.Or(spec.Title, spec.Name), Summary: strings.TrimSpace(spec.Summary),
 		After: spec.After, Chain: spec.Chain, Contract: strings.TrimSpace(spec.Contract), Modes: spec.Modes,
 		Priority: spec.Priority, Tokens: spec.Tokens, Turns: spec.Turns,
 	}
-	steps := []func(*Scenario) error{f.readNames, f.readChecks}
+	steps := []func() error{n.readNames, n.readChecks}
 	if !spec.Preflight {
-		steps = append(steps, f.readRequest, f.readTrees, f.readParity)
+		steps = append(steps, n.readRequest, n.readTrees, n.readParity)
 	}
 	for _, step := range steps {
-		if err := step(s); err != nil {
+		if err := step(); err != nil {
 			return node{}, err
 		}
 	}
-	return node{Scenario: s, file: file, preflight: spec.Preflight}, nil
+	return n, nil
 }
 
 // place puts err at the given value, unless it already names a line.
-func (f scenarioFile) place(err error, steps ...string) error {
+func (n node) place(err error, steps ...string) error {
 	if _, placed := errors.AsType[*yamlfile.Error](err); err == nil || placed {
 		return err
 	}
-	return f.At(err, steps...)
+	return n.file.At(err, steps...)
 }
 
-func (f scenarioFile) readNames(s *Scenario) error {
-	const rule = "%q is not valid as %s: use letters, digits, dots, dashes and underscores"
+func (n node) readNames() error {
 	switch {
-	case s.ID == "":
-		return f.Errorf(1, "a scenario needs an id")
-	case !plainName.MatchString(s.ID):
-		return f.At(fmt.Errorf(rule, s.ID, "an id"), "id")
-	case !plainName.MatchString(s.Name):
-		return f.At(fmt.Errorf(rule, s.Name, "a name"), "name")
+	case n.ID == "":
+		return n.file.Errorf(1, "a scenario needs an id")
+	case !plainName.MatchString(n.ID):
+		return n.file.At(fmt.Errorf(notPlain, n.ID, "an id"), "id")
+	case !plainName.MatchString(n.Name):
+		return n.file.At(fmt.Errorf(notPlain, n.Name, "a name"), "name")
 	}
 	return nil
 }
 
-func (f scenarioFile) readChecks(s *Scenario) error {
-	for i, spec := range f.spec.Checks {
-		check, err := verify.Compile(f.File, spec.Spec, f.terms)
-		if err == nil && slices.ContainsFunc(s.Checks, func(c verify.Check) bool { return c.ID == check.ID }) {
+func (n node) readChecks() error {
+	for i, spec := range n.spec.Checks {
+		check, err := verify.Compile(n.file, spec.Spec, n.loader.suite.Terms)
+		if err == nil && slices.ContainsFunc(n.Checks, func(c verify.Check) bool { return c.ID == check.ID }) {
 			err = fmt.Errorf("the check id %q is used twice", check.ID)
 		}
 		if err != nil {
-			return f.place(err, "checks", strconv.Itoa(i))
+			return n.place(err, "checks", strconv.Itoa(i))
 		}
-		s.Checks = append(s.Checks, check)
+		n.Checks = append(n.Checks, check)
 	}
-	if !slices.ContainsFunc(s.Checks, func(c verify.Check) bool { return !c.Advisory }) {
-		return f.At(errors.New("a scenario needs at least one check that is not advisory"), "checks")
+	if !slices.ContainsFunc(n.Checks, func(c verify.Check) bool { return !c.Advisory }) {
+		return n.file.At(errors.New("a scenario needs at least one check that is not advisory"), "checks")
 	}
 	return nil
 }
 
-func (f scenarioFile) readRequest(s *Scenario) error {
-	request := f.spec.Prompt
-	if f.spec.PromptFile != "" {
+func (n node) readRequest() (err error) {
+	request := n.spec.Prompt
+	if n.spec.PromptFile != "" {
 		if request != "" {
-			return f.At(errors.New("give prompt or prompt_file, not both"), "prompt_file")
+			return n.file.At(errors.New("give prompt or prompt_file, not both"), "prompt_file")
 		}
-		var err error
-		if request, err = f.fixture.Text(f.spec.PromptFile); err != nil {
-			return f.At(err, "prompt_file")
+		if request, err = n.loader.fixture.Text(n.spec.PromptFile); err != nil {
+			return n.file.At(err, "prompt_file")
 		}
 	}
-	s.Request = strings.TrimSpace(request)
-	if s.Request == "" {
-		return f.At(errors.New("a scenario needs a prompt"), "prompt")
+	n.Request = strings.TrimSpace(request)
+	if n.Request == "" {
+		return n.file.At(errors.New("a scenario needs a prompt"), "prompt")
 	}
 	return nil
 }
 
-func (f scenarioFile) readParity(s *Scenario) (err error) {
-	s.Parity, err = parity.Compile(f.File, f.spec.Parity, f.terms)
-	return f.place(err, "parity")
+func (n node) readParity() (err error) {
+	n.Parity, err = parity.Compile(n.file, n.spec.Parity, n.loader.suite.Terms)
+	return n.place(err, "parity")
 }
 
 // readTrees builds the start tree, the two answers, and the controls that depend on them.
-func (f scenarioFile) readTrees(s *Scenario) error {
-	start, err := f.stack(tree.Tree{}, f.spec.Start.Layers, "start", "layers")
+func (n node) readTrees() error {
+	start, err := n.stack(tree.Tree{}, n.spec.Start.Layers, "start", "layers")
 	if err != nil {
 		return err
 	}
-	reference, err := f.stack(start.Tree, f.spec.Reference, "reference")
+	reference, err := n.stack(start.Tree, n.spec.Reference, "reference")
 	if err != nil {
 		return err
 	}
-	flawed, err := f.stack(start.Tree, f.spec.Flawed, "flawed")
+	flawed, err := n.stack(start.Tree, n.spec.Flawed, "flawed")
 	if err != nil {
 		return err
 	}
-	s.Start = Start{About: f.spec.Start.About, Tree: start.Tree}
-	s.Answers = agent.Answers{
+	n.Start = Start{About: n.spec.Start.About, Tree: start.Tree}
+	n.Answers = agent.Answers{
 		Reference: agent.Answer{Changes: tree.Diff(start.Tree, reference.Tree), Reply: reference.Reply},
 		Flawed:    agent.Answer{Changes: tree.Diff(start.Tree, flawed.Tree), Reply: flawed.Reply},
 	}
-	if len(f.spec.Reference) > 0 {
-		s.controls = append(s.controls, controlCase{kind: ReferencePasses, state: reference})
+	if len(n.spec.Reference) > 0 {
+		n.controls = append(n.controls, controlCase{kind: ReferencePasses, state: reference})
 	}
-	s.controls = append(s.controls, controlCase{kind: NoopFails, state: fixtures.State{Tree: start.Tree}})
-	if len(f.spec.Flawed) > 0 {
-		s.controls = append(s.controls, controlCase{kind: FlawedFails, state: flawed})
+	n.controls = append(n.controls, controlCase{kind: NoopFails, state: fixtures.State{Tree: start.Tree}})
+	if len(n.spec.Flawed) > 0 {
+		n.controls = append(n.controls, controlCase{kind: FlawedFails, state: flawed})
 	}
-	return f.readBreaks(s, reference)
-}
-
-func (f scenarioFile) readBreaks(s *Scenario, reference fixtures.State) error {
-	for i, check := range f.spec.Checks {
+	for i, check := range n.spec.Checks {
 		if check.BrokenBy == nil {
 			continue
 		}
-		broken, err := check.BrokenBy.Edits.Apply(reference.Tree, f.File, "checks", strconv.Itoa(i), "broken_by", "edits")
+		broken, err := check.BrokenBy.Edits.Apply(reference.Tree, n.file, "checks", strconv.Itoa(i), "broken_by", "edits")
 		if err != nil {
 			return err
 		}
 		reply := *cmp.Or(check.BrokenBy.Reply, &reference.Reply)
-		s.controls = append(s.controls, controlCase{kind: CheckCanFail, check: check.ID, state: fixtures.State{Tree: broken, Reply: reply}})
+		n.controls = append(n.controls, controlCase{kind: CheckCanFail, check: check.ID, state: fixtures.State{Tree: broken, Reply: reply}})
 	}
 	return nil
 }
 
-func (f scenarioFile) stack(base tree.Tree, layers []fixtures.Layer, steps ...string) (fixtures.State, error) {
-	state := fixtures.State{Tree: base}
+func (n node) stack(base tree.Tree, layers []fixtures.Layer, steps ...string) (state fixtures.State, err error) {
+	fixture := n.loader.fixture
+	state.Tree = base
 	for i, layer := range layers {
-		var err error
-		if state, err = f.lay(state, layer); err != nil {
-			return state, f.place(err, append(slices.Clip(steps), strconv.Itoa(i))...)
+		// These two mistakes would otherwise show as a missing folder, or as a right answer that fails.
+		_, misnamed := fixture.Files.Get(path.Join(layer.From, "edits.yaml"))
+		switch {
+		case fixture.Dir == "":
+			err = fmt.Errorf("%s: no such folder; layers are in the fixture, and %s names none", layer.From, suiteFile)
+		case misnamed:
+			err = fmt.Errorf("%s holds edits.yaml; a layer's edits are read from edits.yml", layer.From)
+		default:
+			state, err = fixture.Lay(state, layer)
+		}
+		if err != nil {
+			return state, n.place(err, append(steps, strconv.Itoa(i))...)
 		}
 	}
 	return state, nil
-}
-
-// lay reports two mistakes that would otherwise show as a missing folder, or as a right answer that fails.
-func (f scenarioFile) lay(state fixtures.State, layer fixtures.Layer) (fixtures.State, error) {
-	if f.fixture.Dir == "" {
-		return state, fmt.Errorf("%s: no such folder; layers are in the fixture, and %s names none", layer.From, suiteFile)
-	}
-	if _, ok := f.fixture.Files.Get(path.Join(layer.From, "edits.yaml")); ok {
-		return state, fmt.Errorf("%s holds edits.yaml; a layer's edits are read from edits.yml", layer.From)
-	}
-	return f.fixture.Lay(state, layer)
 }

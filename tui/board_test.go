@@ -3,6 +3,7 @@
 package tui
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -49,6 +50,17 @@ func TestBoardFromStoryToDone(t *testing.T) {
 	if s := p.Story(id); s.Lane != story.Done || !strings.HasSuffix(s.Approval.Who, "(workbench)") {
 		t.Errorf("it is in %s, approved by %s", s.Lane, s.Approval.Who)
 	}
+}
+
+func TestBoardDiffNamesChangesOfKind(t *testing.T) {
+	p := tddtest.New(t)
+	id := p.StoryAt(story.Implementing)
+	p.Must(os.Chmod(p.Path("README.md"), 0o755))
+	p.Must(os.Symlink("README.md", p.Path("alias")))
+	p.Advance(id, story.Review)
+	openBoard(t, p).See("Current 1").Press("enter", "z").
+		See("1/4 README.md", "Changed from a regular file to an executable file.", "# Greeter").
+		Press("right").See("2/4 alias", "a link (→ README.md)")
 }
 
 func TestBoardApprovesOnlyWhatWasSeen(t *testing.T) {

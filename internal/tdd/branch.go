@@ -4,9 +4,12 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/project/stack"
 	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
 
@@ -65,24 +68,19 @@ func (b *Board) branchOf(ctx context.Context, s *story.Story) branch {
 	}
 	// What a merge or a rebase brought in from the parent is not the story's work.
 	// Once the parent holds the whole branch, though, only the old fork tells them apart.
-	for _, parent := range parents(s.Fork.Parent) {
-		shared := work.repo.MergeBase(ctx, parent, work.tip)
-		if shared != "" && shared != work.tip && !work.repo.Reaches(ctx, work.base, shared) {
-			work.base = shared
+	// The parent's remote is ahead of it after `git pull origin main`.
+	if name := s.Fork.Parent; name != "" {
+		for _, parent := range []string{"refs/heads/" + name, name + "@{upstream}", "refs/remotes/origin/" + name} {
+			shared := work.repo.MergeBase(ctx, parent, work.tip)
+			if shared != "" && shared != work.tip && !work.repo.Reaches(ctx, work.base, shared) {
+				work.base = shared
+			}
 		}
 	}
 	if work.repo.Commit(ctx, work.base) == "" {
 		work.base = work.tip // history has been rewritten; starting again records a new fork
 	}
 	return work
-}
-
-// parents returns the refs of a branch and of its remote, which is ahead after `git pull origin main`.
-func parents(name string) []string {
-	if name == "" {
-		return nil
-	}
-	return []string{"refs/heads/" + name, name + "@{upstream}", "refs/remotes/origin/" + name}
 }
 
 // ownCommit returns the full hash of a commit that was made on the branch.
@@ -116,3 +114,56 @@ func (w branch) changed(ctx context.Context) ([]string, error) {
 
 // ShortHash abbreviates a commit's hash.
 func ShortHash(commit string) string { return commit[:min(len(commit), 10)] }
+
+// Diff is the committed work on a story.
+type Diff struct {
+	Base   string             `json:"base"`
+	Commit string             `json:"commit"`
+	Files  story.List[string] `json:"files"`
+	Patch  string             `json:"diff"`
+	// Undecodable names the files of Patch that are in another encoding.
+	Undecodable []string `json:"undecodable_files,omitempty"`
+
+	repo gitrepo.Checkout
+}
+
+// Diff returns the changes from the fork to the submitted commit, or before review to the tip of the branch.
+func (b *Board) Diff(ctx context.Context, id string) (Diff, error) {
+	s, err := b.Story(ctx, id)
+	if err != nil {
+		return Diff{}, err
+	}
+	if s.Branch == "" {
+		return Diff{}, story.Refuse(story.Conflict, "story %s has not been started, so it has no diff", s.ID)
+	}
+	work := b.branchOf(ctx, &s)
+	diff := Diff{Base: work.base, Commit: work.tip}
+	if s.Stage == story.Review || s.Lane == story.Done {
+		diff = Diff{Base: s.Fork.Commit, Commit: s.Submitted()}
+	}
+	if work.repo == "" || work.repo.Commit(ctx, diff.Commit) == "" {
+		return Diff{}, story.Refuse(story.Conflict, "the commits of %s are neither here nor in %s", s.Branch, s.Fork.Repository)
+	}
+	diff.repo = work.repo
+	if diff.Files, err = work.repo.Between(ctx, diff.Base, diff.Commit); err == nil {
+		diff.Patch, err = work.repo.Patch(ctx, diff.Base, diff.Commit)
+	}
+	for part := range strings.SplitSeq("\n"+diff.Patch, "\ndiff --git ") {
+		if header, _, _ := strings.Cut(part, "\n"); !utf8.ValidString(part) {
+			diff.Undecodable = append(diff.Undecodable, header[strings.LastIndex(header, " b/")+len(" b/"):]+": "+textfile.OtherEncoding)
+		}
+	}
+	return diff, err
+}
+
+// File returns a file as one of the diff's commits has it, or else the zero File. A folder or submodule has a description as its data.
+func (d Diff) File(ctx context.Context, commit, path string) (tree.File, error) {
+	objects, err := d.repo.Objects(ctx, commit, []string{path})
+	file, exists := objects.Get(path)
+	if file.Kind == tree.Special {
+		file.Data = "(a folder or submodule, " + file.Data + ")\n"
+	} else if exists {
+		file.Data, err = d.repo.Blob(ctx, file.Data)
+	}
+	return file, err
+}

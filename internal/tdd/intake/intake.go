@@ -2,6 +2,7 @@
 package intake
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -110,4 +112,37 @@ func sourcePath(path string) string {
 		path, _ = filepath.Rel(top, path)
 	}
 	return filepath.ToSlash(path)
+}
+
+// isQA tells a QA story from a HELIX one whose criteria are written in Gherkin.
+func isQA(doc *artifact.Document) bool {
+	return !storyID.MatchString(doc.ID) && slices.ContainsFunc(doc.Units(), func(unit *markdown.Unit) bool {
+		return unit.Kind == markdown.Code && strings.EqualFold(unit.Language, "gherkin")
+	})
+}
+
+// fromQA turns each scenario into a criterion, and the prose around them into the context.
+func fromQA(doc *artifact.Document) ([]story.Draft, error) {
+	parsed, err := gherkin.Parse(doc.Path, doc.Text)
+	if err != nil {
+		return nil, err
+	}
+	var criteria, context strings.Builder
+	for _, scenario := range parsed.Scenarios {
+		fmt.Fprintf(&criteria, "- **%s**\n", scenario.Name)
+		for _, step := range scenario.Steps {
+			fmt.Fprintf(&criteria, "  - %s %s\n", strings.TrimSpace(step.Keyword), step.Text)
+			if attached := strings.Trim(step.Attachment(), "\n"); attached != "" {
+				fmt.Fprintf(&criteria, "    ~~~\n    %s\n    ~~~\n", strings.ReplaceAll(attached, "\n", "\n    "))
+			}
+		}
+	}
+	for _, unit := range doc.Units() {
+		if unit.Kind == markdown.Paragraph || unit.Kind == markdown.Item {
+			context.WriteString(strings.TrimSpace(unit.Source) + "\n\n")
+		}
+	}
+	return []story.Draft{{
+		Title: cmp.Or(parsed.Feature, doc.Stem()), Context: context.String(), Criteria: criteria.String(), Source: story.Source{QA: true},
+	}}, nil
 }

@@ -162,6 +162,4 @@ func (o Optional) MarshalJSON() ([]byte, error) {
 type List[T any] []T
 
 // MarshalJSON implements json.Marshaler.
-func (l List[T]) MarshalJSON() ([]byte, error) {
-	return json.Marshal(append([]T{}, l...))
-}
+func (l List[T]) MarshalJSON() ([]byte, error) { return json.Marshal(append([]T{}, l...)) }

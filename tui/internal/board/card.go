@@ -53,7 +53,7 @@ type card struct {
 	file    int
 	opened  map[string]bool
 	diff    task.Query[int, tdd.Diff]
-	change  task.Query[[2]string, tdd.Change]
+	change  task.Query[string, document.Content]
 	tests   *testRun
 }
 

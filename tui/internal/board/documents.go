@@ -2,8 +2,10 @@ package board
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
@@ -133,14 +135,20 @@ func (s *card) changeContent() (document.Content, error) {
 	}
 	s.file = min(s.file, len(diff.Files)-1)
 	path := diff.Files[s.file]
-	key := [2]string{diff.Commit, path}
-	s.change.Want(s.host.Tasks(), key, func(ctx context.Context) (tdd.Change, error) { return diff.File(ctx, path) })
+	key := diff.Commit + path
+	s.change.Want(s.host.Tasks(), key, func(ctx context.Context) (document.Content, error) {
+		before, errBefore := diff.File(ctx, diff.Base, path)
+		after, errAfter := diff.File(ctx, diff.Commit, path)
+		content := document.File(before, after)
+		if before.Kind == tree.Special || after.Kind == tree.Special {
+			content = document.Content{Before: before.Data, Text: after.Data, Compared: true}
+		}
+		content.Name, content.Key = path, key
+		content.Markdown = false // rendering would hide some of what is under review
+		return content, errors.Join(errBefore, errAfter)
+	})
 	if !s.change.Holds(key) {
 		return waiting, nil
 	}
-	change := s.change.Value
-	return document.Content{
-		Name: path, Key: diff.Commit + path, Before: change.Before, Text: change.After,
-		Compared: change.Before != change.After, Deleted: change.Deleted, Empty: "The file is empty.",
-	}, s.change.Err
+	return s.change.Value, s.change.Err
 }

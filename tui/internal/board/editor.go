@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"charm.land/huh/v2"
 
@@ -21,15 +22,16 @@ import (
 type editor struct {
 	host  screen.Host
 	board *tdd.Board
+	who   string
 	// saved is called with the id of a story that was added or changed.
 	saved func(id string)
 }
 
 // apply makes a change in the background. If it fails, retry, unless nil,
 // reopens the dialog under the notice, so that nothing typed is lost.
-func (e editor) apply(change func(ctx context.Context, who string) (story.Story, error), retry func()) {
+func (e editor) apply(change func(context.Context) (story.Story, error), retry func()) {
 	e.host.Tasks().Start("saving", func(ctx context.Context) func() {
-		s, err := change(context.WithoutCancel(ctx), tdd.Person("workbench"))
+		s, err := change(context.WithoutCancel(ctx))
 		return func() {
 			e.host.Reload()
 			if err == nil {
@@ -46,8 +48,8 @@ func (e editor) apply(change func(ctx context.Context, who string) (story.Story,
 }
 
 func (e editor) add() {
-	e.form("New story", story.Draft{}, func(ctx context.Context, draft story.Draft, who string) (story.Story, error) {
-		return e.board.Add(ctx, draft, story.Backlog, who)
+	e.form("New story", story.Draft{}, func(ctx context.Context, draft story.Draft) (story.Story, error) {
+		return e.board.Add(ctx, draft, story.Backlog, e.who)
 	})
 }
 
@@ -63,18 +65,18 @@ func (e editor) edit(s story.Story) {
 		// A form rewrites some text, such as tabs. Let it do so first, so that this is not taken for typing.
 		dialog.TextField("", field, 1).Blur()
 	}
-	e.form(title, shown, func(ctx context.Context, typed story.Draft, who string) (story.Story, error) {
+	e.form(title, shown, func(ctx context.Context, typed story.Draft) (story.Story, error) {
 		return e.board.Edit(ctx, s.ID, func(stored *story.Draft) {
 			for i, field := range typed.Fields() {
 				if *field != *shown.Fields()[i] {
 					*stored.Fields()[i] = *field
 				}
 			}
-		}, who)
+		}, e.who)
 	})
 }
 
-func (e editor) form(title string, draft story.Draft, save func(context.Context, story.Draft, string) (story.Story, error)) {
+func (e editor) form(title string, draft story.Draft, save func(context.Context, story.Draft) (story.Story, error)) {
 	e.host.Ask(&dialog.Form{Title: title, Verb: "save", Groups: []*huh.Group{huh.NewGroup(
 		dialog.LineField("Title ", &draft.Title).Inline(true),
 		dialog.TextField("Acceptance criteria (ctrl+j starts a line)", &draft.Criteria, 4),
@@ -85,8 +87,7 @@ func (e editor) form(title string, draft story.Draft, save func(context.Context,
 		if _, err := typed.Clean(); err != nil {
 			return err
 		}
-		e.apply(func(ctx context.Context, who string) (story.Story, error) { return save(ctx, typed, who) },
-			func() { e.form(title, typed, save) })
+		e.apply(func(ctx context.Context) (story.Story, error) { return save(ctx, typed) }, func() { e.form(title, typed, save) })
 		return nil
 	}})
 }
@@ -111,7 +112,7 @@ func (e editor) move(s story.Story) {
 
 func (e editor) moveTo(s story.Story, lane story.Lane) {
 	move := func() {
-		e.apply(func(ctx context.Context, who string) (story.Story, error) { return e.board.Move(ctx, s.ID, lane, who) }, nil)
+		e.apply(func(ctx context.Context) (story.Story, error) { return e.board.Move(ctx, s.ID, lane, e.who) }, nil)
 	}
 	if s.Stage == story.None && s.Lane != story.Done {
 		move()
@@ -137,7 +138,8 @@ func (e editor) importFrom(path, problem string) {
 						return
 					}
 					e.saved(imported[0].ID)
-					e.host.Say(importSummary(imported))
+					old := len(slices.DeleteFunc(slices.Clone(imported), func(s tdd.Imported) bool { return s.Result == tdd.Added }))
+					e.host.Say(fmt.Sprintf("Added %d to Backlog; %d had been imported before", len(imported)-old, old))
 				}
 			})
 		},
@@ -152,15 +154,5 @@ func (e editor) importPath(ctx context.Context, path string) ([]tdd.Imported, er
 	if err != nil {
 		return nil, err
 	}
-	return e.board.Import(ctx, drafts, story.Backlog, false, tdd.Person("workbench"))
-}
-
-func importSummary(imported []tdd.Imported) string {
-	added := 0
-	for _, s := range imported {
-		if s.Result == tdd.Added {
-			added++
-		}
-	}
-	return fmt.Sprintf("Added %d to Backlog; %d had been imported before", added, len(imported)-added)
+	return e.board.Import(ctx, drafts, story.Backlog, false, e.who)
 }

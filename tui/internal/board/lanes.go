@@ -35,7 +35,8 @@ type Lanes struct {
 // New makes the screen.
 func New(host screen.Project) *Lanes {
 	s := &Lanes{lane: story.Backlog.Index()}
-	s.editor = editor{host: host.Host, board: tdd.Open(host.DataDir, ".", host.Config), saved: func(id string) { s.wanted = id }}
+	s.editor = editor{host: host.Host, board: tdd.Open(host.DataDir, ".", host.Config), who: tdd.Person("workbench")}
+	s.saved = func(id string) { s.wanted = id }
 	return s
 }
 
