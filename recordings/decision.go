@@ -101,45 +101,23 @@ func (d Decisions) covering(key Key, content string, faults []string) (Waiver, b
 	return Waiver{}, false
 }
 
-// Faults are the ids of the checks that fail a cell.
-func (c Cell) Faults() []string {
-	var ids []string
-	for _, check := range c.Checks {
-		if check.Blocks() {
-			ids = append(ids, check.ID)
-		}
-	}
-	return ids
+func (s Signoff) complete() bool {
+	namesCell := s.Scenario != "" && s.Runtime != "" && s.Trial > 0 && s.Arm != ""
+	return namesCell && s.Content != ""
 }
 
-type signoffFile struct {
-	header
-	Signoff
-}
-
-func (f signoffFile) complete() bool {
-	namesCell := f.Scenario != "" && f.Runtime != "" && f.Trial > 0 && f.Arm != ""
-	return namesCell && f.Content != ""
-}
-
-type waiverFile struct {
-	header
-	Waiver
-}
-
-func (f waiverFile) complete() bool { return f.Scenario != "" && strings.TrimSpace(f.Reason) != "" }
+func (w Waiver) complete() bool { return w.Scenario != "" && strings.TrimSpace(w.Reason) != "" }
 
 // Decisions reads the run's sign-offs and waivers. One that cannot be read is
 // an error, since it may be a rejection.
 func (r *Recording) Decisions() (Decisions, error) {
-	d := Decisions{Signoffs: []Signoff{}, Waivers: []Waiver{}}
-	signoffsErr := readNumbered(filepath.Join(r.dir, signoffsDir), func(f signoffFile) { d.Signoffs = append(d.Signoffs, f.Signoff) })
-	waiversErr := readNumbered(filepath.Join(r.dir, waiversDir), func(f waiverFile) { d.Waivers = append(d.Waivers, f.Waiver) })
+	signoffs, signoffsErr := readNumbered[Signoff](filepath.Join(r.dir, signoffsDir))
+	waivers, waiversErr := readNumbered[Waiver](filepath.Join(r.dir, waiversDir))
 	err := cmp.Or(signoffsErr, waiversErr)
 	if err != nil && !isNewerFormat(err) {
 		err = fmt.Errorf("%w; restore the file, or remove its folder and decide again", err)
 	}
-	return d, err
+	return Decisions{signoffs, waivers}, err
 }
 
 // Decide adds sign-offs and waivers after those that the run has. It needs no hold.
@@ -152,16 +130,11 @@ func (r *Recording) Decide(d Decisions) error {
 		return r.writeError(err)
 	}
 	defer lock.Unlock() //nolint:errcheck // the lock ends with the process at the latest
-	asSignoffFile := func(s Signoff) signoffFile { return signoffFile{header{Format}, s} }
-	asWaiverFile := func(w Waiver) waiverFile { return waiverFile{header{Format}, w} }
-	err := writeNumbered(filepath.Join(r.dir, signoffsDir), d.Signoffs, asSignoffFile)
+	err := writeNumbered(filepath.Join(r.dir, signoffsDir), d.Signoffs)
 	if err == nil {
-		err = writeNumbered(filepath.Join(r.dir, waiversDir), d.Waivers, asWaiverFile)
+		err = writeNumbered(filepath.Join(r.dir, waiversDir), d.Waivers)
 	}
-	if err != nil {
-		return r.writeError(err)
-	}
-	return nil
+	return r.writeError(err)
 }
 
 // CopyDecisions adds those of another run.
@@ -173,55 +146,42 @@ func (r *Recording) CopyDecisions(from *Recording) error {
 	return r.Decide(decisions)
 }
 
-// numberedPath names a decision by its place in order, which does not depend on any clock.
-func numberedPath(dir string, number int) string {
-	return filepath.Join(dir, fmt.Sprintf("%08d.json", number))
-}
+// numberedName names a decision by its place in order, which does not depend on any clock.
+func numberedName(number int) string { return fmt.Sprintf("%08d.json", number) }
 
-type decisionFile interface {
-	version() int
-	complete() bool
-}
-
-func readNumbered[T decisionFile](dir string, add func(T)) error {
-	paths, err := jsonFiles(dir)
-	for _, path := range paths {
-		file, err := readJSON[T](path)
+func readNumbered[T interface{ complete() bool }](dir string) ([]T, error) {
+	decisions := []T{}
+	names, err := namesIn(dir, isJSON)
+	for _, name := range names {
+		decision, err := readJSON[T](filepath.Join(dir, name))
 		if err != nil {
-			return err
+			return decisions, err
 		}
-		if !file.complete() {
-			return fmt.Errorf("%s: damaged: it does not say what was decided", path)
+		if !decision.complete() {
+			return decisions, fmt.Errorf("%s: damaged: it does not say what was decided", filepath.Join(dir, name))
 		}
-		add(file)
+		decisions = append(decisions, decision)
 	}
-	for number := range lastNumber(paths) {
-		path := numberedPath(dir, number+1)
-		if _, found := slices.BinarySearch(paths, path); !found {
-			return disk.PathError(path, fs.ErrNotExist)
+	for i := range lastNumber(names) {
+		if _, found := slices.BinarySearch(names, numberedName(i+1)); !found {
+			return decisions, disk.PathError(filepath.Join(dir, numberedName(i+1)), fs.ErrNotExist)
 		}
+	}
+	return decisions, err
+}
+
+func writeNumbered[T Signoff | Waiver](dir string, decisions []T) error {
+	names, err := namesIn(dir, isJSON)
+	first := lastNumber(names) + 1
+	for i := 0; i < len(decisions) && err == nil; i++ {
+		err = writeJSON(filepath.Join(dir, numberedName(first+i)), decisions[i])
 	}
 	return err
 }
 
-func writeNumbered[T any, File decisionFile](dir string, decisions []T, asFile func(T) File) error {
-	paths, err := jsonFiles(dir)
-	if err != nil {
-		return err
-	}
-	first := lastNumber(paths) + 1
-	for i, decision := range decisions {
-		if err := writeJSON(numberedPath(dir, first+i), asFile(decision)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func lastNumber(paths []string) int {
-	last := 0
-	for _, path := range paths {
-		number, _ := strconv.Atoi(strings.TrimSuffix(filepath.Base(path), ".json"))
+func lastNumber(names []string) (last int) {
+	for _, name := range names {
+		number, _ := strconv.Atoi(strings.TrimSuffix(name, ".json"))
 		last = max(last, number)
 	}
 	return last

@@ -34,7 +34,7 @@ type Export struct {
 }
 
 type exportFile struct {
-	header
+	Format int `json:"format"`
 	Origin
 	Prompt       string          `json:"prompt"`
 	Reply        string          `json:"reply"`
@@ -70,7 +70,7 @@ func (r *Recording) Export(cell Cell) (Export, error) {
 // JSON is the export as its file holds it. Equal exports give equal text.
 func (e Export) JSON() (string, error) {
 	file := exportFile{
-		header: header{Format}, Origin: e.Origin, Prompt: e.Prompt, Reply: e.Reply, Events: e.Events, ReportsTools: e.ReportsTools,
+		Format: Format, Origin: e.Origin, Prompt: e.Prompt, Reply: e.Reply, Events: e.Events, ReportsTools: e.ReportsTools,
 		Start: []exportedFile{}, Written: []exportedFile{},
 	}
 	for _, start := range e.Start.Files() {

@@ -1,12 +1,12 @@
 package recordings
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/system/disk"
@@ -15,12 +15,8 @@ import (
 // Format is the version of the files that this program writes, and the newest that it reads.
 const Format = 1
 
-// header opens every JSON file of a run.
-type header struct {
-	Format int `json:"format"`
-}
-
-func (h header) version() int { return h.Format }
+// opening starts each JSON file that this program writes to a run. The file's own fields follow.
+func opening() string { return fmt.Sprintf("{\n  \"format\": %d,", Format) }
 
 // FormatError refuses a file that a newer program wrote.
 type FormatError struct {
@@ -32,19 +28,19 @@ func (e *FormatError) Error() string {
 	return fmt.Sprintf("%s: has format %d, and this helix-bench reads up to format %d; upgrade helix-bench", e.Path, e.Format, Format)
 }
 
-// readJSON decodes a file that opens with a header.
-func readJSON[T interface{ version() int }](path string) (T, error) {
-	var value T
+// readJSON decodes a file that names its format.
+func readJSON[T any](path string) (value T, err error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return value, disk.PathError(path, err)
 	}
 	err = json.Unmarshal(data, &value)
-	head := header{value.version()}
-	if err != nil {
-		// A newer format may have any shape but for its header.
-		_ = json.Unmarshal(data, &head)
+	if err == nil && bytes.HasPrefix(data, []byte(opening())) {
+		return value, nil
 	}
+	// A newer format may have any shape but for this field.
+	var head struct{ Format int }
+	_ = json.Unmarshal(data, &head)
 	switch {
 	case head.Format > Format:
 		return value, &FormatError{Path: path, Format: head.Format}
@@ -56,28 +52,32 @@ func readJSON[T interface{ version() int }](path string) (T, error) {
 	return value, nil
 }
 
-// writeJSON writes a file whole or not at all. The caller holds a lock under which the name is unused.
+// writeJSON writes a struct whole or not at all. The caller holds a lock under which the name is unused.
 func writeJSON[T any](path string, value T) error {
 	data, err := json.MarshalIndent(value, "", "  ")
 	if err != nil {
 		return err
 	}
-	return disk.Write(path, string(data)+"\n", 0o644)
+	return disk.Write(path, opening()+strings.TrimPrefix(string(data), "{")+"\n", 0o644)
 }
 
-// jsonFiles lists the paths of a folder's JSON files by name, and so leaves out temporary files. A missing folder has none.
-func jsonFiles(dir string) ([]string, error) {
+// namesIn lists the wanted names in a folder, in order. A missing folder has none.
+func namesIn(dir string, wanted func(name string) bool) (names []string, err error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, disk.PathError(dir, err)
 	}
-	var paths []string
 	for _, entry := range entries {
-		if name := entry.Name(); !strings.HasPrefix(name, ".") && strings.HasSuffix(name, ".json") {
-			paths = append(paths, dir+string(filepath.Separator)+name)
+		if wanted(entry.Name()) {
+			names = append(names, entry.Name())
 		}
 	}
-	return paths, nil
+	return names, nil
+}
+
+// isJSON leaves out temporary files.
+func isJSON(name string) bool {
+	return !strings.HasPrefix(name, ".") && strings.HasSuffix(name, ".json")
 }
 
 func isNewerFormat(err error) bool { return errors.As(err, new(*FormatError)) }

@@ -85,7 +85,7 @@ func (s *Store) fingerprint(id string) string {
 		return ""
 	}
 	files := []fs.FileInfo{plan}
-	for _, folder := range []string{cellsDir, addedDir, preflightDir} {
+	for _, folder := range attemptDirs() {
 		more, err := statAll(filepath.Join(s.runDir(id), folder))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return ""

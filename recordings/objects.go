@@ -2,6 +2,7 @@ package recordings
 
 import (
 	"bytes"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -14,6 +15,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/system/datadir"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
@@ -41,23 +43,24 @@ type objectReader struct {
 	sum  hash.Hash
 }
 
-func (s *Store) open(id objectID) (*objectReader, error) {
+func (s *Store) read(id objectID, use func(*objectReader) error) error {
 	if !wellFormedID.MatchString(string(id)) {
-		return nil, fmt.Errorf("damaged: %q names no object", id)
+		return fmt.Errorf("damaged: %q names no object", id)
 	}
 	path := s.objectPath(id)
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, disk.PathError(path, err)
+		return disk.PathError(path, err)
 	}
 	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s: damaged: it is not a file", path)
+		return fmt.Errorf("%s: damaged: it is not a file", path)
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, disk.PathError(path, err)
+		return disk.PathError(path, err)
 	}
-	return &objectReader{file: file, size: info.Size(), id: id, sum: sha256.New()}, nil
+	defer file.Close()
+	return use(&objectReader{file: file, size: info.Size(), id: id, sum: sha256.New()})
 }
 
 func (o *objectReader) Read(data []byte) (int, error) {
@@ -69,29 +72,22 @@ func (o *objectReader) Read(data []byte) (int, error) {
 	return n, err
 }
 
-func (o *objectReader) Close() { o.file.Close() }
-
 // check returns nil if the store holds an object whole.
 func (s *Store) check(id objectID) error {
-	object, err := s.open(id)
-	if err != nil {
+	return s.read(id, func(object *objectReader) error {
+		_, err := io.Copy(io.Discard, object)
 		return err
-	}
-	defer object.Close()
-	_, err = io.Copy(io.Discard, object)
-	return err
+	})
 }
 
 func (s *Store) get(id objectID) (string, error) {
-	object, err := s.open(id)
-	if err != nil {
-		return "", err
-	}
-	defer object.Close()
 	var data strings.Builder
-	data.Grow(int(object.size))
-	// The limit keeps the buffer small for a small object, and leaves room to reach the end.
-	_, err = io.Copy(&data, io.LimitReader(object, object.size+1))
+	err := s.read(id, func(object *objectReader) error {
+		data.Grow(int(object.size))
+		// The limit keeps the buffer small for a small object, and leaves room to reach the end.
+		_, err := io.Copy(&data, io.LimitReader(object, object.size+1))
+		return err
+	})
 	return data.String(), err
 }
 
@@ -113,18 +109,6 @@ func (s *Store) putFrom(content io.ReaderAt, size int64) (objectID, error) {
 	return id, disk.Stream(s.makeRoom(id), io.NewSectionReader(content, 0, size))
 }
 
-func (s *Store) copyObject(id objectID, from *Store) error {
-	if s.check(id) == nil {
-		return nil
-	}
-	object, err := from.open(id)
-	if err != nil {
-		return err
-	}
-	defer object.Close()
-	return disk.Stream(s.makeRoom(id), object)
-}
-
 // makeRoom returns an object's path, with nothing in the way of writing it. The write reports what still is.
 func (s *Store) makeRoom(id objectID) string {
 	path := s.objectPath(id)
@@ -144,12 +128,53 @@ func putJSON[T any](s *Store, value T) (objectID, error) {
 	return s.putFrom(bytes.NewReader(data), int64(len(data)))
 }
 
-func getJSON[T any](s *Store, id objectID) (T, error) {
-	var value T
+func getJSON[T any](s *Store, id objectID) (value T, err error) {
 	data, err := s.get(id)
-	if err != nil {
-		return value, err
+	if err == nil {
+		err = json.Unmarshal([]byte(data), &value)
 	}
-	err = json.Unmarshal([]byte(data), &value)
 	return value, err
 }
+
+// PutVideo streams a video into the store. The caller holds a recording, so
+// that no prune takes the video before a cell names it.
+func (s *Store) PutVideo(name, format string, content io.Reader) (*Video, error) {
+	// The object's name is known only once the content has been read.
+	temp := filepath.Join(s.objectsDir(), tempPrefix+rand.Text())
+	if err := disk.Stream(temp, content); err != nil {
+		return nil, fmt.Errorf("cannot store the video %s: %w", name, err)
+	}
+	defer os.Remove(temp) //nolint:errcheck // it is gone already when all went well
+	video := &Video{Name: name, Format: format}
+	file, err := os.OpenFile(temp, os.O_RDWR, 0)
+	if err != nil {
+		return nil, datadir.WriteError(s.dir, err)
+	}
+	sum := sha256.New()
+	video.Bytes, err = io.Copy(sum, file)
+	video.Object = idFrom(sum)
+	// Unlike other objects it is synced, since no one can make it again.
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err == nil {
+		err = os.Rename(temp, s.makeRoom(video.Object))
+	}
+	if err != nil {
+		return nil, datadir.WriteError(s.dir, err)
+	}
+	return video, nil
+}
+
+// VideoPath returns the file that holds a video, unless it is missing or has the wrong size.
+func (s *Store) VideoPath(video Video) (path string, err error) {
+	err = s.read(video.Object, func(object *objectReader) error {
+		if object.size != video.Bytes {
+			return fmt.Errorf("%s: damaged: it holds %d bytes of %d", object.file.Name(), object.size, video.Bytes)
+		}
+		path = object.file.Name()
+		return nil
+	})
+	return path, err
+}
+
+// CheckVideo reads a whole video, and returns an error that names its file if that is damaged.
+func (s *Store) CheckVideo(video Video) error { return s.check(video.Object) }

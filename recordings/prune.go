@@ -68,11 +68,11 @@ func (s *Store) Prune(keep Retention, dryRun bool) (Pruned, error) {
 	slices.Sort(pruned.Damaged)
 	pruned.Damaged = slices.Compact(pruned.Damaged)
 	if !dryRun {
-		if err := s.removeRuns(pruned.Runs); err != nil {
-			return pruned, err
-		}
+		err = s.removeRuns(pruned.Runs)
 	}
-	err = s.removeObjects(needed, dryRun, &pruned)
+	if err == nil {
+		err = s.removeObjects(needed, dryRun, &pruned)
+	}
 	return pruned, err
 }
 
@@ -121,14 +121,12 @@ func isLastAttempt(path string) bool {
 
 // removeRuns first removes the partial runs and temporary files that killed processes left.
 func (s *Store) removeRuns(ids []string) error {
-	entries, err := os.ReadDir(s.runsDir())
-	for _, entry := range entries {
-		name := entry.Name()
+	leftovers, err := namesIn(s.runsDir(), func(name string) bool {
 		isPartial := strings.HasPrefix(name, partialPrefix) || generatedID.MatchString(name) && !s.isRun(name)
-		isTemporary := strings.HasPrefix(name, indexName) && name != indexName
-		if isPartial || isTemporary {
-			err = errors.Join(err, os.RemoveAll(s.runDir(name)))
-		}
+		return isPartial || strings.HasPrefix(name, indexName) && name != indexName
+	})
+	for _, name := range leftovers {
+		err = errors.Join(err, os.RemoveAll(s.runDir(name)))
 	}
 	for _, id := range ids {
 		err = errors.Join(err, s.remove(id))

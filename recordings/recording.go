@@ -22,6 +22,8 @@ const (
 	addedDir = "added"
 )
 
+func attemptDirs() []string { return []string{cellsDir, addedDir, preflightDir} }
+
 // Recording is a run on disk. Its cells are read when they are asked for, so
 // it is never out of date, and its size does not grow with the run's.
 type Recording struct {
@@ -34,7 +36,6 @@ type Recording struct {
 func (r *Recording) Store() *Store { return r.store }
 
 type cellFile struct {
-	header
 	Cell
 	Shape parity.Shape `json:"shape,omitzero"`
 	Work  *workObjects `json:"work,omitempty"`
@@ -111,8 +112,7 @@ func readCell(path string) (Cell, error) {
 		return Cell{}, err
 	}
 	cell := file.Cell
-	cell.Shape = file.Shape
-	cell.objects = file.Work
+	cell.Shape, cell.objects = file.Shape, file.Work
 	passesDespiteChecks := cell.Status == Pass && len(cell.Faults()) > 0
 	if !cell.Status.known() || cell.Checks == nil || passesDespiteChecks {
 		return Cell{}, fmt.Errorf("%s: damaged: it holds no valid result", path)
@@ -144,11 +144,10 @@ func (r *Recording) Cells() iter.Seq[Cell] {
 }
 
 // keysIn lists the cells that have files in one of the run's folders.
-func (r *Recording) keysIn(folder string) []Key {
-	paths, _ := jsonFiles(filepath.Join(r.dir, folder))
-	var keys []Key
-	for _, path := range paths {
-		if parts := strings.Split(filepath.Base(path), "+"); len(parts) == 5 {
+func (r *Recording) keysIn(folder string) (keys []Key) {
+	names, _ := namesIn(filepath.Join(r.dir, folder), isJSON)
+	for _, name := range names {
+		if parts := strings.Split(name, "+"); len(parts) == 5 {
 			scenario, _ := url.PathUnescape(parts[0])
 			runtime, _ := url.PathUnescape(parts[1])
 			trial, _ := strconv.Atoi(parts[3])
@@ -199,10 +198,7 @@ func (r *Recording) Add(cell Cell, work *Work) (Cell, error) {
 		cell.EarlierUsage = last.Spent()
 	}
 	path := attemptPath(r.attemptPrefix(cell.Key), cell.Attempt)
-	if err := writeJSON(path, cellFile{header{Format}, cell, cell.Shape, cell.objects}); err != nil {
-		return cell, r.writeError(err)
-	}
-	return cell, nil
+	return cell, r.writeError(writeJSON(path, cellFile{cell, cell.Shape, cell.objects}))
 }
 
 // Copy adds a cell from any store, with its work and its video.

@@ -145,6 +145,14 @@ func (r Run) GapFor(key Key) (agent.Gap, bool) {
 	return agent.Gap{}, false
 }
 
+// GapOf is GapFor for a cell whose runtime may have been added to the plan.
+func (r Run) GapOf(cell Cell) (agent.Gap, bool) {
+	if cell.Submission != nil {
+		r.Plan.Runtimes = []RuntimeInfo{{Name: cell.Runtime, Base: cell.Submission.Base}}
+	}
+	return r.GapFor(cell.Key)
+}
+
 // Keys yields the run's own cells by scenario, runtime, arm and trial.
 func (r Run) Keys() iter.Seq[Key] {
 	return func(yield func(Key) bool) {

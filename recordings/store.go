@@ -3,9 +3,7 @@ package recordings
 import (
 	"cmp"
 	"crypto/rand"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,17 +11,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"github.com/helix-bench/helix-bench/internal/system/datadir"
-	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // Latest stands for the id of the newest run.
 const Latest = "latest"
 
 // Store is the runs of one data folder. Several processes may use it at once.
-type Store struct {
-	dir string
-}
+type Store struct{ dir string }
 
 // NewStore names a data folder. Nothing is created until a run is.
 func NewStore(dir string) *Store { return &Store{dir: dir} }
@@ -46,11 +43,6 @@ const (
 
 var generatedID = regexp.MustCompile(`^\d{8}-\d{6}-\d{3}[a-z2-7]{3}$`)
 
-type runFile struct {
-	header
-	Run
-}
-
 // Create gives a run its id and time, and writes it. The caller holds the
 // new recording, and must release it.
 func (s *Store) Create(run Run) (recording *Recording, release func(), err error) {
@@ -60,10 +52,9 @@ func (s *Store) Create(run Run) (recording *Recording, release func(), err error
 	}
 	defer releaseStore()
 	recording, err = s.Build(run, func(*Recording) error { return nil })
-	if err != nil {
-		return nil, nil, err
+	if err == nil {
+		release, err = recording.Hold()
 	}
-	release, err = recording.Hold()
 	return recording, release, err
 }
 
@@ -77,22 +68,23 @@ func (s *Store) Build(run Run, fill func(*Recording) error) (*Recording, error) 
 	defer release()
 	run.Created = time.Now().UTC().Truncate(time.Millisecond)
 	run.ID = fmt.Sprintf("%s-%03d%s", run.Created.Format(idTime), run.Created.Nanosecond()/1e6, strings.ToLower(rand.Text()[:3]))
-	partial := partialPrefix + run.ID
-	if err := os.MkdirAll(s.runDir(partial), 0o755); err != nil {
+	recording := &Recording{Run: run, store: s, dir: s.runDir(partialPrefix + run.ID)}
+	if err := os.MkdirAll(recording.dir, 0o755); err != nil {
 		return nil, datadir.WriteError(s.dir, err)
 	}
-	defer os.RemoveAll(s.runDir(partial))
-	if err := fill(&Recording{Run: run, store: s, dir: s.runDir(partial)}); err != nil {
+	defer os.RemoveAll(recording.dir)
+	if err := fill(recording); err != nil {
 		return nil, err
 	}
-	err = writeJSON(s.runFile(partial), runFile{header{Format}, run})
+	err = writeJSON(s.runFile(partialPrefix+run.ID), run)
 	if err == nil {
-		err = os.Rename(s.runDir(partial), s.runDir(run.ID))
+		err = os.Rename(recording.dir, s.runDir(run.ID))
 	}
 	if err != nil {
 		return nil, datadir.WriteError(s.dir, err)
 	}
-	return &Recording{Run: run, store: s, dir: s.runDir(run.ID)}, nil
+	recording.dir = s.runDir(run.ID)
+	return recording, nil
 }
 
 // remove takes a run out of sight in one step, and then deletes its files.
@@ -106,17 +98,9 @@ func (s *Store) remove(id string) error {
 
 // IDs lists the runs, newest first.
 func (s *Store) IDs() ([]string, error) {
-	entries, err := os.ReadDir(s.runsDir())
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, disk.PathError(s.runsDir(), err)
-	}
-	var ids []string
-	for _, entry := range slices.Backward(entries) {
-		if s.isRun(entry.Name()) {
-			ids = append(ids, entry.Name())
-		}
-	}
-	return ids, nil
+	ids, err := namesIn(s.runsDir(), s.isRun)
+	slices.Reverse(ids)
+	return ids, err
 }
 
 // isRun includes a run that has lost its run.json, so that an older one does not become the latest unnoticed.
@@ -129,44 +113,79 @@ func (s *Store) isRun(name string) bool {
 }
 
 // attemptFiles lists the paths of every attempt at a cell or a preflight of a run.
-func (s *Store) attemptFiles(id string) ([]string, error) {
-	cells, cellsErr := jsonFiles(filepath.Join(s.runDir(id), cellsDir))
-	added, addedErr := jsonFiles(filepath.Join(s.runDir(id), addedDir))
-	preflights, preflightsErr := jsonFiles(filepath.Join(s.runDir(id), preflightDir))
-	return slices.Concat(cells, added, preflights), cmp.Or(cellsErr, addedErr, preflightsErr)
-}
-
-// Find opens a run by its id, by a start or end of it that only one run has, or as Latest.
-func (s *Store) Find(name string) (*Recording, error) {
-	ids, err := s.IDs()
-	if err != nil {
-		return nil, err
+func (s *Store) attemptFiles(id string) (paths []string, firstErr error) {
+	for _, folder := range attemptDirs() {
+		names, err := namesIn(filepath.Join(s.runDir(id), folder), isJSON)
+		firstErr = cmp.Or(firstErr, err)
+		for _, name := range names {
+			paths = append(paths, filepath.Join(s.runDir(id), folder, name))
+		}
 	}
-	if len(ids) == 0 {
-		return nil, fmt.Errorf("no run %q: %s holds no runs yet", name, s.dir)
-	}
-	if name == Latest {
-		return s.Open(ids[0])
-	}
-	ids = slices.DeleteFunc(ids, func(id string) bool { return !strings.HasPrefix(id, name) && !strings.HasSuffix(id, name) })
-	switch {
-	case len(ids) == 0, name == "":
-		return nil, fmt.Errorf("no run %q in %s; `helix-bench runs` lists them", name, s.dir)
-	case len(ids) > 1:
-		return nil, fmt.Errorf("%q matches %d runs, such as %s and %s", name, len(ids), ids[0], ids[1])
-	}
-	return s.Open(ids[0])
+	return paths, firstErr
 }
 
 // Open reads the run with an id from IDs.
 func (s *Store) Open(id string) (*Recording, error) {
-	file, err := readJSON[runFile](s.runFile(id))
+	run, err := readJSON[Run](s.runFile(id))
 	if err != nil {
 		return nil, err
 	}
-	if file.Created.IsZero() {
+	if run.Created.IsZero() {
 		return nil, fmt.Errorf("%s: damaged: it describes no run", s.runFile(id))
 	}
-	file.ID = id
-	return &Recording{Run: file.Run, store: s, dir: s.runDir(id)}, nil
+	run.ID = id
+	return &Recording{Run: run, store: s, dir: s.runDir(id)}, nil
+}
+
+// newLock names a lock file. The system releases the locks of a process that dies.
+func newLock(dir, name string) *flock.Flock {
+	path := filepath.Join(dir, name)
+	removeIfFolder(path)
+	return flock.New(path)
+}
+
+// holdOffPrune takes the lock that all who add to the store share. Prune needs it
+// alone, since it must not remove an object that a cell is about to name.
+func (s *Store) holdOffPrune() (release func(), err error) {
+	if err := datadir.Make(s.dir); err != nil {
+		return nil, err
+	}
+	lock := newLock(s.dir, "lock")
+	if err := lock.RLock(); err != nil {
+		return nil, datadir.WriteError(s.dir, err)
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// Hold makes the caller the only one who adds cells to this recording.
+func (r *Recording) Hold() (release func(), err error) {
+	releaseStore, err := r.store.holdOffPrune()
+	if err != nil {
+		return nil, err
+	}
+	own := newLock(r.dir, "lock")
+	release = func() {
+		_ = own.Unlock()
+		releaseStore()
+	}
+	held, err := own.TryLock()
+	if held {
+		return release, nil
+	}
+	release()
+	if err != nil {
+		return nil, r.writeError(err)
+	}
+	return nil, fmt.Errorf("run %s is in use by another helix-bench; wait for it to end", r.ID)
+}
+
+// writeError explains a failure to write to the run. It is nil if err is.
+func (r *Recording) writeError(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case !exists(r.dir):
+		return fmt.Errorf("run %s has been removed", r.ID)
+	}
+	return datadir.WriteError(r.store.dir, err)
 }

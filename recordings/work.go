@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -109,18 +110,19 @@ func (s *Store) Restore(work Work) error {
 
 func (s *Store) copyWork(cell Cell, from *Store) error {
 	ids, err := from.objectsOf(cell)
-	if err != nil {
-		return err
-	}
 	for _, id := range ids {
-		if err := s.copyObject(id, from); err != nil {
-			return err
+		if err == nil && s.check(id) != nil {
+			err = from.read(id, func(object *objectReader) error { return disk.Stream(s.makeRoom(id), object) })
 		}
 	}
-	if video := cell.Video(); video != nil {
-		return s.copyVideo(*video, from)
+	video := cell.Video()
+	if err != nil || video == nil {
+		return err
 	}
-	return nil
+	return from.read(video.Object, func(object *objectReader) error {
+		_, err := s.PutVideo(video.Name, video.Format, object)
+		return err
+	})
 }
 
 // objectsOf lists the objects of a cell's work, each once. With an error, the files of a tree are missing from the list.
