@@ -1,3 +1,4 @@
+// Package derive makes a run out of recorded ones, by grading again or by merging shards. It starts no runtime.
 package derive
 
 import (
@@ -26,8 +27,11 @@ func Merge(ctx context.Context, b *bench.Bench, dirs []string) (*recordings.Reco
 			return nil, fmt.Errorf("the latest runs of %s and %s do not share a plan: they differ in %s", dirs[0], dir, what)
 		}
 		twin := slices.IndexFunc(shards[:i], func(r *recordings.Recording) bool { return r.Shard == shards[i].Shard })
-		if twin >= 0 {
-			return nil, fmt.Errorf("%s and %s both hold %s", dirs[twin], dir, shardName(shards[i].Shard))
+		switch {
+		case twin >= 0 && shards[i].Shard.Of == 0:
+			return nil, fmt.Errorf("%s and %s both hold the whole run, which was not split with --shard", dirs[twin], dir)
+		case twin >= 0:
+			return nil, fmt.Errorf("%s and %s both hold shard %s", dirs[twin], dir, shards[i].Shard)
 		}
 	}
 	run := shards[0].Run
@@ -63,13 +67,6 @@ func latestIn(dir string) (*recordings.Recording, error) {
 	return recordings.NewStore(absolute).Find(recordings.Latest)
 }
 
-func shardName(shard recordings.Shard) string {
-	if shard.Of == 0 {
-		return "the whole run, which was not split with --shard"
-	}
-	return "shard " + shard.String()
-}
-
 func planDifference(a, b recordings.Run) string {
 	noSkill := &recordings.SkillInfo{}
 	switch {
@@ -89,4 +86,36 @@ func planDifference(a, b recordings.Run) string {
 		return "the number of shards"
 	}
 	return ""
+}
+
+// copyRun copies a run's preflights and decisions, and passes each cell that has a file to addCell.
+func copyRun(ctx context.Context, into, from *recordings.Recording, addCell func(recordings.Cell) error) error {
+	for cell := range from.Cells() {
+		err := ctx.Err()
+		if err == nil && cell.Ran() {
+			err = addCell(cell)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	// Each runtime keeps one preflight: of several, the first that failed or is damaged.
+	isBad := func(cell recordings.Cell) bool {
+		return cell.Status == recordings.Fail || cell.Status == recordings.Error
+	}
+	for _, cell := range from.Preflight() {
+		cell.Key = into.PreflightKey(cell.Runtime)
+		if held := into.Cell(cell.Key); held.Ran() && (isBad(held) || !isBad(cell)) {
+			continue
+		}
+		if err := into.Copy(cell, from.Store()); err != nil {
+			return err
+		}
+	}
+	if err := into.CopyDecisions(from); err != nil {
+		return err
+	}
+	// A prune removes a run in one step, so one that is still there was whole while it was read.
+	_, err := from.Store().Open(from.ID)
+	return err
 }

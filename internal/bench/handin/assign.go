@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
+	"path/filepath"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
@@ -19,18 +21,12 @@ import (
 
 // Assign gives a person a scenario, which may be the preflight, on a manual runtime.
 func Assign(b *bench.Bench, scenario *scenarios.Scenario, runtime string) (manual.Assignment, error) {
-	if runtime == "" {
-		return manual.Assignment{}, manual.Unknown("")
-	}
 	entry, err := b.Runtimes.Get(runtime, false)
-	if err != nil {
+	if err != nil && runtime != "" {
 		return manual.Assignment{}, err
 	}
-	manualRuntime, ok := manual.Find(entry.Base)
-	if !ok {
-		return manual.Assignment{}, manual.Unknown(runtime)
-	}
-	return manual.Assignment{Suite: b.Suite, Scenario: scenario, Runtime: manualRuntime, Name: runtime}, nil
+	found, err := manual.Find(runtime, entry.Base)
+	return manual.Assignment{Suite: b.Suite, Scenario: scenario, Runtime: found, Name: runtime}, err
 }
 
 // Equipment returns the files that put the skill into a workspace, where the named runtime finds it.
@@ -97,25 +93,16 @@ type Briefing struct {
 }
 
 // Brief makes the assignments that a briefing asks for.
-func Brief(ctx context.Context, b *bench.Bench, briefing Briefing) ([]manual.Assignment, error) {
-	common := manual.Assignment{Suite: b.Suite, Checkout: cmp.Or(briefing.Skill, b.Config.Skill), Flags: briefing.Flags}
+func Brief(ctx context.Context, b *bench.Bench, briefing Briefing) (assignments []manual.Assignment, err error) {
 	if briefing.Skill != "" {
 		if _, err := b.LoadSkill(ctx, briefing.Skill, ""); err != nil {
 			return nil, err
 		}
 	}
+	recording := &recordings.Recording{}
 	if briefing.Run != "" {
-		recording, err := b.Store.Find(briefing.Run)
-		if err != nil {
+		if recording, err = b.Store.Find(briefing.Run); err != nil {
 			return nil, err
-		}
-		common.Run = recording.ID
-		briefing.Runtime = manualRuntimeOf(recording.Run, briefing.Runtime)
-		if was := recording.Skill; was != nil {
-			common.Version = was.String()
-			if briefing.Skill == "" && tree.IsFolder(was.Dir) == nil {
-				common.Checkout = was.Dir
-			}
 		}
 	}
 	named := map[*scenarios.Scenario]bool{}
@@ -126,12 +113,17 @@ func Brief(ctx context.Context, b *bench.Bench, briefing Briefing) ([]manual.Ass
 		}
 		named[scenario] = true
 	}
-	assigned, err := Assign(b, nil, briefing.Runtime)
+	common, err := Assign(b, nil, manualRuntimeOf(recording.Run, briefing.Runtime))
 	if err != nil {
 		return nil, err
 	}
-	common.Runtime, common.Name = assigned.Runtime, assigned.Name
-	var assignments []manual.Assignment
+	common.Run, common.Checkout, common.Flags = recording.ID, cmp.Or(briefing.Skill, b.Config.Skill), briefing.Flags
+	if was := recording.Skill; was != nil {
+		common.Version = was.String()
+		if briefing.Skill == "" && tree.IsFolder(was.Dir) == nil {
+			common.Checkout = was.Dir
+		}
+	}
 	for _, scenario := range b.Suite.All() {
 		if len(named) == 0 || named[scenario] {
 			common.Scenario = scenario
@@ -139,4 +131,38 @@ func Brief(ctx context.Context, b *bench.Bench, briefing Briefing) ([]manual.Ass
 		}
 	}
 	return assignments, nil
+}
+
+// ProgressFile is where a person's progress with a cell is kept.
+func ProgressFile(b *bench.Bench, run string, key recordings.Key) string {
+	name := fmt.Sprintf("%s+%s+%s+%d.json", run, url.PathEscape(key.Scenario), url.PathEscape(key.Runtime), key.Trial)
+	return filepath.Join(b.Store.Dir(), "checklists", name)
+}
+
+// StageFor stages an assignment in its Dir, with the run's version of the
+// skill. If that cannot be found, skillDir says where to look.
+func StageFor(ctx context.Context, b *bench.Bench, run recordings.Run, assignment manual.Assignment, skillDir string) (err error) {
+	if err := requireSameSuite(b, run); err != nil {
+		return err
+	}
+	loaded := skillOf(ctx, b, run)
+	if loaded == nil {
+		if loaded, err = b.LoadSkill(ctx, skillDir, ""); err != nil {
+			return err
+		}
+	}
+	if run.Skill != nil && run.Skill.Hash != loaded.Version.Hash {
+		return fmt.Errorf("run %s tests %s, and %s now holds other files; check that version out, or start a new run",
+			run.ID, run.Skill, loaded.Dir)
+	}
+	staged := assignment.Staged()
+	return b.Stage(ctx, assignment.Dir, staged.Start.Tree, tree.Diff(tree.Tree{}, assignment.Runtime.Equipment(staged, loaded)))
+}
+
+// requireSameSuite refuses a run whose cells would not be comparable with one that is graded today.
+func requireSameSuite(b *bench.Bench, run recordings.Run) error {
+	if err := b.SameSuite(run); err != nil || run.Suite.Hash == b.Suite.Hash {
+		return err
+	}
+	return fmt.Errorf("another version of the suite graded run %s; use `helix-bench regrade %[1]s`, and hand in to the new run", run.ID)
 }

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
@@ -17,6 +17,8 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/manual/video"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/scenarios"
+	"github.com/helix-bench/helix-bench/verify"
 )
 
 // Submission is a manual cell as a person hands it in.
@@ -31,15 +33,38 @@ type Submission struct {
 	By    string
 }
 
+// Gathered is what a person has so far. Its outcome is not redacted.
+type Gathered struct {
+	Outcome  outcome.Outcome
+	received manual.Received
+	warnings []string
+}
+
+// Gather reads a person's files, as Submit does, and records nothing. A file that cannot be read is an error.
+func Gather(ctx context.Context, b *bench.Bench, assignment manual.Assignment, files Submission) (Gathered, error) {
+	gathered, err := gather(ctx, b, assignment, files)
+	return gathered, cmp.Or(err, gathered.received.Unread)
+}
+
+func gather(ctx context.Context, b *bench.Bench, assignment manual.Assignment, files Submission) (Gathered, error) {
+	reply, warnings, err := bench.ReadReply(files.Reply)
+	if err != nil {
+		return Gathered{}, err
+	}
+	received, err := assignment.Receive(ctx, files.From, files.Reply, files.Video)
+	start := assignment.Staged().Start.Tree
+	work := outcome.Outcome{Prompt: assignment.Prompt(), Start: start, End: b.Visible(received.Files, start), Reply: reply}
+	return Gathered{work, received, warnings}, err
+}
+
 // handIn is a submission that is being made into a cell.
 type handIn struct {
 	Submission
+	Gathered
 	bench      *bench.Bench
 	recording  *recordings.Recording
 	assignment manual.Assignment
-	received   manual.Received
 	cell       recordings.Cell
-	work       outcome.Outcome
 	// skill is the version that was used, if its files are available.
 	skill *skill.Skill
 }
@@ -54,9 +79,9 @@ func Submit(ctx context.Context, b *bench.Bench, recording *recordings.Recording
 		}
 	}
 	if !h.assignment.Works() {
-		return h.store(ctx, h.gradePreflight(), b.Redact(h.assignment.Staged(), h.work))
+		return h.store(ctx, h.gradePreflight(), b.Redact(h.assignment.Staged(), h.Outcome))
 	}
-	graded, err := b.Grade(ctx, h.assignment.Scenario, h.work, recording.Plan.Strict)
+	graded, err := b.Grade(ctx, h.assignment.Scenario, h.Outcome, recording.Plan.Strict)
 	if err != nil {
 		return recordings.Cell{}, err
 	}
@@ -108,21 +133,11 @@ func (h *handIn) findCell(context.Context) error {
 	return nil
 }
 
-// requireSameSuite refuses a run whose cells would not be comparable with one that is graded today.
-func requireSameSuite(b *bench.Bench, run recordings.Run) error {
-	if err := b.SameSuite(run); err != nil || run.Suite.Hash == b.Suite.Hash {
+func (h *handIn) read(ctx context.Context) (err error) {
+	if h.Gathered, err = gather(ctx, h.bench, h.assignment, h.Submission); err != nil {
 		return err
 	}
-	return fmt.Errorf("another version of the suite graded run %s; use `helix-bench regrade %[1]s`, and hand in to the new run", run.ID)
-}
-
-func (h *handIn) read(ctx context.Context) error {
-	gathered, err := gather(ctx, h.bench, h.assignment, h.Submission)
-	if err != nil {
-		return err
-	}
-	h.work, h.received = gathered.Outcome, gathered.received
-	for _, warning := range gathered.warnings {
+	for _, warning := range h.warnings {
 		h.warn(warning)
 	}
 	switch {
@@ -198,14 +213,16 @@ func (h *handIn) claimedStamp(ctx context.Context) (claim *manual.Stamp, err err
 	return claim, nil
 }
 
-func (h *handIn) store(ctx context.Context, cell recordings.Cell, work outcome.Outcome) (recordings.Cell, error) {
+func (h *handIn) store(ctx context.Context, cell recordings.Cell, work outcome.Outcome) (_ recordings.Cell, err error) {
 	var screencast *video.File
 	if h.Video != "" {
-		var err error
 		if screencast, err = video.Open(h.Video); err != nil {
 			return recordings.Cell{}, err
 		}
 		defer screencast.Close()
+		// Closing the file ends a long copy.
+		stop := context.AfterFunc(ctx, func() { screencast.Close() })
+		defer stop()
 	}
 	release, err := h.recording.Hold()
 	if err != nil {
@@ -214,15 +231,12 @@ func (h *handIn) store(ctx context.Context, cell recordings.Cell, work outcome.O
 	defer release()
 	if screencast != nil {
 		name := h.bench.Secrets.Text(filepath.Base(h.Video))
-		cell.Submission.Video, err = h.recording.Store().PutVideo(name, screencast.Format, contextReader{ctx, screencast})
+		cell.Submission.Video, err = h.recording.Store().PutVideo(name, screencast.Format, screencast)
 	} else {
 		cell.Submission.Video = h.earlierVideo(work)
 	}
-	if ctx.Err() != nil {
-		err = ctx.Err()
-	}
-	if err != nil {
-		return recordings.Cell{}, err
+	if err != nil || ctx.Err() != nil {
+		return recordings.Cell{}, cmp.Or(ctx.Err(), err)
 	}
 	return h.recording.Add(cell, &work)
 }
@@ -241,15 +255,43 @@ func (h *handIn) earlierVideo(work outcome.Outcome) *recordings.Video {
 	return last.Video()
 }
 
-// contextReader ends a long copy when its context does.
-type contextReader struct {
-	ctx context.Context
-	io.Reader
-}
-
-func (s contextReader) Read(data []byte) (int, error) {
-	if err := s.ctx.Err(); err != nil {
-		return 0, err
+// gradePreflight learns from a reply whether the skill reached a manual runtime's model.
+func (h *handIn) gradePreflight() recordings.Cell {
+	suite, cell := h.bench.Suite, h.cell
+	modes, headings := manual.Probe(suite, h.Outcome.Reply)
+	var install outcome.Install
+	seen := fmt.Sprintf("%s, and %s", modes, headings)
+	switch {
+	case !modes.Enough() || !headings.Enough():
+		detail := seen + "; install the skill again, and ask in a new chat"
+		install.Reach.Failure = &outcome.Failure{Cause: outcome.NotInstalled, Detail: detail}
+	case len(modes.Given)+len(headings.Given) > 0:
+		install.Reach.Seen = seen
 	}
-	return s.Reader.Read(data)
+	if h.skill != nil {
+		install.Skill = h.skill.Tree
+	}
+	cell.Checks, _ = suite.Grade(suite.Preflight, verify.Input{Install: install}, false)
+	// Where the skill's files are not available, the earlier results for them are kept.
+	for _, was := range h.recording.Cell(cell.Key).Checks {
+		skippedNow := func(now verify.Result) bool { return now.ID == was.ID && now.Status == verify.Skip }
+		if i := slices.IndexFunc(cell.Checks, skippedNow); i >= 0 {
+			cell.Checks[i] = was
+		}
+	}
+	cell.Status = recordings.StatusOf(cell.Checks.Status())
+
+	gaps := h.recording.Gaps
+	gap := slices.IndexFunc(gaps, func(gap scenarios.Gap) bool { return gap.Tag == h.assignment.Runtime.CatalogGap })
+	failure := cmp.Or(install.Reach.Failure, bench.SkillFailure(cell.Checks))
+	lacksOnlyCatalog := modes.Enough() && !headings.Enough() && len(cell.Faults()) == 1
+	switch {
+	case gap >= 0 && lacksOnlyCatalog:
+		cell.Status, cell.Tag, cell.Detail = recordings.KnownGap, gaps[gap].Tag, gaps[gap].Reason
+	case failure != nil:
+		cell.Status, cell.Cause, cell.Detail = recordings.Fail, failure.Cause, failure.Detail
+	case cell.Status == recordings.Skipped:
+		cell.Reason = recordings.NothingApplies
+	}
+	return cell
 }

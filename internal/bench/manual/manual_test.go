@@ -48,7 +48,7 @@ func receive(t *testing.T, suite *scenarios.Suite, scenario *scenarios.Scenario,
 
 func TestOnlyHELIXIsInstalledByItsInstaller(t *testing.T) {
 	suite := builtin(t)
-	genie, _ := Find("genie")
+	genie, _ := Find("genie", "genie")
 	for name, want := range map[string]bool{"helix": true, "changelog": false} {
 		suite.Skill.Name = name
 		page := Assignment{Suite: suite, Scenario: suite.Scenarios[0], Runtime: genie, Name: "genie"}.Procedure().Markdown()

@@ -14,8 +14,7 @@ import (
 func probePrompt(suite *scenarios.Suite) string {
 	prompt := fmt.Sprintf("List the workflow modes that the %s skill routes to.", suite.Skill.Name)
 	if kind := probedType(suite); kind != nil {
-		prompt += fmt.Sprintf(" Then read the skill's template for the artifact type %q,", kind.Template)
-		prompt += " and quote its second-level headings."
+		prompt += fmt.Sprintf(" Then read the skill's template for the artifact type %q, and quote its second-level headings.", kind.Template)
 	}
 	return prompt + " Write no file.\n"
 }

@@ -54,23 +54,8 @@ type Procedure struct {
 	Result, Reply, Video string
 }
 
-// Step is one thing to do.
+// Step is one thing to do. The head of procedures.yaml describes its fields.
 type Step struct {
-	ID, Title string
-	// Text is markdown.
-	Text string
-	// Command is one line for a POSIX shell, or empty.
-	Command string
-	// Remote marks a command that cannot run without the vendor's service or its result.
-	Remote bool
-	// Exits are the exit codes that mean all is well, if not 0 alone.
-	Exits []int
-	// Prompt and Points follow the text.
-	Prompt string
-	Points []string
-}
-
-type stepSpec struct {
 	ID      string `yaml:"id"`
 	When    string `yaml:"when"`
 	Title   string `yaml:"title"`
@@ -79,18 +64,8 @@ type stepSpec struct {
 	Remote  bool   `yaml:"remote"`
 	Exits   []int  `yaml:"exits"`
 	Shows   string `yaml:"shows"`
-}
-
-// templateData fills in the texts of procedures.yaml. Bench, Checkout and SkillFlag are quoted for a shell.
-type templateData struct {
-	Bench, Checkout, SkillFlag string
-	Runtime, Skill, Run, Modes string
-	// Scenario is the id of the one that is handed in, and Staged that of the one whose workspace is used.
-	Scenario, Staged string
-	// Works is false for the preflight.
-	Works                bool
-	Dir, Folder, Stamp   string
-	Result, Reply, Video string
+	// shown is the markdown of what Shows names.
+	shown string
 }
 
 // Works reports whether the runtime writes files, which it does not in the preflight.
@@ -122,53 +97,52 @@ func (a Assignment) Prompt() string {
 // Procedure writes the assignment's instructions.
 func (a Assignment) Procedure() Procedure {
 	a.Dir = filepath.Clean(cmp.Or(a.Dir, a.Name+"-"+a.Scenario.ID))
-	data := a.templateData()
-	p := Procedure{
-		Assignment: a, Title: a.Scenario.Label() + " on " + a.Runtime.Title, Prompt: a.Prompt(), Needs: a.needs(),
-		Result: data.Result, Reply: data.Reply, Video: data.Video,
+	p := Procedure{Assignment: a, Title: a.Scenario.Label() + " on " + a.Runtime.Title, Prompt: a.Prompt(), Needs: a.needs()}
+	p.Result, p.Reply = a.Dir, a.Dir+"-reply.md"
+	if a.Works() {
+		p.Result, p.Video = a.Dir+a.Runtime.Result, a.Dir+".mp4"
 	}
 	applies := map[string]bool{"": true, "work": a.Works(), "no-run": a.Run == "", "helix": a.isHELIX(), "other-skill": !a.isHELIX()}
-	for _, spec := range a.Runtime.Steps {
-		if !applies[spec.When] {
-			continue
+	shown := map[string]string{"prompt": fenced("text", p.Prompt), "criteria": criteria(a.Scenario)}
+	for _, step := range a.Runtime.Steps {
+		if applies[step.When] {
+			step.Text, step.Command, step.shown = p.fill(step.Text), p.fill(step.Command), shown[step.Shows]
+			p.Steps = append(p.Steps, step)
 		}
-		step := Step{ID: spec.ID, Title: spec.Title, Remote: spec.Remote, Exits: spec.Exits}
-		step.Text, step.Command = data.fill(spec.Text), data.fill(spec.Command)
-		switch spec.Shows {
-		case "prompt":
-			step.Prompt = p.Prompt
-		case "criteria":
-			step.Points = criteria(a.Scenario)
-		}
-		p.Steps = append(p.Steps, step)
 	}
 	return p
 }
 
-func (a Assignment) templateData() templateData {
-	data := templateData{
-		Bench: "helix-bench", Checkout: `"$` + SkillVariable + `"`, Runtime: a.Name, Skill: a.Suite.Skill.Name,
-		Run: cmp.Or(a.Run, "latest"), Modes: strings.Join(a.Scenario.Modes, " or "),
-		Scenario: a.Scenario.ID, Staged: a.Staged().ID, Works: a.Works(),
-		Dir: a.Dir, Folder: filepath.Base(a.Dir), Stamp: stampFile, Result: a.Dir, Reply: a.Dir + "-reply.md",
+func criteria(scenario *scenarios.Scenario) string {
+	list := ""
+	for _, check := range scenario.Checks {
+		if !check.Advisory {
+			list += "\n- " + check.ID + " " + check.Title
+		}
 	}
-	for _, flag := range a.Flags {
-		data.Bench += " " + shellQuote(flag)
+	if list == "" {
+		return ""
 	}
-	if a.Checkout != "" {
-		data.Checkout = shellQuote(a.Checkout)
-	}
-	data.SkillFlag = " --skill " + data.Checkout
-	if a.Works() {
-		data.Result, data.Video = a.Dir+a.Runtime.Result, a.Dir+".mp4"
-	}
-	return data
+	return list + "\n"
 }
 
-func (data templateData) fill(text string) string {
+// fill executes a text of procedures.yaml.
+func (p Procedure) fill(text string) string {
+	bench := "helix-bench"
+	for _, flag := range p.Flags {
+		bench += " " + shellQuote(flag)
+	}
+	checkout := `"$` + SkillVariable + `"`
+	if p.Checkout != "" {
+		checkout = shellQuote(p.Checkout)
+	}
+	funcs := template.FuncMap{"word": shellQuote, "base": filepath.Base, "join": strings.Join}
+	for name, value := range map[string]string{"bench": bench, "checkout": checkout, "skill": p.Suite.Skill.Name, "stamp": stampFile} {
+		funcs[name] = func() string { return value }
+	}
 	var filled strings.Builder
-	parsed := template.Must(template.New("").Funcs(template.FuncMap{"word": shellQuote}).Parse(text))
-	if err := parsed.Execute(&filled, data); err != nil {
+	parsed := template.Must(template.New("").Funcs(funcs).Parse(text))
+	if err := parsed.Execute(&filled, p); err != nil {
 		panic(err) // the texts are embedded, and the tests fill each
 	}
 	return filled.String()
@@ -204,12 +178,36 @@ func (a Assignment) needs() []string {
 	return needs
 }
 
-func criteria(scenario *scenarios.Scenario) []string {
-	var points []string
-	for _, check := range scenario.Checks {
-		if !check.Advisory {
-			points = append(points, check.ID+" "+check.Title)
-		}
+// FileStem names a procedure's files.
+func (p Procedure) FileStem() string { return "test-procedure-" + p.Scenario.Name }
+
+// Markdown is the procedure as a page to follow.
+func (p Procedure) Markdown() string {
+	var page strings.Builder
+	fmt.Fprintf(&page, "# Test procedure: %s\n\n%s\n", p.Title, p.Scenario.Summary)
+	if preflight := p.Suite.Preflight; preflight != nil && p.Works() {
+		fmt.Fprintf(&page, "\nTo learn first whether the skill loads at all, follow the procedure of scenario %s.\n", preflight.Label())
 	}
-	return points
+	fmt.Fprintf(&page, "\n## Prerequisites\n\n- %s\n", strings.Join(p.Needs, "\n- "))
+	for i, step := range p.Steps {
+		fmt.Fprintf(&page, "\n## %d. %s\n\n%s", i+1, step.Title, step.Markdown())
+	}
+	return page.String()
+}
+
+// Markdown is all of a step but its title.
+func (s Step) Markdown() string {
+	if s.Command == "" {
+		return s.Text + "\n" + s.shown
+	}
+	return s.Text + "\n" + fenced("sh", s.Command+"\n") + s.shown
+}
+
+// fenced uses a fence that nothing in the text can close.
+func fenced(language, text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return "\n" + fence + language + "\n" + text + fence + "\n"
 }

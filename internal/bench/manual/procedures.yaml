@@ -1,6 +1,8 @@
-# The runtimes that a person drives. Texts are templates over the fields of
-# `words` in procedure.go.
+# The runtimes that a person drives. Texts are templates over a Procedure,
+# with the functions of Procedure.fill.
 #
+#   text     markdown
+#   command  one line for a POSIX shell
 #   when     work (any scenario but the preflight), no-run, helix or other-skill: the step is left out otherwise
 #   remote   the command needs the vendor's service, so no tape runs it
 #   exits    the exit codes that mean all is well, if not 0 alone
@@ -14,7 +16,7 @@ shared:
     text: >-
       Skip this step if you have one, be it from CI or from an earlier procedure: all the cells of a release go into one run.
       Otherwise this makes a run whose cells await you, which is why it exits with code 3.
-    command: "{{.Bench}} run --runtime {{.Runtime}}{{.SkillFlag}}"
+    command: "{{bench}} run --runtime {{.Name}} --skill {{checkout}}"
     exits: [3]
 
   - &stage
@@ -22,8 +24,8 @@ shared:
     title: Stage the workspace
     text: >-
       This writes the start files and the very skill under test to the new folder `{{.Dir}}`.
-      Leave the file `{{.Stamp}}` in it, which tells `submit` what was staged.
-    command: "{{.Bench}} stage {{.Staged}} {{word .Dir}} --runtime {{.Runtime}}{{.SkillFlag}}"
+      Leave the file `{{stamp}}` in it, which tells `submit` what was staged.
+    command: "{{bench}} stage {{.Staged.ID}} {{word .Dir}} --runtime {{.Name}} --skill {{checkout}}"
 
   - &record
     id: record
@@ -46,7 +48,7 @@ shared:
     text: >-
       Approve its tool calls within the workspace, and keep each change that it offers. Answer no question, send no second message and
       edit no file: a question or a refusal is a result too.
-      {{with .Modes}}It should load the skill and work in the {{.}} mode. {{end}}These are the criteria:
+      {{with join .Scenario.Modes " or "}}It should load the skill and work in the {{.}} mode. {{end}}These are the criteria:
     shows: criteria
 
   - &reply
@@ -71,9 +73,9 @@ runtimes:
     needs_for_helix:
       - "`uv`, which runs the skill's installer, and your credentials for it: `DATABRICKS_HOST` with `DATABRICKS_TOKEN`, or `DATABRICKS_PROFILE`."
     layout:
-      - {from: "skills/{{.Skill}}", to: ".assistant/skills/{{.Skill}}"}
-      - {from: workflows, to: ".assistant/skills/{{.Skill}}/references"}
-      - {from: library, to: ".assistant/skills/{{.Skill}}/library"}
+      - {from: "skills/{{skill}}", to: ".assistant/skills/{{skill}}"}
+      - {from: workflows, to: ".assistant/skills/{{skill}}/references"}
+      - {from: library, to: ".assistant/skills/{{skill}}/library"}
     steps:
       - *run
       - *stage
@@ -82,32 +84,32 @@ runtimes:
         title: Install the skill
         text: >-
           Without `--bundle` the installer would fetch the latest release, which is not the skill under test. It goes to
-          `/Users/<you>/.assistant/skills/{{.Skill}}`, where it overrides a workspace-wide one for you alone. Delete that folder first if it
+          `/Users/<you>/.assistant/skills/{{skill}}`, where it overrides a workspace-wide one for you alone. Delete that folder first if it
           holds another version. Also clear your custom instructions for Genie, which can steer it away from the skill.
-        command: "{{.Checkout}}/scripts/genie-install --bundle {{word .Dir}}/.assistant/skills/{{.Skill}}"
+        command: "{{checkout}}/scripts/genie-install --bundle {{word .Dir}}/.assistant/skills/{{skill}}"
         remote: true
       - id: install
         when: other-skill
         title: Install the skill
         text: >-
-          In the browser, open Workspace, and import the folder `{{.Dir}}/.assistant/skills/{{.Skill}}` as
-          `/Users/<you>/.assistant/skills/{{.Skill}}`, where it overrides a workspace-wide one for you alone. Delete that folder first if it
+          In the browser, open Workspace, and import the folder `{{.Dir}}/.assistant/skills/{{skill}}` as
+          `/Users/<you>/.assistant/skills/{{skill}}`, where it overrides a workspace-wide one for you alone. Delete that folder first if it
           holds another version. Also clear your custom instructions for Genie, which can steer it away from the skill.
       - id: pack
         when: work
         title: Pack the start files
         text: The zip holds the workspace without git's files and the skill.
-        command: "git -C {{word .Dir}} archive --add-file={{.Stamp}} --output={{word (print `../` .Folder `-start.zip`)}} HEAD"
+        command: "git -C {{word .Dir}} archive --add-file={{stamp}} --output={{word (print `../` (base .Dir) `-start.zip`)}} HEAD"
       - id: upload
         when: work
         title: Import them
         text: >-
-          In the browser, open Workspace, create the folder `{{.Folder}}` in your home folder, and import `{{.Dir}}-start.zip` into it.
+          In the browser, open Workspace, create the folder `{{base .Dir}}` in your home folder, and import `{{.Dir}}-start.zip` into it.
           See that the files lie directly in that folder, the hidden ones too.
       - id: chat
         title: Open a new chat
         text: >-
-          {{if .Works}}With the folder `{{.Folder}}` open, open{{else}}Open{{end}} Genie Code and start a new chat in Agent mode.
+          {{if .Works}}With the folder `{{base .Dir}}` open, open{{else}}Open{{end}} Genie Code and start a new chat in Agent mode.
           A chat from before the install does not see the skill.
       - *record
       - *prompt
@@ -118,7 +120,7 @@ runtimes:
         when: work
         title: Export the folder
         text: >-
-          In Workspace, download the folder `{{.Folder}}` as a zip of its source files, even if nothing in it changed. Save it as `{{.Result}}`.
+          In Workspace, download the folder `{{base .Dir}}` as a zip of its source files, even if nothing in it changed. Save it as `{{.Result}}`.
       - &submit
         id: submit
         title: Hand it in
@@ -126,7 +128,7 @@ runtimes:
           This grades the result and records it. It exits with 0 for a pass or a known gap, 1 for a failure, and 2 if it refuses what you gave,
           in which case nothing is recorded.{{if .Works}} Where the run has several trials, add `--trial N`.{{end}}
         command: >-
-          {{.Bench}} submit {{word .Run}} {{.Scenario}} {{word .Result}} --runtime {{.Runtime}}{{.SkillFlag}} --reply {{word .Reply}}
+          {{bench}} submit {{word (or .Run "latest")}} {{.Scenario.ID}} {{word .Result}} --runtime {{.Name}} --skill {{checkout}} --reply {{word .Reply}}
           {{- if .Works}} --video {{word .Video}}{{end}}
         remote: true
 
@@ -136,7 +138,7 @@ runtimes:
     needs:
       - VS Code or a JetBrains IDE, signed in to GitHub Copilot, with custom instructions turned on.
     layout:
-      - {from: "skills/{{.Skill}}", to: "skills/{{.Skill}}"}
+      - {from: "skills/{{skill}}", to: "skills/{{skill}}"}
       - {from: workflows, to: workflows}
       - {from: library, to: library}
     instructions:
@@ -145,7 +147,7 @@ runtimes:
       text: |
         # Instructions
 
-        This project uses the {{.Skill}} skill. Before you answer, read `skills/{{.Skill}}/SKILL.md` and follow it.
+        This project uses the {{skill}} skill. Before you answer, read `skills/{{skill}}/SKILL.md` and follow it.
     steps:
       - *run
       - *stage
@@ -153,7 +155,7 @@ runtimes:
         title: Open it in the IDE
         text: >-
           Open `{{.Dir}}` alone, in a new window, and trust it. There is nothing to install: Copilot reads `.github/copilot-instructions.md`,
-          which leads to `skills/{{.Skill}}/SKILL.md`. Turn off any personal instructions, and any other copy of the skill.
+          which leads to `skills/{{skill}}/SKILL.md`. Turn off any personal instructions, and any other copy of the skill.
       - id: chat
         title: Open a new chat
         text: Start a new Copilot chat in Agent mode, and attach no file.

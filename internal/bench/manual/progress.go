@@ -23,8 +23,7 @@ type Progress struct {
 }
 
 // ReadProgress gives no progress for a file that is not there.
-func ReadProgress(file string) (Progress, error) {
-	var progress Progress
+func ReadProgress(file string) (progress Progress, err error) {
 	data, err := disk.Read(file, disk.MiB)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -32,10 +31,10 @@ func ReadProgress(file string) (Progress, error) {
 	case err != nil:
 		return progress, err
 	}
-	if err := json.Unmarshal([]byte(data), &progress); err != nil {
-		return Progress{}, fmt.Errorf("%s: damaged: %w", file, err)
-	}
+	err = json.Unmarshal([]byte(data), &progress)
 	switch {
+	case err != nil:
+		return Progress{}, fmt.Errorf("%s: damaged: %w", file, err)
 	case progress.Format > progressFormat:
 		return Progress{}, fmt.Errorf("%s: has format %d; upgrade helix-bench", file, progress.Format)
 	case progress.Format < 1:
@@ -47,10 +46,7 @@ func ReadProgress(file string) (Progress, error) {
 // Write replaces the file whole or not at all.
 func (p Progress) Write(file string) error {
 	p.Format = progressFormat
-	data, err := json.MarshalIndent(p, "", "  ")
-	if err != nil {
-		return err
-	}
+	data, _ := json.MarshalIndent(p, "", "  ") // strings always encode
 	if tree.IsFolder(file) == nil {
 		tree.Remove(file)
 	}

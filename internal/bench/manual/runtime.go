@@ -3,13 +3,20 @@
 package manual
 
 import (
+	"crypto/sha256"
 	_ "embed"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
+	"path"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+	"github.com/helix-bench/helix-bench/scenarios"
 )
 
 //go:embed procedures.yaml
@@ -22,42 +29,35 @@ type Runtime struct {
 	// Mention, unless empty, goes before the skill's name to call it from a prompt.
 	Mention string `yaml:"mention"`
 	// CatalogGap tags the known gap, if there is one, that keeps it from reading templates.
-	CatalogGap string  `yaml:"catalog_gap"`
-	StandsIn   StandIn `yaml:"stands_in"`
+	CatalogGap string `yaml:"catalog_gap"`
+	// StandsIn lets its pass count for a program's, in the scenarios where the suite allows that program further turns.
+	StandsIn struct {
+		For  string `yaml:"for"`
+		Note string `yaml:"note"`
+	} `yaml:"stands_in"`
 	// Result follows the workspace's name in that of what is handed in. It is empty when the work is done in place.
 	Result string   `yaml:"result"`
 	Needs  []string `yaml:"needs"`
 	// NeedsForHELIX are the prerequisites of the steps that use HELIX's own scripts.
 	NeedsForHELIX []string `yaml:"needs_for_helix"`
 	// Layout moves the folders of a checkout to where the runtime finds them. The first holds SKILL.md.
-	Layout       []move       `yaml:"layout"`
-	Instructions instructions `yaml:"instructions"`
-	Steps        []stepSpec   `yaml:"steps"`
-}
-
-// StandIn lets a runtime's pass count for a program's, in the scenarios where
-// the suite allows that program further turns.
-type StandIn struct {
-	For  string `yaml:"for"`
-	Note string `yaml:"note"`
-}
-
-type move struct {
-	From string `yaml:"from"`
-	To   string `yaml:"to"`
-}
-
-// instructions are a file that leads the runtime to the skill.
-type instructions struct {
-	Path string `yaml:"path"`
-	Text string `yaml:"text"`
+	Layout []struct {
+		From string `yaml:"from"`
+		To   string `yaml:"to"`
+	} `yaml:"layout"`
+	// Instructions are a file that leads the runtime to the skill.
+	Instructions struct {
+		Path string `yaml:"path"`
+		Text string `yaml:"text"`
+	} `yaml:"instructions"`
+	Steps []Step `yaml:"steps"`
 }
 
 // Runtimes returns the built-in manual runtimes.
 func Runtimes() []Runtime {
 	var data struct {
-		Shared   []stepSpec `yaml:"shared"`
-		Runtimes []Runtime  `yaml:"runtimes"`
+		Shared   []Step    `yaml:"shared"`
+		Runtimes []Runtime `yaml:"runtimes"`
 	}
 	file, err := yamlfile.Parse("procedures.yaml", procedures)
 	if err == nil {
@@ -69,24 +69,98 @@ func Runtimes() []Runtime {
 	return data.Runtimes
 }
 
-// Find returns the runtime with a built-in name.
-func Find(name string) (Runtime, bool) {
-	all := Runtimes()
-	if i := slices.IndexFunc(all, func(r Runtime) bool { return r.Name == name }); i >= 0 {
-		return all[i], true
-	}
-	return Runtime{}, false
-}
-
-// Unknown is the error for a runtime that no person drives, or for none.
-func Unknown(name string) error {
+// Find returns the built-in runtime base. Its error is about name, by which the user asked for it.
+func Find(name, base string) (Runtime, error) {
 	var names []string
 	for _, r := range Runtimes() {
+		if r.Name == base {
+			return r, nil
+		}
 		names = append(names, r.Name)
 	}
 	advice := "give --runtime " + strings.Join(names, " or ")
 	if name == "" {
-		return errors.New("name a manual runtime: " + advice)
+		return Runtime{}, errors.New("name a manual runtime: " + advice)
 	}
-	return fmt.Errorf("%s is not a manual runtime; %s", name, advice)
+	return Runtime{}, fmt.Errorf("%s is not a manual runtime; %s", name, advice)
+}
+
+// stampFile is written into a staged workspace, and comes back with it.
+const stampFile = ".helix-bench-stage.json"
+
+const stampFormat = 1
+
+// Stamp says what a workspace was staged with.
+type Stamp struct {
+	Format int `json:"format"`
+	// Task stands for the scenario, whose name would hint at the answer.
+	Task  string        `json:"task"`
+	Skill skill.Version `json:"skill"`
+	// Text is the digest of SKILL.md.
+	Text string `json:"skill_text"`
+}
+
+// StampOf is the stamp of a workspace that is staged now.
+func StampOf(scenario *scenarios.Scenario, of *skill.Skill) Stamp {
+	return Stamp{Format: stampFormat, Task: task(scenario), Skill: of.Version, Text: digest(of.Text())}
+}
+
+func task(scenario *scenarios.Scenario) string {
+	return digest(scenario.Start.Tree.Hash() + scenario.Prompt())
+}
+
+// digest ignores the encoding, line ends and white space.
+func digest(text string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(printable.Squeeze(textfile.Decode(text)))))
+}
+
+// Equipment returns the files that are added to a scenario's start tree: the skill where the runtime finds it, and the stamp.
+func (r Runtime) Equipment(scenario *scenarios.Scenario, of *skill.Skill) tree.Tree {
+	stamp, _ := json.MarshalIndent(StampOf(scenario, of), "", "  ") // strings always encode
+	files := tree.New(tree.Text(stampFile, string(stamp)+"\n"))
+	for _, m := range r.Layout {
+		files = files.With(of.Tree.Under(withSkillName(m.From, of.Spec)).Into(withSkillName(m.To, of.Spec)).Files()...)
+	}
+	if own, brought := of.Tree.Get(r.Instructions.Path); brought {
+		return files.With(own)
+	}
+	if r.Instructions.Path != "" {
+		return files.With(tree.Text(r.Instructions.Path, withSkillName(r.Instructions.Text, of.Spec)))
+	}
+	return files
+}
+
+func withSkillName(text string, spec skill.Spec) string {
+	return strings.ReplaceAll(text, "{{skill}}", spec.Name)
+}
+
+// entry is where SKILL.md is installed.
+func (r Runtime) entry(spec skill.Spec) string {
+	return path.Join(withSkillName(r.Layout[0].To, spec), "SKILL.md")
+}
+
+// WithoutEquipment is a person's workspace without the stamp and the skill, whether
+// staged or copied in by hand. Folders with names as plain as "library"
+// are the skill's only where its SKILL.md is installed beside them.
+func WithoutEquipment(end, start tree.Tree, spec skill.Spec) tree.Tree {
+	equipment := tree.Globs{stampFile}
+	for _, r := range Runtimes() {
+		copied, linked := holds(end, r.entry(spec)), holds(end, path.Dir(r.entry(spec)))
+		if !copied && !linked {
+			continue
+		}
+		for _, m := range r.Layout {
+			equipment = append(equipment, withSkillName(m.To, spec))
+		}
+		if r.Instructions.Path != "" {
+			equipment = append(equipment, r.Instructions.Path)
+		}
+	}
+	var staged []tree.File
+	for _, file := range start.Files() {
+		if now, kept := end.Get(file.Path); kept {
+			staged = append(staged, now)
+		}
+	}
+	return end.Ignoring(equipment).With(staged...)
 }

@@ -23,7 +23,7 @@ func about(cell recordings.Cell, kind Kind, text string) Finding {
 // judgeTrials looks at every trial of a scenario on a required runtime.
 func (c *checker) judgeTrials(scenario string, runtime registry.Entry) {
 	cells, whyNone := c.realCells(scenario, runtime)
-	if (whyNone != "" || !allPass(cells)) && c.standIn(scenario, runtime) {
+	if !allPass(cells) && c.standIn(scenario, runtime) {
 		for _, cell := range cells {
 			if !cell.HasWork() && c.everSigned(cell) {
 				// Its file is lost, and what it held may have been rejected.
@@ -74,8 +74,8 @@ func (c *checker) standIn(scenario string, runtime registry.Entry) bool {
 		return false
 	}
 	for _, byHand := range manual.Runtimes() {
-		cells, whyNone := c.realCells(scenario, registry.Entry{Name: byHand.Name, Base: byHand.Name})
-		if byHand.StandsIn.For != runtime.Base || whyNone != "" || !allPass(cells) {
+		cells, _ := c.realCells(scenario, registry.Entry{Name: byHand.Name, Base: byHand.Name})
+		if byHand.StandsIn.For != runtime.Base || !allPass(cells) {
 			continue
 		}
 		c.StandIns = append(c.StandIns, Finding{
@@ -120,7 +120,7 @@ func (c *checker) judgeCell(cell recordings.Cell) {
 func (c *checker) judgeVerdict(cell recordings.Cell) bool {
 	switch cell.Status {
 	case recordings.KnownGap:
-		c.KnownGaps = append(c.KnownGaps, gapOf(cell))
+		c.KnownGaps = append(c.KnownGaps, failureOf(cell))
 	case recordings.Fail:
 		waiver, waived := c.decisions.WaiverOf(cell)
 		c.blockUnlessWaived(failureOf(cell), waiver, waived)
@@ -132,17 +132,14 @@ func (c *checker) judgeVerdict(cell recordings.Cell) bool {
 func failureOf(cell recordings.Cell) Finding {
 	passed, of := cell.Checks.Score()
 	finding := about(cell, Failed, fmt.Sprintf("fails %d of %d checks", of-passed, of))
+	if cell.Status == recordings.KnownGap {
+		finding.Tag, finding.Reason = cell.Tag, cell.Detail
+	}
 	for _, check := range cell.Checks {
 		if check.Blocks() {
 			finding.Details = append(finding.Details, check.ID+" "+check.Title)
 		}
 	}
-	return finding
-}
-
-func gapOf(cell recordings.Cell) Finding {
-	finding := failureOf(cell)
-	finding.Tag, finding.Reason = cell.Tag, cell.Detail
 	return finding
 }
 

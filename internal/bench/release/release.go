@@ -3,9 +3,13 @@
 package release
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/registry"
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -114,7 +118,12 @@ func Of(bench *bench.Bench, recording *recordings.Recording) (Check, error) {
 	if c.decisions, err = recording.Decisions(); err != nil {
 		return Check{}, err
 	}
-	c.read()
+	for cell := range recording.Cells() {
+		if cell.Arm == recordings.WithSkill {
+			at := pair{cell.Scenario, cell.Runtime}
+			c.cells[at] = append(c.cells[at], withTodaysGaps(bench, c.Run, cell))
+		}
+	}
 	c.judgeRun()
 	for _, runtime := range runtimes {
 		c.Runtimes = append(c.Runtimes, runtime.Name)
@@ -129,15 +138,6 @@ func Of(bench *bench.Bench, recording *recordings.Recording) (Check, error) {
 	c.addNotes()
 	c.Ready = len(c.Blockers) == 0
 	return c.Check, nil
-}
-
-func (c *checker) read() {
-	for cell := range c.recording.Cells() {
-		if cell.Arm == recordings.WithSkill {
-			at := pair{cell.Scenario, cell.Runtime}
-			c.cells[at] = append(c.cells[at], withTodaysGaps(c.bench, c.Run, cell))
-		}
-	}
 }
 
 // withTodaysGaps turns a known gap that has since been lifted back into a failure.
@@ -175,7 +175,7 @@ func (c *checker) judgePreflights() {
 		case recordings.Fail, recordings.Error:
 			c.block(about(cell, PreflightFailed, cell.Detail))
 		case recordings.KnownGap:
-			c.KnownGaps = append(c.KnownGaps, gapOf(cell))
+			c.KnownGaps = append(c.KnownGaps, failureOf(cell))
 		}
 	}
 }
@@ -214,10 +214,47 @@ func (c *checker) addNotes() {
 	}
 }
 
-// Verdict is the check in a few words.
-func (c Check) Verdict() string {
-	if c.Ready {
-		return "Ready"
+// requiredRuntimes are the configured ones, or else the built-in ones except the controls.
+func requiredRuntimes(bench *bench.Bench) ([]registry.Entry, error) {
+	names := bench.Config.Release.Runtimes
+	configured := len(names) > 0
+	if !configured {
+		names = registry.Registry{}.Names()
 	}
-	return "Not ready"
+	var entries []registry.Entry
+	for i, name := range names {
+		entry, err := bench.Runtimes.Get(name, false)
+		if err != nil && configured {
+			err = bench.Config.At(err, "release", "runtimes", strconv.Itoa(i))
+		}
+		if err != nil {
+			return nil, err
+		}
+		if (configured || entry.Source != agent.FromControl) && slices.Index(names, name) == i {
+			entries = append(entries, entry)
+		}
+	}
+	return entries, nil
+}
+
+// requiredScenarios gives the ids of the configured ones, or else of all.
+func requiredScenarios(bench *bench.Bench) ([]string, error) {
+	names := bench.Config.Release.Scenarios
+	for i, name := range names {
+		if _, err := bench.Suite.Find(name); err != nil {
+			return nil, bench.Config.At(err, "release", "scenarios", strconv.Itoa(i))
+		}
+	}
+	selected, err := bench.Suite.Select(names)
+	if err == nil && len(selected) == 0 {
+		err = errors.New("a release needs a scenario beside the preflight")
+		if len(names) > 0 {
+			err = bench.Config.At(err, "release", "scenarios")
+		}
+	}
+	var ids []string
+	for _, scenario := range selected {
+		ids = append(ids, scenario.ID)
+	}
+	return ids, err
 }

@@ -22,29 +22,26 @@ type Group struct {
 // Groups sorts the findings for people: what blocks, with the most pressing first, and then what is excused.
 func (c Check) Groups() []Group {
 	run := c.Run.ID
-	var groups []Group
-	for _, heading := range []struct {
-		kinds         []Kind
-		title, remedy string
-	}{
-		{[]Kind{Partial, Outdated}, "The run", ""},
-		{[]Kind{PreflightFailed}, "Failed preflights", ""},
-		{[]Kind{Failed}, "Failures", "helix-bench waive " + run + " SCENARIO --runtime NAME --reason TEXT"},
-		{[]Kind{Differs}, "Parity", "helix-bench waive " + run + " SCENARIO --reason TEXT"},
-		{[]Kind{Rejected}, "Rejected in the spot-check", ""},
-		{[]Kind{OtherSkill}, "Another version of the skill", ""},
-		{[]Kind{Unjudged}, "Not judged", "helix-bench run --resume " + run},
-		{[]Kind{Awaiting}, "Awaiting a person", "helix-bench procedure --runtime NAME --run " + run + " --out DIR"},
-		{[]Kind{NoVideo}, "Missing videos", "helix-bench submit " + run + " SCENARIO DIR --runtime NAME --reply FILE --video FILE"},
-		{[]Kind{Unsigned}, "Missing sign-offs", "helix-bench signoff " + run + " SCENARIO --runtime NAME"},
-		{[]Kind{NotRun}, "Not run", ""},
-	} {
-		findings := slices.DeleteFunc(slices.Clone(c.Blockers), func(f Finding) bool { return !slices.Contains(heading.kinds, f.Kind) })
-		groups = append(groups, Group{Title: heading.title, Blocks: true, Remedy: heading.remedy, Findings: findings})
+	blockers := func(title, remedy string, kinds ...Kind) Group {
+		findings := slices.DeleteFunc(slices.Clone(c.Blockers), func(f Finding) bool { return !slices.Contains(kinds, f.Kind) })
+		return Group{Title: title, Blocks: true, Remedy: remedy, Findings: findings}
 	}
-	groups = append(groups, Group{Title: "Known gaps", Findings: c.KnownGaps})
-	groups = append(groups, Group{Title: "Waivers", Findings: c.Waivers})
-	groups = append(groups, Group{Title: "Stand-ins", Findings: c.StandIns})
+	groups := []Group{
+		blockers("The run", "", Partial, Outdated),
+		blockers("Failed preflights", "", PreflightFailed),
+		blockers("Failures", "helix-bench waive "+run+" SCENARIO --runtime NAME --reason TEXT", Failed),
+		blockers("Parity", "helix-bench waive "+run+" SCENARIO --reason TEXT", Differs),
+		blockers("Rejected in the spot-check", "", Rejected),
+		blockers("Another version of the skill", "", OtherSkill),
+		blockers("Not judged", "helix-bench run --resume "+run, Unjudged),
+		blockers("Awaiting a person", "helix-bench procedure --runtime NAME --run "+run+" --out DIR", Awaiting),
+		blockers("Missing videos", "helix-bench submit "+run+" SCENARIO DIR --runtime NAME --reply FILE --video FILE", NoVideo),
+		blockers("Missing sign-offs", "helix-bench signoff "+run+" SCENARIO --runtime NAME", Unsigned),
+		blockers("Not run", "", NotRun),
+		{Title: "Known gaps", Findings: c.KnownGaps},
+		{Title: "Waivers", Findings: c.Waivers},
+		{Title: "Stand-ins", Findings: c.StandIns},
+	}
 	return slices.DeleteFunc(groups, func(g Group) bool { return len(g.Findings) == 0 })
 }
 
@@ -62,9 +59,7 @@ func (c Check) Subject(f Finding) string {
 }
 
 // Line is a finding on one line, without its details and its excuse.
-func (c Check) Line(f Finding) string {
-	return strings.TrimPrefix(c.Subject(f)+": "+f.Text, ": ")
-}
+func (c Check) Line(f Finding) string { return strings.TrimPrefix(c.Subject(f)+": "+f.Text, ": ") }
 
 // Excuse says why a finding does not block, or is empty.
 func (f Finding) Excuse() string {
@@ -114,4 +109,12 @@ func (c Check) Summary() string {
 	}
 	required := figure.Count(len(c.Scenarios), "scenario") + " on " + figure.Count(len(c.Runtimes), "runtime") + " required"
 	return strings.Join(append(parts, required), " · ")
+}
+
+// Verdict is the check in a few words.
+func (c Check) Verdict() string {
+	if c.Ready {
+		return "Ready"
+	}
+	return "Not ready"
 }

@@ -5,6 +5,7 @@ package score
 import (
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
@@ -56,13 +57,11 @@ func (c Column) Label() string {
 }
 
 // Of reads a recording.
-func Of(recording *recordings.Recording) Card {
-	return OfCells(recording.Run, recording.Preflight(), recording.Cells())
-}
+func Of(r *recordings.Recording) Card { return OfCells(r.Run, r.Preflight(), r.Cells()) }
 
 // OfCells sums up any cells of a run.
 func OfCells(run recordings.Run, preflight []recordings.Cell, cells iter.Seq[recordings.Cell]) Card {
-	card := Card{Run: run, Preflight: preflight, Counts: Counts{}, Rates: []*Rate{}}
+	card := Card{Run: run, Preflight: preflight, Counts: Counts{}, Columns: []Column{}, Rates: []*Rate{}}
 	card.hasUnreadable = slices.ContainsFunc(preflight, func(cell recordings.Cell) bool { return cell.ReadError() != nil })
 	shapes := shapes{}
 	for cell := range cells {
@@ -127,7 +126,7 @@ func (c Card) Verdict() verdict.Verdict {
 	switch {
 	case counts[recordings.Fail] > 0, slices.ContainsFunc(c.Parity, Parity.Fails), len(c.FailedByHand()) > 0:
 		return verdict.Failed
-	case counts.Total() == 0, counts.Total() > counts.Graded(), preflightDamaged:
+	case counts.Total() == 0, counts.Total() > counts.graded(), preflightDamaged:
 		return verdict.Incomplete
 	}
 	return verdict.Passed
@@ -167,4 +166,31 @@ func (c Card) GapsNotSeen() []GapNotSeen {
 		}
 	}
 	return unseen
+}
+
+// Summary is a run as one line of the history.
+type Summary struct {
+	ID      string          `json:"id"`
+	Created time.Time       `json:"created,omitzero"`
+	Status  verdict.Verdict `json:"status"`
+	Columns []Column        `json:"runtimes"`
+	Counts  Counts          `json:"counts"`
+	Usage   *outcome.Usage  `json:"usage"`
+	// Fault says why the run cannot be read.
+	Fault string `json:"fault,omitempty"`
+}
+
+// Summaries returns a summary of each run, from the store's index where that is current.
+func Summaries(store *recordings.Store, ids []string) []Summary {
+	// A run with a file that cannot be read is not cached, since the failure may not last.
+	return recordings.Indexed(store, ids, func(id string) (Summary, bool) {
+		recording, err := store.Open(id)
+		if err != nil {
+			return Summary{ID: id, Status: verdict.Incomplete, Columns: []Column{}, Counts: Counts{}, Fault: err.Error()}, false
+		}
+		card := Of(recording)
+		return Summary{
+			ID: id, Created: recording.Created, Status: card.Verdict(), Columns: card.Columns, Counts: card.Counts, Usage: card.Usage,
+		}, !card.hasUnreadable
+	})
 }

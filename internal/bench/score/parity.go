@@ -58,11 +58,10 @@ func (s shapes) add(cell recordings.Cell) {
 	if cell.Arm != recordings.WithSkill || !passedOrFailed {
 		return
 	}
-	trials := s[cell.Scenario]
-	if trials == nil {
-		trials = map[int][]parity.Side{}
-		s[cell.Scenario] = trials
+	if s[cell.Scenario] == nil {
+		s[cell.Scenario] = map[int][]parity.Side{}
 	}
+	trials := s[cell.Scenario]
 	side := parity.Side{Runtime: cell.Runtime, Shape: cell.Shape}
 	// Trials mostly repeat a shape, which is then held once.
 	if before := trials[cell.Trial-1]; len(before) > 0 && before[len(before)-1].Equal(side) {

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -30,23 +31,18 @@ func (c Counts) Total() (total int) {
 	return total
 }
 
-// Graded counts the cells whose checks were run.
-func (c Counts) Graded() int {
-	return c[recordings.Pass] + c[recordings.Fail] + c[recordings.KnownGap]
-}
+func (c Counts) graded() int { return c[recordings.Pass] + c[recordings.Fail] + c[recordings.KnownGap] }
 
 // String is "7 pass, 2 fail".
-func (c Counts) String() string {
-	var parts []string
+func (c Counts) String() string { return cmp.Or(strings.Join(c.parts(), ", "), "no cells") }
+
+func (c Counts) parts(except ...recordings.Status) (parts []string) {
 	for _, status := range bySeverity() {
-		if c[status] > 0 {
+		if c[status] > 0 && !slices.Contains(except, status) {
 			parts = append(parts, fmt.Sprintf("%d %s", c[status], status))
 		}
 	}
-	if len(parts) == 0 {
-		return "no cells"
-	}
-	return strings.Join(parts, ", ")
+	return parts
 }
 
 // Rate sums up the trials of one scenario in one column. A cell that could
@@ -121,7 +117,7 @@ func (r *Rate) add(cell recordings.Cell) {
 }
 
 func (r *Rate) finish() {
-	r.Graded, r.Passed = r.Counts.Graded(), r.Counts[recordings.Pass]
+	r.Graded, r.Passed = r.Counts.graded(), r.Counts[recordings.Pass]
 	if r.Graded == 0 {
 		return
 	}
@@ -147,16 +143,12 @@ func (r *Rate) Summary() string {
 	case r.Graded == 0:
 		return r.Counts.String()
 	}
-	parts := []string{Share{r.Passed, r.Graded}.String()}
+	share := Share{r.Passed, r.Graded}.String()
 	if r.Flaky {
-		parts[0] += " flaky"
+		share += " flaky"
 	}
-	for _, status := range bySeverity() {
-		if status != recordings.Pass && status != recordings.Fail && r.Counts[status] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", r.Counts[status], status))
-		}
-	}
-	return strings.Join(parts, ", ")
+	others := r.Counts.parts(recordings.Pass, recordings.Fail)
+	return strings.Join(append([]string{share}, others...), ", ")
 }
 
 // Statistics is "60% (23–88%), pass^5 8%", or "" when no trial was graded.

@@ -43,7 +43,7 @@ func read(t *testing.T, entries ...entry) (Delivery, error) {
 		t.Fatal("cannot write the zip")
 	}
 	start := tree.New(tree.Text(".marker", "on"), tree.Text("docs/.keep", ""))
-	return Read(path, Options{Ignore: tree.Globs{".editor"}, Start: start, Peek: []string{".git/HEAD"}})
+	return Read(path, tree.Filter{Ignore: tree.Globs{".editor"}}, start, ".git/HEAD")
 }
 
 func link(header *zip.FileHeader) { header.SetMode(fs.ModeSymlink | 0o777) }
