@@ -3,7 +3,6 @@ package recordings
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
@@ -66,10 +65,6 @@ const (
 	Awaiting Status = "awaiting"
 	Skipped  Status = "skipped"
 )
-
-func (s Status) known() bool {
-	return s.Graded() || slices.Contains([]Status{Error, Blocked, Awaiting, Skipped}, s)
-}
 
 // Graded reports whether a turn finished and its checks were run.
 func (s Status) Graded() bool { return s == Pass || s == Fail || s == KnownGap }

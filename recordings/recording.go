@@ -113,8 +113,9 @@ func readCell(path string) (Cell, error) {
 	}
 	cell := file.Cell
 	cell.Shape, cell.objects = file.Shape, file.Work
+	hasStatus := cell.Status.Graded() || slices.Contains([]Status{Error, Blocked, Awaiting, Skipped}, cell.Status)
 	passesDespiteChecks := cell.Status == Pass && len(cell.Faults()) > 0
-	if !cell.Status.known() || cell.Checks == nil || passesDespiteChecks {
+	if !hasStatus || cell.Checks == nil || passesDespiteChecks {
 		return Cell{}, fmt.Errorf("%s: damaged: it holds no valid result", path)
 	}
 	return cell, nil
@@ -177,14 +178,13 @@ func (r *Recording) Preflight() []Cell {
 // Add writes a further attempt at a cell or a preflight, and returns it as
 // stored. Work is nil when no turn was taken, or when the cell was read from
 // this store and keeps the work that it has. The caller holds the recording.
-func (r *Recording) Add(cell Cell, work *Work) (Cell, error) {
+func (r *Recording) Add(cell Cell, work *Work) (stored Cell, err error) {
 	last := r.Cell(cell.Key)
 	for _, err := range []error{cell.readErr, last.readErr} {
 		if isNewerFormat(err) {
 			return cell, err
 		}
 	}
-	var err error
 	if work != nil {
 		if cell.objects, err = r.store.putWork(*work); err != nil {
 			return cell, r.writeError(err)

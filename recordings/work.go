@@ -27,7 +27,6 @@ type workObjects struct {
 	ReportsTools bool     `json:"reports_tools"`
 }
 
-// treeEntry is one file of a stored tree.
 type treeEntry struct {
 	Path string `json:"path"`
 	// RawPath is set for a name that is not UTF-8, which JSON cannot hold.
@@ -84,10 +83,9 @@ func (s *Store) WorkWithoutTranscript(cell Cell) (Work, error) {
 // WithCommands returns a cell that has work with other results of its checks'
 // commands, ready for Recording.Add. The caller holds a recording.
 func (s *Store) WithCommands(cell Cell, commands []outcome.CommandResult) (Cell, error) {
-	objects := *cell.objects
-	var err error
-	objects.Commands, err = putJSON(s, commands)
-	cell.objects = &objects
+	id, err := putJSON(s, commands)
+	cell.objects = new(*cell.objects)
+	cell.objects.Commands = id
 	return cell, err
 }
 

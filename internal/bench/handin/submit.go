@@ -260,12 +260,12 @@ func (h *handIn) gradePreflight() recordings.Cell {
 	suite, cell := h.bench.Suite, h.cell
 	modes, headings := manual.Probe(suite, h.Outcome.Reply)
 	var install outcome.Install
-	seen := fmt.Sprintf("%s, and %s", modes, headings)
+	seen := modes.Text + ", and " + headings.Text
 	switch {
-	case !modes.Enough() || !headings.Enough():
+	case !modes.Enough || !headings.Enough:
 		detail := seen + "; install the skill again, and ask in a new chat"
 		install.Reach.Failure = &outcome.Failure{Cause: outcome.NotInstalled, Detail: detail}
-	case len(modes.Given)+len(headings.Given) > 0:
+	case modes.Given+headings.Given > 0:
 		install.Reach.Seen = seen
 	}
 	if h.skill != nil {
@@ -284,7 +284,7 @@ func (h *handIn) gradePreflight() recordings.Cell {
 	gaps := h.recording.Gaps
 	gap := slices.IndexFunc(gaps, func(gap scenarios.Gap) bool { return gap.Tag == h.assignment.Runtime.CatalogGap })
 	failure := cmp.Or(install.Reach.Failure, bench.SkillFailure(cell.Checks))
-	lacksOnlyCatalog := modes.Enough() && !headings.Enough() && len(cell.Faults()) == 1
+	lacksOnlyCatalog := modes.Enough && !headings.Enough && len(cell.Faults()) == 1
 	switch {
 	case gap >= 0 && lacksOnlyCatalog:
 		cell.Status, cell.Tag, cell.Detail = recordings.KnownGap, gaps[gap].Tag, gaps[gap].Reason

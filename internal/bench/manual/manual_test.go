@@ -166,8 +166,8 @@ func TestASwappedSkillIsNoticed(t *testing.T) {
 
 func TestAnEchoOfThePreflightsPromptShowsNothing(t *testing.T) {
 	suite := builtin(t)
-	if modes, headings := Probe(suite, probePrompt(suite)); len(modes.Given) > 0 || headings.Enough() {
-		t.Errorf("%s, and %s", modes, headings)
+	if modes, headings := Probe(suite, probePrompt(suite)); modes.Given > 0 || headings.Enough {
+		t.Errorf("%s, and %s", modes.Text, headings.Text)
 	}
 }
 

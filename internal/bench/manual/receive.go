@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/bench/manual/delivery"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
@@ -28,8 +27,10 @@ type Received struct {
 	Files tree.Tree
 	// Stamp is nil when it was lost on the way, or there never was one.
 	Stamp *Stamp
-	// Unread names the first path that is unreadable or past a limit, or is nil.
+	// Unread names the first path that is unreadable or past a limit, or is nil. Files lists each as tree.Unread.
 	Unread error
+	// peeked holds the files that tell where the workspace came from, even if they are ignored.
+	peeked tree.Tree
 	// skillText is the installed SKILL.md, if that came back too.
 	skillText string
 }
@@ -51,18 +52,18 @@ func (a Assignment) Receive(ctx context.Context, from string, omit ...string) (R
 			ignore = append(ignore, globSpecial.ReplaceAllString(inside, `\$0`))
 		}
 	}
-	d, err := delivery.Read(from, tree.Filter{Ignore: ignore}, start, stampFile, headFile, entry)
+	r, err := readDelivery(from, tree.Filter{Ignore: ignore}, start, stampFile, headFile, entry)
 	if err != nil {
 		return Received{}, err
 	}
-	installed, _ := d.Peeked.Get(entry)
-	r := Received{Files: WithoutEquipment(d.Files, start, a.Suite.Skill), Unread: d.Unread, skillText: installed.Data}
-	if r.Stamp, err = readStamp(d.Peeked); err == nil {
-		err = recognise(ctx, a.Suite, a.Staged(), d, r.Stamp)
+	if r.Stamp, err = readStamp(r.peeked); err == nil {
+		err = r.recognise(ctx, a.Suite, a.Staged())
 	}
 	if err != nil {
 		return Received{}, fmt.Errorf("%s: %w", from, err)
 	}
+	installed, _ := r.peeked.Get(entry)
+	r.Files, r.skillText = WithoutEquipment(r.Files, start, a.Suite.Skill), installed.Data
 	return r, nil
 }
 
@@ -102,11 +103,11 @@ func readStamp(peeked tree.Tree) (*Stamp, error) {
 // recognise refuses a delivery that is not a scenario's workspace. It never
 // judges the work: an agent may have written nothing, or deleted everything.
 // So the stamp decides, else the first commit, and only without both the files.
-func recognise(ctx context.Context, suite *scenarios.Suite, want *scenarios.Scenario, d delivery.Delivery, stamp *Stamp) error {
+func (r Received) recognise(ctx context.Context, suite *scenarios.Suite, want *scenarios.Scenario) error {
 	// Several scenarios may have one start, and then the wanted one is found first.
 	candidates := slices.Concat([]*scenarios.Scenario{want}, suite.Scenarios)
-	found := slices.IndexFunc(candidates, func(s *scenarios.Scenario) bool { return stamp != nil && stamp.Task == task(s) })
-	if head, ok := d.Peeked.Get(headFile); ok && found < 0 {
+	found := slices.IndexFunc(candidates, func(s *scenarios.Scenario) bool { return r.Stamp != nil && r.Stamp.Task == task(s) })
+	if head, ok := r.peeked.Get(headFile); ok && found < 0 {
 		commit := strings.TrimSpace(head.Data)
 		found = slices.IndexFunc(candidates, func(s *scenarios.Scenario) bool { return firstCommit(ctx, s) == commit })
 	}
@@ -116,7 +117,7 @@ func recognise(ctx context.Context, suite *scenarios.Suite, want *scenarios.Scen
 	case found > 0:
 		return fmt.Errorf("this workspace was staged for scenario %s, not for %s", candidates[found].Label(), want.Label())
 	}
-	return recogniseFiles(suite, want, d.Files)
+	return recogniseFiles(suite, want, r.Files)
 }
 
 // firstCommit is the same wherever a scenario is staged.
@@ -191,14 +192,10 @@ func innerWorkspace(start, files tree.Tree) string {
 // couldBeWithoutHidden allows for an export that dropped hidden files, where
 // the start had no others: the work then only has to be in the start's folders.
 func couldBeWithoutHidden(start, files tree.Tree) bool {
-	hidden := func(f tree.File) bool { return strings.HasPrefix(path.Base(f.Path), ".") }
-	if start.Len() == 0 {
-		return true
-	}
-	if slices.ContainsFunc(files.Files(), hidden) || slices.ContainsFunc(start.Files(), func(f tree.File) bool { return !hidden(f) }) {
-		return false
-	}
-	return slices.ContainsFunc(start.Files(), func(f tree.File) bool { return files.Under(path.Dir(f.Path)).Len() > 0 })
+	hidden := tree.Globs{"**/.*"}
+	onlyHiddenLost := files.Only(hidden).Len() == 0 && start.Only(hidden).Len() == start.Len()
+	hasWorkBeside := func(f tree.File) bool { return files.Under(path.Dir(f.Path)).Len() > 0 }
+	return start.Len() == 0 || onlyHiddenLost && slices.ContainsFunc(start.Files(), hasWorkBeside)
 }
 
 // hasLaterStart reports whether files has a text that only another scenario

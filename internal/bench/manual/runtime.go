@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
@@ -156,11 +157,6 @@ func WithoutEquipment(end, start tree.Tree, spec skill.Spec) tree.Tree {
 			equipment = append(equipment, r.Instructions.Path)
 		}
 	}
-	var staged []tree.File
-	for _, file := range start.Files() {
-		if now, kept := end.Get(file.Path); kept {
-			staged = append(staged, now)
-		}
-	}
+	staged := slices.DeleteFunc(end.Files(), func(file tree.File) bool { return !holds(start, file.Path) })
 	return end.Ignoring(equipment).With(staged...)
 }

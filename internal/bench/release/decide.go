@@ -24,8 +24,8 @@ func Who(given string) string {
 	return cmp.Or(strings.TrimSpace(given), os.Getenv("GIT_AUTHOR_NAME"), login, "unknown")
 }
 
-func sign(bench *bench.Bench, by string) recordings.Signature {
-	return recordings.Signature{By: bench.Secrets.Text(Who(by)), At: time.Now().UTC().Truncate(time.Second)}
+func sign(b *bench.Bench, by string) recordings.Signature {
+	return recordings.Signature{By: b.Secrets.Text(Who(by)), At: time.Now().UTC().Truncate(time.Second)}
 }
 
 // Opinion is what a person thinks of a cell's artifacts.
@@ -35,13 +35,13 @@ type Opinion struct {
 }
 
 // SignOff records an opinion of the cell as the caller read it, which a later attempt may have replaced.
-func SignOff(bench *bench.Bench, recording *recordings.Recording, cell recordings.Cell, opinion Opinion) (recordings.Signoff, error) {
+func SignOff(b *bench.Bench, recording *recordings.Recording, cell recordings.Cell, opinion Opinion) (recordings.Signoff, error) {
 	if !cell.Status.Graded() || !cell.HasWork() || cell.Key == recording.PreflightKey(cell.Runtime) {
 		return recordings.Signoff{}, fmt.Errorf("%s has no graded work to sign off: it is %s", cell.Key, cell.Verdict())
 	}
 	signoff := recordings.Signoff{
-		Key: cell.Key, Signature: sign(bench, opinion.By), Content: cell.ContentHash(),
-		Accepted: !opinion.Reject, Note: bench.Secrets.Text(strings.TrimSpace(opinion.Note)),
+		Key: cell.Key, Signature: sign(b, opinion.By), Content: cell.ContentHash(),
+		Accepted: !opinion.Reject, Note: b.Secrets.Text(strings.TrimSpace(opinion.Note)),
 	}
 	return signoff, recording.Decide(recordings.Decisions{Signoffs: []recordings.Signoff{signoff}})
 }
@@ -62,16 +62,16 @@ func (p Plea) key() recordings.Key {
 }
 
 // Waive accepts what fails now, and nothing that may fail later.
-func Waive(bench *bench.Bench, recording *recordings.Recording, request Plea) ([]recordings.Waiver, error) {
-	reason := bench.Secrets.Text(strings.TrimSpace(request.Reason))
+func Waive(b *bench.Bench, recording *recordings.Recording, request Plea) ([]recordings.Waiver, error) {
+	reason := b.Secrets.Text(strings.TrimSpace(request.Reason))
 	if reason == "" {
 		return nil, errors.New("a waiver needs a reason; give --reason TEXT")
 	}
-	check, err := Of(bench, recording)
+	check, err := Of(b, recording)
 	if err != nil {
 		return nil, err
 	}
-	scenario, err := bench.Workable(request.Scenario)
+	scenario, err := b.Workable(request.Scenario)
 	if err != nil {
 		return nil, err
 	}
@@ -80,14 +80,14 @@ func Waive(bench *bench.Bench, recording *recordings.Recording, request Plea) ([
 	differences := differencesIn(request.Scenario, slices.Concat(check.parity, score.Of(recording).Parity))
 	if request.Runtime == "" && request.Trial == 0 && len(differences) > 0 {
 		waivers = []recordings.Waiver{{Key: recordings.Key{Scenario: request.Scenario}, Faults: differences}}
-	} else if waivers, err = failuresIn(bench, recording, request); err != nil {
+	} else if waivers, err = failuresIn(b, recording, request); err != nil {
 		return nil, err
 	}
 	if len(waivers) == 0 {
 		return nil, nothingToWaive(recording, request, len(differences) > 0)
 	}
 	for i := range waivers {
-		waivers[i].Signature, waivers[i].Reason = sign(bench, request.By), reason
+		waivers[i].Signature, waivers[i].Reason = sign(b, request.By), reason
 	}
 	return waivers, recording.Decide(recordings.Decisions{Waivers: waivers})
 }
@@ -102,13 +102,13 @@ func differencesIn(scenario string, parities []score.Parity) (differences []stri
 	return slices.Compact(differences)
 }
 
-func failuresIn(bench *bench.Bench, recording *recordings.Recording, request Plea) (waivers []recordings.Waiver, err error) {
+func failuresIn(b *bench.Bench, recording *recordings.Recording, request Plea) (waivers []recordings.Waiver, err error) {
 	var runtimes []string
 	for key := range recording.AllKeys() {
 		if !key.Matches(request.key()) {
 			continue
 		}
-		if cell := withTodaysGaps(bench, recording.Run, recording.Cell(key)); cell.Status == recordings.Fail {
+		if cell := withTodaysGaps(b, recording.Run, recording.Cell(key)); cell.Status == recordings.Fail {
 			waivers = append(waivers, recordings.Waiver{Key: key, Content: cell.ContentHash(), Faults: cell.Faults()})
 			runtimes = append(runtimes, key.Runtime)
 		}

@@ -3,6 +3,7 @@
 package release
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -84,7 +85,6 @@ type Check struct {
 	parity []score.Parity
 }
 
-// checker builds a Check.
 type checker struct {
 	Check
 	bench     *bench.Bench
@@ -101,27 +101,22 @@ type checker struct {
 type pair struct{ scenario, runtime string }
 
 // Of checks a run against the bench's configuration. It writes nothing.
-func Of(bench *bench.Bench, recording *recordings.Recording) (Check, error) {
-	c := &checker{bench: bench, recording: recording, cells: map[pair][]recordings.Cell{}, Check: Check{
-		Run: recording.Run, Blockers: []Finding{}, KnownGaps: []Finding{}, Waivers: []Finding{}, StandIns: []Finding{}, Notes: []string{},
+func Of(b *bench.Bench, recording *recordings.Recording) (Check, error) {
+	runtimes, runtimesErr := requiredRuntimes(b)
+	scenarios, scenariosErr := requiredScenarios(b)
+	suiteErr := b.SameSuite(recording.Run)
+	decisions, decisionsErr := recording.Decisions()
+	if err := cmp.Or(runtimesErr, scenariosErr, suiteErr, decisionsErr); err != nil {
+		return Check{}, err
+	}
+	c := &checker{bench: b, recording: recording, decisions: decisions, cells: map[pair][]recordings.Cell{}, Check: Check{
+		Run: recording.Run, Scenarios: scenarios,
+		Blockers: []Finding{}, KnownGaps: []Finding{}, Waivers: []Finding{}, StandIns: []Finding{}, Notes: []string{},
 	}}
-	runtimes, err := requiredRuntimes(bench)
-	if err != nil {
-		return Check{}, err
-	}
-	if c.Scenarios, err = requiredScenarios(bench); err != nil {
-		return Check{}, err
-	}
-	if err := bench.SameSuite(recording.Run); err != nil {
-		return Check{}, err
-	}
-	if c.decisions, err = recording.Decisions(); err != nil {
-		return Check{}, err
-	}
 	for cell := range recording.Cells() {
 		if cell.Arm == recordings.WithSkill {
 			at := pair{cell.Scenario, cell.Runtime}
-			c.cells[at] = append(c.cells[at], withTodaysGaps(bench, c.Run, cell))
+			c.cells[at] = append(c.cells[at], withTodaysGaps(b, c.Run, cell))
 		}
 	}
 	c.judgeRun()
@@ -141,8 +136,8 @@ func Of(bench *bench.Bench, recording *recordings.Recording) (Check, error) {
 }
 
 // withTodaysGaps turns a known gap that has since been lifted back into a failure.
-func withTodaysGaps(bench *bench.Bench, run recordings.Run, cell recordings.Cell) recordings.Cell {
-	run.Gaps = bench.Gaps
+func withTodaysGaps(b *bench.Bench, run recordings.Run, cell recordings.Cell) recordings.Cell {
+	run.Gaps = b.Gaps
 	if _, listed := run.GapOf(cell); cell.Status == recordings.KnownGap && !listed {
 		cell.Status, cell.Tag, cell.Detail = recordings.Fail, "", ""
 	}
@@ -215,22 +210,20 @@ func (c *checker) addNotes() {
 }
 
 // requiredRuntimes are the configured ones, or else the built-in ones except the controls.
-func requiredRuntimes(bench *bench.Bench) ([]registry.Entry, error) {
-	names := bench.Config.Release.Runtimes
+func requiredRuntimes(b *bench.Bench) (entries []registry.Entry, err error) {
+	names := b.Config.Release.Runtimes
 	configured := len(names) > 0
 	if !configured {
 		names = registry.Registry{}.Names()
 	}
-	var entries []registry.Entry
 	for i, name := range names {
-		entry, err := bench.Runtimes.Get(name, false)
-		if err != nil && configured {
-			err = bench.Config.At(err, "release", "runtimes", strconv.Itoa(i))
-		}
-		if err != nil {
+		entry, err := b.Runtimes.Get(name, false)
+		switch {
+		case err != nil && configured:
+			return nil, b.Config.At(err, "release", "runtimes", strconv.Itoa(i))
+		case err != nil:
 			return nil, err
-		}
-		if (configured || entry.Source != agent.FromControl) && slices.Index(names, name) == i {
+		case (configured || entry.Source != agent.FromControl) && slices.Index(names, name) == i:
 			entries = append(entries, entry)
 		}
 	}
@@ -238,21 +231,20 @@ func requiredRuntimes(bench *bench.Bench) ([]registry.Entry, error) {
 }
 
 // requiredScenarios gives the ids of the configured ones, or else of all.
-func requiredScenarios(bench *bench.Bench) ([]string, error) {
-	names := bench.Config.Release.Scenarios
+func requiredScenarios(b *bench.Bench) (ids []string, err error) {
+	names := b.Config.Release.Scenarios
 	for i, name := range names {
-		if _, err := bench.Suite.Find(name); err != nil {
-			return nil, bench.Config.At(err, "release", "scenarios", strconv.Itoa(i))
+		if _, err := b.Suite.Find(name); err != nil {
+			return nil, b.Config.At(err, "release", "scenarios", strconv.Itoa(i))
 		}
 	}
-	selected, err := bench.Suite.Select(names)
+	selected, err := b.Suite.Select(names)
 	if err == nil && len(selected) == 0 {
 		err = errors.New("a release needs a scenario beside the preflight")
 		if len(names) > 0 {
-			err = bench.Config.At(err, "release", "scenarios")
+			err = b.Config.At(err, "release", "scenarios")
 		}
 	}
-	var ids []string
 	for _, scenario := range selected {
 		ids = append(ids, scenario.ID)
 	}

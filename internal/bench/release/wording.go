@@ -45,8 +45,8 @@ func (c Check) Groups() []Group {
 	return slices.DeleteFunc(groups, func(g Group) bool { return len(g.Findings) == 0 })
 }
 
-// Subject names what a finding is about, such as "3 Evolve on genie". It is empty for the run as a whole.
-func (c Check) Subject(f Finding) string {
+// Line is a finding without its details and its excuse, such as "3 Evolve on genie: not signed off".
+func (c Check) Line(f Finding) string {
 	info, _ := c.Run.Suite.Scenario(f.Scenario)
 	subject := info.Label()
 	if f.Runtime != "" {
@@ -55,11 +55,8 @@ func (c Check) Subject(f Finding) string {
 	if f.Trial > 0 && c.Run.Plan.Trials > 1 && !info.Preflight {
 		subject += fmt.Sprintf(", trial %d", f.Trial)
 	}
-	return subject
+	return strings.TrimPrefix(subject+": "+f.Text, ": ")
 }
-
-// Line is a finding on one line, without its details and its excuse.
-func (c Check) Line(f Finding) string { return strings.TrimPrefix(c.Subject(f)+": "+f.Text, ": ") }
 
 // Excuse says why a finding does not block, or is empty.
 func (f Finding) Excuse() string {
@@ -99,12 +96,10 @@ func (f Finding) Status() recordings.Status {
 // Summary counts the findings, and what was required.
 func (c Check) Summary() string {
 	var parts []string
-	for _, count := range []struct {
-		findings []Finding
-		noun     string
-	}{{c.Blockers, "blocker"}, {c.KnownGaps, "known gap"}, {c.Waivers, "waiver"}, {c.StandIns, "stand-in"}} {
-		if len(count.findings) > 0 {
-			parts = append(parts, figure.Count(len(count.findings), count.noun))
+	nouns := []string{"blocker", "known gap", "waiver", "stand-in"}
+	for i, findings := range [][]Finding{c.Blockers, c.KnownGaps, c.Waivers, c.StandIns} {
+		if len(findings) > 0 {
+			parts = append(parts, figure.Count(len(findings), nouns[i]))
 		}
 	}
 	required := figure.Count(len(c.Scenarios), "scenario") + " on " + figure.Count(len(c.Runtimes), "runtime") + " required"

@@ -61,7 +61,7 @@ func Of(r *recordings.Recording) Card { return OfCells(r.Run, r.Preflight(), r.C
 
 // OfCells sums up any cells of a run.
 func OfCells(run recordings.Run, preflight []recordings.Cell, cells iter.Seq[recordings.Cell]) Card {
-	card := Card{Run: run, Preflight: preflight, Counts: Counts{}, Columns: []Column{}, Rates: []*Rate{}}
+	card := Card{Run: run, Preflight: preflight, Counts: Counts{}, Columns: []Column{}, Rates: []*Rate{}, Parity: []Parity{}}
 	card.hasUnreadable = slices.ContainsFunc(preflight, func(cell recordings.Cell) bool { return cell.ReadError() != nil })
 	shapes := shapes{}
 	for cell := range cells {
@@ -75,8 +75,10 @@ func OfCells(run recordings.Run, preflight []recordings.Cell, cells iter.Seq[rec
 		if slices.ContainsFunc(card.Rates, func(r *Rate) bool { return r.Scenario == info.ID }) {
 			card.Scenarios = append(card.Scenarios, info)
 		}
+		if parity := shapes.compare(info, run.Plan); len(parity.Runtimes) > 0 {
+			card.Parity = append(card.Parity, parity)
+		}
 	}
-	card.Parity = shapes.compare(card.Scenarios, run.Plan)
 	return card
 }
 

@@ -70,24 +70,18 @@ func (s shapes) add(cell recordings.Cell) {
 	trials[cell.Trial] = append(trials[cell.Trial], side)
 }
 
-func (s shapes) compare(scenarios []recordings.ScenarioInfo, plan recordings.Plan) []Parity {
-	all := []Parity{}
-	for _, info := range scenarios {
-		sum := Parity{Scenario: info.ID, Comparison: parity.Compare(nil, info.Overlap, plan.Strict)}
-		for _, trial := range slices.Sorted(maps.Keys(s[info.ID])) {
-			prefix := ""
-			if plan.Trials > 1 {
-				prefix = fmt.Sprintf("trial %d: ", trial)
-			}
-			if sides := s[info.ID][trial]; len(sides) > 1 {
-				sum.add(sides, parity.Compare(sides, info.Overlap, plan.Strict), prefix)
-			}
+func (s shapes) compare(info recordings.ScenarioInfo, plan recordings.Plan) Parity {
+	sum := Parity{Scenario: info.ID, Comparison: parity.Compare(nil, info.Overlap, plan.Strict)}
+	for _, trial := range slices.Sorted(maps.Keys(s[info.ID])) {
+		prefix := ""
+		if plan.Trials > 1 {
+			prefix = fmt.Sprintf("trial %d: ", trial)
 		}
-		if len(sum.Runtimes) > 0 {
-			all = append(all, sum)
+		if sides := s[info.ID][trial]; len(sides) > 1 {
+			sum.add(sides, parity.Compare(sides, info.Overlap, plan.Strict), prefix)
 		}
 	}
-	return all
+	return sum
 }
 
 func (p *Parity) add(sides []parity.Side, trial parity.Comparison, prefix string) {

@@ -121,18 +121,16 @@ func (r *Rate) finish() {
 	if r.Graded == 0 {
 		return
 	}
-	rate := float64(r.Passed) / float64(r.Graded)
-	r.PassRate, r.PassK = &rate, new(math.Pow(rate, float64(r.Graded)))
-	r.Interval = new(wilson(rate, float64(r.Graded)))
 	r.Flaky = 0 < r.Passed && r.Passed < r.Graded
-}
+	n := float64(r.Graded)
+	rate := float64(r.Passed) / n
+	r.PassRate, r.PassK = &rate, new(math.Pow(rate, n))
 
-func wilson(rate, n float64) Interval {
-	const z = 1.959964
+	const z = 1.959964 // for Wilson's interval at 95%
 	centre := rate + z*z/(2*n)
 	spread := z * math.Sqrt(rate*(1-rate)/n+z*z/(4*n*n))
 	round := func(x float64) float64 { return math.Abs(math.Round(x/(1+z*z/n)*1e4) / 1e4) }
-	return Interval{Low: round(centre - spread), High: round(centre + spread)}
+	r.Interval = &Interval{Low: round(centre - spread), High: round(centre + spread)}
 }
 
 // Summary is the rate in a few words: a single cell's verdict, or "3/5 flaky, 1 error".

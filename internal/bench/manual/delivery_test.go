@@ -1,4 +1,4 @@
-package delivery
+package manual
 
 import (
 	"archive/zip"
@@ -20,7 +20,7 @@ type entry struct {
 	alter      func(*zip.FileHeader)
 }
 
-func read(t *testing.T, entries ...entry) (Delivery, error) {
+func read(t *testing.T, entries ...entry) (Received, error) {
 	t.Helper()
 	var archive bytes.Buffer
 	writer := zip.NewWriter(&archive)
@@ -43,7 +43,7 @@ func read(t *testing.T, entries ...entry) (Delivery, error) {
 		t.Fatal("cannot write the zip")
 	}
 	start := tree.New(tree.Text(".marker", "on"), tree.Text("docs/.keep", ""))
-	return Read(path, tree.Filter{Ignore: tree.Globs{".editor"}}, start, ".git/HEAD")
+	return readDelivery(path, tree.Filter{Ignore: tree.Globs{".editor"}}, start, ".git/HEAD")
 }
 
 func link(header *zip.FileHeader) { header.SetMode(fs.ModeSymlink | 0o777) }
@@ -71,8 +71,8 @@ func TestEachKindOfExportGivesTheSameFiles(t *testing.T) {
 		if want := tree.New(tree.Text(".marker", "text"), tree.Text("docs/é.md", "text")); err != nil || got.Files.Hash() != want.Hash() {
 			t.Errorf("%s: got %v, %v", name, got.Files, err)
 		}
-		if peeked := got.Peeked.Len() == 1; peeked != strings.Contains(paths, ".git") {
-			t.Errorf("%s: peeked at %v", name, got.Peeked)
+		if peeked := got.peeked.Len() == 1; peeked != strings.Contains(paths, ".git") {
+			t.Errorf("%s: peeked at %v", name, got.peeked)
 		}
 	}
 }

@@ -1,6 +1,4 @@
-// Package delivery reads what a person hands in: a folder, or a zip of one.
-// A zip is read in memory, and never unpacked.
-package delivery
+package manual
 
 import (
 	"archive/zip"
@@ -24,48 +22,37 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
-// Delivery is a workspace as it came back.
-type Delivery struct {
-	// Files leaves out .git and what was to be ignored.
-	Files tree.Tree
-	// Peeked holds those of the files to peek at that are there, even among the ignored.
-	Peeked tree.Tree
-	// Unread names the first path that is unreadable or past a limit, or is nil. Files lists each as tree.Unread.
-	Unread error
-}
-
-// Read reads a folder or a zip, within the limits of a workspace. The folders of start are not mistaken
-// for a zip's wrapping folder, and peekAt names small files that tell where the workspace came from.
-func Read(from string, filter tree.Filter, start tree.Tree, peekAt ...string) (d Delivery, err error) {
+// readDelivery reads a folder or a zip, within the limits of a workspace.
+func readDelivery(from string, filter tree.Filter, start tree.Tree, peekAt ...string) (r Received, err error) {
 	info, err := os.Stat(from)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		err = errors.New("no such folder or zip")
 	case err != nil:
 	case info.IsDir():
-		d, err = readFolder(from, filter, peekAt)
+		r, err = readFolder(from, filter, peekAt)
 	case info.Mode().IsRegular():
-		d, err = readZip(from, filter, start, peekAt)
+		r, err = readZip(from, filter, start, peekAt)
 	default:
 		err = errors.New("neither a folder nor a zip")
 	}
 	if err != nil {
-		return d, disk.PathError(from, err)
+		return r, disk.PathError(from, err)
 	}
-	return d, nil
+	return r, nil
 }
 
-func readFolder(dir string, filter tree.Filter, peekAt []string) (Delivery, error) {
+func readFolder(dir string, filter tree.Filter, peekAt []string) (Received, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return Delivery{}, err
+		return Received{}, err
 	}
 	defer root.Close()
 	files, err := tree.Snapshot(dir, filter)
 	if files.Len() == 0 && err != nil {
-		return Delivery{}, err
+		return Received{}, err
 	}
-	return Delivery{Files: files, Peeked: peek(root.FS(), peekAt), Unread: err}, nil
+	return Received{Files: files, peeked: peek(root.FS(), peekAt), Unread: err}, nil
 }
 
 func peek(fsys fs.FS, names []string) tree.Tree {
@@ -97,22 +84,23 @@ var (
 	litter = regexp.MustCompile(`(^|/)(__MACOSX(/|$)|\.DS_Store$|\._[^/]*$|Thumbs\.db$|desktop\.ini$)`)
 )
 
-func readZip(file string, filter tree.Filter, start tree.Tree, peekAt []string) (Delivery, error) {
+// readZip reads a zip in memory, and never unpacks it.
+func readZip(file string, filter tree.Filter, start tree.Tree, peekAt []string) (Received, error) {
 	archive, err := zip.OpenReader(file)
 	switch {
 	case errors.Is(err, zip.ErrFormat), errors.Is(err, io.ErrUnexpectedEOF):
-		return Delivery{}, errors.New("neither a folder nor a whole zip")
+		return Received{}, errors.New("neither a folder nor a whole zip")
 	case err != nil && !errors.Is(err, zip.ErrInsecurePath):
-		return Delivery{}, err
+		return Received{}, err
 	}
 	defer archive.Close() //nolint:errcheck // it was only read
 	if archive.File, err = validFiles(archive.File); err != nil {
-		return Delivery{}, err
+		return Received{}, err
 	}
 	unwrap(archive.File, start)
 	fsys := &zipFS{Reader: &archive.Reader}
 	files, unread := tree.FromFS(fsys, filter)
-	return Delivery{Files: files, Peeked: peek(&archive.Reader, peekAt), Unread: unread}, fsys.damage
+	return Received{Files: files, peeked: peek(&archive.Reader, peekAt), Unread: unread}, fsys.damage
 }
 
 // validFiles gives each entry a clean name, and returns those that are files. It
