@@ -133,10 +133,11 @@ func criteria(scenario *scenarios.Scenario) string {
 
 // fill executes a text of procedures.yaml.
 func (p Procedure) fill(text string) string {
-	bench := "helix-bench"
+	words := []string{"helix-bench"}
 	for _, flag := range p.Flags {
-		bench += " " + shellQuote(flag)
+		words = append(words, shellQuote(flag))
 	}
+	bench := strings.Join(words, " ")
 	checkout := `"$` + SkillVariable + `"`
 	if p.Checkout != "" {
 		checkout = shellQuote(p.Checkout)
