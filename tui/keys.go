@@ -1,12 +1,14 @@
 package tui
 
 import (
+	"slices"
 	"strconv"
 
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
+	"github.com/helix-bench/helix-bench/tui/internal/pane"
 )
 
 // keys returns the key bindings that apply now.
@@ -25,8 +27,12 @@ func (m *root) globalKeys() keys.Group {
 		tabs = append(tabs, keys.Binding{Keys: strconv.Itoa(i + 1), Help: "The " + tab.name + " tab", Do: func() { m.showTab(i) }})
 	}
 	atHome := keys.Unless(m.current > 0 || len(m.tabs[0].screens) > 1, "this is the first screen; q quits")
+	redraw := func() {
+		m.refresh()
+		m.Do(tea.Batch(tea.ClearScreen, tea.RequestBackgroundColor))
+	}
 	return keys.Group{Title: "Everywhere", Bindings: append(tabs, []keys.Binding{
-		{Keys: "ctrl+l", Help: "Read the runs again, and redraw", Do: m.redraw},
+		{Keys: "ctrl+l", Help: "Read the runs again, and redraw", Do: redraw},
 		{Keys: "ctrl+z", Help: "Suspend; fg brings it back", Do: func() { m.Do(tea.Suspend) }},
 		{Keys: "esc", Help: "Back", Footer: "back", Why: atHome, Do: m.back},
 		{Keys: "?", Help: "The keys of this screen", Footer: "help", Do: func() { m.Ask(dialog.Help(m.screenKeys)) }},
@@ -56,11 +62,6 @@ func (m *root) back() {
 	}
 }
 
-func (m *root) redraw() {
-	m.refresh()
-	m.Do(tea.Batch(tea.ClearScreen, tea.RequestBackgroundColor))
-}
-
 func (m *root) askToQuit() {
 	if len(m.tasks.Jobs()) == 0 {
 		m.quit()
@@ -73,18 +74,47 @@ func (m *root) askToQuit() {
 	m.Ask(m.quitDialog)
 }
 
-// interrupt asks as q does, and takes a second Ctrl-C for a yes.
-func (m *root) interrupt() {
-	if m.quitDialog == nil || m.quitDialog.Closed() {
-		m.askToQuit()
-		return
-	}
-	m.quit()
-}
-
 // quit stops all work. The program ends when the last job has.
 func (m *root) quit() {
 	m.quitting = true
 	m.dialogs = nil
 	m.tasks.Stop()
+}
+
+func (m *root) drawFooter(area pane.Rect) {
+	c := m.canvas
+	switch {
+	case m.quitting:
+		c.Put(area, c.Warn.Render("Stopping. The workbench ends when the runtime's processes are gone."))
+	case m.message != "":
+		c.Put(area, c.Warn.Render(pane.Safe(m.message)))
+	default:
+		for i, binding := range hints(m.keys(), area.W) {
+			if i > 0 {
+				area = c.Label(area, c.Faint.Render(" · "), nil)
+			}
+			area = c.Label(area, c.Key.Render(binding.Names()[0])+" "+c.Muted.Render(binding.Footer), binding.Do)
+		}
+	}
+}
+
+// hints returns the available actions that fit in the footer. It always keeps the last group, which has back and help.
+func hints(groups []keys.Group, width int) []keys.Binding {
+	const gap = 3
+	size := func(b keys.Binding) int { return pane.Width(b.Names()[0]+" "+b.Footer) + gap }
+	var optional, kept []keys.Binding
+	for _, group := range groups {
+		optional = append(optional, kept...)
+		kept = slices.DeleteFunc(slices.Clone(group.Bindings), func(b keys.Binding) bool { return b.Footer == "" || b.Why != "" })
+	}
+	for _, b := range kept {
+		width -= size(b)
+	}
+	for i, b := range optional {
+		width -= size(b)
+		if width+gap < 0 {
+			return append(optional[:i], kept...)
+		}
+	}
+	return append(optional, kept...)
 }

@@ -36,7 +36,7 @@ func screens(m model) []screen.Screen {
 		scenario.New(m.session, nil, recordings.Key{}, m.session.Choice),
 		parity.New(m.session, nil, recordings.ScenarioInfo{}),
 		runs.NewComparison(m.session, "", ""),
-		board.New(m.project).Card(),
+		m.tabs[5].screens[0].(*board.Lanes).Card(),
 		checklist.New(m.session, nil, recordings.Key{}),
 		spotcheck.New(m.session, nil, recordings.Key{}),
 		readiness.New(m.session, nil),

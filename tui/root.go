@@ -1,19 +1,32 @@
 package tui
 
 import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
 	"slices"
+	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
+	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/tui/internal/board"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
+	"github.com/helix-bench/helix-bench/tui/internal/graph"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
+	"github.com/helix-bench/helix-bench/tui/internal/matrix"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/reels"
+	"github.com/helix-bench/helix-bench/tui/internal/runs"
 	"github.com/helix-bench/helix-bench/tui/internal/screen"
 	"github.com/helix-bench/helix-bench/tui/internal/session"
+	"github.com/helix-bench/helix-bench/tui/internal/stories"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
@@ -25,7 +38,6 @@ const tickInterval = 100 * time.Millisecond
 // or else to the screen in view and then to the global keys.
 type root struct {
 	session    *session.Session
-	project    screen.Project
 	tasks      *task.Runner
 	tabs       []tab
 	current    int
@@ -43,14 +55,28 @@ type root struct {
 	inExec, interrupted atomic.Bool
 }
 
+// tab is a name in the header, with the screens that are open under it.
+type tab struct {
+	name    string
+	screens []screen.Screen
+}
+
 // call is a message that the loop runs.
 type call func()
 
+// newRoot lists the tabs in order. No constructor may do I/O.
 func newRoot(bench *bench.Bench, tasks *task.Runner) *root {
 	m := &root{tasks: tasks, theme: theme.New(true, false)}
 	m.session = session.New(m, bench)
-	m.project = screen.Project{Host: m, Config: bench.Config, DataDir: bench.Store.Dir(), Runtimes: bench.Runtimes}
-	m.tabs = newTabs(m.session, m.project)
+	project := screen.Project{Host: m, Config: bench.Config, DataDir: bench.Store.Dir(), Runtimes: bench.Runtimes}
+	m.tabs = []tab{
+		{"Graph", []screen.Screen{graph.New(m.session)}},
+		{"Matrix", []screen.Screen{matrix.New(m.session, "")}},
+		{"Runs", []screen.Screen{runs.New(m.session)}},
+		{"Reels", []screen.Screen{reels.New(m.session)}},
+		{"QA", []screen.Screen{stories.New(project)}},
+		{"Board", []screen.Screen{board.New(project)}},
+	}
 	m.canvas = pane.NewCanvas(m.theme, 0, 0, time.Now())
 	return m
 }
@@ -103,8 +129,10 @@ func (m *root) press(msg tea.KeyPressMsg) {
 	top := m.topDialog()
 	switch {
 	case m.quitting:
+	case msg.String() == "ctrl+c" && m.quitDialog != nil && !m.quitDialog.Closed():
+		m.quit() // a second Ctrl-C is a yes
 	case msg.String() == "ctrl+c":
-		m.interrupt()
+		m.askToQuit()
 	case binding.Why != "":
 		m.Say("Not now: " + binding.Why)
 	case binding.Do != nil:
@@ -120,12 +148,12 @@ func (m *root) mouse(msg tea.MouseMsg) {
 	switch {
 	case m.quitting:
 	case at.Button == tea.MouseWheelUp:
-		m.canvas.Wheel(at.X, at.Y, -1)
+		m.canvas.Mouse(at.X, at.Y, -1)
 	case at.Button == tea.MouseWheelDown:
-		m.canvas.Wheel(at.X, at.Y, 1)
+		m.canvas.Mouse(at.X, at.Y, 1)
 	case pressed && at.Button == tea.MouseLeft:
 		m.message = ""
-		m.canvas.Click(at.X, at.Y)
+		m.canvas.Mouse(at.X, at.Y, 0)
 	}
 }
 
@@ -156,8 +184,93 @@ func (m *root) draw() {
 	}
 }
 
+// drawHeader leaves out the product's name if the tabs and the status need the room.
+func (m *root) drawHeader(area pane.Rect) {
+	// statusWidth is fixed, so that the tabs stay put when the status changes.
+	const product, statusWidth = " helix-bench ", 30
+	c := m.canvas
+	mark, area := area.Right(2)
+	parts := m.session.Status(c.Theme)
+	if jobs := m.tasks.Jobs(); len(jobs) > 0 {
+		parts = append(parts, c.Accent.Render(pane.Safe(jobs[0].Title)))
+		c.Put(mark, " "+c.Spinner())
+	} else if !m.tasks.Settled() {
+		c.Put(mark, c.Faint.Render(" ∙"))
+	}
+	labels := make([]string, len(m.tabs))
+	for i, tab := range m.tabs {
+		labels[i] = " " + c.Mutedf("%d", i+1) + " " + tab.name + " "
+	}
+	labels[m.current] = c.Tab.Render(pane.Plain(labels[m.current]))
+	if pane.Width(product+strings.Join(labels, ""))+statusWidth <= area.W {
+		area = c.Label(area, c.Title.Render(product), nil)
+	}
+	for i, label := range labels {
+		area = c.Label(area, label, func() { m.showTab(i) })
+	}
+	status := parts[0]
+	for _, part := range parts[1:] {
+		if longer := c.Dots(status, part); pane.Width(longer) < area.W {
+			status = longer
+		}
+	}
+	c.Put(area, pane.Spaces(max(1, area.W-pane.Width(status)))+status)
+}
+
 func (m *root) View() tea.View {
 	view := tea.NewView(m.canvas.String())
 	view.AltScreen, view.MouseMode = true, tea.MouseModeCellMotion
 	return view
+}
+
+// The root is the screen.Host of every screen.
+
+func (m *root) Push(s screen.Screen) {
+	m.tabs[m.current].screens = append(m.tabs[m.current].screens, s)
+}
+
+func (m *root) Ask(d dialog.Dialog) {
+	m.dialogs = append(m.dialogs, d)
+	m.Do(d.Update(dialog.Opened{}))
+}
+
+func (m *root) Say(message string) { m.message = message }
+
+func (m *root) Do(command tea.Cmd) { m.commands = append(m.commands, command) }
+
+func (m *root) Tasks() *task.Runner { return m.tasks }
+
+func (m *root) Generation() int { return m.generation }
+
+func (m *root) Reload() { m.generation++ }
+
+func (m *root) Exec(dir string, args []string, then func(error)) {
+	m.inExec.Store(true)
+	m.Do(func() tea.Msg {
+		command := exec.CommandContext(m.tasks.Context(), args[0], args[1:]...)
+		command.Dir = dir
+		// SIGHUP lets an editor save its buffer, and ends a shell that ignores SIGTERM.
+		command.Cancel = func() error { return command.Process.Signal(syscall.SIGHUP) }
+		command.WaitDelay = 2 * time.Second
+		// Everything but the reviewer's key: the user may start an agent, or an agent's code, from there.
+		command.Env = child.Variables("*")
+		return tea.ExecProcess(command, func(err error) tea.Msg {
+			return call(func() {
+				m.inExec.Store(false)
+				then(err)
+			})
+		})()
+	})
+}
+
+func (m *root) Edit(dir, path string, then func()) {
+	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
+	// The variable may hold arguments, so a shell reads it, as in git.
+	m.Exec(dir, []string{"sh", "-c", "exec " + editor + ` "$1"`, "sh", path}, func(err error) {
+		then()
+		if err != nil {
+			text := fmt.Sprintf("%s: %v\n\nSet EDITOR to your editor, and start the workbench again.", editor, err)
+			m.Ask(&dialog.Notice{Title: "The editor failed", Text: text})
+		}
+	})
 }

@@ -42,7 +42,7 @@ func run(ctx context.Context, m *root) error {
 	ended := make(chan struct{})
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer signal.Stop(signals)
-	go forward(program, m.tasks, ended)
+	go m.forward(program, ended)
 	go m.watchSignals(ctx, signals, ended)
 
 	_, err := program.Run()
@@ -57,13 +57,13 @@ func run(ctx context.Context, m *root) error {
 }
 
 // forward wakes the loop whenever background work has posted something.
-func forward(program *tea.Program, tasks *task.Runner, ended <-chan struct{}) {
+func (m *root) forward(program *tea.Program, ended <-chan struct{}) {
 	for {
 		select {
 		case <-ended:
 			return
-		case <-tasks.Wake():
-			program.Send(call(tasks.Drain))
+		case <-m.tasks.Wake():
+			program.Send(call(m.tasks.Drain))
 			time.Sleep(drainInterval)
 		}
 	}

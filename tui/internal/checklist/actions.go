@@ -53,19 +53,14 @@ func (s *Screen) stage() {
 			s.stage()
 		})
 	default:
-		s.askDir(s.procedure.Dir, "")
+		const text = "Give a new or empty folder. It gets the start files and the skill under test, and is watched from then on."
+		input := dialog.Folder("Where should the workspace go?", text, s.procedure.Dir)
+		input.Submit = func(typed string) { s.stageIn(typed, input) }
+		s.session.Ask(input)
 	}
 }
 
-func (s *Screen) askDir(suggested, problem string) {
-	s.session.Ask(&dialog.Input{
-		Title: "Where should the workspace go?", Prompt: "Folder ", Value: suggested, Submit: s.stageIn,
-		Text:    "Give a new or empty folder. It gets the start files and the skill under test, and is watched from then on.",
-		Problem: problem, Required: "Type the folder's path, or press esc.",
-	})
-}
-
-func (s *Screen) stageIn(typed string) {
+func (s *Screen) stageIn(typed string, input *dialog.Input) {
 	run, assignment, skillDir := s.recording.Run, s.procedure.Assignment, s.session.SkillDir
 	s.working = true
 	s.session.Tasks().Start("staging", func(ctx context.Context) func() {
@@ -75,9 +70,9 @@ func (s *Screen) stageIn(typed string) {
 			s.working = false
 			switch {
 			case errors.Is(err, bench.ErrNoSkill):
-				s.session.AskForSkill(func() { s.stageIn(typed) })
+				s.session.AskForSkill(func() { s.stageIn(typed, input) })
 			case err != nil:
-				s.askDir(typed, err.Error())
+				s.session.Ask(input.Again(err))
 			default:
 				s.setProgress(manual.Progress{Dir: assignment.Dir})
 				s.steps.Index = 0

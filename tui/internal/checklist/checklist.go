@@ -134,6 +134,7 @@ func (s *Screen) Keys() []keys.Group {
 	noRun := cmp.Or(unread, keys.Unless(hasRun, "there is no run yet; s makes one, and stages the workspace"))
 	noCommand := keys.Unless(s.step().Command != "", "this step has no command")
 	noWork := keys.Unless(s.loads.Value.cell.HasWork(), "nothing is handed in yet")
+	open := func() { s.session.Push(scenario.Recorded(s.session, s.recording, s.key)) }
 	return []keys.Group{{Title: "Checklist", Bindings: []keys.Binding{
 		{Keys: "space enter", Help: "Tick or untick the step", Footer: "tick", Why: noRun, Do: s.toggle},
 		{Keys: "s", Help: "Stage the workspace, with the skill under test", Footer: "stage", Why: busy, Do: s.stage},
@@ -141,14 +142,12 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "y", Help: "Copy the step's command", Why: noCommand, Do: func() { s.copy("command", s.step().Command) }},
 		{Keys: "p", Help: "Paste the runtime's reply", Footer: "paste reply", Why: noRun, Do: s.askReply},
 		{Keys: "u", Help: "Hand the result in", Footer: "submit", Why: cmp.Or(noRun, busy), Do: s.askSubmit},
-		{Keys: "o", Help: "Open what was handed in", Why: noWork, Do: s.openCell},
+		{Keys: "o", Help: "Open what was handed in", Why: noWork, Do: open},
 	}}, keys.Move(&s.steps, keys.Details(s.doc), []keys.Binding{
 		{Keys: "]", Help: "Scroll the checks down", Do: func() { s.checks.Move(3) }},
 		{Keys: "[", Help: "Scroll the checks up", Do: func() { s.checks.Move(-3) }},
 	})}
 }
-
-func (s *Screen) openCell() { s.session.Push(scenario.Recorded(s.session, s.recording, s.key)) }
 
 // copy sets the terminal's clipboard, which works over SSH, and the system's, for terminals that have none.
 func (s *Screen) copy(what, text string) {

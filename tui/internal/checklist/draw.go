@@ -1,12 +1,18 @@
 package checklist
 
 import (
+	"context"
 	"fmt"
+	"os"
 	"strings"
+	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/handin"
 	"github.com/helix-bench/helix-bench/internal/bench/manual"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/document"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
@@ -24,8 +30,7 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 		c.Placeholder(area, "Checklist", s.loads.Err, "Fix that, and press ctrl+l.")
 		return
 	}
-	status, area := area.Top(1)
-	s.drawStatus(c, status.Inset(1, 0))
+	area = s.drawStatus(c, area)
 	checks, rest := area.Bottom(min(len(s.procedure.Scenario.Checks)+2, area.H*2/5))
 	if area.W >= threeColumns {
 		checks, rest = area.Right(min(area.W/3, 64))
@@ -37,22 +42,22 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	s.drawChecks(c, checks)
 }
 
-func (s *Screen) drawStatus(c *pane.Canvas, area pane.Rect) {
+func (s *Screen) drawStatus(c *pane.Canvas, area pane.Rect) (rest pane.Rect) {
 	name := c.Dots(c.Title.Render(pane.Safe(s.procedure.Scenario.Label())), wording.Runtime(s.key.Runtime, agent.FromPerson))
 	if s.key.Trial > 1 {
 		name = c.Dots(name, fmt.Sprintf("trial %d", s.key.Trial))
 	}
-	state := c.Muted.Render("not begun; s stages the workspace")
 	cell := s.loads.Value.cell
+	state := wording.Result(c.Theme, cell)
 	switch {
+	case s.recording == nil:
+		return c.StatusLine(area, name, c.Muted.Render("not begun; s stages the workspace"))
 	case cell.HasWork():
-		state = c.Dots("handed in", wording.Result(c.Theme, cell))
-	case cell.Status == recordings.Blocked:
-		state = c.Dots(wording.Result(c.Theme, cell), c.Muted.Render("run "+pane.Safe(s.recording.ID)))
-	case s.recording != nil:
-		state = c.Dots(wording.Status(c.Theme, recordings.Awaiting, "awaiting"), c.Muted.Render("run "+pane.Safe(s.recording.ID)))
+		return c.StatusLine(area, name, c.Dots("handed in", state))
+	case cell.Status != recordings.Blocked:
+		state = wording.Status(c.Theme, recordings.Awaiting, "awaiting")
 	}
-	c.Put(area, pane.Spread(name, state, area.W))
+	return c.StatusLine(area, name, c.Dots(state, c.Muted.Render("run "+pane.Safe(s.recording.ID))))
 }
 
 func (s *Screen) drawSteps(c *pane.Canvas, area pane.Rect) {
@@ -119,4 +124,71 @@ func (s *Screen) drawChecks(c *pane.Canvas, area pane.Rect) {
 		}
 	}
 	s.checks.Draw(c, inside, sheet.Lines)
+}
+
+const watchInterval = 500 * time.Millisecond
+
+// preview is the workspace's checks as it is now.
+type preview struct {
+	// dir is empty while there is no workspace.
+	dir string
+	// content identifies what was graded.
+	content string
+	changed int
+	graded  bench.Graded
+	err     error
+}
+
+// watch polls the workspace for as long as the screen is drawn. It is not a
+// task, because the header would then always show work under way.
+func (s *Screen) watch() {
+	if s.watching || len(s.procedure.Steps) == 0 {
+		return
+	}
+	s.watching = true
+	tasks, procedure, previous := s.session.Tasks(), s.procedure, s.preview
+	strict := s.recording != nil && s.recording.Plan.Strict
+	go func() {
+		next := grade(tasks.Context(), s.session.Bench, procedure, strict, previous)
+		tasks.Post(func() { s.preview = next })
+		time.Sleep(watchInterval)
+		tasks.Post(func() { s.watching = false })
+	}()
+}
+
+// grade runs the checks, unless nothing has changed since the previous preview.
+func grade(ctx context.Context, bench *bench.Bench, p manual.Procedure, strict bool, previous preview) preview {
+	files := existingFiles(p)
+	if files.From == "" || !p.Works() {
+		return preview{dir: files.From}
+	}
+	gathered, err := handin.Gather(ctx, bench, p.Assignment, files)
+	if err != nil {
+		return preview{dir: files.From, err: err}
+	}
+	work := gathered.Outcome
+	next := preview{dir: files.From, content: work.End.Hash() + work.Reply, changed: len(tree.Diff(work.Start, work.End))}
+	next.graded = previous.graded
+	if next.content != previous.content || previous.err != nil {
+		next.graded, next.err = bench.Grade(ctx, p.Scenario, work, strict)
+	}
+	return next
+}
+
+// existingFiles returns those of a procedure's files that exist.
+func existingFiles(p manual.Procedure) handin.Submission {
+	files := handin.Submission{From: firstExisting(p.Result, p.Dir), Reply: firstExisting(p.Reply)}
+	if p.Works() {
+		files.Video = firstExisting(p.Video, p.Dir+".mov", p.Dir+".webm")
+	}
+	return files
+}
+
+func firstExisting(paths ...string) string {
+	for _, path := range paths {
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return ""
 }

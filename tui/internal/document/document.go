@@ -5,8 +5,14 @@ package document
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
+	"charm.land/lipgloss/v2"
+
+	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/render"
@@ -172,4 +178,134 @@ func (p *Pane) reveal(from, to int) {
 		p.top = max(0, from-p.height/3)
 	}
 	p.scrolledUp = true
+}
+
+// Draw shows the document in a box. The box's Title and Note, where empty, are the document's own.
+func (p *Pane) Draw(c *pane.Canvas, area pane.Rect, box pane.Box) {
+	p.height = area.Inset(1, 1).H
+	p.refresh(c.Theme, max(area.W-5, 8))
+	box.Title = cmp.Or(box.Title, p.content.Name)
+	box.Note = cmp.Or(box.Note, p.modeNote(c, area.W-pane.Width(pane.Safe(box.Title))-10))
+	box.Foot = p.foot(c)
+	inside := c.Box(area, box)
+	rows := p.page().Rows
+	laidOut := p.pages.Ready && p.pages.Key.key == p.content.Key
+	if !laidOut && len(p.content.Text) > 100_000 {
+		c.Empty(inside, "Laying out a long text", "The keys still work.")
+	} else if laidOut && len(rows) == 0 {
+		c.Empty(inside, cmp.Or(p.content.Empty, "There is nothing to show."), "")
+	}
+	for y := range min(inside.H, len(rows)-p.top) {
+		i := p.top + y
+		line := p.find.highlight(c, i, rows[i].Text)
+		if p.mark.from <= i && i < p.mark.to {
+			line = pane.Highlight(c.Warn.Render("▶ ")+pane.Fit(line, inside.W-2), c.Marked)
+		} else {
+			line = "  " + line
+		}
+		c.Put(inside.Row(y), line)
+	}
+	c.Scrollbar(inside, p.top, inside.H, len(rows))
+	c.OnWheel(inside, func(steps int) { p.Move(3 * steps) })
+}
+
+// modeNote lists the modes where there is room, and otherwise names the one in use.
+func (p *Pane) modeNote(c *pane.Canvas, room int) string {
+	modes := p.content.modes()
+	if len(modes) == 1 {
+		return ""
+	}
+	current := c.Accent.Render("[" + string(p.mode()) + "]")
+	var names []string
+	for _, mode := range modes {
+		names = append(names, c.Muted.Render(string(mode)))
+	}
+	names[slices.Index(modes, p.mode())] = current
+	if all := strings.Join(names, " "); pane.Width(all) <= room {
+		return all
+	}
+	return current
+}
+
+func (p *Pane) foot(c *pane.Canvas) string {
+	var position string
+	if rows := len(p.page().Rows); rows > p.height {
+		position = c.Mutedf("%d%%", 100*(p.top+p.height)/rows)
+	}
+	if p.mark.line > 0 && p.content.Events == nil {
+		position = c.Dots(c.Mutedf("line %d", p.mark.line), position)
+	}
+	return c.Dots(p.find.status(c), position)
+}
+
+// search is a phrase, with the rows of the page on which it begins.
+type search struct {
+	phrase  string
+	pattern *regexp.Regexp
+	rows    []int
+	current int
+}
+
+func (s *search) update(page render.Page) {
+	s.rows = page.Search(s.phrase)
+	s.current = pane.Clamp(s.current, 0, len(s.rows)-1)
+}
+
+func (p *Pane) askSearch() {
+	from := p.top
+	p.searchFrom(from, "")
+	p.host.Ask(&dialog.Input{
+		Prompt: "Search ",
+		Change: func(phrase string) { p.searchFrom(from, phrase) },
+		Cancel: func() { p.searchFrom(from, "") },
+	})
+}
+
+func (p *Pane) searchFrom(row int, phrase string) {
+	p.top = row
+	p.find = search{phrase: render.Fold(phrase)}
+	p.find.pattern, _ = regexp.Compile("(?i)" + strings.ReplaceAll(regexp.QuoteMeta(p.find.phrase), " ", " +"))
+	p.find.update(p.page())
+	p.find.current, _ = slices.BinarySearch(p.find.rows, row)
+	p.stepMatch(0)
+}
+
+func (p *Pane) stepMatch(step int) {
+	if n := len(p.find.rows); n > 0 {
+		p.find.current = (p.find.current + step + n) % n
+		row := p.find.rows[p.find.current]
+		p.reveal(row, row+1)
+	}
+}
+
+// highlight marks the phrase in a row. The current match is underlined too.
+func (s *search) highlight(c *pane.Canvas, row int, text string) string {
+	i, found := slices.BinarySearch(s.rows, row)
+	if !found || s.pattern == nil {
+		return text
+	}
+	style := c.Match.Underline(i == s.current).Bold(i == s.current)
+	plain := pane.Plain(text)
+	matches := s.pattern.FindAllStringIndex(plain, -1)
+	if len(matches) == 0 {
+		// The phrase runs on to the next row.
+		plain = strings.TrimRight(plain, " ")
+		matches = [][]int{{strings.LastIndexByte(plain, ' ') + 1, len(plain)}}
+	}
+	var ranges []lipgloss.Range
+	for _, match := range matches {
+		ranges = append(ranges, lipgloss.NewRange(pane.Width(plain[:match[0]]), pane.Width(plain[:match[1]]), style))
+	}
+	return lipgloss.StyleRanges(text, ranges...)
+}
+
+func (s *search) status(c *pane.Canvas) string {
+	phrase := pane.Clip(pane.Safe(s.phrase), 16)
+	switch {
+	case s.phrase == "":
+		return ""
+	case len(s.rows) == 0:
+		return c.Warn.Render(fmt.Sprintf("no “%s” here", phrase))
+	}
+	return c.Warn.Render(fmt.Sprintf("“%s” %d of %d", phrase, s.current+1, len(s.rows)))
 }

@@ -66,7 +66,7 @@ func (s *Screen) nodeText(c *pane.Canvas, n *node, width int) string {
 		return "   " + c.Faint.Render(n.label())
 	case s.session.Run.FirstLive(s.key(n)) != nil:
 		mark = c.Spinner()
-	case s.session.Run.Queued(s.key(n)):
+	case s.session.Run.Queued[s.key(n)]:
 		mark = c.Muted.Render(wording.Queued)
 	case cell.Reason == recordings.NothingApplies:
 		mark = c.Muted.Render(wording.NothingApplies)
@@ -101,7 +101,7 @@ func (s *Screen) suggestion(c *pane.Canvas) string {
 	switch {
 	case s.filter != "":
 		return c.Warn.Render(fmt.Sprintf("“%s” matches %d", pane.Clip(pane.Safe(s.filter), 12), len(s.matching())))
-	case s.session.Run != nil || !s.loaded():
+	case s.session.Run.Active() || !s.loaded():
 		return ""
 	case next != nil:
 		return c.Muted.Render("next: ") + c.Accent.Render(next.label())

@@ -9,9 +9,11 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/tui/internal/checklist"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/scenario"
 	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
@@ -40,6 +42,10 @@ func (s *Screen) Keys() []keys.Group {
 	none := keys.Unless(len(s.matching()) > 0, "no scenario matches the filter; / changes it")
 	busy := cmp.Or(none, s.session.Busy())
 	allPassed := keys.Unless(s.next() != nil, "every scenario has passed on this runtime; t chooses another")
+	toNext := func() {
+		s.filter = ""
+		s.choose(s.next())
+	}
 	return []keys.Group{{Title: "Graph", Bindings: []keys.Binding{
 		{Keys: "enter", Help: "Open the scenario, with its last result", Footer: "open", Why: none, Do: s.open},
 		{Keys: "r", Help: "Run the scenario, and watch it", Footer: "run", Why: busy, Do: s.run},
@@ -47,7 +53,7 @@ func (s *Screen) Keys() []keys.Group {
 		s.session.CancelKey(),
 		s.session.RuntimeKey(),
 		{Keys: "/", Help: "Filter by name, summary or last status", Footer: "filter", Do: s.askFilter},
-		{Keys: "n", Help: "Go to the suggested scenario", Footer: "next", Why: allPassed, Do: s.toNext},
+		{Keys: "n", Help: "Go to the suggested scenario", Footer: "next", Why: allPassed, Do: toNext},
 	}}, keys.Move(s, keys.Columns(s.moveColumn), keys.Details(&s.details))}
 }
 
@@ -64,8 +70,8 @@ func (s *Screen) refresh() {
 		return s.session.Bench.LastResults(key.Name), nil
 	})
 	run := s.session.Run
-	s.following = s.following && run != nil
-	if s.following && run.Live(run.Newest) != nil && run.Newest.Scenario != "" {
+	s.following = s.following && run.Active()
+	if s.following && run.Live[run.Newest] != nil && run.Newest.Scenario != "" {
 		s.chosen = s.node(run.Newest.Scenario)
 	}
 }
@@ -89,11 +95,6 @@ func (s *Screen) next() *node {
 		}
 	}
 	return nil
-}
-
-func (s *Screen) toNext() {
-	s.filter = ""
-	s.choose(s.next())
 }
 
 func (s *Screen) matches(n *node) bool {
@@ -140,4 +141,50 @@ func (s *Screen) moveColumn(side int) {
 // key names the scenario's first trial on the chosen runtime.
 func (s *Screen) key(n *node) recordings.Key {
 	return recordings.Key{Scenario: n.ID, Runtime: s.session.Choice.Runtime, Trial: 1, Arm: recordings.WithSkill}
+}
+
+// open shows the scenario live if it is running, and otherwise its last result.
+func (s *Screen) open() {
+	run, key := s.session.Run, s.key(s.chosen)
+	showLast := func(entry recordings.Entry) { s.show(entry.Recording, cmp.Or(entry.Cell.Key, key)) }
+	live := run.FirstLive(key)
+	switch {
+	case live != nil:
+		s.show(run.Recording, live.Key)
+	case run.Queued[key]:
+		s.show(run.Recording, key)
+	case s.results.Holds(s.session.Key(key.Runtime)):
+		showLast(s.last(key.Scenario))
+	default:
+		// The results in view are out of date.
+		s.session.Tasks().Go(func(context.Context) func() {
+			entry := s.session.Bench.LastResults(key.Runtime)[key.Scenario]
+			return func() { showLast(entry) }
+		})
+	}
+}
+
+// show opens a scenario, as a checklist if the runtime is manual.
+func (s *Screen) show(recording *recordings.Recording, key recordings.Key) {
+	choice := s.session.Choice
+	choice.Runtime = key.Runtime
+	if s.session.Runtime(key.Runtime).Source == agent.FromPerson {
+		s.session.Push(checklist.New(s.session, recording, key))
+	} else {
+		s.session.Push(scenario.New(s.session, recording, key, choice))
+	}
+}
+
+func (s *Screen) run() {
+	key := s.key(s.chosen)
+	s.session.Start(s.session.Choice.Request(key.Scenario), func(recording *recordings.Recording) { s.show(recording, key) })
+}
+
+func (s *Screen) walk() {
+	request := s.session.Choice.Request()
+	request.Jobs = 1
+	for _, n := range s.matching() {
+		request.Scenarios = append(request.Scenarios, n.ID)
+	}
+	s.session.Start(request, func(*recordings.Recording) { s.following = true })
 }

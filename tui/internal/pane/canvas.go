@@ -2,11 +2,13 @@
 package pane
 
 import (
+	"image"
 	"slices"
 	"strings"
 	"time"
 
 	"charm.land/bubbles/v2/spinner"
+	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
@@ -20,8 +22,8 @@ type Canvas struct {
 	// Now is when the frame was begun.
 	Now time.Time
 
-	rows           [][]span
-	clicks, wheels []target
+	rows    [][]span
+	targets []target
 }
 
 // span is a piece of a row whose text is exactly as wide as it says.
@@ -30,10 +32,11 @@ type span struct {
 	text     string
 }
 
-// target is a mouse handler for an area.
+// target handles either clicks or the wheel in an area.
 type target struct {
-	area Rect
-	do   func(steps int)
+	area  Rect
+	wheel bool
+	do    func(steps int)
 }
 
 // NewCanvas begins an empty frame.
@@ -49,11 +52,7 @@ func (c *Canvas) Put(area Rect, lines ...string) {
 		return
 	}
 	for i := range min(area.H, c.Area.H-area.Y) {
-		var line string
-		if i < len(lines) {
-			line = lines[i]
-		}
-		c.rows[area.Y+i] = cover(c.rows[area.Y+i], span{area.X, width, Fit(Clean(line), width)})
+		c.rows[area.Y+i] = cover(c.rows[area.Y+i], span{area.X, width, Fit(Clean(At(lines, i)), width)})
 	}
 }
 
@@ -74,19 +73,16 @@ func cover(row []span, top span) []span {
 }
 
 func (c *Canvas) String() string {
-	var frame strings.Builder
+	lines := make([]string, len(c.rows))
 	for y, row := range c.rows {
-		if y > 0 {
-			frame.WriteByte('\n')
-		}
 		slices.SortFunc(row, func(a, b span) int { return a.x - b.x })
 		x := 0
 		for _, s := range row {
-			frame.WriteString(Spaces(s.x-x) + s.text + ansi.ResetStyle)
+			lines[y] += Spaces(s.x-x) + s.text + ansi.ResetStyle
 			x = s.x + s.width
 		}
 	}
-	return frame.String()
+	return strings.Join(lines, "\n")
 }
 
 // Spinner is the mark of work that is under way.
@@ -103,20 +99,38 @@ func (c *Canvas) Label(area Rect, text string, click func()) Rect {
 	return rest
 }
 
+// StatusLine puts two texts at the ends of an area's first row, and returns the rest. The right one is cut first.
+func (c *Canvas) StatusLine(area Rect, left, right string) Rect {
+	row, rest := area.Top(1)
+	room := area.W - 2 - Width(left)
+	right = Clip(right, room-2)
+	c.Put(row.Inset(1, 0), left+Spaces(room-Width(right))+right)
+	return rest
+}
+
 // OnClick handles clicks in an area, unless do is nil. Where areas overlap, all handlers are called, in order.
 func (c *Canvas) OnClick(area Rect, do func()) {
 	if do != nil {
-		c.clicks = append(c.clicks, target{area, func(int) { do() }})
+		c.targets = append(c.targets, target{area, false, func(int) { do() }})
 	}
 }
 
 // OnWheel handles the mouse wheel over an area; down is positive.
 func (c *Canvas) OnWheel(area Rect, do func(steps int)) {
-	c.wheels = append(c.wheels, target{area, do})
+	c.targets = append(c.targets, target{area, true, do})
 }
 
 // BlockMouse drops the mouse handlers of all that is drawn so far.
-func (c *Canvas) BlockMouse() { c.clicks, c.wheels = nil, nil }
+func (c *Canvas) BlockMouse() { c.targets = nil }
+
+// Mouse calls the handlers at a position: those of the wheel or, for 0 steps, those of a click.
+func (c *Canvas) Mouse(x, y, steps int) {
+	for _, t := range c.targets {
+		if image.Pt(x-t.area.X, y-t.area.Y).In(image.Rect(0, 0, t.area.W, t.area.H)) && t.wheel == (steps != 0) {
+			t.do(steps)
+		}
+	}
+}
 
 // Dim fades all that is drawn so far, except the last row, which holds the keys.
 func (c *Canvas) Dim() {
@@ -127,16 +141,85 @@ func (c *Canvas) Dim() {
 	}
 }
 
-// Click calls the click handlers at a position.
-func (c *Canvas) Click(x, y int) { dispatch(c.clicks, x, y, 0) }
+// Box is the border of a pane.
+type Box struct {
+	// Title is plain text. Note, at the top right, and Foot, at the bottom right, may be styled.
+	Title, Note, Foot string
+	Focused           bool
+	// Focus, unless nil, is called on a click in the box.
+	Focus func()
+}
 
-// Wheel calls the wheel handlers at a position.
-func (c *Canvas) Wheel(x, y, steps int) { dispatch(c.wheels, x, y, steps) }
-
-func dispatch(targets []target, x, y, steps int) {
-	for _, t := range targets {
-		if t.area.contains(x, y) {
-			t.do(steps)
-		}
+// Box draws a border, and returns the area inside it.
+func (c *Canvas) Box(area Rect, box Box) Rect {
+	if area.W < 2 || area.H < 2 {
+		return Rect{}
 	}
+	border := lipgloss.RoundedBorder()
+	line, title := c.Faint, c.Strong
+	if box.Focused {
+		line, title = c.Accent, c.Title
+	}
+	if box.Focused && c.Plain {
+		border = lipgloss.ThickBorder()
+	}
+	edge := func(open, left, right, end string) string {
+		room := area.W - 4
+		right = padded(right)
+		if Width(right)+min(Width(left)+2, 16) > room {
+			right = ""
+		}
+		if left != "" {
+			left = padded(title.Render(Clip(left, room-Width(right)-2)))
+		}
+		rule := strings.Repeat(border.Top, max(0, room-Width(left)-Width(right)))
+		return line.Render(open+border.Top) + left + line.Render(rule) + right + line.Render(border.Top+end)
+	}
+	c.Put(area.Row(0), edge(border.TopLeft, Safe(box.Title), box.Note, border.TopRight))
+	c.Put(area.Row(area.H-1), edge(border.BottomLeft, "", box.Foot, border.BottomRight))
+	side := line.Render(border.Left)
+	for y := area.Y + 1; y < area.Y+area.H-1; y++ {
+		c.Put(Rect{area.X, y, 1, 1}, side)
+		c.Put(Rect{area.X + area.W - 1, y, 1, 1}, side)
+	}
+	c.OnClick(area, box.Focus)
+	return area.Inset(1, 1)
+}
+
+func padded(text string) string {
+	if text == "" {
+		return ""
+	}
+	return " " + text + " "
+}
+
+// Scrollbar shows, on the border to the right of a box's inside, which of so many rows are in view.
+func (c *Canvas) Scrollbar(inside Rect, top, shown, total int) {
+	if total <= shown || inside.H < 2 {
+		return
+	}
+	size := Clamp(inside.H*shown/total, 1, inside.H-1)
+	from := (inside.H - size) * min(top, total-shown) / (total - shown)
+	for y := from; y < from+size; y++ {
+		c.Put(Rect{inside.X + inside.W, inside.Y + y, 1, 1}, c.Muted.Render("▐"))
+	}
+}
+
+// Empty fills an area that has nothing to show with the reason, and with what to do next.
+func (c *Canvas) Empty(area Rect, reason, advice string) {
+	width := min(area.W-2, 60)
+	lines := Wrap(c.Strong.Render(Safe(reason))+"\n"+c.Muted.Render(Safe(advice)), width)
+	for i, line := range lines {
+		lines[i] = Spaces((width-Width(line))/2) + line
+	}
+	c.Put(area.Centre(width, len(lines)), lines...)
+}
+
+// Placeholder draws the box of a screen whose data is not there, with the error if there is one. It returns the inside.
+func (c *Canvas) Placeholder(area Rect, title string, err error, advice string) Rect {
+	inside := c.Box(area, Box{Title: title, Focused: true})
+	if err != nil {
+		c.Empty(inside, err.Error(), advice)
+	}
+	return inside
 }

@@ -39,9 +39,7 @@ func (r Rect) SplitDetails(wide int) (details, rest Rect) {
 }
 
 // Inset leaves a margin on each side.
-func (r Rect) Inset(x, y int) Rect {
-	return Rect{r.X + x, r.Y + y, max(0, r.W-2*x), max(0, r.H-2*y)}
-}
+func (r Rect) Inset(x, y int) Rect { return Rect{r.X + x, r.Y + y, max(0, r.W-2*x), max(0, r.H-2*y)} }
 
 // Centre is an area of at most the given size in the middle.
 func (r Rect) Centre(width, height int) Rect {
@@ -56,5 +54,3 @@ func (r Rect) Row(i int) Rect {
 	}
 	return Rect{r.X, r.Y + i, r.W, 1}
 }
-
-func (r Rect) contains(x, y int) bool { return r.X <= x && x < r.X+r.W && r.Y <= y && y < r.Y+r.H }

@@ -15,12 +15,9 @@ var (
 	reset = regexp.MustCompile(`\x1b\[0?m`)
 )
 
-// safeLength is more than any pane shows of one message, and keeps a huge one from slowing a frame.
-const safeLength = 1200
-
-// Safe turns untrusted text into one plain line. All that comes from an agent, a file
-// or an error goes through it, or through printable.Text, before it is styled.
-func Safe(text string) string { return printable.Line(Limit(text, safeLength)) }
+// Safe turns untrusted text into one plain line, cut so that a huge one cannot slow a frame. All that
+// comes from an agent, a file or an error goes through it, or through printable.Text, before it is styled.
+func Safe(text string) string { return printable.Line(Limit(text, 1200)) }
 
 // Limit cuts unstyled text that has more than so many bytes.
 func Limit(text string, bytes int) string {
@@ -72,12 +69,6 @@ func Fit(line string, width int) string {
 		has = Width(line)
 	}
 	return line + Spaces(width-has)
-}
-
-// Spread puts two texts at the two ends of a line. The right one is cut first.
-func Spread(left, right string, width int) string {
-	right = Clip(right, width-Width(left)-2)
-	return left + Spaces(width-Width(left)-Width(right)) + right
 }
 
 // Wrap breaks styled text into lines, each of which carries its own styles.

@@ -2,10 +2,15 @@
 package parity
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"path"
+	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/bench/score"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/document"
@@ -15,6 +20,7 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
+	"github.com/helix-bench/helix-bench/verify/parity"
 )
 
 // Screen is the differences above two documents.
@@ -41,7 +47,7 @@ func New(sess *session.Session, recording *recordings.Recording, info recordings
 func (s *Screen) Keys() []keys.Group {
 	pairs := len(s.sides.Value.pairs)
 	onePair := keys.Unless(pairs > 1, "neither runtime changed a file")
-	oneChoice := keys.Unless(len(s.sides.Value.others) > 1, "only these two have finished")
+	oneChoice := keys.Unless(len(s.sides.Value.all) > 1, "only these two have finished")
 	return []keys.Group{{Title: "Parity", Bindings: []keys.Binding{
 		{Keys: "]", Help: "The next pair of files", Footer: "next file", Why: onePair, Do: func() { s.pair = (s.pair + 1) % pairs }},
 		{Keys: "[", Help: "The previous pair of files", Why: onePair, Do: func() { s.pair = (s.pair + pairs - 1) % pairs }},
@@ -52,9 +58,8 @@ func (s *Screen) Keys() []keys.Group {
 
 // Move scrolls both sides.
 func (s *Screen) Move(steps int) {
-	for _, doc := range s.docs {
-		doc.Move(steps)
-	}
+	s.docs[0].Move(steps)
+	s.docs[1].Move(steps)
 }
 
 // Page implements keys.Mover.
@@ -62,10 +67,10 @@ func (s *Screen) Page() int { return s.docs[0].Page() }
 
 func (s *Screen) pick() {
 	s.session.Ask(&dialog.Picker{Title: "Compare (the least alike first)", Options: func(t *theme.Theme) (options []dialog.Option) {
-		for _, other := range s.sides.Value.others {
+		for _, other := range s.sides.Value.all {
 			options = append(options, dialog.Option{
 				Label: pane.Safe(other.runtimes[0] + " and " + other.runtimes[1]), Note: t.Mutedf("trial %d", other.trial),
-				Pick: func() { s.wanted = other },
+				Pick: func() { s.wanted = other.choice },
 			})
 		}
 		return options
@@ -116,4 +121,98 @@ func (s *Screen) content(side int) document.Content {
 	}
 	content.Key = fmt.Sprint(both.choice, s.pair)
 	return content
+}
+
+// choice names the two runtimes and the trial. The zero value asks for those that differ most.
+type choice struct {
+	runtimes [2]string
+	trial    int
+}
+
+// sides is two runtimes' work on the same trial.
+type sides struct {
+	choice
+	cells      [2]recordings.Cell
+	works      [2]recordings.Work
+	comparison parity.Comparison
+	// pairs are the paths to set side by side; a side that has no such file has "". The last pair is the replies.
+	pairs [][2]string
+	// all has every choice, those that differ most first.
+	all []sides
+}
+
+func read(recording *recordings.Recording, info recordings.ScenarioInfo, wanted choice) (sides, error) {
+	var all []sides
+	trials := map[int][]recordings.Cell{}
+	for key := range recording.AllKeys() {
+		if key.Scenario != info.ID || key.Arm != recordings.WithSkill {
+			continue
+		}
+		cell := recording.Cell(key)
+		if cell.Status != recordings.Pass && cell.Status != recordings.Fail {
+			continue
+		}
+		for _, other := range trials[key.Trial] {
+			shapes := []parity.Side{{Runtime: other.Runtime, Shape: other.Shape}, {Runtime: cell.Runtime, Shape: cell.Shape}}
+			all = append(all, sides{
+				choice: choice{[2]string{other.Runtime, cell.Runtime}, key.Trial}, cells: [2]recordings.Cell{other, cell},
+				comparison: parity.Compare(shapes, info.Overlap, recording.Plan.Strict),
+			})
+		}
+		trials[key.Trial] = append(trials[key.Trial], cell)
+	}
+	if len(all) == 0 {
+		return sides{}, errors.New("no two runtimes have finished the same trial")
+	}
+	slices.SortStableFunc(all, func(a, b sides) int {
+		return cmp.Or(cmp.Compare(a.comparison.Score, b.comparison.Score), len(b.comparison.Deviations)-len(a.comparison.Deviations))
+	})
+	s := all[max(0, slices.IndexFunc(all, func(s sides) bool { return s.choice == wanted }))]
+	s.all = all
+	for i, cell := range s.cells {
+		var err error
+		if s.works[i], err = recording.Store().WorkWithoutTranscript(cell); err != nil {
+			return s, err
+		}
+	}
+	s.pairs = append(pair(s.works), [2]string{})
+	return s, nil
+}
+
+// pair matches the files that either side changed: by path or else by folder,
+// since agents name files freely. Those that differ come first.
+func pair(works [2]recordings.Work) (pairs [][2]string) {
+	var alone [2][]string
+	seen := map[string]bool{}
+	for side, work := range works {
+		for _, change := range tree.Diff(work.Start, work.End) {
+			_, inOther := works[1-side].End.Get(change.Path)
+			switch {
+			case seen[change.Path]:
+			case inOther || change.Op != tree.Added:
+				pairs = append(pairs, [2]string{change.Path, change.Path})
+				seen[change.Path] = true
+			default:
+				alone[side] = append(alone[side], change.Path)
+			}
+		}
+	}
+	for _, left := range alone[0] {
+		match := [2]string{left, ""}
+		if i := slices.IndexFunc(alone[1], func(right string) bool { return path.Dir(right) == path.Dir(left) }); i >= 0 {
+			match[1] = alone[1][i]
+			alone[1] = slices.Delete(alone[1], i, i+1)
+		}
+		pairs = append(pairs, match)
+	}
+	for _, right := range alone[1] {
+		pairs = append(pairs, [2]string{"", right})
+	}
+	same := func(p [2]string) bool {
+		left, _ := works[0].End.Get(p[0])
+		right, _ := works[1].End.Get(p[1])
+		return left == right
+	}
+	different := slices.DeleteFunc(slices.Clone(pairs), same)
+	return append(different, slices.DeleteFunc(pairs, func(p [2]string) bool { return !same(p) })...)
 }

@@ -4,6 +4,7 @@ package readiness
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/bench/release"
@@ -18,6 +19,7 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/spotcheck"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
+	"github.com/helix-bench/helix-bench/tui/internal/wording"
 )
 
 // Screen lists the findings of one run's release check.
@@ -64,8 +66,8 @@ func (s *Screen) row() row { return pane.At(s.result.Value.rows, s.list.Index) }
 
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
-	_, open := s.nextStep()
-	noStep := keys.Unless(open != nil, "there is nothing to open for this")
+	what, _ := s.nextStep()
+	noStep := keys.Unless(what != "", "there is nothing to open for this")
 	noWaiver := keys.Unless(s.row().waivable(), "only a failure or a parity difference that blocks can be waived")
 	spotCheck := func() { s.session.Push(spotcheck.New(s.session, s.recording, recordings.Key{})) }
 	return []keys.Group{{Title: "Release check", Bindings: []keys.Binding{
@@ -115,4 +117,76 @@ func (s *Screen) askReason() {
 			})
 		},
 	})
+}
+
+// Draw implements screen.Screen.
+func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
+	s.result.Want(s.session.Tasks(), s.session.Generation(), s.load)
+	if !s.result.Ready || s.result.Err != nil {
+		c.Placeholder(area, "Release check", s.result.Err, "Fix that. After a change to the configuration, start the workbench again.")
+		return
+	}
+	r := s.result.Value
+	verdict := recordings.Fail
+	if r.Ready {
+		verdict = recordings.Pass
+	}
+	area = c.StatusLine(area, c.Dots(wording.Status(c.Theme, verdict, r.Verdict()), r.Summary()), "")
+	details, list := area.SplitDetails(120)
+	inside := c.Box(list, pane.Box{Title: "Release check", Focused: true, Note: c.Muted.Render(pane.Safe(s.recording.ID))})
+	if len(r.rows) == 0 {
+		c.Empty(inside, "Nothing blocks the release", "Every required cell passed, and was accepted.")
+	}
+	s.list.DrawRows(c, inside, len(r.rows), true, func(i int) string { return s.line(c, r.rows[i], i == s.list.Index) })
+	group := s.row().group
+	box := pane.Box{Title: cmp.Or(group.Title, "Required")}
+	if len(group.Findings) > 0 {
+		box.Note = c.Mutedf("%d", len(group.Findings))
+	}
+	s.details.DrawSheet(c, details, box, s.describe)
+}
+
+// line names a row's group where the group begins, and under the cursor.
+func (s *Screen) line(c *pane.Canvas, r row, chosen bool) string {
+	const wordWidth = 13
+	word := c.Faint.Render(r.Word())
+	if r.first || chosen {
+		word = c.Status(r.Status()).Render(r.Word())
+	}
+	return c.Mark(r.Status()) + " " + pane.Fit(word, wordWidth) + pane.Safe(s.result.Value.Line(r.Finding))
+}
+
+func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
+	check, chosen := s.result.Value.Check, s.row()
+	if chosen.Kind != "" {
+		sheet.Mark(chosen.Status(), check.Line(chosen.Finding))
+		sheet.Mark(recordings.KnownGap, chosen.Excuse())
+		sheet.Advice(s.advice(chosen))
+		for _, detail := range chosen.Details {
+			sheet.Item(c.Muted.Render("  · "), pane.Safe(detail))
+		}
+	}
+	sheet.Gap()
+	sheet.Field("Runtimes", pane.Safe(strings.Join(check.Runtimes, ", ")))
+	sheet.Field("Scenarios", pane.Safe(strings.Join(check.Scenarios, ", ")))
+	if check.Run.Skill != nil {
+		sheet.Field("Skill", pane.Safe(check.Run.Skill.String()))
+	}
+	for _, note := range check.Notes {
+		sheet.Note(pane.Safe(note))
+	}
+}
+
+func (s *Screen) advice(r row) string {
+	var parts []string
+	if what, open := s.nextStep(); open != nil {
+		parts = append(parts, "enter opens "+what)
+	}
+	if r.waivable() {
+		parts = append(parts, "w waives it")
+	}
+	if len(parts) == 0 && r.group.Blocks && r.Runtime != "" {
+		return "Run every required runtime in one sweep, or change the release section of the configuration."
+	}
+	return strings.Join(parts, "; ")
 }

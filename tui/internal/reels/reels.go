@@ -4,9 +4,17 @@ package reels
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tapes"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
@@ -62,21 +70,10 @@ func (s *Screen) key() setKey {
 	return key
 }
 
-func (s *Screen) refresh() {
-	request := tapes.Request{Run: s.source.run, Cell: s.source.cell, Format: s.format}
-	if scenario := s.source.cell.Scenario; scenario != "" {
-		request.Names = []string{scenario}
-	}
-	s.set.Want(s.session.Tasks(), s.key(), func(ctx context.Context) (*tapes.Set, error) {
-		return tapes.Compose(ctx, s.session.Bench, request)
-	})
-}
+func (s *Screen) tapes() []tapes.Tape { return cmp.Or(s.set.Value, &tapes.Set{}).Tapes }
 
-func (s *Screen) tapes() []tapes.Tape {
-	if s.set.Value == nil {
-		return nil
-	}
-	return s.set.Value.Tapes
+func (s *Screen) progressOf(tape tapes.Tape) *progress {
+	return s.renders[renderKey{s.set.Key.source, tape.Video}]
 }
 
 func (s *Screen) tape() tapes.Tape { return s.tapes()[s.list.Index] }
@@ -87,6 +84,7 @@ func (s *Screen) Keys() []keys.Group {
 	unready := cmp.Or(loading, keys.Unless(len(s.tapes()) > 0, "there is nothing to film"))
 	busy := cmp.Or(keys.Unless(s.job() == nil, "a reel is being rendered; x cancels it"), unready)
 	idle := keys.Unless(s.job() != nil, "nothing is being rendered")
+	otherFormat := map[tapes.Format]tapes.Format{tapes.GIF: tapes.MP4, tapes.MP4: tapes.GIF}[s.format]
 	var mover keys.Mover = &s.list
 	if s.onTape {
 		mover = s.doc
@@ -98,18 +96,11 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "tab enter", Help: "Switch between the beats and the tape", Footer: "tape", Do: func() { s.onTape = !s.onTape }},
 		{Keys: "s", Help: "Choose what the reels replay", Footer: "source", Do: s.askSource},
 		{Keys: "w", Help: "Write the tape, for VHS to film elsewhere", Footer: "write", Why: unready, Do: s.write},
-		{Keys: "f", Help: "Switch between gif and mp4", Footer: "format", Do: s.switchFormat},
+		{Keys: "f", Help: "Switch between gif and mp4", Footer: "format", Do: func() { s.format = otherFormat }},
 	}}, keys.Move(mover, keys.Details(&s.details))}
 }
 
-func (s *Screen) switchFormat() {
-	s.format = map[tapes.Format]tapes.Format{tapes.GIF: tapes.MP4, tapes.MP4: tapes.GIF}[s.format]
-}
-
-// maxSources bounds how far back runs are read for the list of sources.
-const maxSources = 50
-
-// sources lists the suite's prepared answers, and then each runtime of the newest runs.
+// sources lists the suite's prepared answers, and then each runtime of the newest runs, up to about 50.
 func (s *Screen) sources() (options []dialog.Option) {
 	add := func(from source, kind agent.Source, note string) {
 		label := wording.Runtime(from.cell.Runtime, kind)
@@ -119,7 +110,7 @@ func (s *Screen) sources() (options []dialog.Option) {
 		add(source{cell: recordings.Key{Runtime: control}}, agent.FromControl, "the suite's prepared answers")
 	}
 	for run := range s.session.Bench.Store.All() {
-		if len(options) >= maxSources {
+		if len(options) >= 50 {
 			break
 		}
 		if run.Suite.Name != s.session.Bench.Suite.Name {
@@ -139,4 +130,177 @@ func (s *Screen) askSource() {
 		picker := &dialog.Picker{Title: "What should the reels replay?", Options: func(*theme.Theme) []dialog.Option { return options }}
 		return func() { s.session.Ask(picker) }
 	})
+}
+
+// The width of the list, and the least width that shows the tape beside the beats.
+const listWidth, sideBySide = 24, 150
+
+// Draw implements screen.Screen.
+func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
+	request := tapes.Request{Run: s.source.run, Cell: s.source.cell, Format: s.format}
+	if scenario := s.source.cell.Scenario; scenario != "" {
+		request.Names = []string{scenario}
+	}
+	compose := func(ctx context.Context) (*tapes.Set, error) { return tapes.Compose(ctx, s.session.Bench, request) }
+	s.set.Want(s.session.Tasks(), s.key(), compose)
+	all := s.tapes()
+	if len(all) == 0 {
+		c.Placeholder(area, "Reels", s.set.Err, "Press s to choose what the reels replay.")
+		return
+	}
+	left, rest := area.Left(listWidth)
+	box := pane.Box{Title: "Reels", Note: c.Muted.Render(string(s.set.Key.format)), Focused: !s.onTape, Focus: func() { s.onTape = false }}
+	s.list.DrawRows(c, c.Box(left, box), len(all), !s.onTape, func(i int) string {
+		mark, _ := s.status(c, all[i])
+		return mark + " " + pane.Safe(all[i].Name)
+	})
+	beats, text := rest, pane.Rect{}
+	if area.W >= sideBySide {
+		beats, text = rest.Left(rest.W / 2)
+	} else if s.onTape {
+		beats, text = text, beats
+	}
+	tape := s.tape()
+	s.details.DrawSheet(c, beats, pane.Box{Title: tape.Title, Note: c.Muted.Render(figure.Count(len(tape.Beats), "beat"))}, s.describe)
+	s.doc.Show(document.Content{Name: tape.File(), Version: s.set.Version, Text: tape.Text})
+	s.doc.Draw(c, text, pane.Box{Focused: s.onTape, Focus: func() { s.onTape = true }})
+}
+
+// status says how far the rendering of a reel has come.
+func (s *Screen) status(c *pane.Canvas, tape tapes.Tape) (mark, text string) {
+	p := s.progressOf(tape)
+	switch {
+	case p == nil:
+		return c.Mark(recordings.Skipped), ""
+	case !p.started:
+		return c.Mark(recordings.Awaiting), "Waiting for its turn"
+	case !p.ended && p.filmed < len(tape.Beats):
+		return c.Spinner(), fmt.Sprintf("Filming beat %d of %d", p.filmed+1, len(tape.Beats))
+	case !p.ended:
+		return c.Spinner(), "Encoding"
+	case p.err != nil:
+		return c.Mark(recordings.Fail), pane.Safe(p.err.Error())
+	}
+	stills := figure.Count(len(p.reel.Stills), "still")
+	return c.Mark(recordings.Pass), fmt.Sprintf("Rendered: %s, with %s\n%s", figure.Bytes(p.reel.Bytes), stills, pane.Safe(p.reel.Video))
+}
+
+func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
+	tape := s.tape()
+	mark, status := s.status(c, tape)
+	sheet.Item(mark+" ", status)
+	p := cmp.Or(s.progressOf(tape), &progress{})
+	if failed, ok := errors.AsType[*tapes.FilmError](p.err); ok && failed.Screen != "" {
+		sheet.Quote(printable.Text(failed.Screen))
+	}
+	sheet.Warn(s.set.Value.Warnings...)
+	note := ""
+	for i, beat := range tape.Beats {
+		if beat.Note != note {
+			note = beat.Note
+			sheet.Gap()
+			sheet.Say(c.Warn.Render(pane.Safe(note)))
+			sheet.Gap()
+		}
+		mark := c.Accent.Render(fmt.Sprint(i + 1))
+		if i < p.filmed {
+			mark = c.Mark(recordings.Pass)
+		}
+		sheet.Item(mark+" ", c.Strong.Render(pane.Safe(beat.Caption)))
+		for _, command := range beat.Commands {
+			sheet.Item(c.Faint.Render("  $ "), c.Muted.Render(pane.Safe(command)))
+		}
+	}
+}
+
+// jobTitle begins the title of the one job that renders, whichever screen started it.
+const jobTitle = "filming"
+
+// progress is one attempt to render a reel. It belongs to the loop.
+type progress struct {
+	started, ended bool
+	filmed         int
+	reel           tapes.Reel
+	err            error
+}
+
+type renderKey struct {
+	source
+	video string
+}
+
+func (s *Screen) job() *task.Job {
+	for _, job := range s.session.Tasks().Jobs() {
+		if strings.HasPrefix(job.Title, jobTitle) {
+			return job
+		}
+	}
+	return nil
+}
+
+// folder keeps the reels of each source apart, as they have the same names.
+func (from source) folder(bench *bench.Bench) (string, error) {
+	dir, err := tapes.Folder(bench)
+	return filepath.Join(dir, from.run, from.cell.Runtime), err
+}
+
+func (s *Screen) write() {
+	from, tape := s.source, s.tape()
+	s.session.Write("writing the tape", "Cannot write the tape", func(context.Context) (func(), error) {
+		dir, err := from.folder(s.session.Bench)
+		if err != nil {
+			return nil, err
+		}
+		text := fmt.Sprintf("%s\n\nTo film it, run vhs %s in that folder.", dir, tape.File())
+		return func() { s.session.Ask(&dialog.Notice{Title: "The tape is written", Text: text}) }, tape.Write(dir)
+	})
+}
+
+func (s *Screen) render(chosen ...tapes.Tape) {
+	from, set := s.source, s.set.Value
+	renders := make([]progress, len(chosen))
+	for i, tape := range chosen {
+		s.renders[renderKey{from, tape.Video}] = &renders[i]
+	}
+	s.session.Tasks().Start(jobTitle, func(ctx context.Context) func() {
+		dir, err := from.folder(s.session.Bench)
+		for i := 0; i < len(chosen) && err == nil; i++ {
+			err = s.film(ctx, set, chosen[i], dir, &renders[i])
+		}
+		cancelled := ctx.Err() != nil
+		return func() { s.finish(err, cancelled) }
+	})
+}
+
+// film runs off the loop. One tape's failure goes in its progress; an error that is returned stops all tapes.
+func (s *Screen) film(ctx context.Context, set *tapes.Set, tape tapes.Tape, dir string, p *progress) error {
+	report := func(filmed int) {
+		s.session.Tasks().Post(func() {
+			p.started, p.filmed = true, filmed
+			s.job().Title = fmt.Sprintf("%s %d/%d", jobTitle, filmed, len(tape.Beats))
+		})
+	}
+	report(0)
+	reel, err := set.Render(ctx, tape, dir, tapes.RenderOptions{Observe: report})
+	_, tapeFailed := errors.AsType[*tapes.FilmError](err)
+	if err != nil && (!tapeFailed || ctx.Err() != nil) {
+		return err
+	}
+	s.session.Tasks().Post(func() { p.ended, p.reel, p.err = true, reel, err })
+	return nil
+}
+
+func (s *Screen) finish(err error, cancelled bool) {
+	maps.DeleteFunc(s.renders, func(_ renderKey, p *progress) bool { return !p.ended })
+	failed := slices.ContainsFunc(slices.Collect(maps.Values(s.renders)), func(p *progress) bool { return p.err != nil })
+	switch {
+	case cancelled:
+		s.session.Say("The rendering was cancelled")
+	case err != nil:
+		s.session.Ask(&dialog.Notice{Title: "Cannot render", Text: err.Error() + "\n\nw writes the tape, for VHS to film elsewhere."})
+	case failed:
+		s.session.Say("The rendering has ended; a reel marked ✗ says why it failed")
+	default:
+		s.session.Say("The rendering has ended")
+	}
 }

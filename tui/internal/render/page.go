@@ -3,12 +3,22 @@
 package render
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 
+	"charm.land/lipgloss/v2"
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
 
 // rowBytes bounds a row, which characters without width could make huge.
@@ -110,4 +120,140 @@ func indent(rows []Row, first, rest string) []Row {
 		first = rest
 	}
 	return rows
+}
+
+// Notes shows warnings above a text. It leaves out the empty ones.
+func Notes(t *theme.Theme, width int, notes ...string) (rows []Row) {
+	for _, note := range notes {
+		if note != "" {
+			rows = append(rows, rowsOf(0, pane.Hang(t.Warn.Render("△ "), t.Warn.Render(pane.Safe(note)), width)...)...)
+			rows = append(rows, Row{})
+		}
+	}
+	return rows
+}
+
+// Source shows every character of a text, with line numbers.
+func Source(t *theme.Theme, text string, width int) (rows []Row) {
+	digits, number := lineDigits(text), 0
+	for line := range strings.Lines(text) {
+		number++
+		prefix := t.Faint.Render(fmt.Sprintf("%*d ", digits, number))
+		rows = append(rows, indent(rowsOf(number, wrap(line, width-digits-1)...), prefix, pane.Spaces(digits+1))...)
+	}
+	return rows
+}
+
+func lineDigits(text string) int { return len(strconv.Itoa(strings.Count(text, "\n") + 1)) }
+
+// Diff shows what changed. Its source lines are those of the text after.
+func Diff(t *theme.Theme, before, after string, width int) (rows []Row) {
+	diff, err := udiff.ToUnifiedDiff("before", "after", before, udiff.Lines(before, after), udiff.DefaultContextLines)
+	if err != nil {
+		return Source(t, after, width)
+	}
+	digits := lineDigits(after)
+	// grown is how many more lines the text after has than the text before, so far.
+	grown := 0
+	for _, hunk := range diff.Hunks {
+		number := max(hunk.FromLine, 1) + grown
+		if number > 1 {
+			rows = append(rows, Row{Text: t.Faint.Render(pane.Spaces(digits-1) + "⋮")})
+		}
+		showWhiteSpace(hunk)
+		for _, line := range hunk.Lines {
+			texts := wrap(line.Content, width-digits-3)
+			prefix, hanging := t.Faint.Render(fmt.Sprintf("%*d ", digits, number)), pane.Spaces(digits+3)
+			switch line.Kind {
+			case udiff.Delete:
+				rows = append(rows, indent(rowsOf(0, paint(t.Bad, texts)...), pane.Spaces(digits+1)+t.Bad.Render("- "), hanging)...)
+				grown--
+				continue
+			case udiff.Insert:
+				rows = append(rows, indent(rowsOf(number, paint(t.Good, texts)...), prefix+t.Good.Render("+ "), hanging)...)
+				grown++
+			default:
+				rows = append(rows, indent(rowsOf(number, texts...), prefix+"  ", hanging)...)
+			}
+			number++
+		}
+	}
+	return rows
+}
+
+// showWhiteSpace makes spaces, tabs and newlines visible in the changed lines that differ in nothing else.
+func showWhiteSpace(hunk *udiff.Hunk) {
+	byWords := map[udiff.OpKind]map[string]string{udiff.Delete: {}, udiff.Insert: {}, udiff.Equal: {}}
+	for _, line := range hunk.Lines {
+		byWords[line.Kind][printable.Squeeze(line.Content)] = line.Content
+	}
+	visible := strings.NewReplacer(" ", "·", "\t", "→", "\n", "↵")
+	for i, line := range hunk.Lines {
+		words := printable.Squeeze(line.Content)
+		old, changed := byWords[udiff.Delete][words], byWords[udiff.Insert][words]
+		respaced := old != "" && changed != "" && old != changed
+		if respaced && line.Kind != udiff.Equal {
+			hunk.Lines[i].Content = visible.Replace(line.Content)
+		}
+	}
+}
+
+// wrap makes unstyled, untrusted text safe, and breaks it into lines.
+func wrap(text string, width int) []string {
+	text = strings.ReplaceAll(printable.Text(strings.TrimSuffix(text, "\n")), "\t", "    ")
+	if len(text) > width {
+		text = ansi.Wrap(text, max(width, 4), "")
+	}
+	return strings.Split(text, "\n")
+}
+
+func paint(style lipgloss.Style, lines []string) []string {
+	for i, line := range lines {
+		lines[i] = style.Render(line)
+	}
+	return lines
+}
+
+// How much of an event is shown. The reply and the raw output are whole elsewhere.
+const (
+	eventBytes = 16 << 10
+	resultRows = 3
+	clockWidth = 6
+)
+
+// Events shows what a runtime said and did. Each event counts as one source line, from first.
+func Events(t *theme.Theme, events []outcome.Event, first, width int) (rows []Row) {
+	lastSecond := int64(-1)
+	for i, event := range events {
+		mark, lines := describe(t, event, width-clockWidth-2)
+		clock := pane.Spaces(clockWidth)
+		if seconds := event.AtMS / 1000; len(lines) > 0 && seconds != lastSecond {
+			clock = t.Faint.Render(fmt.Sprintf("%2d:%02d ", seconds/60, seconds%60))
+			lastSecond = seconds
+		}
+		rows = append(rows, indent(rowsOf(first+i, lines...), clock+mark+" ", pane.Spaces(clockWidth+2))...)
+	}
+	return rows
+}
+
+func describe(t *theme.Theme, event outcome.Event, width int) (mark string, lines []string) {
+	short := func(style lipgloss.Style, text string) []string {
+		return paint(style, wrap(strings.TrimSpace(pane.Limit(text, eventBytes)), width))
+	}
+	switch {
+	case event.Kind == outcome.Say:
+		return t.Accent.Render("│"), short(lipgloss.NewStyle(), event.Text)
+	case event.Kind == outcome.Call:
+		return t.Key.Render("→"), short(t.Key.UnsetBold(), event.Tool+" "+event.Target+" "+event.Text)
+	case event.Kind == outcome.Note:
+		return t.Warn.Render("!"), short(t.Warn, event.Text)
+	case event.Failed:
+		mark, lines = t.Mark(recordings.Fail), short(t.Bad, cmp.Or(event.Text, "failed"))
+	case strings.TrimSpace(event.Text) != "":
+		mark, lines = t.Muted.Render("←"), short(t.Muted, event.Text)
+	}
+	if more := len(lines) - resultRows; more > 1 {
+		lines = append(lines[:resultRows], t.Mutedf("… %d more lines", more))
+	}
+	return mark, lines
 }

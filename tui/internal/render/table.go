@@ -125,10 +125,8 @@ func joinColumns(columns [][]string, widths []int, between string) []string {
 	for y := range lines {
 		parts := make([]string, len(columns))
 		for i, column := range columns {
-			if y < len(column) {
-				parts[i] = column[y]
-			}
-			parts[i] += pane.Spaces(widths[i] - pane.Width(parts[i]))
+			part := pane.At(column, y)
+			parts[i] = part + pane.Spaces(widths[i]-pane.Width(part))
 		}
 		lines[y] = strings.Join(parts, between)
 	}

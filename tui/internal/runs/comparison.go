@@ -93,7 +93,7 @@ func (s *Comparison) Draw(c *pane.Canvas, area pane.Rect) {
 	sheet := c.Sheet(area.Inset(1, 1))
 	sheet.Say(headline(c, result))
 	for _, line := range result.Unjudged {
-		sheet.Item(c.Mark(recordings.Awaiting)+" ", "not graded in the later run: "+pane.Safe(line))
+		sheet.Mark(recordings.Awaiting, "not graded in the later run: "+line)
 	}
 	for _, note := range result.Notes {
 		sheet.Item(c.Muted.Render("· "), c.Muted.Render(pane.Safe(note)))
@@ -125,15 +125,10 @@ func headline(c *pane.Canvas, result compared) string {
 }
 
 func shiftLine(c *pane.Canvas, shift score.Shift, plan recordings.Plan, width int) string {
-	trend := c.Muted.Render("= same")
-	switch shift.Trend {
-	case score.Worse:
-		trend = c.Bad.Render("▼ worse")
-	case score.Better:
-		trend = c.Good.Render("▲ better")
-	case score.Inconclusive:
-		trend = c.Warn.Render("? inconclusive")
-	}
+	trend := map[score.Trend]string{
+		score.Worse: c.Bad.Render("▼ worse"), score.Better: c.Good.Render("▲ better"),
+		score.Inconclusive: c.Warn.Render("? inconclusive"), score.Same: c.Muted.Render("= same"),
+	}[shift.Trend]
 	runtime, _ := plan.Runtime(shift.Runtime)
 	column := pane.Safe(score.Column{Runtime: shift.Runtime, Arm: shift.Arm, Source: runtime.Source}.Label())
 	id := shift.Check

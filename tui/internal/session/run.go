@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
@@ -15,6 +16,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
+	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 )
@@ -22,15 +24,15 @@ import (
 // liveEvents is how many of a running cell's newest events are always kept. Its recording has them all.
 const liveEvents = 300
 
-// Run is a sweep under way. Its exported methods accept a nil Run.
+// Run is a sweep under way. The zero value stands for none.
 type Run struct {
 	// Recording is nil until the run is on disk.
 	Recording *recordings.Recording
-	// Newest is the cell that began last.
+	// Live has the running cells, of which Newest began last, and Queued all that have yet to end.
+	Live   map[recordings.Key]*Live
+	Queued map[recordings.Key]bool
 	Newest recordings.Key
 
-	cells     map[recordings.Key]*Live
-	queued    map[recordings.Key]bool
 	counts    score.Counts
 	total     int
 	job       *task.Job
@@ -51,31 +53,20 @@ type Live struct {
 	tokens int64
 }
 
-// For returns the run if it writes to the recording, and otherwise nil.
+// Active reports whether a sweep is under way.
+func (r *Run) Active() bool { return r.job != nil }
+
+// For returns the run if it writes to the recording, and otherwise none.
 func (r *Run) For(recording *recordings.Recording) *Run {
-	if r == nil || r.Recording == nil || recording == nil || r.Recording.ID != recording.ID {
-		return nil
+	if r.Recording == nil || recording == nil || r.Recording.ID != recording.ID {
+		return &Run{}
 	}
 	return r
 }
 
-// Live returns a running cell, or nil.
-func (r *Run) Live(key recordings.Key) *Live {
-	if r == nil {
-		return nil
-	}
-	return r.cells[key]
-}
-
-// Queued reports whether a cell has yet to end.
-func (r *Run) Queued(key recordings.Key) bool { return r != nil && r.queued[key] }
-
-// FirstLive is Live for any trial of a key. It returns the lowest.
+// FirstLive returns the lowest trial of a key that is running, or nil.
 func (r *Run) FirstLive(key recordings.Key) (first *Live) {
-	if r == nil {
-		return nil
-	}
-	for _, live := range r.cells {
+	for _, live := range r.Live {
 		key.Trial = live.Key.Trial
 		if key == live.Key && (first == nil || key.Trial < first.Key.Trial) {
 			first = live
@@ -95,9 +86,9 @@ func (s *Session) run(planned *sweep.Sweep, consent bool, started func(*recordin
 		s.Say(why)
 		return
 	}
-	r := &Run{cells: map[recordings.Key]*Live{}, queued: map[recordings.Key]bool{}, counts: score.Counts{}, total: len(planned.Pending)}
+	r := &Run{Live: map[recordings.Key]*Live{}, Queued: map[recordings.Key]bool{}, counts: score.Counts{}, total: len(planned.Pending)}
 	for _, key := range planned.Pending {
-		r.queued[key] = true
+		r.Queued[key] = true
 	}
 	if planned.Header.Skill != nil {
 		s.skillVersion = planned.Header.Skill.String()
@@ -120,20 +111,20 @@ func (s *Session) observe(r *Run, progress sweep.Progress, started func(*recordi
 		started(r.Recording)
 	case sweep.Probed:
 		s.Reload()
-		delete(r.cells, key)
+		delete(r.Live, key)
 	case sweep.Done:
 		s.Reload()
-		delete(r.cells, key)
-		delete(r.queued, key)
+		delete(r.Live, key)
+		delete(r.Queued, key)
 		r.counts[progress.Cell.Status]++
 		if progress.Cell.Source == agent.FromAgent {
 			s.spent = outcome.Sum(s.spent, progress.Cell.Usage)
 		}
 	case sweep.Probing, sweep.Staging:
-		r.cells[key] = &Live{Key: key, Phase: progress.Phase, began: time.Now()}
+		r.Live[key] = &Live{Key: key, Phase: progress.Phase, began: time.Now()}
 		r.Newest = key
 	default:
-		if live := r.cells[key]; live != nil {
+		if live := r.Live[key]; live != nil {
 			live.update(progress)
 		}
 	}
@@ -147,7 +138,7 @@ func (s *Session) observe(r *Run, progress sweep.Progress, started func(*recordi
 }
 
 func (s *Session) finish(r *Run, err error) {
-	s.Run = nil
+	s.Run = &Run{}
 	s.Reload()
 	switch {
 	case errors.Is(err, context.Canceled):
@@ -185,4 +176,77 @@ func (l *Live) Spent(now time.Time) string {
 		text += ", " + figure.Tokens(l.tokens)
 	}
 	return text
+}
+
+// Busy says why no run can start, or is empty. Only one runs at a time.
+func (s *Session) Busy() string {
+	return keys.Unless(!s.planning && !s.Run.Active(), "a run is under way; x cancels it")
+}
+
+// CancelKey is the action that stops the run.
+func (s *Session) CancelKey() keys.Binding {
+	idle := keys.Unless(s.Run.Active(), "nothing is running")
+	return keys.Binding{Keys: "x", Help: "Cancel the run; finished cells are kept", Footer: "cancel", Why: idle, Do: s.Run.cancel}
+}
+
+// Start plans a sweep, asks for the skill and for consent where they are
+// needed, and runs it. It calls started once the run is on disk.
+func (s *Session) Start(request sweep.Request, started func(*recordings.Recording)) {
+	needsSkill := slices.ContainsFunc(request.Runtimes, func(name string) bool { return s.Runtime(name).Source != agent.FromControl })
+	s.plan(started, func(ctx context.Context, skillDir string) (*sweep.Sweep, error) {
+		// Ask no questions for a run that could only be blocked.
+		if names := request.Runtimes; len(names) == 1 {
+			if err := s.Bench.Runtimes.Locate(names[0]); err != nil {
+				return nil, fmt.Errorf("%s cannot run here: %w\n\nFix that and try again, or choose another runtime", names[0], err)
+			}
+		}
+		if needsSkill {
+			request.Skill = skillDir
+		}
+		return sweep.Plan(ctx, s.Bench, request)
+	})
+}
+
+// Resume is Start for what a run has left to do.
+func (s *Session) Resume(id string, started func(*recordings.Recording)) {
+	s.plan(started, func(ctx context.Context, skillDir string) (*sweep.Sweep, error) {
+		planned, err := sweep.Resume(ctx, s.Bench, id, "", sweep.Limits{})
+		if err != nil && skillDir != "" {
+			if moved, err := sweep.Resume(ctx, s.Bench, id, skillDir, sweep.Limits{}); err == nil {
+				return moved, nil
+			}
+		}
+		return planned, err
+	})
+}
+
+func (s *Session) plan(started func(*recordings.Recording), plan func(ctx context.Context, skillDir string) (*sweep.Sweep, error)) {
+	if why := s.Busy(); why != "" {
+		s.Say(why)
+		return
+	}
+	s.planning = true
+	skillDir := s.SkillDir
+	s.Tasks().Go(func(ctx context.Context) func() {
+		planned, err := plan(ctx, skillDir)
+		var cost []string
+		if err == nil {
+			estimate := fmt.Sprintf("%s would spend %s.", strings.Join(planned.Paid(), " and "), planned.Estimate())
+			cost = slices.Concat([]string{estimate}, planned.Warnings(), []string{"A rehearsal tries the same program for free."})
+		}
+		return func() {
+			s.planning = false
+			switch {
+			case err != nil:
+				s.Ask(dialog.Failure("The run cannot start", err))
+			case len(planned.LacksSkill()) > 0:
+				s.AskForSkill(func() { s.plan(started, plan) })
+			case len(planned.Paid()) > 0:
+				yes := func() { s.run(planned, true, started) }
+				s.Ask(&dialog.Confirm{Title: "Spend tokens?", Text: strings.Join(cost, "\n\n"), Verb: "spend them", Yes: yes})
+			default:
+				s.run(planned, false, started)
+			}
+		}
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/bench/release"
+	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
@@ -17,6 +18,7 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/scenario"
 	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
+	"github.com/helix-bench/helix-bench/tui/internal/wording"
 )
 
 // Screen is the graded cells of one run, with one page of one of them in view.
@@ -68,15 +70,6 @@ func (s *Screen) readGraded(context.Context) (g graded, err error) {
 	return g, err
 }
 
-func readWork(store *recordings.Store, cell recordings.Cell) (cellWork, error) {
-	work, err := store.WorkWithoutTranscript(cell)
-	w := cellWork{cell: cell, reply: work.Reply, changes: tree.Diff(work.Start, work.End)}
-	if video := cell.Video(); video != nil {
-		w.video, _ = store.VideoPath(*video) // the release check reports one that is lost
-	}
-	return w, err
-}
-
 func (s *Screen) refresh() {
 	if s.graded.Want(s.session.Tasks(), s.session.Generation(), s.readGraded) {
 		s.cells.Index = slices.IndexFunc(s.graded.Value.cells, func(cell recordings.Cell) bool { return cell.Key == s.chosen })
@@ -85,10 +78,18 @@ func (s *Screen) refresh() {
 		}
 		s.chosen = s.cell().Key
 	}
-	if cell := s.cell(); cell.Status != "" {
-		load := func(context.Context) (cellWork, error) { return readWork(s.recording.Store(), cell) }
-		s.work.Want(s.session.Tasks(), attemptOf(cell), load)
+	cell, store := s.cell(), s.recording.Store()
+	if cell.Status == "" {
+		return
 	}
+	s.work.Want(s.session.Tasks(), attemptOf(cell), func(context.Context) (cellWork, error) {
+		work, err := store.WorkWithoutTranscript(cell)
+		w := cellWork{cell: cell, reply: work.Reply, changes: tree.Diff(work.Start, work.End)}
+		if video := cell.Video(); video != nil {
+			w.video, _ = store.VideoPath(*video) // the release check reports one that is lost
+		}
+		return w, err
+	})
 }
 
 func (s *Screen) cell() recordings.Cell { return pane.At(s.graded.Value.cells, s.cells.Index) }
@@ -96,9 +97,7 @@ func (s *Screen) cell() recordings.Cell { return pane.At(s.graded.Value.cells, s
 func attemptOf(cell recordings.Cell) string { return fmt.Sprint(cell.Key, "#", cell.Attempt) }
 
 // loaded reports whether the pages are those of the cell under the cursor.
-func (s *Screen) loaded() bool {
-	return s.work.Holds(attemptOf(s.cell())) && s.work.Err == nil
-}
+func (s *Screen) loaded() bool { return s.work.Holds(attemptOf(s.cell())) && s.work.Err == nil }
 
 // unsignedAfter finds the next cell that has no sign-off, or returns -1.
 func (s *Screen) unsignedAfter(index int) int {
@@ -111,19 +110,20 @@ func (s *Screen) unsignedAfter(index int) int {
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
 	unread := keys.Unless(s.loaded() && s.graded.Err == nil, "no cell's work is in view")
+	open := func() { s.session.Push(scenario.Recorded(s.session, s.recording, s.cell().Key)) }
 	var mover keys.Mover = s.doc
 	if s.onCells {
 		mover = &s.cells
 	}
 	return []keys.Group{{Title: "Spot-check", Bindings: []keys.Binding{
-		{Keys: "a", Help: "Accept the cell, with a note", Footer: "accept", Why: unread, Do: func() { s.askNote(false) }},
-		{Keys: "r", Help: "Reject the cell, with a note", Footer: "reject", Why: unread, Do: func() { s.askNote(true) }},
+		{Keys: "a", Help: "Accept the cell, with a note", Footer: "accept", Why: unread, Do: func() { s.signOff("Accept", false) }},
+		{Keys: "r", Help: "Reject the cell, with a note", Footer: "reject", Why: unread, Do: func() { s.signOff("Reject", true) }},
 		{Keys: "right l", Help: "The next file; after the reply, the next cell", Footer: "next file", Do: s.nextPage},
 		{Keys: "left h", Help: "The previous file", Do: func() { s.pages.Move(-1) }},
 		{Keys: "]", Help: "The next cell", Footer: "next cell", Do: func() { s.cells.Move(1) }},
 		{Keys: "[", Help: "The previous cell", Do: func() { s.cells.Move(-1) }},
 		{Keys: "tab shift+tab", Help: "Move through the cells, or the document", Do: func() { s.onCells = !s.onCells }},
-		{Keys: "enter", Help: "Open the cell, with its checks", Why: unread, Do: s.openCell},
+		{Keys: "enter", Help: "Open the cell, with its checks", Why: unread, Do: open},
 	}}, s.doc.Keys(), keys.Move(mover)}
 }
 
@@ -135,29 +135,113 @@ func (s *Screen) nextPage() {
 	}
 }
 
-func (s *Screen) askNote(reject bool) {
+func (s *Screen) signOff(verb string, reject bool) {
+	const text = "Say what you saw, if you like. The sign-off holds your name, the time and this content's hash."
 	cell := s.work.Value.cell
-	verb := "Accept "
-	if reject {
-		verb = "Reject "
+	s.session.Ask(&dialog.Input{Title: verb + " " + s.title(cell), Text: text, Prompt: "Note ", Submit: func(note string) {
+		s.session.Write("signing off", "Cannot sign off", func(context.Context) (func(), error) {
+			signoff, err := release.SignOff(s.session.Bench, s.recording, cell, release.Opinion{Reject: reject, Note: note})
+			return func() {
+				s.session.Say(s.title(cell) + ": " + signoff.String())
+				if next := s.unsignedAfter(s.cells.Index); next >= 0 && s.cell().Key == cell.Key {
+					s.cells.Move(next - s.cells.Index)
+				}
+			}, err
+		})
+	}})
+}
+
+// Draw implements screen.Screen.
+func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
+	s.refresh()
+	if len(s.graded.Value.cells) == 0 || s.graded.Err != nil {
+		inside := c.Placeholder(area, "Spot-check", s.graded.Err, "Restore the file, and press ctrl+l.")
+		if s.graded.Ready && s.graded.Err == nil {
+			c.Empty(inside, "This run has no graded cell", "Resume it, or hand in its manual cells.")
+		}
+		return
 	}
-	s.session.Ask(&dialog.Input{
-		Title: verb + s.title(cell), Prompt: "Note ",
-		Text:   "Say what you saw, if you like. The sign-off holds your name, the time and this content's hash.",
-		Submit: func(note string) { s.signOff(cell, release.Opinion{Reject: reject, Note: note}) },
+	cell := s.cell()
+	status, text := s.opinion(cell)
+	name := c.Dots(c.Title.Render(pane.Safe(s.title(cell))), c.Status(cell.Status).Render(pane.Safe(string(cell.Status))))
+	area = c.StatusLine(area, name, wording.Status(c.Theme, status, text))
+	side, page := area.Left(pane.Clamp(area.W*3/10, 28, 46))
+	cells, pages := side.Top(min(len(s.graded.Value.cells)+2, side.H*3/5))
+	s.drawCells(c, cells)
+	if !s.loaded() {
+		c.Box(pages, pane.Box{Title: "Files"})
+		c.Placeholder(page, "", s.work.Err, "This cell's work cannot be read; ] goes to the next.")
+		return
+	}
+	changes := s.work.Value.changes
+	box := pane.Box{Title: "Files", Note: c.Mutedf("%d of %d", min(s.pages.Index, len(changes))+1, len(changes)+1)}
+	s.pages.DrawRows(c, c.Box(pages, box), len(changes)+1, false, func(i int) string {
+		if i == len(changes) {
+			return wording.Message(c.Theme, "Reply")
+		}
+		return wording.File(c.Theme, changes[i])
+	})
+	s.drawPage(c, page)
+}
+
+func (s *Screen) title(cell recordings.Cell) string {
+	info, _ := s.recording.Suite.Scenario(cell.Scenario)
+	title := info.Label() + " on " + score.ColumnOf(cell).Label()
+	if s.recording.Plan.Trials > 1 {
+		title += fmt.Sprintf(", trial %d", cell.Trial)
+	}
+	return title
+}
+
+// opinion is a cell's sign-off, as a status and a text.
+func (s *Screen) opinion(cell recordings.Cell) (recordings.Status, string) {
+	signoff, signed := s.graded.Value.decisions.SignoffOf(cell)
+	switch {
+	case !signed && !release.Real(cell):
+		return recordings.Skipped, "never counts for a release"
+	case !signed:
+		return recordings.Skipped, "not signed off"
+	case signoff.Accepted:
+		return recordings.Pass, signoff.String()
+	}
+	return recordings.Fail, signoff.String()
+}
+
+func (s *Screen) drawCells(c *pane.Canvas, area pane.Rect) {
+	cells := s.graded.Value.cells
+	signed := 0
+	for _, cell := range cells {
+		if status, _ := s.opinion(cell); status != recordings.Skipped {
+			signed++
+		}
+	}
+	box := pane.Box{Title: "Signed off", Note: c.Mutedf("%d of %d", signed, len(cells)), Focused: s.onCells}
+	box.Focus = func() { s.onCells = true }
+	s.cells.DrawRows(c, c.Box(area, box), len(cells), s.onCells, func(i int) string {
+		status, _ := s.opinion(cells[i])
+		line := cells[i].Scenario + " " + score.ColumnOf(cells[i]).Label()
+		if s.recording.Plan.Trials > 1 {
+			line += fmt.Sprintf(" #%d", cells[i].Trial)
+		}
+		return c.Mark(status) + " " + pane.Safe(line)
 	})
 }
 
-func (s *Screen) signOff(cell recordings.Cell, opinion release.Opinion) {
-	s.session.Write("signing off", "Cannot sign off", func(context.Context) (func(), error) {
-		signoff, err := release.SignOff(s.session.Bench, s.recording, cell, opinion)
-		return func() {
-			s.session.Say(s.title(cell) + ": " + signoff.String())
-			if next := s.unsignedAfter(s.cells.Index); next >= 0 && s.cell().Key == cell.Key {
-				s.cells.Move(next - s.cells.Index)
-			}
-		}, err
-	})
+func (s *Screen) drawPage(c *pane.Canvas, area pane.Rect) {
+	work := s.work.Value
+	sheet := c.Sheet(area.Inset(1, 1))
+	sheet.Warn(work.cell.Warnings...)
+	content := document.Reply(work.reply)
+	if s.pages.Index < len(work.changes) {
+		change := work.changes[s.pages.Index]
+		content = document.File(change.Before, change.After)
+	} else if work.video != "" {
+		sheet.Field("Video", pane.Safe(work.cell.Video().Name+": "+work.video))
+	}
+	if len(sheet.Lines) > 0 {
+		area = s.notes.DrawAbove(c, area, pane.Box{Title: "Notes"}, sheet.Lines)
+	}
+	content.Key = fmt.Sprint(s.work.Version, "/", s.pages.Index)
+	s.doc.Show(content)
+	s.doc.Draw(c, area, pane.Box{Focused: !s.onCells, Focus: func() { s.onCells = false }})
 }
-
-func (s *Screen) openCell() { s.session.Push(scenario.Recorded(s.session, s.recording, s.cell().Key)) }

@@ -22,11 +22,8 @@ import (
 	"github.com/helix-bench/helix-bench/verify/parity"
 )
 
-// Marks of states that the table of statuses has no entry for.
-const (
-	NothingApplies = "–"
-	Queued         = "·"
-)
+// NothingApplies and Queued are the marks of two states that are not statuses.
+const NothingApplies, Queued = "–", "·"
 
 // Runtime names a runtime, and says so when its work is not an agent's own.
 func Runtime(name string, source agent.Source) string {
@@ -139,21 +136,20 @@ func When(then, now time.Time) string {
 
 // Options lists a run's settings that are not the default.
 func Options(run recordings.Run) string {
-	var words []string
-	add := func(applies bool, word string) {
+	var options []string
+	add := func(applies bool, option string) {
 		if applies {
-			words = append(words, word)
+			options = append(options, option)
 		}
 	}
-	plan := run.Plan
-	add(plan.Trials > 1, figure.Count(plan.Trials, "trial"))
-	add(plan.Strict, "strict")
-	add(plan.Chain, "chained")
-	add(plan.WithoutSkill, "also without the skill")
+	add(run.Plan.Trials > 1, figure.Count(run.Plan.Trials, "trial"))
+	add(run.Plan.Strict, "strict")
+	add(run.Plan.Chain, "chained")
+	add(run.Plan.WithoutSkill, "also without the skill")
 	add(run.Shard.Of > 0, "shard "+run.Shard.String())
 	add(run.Regrades != "", "regraded")
 	add(len(run.Merges) > 0, "merged")
-	return strings.Join(words, ", ")
+	return strings.Join(options, ", ")
 }
 
 // Differences adds what runtimes disagree on, or says that they agree.
@@ -169,7 +165,7 @@ func Differences(sheet *pane.Sheet, comparison parity.Comparison) {
 		}
 	}
 	if len(comparison.Differences) == 0 {
-		sheet.Item(t.Mark(recordings.Pass)+" ", "They agree on all that must be equal.")
+		sheet.Mark(recordings.Pass, "They agree on all that must be equal.")
 	}
 	list(t.Bad.Render("≠"), comparison.Differences)
 	list(t.Warn.Render("≈"), comparison.Deviations)
