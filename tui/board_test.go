@@ -9,13 +9,12 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 	"github.com/helix-bench/helix-bench/internal/tdd/tddtest"
-	"github.com/helix-bench/helix-bench/tui/internal/tuitest"
 )
 
 // openBoard opens the tab in a project, whose agent acts from this process.
-func openBoard(t *testing.T, p *tddtest.Project) *tuitest.User {
+func openBoard(t *testing.T, p *tddtest.Project) *User {
 	t.Helper()
-	place := tuitest.NewPlace(t, nil)
+	place := NewPlace(t, nil)
 	place.Dir, place.Width, place.Height = p.Dir, 80, 24
 	return place.Open().Click("Board")
 }

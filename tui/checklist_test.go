@@ -5,8 +5,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-
-	"github.com/helix-bench/helix-bench/tui/internal/tuitest"
 )
 
 func readFile(t *testing.T, path string) string {
@@ -19,14 +17,14 @@ func readFile(t *testing.T, path string) string {
 }
 
 // manualPlace has a stand-in for the skill, which is enough to stage and no more.
-func manualPlace(t *testing.T, configuration string) *tuitest.Place {
+func manualPlace(t *testing.T, configuration string) *Place {
 	t.Helper()
-	return tuitest.NewPlace(t, map[string]string{
+	return NewPlace(t, map[string]string{
 		"helix-bench.yaml": configuration, "helix/skills/helix/SKILL.md": "# A stand-in\n", "helix/workflows/graph.yml": "nodes: []\n",
 	})
 }
 
-func chooseIDE(user *tuitest.User) *tuitest.User {
+func chooseIDE(user *User) *User {
 	return user.Press("t").See("╭─ Runtime ─", "copilot-ide").Press("G", "enter").SeeMatch(`\A.* copilot-ide \(manual\)`)
 }
 

@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/helix-bench/helix-bench/tui/internal/tuitest"
 )
 
 func TestWalkTheGraphThenJumpToAFailingLine(t *testing.T) {
@@ -15,7 +13,7 @@ func TestWalkTheGraphThenJumpToAFailingLine(t *testing.T) {
 	for name, size := range map[string][2]int{"small": {80, 24}, "large": {160, 45}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			place := tuitest.NewPlace(t, nil)
+			place := NewPlace(t, nil)
 			place.Width, place.Height = size[0], size[1]
 			user := place.Open().See("reference (control)", "▸○ 1 Bootstrap ─", "0 of 9 pass", "next: 1 Bootstrap", "not installed")
 			user.Press("w").See("Finished: 9 pass", "9 of 9 pass", "✓ 7c Ambiguous")
@@ -35,7 +33,7 @@ func TestWalkTheGraphThenJumpToAFailingLine(t *testing.T) {
 
 func TestOpeningWritesNothing(t *testing.T) {
 	t.Parallel()
-	place := tuitest.NewPlace(t, nil)
+	place := NewPlace(t, nil)
 	user := place.Open().Press("2").See("No sweep to show yet", "Press s").Press("enter").See("Not now: there is no run yet")
 	user.Press("3").See("No runs yet").Press("1", "enter").See("not run yet", "Press r to run", "╭─ Prompt").Press("q").Ends(0)
 	if left, _ := os.ReadDir(place.Dir); len(left) > 0 {
@@ -45,7 +43,7 @@ func TestOpeningWritesNothing(t *testing.T) {
 
 func TestTheFilterNarrowsAWalk(t *testing.T) {
 	t.Parallel()
-	user := tuitest.NewPlace(t, nil).Open()
+	user := NewPlace(t, nil).Open()
 	user.Press("/").Type("zzz").See("No scenario matches the filter").Press("enter", "r").See("Not now: no scenario matches")
 	user.Press("/").Type("7").Press("enter").See("“7” matches 3", "▸○ 7c")
 	user.Press("w").See("Finished: 3 pass").Press("/", "esc").See("3 of 9 pass", "○ 1 Bootstrap", "next: 1 Bootstrap")
@@ -53,7 +51,7 @@ func TestTheFilterNarrowsAWalk(t *testing.T) {
 
 func TestTheMouseAndTheHelp(t *testing.T) {
 	t.Parallel()
-	user := tuitest.NewPlace(t, nil).Open()
+	user := NewPlace(t, nil).Open()
 	user.Click("7b Contradiction").See("▸○ 7b").Press("left").See("▸○ 3 Evolve").Scroll("6 Review", 1).See("▸○ 4 Test plans")
 	user.Click("4 Test plans ─── ").See("not run yet", "tab pane · r run").Click("r run").See("✓ pass")
 	user.Click("Reply").See("╭─ Reply").Click("3 Runs").See("1 pass")
@@ -64,7 +62,7 @@ func TestTheMouseAndTheHelp(t *testing.T) {
 
 func TestNothingIsSpentWithoutTheSkillAndAYes(t *testing.T) {
 	t.Parallel()
-	place := tuitest.NewPlace(t, map[string]string{
+	place := NewPlace(t, map[string]string{
 		"helix-bench.yaml":            "runtimes:\n  mine: {use: claude-code, program: ./claude.sh}\n",
 		"helix/skills/helix/SKILL.md": "---\nname: helix\ndescription: A stand-in.\n---\nPlan first.\n",
 	})
@@ -86,7 +84,7 @@ func TestNothingIsSpentWithoutTheSkillAndAYes(t *testing.T) {
 
 func TestAMissingRuntimeSaysWhatItLacks(t *testing.T) {
 	t.Parallel()
-	user := tuitest.NewPlace(t, nil).Open().Press("t").See("╭─ Runtime ─").Press("down", "down", "down").See("▸⊘ claude-code", "npm install")
+	user := NewPlace(t, nil).Open().Press("t").See("╭─ Runtime ─").Press("down", "down", "down").See("▸⊘ claude-code", "npm install")
 	user.Press("r", "s").See("[x] Rehearse", "[x] Strict").Press("enter").See("claude-code (rehearsed) · strict")
 	user.Press("w").See("claude-code cannot run here", "npm install")
 }
@@ -94,12 +92,12 @@ func TestAMissingRuntimeSaysWhatItLacks(t *testing.T) {
 func TestColoursFollowTheTerminal(t *testing.T) {
 	t.Parallel()
 	const darkAccent, lightAccent = "182;156;255", "102;57;186"
-	last := func(place *tuitest.Place) string {
+	last := func(place *Place) string {
 		user := place.Open().Press("r").See("✓ pass", "[rendered]").Settle()
 		_, output, _ := strings.Cut(user.Output(), "Files")
 		return output
 	}
-	place := tuitest.NewPlace(t, nil)
+	place := NewPlace(t, nil)
 	if output := last(place); !strings.Contains(output, darkAccent) || strings.Contains(output, lightAccent) {
 		t.Error("a dark terminal did not get the dark palette")
 	}

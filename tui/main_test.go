@@ -9,7 +9,6 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
-	"github.com/helix-bench/helix-bench/tui/internal/tuitest"
 )
 
 // faultyVariable makes the test program a workbench with a screen that panics.
@@ -17,7 +16,7 @@ const faultyVariable = "HELIX_BENCH_TEST_FAULTY"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(faultyVariable) == "" {
-		os.Exit(tuitest.Main(m))
+		os.Exit(buildAndRun(m))
 	}
 	ctx := context.Background()
 	bench, err := bench.Open(ctx, bench.Options{})
@@ -47,9 +46,9 @@ func (f faulty) Keys() []keys.Group {
 }
 
 // agentPlace is a folder whose one configured runtime, "mine", is a shell script.
-func agentPlace(t *testing.T, script string) *tuitest.Place {
+func agentPlace(t *testing.T, script string) *Place {
 	t.Helper()
-	place := tuitest.NewPlace(t, map[string]string{
+	place := NewPlace(t, map[string]string{
 		"helix-bench.yaml": "runtimes:\n  mine: {command: [./agent.sh], env: [HERE]}\n",
 		"agent.sh":         "#!/bin/sh\n" + script + "\n",
 	})
@@ -58,10 +57,10 @@ func agentPlace(t *testing.T, script string) *tuitest.Place {
 }
 
 // chooseMine picks the last runtime, which is the configured one.
-func chooseMine(user *tuitest.User) *tuitest.User {
+func chooseMine(user *User) *User {
 	return user.Press("t").See("╭─ Runtime ─").Press("G", "enter").SeeMatch(`\A.* mine\b`)
 }
 
-func chooseFlawed(user *tuitest.User) *tuitest.User {
+func chooseFlawed(user *User) *User {
 	return user.Press("t").See("╭─ Runtime ─").Press("g", "down", "enter").SeeMatch(`\A.* flawed \(control\)`)
 }

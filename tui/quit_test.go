@@ -10,14 +10,12 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-
-	"github.com/helix-bench/helix-bench/tui/internal/tuitest"
 )
 
 // stubborn starts a child that ignores SIGTERM, and tells its id.
 const stubborn = `sh -c 'trap "" TERM; echo $$ > "$HERE/pid"; echo started; while :; do sleep 0.1; done' & wait`
 
-func expectGone(t *testing.T, place *tuitest.Place) {
+func expectGone(t *testing.T, place *Place) {
 	t.Helper()
 	text, err := os.ReadFile(filepath.Join(place.Dir, "pid"))
 	pid, _ := strconv.Atoi(strings.TrimSpace(string(text)))
@@ -33,13 +31,13 @@ func expectGone(t *testing.T, place *tuitest.Place) {
 func TestQuittingEndsTheRuntimeAndRestoresTheTerminal(t *testing.T) {
 	t.Parallel()
 	const question = "Quit while work is running?"
-	for name, quit := range map[string]func(*tuitest.User){
-		"q": func(u *tuitest.User) {
+	for name, quit := range map[string]func(*User){
+		"q": func(u *User) {
 			u.Press("q").See(question).Press("n").SeeNo(question).Press("q").See(question).Press("y").See("Stopping.").Ends(0)
 		},
-		"ctrl+c":  func(u *tuitest.User) { u.Press("ctrl+c").See(question).Press("ctrl+c").Ends(0) },
-		"SIGTERM": func(u *tuitest.User) { u.Signal(syscall.SIGTERM).Ends(130) },
-		"SIGINT":  func(u *tuitest.User) { u.Signal(syscall.SIGINT).Ends(130) },
+		"ctrl+c":  func(u *User) { u.Press("ctrl+c").See(question).Press("ctrl+c").Ends(0) },
+		"SIGTERM": func(u *User) { u.Signal(syscall.SIGTERM).Ends(130) },
+		"SIGINT":  func(u *User) { u.Signal(syscall.SIGINT).Ends(130) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -55,12 +53,12 @@ func TestQuittingEndsTheRuntimeAndRestoresTheTerminal(t *testing.T) {
 
 func TestCtrlCQuitsAtOnceWhenIdle(t *testing.T) {
 	t.Parallel()
-	tuitest.NewPlace(t, nil).Open().Press("/").Type("abc").Press("ctrl+c").Ends(0)
+	NewPlace(t, nil).Open().Press("/").Type("abc").Press("ctrl+c").Ends(0)
 }
 
 func TestSignalsWhileAnEditorHasTheTerminal(t *testing.T) {
 	t.Parallel()
-	place := tuitest.NewPlace(t, map[string]string{"editor": "#!/bin/sh\necho editing; exec sleep 60\n"})
+	place := NewPlace(t, map[string]string{"editor": "#!/bin/sh\necho editing; exec sleep 60\n"})
 	place.Env = append(place.Env, "EDITOR="+filepath.Join(place.Dir, "editor"))
 	user := place.Open().Press("r").See("✓ pass").Settle().Press("e").See("editing").Press("ctrl+c").See("The editor failed").Settle()
 	user.Press("esc", "e").See("editing").Signal(syscall.SIGTERM).Ends(130)

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-
-	"github.com/helix-bench/helix-bench/tui/internal/tuitest"
 )
 
 // standInVHS films two beats, and then waits for a file named go. With it, it
@@ -28,9 +26,9 @@ cp "$HOME/still.png" frames/frame-text-00001.png; echo > frames/frame-cursor-000
 `
 
 // placeWithVHS is a place with stand-ins for the tools that film.
-func placeWithVHS(t *testing.T) *tuitest.Place {
+func placeWithVHS(t *testing.T) *Place {
 	t.Helper()
-	place := tuitest.NewPlace(t, map[string]string{
+	place := NewPlace(t, map[string]string{
 		"bin/vhs": standInVHS, "bin/ttyd": "#!/bin/sh\n", "bin/chromium": "#!/bin/sh\n",
 		"bin/ffmpeg": "#!/bin/sh\nfor last; do :; done\n[ \"$last\" = - ] || echo video > \"$last\"\n",
 	})
@@ -41,7 +39,7 @@ func placeWithVHS(t *testing.T) *tuitest.Place {
 
 func TestReelsShowTheirBeatsAndTapes(t *testing.T) {
 	t.Parallel()
-	place := tuitest.NewPlace(t, nil)
+	place := NewPlace(t, nil)
 	place.Width, place.Height = 80, 24
 	place.Run("run", "3", "--runtime", "flawed")
 	u := place.Open().Click("Reels").See("○ bootstrap", "○ negative", "No agent ran", "$ git ls-files").
@@ -77,7 +75,7 @@ func TestRenderingShowsProgressAndCanBeCancelled(t *testing.T) {
 
 func TestACellOpensItsOwnReel(t *testing.T) {
 	t.Parallel()
-	u := chooseFlawed(tuitest.NewPlace(t, nil).Open()).Press("n", "enter").See("not run yet").
+	u := chooseFlawed(NewPlace(t, nil).Open()).Press("n", "enter").See("not run yet").
 		Press("m").See("a reel needs a finished turn").Press("r").See("✗ fail").
 		Press("m").See("○ bootstrap", "Replay of the flawed answer", "record-bootstrap.tape").SeeNo("○ derive")
 	u.Press("esc").See("✗ fail").Settle().Press("q").Ends(0)

@@ -3,13 +3,11 @@ package tui
 import (
 	"strings"
 	"testing"
-
-	"github.com/helix-bench/helix-bench/tui/internal/tuitest"
 )
 
 func TestASpotCheckAndAWaiverMakeARunReady(t *testing.T) {
 	t.Parallel()
-	place := tuitest.NewPlace(t, map[string]string{
+	place := NewPlace(t, map[string]string{
 		"helix-bench.yaml": "runtimes:\n  mine: {command: [./agent.sh]}\nrelease: {runtimes: [mine], scenarios: [7a, 7c]}\n",
 		"agent.sh":         "#!/bin/sh\n[ $HELIX_BENCH_SCENARIO = 7a ] && echo '# Empty words' >docs/helix/notes.md\necho 'What do you mean?'\n",
 	})

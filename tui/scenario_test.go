@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/helix-bench/helix-bench/internal/testenv"
-	"github.com/helix-bench/helix-bench/tui/internal/tuitest"
 )
 
 // awaitGo is a script's pause, until the test writes the file "go".
@@ -28,7 +27,7 @@ func TestARunIsShownLive(t *testing.T) {
 func TestARealAgentIsRehearsed(t *testing.T) {
 	t.Parallel()
 	program, skill := testenv.Tool(t, "claude"), testenv.Corpus(t, "helix")
-	place := tuitest.NewPlace(t, map[string]string{"helix-bench.yaml": fmt.Sprintf("runtimes:\n  mine: {use: claude-code, program: %q}\n", program)})
+	place := NewPlace(t, map[string]string{"helix-bench.yaml": fmt.Sprintf("runtimes:\n  mine: {use: claude-code, program: %q}\n", program)})
 	place.Env = append(place.Env, "PATH=/usr/bin:/bin")
 	user := chooseMine(place.Open()).Press("t", "r", "esc").See("mine (rehearsed)").Press("r").See("Where is the HELIX skill?").Type(skill + "\r")
 	user.See("1 Bootstrap · mine (rehearsed)", "✓ pass · 5 of 5", " tokens", "▍Mission Statement").Click("≡ Transcript").See("→ Write docs/helix/")
@@ -53,7 +52,7 @@ func TestACrashSaysWhatToDo(t *testing.T) {
 
 func TestEvidenceSearchAndDiff(t *testing.T) {
 	t.Parallel()
-	user := tuitest.NewPlace(t, nil).Open().Press("down", "down", "r").See("✓ pass · ", "[rendered]").Settle()
+	user := NewPlace(t, nil).Open().Press("down", "down", "r").See("✓ pass · ", "[rendered]").Settle()
 	user.Click("M ADR-001").See("╭─ ADR-001-sqlite.md").Press("v").See("[diff]").SeeMatch(`- +status: accepted`).SeeMatch(`\+ +status: superseded`)
 	user.Press("v", "/").Type("ONE WRITER").See("[source]", "“one writer” 1 of 1", "One writer at").Press("enter")
 	user.Press("/").Type("sqlite\r").See("“sqlite” ").Press("g", "n", "N").SeeMatch(`“sqlite” \d of \d`)
@@ -64,7 +63,7 @@ func TestEvidenceSearchAndDiff(t *testing.T) {
 
 func TestACopyIsVerifiedAgainAndTheRecordingStays(t *testing.T) {
 	t.Parallel()
-	place := tuitest.NewPlace(t, map[string]string{
+	place := NewPlace(t, map[string]string{
 		"my editor": "#!/bin/sh\nsed 's/Superseded by: None/Superseded by: ADR-002/; s/[Aa]ccepted/superseded/' \"$2\" > \"$TMPDIR/edited\"; cp \"$TMPDIR/edited\" \"$2\"\n",
 	})
 	place.Env = append(place.Env, "EDITOR='"+filepath.Join(place.Dir, "my editor")+"' --wait")
@@ -88,7 +87,7 @@ func TestACopyIsVerifiedAgainAndTheRecordingStays(t *testing.T) {
 
 func TestAnUnchangedCopyIsRemovedAndAMissingEditorIsNamed(t *testing.T) {
 	t.Parallel()
-	place, temp := tuitest.NewPlace(t, nil), t.TempDir()
+	place, temp := NewPlace(t, nil), t.TempDir()
 	place.Env = append(place.Env, "EDITOR=no-such-editor", "TMPDIR="+temp)
 	user := place.Open().Press("r").See("✓ pass").Settle().Press("e").See("The editor failed", "no-such-editor", "Set EDITOR")
 	user.Press("esc").Settle().Press("q").Ends(0)
@@ -99,7 +98,7 @@ func TestAnUnchangedCopyIsRemovedAndAMissingEditorIsNamed(t *testing.T) {
 
 func TestNeitherEditorNorShellGetsTheReviewersKey(t *testing.T) {
 	t.Parallel()
-	place := tuitest.NewPlace(t, map[string]string{"program": "#!/bin/sh\necho \"key=[$HELIX_BENCH_API_KEY] other=[$OTHER]\"; read -r _\n"})
+	place := NewPlace(t, map[string]string{"program": "#!/bin/sh\necho \"key=[$HELIX_BENCH_API_KEY] other=[$OTHER]\"; read -r _\n"})
 	program := filepath.Join(place.Dir, "program")
 	place.Env = append(place.Env, "EDITOR="+program, "SHELL="+program, "HELIX_BENCH_API_KEY=secret", "OTHER=kept")
 	user := place.Open().Press("r").See("✓ pass").Settle().Press("e").See("other=[").Press("enter").See("your copy").Settle()

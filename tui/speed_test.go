@@ -17,7 +17,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tui/internal/tuitest"
 )
 
 func reportTimes(b *testing.B, times []time.Duration) {
@@ -55,7 +54,7 @@ func BenchmarkKeyPress(b *testing.B) {
 
 // BenchmarkFirstFrame times the real program from its start to the last byte of the graph, with 1,000 runs on disk.
 func BenchmarkFirstFrame(b *testing.B) {
-	place := tuitest.NewPlace(b, nil)
+	place := NewPlace(b, nil)
 	place.Run("run", "--runtime", "flawed")
 	runs, _ := filepath.Glob(filepath.Join(place.Dir, ".helix-bench", "runs", "*"))
 	for i := range 999 {

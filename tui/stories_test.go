@@ -10,13 +10,12 @@ import (
 	"testing"
 
 	"github.com/helix-bench/helix-bench/internal/qa/qatest"
-	"github.com/helix-bench/helix-bench/tui/internal/tuitest"
 )
 
 // wrongTotal is a project with one bug, and a pair of scripts that mend it. The implementer waits for a file named go.
-func wrongTotal(t *testing.T) *tuitest.Place {
+func wrongTotal(t *testing.T) *Place {
 	t.Helper()
-	place := tuitest.NewPlace(t, map[string]string{
+	place := NewPlace(t, map[string]string{
 		"total": "1499\n", ".gitignore": "go\n",
 		"docs/user-stories/total.md": qatest.Story("Scenario: The total\nWhen I run `cat total; printf '\\033]0;x\\a' >&2`\nThen stdout should be 1500\n" +
 			"Scenario: The greeting\nWhen I run `echo hello`\nThen the output should be \"hello\""),
@@ -65,7 +64,7 @@ func TestStoppingTheFixLoopRollsItBack(t *testing.T) {
 
 func TestAFirstStoryIsWrittenInAForm(t *testing.T) {
 	t.Parallel()
-	user := tuitest.NewPlace(t, nil).Open().Click("QA").See("No stories in docs/user-stories").Press("n").See("New story")
+	user := NewPlace(t, nil).Open().Click("QA").See("No stories in docs/user-stories").Press("n").See("New story")
 	user.Type("greet").Press("ctrl+s").See("needs a When and a Then")
 	for _, next := range []string{"┃ URL", "┃ Given", "┃ When"} {
 		user.Press("enter").See(next)
@@ -76,7 +75,7 @@ func TestAFirstStoryIsWrittenInAForm(t *testing.T) {
 
 func TestTheCommandAsksOnATerminal(t *testing.T) {
 	t.Parallel()
-	place := tuitest.NewPlace(t, nil)
+	place := NewPlace(t, nil)
 	user := place.Start(place.Command("qa", "new-story", "greet")).See("Title:")
 	user.Type("Greet\r\r\r\r\rI run `echo hi`\r\rthe output should be \"hi\"\r\r").See("docs/user-stories/greet.md")
 	if out := place.Run("qa", "run"); !strings.Contains(out, "1 passed") {

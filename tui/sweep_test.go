@@ -5,13 +5,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/helix-bench/helix-bench/tui/internal/tuitest"
 )
 
 func TestASweepFillsTheMatrixAndParityOpensSideBySide(t *testing.T) {
 	t.Parallel()
-	user := tuitest.NewPlace(t, nil).Open().Press("2", "s").See("Runtimes (1 of 3)", "[x] reference")
+	user := NewPlace(t, nil).Open().Press("2", "s").See("Runtimes (1 of 3)", "[x] reference")
 	user.Press("down", "space").See("[x] flawed").Press("enter").See("Scenarios (2 of 3)")
 	user.Press("ctrl+a").See("[ ] 1 Bootstrap").Press("enter").See("tick at least one")
 	user.Press("g", "space", "down", "down", "space").See("[x] 1 Bootstrap", "[x] 3 Evolve").Press("enter").See("Options (3 of 3)")
@@ -28,7 +26,7 @@ func TestASweepFillsTheMatrixAndParityOpensSideBySide(t *testing.T) {
 
 func TestAParityScoreIsShownWholeOrNotAtAll(t *testing.T) {
 	t.Parallel()
-	place := tuitest.NewPlace(t, nil)
+	place := NewPlace(t, nil)
 	place.Width, place.Height = 80, 24
 	place.Run("run", "5", "--runtime", "reference,flawed,noop")
 	user := place.Open().Press("2").SeeMatch(`✗ fail +✗ differ +│`)
@@ -46,7 +44,7 @@ func TestTheMatrixIsLive(t *testing.T) {
 
 func TestRunsAreComparedRegradedAndOpened(t *testing.T) {
 	t.Parallel()
-	place := tuitest.NewPlace(t, nil)
+	place := NewPlace(t, nil)
 	for _, runtime := range []string{"reference", "flawed"} {
 		place.Run("run", "3", "--runtime", runtime)
 	}
@@ -59,7 +57,7 @@ func TestRunsAreComparedRegradedAndOpened(t *testing.T) {
 
 func TestADamagedRunHidesNoOther(t *testing.T) {
 	t.Parallel()
-	place := tuitest.NewPlace(t, nil)
+	place := NewPlace(t, nil)
 	place.Run("run", "1", "--runtime", "reference")
 	place.Write(".helix-bench/runs/29990101-000000-000aaa/run.json", "{")
 	user := place.Open().See("✓ 1 Bootstrap").Press("3").See("! unreadable", "run.json", "✓ pass").Press("R").See("Not now: the run cannot be read")
@@ -73,7 +71,7 @@ func TestADamagedRunHidesNoOther(t *testing.T) {
 
 func TestAnUnusableDataFolderIsNamed(t *testing.T) {
 	t.Parallel()
-	user := tuitest.NewPlace(t, map[string]string{"taken": "a file"}).Open("--data-dir", "taken").Press("r").See("The run stopped")
+	user := NewPlace(t, map[string]string{"taken": "a file"}).Open("--data-dir", "taken").Press("r").See("The run stopped")
 	if !strings.Contains(strings.NewReplacer("│", "", " ", "", "\n", "").Replace(user.Screen()), "taken") {
 		t.Errorf("the folder is not named:\n%s", user.Screen())
 	}

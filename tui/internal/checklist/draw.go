@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,8 +21,6 @@ import (
 	"github.com/helix-bench/helix-bench/verify"
 )
 
-const threeColumns = 120
-
 // Draw implements screen.Screen.
 func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	s.refresh()
@@ -32,7 +31,7 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	}
 	area = s.drawStatus(c, area)
 	checks, rest := area.Bottom(min(len(s.procedure.Scenario.Checks)+2, area.H*2/5))
-	if area.W >= threeColumns {
+	if area.W >= 120 { // room for three columns
 		checks, rest = area.Right(min(area.W/3, 64))
 	}
 	steps, step := rest.Left(min(rest.W*2/5, 42))
@@ -43,10 +42,8 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 }
 
 func (s *Screen) drawStatus(c *pane.Canvas, area pane.Rect) (rest pane.Rect) {
-	name := c.Dots(c.Title.Render(pane.Safe(s.procedure.Scenario.Label())), wording.Runtime(s.key.Runtime, agent.FromPerson))
-	if s.key.Trial > 1 {
-		name = c.Dots(name, fmt.Sprintf("trial %d", s.key.Trial))
-	}
+	trial := wording.If(s.key.Trial > 1, fmt.Sprintf("trial %d", s.key.Trial))
+	name := c.Dots(c.Title.Render(pane.Safe(s.procedure.Scenario.Label())), wording.Runtime(s.key.Runtime, agent.FromPerson), trial)
 	cell := s.loads.Value.cell
 	state := wording.Result(c.Theme, cell)
 	switch {
@@ -62,13 +59,8 @@ func (s *Screen) drawStatus(c *pane.Canvas, area pane.Rect) (rest pane.Rect) {
 
 func (s *Screen) drawSteps(c *pane.Canvas, area pane.Rect) {
 	steps := s.procedure.Steps
-	done := 0
-	for _, step := range steps {
-		if s.done(step.ID) {
-			done++
-		}
-	}
-	inside := c.Box(area, pane.Box{Title: "Steps", Focused: true, Note: c.Mutedf("%d of %d", done, len(steps))})
+	done := slices.DeleteFunc(slices.Clone(steps), func(step manual.Step) bool { return !s.done(step.ID) })
+	inside := c.Box(area, pane.Box{Title: "Steps", Focused: true, Note: c.Mutedf("%d of %d", len(done), len(steps))})
 	s.steps.DrawRows(c, inside, len(steps), true, func(i int) string {
 		if s.done(steps[i].ID) {
 			return c.Good.Render("[x] ") + c.Muted.Render(steps[i].Title)
@@ -86,10 +78,7 @@ func (s *Screen) stepText() string {
 		manual.ReplyStep:  "**Here, `p` takes it as a paste.** ",
 		manual.SubmitStep: "**Here, `u` does this for you.** ",
 	}[s.step().ID] + s.step().Markdown()
-	if s.steps.Index == 0 {
-		text += "\nThe procedure needs:\n\n- " + strings.Join(s.procedure.Needs, "\n- ") + "\n"
-	}
-	return text
+	return text + wording.If(s.steps.Index == 0, "\nThe procedure needs:\n\n- "+strings.Join(s.procedure.Needs, "\n- ")+"\n")
 }
 
 func (s *Screen) drawChecks(c *pane.Canvas, area pane.Rect) {
@@ -126,8 +115,6 @@ func (s *Screen) drawChecks(c *pane.Canvas, area pane.Rect) {
 	s.checks.Draw(c, inside, sheet.Lines)
 }
 
-const watchInterval = 500 * time.Millisecond
-
 // preview is the workspace's checks as it is now.
 type preview struct {
 	// dir is empty while there is no workspace.
@@ -151,7 +138,7 @@ func (s *Screen) watch() {
 	go func() {
 		next := grade(tasks.Context(), s.session.Bench, procedure, strict, previous)
 		tasks.Post(func() { s.preview = next })
-		time.Sleep(watchInterval)
+		time.Sleep(500 * time.Millisecond)
 		tasks.Post(func() { s.watching = false })
 	}()
 }

@@ -30,21 +30,16 @@ const (
 
 // Content is what a pane shows. Its texts are untrusted, and not yet decoded.
 type Content struct {
-	// Name is the pane's title. Content with the name of what is shown replaces
-	// it without moving the view.
-	Name string
-	// Key tells documents apart where their names may not, as a path does.
-	Key string
+	// Name is the pane's title. Content with the Key of what is shown, which defaults to Name, replaces it without moving the view.
+	Name, Key string
 	// Version must change whenever anything below does.
 	Version int
 
 	Text     string
 	Markdown bool
-	// Before, if Compared is set, is the text that the diff starts from.
-	Before   string
-	Compared bool
-	// Deleted marks a text that is only Before.
-	Deleted bool
+	// Before is the text that the diff starts from, if Compared is set, or all that there is, if Deleted is.
+	Before            string
+	Compared, Deleted bool
 	// Events, unless nil, are shown in place of Text. Earlier counts those that came before them.
 	Events  []outcome.Event
 	Earlier int
@@ -84,20 +79,15 @@ func File(before, after tree.File) Content {
 	return content
 }
 
+// describeKind is empty for a missing file.
 func describeKind(file tree.File) string {
-	switch file.Kind {
-	case tree.Regular:
-		return "a regular file"
-	case tree.Executable:
-		return "an executable file"
-	case tree.Link:
+	if file.Kind == tree.Link {
 		return "a link (→ " + file.Data + ")"
-	case tree.Special:
-		return "a pipe, socket or device"
-	case tree.Unread:
-		return "a path that was not read, since it is unreadable or past a size limit"
 	}
-	return ""
+	return map[tree.Kind]string{
+		tree.Regular: "a regular file", tree.Executable: "an executable file", tree.Special: "a pipe, socket or device",
+		tree.Unread: "a path that was not read, since it is unreadable or past a size limit",
+	}[file.Kind]
 }
 
 // modes lists those that apply, the most readable first.
@@ -136,10 +126,8 @@ func (c Content) layOut(ctx context.Context, t *theme.Theme, mode Mode, width in
 }
 
 func (c Content) encodingNote() string {
-	if !c.Markdown && textfile.IsBinary(c.Text) {
-		return ""
-	}
-	if line := textfile.Undecodable(c.Text); line > 0 {
+	isText := c.Markdown || !textfile.IsBinary(c.Text)
+	if line := textfile.Undecodable(c.Text); isText && line > 0 {
 		return fmt.Sprintf("%s:%d: %s", c.Name, line, textfile.OtherEncoding)
 	}
 	return ""
@@ -159,6 +147,8 @@ func (c Content) differenceNote(before, text string) string {
 	}
 	return ""
 }
+
+const maxShownBytes = 8 * disk.MiB
 
 // decode returns the text to show. A checksum stands for what is left out, so that a change there shows in the diff.
 func decode(data string) string {
@@ -182,6 +172,3 @@ func escape(data string) string {
 	}
 	return escaped.String()
 }
-
-// maxShownBytes is the most of a text that is laid out.
-const maxShownBytes = 8 * disk.MiB

@@ -32,12 +32,14 @@ type Pane struct {
 	content Content
 	pages   task.Query[request, render.Page]
 	wanted  request
+	// page is the newest layout of the content, which may be for another width or version. shown is its number in pages, or 0.
+	page  render.Page
+	shown int
 
 	top, height int
 	// scrolledUp is set while the user is away from the end.
 	scrolledUp bool
 	mark       mark
-	anchor     anchor
 	find       search
 }
 
@@ -64,6 +66,7 @@ func New(host screen.Host) *Pane { return &Pane{host: host} }
 func (p *Pane) Show(content Content) {
 	content.Key = cmp.Or(content.Key, content.Name)
 	if content.Key != p.content.Key {
+		p.page, p.shown = render.Page{}, 0
 		p.top, p.scrolledUp = 0, false
 		p.mark = mark{}
 	}
@@ -75,7 +78,7 @@ func (p *Pane) Mark(line int) { p.mark = mark{line: line, pending: line > 0} }
 
 // Move scrolls.
 func (p *Pane) Move(steps int) {
-	end := len(p.page().Rows) - p.height
+	end := len(p.page.Rows) - p.height
 	p.top = pane.Clamp(p.top+steps, 0, end)
 	p.scrolledUp = p.top < end
 }
@@ -85,12 +88,12 @@ func (p *Pane) Page() int { return max(1, p.height-1) }
 
 // Keys are the pane's own; its owner adds keys.Move for whichever pane has the focus.
 func (p *Pane) Keys() keys.Group {
+	modes := p.content.modes()
+	nextMode := modes[(slices.Index(modes, p.mode())+1)%len(modes)]
+	oneMode := keys.Unless(len(modes) > 1, "this document has one view")
 	noMatch := keys.Unless(len(p.find.rows) > 0, "nothing is found; / searches")
 	return keys.Group{Title: "Document", Bindings: []keys.Binding{
-		{
-			Keys: "v", Help: "Switch between rendered, diff and source", Footer: "view", Do: p.nextMode,
-			Why: keys.Unless(len(p.content.modes()) > 1, "this document has one view"),
-		},
+		{Keys: "v", Help: "Switch between rendered, diff and source", Footer: "view", Why: oneMode, Do: func() { p.Prefer = nextMode }},
 		{Keys: "/", Help: "Search the document", Footer: "search", Do: p.askSearch},
 		{Keys: "n", Help: "The next match", Why: noMatch, Do: func() { p.stepMatch(1) }},
 		{Keys: "N", Help: "The previous match", Why: noMatch, Do: func() { p.stepMatch(-1) }},
@@ -102,21 +105,8 @@ func (p *Pane) mode() Mode {
 	return modes[max(0, slices.Index(modes, p.Prefer))]
 }
 
-func (p *Pane) nextMode() {
-	modes := p.content.modes()
-	p.Prefer = modes[(slices.Index(modes, p.mode())+1)%len(modes)]
-}
-
-// page is the newest layout of the document, which may be for another width or version.
-func (p *Pane) page() render.Page {
-	if p.pages.Key.key != p.content.Key {
-		return render.Page{}
-	}
-	return p.pages.Value
-}
-
-// refresh asks for the page that is wanted, and keeps the reader's position when one arrives.
-func (p *Pane) refresh(t *theme.Theme, width int) {
+// refresh asks for the page that is wanted, and moves the view to where it belongs.
+func (p *Pane) refresh(t *theme.Theme, width, height int) {
 	content := p.content
 	want := request{content.Key, content.Version, p.mode(), width, t}
 	// A newer version does not cancel the load, or a text that grows quickly would never be shown.
@@ -125,43 +115,39 @@ func (p *Pane) refresh(t *theme.Theme, width int) {
 		p.pages.Abandon()
 	}
 	p.wanted = want
-	arrived := p.pages.Want(p.host.Tasks(), want, func(ctx context.Context) (render.Page, error) {
-		return content.layOut(ctx, t, want.mode, width), nil
-	})
-	page := p.page()
+	p.pages.Want(p.host.Tasks(), want, func(ctx context.Context) (render.Page, error) { return content.layOut(ctx, t, want.mode, width), nil })
+	arrived := p.pages.Key.key == want.key && p.pages.Version != p.shown
 	if arrived {
-		p.find.update(page)
-		markInView := p.mark.to > p.top && p.mark.from < p.top+p.anchor.height
-		p.mark.pending = p.mark.pending || markInView
-		p.top = 0
-		if p.anchor.key == want.key && p.anchor.line > 0 {
-			p.top, _, _ = page.Locate(p.anchor.line)
-		}
+		p.takePage()
 	}
+	p.height = height
 	if p.mark.line > 0 && (arrived || p.mark.pending) {
-		p.placeMark(page, p.pages.Holds(want))
+		p.placeMark()
 	}
 	if p.Follow && !p.scrolledUp {
-		p.top = len(page.Rows)
+		p.top = len(p.page.Rows)
 	}
-	p.top = pane.Clamp(p.top, 0, len(page.Rows)-p.height)
-	p.anchor = anchor{key: want.key, height: p.height}
-	if p.top > 0 {
-		p.anchor.line = page.LineAt(p.top)
-	}
+	p.top = pane.Clamp(p.top, 0, len(p.page.Rows)-p.height)
 }
 
-// anchor is the source line at the top of the last frame, and that frame's height.
-type anchor struct {
-	key          string
-	line, height int
+// takePage keeps the source line that is at the top, and the mark if it is in view.
+func (p *Pane) takePage() {
+	markInView := p.mark.to > p.top && p.mark.from < p.top+p.height
+	p.mark.pending = p.mark.pending || markInView
+	if line := p.page.LineAt(p.top); p.top > 0 && line > 0 {
+		p.top, _, _ = p.pages.Value.Locate(line)
+	} else {
+		p.top = 0
+	}
+	p.page, p.shown = p.pages.Value, p.pages.Version
+	p.find.update(p.page)
 }
 
-func (p *Pane) placeMark(page render.Page, current bool) {
-	from, to, exact := page.Locate(p.mark.line)
+func (p *Pane) placeMark() {
+	from, to, exact := p.page.Locate(p.mark.line)
 	p.mark.from, p.mark.to = from, to
 	switch {
-	case !current || !p.mark.pending:
+	case !p.pages.Holds(p.wanted) || !p.mark.pending:
 	case !exact && p.mode() == Diff && !p.content.Deleted:
 		// The diff leaves the line out.
 		p.Prefer = Source
@@ -182,17 +168,15 @@ func (p *Pane) reveal(from, to int) {
 
 // Draw shows the document in a box. The box's Title and Note, where empty, are the document's own.
 func (p *Pane) Draw(c *pane.Canvas, area pane.Rect, box pane.Box) {
-	p.height = area.Inset(1, 1).H
-	p.refresh(c.Theme, max(area.W-5, 8))
+	p.refresh(c.Theme, max(area.W-5, 8), area.Inset(1, 1).H)
 	box.Title = cmp.Or(box.Title, p.content.Name)
 	box.Note = cmp.Or(box.Note, p.modeNote(c, area.W-pane.Width(pane.Safe(box.Title))-10))
 	box.Foot = p.foot(c)
 	inside := c.Box(area, box)
-	rows := p.page().Rows
-	laidOut := p.pages.Ready && p.pages.Key.key == p.content.Key
-	if !laidOut && len(p.content.Text) > 100_000 {
+	rows := p.page.Rows
+	if p.shown == 0 && len(p.content.Text) > 100_000 {
 		c.Empty(inside, "Laying out a long text", "The keys still work.")
-	} else if laidOut && len(rows) == 0 {
+	} else if p.shown > 0 && len(rows) == 0 {
 		c.Empty(inside, cmp.Or(p.content.Empty, "There is nothing to show."), "")
 	}
 	for y := range min(inside.H, len(rows)-p.top) {
@@ -229,7 +213,7 @@ func (p *Pane) modeNote(c *pane.Canvas, room int) string {
 
 func (p *Pane) foot(c *pane.Canvas) string {
 	var position string
-	if rows := len(p.page().Rows); rows > p.height {
+	if rows := len(p.page.Rows); rows > p.height {
 		position = c.Mutedf("%d%%", 100*(p.top+p.height)/rows)
 	}
 	if p.mark.line > 0 && p.content.Events == nil {
@@ -251,23 +235,19 @@ func (s *search) update(page render.Page) {
 	s.current = pane.Clamp(s.current, 0, len(s.rows)-1)
 }
 
+// askSearch goes to the first match below the top of the view, as the user types.
 func (p *Pane) askSearch() {
 	from := p.top
-	p.searchFrom(from, "")
-	p.host.Ask(&dialog.Input{
-		Prompt: "Search ",
-		Change: func(phrase string) { p.searchFrom(from, phrase) },
-		Cancel: func() { p.searchFrom(from, "") },
-	})
-}
-
-func (p *Pane) searchFrom(row int, phrase string) {
-	p.top = row
-	p.find = search{phrase: render.Fold(phrase)}
-	p.find.pattern, _ = regexp.Compile("(?i)" + strings.ReplaceAll(regexp.QuoteMeta(p.find.phrase), " ", " +"))
-	p.find.update(p.page())
-	p.find.current, _ = slices.BinarySearch(p.find.rows, row)
-	p.stepMatch(0)
+	find := func(phrase string) {
+		p.top = from
+		p.find = search{phrase: render.Fold(phrase)}
+		p.find.pattern, _ = regexp.Compile("(?i)" + strings.ReplaceAll(regexp.QuoteMeta(p.find.phrase), " ", " +"))
+		p.find.update(p.page)
+		p.find.current, _ = slices.BinarySearch(p.find.rows, from)
+		p.stepMatch(0)
+	}
+	find("")
+	p.host.Ask(&dialog.Input{Prompt: "Search ", Change: find, Cancel: func() { find("") }})
 }
 
 func (p *Pane) stepMatch(step int) {

@@ -14,10 +14,8 @@ import (
 const (
 	// maxLabel bounds a label, and nodeExtra is the cursor, the mark and the spaces around it.
 	maxLabel, nodeExtra = 28, 4
-	// minEdge is the least length of an edge between two columns.
-	minEdge = 3
-	// rowStep leaves a line for an edge between two rows.
-	rowStep = 2
+	// minEdge is the least length of an edge between two columns, and rowStep leaves a line for one between two rows.
+	minEdge, rowStep = 3, 2
 )
 
 // drawing is the graph in cells, of which a window is in view.
@@ -120,11 +118,7 @@ type node struct {
 // layOut places each scenario below its parent if it leads to the longest path
 // from there, and otherwise to the right. It returns the nodes column by column.
 func layOut(suite *scenarios.Suite) []*node {
-	children := map[string][]*scenarios.Scenario{}
 	depth := map[string]int{}
-	for _, s := range suite.All() {
-		children[s.After] = append(children[s.After], s)
-	}
 	for _, s := range slices.Backward(suite.All()) {
 		depth[s.After] = max(depth[s.After], depth[s.ID]+1)
 	}
@@ -134,8 +128,9 @@ func layOut(suite *scenarios.Suite) []*node {
 		n := &node{Scenario: s, column: column, row: row}
 		next := row
 		nodes = append(nodes, n)
-		main := slices.IndexFunc(children[s.ID], func(child *scenarios.Scenario) bool { return depth[child.ID]+1 == depth[s.ID] })
-		for i, child := range children[s.ID] {
+		children := suite.Children(s.ID)
+		main := slices.IndexFunc(children, func(child *scenarios.Scenario) bool { return depth[child.ID]+1 == depth[s.ID] })
+		for i, child := range children {
 			if i != main {
 				var side *node
 				side, next = place(child, column+1, next)
@@ -144,12 +139,12 @@ func layOut(suite *scenarios.Suite) []*node {
 		}
 		next = max(next, row+1)
 		if main >= 0 {
-			n.below, next = place(children[s.ID][main], column, next)
+			n.below, next = place(children[main], column, next)
 		}
 		return n, next
 	}
 	row := 0
-	for _, root := range children[""] {
+	for _, root := range suite.Children("") {
 		_, row = place(root, 0, row)
 	}
 	slices.SortStableFunc(nodes, func(a, b *node) int { return cmp.Or(a.column-b.column, a.row-b.row) })

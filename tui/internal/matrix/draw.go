@@ -105,11 +105,8 @@ func (s *Screen) box(c *pane.Canvas, shown int) pane.Box {
 	if s.run().Active() {
 		box.Note = c.Spinner() + " running"
 	}
-	var more string
-	if shown < len(g.totals) {
-		more = c.Accent.Render(fmt.Sprintf("← columns %d–%d of %d →", s.left+1, s.left+shown, len(g.totals)))
-	}
-	box.Foot = c.Dots(wording.Options(g.Run), wording.When(g.Run.Created, c.Now), more)
+	more := c.Accent.Render(fmt.Sprintf("← columns %d–%d of %d →", s.left+1, s.left+shown, len(g.totals)))
+	box.Foot = c.Dots(wording.Options(g.Run), wording.When(g.Run.Created, c.Now), wording.If(shown < len(g.totals), more))
 	return box
 }
 
@@ -198,23 +195,18 @@ func (s *Screen) describeCell(c *pane.Canvas, sheet *pane.Sheet) {
 	case rate != nil && rate.Counts.Total() > 1:
 		describeTrials(c, sheet, rate)
 	default:
-		describeResult(c, sheet, cell)
+		sheet.Say(wording.Result(c.Theme, cell))
+		wording.Problems(sheet, cell)
+		for _, blocks := range []bool{true, false} { // those that block come first
+			for _, result := range cell.Checks {
+				if result.Blocks() == blocks {
+					sheet.Item(wording.Check(c.Theme, result))
+				}
+			}
+		}
 		if slices.Contains(g.Unconfined, key.Runtime) {
 			sheet.Gap()
 			sheet.Note("Nothing kept this runtime's writes inside the workspace.")
-		}
-	}
-}
-
-// describeResult lists the checks that block first.
-func describeResult(c *pane.Canvas, sheet *pane.Sheet, cell recordings.Cell) {
-	sheet.Say(wording.Result(c.Theme, cell))
-	wording.Problems(sheet, cell)
-	for _, blocks := range []bool{true, false} {
-		for _, result := range cell.Checks {
-			if result.Blocks() == blocks {
-				sheet.Item(wording.Check(c.Theme, result))
-			}
 		}
 	}
 }

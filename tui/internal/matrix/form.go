@@ -17,20 +17,17 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 )
 
-// option is a switch of a sweep.
-type option string
-
+// The switches of a sweep.
 const (
-	rehearse     option = "Rehearse: agents talk to a scripted model, for free"
-	strict       option = "Strict: any deviation from a criterion fails it"
-	chain        option = "Chain: each scenario starts from its parent's output"
-	withoutSkill option = "Also run without the skill, to see what it contributes"
+	rehearse     = "Rehearse: agents talk to a scripted model, for free"
+	strict       = "Strict: any deviation from a criterion fails it"
+	chain        = "Chain: each scenario starts from its parent's output"
+	withoutSkill = "Also run without the skill, to see what it contributes"
 )
 
 // answers are what the form holds, as typed.
 type answers struct {
-	runtimes, scenarios                     []string
-	options                                 []option
+	runtimes, scenarios, options            []string
 	trials, jobs, timeout, budget, skillRef string
 }
 
@@ -68,6 +65,12 @@ func (s *Screen) pages(a *answers) []*huh.Group {
 	for _, scenario := range s.session.Bench.Suite.Scenarios {
 		scenarios = append(scenarios, huh.NewOption(pane.Safe(scenario.Label()), scenario.ID))
 	}
+	requireOne := func(ticked []string) error {
+		if len(ticked) == 0 {
+			return errors.New("tick at least one, with space")
+		}
+		return nil
+	}
 	list := func(title string, options []huh.Option[string], value *[]string) *huh.Group {
 		return huh.NewGroup(huh.NewMultiSelect[string]().Title(title).Description("ctrl+a ticks all or none").
 			Filterable(false).Value(value).Options(options...).Height(dialog.FormHeight).Validate(requireOne))
@@ -79,7 +82,7 @@ func (s *Screen) pages(a *answers) []*huh.Group {
 		list("Runtimes (1 of 3)", runtimes, &a.runtimes),
 		list("Scenarios (2 of 3)", scenarios, &a.scenarios),
 		huh.NewGroup(
-			huh.NewMultiSelect[option]().Title("Options (3 of 3)").Filterable(false).Value(&a.options).
+			huh.NewMultiSelect[string]().Title("Options (3 of 3)").Filterable(false).Value(&a.options).
 				Options(huh.NewOptions(rehearse, strict, chain, withoutSkill)...).Height(6),
 			line("Trials", "1", &a.trials),
 			line("Jobs", "cells at once", &a.jobs),
@@ -90,18 +93,11 @@ func (s *Screen) pages(a *answers) []*huh.Group {
 	}
 }
 
-func requireOne(ticked []string) error {
-	if len(ticked) == 0 {
-		return errors.New("tick at least one, with space")
-	}
-	return nil
-}
-
 func (a *answers) request() (request sweep.Request, err error) {
 	if len(a.runtimes) == 0 || len(a.scenarios) == 0 {
 		return request, errors.New("tick at least one runtime and one scenario")
 	}
-	has := func(o option) bool { return slices.Contains(a.options, o) }
+	has := func(option string) bool { return slices.Contains(a.options, option) }
 	request = sweep.Request{
 		Runtimes: a.runtimes, Scenarios: a.scenarios, SkillRef: strings.TrimSpace(a.skillRef),
 		Rehearse: has(rehearse), Strict: has(strict), Chain: has(chain), WithoutSkill: has(withoutSkill),

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
@@ -98,14 +97,9 @@ func read(store *recordings.Store, id string) (g grid, err error) {
 }
 
 func totalOf(card score.Card, column score.Column) total {
-	var notes []string
-	if column.Arm == recordings.WithoutSkill {
-		notes = append(notes, "no skill")
-	}
-	if column.Source != agent.FromAgent {
-		notes = append(notes, string(column.Source))
-	}
-	t := total{heading: pane.Safe(column.Runtime), subheading: pane.Safe(strings.Join(notes, ", "))}
+	notes := wording.List(
+		wording.If(column.Arm == recordings.WithoutSkill, "no skill"), wording.If(column.Source != agent.FromAgent, string(column.Source)))
+	t := total{heading: pane.Safe(column.Runtime), subheading: pane.Safe(notes)}
 	for _, rate := range card.Rates {
 		if rate.Column == column {
 			t.Passed += rate.Passed
@@ -183,11 +177,9 @@ func (s *Screen) open() {
 	}
 }
 
-// trialsListed bounds the picker, which draws all of its options.
-const trialsListed = 200
-
 // pickTrial lists the trials of a scenario on a runtime, with the cursor on the worst.
 func (s *Screen) pickTrial(recording *recordings.Recording, worst recordings.Key) {
+	const trialsListed = 200 // the picker draws all of its options
 	s.session.Tasks().Go(func(context.Context) func() {
 		var cells []recordings.Cell
 		for key := range recording.AllKeys() {

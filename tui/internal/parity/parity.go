@@ -92,10 +92,8 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	sheet := c.Sheet(area.Inset(1, 1))
 	wording.Differences(sheet, both.comparison)
 	box.Note = wording.Status(c.Theme, recordings.StatusOf(both.comparison.Status), score.Parity{Comparison: both.comparison}.Summary())
-	box.Foot = c.Mutedf("file %d of %d", s.pair+1, len(both.pairs))
-	if s.recording.Plan.Trials > 1 {
-		box.Foot = c.Dots(c.Mutedf("trial %d", both.trial), box.Foot)
-	}
+	trial := wording.If(s.recording.Plan.Trials > 1, c.Mutedf("trial %d", both.trial))
+	box.Foot = c.Dots(trial, c.Mutedf("file %d of %d", s.pair+1, len(both.pairs)))
 	left, right := s.differences.DrawAbove(c, area, box, sheet.Lines).Left(area.W / 2)
 	for side, area := range []pane.Rect{left, right} {
 		name, area := area.Top(1)

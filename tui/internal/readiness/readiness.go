@@ -66,8 +66,8 @@ func (s *Screen) row() row { return pane.At(s.result.Value.rows, s.list.Index) }
 
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
-	what, _ := s.nextStep()
-	noStep := keys.Unless(what != "", "there is nothing to open for this")
+	_, open := s.nextStep()
+	noStep := keys.Unless(open != nil, "there is nothing to open for this")
 	noWaiver := keys.Unless(s.row().waivable(), "only a failure or a parity difference that blocks can be waived")
 	spotCheck := func() { s.session.Push(spotcheck.New(s.session, s.recording, recordings.Key{})) }
 	return []keys.Group{{Title: "Release check", Bindings: []keys.Binding{
@@ -139,10 +139,7 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	}
 	s.list.DrawRows(c, inside, len(r.rows), true, func(i int) string { return s.line(c, r.rows[i], i == s.list.Index) })
 	group := s.row().group
-	box := pane.Box{Title: cmp.Or(group.Title, "Required")}
-	if len(group.Findings) > 0 {
-		box.Note = c.Mutedf("%d", len(group.Findings))
-	}
+	box := pane.Box{Title: cmp.Or(group.Title, "Required"), Note: wording.If(len(group.Findings) > 0, c.Mutedf("%d", len(group.Findings)))}
 	s.details.DrawSheet(c, details, box, s.describe)
 }
 
@@ -178,15 +175,14 @@ func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
 }
 
 func (s *Screen) advice(r row) string {
-	var parts []string
-	if what, open := s.nextStep(); open != nil {
-		parts = append(parts, "enter opens "+what)
-	}
-	if r.waivable() {
-		parts = append(parts, "w waives it")
-	}
-	if len(parts) == 0 && r.group.Blocks && r.Runtime != "" {
+	what, open := s.nextStep()
+	switch {
+	case open != nil:
+		return "enter opens " + what + wording.If(r.waivable(), "; w waives it")
+	case r.waivable():
+		return "w waives it"
+	case r.group.Blocks && r.Runtime != "":
 		return "Run every required runtime in one sweep, or change the release section of the configuration."
 	}
-	return strings.Join(parts, "; ")
+	return ""
 }

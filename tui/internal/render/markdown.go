@@ -30,8 +30,10 @@ import (
 )
 
 var (
-	yamlKey = regexp.MustCompile(`^[\s-]*[\w.-]+:`)
-	entity  = regexp.MustCompile(`&#(?:[0-9]+|[xX][0-9a-fA-F]+);?`)
+	yamlKey   = regexp.MustCompile(`^[\s-]*[\w.-]+:`)
+	hyperlink = regexp.MustCompile(`\x1b\]8;[^\x07\x1b]*(?:\x07|\x1b\\)`)
+	padding   = regexp.MustCompile(`(?: |\x1b\[[0-9;:]*m)+$`)
+	entity    = regexp.MustCompile(`&#(?:[0-9]+|[xX][0-9a-fA-F]+);?`)
 )
 
 // layout walks a document's blocks, and gives Glamour one at a time. That keeps
@@ -49,7 +51,7 @@ type layout struct {
 // One that would take too long to parse is shown as source.
 func Markdown(ctx context.Context, t *theme.Theme, document string, width int) []Row {
 	head, body, above := splitFrontmatter(t, document, width)
-	body = revealEntities(strings.ReplaceAll(printable.Text(body), "\t", "    "))
+	body = entity.ReplaceAllStringFunc(safe(body), revealEntity)
 	if _, err := markdown.Parse(body, 1); err != nil {
 		return append(Notes(t, width, "Shown as source: "+err.Error()), Source(t, document, width)...)
 	}
@@ -63,14 +65,12 @@ func Markdown(ctx context.Context, t *theme.Theme, document string, width int) [
 	return append(head, l.blocks(parser.Parse(text.NewReader(l.source)), width, true)...)
 }
 
-// revealEntities makes visible the control characters that Glamour would decode from entities.
-func revealEntities(body string) string {
-	return entity.ReplaceAllStringFunc(body, func(written string) string {
-		if meant := html.UnescapeString(written); printable.Text(meant) != meant {
-			return printable.Text(meant)
-		}
-		return written
-	})
+// revealEntity makes visible a control character that Glamour would decode from an entity.
+func revealEntity(written string) string {
+	if meant := html.UnescapeString(written); printable.Text(meant) != meant {
+		return printable.Text(meant)
+	}
+	return written
 }
 
 func splitFrontmatter(t *theme.Theme, document string, width int) (head []Row, body string, lines int) {
@@ -161,11 +161,6 @@ func (l *layout) verbatim(node ast.Node, width int, style lipgloss.Style) (rows 
 // blockBytes is the most that Glamour is given at once, since it cannot be told to stop.
 const blockBytes = 32 << 10
 
-var (
-	hyperlink = regexp.MustCompile(`\x1b\]8;[^\x07\x1b]*(?:\x07|\x1b\\)`)
-	padding   = regexp.MustCompile(`(?: |\x1b\[[0-9;:]*m)+$`)
-)
-
 // prose renders a paragraph or a heading.
 func (l *layout) prose(node ast.Node, width int) []Row {
 	lines := node.Lines()
@@ -174,11 +169,7 @@ func (l *layout) prose(node ast.Node, width int) []Row {
 	}
 	var texts []string
 	if lines.At(lines.Len()-1).Stop-lines.At(0).Start <= blockBytes {
-		if node.Kind() == ast.KindHeading {
-			texts = l.glamour(node, width)
-		} else {
-			texts = l.inline(node, width)
-		}
+		texts = l.glamour(node, width)
 	}
 	if len(texts) == 0 {
 		return l.verbatim(node, width, lipgloss.NewStyle())
@@ -186,19 +177,17 @@ func (l *layout) prose(node ast.Node, width int) []Row {
 	return l.assignLines(node, rowsOf(0, texts...))
 }
 
-// inline renders the words of a node as a paragraph.
-func (l *layout) inline(node ast.Node, width int) []string {
-	paragraph := ast.NewParagraph()
-	for node.HasChildren() {
-		paragraph.AppendChild(paragraph, node.FirstChild())
-	}
-	return l.glamour(paragraph, width)
-}
-
-// glamour renders one block, which it takes from its parent.
+// glamour renders a heading, or the words of any other block as a paragraph. It takes them from their parent.
 func (l *layout) glamour(block ast.Node, width int) []string {
 	nodes := glamour.NewRenderer(glamour.Options{WordWrap: width, Styles: l.theme.Markdown()})
 	blockRenderer := renderer.NewRenderer(renderer.WithNodeRenderers(util.Prioritized(nodes, 1)))
+	if block.Kind() != ast.KindHeading {
+		paragraph := ast.NewParagraph()
+		for _, child := range children(block) {
+			paragraph.AppendChild(paragraph, child)
+		}
+		block = paragraph
+	}
 	keepText(block)
 	document := ast.NewDocument()
 	document.AppendChild(document, block)

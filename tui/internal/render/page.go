@@ -21,9 +21,6 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
 
-// rowBytes bounds a row, which characters without width could make huge.
-const rowBytes = 8 << 10
-
 // Row is one line of the terminal.
 type Row struct {
 	Text string
@@ -42,6 +39,7 @@ type Page struct {
 
 // NewPage makes rows safe and ready to search.
 func NewPage(rows []Row) Page {
+	const rowBytes = 8 << 10 // characters without width could make a row huge
 	page := Page{Rows: rows, starts: make([]int, len(rows))}
 	var words strings.Builder
 	for i, row := range rows {
@@ -198,9 +196,11 @@ func showWhiteSpace(hunk *udiff.Hunk) {
 	}
 }
 
+func safe(text string) string { return strings.ReplaceAll(printable.Text(text), "\t", "    ") }
+
 // wrap makes unstyled, untrusted text safe, and breaks it into lines.
 func wrap(text string, width int) []string {
-	text = strings.ReplaceAll(printable.Text(strings.TrimSuffix(text, "\n")), "\t", "    ")
+	text = safe(strings.TrimSuffix(text, "\n"))
 	if len(text) > width {
 		text = ansi.Wrap(text, max(width, 4), "")
 	}
@@ -214,12 +214,8 @@ func paint(style lipgloss.Style, lines []string) []string {
 	return lines
 }
 
-// How much of an event is shown. The reply and the raw output are whole elsewhere.
-const (
-	eventBytes = 16 << 10
-	resultRows = 3
-	clockWidth = 6
-)
+// clockWidth is the room for an event's time.
+const clockWidth = 6
 
 // Events shows what a runtime said and did. Each event counts as one source line, from first.
 func Events(t *theme.Theme, events []outcome.Event, first, width int) (rows []Row) {
@@ -236,7 +232,9 @@ func Events(t *theme.Theme, events []outcome.Event, first, width int) (rows []Ro
 	return rows
 }
 
+// describe cuts a long event, since the reply and the raw output are whole elsewhere.
 func describe(t *theme.Theme, event outcome.Event, width int) (mark string, lines []string) {
+	const eventBytes, resultRows = 16 << 10, 3
 	short := func(style lipgloss.Style, text string) []string {
 		return paint(style, wrap(strings.TrimSpace(pane.Limit(text, eventBytes)), width))
 	}

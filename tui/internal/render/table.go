@@ -10,12 +10,8 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 )
 
-const (
-	// gutter is the room between two columns.
-	gutter = 3
-	// minColumn is the least width to which a column is narrowed.
-	minColumn = 18
-)
+// The room between two columns, and the least width to which one is narrowed.
+const gutter, minColumn = 3, 18
 
 // table is a grid where that leaves its columns readable, and otherwise a list
 // of records. Glamour's own tables would squeeze the words out.
@@ -59,7 +55,7 @@ func (l *layout) cell(cell ast.Node, width int) []string {
 	if text := l.text(cell); len(text) > blockBytes {
 		return wrap(text, width)
 	}
-	return l.inline(cell, width)
+	return l.glamour(cell, width)
 }
 
 // grid draws a rule between its rows only if some wrap.

@@ -135,10 +135,7 @@ func shiftLine(c *pane.Canvas, shift score.Shift, plan recordings.Plan, width in
 	if id == score.Overall {
 		id = shift.Scenario
 	}
-	title := c.Muted.Render(pane.Safe(id)) + " " + pane.Safe(shift.Title)
-	if shift.Advisory {
-		title += c.Muted.Render(" (advisory)")
-	}
+	title := c.Muted.Render(pane.Safe(id)) + " " + pane.Safe(shift.Title) + wording.If(shift.Advisory, c.Muted.Render(" (advisory)"))
 	return pane.Fit(trend, 15) + pane.Fit(shift.Before.String()+" → "+shift.After.String(), 14) +
 		pane.Fit(column, min(32, max(width/5, pane.Width(column)))) + "  " + title
 }

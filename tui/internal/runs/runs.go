@@ -172,9 +172,7 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	}
 	details, list := area.SplitDetails(130)
 	box := pane.Box{Title: "Runs", Focused: true, Note: c.Mutedf("%d of %d", s.list.Index+1, len(ids))}
-	if s.marked != "" {
-		box.Foot = c.Warn.Render("◆ is marked: press c on the run to compare it with")
-	}
+	box.Foot = wording.If(s.marked != "", c.Warn.Render("◆ is marked: press c on the run to compare it with"))
 	inside := c.Box(list, box)
 	s.list.DrawRows(c, inside, len(ids), true, func(i int) string { return s.line(c, ids[i], inside.W-2) })
 	s.readInView()
@@ -225,9 +223,7 @@ func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
 	sheet.Field("Began", run.Created.Local().Format("2006-01-02 15:04"))
 	sheet.Field("Options", wording.Options(run))
 	sheet.Field("Regrades", pane.Safe(run.Regrades))
-	if run.Suite.Name != s.session.Bench.Suite.Name {
-		sheet.Field("Suite", pane.Safe(run.Suite.Name))
-	}
+	sheet.Field("Suite", wording.If(run.Suite.Name != s.session.Bench.Suite.Name, pane.Safe(run.Suite.Name)))
 	if run.Skill != nil {
 		sheet.Field("Skill", pane.Safe(run.Skill.String()))
 	}

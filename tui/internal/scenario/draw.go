@@ -57,9 +57,7 @@ func (s *Screen) box(of focus, title string) pane.Box {
 
 func (s *Screen) drawFiles(c *pane.Canvas, area pane.Rect) {
 	box := s.box(onFiles, "Files")
-	if s.result.changed > 0 {
-		box.Note = c.Mutedf("%d changed", s.result.changed)
-	}
+	box.Note = wording.If(s.result.changed > 0, c.Mutedf("%d changed", s.result.changed))
 	if dir := path.Dir(s.showing.Path); dir != "." {
 		box.Foot = c.Muted.Render(pane.ClipStart(pane.Safe(dir)+"/", area.W-8))
 	}
@@ -136,17 +134,9 @@ func (s *Screen) name(c *pane.Canvas) string {
 	} else if s.scenario != nil {
 		label = s.scenario.Label()
 	}
-	parts := []string{c.Title.Render(pane.Safe(label)), wording.Runtime(s.key.Runtime, source)}
-	if plan.Trials > 1 {
-		parts = append(parts, fmt.Sprintf("trial %d", s.key.Trial))
-	}
-	if s.key.Arm == recordings.WithoutSkill {
-		parts = append(parts, "no skill")
-	}
-	if plan.Strict {
-		parts = append(parts, "strict")
-	}
-	return c.Dots(parts...)
+	return c.Dots(c.Title.Render(pane.Safe(label)), wording.Runtime(s.key.Runtime, source),
+		wording.If(plan.Trials > 1, fmt.Sprintf("trial %d", s.key.Trial)),
+		wording.If(s.key.Arm == recordings.WithoutSkill, "no skill"), wording.If(plan.Strict, "strict"))
 }
 
 func (s *Screen) state(c *pane.Canvas) string {

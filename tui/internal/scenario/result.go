@@ -187,7 +187,10 @@ func (s *Screen) content() document.Content {
 	case prompt:
 		content.Text, content.Markdown = work.Prompt, true
 	case elsewhere:
-		content.Empty = s.describeEvidence()
+		content.Empty = "There is no evidence to show."
+		if all := s.check().Evidence; 0 <= s.evidence && s.evidence < len(all) {
+			content.Empty = all[s.evidence].String() // of a folder or a missing file
+		}
 	case transcript:
 		content.Events, content.Empty = work.Events, "The runtime said and did nothing."
 	}

@@ -81,6 +81,7 @@ func (s *Screen) Keys() []keys.Group {
 	noEvidence := keys.Unless(len(s.check().Evidence) > 0, "there is no evidence here yet")
 	noFailure := keys.Unless(s.nextFailure() >= 0, "no check failed or deviates")
 	ungraded := keys.Unless(s.result.cell.Status.Graded() && s.recording != nil, "a reel needs a finished turn; r runs one")
+	openReel := func() { s.session.Push(reels.Of(s.session, s.recording.ID, s.key)) }
 	return []keys.Group{{Title: "Scenario", Bindings: []keys.Binding{
 		{Keys: "tab right l", Help: "The next pane", Footer: "pane", Do: func() { s.setFocus(s.focus + 1) }},
 		{Keys: "shift+tab left h", Help: "The previous pane", Do: func() { s.setFocus(s.focus - 1) }},
@@ -90,12 +91,10 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "f", Help: "The next check that failed or deviates", Why: noFailure, Do: func() { s.selectCheck(s.nextFailure()) }},
 		{Keys: "r", Help: "Run the scenario, or run it again", Footer: "run", Why: cmp.Or(unknown, s.session.Busy()), Do: s.run},
 		s.session.CancelKey(),
-		{Keys: "m", Help: "Make a reel of this cell", Why: cmp.Or(unknown, ungraded), Do: s.openReel},
+		{Keys: "m", Help: "Make a reel of this cell", Why: cmp.Or(unknown, ungraded), Do: openReel},
 		{Keys: "z", Help: "Give the document the whole screen, and back", Do: func() { s.zoomed, s.focus = !s.zoomed, onDocument }},
 	}}, s.doc.Keys(), s.copyKeys(unknown), keys.Move(s.mover())}
 }
-
-func (s *Screen) openReel() { s.session.Push(reels.Of(s.session, s.recording.ID, s.key)) }
 
 func (s *Screen) mover() keys.Mover {
 	switch {
@@ -134,9 +133,6 @@ func (s *Screen) live() *session.Live { return s.session.Run.For(s.recording).Li
 func (s *Screen) unfinished() bool {
 	return s.session.Run.For(s.recording).Queued[s.key] || s.live() != nil
 }
-
-// evidenceShown is how many pieces of a check's evidence are listed around the current one.
-const evidenceShown = 4
 
 // check is the result under the cursor, or the zero value.
 func (s *Screen) check() verify.Result { return pane.At(s.result.cell.Checks, s.checks.Index) }
@@ -177,14 +173,6 @@ func (s *Screen) selectCheck(i int) {
 	s.showEvidence(0)
 }
 
-// describeEvidence stands in for a document where the evidence is a folder or a missing file.
-func (s *Screen) describeEvidence() string {
-	if all := s.check().Evidence; 0 <= s.evidence && s.evidence < len(all) {
-		return all[s.evidence].String()
-	}
-	return "There is no evidence to show."
-}
-
 // checkLines is a check's title and, under the cursor, its evidence and deviations.
 func (s *Screen) checkLines(c *pane.Canvas, i int, area pane.Rect) []string {
 	check := s.result.cell.Checks[i]
@@ -201,6 +189,7 @@ func (s *Screen) checkLines(c *pane.Canvas, i int, area pane.Rect) []string {
 	// The current piece comes first where the pane is too short for those before it.
 	from := pane.Clamp(s.evidence, 0, len(check.Evidence))
 	to := min(from+1, len(check.Evidence))
+	const evidenceShown = 4
 	fits := func(from, to int) bool {
 		return to-from <= evidenceShown && len(lines)+len(s.evidenceLines(c, from, to, width))+len(deviations)+2 <= area.H
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
+	"github.com/helix-bench/helix-bench/tui/internal/wording"
 )
 
 // liveEvents is how many of a running cell's newest events are always kept. Its recording has them all.
@@ -66,9 +67,9 @@ func (r *Run) For(recording *recordings.Recording) *Run {
 
 // FirstLive returns the lowest trial of a key that is running, or nil.
 func (r *Run) FirstLive(key recordings.Key) (first *Live) {
+	key.Trial = 0
 	for _, live := range r.Live {
-		key.Trial = live.Key.Trial
-		if key == live.Key && (first == nil || key.Trial < first.Key.Trial) {
+		if live.Key.Matches(key) && (first == nil || live.Key.Trial < first.Key.Trial) {
 			first = live
 		}
 	}
@@ -171,11 +172,7 @@ func (l *Live) Status(c *pane.Canvas) string {
 
 // Spent is the time and tokens that the cell has used so far.
 func (l *Live) Spent(now time.Time) string {
-	text := now.Sub(l.began).Truncate(time.Second).String()
-	if l.tokens > 0 {
-		text += ", " + figure.Tokens(l.tokens)
-	}
-	return text
+	return wording.List(now.Sub(l.began).Truncate(time.Second).String(), wording.If(l.tokens > 0, figure.Tokens(l.tokens)))
 }
 
 // Busy says why no run can start, or is empty. Only one runs at a time.

@@ -87,9 +87,7 @@ func (s *Session) Write(title, failure string, work func(context.Context) (then 
 func (s *Session) AskForSkill(then func()) {
 	spec := s.Bench.Suite.Skill
 	text := fmt.Sprintf("An agent needs a checkout that holds %s.", spec.Entry())
-	if spec.Repository != "" {
-		text += " If you have none:\n\n  git clone " + spec.Repository
-	}
+	text += wording.If(spec.Repository != "", " If you have none:\n\n  git clone "+spec.Repository)
 	text += "\n\nTo skip this question, set skill in " + config.FileName + "."
 	input := dialog.Folder("Where is the "+cmp.Or(s.Bench.Suite.Title, spec.Name)+" skill?", text, cmp.Or(s.SkillDir, s.Bench.Config.Skill))
 	input.Submit = func(dir string) {
@@ -137,11 +135,8 @@ func (s *Session) Source() agent.Source {
 
 // Status returns the parts of the header, the most important first. Some may be empty.
 func (s *Session) Status(t *theme.Theme) []string {
-	parts := []string{t.Strong.Render(wording.Runtime(s.Choice.Runtime, s.Source()))}
-	if s.Choice.Strict {
-		parts = append(parts, "strict")
-	}
-	return append(parts, s.spent.String(), pane.Safe(s.skillVersion))
+	runtime := t.Strong.Render(wording.Runtime(s.Choice.Runtime, s.Source()))
+	return []string{runtime, wording.If(s.Choice.Strict, "strict"), s.spent.String(), pane.Safe(s.skillVersion)}
 }
 
 // Runtime is a registered runtime, as it was found on this machine.
@@ -185,10 +180,8 @@ func (r Runtime) State() string {
 		return "not installed"
 	case r.Source != agent.FromAgent:
 		return string(r.Source)
-	case r.Paid:
-		return "installed, paid"
 	}
-	return "installed"
+	return wording.List("installed", wording.If(r.Paid, "paid"))
 }
 
 // Mark says whether the runtime can run.

@@ -101,10 +101,12 @@ func (s *Screen) loaded() bool { return s.work.Holds(attemptOf(s.cell())) && s.w
 
 // unsignedAfter finds the next cell that has no sign-off, or returns -1.
 func (s *Screen) unsignedAfter(index int) int {
-	return pane.NextIndex(s.graded.Value.cells, index, func(cell recordings.Cell) bool {
-		_, signed := s.graded.Value.decisions.SignoffOf(cell)
-		return !signed
-	})
+	return pane.NextIndex(s.graded.Value.cells, index, s.unsigned)
+}
+
+func (s *Screen) unsigned(cell recordings.Cell) bool {
+	_, signed := s.graded.Value.decisions.SignoffOf(cell)
+	return !signed
 }
 
 // Keys implements screen.Screen.
@@ -186,11 +188,8 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 
 func (s *Screen) title(cell recordings.Cell) string {
 	info, _ := s.recording.Suite.Scenario(cell.Scenario)
-	title := info.Label() + " on " + score.ColumnOf(cell).Label()
-	if s.recording.Plan.Trials > 1 {
-		title += fmt.Sprintf(", trial %d", cell.Trial)
-	}
-	return title
+	trial := wording.If(s.recording.Plan.Trials > 1, fmt.Sprintf("trial %d", cell.Trial))
+	return wording.List(info.Label()+" on "+score.ColumnOf(cell).Label(), trial)
 }
 
 // opinion is a cell's sign-off, as a status and a text.
@@ -209,21 +208,13 @@ func (s *Screen) opinion(cell recordings.Cell) (recordings.Status, string) {
 
 func (s *Screen) drawCells(c *pane.Canvas, area pane.Rect) {
 	cells := s.graded.Value.cells
-	signed := 0
-	for _, cell := range cells {
-		if status, _ := s.opinion(cell); status != recordings.Skipped {
-			signed++
-		}
-	}
+	signed := len(slices.DeleteFunc(slices.Clone(cells), s.unsigned))
 	box := pane.Box{Title: "Signed off", Note: c.Mutedf("%d of %d", signed, len(cells)), Focused: s.onCells}
 	box.Focus = func() { s.onCells = true }
 	s.cells.DrawRows(c, c.Box(area, box), len(cells), s.onCells, func(i int) string {
 		status, _ := s.opinion(cells[i])
-		line := cells[i].Scenario + " " + score.ColumnOf(cells[i]).Label()
-		if s.recording.Plan.Trials > 1 {
-			line += fmt.Sprintf(" #%d", cells[i].Trial)
-		}
-		return c.Mark(status) + " " + pane.Safe(line)
+		trial := wording.If(s.recording.Plan.Trials > 1, fmt.Sprintf(" #%d", cells[i].Trial))
+		return c.Mark(status) + " " + pane.Safe(cells[i].Scenario+" "+score.ColumnOf(cells[i]).Label()+trial)
 	})
 }
 

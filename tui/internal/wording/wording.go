@@ -30,28 +30,33 @@ func Runtime(name string, source agent.Source) string {
 	return pane.Safe(score.Column{Runtime: name, Source: source, Arm: recordings.WithSkill}.Label())
 }
 
+// If returns a part of a description that applies, or else "", which List and Theme.Dots leave out.
+func If(applies bool, part string) string {
+	if !applies {
+		return ""
+	}
+	return part
+}
+
+// List joins the parts that are not empty with commas.
+func List(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+}
+
 // Check describes a criterion's result, as the two arguments of Sheet.Item.
 func Check(t *theme.Theme, result verify.Result) (prefix, text string) {
-	mark, noteStyle := t.Mark(recordings.StatusOf(result.Status)), t.Muted
-	var notes []string
+	mark := t.Mark(recordings.StatusOf(result.Status))
 	if result.Status == verify.Skip {
 		mark = t.Muted.Render(NothingApplies)
-		notes = append(notes, "skipped")
-	}
-	if result.Advisory {
-		notes = append(notes, "advisory")
-	}
-	if result.Advisory && result.Status == verify.Fail {
+	} else if result.Advisory && result.Status == verify.Fail {
 		mark = t.Warn.Render("△")
 	}
+	noteStyle, deviations := t.Muted, ""
 	if n := len(result.Deviations); n > 0 {
-		noteStyle = t.Warn
-		notes = append(notes, figure.Count(n, "deviation"))
+		noteStyle, deviations = t.Warn, figure.Count(n, "deviation")
 	}
-	text = pane.Safe(result.Title)
-	if len(notes) > 0 {
-		text += noteStyle.Render(" (" + strings.Join(notes, ", ") + ")")
-	}
+	notes := List(If(result.Status == verify.Skip, "skipped"), If(result.Advisory, "advisory"), deviations)
+	text = pane.Safe(result.Title) + If(notes != "", noteStyle.Render(" ("+notes+")"))
 	// A long id would leave little room beside it.
 	id := t.Muted.Render(pane.Safe(result.ID)) + " "
 	if len(result.ID) > 4 {
@@ -73,10 +78,8 @@ func Criteria(sheet *pane.Sheet, scenario *scenarios.Scenario, results verify.Re
 
 // Score is "5 of 6", or empty when nothing was checked.
 func Score(results verify.Results) string {
-	if passed, of := results.Score(); of > 0 {
-		return fmt.Sprintf("%d of %d", passed, of)
-	}
-	return ""
+	passed, of := results.Score()
+	return If(of > 0, fmt.Sprintf("%d of %d", passed, of))
 }
 
 // Status is a status's mark followed by a text, in the status's colour.
@@ -89,13 +92,8 @@ func Result(t *theme.Theme, cell recordings.Cell) string {
 	if cell.Reason == recordings.NothingApplies {
 		return t.Muted.Render(NothingApplies + " nothing applies")
 	}
-	var warnings, took string
-	if len(cell.Warnings) > 0 {
-		warnings = t.Warn.Render("△ " + figure.Count(len(cell.Warnings), "warning"))
-	}
-	if cell.HasWork() {
-		took = figure.Duration(cell.Duration())
-	}
+	warnings := If(len(cell.Warnings) > 0, t.Warn.Render("△ "+figure.Count(len(cell.Warnings), "warning")))
+	took := If(cell.HasWork(), figure.Duration(cell.Duration()))
 	return t.Dots(Status(t, cell.Status, cell.Verdict()), Score(cell.Checks), warnings, took, cell.Usage.String())
 }
 
@@ -136,20 +134,14 @@ func When(then, now time.Time) string {
 
 // Options lists a run's settings that are not the default.
 func Options(run recordings.Run) string {
-	var options []string
-	add := func(applies bool, option string) {
-		if applies {
-			options = append(options, option)
-		}
-	}
-	add(run.Plan.Trials > 1, figure.Count(run.Plan.Trials, "trial"))
-	add(run.Plan.Strict, "strict")
-	add(run.Plan.Chain, "chained")
-	add(run.Plan.WithoutSkill, "also without the skill")
-	add(run.Shard.Of > 0, "shard "+run.Shard.String())
-	add(run.Regrades != "", "regraded")
-	add(len(run.Merges) > 0, "merged")
-	return strings.Join(options, ", ")
+	return List(
+		If(run.Plan.Trials > 1, figure.Count(run.Plan.Trials, "trial")),
+		If(run.Plan.Strict, "strict"),
+		If(run.Plan.Chain, "chained"),
+		If(run.Plan.WithoutSkill, "also without the skill"),
+		If(run.Shard.Of > 0, "shard "+run.Shard.String()),
+		If(run.Regrades != "", "regraded"),
+		If(len(run.Merges) > 0, "merged"))
 }
 
 // Differences adds what runtimes disagree on, or says that they agree.
@@ -187,13 +179,10 @@ func advice(cell recordings.Cell) string {
 	case outcome.Permission, outcome.Crash, outcome.Limit:
 		return "Read the transcript and the raw output, fix the cause, and run it again."
 	}
-	switch {
-	case cell.Status == recordings.Awaiting:
+	if cell.Status == recordings.Awaiting {
 		return "Follow the runtime's procedure, and hand in the result."
-	case cell.Resumable():
-		return "Resume the run from the Runs tab."
 	}
-	return ""
+	return If(cell.Resumable(), "Resume the run from the Runs tab.")
 }
 
 // File is a file's name in a list, between the letter of its change and any change of its kind. Without an Op it is unchanged.

@@ -1,6 +1,6 @@
 //go:build !linux
 
-package tuitest
+package tui
 
 import "os"
 

@@ -1,6 +1,4 @@
-// Package tuitest lets a test use the real program on a pseudo-terminal, as a
-// person would: it presses keys, and waits for what an emulated screen shows.
-package tuitest
+package tui
 
 import (
 	"context"
@@ -18,11 +16,11 @@ import (
 	"github.com/creack/pty"
 )
 
-// programVariable hands the built program from Main to Start.
+// programVariable hands the built program from buildAndRun to Command.
 const programVariable = "HELIX_BENCH_TEST_PROGRAM"
 
-// Main builds helix-bench once, and runs a package's tests: call os.Exit(tuitest.Main(m)) in TestMain.
-func Main(m *testing.M) int {
+// buildAndRun builds helix-bench once, and runs the tests.
+func buildAndRun(m *testing.M) int {
 	dir, err := os.MkdirTemp("", "helix-bench-tuitest-")
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -1,4 +1,4 @@
-package tuitest
+package tui
 
 import (
 	"os"
