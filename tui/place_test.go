@@ -21,7 +21,7 @@ const programVariable = "HELIX_BENCH_TEST_PROGRAM"
 
 // buildAndRun builds helix-bench once, and runs the tests.
 func buildAndRun(m *testing.M) int {
-	dir, err := os.MkdirTemp("", "helix-bench-tuitest-")
+	dir, err := os.MkdirTemp("", "helix-bench-tui-")
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1

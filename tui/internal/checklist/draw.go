@@ -162,7 +162,6 @@ func grade(ctx context.Context, bench *bench.Bench, p manual.Procedure, strict b
 	return next
 }
 
-// existingFiles returns those of a procedure's files that exist.
 func existingFiles(p manual.Procedure) handin.Submission {
 	files := handin.Submission{From: firstExisting(p.Result, p.Dir), Reply: firstExisting(p.Reply)}
 	if p.Works() {

@@ -50,7 +50,6 @@ func (b *Base) closing(do func()) func() {
 
 const boxWidth = 76
 
-// textWidth is the room for text in a dialog's box.
 func textWidth(c *pane.Canvas) int { return min(boxWidth, c.Area.W) - 4 }
 
 // frame clears a box in the middle, with room for so many lines, and returns its inside.

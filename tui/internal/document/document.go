@@ -115,7 +115,8 @@ func (p *Pane) refresh(t *theme.Theme, width, height int) {
 		p.pages.Abandon()
 	}
 	p.wanted = want
-	p.pages.Want(p.host.Tasks(), want, func(ctx context.Context) (render.Page, error) { return content.layOut(ctx, t, want.mode, width), nil })
+	layOut := func(ctx context.Context) (render.Page, error) { return content.layOut(ctx, t, want.mode, width), nil }
+	p.pages.Want(p.host.Tasks(), want, layOut)
 	arrived := p.pages.Key.key == want.key && p.pages.Version != p.shown
 	if arrived {
 		p.takePage()
@@ -134,10 +135,8 @@ func (p *Pane) refresh(t *theme.Theme, width, height int) {
 func (p *Pane) takePage() {
 	markInView := p.mark.to > p.top && p.mark.from < p.top+p.height
 	p.mark.pending = p.mark.pending || markInView
-	if line := p.page.LineAt(p.top); p.top > 0 && line > 0 {
-		p.top, _, _ = p.pages.Value.Locate(line)
-	} else {
-		p.top = 0
+	if p.top > 0 {
+		p.top, _, _ = p.pages.Value.Locate(p.page.LineAt(p.top))
 	}
 	p.page, p.shown = p.pages.Value, p.pages.Version
 	p.find.update(p.page)

@@ -25,7 +25,6 @@ const (
 	withoutSkill = "Also run without the skill, to see what it contributes"
 )
 
-// answers are what the form holds, as typed.
 type answers struct {
 	runtimes, scenarios, options            []string
 	trials, jobs, timeout, budget, skillRef string

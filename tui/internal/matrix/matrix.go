@@ -182,9 +182,9 @@ func (s *Screen) pickTrial(recording *recordings.Recording, worst recordings.Key
 	const trialsListed = 200 // the picker draws all of its options
 	s.session.Tasks().Go(func(context.Context) func() {
 		var cells []recordings.Cell
+		anyTrial := recordings.Key{Scenario: worst.Scenario, Runtime: worst.Runtime, Arm: worst.Arm}
 		for key := range recording.AllKeys() {
-			sameCell := key.Scenario == worst.Scenario && key.Runtime == worst.Runtime && key.Arm == worst.Arm
-			if key == worst || sameCell && len(cells) < trialsListed {
+			if key == worst || key.Matches(anyTrial) && len(cells) < trialsListed {
 				cells = append(cells, recording.Cell(key))
 			}
 		}

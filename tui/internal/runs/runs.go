@@ -41,7 +41,6 @@ type Screen struct {
 	marked string
 }
 
-// summary is a run as the list shows it.
 type summary struct {
 	recording *recordings.Recording
 	card      score.Card

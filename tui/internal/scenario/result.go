@@ -36,7 +36,6 @@ type loadKey struct {
 	workspace  *recordings.Work
 }
 
-// item is one entry of the list of files.
 type item struct {
 	kind kind
 	// Change is a file's. It has no Op if the file is unchanged.

@@ -129,7 +129,6 @@ func (s *Screen) run() {
 // live is the cell while it runs, or nil.
 func (s *Screen) live() *session.Live { return s.session.Run.For(s.recording).Live[s.key] }
 
-// unfinished reports whether the cell is queued or running.
 func (s *Screen) unfinished() bool {
 	return s.session.Run.For(s.recording).Queued[s.key] || s.live() != nil
 }

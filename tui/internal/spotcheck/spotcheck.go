@@ -38,7 +38,6 @@ type Screen struct {
 	onCells bool
 }
 
-// graded is a run's graded cells, with their sign-offs.
 type graded struct {
 	cells     []recordings.Cell
 	decisions recordings.Decisions

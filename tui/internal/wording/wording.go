@@ -22,8 +22,11 @@ import (
 	"github.com/helix-bench/helix-bench/verify/parity"
 )
 
-// NothingApplies and Queued are the marks of two states that are not statuses.
-const NothingApplies, Queued = "–", "·"
+// Marks of states that the table of statuses has no entry for.
+const (
+	NothingApplies = "–"
+	Queued         = "·"
+)
 
 // Runtime names a runtime, and says so when its work is not an agent's own.
 func Runtime(name string, source agent.Source) string {
@@ -163,7 +166,6 @@ func Differences(sheet *pane.Sheet, comparison parity.Comparison) {
 	list(t.Warn.Render("≈"), comparison.Deviations)
 }
 
-// advice says what to do about a cell that was not graded, or is empty.
 func advice(cell recordings.Cell) string {
 	switch cell.Cause {
 	case outcome.NotInstalled:
