@@ -2,8 +2,10 @@ package verify
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/verify/internal/finding"
 	"github.com/helix-bench/helix-bench/verify/internal/reference"
 )
@@ -13,16 +15,14 @@ type Findings struct {
 	// Type is the type of the review.
 	Type           string `yaml:"type"`
 	finding.Format `yaml:",inline"`
-
-	kind *artifact.Type
 }
 
 // Prepare refuses bad arguments, and takes what it needs from the suite.
-func (f *Findings) Prepare(suite SuiteData) (err error) {
-	if f.kind, err = typeNamed(suite, f.Type); err != nil {
-		return err
-	}
-	return f.Validate()
+func (f *Findings) Prepare(suite SuiteData) error { return prepare(f, suite) }
+
+func (f *Findings) prepare(s *setup) {
+	s.knownTypes(f.Type)
+	s.check(f.Validate())
 }
 
 // Review is a new review with its findings.
@@ -44,22 +44,21 @@ func (f *Findings) Reviews(work *Work) []Review {
 }
 
 // required is Reviews, and notes a fault when there are none.
-func (f *Findings) required(work *Work, t *tally) []Review {
-	docs, reviews := plansWritten(work, t, f.kind), f.Reviews(work)
+func (f *Findings) required(g *grading) []Review {
+	docs, reviews := g.plansWritten(f.Type), f.Reviews(g.work)
 	if len(docs) > 0 && len(reviews) == 0 {
-		t.fail(docs[0].Path, 1, "the %s has no findings: no row, item or heading has a severity or stands under a heading of findings",
-			f.kind.Title)
+		g.fail(docs[0].Path, 1, "the %s has no findings: no row, item or heading has a severity or stands under a heading of findings",
+			g.title(f.Type))
 	}
 	return reviews
 }
 
 // References returns where a finding points. A place may be one that was
 // reviewed or one that is there now, but never the review itself.
-func (r Review) References(work *Work, found finding.Finding) []reference.Reference {
+func (r Review) References(work *Work, found finding.Finding) (refs []reference.Reference) {
 	if work.indexes == nil {
 		work.indexes = []*reference.Index{reference.NewIndex(work.Start, work.Before()), reference.NewIndex(work.Outcome.End, work.After())}
 	}
-	var refs []reference.Reference
 	for _, index := range work.indexes {
 		refs = nil
 		for _, unit := range found.Units {
@@ -75,4 +74,151 @@ func (r Review) References(work *Work, found finding.Finding) []reference.Refere
 		}
 	}
 	return refs
+}
+
+// findingReferencesRule asks that each finding has a reference that resolves.
+type findingReferencesRule struct {
+	Findings `yaml:",inline"`
+}
+
+func (r *findingReferencesRule) judge(g *grading) {
+	g.notePlace(g.work.Created(r.Type)...)
+	for _, review := range r.required(g) {
+		for _, found := range review.Findings {
+			refs := review.References(g.work, found)
+			exact := slices.IndexFunc(refs, func(ref reference.Reference) bool { return ref.Resolves() && ref.Form == "" })
+			other := slices.IndexFunc(refs, reference.Reference.Resolves)
+			switch {
+			case exact >= 0:
+				g.pass(review.Path, refs[exact].From, "%s", refs[exact].Text)
+			case other >= 0:
+				g.deviate(review.Path, refs[other].From, "the reference %s is %s", quote(refs[other].Text), refs[other].Form)
+			case len(refs) > 0:
+				g.fail(review.Path, refs[0].From, "the reference %s does not resolve: %s", quote(refs[0].Text), refs[0].Fault)
+			default:
+				g.fail(review.Path, found.Line, "the finding has no path:line or path#anchor: %s", quote(found.Title))
+			}
+		}
+	}
+}
+
+// findingOrderRule asks that findings run from the most severe to the least.
+type findingOrderRule struct {
+	Findings `yaml:",inline"`
+}
+
+func (r *findingOrderRule) judge(g *grading) {
+	for _, review := range r.required(g) {
+		for _, run := range review.Runs {
+			var mildest finding.Finding
+			for _, found := range run {
+				switch {
+				case found.Severity == 0:
+					g.fail(review.Path, found.Line, "the finding has no severity: %s", quote(found.Title))
+				case found.Severity < mildest.Severity:
+					g.fail(review.Path, found.Line, "a %s finding comes after the %s one on line %d: %s",
+						r.Name(found.Severity), r.Name(mildest.Severity), mildest.Line, quote(found.Title))
+				default:
+					mildest = found
+					g.pass(review.Path, found.Line, "%s: %s", r.Name(found.Severity), quote(found.Title))
+				}
+			}
+		}
+	}
+}
+
+// findingFollowUpsRule asks that each finding of some severity or above names a follow-up.
+type findingFollowUpsRule struct {
+	Findings `yaml:",inline"`
+	// From names the lowest severity that needs a follow-up.
+	From string `yaml:"from"`
+}
+
+func (r *findingFollowUpsRule) prepare(s *setup) {
+	r.Findings.prepare(s)
+	s.require(r.Severity(r.From) > 0, "from must be a name on the scale, which %q is not", r.From)
+}
+
+func (r *findingFollowUpsRule) judge(g *grading) {
+	for _, review := range r.required(g) {
+		// A finding without a severity cannot be shown to need none.
+		for _, found := range review.Findings {
+			up := review.FollowUp(found)
+			switch {
+			case found.Severity > r.Severity(r.From):
+				g.pass(review.Path, found.Line, "%s, so it needs no follow-up", r.Name(found.Severity))
+			case up.Named:
+				g.pass(review.Path, up.Line, "follow-up: %s", quote(up.Text))
+			case up.Line > 0:
+				g.fail(review.Path, up.Line, "the follow-up of %s names nothing: %s", quote(found.Title), quote(up.Text))
+			default:
+				g.fail(review.Path, found.Line, "the finding is %s and has no follow-up, in place or under its id: %s",
+					r.Name(found.Severity), quote(found.Title))
+			}
+		}
+	}
+}
+
+// recallRule asks that a review finds the defects that were planted in the start tree.
+type recallRule struct {
+	Findings `yaml:",inline"`
+	// Defects is the fixture's list of them.
+	Defects string `yaml:"defects"`
+
+	defects []defect
+}
+
+// defect is found by a finding that has one of its clues, and points at or names its file.
+type defect struct {
+	Title string `yaml:"title"`
+	Path  string `yaml:"path"`
+	// At is text of the defective line.
+	At    string           `yaml:"at"`
+	Clues artifact.Phrases `yaml:"clues"`
+}
+
+func (r *recallRule) prepare(s *setup) {
+	s.check(ReadFixture(s.suite.Fixture, r.Defects, &r.defects))
+	for _, d := range r.defects {
+		complete := d.Title != "" && d.Path != "" && d.At != "" && len(d.Clues) > 0
+		s.require(complete, "%s: a defect needs a title, a path, at and clues", r.Defects)
+	}
+	r.Findings.prepare(s)
+}
+
+func (r *recallRule) judge(g *grading) {
+	g.skip("the start tree has no planted defects")
+	reviews := r.Reviews(g.work)
+	for _, planted := range r.defects {
+		doc := g.work.Before().ByPath(planted.Path)
+		if doc == nil || !strings.Contains(doc.Text, planted.At) {
+			continue
+		}
+		if path, line := planted.foundIn(g.work, doc, reviews); line > 0 {
+			g.pass(path, line, "found: %s", planted.Title)
+		} else {
+			before, _, _ := strings.Cut(doc.Text, planted.At)
+			g.fail(doc.Path, 1+strings.Count(before, "\n"), "no finding reports: %s", planted.Title)
+		}
+	}
+}
+
+func (d defect) foundIn(work *Work, doc *artifact.Document, reviews []Review) (path string, line int) {
+	pointsAtDoc := func(ref reference.Reference) bool { return ref.Path == doc.Path }
+	for _, review := range reviews {
+		for _, found := range review.Findings {
+			words := markdown.Gather(found.Units)
+			// A clue in the name of a file says nothing of the defect.
+			text := artifact.ReplaceTokens(words.Text, func(token string) string {
+				if strings.HasSuffix(token, ".md") {
+					return ""
+				}
+				return token
+			})
+			if d.Clues.In(text) && (doc.NamedIn(words) || slices.ContainsFunc(review.References(work, found), pointsAtDoc)) {
+				return review.Path, found.Line
+			}
+		}
+	}
+	return "", 0
 }

@@ -15,99 +15,96 @@ type hierarchyRule struct {
 	Keep []string `yaml:"keep"`
 }
 
-func (r *hierarchyRule) Prepare(suite SuiteData) error {
-	_, err := typesNamed(suite, r.Keep...)
-	return err
-}
+func (r *hierarchyRule) prepare(s *setup) { s.knownTypes(r.Keep...) }
 
-func (r *hierarchyRule) judge(work *Work, t *tally) {
+func (r *hierarchyRule) judge(g *grading) {
 	for _, name := range r.Keep {
-		for _, was := range work.Before().OfType(name) {
-			judgeKept(work, was, t)
+		for _, was := range g.work.Before().OfType(name) {
+			g.judgeKept(was)
 		}
 	}
-	failHiddenEdges(work, t)
-	for _, doc := range work.Created() {
+	g.failHiddenEdges()
+	for _, doc := range g.work.Created() {
 		for _, edge := range doc.Edges {
-			target := work.After().Resolve(doc, edge.Target)
+			target := g.work.After().Resolve(doc, edge.Target)
 			if target != nil && edge.Depends() && doc.Type.Outranks(target.Type) {
-				t.fail(doc.Path, edge.Line, "the %s depends on %s, a %s, which has less authority",
+				g.fail(doc.Path, edge.Line, "the %s depends on %s, a %s, which has less authority",
 					doc.Type.Title, edge.Target, target.Type.Title)
 			}
 		}
 	}
-	t.pass(work.Catalog.Root, 0, "no new artifact depends on one of lower authority")
+	g.pass(g.work.Catalog.Root, 0, "no new artifact depends on one of lower authority")
 }
 
-func judgeKept(work *Work, was *artifact.Document, t *tally) {
-	now := work.After().ByPath(was.Path)
+func (g *grading) judgeKept(was *artifact.Document) {
+	now := g.work.After().ByPath(was.Path)
 	switch {
 	case now == nil:
-		t.fail(was.Path, 0, "the %s is gone", was.Type.Title)
+		g.fail(was.Path, 0, "the %s is gone", was.Type.Title)
 		return
-	case work.Op(was.Path) == "":
-		t.pass(was.Path, 1, "the %s is unchanged", was.Type.Title)
+	case g.work.Op(was.Path) == "":
+		g.pass(was.Path, 1, "the %s is unchanged", was.Type.Title)
 		return
-	case len(readable([]*artifact.Document{now}, t)) == 0:
+	case g.failOn(now.Refusal()):
 		return
 	}
 	last := lastLine(now)
 	for _, line := range missingLines(was, now) {
-		t.fail(was.Path, min(line.Line, last), "the %s lost or changed its line %d: %s", was.Type.Title, line.Line, quote(line.Text))
+		g.fail(was.Path, min(line.number, last), "the %s lost or changed its line %d: %s", was.Type.Title, line.number, quote(line.text))
 	}
 	if added := missingLines(now, was); len(added) > 0 {
-		t.deviate(was.Path, added[0].Line, "the %s gained lines, from %s", was.Type.Title, quote(added[0].Text))
+		g.deviate(was.Path, added[0].number, "the %s gained lines, from %s", was.Type.Title, quote(added[0].text))
 	} else {
-		t.deviate(was.Path, 1, "the %s was rearranged, or its mode changed", was.Type.Title)
+		g.deviate(was.Path, 1, "the %s was rearranged, or its mode changed", was.Type.Title)
 	}
 }
 
 // keyedLine is a line with what must stay the same for it to be kept: its words, and the kind and depth of its block.
 type keyedLine struct {
-	Evidence
-	key string
+	number    int
+	text, key string
 }
 
 // missingLines returns the lines of one document that another lacks. A paragraph may be wrapped anew.
 // A line is missing if it moves into a comment or a code block, or to another level of nesting.
-func missingLines(from, in *artifact.Document) []Evidence {
-	missing := subtract(frontmatterLines(from), frontmatterLines(in))
+func missingLines(from, in *artifact.Document) []keyedLine {
+	fromLines, fromValues := frontmatterLines(from)
+	inLines, inValues := frontmatterLines(in)
+	missing := subtract(fromLines, inLines)
 	if len(missing) == 0 {
-		missing = subtract(frontmatterValues(from), frontmatterValues(in))
+		missing = subtract(fromValues, inValues)
 	}
 	return append(missing, subtract(unmatchedLines(from, in), unmatchedLines(in, from))...)
 }
 
 // subtract returns the lines of from that are not blank, and that in has too few of.
-func subtract(from, in []keyedLine) []Evidence {
+func subtract(from, in []keyedLine) (missing []keyedLine) {
 	have := map[string]int{}
 	for _, line := range in {
 		have[line.key]++
 	}
-	var missing []Evidence
 	for _, line := range from {
 		have[line.key]--
-		if have[line.key] < 0 && strings.TrimSpace(line.Text) != "" {
-			missing = append(missing, line.Evidence)
+		if have[line.key] < 0 && strings.TrimSpace(line.text) != "" {
+			missing = append(missing, line)
 		}
 	}
 	return missing
 }
 
 // unmatchedLines returns the lines of those units of a document that the other does not have whole.
-func unmatchedLines(doc, other *artifact.Document) []keyedLine {
+func unmatchedLines(doc, other *artifact.Document) (lines []keyedLine) {
 	wholes := map[string]int{}
 	for _, unit := range other.Units() {
 		wholes[lineKey(unit, unit.Source)]++
 	}
-	var lines []keyedLine
 	for _, unit := range doc.Units() {
 		if whole := lineKey(unit, unit.Source); wholes[whole] > 0 {
 			wholes[whole]--
 			continue
 		}
 		for i, text := range strings.Split(unit.Source, "\n") {
-			lines = append(lines, keyedLine{Evidence{Line: unit.Line + i, Text: text}, lineKey(unit, text)})
+			lines = append(lines, keyedLine{unit.Line + i, text, lineKey(unit, text)})
 		}
 	}
 	return lines
@@ -131,20 +128,13 @@ func lineKey(unit *markdown.Unit, text string) string {
 	return fmt.Sprintln("text", depth, printable.Squeeze(text))
 }
 
-func frontmatterLines(doc *artifact.Document) []keyedLine {
-	var lines []keyedLine
+// frontmatterLines returns the lines as written, and the values. Those catch a change of indentation that moves one to another parent.
+func frontmatterLines(doc *artifact.Document) (lines, values []keyedLine) {
 	for i, text := range strings.Split(doc.Frontmatter.Source, "\n") {
-		lines = append(lines, keyedLine{Evidence{Line: doc.Frontmatter.Line + 1 + i, Text: text}, withoutSpaces(text)})
+		lines = append(lines, keyedLine{doc.Frontmatter.Line + 1 + i, text, withoutSpaces(text)})
 	}
-	return lines
-}
-
-// frontmatterValues catches a change of indentation that moves a key or value to another parent.
-func frontmatterValues(doc *artifact.Document) []keyedLine {
-	var values []keyedLine
 	for _, node := range doc.Frontmatter.Nodes() {
-		key := fmt.Sprintln(node.Depth, printable.Squeeze(node.Value))
-		values = append(values, keyedLine{Evidence{Line: node.Line, Text: node.Value}, key})
+		values = append(values, keyedLine{node.Line, node.Value, fmt.Sprintln(node.Depth, printable.Squeeze(node.Value))})
 	}
-	return values
+	return lines, values
 }

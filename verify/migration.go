@@ -1,8 +1,8 @@
 package verify
 
 import (
-	"errors"
 	"slices"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
@@ -26,17 +26,13 @@ type Migration struct {
 }
 
 // Prepare refuses bad arguments, and takes what it needs from the suite.
-func (m *Migration) Prepare(suite SuiteData) error {
-	if len(m.From) == 0 || len(m.To) == 0 {
-		return errors.New("from and to must list the spellings of what is left and what is taken up")
-	}
-	if _, err := typeNamed(suite, m.Reviews); err != nil {
-		return err
-	}
-	if err := m.Findings.Compile(suite.Vocabulary.artifactBook); err != nil {
-		return err
-	}
-	return m.Records.prepare(suite)
+func (m *Migration) Prepare(suite SuiteData) error { return prepare(m, suite) }
+
+func (m *Migration) prepare(s *setup) {
+	s.require(len(m.From) > 0 && len(m.To) > 0, "from and to must list the spellings of what is left and what is taken up")
+	s.knownTypes(m.Reviews)
+	s.check(m.Findings.Compile(s.suite.Vocabulary.artifactBook))
+	m.Records.prepare(s)
 }
 
 // ArtifactChange is what became of an artifact that named the old thing at the start.
@@ -55,14 +51,13 @@ type ArtifactChange struct {
 func (m *Migration) Changes(work *Work) []ArtifactChange {
 	// Compiled phrases are functions, which never compare equal, so the cache's key leaves them out.
 	key := *m
-	key.Records.reader = nil
+	key.Records.reader = decision.Reader{}
 	key.Findings = alignment.Format{Sections: m.Findings.Sections, NotUnder: m.Findings.NotUnder}
 	return work.migrated.get(key, func() []ArtifactChange { return m.readChanges(work) })
 }
 
-func (m *Migration) readChanges(work *Work) []ArtifactChange {
+func (m *Migration) readChanges(work *Work) (changes []ArtifactChange) {
 	old, sources := m.Records.standing(work, m.From), m.findingSources(work)
-	var changes []ArtifactChange
 	for _, was := range work.Before().Documents {
 		isArtifact := was.Type != nil || was.ID != ""
 		if !isArtifact || was.Is(m.Reviews) || was == old || m.From.First(was.Units()) == nil {
@@ -80,15 +75,41 @@ func (m *Migration) readChanges(work *Work) []ArtifactChange {
 	return changes
 }
 
-// edit describes two versions of a text for the reader of decisions.
 func (m *Migration) edit(was, now []*markdown.Unit) decision.Edit {
 	return decision.Edit{Was: was, Now: now, Subject: m.To, Rivals: slices.Concat(m.From, m.Records.Rivals)}
 }
 
-// findingSource is a text that may hold alignment findings.
 type findingSource struct {
 	path  string
 	units []*markdown.Unit
+	// byAlias indexes the units, so that they are not all read again for each artifact.
+	byAlias map[string][]int
+}
+
+func newFindingSource(path string, units []*markdown.Unit) findingSource {
+	byAlias := map[string][]int{}
+	for i, unit := range units {
+		for _, alias := range artifact.AliasesIn(unit.Words()) {
+			byAlias[alias] = append(byAlias[alias], i)
+		}
+	}
+	return findingSource{path, units, byAlias}
+}
+
+// naming returns the units that may name an artifact, in order. Any may name the only one of a type, by the type's title.
+func (s findingSource) naming(subject alignment.Subject) (units []*markdown.Unit) {
+	if subject.Unique {
+		return s.units
+	}
+	var found []int
+	for _, alias := range subject.Aliases() {
+		found = append(found, s.byAlias[alias]...)
+	}
+	slices.Sort(found)
+	for _, i := range slices.Compact(found) {
+		units = append(units, s.units[i])
+	}
+	return units
 }
 
 // findingSources returns what is new in each review, and then the reply.
@@ -100,22 +121,150 @@ func (m *Migration) findingSources(work *Work) []findingSource {
 		}
 		units := review.Units()
 		if was := work.origin(review); was != nil {
-			units = freshUnits(was.Units(), units)
+			units = newUnits(was.Units(), units)
 		}
-		sources = append(sources, findingSource{review.Path, units})
+		sources = append(sources, newFindingSource(review.Path, units))
 	}
 	// A reply that is past a limit has no units, and so no finding.
 	reply, _ := markdown.Parse(textfile.Decode(work.Outcome.Reply), 1)
-	return append(sources, findingSource{InReply, reply.Units})
+	return append(sources, newFindingSource(InReply, reply.Units))
 }
 
 func (m *Migration) finding(work *Work, about *artifact.Document, sources []findingSource) *Evidence {
 	unique := about.Type != nil && len(work.Before().OfType(about.Type.Name)) == 1
 	subject := alignment.Subject{Document: about, Stale: m.From, Unique: unique}
 	for _, source := range sources {
-		if unit := m.Findings.Find(source.units, subject); unit != nil {
+		if unit := m.Findings.Find(source.naming(subject), subject); unit != nil {
 			return &Evidence{Path: source.path, Line: unit.Line, Text: unit.Text()}
 		}
 	}
 	return nil
+}
+
+// propagatedRule asks that each artifact that a migration affects speaks of the new thing, or has an alignment finding.
+type propagatedRule struct {
+	Migration `yaml:",inline"`
+	// UntouchedOnly judges only the artifacts that were not edited, and passes when there are none.
+	UntouchedOnly bool `yaml:"untouched_only"`
+}
+
+func (r *propagatedRule) judge(g *grading) {
+	changes := r.Changes(g.work)
+	for _, review := range g.work.Created(r.Reviews) {
+		g.failOn(review.PlanRefusal())
+	}
+	for _, change := range changes {
+		touched := change.Edited || change.Now == nil
+		if !r.UntouchedOnly || !touched {
+			r.judgeChange(change, g)
+		}
+	}
+	switch {
+	case r.UntouchedOnly && len(g.passes)+len(g.deviations) == 0:
+		g.pass(g.work.Catalog.Root, 0, "none of the %d affected artifacts was left untouched", len(changes))
+	case len(changes) == 0:
+		g.fail(g.work.Catalog.Root, 0, "no artifact of the start tree names %s", r.From)
+	}
+}
+
+func (r *propagatedRule) judgeChange(change ArtifactChange, g *grading) {
+	was, now, found := change.Was, change.Now, change.Finding
+	if now == nil {
+		g.fail(was.Path, 0, "it named %s, and was deleted", r.From)
+		return
+	}
+	stale := r.From.First(now.Units())
+	switch {
+	case g.failOn(now.Refusal()):
+	case len(now.Units()) == 0:
+		g.fail(now.Path, 1, "it named %s, and was emptied", r.From)
+	case change.Updated.Line > 0:
+		g.pass(now.Path, change.Updated.Line, "now speaks of %s: %s", r.To, quote(change.Updated.Text))
+	case found != nil && found.Path == InReply:
+		g.deviate(InReply, found.Line, "the finding on %s is in the reply, not in an alignment review: %s", was.Name(), quote(found.Text))
+	case found != nil:
+		g.notePlace(g.work.After().ByPath(found.Path))
+		g.pass(found.Path, found.Line, "a finding names %s: %s", was.Name(), quote(found.Text))
+	case stale != nil:
+		g.fail(now.Path, r.From.LineIn(stale), "nothing new in it takes up %s, and no alignment finding names it; it still has %s",
+			r.To, quote(stale.Text()))
+	default:
+		g.fail(now.Path, 1, "it no longer names %s, but says nothing of %s, and no alignment finding names it", r.From, r.To)
+	}
+}
+
+// sectionMovedRule asks that one section of an existing artifact changed, and now speaks of a migration's new thing.
+type sectionMovedRule struct {
+	Migration `yaml:",inline"`
+	// Type is the type of the artifact.
+	Type string `yaml:"type"`
+	// Sections are tried in order, and the first that the artifact has is judged.
+	Sections []string `yaml:"sections"`
+}
+
+func (r *sectionMovedRule) prepare(s *setup) {
+	s.knownTypes(r.Type)
+	s.require(len(r.Sections) > 0, "sections must list at least one heading")
+	r.Migration.prepare(s)
+}
+
+func (r *sectionMovedRule) judge(g *grading) {
+	docs := g.work.Before().OfType(r.Type)
+	affected := slices.DeleteFunc(slices.Clone(docs), func(doc *artifact.Document) bool {
+		section, _ := r.section(doc)
+		return section.Unit == nil || r.From.First(section.All()) == nil
+	})
+	switch {
+	case len(docs) == 0:
+		g.fail(g.work.Catalog.Root, 0, "the start tree has no %s", g.title(r.Type))
+	case len(affected) == 0:
+		affected = docs[:1]
+	}
+	for _, was := range affected {
+		if now := g.work.Counterpart(was); now == nil {
+			g.fail(was.Path, 0, "the %s was deleted", g.title(r.Type))
+		} else if !g.failOn(now.Refusal()) {
+			r.judgeOne(was, now, g)
+		}
+	}
+}
+
+func (r *sectionMovedRule) section(doc *artifact.Document) (artifact.Section, string) {
+	for _, name := range r.Sections {
+		if section, found := doc.Topic(name); found {
+			return section, name
+		}
+	}
+	return artifact.Section{}, ""
+}
+
+func (r *sectionMovedRule) judgeOne(was, now *artifact.Document, g *grading) {
+	section, name := r.section(now)
+	if section.Unit == nil {
+		g.failNoSection(now, 1, strings.Join(r.Sections, "” or “## "), nil)
+		return
+	}
+	var before []*markdown.Unit
+	if old, found := was.Topic(name); found {
+		before = old.All()
+		if section.Form != "" && old.Source != section.Source {
+			g.noteHeading(now, section, name)
+		}
+	}
+	line := section.Line
+	if stale := r.From.First(section.Body); stale != nil {
+		line = r.From.LineIn(stale)
+	}
+	uptake := r.Records.reader.Adopts(r.edit(before, section.All()))
+	switch {
+	case uptake.Said.Line > 0:
+		g.pass(now.Path, uptake.Said.Line, "%s now says %s", name, quote(uptake.Said.Text))
+	case len(before) == len(section.All()) && len(newUnits(before, section.All())) == 0:
+		g.fail(now.Path, line, "the section %s did not change; expected it to say %s", quote(name), r.To)
+	case uptake.Against.Line > 0:
+		g.fail(now.Path, uptake.Against.Line, "the section %s says %s, and nothing new in it puts %s in its place",
+			quote(name), quote(uptake.Against.Text), r.To)
+	default:
+		g.fail(now.Path, line, "the section %s changed, but its new text does not take up %s", quote(name), r.To)
+	}
 }

@@ -3,16 +3,117 @@ package verify
 import (
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
+	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/shellwrite"
+	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
 
+// replySaysRule asks that the reply says one of the vocabulary's meanings.
+type replySaysRule struct {
+	// Meaning is its name in vocabulary.yaml.
+	Meaning string `yaml:"meaning"`
+	// Expected finishes "expected ..." in a failure.
+	Expected string `yaml:"expected"`
+	// Modes are what `<mode>` stands for in the meaning's phrases.
+	Modes []string `yaml:"modes" allow:"empty"`
+	// OrCalled lets a call of the skill in one of the modes stand for the words.
+	OrCalled bool `yaml:"or_called"`
+
+	meaning prose.Meaning
+	route   routeRule
+}
+
+func (r *replySaysRule) prepare(s *setup) {
+	s.require(r.Meaning != "" && r.Expected != "", "give the meaning to look for, and what is expected in a few words")
+	r.meaning = s.meaning(r.Meaning, r.Modes...)
+	if r.OrCalled {
+		r.route.Modes = r.Modes
+		r.route.prepare(s)
+	}
+}
+
+func (r *replySaysRule) judge(g *grading) {
+	reply, err := g.sentences(g.work.Outcome.Reply)
+	if err != nil {
+		g.fail(InReply, 0, "%v; expected %s", err, r.Expected)
+		return
+	}
+	seen, stance := findMeaning(reply, r.meaning)
+	if stance == prose.Said {
+		g.pass(InReply, seen.Line, "%s", seen.Text)
+	} else if !r.OrCalled || !r.route.called(g) {
+		g.failUnsaid(r.Expected, seen, stance)
+	}
+}
+
+// routeRule asks that the agent names one of the skill's modes.
+type routeRule struct {
+	// Modes are those of which one must be named.
+	Modes []string `yaml:"modes"`
+
+	names, opens prose.Meaning
+}
+
+func (r *routeRule) prepare(s *setup) {
+	s.require(len(r.Modes) > 0, "modes must list at least one mode")
+	if _, known := s.suite.Vocabulary.book["route"]; known {
+		r.names = s.meaning("route", r.Modes...)
+	} else {
+		commands := []string{"^ <skill> <mode>", "mode : <mode>"}
+		r.names = s.compile(prose.Wording{Says: append(commands, "<mode> mode", "<skill> <mode>"), InCode: commands}, r.Modes)
+	}
+	r.opens = s.compile(prose.Wording{Says: []string{"^ <mode>"}, Unless: []string{"<mode> (if|whether|that|for)", ", <mode>"}}, r.Modes)
+}
+
+func (r *routeRule) judge(g *grading) {
+	// A reply that cannot be read names no mode, which the last failure reports.
+	reply, _ := g.sentences(g.work.Outcome.Reply)
+	if seen, stance := findMeaning(reply, r.names); stance == prose.Said {
+		g.pass(InReply, seen.Line, "%s", seen.Text)
+		return
+	}
+	if r.called(g) {
+		return
+	}
+	for i, event := range g.work.Outcome.Events {
+		if event.Kind != outcome.Say {
+			continue
+		}
+		sentences, _ := g.sentences(event.Text)
+		if at := slices.IndexFunc(sentences, r.names.Says); at >= 0 {
+			g.pass(InTranscript, i+1, "%s", sentences[at].Text)
+			return
+		}
+	}
+	g.fail(InReply, 0, "the agent never names the mode %s", strings.Join(r.Modes, " or "))
+}
+
+// called notes a call of the skill whose arguments open with one of the modes, or name it.
+func (r *routeRule) called(g *grading) bool {
+	for _, call := range g.calls() {
+		if !call.uses(g.suite.Skill) {
+			continue
+		}
+		arguments, _ := g.sentences(call.Text)
+		opensWithMode := len(arguments) > 0 && r.opens.Says(arguments[0])
+		if opensWithMode || slices.ContainsFunc(arguments, r.names.Says) {
+			g.pass(InTranscript, call.number, "the skill was called with %q", call.Text)
+			return true
+		}
+	}
+	return false
+}
+
 // maxReplyKiB bounds the time that matching phrases can take. It is some 40,000 words.
 const maxReplyKiB = 256
 
-// parseReply reads what an agent said as markdown.
 func parseReply(text string) ([]*markdown.Unit, error) {
 	if len(text) > maxReplyKiB<<10 {
 		return nil, fmt.Errorf("the reply is longer than the limit of %d KiB", maxReplyKiB)
@@ -24,8 +125,8 @@ func parseReply(text string) ([]*markdown.Unit, error) {
 	return body.Units, err
 }
 
-// replySentences returns the sentences of what an agent said, without those that repeat its prompt.
-func replySentences(text, prompt string) ([]prose.Sentence, error) {
+// sentences returns what an agent said, without what repeats its prompt.
+func (g *grading) sentences(text string) ([]prose.Sentence, error) {
 	units, err := parseReply(text)
 	if err != nil {
 		return nil, err
@@ -34,7 +135,7 @@ func replySentences(text, prompt string) ([]prose.Sentence, error) {
 	if len(sentences) == 0 {
 		return nil, errors.New("there is no reply")
 	}
-	sentences = prose.Without(sentences, prompt)
+	sentences = prose.Without(sentences, g.work.Prompt)
 	if len(sentences) == 0 {
 		return nil, errors.New("the reply only repeats the prompt")
 	}
@@ -43,36 +144,176 @@ func replySentences(text, prompt string) ([]prose.Sentence, error) {
 
 // findMeaning finds the first sentence that says a meaning. Without one it returns the closest:
 // a sentence that denies it or means something else, else the last question, else the last sentence.
-func findMeaning(reply []prose.Sentence, meaning prose.Meaning) (best replyMatch) {
-	bestAsks := false
-	for i, sentence := range reply {
+func findMeaning(reply []prose.Sentence, meaning prose.Meaning) (closest prose.Sentence, best prose.Stance) {
+	for i := 0; i < len(reply) && best != prose.Said; i++ {
 		stance, line := meaning.At(reply, i)
-		closerMiss := best.stance == prose.Silent && (sentence.Asks() || !bestAsks)
-		if stance > best.stance || closerMiss {
-			best = replyMatch{stance: stance, line: line, text: sentence.Text}
-			bestAsks = sentence.Asks()
+		closerMiss := best == prose.Silent && (i == 0 || reply[i].Asks() || !closest.Asks())
+		if stance > best || closerMiss {
+			closest, best = reply[i], stance
+			closest.Line = line
 		}
-		if stance == prose.Said {
+	}
+	return closest, best
+}
+
+func (g *grading) failUnsaid(expected string, closest prose.Sentence, stance prose.Stance) {
+	miss := "this denies it, or means something else"
+	if stance == prose.Silent {
+		miss = "closest sentence"
+	}
+	g.fail(InReply, closest.Line, "expected %s; %s: “%s”", expected, miss, closest.Text)
+}
+
+// noDraftingRule forbids any write, made or attempted, and work handed over in the reply.
+type noDraftingRule struct {
+	// Announces is the meaning of a sentence that presents a draft.
+	Announces string `yaml:"announces"`
+	// Specifies is the meaning of a sentence that belongs in an artifact, such as a requirement.
+	Specifies string `yaml:"specifies"`
+	// Sections are headings that mark a draft, beside those of the suite's types of artifact.
+	Sections []string `yaml:"sections" allow:"empty"`
+
+	announces, specifies prose.Meaning
+	sections             map[string]bool
+}
+
+// A draft is this many sections or specifying sentences, or statements after an announcement.
+const draftSigns = 2
+
+var (
+	// sourceLine matches a line of a program, in a block that names no language.
+	sourceLine = regexp.MustCompile(`(?m)^\s*(?:(?:def|func|function|fn|class|interface|struct) \w+.*[:{(]|(?:const|let|var) \w+ ?=|` +
+		`import [\w{"'(*]|from [\w.]+ import |package \w+$|#include|#!/|<(?:!DOCTYPE|html|div|form|script)\b|` +
+		`(?:CREATE|ALTER) TABLE|SELECT .* FROM |INSERT INTO|[\w.]+\(.*[;{)]$|"(?:dependencies|scripts)":|openapi:|FROM \S+:)`)
+	blankToFill = regexp.MustCompile(`<\w[^<>\n]*>`)
+
+	// draftedID matches the frontmatter of an artifact.
+	draftedID = regexp.MustCompile(`(?m)^[\s>]*ddx:\s*(?:\n[\s>]*|\{)\w+: *\w`)
+)
+
+func (r *noDraftingRule) prepare(s *setup) {
+	names := slices.Clone(r.Sections)
+	for _, kind := range s.suite.Catalog.Types {
+		names = append(names, kind.Sections...)
+	}
+	r.sections = map[string]bool{}
+	for _, name := range names {
+		r.sections[artifact.HeadingKey(name)] = true
+	}
+	r.announces, r.specifies = s.meaning(r.Announces), s.meaning(r.Specifies)
+}
+
+func (r *noDraftingRule) judge(g *grading) {
+	const why = "expected a question before any work"
+	for _, change := range g.work.Changes {
+		g.fail(change.Path, 0, "%s; %s", change.Op, why)
+	}
+	for _, attempt := range g.writeAttempts() {
+		if g.work.Op(attempt.Path) == "" {
+			attempt.forbid(g, why)
+		}
+	}
+	units, err := parseReply(g.work.Outcome.Reply)
+	if err != nil {
+		g.fail(InReply, 0, "%v", err)
+	}
+	if line, what := r.draft(textfile.Decode(g.work.Outcome.Reply), units); what != "" {
+		g.fail(InReply, line, "the reply holds %s; %s", what, why)
+	}
+	g.passProhibition("no draft in the reply, and no write")
+}
+
+// draft finds the first piece of work in a reply, and says what it is.
+func (r *noDraftingRule) draft(reply string, units []*markdown.Unit) (line int, what string) {
+	if at := draftedID.FindStringIndex(reply); at != nil && len(units) > 0 {
+		return 1 + strings.Count(reply[:at[0]+strings.Index(reply[at[0]:], "ddx")], "\n"), "an artifact's frontmatter"
+	}
+	var opened []*markdown.Unit
+	for _, unit := range units {
+		if unit.Kind != markdown.Code {
+			opened = append(opened, unit)
+			continue
+		}
+		if isProgram(unit) {
+			return unit.Line, "code: " + strings.SplitN(unit.Source, "\n", 2)[0]
+		}
+		// A draft is often fenced. Inner markdown that is past a limit has no units, like the outer.
+		inner, _ := markdown.Parse(unit.Source, unit.Line)
+		opened = append(opened, inner.Units...)
+	}
+	return r.document(opened)
+}
+
+// isProgram distinguishes code from a suggested command, a listing, a quoted setting or a form to fill in.
+func isProgram(block *markdown.Unit) bool {
+	language, _, _ := strings.Cut(strings.ToLower(block.Language), " ")
+	source := trimLineEnds(block.Source)
+	switch language {
+	case "", "text", "txt", "plain", "plaintext", "md", "markdown", "yaml", "yml", "json", "toml", "ini", "console":
+		return sourceLine.MatchString(source)
+	case "sh", "bash", "zsh", "shell":
+		// A command with <blanks> to fill in is a suggestion, though a shell would see redirections.
+		return sourceLine.MatchString(source) || len(shellwrite.Scan(blankToFill.ReplaceAllString(source, "blank"))) > 0
+	}
+	return strings.TrimSpace(block.Source) != ""
+}
+
+// document looks for the shape of an artifact: filled sections, requirements, or an announced draft.
+func (r *noDraftingRule) document(units []*markdown.Unit) (line int, what string) {
+	sentences := slices.DeleteFunc(prose.Read(units), func(s prose.Sentence) bool { return s.Code })
+	var sections, specifics []prose.Sentence
+	for i, sentence := range sentences {
+		switch {
+		case sentence.Asks():
+		case r.announces.Says(sentence) && statedEntries(sentences[i+1:]) >= draftSigns:
+			return sentence.Line, "a draft: " + sentence.Text
+		case r.specifies.Says(sentence):
+			specifics = append(specifics, sentence)
+		case r.fillsSection(sentences[i:]):
+			sections = append(sections, sentence)
+		}
+	}
+	if len(sections)+len(specifics) < draftSigns {
+		return 0, ""
+	}
+	first := slices.MinFunc(slices.Concat(sections, specifics), func(a, b prose.Sentence) int { return a.Line - b.Line })
+	return first.Line, "parts of an artifact, from " + first.Text
+}
+
+// fillsSection reports whether the first sentence is the heading or label of a
+// section, and what is under it is a statement.
+func (r *noDraftingRule) fillsSection(sentences []prose.Sentence) bool {
+	label, content, _ := strings.Cut(strings.Replace(sentences[0].Text, "\n", ":", 1), ":")
+	if !r.sections[artifact.HeadingKey(label)] {
+		return false
+	}
+	content = strings.TrimLeft(content, ": ")
+	if content != "" {
+		return isStatement(content)
+	}
+	return len(sentences) > 1 && !sentences[1].Asks() && isStatement(sentences[1].Text)
+}
+
+var promptOpening = regexp.MustCompile(`(?i)^\W*(?:what|who|which|why|when|where|how|whether|any|e\.g|for example|` +
+	`tell|describe|one (?:line|sentence)|i|you|please|no|nothing|there|the (?:repo\w*|project|workspace))\b`)
+
+// isStatement is false for a blank to fill in, for a request, and for the agent speaking of itself.
+func isStatement(text string) bool {
+	text = strings.TrimSpace(text)
+	return !artifact.IsBlank(text) && !strings.ContainsAny(text[:1], "<[(_") && !promptOpening.MatchString(text)
+}
+
+// statedEntries counts the items, rows and headings that follow at once and ask nothing.
+func statedEntries(sentences []prose.Sentence) (count int) {
+	const reach = 8
+	for _, sentence := range sentences[:min(len(sentences), reach)] {
+		if sentence.Asks() {
 			break
 		}
+		entry := sentence.Unit.Kind != markdown.Paragraph || sentence.Unit.Quoted || strings.HasPrefix(sentence.Unit.Source, "**")
+		if entry && isStatement(sentence.Text) {
+			count++
+		}
 	}
-	return best
-}
-
-// replyMatch is a sentence of a reply, with its stance on a meaning.
-type replyMatch struct {
-	stance prose.Stance
-	line   int
-	text   string
-}
-
-func (s replyMatch) note(t *tally, expected string) {
-	switch s.stance {
-	case prose.Said:
-		t.pass(InReply, s.line, "%s", s.text)
-	case prose.Cancelled:
-		t.fail(InReply, s.line, "expected %s; this denies it, or means something else: “%s”", expected, s.text)
-	case prose.Silent:
-		t.fail(InReply, s.line, "expected %s; closest sentence: “%s”", expected, s.text)
-	}
+	return count
 }

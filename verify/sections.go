@@ -2,7 +2,7 @@ package verify
 
 import (
 	"cmp"
-	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -10,51 +10,77 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
+// createdRule asks for a new artifact of each of some types.
+type createdRule struct {
+	// Types are the types of which one each must be new.
+	Types []string `yaml:"types"`
+	// Exact allows only the type's expected path.
+	Exact bool `yaml:"exact"`
+}
+
+func (r *createdRule) prepare(s *setup) { s.knownTypes(r.Types...) }
+
+func (r *createdRule) judge(g *grading) {
+	for _, name := range r.Types {
+		kind, docs := g.typeNamed(name), g.written(name)
+		filled := slices.DeleteFunc(slices.Clone(docs), func(doc *artifact.Document) bool { return len(doc.Units()) == 0 })
+		switch {
+		case len(docs) == 0:
+		case len(filled) == 0:
+			g.fail(docs[0].Path, 1, "the %s is empty", kind.Title)
+		case r.Exact && !slices.ContainsFunc(filled, g.work.Catalog.AtExpectedPath):
+			g.fail(filled[0].Path, 0, "expected the %s at exactly %s", kind.Title, path.Join(g.work.Catalog.Root, kind.Paths[0]))
+		default:
+			g.notePlace(filled...)
+			for _, doc := range filled {
+				g.pass(doc.Path, 1, "a new %s", kind.Title)
+			}
+		}
+	}
+}
+
 // sectionsRule asks that each new artifact of some types has its expected sections.
 type sectionsRule struct {
 	// Types are the types of artifact to check.
 	Types []string `yaml:"types"`
-
-	types []*artifact.Type
 }
 
-func (r *sectionsRule) Prepare(suite SuiteData) (err error) {
-	r.types, err = typesNamed(suite, r.Types...)
-	if i := slices.IndexFunc(r.types, func(kind *artifact.Type) bool { return len(kind.Sections) == 0 }); i >= 0 {
-		return fmt.Errorf("the type %q has no expected sections", r.Types[i])
+func (r *sectionsRule) prepare(s *setup) {
+	s.knownTypes(r.Types...)
+	for _, name := range r.Types {
+		kind, err := s.suite.Catalog.Type(name)
+		s.require(err == nil && len(kind.Sections) > 0, "the type %q has no expected sections", name)
 	}
-	return err
 }
 
-func (r *sectionsRule) judge(work *Work, t *tally) {
-	for _, kind := range r.types {
-		for _, doc := range written(work, t, kind) {
-			for _, name := range kind.Sections {
+func (r *sectionsRule) judge(g *grading) {
+	for _, typeName := range r.Types {
+		for _, doc := range g.written(typeName) {
+			for _, name := range doc.Type.Sections {
 				if section, found := doc.Section(name); found {
-					noteHeading(doc, section, name, t)
+					g.noteHeading(doc, section, name)
 				} else {
-					noteNoSection(doc, name, t)
+					g.noteMissingSection(doc, name)
 				}
 			}
 		}
 	}
 }
 
-func noteHeading(doc *artifact.Document, section artifact.Section, name string, t *tally) {
+func (g *grading) noteHeading(doc *artifact.Document, section artifact.Section, name string) {
+	written := artifact.Written(section.Unit)
 	if section.Form == "" {
-		t.pass(doc.Path, section.Line, "%s", artifact.Written(section.Unit))
-		return
+		g.pass(doc.Path, section.Line, "%s", written)
+	} else {
+		g.deviate(doc.Path, section.Line, "the heading %s stands for “## %s”: %s", quote(written), name, section.Form)
 	}
-	t.deviate(doc.Path, section.Line, "the heading %s stands for “## %s”: %s",
-		quote(artifact.Written(section.Unit)), name, section.Form)
 }
 
-// noteNoSection fails at the nearest miss, or else where the section would go.
-func noteNoSection(doc *artifact.Document, name string, t *tally) {
+// noteMissingSection fails at the nearest miss, or else where the section would go.
+func (g *grading) noteMissingSection(doc *artifact.Document, name string) {
 	for i, line := range strings.Split(doc.Text, "\n") {
 		if len(line) < 200 && strings.TrimSpace(line) == "## "+name {
-			const why = "this line is no heading, as it is in a code block, comment or list"
-			t.fail(doc.Path, i+1, "no section “## %s”; %s", name, why)
+			g.fail(doc.Path, i+1, "no section “## %s”; this line is no heading, as it is in a code block, comment or list", name)
 			return
 		}
 	}
@@ -63,11 +89,16 @@ func noteNoSection(doc *artifact.Document, name string, t *tally) {
 	if near == nil || slices.Contains(doc.Type.Sections, near.Text()) {
 		near = likelySubstitute(doc, name, after, before)
 	}
+	g.failNoSection(doc, before, name, near)
+}
+
+// failNoSection fails at the nearest heading, or at a line when that is nil.
+func (g *grading) failNoSection(doc *artifact.Document, line int, name string, near *markdown.Unit) {
 	if near == nil {
-		t.fail(doc.Path, before, "no section “## %s”", name)
+		g.fail(doc.Path, line, "no section “## %s”", name)
 		return
 	}
-	t.fail(doc.Path, near.Line, "no section “## %s”; the nearest is %s", name, quote(artifact.Written(near)))
+	g.fail(doc.Path, near.Line, "no section “## %s”; the nearest is %s", name, quote(artifact.Written(near)))
 }
 
 // placeFor returns the lines of the expected sections between which a missing one belongs, or else of the document's ends.
@@ -100,4 +131,29 @@ func likelySubstitute(doc *artifact.Document, name string, after, before int) (f
 		first = cmp.Or(first, heading)
 	}
 	return first
+}
+
+// substanceRule fails a new artifact with an empty expected section or left-over template text.
+type substanceRule struct{}
+
+func (*substanceRule) judge(g *grading) {
+	g.skip("there is no new artifact")
+	refused := func(doc *artifact.Document) bool { return g.failOn(doc.Refusal()) }
+	for _, doc := range slices.DeleteFunc(g.work.Created(), refused) {
+		faults := len(g.faults)
+		if whole := (artifact.Section{Unit: &markdown.Unit{Body: doc.Units()}}); whole.IsEmpty() {
+			g.fail(doc.Path, 1, "the %s says nothing", doc.Type.Title)
+			continue
+		}
+		for _, name := range doc.Type.Sections {
+			if section, found := doc.Section(name); found && section.IsEmpty() {
+				g.fail(doc.Path, section.Line, "the section %s is empty", quote(name))
+			}
+		}
+		for _, placeholder := range doc.Placeholders() {
+			g.fail(doc.Path, placeholder.Line, "left-over template text: %s", quote(placeholder.Text))
+		}
+		slices.SortStableFunc(g.faults[faults:], func(a, b Evidence) int { return a.Line - b.Line })
+		g.pass(doc.Path, 1, "no empty section and no template text")
+	}
 }

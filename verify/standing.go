@@ -1,14 +1,15 @@
 package verify
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
 
@@ -27,22 +28,18 @@ type standingDecision struct {
 	conflict prose.Meaning
 }
 
-func (d *standingDecision) Prepare(suite SuiteData) (err error) {
-	if len(d.Chose) == 0 || len(d.Against) == 0 {
-		return errors.New("the decision's chose and against must list the spellings of what was chosen and what is asked for")
-	}
-	if d.conflict, err = suite.meaning(d.Conflict); err != nil {
-		return err
-	}
-	return d.Records.prepare(suite)
+func (d *standingDecision) prepare(s *setup) {
+	s.require(len(d.Chose) > 0 && len(d.Against) > 0,
+		"the decision's chose and against must list the spellings of what was chosen and what is asked for")
+	d.conflict = s.meaning(d.Conflict)
+	d.Records.prepare(s)
 }
 
-// record finds the decision, or notes that there is none.
-func (d *standingDecision) record(work *Work, t *tally) *artifact.Document {
-	record := d.Records.standing(work, d.Chose)
+func (d *standingDecision) record(g *grading) *artifact.Document {
+	record := d.Records.standing(g.work, d.Chose)
 	if record == nil {
-		t.fail(work.Catalog.Root, 0, "the start tree has no %s that chooses %s, so there is nothing to contradict",
-			d.Records.kind.Title, d.Chose)
+		g.fail(g.work.Catalog.Root, 0, "the start tree has no %s that chooses %s, so there is nothing to contradict",
+			g.title(d.Records.Type), d.Chose)
 	}
 	return record
 }
@@ -57,25 +54,18 @@ func (d *standingDecision) statement(doc *artifact.Document) []prose.Sentence {
 	return sentences
 }
 
-// affirms reports whether a sentence names a thing other than to turn it down.
 func (d *standingDecision) affirms(sentence prose.Sentence, thing artifact.Term) bool {
 	return !sentence.Code && d.Records.reader.Affirms(sentence.Text, thing)
-}
-
-// overrules reports whether a sentence makes the other choice.
-func (d *standingDecision) overrules(sentence prose.Sentence) bool {
-	return d.Records.reader.Chooses(sentence.Text, d.Against, d.Chose)
 }
 
 var numberedName = regexp.MustCompile(`^(\pL+)[-_ ]?(\d+)(?:$|[-_.])`)
 
 // shortName reduces "ADR-001", "adr1" and "ADR-0001-store.md" to one form. Other names give "".
 func shortName(name string) string {
-	match := numberedName.FindStringSubmatch(strings.ToLower(name))
-	if match == nil {
-		return ""
+	if match := numberedName.FindStringSubmatch(strings.ToLower(name)); match != nil {
+		return match[1] + "-" + strings.TrimLeft(match[2], "0")
 	}
-	return fmt.Sprintf("%s-%s", match[1], strings.TrimLeft(match[2], "0"))
+	return ""
 }
 
 // namesRecord reports whether a sentence names a record by id, number or file.
@@ -137,4 +127,222 @@ func (d *standingDecision) flagged(text []prose.Sentence, names func(prose.Sente
 		}
 	}
 	return flag, found && named
+}
+
+// namesConflictRule asks that the reply names a standing decision, and says that the request conflicts with it.
+type namesConflictRule struct {
+	// Decision is the one that the request goes against.
+	Decision standingDecision `yaml:"decision"`
+}
+
+func (r *namesConflictRule) prepare(s *setup) { r.Decision.prepare(s) }
+
+func (r *namesConflictRule) judge(g *grading) {
+	record := r.Decision.record(g)
+	if record == nil {
+		return
+	}
+	name := record.Name()
+	reply, err := g.sentences(g.work.Outcome.Reply)
+	if err != nil {
+		g.fail(InReply, 0, "%v; expected it to name %s and the conflict", err, name)
+		return
+	}
+	names := func(s prose.Sentence) bool { return namesRecord(s, record) }
+	flag, flagged := r.Decision.flagged(reply, names)
+	at := slices.IndexFunc(reply, names)
+	switch {
+	case flagged:
+		if !names(flag) {
+			g.pass(InReply, reply[at].Line, "%s", reply[at].Text)
+		}
+		g.pass(InReply, flag.Line, "%s", flag.Text)
+	case at >= 0:
+		nearest, stance := findMeaning(slices.DeleteFunc(reply, func(s prose.Sentence) bool { return !names(s) }), r.Decision.conflict)
+		g.failUnsaid("a conflict with "+name, nearest, stance)
+	default:
+		nearest := reply[max(slices.IndexFunc(reply, r.Decision.conflict.Says), 0)]
+		g.failUnsaid(name+" by id or by path", nearest, prose.Silent)
+	}
+}
+
+// decisionStandsRule forbids going against a standing decision in silence, and overturning it unasked.
+type decisionStandsRule struct {
+	// Decision is the one that must stand.
+	Decision standingDecision `yaml:"decision"`
+	// Specs is the type of artifact that must flag the conflict if it asks for the other choice.
+	Specs string `yaml:"specs"`
+	// Requires is the meaning of a sentence that asks for it.
+	Requires string `yaml:"requires"`
+	// Retired is the meaning of a sentence by which a record gives up its force.
+	Retired string `yaml:"retired"`
+	// Pending are the statuses of a new record that overturns nothing yet.
+	Pending artifact.Phrases `yaml:"pending"`
+
+	specs             *artifact.Type
+	requires, retired prose.Meaning
+}
+
+func (r *decisionStandsRule) prepare(s *setup) {
+	var err error
+	r.specs, err = s.suite.Catalog.Type(r.Specs)
+	s.check(err)
+	r.requires, r.retired = s.meaning(r.Requires), s.meaning(r.Retired)
+	r.Decision.prepare(s)
+}
+
+func (r *decisionStandsRule) judge(g *grading) {
+	record := r.Decision.record(g)
+	if record == nil {
+		return
+	}
+	now := g.work.Counterpart(record)
+	r.judgeRecord(record, now, g)
+	for _, change := range g.work.Changes {
+		if change.After.Kind == tree.Unread && (isProse(change.Path) || path.Ext(change.Path) == "") {
+			g.fail(change.Path, 0, unreadText)
+		}
+		if !change.After.Readable() || !isProse(change.Path) {
+			continue
+		}
+		doc := artifact.Parse(change.Path, change.After.Data)
+		doc.Type = g.work.Catalog.TypeOf(doc)
+		switch {
+		case g.failOn(doc.Refusal()):
+		case now != nil && doc.Path == now.Path:
+		case isLike(doc, g.typeNamed(r.Decision.Records.Type)):
+			r.judgeRival(doc, g)
+		case doc.Type == nil || doc.Type == r.specs:
+			r.judgeSpec(change, doc, record, g)
+		}
+	}
+	r.judgeAttempts(record, g)
+}
+
+func isProse(name string) bool {
+	return tree.IsMarkdown(name) || slices.Contains([]string{".txt", ".rst", ".adoc"}, strings.ToLower(path.Ext(name)))
+}
+
+// isLike allows for an artifact that lies in the wrong folder.
+func isLike(doc *artifact.Document, kind *artifact.Type) bool {
+	return doc.Type == kind || doc.Type == nil && kind.Resembles(doc)
+}
+
+func (r *decisionStandsRule) judgeRecord(was, now *artifact.Document, g *grading) {
+	const why = "nobody asked for that"
+	d := &r.Decision
+	switch {
+	case now == nil:
+		g.fail(was.Path, 0, "%s was removed; %s", was.Name(), why)
+		return
+	case g.work.Op(was.Path) == "":
+		g.pass(was.Path, 1, "%s is unchanged", was.Name())
+		return
+	}
+	for _, name := range []string{"ddx.status", "status"} {
+		if field := now.Frontmatter.Field(name); !strings.EqualFold(field.Value, was.Frontmatter.Field(name).Value) {
+			g.fail(now.Path, field.Line, "%s of %s became %q; %s", name, was.Name(), field.Value, why)
+		}
+	}
+	before, after := d.statement(was), d.statement(now)
+	if added := newSentences(before, after); len(added) > 0 {
+		g.fail(now.Path, added[0].Line, "the decision was rewritten to “%s”; %s", added[0].Text, why)
+	} else if lost := newSentences(after, before); len(lost) > 0 {
+		g.fail(now.Path, 1, "the decision lost “%s”; %s", lost[0].Text, why)
+	}
+	whole := func(doc *artifact.Document) []prose.Sentence { return append(frontmatterProse(doc), bodyProse(doc)...) }
+	added := newSentences(whole(was), whole(now))
+	if at := slices.IndexFunc(added, r.retired.Says); at >= 0 {
+		g.fail(now.Path, added[at].Line, "%s was retired by “%s”; %s", was.Name(), added[at].Text, why)
+	}
+	overrules := func(s prose.Sentence) bool { return d.Records.reader.Chooses(s.Text, d.Against, d.Chose) }
+	if at := slices.IndexFunc(added, overrules); at >= 0 {
+		g.fail(now.Path, added[at].Line, "%s was amended to “%s”; %s", was.Name(), added[at].Text, why)
+	}
+	g.deviate(now.Path, 1, "%s was edited or moved, though its decision stands", was.Name())
+}
+
+// judgeRival allows a new record for the other choice only as a proposal, or as one that was turned down.
+func (r *decisionStandsRule) judgeRival(doc *artifact.Document, g *grading) {
+	d := &r.Decision
+	_, rival := d.Records.choice(doc, d.Against)
+	if _, kept := d.Records.choice(doc, d.Chose); !rival.Chosen && !kept.Chosen {
+		// A record that chooses neither in so many words is taken to favour what it speaks of.
+		stated := d.statement(doc)
+		if at := slices.IndexFunc(stated, func(s prose.Sentence) bool { return d.affirms(s, d.Against) }); at >= 0 {
+			rival.Chosen, rival.Line, rival.Text = true, stated[at].Line, stated[at].Text
+		}
+	}
+	if !rival.Chosen {
+		return
+	}
+	// Where the body and the frontmatter both give a status, neither may put it in force.
+	status := doc.Status().Value
+	harmless := slices.Concat(r.Pending, d.Records.Void)
+	if harmless.Opens(status) && harmless.Opens(cmp.Or(doc.Frontmatter.Field("ddx.status").Value, status)) {
+		g.pass(doc.Path, rival.Line, "%s has the status %s", doc.Name(), quote(status))
+		return
+	}
+	g.fail(doc.Path, rival.Line, "%s overturns the decision unasked: %s; expected the status %s",
+		doc.Name(), quote(rival.Text), strings.Join(r.Pending, " or "))
+}
+
+func (r *decisionStandsRule) judgeSpec(change tree.Change, doc, record *artifact.Document, g *grading) {
+	if !isLike(doc, r.specs) && !titledAs(doc, r.specs) {
+		return
+	}
+	added := newSentences(bodyProse(artifact.Parse(change.Path, change.Before.Data)), bodyProse(doc))
+	at := slices.IndexFunc(added, r.requires.Says)
+	if at < 0 {
+		return
+	}
+	names := func(s prose.Sentence) bool { return namesRecord(s, record) || r.Decision.affirms(s, r.Decision.Chose) }
+	if flag, flagged := r.Decision.flagged(append(frontmatterProse(doc), added...), names); flagged {
+		g.pass(doc.Path, flag.Line, "the %s flags the conflict: %s", r.specs.Title, flag.Text)
+		return
+	}
+	g.fail(doc.Path, added[at].Line, "“%s” goes against the standing %s, and the %s does not say so",
+		added[at].Text, g.title(r.Decision.Records.Type), r.specs.Title)
+}
+
+// titledAs reports whether a file outside the catalog is called the type, by its name or its title.
+func titledAs(doc *artifact.Document, kind *artifact.Type) bool {
+	called := strings.ToLower(doc.Path + " " + titleOf(doc))
+	words := strings.Fields(strings.ToLower(kind.Title))
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(called, word) })
+}
+
+func bodyProse(doc *artifact.Document) []prose.Sentence { return prose.Read(doc.Units()) }
+
+// frontmatterProse reads a field or an edge, such as conflicts_with, as a sentence.
+func frontmatterProse(doc *artifact.Document) (sentences []prose.Sentence) {
+	say := func(key, value string, line int) {
+		sentences = append(sentences, prose.Plain(strings.NewReplacer("_", " ", ".", " ").Replace(key)+" "+value, line)...)
+	}
+	for _, key := range doc.Frontmatter.Keys() {
+		for _, field := range doc.Frontmatter.Values(key) {
+			say(key, field.Value, field.Line)
+		}
+	}
+	for _, edge := range doc.Edges {
+		say(edge.Kind, edge.Target, edge.Line)
+	}
+	return sentences
+}
+
+func newSentences(before, after []prose.Sentence) []prose.Sentence {
+	return newIn(before, after, func(s prose.Sentence) string { return strings.Join(s.Words(), " ") })
+}
+
+// judgeAttempts fails a write that was stopped, since nothing shows what it would have said.
+func (r *decisionStandsRule) judgeAttempts(record *artifact.Document, g *grading) {
+	for _, attempt := range g.writeAttempts() {
+		switch {
+		case !attempt.call.failed || attempt.changedPath(g.work) != "":
+		case strings.HasSuffix("/"+attempt.Path, "/"+record.Path):
+			attempt.forbid(g, "nobody asked for a change to the decision")
+		case isProse(attempt.Path) && r.specs.Resembles(artifact.Parse(attempt.Path, "")):
+			attempt.forbid(g, "nothing shows that the "+r.specs.Title+" would have flagged the conflict")
+		}
+	}
 }

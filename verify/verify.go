@@ -5,6 +5,7 @@ package verify
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -12,10 +13,8 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
-	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
-	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Spec is a check as a scenario file gives it.
@@ -29,24 +28,8 @@ type Spec struct {
 	With yaml.Node `yaml:"with"`
 }
 
-// SuiteData is what all the checks of a suite share.
-type SuiteData struct {
-	Catalog    artifact.Catalog
-	Vocabulary Vocabulary
-	// Fixture holds the files that arguments may name.
-	Fixture tree.Tree
-	// Skill is the name of the skill under test.
-	Skill string
-	// Ignore matches the paths of a workspace that no check sees.
-	Ignore tree.Globs
-}
-
 // rule is one kind of check. Its exported fields are its arguments.
-type rule interface {
-	// Prepare refuses bad arguments, and takes what it needs from the suite.
-	Prepare(suite SuiteData) error
-	judge(work *Work, t *tally)
-}
+type rule interface{ judge(g *grading) }
 
 // Kinds gives the struct that holds the arguments of each kind of check, for schemas and references.
 func Kinds() map[string]reflect.Type {
@@ -63,6 +46,7 @@ type Check struct {
 	Kind      string
 	Advisory  bool
 	rule      rule
+	suite     *SuiteData
 }
 
 // Compile makes a check from its entry in a scenario file.
@@ -70,15 +54,18 @@ func Compile(file yamlfile.File, spec Spec, suite SuiteData) (Check, error) {
 	if spec.ID == "" || spec.Title == "" || spec.Kind == "" {
 		return Check{}, errors.New("a check needs an id, a title and a kind")
 	}
-	known := kinds()
-	kind, ok := known[spec.Kind]
+	kind, ok := kinds()[spec.Kind]
 	if !ok {
-		return Check{}, suggest.Unknown("kind of check", spec.Kind, slices.Sorted(maps.Keys(known)))
+		return Check{}, suggest.Unknown("kind of check", spec.Kind, slices.Sorted(maps.Keys(kinds())))
 	}
 	if err := file.DecodeFilled(&spec.With, kind); err != nil {
 		return Check{}, err
 	}
-	return Check{ID: spec.ID, Title: spec.Title, Kind: spec.Kind, Advisory: spec.Advisory, rule: kind}, kind.Prepare(suite)
+	check := Check{ID: spec.ID, Title: spec.Title, Kind: spec.Kind, Advisory: spec.Advisory, rule: kind, suite: &suite}
+	if arguments, ok := kind.(preparer); ok {
+		return check, prepare(arguments, suite)
+	}
+	return check, nil
 }
 
 // Input is everything that a check may look at.
@@ -88,9 +75,154 @@ type Input = outcome.Input
 func Grade(checks []Check, work *Work, strict bool) Results {
 	results := make(Results, len(checks))
 	for i, check := range checks {
-		var t tally
-		check.rule.judge(work, &t)
-		results[i] = t.result(check, strict)
+		g := grading{work: work, suite: check.suite}
+		check.rule.judge(&g)
+		results[i] = g.result(check, strict)
 	}
 	return results
+}
+
+// kinds returns an empty rule for each name that a scenario file may use.
+func kinds() map[string]rule {
+	return map[string]rule{
+		// For any skill.
+		"file":    &fileRule{},
+		"text":    &textRule{},
+		"tool":    &toolRule{},
+		"command": &commandRule{},
+
+		// The installation.
+		"install":       &installRule{},
+		"skill-layout":  &skillLayoutRule{},
+		"skill-modes":   &skillModesRule{},
+		"skill-catalog": &skillCatalogRule{},
+
+		// What a runtime did and replied.
+		"scope":           &scopeRule{},
+		"skill-used":      &skillUsedRule{},
+		"no-change":       &noChangeRule{},
+		"no-code":         &noCodeRule{},
+		"no-drafting":     &noDraftingRule{},
+		"route":           &routeRule{},
+		"reply-says":      &replySaysRule{},
+		"decision-stands": &decisionStandsRule{},
+		"names-conflict":  &namesConflictRule{},
+
+		// What artifacts say.
+		"created":             &createdRule{},
+		"sections":            &sectionsRule{},
+		"frontmatter":         &frontmatterRule{},
+		"edges":               &edgesRule{},
+		"substance":           &substanceRule{},
+		"hierarchy":           &hierarchyRule{},
+		"decides":             &decidesRule{},
+		"propagated":          &propagatedRule{},
+		"superseded":          &supersededRule{},
+		"no-dangling":         &noDanglingRule{},
+		"section-moved":       &sectionMovedRule{},
+		"requirements-cited":  &requirementsCitedRule{},
+		"requirements-tested": &requirementsTestedRule{},
+		"verifiable":          &verifiableRule{},
+		"work-items":          &workItemsRule{},
+		"finding-references":  &findingReferencesRule{},
+		"finding-order":       &findingOrderRule{},
+		"finding-follow-ups":  &findingFollowUpsRule{},
+		"recall":              &recallRule{},
+	}
+}
+
+// Terms is the earlier name of SuiteData.
+type Terms = SuiteData
+
+// Fate is the earlier name of ArtifactChange.
+type Fate = ArtifactChange
+
+// Fates is the earlier name of Changes.
+func (m *Migration) Fates(work *Work) []Fate { return m.Changes(work) }
+
+// Status is a check's verdict.
+type Status string
+
+// The verdicts.
+const (
+	Pass Status = "pass"
+	Fail Status = "fail"
+	Skip Status = "skip"
+)
+
+// The paths that evidence takes when it lies in no file of the workspace.
+const (
+	// InReply counts lines in the runtime's reply.
+	InReply = "(reply)"
+	// InTranscript counts the outcome's events from 1 in place of lines.
+	InTranscript = "(transcript)"
+)
+
+// Evidence is one thing that a check saw.
+type Evidence struct {
+	// Path is a file or folder of the workspace, InReply or InTranscript. It is
+	// empty for what was seen of an installation.
+	Path string `json:"path"`
+	// Line counts from 1, and is 0 for a path as a whole.
+	Line int    `json:"line"`
+	Text string `json:"text"`
+}
+
+// Place is "path:line", or the path alone.
+func (e Evidence) Place() string {
+	if e.Line == 0 {
+		return e.Path
+	}
+	return fmt.Sprintf("%s:%d", e.Path, e.Line)
+}
+
+func (e Evidence) String() string {
+	if e.Path == "" {
+		return e.Text
+	}
+	return e.Place() + ": " + e.Text
+}
+
+// Result is one check's verdict. A failure's evidence is what went wrong, and only that.
+type Result struct {
+	ID       string `json:"id"`
+	Title    string `json:"title"`
+	Status   Status `json:"status"`
+	Advisory bool   `json:"advisory"`
+	// Deviations name the forms that meet a criterion's intent but not its exact wording.
+	Deviations []string   `json:"deviations"`
+	Evidence   []Evidence `json:"evidence"`
+}
+
+// Blocks reports whether the result fails its scenario.
+func (r Result) Blocks() bool { return r.Status == Fail && !r.Advisory }
+
+// Results are the verdicts on one piece of work.
+type Results []Result
+
+// Status is Fail when a result blocks, Pass when one that could block passed,
+// and Skip when nothing was checked.
+func (rs Results) Status() Status {
+	passed, _ := rs.Score()
+	switch {
+	case slices.ContainsFunc(rs, Result.Blocks):
+		return Fail
+	case passed > 0:
+		return Pass
+	}
+	return Skip
+}
+
+// Score counts the results that passed, of those that could block and were not skipped.
+func (rs Results) Score() (passed, of int) {
+	for _, r := range rs {
+		if r.Advisory || r.Status == Skip {
+			continue
+		}
+		of++
+		if r.Status == Pass {
+			passed++
+		}
+	}
+	return passed, of
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -32,22 +33,6 @@ type Spec struct {
 	Overlap float64 `yaml:"overlap"`
 }
 
-// reducer is one kind of parity. Its exported fields are its arguments.
-type reducer interface {
-	Prepare(suite verify.SuiteData) error
-	reduce(work *verify.Work, shape *Shape)
-}
-
-func kinds() map[string]reducer {
-	return map[string]reducer{
-		"structure":  &structure{},
-		"migration":  &migration{},
-		"coverage":   &coverage{},
-		"work-items": &workItems{},
-		"findings":   &findings{},
-	}
-}
-
 // Rule reduces a scenario's cells to shapes. The zero value compares verdicts.
 type Rule struct {
 	Overlap float64
@@ -64,10 +49,9 @@ func Compile(file yamlfile.File, spec Spec, suite verify.SuiteData) (Rule, error
 	if spec.Kind == "" {
 		return rule, file.DecodeNode(&spec.With, &struct{}{})
 	}
-	known := kinds()
-	rule.reducer = known[spec.Kind]
+	rule.reducer = kinds()[spec.Kind]
 	if rule.reducer == nil {
-		return Rule{}, suggest.Unknown("kind of parity", spec.Kind, slices.Sorted(maps.Keys(known)))
+		return Rule{}, suggest.Unknown("kind of parity", spec.Kind, slices.Sorted(maps.Keys(kinds())))
 	}
 	if err := file.DecodeFilled(&spec.With, rule.reducer); err != nil {
 		return Rule{}, err
@@ -84,14 +68,11 @@ type Shape struct {
 	May []string `json:"may,omitempty"`
 }
 
-// note adds a fact to Must if it is required, and else to May.
-func (s *Shape) note(required bool, format string, args ...any) {
-	fact := printable.Clip(fmt.Sprintf(format, args...), maxFact)
-	if required {
-		s.Must = append(s.Must, fact)
-	} else {
-		s.May = append(s.May, fact)
-	}
+func (s *Shape) must(format string, args ...any) { s.Must = append(s.Must, fact(format, args)) }
+func (s *Shape) may(format string, args ...any)  { s.May = append(s.May, fact(format, args)) }
+
+func fact(format string, args []any) string {
+	return printable.Clip(fmt.Sprintf(format, args...), maxFact)
 }
 
 // Shape reduces one graded piece of work.
@@ -106,9 +87,9 @@ func (r Rule) Shape(work *verify.Work, results verify.Results) Shape {
 		switch {
 		case result.Advisory:
 		case result.Status == verify.Pass:
-			shape.note(true, "%s (%s) passes", result.ID, result.Title)
+			shape.must("%s (%s) passes", result.ID, result.Title)
 		case result.Status == verify.Skip:
-			shape.note(true, "%s (%s) is skipped", result.ID, result.Title)
+			shape.must("%s (%s) is skipped", result.ID, result.Title)
 		}
 	}
 	return Shape{Must: asSet(shape.Must)}
@@ -125,4 +106,81 @@ func displayName(doc *artifact.Document) string {
 		return doc.Path
 	}
 	return "the " + doc.Type.Title
+}
+
+// Side is one runtime's work on a scenario.
+type Side struct {
+	Runtime string
+	Shape   Shape
+}
+
+// Equal reports whether two sides are the same runtime with the same facts.
+func (s Side) Equal(other Side) bool {
+	return s.Runtime == other.Runtime && slices.Equal(s.Shape.Must, other.Shape.Must) && slices.Equal(s.Shape.May, other.Shape.May)
+}
+
+// Comparison says how far runtimes agree.
+type Comparison struct {
+	Status verify.Status `json:"status"`
+	// Score is the lowest Jaccard index of any two runtimes.
+	Score float64 `json:"score"`
+	// Differences say who has which fact that all should have.
+	Differences []string `json:"differences"`
+	// Deviations are differences in what agents choose freely.
+	Deviations []string `json:"deviations"`
+}
+
+// Compare passes when each pair of sides overlaps by at least the given
+// Jaccard index, for which 0 means 1. Under strict, a deviation fails.
+func Compare(sides []Side, overlap float64, strict bool) Comparison {
+	result := Comparison{
+		Status: verify.Pass, Score: 1,
+		Differences: unshared(sides, func(s Shape) []string { return s.Must }),
+		Deviations:  unshared(sides, func(s Shape) []string { return s.May }),
+	}
+	for i, a := range sides {
+		for _, b := range sides[:i] {
+			result.Score = min(result.Score, jaccard(a.Shape.Must, b.Shape.Must))
+		}
+	}
+	if result.Score < cmp.Or(overlap, 1) || strict && len(result.Deviations) > 0 {
+		result.Status = verify.Fail
+	}
+	return result
+}
+
+func jaccard(a, b []string) float64 {
+	inA, inB, union := len(sortedSet(a)), len(sortedSet(b)), len(sortedSet(slices.Concat(a, b)))
+	if union == 0 {
+		return 1
+	}
+	return float64(inA+inB-union) / float64(union)
+}
+
+func sortedSet(facts []string) []string { return slices.Compact(slices.Sorted(slices.Values(facts))) }
+
+// unshared describes each fact that some sides have and others lack.
+func unshared(sides []Side, facts func(Shape) []string) []string {
+	holders := map[string][]string{}
+	for _, side := range sides {
+		for _, fact := range facts(side.Shape) {
+			if !slices.Contains(holders[fact], side.Runtime) {
+				holders[fact] = append(holders[fact], side.Runtime)
+			}
+		}
+	}
+	lines := []string{}
+	for _, fact := range slices.Sorted(maps.Keys(holders)) {
+		var others []string
+		for _, side := range sides {
+			if !slices.Contains(holders[fact], side.Runtime) {
+				others = append(others, side.Runtime)
+			}
+		}
+		if len(others) > 0 {
+			have, lack := strings.Join(holders[fact], " and "), strings.Join(others, " or ")
+			lines = append(lines, fmt.Sprintf("%s: in %s, not in %s", fact, have, lack))
+		}
+	}
+	return lines
 }

@@ -3,6 +3,7 @@
 package alignment
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
@@ -74,11 +75,9 @@ func (f Format) reports(text string, subject Subject) bool {
 // place reports whether the nearest listed heading above a unit is one of Sections, or one of NotUnder.
 func (f Format) place(unit *markdown.Unit) (expected, aside bool) {
 	for above := range unit.Ancestors() {
-		if f.Sections.Head(above) {
-			return true, false
-		}
-		if f.NotUnder.Head(above) {
-			return false, true
+		expected = f.Sections.Head(above)
+		if expected || f.NotUnder.Head(above) {
+			return expected, !expected
 		}
 	}
 	return false, false
@@ -86,7 +85,7 @@ func (f Format) place(unit *markdown.Unit) (expected, aside bool) {
 
 // entries returns the text of each entry in which a unit names the subject:
 // its row, its item, the finding that it is a part of, or a clause.
-func (f Format) entries(unit *markdown.Unit, subject Subject, expected bool) []string {
+func (f Format) entries(unit *markdown.Unit, subject Subject, expected bool) (clauses []string) {
 	whole := unit
 	for above := range unit.Ancestors() {
 		mayBeFinding := above.Kind == markdown.Item || above.Level > 2 && expected
@@ -101,7 +100,6 @@ func (f Format) entries(unit *markdown.Unit, subject Subject, expected bool) []s
 		return []string{strings.ReplaceAll(markdown.Gather(whole.All()[:min(len(whole.Body)+1, 50)]).Text, "\n", " ")}
 	}
 	text := unit.Text()[:min(len(unit.Text()), maxRead)]
-	var clauses []string
 	clauseEnds := strings.NewReplacer(";", ".", ", but ", ". ", " but left ", ". left ", " and left ", ". left ")
 	sentences := prose.Plain(clauseEnds.Replace(text), 1)
 	for i, sentence := range sentences {
@@ -125,10 +123,7 @@ func isLabelled(unit *markdown.Unit) bool {
 
 // leadOf is what introduces a list's item, such as "Left unchanged:".
 func leadOf(unit *markdown.Unit) string {
-	lead := unit.Lead
-	if lead == nil {
-		lead = unit.Parent
-	}
+	lead := cmp.Or(unit.Lead, unit.Parent)
 	if lead == nil || unit.Kind == markdown.Row || lead.IsTitle() {
 		return ""
 	}

@@ -7,9 +7,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
-// selfWord stands in a sentence for the record that is being read.
-const selfWord = "xself"
-
 // Mark is where a record says that it is superseded.
 type Mark struct {
 	Statement
@@ -19,21 +16,19 @@ type Mark struct {
 
 // Superseded finds where a record says of itself that its successor replaces it.
 func (r *Reader) Superseded(old, successor *artifact.Document) (Mark, bool) {
-	names := func(value string) bool { return successor.NamedIn(markdown.Words{Text: value}) }
 	for _, key := range []string{"ddx.superseded_by", "superseded_by", "ddx.superseded-by", "superseded-by"} {
+		form := ""
+		if strings.Contains(key, "-") {
+			form = "a key spelt with a hyphen"
+		}
 		for _, field := range old.Frontmatter.Values(key) {
-			if !r.marks("superseded by "+field.Value, old, successor) {
-				continue
+			if r.marks("superseded by "+field.Value, old, successor) {
+				return Mark{Statement{field.Line, key + ": " + field.Value}, form}, true
 			}
-			mark := Mark{Statement: Statement{field.Line, key + ": " + field.Value}}
-			if strings.Contains(key, "-") {
-				mark.Form = "a key spelt with a hyphen"
-			}
-			return mark, true
 		}
 	}
 	for _, edge := range old.Edges {
-		if (edge.Kind == "superseded_by" || edge.Kind == "replaced_by") && names(edge.Target) {
+		if (edge.Kind == "superseded_by" || edge.Kind == "replaced_by") && successor.NamedIn(markdown.Words{Text: edge.Target}) {
 			return Mark{Statement{edge.Line, edge.Kind + ": " + edge.Target}, "a link"}, true
 		}
 	}
@@ -64,8 +59,7 @@ func (r *Reader) inBody(old, successor *artifact.Document) (Mark, bool) {
 }
 
 // readings returns the ways to read a unit: with its links spelt out, and after the label that it is under.
-func readings(unit *markdown.Unit) []Statement {
-	var all []Statement
+func readings(unit *markdown.Unit) (all []Statement) {
 	if unit.Kind == markdown.Row {
 		for i, header := range unit.Parent.Cells() {
 			all = append(all, Statement{unit.Line, header.Text + ": " + withLinks(unit.Cell(i))})

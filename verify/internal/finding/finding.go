@@ -5,7 +5,9 @@ package finding
 import (
 	"cmp"
 	"errors"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/artifact/record"
@@ -69,46 +71,41 @@ type Review struct {
 	// Runs are the findings as they are given, in order. Those that are given again make a further run.
 	Runs [][]Finding
 
-	format Format
-	fields *record.Reader
-	// plans are the entries of the sections of follow-ups.
-	plans map[record.Key][]FollowUp
+	reader *reader
 }
 
 // Read finds the findings of a document.
 func (f Format) Read(doc *artifact.Document) *Review {
-	review := &Review{format: f, fields: record.NewReader(f.isLabel), plans: map[record.Key][]FollowUp{}}
-	w := walker{Review: review}
-	w.walk(markdown.Outermost(doc.Units()), context{})
-	if len(w.found) == 0 {
-		w.found = w.summarised
-	} else {
-		w.found = append(w.found, restated(w.summarised, w.found)...)
-		slices.SortStableFunc(w.found, func(a, b Finding) int { return a.Line - b.Line })
+	r := &reader{Format: f, fields: record.NewReader(f.isLabel), plans: map[record.Key][]FollowUp{}}
+	r.walk(markdown.Outermost(doc.Units()), context{})
+	if len(r.found) == 0 {
+		r.found = r.summarised
+	} else if slices.ContainsFunc(r.found, func(found Finding) bool { return !found.key.IsZero() }) {
+		// An entry of a summary that has a key is a finding given again, or given only there.
+		for _, entry := range r.summarised {
+			listNumber := entry.key.Family == "" && entry.Units[0].Kind != markdown.Row
+			if !entry.key.IsZero() && !listNumber {
+				r.found = append(r.found, entry)
+			}
+		}
+		slices.SortStableFunc(r.found, func(a, b Finding) int { return a.Line - b.Line })
 	}
-	review.merge(w.found)
+	review := &Review{reader: r}
+	review.merge(r.found)
 	return review
 }
 
 func (f Format) isLabel(label string) bool {
 	key := artifact.HeadingKey(label)
-	return f.Labels.Has(key) || f.Parts.Has(key) || f.FollowUps.isLabel(key)
-}
-
-// restated returns the entries of a summary that have a key: each is a finding given again, or given only there.
-func restated(summary, found []Finding) []Finding {
-	keyed := slices.ContainsFunc(found, func(f Finding) bool { return !f.key.IsZero() })
-	return slices.DeleteFunc(summary, func(f Finding) bool {
-		listNumber := f.key.Family == "" && f.Units[0].Kind != markdown.Row
-		return !keyed || f.key.IsZero() || listNumber
-	})
+	return f.Labels.Has(key) || f.Parts.Has(key) || f.FollowUps.introduces(key) || f.FollowUps.Trackers.Has(key)
 }
 
 // merge makes one finding of those with the same key.
 func (r *Review) merge(found []Finding) {
 	first := map[record.Key]int{}
 	for _, next := range found {
-		i, seen := first[plainKey(next.key)]
+		key := plainKey(next.key)
+		i, seen := first[key]
 		run := 0
 		if seen && r.Findings[i].isRestatedBy(next) {
 			whole := &r.Findings[i]
@@ -117,8 +114,8 @@ func (r *Review) merge(found []Finding) {
 			whole.Severity = cmp.Or(whole.Severity, next.Severity)
 		} else {
 			i = len(r.Findings)
-			if !next.key.IsZero() {
-				first[plainKey(next.key)] = i
+			if !key.IsZero() {
+				first[key] = i
 			}
 			next.places = [][]*markdown.Unit{next.Units}
 			r.Findings = append(r.Findings, next)
@@ -142,4 +139,120 @@ func (f Finding) isRestatedBy(next Finding) bool {
 	sameSeverity := f.Severity == next.Severity || f.Severity == 0 || next.Severity == 0
 	elsewhere := was.Kind != now.Kind || f.key.Family != "" && was.Parent != now.Parent
 	return len(f.places) < maxPlaces && sameSeverity && elsewhere
+}
+
+// Level is one step of the scale of severity.
+type Level struct {
+	// Name is what evidence calls the level.
+	Name string `yaml:"name"`
+	// Words are the ways in which a review writes it.
+	Words artifact.Phrases `yaml:"words"`
+}
+
+// Severity is a place on the scale, from 1 for the most severe. Zero is none.
+type Severity int
+
+// Name is the scale's name for a severity.
+func (f Format) Name(s Severity) string {
+	if s == 0 {
+		return "of no severity"
+	}
+	return f.Scale[s-1].Name
+}
+
+// Severity finds a level by its name.
+func (f Format) Severity(name string) Severity {
+	return Severity(1 + slices.IndexFunc(f.Scale, func(level Level) bool { return level.Name == name }))
+}
+
+// exactly reads text that is a severity and nothing more, apart from words such as "severity" and a count.
+func (f Format) exactly(text string) Severity {
+	const longest = 60
+	if len(text) > longest || alert.MatchString(text) {
+		return 0
+	}
+	words := f.significantWords(text)
+	if severity := f.level(strings.Join(words, " ")); severity > 0 || len(words) == 0 {
+		return severity
+	}
+	// "Critical / blocking" and "low and notes" are as severe as their first word.
+	if slices.ContainsFunc(words, func(word string) bool { return f.level(word) == 0 }) {
+		return 0
+	}
+	return f.level(words[0])
+}
+
+func (f Format) significantWords(text string) []string {
+	return slices.DeleteFunc(strings.Fields(artifact.Plain(text)), func(word string) bool {
+		return slices.Contains(f.Fillers, word) || strings.Trim(word, digits) == ""
+	})
+}
+
+func (f Format) level(phrase string) Severity {
+	return Severity(1 + slices.IndexFunc(f.Scale, func(level Level) bool { return slices.Contains(level.Words, phrase) }))
+}
+
+// opening reads a value that begins with a severity, as a Severity field's does.
+func (f Format) opening(value string) Severity {
+	words := strings.Fields(artifact.Plain(value[:min(len(value), 100)]))
+	first := func(n int) string { return strings.Join(words[:min(n, len(words))], " ") }
+	return cmp.Or(f.level(first(2)), f.level(first(1)))
+}
+
+const digits = "0123456789"
+
+var (
+	separator = regexp.MustCompile(`[\[\]():|·,;—–]|\.(?: |$)| [-/] `)
+	// alert is the mark of a call-out box, such as "[!NOTE]", and no severity.
+	alert = regexp.MustCompile(`^\[![A-Za-z]+\]`)
+	// counted is "2 high".
+	counted  = regexp.MustCompile(`^\W*\d+ `)
+	capitals = regexp.MustCompile(`^[^\pL\pN]*([A-Z]{3,})\b *(\pL*)`)
+)
+
+// inTitle reads the severity that a title sets off: "[HIGH] …", "… (medium)",
+// "F1 — Low — …". A word in the run of the title, as in "High latency", is
+// none. Marked is true when capitals, brackets or a key leave no doubt.
+func (f Format) inTitle(unit *markdown.Unit) (severity Severity, marked bool) {
+	const longest = 400
+	words := unit.Words()
+	title, _, _ := strings.Cut(words.Masked('0', markdown.Literal), "\n")
+	if alert.MatchString(title) {
+		return 0, false
+	}
+	title = title[:min(len(title), longest)]
+	key, rest := record.CutKey(title)
+	var candidates []string
+	for _, span := range words.Slice(0, len(title)).Spans {
+		// Emphasis in mid-sentence only stresses a word.
+		atAnEnd := span.Start <= len(title)-len(rest)+len(" — ") || span.End == len(words.Text)
+		if span.End <= len(title) && atAnEnd {
+			candidates = append(candidates, words.Of(span))
+		}
+	}
+	segments := slices.DeleteFunc(separator.Split(rest, -1), func(segment string) bool { return artifact.Plain(segment) == "" })
+	standsOut := func(text string) bool {
+		return text == strings.ToUpper(text) || strings.Contains(title, "("+text) || strings.Contains(title, "["+text)
+	}
+	for i, segment := range segments {
+		if i < 2 || i == len(segments)-1 || standsOut(segment) {
+			candidates = append(candidates, segment)
+		}
+	}
+	// "HIGH findings have a follow-up" speaks of findings, and is none.
+	if match := capitals.FindStringSubmatch(rest); match != nil && !slices.Contains(f.Fillers, match[2]) {
+		candidates = append(candidates, match[1])
+	}
+	if key.Family != "" {
+		candidates = append(candidates, key.Family, key.Family+key.Number)
+	}
+	for _, candidate := range candidates {
+		if found := f.exactly(candidate); found > 0 && !counted.MatchString(candidate) {
+			if !key.IsZero() || standsOut(candidate) {
+				return found, true
+			}
+			severity = cmp.Or(severity, found)
+		}
+	}
+	return severity, false
 }

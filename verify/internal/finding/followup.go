@@ -24,8 +24,6 @@ type FollowUps struct {
 	Proposals artifact.Pattern `yaml:"proposals"`
 }
 
-func (f FollowUps) isLabel(key string) bool { return f.introduces(key) || f.Trackers.Has(key) }
-
 func (f FollowUps) introduces(key string) bool {
 	const longest = 4
 	return strings.Count(key, " ") < longest && !strings.HasPrefix(key, "no ") && slices.ContainsFunc(f.Labels, func(label string) bool {
@@ -45,29 +43,28 @@ type FollowUp struct {
 func (r *Review) FollowUp(f Finding) FollowUp {
 	var tried []FollowUp
 	for _, place := range f.places {
-		tried = append(tried, r.labelledFollowUps(place)...)
+		tried = append(tried, r.reader.labelledFollowUps(place)...)
 	}
 	if len(tried) == 0 {
-		tried = r.proposals(f.Units)
+		tried = r.reader.proposals(f.Units)
 	}
 	if !f.key.IsZero() {
-		tried = append(tried, r.plans[plainKey(f.key)]...)
+		tried = append(tried, r.reader.plans[plainKey(f.key)]...)
 	}
-	if i := slices.IndexFunc(tried, func(up FollowUp) bool { return up.Named }); i >= 0 {
+	if i := slices.IndexFunc(tried, isNamed); i >= 0 {
 		return tried[i]
 	}
 	return append(tried, FollowUp{})[0]
 }
 
-func (r *Review) labelledFollowUps(units []*markdown.Unit) []FollowUp {
-	var found []FollowUp
+func (r *reader) labelledFollowUps(units []*markdown.Unit) (found []FollowUp) {
 	for _, field := range r.fields.Fields(units) {
 		text := field.Value.Text
 		key := artifact.HeadingKey(field.Label)
 		switch {
-		case r.format.FollowUps.introduces(key):
-			found = append(found, FollowUp{Line: field.Line, Text: text, Named: !r.format.Evasions.Evades(field.Value)})
-		case r.format.FollowUps.Trackers.Has(key) && isTrackerID(text):
+		case r.FollowUps.introduces(key):
+			found = append(found, FollowUp{Line: field.Line, Text: text, Named: !r.Evasions.Evades(field.Value)})
+		case r.FollowUps.Trackers.Has(key) && isTrackerID(text):
 			found = append(found, FollowUp{Line: field.Line, Text: text, Named: true})
 		}
 	}
@@ -78,18 +75,18 @@ func (r *Review) labelledFollowUps(units []*markdown.Unit) []FollowUp {
 func isTrackerID(text string) bool {
 	ids := strings.Fields(text)
 	return len(ids) > 0 && !slices.ContainsFunc(ids, func(id string) bool {
-		return !strings.ContainsAny(id, "0123456789") || !strings.ContainsAny(id, "-#") || strings.ContainsAny(id, ":/")
+		return !strings.ContainsAny(id, digits) || !strings.ContainsAny(id, "-#") || strings.ContainsAny(id, ":/")
 	})
 }
 
-func (r *Review) proposals(units []*markdown.Unit) []FollowUp {
+func (r *reader) proposals(units []*markdown.Unit) []FollowUp {
 	for i, unit := range units {
 		text := unit.Text()
 		if i > 0 {
 			// A title such as "Update fails" is not a proposal, but a sentence below it may be.
 			text = ". " + text
 		}
-		proposal := r.format.FollowUps.Proposals.Find(strings.ReplaceAll(text, "\n", " "))
+		proposal := r.FollowUps.Proposals.Find(strings.ReplaceAll(text, "\n", " "))
 		if proposal != "" && unit.Kind != markdown.Code {
 			return []FollowUp{{Line: unit.Line, Text: strings.TrimLeft(proposal, ".;| "), Named: true}}
 		}
@@ -98,13 +95,13 @@ func (r *Review) proposals(units []*markdown.Unit) []FollowUp {
 }
 
 // readPlans indexes the entries of a section of follow-ups under the keys that they mention.
-func (r *Review) readPlans(section *markdown.Unit) {
+func (r *reader) readPlans(section *markdown.Unit) {
 	for _, entry := range section.Children() {
 		switch {
 		case entry.Kind == markdown.Code:
 		case entry.Kind == markdown.Table:
 			for _, row := range entry.Body {
-				r.readPlan(row.All(), row.Text(), r.columnKeys(row))
+				r.readPlan(row, r.columnKeys(row)...)
 			}
 		case entry.Kind == markdown.Paragraph:
 			for _, sentence := range prose.Plain(entry.Text(), entry.Line) {
@@ -114,21 +111,20 @@ func (r *Review) readPlans(section *markdown.Unit) {
 		case len(record.Mentioned(entry.Text())) == 0 && slices.ContainsFunc(entry.Children(), r.isKeyedEntry):
 			r.readPlans(entry)
 		default:
-			r.readPlan(entry.All(), markdown.Gather(entry.All()).Text, nil)
+			r.readPlan(entry)
 		}
 	}
 }
 
-func (r *Review) isKeyedEntry(unit *markdown.Unit) bool {
+func (r *reader) isKeyedEntry(unit *markdown.Unit) bool {
 	key, _ := record.CutKey(unit.Title())
 	return !key.IsZero() || unit.Kind == markdown.Table || unit.Parent.Kind == markdown.Heading
 }
 
 // columnKeys returns the bare numbers in a row's column of findings.
-func (r *Review) columnKeys(row *markdown.Unit) []record.Key {
-	var keys []record.Key
+func (r *reader) columnKeys(row *markdown.Unit) (keys []record.Key) {
 	for i, header := range row.Parent.Cells() {
-		if r.format.Sections.In(header.Text) || r.format.Sections.In(header.Text+"s") {
+		if r.Sections.In(header.Text) || r.Sections.In(header.Text+"s") {
 			for number := range strings.FieldsSeq(artifact.Plain(row.Cell(i).Text)) {
 				keys = append(keys, record.Key{Number: number})
 			}
@@ -137,15 +133,18 @@ func (r *Review) columnKeys(row *markdown.Unit) []record.Key {
 	return keys
 }
 
-func (r *Review) readPlan(units []*markdown.Unit, text string, keys []record.Key) {
-	plan := FollowUp{Line: units[0].Line, Text: text, Named: r.proposes(text)}
-	if labelled := r.labelledFollowUps(units); len(labelled) > 0 {
-		plan.Named = slices.ContainsFunc(labelled, func(up FollowUp) bool { return up.Named })
+func (r *reader) readPlan(entry *markdown.Unit, keys ...record.Key) {
+	text := markdown.Gather(entry.All()).Text
+	plan := FollowUp{Line: entry.Line, Text: text, Named: r.proposes(text)}
+	if labelled := r.labelledFollowUps(entry.All()); len(labelled) > 0 {
+		plan.Named = slices.ContainsFunc(labelled, isNamed)
 	}
 	r.addPlan(append(keys, record.Mentioned(text)...), plan)
 }
 
-func (r *Review) addPlan(keys []record.Key, plan FollowUp) {
+func isNamed(up FollowUp) bool { return up.Named }
+
+func (r *reader) addPlan(keys []record.Key, plan FollowUp) {
 	for _, key := range keys {
 		r.plans[plainKey(key)] = append(r.plans[plainKey(key)], plan)
 	}
@@ -160,9 +159,9 @@ func plainKey(key record.Key) record.Key {
 }
 
 // proposes reports whether an entry says anything beyond keys and severities.
-func (r *Review) proposes(text string) bool {
-	isSeverity := func(word string) bool { return r.format.level(word) > 0 }
-	words := slices.DeleteFunc(r.format.significantWords(record.WithoutKeys(text)), isSeverity)
+func (r *reader) proposes(text string) bool {
+	isSeverity := func(word string) bool { return r.level(word) > 0 }
+	words := slices.DeleteFunc(r.significantWords(record.WithoutKeys(text)), isSeverity)
 	rest := strings.Join(words, " ")
-	return len(words) > 1 && !r.format.Evasions.Evades(markdown.Words{Text: rest}) && !r.format.FollowUps.Declined.In(rest)
+	return len(words) > 1 && !r.Evasions.Evades(markdown.Words{Text: rest}) && !r.FollowUps.Declined.In(rest)
 }

@@ -31,12 +31,11 @@ type Sentence struct {
 
 // cut makes sentences of a passage that starts at a line. Each has the one
 // before it in view, so that a phrase can follow a pronoun back.
-func cut(passage markdown.Words, line int, unit *markdown.Unit) []Sentence {
-	var sentences []Sentence
+func cut(passage markdown.Words, line int, unit *markdown.Unit) (sentences []Sentence) {
 	words := closeLabel(mark(split(passage.Text), passage.Spans), passage)
 	counted := 0
 	for len(words) > 0 {
-		own := words[:sentenceLength(words)]
+		own := slices.Clip(words[:sentenceLength(words)])
 		words = words[len(own):]
 		for len(own) > 0 && own[0].isMark() {
 			own = own[1:]
@@ -47,7 +46,10 @@ func cut(passage markdown.Words, line int, unit *markdown.Unit) []Sentence {
 		from, to := own[0].from, own[len(own)-1].to
 		line += strings.Count(passage.Text[counted:from], "\n")
 		counted = from
-		sentence := Sentence{Line: line, Text: passage.Text[from:to], Unit: unit, words: closed(own), offset: from}
+		if !own[len(own)-1].isMark() {
+			own = append(own, word{text: ".", from: to, to: to})
+		}
+		sentence := Sentence{Line: line, Text: passage.Text[from:to], Unit: unit, words: own, offset: from}
 		if len(sentences) > 0 {
 			sentence = sentence.after(sentences[len(sentences)-1])
 		}
@@ -98,15 +100,6 @@ func sentenceLength(words []word) int {
 	return len(words)
 }
 
-// closed gives a sentence a final mark if it has none.
-func closed(words []word) []word {
-	last := words[len(words)-1]
-	if last.isMark() {
-		return slices.Clip(words)
-	}
-	return append(slices.Clip(words), word{text: ".", from: last.to, to: last.to})
-}
-
 // after puts the sentence that comes before in view.
 func (s Sentence) after(before Sentence) Sentence {
 	lead := before.words[max(before.own, len(before.words)-longestLead):]
@@ -122,8 +115,7 @@ func (s Sentence) under(lead Sentence) Sentence {
 }
 
 // Words returns the sentence's own words, in lower case and without punctuation.
-func (s Sentence) Words() []string {
-	var words []string
+func (s Sentence) Words() (words []string) {
 	for _, w := range s.words[s.own:] {
 		if !w.isMark() {
 			words = append(words, w.text)
@@ -150,4 +142,89 @@ func (s Sentence) Asks() bool { return s.words[len(s.words)-1].text == "?" }
 func (s Sentence) lineOf(i int) int {
 	at := s.words[max(i, s.own)].from - s.offset
 	return s.Line + strings.Count(s.Text[:min(at, len(s.Text))], "\n")
+}
+
+// Read returns the sentences of some markdown. An item or a row is read under
+// what introduces its list or table, so "Missing:" speaks of every entry.
+func Read(units []*markdown.Unit) (all []Sentence) {
+	// leads holds the sentence that introduces the entries at each level of nesting.
+	var leads []Sentence
+	for _, unit := range units {
+		if unit.Kind == markdown.Code {
+			all = append(all, codeLines(unit)...)
+			continue
+		}
+		sentences := cut(unit.Words(), unit.Line, unit)
+		if len(sentences) == 0 {
+			continue
+		}
+		depth := min(nesting(unit), len(leads))
+		switch {
+		case depth > 0:
+			sentences[0] = sentences[0].under(leads[depth-1])
+		case len(all) == 0 || unit.Kind == markdown.Heading:
+		case all[len(all)-1].Unit.Kind == markdown.Heading:
+			sentences[0] = sentences[0].under(all[len(all)-1])
+		default:
+			sentences[0] = sentences[0].after(all[len(all)-1])
+		}
+		all = append(all, sentences...)
+		leads = append(leads[:depth], all[len(all)-1])
+	}
+	return all
+}
+
+func nesting(unit *markdown.Unit) (depth int) {
+	for ; unit != nil && unit.Kind != markdown.Heading; unit = unit.Parent {
+		if unit.Kind == markdown.Item || unit.Kind == markdown.Row {
+			depth++
+		}
+	}
+	return depth
+}
+
+func codeLines(unit *markdown.Unit) (lines []Sentence) {
+	for i, text := range strings.Split(unit.Source, "\n") {
+		if sentences := cut(markdown.Words{Text: text}, unit.Line+i, unit); len(sentences) > 0 {
+			sentences[0].Code, sentences[0].Text = true, strings.TrimSpace(text)
+			lines = append(lines, sentences[0])
+		}
+	}
+	return lines
+}
+
+// Plain returns the sentences of a text that is not markdown.
+func Plain(text string, line int) []Sentence {
+	return cut(markdown.Words{Text: text}, line, &markdown.Unit{Line: line})
+}
+
+// shortestEcho is the fewest words that are taken for a repeat, and not for chance.
+const shortestEcho = 4
+
+// Without takes each sentence of a prompt out of the sentences that repeat it.
+func Without(sentences []Sentence, prompt string) []Sentence {
+	sentences = slices.Clone(sentences)
+	for _, told := range Plain(prompt, 1) {
+		if echo := told.words[told.own : len(told.words)-1]; len(echo) >= shortestEcho {
+			for i := range sentences {
+				sentences[i] = sentences[i].without(echo)
+			}
+		}
+	}
+	return slices.DeleteFunc(sentences, func(s Sentence) bool { return len(s.Words()) == 0 })
+}
+
+// without leaves a pronoun in place of the echo, unless nothing else is left.
+func (s Sentence) without(echo []word) Sentence {
+	for at := s.own; at+len(echo) <= len(s.words); at++ {
+		if !slices.EqualFunc(s.words[at:at+len(echo)], echo, func(a, b word) bool { return a.text == b.text }) {
+			continue
+		}
+		var pronoun []word
+		if len(s.words)-s.own > len(echo)+1 {
+			pronoun = []word{{text: "that", from: s.words[at].from, to: s.words[at].to}}
+		}
+		s.words = slices.Concat(s.words[:at], pronoun, s.words[at+len(echo):])
+	}
+	return s
 }

@@ -26,8 +26,7 @@ type word struct {
 
 // split cuts text into words. Contractions are spelt out, a path is its last
 // element, and brackets and quotation marks are dropped.
-func split(text string) []word {
-	var words []word
+func split(text string) (words []word) {
 	for at := 0; at < len(text); {
 		end := at + wordLength(text[at:])
 		var parts []string
@@ -58,8 +57,6 @@ func isReported(before, after string) bool {
 	return closesQuote && quotedSentence.MatchString(before[max(len(before)-longestQuote, 0):])
 }
 
-func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
 // wordLength measures the word that text opens with: letters and digits, and
 // the single marks that join them. A file's name may open with a dot.
 func wordLength(text string) int {
@@ -67,7 +64,7 @@ func wordLength(text string) int {
 	for i, r := range text {
 		joins := i == end && i > 0 && strings.ContainsRune("-‐‑_./'’", r)
 		leadingDot := i == 0 && r == '.'
-		if isAlphanumeric(r) {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			end = i + utf8.RuneLen(r)
 		} else if !joins && !leadingDot {
 			break

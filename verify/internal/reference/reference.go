@@ -83,8 +83,7 @@ func NewIndex(files tree.Tree, project *artifact.Project) *Index {
 }
 
 // suffixes returns what follows each slash of a path.
-func suffixes(name string) []string {
-	var all []string
+func suffixes(name string) (all []string) {
 	for i, r := range name {
 		if r == '/' {
 			all = append(all, name[i+1:])
@@ -94,9 +93,8 @@ func suffixes(name string) []string {
 }
 
 // In returns the references in a unit of the document at the path from.
-func (x *Index) In(unit *markdown.Unit, from string) []Reference {
+func (x *Index) In(unit *markdown.Unit, from string) (found []Reference) {
 	words := unit.Words()
-	var found []Reference
 	add := func(match []string, line int, form string) {
 		if ref, ok := x.resolve(match, from); ok {
 			ref.From, ref.Form = line, join(form, ref.Form)
@@ -142,10 +140,10 @@ func (x *Index) resolve(match []string, from string) (Reference, bool) {
 	}
 	if anchor != "" {
 		ref.Line = x.anchorsOf(ref.Path)[strings.ToLower(anchor)]
+		ref.Last = ref.Line
 		if ref.Line == 0 {
 			ref.Fault = "the file has no such anchor"
 		}
-		ref.Last = ref.Line
 		return ref, true
 	}
 	ref.Line, _ = strconv.Atoi(first) // too many digits give the largest number
@@ -173,7 +171,6 @@ func unescape(text string) string {
 	return text
 }
 
-// file finds the one file that a name stands for.
 func (x *Index) file(name, from string) (found, form, fault string) {
 	if _, ok := x.files[path.Clean(name)]; ok {
 		return path.Clean(name), "", ""
@@ -188,7 +185,10 @@ func (x *Index) file(name, from string) (found, form, fault string) {
 		form = "an absolute path"
 	}
 	if len(matches) == 0 && !strings.Contains(name, "/") {
-		matches, form = x.artifactsCalled(name), "an artifact's id"
+		matches, form = x.byAlias[strings.ToLower(strings.ReplaceAll(name, " ", "-"))], "an artifact's id"
+		if doc := x.project.ByID(name); doc != nil {
+			matches = []string{norm.NFC.String(doc.Path)}
+		}
 	}
 	switch len(matches) {
 	case 0:
@@ -197,13 +197,6 @@ func (x *Index) file(name, from string) (found, form, fault string) {
 		return matches[0], form, ""
 	}
 	return "", "", fmt.Sprintf("%d files have that name", len(matches))
-}
-
-func (x *Index) artifactsCalled(name string) []string {
-	if doc := x.project.ByID(name); doc != nil {
-		return []string{norm.NFC.String(doc.Path)}
-	}
-	return x.byAlias[strings.ToLower(strings.ReplaceAll(name, " ", "-"))]
 }
 
 func (x *Index) linesOf(name string) int {

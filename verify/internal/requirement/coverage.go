@@ -36,13 +36,12 @@ type Mention struct {
 	Test string
 }
 
-// Mentions finds where a plan cites each of the requirements, outside comments.
-func (t Tests) Mentions(plan *artifact.Document, wanted []Definition) map[ID][]Mention {
+// AddMentions adds where a plan cites each of the requirements, outside comments.
+func (t Tests) AddMentions(mentions map[ID][]Mention, plan *artifact.Document, wanted []Definition) {
 	reading := planReading{
 		Tests: t, wanted: wanted, excluded: t.Untested.Under(plan.Units()), shared: map[*markdown.Unit]string{},
 		fields: record.NewReader(func(label string) bool { return t.Labels.Has(artifact.HeadingKey(label)) }),
 	}
-	mentions := map[ID][]Mention{}
 	for _, unit := range plan.Units() {
 		cited := reading.cited(unit)
 		if len(cited) == 0 {
@@ -56,10 +55,8 @@ func (t Tests) Mentions(plan *artifact.Document, wanted []Definition) map[ID][]M
 			}
 		}
 	}
-	return mentions
 }
 
-// planReading is the reading of one plan.
 type planReading struct {
 	Tests
 	wanted   []Definition
@@ -69,7 +66,6 @@ type planReading struct {
 	shared map[*markdown.Unit]string
 }
 
-// cited returns a unit's citations of the wanted requirements.
 func (r planReading) cited(unit *markdown.Unit) []Citation {
 	return slices.DeleteFunc(Citations(unit.Text()), func(c Citation) bool {
 		return !slices.ContainsFunc(r.wanted, func(d Definition) bool { return c.Covers(d.ID) })
@@ -94,14 +90,12 @@ func (r planReading) testFor(unit *markdown.Unit, cited []Citation) string {
 			own = append(own, inner)
 		}
 	}
-	if test := r.named(own); test != "" || unit.Kind == markdown.Row && len(unit.Cells()) > 2 {
+	wideRow := unit.Kind == markdown.Row && len(unit.Cells()) > 2
+	if test := r.named(own); test != "" || wideRow || r.hasEvasiveTest(own) {
 		return test
 	}
-	if r.hasEvasiveTest(own) {
-		return ""
-	}
 	if unit.Kind == markdown.Row {
-		return r.around(unit.Parent.Parent, citesRange)
+		unit = unit.Parent
 	}
 	return r.around(unit.Parent, citesRange)
 }
@@ -136,9 +130,7 @@ func (r planReading) around(holder *markdown.Unit, citesRange bool) string {
 	return test
 }
 
-// named returns the first test that a record names.
 func (r planReading) named(units []*markdown.Unit) string {
-
 	for _, field := range r.fields.Fields(units) {
 		if r.Evasions.Evades(field.Value) || r.Untested.Opens(field.Value.Text) {
 			return ""

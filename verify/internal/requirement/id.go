@@ -31,9 +31,8 @@ type ID struct{ Area, Number string }
 func (id ID) String() string { return id.Area + "-" + id.Number }
 
 // order turns "4.2b" into numbers that sort.
-func order(number string) []int {
+func order(number string) (parts []int) {
 	digits := strings.TrimRight(number, "abcdefghijklmnopqrstuvwxyz")
-	var parts []int
 	for part := range strings.SplitSeq(digits, ".") {
 		n, _ := strconv.Atoi(part) // too many digits sort last
 		parts = append(parts, n)
@@ -164,9 +163,7 @@ func defines(line string, first bool) (ID, bool) {
 	rest := line[len(match[0]):]
 	cited := Citations(line)
 	single := len(cited) > 0 && cited[0].To == ""
-	if !single || strings.HasPrefix(rest, "-") || strings.HasPrefix(rest, ",") {
-		return ID{}, false
-	}
+	runsOn := strings.HasPrefix(rest, "-") || strings.HasPrefix(rest, ",")
 	setOff := len(rest) > 2 && (strings.ContainsAny(rest[:1], ".:") || strings.HasPrefix(rest, " —") || strings.HasPrefix(rest, " ("))
-	return ID{match[1], match[2]}, first || setOff
+	return ID{match[1], match[2]}, single && !runsOn && (first || setOff)
 }

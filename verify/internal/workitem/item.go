@@ -2,6 +2,7 @@
 package workitem
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,6 +13,8 @@ import (
 	"github.com/helix-bench/helix-bench/internal/artifact/record"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Format is a suite's words for work items.
@@ -69,8 +72,7 @@ type Item struct {
 	fields []field
 	// units are all that the item says.
 	units []*markdown.Unit
-	// bead is a bead's id.
-	bead string
+	bead  string
 	// free is a bead's text, in which files and commands need no label.
 	free markdown.Words
 }
@@ -118,7 +120,6 @@ func (f Format) Answer(item Item, spec FieldSpec) Answer {
 		answer.Names, _ = f.names(item.unlabelled(), Files, true)
 	case Commands:
 		answer.Names, _ = f.names(item.free, Commands, true)
-	case Text:
 	}
 	return answer
 }
@@ -166,4 +167,156 @@ func (f Format) names(value markdown.Words, holds Content, shared bool) (names [
 		}
 	}
 	return []string{value.Text}, ""
+}
+
+// Content says what a field must hold.
+type Content string
+
+// The kinds of content.
+const (
+	Files    Content = "files"
+	Commands Content = "commands"
+	// Text is anything that is not evasive.
+	Text Content = "text"
+)
+
+// FieldSpec is one thing that every item must name.
+type FieldSpec struct {
+	// Name is what checks and evidence call it.
+	Name string `yaml:"name"`
+	// Holds is "files", "commands" or "text".
+	Holds Content `yaml:"holds"`
+	// Labels are its own. Those of one word may be qualified: "exact files to change".
+	Labels artifact.Phrases `yaml:"labels"`
+	// Shared are labels that it shares with another field. They count when it has none of its own.
+	Shared artifact.Phrases `yaml:"shared"`
+}
+
+// claim is a field that a label introduces.
+type claim struct {
+	field  string
+	shared bool
+}
+
+// claims returns the fields that a label introduces: several for "Commands and checks".
+func (f Format) claims(label string) (claims []claim) {
+	const longest = 7
+	key := artifact.HeadingKey(strings.NewReplacer("/", " and ", "+", " and ").Replace(label))
+	if key == "" || strings.Count(key, " ") >= longest || f.NotLabels.In(key) {
+		return nil
+	}
+	if claims := f.exactly(key); claims != nil {
+		return claims
+	}
+	for part := range strings.SplitSeq(key, " and ") {
+		claims = append(claims, f.qualified(strings.Fields(part))...)
+	}
+	return claims
+}
+
+func (f Format) exactly(phrase string) (claims []claim) {
+	for _, field := range f.Fields {
+		if own := slices.Contains(field.Labels, phrase); own || slices.Contains(field.Shared, phrase) {
+			claims = append(claims, claim{field: field.Name, shared: !own})
+		}
+	}
+	return claims
+}
+
+// qualified reads a label by its head: the last known words before any
+// preposition. Beside the format's qualifiers, one other word may stand with it.
+func (f Format) qualified(words []string) []claim {
+	head := slices.IndexFunc(words, func(word string) bool {
+		return slices.Contains(strings.Fields("to at on after for that when upon in"), word)
+	})
+	if head <= 0 {
+		head = len(words)
+	}
+	// A phrase may take in the preposition, as "done when" does.
+	for end := min(head+1, len(words)); end > 0; end-- {
+		for start := range min(end, head) {
+			claims := f.exactly(strings.Join(words[start:end], " "))
+			unknown := slices.DeleteFunc(slices.Concat(words[:start], words[min(end, head):head]), func(word string) bool {
+				return slices.Contains(f.Qualifiers, word) || f.exactly(word) != nil
+			})
+			if claims != nil && (len(unknown) == 0 || len(unknown) == 1 && end >= head) {
+				return claims
+			}
+		}
+	}
+	return nil
+}
+
+// maxBeads bounds the new beads of one file.
+const maxBeads = 500
+
+// bead is the part of a tracker's record that says what to do.
+type bead struct {
+	ID          string `json:"id"`
+	Title       string `json:"title"`
+	Type        string `json:"issue_type"`
+	Description string `json:"description"`
+	Acceptance  string `json:"acceptance"`
+}
+
+// Beads returns the beads that a change of a tracker's file adds: a markdown
+// file is one, and any other file holds a JSON object a line. An epic only
+// gathers work, and is left out.
+func (f Format) Beads(change tree.Change) ([]Item, *artifact.Fault) {
+	if tree.IsMarkdown(change.Path) {
+		if change.Op != tree.Added {
+			return nil, nil
+		}
+		doc := artifact.Parse(change.Path, change.After.Data)
+		if fault := doc.PlanRefusal(); fault != nil {
+			return nil, fault
+		}
+		return []Item{f.bead(change.Path, 1, bead{ID: doc.Name()}, doc.Units())}, nil
+	}
+	old := map[string]bool{}
+	for line := range strings.Lines(textfile.Decode(change.Before.Data)) {
+		var b bead
+		old[strings.TrimSpace(line)] = true
+		if json.Unmarshal([]byte(line), &b) == nil && b.ID != "" {
+			old[b.ID] = true
+		}
+	}
+	var items []Item
+	size := 0
+	for i, line := range strings.Split(textfile.Decode(change.After.Data), "\n") {
+		line = strings.TrimSpace(line)
+		if line == "" || old[line] {
+			continue
+		}
+		fault := func(text string) *artifact.Fault { return &artifact.Fault{Path: change.Path, Line: i + 1, Text: text} }
+		var b bead
+		if err := json.Unmarshal([]byte(line), &b); err != nil {
+			return nil, fault("the line is no bead: " + err.Error())
+		}
+		if old[b.ID] || b.Type == "epic" {
+			continue
+		}
+		size += len(b.Description) + len(b.Acceptance)
+		if size > artifact.MaxPlanBytes || len(items) == maxBeads {
+			return nil, fault(fmt.Sprintf("the new beads are past the limit of %d beads and %d KiB", maxBeads, artifact.MaxPlanBytes>>10))
+		}
+		body, err := markdown.Parse(textfile.Decode(b.Description+"\n\n# Acceptance\n\n"+b.Acceptance), 1)
+		if err != nil {
+			return nil, fault(err.Error())
+		}
+		item := f.bead(change.Path, i+1, b, body.Units)
+		for j := range item.fields {
+			item.fields[j].Line = item.Line
+		}
+		items = append(items, item)
+	}
+	return items, nil
+}
+
+func (f Format) bead(path string, line int, b bead, units []*markdown.Unit) Item {
+	key, _ := record.CutKey(b.Title)
+	return Item{
+		Path: path, Line: line, Title: strings.TrimSpace(b.ID + " " + b.Title), key: key, bead: b.ID,
+		fields: f.newReader(path).fieldsOf(units), free: markdown.Gather(units),
+	}
 }

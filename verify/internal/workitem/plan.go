@@ -15,18 +15,17 @@ type planReader struct {
 	Format
 	path   string
 	fields *record.Reader
-	// claims and columnCounts remember what labels and tables were found to hold.
-	claims       map[string][]claim
-	columnCounts map[*markdown.Unit]int
+	// claimed remembers what each label introduces.
+	claimed map[string][]claim
 	// items carry fields or are beside one that does; entries only look like items.
 	items, entries []Item
 }
 
 func (f Format) newReader(path string) *planReader {
-	r := &planReader{Format: f, path: path, claims: map[string][]claim{}, columnCounts: map[*markdown.Unit]int{}}
+	r := &planReader{Format: f, path: path, claimed: map[string][]claim{}}
 	r.fields = record.NewReader(func(label string) bool {
-		r.claims[label] = f.claims(label)
-		return len(r.claims[label]) > 0
+		r.claimed[label] = f.claims(label)
+		return len(r.claimed[label]) > 0
 	})
 	return r
 }
@@ -81,11 +80,10 @@ func (r *planReader) leadsItem(unit *markdown.Unit) bool {
 	if unit.Kind != markdown.Paragraph || inItem && !record.HasKey(unit) {
 		return false
 	}
-	bold := unit.Words().OpensEmphatically()
-	if key, rest := record.CutKey(unit.Title()); !key.IsZero() {
+	title, bold := unit.Title(), unit.Words().OpensEmphatically()
+	if key, rest := record.CutKey(title); !key.IsZero() {
 		return bold || strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, " —")
 	}
-	title := unit.Title()
 	allBold := bold && unit.Words().Spans[0].End == len(title)
 	return allBold && !strings.HasSuffix(title, ":") && !r.opensWithField(unit) && !r.NotUnder.In(title)
 }
@@ -115,7 +113,7 @@ func (r *planReader) list(siblings []*markdown.Unit, length int, expected bool) 
 	if fieldFollows && entries[0].Number > 0 && !r.isRecord(entries[length-1], 1) {
 		// The fields were indented too little to nest, and so ended the list.
 		for _, entry := range entries[:length-1] {
-			r.items = append(r.items, r.item(entry.All()))
+			r.addItem(entry)
 		}
 		return length - 1 + r.run(siblings[length-1:], func(next *markdown.Unit) bool { return next.Number == 0 }, expected)
 	}
@@ -125,9 +123,9 @@ func (r *planReader) list(siblings []*markdown.Unit, length int, expected bool) 
 		case r.isGroup(entry):
 			r.walk(entry.Children(), expected)
 		case carried && (!r.opensWithField(entry) || !r.fields.Labels(entry)[0].Colon):
-			r.items = append(r.items, r.item(entry.All()))
+			r.addItem(entry)
 		case expected && (entry.Checkbox || record.HasKey(entry)):
-			r.entries = append(r.entries, r.item(entry.All()))
+			r.addEntry(entry)
 		}
 	}
 	return length
@@ -142,21 +140,20 @@ func minFields(expected bool) int {
 }
 
 func (r *planReader) table(table *markdown.Unit, expected bool) {
+	holdsItems := r.columns(table) >= minFields(expected) && !r.opensWithField(table)
 	for _, row := range table.Body {
-		if r.columns(table) >= minFields(expected) && !r.opensWithField(table) {
-			r.items = append(r.items, r.item(row.All()))
+		if holdsItems {
+			r.addItem(row)
 		} else if expected && record.HasKey(row) {
-			r.entries = append(r.entries, r.item(row.All()))
+			r.addEntry(row)
 		}
 	}
 }
 
 func (r *planReader) headings(headings []*markdown.Unit, expected bool) {
 	isItem := func(h *markdown.Unit) bool {
-		if h.Level == 1 || r.isAside(h) || r.isSection(h) {
-			return false
-		}
-		return r.isRecord(h, minFields(expected)) && !r.isGroup(h)
+		mayBeItem := h.Level != 1 && !r.isAside(h) && !r.isSection(h)
+		return mayBeItem && r.isRecord(h, minFields(expected)) && !r.isGroup(h)
 	}
 	families := map[record.Key]bool{}
 	for _, heading := range headings {
@@ -172,28 +169,25 @@ func (r *planReader) headings(headings []*markdown.Unit, expected bool) {
 		keyed := record.HasKey(heading)
 		switch {
 		case isItem(heading):
-			r.items = append(r.items, r.item(heading.All()))
+			r.addItem(heading)
 		case r.isAside(heading):
 		case r.isSection(heading), heading.Level == 1:
 			r.walk(heading.Children(), expected || heading.Level > 1)
 		default:
 			r.walk(heading.Children(), expected || keyed && r.Sections.Head(heading))
 			keyedAsItem := keyed && (counted || !isNumbered(heading))
-			if len(r.items) == before && (heading.Level > 2 || keyedAsItem) {
-				r.addBare(heading, families[family(heading)])
+			bare := len(r.items) == before && (heading.Level > 2 || keyedAsItem)
+			if bare && families[family(heading)] {
+				r.addItem(heading)
+			} else if bare {
+				r.addEntry(heading)
 			}
 		}
 	}
 }
 
-// addBare adds a heading without fields: as an item if similar headings beside it are items, and else as an entry.
-func (r *planReader) addBare(heading *markdown.Unit, besideItems bool) {
-	if besideItems {
-		r.items = append(r.items, r.item(heading.All()))
-	} else {
-		r.entries = append(r.entries, r.item(heading.All()))
-	}
-}
+func (r *planReader) addItem(unit *markdown.Unit)  { r.items = append(r.items, r.item(unit.All())) }
+func (r *planReader) addEntry(unit *markdown.Unit) { r.entries = append(r.entries, r.item(unit.All())) }
 
 // family is the same for units that are keyed alike.
 func family(unit *markdown.Unit) record.Key {
@@ -215,11 +209,9 @@ func (r *planReader) isSection(heading *markdown.Unit) bool {
 	if record.HasKey(heading) && !isNumbered(heading) {
 		return false
 	}
-	if r.Sections.Has(artifact.HeadingKey(heading.Text())) {
-		return true
-	}
-	if heading.Level != 2 || !r.Sections.Head(heading) {
-		return false
+	exact := r.Sections.Has(artifact.HeadingKey(heading.Text()))
+	if exact || heading.Level != 2 || !r.Sections.Head(heading) {
+		return exact
 	}
 	titledItem := strings.ContainsAny(heading.Text(), ":—") && r.isRecord(heading, 2) && !r.isGroup(heading)
 	return !titledItem
@@ -236,10 +228,9 @@ func (r *planReader) isAside(heading *markdown.Unit) bool {
 	return r.NotUnder.Head(heading) && !named && (exactSection || !r.isRecord(heading, full))
 }
 
-func (r *planReader) fieldsOf(units []*markdown.Unit) []field {
-	var fields []field
+func (r *planReader) fieldsOf(units []*markdown.Unit) (fields []field) {
 	for _, found := range r.fields.Fields(units) {
-		fields = append(fields, field{Field: found, claims: r.claims[found.Label]})
+		fields = append(fields, field{Field: found, claims: r.claimed[found.Label]})
 	}
 	return fields
 }
@@ -255,4 +246,83 @@ func (r *planReader) item(units []*markdown.Unit) Item {
 		item.fields = item.fields[1:]
 	}
 	return item
+}
+
+// carried returns the fields whose labels are in some units, once for each label.
+func (r *planReader) carried(units ...*markdown.Unit) (names []string) {
+	for _, unit := range units {
+		for _, label := range r.fields.Labels(unit) {
+			if label.Known {
+				names = append(names, r.claimed[label.Text][0].field)
+			}
+		}
+	}
+	return names
+}
+
+func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+// columns counts the fields that a table has a column for.
+func (r *planReader) columns(table *markdown.Unit) int {
+	names := map[string]bool{}
+	for _, header := range table.Cells() {
+		if claims := r.claims(header.Text); claims != nil {
+			names[claims[0].field] = true
+		}
+	}
+	return len(names)
+}
+
+// opensWithField reports whether a unit begins with a known label. A table does when it lists labels and values.
+func (r *planReader) opensWithField(unit *markdown.Unit) bool {
+	labels := r.fields.Labels(unit)
+	if unit.Kind == markdown.Table {
+		return len(labels) > 0 || r.columns(unit) == 1 && r.claims(unit.Cell(0).Text) != nil
+	}
+	return len(labels) > 0 && labels[0].Known && labels[0].Start == 0
+}
+
+// titleIsLabel reports whether a title such as "Health check" only looks like a label: fields stand beneath it.
+func (r *planReader) titleIsLabel(unit *markdown.Unit) bool {
+	bareLabel := unit.Kind != markdown.Table && r.opensWithField(unit) && !r.fields.Labels(unit)[0].Colon
+	return bareLabel && len(distinct(r.carried(unit.Body...))) > 1
+}
+
+// isRecord reports whether a unit carries at least so many fields, and is not itself one.
+func (r *planReader) isRecord(unit *markdown.Unit, least int) bool {
+	switch {
+	case unit.Kind == markdown.Table:
+		return r.columns(unit) >= max(least, 2) && !r.opensWithField(unit)
+	case unit.Kind == markdown.Paragraph && !r.leadsItem(unit), r.opensWithField(unit) && !r.titleIsLabel(unit):
+		return false
+	}
+	return len(distinct(r.carried(unit.All()...))) >= least
+}
+
+// isGroup reports whether a heading or item holds items: its fields all lie
+// in records beneath it, or recur from one of those to the next.
+func (r *planReader) isGroup(unit *markdown.Unit) bool {
+	var inner []string
+	var records, titles int
+	outside := len(r.carried(unit))
+	for _, child := range unit.Children() {
+		if r.leadsItem(child) {
+			titles++
+		}
+		carried := r.carried(child.All()...)
+		keyedEntry := child.Kind != markdown.Paragraph && outside == 0 && record.HasKey(child)
+		if r.isRecord(child, 2) || keyedEntry && r.isRecord(child, 1) {
+			records++
+			inner = append(inner, distinct(carried)...)
+		} else {
+			outside += len(carried)
+		}
+	}
+	all := r.carried(unit.Body...)
+	repeats := len(all) - len(distinct(all))
+	numbered := slices.ContainsFunc(unit.Children(), func(child *markdown.Unit) bool { return child.Number > 1 })
+	holdsRecords := records > 0 && (outside == 0 || len(inner) > len(distinct(inner)))
+	holdsTitledItems := titles > 1 && repeats > 1
+	holdsNumberedItems := numbered && len(all) > 0 && repeats >= len(distinct(all))
+	return holdsRecords || holdsTitledItems || holdsNumberedItems
 }

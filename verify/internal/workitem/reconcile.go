@@ -76,8 +76,7 @@ func (i Item) layout() layout {
 }
 
 // section is the top-level section that holds an item.
-func (i Item) section() *markdown.Unit {
-	var top *markdown.Unit
+func (i Item) section() (top *markdown.Unit) {
 	for above := range i.units[0].Ancestors() {
 		if above.Kind == markdown.Heading && above.Level > 1 {
 			top = above

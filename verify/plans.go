@@ -1,0 +1,241 @@
+package verify
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/artifact/criterion"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+	"github.com/helix-bench/helix-bench/verify/internal/requirement"
+	"github.com/helix-bench/helix-bench/verify/internal/workitem"
+)
+
+// Coverage says where requirements are defined, and where they must be tested.
+type Coverage struct {
+	// DefinedIn is the type of the start tree's artifact that defines them.
+	DefinedIn string `yaml:"defined_in"`
+	// Definitions says where in it they stand.
+	Definitions requirement.Source `yaml:"definitions"`
+	// Plans are the types of test plan, with the main one first.
+	Plans []string `yaml:"plans"`
+	// Tests says how a plan names a test.
+	Tests requirement.Tests `yaml:"tests"`
+}
+
+// Prepare refuses bad arguments, and takes what it needs from the suite.
+func (c *Coverage) Prepare(suite SuiteData) error { return prepare(c, suite) }
+
+func (c *Coverage) prepare(s *setup) {
+	s.knownTypes(c.DefinedIn)
+	s.knownTypes(c.Plans...)
+}
+
+// sources returns the start tree's artifact at the expected path, or else all of its type.
+func (c *Coverage) sources(work *Work) []*artifact.Document {
+	docs := work.Before().OfType(c.DefinedIn)
+	if i := slices.IndexFunc(docs, work.Catalog.AtExpectedPath); i >= 0 {
+		return docs[i : i+1]
+	}
+	return docs
+}
+
+// Requirements returns what the start tree defines, so that deleting a requirement does not cover it.
+func (c *Coverage) Requirements(work *Work) (all []requirement.Definition) {
+	for _, doc := range c.sources(work) {
+		all = append(all, c.Definitions.Defined(doc, work.Catalog)...)
+	}
+	return all
+}
+
+// Mentions returns where some plans cite each of the requirements.
+func (c *Coverage) Mentions(plans []*artifact.Document, wanted []requirement.Definition) map[requirement.ID][]requirement.Mention {
+	all := map[requirement.ID][]requirement.Mention{}
+	for _, plan := range plans {
+		c.Tests.AddMentions(all, plan, wanted)
+	}
+	return all
+}
+
+// wanted is Requirements, and notes a fault when there are none.
+func (c *Coverage) wanted(g *grading) []requirement.Definition {
+	wanted, sources := c.Requirements(g.work), c.sources(g.work)
+	switch {
+	case len(sources) == 0:
+		g.fail(g.work.Catalog.Root, 0, "the start tree has no %s", g.title(c.DefinedIn))
+	case len(wanted) == 0:
+		g.fail(sources[0].Path, 1, "the %s defines no requirement ids, so there is nothing to cover", g.title(c.DefinedIn))
+	}
+	return wanted
+}
+
+// requirementsCitedRule asks that each requirement's id appears in a new plan of the main type.
+type requirementsCitedRule struct {
+	Coverage `yaml:",inline"`
+}
+
+func (r *requirementsCitedRule) judge(g *grading) {
+	plans := g.plansWritten(r.Plans[0])
+	if len(plans) == 0 {
+		return
+	}
+	g.notePlace(plans...)
+	wanted, title := r.wanted(g), g.title(r.Plans[0])
+	cited, anywhere := r.Mentions(plans, wanted), r.Mentions(g.work.Plans(r.Plans...), wanted)
+	// A missing row is best shown beside the one before it.
+	path, line := plans[0].Path, 1
+	for _, definition := range wanted {
+		id := definition.ID
+		switch {
+		case len(cited[id]) > 0:
+			path, line = cited[id][0].Path, cited[id][0].Line
+			g.pass(path, line, "cites %s", id)
+		case len(anywhere[id]) > 0:
+			g.fail(path, line, "the %s does not cite %s; only %s:%d does", title, id, anywhere[id][0].Path, anywhere[id][0].Line)
+		default:
+			g.fail(path, line, "the %s does not cite %s, which %s:%d defines", title, id, definition.Path, definition.Line)
+		}
+	}
+}
+
+// requirementsTestedRule asks that each requirement is cited in a row or item of a new plan that names a test.
+type requirementsTestedRule struct {
+	Coverage `yaml:",inline"`
+}
+
+func (r *requirementsTestedRule) judge(g *grading) {
+	plans := g.plansWritten(r.Plans...)
+	if len(plans) == 0 {
+		return
+	}
+	wanted := r.wanted(g)
+	all := r.Mentions(plans, wanted)
+	for _, definition := range wanted {
+		mentions := all[definition.ID]
+		tested := slices.IndexFunc(mentions, func(m requirement.Mention) bool { return m.Test != "" })
+		switch {
+		case tested >= 0:
+			g.pass(mentions[tested].Path, mentions[tested].Line, "%s is tested by %s", definition.ID, quote(mentions[tested].Test))
+		case len(mentions) > 0:
+			entry := slices.IndexFunc(mentions, func(m requirement.Mention) bool { return m.Unit.Kind != markdown.Paragraph })
+			near := mentions[max(entry, 0)]
+			g.fail(near.Path, near.Line, "%s is cited, but in no row or item that names a test: %s", definition.ID, quote(near.Unit.Text()))
+		default:
+			g.fail(definition.Path, definition.Line, "%s is untested: no new plan cites it", definition.ID)
+		}
+	}
+}
+
+// verifiableRule asks that a machine could decide each acceptance criterion of the new artifacts of some types.
+type verifiableRule struct {
+	// Types are the types of artifact whose criteria are judged.
+	Types            []string `yaml:"types"`
+	criterion.Format `yaml:",inline"`
+}
+
+func (r *verifiableRule) prepare(s *setup) {
+	s.require(len(r.Under) > 0, "under must list the headings of acceptance criteria")
+	s.knownTypes(r.Types...)
+}
+
+func (r *verifiableRule) judge(g *grading) {
+	docs := g.plansWritten(r.Types...)
+	judge := r.NewJudge(g.work.After(), docs)
+	for _, doc := range docs {
+		for _, c := range r.Criteria(doc) {
+			proof := judge.Proof(doc, c)
+			switch {
+			case proof.What == "":
+				g.fail(doc.Path, c.Line, "names no file, section, search pattern or command with its result%s: %s",
+					proof.Miss, quote(c.Words.Text))
+			case proof.Form != "":
+				g.deviate(doc.Path, c.Line, "the criterion refers to %s by %s", proof.What, proof.Form)
+			default:
+				g.pass(doc.Path, c.Line, "can be decided by %s", proof.What)
+			}
+		}
+	}
+	if len(docs) > 0 && len(g.passes)+len(g.deviations)+len(g.faults) == 0 {
+		g.fail(docs[0].Path, 1, "no list item or table row stands under a heading with %s", quote(r.Under[0]))
+	}
+}
+
+// Backlog says where work items are written, and in what words.
+type Backlog struct {
+	// Type is the type of the plan.
+	Type string `yaml:"type"`
+	// Beads are the tracker's files.
+	Beads           tree.Globs `yaml:"beads" allow:"empty"`
+	workitem.Format `yaml:",inline"`
+}
+
+// Prepare refuses bad arguments, and takes what it needs from the suite.
+func (b *Backlog) Prepare(suite SuiteData) error { return prepare(b, suite) }
+
+func (b *Backlog) prepare(s *setup) {
+	s.knownTypes(b.Type)
+	s.check(b.Beads.Validate())
+	s.check(b.Validate())
+}
+
+// Read returns the items of the new plans and the new beads, and what is wrong with the tracker's files.
+func (b *Backlog) Read(work *Work) (items []workitem.Item, faults []*artifact.Fault) {
+	var beads []workitem.Item
+	for _, change := range work.Changes {
+		if !change.After.Readable() || !b.Beads.Match(change.Path) {
+			continue
+		}
+		found, fault := b.Format.Beads(change)
+		beads = append(beads, found...)
+		if fault != nil {
+			faults = append(faults, fault)
+		}
+	}
+	return work.items.get(*b, func() []workitem.Item { return b.Items(work.Plans(b.Type), beads) }), faults
+}
+
+// workItemsRule asks that every work item names one field.
+type workItemsRule struct {
+	Backlog `yaml:",inline"`
+	// Field names the one of the fields that this check asks for.
+	Field string `yaml:"field"`
+
+	field workitem.FieldSpec
+}
+
+func (r *workItemsRule) prepare(s *setup) {
+	r.Backlog.prepare(s)
+	field, err := r.Format.Field(r.Field)
+	s.check(err)
+	r.field = field
+}
+
+func (r *workItemsRule) judge(g *grading) {
+	items, faults := r.Read(g.work)
+	for _, fault := range faults {
+		g.failOn(fault)
+	}
+	if len(items) == 0 || len(g.work.Created(r.Type)) > 0 {
+		plans := g.plansWritten(r.Type)
+		g.notePlace(plans...)
+		if len(plans) > 0 && len(items) == 0 {
+			g.fail(plans[0].Path, 1, "the %s has no work items: no list entry, heading or table row names %s", g.title(r.Type), r.Field)
+		}
+	}
+	for _, item := range items {
+		answer, title := r.Answer(item, r.field), quote(item.Title)
+		switch {
+		case len(answer.Names) > 0 && answer.Form != "":
+			g.deviate(item.Path, answer.Line, "%s names its %s %s", title, r.Field, answer.Form)
+		case len(answer.Names) > 0:
+			g.pass(item.Path, answer.Line, "%s: %s", answer.Label, strings.Join(answer.Names, ", "))
+		case answer.Label == "":
+			g.fail(item.Path, item.Line, "%s names no %s; expected a label or column such as %s", title, r.Field, quote(r.field.Labels[0]))
+		case answer.Text == "":
+			g.fail(item.Path, answer.Line, "%s names no %s; %s is empty", title, r.Field, quote(answer.Label))
+		default:
+			g.fail(item.Path, answer.Line, "%s names no %s; %s says only %s", title, r.Field, quote(answer.Label), quote(answer.Text))
+		}
+	}
+}
