@@ -117,10 +117,7 @@ func ReadExport(path string) (Export, error) {
 	if err := cmp.Or(startErr, writtenErr, deletedErr); err != nil {
 		return Export{}, fmt.Errorf("%s: damaged: %w", path, err)
 	}
-	end := start
-	for _, gone := range deleted.Files() {
-		end = end.Without(gone.Path)
-	}
+	end := start.Changed(tree.Diff(deleted, tree.Tree{}))
 	return Export{Origin: file.Origin, Work: Work{
 		Prompt: file.Prompt, Start: start, End: end.With(written.Files()...),
 		Reply: file.Reply, Events: file.Events, ReportsTools: file.ReportsTools,

@@ -35,6 +35,13 @@ func TestAnExportReadsBackAsItWas(t *testing.T) {
 	}
 }
 
+func TestAnExportsModelIsThatOfItsOrigin(t *testing.T) {
+	got, err := exportedAndRead(t, Export{Origin{Scenario: "1", Runtime: "x", Model: "big"}, Work{}})
+	if err != nil || got.Model != "big" {
+		t.Errorf("got %q, %v", got.Model, err)
+	}
+}
+
 func TestAnExportStaysWithinItsWorkspace(t *testing.T) {
 	for _, path := range []string{"../out", "/etc/out", ".git/config", "a/.GIT/hooks/x"} {
 		_, err := exportedAndRead(t, Export{Origin{Scenario: "1", Runtime: "x"}, Work{End: tree.New(tree.Text(path, "x"))}})

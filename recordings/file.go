@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
@@ -33,6 +34,9 @@ func readJSON[T any](path string) (value T, err error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return value, disk.PathError(path, err)
+	}
+	if !utf8.Valid(data) {
+		return value, fmt.Errorf("%s: damaged: it is not UTF-8", path)
 	}
 	err = json.Unmarshal(data, &value)
 	if err == nil && bytes.HasPrefix(data, []byte(opening())) {

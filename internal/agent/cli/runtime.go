@@ -74,7 +74,7 @@ func (r *Runtime) Run(ctx context.Context, turn agent.Turn) (result outcome.Outc
 }
 
 func (r *Runtime) converse(ctx context.Context, s Setup) outcome.Outcome {
-	result := outcome.Outcome{Confinement: s.confinement}
+	result := outcome.Outcome{Setup: outcome.Setup{Confinement: s.confinement}}
 	log := &Log{setup: s, session: child.NewSession(s.turn)}
 	prompt := s.Prompt
 	var conversation string

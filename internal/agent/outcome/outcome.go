@@ -29,13 +29,17 @@ type Outcome struct {
 	ReportsTools bool
 	// Usage is nil when the runtime does not report it.
 	Usage *Usage
-	// Model is the model that answered, where the runtime names it.
-	Model string
-	// Confinement names what kept the runtime's writes inside the workspace.
-	// It is empty when nothing did.
-	Confinement string
+	Setup
 	// Failure is nil when the turn finished and can be judged.
 	Failure *Failure
+}
+
+// Setup is how a turn was run.
+type Setup struct {
+	// Model is the model that answered, where the runtime names it.
+	Model string
+	// Confinement names what kept the runtime's writes inside the workspace, if anything did.
+	Confinement string
 }
 
 // Cause says why a turn cannot be judged.

@@ -29,7 +29,7 @@ func TestRedactionCoversEveryField(t *testing.T) {
 		),
 		Events:   []outcome.Event{{ID: secret, Text: secret, Tool: secret, Target: secret}},
 		Commands: []outcome.CommandResult{{Output: secret}},
-		Reply:    secret, Transcript: secret, Model: secret, Failure: outcome.Fail(outcome.Crash, secret),
+		Reply:    secret, Transcript: secret, Setup: outcome.Setup{Model: secret}, Failure: outcome.Fail(outcome.Crash, secret),
 	}
 	got := work.RedactedExcept(redact.Redactor{}.With(secret), tree.Tree{})
 	if text := fmt.Sprintf("%+v", got); strings.Contains(text, secret) || got.End.Len() != 3 {
