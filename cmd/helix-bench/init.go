@@ -17,7 +17,6 @@ import (
 )
 
 type initDocument struct {
-	versioned
 	Dir string `json:"dir"`
 }
 
@@ -32,13 +31,10 @@ func (a *app) initCommand() *cobra.Command {
 			if err == nil {
 				err = tree.Create(dir, tree.Diff(tree.Tree{}, files))
 			}
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case a.json:
-				return a.printJSON(initDocument{schema(), dir})
 			}
-			return a.print(fmt.Sprintf(`Wrote a suite for a sample skill to %[1]s. Try it, and then make it yours:
+			return a.printResult(initDocument{dir}, fmt.Sprintf(`Wrote a suite for a sample skill to %[1]s. Try it, and then make it yours:
 
   helix-bench run --suite %[2]s --runtime reference
   helix-bench doctor --suite %[2]s

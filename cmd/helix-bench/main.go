@@ -1,4 +1,4 @@
-// Command helix-bench tests a skill on coding agents. Each file here turns
+// Command helix-bench tests a skill on coding agents. Each command turns
 // flags into one call of an engine, and prints what comes back.
 package main
 
@@ -9,10 +9,12 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
+	"github.com/helix-bench/helix-bench/recordings"
 )
 
 // exit is an error that sets the exit code and prints no message.
@@ -34,13 +36,25 @@ func (e exit) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
 
 // exitFor is nil for a verdict that passed.
 func exitFor(result verdict.Verdict) error {
-	switch result {
-	case verdict.Passed:
-		return nil
-	case verdict.Failed:
-		return exitFailed
+	if result == verdict.Passed || result == verdict.Failed {
+		return failIf(result == verdict.Failed)
 	}
 	return exitIncomplete
+}
+
+// exitForStatus is the exit code of one graded cell. A known gap does not fail.
+func exitForStatus(status recordings.Status) error {
+	if status == recordings.Skipped || status == recordings.Error {
+		return exitIncomplete
+	}
+	return failIf(status == recordings.Fail)
+}
+
+func failIf(failed bool) error {
+	if failed {
+		return exitFailed
+	}
+	return nil
 }
 
 func main() { os.Exit(int(execute())) }
@@ -78,4 +92,17 @@ func execute() exit {
 func isClosedPipe(err error) bool {
 	failed, ok := errors.AsType[*fs.PathError](err)
 	return ok && failed.Path == os.Stdout.Name() && errors.Is(err, syscall.EPIPE)
+}
+
+// released is set by the linker for a packaged build.
+var released string //nolint:gochecknoglobals // only the linker writes it
+
+func version() string {
+	if released != "" {
+		return released
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "0.0.0-dev"
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -43,13 +45,14 @@ func (w *checkedWriter) Write(data []byte) (n int, _ error) {
 	return n, w.err
 }
 
-// versioned opens every JSON document.
+// versioned opens a JSON document that states its own version.
 type versioned struct {
 	Schema int `json:"schema"`
 }
 
 func schema() versioned { return versioned{report.Schema} }
 
+// printJSON prints an object. It opens with the version of the schema, unless the document states one.
 func (o output) printJSON(document any) error {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
@@ -58,8 +61,31 @@ func (o output) printJSON(document any) error {
 	if err := encoder.Encode(document); err != nil {
 		return err
 	}
-	_, err := io.WriteString(o.raw, printable.JSON(text.String()))
+	const version = "{\n  \"schema\": "
+	object := text.String()
+	if !strings.HasPrefix(object, version) {
+		object = fmt.Sprintf("%s%d,%s", version, report.Schema, object[1:])
+	}
+	_, err := io.WriteString(o.raw, printable.JSON(object))
 	return err
+}
+
+// printResult prints the document under --json, and otherwise the text, made safe for a terminal.
+func (a *app) printResult(document any, text string) error {
+	if a.json {
+		return a.printJSON(document)
+	}
+	return a.print(printable.Text(text))
+}
+
+// finish is printResult for text that keeps its colours. It ends the command with an exit code, which a closed pipe does not change.
+func (a *app) finish(document any, text string, code error) (err error) {
+	if a.json {
+		err = a.printJSON(document)
+	} else {
+		fmt.Fprint(a.stdout, text)
+	}
+	return cmp.Or(err, code)
 }
 
 // print returns a write's error, so that a closed pipe ends the command.
@@ -70,6 +96,6 @@ func (o output) print(text string) error {
 
 func (o output) warn(warnings ...string) {
 	for _, warning := range warnings {
-		_, _ = io.WriteString(o.stderr, "warning: "+printable.Line(warning)+"\n")
+		fmt.Fprintln(o.stderr, "warning:", printable.Line(warning))
 	}
 }

@@ -1,18 +1,118 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/tapes"
 )
+
+// tapeFlags are those that tape and reel share.
+type tapeFlags struct {
+	tapes.Request
+	which cellFlags
+	out   string
+}
+
+func (f *tapeFlags) add(cmd *cobra.Command) {
+	style := tapes.DefaultStyle()
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.out, "out", "", "the `DIR` to write into (default: reels, in the data folder)")
+	flags.StringVar(&f.Run, "run", "", "replay the cells of this `RUN`, in place of the reference answers")
+	f.which.add(cmd)
+	flags.Lookup("runtime").Usage = "the `NAME` of the runtime whose cells to replay, of the one to run live, or of a control"
+	flags.BoolVar(&f.Live, "live", false, "run the runtime while filming")
+	flags.BoolVar(&f.Rehearse, "rehearse", false, "with --live, run an agent CLI against a scripted model, at no cost")
+	flags.StringVar(&f.Skill, "skill", "", "with --live, the `DIR` of a checkout of the skill")
+	flags.StringVar((*string)(&f.Format), "format", string(tapes.GIF), "the reel's `FORMAT`: gif or mp4")
+	flags.IntVar(&f.Style.Width, "width", style.Width, "the reel's width in `PIXELS`")
+	flags.IntVar(&f.Style.Height, "height", style.Height, "the reel's height in `PIXELS`")
+	flags.IntVar(&f.Style.FontSize, "font-size", style.FontSize, "the font's size in `PIXELS`")
+	flags.StringVar(&f.Style.Theme, "theme", style.Theme, "a `THEME` that vhs themes lists")
+	flags.Float64Var(&f.Style.Speed, "speed", style.Speed, "type, replay and pause `X` times as fast")
+	_ = cmd.MarkFlagDirname("out")
+	_ = cmd.RegisterFlagCompletionFunc("format", completeFrom(string(tapes.GIF), string(tapes.MP4)))
+}
+
+// onTapes makes the tapes, and sets f.out to its default if it is empty.
+func (a *app) onTapes(f *tapeFlags, run func(context.Context, *tapes.Set) error) runE {
+	return with(a.bench, func(ctx context.Context, b *bench.Bench, names []string) error {
+		f.Names = names
+		f.Cell = f.which.keyFor("")
+		set, err := tapes.Compose(ctx, b, f.Request)
+		if err == nil && f.out == "" {
+			f.out, err = tapes.Folder(b)
+		}
+		if err != nil {
+			return err
+		}
+		a.warn(set.Warnings...)
+		return run(ctx, set)
+	})
+}
+
+type tapeEntry struct {
+	Name      string   `json:"name"`
+	Tape      string   `json:"tape"`
+	Scenarios []string `json:"scenarios"`
+	// Beats are the captions.
+	Beats []string `json:"beats"`
+}
+
+func entryOf(tape tapes.Tape, dir string) tapeEntry {
+	entry := tapeEntry{Name: tape.Name, Tape: filepath.Join(dir, tape.File()), Scenarios: tape.Scenarios}
+	for _, beat := range tape.Beats {
+		entry.Beats = append(entry.Beats, beat.Caption)
+	}
+	return entry
+}
+
+type tapeDocument struct {
+	Tapes []tapeEntry `json:"tapes"`
+}
+
+func (a *app) tapeCommand() *cobra.Command {
+	var f tapeFlags
+	cmd := &cobra.Command{
+		Use:   "tape [SCENARIO...]",
+		Short: "Write VHS tapes from the suite's storyboards",
+		Long: `Write a VHS tape for each named scenario, or for all, with the recording that it
+replays beside it. Plain vhs films a tape from its folder on any machine that has
+git and helix-bench. Writing one needs no other tool, and spends nothing.
+
+The turn is a replay of the reference answer, or with --run of a recorded cell.
+With --live the tape runs the runtime, and filming it needs TEST_FUNCTIONAL=1.`,
+		Example: `  helix-bench tape --out tapes
+  helix-bench tape evolve --run latest --runtime claude-code --out demo`,
+		PreRunE: requirePositive("width", "height", "font-size", "speed"),
+		RunE: a.onTapes(&f, func(_ context.Context, set *tapes.Set) error {
+			var document tapeDocument
+			var text strings.Builder
+			for _, tape := range set.Tapes {
+				if err := tape.Write(f.out); err != nil {
+					return err
+				}
+				document.Tapes = append(document.Tapes, entryOf(tape, f.out))
+				fmt.Fprintln(&text, filepath.Join(f.out, tape.File()))
+			}
+			if set.Live != nil {
+				fmt.Fprintln(a.stderr, set.LiveNeeds())
+			}
+			return a.finish(document, text.String(), nil)
+		}),
+	}
+	f.add(cmd)
+	return cmd
+}
 
 type reelEntry struct {
 	tapeEntry
@@ -21,7 +121,6 @@ type reelEntry struct {
 }
 
 type reelDocument struct {
-	versioned
 	Reels []reelEntry `json:"reels"`
 }
 
@@ -38,20 +137,14 @@ Exit code 1 means that a tape could not be filmed; the others still are.`,
 		Example: `  helix-bench reel evolve --out demo
   helix-bench reel --run latest --runtime claude-code --format mp4 --out demo
   helix-bench reel 1 --live --runtime claude-code --skill ../helix --functional`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := requirePositive(cmd, "timeout"); err != nil {
+		PreRunE: requirePositive("timeout", "width", "height", "font-size", "speed"),
+		RunE: a.onTapes(&f, func(ctx context.Context, set *tapes.Set) error {
+			options.Consent = consents(options.Consent)
+			if err := set.Ready(options.Consent); err != nil {
 				return err
 			}
-			options.Consent = options.Consent || os.Getenv("TEST_FUNCTIONAL") == "1"
-			set, err := a.compose(cmd, &f, args)
-			if err == nil {
-				err = set.Ready(options.Consent)
-			}
-			if err != nil {
-				return err
-			}
-			return a.film(cmd.Context(), set, f.out, options)
-		},
+			return a.film(ctx, set, f.out, options)
+		}),
 	}
 	f.add(cmd)
 	cmd.Flags().BoolVar(&options.Consent, "functional", false, "with --live, agree to spend tokens (or set TEST_FUNCTIONAL=1)")
@@ -61,7 +154,7 @@ Exit code 1 means that a tape could not be filmed; the others still are.`,
 }
 
 func (a *app) film(ctx context.Context, set *tapes.Set, dir string, options tapes.RenderOptions) (result error) {
-	document := reelDocument{versioned: schema()}
+	var document reelDocument
 	for _, tape := range set.Tapes {
 		options.Observe = tapes.Progress(a.stderr, tape)
 		reel, err := set.Render(ctx, tape, dir, options)
@@ -84,8 +177,5 @@ func (a *app) film(ctx context.Context, set *tapes.Set, dir string, options tape
 		}
 		document.Reels = append(document.Reels, entry)
 	}
-	if a.json {
-		return cmp.Or(a.printJSON(document), result)
-	}
-	return result
+	return a.finish(document, "", result)
 }

@@ -1,25 +1,203 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/handin"
 	"github.com/helix-bench/helix-bench/internal/bench/release"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/tapes"
 )
 
+type procedureDocument struct {
+	Procedures []tapes.ProcedureFiles `json:"procedures"`
+}
+
+func (a *app) procedureCommand() *cobra.Command {
+	var request handin.Briefing
+	var out string
+	cmd := &cobra.Command{
+		Use:   "procedure [SCENARIO...]",
+		Short: "Write the steps by which a person tests Genie or Copilot in an IDE",
+		Long: `Write test-procedure-<scenario>.md, and a tape of its terminal steps, for each
+scenario that is named, or else for all. Scenario 0 asks whether the skill loads.`,
+		Example: "  helix-bench procedure bootstrap --runtime genie --skill ../helix --out procedures",
+		RunE: with(a.bench, func(ctx context.Context, b *bench.Bench, args []string) error {
+			request.Scenarios = args
+			request.Flags = a.sharedFlags()
+			assignments, err := handin.Brief(ctx, b, request)
+			if err != nil {
+				return err
+			}
+			written, err := tapes.WriteProcedures(cmp.Or(out, "."), assignments, tapes.Style{})
+			if err != nil {
+				return err
+			}
+			var text strings.Builder
+			for _, files := range written {
+				fmt.Fprintf(&text, "%s\n%s\n", files.Procedure, files.Tape)
+			}
+			return a.finish(procedureDocument{written}, text.String(), nil)
+		}),
+	}
+	cmd.Flags().StringVar(&request.Runtime, "runtime", "", "the manual runtime's `NAME`: genie or copilot-ide")
+	cmd.Flags().StringVar(&out, "out", "", "the `DIR` to write to (default: the current folder)")
+	cmd.Flags().StringVar(&request.Skill, "skill", "", "the `DIR` of the skill's checkout, for the commands to name")
+	cmd.Flags().StringVar(&request.Run, "run", "", "the `RUN` that takes the results (default: the procedure makes one)")
+	return cmd
+}
+
+// sharedFlags repeats the flags that say where a bench's parts are, for commands that a person is to run.
+func (a *app) sharedFlags() (flags []string) {
+	for _, flag := range [][]string{{"--config", a.options.Config}, {"--data-dir", a.options.DataDir}, {"--suite", a.options.Suite}} {
+		if flag[1] != "" {
+			flags = append(flags, flag...)
+		}
+	}
+	return flags
+}
+
+type submitDocument struct {
+	Run string `json:"run"`
+	recordings.Cell
+}
+
+func (a *app) submitCommand() *cobra.Command {
+	var submission handin.Submission
+	cmd := &cobra.Command{
+		Use:   "submit RUN SCENARIO DIR",
+		Short: "Hand in the result of a manual procedure, and grade it",
+		Long: `Hand in the workspace of a manual procedure, as a folder or a zip, and grade it.
+The run need not have planned the cell. A later submission takes the place of an
+earlier one, which is kept. The exit code is the cell's: 0 for a pass or a known gap.`,
+		Example: "  helix-bench submit latest bootstrap genie-1.zip --runtime genie --reply reply.md --video genie-1.mp4",
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+			if len(args) == 2 {
+				return []string{"zip"}, cobra.ShellCompDirectiveFilterFileExt
+			}
+			return a.completeArgs(cmd, args, typed)
+		},
+		RunE: a.onRun(func(ctx context.Context, b *bench.Bench, run *recordings.Recording, args []string) error {
+			submission.Scenario, submission.From = args[1], args[2]
+			submission.By = release.Who(submission.By)
+			cell, err := handin.Submit(ctx, b, run, submission)
+			if err != nil {
+				return err
+			}
+			return a.finish(submitDocument{run.ID, cell}, report.Submitted(run, cell), exitForStatus(cell.Status))
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&submission.Runtime, "runtime", "", "the manual runtime's `NAME`, unless the run has just one")
+	flags.IntVar(&submission.Trial, "trial", 0, "the cell's trial `N` (default: the first)")
+	flags.StringVar(&submission.Reply, "reply", "", "a `FILE` that holds the runtime's last reply, or - for standard input")
+	flags.StringVar(&submission.Video, "video", "", "the screen recording: an .mp4, .mov or .webm `FILE`")
+	flags.StringVar(&submission.Skill, "skill", "", "the `DIR` of the skill that was used, for a workspace that does not say")
+	addByFlag(cmd, &submission.By)
+	return cmd
+}
+
+func addByFlag(cmd *cobra.Command, by *string) {
+	cmd.Flags().StringVar(by, "by", "", "your `NAME` (default: $GIT_AUTHOR_NAME, else your login)")
+}
+
+type signoffDocument struct {
+	Run string `json:"run"`
+	recordings.Signoff
+}
+
+func (a *app) signoffCommand() *cobra.Command {
+	var which cellFlags
+	var request release.Opinion
+	cmd := &cobra.Command{
+		Use:   "signoff RUN SCENARIO",
+		Short: "Accept or reject a cell, having read what it wrote",
+		Long: `Accept or reject a cell, having read what it wrote: checks see structure, not sense.
+The sign-off is for the cell's present content, and the latest one counts. To read a
+cell, use the workbench's spot-check, "runs checkout" or an HTML report.`,
+		Example: "  helix-bench signoff latest evolve --runtime genie --reject --note 'The new ADR gives no reasons.'",
+		RunE: with(a.bench, func(_ context.Context, b *bench.Bench, args []string) error {
+			run, cell, err := which.find(b.Store, args)
+			if err != nil {
+				return err
+			}
+			signoff, err := release.SignOff(b, run, cell, request)
+			switch {
+			case err != nil:
+				return err
+			case a.json:
+				return a.printJSON(signoffDocument{run.ID, signoff})
+			case !release.Real(cell):
+				a.warn("only an agent's or a person's cell, with the skill, counts towards a release")
+			case run.Plan.Trials > 1 && which.key.Trial == 0:
+				fmt.Fprintf(a.stderr, "This is trial 1 of %d. A release needs the others too; give --trial N.\n", run.Plan.Trials)
+			}
+			return a.print(printable.Line(signoff.Key.String()+": "+signoff.String()) + "\n")
+		}),
+	}
+	which.add(cmd)
+	cmd.Flags().BoolVar(&request.Reject, "reject", false, "reject the cell, which blocks a release")
+	cmd.Flags().StringVar(&request.Note, "note", "", "what you saw, as `TEXT`")
+	addByFlag(cmd, &request.By)
+	return cmd
+}
+
+type waiveDocument struct {
+	Run     string              `json:"run"`
+	Waivers []recordings.Waiver `json:"waivers"`
+}
+
+func (a *app) waiveCommand() *cobra.Command {
+	var request release.Plea
+	cmd := &cobra.Command{
+		Use:   "waive RUN SCENARIO",
+		Short: "Accept a failure or a parity difference for a release",
+		Long: `Accept a runtime's failure or, without --runtime, the scenario's parity difference.
+A waiver covers what fails now: other content, a further failed check or a new
+difference blocks again. The run's own verdict stays as it is.`,
+		Example: "  helix-bench waive latest review --reason 'Both reviews find all three defects.'",
+		RunE: a.onRun(func(_ context.Context, b *bench.Bench, run *recordings.Recording, args []string) error {
+			request.Scenario = args[1]
+			waivers, err := release.Waive(b, run, request)
+			if err != nil {
+				return err
+			}
+			var text strings.Builder
+			for _, waiver := range waivers {
+				subject := "The failure of " + waiver.Key.String()
+				if waiver.OfParity() {
+					subject = "The parity of scenario " + waiver.Scenario
+				}
+				fmt.Fprintln(&text, printable.Line(subject+" is "+waiver.String()))
+				for _, fault := range waiver.Faults {
+					fmt.Fprintln(&text, "  "+printable.Line(fault))
+				}
+			}
+			return a.finish(waiveDocument{run.ID, waivers}, text.String(), nil)
+		}),
+	}
+	cmd.Flags().StringVar(&request.Runtime, "runtime", "", "the `NAME` of the runtime that fails")
+	cmd.Flags().IntVar(&request.Trial, "trial", 0, "only its trial `N` (default: each that fails)")
+	cmd.Flags().StringVar(&request.Reason, "reason", "", "why this need not hold up the release, as `TEXT` (required)")
+	addByFlag(cmd, &request.By)
+	return cmd
+}
+
 type releaseDocument struct {
-	versioned
 	Run   string                `json:"run"`
 	Skill *recordings.SkillInfo `json:"skill"`
 	release.Check
 }
 
 func (a *app) releaseCommand() *cobra.Command {
-	var flag formatFlag
 	cmd := &cobra.Command{
 		Use:   "release [RUN]",
 		Short: "Say whether a run shows the skill ready for release, and why not",
@@ -28,29 +206,15 @@ or not (exit 1). Each required scenario must pass on each required runtime, with
 parity, a sign-off and, for a manual cell, a video. The configuration's release
 section says what is required. Control and rehearsed cells never count.` + summaryHelp,
 		Example: "  helix-bench release latest --format md",
-		RunE: a.onBench(func(_ context.Context, b *bench.Bench, args []string) error {
-			recording, err := b.Store.Find(append(args, recordings.Latest)[0])
+		RunE: a.onRun(func(_ context.Context, b *bench.Bench, run *recordings.Recording, _ []string) error {
+			check, err := release.Of(b, run)
 			if err != nil {
 				return err
 			}
-			format, err := flag.resolve(a.json)
-			if err != nil {
-				return err
-			}
-			check, err := release.Of(b, recording)
-			switch {
-			case err != nil:
-			case format == report.JSON:
-				err = a.printJSON(releaseDocument{schema(), recording.ID, recording.Skill, check})
-			default:
-				err = a.printOutline(report.Release(check), format)
-			}
-			if err == nil && !check.Ready {
-				return exitFailed
-			}
-			return err
+			err = a.printOutline(releaseDocument{run.ID, run.Skill, check}, report.Release(check))
+			return cmp.Or(err, failIf(!check.Ready))
 		}),
 	}
-	flag.add(cmd, "text", "md", "json")
+	a.addFormatFlag(cmd, "text", "md", "json")
 	return cmd
 }

@@ -5,18 +5,24 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"regexp"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"github.com/helix-bench/helix-bench/internal/bench"
-	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
 	"github.com/helix-bench/helix-bench/tapes"
+	"github.com/helix-bench/helix-bench/tapes/excerpt"
 	"github.com/helix-bench/helix-bench/tapes/replay"
 )
 
@@ -41,16 +47,10 @@ func (a *app) replayCommand() *cobra.Command {
   reply    its last reply
   verify   check the workspace --into, with the cell's own start and tool calls`,
 		Example: "  helix-bench runs replay latest evolve --runtime claude-code",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := requirePositive(cmd, "speed"); err != nil {
-				return err
-			}
+		PreRunE: requirePositive("speed"),
+		RunE: with(a.bench, func(ctx context.Context, b *bench.Bench, args []string) error {
 			if a.json && f.into != "" {
 				return errors.New("--json prints the whole recording and writes nothing, so it takes no --into")
-			}
-			b, err := a.bench(cmd)
-			if err != nil {
-				return err
 			}
 			scenario, err := b.Workable(args[1])
 			if err != nil {
@@ -68,13 +68,13 @@ func (a *app) replayCommand() *cobra.Command {
 			case f.filesOf != "":
 				text, err = tapes.Assignments(b.Suite, f.filesOf, cell.Start, cell.End)
 			default:
-				return a.play(cmd.Context(), b, scenario, cell, f)
+				return a.play(ctx, b, scenario, cell, f)
 			}
 			if err == nil {
 				_, err = io.WriteString(a.raw, text)
 			}
 			return err
-		},
+		}),
 	}
 	f.which.add(cmd)
 	cmd.Flags().StringVar(&f.part, "part", "turn", "the `PART` to play")
@@ -95,11 +95,11 @@ func (f *replayFlags) load(b *bench.Bench, scenario *scenarios.Scenario, args []
 		}
 		return cell, err
 	}
-	recording, cell, err := f.which.pick(b.Store, args)
+	run, cell, err := f.which.find(b.Store, args)
 	if err != nil {
 		return recordings.Export{}, err
 	}
-	return tapes.Exported(b, recording, cell)
+	return tapes.Exported(b, run, cell)
 }
 
 func (a *app) play(ctx context.Context, b *bench.Bench, scenario *scenarios.Scenario, cell recordings.Export, f replayFlags) error {
@@ -129,8 +129,7 @@ func (a *app) play(ctx context.Context, b *bench.Bench, scenario *scenarios.Scen
 			a.warn("secrets were struck out of the recorded work, so these checks cannot see all of it")
 		}
 		a.warn(graded.Warnings...)
-		report.Checks(a.stdout, scenario.Label(), graded.Checks, false)
-		return exitForStatus(recordings.StatusOf(graded.Checks.Status()))
+		return a.finishChecks(nil, scenario, graded.Checks, false)
 	case "turn":
 		if f.into != "" {
 			if err := replay.Apply(cell, f.into); err != nil {
@@ -140,4 +139,62 @@ func (a *app) play(ctx context.Context, b *bench.Bench, scenario *scenarios.Scen
 		return replay.Play(ctx, a.stdout, player.Turn(), f.speed)
 	}
 	return suggest.Unknown("part", f.part, []string{"start", "prompt", "turn", "edits", "reply", "verify"})
+}
+
+type excerptDocument struct {
+	Path string   `json:"path"`
+	Rows []string `json:"rows"`
+}
+
+func (a *app) excerptCommand() *cobra.Command {
+	var options excerpt.Options
+	var mark string
+	cmd := &cobra.Command{
+		Use:     "excerpt FILE",
+		Short:   "Show a screenful of a markdown file, highlighted, as reels do",
+		Example: "  helix-bench excerpt docs/helix/01-frame/prd.md --section Requirements --mark P0",
+		RunE: func(_ *cobra.Command, args []string) (err error) {
+			if options.Mark, err = regexp.Compile(mark); err != nil {
+				return fmt.Errorf("--mark: %w", err)
+			}
+			if options.Lines < 0 {
+				return errors.New("--lines cannot be below 0")
+			}
+			data, err := disk.Read(args[0], tree.MaxMarkdown)
+			if err != nil {
+				return err
+			}
+			if line := textfile.Undecodable(data); line > 0 {
+				a.warn(fmt.Sprintf("%s:%d: %s", args[0], line, textfile.OtherEncoding))
+			}
+			if textfile.IsBinary(data) {
+				data = "(not text)"
+			}
+			options.Width, options.Height = screenSize()
+			var text strings.Builder
+			rows := excerpt.Document(args[0], data, options)
+			for i, row := range rows {
+				fmt.Fprintln(&text, row)
+				rows[i] = ansi.Strip(row)
+			}
+			return a.finish(excerptDocument{args[0], rows}, text.String(), nil)
+		},
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
+	}
+	cmd.Flags().StringArrayVar(&options.Sections, "section", nil,
+		"show only the section with this `HEADING`, where there is one; may be repeated")
+	cmd.Flags().IntVar(&options.Lines, "lines", 0, "show at most `N` lines")
+	cmd.Flags().StringVar(&mark, "mark", "", "highlight what this regular `EXPRESSION` matches")
+	return cmd
+}
+
+// screenSize is the terminal's size, less the rows of a reel's caption, a command and
+// the next prompt. It is 0 by 0 when the output is not a terminal.
+func screenSize() (width, height int) {
+	const reserved = 7
+	width, height, err := term.GetSize(os.Stdout.Fd())
+	if err != nil || width == 0 {
+		return 0, 0
+	}
+	return width, max(height-reserved, 3)
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -9,123 +11,177 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/derive"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
+	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
-const summaryHelp = "\nMarkdown is also added to $GITHUB_STEP_SUMMARY when that is set."
+const (
+	summaryVariable = "GITHUB_STEP_SUMMARY"
+	summaryHelp     = "\nMarkdown is also added to $" + summaryVariable + " when that is set."
+)
 
 func (a *app) reportCommand() *cobra.Command {
-	var flag formatFlag
 	cmd := &cobra.Command{
 		Use:     "report [RUN]",
 		Short:   "Print a recorded run as text, markdown, HTML, JUnit or JSON",
 		Long:    "Print a recorded run, by default the latest. The exit code is that of the run." + summaryHelp,
 		Example: "  helix-bench report latest --format html > report.html",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			recording, err := a.recording(cmd, append(args, recordings.Latest)[0])
+		RunE: with(a.store, func(_ context.Context, store *recordings.Store, args []string) error {
+			run, err := store.Find(append(args, recordings.Latest)[0])
 			if err != nil {
 				return err
 			}
-			format, err := flag.resolve(a.json)
-			if err != nil {
-				return err
-			}
-			r := report.Of(recording)
-			if err := a.printReport(r, format); err != nil {
-				return err
-			}
-			return exitFor(r.Card.Verdict())
-		},
+			r := report.Of(run)
+			err = a.printReport(r)
+			return cmp.Or(err, exitFor(r.Card.Verdict()))
+		}),
 	}
-	flag.add(cmd, "text", "md", "html", "junit", "json")
+	a.addFormatFlag(cmd, "text", "md", "html", "junit", "json")
 	return cmd
 }
 
-// formatFlag is --format, with the formats that its command can print.
-type formatFlag struct {
-	given   string
-	allowed []string
-}
-
-func (f *formatFlag) add(cmd *cobra.Command, allowed ...string) {
-	f.allowed = allowed
-	cmd.Flags().StringVar(&f.given, "format", "", "the `FORMAT`: "+strings.Join(allowed, ", ")+" (default: text)")
+// addFormatFlag adds --format, and reconciles it with --json before the command runs.
+func (a *app) addFormatFlag(cmd *cobra.Command, allowed ...string) {
+	cmd.Flags().StringVar(&a.format, "format", "", "the `FORMAT`: "+strings.Join(allowed, ", ")+" (default: text)")
 	_ = cmd.RegisterFlagCompletionFunc("format", completeFrom(allowed...))
-}
-
-// resolve reconciles --format with --json.
-func (f *formatFlag) resolve(json bool) (report.Format, error) {
-	switch {
-	case json && f.given != "" && f.given != "json":
-		return "", fmt.Errorf("--json and --format %s ask for different things", f.given)
-	case json:
-		return report.JSON, nil
-	case f.given == "markdown":
-		return report.Markdown, nil
-	case f.given != "" && !slices.Contains(f.allowed, f.given):
-		return "", suggest.Unknown("format", f.given, f.allowed)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		switch {
+		case a.format == "json":
+			a.json = true
+		case a.format == "":
+		case a.json:
+			return fmt.Errorf("--json and --format %s ask for different things", a.format)
+		case a.format == "markdown":
+			a.format = "md"
+		case !slices.Contains(allowed, a.format):
+			return suggest.Unknown("format", a.format, allowed)
+		}
+		return nil
 	}
-	return cmp.Or(report.Format(f.given), report.Text), nil
 }
 
 // conclude reports on a run that a command has just made. The step summary is written even if the report could not be.
-func (a *app) conclude(recording *recordings.Recording) error {
-	r := report.Of(recording)
-	format := report.Text
-	if a.json {
-		format = report.JSON
-	}
-	printErr := a.printReport(r, format)
-	if path := os.Getenv(summaryVariable); path != "" {
-		if err := appendSummary(path, r.Outline()); err != nil {
-			return err
-		}
-	}
-	return cmp.Or(printErr, exitFor(r.Card.Verdict()))
-}
-
-func (a *app) printReport(r report.Report, format report.Format) error {
-	if format == report.Text || format == report.Markdown {
-		return a.printOutline(r.Outline(), format)
-	}
-	return r.Write(a.raw, format)
-}
-
-const summaryVariable = "GITHUB_STEP_SUMMARY"
-
-// printOutline prints text or markdown. Markdown is also added to the step summary.
-func (a *app) printOutline(outline report.Outline, format report.Format) error {
-	if format == report.Text {
-		return a.print(outline.Text())
-	}
-	path := os.Getenv(summaryVariable)
-	if path == "" {
-		return a.print(outline.Markdown())
-	}
-	var printErr error
-	// Output that is redirected to the summary would be there twice, and past the limit.
-	if !isStdout(path) {
-		printErr = a.print(outline.Markdown())
-	}
-	if err := appendSummary(path, outline); err != nil {
+func (a *app) conclude(run *recordings.Recording, err error) error {
+	if err != nil {
 		return err
 	}
-	return printErr
+	r := report.Of(run)
+	printErr := a.printReport(r)
+	if os.Getenv(summaryVariable) != "" {
+		err = appendSummary(r.Outline())
+	}
+	return cmp.Or(err, printErr, exitFor(r.Card.Verdict()))
 }
 
-func appendSummary(path string, outline report.Outline) error {
-	if err := outline.AppendSummary(path); err != nil {
-		return fmt.Errorf("cannot write the step summary: %w", disk.PathError(path, err))
+func (a *app) printReport(r report.Report) error {
+	write := r.WriteJSON
+	switch {
+	case a.format == "html":
+		write = r.WriteHTML
+	case a.format == "junit":
+		write = r.WriteJUnit
+	case !a.json:
+		return a.printOutline(nil, r.Outline())
+	}
+	buffered := bufio.NewWriter(a.raw)
+	if err := write(buffered); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+// printOutline prints the document as JSON, or the outline as text or markdown. Markdown is also added to the step summary.
+func (a *app) printOutline(document any, outline report.Outline) (printErr error) {
+	switch {
+	case a.json:
+		return a.printJSON(document)
+	case a.format != "md":
+		return a.print(outline.Text())
+	}
+	// Output that is redirected to the summary would be there twice, and past the limit.
+	// SameFile is false for the nil that a failed Stat returns.
+	summary, _ := os.Stat(os.Getenv(summaryVariable))
+	stdout, _ := os.Stdout.Stat()
+	if !os.SameFile(summary, stdout) {
+		printErr = a.print(outline.Markdown())
+	}
+	err := appendSummary(outline)
+	return cmp.Or(err, printErr)
+}
+
+func appendSummary(outline report.Outline) error {
+	if path := os.Getenv(summaryVariable); path != "" {
+		if err := outline.AppendSummary(path); err != nil {
+			return fmt.Errorf("cannot write the step summary: %w", disk.PathError(path, err))
+		}
 	}
 	return nil
 }
 
-func isStdout(path string) bool {
-	// SameFile is false for the nil that a failed Stat returns.
-	file, _ := os.Stat(path)
-	out, _ := os.Stdout.Stat()
-	return os.SameFile(file, out)
+type compareDocument struct {
+	Status verdict.Verdict `json:"status"`
+	score.Comparison
+}
+
+func (a *app) compareCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "compare RUN RUN",
+		Short: "Say what got worse or better from one run to another",
+		Long: `Compare each criterion of two runs; name the earlier first. A change counts when
+chance is unlikely to explain it, which takes at least 3 trials in each run.
+Exits 1 on a regression, and 3 when the later run could not grade a cell.` + summaryHelp,
+		Example: "  helix-bench compare 20260114-0930 latest",
+		RunE: with(a.store, func(_ context.Context, store *recordings.Store, args []string) error {
+			before, err := store.Find(args[0])
+			after, afterErr := store.Find(args[1])
+			if err := cmp.Or(err, afterErr); err != nil {
+				return err
+			}
+			comparison, err := score.Compare(score.Of(before), score.Of(after))
+			if err != nil {
+				return err
+			}
+			err = a.printOutline(compareDocument{comparison.Verdict(), comparison}, report.Comparison(comparison))
+			return cmp.Or(err, exitFor(comparison.Verdict()))
+		}),
+	}
+	a.addFormatFlag(cmd, "text", "md", "json")
+	return cmd
+}
+
+func (a *app) regradeCommand() *cobra.Command {
+	var strict bool
+	cmd := &cobra.Command{
+		Use:   "regrade RUN",
+		Short: "Apply today's checks to a run's stored work, as a new run",
+		Long: `Apply today's checks and known gaps to a run's stored work, as a new run.
+No runtime is started, and the old run stays as it is.`,
+	}
+	cmd.RunE = a.onRun(func(ctx context.Context, b *bench.Bench, run *recordings.Recording, _ []string) error {
+		if !cmd.Flags().Changed("strict") {
+			strict = run.Plan.Strict
+		}
+		return a.conclude(derive.Regrade(ctx, b, run, strict))
+	})
+	cmd.Flags().BoolVar(&strict, "strict", false, "fail deviations (default: as the run did)")
+	return cmd
+}
+
+func (a *app) mergeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "merge DATA_DIR...",
+		Short: "Join the shards of a sweep into one run",
+		Long: `Join the latest run of each DATA_DIR into one new run, in your own data folder.
+The runs must share a plan, with no shard missing.`,
+		Example: "  helix-bench merge shard-1 shard-2 shard-3",
+		RunE: with(a.bench, func(ctx context.Context, b *bench.Bench, args []string) error {
+			return a.conclude(derive.Merge(ctx, b, args))
+		}),
+	}
 }

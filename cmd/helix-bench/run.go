@@ -1,12 +1,15 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -19,7 +22,6 @@ type runFlags struct {
 }
 
 type dryRunDocument struct {
-	versioned
 	DryRun   bool             `json:"dry_run"`
 	Plan     recordings.Plan  `json:"plan"`
 	Cells    []recordings.Key `json:"cells"`
@@ -42,11 +44,16 @@ can add runtimes of your own.`,
   helix-bench run 1 --runtime claude-code --skill ../helix --rehearse
   helix-bench run --runtime claude-code,codex-cli --skill ../helix --functional --trials 3
   helix-bench run --resume latest --functional`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			f.Scenarios = args
-			return a.run(cmd, f)
-		},
+		PreRunE: requirePositive("trials", "jobs", "timeout", "budget-usd", "budget-tokens"),
 	}
+	cmd.RunE = with(a.bench, func(ctx context.Context, b *bench.Bench, args []string) error {
+		f.Scenarios = args
+		planned, err := f.plan(ctx, b, cmd.Flags().Changed)
+		if err != nil {
+			return err
+		}
+		return a.run(ctx, planned, f)
+	})
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringSliceVar(&f.Runtimes, "runtime", nil, "the runtimes' `NAMES`, with commas between")
@@ -70,78 +77,55 @@ can add runtimes of your own.`,
 	return cmd
 }
 
-func (a *app) run(cmd *cobra.Command, f runFlags) error {
-	planned, err := a.plan(cmd, f)
-	if err != nil {
-		return err
-	}
+func (a *app) run(ctx context.Context, planned *sweep.Sweep, f runFlags) error {
 	a.warn(planned.Warnings()...)
-	switch {
-	case f.dryRun && a.json:
-		cells := append([]recordings.Key{}, planned.Pending...)
-		return a.printJSON(dryRunDocument{schema(), true, planned.Header.Plan, cells, planned.Estimate()})
-	case f.dryRun:
-		report.Plan(a.stdout, planned.Header, planned.Pending, planned.Estimate().String())
-		return nil
+	if f.dryRun {
+		document := dryRunDocument{true, planned.Header.Plan, append([]recordings.Key{}, planned.Pending...), planned.Estimate()}
+		return a.finish(document, report.Plan(planned.Header, planned.Pending, document.Estimate.String()), nil)
 	}
-	recording, err := planned.Run(cmd.Context(), sweep.RunOptions{
-		Consent: f.functional || os.Getenv("TEST_FUNCTIONAL") == "1",
-		Observe: report.Progress(a.stderr, len(planned.Pending), f.verbose),
-	})
-	interrupted := cmd.Context().Err() != nil
-	if recording == nil || err != nil && !interrupted {
+	progress := report.Progress(a.stderr, len(planned.Pending), f.verbose)
+	run, err := planned.Run(ctx, sweep.RunOptions{Consent: consents(f.functional), Observe: progress})
+	// An interrupted run is still reported.
+	if run == nil || err != nil && ctx.Err() == nil {
 		return err
 	}
 	fmt.Fprintln(a.stderr)
-	return a.conclude(recording)
+	return a.conclude(run, nil)
 }
 
-func (a *app) plan(cmd *cobra.Command, f runFlags) (*sweep.Sweep, error) {
-	if err := f.normalize(cmd); err != nil {
-		return nil, err
+// consents reports whether the user agrees to spend tokens, by the flag or the environment.
+func consents(functional bool) bool { return functional || os.Getenv("TEST_FUNCTIONAL") == "1" }
+
+// plan completes the request, in which 0 stands for a default, and plans it.
+func (f runFlags) plan(ctx context.Context, b *bench.Bench, given func(flag string) bool) (_ *sweep.Sweep, err error) {
+	f.Retries = cmp.Or(f.Retries, -1)
+	if !given("timeout") {
+		f.Timeout = 0
 	}
-	b, err := a.bench(cmd)
-	if err != nil {
-		return nil, err
+	if f.resume != "" {
+		return f.planResume(ctx, b, given)
 	}
-	if f.resume == "" {
-		return sweep.Plan(cmd.Context(), b, f.Request)
+	if f.shard != "" {
+		if f.Shard, err = recordings.ParseShard(f.shard); err != nil {
+			return nil, err
+		}
 	}
-	planned, err := sweep.Resume(cmd.Context(), b, f.resume, f.Skill, f.Limits)
+	return sweep.Plan(ctx, b, f.Request)
+}
+
+func (f runFlags) planResume(ctx context.Context, b *bench.Bench, given func(flag string) bool) (*sweep.Sweep, error) {
+	const takesNo = "--resume finishes a run as it was planned, so it takes no "
+	if len(f.Scenarios) > 0 {
+		return nil, errors.New(takesNo + "scenarios")
+	}
+	for _, flag := range []string{"runtime", "skill-ref", "strict", "chain", "trials", "without-skill", "shard"} {
+		if given(flag) {
+			return nil, errors.New(takesNo + "--" + flag)
+		}
+	}
+	planned, err := sweep.Resume(ctx, b, f.resume, f.Skill, f.Limits)
 	if err == nil && f.Rehearse && !planned.Header.Plan.Rehearse {
 		return nil, fmt.Errorf("run %s was no rehearsal, so it cannot be finished as one", planned.Header.ID)
 	}
 	return planned, err
-}
-
-// normalize checks the flags and completes the request, in which 0 stands for a default.
-func (f *runFlags) normalize(cmd *cobra.Command) (err error) {
-	if err := requirePositive(cmd, "trials", "jobs", "timeout", "budget-usd", "budget-tokens"); err != nil {
-		return err
-	}
-	if f.Retries == 0 {
-		f.Retries = -1
-	}
-	if !cmd.Flags().Changed("timeout") {
-		f.Timeout = 0
-	}
-	if f.resume != "" {
-		return f.refusePlanChanges(cmd)
-	}
-	if f.shard != "" {
-		f.Shard, err = recordings.ParseShard(f.shard)
-	}
-	return err
-}
-
-func (f *runFlags) refusePlanChanges(cmd *cobra.Command) error {
-	if len(f.Scenarios) > 0 {
-		return errors.New("--resume finishes a run as it was planned, so it takes no scenarios")
-	}
-	for _, flag := range []string{"runtime", "skill-ref", "strict", "chain", "trials", "without-skill", "shard"} {
-		if cmd.Flags().Changed(flag) {
-			return fmt.Errorf("--resume finishes a run as it was planned, so it takes no --%s", flag)
-		}
-	}
-	return nil
 }

@@ -6,17 +6,16 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/internal/tdd/routes"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
+	"github.com/helix-bench/helix-bench/internal/tdd/tools"
 )
 
 type serveDocument struct {
-	versioned
 	URL string `json:"url"`
 	// Key is given only when it has just been made.
 	Key story.Optional `json:"key"`
@@ -24,13 +23,13 @@ type serveDocument struct {
 
 func (a *app) serveCommand() *cobra.Command {
 	var addr string
-	run := func(cmd *cobra.Command, board *tdd.Board, _ []string) error {
+	run := func(ctx context.Context, board *tdd.Board, _ []string) error {
 		listener, err := a.listen(addr)
 		if err != nil {
 			return err
 		}
 		defer listener.Close() //nolint:errcheck // Serve has closed it, if it got that far
-		key, err := a.ensureKey(cmd.Context(), board)
+		key, err := a.ensureKey(ctx, board)
 		if err != nil {
 			return err
 		}
@@ -38,10 +37,10 @@ func (a *app) serveCommand() *cobra.Command {
 			fmt.Fprintln(a.stderr, "The reviewer's key, shown only this once:", key)
 		}
 		url := "http://" + listener.Addr().String()
-		if err := a.printResult(serveDocument{schema(), url, story.Optional(key)}, url+"\n"); err != nil {
+		if err := a.printResult(serveDocument{url, story.Optional(key)}, url+"\n"); err != nil {
 			return err
 		}
-		return routes.Serve(cmd.Context(), board, listener)
+		return routes.Serve(ctx, board, listener)
 	}
 	cmd := a.boardCommand("serve", "Serve the reviewer's HTTP routes", run)
 	cmd.Long = "Serve the reviewer's HTTP routes, and print their URL. Every request needs the\n" +
@@ -69,7 +68,7 @@ func (a *app) listen(addr string) (net.Listener, error) {
 
 // ensureKey makes sure that the board has a key, and returns the key if it was made here.
 func (a *app) ensureKey(ctx context.Context, board *tdd.Board) (string, error) {
-	if strings.TrimSpace(os.Getenv(tdd.KeyVariable)) != "" {
+	if givenKey() != "" {
 		_, err := a.reviewerByKey(ctx, board)
 		return "", err
 	}
@@ -78,4 +77,24 @@ func (a *app) ensureKey(ctx context.Context, board *tdd.Board) (string, error) {
 		return "", err
 	}
 	return key, nil
+}
+
+func (a *app) mcpCommand() *cobra.Command {
+	run := func(ctx context.Context, board *tdd.Board, _ []string) error {
+		if os.Getenv(tdd.KeyVariable) != "" {
+			fmt.Fprintln(a.stderr, "helix-bench: the agent's environment holds "+tdd.KeyVariable+
+				", with which it could approve its own tests; start it without")
+		}
+		if atTerminal() {
+			fmt.Fprintln(a.stderr, "Waiting for an MCP client on stdin. This command is for an agent to start; see --help.")
+		}
+		return tools.Serve(ctx, board, a.options.Version, os.Stdin, os.Stdout)
+	}
+	cmd := a.boardCommand("mcp", "Serve the agent's TDD tools, as an MCP server on stdio", run)
+	cmd.Long = "Serve the agent's TDD tools, as an MCP server on stdio. The agent's program\n" +
+		"starts it, in the project's folder. No tool approves anything."
+	cmd.Example = `  claude mcp add helix-bench -- helix-bench mcp
+  codex mcp add helix-bench -- helix-bench mcp
+  copilot mcp add helix-bench -- helix-bench mcp`
+	return cmd
 }

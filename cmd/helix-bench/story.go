@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -8,9 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
-	"github.com/helix-bench/helix-bench/internal/system/datadir"
+	"github.com/helix-bench/helix-bench/internal/format/table"
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
@@ -24,10 +25,7 @@ func (a *app) storyCommand() *cobra.Command {
 An agent works on a story through "helix-bench mcp". It cannot submit its work
 until you have approved its tests:
   tdd_start → tests_proposed → tests_approved → implementing → review → Done`,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			_ = cmd.Help()
-			return exitUsage
-		},
+		RunE: helpOnly,
 	}
 	group(cmd, "Writing", a.storyAddCommand(), a.storyImportCommand(), a.storyEditCommand(), a.storyMoveCommand())
 	group(cmd, "Reading", a.storyListCommand(), a.storyShowCommand(), a.storyDiffCommand(), a.storyExportCommand())
@@ -48,25 +46,9 @@ until you have approved its tests:
 	return cmd
 }
 
-// board opens the board, which needs no suite.
-func (a *app) board(cmd *cobra.Command) (*tdd.Board, error) {
-	settings, err := config.Load(a.options.Config)
-	if err != nil {
-		return nil, err
-	}
-	dataDir, err := datadir.Find(cmd.Context(), a.options.DataDir)
-	return tdd.Open(dataDir, ".", settings), err
-}
-
 // boardCommand makes a command that works on the board.
-func (a *app) boardCommand(use, short string, run func(*cobra.Command, *tdd.Board, []string) error) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: short, RunE: func(cmd *cobra.Command, args []string) error {
-		board, err := a.board(cmd)
-		if err != nil {
-			return err
-		}
-		return run(cmd, board, args)
-	}}
+func (a *app) boardCommand(use, short string, run handler[*tdd.Board]) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, RunE: with(a.board, run)}
 	if strings.Contains(use, " ID") {
 		cmd.ValidArgsFunction = a.completeStories
 	}
@@ -75,7 +57,7 @@ func (a *app) boardCommand(use, short string, run func(*cobra.Command, *tdd.Boar
 
 // completeStories offers an id, and after it a lane.
 func (a *app) completeStories(cmd *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-	if board, err := a.board(cmd); err == nil && len(args) == 0 {
+	if board, err := a.board(cmd.Context()); err == nil && len(args) == 0 {
 		stories, _ := board.Stories(cmd.Context(), "")
 		for _, s := range stories {
 			names = append(names, cobra.CompletionWithDesc(s.ID, printable.Line(s.Title)))
@@ -88,23 +70,98 @@ func (a *app) completeStories(cmd *cobra.Command, args []string, _ string) (name
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-// printResult prints the document under --json, and otherwise the text, made safe for a terminal.
-func (a *app) printResult(document any, text string) error {
-	if a.json {
-		return a.printJSON(document)
-	}
-	return a.print(printable.Text(text))
-}
-
-type storyDocument struct {
-	versioned
-	story.Story
-}
-
 // printStory reports where a change has left a story.
 func (a *app) printStory(s story.Story, err error) error {
 	if err != nil {
 		return err
 	}
-	return a.printResult(storyDocument{schema(), s}, fmt.Sprintf("%s  %s  %s\n", s.ID, s.Place(), s.Title))
+	return a.printResult(s, fmt.Sprintf("%s  %s  %s\n", s.ID, s.Place(), s.Title))
+}
+
+func (a *app) storyListCommand() *cobra.Command {
+	var laneName string
+	var cmd *cobra.Command
+	run := func(ctx context.Context, board *tdd.Board, _ []string) error {
+		if _, err := story.ParseLane(laneName); err != nil && cmd.Flags().Changed("lane") {
+			return err
+		}
+		listing, err := board.List(ctx, laneName)
+		if err != nil {
+			return err
+		}
+		if len(listing.Stories) == 0 && !a.json {
+			fmt.Fprintln(a.stderr, "No stories. Add one with `helix-bench story add TITLE --criteria TEXT`, or use `story import`.")
+			return nil
+		}
+		rows := [][]string{{"ID", "LANE", "STAGE", "TITLE"}}
+		for _, s := range listing.Stories {
+			rows = append(rows, []string{s.ID, string(s.Lane), cmp.Or(string(s.Stage), "-"), printable.Line(s.Title)})
+		}
+		return a.printResult(listing, table.Format(rows))
+	}
+	cmd = a.boardCommand("list", "List the stories, lane by lane", run)
+	cmd.Flags().StringVar(&laneName, "lane", "", "only this `LANE`")
+	return cmd
+}
+
+func (a *app) storyExportCommand() *cobra.Command {
+	run := func(ctx context.Context, board *tdd.Board, _ []string) error {
+		listing, err := board.List(ctx, "")
+		if err != nil {
+			return err
+		}
+		return a.printJSON(listing)
+	}
+	return a.boardCommand("export", "Print the whole board as JSON, with each story's log", run)
+}
+
+func (a *app) storyShowCommand() *cobra.Command {
+	run := func(ctx context.Context, board *tdd.Board, args []string) error {
+		card, err := board.Card(ctx, args[0])
+		if err != nil {
+			return err
+		}
+		return a.printResult(card, cardText(card))
+	}
+	return a.boardCommand("show ID", "Show a story's card: its criteria, plan, tests, warnings and log", run)
+}
+
+func (a *app) storyDiffCommand() *cobra.Command {
+	run := func(ctx context.Context, board *tdd.Board, args []string) error {
+		diff, err := board.Diff(ctx, args[0])
+		if err != nil {
+			return err
+		}
+		a.warn(diff.Undecodable...)
+		return a.printResult(diff, diff.Patch)
+	}
+	return a.boardCommand("diff ID", "Show what a story's commits changed", run)
+}
+
+// cardText ends with the warnings, so that they are just above any question.
+func cardText(card tdd.Card) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s  %s\n", card.ID, card.Title)
+	for _, fact := range card.Facts() {
+		fmt.Fprintf(&out, "%-9s %s\n", fact.Name, printable.Line(fact.Value))
+	}
+	section := func(title, text string) {
+		text = strings.TrimRight(text, "\n")
+		if text != "" {
+			fmt.Fprintf(&out, "\n%s\n    %s\n", printable.Line(title), strings.ReplaceAll(text, "\n", "\n    "))
+		}
+	}
+	section("Log", card.LogText())
+	section("Context", card.Context)
+	section("Acceptance criteria", card.Criteria)
+	section("Test plan", string(card.Plan))
+	for _, file := range card.Files {
+		section("Test file "+file.Path, file.Shown())
+	}
+	section("Implementation notes", string(card.Notes))
+	section("Sent back", string(card.Feedback))
+	for _, warning := range card.Warnings() {
+		section("! "+warning.Title, strings.Join(warning.Items, "\n"))
+	}
+	return out.String()
 }

@@ -20,8 +20,8 @@ import (
 
 func (a *app) storyAcceptCommand(use, short string, action story.Action) *cobra.Command {
 	var seen int
-	run := func(cmd *cobra.Command, board *tdd.Board, args []string) error {
-		return a.acceptStory(cmd.Context(), board, args[0], action, seen)
+	run := func(ctx context.Context, board *tdd.Board, args []string) error {
+		return a.acceptStory(ctx, board, args[0], action, seen)
 	}
 	cmd := a.boardCommand(use, short, run)
 	cmd.Long = short + ".\nOn a terminal it asks first. Elsewhere it needs the reviewer's key in\n" + tdd.KeyVariable + "."
@@ -63,12 +63,14 @@ func (a *app) identifyReviewer(ctx context.Context, board *tdd.Board, question s
 		}
 		return board.AtTerminal(tdd.Person("terminal")), nil
 	}
-	if strings.TrimSpace(os.Getenv(tdd.KeyVariable)) == "" {
+	if givenKey() == "" {
 		return tdd.Reviewer{}, errors.New("this is for a person to confirm on a terminal, or needs the reviewer's key in " +
 			tdd.KeyVariable + "; an agent should stop and ask its user")
 	}
 	return a.reviewerByKey(ctx, board)
 }
+
+func givenKey() string { return strings.TrimSpace(os.Getenv(tdd.KeyVariable)) }
 
 // reviewerByKey checks the key in the environment, which a board without one adopts.
 func (a *app) reviewerByKey(ctx context.Context, board *tdd.Board) (tdd.Reviewer, error) {
@@ -113,25 +115,21 @@ func (a *app) confirmed(ctx context.Context, question string) bool {
 
 func (a *app) storyRejectCommand() *cobra.Command {
 	var reason string
-	run := func(cmd *cobra.Command, board *tdd.Board, args []string) error {
+	var cmd *cobra.Command
+	run := func(ctx context.Context, board *tdd.Board, args []string) error {
 		if !cmd.Flags().Changed("reason") {
 			return errors.New("--reason is missing; the agent needs to know what to change")
 		}
-		return a.printStory(board.Reject(cmd.Context(), args[0], 0, reason, tdd.Person("command")))
+		return a.printStory(board.Reject(ctx, args[0], 0, reason, tdd.Person("command")))
 	}
-	cmd := a.boardCommand("reject ID --reason TEXT", "Send a test plan or an implementation back to the agent", run)
+	cmd = a.boardCommand("reject ID --reason TEXT", "Send a test plan or an implementation back to the agent", run)
 	cmd.Flags().StringVar(&reason, "reason", "", "`TEXT` that tells the agent what to change")
 	return cmd
 }
 
-type testRunDocument struct {
-	versioned
-	tdd.TestRun
-}
-
 func (a *app) storyTestCommand() *cobra.Command {
-	run := func(cmd *cobra.Command, board *tdd.Board, args []string) error {
-		result, err := board.RunTests(cmd.Context(), args[0], qa.RunStory, a.stderr)
+	run := func(ctx context.Context, board *tdd.Board, args []string) error {
+		result, err := board.RunTests(ctx, args[0], qa.RunStory, a.stderr)
 		if err != nil {
 			return err
 		}
@@ -139,34 +137,31 @@ func (a *app) storyTestCommand() *cobra.Command {
 		for _, check := range result.Checks {
 			fmt.Fprintln(&text, printable.Line(check.String()))
 		}
-		if err := a.printResult(testRunDocument{schema(), result}, text.String()); err != nil {
-			return err
-		}
-		return exitFor(result.Verdict())
+		err = a.printResult(result, text.String())
+		return cmp.Or(err, exitFor(result.Verdict()))
 	}
 	return a.boardCommand("test ID", "Run the project's tests on a story's branch, and its QA scenarios", run)
 }
 
 type keyDocument struct {
-	versioned
 	Key string `json:"key"`
 }
 
 func (a *app) storyKeyCommand() *cobra.Command {
-	run := func(cmd *cobra.Command, board *tdd.Board, _ []string) error {
+	run := func(ctx context.Context, board *tdd.Board, _ []string) error {
 		key, question := tdd.NewKey(), "Make a new reviewer's key, in place of any old one?"
-		chosen := strings.TrimSpace(os.Getenv(tdd.KeyVariable))
+		chosen := givenKey()
 		if atTerminal() && chosen != "" {
 			key, question = chosen, "Make "+tdd.KeyVariable+" the reviewer's key, in place of any old one?"
 		}
-		reviewer, err := a.identifyReviewer(cmd.Context(), board, question)
+		reviewer, err := a.identifyReviewer(ctx, board, question)
 		if err == nil {
-			err = reviewer.ReplaceKey(cmd.Context(), key)
+			err = reviewer.ReplaceKey(ctx, key)
 		}
 		if err != nil || key == chosen {
 			return err
 		}
-		return a.printResult(keyDocument{schema(), key}, key+"\n")
+		return a.printResult(keyDocument{key}, key+"\n")
 	}
 	cmd := a.boardCommand("key", "Make a new reviewer's key, and show it once", run)
 	cmd.Long = "Make a new reviewer's key, and show it once. Any old key stops working.\n" +

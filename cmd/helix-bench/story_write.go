@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -44,7 +45,7 @@ func laneFlag(cmd *cobra.Command, lane *string) {
 func (a *app) storyAddCommand() *cobra.Command {
 	var flags draftFlags
 	var laneName string
-	run := func(cmd *cobra.Command, board *tdd.Board, args []string) error {
+	run := func(ctx context.Context, board *tdd.Board, args []string) error {
 		if len(flags.criteria) == 0 {
 			return errors.New("--criteria is missing; a story's tests are judged against its acceptance criteria")
 		}
@@ -53,9 +54,9 @@ func (a *app) storyAddCommand() *cobra.Command {
 			return err
 		}
 		flags.fields.Title = args[0]
-		s, err := board.Add(cmd.Context(), flags.draft(), lane, tdd.Person("command"))
+		s, err := board.Add(ctx, flags.draft(), lane, tdd.Person("command"))
 		if err == nil {
-			_, err = a.offerKey(cmd.Context(), board)
+			_, err = a.offerKey(ctx, board)
 		}
 		return a.printStory(s, err)
 	}
@@ -67,14 +68,15 @@ func (a *app) storyAddCommand() *cobra.Command {
 }
 
 func (a *app) storyEditCommand() *cobra.Command {
+	var cmd *cobra.Command
 	var flags draftFlags
-	run := func(cmd *cobra.Command, board *tdd.Board, args []string) error {
+	run := func(ctx context.Context, board *tdd.Board, args []string) error {
 		names := []string{"title", "epic", "context", "criteria"} // in the order of Fields
 		if !slices.ContainsFunc(names, cmd.Flags().Changed) {
 			return errors.New("nothing to change; give --title, --epic, --context or --criteria")
 		}
 		typed := flags.draft()
-		return a.printStory(board.Edit(cmd.Context(), args[0], func(stored *story.Draft) {
+		return a.printStory(board.Edit(ctx, args[0], func(stored *story.Draft) {
 			for i, name := range names {
 				if cmd.Flags().Changed(name) {
 					*stored.Fields()[i] = *typed.Fields()[i]
@@ -82,7 +84,7 @@ func (a *app) storyEditCommand() *cobra.Command {
 			}
 		}, tdd.Person("command")))
 	}
-	cmd := a.boardCommand("edit ID", "Change a story's title, epic, context or criteria", run)
+	cmd = a.boardCommand("edit ID", "Change a story's title, epic, context or criteria", run)
 	cmd.Long = "Change a story's title, epic, context or criteria. New criteria withdraw an\n" +
 		"approval, since the tests were judged against the old ones."
 	flags.addTo(cmd)
@@ -91,15 +93,15 @@ func (a *app) storyEditCommand() *cobra.Command {
 }
 
 func (a *app) storyMoveCommand() *cobra.Command {
-	run := func(cmd *cobra.Command, board *tdd.Board, args []string) error {
+	run := func(ctx context.Context, board *tdd.Board, args []string) error {
 		lane, err := story.ParseLane(args[1])
 		switch {
 		case err != nil:
 			return err
 		case lane == story.Done:
-			return a.acceptStory(cmd.Context(), board, args[0], story.Finish, 0)
+			return a.acceptStory(ctx, board, args[0], story.Finish, 0)
 		}
-		return a.printStory(board.Move(cmd.Context(), args[0], lane, tdd.Person("command")))
+		return a.printStory(board.Move(ctx, args[0], lane, tdd.Person("command")))
 	}
 	cmd := a.boardCommand("move ID LANE", "Move a story to Icebox, Backlog, Current or Done", run)
 	cmd.Long = "Move a story to another lane. It loses its stage and any approval, and keeps its\n" +
@@ -108,14 +110,13 @@ func (a *app) storyMoveCommand() *cobra.Command {
 }
 
 type importDocument struct {
-	versioned
 	Stories []tdd.Imported `json:"stories"`
 }
 
 func (a *app) storyImportCommand() *cobra.Command {
 	var laneName string
 	var update bool
-	run := func(cmd *cobra.Command, board *tdd.Board, args []string) error {
+	run := func(ctx context.Context, board *tdd.Board, args []string) error {
 		lane, err := story.ParseLane(laneName)
 		if err != nil {
 			return err
@@ -124,9 +125,9 @@ func (a *app) storyImportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		imported, err := board.Import(cmd.Context(), drafts, lane, update, tdd.Person("command"))
+		imported, err := board.Import(ctx, drafts, lane, update, tdd.Person("command"))
 		if err == nil {
-			_, err = a.offerKey(cmd.Context(), board)
+			_, err = a.offerKey(ctx, board)
 		}
 		if err != nil {
 			return err
@@ -138,7 +139,7 @@ func (a *app) storyImportCommand() *cobra.Command {
 				a.warn(s.ID + " differs from " + s.Source.Path + "; --update rewrites it")
 			}
 		}
-		return a.printResult(importDocument{schema(), imported}, text.String())
+		return a.printResult(importDocument{imported}, text.String())
 	}
 	cmd := a.boardCommand("import PATH...", "Add HELIX user stories and QA stories, from files or folders", run)
 	cmd.Long = "Add HELIX user stories and QA stories, from files or folders. A story that was\n" +

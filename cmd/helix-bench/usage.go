@@ -10,17 +10,17 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/recordings"
 )
 
-// checkArgs checks the arguments against the Use line: NAME is
-// required, [NAME] is optional, and ... allows more.
+// argNames reads a command's Use line: NAME is required, [NAME] is optional, and ... allows more.
+func argNames(cmd *cobra.Command) (words []string, variadic bool) {
+	use, _, _ := strings.Cut(cmd.Use, " -")
+	return strings.Fields(use)[1:], strings.Contains(use, "...")
+}
+
 func checkArgs(cmd *cobra.Command, args []string) error {
-	words := strings.Fields(cmd.Use)[1:]
-	isFlag := func(word string) bool { return strings.HasPrefix(strings.TrimLeft(word, "["), "-") }
-	if i := slices.IndexFunc(words, isFlag); i >= 0 {
-		words = words[:i]
-	}
-	variadic := len(words) > 0 && strings.Contains(words[len(words)-1], "...")
+	words, variadic := argNames(cmd)
 	usage := cmd.Parent().CommandPath() + " " + cmd.Use
 	switch {
 	case len(args) < len(words) && !strings.HasPrefix(words[len(args)], "["):
@@ -75,14 +75,87 @@ func refuseEmptyPaths(cmd *cobra.Command, _ []string) (err error) {
 }
 
 // requirePositive refuses a number or a duration that was given as 0 or less.
-func requirePositive(cmd *cobra.Command, names ...string) error {
-	for _, name := range names {
-		flag := cmd.Flags().Lookup(name)
-		value := flag.Value.String()
-		notPositive := slices.Contains([]string{"0", "0s", "NaN"}, value) || strings.HasPrefix(value, "-")
-		if flag.Changed && notPositive {
-			return fmt.Errorf("--%s must be above 0", name)
+func requirePositive(names ...string) runE {
+	return func(cmd *cobra.Command, _ []string) error {
+		for _, name := range names {
+			value := cmd.Flag(name).Value.String()
+			notPositive := slices.Contains([]string{"0", "0s", "NaN"}, value) || strings.HasPrefix(value, "-")
+			if cmd.Flags().Changed(name) && notPositive {
+				return fmt.Errorf("--%s must be above 0", name)
+			}
+		}
+		return nil
+	}
+}
+
+// completeArgs offers, for each argument, what its name in the Use line calls for.
+func (a *app) completeArgs(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	words, variadic := argNames(cmd)
+	word := ""
+	if len(args) < len(words) || variadic {
+		word = words[min(len(args), len(words)-1)]
+	}
+	switch strings.Trim(word, "[].") {
+	case "SCENARIO":
+		return a.scenarioNames(cmd), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	case "RUN":
+		return a.completeRuns(cmd, nil, "")
+	case "DIR", "DATA_DIR":
+		return nil, cobra.ShellCompDirectiveFilterDirs
+	}
+	return nil, cobra.ShellCompDirectiveNoFileComp
+}
+
+func completeFrom(choices ...string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)
+}
+
+func (a *app) scenarioNames(cmd *cobra.Command) (names []string) {
+	if b, err := a.bench(cmd.Context()); err == nil {
+		for _, scenario := range b.Suite.All() {
+			names = append(names, cobra.CompletionWithDesc(scenario.ID, scenario.Title))
+			names = append(names, cobra.CompletionWithDesc(scenario.Name, scenario.Summary))
 		}
 	}
-	return nil
+	return names
+}
+
+func (a *app) completeRuns(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+	var ids []string
+	if store, err := a.store(cmd.Context()); err == nil {
+		ids, _ = store.IDs()
+	}
+	return append([]string{recordings.Latest}, ids...), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+}
+
+// completeRuntimes also completes the last name of a list with commas.
+func (a *app) completeRuntimes(cmd *cobra.Command, _ []string, typed string) (names []string, _ cobra.ShellCompDirective) {
+	if b, err := a.bench(cmd.Context()); err == nil {
+		for _, name := range b.Runtimes.Names() {
+			names = append(names, typed[:strings.LastIndex(typed, ",")+1]+name)
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+// addArgHandling gives each command of the tree completions and a check of its arguments, unless it has its own.
+func (a *app) addArgHandling(cmd *cobra.Command) {
+	switch {
+	case cmd.Args != nil:
+	case cmd.HasSubCommands():
+		cmd.Args = subcommand
+	default:
+		cmd.Args = checkArgs
+	}
+	if cmd.ValidArgsFunction == nil {
+		cmd.ValidArgsFunction = a.completeArgs
+	}
+	// Each of these fails only where the command has no such flag.
+	_ = cmd.RegisterFlagCompletionFunc("runtime", a.completeRuntimes)
+	_ = cmd.RegisterFlagCompletionFunc("resume", a.completeRuns)
+	_ = cmd.RegisterFlagCompletionFunc("run", a.completeRuns)
+	_ = cmd.MarkFlagDirname("skill")
+	for _, child := range cmd.Commands() {
+		a.addArgHandling(child)
+	}
 }

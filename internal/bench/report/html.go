@@ -16,7 +16,6 @@ import (
 //go:embed page.html
 var pageTemplate string
 
-// page is one self-contained HTML file: no script, and nothing to fetch.
 type page struct {
 	Outline
 	Cells iter.Seq[pageCell]
@@ -37,7 +36,8 @@ func (w markupWriter) Write(data []byte) (int, error) {
 	return len(data), err
 }
 
-func (r Report) writeHTML(w io.Writer) error {
+// WriteHTML writes one self-contained page: no script, and nothing to fetch.
+func (r Report) WriteHTML(w io.Writer) error {
 	parsed, err := template.New("page").Funcs(template.FuncMap{"line": printable.Line, "join": joinFacts}).Parse(pageTemplate)
 	if err != nil {
 		return err

@@ -37,8 +37,8 @@ type runDocument struct {
 	recordings.Decisions
 }
 
-// writeJSON writes the cells one at a time, so that memory does not grow with the run.
-func (r Report) writeJSON(w io.Writer) error {
+// WriteJSON writes the cells one at a time, so that memory does not grow with the run.
+func (r Report) WriteJSON(w io.Writer) error {
 	card, run := r.Card, r.Card.Run
 	decisions, err := r.Recording.Decisions()
 	if err != nil {

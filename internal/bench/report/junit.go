@@ -13,8 +13,8 @@ import (
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
-// writeJUnit writes a suite for each column, and one for parity.
-func (r Report) writeJUnit(w io.Writer) error {
+// WriteJUnit writes a suite for each column, and one for parity.
+func (r Report) WriteJUnit(w io.Writer) error {
 	suites := make([]junit.Suite, len(r.Card.Columns))
 	for cell := range r.Recording.Cells() {
 		column := score.ColumnOf(cell)

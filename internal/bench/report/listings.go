@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -13,8 +12,8 @@ import (
 	"github.com/helix-bench/helix-bench/scenarios"
 )
 
-// Graph writes a suite as a tree, with each scenario's last result.
-func Graph(w io.Writer, suite *scenarios.Suite, last map[string]recordings.Entry) {
+// Graph is a suite as a tree, with each scenario's last result.
+func Graph(suite *scenarios.Suite, last map[string]recordings.Entry) string {
 	rows := grid{textRow("Scenario", "Name", "Last result")}
 	var walk func(parent, indent string)
 	walk = func(parent, indent string) {
@@ -33,7 +32,7 @@ func Graph(w io.Writer, suite *scenarios.Suite, last map[string]recordings.Entry
 		}
 	}
 	walk("", "")
-	fmt.Fprint(w, rows.text())
+	return rows.text()
 }
 
 func lastResult(cell recordings.Cell) entry {
@@ -46,8 +45,8 @@ func lastResult(cell recordings.Cell) entry {
 	return entry{Status: cell.Status, Text: cell.Verdict() + " on " + score.ColumnOf(cell).Label()}
 }
 
-// Runs writes a line for each run.
-func Runs(w io.Writer, summaries []score.Summary) {
+// Runs is a line for each run.
+func Runs(summaries []score.Summary) string {
 	rows := grid{textRow("Run", "Started", "Runtimes", "Cells", "Used")}
 	for _, s := range summaries {
 		var runtimes []string
@@ -62,16 +61,16 @@ func Runs(w io.Writer, summaries []score.Summary) {
 		}
 		rows = append(rows, append(textRow(s.ID, started, strings.Join(runtimes, ", ")), cells, entry{Text: s.Usage.String()}))
 	}
-	fmt.Fprint(w, rows.text())
+	return rows.text()
 }
 
-// Plan writes the cells that a sweep would run, and an estimate of their cost.
-func Plan(w io.Writer, run recordings.Run, pending []recordings.Key, estimate string) {
+// Plan lists the cells that a sweep would run, and an estimate of their cost.
+func Plan(run recordings.Run, pending []recordings.Key, estimate string) string {
 	rows := grid{textRow("Scenario", "Runtime", "Trial")}
 	for _, key := range pending {
 		runtime, _ := run.Plan.Runtime(key.Runtime)
 		column := score.Column{Runtime: key.Runtime, Arm: key.Arm, Source: runtime.Source}
 		rows = append(rows, textRow(scenarioLabel(run, key.Scenario), column.Label(), strconv.Itoa(key.Trial)))
 	}
-	fmt.Fprintf(w, "%s\n%s would run, and spend %s.\n", rows.text(), figure.Count(len(pending), "cell"), estimate)
+	return fmt.Sprintf("%s\n%s would run, and spend %s.\n", rows.text(), figure.Count(len(pending), "cell"), estimate)
 }

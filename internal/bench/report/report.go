@@ -3,23 +3,8 @@
 package report
 
 import (
-	"bufio"
-	"io"
-
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/recordings"
-)
-
-// Format is a form of report.
-type Format string
-
-// The formats.
-const (
-	Text     Format = "text"
-	Markdown Format = "md"
-	HTML     Format = "html"
-	JUnit    Format = "junit"
-	JSON     Format = "json"
 )
 
 // Report is a recording with its summary.
@@ -36,9 +21,7 @@ func Of(recording *recordings.Recording) Report {
 	r.Card = score.OfCells(recording.Run, recording.Preflight(), func(yield func(recordings.Cell) bool) {
 		for cell := range recording.Cells() {
 			if len(cell.Warnings) > 0 {
-				brief := cell
-				brief.Checks = nil
-				r.warned = append(r.warned, brief)
+				r.warned = append(r.warned, withoutChecks(cell))
 			}
 			if !yield(cell) {
 				return
@@ -46,20 +29,4 @@ func Of(recording *recordings.Recording) Report {
 		}
 	})
 	return r
-}
-
-// Write writes the report as HTML or JUnit, or else as JSON. Text and markdown come from its Outline.
-func (r Report) Write(w io.Writer, format Format) error {
-	write := r.writeJSON
-	switch format {
-	case HTML:
-		write = r.writeHTML
-	case JUnit:
-		write = r.writeJUnit
-	}
-	buffered := bufio.NewWriter(w)
-	if err := write(buffered); err != nil {
-		return err
-	}
-	return buffered.Flush()
 }

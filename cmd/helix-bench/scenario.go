@@ -1,0 +1,157 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/handin"
+	"github.com/helix-bench/helix-bench/internal/bench/report"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/scenarios"
+	"github.com/helix-bench/helix-bench/verify"
+)
+
+type listDocument struct {
+	Suite     string           `json:"suite"`
+	Scenarios []listedScenario `json:"scenarios"`
+}
+
+type listedScenario struct {
+	ID        string      `json:"id"`
+	Name      string      `json:"name"`
+	Title     string      `json:"title"`
+	Summary   string      `json:"summary"`
+	After     string      `json:"after,omitempty"`
+	Preflight bool        `json:"preflight"`
+	Last      *lastResult `json:"last"`
+}
+
+type lastResult struct {
+	Run string `json:"run"`
+	recordings.Cell
+}
+
+func (a *app) listCommand() *cobra.Command {
+	var runtime string
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "Show the graph of scenarios, with each one's last result",
+		RunE: with(a.bench, func(_ context.Context, b *bench.Bench, _ []string) error {
+			if _, err := b.Runtimes.Get(runtime, false); err != nil && runtime != "" {
+				return err
+			}
+			last := b.LastResults(runtime)
+			document := listDocument{Suite: b.Suite.Name}
+			for _, s := range b.Suite.All() {
+				listed := listedScenario{ID: s.ID, Name: s.Name, Title: s.Title, Summary: s.Summary, After: s.After}
+				listed.Preflight = s == b.Suite.Preflight
+				if entry, ok := last[s.ID]; ok {
+					listed.Last = &lastResult{entry.Recording.ID, entry.Cell}
+				}
+				document.Scenarios = append(document.Scenarios, listed)
+			}
+			return a.finish(document, report.Graph(b.Suite, last), nil)
+		}),
+	}
+	cmd.Flags().StringVar(&runtime, "runtime", "", "show the last results of the runtime with this `NAME` only")
+	return cmd
+}
+
+type stageDocument struct {
+	Scenario string `json:"scenario"`
+	Dir      string `json:"dir"`
+	Prompt   string `json:"prompt"`
+}
+
+func (a *app) stageCommand() *cobra.Command {
+	var runtime, skillDir string
+	cmd := &cobra.Command{
+		Use:   "stage SCENARIO DIR",
+		Short: "Write a scenario's start tree as a git repository, and print its prompt",
+		Long: `Write a scenario's start tree into a new or empty folder, as a git repository,
+and print its prompt. Work in it by any means, and then use verify.`,
+		Example: "  helix-bench stage evolve /tmp/try --runtime claude-code --skill ../helix",
+		RunE: with(a.bench, func(ctx context.Context, b *bench.Bench, args []string) error {
+			if skillDir != "" && runtime == "" {
+				return errors.New("--skill needs --runtime, since each runtime looks for skills in its own place")
+			}
+			scenario, err := b.Workable(args[0])
+			var installed tree.Tree
+			if err == nil && runtime != "" {
+				installed, err = handin.Equipment(ctx, b, scenario, runtime, skillDir)
+			}
+			if err == nil {
+				err = b.Stage(ctx, args[1], scenario.Start.Tree, tree.Diff(tree.Tree{}, installed))
+			}
+			if err != nil {
+				return err
+			}
+			prompt := scenario.Prompt()
+			if assignment, err := handin.Assign(b, scenario, runtime); err == nil {
+				prompt = assignment.Prompt()
+			}
+			if a.json {
+				return a.printJSON(stageDocument{scenario.ID, args[1], prompt})
+			}
+			files := figure.Count(scenario.Start.Tree.Len(), "file")
+			fmt.Fprintf(a.stderr, "Staged %s in %s: %s. Its prompt:\n\n", scenario.Label(), args[1], files)
+			_, err = fmt.Fprint(a.raw, prompt) // the suite's own text, which a runtime must get exactly
+			return err
+		}),
+	}
+	cmd.Flags().StringVar(&runtime, "runtime", "", "also install the skill where the runtime with this `NAME` finds it")
+	cmd.Flags().StringVar(&skillDir, "skill", "", "the `DIR` of a checkout of the skill")
+	return cmd
+}
+
+type verifyDocument struct {
+	Scenario string         `json:"scenario"`
+	Status   verify.Status  `json:"status"`
+	Strict   bool           `json:"strict"`
+	Checks   verify.Results `json:"checks"`
+	Warnings []string       `json:"warnings,omitempty"`
+}
+
+func (a *app) verifyCommand() *cobra.Command {
+	var replyFile string
+	var strict, verbose bool
+	cmd := &cobra.Command{
+		Use:     "verify SCENARIO DIR",
+		Short:   "Check a folder against a scenario's start tree and criteria",
+		Long:    "Check a folder against a scenario's start tree and criteria. Nothing is recorded.",
+		Example: "  helix-bench verify evolve /tmp/try\n  helix-bench verify 7c /tmp/try --reply reply.md",
+		RunE: with(a.bench, func(ctx context.Context, b *bench.Bench, args []string) error {
+			scenario, err := b.Workable(args[0])
+			if err != nil {
+				return err
+			}
+			reply, warnings, err := bench.ReadReply(replyFile)
+			if err != nil {
+				return err
+			}
+			work := recordings.Work{Prompt: scenario.Prompt(), Start: scenario.Start.Tree, Reply: reply}
+			graded, err := b.Verify(ctx, scenario, work, args[1], strict, replyFile)
+			if err != nil {
+				return err
+			}
+			results := graded.Checks
+			warnings = append(warnings, graded.Warnings...)
+			a.warn(warnings...)
+			return a.finishChecks(verifyDocument{scenario.ID, results.Status(), strict, results, warnings}, scenario, results, verbose)
+		}),
+	}
+	cmd.Flags().StringVar(&replyFile, "reply", "", "a `FILE` that holds the runtime's last reply, or - for standard input")
+	cmd.Flags().BoolVar(&strict, "strict", false, "fail deviations from a criterion's letter")
+	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show the evidence of passes too")
+	return cmd
+}
+
+func (a *app) finishChecks(document any, scenario *scenarios.Scenario, results verify.Results, verbose bool) error {
+	return a.finish(document, report.Checks(scenario.Label(), results, verbose), exitForStatus(recordings.StatusOf(results.Status())))
+}
