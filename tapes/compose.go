@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/helix-bench/helix-bench/internal/agent/registry"
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
@@ -78,7 +79,13 @@ type Set struct {
 	// Live is the plan of what filming would run, or nil for replays.
 	Live *sweep.Sweep
 
-	bench *bench.Bench
+	bench   *bench.Bench
+	request Request
+	// named are the ids of the scenarios that were asked for.
+	named []string
+	// The work comes from run, or else from runtime, which is a control unless it is live.
+	run     *recordings.Recording
+	runtime registry.Entry
 }
 
 // Compose makes the tapes of a request. It writes nothing and runs no agent.
@@ -86,24 +93,23 @@ func Compose(ctx context.Context, b *bench.Bench, request Request) (*Set, error)
 	if err := request.normalize(); err != nil {
 		return nil, err
 	}
-	boards, named, err := choose(b, request.Names)
-	if err != nil {
-		return nil, err
+	set := &Set{bench: b, request: request}
+	boards, err := set.choose()
+	if err == nil {
+		err = set.openSource(ctx)
 	}
-	set := &Set{bench: b}
-	source, err := set.source(ctx, request, named)
 	if err != nil {
 		return nil, err
 	}
 	for _, board := range boards {
-		cells, err := set.cellsFor(board, named, source)
+		cells, err := set.cellsFor(ctx, board)
 		if err != nil {
 			return nil, err
 		}
 		if len(cells) == 0 {
 			continue
 		}
-		tape, err := set.build(board, cells, request)
+		tape, err := set.build(board, cells)
 		if err != nil {
 			return nil, fmt.Errorf("the tape of %s: %w", board.Name, err)
 		}
@@ -130,41 +136,45 @@ func (r *Request) normalize() error {
 	return r.Style.Validate()
 }
 
-// choose finds the storyboards for some names, and the ids of the scenarios that were asked for.
-func choose(b *bench.Bench, names []string) (boards []scenarios.Storyboard, named []string, err error) {
-	all := b.Suite.Storyboards
-	if len(names) == 0 {
-		return all, nil, nil
-	}
-	for _, name := range names {
-		scenario, err := b.Workable(name)
-		board := slices.IndexFunc(all, func(s scenarios.Storyboard) bool { return s.Name == name })
-		switch {
-		case err == nil:
-			named = append(named, scenario.ID)
-		case board >= 0:
-			named = append(named, all[board].Scenarios()...)
-		default:
-			return nil, nil, err
+// choose finds the scenarios that the request names, and the storyboards that film them.
+func (s *Set) choose() ([]scenarios.Storyboard, error) {
+	for _, name := range s.request.Names {
+		if scenario, err := s.bench.Workable(name); err == nil {
+			s.named = append(s.named, scenario.ID)
+		} else if board, ok := storyboard(s.bench.Suite, name); ok {
+			s.named = append(s.named, board.Scenarios()...)
+		} else {
+			return nil, err
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(s scenarios.Storyboard) bool {
-		return !slices.ContainsFunc(s.Scenarios(), func(id string) bool { return slices.Contains(named, id) })
-	}), named, nil
+	return slices.DeleteFunc(slices.Clone(s.bench.Suite.Storyboards), func(board scenarios.Storyboard) bool {
+		return len(s.request.Names) > 0 && !slices.ContainsFunc(board.Scenarios(), s.isNamed)
+	}), nil
+}
+
+func (s *Set) isNamed(id string) bool { return slices.Contains(s.named, id) }
+
+func storyboard(suite *scenarios.Suite, name string) (scenarios.Storyboard, bool) {
+	for _, board := range suite.Storyboards {
+		if board.Name == name {
+			return board, true
+		}
+	}
+	return scenarios.Storyboard{}, false
 }
 
 // cellsFor finds the work to film for each scenario of a storyboard. One that has
 // none is left out, unless it was asked for by name.
-func (s *Set) cellsFor(board scenarios.Storyboard, named []string, source cellSource) (map[string]*recordedCell, error) {
+func (s *Set) cellsFor(ctx context.Context, board scenarios.Storyboard) (map[string]*recordedCell, error) {
 	cells := map[string]*recordedCell{}
 	for _, id := range board.Scenarios() {
 		scenario, err := s.bench.Suite.Find(id)
 		if err != nil {
 			return nil, err
 		}
-		found, err := source(scenario)
+		found, err := s.cellFor(ctx, scenario)
 		switch {
-		case err != nil && slices.Contains(named, id):
+		case err != nil && s.isNamed(id):
 			return nil, err
 		case err != nil:
 			s.warn("%s is left out: %v", scenario.Label(), err)

@@ -25,7 +25,7 @@ const (
 	cursorFrame = "frame-cursor-%05d.png"
 )
 
-// scene is a frame, and how long it stays on the screen.
+// scene is a frame, and how long it is shown.
 type scene struct {
 	frame  int
 	length time.Duration

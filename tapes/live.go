@@ -2,9 +2,14 @@ package tapes
 
 import (
 	"fmt"
+	"maps"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
 
@@ -17,11 +22,10 @@ const (
 	consentVariable = "TEST_FUNCTIONAL"
 )
 
-func (s *Set) liveRuntime() string { return s.Live.Header.Plan.Runtimes[0].Name }
-func (s *Set) usesSkill() bool     { return s.Live.Header.Skill != nil || len(s.Live.LacksSkill()) > 0 }
+func (s *Set) usesSkill() bool { return s.Live.Header.Skill != nil || len(s.Live.LacksSkill()) > 0 }
 
 func (s *Set) usesConfig() bool {
-	_, configured := s.bench.Config.Runtimes[s.liveRuntime()]
+	_, configured := s.bench.Config.Runtimes[s.runtime.Name]
 	return configured
 }
 
@@ -37,18 +41,19 @@ func (s *Set) LiveNeeds() string {
 	if len(s.Live.Paid()) > 0 {
 		needs = append(needs, consentVariable+"=1 to agree to spend tokens")
 	}
-	if len(needs) == 0 {
-		return "Filming runs " + s.liveRuntime() + "."
+	text := "Filming runs " + s.runtime.Name
+	if len(needs) > 0 {
+		text += ": set " + strings.Join(needs, ", and ")
 	}
-	return "Filming runs " + s.liveRuntime() + ": set " + strings.Join(needs, ", and ") + "."
+	return text + "."
 }
 
 // beginLive keeps the run beside the tape unless the environment names a data
 // folder, and returns the flags that every command of the tape needs.
 func (b *builder) beginLive() (flags string) {
-	b.script.Prepare(fmt.Sprintf(`mkdir -p "${%s:=.helix-bench}" && export %[1]s="$(cd "$%[1]s" && pwd)"`, dataVariable))
+	b.Prepare(fmt.Sprintf(`mkdir -p "${%s:=.helix-bench}" && export %[1]s="$(cd "$%[1]s" && pwd)"`, dataVariable))
 	if b.set.usesSkill() {
-		b.script.Prepare(fmt.Sprintf(`skill=$(cd "${%s:?set it to a checkout of the skill}" && pwd)`, skillVariable))
+		b.Prepare(fmt.Sprintf(`skill=$(cd "${%s:?set it to a checkout of the skill}" && pwd)`, skillVariable))
 	}
 	if b.set.usesConfig() {
 		flags = fmt.Sprintf(` --config "${%s:?set it to the absolute path of the configuration}"`, configVariable)
@@ -61,7 +66,7 @@ func (b *builder) liveTurn(c *recordedCell) string {
 	if b.set.usesSkill() {
 		command += ` --skill "$skill"`
 	}
-	if b.request.Rehearse {
+	if b.set.request.Rehearse {
 		command += " --rehearse"
 	}
 	return command + " --verbose"
@@ -80,17 +85,14 @@ func liveCommand(step scenarios.Step) (command string) {
 
 // collectLive brings what the run recorded into the workspace while filming is hidden.
 func (b *builder) collectLive(c *recordedCell) {
-	b.script.Hide()
-	b.script.Prepare("helix-bench runs replay latest " + Words(c.scenario.Name, "--runtime", c.work.Runtime) + " --json > " + recordingFile)
-	b.script.Prepare(c.replay("--into . > /dev/null"))
-	b.script.Prepare(c.replay("--files-of " + Words(b.board.Name) + " > ../files.sh && . ../files.sh"))
+	b.Hide()
+	b.Prepare("helix-bench runs replay latest " + Words(c.scenario.Name, "--runtime", c.work.Runtime) + " --json > " + recordingFile)
+	b.Prepare(c.replay("--into . > /dev/null"))
+	b.Prepare(c.replay("--files-of " + Words(b.board.Name) + " > ../files.sh && . ../files.sh"))
 }
 
 // liveEnvironment is what LiveNeeds asks for, with this machine's paths.
-func (s *Set) liveEnvironment(consent bool) ([]string, error) {
-	if err := s.Live.Ready(consent); err != nil {
-		return nil, err
-	}
+func (s *Set) liveEnvironment(consent bool) (env []string, _ error) {
 	paths := map[string]string{dataVariable: s.bench.Store.Dir()}
 	if skill := s.Live.Header.Skill; skill != nil {
 		paths[skillVariable] = skill.Dir
@@ -98,7 +100,6 @@ func (s *Set) liveEnvironment(consent bool) ([]string, error) {
 	if path := s.bench.Config.Path(); path != "" && s.usesConfig() {
 		paths[configVariable] = path
 	}
-	var env []string
 	if consent {
 		env = append(env, consentVariable+"=1")
 	}
@@ -110,4 +111,44 @@ func (s *Set) liveEnvironment(consent bool) ([]string, error) {
 		env = append(env, name+"="+absolute)
 	}
 	return env, nil
+}
+
+func pick(catalog artifact.Catalog, choice scenarios.FileChoice, start, end tree.Tree) (paths []string) {
+	project := artifact.NewProject(catalog, end)
+	changed := map[string]tree.Op{}
+	for _, change := range tree.Diff(start, end) {
+		changed[change.Path] = change.Op
+	}
+	for _, file := range end.Files() {
+		doc := project.ByPath(file.Path)
+		typeFits := choice.Type == "" || doc != nil && doc.Is(choice.Type)
+		pathFits := len(choice.Paths) == 0 || choice.Paths.Match(file.Path)
+		changeFits := choice.Change == "" || choice.Change == changed[file.Path]
+		if file.Readable() && typeFits && pathFits && changeFits {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}
+
+// variable is the shell array that holds a named set of files in a live tape.
+func variable(name string) string { return strings.ReplaceAll(name, "-", "_") + "_files" }
+
+// Assignments is shell code that sets an array for each of a storyboard's sets
+// of files. A live tape evaluates it, since they are known only after the turn.
+// An empty set holds the null device, so that no command waits for input.
+func Assignments(suite *scenarios.Suite, board string, start, end tree.Tree) (string, error) {
+	found, ok := storyboard(suite, board)
+	if !ok {
+		return "", fmt.Errorf("the suite has no storyboard %q", board)
+	}
+	var code strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(found.Files)) {
+		paths := pick(suite.Terms.Catalog, found.Files[name], start, end)
+		if len(paths) == 0 {
+			paths = []string{os.DevNull}
+		}
+		fmt.Fprintf(&code, "%s=(%s)\n", variable(name), Path(paths...))
+	}
+	return code.String(), nil
 }

@@ -4,15 +4,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/proc"
 	"github.com/helix-bench/helix-bench/internal/system/program"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
@@ -51,8 +58,10 @@ func (e *FilmError) Unwrap() error { return e.Err }
 
 // Ready returns why the set cannot be filmed, or nil. A missing browser is an error, or VHS would download one.
 func (s *Set) Ready(consent bool) error {
-	if _, err := s.environment(consent); err != nil {
-		return err
+	if s.Live != nil {
+		if err := s.Live.Ready(consent); err != nil {
+			return err
+		}
 	}
 	var missing []string
 	for _, p := range append([]program.Program{program.Git()}, program.ForReels()...) {
@@ -92,11 +101,14 @@ func (s *Set) Render(ctx context.Context, tape Tape, dir string, o RenderOptions
 	if err := tape.Write(dir); err != nil {
 		return Reel{}, err
 	}
-	private, err := newRenderDir(tape, o.Program)
+	private, err := os.MkdirTemp(shortTempDir(), "reel-")
 	if err != nil {
 		return Reel{}, err
 	}
-	defer tree.Remove(string(private))
+	defer tree.Remove(private)
+	if err := tape.stage(private, o.Program); err != nil {
+		return Reel{}, err
+	}
 	if o.Timeout == 0 {
 		o.Timeout = DefaultTimeout
 		if s.Live != nil {
@@ -106,26 +118,158 @@ func (s *Set) Render(ctx context.Context, tape Tape, dir string, o RenderOptions
 	ctx, cancel := context.WithTimeoutCause(ctx, o.Timeout, fmt.Errorf("not filmed within %s; allow more with --timeout", o.Timeout))
 	defer cancel()
 	log := &vhsLog{observe: o.Observe}
-	if err := private.film(ctx, tape, env, log); err != nil {
+	if err := tape.film(ctx, private, env, log); err != nil {
 		return Reel{}, &FilmError{Tape: tape.File(), Err: err, Screen: log.screen()}
 	}
-	return private.deliver(tape, dir)
+	return tape.deliver(private, dir)
 }
 
 // environment is nearly all of ours for a live turn, which needs its login.
 // A replay gets only what finds programs and fonts.
 func (s *Set) environment(consent bool) ([]string, error) {
 	if s.Live == nil {
-		return slices.DeleteFunc(os.Environ(), func(setting string) bool {
-			return !hasAnyPrefix(setting, "HOME=", "USER=", "LANG=", "LC_", "XDG_", "FONTCONFIG_", "VHS_NO_SANDBOX=")
-		}), nil
+		return slices.DeleteFunc(os.Environ(), func(setting string) bool { return !keptForReplay.MatchString(setting) }), nil
 	}
 	live, err := s.liveEnvironment(consent)
-	return append(slices.DeleteFunc(os.Environ(), func(setting string) bool {
-		return hasAnyPrefix(setting, "PS1=", "BASH_", "SHELLOPTS=", "GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE=", consentVariable+"=")
-	}), live...), err
+	return append(slices.DeleteFunc(os.Environ(), droppedForLive.MatchString), live...), err
 }
 
-func hasAnyPrefix(setting string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(setting, prefix) })
+var (
+	keptForReplay  = regexp.MustCompile(`^((HOME|USER|LANG|VHS_NO_SANDBOX)=|LC_|XDG_|FONTCONFIG_)`)
+	droppedForLive = regexp.MustCompile(`^((PS1|SHELLOPTS|GIT_DIR|GIT_WORK_TREE|GIT_INDEX_FILE|` + consentVariable + `)=|BASH_)`)
+)
+
+const frameFolder = "frames"
+
+// shortTempDir keeps the path of the browser's socket within the system's limit.
+func shortTempDir() string {
+	if dir := os.TempDir(); len(dir) <= 40 && filepath.IsAbs(dir) {
+		return dir
+	}
+	return "/tmp"
+}
+
+func (t Tape) stage(dir, program string) (err error) {
+	if program == "" {
+		if program, err = os.Executable(); err != nil {
+			return err
+		}
+	}
+	// VHS writes only frames, from which encode makes the video.
+	t.Text = strings.Replace(t.Text, `Output "`+t.Video+`"`, `Output "`+frameFolder+`/"`, 1)
+	return t.Files().With(tree.File{Path: "bin/helix-bench", Kind: tree.Link, Data: program}).Write(dir)
+}
+
+// film makes the video in dir, and checks it and the stills: VHS exits with 0 when its ffmpeg has failed.
+func (t Tape) film(ctx context.Context, dir string, env []string, log *vhsLog) error {
+	env = append(env, "PATH="+dir+"/bin:"+os.Getenv("PATH"), "TMPDIR="+dir, "VHS_PUBLISH=false")
+	if os.Geteuid() == 0 {
+		// Chromium refuses to start as root with its sandbox. It opens only the filmed terminal.
+		env = append(env, "VHS_NO_SANDBOX=1")
+	}
+	err := proc.Run(ctx, proc.Command{Args: []string{"vhs", t.File()}, Dir: dir, Env: env, Stdout: log, Stderr: &log.errors})
+	if _, exited := errors.AsType[*proc.ExitError](err); exited {
+		return log.cause(err)
+	}
+	if err != nil {
+		return err
+	}
+	var still image.Image
+	for _, beat := range t.Beats {
+		if still, err = readPicture(filepath.Join(dir, beat.Still)); err != nil {
+			return fmt.Errorf("VHS left no good %s, which suggests a fault in ffmpeg: %w", beat.Still, err)
+		}
+	}
+	video := filepath.Join(dir, t.Video)
+	if err := encode(ctx, filepath.Join(dir, frameFolder), still.Bounds().Size(), video); err != nil {
+		return fmt.Errorf("cannot encode %s: %w", t.Video, err)
+	}
+	if err := ffmpeg(ctx, "", "-xerror", "-i", video, "-f", "null", "-"); err != nil {
+		return fmt.Errorf("%s does not decode: %w", t.Video, err)
+	}
+	return nil
+}
+
+func (t Tape) deliver(from, to string) (reel Reel, err error) {
+	copyOut := func(name string) (size int64, _ error) {
+		data, err := os.ReadFile(filepath.Join(from, name))
+		if err != nil {
+			return 0, err
+		}
+		return int64(len(data)), disk.Write(filepath.Join(to, name), string(data), 0o644)
+	}
+	for _, beat := range t.Beats {
+		if _, err := copyOut(beat.Still); err != nil {
+			return Reel{}, err
+		}
+		reel.Stills = append(reel.Stills, filepath.Join(to, beat.Still))
+	}
+	reel.Video = filepath.Join(to, t.Video)
+	reel.Bytes, err = copyOut(t.Video)
+	return reel, err
+}
+
+var (
+	typedLine  = regexp.MustCompile(`^Type (?:1ms )?(.*)`)
+	hiddenLine = regexp.MustCompile(`^Env (U\d+)=(.*)`)
+	padding    = regexp.MustCompile(`(?m) +$`)
+	failedExit = regexp.MustCompile(`exit (\d+) ✗\s*$`)
+)
+
+// vhsLog follows VHS, which prints each line of a tape as it comes to it.
+type vhsLog struct {
+	observe func(filmed int)
+	errors  strings.Builder
+
+	partial string
+	filmed  int
+	// command is the last one that was typed, and typing is true until it is entered.
+	command string
+	typing  bool
+}
+
+func (l *vhsLog) Write(data []byte) (int, error) {
+	lines := strings.Split(l.partial+string(data), "\n")
+	l.partial = lines[len(lines)-1]
+	for _, line := range lines[:len(lines)-1] {
+		l.read(ansi.Strip(line))
+	}
+	return len(data), nil
+}
+
+func (l *vhsLog) read(line string) {
+	if hidden := hiddenLine.FindStringSubmatch(line); hidden != nil {
+		l.command = hidden[2]
+	}
+	typed := typedLine.FindStringSubmatch(line)
+	if typed != nil && !strings.HasPrefix(typed[1], `eval "$U`) {
+		if !l.typing {
+			l.command = ""
+		}
+		l.command += typed[1]
+	}
+	l.typing = typed != nil
+	if strings.HasPrefix(line, "Screenshot ") && l.observe != nil {
+		l.filmed++
+		l.observe(l.filmed)
+	}
+}
+
+// screen is what VHS quotes when a wait runs out.
+func (l *vhsLog) screen() string {
+	_, screen, _ := strings.Cut(ansi.Strip(l.errors.String()), "last value was: ")
+	screen, _, _ = strings.Cut(screen, "recording failed")
+	return strings.TrimSpace(padding.ReplaceAllString(screen, ""))
+}
+
+func (l *vhsLog) cause(exit error) error {
+	screen := l.screen()
+	code := failedExit.FindStringSubmatch(screen)
+	switch {
+	case code != nil:
+		return fmt.Errorf("`%s` exited with %s", printable.Clip(l.command, 200), code[1])
+	case screen != "":
+		return fmt.Errorf("`%s` did not end as the tape expects", printable.Clip(l.command, 200))
+	}
+	return fmt.Errorf("vhs failed (%w): %s", exit, printable.Clip(ansi.Strip(l.errors.String()), 400))
 }

@@ -3,12 +3,16 @@
 package tapes
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
-	"strconv"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/vhs/lexer"
 	"github.com/charmbracelet/vhs/parser"
@@ -34,11 +38,10 @@ const (
 // Script is a tape that is being written. It drives bash, and stops with an
 // error when a command ends with an unexpected exit code.
 type Script struct {
-	style Style
-	lines []string
-	// hiddenCount counts the variables that hold hidden commands.
-	hiddenCount int
-	err         error
+	style          Style
+	lines          []string
+	hiddenCommands int
+	err            error
 }
 
 // NewScript starts a tape that films into output, a .gif or .mp4, and needs
@@ -89,38 +92,30 @@ func (s *Script) Hide() { s.add("Hide") }
 // the browser, so the command reaches the shell as a variable where it can.
 func (s *Script) Prepare(command string) {
 	if len(literals(command)) == 1 {
-		s.hiddenCount++
-		s.add("Env U%d %s", s.hiddenCount, s.literal(command))
-		command = fmt.Sprintf(`eval "$U%d"`, s.hiddenCount)
+		s.hiddenCommands++
+		s.add("Env U%d %s", s.hiddenCommands, s.literal(command))
+		command = fmt.Sprintf(`eval "$U%d"`, s.hiddenCommands)
 	}
-	s.command("Type@1ms", command)
-	s.await("", nil)
+	s.enter("Type@1ms", command, "Wait", nil)
 }
 
 // Run types a command, and waits for it to end with one of the exit codes, or
 // with 0 if none is given. Untrusted text gets into a command through Words or Path.
-func (s *Script) Run(command string, exits ...int) {
-	s.command("Type", command)
-	s.await("", exits)
-}
+func (s *Script) Run(command string, exits ...int) { s.enter("Type", command, "Wait", exits) }
 
 // RunWithin is Run for a command that may take longer than two minutes.
 func (s *Script) RunWithin(limit time.Duration, command string, exits ...int) {
-	s.command("Type", command)
-	s.await("@"+millis(limit), exits)
+	s.enter("Type", command, "Wait@"+millis(limit), exits)
 }
 
-func (s *Script) command(verb, command string) {
+// enter waits for the command to be echoed first, or the old prompt would be taken for the new one.
+func (s *Script) enter(verb, command, wait string, exits []int) {
 	if strings.ContainsFunc(command, untypable) {
 		s.err = errors.Join(s.err, fmt.Errorf("the command %q is not one line of plain text", command))
 	}
 	for _, piece := range literals(command) {
 		s.add("%s %s", verb, piece)
 	}
-}
-
-// await waits for the command to be echoed first, or the old prompt would be taken for the new one.
-func (s *Script) await(limit string, exits []int) {
 	if len(exits) == 0 {
 		exits = []int{0}
 	}
@@ -129,10 +124,10 @@ func (s *Script) await(limit string, exits []int) {
 		if code == 0 {
 			endings = append(endings, "❯")
 		} else {
-			endings = append(endings, "exit "+strconv.Itoa(code)+" ✗")
+			endings = append(endings, fmt.Sprintf("exit %d ✗", code))
 		}
 	}
-	s.add(`Wait %s Enter Wait%s Wait+Screen@2s /(%s)\s*$/`, echoed, limit, strings.Join(endings, "|"))
+	s.add(`Wait %s Enter %s Wait+Screen@2s /(%s)\s*$/`, echoed, wait, strings.Join(endings, "|"))
 }
 
 // Hold leaves the screen as it is for a viewer to read.
@@ -168,4 +163,114 @@ func (s *Script) Text() (string, error) {
 	return text, nil
 }
 
-func millis(d time.Duration) string { return strconv.FormatInt(max(1, d.Milliseconds()), 10) + "ms" }
+func millis(d time.Duration) string { return fmt.Sprint(max(1, d.Milliseconds()), "ms") }
+
+var bareWord = regexp.MustCompile(`^[A-Za-z0-9_./:,@+-]+$`)
+
+// Words quotes each text as one word of a command, which bash takes
+// literally and which can be typed on one line.
+func Words(texts ...string) string {
+	words := make([]string, len(texts))
+	for i, text := range texts {
+		words[i] = word(text)
+	}
+	return strings.Join(words, " ")
+}
+
+// Path is Words for file names, so that no program takes one for an option.
+func Path(names ...string) string {
+	safe := slices.Clone(names)
+	for i, name := range names {
+		if strings.HasPrefix(name, "-") {
+			safe[i] = "./" + name
+		}
+	}
+	return Words(safe...)
+}
+
+func word(text string) string {
+	switch {
+	case bareWord.MatchString(text):
+		return text
+	case !strings.ContainsFunc(text, untypable):
+		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	}
+	var escaped strings.Builder
+	for _, b := range []byte(text) {
+		if b < ' ' || b > '~' || strings.IndexByte(`'\!`, b) >= 0 {
+			fmt.Fprintf(&escaped, `\%03o`, b)
+		} else {
+			escaped.WriteByte(b)
+		}
+	}
+	return "$'" + escaped.String() + "'"
+}
+
+// untypable reports whether a tape cannot type r as text: a control character, an
+// invalid one, an arrow (VHS would press the arrow key), or a mark that ends a prompt.
+func untypable(r rune) bool {
+	return r == utf8.RuneError || !unicode.IsPrint(r) || strings.ContainsRune("←↑→↓❯✗", r)
+}
+
+// literals cuts text into VHS strings. Those have no escapes, so each is
+// wrapped in the kind of quote that gives the longest piece.
+func literals(text string) (pieces []string) {
+	for text != "" {
+		quote, length := "", 0
+		for _, candidate := range []string{`"`, "`", `'`} {
+			if before, _, _ := strings.Cut(text, candidate); len(before) > length {
+				quote, length = candidate, len(before)
+			}
+		}
+		pieces, text = append(pieces, quote+text[:length]+quote), text[length:]
+	}
+	return pieces
+}
+
+// Style is how a reel looks. A zero field takes its default.
+type Style struct {
+	// Width, Height and FontSize are in pixels.
+	Width, Height, FontSize int
+	// Theme is a name that `vhs themes` lists.
+	Theme string
+	// Speed divides the time of typing, replaying and pausing.
+	Speed float64
+}
+
+// DefaultStyle gives about 100 columns and 33 rows.
+func DefaultStyle() Style {
+	return Style{Width: 1080, Height: 760, FontSize: 16, Theme: "Catppuccin Mocha", Speed: 1}
+}
+
+const (
+	keystroke = 12 * time.Millisecond
+	// framerate is low because plain VHS plays a reel too fast when it drops frames.
+	framerate = 10
+)
+
+func (s Style) withDefaults() Style {
+	d := DefaultStyle()
+	return Style{
+		Width: cmp.Or(s.Width, d.Width), Height: cmp.Or(s.Height, d.Height), FontSize: cmp.Or(s.FontSize, d.FontSize),
+		Theme: cmp.Or(s.Theme, d.Theme), Speed: cmp.Or(s.Speed, d.Speed),
+	}
+}
+
+// Validate refuses a style that VHS cannot film.
+func (s Style) Validate() error {
+	s = s.withDefaults()
+	switch {
+	case s.FontSize < 8 || s.FontSize > 72:
+		return fmt.Errorf("a font size of %d is out of range: give 8 to 72 pixels", s.FontSize)
+	case s.Width%2 != 0 || s.Height%2 != 0:
+		return fmt.Errorf("a size of %dx%d is odd: video needs an even width and height", s.Width, s.Height)
+	case s.Width < 30*s.FontSize || s.Height < 18*s.FontSize || max(s.Width, s.Height) > 4096:
+		return fmt.Errorf("a size of %dx%d is out of range: at font size %d give from %dx%d to 4096x4096 pixels",
+			s.Width, s.Height, s.FontSize, 30*s.FontSize, 18*s.FontSize)
+	case !(s.Speed >= 0.1 && s.Speed <= 100):
+		return fmt.Errorf("a speed of %v is out of range: give 0.1 to 100", s.Speed)
+	}
+	return nil
+}
+
+func (s Style) pace(d time.Duration) time.Duration { return time.Duration(float64(d) / s.Speed) }

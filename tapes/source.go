@@ -11,7 +11,6 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
-	"github.com/helix-bench/helix-bench/internal/agent/registry"
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
@@ -22,10 +21,7 @@ import (
 	"github.com/helix-bench/helix-bench/verify"
 )
 
-const (
-	referenceRuntime = "reference"
-	flawedRuntime    = "flawed"
-)
+const reference = "reference"
 
 // recordedCell is the work that a tape films for one scenario.
 type recordedCell struct {
@@ -43,47 +39,51 @@ type recordedCell struct {
 	staged, played bool
 }
 
-// cellSource returns a scenario's cell, or nil to leave the scenario out without a warning.
-type cellSource func(*scenarios.Scenario) (*recordedCell, error)
-
-func (s *Set) source(ctx context.Context, request Request, named []string) (cellSource, error) {
+func (s *Set) openSource(ctx context.Context) (err error) {
+	request, name := s.request, s.request.Cell.Runtime
 	if request.Run != "" {
-		return s.runSource(ctx, request, named)
+		if s.run, err = s.bench.Store.Find(request.Run); err != nil {
+			return err
+		}
+		return s.bench.SameSuite(s.run.Run)
 	}
-	name := request.Cell.Runtime
-	if !request.Live {
-		name = cmp.Or(name, referenceRuntime)
-	} else if name == "" {
-		return nil, fmt.Errorf("--live needs a runtime to run; name one with --runtime: %s", strings.Join(s.bench.Runtimes.Names(), ", "))
+	if request.Live && name == "" {
+		return fmt.Errorf("--live needs a runtime to run; name one with --runtime: %s", strings.Join(s.bench.Runtimes.Names(), ", "))
 	}
-	entry, err := s.bench.Runtimes.Get(name, request.Rehearse)
+	s.runtime, err = s.bench.Runtimes.Get(cmp.Or(name, reference), request.Rehearse)
 	switch {
 	case err != nil:
-		return nil, err
-	case entry.Source == agent.FromPerson:
-		return nil, fmt.Errorf(
-			"%s has no terminal to film; use `helix-bench procedure --runtime %[1]s`, or --run for a submitted cell", name)
+	case s.runtime.Source == agent.FromPerson:
+		err = fmt.Errorf("%s has no terminal to film; use `helix-bench procedure --runtime %[1]s`, or --run for a submitted cell", name)
 	case request.Live:
-		return s.liveSource(ctx, request, named, entry)
-	case entry.Source != agent.FromControl:
+		// Only the scenarios that were asked for are planned, since each may cost tokens.
+		wanted := sweep.Request{Scenarios: s.named, Runtimes: []string{s.runtime.Name}, Skill: request.Skill, Rehearse: request.Rehearse}
+		s.Live, err = sweep.Plan(ctx, s.bench, wanted)
+	case s.runtime.Source != agent.FromControl:
 		s.warn("this replays the reference answer, and not %s: add --run RUN for its recorded work, or --live to run it", name)
-		return s.controlSource(ctx, referenceRuntime), nil
+		s.runtime.Base = reference
 	}
-	return s.controlSource(ctx, entry.Base), nil
+	return err
 }
 
-// controlSource plays a control's answer straight from the suite, so that its tape is the same everywhere.
-func (s *Set) controlSource(ctx context.Context, control string) cellSource {
-	return func(scenario *scenarios.Scenario) (*recordedCell, error) {
-		answer := map[string]agent.Answer{referenceRuntime: scenario.Answers.Reference, flawedRuntime: scenario.Answers.Flawed}[control]
-		if control == referenceRuntime && len(answer.Changes) == 0 && answer.Reply == "" {
-			s.warn("%s has no reference answer, so its reel shows an empty turn; add one, or use --run or --live", scenario.Label())
-		}
-		cell := startOf(scenario, control, agent.FromControl)
-		cell.Reply = answer.Reply
-		cell.End = cell.End.Changed(answer.Changes)
-		return s.grade(ctx, scenario, cell)
+// cellFor returns nil to leave a scenario out without a warning.
+func (s *Set) cellFor(ctx context.Context, scenario *scenarios.Scenario) (*recordedCell, error) {
+	switch {
+	case s.run != nil:
+		return s.fromRun(ctx, scenario)
+	case s.Live != nil:
+		return s.liveCell(scenario), nil
 	}
+	// A control's answer comes straight from the suite, so that its tape is the same everywhere.
+	control := s.runtime.Base
+	answer := map[string]agent.Answer{reference: scenario.Answers.Reference, "flawed": scenario.Answers.Flawed}[control]
+	if control == reference && len(answer.Changes) == 0 && answer.Reply == "" {
+		s.warn("%s has no reference answer, so its reel shows an empty turn; add one, or use --run or --live", scenario.Label())
+	}
+	cell := startOf(scenario, control, agent.FromControl)
+	cell.Reply = answer.Reply
+	cell.End = cell.End.Changed(answer.Changes)
+	return s.grade(ctx, scenario, cell)
 }
 
 func startOf(scenario *scenarios.Scenario, runtime string, source agent.Source) recordings.Export {
@@ -93,54 +93,40 @@ func startOf(scenario *scenarios.Scenario, runtime string, source agent.Source) 
 	}
 }
 
-func (s *Set) runSource(ctx context.Context, request Request, named []string) (cellSource, error) {
-	recording, err := s.bench.Store.Find(request.Run)
+func (s *Set) fromRun(ctx context.Context, scenario *scenarios.Scenario) (*recordedCell, error) {
+	if !slices.Contains(s.run.Plan.Scenarios, scenario.ID) && !s.isNamed(scenario.ID) {
+		return nil, nil
+	}
+	key := s.request.Cell
+	key.Scenario = scenario.ID
+	cell, err := s.run.Pick(key)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.bench.SameSuite(recording.Run); err != nil {
+	exported, err := Exported(s.bench, s.run, cell)
+	if err != nil {
 		return nil, err
 	}
-	return func(scenario *scenarios.Scenario) (*recordedCell, error) {
-		if !slices.Contains(recording.Plan.Scenarios, scenario.ID) && !slices.Contains(named, scenario.ID) {
-			return nil, nil
-		}
-		key := request.Cell
-		key.Scenario = scenario.ID
-		cell, err := recording.Pick(key)
-		if err != nil {
-			return nil, err
-		}
-		exported, err := Exported(s.bench, recording, cell)
-		if err != nil {
-			return nil, err
-		}
-		found, err := s.grade(ctx, scenario, exported)
-		if err == nil && (found.verdict == verify.Pass) != (cell.Status == recordings.Pass) {
-			s.warn("%s was recorded as %s, and today's checks say %s; the reel shows today's", cell.Key, cell.Status, found.verdict)
-		}
-		return found, err
-	}, nil
+	found, err := s.grade(ctx, scenario, exported)
+	if err == nil && (found.verdict == verify.Pass) != (cell.Status == recordings.Pass) {
+		s.warn("%s was recorded as %s, and today's checks say %s; the reel shows today's", cell.Key, cell.Status, found.verdict)
+	}
+	return found, err
 }
 
-// liveSource plans no more scenarios than were asked for, since each may cost tokens.
-func (s *Set) liveSource(ctx context.Context, request Request, named []string, entry registry.Entry) (_ cellSource, err error) {
-	wanted := sweep.Request{Scenarios: named, Runtimes: []string{entry.Name}, Skill: request.Skill, Rehearse: request.Rehearse}
-	s.Live, err = sweep.Plan(ctx, s.bench, wanted)
-	note := "Live: " + entry.Name + " runs as this is filmed."
-	switch entry.Source {
-	case agent.FromControl:
-		note = "Live: the " + entry.Name + " answer, a control that was prepared in advance. No agent runs."
-	case agent.FromRehearsal:
-		note = "Live rehearsal: " + entry.Name + " runs a script, with no model. Not an agent's work."
-	case agent.FromAgent, agent.FromPerson:
+func (s *Set) liveCell(scenario *scenarios.Scenario) *recordedCell {
+	if !slices.Contains(s.Live.Header.Plan.Scenarios, scenario.ID) {
+		return nil
 	}
-	return func(scenario *scenarios.Scenario) (*recordedCell, error) {
-		if !slices.Contains(s.Live.Header.Plan.Scenarios, scenario.ID) {
-			return nil, nil
-		}
-		return &recordedCell{scenario: scenario, work: startOf(scenario, entry.Name, entry.Source), live: true, note: note}, nil
-	}, err
+	name := s.runtime.Name
+	note := "Live: " + name + " runs as this is filmed."
+	switch s.runtime.Source {
+	case agent.FromControl:
+		note = "Live: the " + name + " answer, a control that was prepared in advance. No agent runs."
+	case agent.FromRehearsal:
+		note = "Live rehearsal: " + name + " runs a script, with no model. Not an agent's work."
+	}
+	return &recordedCell{scenario: scenario, work: startOf(scenario, name, s.runtime.Source), live: true, note: note}
 }
 
 // grade grades a cell twice: whole, and as `verify` sees a folder. They differ
@@ -185,13 +171,13 @@ func Exported(b *bench.Bench, recording *recordings.Recording, cell recordings.C
 	exported.Events = slices.DeleteFunc(exported.Events, func(event outcome.Event) bool {
 		return event.Kind == outcome.Note || cell.Source == agent.FromControl
 	})
-	for i, event := range exported.Events {
+	for i := range exported.Events {
+		event := &exported.Events[i]
 		if event.Kind == outcome.Result && !event.Failed {
 			event.Text = ""
 		}
 		event.Text, event.Target = hidePaths(event.Text), hidePaths(event.Target)
 		event.Tokens = 0
-		exported.Events[i] = event
 	}
 	return exported, err
 }

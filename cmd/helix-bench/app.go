@@ -16,13 +16,18 @@ import (
 	"github.com/helix-bench/helix-bench/tui"
 )
 
-// app holds the output, and the flags that commands share.
 type app struct {
 	output
 	json    bool
 	format  string
 	options bench.Options
 }
+
+// The help of flags that several commands have.
+const (
+	skillHelp = "the `DIR` of a checkout of the skill"
+	replyHelp = "a `FILE` that holds the runtime's last reply, or - for standard input"
+)
 
 func (a *app) addFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
@@ -128,7 +133,6 @@ input; 3 something could not be judged, or nothing ran; 130 interrupted.`,
 	return root
 }
 
-// group adds commands under a heading of the help.
 func group(root *cobra.Command, title string, commands ...*cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 	for _, command := range commands {

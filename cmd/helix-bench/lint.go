@@ -105,7 +105,7 @@ sections. No agent is started, and a missing optional tool is no failure.`,
 			return cmp.Or(err, failIf(report.Status == doctor.Fail))
 		}),
 	}
-	cmd.Flags().StringVar(&skillDir, "skill", "", "the `DIR` of a checkout of the skill")
+	cmd.Flags().StringVar(&skillDir, "skill", "", skillHelp)
 	cmd.Flags().StringVar(&sectionsDir, "write-sections", "",
 		"also write the lists of expected sections, made from the skill's catalog, into this `DIR`")
 	return cmd

@@ -34,7 +34,6 @@ const (
 
 func (e exit) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
 
-// exitFor is nil for a verdict that passed.
 func exitFor(result verdict.Verdict) error {
 	if result == verdict.Passed || result == verdict.Failed {
 		return failIf(result == verdict.Failed)

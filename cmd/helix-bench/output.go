@@ -14,7 +14,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
-// output is where every command writes.
 type output struct {
 	// stdout takes results as text, and stderr progress. Both make the text
 	// safe for a terminal or a CI log, and drop colours where they are not wanted.

@@ -15,7 +15,6 @@ import (
 	"github.com/helix-bench/helix-bench/tapes"
 )
 
-// tapeFlags are those that tape and reel share.
 type tapeFlags struct {
 	tapes.Request
 	which cellFlags

@@ -98,7 +98,7 @@ earlier one, which is kept. The exit code is the cell's: 0 for a pass or a known
 	flags := cmd.Flags()
 	flags.StringVar(&submission.Runtime, "runtime", "", "the manual runtime's `NAME`, unless the run has just one")
 	flags.IntVar(&submission.Trial, "trial", 0, "the cell's trial `N` (default: the first)")
-	flags.StringVar(&submission.Reply, "reply", "", "a `FILE` that holds the runtime's last reply, or - for standard input")
+	flags.StringVar(&submission.Reply, "reply", "", replyHelp)
 	flags.StringVar(&submission.Video, "video", "", "the screen recording: an .mp4, .mov or .webm `FILE`")
 	flags.StringVar(&submission.Skill, "skill", "", "the `DIR` of the skill that was used, for a workspace that does not say")
 	addByFlag(cmd, &submission.By)

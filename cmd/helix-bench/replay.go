@@ -86,7 +86,6 @@ func (a *app) replayCommand() *cobra.Command {
 	return cmd
 }
 
-// load reads the cell from a run, or from a .json recording.
 func (f *replayFlags) load(b *bench.Bench, scenario *scenarios.Scenario, args []string) (recordings.Export, error) {
 	if strings.HasSuffix(args[0], ".json") {
 		cell, err := recordings.ReadExport(args[0])

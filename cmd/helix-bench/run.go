@@ -57,7 +57,7 @@ can add runtimes of your own.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringSliceVar(&f.Runtimes, "runtime", nil, "the runtimes' `NAMES`, with commas between")
-	flags.StringVar(&f.Skill, "skill", "", "the `DIR` of a checkout of the skill")
+	flags.StringVar(&f.Skill, "skill", "", skillHelp)
 	flags.StringVar(&f.SkillRef, "skill-ref", "", "run the skill as it was at this `GIT_REF`")
 	flags.BoolVar(&f.functional, "functional", false, "agree to spend tokens (or set TEST_FUNCTIONAL=1)")
 	flags.BoolVar(&f.Rehearse, "rehearse", false, "run agent CLIs against a scripted model, at no cost")
@@ -93,7 +93,6 @@ func (a *app) run(ctx context.Context, planned *sweep.Sweep, f runFlags) error {
 	return a.conclude(run, nil)
 }
 
-// consents reports whether the user agrees to spend tokens, by the flag or the environment.
 func consents(functional bool) bool { return functional || os.Getenv("TEST_FUNCTIONAL") == "1" }
 
 // plan completes the request, in which 0 stands for a default, and plans it.

@@ -99,7 +99,6 @@ func (f *cellFlags) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.withoutSkill, "without-skill", false, "the cell from the arm without the skill")
 }
 
-// keyFor is the chosen cell of a scenario.
 func (f *cellFlags) keyFor(scenario string) recordings.Key {
 	key := f.key
 	key.Scenario = scenario
@@ -110,7 +109,6 @@ func (f *cellFlags) keyFor(scenario string) recordings.Key {
 	return key
 }
 
-// find returns the chosen cell, given the arguments RUN SCENARIO.
 func (f *cellFlags) find(store *recordings.Store, args []string) (*recordings.Recording, recordings.Cell, error) {
 	run, err := store.Find(args[0])
 	if err != nil {

@@ -106,7 +106,7 @@ and print its prompt. Work in it by any means, and then use verify.`,
 		}),
 	}
 	cmd.Flags().StringVar(&runtime, "runtime", "", "also install the skill where the runtime with this `NAME` finds it")
-	cmd.Flags().StringVar(&skillDir, "skill", "", "the `DIR` of a checkout of the skill")
+	cmd.Flags().StringVar(&skillDir, "skill", "", skillHelp)
 	return cmd
 }
 
@@ -146,7 +146,7 @@ func (a *app) verifyCommand() *cobra.Command {
 			return a.finishChecks(verifyDocument{scenario.ID, results.Status(), strict, results, warnings}, scenario, results, verbose)
 		}),
 	}
-	cmd.Flags().StringVar(&replyFile, "reply", "", "a `FILE` that holds the runtime's last reply, or - for standard input")
+	cmd.Flags().StringVar(&replyFile, "reply", "", replyHelp)
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail deviations from a criterion's letter")
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show the evidence of passes too")
 	return cmd

@@ -88,6 +88,8 @@ func requirePositive(names ...string) runE {
 	}
 }
 
+const noFiles = cobra.ShellCompDirectiveNoFileComp
+
 // completeArgs offers, for each argument, what its name in the Use line calls for.
 func (a *app) completeArgs(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 	words, variadic := argNames(cmd)
@@ -97,17 +99,17 @@ func (a *app) completeArgs(cmd *cobra.Command, args []string, _ string) ([]strin
 	}
 	switch strings.Trim(word, "[].") {
 	case "SCENARIO":
-		return a.scenarioNames(cmd), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+		return a.scenarioNames(cmd), noFiles | cobra.ShellCompDirectiveKeepOrder
 	case "RUN":
 		return a.completeRuns(cmd, nil, "")
 	case "DIR", "DATA_DIR":
 		return nil, cobra.ShellCompDirectiveFilterDirs
 	}
-	return nil, cobra.ShellCompDirectiveNoFileComp
+	return nil, noFiles
 }
 
 func completeFrom(choices ...string) cobra.CompletionFunc {
-	return cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)
+	return cobra.FixedCompletions(choices, noFiles)
 }
 
 func (a *app) scenarioNames(cmd *cobra.Command) (names []string) {
@@ -125,7 +127,7 @@ func (a *app) completeRuns(cmd *cobra.Command, _ []string, _ string) ([]string, 
 	if store, err := a.store(cmd.Context()); err == nil {
 		ids, _ = store.IDs()
 	}
-	return append([]string{recordings.Latest}, ids...), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	return append([]string{recordings.Latest}, ids...), noFiles | cobra.ShellCompDirectiveKeepOrder
 }
 
 // completeRuntimes also completes the last name of a list with commas.
@@ -135,7 +137,7 @@ func (a *app) completeRuntimes(cmd *cobra.Command, _ []string, typed string) (na
 			names = append(names, typed[:strings.LastIndex(typed, ",")+1]+name)
 		}
 	}
-	return names, cobra.ShellCompDirectiveNoFileComp
+	return names, noFiles
 }
 
 // addArgHandling gives each command of the tree completions and a check of its arguments, unless it has its own.

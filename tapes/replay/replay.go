@@ -6,11 +6,13 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
@@ -18,6 +20,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/bench/changes"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tapes/excerpt"
@@ -176,4 +179,77 @@ func Play(ctx context.Context, w io.Writer, rows []Row, speed float64) error {
 func colour(c ansi.BasicColor, text string) string {
 	return ansi.Style{}.ForegroundColor(c).Styled(text)
 }
+
 func faint(text string) string { return ansi.Style{}.Faint().Styled(text) }
+
+// Edits is each changed file with the first of its changed lines, as many as the screen has room for.
+func (p Player) Edits() []Row {
+	changed := p.changedFiles()
+	if len(changed) == 0 {
+		return []Row{{Text: faint("No file changed.")}}
+	}
+	var rows []Row
+	for _, change := range changed {
+		lines, added, removed := editedLines(change)
+		title := p.action(ansi.Green, string(change.Op), changes.Label(change))
+		title.Text = p.cut(title.Text + faint(fmt.Sprintf("  +%d -%d", added, removed)))
+		rows = append(rows, title)
+		if p.Height > 0 {
+			lines = lines[:min(len(lines), max(1, p.Height/len(changed)-1))]
+		}
+		for _, line := range lines {
+			rows = append(rows, Row{p.cut("  " + line), linePause})
+		}
+	}
+	return rows
+}
+
+// editedLines draws the lines that a change took out of a file and put into it, and counts them.
+func editedLines(change tree.Change) (lines []string, added, removed int) {
+	if change.After.Kind == tree.Unread || textfile.IsBinary(change.Before.Data) || textfile.IsBinary(change.After.Data) {
+		return nil, 0, 0
+	}
+	before, after := textfile.Decode(change.Before.Data), textfile.Decode(change.After.Data)
+	diff, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), 0) // its own edits always apply
+	for _, hunk := range diff.Hunks {
+		for _, line := range hunk.Lines {
+			sign, lineColour := "+ ", ansi.Green
+			switch line.Kind {
+			case udiff.Insert:
+				added++
+			case udiff.Delete:
+				sign, lineColour = "- ", ansi.Red
+				removed++
+			default:
+				continue
+			}
+			// A new document's title says more than its frontmatter.
+			afterFrontmatter := change.Op == tree.Added && len(lines) > 0 && ansi.Strip(lines[0]) == "+ ---"
+			if afterFrontmatter && strings.HasPrefix(line.Content, "# ") {
+				lines = nil
+			}
+			text := strings.ReplaceAll(strings.TrimRight(line.Content, "\n"), "\t", "    ")
+			if strings.TrimSpace(text) != "" {
+				lines = append(lines, colour(lineColour, sign+printable.Text(text)))
+			}
+		}
+	}
+	return lines, added, removed
+}
+
+// Apply makes the turn's changes in a staged workspace. It refuses to lose
+// work: each file that it would change must be as it was at the start.
+func Apply(cell recordings.Export, dir string) error {
+	now, err := tree.Snapshot(dir, tree.Filter{})
+	if err != nil {
+		return err
+	}
+	changes := tree.Diff(cell.Start, cell.End)
+	for _, edited := range tree.Diff(cell.Start, now) {
+		if slices.ContainsFunc(changes, func(c tree.Change) bool { return c.Path == edited.Path }) {
+			path := filepath.Join(dir, edited.Path)
+			return fmt.Errorf("%s: not as it was when the turn began; write a fresh workspace with --part start --into DIR", path)
+		}
+	}
+	return tree.Apply(dir, changes)
+}

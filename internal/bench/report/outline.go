@@ -30,7 +30,6 @@ type Outline struct {
 // grid is a table whose first row is its header.
 type grid [][]entry
 
-// textRow makes a row of entries that have no marks.
 func textRow(texts ...string) []entry {
 	row := make([]entry, len(texts))
 	for i, text := range texts {
@@ -51,6 +50,8 @@ type entry struct {
 	Below  []entry
 }
 
+func (e *entry) add(lines ...string) { e.Below = append(e.Below, textRow(lines...)...) }
+
 func runFacts(run recordings.Run) []string {
 	facts := []string{fmt.Sprintf("suite %s %.7s", run.Suite.Name, run.Suite.Hash)}
 	add := func(applies bool, fact string) {
@@ -70,7 +71,6 @@ func runFacts(run recordings.Run) []string {
 	return facts
 }
 
-// joinFacts puts the facts that are not empty on one line.
 func joinFacts(facts []string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(facts), func(fact string) bool { return fact == "" }), " · ")
 }
@@ -102,11 +102,10 @@ func cellEntry(run recordings.Run, cell recordings.Cell) entry {
 	if cell.Detail != "" && (cell.Cause == "" || len(e.Below) == 0) {
 		e.Below = slices.Insert(e.Below, 0, entry{Text: cell.Detail})
 	}
-	e.Below = append(e.Below, textRow(prefixed("warning: ", cell.Warnings)...)...)
+	e.add(prefixed("warning: ", cell.Warnings)...)
 	return e
 }
 
-// checkEntry shows the evidence of a pass only when verbose is set.
 func checkEntry(check verify.Result, verbose bool) entry {
 	e := entry{Status: recordings.StatusOf(check.Status), Text: check.ID + " " + check.Title}
 	if check.Advisory {

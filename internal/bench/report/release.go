@@ -66,12 +66,12 @@ func groupEntry(check release.Check, group release.Group) entry {
 				first.Runtime, strings.Join(ids, ", "), first.Text)
 		}
 		if excuse := first.Excuse(); excuse != "" {
-			line.Below = append(line.Below, entry{Text: excuse})
+			line.add(excuse)
 		}
 		e.Below = append(e.Below, line)
 	}
 	if group.Remedy != "" {
-		e.Below = append(e.Below, entry{Text: "→ " + group.Remedy})
+		e.add("→ " + group.Remedy)
 	}
 	return e
 }

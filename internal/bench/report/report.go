@@ -3,7 +3,13 @@
 package report
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -29,4 +35,214 @@ func Of(recording *recordings.Recording) Report {
 		}
 	})
 	return r
+}
+
+// Outline is what the run's report says.
+func (r Report) Outline() Outline {
+	card := r.Card
+	o := Outline{
+		Title: "Run " + card.Run.ID, Facts: runFacts(card.Run), Tables: []grid{matrix(card)},
+		Findings: slices.Concat(r.cellFindings(), parityFindings(card)), Notes: runNotes(card), Verdict: runVerdict(card),
+		command: "report " + card.Run.ID,
+	}
+	if card.Run.Plan.Trials > 1 {
+		o.Tables = append(o.Tables, statistics(card))
+	}
+	decisions, err := r.Recording.Decisions()
+	if err != nil {
+		o.Notes = append(o.Notes, "The sign-offs and waivers cannot be read: "+err.Error())
+		decisions = recordings.Decisions{}
+	}
+	if entries := r.decisionEntries(decisions); len(entries) > 0 {
+		o.Findings = append(o.Findings, entry{Text: "Submissions, sign-offs and waivers", Below: entries})
+	}
+	return o
+}
+
+func matrix(card score.Card) grid {
+	columns := card.Columns
+	if len(columns) == 0 {
+		for _, runtime := range card.Run.Plan.Runtimes {
+			columns = append(columns, score.Column{Runtime: runtime.Name, Arm: recordings.WithSkill, Source: runtime.Source})
+		}
+	}
+	header := []string{"Scenario"}
+	for _, column := range columns {
+		header = append(header, column.Label())
+	}
+	if len(card.Parity) > 0 {
+		header = append(header, "Parity")
+	}
+	rows := grid{textRow(header...)}
+	for _, info := range card.Run.Suite.Scenarios {
+		if !info.Preflight && !slices.Contains(card.Scenarios, info) {
+			continue
+		}
+		row := make([]entry, len(header))
+		row[0].Text = info.Label()
+		for i, column := range columns {
+			row[i+1] = matrixEntry(card, info, column)
+		}
+		if parity, ok := card.ParityOf(info.ID); ok {
+			row[len(row)-1] = entry{Status: recordings.StatusOf(parity.Status), Text: parity.Summary()}
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func matrixEntry(card score.Card, info recordings.ScenarioInfo, column score.Column) entry {
+	if rate := card.Rate(info.ID, column); rate != nil {
+		return rateEntry(rate)
+	}
+	if !info.Preflight || column.Arm != recordings.WithSkill {
+		return entry{}
+	}
+	preflight := card.PreflightOf(column.Runtime)
+	if preflight.Reason == recordings.NothingApplies {
+		return entry{Status: preflight.Status, Text: "does not apply"}
+	}
+	return entry{Status: preflight.Status, Text: preflight.Verdict()}
+}
+
+func rateEntry(rate *score.Rate) entry {
+	return entry{Status: rate.Gravest.Status, Text: rate.Summary(), Anchor: anchor(rate.Gravest)}
+}
+
+func statistics(card score.Card) grid {
+	rows := grid{textRow("Scenario", "Runtime", "Passed", "Rate (95% Wilson), pass^k")}
+	for _, rate := range card.Rates {
+		row := textRow(scenarioLabel(card.Run, rate.Scenario), rate.Label())
+		rows = append(rows, append(row, rateEntry(rate), entry{Text: rate.Statistics()}))
+	}
+	return rows
+}
+
+// cellFindings shows the worst trial of each scenario and column, and then the warnings of all other cells.
+// A reason for which a runtime's cells did not run is given once.
+func (r Report) cellFindings() (findings []entry) {
+	shown := map[recordings.Key]bool{}
+	show := func(cell recordings.Cell) {
+		finding := cellEntry(r.Card.Run, cell)
+		if !shown[cell.Key] && len(finding.Below) > 0 {
+			findings = append(findings, finding)
+			shown[cell.Key] = true
+		}
+	}
+	for _, cell := range r.Card.Preflight {
+		if cell.Status == recordings.Fail || len(cell.Warnings) > 0 {
+			show(cell)
+		}
+	}
+	reasons := map[string]bool{}
+	for _, rate := range r.Card.Rates {
+		cell := rate.Gravest
+		if !cell.HasWork() && cell.Status != recordings.Error {
+			reason := cell.Runtime + cell.Verdict() + cell.Detail
+			if reasons[reason] || cell.Detail == r.Card.PreflightOf(cell.Runtime).Detail {
+				continue
+			}
+			reasons[reason] = true
+		}
+		show(cell)
+	}
+	for _, cell := range r.warned {
+		show(cell)
+	}
+	return findings
+}
+
+func parityFindings(card score.Card) (findings []entry) {
+	for _, parity := range card.Parity {
+		lines := slices.Concat(parity.Differences, prefixed("deviation: ", parity.Deviations))
+		if len(lines) > 0 {
+			text := fmt.Sprintf("Parity of %s: %s", scenarioLabel(card.Run, parity.Scenario), parity.Summary())
+			findings = append(findings, entry{Status: recordings.StatusOf(parity.Status), Text: text, Below: bounded(lines)})
+		}
+	}
+	return findings
+}
+
+func hasSource(card score.Card, source agent.Source) bool {
+	return slices.ContainsFunc(card.Columns, func(c score.Column) bool { return c.Source == source })
+}
+
+func runNotes(card score.Card) (notes []string) {
+	add := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+	if hasSource(card, agent.FromControl) {
+		add("A control plays prepared answers. Its results test the checks, not the skill.")
+	}
+	if hasSource(card, agent.FromRehearsal) {
+		add("A rehearsal runs the real program against a scripted model. It tests the set-up, not the skill, and its tokens are not real.")
+	}
+	if len(card.Unconfined) > 0 {
+		add("Writes were not confined to the workspace for %s.", strings.Join(card.Unconfined, ", "))
+	}
+	for _, gap := range card.GapsNotSeen() {
+		add("The known gap %s did not occur in scenario %s on %s; it may be time to lift it.", gap.Tag, gap.Scenario, gap.Runtime)
+	}
+	if slices.ContainsFunc(card.Rates, func(r *score.Rate) bool { return r.Gravest.Resumable() }) {
+		add("To finish this run: helix-bench run --resume %s", card.Run.ID)
+	}
+	if i := slices.IndexFunc(card.Rates, func(r *score.Rate) bool { return r.Counts[recordings.Awaiting] > 0 }); i >= 0 {
+		add("For the cells that await you: helix-bench procedure --runtime %s --run %s --out DIR", card.Rates[i].Runtime, card.Run.ID)
+	}
+	return notes
+}
+
+func runVerdict(card score.Card) entry {
+	parts := []string{card.Counts.String()}
+	differing := slices.DeleteFunc(slices.Clone(card.Parity), func(p score.Parity) bool { return !p.Fails() })
+	if len(differing) > 0 {
+		parts = append(parts, "runtimes differ in "+figure.Count(len(differing), "scenario"))
+	}
+	for _, cell := range card.FailedByHand() {
+		parts = append(parts, "scenario "+cell.Scenario+" fails on "+cell.Runtime)
+	}
+	parts = append(parts, card.Usage.String())
+	return verdictEntry(card.Verdict(), joinFacts(parts))
+}
+
+func (r Report) decisionEntries(decisions recordings.Decisions) (entries []entry) {
+	// Without a submission or a decision, the cells need not be read again.
+	if len(decisions.Signoffs)+len(decisions.Waivers) == 0 && !hasSource(r.Card, agent.FromPerson) {
+		return nil
+	}
+	for cell := range r.Recording.Cells() {
+		lines := submissionLines(r.Recording, cell)
+		if signoff, ok := decisions.SignoffOf(cell); ok {
+			lines = append(lines, signoff.String())
+		}
+		if waiver, ok := decisions.WaiverOf(cell); ok {
+			lines = append(lines, waiver.String())
+		}
+		if len(lines) > 0 {
+			entries = append(entries, entry{Text: cellTitle(r.Card.Run, cell), Anchor: anchor(cell), Below: textRow(lines...)})
+		}
+	}
+	for _, parity := range r.Card.Parity {
+		if waiver, ok := decisions.ParityWaiver(parity.Scenario, parity.Reasons()); ok && parity.Fails() {
+			title := "Parity of " + scenarioLabel(r.Card.Run, parity.Scenario)
+			entries = append(entries, entry{Text: title, Below: textRow(waiver.String())})
+		}
+	}
+	return entries
+}
+
+func submissionLines(recording *recordings.Recording, cell recordings.Cell) (lines []string) {
+	if s := cell.Submission; s != nil {
+		text := "handed in by " + s.By
+		if s.Skill != nil {
+			text += ", made with " + s.Skill.String()
+		}
+		lines = append(lines, text)
+	}
+	if video := cell.Video(); video != nil {
+		where, err := recording.Store().VideoPath(*video)
+		if err != nil {
+			where = err.Error()
+		}
+		lines = append(lines, fmt.Sprintf("video %s (%s, %s): %s", video.Name, video.Format, figure.Bytes(video.Bytes), where))
+	}
+	return lines
 }

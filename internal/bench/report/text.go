@@ -2,14 +2,26 @@ package report
 
 import (
 	"fmt"
+	"io"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/bench/changes"
+	"github.com/helix-bench/helix-bench/internal/bench/score"
+	"github.com/helix-bench/helix-bench/internal/bench/sweep"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/table"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/scenarios"
+	"github.com/helix-bench/helix-bench/verify"
 )
 
 // Text is the report for a terminal, in colour.
@@ -33,11 +45,12 @@ func (g grid) text() string {
 	rows := make([][]string, len(g))
 	for i, row := range g {
 		for _, e := range row {
-			rows[i] = append(rows[i], e.line())
+			line := e.line()
+			if i == 0 {
+				line = bold(line)
+			}
+			rows[i] = append(rows[i], line)
 		}
-	}
-	for i, title := range rows[0] {
-		rows[0][i] = bold(title)
 	}
 	return table.Format(rows)
 }
@@ -46,31 +59,170 @@ func (e entry) text() string { return e.nested("", entry.line) }
 
 // nested draws a line for the entry, and indented ones for all below it.
 func (e entry) nested(indent string, draw func(entry) string) string {
-	lines := []string{indent + draw(e) + "\n"}
+	var out strings.Builder
+	out.WriteString(indent + draw(e) + "\n")
 	for _, below := range e.Below {
-		lines = append(lines, below.nested(indent+"  ", draw))
+		out.WriteString(below.nested(indent+"  ", draw))
 	}
-	return strings.Join(lines, "")
+	return out.String()
 }
 
 func (e entry) line() string {
-	if e.Status == "" {
+	style := ansi.Style{}.ForegroundColor(ansi.Yellow)
+	switch e.Status {
+	case "":
 		return e.Indent + printable.Line(e.Text)
-	}
-	return markStyle(e.Status).Styled(verdict.Mark(e.Status)) + " " + printable.Line(e.Text)
-}
-
-func markStyle(status recordings.Status) ansi.Style {
-	switch status {
 	case recordings.Pass:
-		return ansi.Style{}.ForegroundColor(ansi.Green)
+		style = ansi.Style{}.ForegroundColor(ansi.Green)
 	case recordings.Fail:
-		return ansi.Style{}.ForegroundColor(ansi.Red)
+		style = ansi.Style{}.ForegroundColor(ansi.Red)
 	case recordings.Skipped:
-		return ansi.Style{}.Faint()
+		style = ansi.Style{}.Faint()
 	}
-	return ansi.Style{}.ForegroundColor(ansi.Yellow)
+	return style.Styled(verdict.Mark(e.Status)) + " " + printable.Line(e.Text)
 }
 
 func bold(text string) string  { return ansi.Style{}.Bold().Styled(text) }
 func faint(text string) string { return ansi.Style{}.Faint().Styled(text) }
+
+// Checks is each check as text, and then their total under a title. Passes show their evidence only when verbose is set.
+func Checks(title string, results verify.Results, verbose bool) string {
+	status := recordings.StatusOf(results.Status())
+	passed, of := results.Score()
+	return checksText(results, verbose, entry{Status: status, Text: fmt.Sprintf("%s: %s, %d of %d", title, status, passed, of)})
+}
+
+// Cell is one recorded cell as text: what changed, the reply, and every check with its evidence.
+func Cell(run recordings.Run, cell recordings.Cell, work recordings.Work) string {
+	var out strings.Builder
+	if diff := tree.Diff(work.Start, work.End); len(diff) > 0 {
+		fmt.Fprintln(&out, bold("Files"))
+		for _, change := range diff {
+			fmt.Fprintf(&out, "%-8s %s\n", change.Op, printable.Line(changes.Label(change)))
+		}
+		fmt.Fprintln(&out)
+	}
+	if work.Reply != "" {
+		fmt.Fprintf(&out, "%s\n%s\n", bold("Reply"), printable.Text(work.Reply))
+	}
+	return out.String() + checksText(cell.Checks, true, cellEntry(run, withoutChecks(cell)))
+}
+
+// Submitted is a cell that was just handed in, as text: each check, and then its verdict.
+func Submitted(recording *recordings.Recording, cell recordings.Cell) string {
+	passed, of := cell.Checks.Score()
+	total := cellEntry(recording.Run, withoutChecks(cell))
+	total.Text += fmt.Sprintf(", %d of %d, recorded in run %s", passed, of, recording.ID)
+	total.add(submissionLines(recording, cell)...)
+	return checksText(cell.Checks, false, total)
+}
+
+func withoutChecks(cell recordings.Cell) recordings.Cell {
+	cell.Checks = nil
+	return cell
+}
+
+func checksText(checks verify.Results, verbose bool, total entry) (text string) {
+	for _, check := range checks {
+		text += checkEntry(check, verbose).text()
+	}
+	return text + "\n" + total.text()
+}
+
+// Graph is a suite as a tree, with each scenario's last result.
+func Graph(suite *scenarios.Suite, last map[string]recordings.Entry) string {
+	rows := grid{textRow("Scenario", "Name", "Last result")}
+	var walk func(parent, indent string)
+	walk = func(parent, indent string) {
+		children := suite.Children(parent)
+		for i, child := range children {
+			branch, stem := "├ ", "│ "
+			switch {
+			case parent == "":
+				branch, stem = "", ""
+			case i == len(children)-1:
+				branch, stem = "└ ", "  "
+			}
+			label := entry{Indent: indent + branch, Text: child.Label()}
+			rows = append(rows, []entry{label, {Text: child.Name}, lastResult(last[child.ID].Cell)})
+			walk(child.ID, indent+stem)
+		}
+	}
+	walk("", "")
+	return rows.text()
+}
+
+func lastResult(cell recordings.Cell) entry {
+	switch {
+	case cell.Status == "":
+		return entry{Status: recordings.Skipped, Text: "not run"}
+	case cell.Reason == recordings.NothingApplies:
+		return entry{Status: cell.Status, Text: "does not apply to " + cell.Runtime}
+	}
+	return entry{Status: cell.Status, Text: cell.Verdict() + " on " + score.ColumnOf(cell).Label()}
+}
+
+// Runs is a line for each run.
+func Runs(summaries []score.Summary) string {
+	rows := grid{textRow("Run", "Started", "Runtimes", "Cells", "Used")}
+	for _, s := range summaries {
+		var runtimes []string
+		for _, column := range s.Columns {
+			runtimes = append(runtimes, column.Label())
+		}
+		cells := verdictEntry(s.Status, s.Counts.String())
+		started := s.Created.Local().Format(time.DateTime)
+		if s.Fault != "" {
+			cells.Text = s.Fault
+			started = ""
+		}
+		rows = append(rows, append(textRow(s.ID, started, strings.Join(runtimes, ", ")), cells, entry{Text: s.Usage.String()}))
+	}
+	return rows.text()
+}
+
+// Plan lists the cells that a sweep would run, and an estimate of their cost.
+func Plan(run recordings.Run, pending []recordings.Key, estimate string) string {
+	rows := grid{textRow("Scenario", "Runtime", "Trial")}
+	for _, key := range pending {
+		runtime, _ := run.Plan.Runtime(key.Runtime)
+		column := score.Column{Runtime: key.Runtime, Arm: key.Arm, Source: runtime.Source}
+		rows = append(rows, textRow(scenarioLabel(run, key.Scenario), column.Label(), strconv.Itoa(key.Trial)))
+	}
+	return fmt.Sprintf("%s\n%s would run, and spend %s.\n", rows.text(), figure.Count(len(pending), "cell"), estimate)
+}
+
+// Progress returns an observer that writes a line as each of a total of cells starts and
+// ends. With verbose, it also writes what each runtime says and does.
+func Progress(w io.Writer, total int, verbose bool) func(sweep.Progress) {
+	done := 0
+	return func(p sweep.Progress) {
+		run := p.Recording.Run
+		runtime, _ := run.Plan.Runtime(p.Key.Runtime)
+		title := cellTitle(run, recordings.Cell{Key: p.Key, Source: runtime.Source})
+		switch {
+		case p.Phase == sweep.Begun:
+			fmt.Fprintln(w, faint(fmt.Sprintf("Run %s: %s", run.ID, figure.Count(total, "cell"))))
+		case p.Phase == sweep.Probed && p.Cell.Status != recordings.Skipped:
+			fmt.Fprintln(w, resultLine(title, p.Cell))
+		case p.Phase == sweep.Staging && runtime.Source != agent.FromControl:
+			fmt.Fprintln(w, faint("▸ "+title))
+		case p.Phase == sweep.Waiting:
+			fmt.Fprintf(w, "%s; trying again in %s\n", resultLine(title, p.Cell), figure.Duration(p.Wait))
+		case p.Phase == sweep.Done:
+			done++
+			fmt.Fprintln(w, resultLine(title, p.Cell), faint(fmt.Sprintf("[%d/%d]", done, total)))
+		case verbose && p.Event != nil && p.Event.Kind != outcome.Result:
+			text := printable.Clip(p.Event.Tool+" "+p.Event.Target+" "+p.Event.Text, 160)
+			fmt.Fprintln(w, faint("  "+p.Key.String()+":"), printable.Text(text))
+		}
+	}
+}
+
+func resultLine(title string, cell recordings.Cell) string {
+	parts := []string{cell.Verdict(), cell.Usage.String()}
+	if cell.HasWork() {
+		parts = append(parts, figure.Duration(cell.Duration()))
+	}
+	return entry{Status: cell.Status, Text: title + ": " + joinFacts(parts)}.line()
+}

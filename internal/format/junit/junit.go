@@ -12,8 +12,9 @@ import (
 
 // Suite is a named group of cases.
 type Suite struct {
-	Name  string
-	Cases []Case
+	Name string `xml:"name,attr"`
+	totals
+	Cases []Case `xml:"testcase"`
 }
 
 // Case is one test. It passed unless one of its last three fields is set.
@@ -42,7 +43,6 @@ func (s Seconds) MarshalText() ([]byte, error) {
 }
 
 type totals struct {
-	Name     string  `xml:"name,attr"`
 	Tests    int     `xml:"tests,attr"`
 	Failures int     `xml:"failures,attr"`
 	Errors   int     `xml:"errors,attr"`
@@ -63,27 +63,22 @@ func (t *totals) add(c Case) {
 	}
 }
 
-type suiteElement struct {
-	totals
-	Cases []Case `xml:"testcase"`
-}
-
 type document struct {
 	XMLName xml.Name `xml:"testsuites"`
+	Name    string   `xml:"name,attr"`
 	totals
-	Suites []suiteElement `xml:"testsuite"`
+	Suites []Suite `xml:"testsuite"`
 }
 
 // Write writes a whole document. Control characters are replaced.
 func Write(w io.Writer, name string, suites []Suite) error {
-	doc := document{totals: totals{Name: name}}
+	doc := document{Name: name}
 	for _, suite := range suites {
-		element := suiteElement{totals{Name: suite.Name}, suite.Cases}
 		for _, c := range suite.Cases {
-			element.add(c)
+			suite.add(c)
 			doc.add(c)
 		}
-		doc.Suites = append(doc.Suites, element)
+		doc.Suites = append(doc.Suites, suite)
 	}
 	data, err := xml.MarshalIndent(doc, "", "  ")
 	if err != nil {
