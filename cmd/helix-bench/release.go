@@ -65,11 +65,6 @@ func (a *app) sharedFlags() (flags []string) {
 	return flags
 }
 
-type submitDocument struct {
-	Run string `json:"run"`
-	recordings.Cell
-}
-
 func (a *app) submitCommand() *cobra.Command {
 	var submission handin.Submission
 	cmd := &cobra.Command{
@@ -92,7 +87,7 @@ earlier one, which is kept. The exit code is the cell's: 0 for a pass or a known
 			if err != nil {
 				return err
 			}
-			return a.finish(submitDocument{run.ID, cell}, report.Submitted(run, cell), exitForStatus(cell.Status))
+			return a.finish(cellOfRun{run.ID, cell}, report.Submitted(run, cell), exitForStatus(cell.Status))
 		}),
 	}
 	flags := cmd.Flags()

@@ -118,9 +118,13 @@ func (f *cellFlags) find(store *recordings.Store, args []string) (*recordings.Re
 	return run, cell, err
 }
 
-type cellDocument struct {
+type cellOfRun struct {
 	Run string `json:"run"`
 	recordings.Cell
+}
+
+type cellDocument struct {
+	cellOfRun
 	Prompt     string          `json:"prompt"`
 	Reply      string          `json:"reply"`
 	Events     []outcome.Event `json:"events"`
@@ -147,7 +151,8 @@ func (a *app) showCellCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			document := cellDocument{run.ID, cell, work.Prompt, work.Reply, append([]outcome.Event{}, work.Events...), work.Transcript}
+			events := append([]outcome.Event{}, work.Events...)
+			document := cellDocument{cellOfRun{run.ID, cell}, work.Prompt, work.Reply, events, work.Transcript}
 			if transcript {
 				return a.printResult(document, work.Transcript)
 			}

@@ -23,18 +23,13 @@ type listDocument struct {
 }
 
 type listedScenario struct {
-	ID        string      `json:"id"`
-	Name      string      `json:"name"`
-	Title     string      `json:"title"`
-	Summary   string      `json:"summary"`
-	After     string      `json:"after,omitempty"`
-	Preflight bool        `json:"preflight"`
-	Last      *lastResult `json:"last"`
-}
-
-type lastResult struct {
-	Run string `json:"run"`
-	recordings.Cell
+	ID        string     `json:"id"`
+	Name      string     `json:"name"`
+	Title     string     `json:"title"`
+	Summary   string     `json:"summary"`
+	After     string     `json:"after,omitempty"`
+	Preflight bool       `json:"preflight"`
+	Last      *cellOfRun `json:"last"`
 }
 
 func (a *app) listCommand() *cobra.Command {
@@ -52,7 +47,7 @@ func (a *app) listCommand() *cobra.Command {
 				listed := listedScenario{ID: s.ID, Name: s.Name, Title: s.Title, Summary: s.Summary, After: s.After}
 				listed.Preflight = s == b.Suite.Preflight
 				if entry, ok := last[s.ID]; ok {
-					listed.Last = &lastResult{entry.Recording.ID, entry.Cell}
+					listed.Last = &cellOfRun{entry.Recording.ID, entry.Cell}
 				}
 				document.Scenarios = append(document.Scenarios, listed)
 			}

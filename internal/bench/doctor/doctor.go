@@ -263,25 +263,26 @@ func templated(suite *scenarios.Suite) []*artifact.Type {
 
 // compareSections fails a section that an agent that follows the catalog may leave out.
 func (r *Report) compareSections(kind *artifact.Type, template lint.Template) {
+	typeName, file := kind.Template, kind.SectionsFile
 	before := len(r.Items)
 	for _, name := range kind.Sections {
 		switch {
 		case !hasHeading(template.Headings, name):
-			r.add(Catalog, kind.Template, Fail, "%s expects %q, which %s/template.md has dropped", kind.SectionsFile, name, template.Dir)
+			r.add(Catalog, typeName, Fail, "%s expects %q, which %s/template.md has dropped", file, name, template.Dir)
 		case !hasHeading(template.Sections, name):
-			r.add(Catalog, kind.Template, Fail, "%s expects %q, which %s/meta.yml no longer requires", kind.SectionsFile, name, template.Dir)
+			r.add(Catalog, typeName, Fail, "%s expects %q, which %s/meta.yml no longer requires", file, name, template.Dir)
 		}
 	}
 	for _, name := range template.Sections {
 		switch {
 		case !hasHeading(kind.Sections, name):
-			r.add(Catalog, kind.Template, Warn, "the catalog requires %q, which %s does not expect", name, kind.SectionsFile)
+			r.add(Catalog, typeName, Warn, "the catalog requires %q, which %s does not expect", name, file)
 		case !slices.Contains(kind.Sections, name):
-			r.add(Catalog, kind.Template, Warn, "the catalog spells %q differently from %s", name, kind.SectionsFile)
+			r.add(Catalog, typeName, Warn, "the catalog spells %q differently from %s", name, file)
 		}
 	}
 	if len(r.Items) == before {
-		r.add(Catalog, kind.Template, Pass, "the same %d sections as %s", len(kind.Sections), kind.SectionsFile)
+		r.add(Catalog, typeName, Pass, "the same %d sections as %s", len(kind.Sections), file)
 	}
 }
 

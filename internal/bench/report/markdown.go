@@ -77,11 +77,11 @@ func (o Outline) blocks() []block {
 func (e entry) isFailure() bool { return e.Status == recordings.Fail || e.Status == recordings.Error }
 
 func markdownRow(row []entry) string {
-	text := "|"
-	for _, e := range row {
-		text += " " + e.markdownLine() + " |"
+	cells := make([]string, len(row))
+	for i, e := range row {
+		cells[i] = e.markdownLine()
 	}
-	return text + "\n"
+	return "| " + strings.Join(cells, " | ") + " |\n"
 }
 
 // markdownItem is never empty, since a lone dash would make a heading of the line above it.
