@@ -1,11 +1,13 @@
 package yamlfile
 
 import (
+	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	"go.yaml.in/yaml/v4"
 
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
@@ -67,7 +69,7 @@ func (d decoder) check(node *yaml.Node, at slot) error {
 		return nil
 	}
 	custom := decodesItself(at.into, node.Kind)
-	kind, expected := shapeOf(at.into)
+	kind, _, expected := shapeOf(at.into)
 	switch {
 	case !custom && (node.Kind != kind || !scalarFits(node, at.into)):
 		return d.Errorf(node.Line, "%s must be %s", at.name, expected)
@@ -141,24 +143,27 @@ func decodesItself(t reflect.Type, kind yaml.Kind) bool {
 	return kind != yaml.MappingNode || len(names) == 0
 }
 
-func shapeOf(t reflect.Type) (kind yaml.Kind, description string) {
+// textTypes are the JSON Schema types of a value that YAML can read as text.
+const textTypes = "string number boolean"
+
+// shapeOf says what a type takes: as a kind of node, as JSON Schema types and in words.
+func shapeOf(t reflect.Type) (kind yaml.Kind, types, description string) {
 	switch t.Kind() {
 	case reflect.Struct, reflect.Map:
-		return yaml.MappingNode, "a mapping of keys to values"
+		return yaml.MappingNode, "object", "a mapping of keys to values"
 	case reflect.Slice:
-		return yaml.SequenceNode, "a list, such as [a, b]"
+		return yaml.SequenceNode, "array", "a list, such as [a, b]"
 	case reflect.Bool:
-		return yaml.ScalarNode, "true or false, without quotes"
+		return yaml.ScalarNode, "boolean", "true or false, without quotes"
 	case reflect.Float64:
-		return yaml.ScalarNode, "a number, without quotes"
+		return yaml.ScalarNode, "number", "a number, without quotes"
 	case reflect.Int, reflect.Int64:
 		if t == reflect.TypeFor[time.Duration]() {
-			return yaml.ScalarNode, "a length of time, such as 30s"
+			return yaml.ScalarNode, textTypes, "a length of time, such as 30s"
 		}
-		return yaml.ScalarNode, "a whole number, without quotes"
-	default:
-		return yaml.ScalarNode, "a single value"
+		return yaml.ScalarNode, "integer", "a whole number, without quotes"
 	}
+	return yaml.ScalarNode, textTypes, "a single value"
 }
 
 func scalarFits(node *yaml.Node, into reflect.Type) bool {
@@ -192,4 +197,46 @@ func (s *Strings) UnmarshalYAML(node *yaml.Node) error {
 		return nil
 	}
 	return node.Decode((*[]string)(s))
+}
+
+// Schema is a JSON Schema for a YAML file, which editors use to complete and check it.
+type Schema struct{ *jsonschema.Schema }
+
+// SchemaOf describes what Decode takes for a type, under a title.
+func SchemaOf(t reflect.Type, title string) Schema {
+	schema := Describe(t)
+	schema.Schema, schema.Title = "https://json-schema.org/draft/2020-12/schema", title
+	return Schema{schema}
+}
+
+func (s Schema) String() string {
+	data, _ := json.MarshalIndent(s.Schema, "", "  ") // Describe makes nothing that JSON cannot hold
+	return string(data) + "\n"
+}
+
+// Describe gives the schema of one value. As in Decode, any value may be left empty.
+func Describe(t reflect.Type) *jsonschema.Schema {
+	t = indirect(t)
+	if t == reflect.TypeFor[yaml.Node]() || decodesItself(t, yaml.MappingNode) {
+		return &jsonschema.Schema{}
+	}
+	_, types, _ := shapeOf(t)
+	if decodesItself(t, yaml.ScalarNode) {
+		types = textTypes + " " + types
+	}
+	schema := &jsonschema.Schema{Types: strings.Fields(types + " null")}
+	switch t.Kind() {
+	case reflect.Slice:
+		schema.Items = Describe(t.Elem())
+	case reflect.Map:
+		schema.AdditionalProperties = Describe(t.Elem())
+	case reflect.Struct:
+		schema.Properties = map[string]*jsonschema.Schema{}
+		schema.AdditionalProperties = &jsonschema.Schema{Not: &jsonschema.Schema{}}
+		names, fields := fieldsOf(t)
+		for i, name := range names {
+			schema.Properties[name] = Describe(fields[i].Type)
+		}
+	}
+	return schema
 }
