@@ -231,7 +231,8 @@ var beyondASCII = regexp.MustCompile(`[^[:ascii:]]|\\[pPx]`)
 // apply judges a text that begins at a line of path. With line 0, evidence has no lines.
 // Data is the whole file, before it was decoded.
 func (e *expectation) apply(path string, line int, text, data string, g *grading) {
-	undecodable := textfile.Undecodable(data)
+	// A command's output is already decoded, with U+FFFD for each byte that was lost.
+	undecodable := textfile.Undecodable(strings.ReplaceAll(data, "\uFFFD", "\xff"))
 	text = trimLineEnds(text)
 	for _, n := range e.needles {
 		text := text

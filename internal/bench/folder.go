@@ -38,7 +38,7 @@ func (b *Bench) Verify(
 		err = fmt.Errorf("%s: %w", dir, err)
 	}
 	if err != nil {
-		return Graded{}, err
+		return Graded{}, errors.New(b.Secrets.Text(err.Error()))
 	}
 	for _, file := range omit {
 		path, inside := manual.Within(dir, file)

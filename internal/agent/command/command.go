@@ -65,7 +65,11 @@ func (r *Runtime) Run(ctx context.Context, turn agent.Turn) outcome.Outcome {
 		confinement = child.Bubblewrap
 	}
 	reply, exit := child.NewSession(turn).Output(ctx, program)
-	return outcome.Outcome{Reply: textfile.Decode(reply), Setup: outcome.Setup{Confinement: confinement}, Failure: exit.Failure}
+	if textfile.Undecodable(reply) == 0 {
+		// Otherwise decoding would lose bytes.
+		reply = textfile.Decode(reply)
+	}
+	return outcome.Outcome{Reply: reply, Setup: outcome.Setup{Confinement: confinement}, Failure: exit.Failure}
 }
 
 func (r *Runtime) environment(turn agent.Turn) ([]string, error) {

@@ -12,7 +12,9 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/verify"
 )
 
 // runCell attempts a cell until it is not rate-limited, and stores each attempt.
@@ -78,7 +80,10 @@ func (r *runner) attempt(ctx context.Context, cell recordings.Cell) (_ recording
 	work.TranscriptReader = t.transcript.reader()
 	cell.DurationMS = result.elapsed.Milliseconds()
 	cell.Turns = result.turns
-	cell.Warnings = slices.Concat(r.sweep.answerReads(work.Events), chainWarnings(t))
+	cell.Warnings = r.sweep.answerReads(work.Events)
+	if line := textfile.Undecodable(work.Reply); line > 0 {
+		cell.Warnings = append(cell.Warnings, fmt.Sprintf("%s:%d: %s", verify.InReply, line, textfile.OtherEncoding))
+	}
 	cell.Usage = priced(work.Usage, t.runtime.Settings.Price)
 	cell.Versions.Model = work.Model
 	cell.Confinement = work.Confinement

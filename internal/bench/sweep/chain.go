@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
@@ -29,7 +30,7 @@ func (s *Sweep) parentOf(key recordings.Key) (parent recordings.Key, chained boo
 // keepOutput holds a chained cell's files in memory where redaction changed them,
 // so that the next cell starts from what was really written.
 func (r *runner) keepOutput(key recordings.Key, exact, stored tree.Tree) {
-	if r.sweep.Header.Plan.Chain && len(tree.Diff(exact, stored)) > 0 {
+	if r.sweep.Header.Plan.Chain && r.sweep.hasRedactions(key, stored) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.outputs[key] = exact
@@ -44,14 +45,13 @@ func (r *runner) outputOf(key recordings.Key) (tree.Tree, error) {
 		return exact, nil
 	}
 	work, err := r.recording.Store().WorkWithoutTranscript(r.recording.Cell(key))
+	if err == nil && r.sweep.hasRedactions(key, work.End) {
+		err = fmt.Errorf("it starts from the files of scenario %s, which were stored without their secrets; start a new run", key.Scenario)
+	}
 	return work.End, err
 }
 
-// chainWarnings is for a resumed chain, which has only the stored form of its parent's files.
-func chainWarnings(t *turn) []string {
-	inherited := outcome.Outcome{Start: t.scenario.Start.Tree, End: t.start}
-	if !inherited.HasRedactions() {
-		return nil
-	}
-	return []string{"it started from stored files in which secrets were struck out"}
+// hasRedactions reports whether a cell's stored files hold the mark of a secret, apart from the fixture's own.
+func (s *Sweep) hasRedactions(key recordings.Key, stored tree.Tree) bool {
+	return outcome.Outcome{Start: s.scenario(key.Scenario).Start.Tree, End: stored}.HasRedactions()
 }

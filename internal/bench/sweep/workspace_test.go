@@ -93,3 +93,38 @@ func TestAChainedCellStartsFromTheExactFilesOfItsParent(t *testing.T) {
 		t.Errorf("stored %q, %v", stored.Data, err)
 	}
 }
+
+func TestAResumedChainDoesNotStartFromRedactedFiles(t *testing.T) {
+	b := benchWith(t, "")
+	leaksThenCrashes := func(ctx context.Context, turn agent.Turn) outcome.Outcome {
+		if turn.Scenario == "2" {
+			return outcome.Outcome{Failure: outcome.Fail(outcome.Provider, "down")}
+		}
+		result := spending(1)(ctx, turn)
+		prd := filepath.Join(turn.Dir, "docs", "helix", "01-frame", "prd.md")
+		data, err := os.ReadFile(prd)
+		if err := errors.Join(err, os.WriteFile(prd, append(data, "AKIAQ7W2E9R4T6Y1U3I5\n"...), 0o644)); err != nil {
+			t.Error(err)
+		}
+		return result
+	}
+	s := playing(planned(t, b, Request{Scenarios: []string{"2"}, Runtimes: []string{"claude-code"}, Chain: true}), agent.FromAgent, leaksThenCrashes)
+	requireVerdicts(t, cellsOf(t, s), "pass, error: provider")
+	resumed, err := Resume(t.Context(), b, "latest", "", Limits{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	cells := cellsOf(t, playing(resumed, agent.FromAgent, spending(1)))
+	if cells[1].Status != recordings.Error || !strings.Contains(cells[1].Detail, "stored without their secrets") {
+		t.Errorf("got %s: %s", cells[1].Verdict(), cells[1].Detail)
+	}
+}
+
+func TestAReplyInAnotherEncodingIsKeptWholeAndNamed(t *testing.T) {
+	b := benchWith(t, `runtimes: {latin: {command: [printf, 'Which caf\351?']}}`)
+	cell := cellsOf(t, planned(t, b, Request{Scenarios: []string{"7c"}, Runtimes: []string{"latin"}}))[0]
+	work, err := b.Store.Work(cell)
+	if err != nil || work.Reply != "Which caf\xe9?" || len(cell.Warnings) != 1 {
+		t.Errorf("got %q with %q, %v", work.Reply, cell.Warnings, err)
+	}
+}

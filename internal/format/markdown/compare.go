@@ -37,10 +37,9 @@ func outline(source string) (parts []string, err error) {
 // content returns a block's kind, followed by its own text.
 func (f *flattener) content(node ast.Node) []string {
 	html, isHTML := node.(*ast.HTMLBlock)
-	preformatted := isHTML && html.HTMLBlockType == ast.HTMLBlockType1
 	kind := node.Kind().String()
 	switch {
-	case preformatted, node.Kind() == ast.KindCodeBlock, node.Kind() == ast.KindFencedCodeBlock:
+	case node.Kind() == ast.KindCodeBlock, node.Kind() == ast.KindFencedCodeBlock, linesMatter.MatchString(f.verbatim(node)):
 		return []string{kind, f.verbatim(node)}
 	case isHTML:
 		return []string{kind, unwrap(f.htmlLines(html))}
@@ -53,7 +52,10 @@ func (f *flattener) content(node ast.Node) []string {
 	for _, entry := range entries(lines[:header]) {
 		parts = append(parts, unwrap(entry))
 	}
-	for _, row := range lines[header:] {
+	for i, row := range lines[header:] {
+		if i == 1 {
+			row = dashes.ReplaceAllString(row, "-")
+		}
 		parts = append(parts, "row")
 		for _, cell := range splitRow(row) {
 			parts = append(parts, unwrap([]string{cell}))
@@ -62,7 +64,12 @@ func (f *flattener) content(node ast.Node) []string {
 	return parts
 }
 
-var codeSpanOrSpaces = regexp.MustCompile("`[^`]*`|\\s+")
+var (
+	// linesMatter matches a block that the parser takes for prose, and that holds code, TOML frontmatter or footnotes.
+	linesMatter      = regexp.MustCompile("(?im)^\\s*(```|~~~|\\+\\+\\+)|<(pre|script|style|textarea)\\b|\\n\\[\\^?[^]]+\\]:")
+	dashes           = regexp.MustCompile(`-+`)
+	codeSpanOrSpaces = regexp.MustCompile("`[^`]*`|\\s+")
+)
 
 // unwrap joins lines, and leaves single spaces between the words that are outside code spans.
 func unwrap(lines []string) string {

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Mark stands where a secret was.
@@ -22,7 +23,9 @@ var (
 	// providerKey matches the keys of the providers that agents log in to, which may come from a login file.
 	providerKey = regexp.MustCompile(`^(?:sk-(?:ant|proj|svcacct)-[\w-]{16,}|sk-[A-Za-z0-9]{32,}|gh[pousr]_[A-Za-z0-9]{20,}|` +
 		`github_pat_\w{20,}|A[KS]IA[A-Z0-9]{16}|dapi[0-9a-f]{32}|eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,})`)
-	colourCode = regexp.MustCompile(`(?:\x1b|\\u001b)\[[0-9;]*[mK]`)
+	// colourCode matches a terminal's escape sequence, also as JSON spells it.
+	colourCode = regexp.MustCompile(`(?:\x1b|\\u001b)(?:\[[0-?]*[@-~]|[ -/]+[0-~])`)
+	escapable  = regexp.MustCompile(`[^[:alnum:]]`)
 	// escapeAtEnd matches an escape of JSON, a URL or a terminal. Its last letter belongs to no word.
 	escapeAtEnd = regexp.MustCompile(`(?:\\[a-z]|(?:\\u..|\\x|%)[[:xdigit:]]{2}|\[[0-9;]*m)$`)
 )
@@ -33,9 +36,12 @@ type Redactor struct {
 	secrets []secret
 }
 
-// secret is one spelling of a value to strike out.
+// secret is a value to strike out.
 type secret struct {
 	text string
+	// spelt matches the text however its punctuation is escaped. Anchor is its longest part that is never escaped.
+	spelt  *regexp.Regexp
+	anchor string
 	// plain marks ordinary words, which count only where they stand as whole words.
 	plain bool
 }
@@ -46,16 +52,28 @@ func (r Redactor) With(values ...string) Redactor {
 	for _, value := range values {
 		// Line by line, so that line numbers survive.
 		for line := range strings.Lines(value) {
-			line = strings.TrimSpace(line)
-			for _, text := range spellings(line) {
-				s := secret{text: text, plain: isPlain(line)}
-				if text != "" && !slices.Contains(all, s) {
-					all = append(all, s)
+			line = strings.TrimSpace(strings.ToValidUTF8(line, "\uFFFD"))
+			for _, text := range []string{line, norm.NFC.String(line), norm.NFD.String(line)} {
+				if text != "" && !slices.ContainsFunc(all, func(s secret) bool { return s.text == text }) {
+					all = append(all, newSecret(text))
 				}
 			}
 		}
 	}
 	return Redactor{all}
+}
+
+func newSecret(text string) secret {
+	// escaped is any one character as JSON, a URL or HTML may spell it.
+	const escaped = `(?:\\+u[[:xdigit:]]{4}){1,2}|\\+[bfrt]|(?:%[[:xdigit:]]{2}){1,4}|&#?\w+;`
+	pattern := escapable.ReplaceAllStringFunc(text, func(char string) string {
+		if char == " " {
+			return `(?:[ +]|` + escaped + `)`
+		}
+		return `(?:` + escaped + `|\\*` + regexp.QuoteMeta(char) + `)`
+	})
+	anchor := slices.MaxFunc(escapable.Split(text, -1), func(a, b string) int { return len(a) - len(b) })
+	return secret{text: text, spelt: regexp.MustCompile(pattern), anchor: anchor, plain: plainWords.MatchString(text)}
 }
 
 // WithoutPublic forgets the secrets that are ordinary words and that isPublic accepts.
@@ -70,7 +88,7 @@ func (r Redactor) Text(text string) string {
 	}
 	text = r.strike(text)
 	// A colour code, such as grep puts around a match, may split a secret.
-	if strings.Contains(text, "\x1b[") || strings.Contains(text, `\u001b[`) {
+	if strings.Contains(text, "\x1b") || strings.Contains(text, `\u001b`) {
 		if colourless := colourCode.ReplaceAllString(text, ""); r.find(colourless) != nil {
 			return r.strike(colourless)
 		}
@@ -133,11 +151,19 @@ func (r Redactor) find(text string) (isSecret []bool) {
 		}
 	}
 	for _, s := range r.secrets {
-		for at := index(text, s.text, 0); at >= 0; at = index(text, s.text, at+len(s.text)) {
-			end := at + len(s.text)
-			if !s.plain || startsWord(text, at) && endsWord(text, end) {
-				mark(at, end)
+		if !strings.Contains(text, s.anchor) {
+			continue
+		}
+		for from := 0; ; {
+			found := s.spelt.FindStringIndex(text[from:])
+			if found == nil {
+				break
 			}
+			start, end := from+found[0], from+found[1]
+			if !s.plain || startsWord(text, start) && endsWord(text, end) {
+				mark(start, end)
+			}
+			from = end
 		}
 	}
 	// Searching for each prefix is many times quicker than one unanchored pattern.

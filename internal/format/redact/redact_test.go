@@ -54,10 +54,22 @@ func TestKeysAndPlainWordsAreStruckOnlyAsWholeWords(t *testing.T) {
 	}
 }
 
+func TestASecretIsFoundHoweverItsPunctuationIsEscaped(t *testing.T) {
+	secrets := redact.Redactor{}.With(`Xy7/pw 9é"<z`)
+	for _, spelling := range []string{
+		`Xy7/pw 9\u00e9\"<z`, `Xy7\/pw 9é\\\"\u003cz`, `Xy7/pw%209%C3%A9%22%3Cz`, `Xy7%2fpw+9%c3%a9%22%3cz`,
+		`Xy7/pw 9é&quot;&lt;z`, `Xy7&#x2F;pw 9&eacute;&#34;&lt;z`, "Xy7/pw 9e\u0301\"<z",
+	} {
+		if got := secrets.Text("(" + spelling + ")"); got != "([redacted])" {
+			t.Errorf("%s: got %s", spelling, got)
+		}
+	}
+}
+
 func TestAColourCodeInsideASecretHidesNothing(t *testing.T) {
 	secrets := redact.Redactor{}.With("a1b2c3d4e5")
 	for _, escape := range []string{"\x1b", `\u001b`} {
-		highlighted := strings.ReplaceAll("id=^[01;31m^[Ka1b2^[m^[Kc3d4e5 and ^[1mAKIA^[0mQ7W2E9R4T6Y1U3I5", "^", escape)
+		highlighted := strings.ReplaceAll("id=^[01;31m^[Ka1b2^(B^[m^[Kc3d4e5 and ^[1mAKIA^[0mQ7W2E9R4T6Y1U3I5", "^", escape)
 		if got := secrets.Text(highlighted); got != "id=[redacted] and [redacted]" {
 			t.Errorf("got %q", got)
 		}
@@ -73,6 +85,10 @@ func TestSecretsOfTheEnvironment(t *testing.T) {
 		"PASSED=9f8e7d6c/5b4a+39281706":                        "9f8e7d6c/5b4a+39281706",
 		"PASSED=qwErtYuiOpasDfgH":                              "qwErtYuiOpasDfgH",
 		"MYSQL_PWD=hunter2hunter2":                             "hunter2hunter2",
+		"SSH_PASSPHRASE=Tr0ub4dor3xx":                          "Tr0ub4dor3xx",
+		"MY_AUTH=Bearer 9f8e7d6c5b4a39281706":                  "9f8e7d6c5b4a39281706",
+		`MY_SECRET={"private_key":"a\n9f8e7d6c5b4a39281706"}`:  "9f8e7d6c5b4a39281706",
+		"PASSED=https://hooks.example/T0/9f8e7d6c5b4a39281706": "9f8e7d6c5b4a39281706",
 		"DB=postgres://u:dbpw7788#z@localhost/db":              "dbpw7788#z",
 		"DB=postgres://u:p/w?7@88@localhost/db":                "p/w?7@88",
 		"DB=postgres://u:pw%237788@localhost/db":               "pw#7788",

@@ -1,23 +1,20 @@
 package redact
 
 import (
-	"encoding/json"
-	"html"
 	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 var (
-	secretName = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASSW|CREDENTIAL|(^|_)(AUTH|PASS|PAT|PWD)_|(^|_)(AUTH|PASS|PAT)$|_PWD$`)
+	secretName = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASS(W|PHRASE|CODE)|CREDENTIAL|(^|_)(AUTH|PASS|PAT|PWD)_|(^|_)(AUTH|PASS|PAT)$|_PWD$`)
 	// urlLogin is looser than net/url, which refuses or misreads a password with an unescaped #, / or @.
 	urlLogin = regexp.MustCompile(`://([^:@/\s]*)(?::(\S+))?@`)
 	// namedPassword matches a password in a query or a connection string.
 	namedPassword = regexp.MustCompile(`(?i)(?:password|pwd|secret|token|key)=([^\s&;]+)`)
+	tokenLike     = regexp.MustCompile(`[\w+=-]{16,}`)
 	shortWord     = regexp.MustCompile(`^\pL{1,15}$`)
 	plainWords    = regexp.MustCompile(`^\pL\p{Ll}*(?:[-_. ]\pL\p{Ll}*)*$`)
 	letterOrDigit = regexp.MustCompile(`\pL.*\d|\d.*\pL|\p{Ll}\p{Lu}`)
@@ -40,6 +37,13 @@ func FromEnv(environ []string, isPassed func(name string) bool) Redactor {
 		}
 		if len(passwords) == 0 && isSecret(name, value, passed) {
 			values = append(values, value)
+		}
+		// A token may be used without what surrounds it: "Bearer", a JSON object, or a webhook's URL.
+		isWrapped := secretName.MatchString(name) && !isPath(value) || passed && strings.HasPrefix(value, "http")
+		for _, part := range tokenLike.FindAllString(strings.ReplaceAll(value, `\n`, " "), -1) {
+			if isWrapped && looksRandom(part) {
+				values = append(values, part)
+			}
 		}
 	}
 	return Redactor{}.With(values...)
@@ -90,23 +94,4 @@ func isPath(value string) bool {
 
 func looksRandom(value string) bool {
 	return len(value) >= 16 && letterOrDigit.MatchString(value) && !strings.Contains(value, " ") && !strings.Contains(value, "://")
-}
-
-func isPlain(value string) bool { return plainWords.MatchString(value) }
-
-// spellings lists a secret as it is, and as JSON, HTML, URLs and other forms of Unicode spell it.
-func spellings(value string) []string {
-	inJSON := quoteJSON(value, false)
-	return []string{
-		value, inJSON, quoteJSON(value, true), quoteJSON(inJSON, false), strings.ReplaceAll(inJSON, "/", `\/`),
-		html.EscapeString(value), url.QueryEscape(value), url.PathEscape(value), norm.NFC.String(value), norm.NFD.String(value),
-	}
-}
-
-func quoteJSON(text string, escapeHTML bool) string {
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(escapeHTML)
-	_ = encoder.Encode(text) // a string always encodes
-	return quoted.String()[1 : quoted.Len()-len("\"\n")]
 }

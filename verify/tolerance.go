@@ -1,0 +1,66 @@
+package verify
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+)
+
+var (
+	binaryByte = regexp.MustCompile(`[\x00-\x08\x0e-\x1a]`)
+	// trailingSpace leaves the space after a backslash, which stops it from continuing a line of code.
+	trailingSpace = regexp.MustCompile(`(?m)(^|[^\\ \t])[ \t]+$`)
+	// layoutMark matches what re-wrapping a quote or padding a table adds: quote marks, bars and a table's rule.
+	layoutMark = regexp.MustCompile(`(?m)^[> ]*>|^[ |:-]*\|[ |:-]*$|\|`)
+)
+
+// sameContent ignores the line ends of any text file, and the layout of markdown.
+func sameContent(a, b tree.File) bool {
+	return sameLines(a.Data, b.Data) || tree.IsMarkdown(a.Path) && sameMarkdown(a.Data, b.Data)
+}
+
+// sameLines compares bytes where it can, since decoding makes some texts in another encoding look equal.
+func sameLines(a, b string) bool {
+	switch {
+	case isUTF16(a) && isUTF16(b):
+		return textfile.Decode(a) == textfile.Decode(b)
+	case binaryByte.MatchString(a):
+		return a == b
+	}
+	lineEnds := strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+	return lineEnds.Replace(a) == lineEnds.Replace(b)
+}
+
+func isUTF16(data string) bool {
+	return strings.Contains(data, "\x00") && textfile.Undecodable(data) == 0
+}
+
+func sameMarkdown(a, b string) bool {
+	if textfile.Undecodable(a) > 0 || textfile.Undecodable(b) > 0 {
+		return false
+	}
+	a, b = trimLineEnds(textfile.Decode(a)), trimLineEnds(textfile.Decode(b))
+	if a == b {
+		return true
+	}
+	if !slices.Equal(wordsAndMarks(a), wordsAndMarks(b)) {
+		return false
+	}
+	first, second := artifact.Parse("", a), artifact.Parse("", b)
+	_, firstBody := first.Split()
+	_, secondBody := second.Split()
+	parsed := first.Refusal() == nil && second.Refusal() == nil
+	return parsed && first.Frontmatter.Equal(second.Frontmatter) && markdown.SameBlocks(firstBody, secondBody)
+}
+
+// wordsAndMarks has what the blocks leave out, such as a heading's level and an item's number.
+func wordsAndMarks(text string) []string {
+	return strings.Fields(layoutMark.ReplaceAllString(text, " "))
+}
+
+func trimLineEnds(text string) string { return trailingSpace.ReplaceAllString(text, "$1") }
