@@ -33,11 +33,11 @@ func TestEveryArgumentOfEveryCheckNeedsAValue(t *testing.T) {
 
 func TestEmptyValuesAreRefusedAtAnyDepth(t *testing.T) {
 	for _, c := range [][3]string{
-		{"text", "contains:\n    - a\n    - ## Title", "a.yaml:10: each entry of contains needs a value; quote one that begins with #"},
+		{"text", "contains:\n    - a\n    - ## Title", "a.yaml:10: an entry of contains needs a value; quote one that begins with #"},
 		{"text", "lacks: a\n    contains: []", "a.yaml:9: contains cannot be empty"},
 		{"text", "section: ' '", "a.yaml:8: section cannot be empty"},
-		{"text", "<<: {lacks: [a, '']}", "a.yaml:8: each entry of lacks cannot be empty"},
-		{"decides", "records: {void: [a, null]}", "a.yaml:8: each entry of void needs a value"},
+		{"text", "<<: {lacks: [a, '']}", "a.yaml:8: an entry of lacks cannot be empty"},
+		{"decides", "records: {void: [a, null]}", "a.yaml:8: an entry of void needs a value"},
 		{"frontmatter", "values: {prd: {ddx.id: }}", "a.yaml:8: ddx.id needs a value"},
 		{"skill-catalog", "each: []", "a.yaml:8: each cannot be empty"},
 		{"text", "{path: a, avoids: ['  ', \"\\t\"], matches: \"\\t\"}", "<nil>"},

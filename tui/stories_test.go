@@ -12,7 +12,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/qa/qatest"
 )
 
-// wrongTotal is a project with one bug, and a pair of scripts that mend it. The implementer waits for a file named go.
+// wrongTotal is a project with one bug, and a pair of scripts that fix it. The implementer waits for a file named go.
 func wrongTotal(t *testing.T) *Place {
 	t.Helper()
 	place := NewPlace(t, map[string]string{

@@ -44,13 +44,6 @@ func (w *checkedWriter) Write(data []byte) (n int, _ error) {
 	return n, w.err
 }
 
-// versioned opens a JSON document that states its own version.
-type versioned struct {
-	Schema int `json:"schema"`
-}
-
-func schema() versioned { return versioned{report.Schema} }
-
 // printJSON prints an object. It opens with the version of the schema, unless the document states one.
 func (o output) printJSON(document any) error {
 	var text strings.Builder

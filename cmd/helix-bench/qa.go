@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
@@ -17,7 +16,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/qa/qareport"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
-	"github.com/helix-bench/helix-bench/internal/system/datadir"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
@@ -29,7 +27,7 @@ func (a *app) qaCommand() *cobra.Command {
 
 The program parses, tests and reports. Agents only write code, and only with --fix.`,
 		Args: subcommand,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmp.Or[error](cmd.Help(), exitUsage) },
+		RunE: helpOnly,
 	}
 	cmd.AddCommand(a.qaRunCommand(), a.qaLintCommand(), a.qaNewStoryCommand(), a.qaStepsCommand())
 	return cmd
@@ -38,11 +36,7 @@ The program parses, tests and reports. Agents only write code, and only with --f
 // onProject makes a command's RunE of a function that needs the repository that holds the current folder.
 func (a *app) onProject(run func(*cobra.Command, *qa.Project, []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		settings, err := config.Load(a.options.Config)
-		if err != nil {
-			return err
-		}
-		dataDir, err := datadir.Find(cmd.Context(), a.options.DataDir)
+		settings, dataDir, err := a.settings(cmd.Context())
 		if err != nil {
 			return err
 		}
@@ -55,7 +49,6 @@ func (a *app) onProject(run func(*cobra.Command, *qa.Project, []string) error) f
 }
 
 type qaDocument struct {
-	versioned
 	Status worker.Status `json:"status"`
 	qa.Report
 }
@@ -87,7 +80,7 @@ undefined; 3 a scenario could not be judged, as when the app is down.`,
 			if err != nil {
 				return err
 			}
-			err = a.printResult(qaDocument{schema(), report.Status(), report}, qareport.Text(report, verbose))
+			err = a.printResult(qaDocument{report.Status(), report}, qareport.Text(report, verbose))
 			err = errors.Join(err, saveJUnit(junit, report))
 			exits := map[worker.Status]error{worker.Undefined: exitUsage, worker.Fail: exitFailed, worker.Error: exitIncomplete}
 			return cmp.Or(err, exits[report.Status()])
@@ -142,10 +135,9 @@ func (a *app) lintStories(_ *cobra.Command, project *qa.Project, names []string)
 	}
 	if a.json {
 		err = a.printJSON(struct {
-			versioned
 			Stories  []qa.Reading     `json:"stories"`
 			Findings gherkin.Findings `json:"findings"`
-		}{schema(), readings, findings})
+		}{readings, findings})
 	} else {
 		for _, finding := range findings {
 			fmt.Fprintln(a.stdout, printable.Line(finding.String()))
@@ -165,9 +157,8 @@ func (a *app) qaStepsCommand() *cobra.Command {
 		Short: "List the built-in steps, and the project's own",
 		RunE: a.onProject(func(_ *cobra.Command, project *qa.Project, _ []string) error {
 			return a.printResult(struct {
-				versioned
 				Steps []steps.Entry `json:"steps"`
-			}{schema(), project.Catalog.Entries()}, project.Catalog.Listing())
+			}{project.Catalog.Entries()}, project.Catalog.Listing())
 		}),
 	}
 }

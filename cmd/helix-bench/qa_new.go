@@ -109,9 +109,8 @@ func askDraft(answers *bufio.Scanner, draft *gherkin.Draft) {
 func (a *app) printNewStory(reading qa.Reading) error {
 	if a.json {
 		return a.printJSON(struct {
-			versioned
 			qa.Reading
-		}{schema(), reading})
+		}{reading})
 	}
 	fmt.Fprintln(a.stdout, reading.Path)
 	for _, finding := range reading.Findings {

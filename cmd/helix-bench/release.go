@@ -151,7 +151,7 @@ type waiveDocument struct {
 }
 
 func (a *app) waiveCommand() *cobra.Command {
-	var request release.Plea
+	var request release.WaiverRequest
 	cmd := &cobra.Command{
 		Use:   "waive RUN SCENARIO",
 		Short: "Accept a failure or a parity difference for a release",

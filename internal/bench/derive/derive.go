@@ -160,7 +160,7 @@ func regradeCell(ctx context.Context, b *bench.Bench, into *recordings.Recording
 		return err
 	}
 	if len(cell.Struck) > 0 || work.HasRedactions() {
-		graded = keepStruckVerdicts(graded, cell, into.Plan.Strict)
+		graded = keepStruckVerdicts(graded, cell, into.Plan.Strict, cell.Versions.Suite == b.Suite.Hash)
 	}
 	cell.Versions.Suite = b.Suite.Hash
 	// Files and reply stay as they were, since sign-offs and waivers are bound to them.
@@ -173,9 +173,10 @@ func regradeCell(ctx context.Context, b *bench.Bench, into *recordings.Recording
 
 // keepStruckVerdicts is for work in which secrets were struck out. It carries over the verdicts
 // that rested on them, and lets no failure become a pass, since what failed may be among them.
-func keepStruckVerdicts(graded bench.Graded, was recordings.Cell, strict bool) bench.Graded {
+func keepStruckVerdicts(graded bench.Graded, was recordings.Cell, strict, sameSuite bool) bench.Graded {
 	for _, earlier := range was.Checks {
-		struck := slices.Contains(was.Struck, earlier.ID)
+		// In another suite, the id of a check that passed may stand for another rule.
+		struck := slices.Contains(was.Struck, earlier.ID) && (sameSuite || earlier.Status == verify.Fail)
 		i := slices.IndexFunc(graded.Checks, func(now verify.Result) bool { return now.ID == earlier.ID })
 		failedOutright := earlier.Status == verify.Fail && len(earlier.Deviations) == 0
 		failureVanished := failedOutright && i >= 0 && graded.Checks[i].Status != verify.Fail

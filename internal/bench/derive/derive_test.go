@@ -95,7 +95,7 @@ func readyRun(t *testing.T) *bench.Bench {
 		_, err := release.SignOff(b, recording, cell, release.Opinion{})
 		must(t, err)
 	}
-	_, err = release.Waive(b, recording, release.Plea{Scenario: "one", Runtime: "genie", Reason: "A reason."})
+	_, err = release.Waive(b, recording, release.WaiverRequest{Scenario: "one", Runtime: "genie", Reason: "A reason."})
 	must(t, err)
 	if ready, complaint := releaseCheck(b); !ready {
 		t.Fatal(complaint)
@@ -137,6 +137,19 @@ func TestACheckThatFoundAKeyNeverPassesInARegrade(t *testing.T) {
 				t.Errorf("%s: got %+v", name, cell)
 			}
 		}
+	}
+}
+
+func TestAPassThatRestedOnAKeyStandsOnlyWhileTheSuiteIsTheSame(t *testing.T) {
+	b := newBench(t)
+	setChecks(t, b, "{id: k, title: Key, kind: text, with: {path: a.txt, contains: sk-ant-}}")
+	recording := runSweep(t, b, "leaks")
+	if _, cell := regraded(t, b, recording); cell.Status != recordings.Pass {
+		t.Errorf("in the same suite: got %+v", cell)
+	}
+	setChecks(t, b, "{id: k, title: Key, kind: file, with: {path: missing.txt}}")
+	if _, cell := regraded(t, b, recording); cell.Status != recordings.Fail || !warns(cell) {
+		t.Errorf("in another: got %+v", cell)
 	}
 }
 

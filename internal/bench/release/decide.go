@@ -46,8 +46,8 @@ func SignOff(b *bench.Bench, recording *recordings.Recording, cell recordings.Ce
 	return signoff, recording.Decide(recordings.Decisions{Signoffs: []recordings.Signoff{signoff}})
 }
 
-// Plea is a request for a waiver.
-type Plea struct {
+// WaiverRequest names the failures to waive, and why.
+type WaiverRequest struct {
 	Scenario string
 	// Runtime is whose failure is meant. Without it the request is for the
 	// scenario's parity or, if the runtimes agree, for the one runtime that fails.
@@ -57,12 +57,12 @@ type Plea struct {
 	Reason, By string
 }
 
-func (p Plea) key() recordings.Key {
+func (p WaiverRequest) key() recordings.Key {
 	return recordings.Key{Scenario: p.Scenario, Runtime: p.Runtime, Trial: p.Trial, Arm: recordings.WithSkill}
 }
 
 // Waive accepts what fails now, and nothing that may fail later.
-func Waive(b *bench.Bench, recording *recordings.Recording, request Plea) ([]recordings.Waiver, error) {
+func Waive(b *bench.Bench, recording *recordings.Recording, request WaiverRequest) ([]recordings.Waiver, error) {
 	reason := b.Secrets.Text(strings.TrimSpace(request.Reason))
 	if reason == "" {
 		return nil, errors.New("a waiver needs a reason; give --reason TEXT")
@@ -102,7 +102,7 @@ func differencesIn(scenario string, parities []score.Parity) (differences []stri
 	return slices.Compact(differences)
 }
 
-func failuresIn(b *bench.Bench, recording *recordings.Recording, request Plea) (waivers []recordings.Waiver, err error) {
+func failuresIn(b *bench.Bench, recording *recordings.Recording, request WaiverRequest) (waivers []recordings.Waiver, err error) {
 	var runtimes []string
 	for key := range recording.AllKeys() {
 		if !key.Matches(request.key()) {
@@ -120,7 +120,7 @@ func failuresIn(b *bench.Bench, recording *recordings.Recording, request Plea) (
 	return waivers, nil
 }
 
-func nothingToWaive(recording *recordings.Recording, request Plea, differs bool) error {
+func nothingToWaive(recording *recordings.Recording, request WaiverRequest, differs bool) error {
 	if request.Runtime == "" {
 		return fmt.Errorf("scenario %s has no failure or parity difference to waive in run %s", request.Scenario, recording.ID)
 	}

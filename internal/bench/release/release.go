@@ -201,6 +201,11 @@ func (c *checker) addNotes() {
 	if c.skill == "" && len(c.counted) > 0 {
 		c.Notes = append(c.Notes, "The run does not say which version of the skill it tested.")
 	}
+	for cell := range c.recording.Cells() {
+		for _, warning := range cell.Warnings {
+			c.Notes = append(c.Notes, fmt.Sprintf("%s: %s.", cell.Key, warning))
+		}
+	}
 	for _, runtime := range c.Run.Plan.Runtimes {
 		if !slices.Contains(c.Runtimes, runtime.Name) && slices.Contains(c.Runtimes, runtime.Base) {
 			const note = "%s varies %s, and does not count for it; to require it, list it under release.runtimes."

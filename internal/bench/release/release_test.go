@@ -83,7 +83,7 @@ func (s stage) sign(cell recordings.Cell, opinion Opinion) {
 }
 
 func (s stage) waive(runtime string) {
-	_, err := Waive(s.bench, s.recording, Plea{Scenario: s.recording.Plan.Scenarios[0], Runtime: runtime, Reason: "A reason."})
+	_, err := Waive(s.bench, s.recording, WaiverRequest{Scenario: s.recording.Plan.Scenarios[0], Runtime: runtime, Reason: "A reason."})
 	s.must(err)
 }
 

@@ -109,6 +109,7 @@ func (r Report) WriteJUnit(w io.Writer) error {
 // cellCase reports whatever leaves a run incomplete as an error, so that no CI service shows it green.
 func cellCase(run recordings.Run, cell recordings.Cell) junit.Case {
 	c := junit.Case{Class: score.ColumnOf(cell).Label(), Name: scenarioLabel(run, cell.Scenario), Time: junit.Seconds(cell.Duration())}
+	c.Warnings = strings.Join(cell.Warnings, "\n")
 	if run.Plan.Trials > 1 {
 		c.Name += fmt.Sprintf(", trial %d", cell.Trial)
 	}

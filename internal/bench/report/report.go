@@ -106,7 +106,7 @@ func matrixEntry(card score.Card, info recordings.ScenarioInfo, column score.Col
 }
 
 func rateEntry(rate *score.Rate) entry {
-	return entry{Status: rate.Gravest.Status, Text: rate.Summary(), Anchor: anchor(rate.Gravest)}
+	return entry{Status: rate.Worst.Status, Text: rate.Summary(), Anchor: anchor(rate.Worst)}
 }
 
 func statistics(card score.Card) grid {
@@ -136,7 +136,7 @@ func (r Report) cellFindings() (findings []entry) {
 	}
 	reasons := map[string]bool{}
 	for _, rate := range r.Card.Rates {
-		cell := rate.Gravest
+		cell := rate.Worst
 		if !cell.HasWork() && cell.Status != recordings.Error {
 			reason := cell.Runtime + cell.Verdict() + cell.Detail
 			if reasons[reason] || cell.Detail == r.Card.PreflightOf(cell.Runtime).Detail {
@@ -181,7 +181,7 @@ func runNotes(card score.Card) (notes []string) {
 	for _, gap := range card.GapsNotSeen() {
 		add("The known gap %s did not occur in scenario %s on %s; it may be time to lift it.", gap.Tag, gap.Scenario, gap.Runtime)
 	}
-	if slices.ContainsFunc(card.Rates, func(r *score.Rate) bool { return r.Gravest.Resumable() }) {
+	if slices.ContainsFunc(card.Rates, func(r *score.Rate) bool { return r.Worst.Resumable() }) {
 		add("To finish this run: helix-bench run --resume %s", card.Run.ID)
 	}
 	if i := slices.IndexFunc(card.Rates, func(r *score.Rate) bool { return r.Counts[recordings.Awaiting] > 0 }); i >= 0 {

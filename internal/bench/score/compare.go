@@ -89,7 +89,7 @@ func Compare(before, after Card) (Comparison, error) {
 			continue
 		}
 		if now.Graded > 0 {
-			_, excused := after.Run.GapFor(now.Gravest.Key)
+			_, excused := after.Run.GapFor(now.Worst.Key)
 			c.Shifts = append(c.Shifts, shifts(was, now, excused)...)
 		}
 		if now.Arm == recordings.WithSkill && now.Graded < now.Counts.Total() {

@@ -63,8 +63,8 @@ type Rate struct {
 	Flaky      bool           `json:"flaky"`
 	Usage      *outcome.Usage `json:"usage"`
 	DurationMS int64          `json:"duration_ms"`
-	// Gravest is the first of the cells with the worst status.
-	Gravest recordings.Cell `json:"-"`
+	// Worst is the first of the cells with the worst status.
+	Worst recordings.Cell `json:"-"`
 	// Criteria count each check's verdicts, in the scenario's order.
 	Criteria []Criterion `json:"-"`
 }
@@ -91,8 +91,8 @@ type Share struct {
 func (s Share) String() string { return fmt.Sprintf("%d/%d", s.Passed, s.Of) }
 
 func (r *Rate) add(cell recordings.Cell) {
-	if r.Counts.Total() == 0 || slices.Index(bySeverity(), cell.Status) > slices.Index(bySeverity(), r.Gravest.Status) {
-		r.Gravest = cell
+	if r.Counts.Total() == 0 || slices.Index(bySeverity(), cell.Status) > slices.Index(bySeverity(), r.Worst.Status) {
+		r.Worst = cell
 	}
 	r.Counts[cell.Status]++
 	r.Usage = outcome.Sum(r.Usage, cell.Spent())
@@ -137,7 +137,7 @@ func (r *Rate) finish() {
 func (r *Rate) Summary() string {
 	switch {
 	case r.Counts.Total() == 1:
-		return r.Gravest.Verdict()
+		return r.Worst.Verdict()
 	case r.Graded == 0:
 		return r.Counts.String()
 	}

@@ -6,9 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/agent/outcome"
-
 	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/system/tree"

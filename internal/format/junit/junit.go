@@ -17,14 +17,15 @@ type Suite struct {
 	Cases []Case `xml:"testcase"`
 }
 
-// Case is one test. It passed unless one of its last three fields is set.
+// Case is one test. It passed unless it has a Problem.
 type Case struct {
-	Class   string   `xml:"classname,attr"`
-	Name    string   `xml:"name,attr"`
-	Time    Seconds  `xml:"time,attr"`
-	Failure *Problem `xml:"failure"`
-	Error   *Problem `xml:"error"`
-	Skipped *Problem `xml:"skipped"`
+	Class    string   `xml:"classname,attr"`
+	Name     string   `xml:"name,attr"`
+	Time     Seconds  `xml:"time,attr"`
+	Failure  *Problem `xml:"failure"`
+	Error    *Problem `xml:"error"`
+	Skipped  *Problem `xml:"skipped"`
+	Warnings string   `xml:"system-err,omitempty"`
 }
 
 // Problem says why a case did not pass.

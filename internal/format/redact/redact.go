@@ -72,6 +72,9 @@ func newSecret(text string) secret {
 		}
 		return `(?:` + escaped + `|\\*` + regexp.QuoteMeta(char) + `)`
 	})
+	if len(text) > longestKey {
+		pattern = regexp.QuoteMeta(text)
+	}
 	anchor := slices.MaxFunc(escapable.Split(text, -1), func(a, b string) int { return len(a) - len(b) })
 	return secret{text: text, spelt: regexp.MustCompile(pattern), anchor: anchor, plain: plainWords.MatchString(text)}
 }

@@ -78,7 +78,7 @@ func (d decoder) check(node *yaml.Node, at slot) error {
 	case node.Kind != yaml.SequenceNode:
 		return nil
 	}
-	entry := slot{name: "each entry of " + at.name, into: reflect.TypeFor[yaml.Node](), allow: at.allow}
+	entry := slot{name: "an entry of " + at.name, into: reflect.TypeFor[yaml.Node](), allow: at.allow}
 	if !custom {
 		entry.into = at.into.Elem()
 	}

@@ -132,12 +132,12 @@ func (s *Screen) cell(c *pane.Canvas, row, column, width int) string {
 		return wording.Status(c.Theme, preflight.Status, preflight.Verdict())
 	case rate == nil:
 		return ""
-	case rate.Graded == 0 && run.Queued[rate.Gravest.Key]:
+	case rate.Graded == 0 && run.Queued[rate.Worst.Key]:
 		return c.Muted.Render(wording.Queued + " queued")
-	case run.Active() && !rate.Gravest.Ran():
+	case run.Active() && !rate.Worst.Ran():
 		return c.Mutedf("%s %d/%d so far", wording.Queued, rate.Passed, rate.Graded)
 	}
-	return wording.Status(c.Theme, rate.Gravest.Status, rate.Summary())
+	return wording.Status(c.Theme, rate.Worst.Status, rate.Summary())
 }
 
 // parityCell leaves out a score that does not fit, since a part of it would read as another number.
@@ -183,7 +183,7 @@ func (s *Screen) describeCell(c *pane.Canvas, sheet *pane.Sheet) {
 	rate := g.Rate(key.Scenario, g.Columns[s.column])
 	cell := g.PreflightOf(key.Runtime)
 	if rate != nil {
-		cell = rate.Gravest
+		cell = rate.Worst
 	}
 	switch {
 	case live != nil:
@@ -213,8 +213,8 @@ func (s *Screen) describeCell(c *pane.Canvas, sheet *pane.Sheet) {
 
 func describeTrials(c *pane.Canvas, sheet *pane.Sheet, rate *score.Rate) {
 	took := figure.Duration(time.Duration(rate.DurationMS) * time.Millisecond)
-	sheet.Say(c.Dots(wording.Status(c.Theme, rate.Gravest.Status, rate.Summary()), rate.Statistics(), took, rate.Usage.String()))
-	wording.Problems(sheet, rate.Gravest)
+	sheet.Say(c.Dots(wording.Status(c.Theme, rate.Worst.Status, rate.Summary()), rate.Statistics(), took, rate.Usage.String()))
+	wording.Problems(sheet, rate.Worst)
 	criteria := slices.Clone(rate.Criteria)
 	slices.SortStableFunc(criteria, func(a, b score.Criterion) int { return (b.Of - b.Passed) - (a.Of - a.Passed) })
 	for _, criterion := range criteria {

@@ -171,9 +171,9 @@ func (s *Screen) open() {
 	case rate == nil:
 		s.session.Push(scenario.Recorded(s.session, g.recording, g.key(s.rows.Index, s.column)))
 	case rate.Counts.Total() > 1:
-		s.pickTrial(g.recording, rate.Gravest.Key)
+		s.pickTrial(g.recording, rate.Worst.Key)
 	default:
-		s.session.Push(checklist.OrRecorded(s.session, g.recording, rate.Gravest))
+		s.session.Push(checklist.OrRecorded(s.session, g.recording, rate.Worst))
 	}
 }
 

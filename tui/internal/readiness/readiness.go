@@ -110,9 +110,9 @@ func (s *Screen) askReason() {
 		Title: "Waive " + s.result.Value.Line(finding), Prompt: "Reason ", Required: "A waiver needs a reason.",
 		Text: "Say why this need not hold up the release. The waiver is kept with the run, and covers only what fails now.",
 		Submit: func(reason string) {
-			plea := release.Plea{Scenario: finding.Scenario, Runtime: finding.Runtime, Trial: finding.Trial, Reason: reason}
+			request := release.WaiverRequest{Scenario: finding.Scenario, Runtime: finding.Runtime, Trial: finding.Trial, Reason: reason}
 			s.session.Write("waiving", "Cannot waive", func(context.Context) (func(), error) {
-				_, err := release.Waive(s.session.Bench, s.recording, plea)
+				_, err := release.Waive(s.session.Bench, s.recording, request)
 				return nil, err
 			})
 		},

@@ -75,7 +75,7 @@ func (s *Comparison) open() {
 	shift, after := s.shifts()[s.list.Index], s.result.Value.after
 	for _, rate := range after.card.Rates {
 		if rate.Scenario == shift.Scenario && rate.Runtime == shift.Runtime && rate.Arm == shift.Arm {
-			s.session.Push(scenario.Recorded(s.session, after.recording, rate.Gravest.Key))
+			s.session.Push(scenario.Recorded(s.session, after.recording, rate.Worst.Key))
 			return
 		}
 	}

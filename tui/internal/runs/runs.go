@@ -242,7 +242,7 @@ func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
 		var usage *outcome.Usage
 		for _, rate := range card.Rates {
 			if rate.Column == column {
-				marks = append(marks, c.Mark(rate.Gravest.Status)+pane.Safe(rate.Scenario))
+				marks = append(marks, c.Mark(rate.Worst.Status)+pane.Safe(rate.Scenario))
 				usage = outcome.Sum(usage, rate.Usage)
 			}
 		}
