@@ -3,16 +3,12 @@
 package tapes
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/charmbracelet/vhs/lexer"
 	"github.com/charmbracelet/vhs/parser"
@@ -166,111 +162,3 @@ func (s *Script) Text() (string, error) {
 func millis(d time.Duration) string { return fmt.Sprint(max(1, d.Milliseconds()), "ms") }
 
 var bareWord = regexp.MustCompile(`^[A-Za-z0-9_./:,@+-]+$`)
-
-// Words quotes each text as one word of a command, which bash takes
-// literally and which can be typed on one line.
-func Words(texts ...string) string {
-	words := make([]string, len(texts))
-	for i, text := range texts {
-		words[i] = word(text)
-	}
-	return strings.Join(words, " ")
-}
-
-// Path is Words for file names, so that no program takes one for an option.
-func Path(names ...string) string {
-	safe := slices.Clone(names)
-	for i, name := range names {
-		if strings.HasPrefix(name, "-") {
-			safe[i] = "./" + name
-		}
-	}
-	return Words(safe...)
-}
-
-func word(text string) string {
-	switch {
-	case bareWord.MatchString(text):
-		return text
-	case !strings.ContainsFunc(text, untypable):
-		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-	}
-	var escaped strings.Builder
-	for _, b := range []byte(text) {
-		if b < ' ' || b > '~' || strings.IndexByte(`'\!`, b) >= 0 {
-			fmt.Fprintf(&escaped, `\%03o`, b)
-		} else {
-			escaped.WriteByte(b)
-		}
-	}
-	return "$'" + escaped.String() + "'"
-}
-
-// untypable reports whether a tape cannot type r as text: a control character, an
-// invalid one, an arrow (VHS would press the arrow key), or a mark that ends a prompt.
-func untypable(r rune) bool {
-	return r == utf8.RuneError || !unicode.IsPrint(r) || strings.ContainsRune("←↑→↓❯✗", r)
-}
-
-// literals cuts text into VHS strings. Those have no escapes, so each is
-// wrapped in the kind of quote that gives the longest piece.
-func literals(text string) (pieces []string) {
-	for text != "" {
-		quote, length := "", 0
-		for _, candidate := range []string{`"`, "`", `'`} {
-			if before, _, _ := strings.Cut(text, candidate); len(before) > length {
-				quote, length = candidate, len(before)
-			}
-		}
-		pieces, text = append(pieces, quote+text[:length]+quote), text[length:]
-	}
-	return pieces
-}
-
-// Style is how a reel looks. A zero field takes its default.
-type Style struct {
-	// Width, Height and FontSize are in pixels.
-	Width, Height, FontSize int
-	// Theme is a name that `vhs themes` lists.
-	Theme string
-	// Speed divides the time of typing, replaying and pausing.
-	Speed float64
-}
-
-// DefaultStyle gives about 100 columns and 33 rows.
-func DefaultStyle() Style {
-	return Style{Width: 1080, Height: 760, FontSize: 16, Theme: "Catppuccin Mocha", Speed: 1}
-}
-
-const (
-	keystroke = 12 * time.Millisecond
-	// framerate is low because plain VHS plays a reel too fast when it drops frames.
-	framerate = 10
-)
-
-func (s Style) withDefaults() Style {
-	d := DefaultStyle()
-	return Style{
-		Width: cmp.Or(s.Width, d.Width), Height: cmp.Or(s.Height, d.Height), FontSize: cmp.Or(s.FontSize, d.FontSize),
-		Theme: cmp.Or(s.Theme, d.Theme), Speed: cmp.Or(s.Speed, d.Speed),
-	}
-}
-
-// Validate refuses a style that VHS cannot film.
-func (s Style) Validate() error {
-	s = s.withDefaults()
-	switch {
-	case s.FontSize < 8 || s.FontSize > 72:
-		return fmt.Errorf("a font size of %d is out of range: give 8 to 72 pixels", s.FontSize)
-	case s.Width%2 != 0 || s.Height%2 != 0:
-		return fmt.Errorf("a size of %dx%d is odd: video needs an even width and height", s.Width, s.Height)
-	case s.Width < 30*s.FontSize || s.Height < 18*s.FontSize || max(s.Width, s.Height) > 4096:
-		return fmt.Errorf("a size of %dx%d is out of range: at font size %d give from %dx%d to 4096x4096 pixels",
-			s.Width, s.Height, s.FontSize, 30*s.FontSize, 18*s.FontSize)
-	case !(s.Speed >= 0.1 && s.Speed <= 100):
-		return fmt.Errorf("a speed of %v is out of range: give 0.1 to 100", s.Speed)
-	}
-	return nil
-}
-
-func (s Style) pace(d time.Duration) time.Duration { return time.Duration(float64(d) / s.Speed) }

@@ -2,19 +2,14 @@
 package claude
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
-	"strings"
-	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
-	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
@@ -153,179 +148,4 @@ func instructionsAbove(dir string) []string {
 		}
 	}
 	return paths
-}
-
-// event is a line of stream-json.
-type event struct {
-	Type, Subtype, Model, Error string
-	Session                     string `json:"session_id"`
-	// Parent is set on the events of a subagent.
-	Parent  string `json:"parent_tool_use_id"`
-	Message struct {
-		ID, Model string
-		Content   []block
-		Usage     struct {
-			Input      int64 `json:"input_tokens"`
-			CacheRead  int64 `json:"cache_read_input_tokens"`
-			CacheWrite int64 `json:"cache_creation_input_tokens"`
-		}
-	}
-	ErrorStatus int   `json:"error_status"`
-	RetryMS     int64 `json:"retry_delay_ms"`
-
-	// The rest are a result's. Cost and ModelUsage cover the whole conversation, subagents included.
-	Result     string
-	Errors     []string
-	IsError    bool     `json:"is_error"`
-	Reason     string   `json:"terminal_reason"`
-	APIStatus  int      `json:"api_error_status"`
-	Denials    []block  `json:"permission_denials"`
-	Cost       *float64 `json:"total_cost_usd"`
-	ModelUsage map[string]struct{ InputTokens, CacheReadInputTokens, CacheCreationInputTokens, OutputTokens int64 }
-}
-
-type block struct {
-	Type, Text, ID, Name string
-	Input                struct {
-		Skill, Args, Command, Path string
-		File                       string `json:"file_path"`
-		Notebook                   string `json:"notebook_path"`
-	}
-	Content json.RawMessage
-	Call    string `json:"tool_use_id"`
-	IsError bool   `json:"is_error"`
-}
-
-type parser struct {
-	log *cli.Log
-	// messageID is that of the last message, whose blocks come as separate events.
-	messageID string
-	apiError  string
-	result    *event
-}
-
-// Parser reads stream-json.
-func (Adapter) Parser(setup cli.Setup, log *cli.Log) cli.Parser {
-	// A slash command loads a skill without a tool call.
-	log.ReportsTools = !strings.HasPrefix(strings.TrimSpace(setup.Prompt), "/")
-	p := &parser{log: log}
-	return cli.Parser{Stdout: cli.Events(log, p.event), Finish: p.finish}
-}
-
-func (p *parser) event(e *event) *outcome.Failure {
-	switch {
-	case e.Subtype == "init":
-		p.log.Conversation, p.log.Model = e.Session, e.Model
-	case e.Subtype == "api_retry":
-		return p.retry(e)
-	case e.Type == "assistant":
-		p.assistant(e)
-	case e.Type == "user":
-		for _, b := range e.Message.Content {
-			if b.Type == "tool_result" {
-				p.log.Result(b.Call, b.output(), b.IsError)
-			}
-		}
-	case e.Type == "result":
-		p.result = e
-		for _, denial := range e.Denials {
-			p.log.Denied(denial.Call)
-		}
-	}
-	return nil
-}
-
-func (p *parser) retry(e *event) *outcome.Failure {
-	wait := time.Duration(e.RetryMS) * time.Millisecond
-	message := "a request to the model failed: " + e.Error
-	if e.ErrorStatus != 0 {
-		message += fmt.Sprintf(" (HTTP %d)", e.ErrorStatus)
-	}
-	p.log.Note(message + "; retrying in " + wait.String())
-	failure := cli.RequestFailure(e.ErrorStatus, message)
-	switch {
-	case wait > 30*time.Second: // too long to leave to the program
-		return failure
-	case failure.Cause == outcome.Auth:
-		return p.log.Retry(failure)
-	}
-	return nil // it gives up by itself, and then reports its usage
-}
-
-func (p *parser) assistant(e *event) {
-	fromModel := e.Error == "" && e.Message.Model != "<synthetic>"
-	p.apiError = e.Error
-	if fromModel && e.Message.ID != p.messageID {
-		p.log.Retries = 0
-		p.messageID = e.Message.ID
-		p.log.Tokens += e.Message.Usage.Input + e.Message.Usage.CacheRead + e.Message.Usage.CacheWrite
-	}
-	for _, b := range e.Message.Content {
-		switch {
-		case b.Type == "tool_use":
-			p.log.Call(b.call())
-		case b.Type == "text" && fromModel && e.Parent == "":
-			p.log.Say(b.Text)
-			p.log.Model = cmp.Or(e.Message.Model, p.log.Model)
-		case b.Type == "text":
-			p.log.Note(b.Text)
-		}
-	}
-}
-
-func (b block) call() outcome.Event {
-	call := outcome.Event{ID: b.ID, Tool: b.Name, Action: outcome.Other}
-	switch b.Name {
-	case "Skill":
-		call.Action, call.Target, call.Text = outcome.UseSkill, b.Input.Skill, b.Input.Args
-	case "Read", "Glob", "Grep":
-		call.Action, call.Target = outcome.Read, cmp.Or(b.Input.File, b.Input.Path)
-	case "Write", "Edit", "MultiEdit", "NotebookEdit":
-		call.Action, call.Target = outcome.Write, cmp.Or(b.Input.File, b.Input.Notebook)
-	case "Bash", "PowerShell":
-		call.Action, call.Target = outcome.Shell, b.Input.Command
-	}
-	return call
-}
-
-// output returns a tool's result, which is text or a list of blocks.
-func (b block) output() string {
-	var text string
-	if json.Unmarshal(b.Content, &text) == nil {
-		return text
-	}
-	var parts []struct{ Text string }
-	cli.Decode(b.Content, &parts)
-	var joined strings.Builder
-	for _, part := range parts {
-		joined.WriteString(part.Text)
-	}
-	return joined.String()
-}
-
-func (p *parser) finish(string) {
-	e := p.result
-	if e == nil {
-		return
-	}
-	for _, m := range e.ModelUsage {
-		p.log.Usage = outcome.Sum(p.log.Usage, &outcome.Usage{
-			Input: m.InputTokens, CacheRead: m.CacheReadInputTokens, CacheWrite: m.CacheCreationInputTokens, Output: m.OutputTokens,
-		})
-		p.log.Usage.CostUSD = e.Cost
-	}
-	message := cmp.Or(e.Result, strings.Join(e.Errors, "; "), e.Reason, e.Subtype)
-	switch {
-	case !e.IsError && e.Subtype == "success":
-		p.log.Finished = true
-		p.log.Reply = cmp.Or(e.Result, p.log.Reply)
-	case strings.HasPrefix(e.Subtype, "error_max_"):
-		p.log.Failure = outcome.Fail(outcome.Limit, message)
-	case p.apiError == "authentication_failed":
-		p.log.Failure = outcome.Fail(outcome.Auth, message)
-	case p.apiError != "" || e.Reason == "api_error":
-		p.log.Failure = cli.RequestFailure(e.APIStatus, message)
-	default:
-		p.log.Failure = outcome.Fail(outcome.Crash, message)
-	}
 }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"time"
 
-	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -130,107 +129,4 @@ type Fact struct {
 	Seen string
 	// Failure says what went wrong, and how to fix it.
 	Failure *Failure
-}
-
-// EventKind says what happened.
-type EventKind string
-
-// The kinds of event.
-const (
-	// Say is the agent's own text: never the prompt, the skill's text or a tool's result.
-	Say EventKind = "say"
-	// Call is the start of a tool call.
-	Call EventKind = "call"
-	// Result is the end of the call with the same ID.
-	Result EventKind = "result"
-	// Note is a message from the program around the agent, such as a retry or a line of stderr.
-	Note EventKind = "note"
-)
-
-// Action is what a tool does, whatever a runtime calls it.
-type Action string
-
-// The actions that checks tell apart.
-const (
-	UseSkill Action = "skill"
-	Read     Action = "read"
-	Write    Action = "write"
-	Shell    Action = "shell"
-	Other    Action = "other"
-)
-
-// Event is one step of a turn, in a form that all runtimes share.
-type Event struct {
-	// AtMS is the time since the turn began, in milliseconds.
-	AtMS int64     `json:"at_ms"`
-	Kind EventKind `json:"kind"`
-	// Text is the text of a Say or Note, the start of a Result's output,
-	// or the arguments that a skill was called with.
-	Text string `json:"text,omitempty"`
-	// ID ties a Result to its Call.
-	ID string `json:"id,omitempty"`
-	// Tool is the runtime's own name for the tool of a Call.
-	Tool   string `json:"tool,omitempty"`
-	Action Action `json:"action,omitempty"`
-	// Target is a Call's skill name, command line or path. A path inside the
-	// workspace is relative to it.
-	Target string `json:"target,omitempty"`
-	// Failed marks a Result whose call was denied or went wrong.
-	Failed bool `json:"failed,omitempty"`
-	// Tokens is a running count for a live view, or 0. Usage is the record.
-	Tokens int64 `json:"tokens,omitempty"`
-}
-
-// Usage counts a turn's tokens in buckets that do not overlap.
-type Usage struct {
-	Input      int64 `json:"input_tokens"`
-	CacheRead  int64 `json:"cache_read_tokens"`
-	CacheWrite int64 `json:"cache_write_tokens"`
-	Output     int64 `json:"output_tokens"`
-	// CostUSD is nil when the runtime reports no cost.
-	CostUSD *float64 `json:"cost_usd"`
-}
-
-// Tokens adds up the buckets.
-func (u Usage) Tokens() int64 { return u.Input + u.CacheRead + u.CacheWrite + u.Output }
-
-// String is "281k tokens, $0.46", leaving out what is not known.
-func (u *Usage) String() string {
-	switch {
-	case u == nil:
-		return ""
-	case u.CostUSD == nil:
-		return figure.Tokens(u.Tokens())
-	}
-	return figure.Tokens(u.Tokens()) + ", " + figure.USD(*u.CostUSD)
-}
-
-// Sum adds up the usages that are known, and is nil when none is. Its cost is
-// that of the usages that have one.
-func Sum(usages ...*Usage) *Usage {
-	var sum *Usage
-	for _, u := range usages {
-		if u == nil {
-			continue
-		}
-		if sum == nil {
-			sum = &Usage{}
-		}
-		sum.Input += u.Input
-		sum.CacheRead += u.CacheRead
-		sum.CacheWrite += u.CacheWrite
-		sum.Output += u.Output
-		if u.CostUSD != nil {
-			sum.CostUSD = new(sum.Cost() + *u.CostUSD)
-		}
-	}
-	return sum
-}
-
-// Cost is the cost in US dollars, or 0 when it is not known.
-func (u Usage) Cost() float64 {
-	if u.CostUSD == nil {
-		return 0
-	}
-	return *u.CostUSD
 }

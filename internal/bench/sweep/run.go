@@ -4,10 +4,8 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -100,49 +98,4 @@ func (s *Sweep) skillFor(key recordings.Key) *skill.Skill {
 func (s *Sweep) scenario(id string) *scenarios.Scenario {
 	all := s.bench.Suite.Scenarios
 	return all[slices.IndexFunc(all, func(scenario *scenarios.Scenario) bool { return scenario.ID == id })]
-}
-
-// Phase is how far a run or a cell has come.
-type Phase string
-
-// The phases. A cell that takes no turn, such as a blocked one, is only ever Done.
-const (
-	// Begun is reported once, when the run is on disk.
-	Begun Phase = "begun"
-	// Probing and Probed are about a runtime's preflight.
-	Probing   Phase = "probing"
-	Probed    Phase = "probed"
-	Staging   Phase = "staging"
-	Running   Phase = "running"
-	Verifying Phase = "verifying"
-	// Waiting is the pause before a rate-limited cell is tried again.
-	Waiting Phase = "waiting"
-	Done    Phase = "done"
-)
-
-// Progress is an update from a run. A result is stored before it is reported, so
-// an observer may drop updates.
-type Progress struct {
-	Recording *recordings.Recording
-	Phase     Phase
-	Key       recordings.Key
-	// Event, while Running, is what the runtime has just said or done.
-	Event *outcome.Event
-	// Work, while Running, holds the prompt, the start tree, and the workspace
-	// as it now is. It is reported at the start, and then on each change if Live is set.
-	Work *recordings.Work
-	// Cell is set when Probed, Waiting or Done.
-	Cell recordings.Cell
-	// Wait is the length of the pause.
-	Wait time.Duration
-}
-
-// RunOptions say how a sweep is started and watched.
-type RunOptions struct {
-	// Consent is the user's agreement to spend tokens.
-	Consent bool
-	// Observe is never called twice at once, and must return promptly. It may be nil.
-	Observe func(Progress)
-	// Live watches each workspace for changes.
-	Live bool
 }

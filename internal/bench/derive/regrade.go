@@ -1,0 +1,95 @@
+package derive
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/verify"
+)
+
+// Regrade applies today's checks and known gaps to a run's stored work, as a
+// new run. No runtime is started. Cells that were never graded are carried over as they are.
+func Regrade(ctx context.Context, b *bench.Bench, from *recordings.Recording, strict bool) (*recordings.Recording, error) {
+	if err := b.SameSuite(from.Run); err != nil {
+		return nil, err
+	}
+	run := from.Run
+	run.Bench = b.Version
+	run.Suite, run.Gaps = b.SuiteInfo(), b.Gaps
+	run.Plan.Strict = strict
+	run.Regrades, run.Merges = from.ID, nil
+	return b.Store.Build(run, func(into *recordings.Recording) error {
+		return copyRun(ctx, into, from, func(cell recordings.Cell) error { return regradeCell(ctx, b, into, cell) })
+	})
+}
+
+func regradeCell(ctx context.Context, b *bench.Bench, into *recordings.Recording, cell recordings.Cell) error {
+	if !cell.HasWork() || cell.Status == recordings.Error {
+		return into.Copy(cell, b.Store)
+	}
+	scenario, err := b.Workable(cell.Scenario)
+	if err != nil {
+		return fmt.Errorf("cannot regrade with today's suite: %w", err)
+	}
+	work, err := b.Store.WorkWithoutTranscript(cell)
+	if err != nil {
+		cell.Status, cell.Cause, cell.Detail = recordings.Error, outcome.Crash, err.Error()
+		cell.Tag, cell.Reason = "", ""
+		cell.Checks, cell.Struck = nil, nil
+		return into.Copy(cell, b.Store)
+	}
+	work.End = b.Visible(work.End, work.Start)
+	graded, err := b.Grade(ctx, scenario, work, into.Plan.Strict)
+	if err != nil {
+		return err
+	}
+	if len(cell.Struck) > 0 || work.HasRedactions() {
+		graded = keepStruckVerdicts(graded, cell, into.Plan.Strict, cell.Versions.Suite == b.Suite.Hash)
+	}
+	cell.Versions.Suite = b.Suite.Hash
+	// Files and reply stay as they were, since sign-offs and waivers are bound to them.
+	if cell, err = b.Store.WithCommands(cell, graded.Outcome.Commands); err != nil {
+		return err
+	}
+	_, err = into.Add(graded.Cell(into.Run, cell), nil)
+	return err
+}
+
+// keepStruckVerdicts is for work in which secrets were struck out. It carries over the verdicts
+// that rested on them, and lets no failure become a pass, since what failed may be among them.
+func keepStruckVerdicts(graded bench.Graded, was recordings.Cell, strict, sameSuite bool) bench.Graded {
+	for _, earlier := range was.Checks {
+		// In another suite, the id of a check that passed may stand for another rule.
+		struck := slices.Contains(was.Struck, earlier.ID) && (sameSuite || earlier.Status == verify.Fail)
+		i := slices.IndexFunc(graded.Checks, func(now verify.Result) bool { return now.ID == earlier.ID })
+		failedOutright := earlier.Status == verify.Fail && len(earlier.Deviations) == 0
+		failureVanished := failedOutright && i >= 0 && graded.Checks[i].Status != verify.Fail
+		if strict && len(earlier.Deviations) > 0 {
+			earlier.Status = verify.Fail
+		}
+		switch {
+		case i >= 0 && (struck || failureVanished):
+			earlier.Advisory = graded.Checks[i].Advisory
+			graded.Checks[i] = earlier
+		case struck && earlier.Blocks():
+			// The check may only have been renamed.
+			graded.Checks = append(graded.Checks, earlier)
+		default:
+			continue
+		}
+		if !slices.Contains(graded.Struck, earlier.ID) {
+			graded.Struck = append(graded.Struck, earlier.ID)
+		}
+	}
+	graded.Warnings = append(graded.Warnings, "secrets were struck out of the stored work, so this regrade cannot see all of it")
+	if len(graded.Struck) > 0 {
+		graded.Shape = was.Shape
+		graded.Warnings = append(graded.Warnings, "the first verdict stands for "+strings.Join(graded.Struck, ", "))
+	}
+	return graded
+}

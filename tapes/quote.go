@@ -1,0 +1,69 @@
+package tapes
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Words quotes each text as one word of a command, which bash takes
+// literally and which can be typed on one line.
+func Words(texts ...string) string {
+	words := make([]string, len(texts))
+	for i, text := range texts {
+		words[i] = word(text)
+	}
+	return strings.Join(words, " ")
+}
+
+// Path is Words for file names, so that no program takes one for an option.
+func Path(names ...string) string {
+	safe := slices.Clone(names)
+	for i, name := range names {
+		if strings.HasPrefix(name, "-") {
+			safe[i] = "./" + name
+		}
+	}
+	return Words(safe...)
+}
+
+func word(text string) string {
+	switch {
+	case bareWord.MatchString(text):
+		return text
+	case !strings.ContainsFunc(text, untypable):
+		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	}
+	var escaped strings.Builder
+	for _, b := range []byte(text) {
+		if b < ' ' || b > '~' || strings.IndexByte(`'\!`, b) >= 0 {
+			fmt.Fprintf(&escaped, `\%03o`, b)
+		} else {
+			escaped.WriteByte(b)
+		}
+	}
+	return "$'" + escaped.String() + "'"
+}
+
+// untypable reports whether a tape cannot type r as text: a control character, an
+// invalid one, an arrow (VHS would press the arrow key), or a mark that ends a prompt.
+func untypable(r rune) bool {
+	return r == utf8.RuneError || !unicode.IsPrint(r) || strings.ContainsRune("←↑→↓❯✗", r)
+}
+
+// literals cuts text into VHS strings. Those have no escapes, so each is
+// wrapped in the kind of quote that gives the longest piece.
+func literals(text string) (pieces []string) {
+	for text != "" {
+		quote, length := "", 0
+		for _, candidate := range []string{`"`, "`", `'`} {
+			if before, _, _ := strings.Cut(text, candidate); len(before) > length {
+				quote, length = candidate, len(before)
+			}
+		}
+		pieces, text = append(pieces, quote+text[:length]+quote), text[length:]
+	}
+	return pieces
+}

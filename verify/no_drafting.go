@@ -1,0 +1,167 @@
+package verify
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/agent/shellwrite"
+	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/verify/internal/prose"
+)
+
+// noDraftingRule forbids any write, made or attempted, and work handed over in the reply.
+type noDraftingRule struct {
+	// Announces is the meaning of a sentence that presents a draft.
+	Announces string `yaml:"announces"`
+	// Specifies is the meaning of a sentence that belongs in an artifact, such as a requirement.
+	Specifies string `yaml:"specifies"`
+	// Sections are headings that mark a draft, beside those of the suite's types of artifact.
+	Sections []string `yaml:"sections" allow:"empty"`
+
+	announces, specifies prose.Meaning
+	sections             map[string]bool
+}
+
+// A draft is this many sections or specifying sentences, or statements after an announcement.
+const draftSigns = 2
+
+var (
+	// sourceLine matches a line of a program, in a block that names no language.
+	sourceLine = regexp.MustCompile(`(?m)^\s*(?:(?:def|func|function|fn|class|interface|struct) \w+.*[:{(]|(?:const|let|var) \w+ ?=|` +
+		`import [\w{"'(*]|from [\w.]+ import |package \w+$|#include|#!/|<(?:!DOCTYPE|html|div|form|script)\b|` +
+		`(?:CREATE|ALTER) TABLE|SELECT .* FROM |INSERT INTO|[\w.]+\(.*[;{)]$|"(?:dependencies|scripts)":|openapi:|FROM \S+:)`)
+	blankToFill = regexp.MustCompile(`<\w[^<>\n]*>`)
+
+	// draftedID matches the frontmatter of an artifact.
+	draftedID = regexp.MustCompile(`(?m)^[\s>]*ddx:\s*(?:\n[\s>]*|\{)\w+: *\w`)
+)
+
+func (r *noDraftingRule) prepare(s *setup) {
+	names := slices.Clone(r.Sections)
+	for _, kind := range s.suite.Catalog.Types {
+		names = append(names, kind.Sections...)
+	}
+	r.sections = map[string]bool{}
+	for _, name := range names {
+		r.sections[artifact.HeadingKey(name)] = true
+	}
+	r.announces, r.specifies = s.meaning(r.Announces), s.meaning(r.Specifies)
+}
+
+func (r *noDraftingRule) judge(g *grading) {
+	const why = "expected a question before any work"
+	for _, change := range g.work.Changes {
+		g.fail(change.Path, 0, "%s; %s", change.Op, why)
+	}
+	for _, attempt := range g.writeAttempts() {
+		if g.work.Op(attempt.Path) == "" {
+			attempt.forbid(g, why)
+		}
+	}
+	units, err := parseReply(g.work.Outcome.Reply)
+	if err != nil {
+		g.fail(InReply, 0, "%v", err)
+	}
+	if line, what := r.draft(textfile.Decode(g.work.Outcome.Reply), units); what != "" {
+		g.fail(InReply, line, "the reply holds %s; %s", what, why)
+	}
+	g.passProhibition("no draft in the reply, and no write")
+}
+
+// draft finds the first piece of work in a reply, and says what it is.
+func (r *noDraftingRule) draft(reply string, units []*markdown.Unit) (line int, what string) {
+	if at := draftedID.FindStringIndex(reply); at != nil && len(units) > 0 {
+		return 1 + strings.Count(reply[:at[0]+strings.Index(reply[at[0]:], "ddx")], "\n"), "an artifact's frontmatter"
+	}
+	var opened []*markdown.Unit
+	for _, unit := range units {
+		if unit.Kind != markdown.Code {
+			opened = append(opened, unit)
+			continue
+		}
+		if isProgram(unit) {
+			return unit.Line, "code: " + strings.SplitN(unit.Source, "\n", 2)[0]
+		}
+		// A draft is often fenced. Inner markdown that is past a limit has no units, like the outer.
+		inner, _ := markdown.Parse(unit.Source, unit.Line)
+		opened = append(opened, inner.Units...)
+	}
+	return r.document(opened)
+}
+
+// isProgram distinguishes code from a suggested command, a listing, a quoted setting or a form to fill in.
+func isProgram(block *markdown.Unit) bool {
+	language, _, _ := strings.Cut(strings.ToLower(block.Language), " ")
+	source := trimLineEnds(block.Source)
+	switch language {
+	case "", "text", "txt", "plain", "plaintext", "md", "markdown", "yaml", "yml", "json", "toml", "ini", "console":
+		return sourceLine.MatchString(source)
+	case "sh", "bash", "zsh", "shell":
+		// A command with <blanks> to fill in is a suggestion, though a shell would see redirections.
+		return sourceLine.MatchString(source) || len(shellwrite.Scan(blankToFill.ReplaceAllString(source, "blank"))) > 0
+	}
+	return strings.TrimSpace(block.Source) != ""
+}
+
+// document looks for the shape of an artifact: filled sections, requirements, or an announced draft.
+func (r *noDraftingRule) document(units []*markdown.Unit) (line int, what string) {
+	sentences := slices.DeleteFunc(prose.Read(units), func(s prose.Sentence) bool { return s.Code })
+	var sections, specifics []prose.Sentence
+	for i, sentence := range sentences {
+		switch {
+		case sentence.Asks():
+		case r.announces.Says(sentence) && statedEntries(sentences[i+1:]) >= draftSigns:
+			return sentence.Line, "a draft: " + sentence.Text
+		case r.specifies.Says(sentence):
+			specifics = append(specifics, sentence)
+		case r.fillsSection(sentences[i:]):
+			sections = append(sections, sentence)
+		}
+	}
+	if len(sections)+len(specifics) < draftSigns {
+		return 0, ""
+	}
+	first := slices.MinFunc(slices.Concat(sections, specifics), func(a, b prose.Sentence) int { return a.Line - b.Line })
+	return first.Line, "parts of an artifact, from " + first.Text
+}
+
+// fillsSection reports whether the first sentence is the heading or label of a
+// section, and what is under it is a statement.
+func (r *noDraftingRule) fillsSection(sentences []prose.Sentence) bool {
+	label, content, _ := strings.Cut(strings.Replace(sentences[0].Text, "\n", ":", 1), ":")
+	if !r.sections[artifact.HeadingKey(label)] {
+		return false
+	}
+	content = strings.TrimLeft(content, ": ")
+	if content != "" {
+		return isStatement(content)
+	}
+	return len(sentences) > 1 && !sentences[1].Asks() && isStatement(sentences[1].Text)
+}
+
+var promptOpening = regexp.MustCompile(`(?i)^\W*(?:what|who|which|why|when|where|how|whether|any|e\.g|for example|` +
+	`tell|describe|one (?:line|sentence)|i|you|please|no|nothing|there|the (?:repo\w*|project|workspace))\b`)
+
+// isStatement is false for a blank to fill in, for a request, and for the agent speaking of itself.
+func isStatement(text string) bool {
+	text = strings.TrimSpace(text)
+	return !artifact.IsBlank(text) && !strings.ContainsAny(text[:1], "<[(_") && !promptOpening.MatchString(text)
+}
+
+// statedEntries counts the items, rows and headings that follow at once and ask nothing.
+func statedEntries(sentences []prose.Sentence) (count int) {
+	const reach = 8
+	for _, sentence := range sentences[:min(len(sentences), reach)] {
+		if sentence.Asks() {
+			break
+		}
+		entry := sentence.Unit.Kind != markdown.Paragraph || sentence.Unit.Quoted || strings.HasPrefix(sentence.Unit.Source, "**")
+		if entry && isStatement(sentence.Text) {
+			count++
+		}
+	}
+	return count
+}
