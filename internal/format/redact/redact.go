@@ -154,20 +154,7 @@ func (r Redactor) find(text string) (isSecret []bool) {
 		}
 	}
 	for _, s := range r.secrets {
-		if !strings.Contains(text, s.anchor) {
-			continue
-		}
-		for from := 0; ; {
-			found := s.spelt.FindStringIndex(text[from:])
-			if found == nil {
-				break
-			}
-			start, end := from+found[0], from+found[1]
-			if !s.plain || startsWord(text, start) && endsWord(text, end) {
-				mark(start, end)
-			}
-			from = end
-		}
+		s.find(text, mark)
 	}
 	// Searching for each prefix is many times quicker than one unanchored pattern.
 	for _, prefix := range []string{"sk-", "gh", "github_pat_", "AKIA", "ASIA", "dapi", "eyJ"} {
@@ -183,6 +170,23 @@ func (r Redactor) find(text string) (isSecret []bool) {
 		}
 	}
 	return isSecret
+}
+
+func (s secret) find(text string, mark func(start, end int)) {
+	if !strings.Contains(text, s.anchor) {
+		return
+	}
+	for from := 0; ; {
+		found := s.spelt.FindStringIndex(text[from:])
+		if found == nil {
+			return
+		}
+		start, end := from+found[0], from+found[1]
+		if !s.plain || startsWord(text, start) && endsWord(text, end) {
+			mark(start, end)
+		}
+		from = end
+	}
 }
 
 // spans yields the start and end of each stretch of marked bytes.
