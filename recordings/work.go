@@ -42,7 +42,10 @@ func (s *Store) putWork(work Work) (*workObjects, error) {
 	var errs [7]error
 	o.Prompt, errs[0] = s.put(work.Prompt)
 	o.Start, errs[1] = s.putTree(work.Start, stored)
-	o.End, errs[2] = s.putTree(work.End, stored)
+	o.End = o.Start
+	if len(tree.Diff(work.Start, work.End)) > 0 {
+		o.End, errs[2] = s.putTree(work.End, stored)
+	}
 	o.Reply, errs[3] = s.put(work.Reply)
 	o.Events, errs[4] = putJSON(s, work.Events)
 	o.Commands, errs[5] = putJSON(s, work.Commands)

@@ -124,19 +124,29 @@ func parseReply(text string) ([]*markdown.Unit, error) {
 
 // sentences returns what an agent said, without what repeats its prompt.
 func (g *grading) sentences(text string) ([]prose.Sentence, error) {
+	said := g.work.said.get(text, func() speech { return readSpeech(text, g.work.Prompt) })
+	return slices.Clone(said.sentences), said.err
+}
+
+type speech struct {
+	sentences []prose.Sentence
+	err       error
+}
+
+func readSpeech(text, prompt string) speech {
 	units, err := parseReply(text)
 	if err != nil {
-		return nil, err
+		return speech{err: err}
 	}
 	sentences := prose.Read(units)
 	if len(sentences) == 0 {
-		return nil, errors.New("there is no reply")
+		return speech{err: errors.New("there is no reply")}
 	}
-	sentences = prose.Without(sentences, g.work.Prompt)
+	sentences = prose.Without(sentences, prompt)
 	if len(sentences) == 0 {
-		return nil, errors.New("the reply only repeats the prompt")
+		return speech{err: errors.New("the reply only repeats the prompt")}
 	}
-	return sentences, nil
+	return speech{sentences: sentences}
 }
 
 // findMeaning finds the first sentence that says a meaning. Without one it returns the closest:

@@ -22,6 +22,7 @@ type Work struct {
 	before, after *artifact.Project
 	// indexes are of the start tree and the end tree.
 	indexes  []*reference.Index
+	said     reading[string, speech]
 	reviews  reading[Findings, []Review]
 	items    reading[Backlog, []workitem.Item]
 	migrated reading[Migration, []ArtifactChange]
