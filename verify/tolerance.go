@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
@@ -13,8 +14,6 @@ import (
 
 var (
 	binaryByte = regexp.MustCompile(`[\x00-\x08\x0e-\x1a]`)
-	// trailingSpace leaves the space after a backslash, which stops it from continuing a line of code.
-	trailingSpace = regexp.MustCompile(`(?m)(^|[^\\ \t])[ \t]+$`)
 	// layoutMark matches what re-wrapping a quote or padding a table adds: quote marks, bars and a table's rule.
 	layoutMark = regexp.MustCompile(`(?m)^[> ]*>|^[ |:-]*\|[ |:-]*$|\|`)
 )
@@ -48,7 +47,8 @@ func sameMarkdown(a, b string) bool {
 	if a == b {
 		return true
 	}
-	if !slices.Equal(wordsAndMarks(a), wordsAndMarks(b)) {
+	// Most edits change the letters, which is quick to see.
+	if letters(a) != letters(b) || !slices.Equal(wordsAndMarks(a), wordsAndMarks(b)) {
 		return false
 	}
 	first, second := artifact.Parse("", a), artifact.Parse("", b)
@@ -63,4 +63,17 @@ func wordsAndMarks(text string) []string {
 	return strings.Fields(layoutMark.ReplaceAllString(text, " "))
 }
 
-func trimLineEnds(text string) string { return trailingSpace.ReplaceAllString(text, "$1") }
+func letters(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), "")
+}
+
+// trimLineEnds leaves the space after a backslash, which stops it from continuing a line of code.
+func trimLineEnds(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if trimmed := strings.TrimRight(line, " \t"); !strings.HasSuffix(trimmed, `\`) {
+			lines[i] = trimmed
+		}
+	}
+	return strings.Join(lines, "\n")
+}
