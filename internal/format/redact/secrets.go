@@ -5,11 +5,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 var (
-	secretName = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASS(W|PHRASE|CODE)|CREDENTIAL|(^|_)(AUTH|PASS|PAT|PWD)_|(^|_)(AUTH|PASS|PAT)$|_PWD$`)
+	secretName = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASS(W|PHRASE|CODE)|CREDENTIAL|` +
+		`(^|_)(AUTH|PASS|PAT|PWD)_|(^|_)(AUTH|PASS|PAT)$|_PWD$`)
 	// urlLogin is looser than net/url, which refuses or misreads a password with an unescaped #, / or @.
 	urlLogin = regexp.MustCompile(`://([^:@/\s]*)(?::(\S+))?@`)
 	// namedPassword matches a password in a query or a connection string.
@@ -39,11 +41,10 @@ func FromEnv(environ []string, isPassed func(name string) bool) Redactor {
 			values = append(values, value)
 		}
 		// A token may be used without what surrounds it: "Bearer", a JSON object, or a webhook's URL.
-		isWrapped := secretName.MatchString(name) && !isPath(value) || passed && strings.HasPrefix(value, "http")
-		for _, part := range tokenLike.FindAllString(strings.ReplaceAll(value, `\n`, " "), -1) {
-			if isWrapped && looksRandom(part) {
-				values = append(values, part)
-			}
+		hasSecretName := secretName.MatchString(name) && !isPath(value)
+		isPassedURL := passed && strings.HasPrefix(value, "http")
+		if hasSecretName || isPassedURL {
+			values = append(values, tokensIn(value)...)
 		}
 	}
 	return Redactor{}.With(values...)
@@ -58,6 +59,11 @@ func isSecret(name, value string, passed bool) bool {
 		return (passed || !isCommonWord) && !isPath(value)
 	}
 	return passed && looksRandom(value) && !isPath(value)
+}
+
+func tokensIn(value string) []string {
+	parts := tokenLike.FindAllString(strings.ReplaceAll(value, `\n`, " "), -1)
+	return slices.DeleteFunc(parts, func(part string) bool { return !looksRandom(part) })
 }
 
 func passwordsIn(value string) []string {
