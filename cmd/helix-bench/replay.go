@@ -163,8 +163,8 @@ func (a *app) excerptCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if line := textfile.Undecodable(data); line > 0 {
-				a.warn(fmt.Sprintf("%s:%d: %s", args[0], line, textfile.OtherEncoding))
+			if err := textfile.Check(args[0], data); err != nil {
+				a.warn(err.Error())
 			}
 			if textfile.IsBinary(data) {
 				data = "(not text)"

@@ -67,9 +67,9 @@ func ReadReply(file string) (reply string, warnings []string, err error) {
 	if textfile.IsBinary(data) {
 		return "", nil, fmt.Errorf("%s: not text; save the reply as plain text or markdown, in UTF-8", file)
 	}
-	if line := textfile.Undecodable(data); line > 0 {
+	if err := textfile.Check(filepath.Base(file), data); err != nil {
 		// Decoding would lose bytes, so the reply is kept as it is.
-		return data, []string{fmt.Sprintf("%s:%d: %s", filepath.Base(file), line, textfile.OtherEncoding)}, nil
+		return data, []string{err.Error()}, nil
 	}
 	return textfile.Decode(data), nil, nil
 }

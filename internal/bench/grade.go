@@ -87,8 +87,8 @@ func encodingWarnings(work outcome.Outcome) []string {
 		if !isText || len(warnings) == most {
 			continue
 		}
-		if line := textfile.Undecodable(file.Data); line > 0 {
-			warnings = append(warnings, fmt.Sprintf("%s:%d: %s", file.Path, line, textfile.OtherEncoding))
+		if err := textfile.Check(file.Path, file.Data); err != nil {
+			warnings = append(warnings, err.Error())
 		}
 	}
 	return warnings

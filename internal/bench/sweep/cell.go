@@ -81,8 +81,8 @@ func (r *runner) attempt(ctx context.Context, cell recordings.Cell) (_ recording
 	cell.DurationMS = result.elapsed.Milliseconds()
 	cell.Turns = result.turns
 	cell.Warnings = r.sweep.answerReads(work.Events)
-	if line := textfile.Undecodable(work.Reply); line > 0 {
-		cell.Warnings = append(cell.Warnings, fmt.Sprintf("%s:%d: %s", verify.InReply, line, textfile.OtherEncoding))
+	if err := textfile.Check(verify.InReply, work.Reply); err != nil {
+		cell.Warnings = append(cell.Warnings, err.Error())
 	}
 	cell.Usage = priced(work.Usage, t.runtime.Settings.Price)
 	cell.Versions.Model = work.Model

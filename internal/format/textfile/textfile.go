@@ -3,6 +3,7 @@
 package textfile
 
 import (
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -36,6 +37,14 @@ func Undecodable(data string) (line int) {
 		return 0
 	}
 	return 1 + strings.Count(text[:at], "\n")
+}
+
+// Check returns an error that names the file and its first undecodable line, or nil if there is none.
+func Check(name, data string) error {
+	if line := Undecodable(data); line > 0 {
+		return fmt.Errorf("%s:%d: %s", name, line, OtherEncoding)
+	}
+	return nil
 }
 
 // IsBinary reports whether data has a zero byte near its start, once it is decoded.

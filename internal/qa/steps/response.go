@@ -210,8 +210,8 @@ func (w *World) schema(text string) (*jsonschema.Resolved, error) {
 		if err != nil {
 			return nil, err
 		}
-		if line := textfile.Undecodable(data); line > 0 {
-			return nil, fmt.Errorf("%s:%d: %s", text, line, textfile.OtherEncoding)
+		if err := textfile.Check(text, data); err != nil {
+			return nil, err
 		}
 		text = textfile.Decode(data)
 	}
