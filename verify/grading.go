@@ -25,6 +25,10 @@ type grading struct {
 	// suite is the one that the check was compiled for.
 	suite                             *SuiteData
 	passes, faults, deviations, skips []Evidence
+	// suspected are faults that rest on a guess.
+	suspected []Evidence
+	// doubts say why the verdict is a guess, unless there is a fault.
+	doubts []string
 }
 
 // typeNamed returns a type that the check's arguments name, and so is known.
@@ -46,6 +50,19 @@ func (g *grading) pass(path string, line int, format string, args ...any) {
 // fail notes a fault: what was seen, what was expected, and the nearest miss.
 func (g *grading) fail(path string, line int, format string, args ...any) {
 	g.faults = append(g.faults, note(path, line, format, args))
+}
+
+// suspect notes a fault that rests on a guess, and why it is one.
+func (g *grading) suspect(why, path string, line int, format string, args ...any) {
+	g.suspected = append(g.suspected, note(path, line, format, args))
+	g.doubt(why)
+}
+
+// doubt makes the verdict unsure, unless a fault is noted with fail.
+func (g *grading) doubt(why string) {
+	if !slices.Contains(g.doubts, why) {
+		g.doubts = append(g.doubts, why)
+	}
 }
 
 // failOn notes a document's fault, and reports whether there is one.
@@ -77,6 +94,11 @@ func (g *grading) result(check Check, strict bool) Result {
 	if strict {
 		faults = slices.Concat(faults, g.deviations)
 	}
+	if len(faults) == 0 && len(g.doubts) > 0 {
+		result.Unsure = true
+		result.Doubt = printable.Clip(strings.Join(g.doubts, "; "), maxText)
+	}
+	faults = slices.Concat(faults, g.suspected)
 	seen := slices.Concat(g.deviations, g.passes)
 	switch {
 	case len(faults) > 0:

@@ -57,6 +57,9 @@ type Result struct {
 	// Deviations name the forms that meet a criterion's intent but not its exact wording.
 	Deviations []string   `json:"deviations"`
 	Evidence   []Evidence `json:"evidence"`
+	// Unsure is true when the status is a guess, and Doubt then says why.
+	Unsure bool   `json:"unsure,omitempty"`
+	Doubt  string `json:"doubt,omitempty"`
 }
 
 // Blocks reports whether the result fails its scenario.
@@ -76,6 +79,19 @@ func (rs Results) Status() Status {
 		return Pass
 	}
 	return Skip
+}
+
+// Unsure reports whether the status hangs on a guess: a result that could
+// block is unsure, and none surely fails.
+func (rs Results) Unsure() bool {
+	unsure := false
+	for _, r := range rs {
+		if r.Blocks() && !r.Unsure {
+			return false
+		}
+		unsure = unsure || r.Unsure && !r.Advisory
+	}
+	return unsure
 }
 
 // Score counts the results that passed, of those that could block and were not skipped.

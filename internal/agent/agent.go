@@ -39,6 +39,8 @@ type Turn struct {
 	// scenario: it needs no skill, and the project's instructions are kept.
 	Role   string
 	Prompt string
+	// NoTools asks for an answer in words alone: an agent CLI offers its model no tool.
+	NoTools bool
 	// Dir is the workspace, as an absolute path free of links.
 	Dir string
 	// Scratch is an empty folder outside the workspace, removed after the turn.

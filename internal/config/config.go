@@ -10,7 +10,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
-	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // FileName is the name under which the configuration is looked for.
@@ -26,6 +25,7 @@ type Config struct {
 	KnownGaps KnownGaps                 `yaml:"known_gaps"`
 	Release   Release                   `yaml:"release"`
 	QA        QA                        `yaml:"qa"`
+	TDD       TDD                       `yaml:"tdd"`
 
 	file yamlfile.File
 }
@@ -41,37 +41,6 @@ type KnownGaps struct {
 type Release struct {
 	Runtimes  []string `yaml:"runtimes"`
 	Scenarios []string `yaml:"scenarios"`
-}
-
-// QA sets up the QA loop.
-type QA struct {
-	// Writer, Implementer and Interpreter name runtimes.
-	Writer      string `yaml:"writer"`
-	Implementer string `yaml:"implementer"`
-	Interpreter string `yaml:"interpreter"`
-	// Tests match the project's test files.
-	Tests tree.Globs `yaml:"tests"`
-	// Frozen adds to the files that configure the test runner. A ! pattern frees one.
-	Frozen tree.Globs `yaml:"frozen"`
-	// Regression, Restart and Start are shell commands. Start runs the app in the foreground.
-	Regression string `yaml:"regression"`
-	Restart    string `yaml:"restart"`
-	Start      string `yaml:"start"`
-	BaseURL    string `yaml:"base_url"`
-	// Database is a postgres:// URL or an SQLite file, and Log a file.
-	Database string `yaml:"database"`
-	Log      string `yaml:"log"`
-	// Wait and StepTimeout are durations, such as 5s.
-	Wait        string  `yaml:"wait"`
-	StepTimeout string  `yaml:"step_timeout"`
-	Browser     Browser `yaml:"browser"`
-}
-
-// Browser names the programs that browser steps use, where they are not found by themselves.
-type Browser struct {
-	Server   string `yaml:"server"`
-	Chromium string `yaml:"chromium"`
-	Headed   bool   `yaml:"headed"`
 }
 
 // Load reads the file at path. With no path it looks from the current folder

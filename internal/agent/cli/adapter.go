@@ -60,6 +60,7 @@ type Setup struct {
 	// These are as in agent.Turn.
 	Prompt, Role, Dir, Scratch string
 	Skill                      *skill.Skill
+	NoTools                    bool
 
 	Settings agent.Settings
 	// Home is an empty folder. It is the program's home in a rehearsal.

@@ -147,8 +147,8 @@ func (r *Runtime) stage(turn agent.Turn, script scripted.Script, use func(Setup)
 		return err
 	}
 	s := Setup{
-		Prompt: turn.Prompt, Role: turn.Role, Dir: turn.Dir, Scratch: scratch, Skill: turn.Skill, Settings: r.settings,
-		Home: filepath.Join(scratch, "home"), SkillDir: filepath.Join(scratch, "plugin"),
+		Prompt: turn.Prompt, Role: turn.Role, NoTools: turn.NoTools, Dir: turn.Dir, Scratch: scratch, Skill: turn.Skill,
+		Settings: r.settings, Home: filepath.Join(scratch, "home"), SkillDir: filepath.Join(scratch, "plugin"),
 		Confine: r.settings.Confine == nil || *r.settings.Confine, Resumable: turn.Again != nil, turn: turn,
 	}
 	if s.program, err = r.Find(); err != nil {

@@ -1,0 +1,24 @@
+package registry
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/agent/claude"
+	"github.com/helix-bench/helix-bench/internal/agent/cli"
+	"github.com/helix-bench/helix-bench/internal/agent/codex"
+	"github.com/helix-bench/helix-bench/internal/agent/copilot"
+	"github.com/helix-bench/helix-bench/internal/agent/ddx"
+)
+
+// adapters are the agent CLIs by name.
+func adapters() map[string]cli.Adapter {
+	return map[string]cli.Adapter{
+		"claude-code": claude.Adapter{}, "codex-cli": codex.Adapter{}, "copilot-cli": copilot.Adapter{}, "ddx": ddx.Adapter{},
+	}
+}
+
+// builtinNames lists the controls, the agent CLIs, and those in which a person does the work.
+func builtinNames() []string {
+	return slices.Concat([]string{"reference", "flawed", "noop"}, slices.Sorted(maps.Keys(adapters())), []string{"genie", "copilot-ide"})
+}

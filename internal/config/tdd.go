@@ -1,0 +1,7 @@
+package config
+
+// TDD sets up the checkpoints.
+type TDD struct {
+	// Require is empty or "red-green".
+	Require string `yaml:"require"`
+}
