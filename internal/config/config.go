@@ -26,6 +26,7 @@ type Config struct {
 	Release   Release                   `yaml:"release"`
 	QA        QA                        `yaml:"qa"`
 	TDD       TDD                       `yaml:"tdd"`
+	Lint      Lint                      `yaml:"lint"`
 
 	file yamlfile.File
 }
