@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
@@ -22,7 +23,7 @@ type Adapter interface {
 	// prompt goes to stdin. The conversation's id is empty for the first turn.
 	Args(setup Setup, conversation string) []string
 	Parser(Setup, *Log) Parser
-	// Login names the credentials that a turn would use, and never shows them.
+	// Login names the kind of credentials that a turn would use, and never shows them.
 	// With neither a name nor an error, the program cannot tell.
 	Login(setup Setup, run Exec) (string, error)
 }
@@ -37,6 +38,8 @@ type About struct {
 	Variables []string
 	// Folders are where, in a workspace, the program looks for a skills folder.
 	Folders []string
+	// Searches are the other folders of a workspace in which it finds a project's own skills or commands, as in ".github/skills".
+	Searches []string
 	// Sandbox names the program's own confinement. Without one, bubblewrap is used.
 	Sandbox     string
 	ReportsCost bool
@@ -69,8 +72,11 @@ type Setup struct {
 	SkillDir string
 	// Endpoint is the scripted model's URL, or empty for a real model.
 	Endpoint string
-	// Confine is whether writes should stay in the workspace.
+	// Confine is whether the program should keep its writes in the workspace. It is false in a container, which does that.
 	Confine bool
+	// Contained is whether the program runs in a container, with Home as its home. Of this machine it then
+	// sees Dir and Scratch, the files that its variables name, and Needs.Login: no keychain, cache or other program.
+	Contained bool
 	// Resumable is whether a further turn may follow.
 	Resumable bool
 
@@ -91,8 +97,12 @@ func (s Setup) Rehearsed() bool { return s.Endpoint != "" }
 type Needs struct {
 	// Env overrides the allowed variables.
 	Env []string
-	// Writable are the paths beyond the workspace and scratch folder that the program must write to.
+	// Writable are the paths beyond the workspace and scratch folder that the program must write to. A container mounts none of them.
 	Writable []string
+	// Login are the user's files that hold the login. A container mounts those that exist, and may write to them.
+	Login []child.Mount
+	// Provider is the URL, or else the name, of the service to which a real turn sends its prompt and credentials.
+	Provider string
 }
 
 // Parser reads the output of one turn, and puts what it says in a Log.
@@ -103,7 +113,7 @@ type Parser struct {
 	Finish func(stderr string)
 }
 
-// Exec runs a program in the environment of a turn, and returns what it
+// Exec runs a program in the environment and confinement of a turn, and returns what it
 // printed. An empty name stands for the adapter's own program.
 type Exec func(name string, args ...string) (string, error)
 
