@@ -66,6 +66,9 @@ func (Adapter) Args(setup cli.Setup, conversation string) []string {
 	if setup.Skill != nil {
 		args = append(args, "--plugin-dir", setup.SkillDir)
 	}
+	if setup.NoTools {
+		args = append(args, "--tools=", "--disable-slash-commands")
+	}
 	if setup.Settings.Model != "" {
 		args = append(args, "--model", setup.Settings.Model)
 	}

@@ -59,7 +59,7 @@ func (Adapter) Args(setup cli.Setup, conversation string) []string {
 	args = append(args, "--json", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check",
 		"--disable", "plugins", "--disable", "apps", "--disable", "unbounded_connection_retries",
 		"-c", "analytics.enabled=false", "-c", "check_for_update_on_startup=false")
-	args = slices.Concat(args, sandbox(setup), setup.Settings.Args)
+	args = slices.Concat(args, permissions(setup), setup.Settings.Args)
 	switch {
 	case setup.Rehearsed():
 		provider := fmt.Sprintf(`{name="rehearsal",base_url=%q,wire_api="responses",request_max_retries=0}`, setup.Endpoint+"/v1")
@@ -74,7 +74,14 @@ func (Adapter) Args(setup cli.Setup, conversation string) []string {
 	return append(args, "-")
 }
 
-func sandbox(setup cli.Setup) []string {
+// permissions say what the model may do.
+func permissions(setup cli.Setup) []string {
+	if setup.NoTools {
+		// No setting removes apply_patch, or the JavaScript runner that calls it, but it cannot write.
+		return overrides(`sandbox_mode="read-only"`, `web_search="disabled"`, "agents.enabled=false", "features.goals=false",
+			"features.shell_tool=false", "features.view_image=false", "features.sleep_tool=false", "features.image_generation=false",
+			"tools.update_plan.enabled=false", "tools.experimental_request_user_input.enabled=false")
+	}
 	if !setup.Confine {
 		return []string{"-c", `sandbox_mode="danger-full-access"`}
 	}
@@ -82,6 +89,14 @@ func sandbox(setup cli.Setup) []string {
 	args := []string{"-c", `sandbox_mode="workspace-write"`, "-c", "sandbox_workspace_write.exclude_slash_tmp=true"}
 	if setup.Role != "" {
 		args = append(args, "-c", "sandbox_workspace_write.network_access=true") // a project's tests call its app
+	}
+	return args
+}
+
+// overrides are the arguments for settings of the form key=value.
+func overrides(settings ...string) (args []string) {
+	for _, setting := range settings {
+		args = append(args, "-c", setting)
 	}
 	return args
 }

@@ -69,7 +69,11 @@ func (Adapter) Args(setup cli.Setup, conversation string) []string {
 		"--disable-builtin-mcps", "--disable-client-telemetry", "--usage-output-file", usageFile(setup),
 	}
 	if setup.Skill != nil {
-		args = append(args, "--plugin-dir", setup.SkillDir)
+		// Without the second, it refuses a command that names a file of the skill.
+		args = append(args, "--plugin-dir", setup.SkillDir, "--add-dir", setup.SkillDir)
+	}
+	if setup.NoTools {
+		args = append(args, "--available-tools=none") // an empty list means all, and no tool has this name
 	}
 	if !setup.Confine {
 		args = append(args, "--allow-all-paths")

@@ -77,6 +77,8 @@ type Play struct {
 	Dir, SkillDir string
 	Wire          Wire
 	Tools         Tools
+	// NoTools is as in agent.Turn. Otherwise a request that offers no tool is a side request, and takes no step.
+	NoTools bool
 }
 
 // steps returns the script with each Answer spelled out.
@@ -151,7 +153,9 @@ func (p Play) calls(step Step, request string) []Call {
 		step.Shell = "rm " + Quote(step.Delete)
 	case step.Write != nil:
 		step.Write = &File{Path: p.resolve(step.Write.Path), Text: step.Write.Text}
-	case step.Skill == "" && step.Shell == "":
+	case step.Shell != "":
+		step.Shell = strings.ReplaceAll(step.Shell, SkillRoot, Quote(p.SkillDir)+"/")
+	case step.Skill == "":
 		return nil
 	}
 	return p.Tools(step, request)

@@ -88,6 +88,7 @@ func TestScriptIsPlayedInOrder(t *testing.T) {
 	script, err := load(t, "\ufeff"+strings.ReplaceAll(`
 - say: Looking.
 - read: $SKILL/x.md
+- shell: ls $SKILL/a $SKILLS/b
 - {fault: 503, times: 2}
 - call: {tool: mcp__board__start, input: {id: 7, tags: [a]}}
 - reply: May I?
@@ -101,7 +102,8 @@ func TestScriptIsPlayedInOrder(t *testing.T) {
 		t.Errorf("a request without tools took a step: %s", got)
 	}
 	for i, want := range []string{
-		`Looking.Read{"file_path":"/s/x.md"}`, "503", "503", `mcp__board__start{"id":7,"tags":["a"]}`, "May I?",
+		`Looking.Read{"file_path":"/s/x.md"}`, `Bash{"command":"ls /s/a $SKILLS/b","description":"Run a scripted command"}`,
+		"503", "503", `mcp__board__start{"id":7,"tags":["a"]}`, "May I?",
 		`Bash{"command":"rm /w/a","description":"Run a scripted command"}`, "Oops.", "Oops.",
 	} {
 		if got := ask(t, server, `{"tools": [{}]}`); got != want {

@@ -41,6 +41,8 @@ type Request struct {
 	Key string
 	// Text is every string in it, each on a line or lines of its own.
 	Text string
+	// Tools names the tools that it offers.
+	Tools []string
 }
 
 // Serve starts a model on a free port of the loopback interface.
@@ -103,12 +105,32 @@ func (s *Server) answer(header http.Header, body object) response {
 	key := header.Get("X-Api-Key") + strings.TrimPrefix(header.Get("Authorization"), "Bearer ")
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.requests = append(s.requests, Request{Key: key, Text: text.String()})
-	tools, _ := body["tools"].([]any)
-	if len(tools) == 0 {
+	request := Request{Key: key, Text: text.String(), Tools: toolNames(body)}
+	s.requests = append(s.requests, request)
+	if len(request.Tools) == 0 && !s.play.NoTools {
 		return response{id: "0", text: "Done."} // a side request, such as for the session's name, takes no step
 	}
-	return s.next(text.String())
+	return s.next(request.Text)
+}
+
+// toolNames lists the tools of a request, which may be in namespaces, or among the items of its input.
+func toolNames(parent object) (names []string) {
+	input, _ := parent["input"].([]any)
+	for _, item := range input {
+		item, _ := item.(object)
+		names = append(names, toolNames(item)...)
+	}
+	tools, _ := parent["tools"].([]any)
+	for _, tool := range tools {
+		tool, _ := tool.(object)
+		if tool["tools"] != nil {
+			names = append(names, toolNames(tool)...)
+			continue
+		}
+		function, _ := tool["function"].(object)
+		names = append(names, fmt.Sprint(cmp.Or(tool["name"], function["name"], tool["type"])))
+	}
+	return names
 }
 
 func writeStrings(text *strings.Builder, value any) {

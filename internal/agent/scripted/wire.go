@@ -106,9 +106,10 @@ func (r response) completions(model string) (whole object, events []object) {
 		message["tool_calls"] = []object{{"index": 0, "id": "call_" + r.id, "type": "function", "function": function}}
 	}
 	chunk := func(choice object) object {
-		return object{"id": "chat_" + r.id, "model": model, "choices": []object{choice}}
+		return object{"id": "chat_" + r.id, "object": "chat.completion.chunk", "created": 1, "model": model, "choices": []object{choice}}
 	}
 	whole = chunk(object{"index": 0, "message": message, "finish_reason": finish})
+	whole["object"] = "chat.completion"
 	whole["usage"] = r.openAIUsage("prompt_tokens", "completion_tokens")
 	last := chunk(object{"index": 0, "delta": object{}, "finish_reason": finish})
 	last["usage"] = whole["usage"]
