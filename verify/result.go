@@ -60,6 +60,7 @@ type Result struct {
 	// Unsure is true when the status is a guess, and Doubt then says why.
 	Unsure bool   `json:"unsure,omitempty"`
 	Doubt  string `json:"doubt,omitempty"`
+	Kind   string `json:"kind,omitempty"`
 }
 
 // Blocks reports whether the result fails its scenario.

@@ -8,10 +8,12 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 )
@@ -25,6 +27,10 @@ type Spec struct {
 	Kind     string `yaml:"kind"`
 	// With holds the arguments of the kind.
 	With yaml.Node `yaml:"with"`
+	// Rule says in a sentence or two when the check passes, for a person or a judge who settles it.
+	Rule string `yaml:"rule"`
+	// ForRelease keeps a cell that fails this advisory check from counting for a release.
+	ForRelease bool `yaml:"for_release"`
 }
 
 // rule is one kind of check. Its exported fields are its arguments.
@@ -44,8 +50,26 @@ type Check struct {
 	ID, Title string
 	Kind      string
 	Advisory  bool
+	// Rule and ForRelease are as in Spec.
+	Rule       string
+	ForRelease bool
+
+	arguments *yaml.Node
 	rule      rule
 	suite     *SuiteData
+}
+
+// Explain gives the check's rule in words, if it has one, and then its kind and arguments as YAML.
+func (c Check) Explain() string {
+	var definition struct {
+		Kind string `yaml:"kind"`
+		With any    `yaml:"with,omitempty"`
+	}
+	definition.Kind = c.Kind
+	// Decoding resolves anchors. Neither step can fail, since the arguments were compiled.
+	_ = c.arguments.Decode(&definition.With)
+	text, _ := yaml.Dump(definition)
+	return strings.TrimSpace(c.Rule + "\n\n" + string(text))
 }
 
 // Compile makes a check from its entry in a scenario file.
@@ -60,7 +84,10 @@ func Compile(file yamlfile.File, spec Spec, suite SuiteData) (Check, error) {
 	if err := file.DecodeFilled(&spec.With, kind); err != nil {
 		return Check{}, err
 	}
-	check := Check{ID: spec.ID, Title: spec.Title, Kind: spec.Kind, Advisory: spec.Advisory, rule: kind, suite: &suite}
+	check := Check{
+		ID: spec.ID, Title: spec.Title, Kind: spec.Kind, Advisory: spec.Advisory, Rule: printable.Squeeze(spec.Rule),
+		ForRelease: spec.ForRelease, arguments: &spec.With, rule: kind, suite: &suite,
+	}
 	if arguments, ok := kind.(preparer); ok {
 		return check, prepare(arguments, suite)
 	}
@@ -77,6 +104,7 @@ func Grade(checks []Check, work *Work, strict bool) Results {
 		g := grading{work: work, suite: check.suite}
 		check.rule.judge(&g)
 		results[i] = g.result(check, strict)
+		results[i].Kind = check.Kind
 	}
 	return results
 }
