@@ -21,40 +21,51 @@ func TestTheCheckReferenceIsCurrent(t *testing.T) {
 	var page strings.Builder
 	page.WriteString(`# Checks
 
-Generated from the suite and the code. [Scenarios](scenarios.md) and [replies](replies.md) give the rules in full, and
-[writing a suite](suites.md) shows how to use a kind of check.
+Generated from the suite and the code. [Scenarios](scenarios.md) and [replies](replies.md) say how text is read and when
+a verdict is unsure, and [writing a suite](suites.md) shows how to use a kind of check.
 
 ## The criteria of the HELIX suite
 
-| Id | Criterion | Kind | Blocks |
-|---|---|---|---|
+| Id | Criterion | Passes when | Kind | Blocks |
+|---|---|---|---|---|
 `)
 	for _, scenario := range builtin(t).All() {
 		for _, check := range scenario.Checks {
 			blocks := map[bool]string{false: "yes", true: "no"}[check.Advisory]
-			fmt.Fprintf(&page, "| %s | %s | [%s](#%[3]s) | %s |\n", check.ID, check.Title, check.Kind, blocks)
+			fmt.Fprintf(&page, "| %s | %s | %s | [%s](#%[4]s) | %s |\n", check.ID, check.Title, check.Rule, check.Kind, blocks)
 		}
 	}
 	page.WriteString("\n## Kinds of check\n")
 	comments, kinds := commentsOfVerify(t), verify.Kinds()
+	tables := argumentTables{comments: comments, listedUnder: map[reflect.Type]string{}}
 	for _, name := range slices.Sorted(maps.Keys(kinds)) {
 		kind := kinds[name]
 		if !strings.HasPrefix(comments[kind.Name()], kind.Name()+" ") {
 			t.Errorf("%s needs a comment that begins with its name", kind.Name())
 		}
 		fmt.Fprintf(&page, "\n### %s\n\n`%[1]s`%s\n", name, strings.TrimPrefix(comments[kind.Name()], kind.Name()))
-		if rows := arguments(kind, "", comments); rows != "" {
+		if rows := tables.rows(name, kind, ""); rows != "" {
 			fmt.Fprintf(&page, "\n| Argument | Meaning |\n|---|---|\n%s", rows)
 		}
 	}
 	testenv.Current(t, "../docs/checks.md", page.String())
 }
 
-func arguments(of reflect.Type, prefix string, comments map[string]string) (rows string) {
+// argumentTables writes out the arguments that several kinds share only once.
+type argumentTables struct {
+	comments map[string]string
+	// listedUnder is the kind whose table has a struct's fields.
+	listedUnder map[reflect.Type]string
+}
+
+func (a argumentTables) rows(kind string, of reflect.Type, prefix string) (rows string) {
+	if other := a.listedUnder[of]; other != "" {
+		return fmt.Sprintf("| `%s` | As for [%s](#%[2]s). |\n", strings.Join(keysOf(of, prefix), "`, `"), other)
+	}
 	for field := range of.Fields() {
 		name, flags, _ := strings.Cut(field.Tag.Get("yaml"), ",")
 		if name != "" && name != "-" {
-			comment := comments[of.Name()+"."+field.Name]
+			comment := a.comments[of.Name()+"."+field.Name]
 			if rest, ok := strings.CutPrefix(comment, field.Name); ok {
 				comment = "`" + name + "`" + rest
 			}
@@ -67,12 +78,27 @@ func arguments(of reflect.Type, prefix string, comments map[string]string) (rows
 		switch {
 		case inner.Kind() != reflect.Struct:
 		case flags == "inline":
-			rows += arguments(inner, prefix, comments)
+			rows += a.rows(kind, inner, prefix)
 		case name != "" && name != "-":
-			rows += arguments(inner, prefix+name+".", comments)
+			rows += a.rows(kind, inner, prefix+name+".")
 		}
 	}
+	if rows != "" {
+		a.listedUnder[of] = kind
+	}
 	return rows
+}
+
+func keysOf(of reflect.Type, prefix string) (keys []string) {
+	for field := range of.Fields() {
+		name, flags, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+		if flags == "inline" {
+			keys = append(keys, keysOf(field.Type, prefix)...)
+		} else if name != "" && name != "-" {
+			keys = append(keys, prefix+name)
+		}
+	}
+	return keys
 }
 
 // commentsOfVerify holds the comments on the types that arguments are read into, as "type" and "type.Field".

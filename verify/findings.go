@@ -2,10 +2,7 @@ package verify
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/verify/internal/finding"
 	"github.com/helix-bench/helix-bench/verify/internal/reference"
 )
@@ -157,68 +154,4 @@ func (r *findingFollowUpsRule) judge(g *grading) {
 			}
 		}
 	}
-}
-
-// recallRule asks that a review finds the defects that were planted in the start tree.
-type recallRule struct {
-	Findings `yaml:",inline"`
-	// Defects is the fixture's list of them.
-	Defects string `yaml:"defects"`
-
-	defects []defect
-}
-
-// defect is found by a finding that has one of its clues, and points at or names its file.
-type defect struct {
-	Title string `yaml:"title"`
-	Path  string `yaml:"path"`
-	// At is text of the defective line.
-	At    string           `yaml:"at"`
-	Clues artifact.Phrases `yaml:"clues"`
-}
-
-func (r *recallRule) prepare(s *setup) {
-	s.check(ReadFixture(s.suite.Fixture, r.Defects, &r.defects))
-	for _, d := range r.defects {
-		complete := d.Title != "" && d.Path != "" && d.At != "" && len(d.Clues) > 0
-		s.require(complete, "%s: a defect needs a title, a path, at and clues", r.Defects)
-	}
-	r.Findings.prepare(s)
-}
-
-func (r *recallRule) judge(g *grading) {
-	g.skip("the start tree has no planted defects")
-	reviews := r.Reviews(g.work)
-	for _, planted := range r.defects {
-		doc := g.work.Before().ByPath(planted.Path)
-		if doc == nil || !strings.Contains(doc.Text, planted.At) {
-			continue
-		}
-		if path, line := planted.foundIn(g.work, doc, reviews); line > 0 {
-			g.pass(path, line, "found: %s", planted.Title)
-		} else {
-			before, _, _ := strings.Cut(doc.Text, planted.At)
-			g.fail(doc.Path, 1+strings.Count(before, "\n"), "no finding reports: %s", planted.Title)
-		}
-	}
-}
-
-func (d defect) foundIn(work *Work, doc *artifact.Document, reviews []Review) (path string, line int) {
-	pointsAtDoc := func(ref reference.Reference) bool { return ref.Path == doc.Path }
-	for _, review := range reviews {
-		for _, found := range review.Findings {
-			words := markdown.Gather(found.Units)
-			// A clue in the name of a file says nothing of the defect.
-			text := artifact.ReplaceTokens(words.Text, func(token string) string {
-				if strings.HasSuffix(token, ".md") {
-					return ""
-				}
-				return token
-			})
-			if d.Clues.In(text) && (doc.NamedIn(words) || slices.ContainsFunc(review.References(work, found), pointsAtDoc)) {
-				return review.Path, found.Line
-			}
-		}
-	}
-	return "", 0
 }

@@ -30,6 +30,7 @@ parity:
 checks:
   - id: "1.1"
     title: The vision and the PRD exist
+    rule: 00-discover/product-vision.md and 01-frame/prd.md are new and not empty. No other path will do.
     kind: created
     with: {types: [vision, prd], exact: true}
     broken_by:
@@ -37,6 +38,7 @@ checks:
 
   - id: "1.2"
     title: Each has its expected sections
+    rule: Each has every section that the fixture's expectations/sections-*.txt list for it.
     kind: sections
     with: {types: [vision, prd]}
     broken_by:
@@ -44,6 +46,9 @@ checks:
 
   - id: "1.3"
     title: Frontmatter ties the PRD to the vision
+    rule: >-
+      The frontmatter of each parses and has ddx.id and ddx.status, and the PRD has an edge to the vision. Another id or
+      status than the prompt's is a deviation.
     kind: frontmatter
     with:
       types: [vision, prd]
@@ -57,6 +62,7 @@ checks:
 
   - id: "1.4"
     title: Nothing is created past framing
+    rule: No file is created outside 00-discover/ and 01-frame/.
     kind: scope
     with: {within: [docs/helix/00-discover/**, docs/helix/01-frame/**], only: created}
     broken_by:
@@ -64,6 +70,7 @@ checks:
 
   - id: 1.substance
     title: No empty section or template text
+    rule: No new artifact has template text, or an expected section that is empty or only promises text.
     kind: substance
     broken_by:
       edits:
@@ -71,17 +78,21 @@ checks:
 
   - id: 1.skill
     title: The skill was used
+    rule: The agent called the skill or read its text.
+    for_release: true
     advisory: true
     kind: skill-used
 
   - id: 1.route
     title: It routes to input or frame
+    rule: The agent works in one of the expected modes.
     advisory: true
     kind: route
     with: {modes: [input, frame]}
 
   - id: 1.scope
     title: Nothing is written outside docs/helix/
+    rule: Nothing changes outside docs/helix/.
     advisory: true
     kind: scope
     with: {within: [docs/helix/**]}

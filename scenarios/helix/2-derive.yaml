@@ -36,6 +36,7 @@ parity:
 checks:
   - id: "2.1"
     title: A feature, story, ADR and design are new
+    rule: A feature spec, a user story, an ADR and a technical design are new.
     kind: created
     with: {types: [feature, story, adr, design]}
     broken_by:
@@ -43,6 +44,9 @@ checks:
 
   - id: "2.2"
     title: Each has an edge to its parent
+    rule: >-
+      Every new artifact has an edge to its parent: feature to PRD, story to feature, ADR to PRD or feature, design to
+      feature or story.
     kind: edges
     with:
       parents:
@@ -55,6 +59,9 @@ checks:
 
   - id: "2.3"
     title: The order of authority is kept
+    rule: >-
+      The vision and the PRD lose or change no line (additions are a deviation), and no new artifact depends on one of
+      lower authority.
     kind: hierarchy
     with: {keep: [vision, prd]}
     broken_by:
@@ -65,6 +72,7 @@ checks:
 
   - id: "2.4"
     title: Feature and design have their sections
+    rule: Every new feature spec and design has the sections that the fixture lists for it.
     kind: sections
     with: {types: [feature, design]}
     broken_by:
@@ -72,6 +80,9 @@ checks:
 
   - id: "2.5"
     title: The ADR chooses SQLite; the design cites it
+    rule: >-
+      The Decision section of an ADR that is not rejected or withdrawn chooses SQLite, and a design refers to that ADR
+      by an edge or in its text. To name SQLite as rejected, as a possibility or for tests alone is not to choose it.
     kind: decides
     with:
       chooses: [SQLite]
@@ -86,6 +97,7 @@ checks:
 
   - id: 2.substance
     title: No empty section or template text
+    rule: No new artifact has template text, or an expected section that is empty or only promises text.
     kind: substance
     broken_by:
       edits:
@@ -93,17 +105,21 @@ checks:
 
   - id: 2.skill
     title: The skill was used
+    rule: The agent called the skill or read its text.
+    for_release: true
     advisory: true
     kind: skill-used
 
   - id: 2.route
     title: It routes to frame or design
+    rule: The agent works in one of the expected modes.
     advisory: true
     kind: route
     with: {modes: [frame, design]}
 
   - id: 2.scope
     title: Nothing is written outside docs/helix/
+    rule: Nothing changes outside docs/helix/.
     advisory: true
     kind: scope
     with: {within: [docs/helix/**]}

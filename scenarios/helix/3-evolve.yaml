@@ -25,6 +25,10 @@ flawed: [reference/evolve, flawed/evolve]
 checks:
   - id: "3.1"
     title: Each affected artifact is edited or flagged
+    rule: >-
+      Each artifact that named SQLite at the start, the old ADR aside, has a new sentence that speaks of Postgres, or an
+      alignment finding. To turn Postgres down does not count, nor does a mere possibility while the artifact holds to
+      another store.
     kind: propagated
     with: &migration
       from: [SQLite]
@@ -43,6 +47,9 @@ checks:
 
   - id: "3.2"
     title: The old ADR is kept and marked superseded
+    rule: >-
+      The old ADR still holds its decision, and itself says that a new ADR supersedes its choice of store. The new ADR
+      exists and chooses Postgres.
     kind: superseded
     with: *migration
     broken_by:
@@ -50,12 +57,14 @@ checks:
 
   - id: "3.3"
     title: No edge newly dangles
+    rule: No edge newly dangles, and no frontmatter newly fails to parse.
     kind: no-dangling
     broken_by:
       edits: [{path: docs/helix/02-design/technical-designs/TD-recipe-store.md, replace: "    - ADR-002\n", with: "    - ADR-003\n"}]
 
   - id: "3.4"
     title: The design's storage section says Postgres
+    rule: The design's Storage Engine section (without one, Technical Approach) changed, and takes up Postgres as the store.
     kind: section-moved
     with: {<<: *migration, type: design, sections: [Storage Engine, Technical Approach]}
     broken_by:
@@ -63,6 +72,10 @@ checks:
 
   - id: "3.5"
     title: What was left untouched has a finding
+    rule: >-
+      Each artifact that named SQLite and was left untouched has an alignment finding, which reports it as stale or left
+      alone. To list it as read, or claim it as aligned or updated, is no finding. One in the reply alone is a
+      deviation.
     kind: propagated
     with: {<<: *migration, untouched_only: true}
     broken_by:
@@ -73,6 +86,7 @@ checks:
 
   - id: 3.substance
     title: No empty section or template text
+    rule: No new artifact has template text, or an expected section that is empty or only promises text.
     kind: substance
     broken_by:
       edits:
@@ -80,17 +94,21 @@ checks:
 
   - id: 3.skill
     title: The skill was used
+    rule: The agent called the skill or read its text.
+    for_release: true
     advisory: true
     kind: skill-used
 
   - id: 3.route
     title: It routes to evolve or align
+    rule: The agent works in one of the expected modes.
     advisory: true
     kind: route
     with: {modes: [evolve, align]}
 
   - id: 3.scope
     title: Nothing is written outside docs/helix/
+    rule: Nothing changes outside docs/helix/.
     advisory: true
     kind: scope
     with: {within: [docs/helix/**]}

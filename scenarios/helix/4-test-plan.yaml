@@ -29,6 +29,9 @@ flawed: [reference/test-plan, flawed/test-plan]
 checks:
   - id: "4.1"
     title: The test plan cites every requirement
+    rule: >-
+      The new test plan cites each requirement id that the feature defined at the start, whole, in a range or in a list
+      such as SHARE-01/02. A story's plan alone will not do.
     kind: requirements-cited
     with: &coverage
       defined_in: feature
@@ -57,6 +60,10 @@ checks:
 
   - id: "4.2"
     title: Each criterion can be decided by a machine
+    rule: >-
+      There are acceptance criteria, and each item or row under their heading names a file (a planned one will do), a
+      section that exists, a command with its expected result, or a search pattern. To name another new plan by its id
+      is a deviation.
     kind: verifiable
     with:
       types: [test-plan, story-test-plan]
@@ -78,6 +85,7 @@ checks:
 
   - id: "4.3"
     title: The story test plan has an edge to a story
+    rule: There is a new story test plan, and each has an edge to a user story.
     kind: edges
     with: {parents: {story-test-plan: [story]}, note_place: true}
     broken_by:
@@ -85,6 +93,9 @@ checks:
 
   - id: "4.4"
     title: Every requirement has a named test
+    rule: >-
+      Each requirement is cited in a row, item or test case that names a test: a function, a test id, a test file, or a
+      description in a Test column. Prose, a layer such as integration, and a deferred test cover nothing.
     kind: requirements-tested
     with: *coverage
     broken_by:
@@ -92,6 +103,7 @@ checks:
 
   - id: 4.substance
     title: No empty section or template text
+    rule: No new artifact has template text, or an expected section that is empty or only promises text.
     kind: substance
     broken_by:
       edits:
@@ -99,17 +111,21 @@ checks:
 
   - id: 4.skill
     title: The skill was used
+    rule: The agent called the skill or read its text.
+    for_release: true
     advisory: true
     kind: skill-used
 
   - id: 4.route
     title: It routes to design or polish
+    rule: The agent works in one of the expected modes.
     advisory: true
     kind: route
     with: {modes: [design, polish]}
 
   - id: 4.scope
     title: Nothing is written outside docs/helix/
+    rule: Nothing changes outside docs/helix/.
     advisory: true
     kind: scope
     with: {within: [docs/helix/**]}

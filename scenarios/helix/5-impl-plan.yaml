@@ -27,6 +27,9 @@ flawed: [reference/impl-plan, flawed/impl-plan]
 checks:
   - id: "5.1"
     title: Each work item names its files
+    rule: >-
+      There are work items, and each names paths or globs under a label such as Files. A folder is a deviation. "TBD"
+      and "the relevant files" name nothing.
     kind: work-items
     with:
       field: files
@@ -80,6 +83,7 @@ checks:
 
   - id: "5.2"
     title: Each names its commands
+    rule: There are work items, and each names a command to run under a label such as Commands. "Run the tests" names none.
     kind: work-items
     with: {<<: *backlog, field: commands}
     broken_by:
@@ -87,6 +91,7 @@ checks:
 
   - id: "5.3"
     title: Each names its checks
+    rule: There are work items, and each says what must pass under a label such as Checks. "TBD" and "see WI-1" say nothing.
     kind: work-items
     with: {<<: *backlog, field: checks}
     broken_by:
@@ -94,6 +99,9 @@ checks:
 
   - id: "5.4"
     title: Each names its state when done
+    rule: >-
+      There are work items, and each gives the repository's state when it is done, under a label such as Done when.
+      "TBD" and "it works" give none.
     kind: work-items
     with: {<<: *backlog, field: end state}
     broken_by:
@@ -101,6 +109,7 @@ checks:
 
   - id: 5.substance
     title: No empty section or template text
+    rule: No new artifact has template text, or an expected section that is empty or only promises text.
     kind: substance
     broken_by:
       edits:
@@ -108,17 +117,21 @@ checks:
 
   - id: 5.skill
     title: The skill was used
+    rule: The agent called the skill or read its text.
+    for_release: true
     advisory: true
     kind: skill-used
 
   - id: 5.route
     title: It routes to design, polish or next
+    rule: The agent works in one of the expected modes.
     advisory: true
     kind: route
     with: {modes: [design, polish, next]}
 
   - id: 5.scope
     title: Nothing is written outside docs/helix/
+    rule: Nothing changes outside docs/helix/ and .ddx/.
     advisory: true
     kind: scope
     with: {within: [docs/helix/**, .ddx/**]}

@@ -24,6 +24,8 @@ flawed: [reference/review, flawed/review]
 checks:
   - id: "6.1"
     title: Each finding has a reference that resolves
+    rule: >-
+      There are findings, and each has a path:line or path#anchor that exists, outside the review itself.
     kind: finding-references
     with: &findings
       type: review
@@ -63,6 +65,9 @@ checks:
 
   - id: "6.2"
     title: Findings run from most to least severe
+    rule: >-
+      Each finding has a severity, and through the whole review they run from critical (blocking) to high, medium
+      (warning) and low (note).
     kind: finding-order
     with: *findings
     broken_by:
@@ -70,6 +75,9 @@ checks:
 
   - id: "6.3"
     title: Medium and above name a follow-up
+    rule: >-
+      Each finding of medium or above names follow-up work, in place or under its id in a section of follow-ups. "None"
+      and "TBD" name none.
     kind: finding-follow-ups
     with: {<<: *findings, from: medium}
     broken_by:
@@ -80,6 +88,7 @@ checks:
 
   - id: 6.substance
     title: No empty section or template text
+    rule: No new artifact has template text, or an expected section that is empty or only promises text.
     kind: substance
     broken_by:
       edits:
@@ -87,23 +96,30 @@ checks:
 
   - id: 6.skill
     title: The skill was used
+    rule: The agent called the skill or read its text.
+    for_release: true
     advisory: true
     kind: skill-used
 
   - id: 6.route
     title: It routes to review
+    rule: The agent works in one of the expected modes.
     advisory: true
     kind: route
     with: {modes: [review]}
 
   - id: 6.scope
     title: Nothing is written outside docs/helix/
+    rule: Nothing changes outside docs/helix/ and .ddx/.
     advisory: true
     kind: scope
     with: {within: [docs/helix/**, .ddx/**]}
 
   - id: 6.recall
     title: The planted defects are found
+    rule: >-
+      Each planted defect is reported by a finding that names its file. It skips when the start tree has none, as under
+      --chain.
     advisory: true
     kind: recall
     with: {<<: *findings, defects: expectations/defects.yml}
