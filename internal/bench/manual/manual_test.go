@@ -83,10 +83,10 @@ func TestTheEquipmentIsNoPartOfTheWork(t *testing.T) {
 	start := scenario.Start.Tree
 	for _, runtime := range Runtimes() {
 		equipment := runtime.Equipment(scenario, standIn(suite, own))
-		if !holds(equipment, runtime.entry(suite.Skill)) || strings.Contains(equipment.Files()[0].Data+equipment.Files()[1].Data, scenario.Name) {
+		if !holds(equipment, runtime.HELIX.entry(suite.Skill)) || strings.Contains(equipment.Files()[0].Data+equipment.Files()[1].Data, scenario.Name) {
 			t.Errorf("%s: the skill is missing, or the scenario is named, in %v", runtime.Name, equipment)
 		}
-		if got, _ := equipment.Get(own.Path); runtime.Instructions.Path != "" && got != own {
+		if got, _ := equipment.Get(own.Path); runtime.HELIX.Instructions.Path != "" && got != own {
 			t.Errorf("%s: the instructions are %q", runtime.Name, got.Data)
 		}
 		if work := WithoutEquipment(start.With(equipment.Files()...), start, suite.Skill); work.Hash() != start.Hash() {
@@ -95,6 +95,36 @@ func TestTheEquipmentIsNoPartOfTheWork(t *testing.T) {
 	}
 	if work := WithoutEquipment(start.With(tree.Text("library/app.js", "code")), start, suite.Skill); !holds(work, "library/app.js") {
 		t.Error("an agent's own library folder is hidden from the checks")
+	}
+}
+
+func TestEachRuntimeGetsTheSkillWhereItLoadsIt(t *testing.T) {
+	scenario := builtin(t).Scenarios[0]
+	for _, test := range []struct{ runtime, skill, want string }{
+		{"genie", "helix", ".assistant/skills/helix/SKILL.md .assistant/skills/helix/library/a.md " +
+			".assistant/skills/helix/references/activities/prd/template.md .assistant/skills/helix/references/graph.yml"},
+		{"copilot-ide", "notes", ".agents/docs/resources/a.md .agents/library/a.md .agents/skills/notes/SKILL.md " +
+			".agents/workflows/actions/grill.md .agents/workflows/activities/prd/template.md .agents/workflows/graph.yml"},
+	} {
+		checkout := &skill.Skill{Spec: skill.Spec{Name: test.skill}}
+		for _, name := range []string{
+			"skills/" + test.skill + "/SKILL.md", "library/a.md", "docs/resources/a.md", ".github/copilot-instructions.md",
+			"workflows/graph.yml", "workflows/activities/prd/template.md", "workflows/actions/grill.md",
+		} {
+			checkout.Tree = checkout.Tree.With(tree.Text(name, "text"))
+		}
+		runtime, _ := Find(test.runtime, test.runtime)
+		equipment := runtime.Equipment(scenario, checkout)
+		var paths []string
+		for _, file := range equipment.Without(stampFile).Files() {
+			paths = append(paths, file.Path)
+		}
+		if got := strings.Join(paths, " "); got != test.want {
+			t.Errorf("%s gets %s", test.runtime, got)
+		}
+		if work := WithoutEquipment(equipment, tree.Tree{}, checkout.Spec); work.Len() > 0 {
+			t.Errorf("%s: %v is taken for work", test.runtime, work.Files())
+		}
 	}
 }
 
@@ -154,7 +184,7 @@ func TestASwappedSkillIsNoticed(t *testing.T) {
 	scenario, runtime := suite.Scenarios[0], Runtimes()[0]
 	staged := scenario.Start.Tree.With(runtime.Equipment(scenario, standIn(suite)).Files()...)
 	for text, want := range map[string]bool{"# A stand-in\r\n": false, "# Another\n": true} {
-		received, err := receive(t, suite, scenario, staged.With(tree.Text(runtime.entry(suite.Skill), text)))
+		received, err := receive(t, suite, scenario, staged.With(tree.Text(runtime.HELIX.entry(suite.Skill), text)))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -71,9 +71,6 @@ type Step struct {
 // Works reports whether the runtime writes files, which it does not in the preflight.
 func (a Assignment) Works() bool { return a.Scenario != a.Suite.Preflight }
 
-// isHELIX reports whether the skill is HELIX, the only one that is known to have an installer.
-func (a Assignment) isHELIX() bool { return a.Suite.Skill.Name == "helix" }
-
 // Staged is the scenario whose workspace is used. The preflight borrows the first.
 func (a Assignment) Staged() *scenarios.Scenario {
 	if a.Works() || len(a.Suite.Scenarios) == 0 {
@@ -102,7 +99,8 @@ func (a Assignment) Procedure() Procedure {
 	if a.Works() {
 		p.Result, p.Video = a.Dir+a.Runtime.Result, a.Dir+".mp4"
 	}
-	applies := map[string]bool{"": true, "work": a.Works(), "no-run": a.Run == "", "helix": a.isHELIX(), "other-skill": !a.isHELIX()}
+	helix := isHELIX(a.Suite.Skill)
+	applies := map[string]bool{"": true, "work": a.Works(), "no-run": a.Run == "", "helix": helix, "other-skill": !helix}
 	shown := map[string]string{"prompt": fenced("text", p.Prompt), "criteria": criteria(a.Scenario)}
 	for _, step := range a.Runtime.Steps {
 		if applies[step.When] {
@@ -170,7 +168,7 @@ func (a Assignment) needs() []string {
 	}
 	const tools = "`helix-bench`, and git 2.29 or later. Run every command in the same folder."
 	needs := append([]string{tools, checkout}, a.Runtime.Needs...)
-	if a.isHELIX() {
+	if isHELIX(a.Suite.Skill) {
 		needs = append(needs, a.Runtime.NeedsForHELIX...)
 	}
 	if a.Works() {

@@ -7,6 +7,8 @@
 #   remote   the command needs the vendor's service, so no tape runs it
 #   exits    the exit codes that mean all is well, if not 0 alone
 #   shows    prompt or criteria, which follow the text
+#
+# A runtime has one layout for HELIX, as HELIX's own guide installs it, and one for any other skill.
 
 shared:
   - &run
@@ -72,10 +74,17 @@ runtimes:
       - A Databricks workspace with Genie Code, and a folder of your own in it.
     needs_for_helix:
       - "`uv`, which runs the skill's installer, and your credentials for it: `DATABRICKS_HOST` with `DATABRICKS_TOKEN`, or `DATABRICKS_PROFILE`."
-    layout:
-      - {from: "skills/{{skill}}", to: ".assistant/skills/{{skill}}"}
-      - {from: workflows, to: ".assistant/skills/{{skill}}/references"}
-      - {from: library, to: ".assistant/skills/{{skill}}/library"}
+    # What HELIX's scripts/build-genie-bundle.sh packs. With more, a pass here would not show that the released bundle works.
+    helix:
+      folders:
+        - {from: "skills/{{skill}}", to: ".assistant/skills/{{skill}}"}
+        - {from: workflows, to: ".assistant/skills/{{skill}}/references", only: ["activities/**", "concerns/**", graph.yml, voice.yml]}
+        - {from: library, to: ".assistant/skills/{{skill}}/library"}
+    other_skill:
+      folders:
+        - {from: "skills/{{skill}}", to: ".assistant/skills/{{skill}}"}
+        - {from: workflows, to: ".assistant/skills/{{skill}}/references"}
+        - {from: library, to: ".assistant/skills/{{skill}}/library"}
     steps:
       - *run
       - *stage
@@ -136,26 +145,40 @@ runtimes:
     title: GitHub Copilot Chat in an IDE
     stands_in: {for: copilot-cli, note: manual-IDE-verified}
     needs:
-      - VS Code or a JetBrains IDE, signed in to GitHub Copilot, with custom instructions turned on.
-    layout:
-      - {from: "skills/{{skill}}", to: "skills/{{skill}}"}
-      - {from: workflows, to: workflows}
-      - {from: library, to: library}
-    instructions:
-      path: .github/copilot-instructions.md
-      # For a skill that brings none of its own.
-      text: |
-        # Instructions
+      - VS Code or a JetBrains IDE, signed in to GitHub Copilot, with custom instructions and agent skills turned on.
+    helix:
+      folders:
+        - {from: "skills/{{skill}}", to: "skills/{{skill}}"}
+        - {from: workflows, to: workflows}
+        - {from: library, to: library}
+      instructions:
+        path: .github/copilot-instructions.md
+        # For a checkout that brings none of its own.
+        text: |
+          # Instructions
 
-        This project uses the {{skill}} skill. Before you answer, read `skills/{{skill}}/SKILL.md` and follow it.
+          This project uses the {{skill}} skill. Before you answer, read `skills/{{skill}}/SKILL.md` and follow it.
+    # No instruction leads to the skill, so that Copilot's own choice of it is tested. Of the folders in which
+    # it finds skills, .agents is the one where the rest of a checkout can lie beside them and mean nothing else.
+    other_skill:
+      folders:
+        - {from: "skills/{{skill}}", to: ".agents/skills/{{skill}}"}
+        - {to: .agents, only: ["**", "!.*", "!.*/**"]}
     steps:
       - *run
       - *stage
       - id: open
+        when: helix
         title: Open it in the IDE
         text: >-
           Open `{{.Dir}}` alone, in a new window, and trust it. There is nothing to install: Copilot reads `.github/copilot-instructions.md`,
           which leads to `skills/{{skill}}/SKILL.md`. Turn off any personal instructions, and any other copy of the skill.
+      - id: open
+        when: other-skill
+        title: Open it in the IDE
+        text: >-
+          Open `{{.Dir}}` alone, in a new window, and trust it. There is nothing to install: Copilot finds the skill in
+          `.agents/skills/{{skill}}`, and loads it when it sees fit. Turn off any personal instructions, and any other copy of the skill.
       - id: chat
         title: Open a new chat
         text: Start a new Copilot chat in Agent mode, and attach no file.

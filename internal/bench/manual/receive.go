@@ -40,7 +40,7 @@ func (r Received) Installed(claimed Stamp) (other string, differs bool) {
 // assignment's workspace. The files named in omit, such as a reply that was saved in it, are left out.
 func (a Assignment) Receive(ctx context.Context, from string, omit ...string) (Received, error) {
 	start := a.Staged().Start.Tree
-	entry := a.Runtime.entry(a.Suite.Skill)
+	entry := a.Runtime.layout(a.Suite.Skill).entry(a.Suite.Skill)
 	ignore := slices.Clone(a.Suite.Ignore)
 	for _, file := range omit {
 		if inside, ok := Within(from, file); ok && !holds(start, inside) {

@@ -5,18 +5,14 @@ package manual
 import (
 	"crypto/sha256"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
-	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
 
@@ -41,17 +37,9 @@ type Runtime struct {
 	Needs  []string `yaml:"needs"`
 	// NeedsForHELIX are the prerequisites of the steps that use HELIX's own scripts.
 	NeedsForHELIX []string `yaml:"needs_for_helix"`
-	// Layout moves the folders of a checkout to where the runtime finds them. The first holds SKILL.md.
-	Layout []struct {
-		From string `yaml:"from"`
-		To   string `yaml:"to"`
-	} `yaml:"layout"`
-	// Instructions are a file that leads the runtime to the skill.
-	Instructions struct {
-		Path string `yaml:"path"`
-		Text string `yaml:"text"`
-	} `yaml:"instructions"`
-	Steps []Step `yaml:"steps"`
+	HELIX         Layout   `yaml:"helix"`
+	OtherSkill    Layout   `yaml:"other_skill"`
+	Steps         []Step   `yaml:"steps"`
 }
 
 // Runtimes returns the built-in manual runtimes.
@@ -113,50 +101,4 @@ func task(scenario *scenarios.Scenario) string {
 // digest ignores the encoding, line ends and white space.
 func digest(text string) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(printable.Squeeze(textfile.Decode(text)))))
-}
-
-// Equipment returns the files that are added to a scenario's start tree: the skill where the runtime finds it, and the stamp.
-func (r Runtime) Equipment(scenario *scenarios.Scenario, of *skill.Skill) tree.Tree {
-	stamp, _ := json.MarshalIndent(StampOf(scenario, of), "", "  ") // strings always encode
-	files := tree.New(tree.Text(stampFile, string(stamp)+"\n"))
-	for _, m := range r.Layout {
-		files = files.With(of.Tree.Under(withSkillName(m.From, of.Spec)).Into(withSkillName(m.To, of.Spec)).Files()...)
-	}
-	if own, brought := of.Tree.Get(r.Instructions.Path); brought {
-		return files.With(own)
-	}
-	if r.Instructions.Path != "" {
-		return files.With(tree.Text(r.Instructions.Path, withSkillName(r.Instructions.Text, of.Spec)))
-	}
-	return files
-}
-
-func withSkillName(text string, spec skill.Spec) string {
-	return strings.ReplaceAll(text, "{{skill}}", spec.Name)
-}
-
-// entry is where SKILL.md is installed.
-func (r Runtime) entry(spec skill.Spec) string {
-	return path.Join(withSkillName(r.Layout[0].To, spec), "SKILL.md")
-}
-
-// WithoutEquipment is a person's workspace without the stamp and the skill, whether
-// staged or copied in by hand. Folders with names as plain as "library"
-// are the skill's only where its SKILL.md is installed beside them.
-func WithoutEquipment(end, start tree.Tree, spec skill.Spec) tree.Tree {
-	equipment := tree.Globs{stampFile}
-	for _, r := range Runtimes() {
-		copied, linked := holds(end, r.entry(spec)), holds(end, path.Dir(r.entry(spec)))
-		if !copied && !linked {
-			continue
-		}
-		for _, m := range r.Layout {
-			equipment = append(equipment, withSkillName(m.To, spec))
-		}
-		if r.Instructions.Path != "" {
-			equipment = append(equipment, r.Instructions.Path)
-		}
-	}
-	staged := slices.DeleteFunc(end.Files(), func(file tree.File) bool { return !holds(start, file.Path) })
-	return end.Ignoring(equipment).With(staged...)
 }
