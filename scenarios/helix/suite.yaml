@@ -5,7 +5,7 @@ fixture: ../../fixtures/recipe-app
 skill:
   name: helix
   repository: https://github.com/DocumentDrivenDX/helix
-  # What an agent may see of a checkout. HELIX's own tests and docs hold answers.
+  # What an agent may see of a checkout. HELIX's own tests and most of its docs hold answers.
   files:
     - .claude-plugin/**
     - .codex-plugin/**
@@ -13,6 +13,7 @@ skill:
     - skills/**
     - workflows/**
     - library/**
+    - docs/resources/** # the catalog's prompts send the agent there for grounding
     - "!**/{tests,fixtures,evals}/**"
 
 # The installed skill, and the state of runtimes and editors.
@@ -21,6 +22,8 @@ ignore:
   - .claude
   - .codex
   - .copilot
+  - .grok
+  - .opencode
   - .ddx/*
   - "!.ddx/beads.jsonl"
   - "!.ddx/beads"
