@@ -1,5 +1,6 @@
 # Copy this to .github/workflows/ in the repository of the skill. It needs:
 #   the variable HELIX_BENCH_REPOSITORY   owner/name of your clone of helix-bench
+#   the secret HELIX_BENCH_TOKEN          a token that can read that clone's contents, if it is private
 #   the secrets ANTHROPIC_API_KEY, CODEX_API_KEY and COPILOT_GITHUB_TOKEN
 name: helix-bench
 
@@ -22,10 +23,14 @@ jobs:
       - uses: actions/checkout@v5
         with:
           path: skill
+          persist-credentials: false
       - uses: actions/checkout@v5
         with:
           repository: ${{ vars.HELIX_BENCH_REPOSITORY }}
+          # The job's own token cannot read another private repository.
+          token: ${{ secrets.HELIX_BENCH_TOKEN || github.token }}
           path: bench
+          persist-credentials: false
       - uses: actions/setup-go@v6
         with:
           go-version-file: bench/go.mod
@@ -50,6 +55,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           path: skill
+          persist-credentials: false
       - uses: actions/download-artifact@v5
         with:
           name: program
