@@ -22,3 +22,8 @@ func adapters() map[string]cli.Adapter {
 func builtinNames() []string {
 	return slices.Concat([]string{"reference", "flawed", "noop"}, slices.Sorted(maps.Keys(adapters())), []string{"genie", "copilot-ide"})
 }
+
+// ForRelease lists the runtimes that a release requires, unless the configuration names others.
+func ForRelease() []string {
+	return []string{"claude-code", "codex-cli", "copilot-cli", "ddx", "genie", "copilot-ide"}
+}
