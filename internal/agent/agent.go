@@ -41,6 +41,8 @@ type Turn struct {
 	Prompt string
 	// NoTools asks for an answer in words alone: an agent CLI offers its model no tool.
 	NoTools bool
+	// Env are further variables for the program, as NAME=value.
+	Env []string
 	// Dir is the workspace, as an absolute path free of links.
 	Dir string
 	// Scratch is an empty folder outside the workspace, removed after the turn.

@@ -26,6 +26,8 @@ type Outcome struct {
 	Reply string
 	// ReportsTools is true when Events holds every tool call that was made.
 	ReportsTools bool
+	// ReportsSkills is true when Events holds every use of a skill, even if it may lack other calls.
+	ReportsSkills bool
 	// Usage is nil when the runtime does not report it.
 	Usage *Usage
 	Setup
@@ -39,6 +41,8 @@ type Setup struct {
 	Model string
 	// Confinement names what kept the runtime's writes inside the workspace, if anything did.
 	Confinement string
+	// Image is that of the container in which the turn ran, or nil.
+	Image *Image
 }
 
 // Cause says why a turn cannot be judged.

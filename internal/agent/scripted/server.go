@@ -100,6 +100,10 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) answer(header http.Header, body object) response {
+	choice, _ := body["tool_choice"].(object)
+	if choice["type"] == "function" {
+		return response{id: "0", text: "Done."} // a side request for a value, such as the session's title
+	}
 	var text strings.Builder
 	writeStrings(&text, body)
 	key := header.Get("X-Api-Key") + strings.TrimPrefix(header.Get("Authorization"), "Bearer ")
