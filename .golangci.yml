@@ -119,6 +119,7 @@ linters:
             - github.com/helix-bench/helix-bench/internal/artifact
             - github.com/helix-bench/helix-bench/verify
             - github.com/helix-bench/helix-bench/scenarios
+            - github.com/helix-bench/helix-bench/internal/config
             - github.com/helix-bench/helix-bench/internal/lint
         bench:
           files: ["**/internal/bench/**", "!$test"]

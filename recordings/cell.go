@@ -3,6 +3,7 @@ package recordings
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
@@ -95,8 +96,10 @@ const (
 // Cell is one attempt at a scenario by a runtime. A preflight has the same form.
 type Cell struct {
 	Key
-	Source agent.Source  `json:"source"`
-	Status Status        `json:"status"`
+	Source agent.Source `json:"source"`
+	Status Status       `json:"status"`
+	// Unsure is true when the status hangs on a check that is a guess.
+	Unsure bool          `json:"unsure,omitempty"`
 	Cause  outcome.Cause `json:"cause,omitempty"`
 	Reason Reason        `json:"reason,omitempty"`
 	// Detail explains any status other than pass and fail.
@@ -109,10 +112,12 @@ type Cell struct {
 	Usage *outcome.Usage `json:"usage"`
 	// EarlierUsage is what the attempts before this one used.
 	EarlierUsage *outcome.Usage `json:"earlier_usage,omitempty"`
-	Attempt      int            `json:"attempt,omitempty"`
-	Started      time.Time      `json:"started,omitzero"`
-	Turns        int            `json:"turns,omitempty"`
-	Versions     Versions       `json:"versions,omitzero"`
+	// JudgeUsage is what a judge used on the cell's checks.
+	JudgeUsage *outcome.Usage `json:"judge_usage,omitempty"`
+	Attempt    int            `json:"attempt,omitempty"`
+	Started    time.Time      `json:"started,omitzero"`
+	Turns      int            `json:"turns,omitempty"`
+	Versions   Versions       `json:"versions,omitzero"`
 	// Confinement names what kept the runtime's writes in the workspace, or is Unconfined.
 	Confinement string   `json:"confinement,omitempty"`
 	Warnings    []string `json:"warnings,omitempty"`
@@ -125,6 +130,40 @@ type Cell struct {
 	// objects locate the cell's work in the store; they are nil when no turn was taken.
 	objects *workObjects
 	readErr error
+	// graded is the cell as stored, where it has rulings or judgements.
+	graded *Cell
+}
+
+// WithChecks returns a cell with checks, and the status that follows from them and the run's known gaps.
+func (r Run) WithChecks(cell Cell, checks verify.Results) Cell {
+	cell.Checks = checks
+	cell.Status, cell.Unsure = StatusOf(checks.Status()), checks.Unsure()
+	cell.Cause, cell.Reason, cell.Detail, cell.Tag = "", "", "", ""
+	if cell.Status == Skipped {
+		cell.Reason, cell.Detail = NothingApplies, "every check that could block was skipped"
+	}
+	if gap, listed := r.GapOf(cell); listed && cell.Status == Fail {
+		cell.Status, cell.Tag, cell.Detail = KnownGap, gap.Tag, gap.Reason
+	}
+	return cell
+}
+
+// Standing is "unsure" for a cell whose status is a guess, else "ruled" or "judged" if a person or a judge settled a check, else "".
+func (c Cell) Standing() string {
+	switch {
+	case c.Unsure:
+		return "unsure"
+	case slices.ContainsFunc(c.Checks, func(check verify.Result) bool { return check.Ruling != nil }):
+		return "ruled"
+	case slices.ContainsFunc(c.Checks, verify.Result.IsSettled):
+		return "judged"
+	}
+	return ""
+}
+
+// Side is the cell as parity compares it.
+func (c Cell) Side() parity.Side {
+	return parity.Side{Runtime: c.Runtime, Shape: c.Shape.Settled(c.Checks)}
 }
 
 // ReadError says why the cell's file cannot be read, or is nil. It is a *FormatError for a newer format.
@@ -150,6 +189,7 @@ func (c Cell) Ran() bool { return c.Reason != NotRun }
 
 // Resumable reports whether resuming the run tries the cell again.
 func (c Cell) Resumable() bool {
+	c = c.AsGraded() // no new turn repairs a damaged ruling
 	return c.Status == Error || c.Status == Blocked || c.Reason == NotRun || c.Reason == Budget
 }
 
@@ -159,10 +199,13 @@ func (c Cell) Spent() *outcome.Usage { return outcome.Sum(c.EarlierUsage, c.Usag
 // Duration is how long the runtime took.
 func (c Cell) Duration() time.Duration { return time.Duration(c.DurationMS) * time.Millisecond }
 
-// Verdict is the status in a few words: "pass", "error: auth", "known-gap: tag".
+// Verdict is the status in a few words: "pass", "fail (unsure)", "error: auth", "known-gap: tag".
 func (c Cell) Verdict() string {
 	if why := string(c.Cause) + string(c.Reason) + c.Tag; why != "" {
 		return string(c.Status) + ": " + why
+	}
+	if standing := c.Standing(); standing != "" {
+		return string(c.Status) + " (" + standing + ")"
 	}
 	return string(c.Status)
 }

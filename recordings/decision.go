@@ -137,13 +137,16 @@ func (r *Recording) Decide(d Decisions) error {
 	return r.writeError(err)
 }
 
-// CopyDecisions adds those of another run.
+// CopyDecisions adds those of another run, with its judgements and its store's rulings.
 func (r *Recording) CopyDecisions(from *Recording) error {
 	decisions, err := from.Decisions()
+	if err == nil {
+		err = r.Decide(decisions)
+	}
 	if err != nil {
 		return err
 	}
-	return r.Decide(decisions)
+	return r.copySettlements(from)
 }
 
 // numberedName names a decision by its place in order, which does not depend on any clock.
@@ -153,12 +156,9 @@ func readNumbered[T interface{ complete() bool }](dir string) ([]T, error) {
 	decisions := []T{}
 	names, err := namesIn(dir, isJSON)
 	for _, name := range names {
-		decision, err := readJSON[T](filepath.Join(dir, name))
+		decision, err := readDecision[T](filepath.Join(dir, name))
 		if err != nil {
 			return decisions, err
-		}
-		if !decision.complete() {
-			return decisions, fmt.Errorf("%s: damaged: it does not say what was decided", filepath.Join(dir, name))
 		}
 		decisions = append(decisions, decision)
 	}
@@ -168,6 +168,14 @@ func readNumbered[T interface{ complete() bool }](dir string) ([]T, error) {
 		}
 	}
 	return decisions, err
+}
+
+func readDecision[T interface{ complete() bool }](path string) (T, error) {
+	decision, err := readJSON[T](path)
+	if err == nil && !decision.complete() {
+		err = fmt.Errorf("%s: damaged: it does not say what was decided", path)
+	}
+	return decision, err
 }
 
 func writeNumbered[T Signoff | Waiver](dir string, decisions []T) error {

@@ -37,7 +37,8 @@ type indexEntry[T any] struct {
 // whose plan or cells have changed since. A store has one index, so a program has one such function.
 // The index is a cache: one that is missing, damaged or unwritable only costs time.
 func Indexed[T any](s *Store, ids []string, summarize func(id string) (value T, cacheable bool)) []T {
-	index := readIndex[T](s)
+	basis := s.indexBasis()
+	index := readIndex[T](s, basis)
 	entries := make([]indexEntry[T], len(ids))
 	workers := runtime.GOMAXPROCS(0)
 	var all sync.WaitGroup
@@ -59,8 +60,8 @@ func Indexed[T any](s *Store, ids []string, summarize func(id string) (value T, 
 			changed = true
 		}
 	}
-	if changed {
-		writeIndex(s, index)
+	if changed && basis != "" {
+		writeIndex(s, basis, index)
 	}
 	return values
 }
@@ -78,20 +79,24 @@ func (e indexEntry[T]) refreshed(s *Store, id string, summarize func(string) (T,
 	return indexEntry[T]{fingerprint, value}
 }
 
-// fingerprint covers the names, sizes and dates of a run's plan and cells. It is "" if they cannot be relied on.
+// fingerprint covers the names, sizes and dates of a run's plan, cells and judgements. It is "" if they cannot be relied on.
 func (s *Store) fingerprint(id string) string {
 	plan, err := os.Lstat(s.runFile(id))
 	if err != nil {
 		return ""
 	}
 	files := []fs.FileInfo{plan}
-	for _, folder := range attemptDirs() {
+	for _, folder := range append(attemptDirs(), judgementsDir) {
 		more, err := statAll(filepath.Join(s.runDir(id), folder))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return ""
 		}
 		files = append(files, more...)
 	}
+	return fingerprintOf(files)
+}
+
+func fingerprintOf(files []fs.FileInfo) string {
 	settled := time.Now().Add(-settleTime)
 	data := make([]byte, 0, 1024)
 	for _, file := range files {
@@ -116,30 +121,40 @@ func statAll(dir string) ([]fs.FileInfo, error) {
 	return folder.Readdir(0)
 }
 
-// indexChecksum also covers the running program, since another build may summarize a run differently.
-func indexChecksum(body string) string {
+// indexBasis covers what every summary depends on: the rulings, and the running program,
+// since another build may summarize a run differently. It is "" if the rulings cannot be relied on.
+func (s *Store) indexBasis() string {
+	rulings, err := statAll(filepath.Join(s.dir, rulingsDir))
+	basis := fingerprintOf(rulings)
+	if basis == "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return ""
+	}
 	program, _ := os.Executable()
 	if info, err := os.Stat(program); err == nil {
 		program = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 	}
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(program+body)))
+	return basis + program
 }
 
-func readIndex[T any](s *Store) map[string]indexEntry[T] {
+func indexChecksum(basis, body string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(basis+body)))
+}
+
+func readIndex[T any](s *Store, basis string) map[string]indexEntry[T] {
 	data, _ := disk.Read(filepath.Join(s.runsDir(), indexName), 256*disk.MiB)
 	checksum, body, _ := strings.Cut(data, "\n")
 	var index map[string]indexEntry[T]
-	if checksum != indexChecksum(body) || json.Unmarshal([]byte(body), &index) != nil {
+	if checksum != indexChecksum(basis, body) || json.Unmarshal([]byte(body), &index) != nil {
 		return map[string]indexEntry[T]{}
 	}
 	return index
 }
 
-func writeIndex[T any](s *Store, index map[string]indexEntry[T]) {
+func writeIndex[T any](s *Store, basis string, index map[string]indexEntry[T]) {
 	maps.DeleteFunc(index, func(id string, _ indexEntry[T]) bool { return !exists(s.runDir(id)) })
 	if body, err := json.Marshal(index); err == nil {
 		path := filepath.Join(s.runsDir(), indexName)
 		removeIfFolder(path)
-		_ = disk.Write(path, indexChecksum(string(body))+"\n"+string(body), 0o644)
+		_ = disk.Write(path, indexChecksum(basis, string(body))+"\n"+string(body), 0o644)
 	}
 }

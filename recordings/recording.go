@@ -81,7 +81,7 @@ func lastAttempt(prefix string) int {
 	return last
 }
 
-// Cell reads the last attempt at a cell. One that has no file is skipped as
+// Cell reads the last attempt at a cell, and applies its rulings and judgements. One that has no file is skipped as
 // NotRun, and one whose file cannot be read is an error, so that neither hides the rest.
 func (r *Recording) Cell(key Key) Cell {
 	prefix := r.attemptPrefix(key)
@@ -103,7 +103,7 @@ func (r *Recording) Cell(key Key) Cell {
 		return standIn
 	}
 	cell.Attempt = attempt
-	return cell
+	return r.settled(cell)
 }
 
 func readCell(path string) (Cell, error) {
@@ -176,10 +176,11 @@ func (r *Recording) Preflight() []Cell {
 }
 
 // Add writes a further attempt at a cell or a preflight, and returns it as
-// stored. Work is nil when no turn was taken, or when the cell was read from
-// this store and keeps the work that it has. The caller holds the recording.
+// Cell would. Work is nil when no turn was taken, or when the cell was read from this store and keeps
+// the work that it has. Rulings and judgements are not stored with it. The caller holds the recording.
 func (r *Recording) Add(cell Cell, work *Work) (stored Cell, err error) {
-	last := r.Cell(cell.Key)
+	cell = cell.AsGraded()
+	last := r.Cell(cell.Key).AsGraded()
 	for _, err := range []error{cell.readErr, last.readErr} {
 		if isNewerFormat(err) {
 			return cell, err
@@ -198,7 +199,10 @@ func (r *Recording) Add(cell Cell, work *Work) (stored Cell, err error) {
 		cell.EarlierUsage = last.Spent()
 	}
 	path := attemptPath(r.attemptPrefix(cell.Key), cell.Attempt)
-	return cell, r.writeError(writeJSON(path, cellFile{cell, cell.Shape, cell.objects}))
+	if err := writeJSON(path, cellFile{cell, cell.Shape, cell.objects}); err != nil {
+		return cell, r.writeError(err)
+	}
+	return r.settled(cell), nil
 }
 
 // Copy adds a cell from any store, with its work and its video.

@@ -60,7 +60,10 @@ type Result struct {
 	// Unsure is true when the status is a guess, and Doubt then says why.
 	Unsure bool   `json:"unsure,omitempty"`
 	Doubt  string `json:"doubt,omitempty"`
-	Kind   string `json:"kind,omitempty"`
+	// Ruling or, without one, Judgement gave the status, unless it is nil.
+	Ruling    *Ruling    `json:"ruling,omitempty"`
+	Judgement *Judgement `json:"judgement,omitempty"`
+	Kind      string     `json:"kind,omitempty"`
 }
 
 // Blocks reports whether the result fails its scenario.

@@ -14,15 +14,16 @@ import (
 
 type app struct {
 	output
-	json    bool
-	format  string
-	options bench.Options
+	json, sure bool
+	format     string
+	options    bench.Options
 }
 
 // The help of flags that several commands have.
 const (
-	skillHelp = "the `DIR` of a checkout of the skill"
-	replyHelp = "a `FILE` that holds the runtime's last reply, or - for standard input"
+	skillHelp      = "the `DIR` of a checkout of the skill"
+	functionalHelp = "agree to spend tokens (or set TEST_FUNCTIONAL=1)"
+	replyHelp      = "a `FILE` that holds the runtime's last reply, or - for standard input"
 )
 
 func (a *app) addFlags(root *cobra.Command) {

@@ -39,11 +39,23 @@ func (a *app) reportCommand() *cobra.Command {
 			}
 			r := report.Of(run)
 			err = a.printReport(r)
-			return cmp.Or(err, exitFor(r.Card.Verdict()))
+			return cmp.Or(err, a.exitForRun(r.Card))
 		}),
 	}
 	a.addFormatFlag(cmd, "text", "md", "html", "junit", "json")
+	a.addSureFlag(cmd)
 	return cmd
+}
+
+func (a *app) addSureFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&a.sure, "sure", false, "exit 3 when a result is unsure, and nothing surely failed")
+}
+
+func (a *app) exitForRun(card score.Card) error {
+	if a.sure {
+		return exitFor(card.SureVerdict())
+	}
+	return exitFor(card.Verdict())
 }
 
 // addFormatFlag adds --format, and reconciles it with --json before the command runs.
@@ -76,7 +88,7 @@ func (a *app) conclude(run *recordings.Recording, err error) error {
 	if os.Getenv(summaryVariable) != "" {
 		err = appendSummary(r.Outline())
 	}
-	return cmp.Or(err, printErr, exitFor(r.Card.Verdict()))
+	return cmp.Or(err, printErr, a.exitForRun(r.Card))
 }
 
 func (a *app) printReport(r report.Report) error {
@@ -155,26 +167,8 @@ Exits 1 on a regression, and 3 when the later run could not grade a cell.` + sum
 	return cmd
 }
 
-func (a *app) regradeCommand() *cobra.Command {
-	var strict bool
-	cmd := &cobra.Command{
-		Use:   "regrade RUN",
-		Short: "Apply today's checks to a run's stored work, as a new run",
-		Long: `Apply today's checks and known gaps to a run's stored work, as a new run.
-No runtime is started, and the old run stays as it is.`,
-	}
-	cmd.RunE = a.onRun(func(ctx context.Context, b *bench.Bench, run *recordings.Recording, _ []string) error {
-		if !cmd.Flags().Changed("strict") {
-			strict = run.Plan.Strict
-		}
-		return a.conclude(derive.Regrade(ctx, b, run, strict))
-	})
-	cmd.Flags().BoolVar(&strict, "strict", false, "fail deviations (default: as the run did)")
-	return cmd
-}
-
 func (a *app) mergeCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "merge DATA_DIR...",
 		Short: "Join the shards of a sweep into one run",
 		Long: `Join the latest run of each DATA_DIR into one new run, in your own data folder.
@@ -184,4 +178,6 @@ The runs must share a plan, with no shard missing.`,
 			return a.conclude(derive.Merge(ctx, b, args))
 		}),
 	}
+	a.addSureFlag(cmd)
+	return cmd
 }

@@ -41,7 +41,8 @@ input; 3 something could not be judged, or nothing ran; 130 interrupted.`,
 	group(root, "Scenarios", a.listCommand(), a.runCommand(), a.stageCommand(), a.verifyCommand())
 	group(root, "Recorded runs", a.runsCommand(), a.reportCommand(), a.regradeCommand(), a.compareCommand(), a.mergeCommand())
 	group(root, "Manual runs and releases",
-		a.procedureCommand(), a.submitCommand(), a.signoffCommand(), a.waiveCommand(), a.releaseCommand())
+		a.procedureCommand(), a.submitCommand(), a.ruleCommand(), a.rulingsCommand(),
+		a.signoffCommand(), a.waiveCommand(), a.releaseCommand())
 	group(root, "Demo reels", a.tapeCommand(), a.reelCommand(), a.excerptCommand())
 	group(root, "Checks that cost nothing", a.lintCommand(), a.doctorCommand())
 	group(root, "QA loop", a.qaCommand())

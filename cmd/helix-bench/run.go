@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/judge"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -19,6 +20,7 @@ type runFlags struct {
 	sweep.Request
 	shard, resume               string
 	functional, dryRun, verbose bool
+	judge                       judgeFlag
 }
 
 type dryRunDocument struct {
@@ -36,8 +38,8 @@ func (a *app) runCommand() *cobra.Command {
 		Long: `Run each named scenario, or all, on each runtime. A scenario is named by id or name.
 
 reference, flawed and noop are controls, and cost nothing. claude-code, codex-cli,
-copilot-cli and ddx are the real programs: they need --skill, and either
---functional to spend tokens or --rehearse to run against a scripted model.
+copilot-cli, ddx, grok-build and opencode are the real programs: they need --skill, and
+either --functional to spend tokens or --rehearse to run against a scripted model.
 genie and copilot-ide are driven by a person: see procedure. The configuration
 can add runtimes of your own.`,
 		Example: `  helix-bench run --runtime reference --strict
@@ -52,16 +54,22 @@ can add runtimes of your own.`,
 		if err != nil {
 			return err
 		}
-		return a.run(ctx, planned, f)
+		secondOpinion, err := f.judge.open(b, planned.Header.Plan.Rehearse)
+		if err != nil {
+			return err
+		}
+		return a.run(ctx, planned, secondOpinion, f)
 	})
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringSliceVar(&f.Runtimes, "runtime", nil, "the runtimes' `NAMES`, with commas between")
 	flags.StringVar(&f.Skill, "skill", "", skillHelp)
 	flags.StringVar(&f.SkillRef, "skill-ref", "", "run the skill as it was at this `GIT_REF`")
-	flags.BoolVar(&f.functional, "functional", false, "agree to spend tokens (or set TEST_FUNCTIONAL=1)")
+	flags.BoolVar(&f.functional, "functional", false, functionalHelp)
 	flags.BoolVar(&f.Rehearse, "rehearse", false, "run agent CLIs against a scripted model, at no cost")
 	flags.BoolVar(&f.Strict, "strict", false, "fail deviations from a criterion's letter")
+	a.addSureFlag(cmd)
+	f.judge.add(cmd)
 	flags.BoolVar(&f.Chain, "chain", false, "start each scenario from the runtime's own output for its parent")
 	flags.IntVar(&f.Trials, "trials", 1, "run each cell `N` times")
 	flags.BoolVar(&f.WithoutSkill, "without-skill", false, "also run each cell without the skill")
@@ -77,14 +85,14 @@ can add runtimes of your own.`,
 	return cmd
 }
 
-func (a *app) run(ctx context.Context, planned *sweep.Sweep, f runFlags) error {
+func (a *app) run(ctx context.Context, planned *sweep.Sweep, secondOpinion *judge.Judge, f runFlags) error {
 	a.warn(planned.Warnings()...)
 	if f.dryRun {
 		document := dryRunDocument{true, planned.Header.Plan, append([]recordings.Key{}, planned.Pending...), planned.Estimate()}
 		return a.finish(document, report.Plan(planned.Header, planned.Pending, document.Estimate.String()), nil)
 	}
 	progress := report.Progress(a.stderr, len(planned.Pending), f.verbose)
-	run, err := planned.Run(ctx, sweep.RunOptions{Consent: consents(f.functional), Observe: progress})
+	run, err := planned.Run(ctx, sweep.RunOptions{Consent: consents(f.functional), Observe: progress, Judge: secondOpinion})
 	// An interrupted run is still reported.
 	if run == nil || err != nil && ctx.Err() == nil {
 		return err

@@ -108,6 +108,7 @@ and print its prompt. Work in it by any means, and then use verify.`,
 type verifyDocument struct {
 	Scenario string         `json:"scenario"`
 	Status   verify.Status  `json:"status"`
+	Unsure   bool           `json:"unsure,omitempty"`
 	Strict   bool           `json:"strict"`
 	Checks   verify.Results `json:"checks"`
 	Warnings []string       `json:"warnings,omitempty"`
@@ -138,15 +139,21 @@ func (a *app) verifyCommand() *cobra.Command {
 			results := graded.Checks
 			warnings = append(warnings, graded.Warnings...)
 			a.warn(warnings...)
-			return a.finishChecks(verifyDocument{scenario.ID, results.Status(), strict, results, warnings}, scenario, results, verbose)
+			document := verifyDocument{scenario.ID, results.Status(), results.Unsure(), strict, results, warnings}
+			return a.finishChecks(document, scenario, results, verbose)
 		}),
 	}
 	cmd.Flags().StringVar(&replyFile, "reply", "", replyHelp)
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail deviations from a criterion's letter")
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show the evidence of passes too")
+	a.addSureFlag(cmd)
 	return cmd
 }
 
 func (a *app) finishChecks(document any, scenario *scenarios.Scenario, results verify.Results, verbose bool) error {
-	return a.finish(document, report.Checks(scenario.Label(), results, verbose), exitForStatus(recordings.StatusOf(results.Status())))
+	code := exitForStatus(recordings.StatusOf(results.Status()))
+	if a.sure && results.Unsure() {
+		code = exitIncomplete
+	}
+	return a.finish(document, report.Checks(scenario.Label(), results, verbose), code)
 }

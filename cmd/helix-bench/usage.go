@@ -67,7 +67,7 @@ func flagError(cmd *cobra.Command, err error) error {
 func refuseEmptyPaths(cmd *cobra.Command, _ []string) (err error) {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		kind, _ := pflag.UnquoteUsage(flag)
-		if slices.Contains([]string{"DIR", "FILE", "RUN", "GIT_REF", "I/N"}, kind) && flag.Value.String() == "" {
+		if slices.Contains([]string{"DIR", "FILE", "RUN", "GIT_REF", "I/N", "RUNTIME"}, kind) && flag.Value.String() == "" {
 			err = fmt.Errorf("--%s is empty; give it a %s, or leave it out", flag.Name, kind)
 		}
 	})

@@ -44,7 +44,8 @@ func (b *Bench) Grade(ctx context.Context, scenario *scenarios.Scenario, exact o
 	// Evidence quotes and clips the work, so it is taken from a second grading that saw no secret.
 	quotable, quotableShape := b.Suite.Grade(scenario, graded.Outcome.Input(), strict)
 	for i, result := range graded.Checks {
-		if result.Status == quotable[i].Status && len(result.Deviations) == len(quotable[i].Deviations) {
+		sameVerdict := result.Status == quotable[i].Status && result.Unsure == quotable[i].Unsure
+		if sameVerdict && len(result.Deviations) == len(quotable[i].Deviations) {
 			graded.Checks[i] = quotable[i]
 		} else {
 			graded.Checks[i] = b.withoutQuotations(result)
@@ -52,7 +53,10 @@ func (b *Bench) Grade(ctx context.Context, scenario *scenarios.Scenario, exact o
 		}
 	}
 	// The facts that decide parity come from the exact work. Only the others quote the agent.
-	graded.Shape = parity.Shape{Must: b.redactFacts(graded.Shape.Must), May: quotableShape.May}
+	graded.Shape.Must, graded.Shape.May = b.redactFacts(graded.Shape.Must), quotableShape.May
+	for id, topics := range graded.Shape.Causes {
+		graded.Shape.Causes[id] = b.redactFacts(topics)
+	}
 	return graded, nil
 }
 
@@ -63,6 +67,9 @@ func (b *Bench) withoutQuotations(result verify.Result) verify.Result {
 		result.Evidence[i] = verify.Evidence{Path: b.Secrets.Text(evidence.Path), Line: evidence.Line, Text: text}
 	}
 	result.Evidence = slices.Compact(result.Evidence)
+	if result.Unsure {
+		result.Doubt = text
+	}
 	if len(result.Deviations) > 0 {
 		result.Deviations = []string{text}
 	}
@@ -94,23 +101,28 @@ func encodingWarnings(work outcome.Outcome) []string {
 	return warnings
 }
 
-// Cell returns a cell of a run with the checks, and the status that follows from them and the run's known gaps.
+// Cell returns a cell of a run with the checks, and all that follows from them.
 func (g Graded) Cell(run recordings.Run, cell recordings.Cell) recordings.Cell {
-	cell.Checks, cell.Shape, cell.Struck = g.Checks, g.Shape, g.Struck
-	cell.Status = recordings.StatusOf(g.Checks.Status())
-	cell.Cause, cell.Reason, cell.Detail, cell.Tag = "", "", "", ""
-	if cell.Status == recordings.Skipped {
-		cell.Reason, cell.Detail = recordings.NothingApplies, "every check that could block was skipped"
-	}
-	if gap, listed := run.GapOf(cell); listed && cell.Status == recordings.Fail {
-		cell.Status, cell.Tag, cell.Detail = recordings.KnownGap, gap.Tag, gap.Reason
-	}
+	cell = run.WithChecks(cell, g.Checks)
+	cell.Shape, cell.Struck = g.Shape, g.Struck
 	for _, warning := range g.Warnings {
 		if !slices.Contains(cell.Warnings, warning) {
 			cell.Warnings = append(cell.Warnings, warning)
 		}
 	}
 	return cell
+}
+
+// RuleOf explains a recorded check, as far as today's suite has it.
+func (b *Bench) RuleOf(run recordings.Run, scenarioID string, result verify.Result) string {
+	if scenario, err := b.Suite.Find(scenarioID); err == nil && b.SameSuite(run) == nil {
+		for _, check := range scenario.Checks {
+			if check.ID == result.ID {
+				return check.Explain()
+			}
+		}
+	}
+	return "The suite that is loaded has no such check; give the run's own with --suite."
 }
 
 // SkillFailure gives a cause to a preflight check that failed on the skill's files, or is nil.

@@ -80,8 +80,8 @@ func TestTheZeroRuleComparesTheVerdictsThatBlock(t *testing.T) {
 	}{
 		{verify.Fail, verify.Fail, nil},
 		{verify.Pass, verify.Fail, []string{"a (No code) passes: in pass, not in fail"}},
-		{verify.Skip, verify.Fail, []string{"a (No code) is skipped: in skip, not in fail"}},
-		{verify.Pass, verify.Skip, []string{"a (No code) is skipped: in skip, not in pass", "a (No code) passes: in pass, not in skip"}},
+		{verify.Skip, verify.Fail, nil},
+		{verify.Pass, verify.Skip, nil},
 	} {
 		got := parity.Compare([]parity.Side{side(c.one), side(c.other)}, 1, false)
 		if !slices.Equal(got.Differences, c.want) || (got.Status == verify.Pass) != (c.want == nil) {

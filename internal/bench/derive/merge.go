@@ -93,7 +93,7 @@ func copyRun(ctx context.Context, into, from *recordings.Recording, addCell func
 	for cell := range from.Cells() {
 		err := ctx.Err()
 		if err == nil && cell.Ran() {
-			err = addCell(cell)
+			err = addCell(cell.AsGraded())
 		}
 		if err != nil {
 			return err

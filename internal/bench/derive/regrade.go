@@ -41,6 +41,7 @@ func regradeCell(ctx context.Context, b *bench.Bench, into *recordings.Recording
 		cell.Status, cell.Cause, cell.Detail = recordings.Error, outcome.Crash, err.Error()
 		cell.Tag, cell.Reason = "", ""
 		cell.Checks, cell.Struck = nil, nil
+		cell.Unsure = false
 		return into.Copy(cell, b.Store)
 	}
 	work.End = b.Visible(work.End, work.Start)
@@ -49,7 +50,9 @@ func regradeCell(ctx context.Context, b *bench.Bench, into *recordings.Recording
 		return err
 	}
 	if len(cell.Struck) > 0 || work.HasRedactions() {
-		graded = keepStruckVerdicts(graded, cell, into.Plan.Strict, cell.Versions.Suite == b.Suite.Hash)
+		sameSuite := cell.Versions.Suite == b.Suite.Hash
+		doubtSearches(graded.Checks, cell.Checks, sameSuite)
+		graded = keepStruckVerdicts(graded, cell, into.Plan.Strict, sameSuite)
 	}
 	cell.Versions.Suite = b.Suite.Hash
 	// Files and reply stay as they were, since sign-offs and waivers are bound to them.
@@ -58,6 +61,19 @@ func regradeCell(ctx context.Context, b *bench.Bench, into *recordings.Recording
 	}
 	_, err = into.Add(graded.Cell(into.Run, cell), nil)
 	return err
+}
+
+// doubtSearches is for work in which secrets were struck out. A search that passes may forbid
+// just what is gone, unless the same check passed surely while the work was whole.
+func doubtSearches(now, was verify.Results, sameSuite bool) {
+	for i, check := range now {
+		searches := slices.Contains([]string{"text", "tool", "command"}, check.Kind)
+		wasSure := slices.ContainsFunc(was, func(earlier verify.Result) bool { return earlier.ID == check.ID && !earlier.Unsure })
+		sawWhole := sameSuite && wasSure
+		if searches && check.Status == verify.Pass && !sawWhole {
+			now[i].Unsure, now[i].Doubt = true, "secrets were struck out of the stored work, and the check may be about them"
+		}
+	}
 }
 
 // keepStruckVerdicts is for work in which secrets were struck out. It carries over the verdicts

@@ -9,6 +9,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/registry"
 	"github.com/helix-bench/helix-bench/internal/bench/manual"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/verify"
 )
 
 // Real reports whether a cell tests the skill: an agent or a person made it, with the skill.
@@ -23,7 +24,7 @@ func about(cell recordings.Cell, kind Kind, text string) Finding {
 // judgeTrials looks at every trial of a scenario on a required runtime.
 func (c *checker) judgeTrials(scenario string, runtime registry.Entry) {
 	cells, whyNone := c.realCells(scenario, runtime)
-	if !allPass(cells) && c.standIn(scenario, runtime) {
+	if !c.allPass(cells) && c.standIn(scenario, runtime) {
 		for _, cell := range cells {
 			if !cell.HasWork() && c.everSigned(cell) {
 				// Its file is lost, and what it held may have been rejected.
@@ -41,8 +42,24 @@ func (c *checker) judgeTrials(scenario string, runtime registry.Entry) {
 	}
 }
 
-func allPass(cells []recordings.Cell) bool {
-	return len(cells) > 0 && !slices.ContainsFunc(cells, func(cell recordings.Cell) bool { return cell.Status != recordings.Pass })
+func (c *checker) allPass(cells []recordings.Cell) bool {
+	fallsShort := func(cell recordings.Cell) bool { return cell.Status != recordings.Pass || len(c.unmet(cell)) > 0 }
+	return len(cells) > 0 && !slices.ContainsFunc(cells, fallsShort)
+}
+
+// unmet describes the advisory checks that a release requires, and that the cell fails.
+func (c *checker) unmet(cell recordings.Cell) (details []string) {
+	scenario, err := c.bench.Suite.Find(cell.Scenario)
+	if err != nil || cell.Status == recordings.KnownGap {
+		return nil
+	}
+	for _, result := range cell.Checks {
+		required := slices.ContainsFunc(scenario.Checks, func(check verify.Check) bool { return check.ID == result.ID && check.ForRelease })
+		if required && result.Advisory && result.Status == verify.Fail {
+			details = append(details, fmt.Sprintf("%s %s: %s", result.ID, result.Title, cmp.Or(result.Remark(), result.Evidence[0].Text)))
+		}
+	}
+	return details
 }
 
 // realCells returns the trials of a scenario on a runtime, or says why it has none that count.
@@ -75,7 +92,7 @@ func (c *checker) standIn(scenario string, runtime registry.Entry) bool {
 	}
 	for _, byHand := range manual.Runtimes() {
 		cells, _ := c.realCells(scenario, registry.Entry{Name: byHand.Name, Base: byHand.Name})
-		if byHand.StandsIn.For != runtime.Base || !allPass(cells) {
+		if byHand.StandsIn.For != runtime.Base || !c.allPass(cells) {
 			continue
 		}
 		c.StandIns = append(c.StandIns, Finding{
@@ -107,6 +124,12 @@ func (c *checker) judgeCell(cell recordings.Cell) {
 	default:
 		c.counted = append(c.counted, cell)
 		needsSignoff := c.judgeVerdict(cell)
+		c.judgeDoubt(cell, needsSignoff)
+		if unmet := c.unmet(cell); needsSignoff && len(unmet) > 0 {
+			finding := about(cell, Unfit, "it does not count for a release")
+			finding.Details = unmet
+			c.block(finding)
+		}
 		c.judgeSkill(cell)
 		c.judgeSignoff(cell, needsSignoff)
 		c.judgeVideo(cell)
@@ -123,10 +146,36 @@ func (c *checker) judgeVerdict(cell recordings.Cell) bool {
 		c.KnownGaps = append(c.KnownGaps, failureOf(cell))
 	case recordings.Fail:
 		waiver, waived := c.decisions.WaiverOf(cell)
-		c.blockUnlessWaived(failureOf(cell), waiver, waived)
+		if waived || !cell.Unsure {
+			c.blockUnlessWaived(failureOf(cell), waiver, waived)
+		}
 		return waived
 	}
 	return cell.Status == recordings.Pass
+}
+
+// judgeDoubt blocks on the guesses that a cell's status or its acceptance hangs on, and lists what was settled.
+func (c *checker) judgeDoubt(cell recordings.Cell, accepted bool) {
+	unsure := about(cell, Unsure, "a check is unsure, and nobody has settled it")
+	settled := about(cell, Judged, "a model decided")
+	for _, check := range cell.Checks {
+		line := check.ID + " " + check.Title + ": " + check.Remark()
+		if check.NeedsSettling() {
+			unsure.Details = append(unsure.Details, line)
+		} else if check.IsSettled() {
+			settled.Details = append(settled.Details, line)
+		}
+		if check.Ruling != nil {
+			settled.Kind, settled.Text = Ruled, "a person decided"
+		}
+	}
+	unsureFailure := cell.Status == recordings.Fail && cell.Unsure
+	if len(unsure.Details) > 0 && (accepted || unsureFailure) {
+		c.block(unsure)
+	}
+	if len(settled.Details) > 0 {
+		c.Settled = append(c.Settled, settled)
+	}
 }
 
 func failureOf(cell recordings.Cell) Finding {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/registry"
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
@@ -37,11 +36,21 @@ const (
 	Rejected   Kind = "rejected"
 	Unsigned   Kind = "no-signoff"
 	NoVideo    Kind = "no-video"
+	// Unsure is a cell with a check that is a guess, which nobody has settled.
+	Unsure Kind = "unsure"
+	// Unfit is a cell that fails an advisory check which a release requires, such as that the skill was loaded.
+	Unfit Kind = "does-not-count"
 )
 
 // StandIn is a manual pass that counts for a program's cell. A known gap and a
 // waiver keep the kind of what they excuse.
 const StandIn Kind = "stand-in"
+
+// The kinds of settled check.
+const (
+	Ruled  Kind = "ruled"
+	Judged Kind = "judged"
+)
 
 // Finding is one thing that blocks a release, or would if it were not excused.
 type Finding struct {
@@ -79,7 +88,9 @@ type Check struct {
 	KnownGaps []Finding `json:"known_gaps"`
 	Waivers   []Finding `json:"waivers"`
 	StandIns  []Finding `json:"stand_ins"`
-	Notes     []string  `json:"notes"`
+	// Settled are the cells that count, and have a check whose status is a person's or a judge's.
+	Settled []Finding `json:"settled"`
+	Notes   []string  `json:"notes"`
 
 	// parity compares only the cells that count.
 	parity []score.Parity
@@ -111,7 +122,8 @@ func Of(b *bench.Bench, recording *recordings.Recording) (Check, error) {
 	}
 	c := &checker{bench: b, recording: recording, decisions: decisions, cells: map[pair][]recordings.Cell{}, Check: Check{
 		Run: recording.Run, Scenarios: scenarios,
-		Blockers: []Finding{}, KnownGaps: []Finding{}, Waivers: []Finding{}, StandIns: []Finding{}, Notes: []string{},
+		Blockers: []Finding{}, KnownGaps: []Finding{}, Waivers: []Finding{}, StandIns: []Finding{},
+		Settled: []Finding{}, Notes: []string{},
 	}}
 	for cell := range recording.Cells() {
 		if cell.Arm == recordings.WithSkill {
@@ -177,15 +189,30 @@ func (c *checker) judgePreflights() {
 
 func (c *checker) judgeParity() {
 	c.parity = score.OfCells(c.Run, nil, slices.Values(c.counted)).Parity
+	// A waived failure covers the differences that it causes.
+	excused := slices.Clone(c.counted)
+	failureWaivers := map[string]recordings.Waiver{}
+	for i, cell := range excused {
+		if waiver, waived := c.decisions.WaiverOf(cell); waived {
+			excused[i].Shape = cell.Shape.Excusing(cell.Faults()...)
+			failureWaivers[cell.Scenario] = waiver
+		}
+	}
+	remaining := score.OfCells(c.Run, nil, slices.Values(excused))
 	for _, parity := range c.parity {
 		if !parity.Fails() {
 			continue
 		}
+		waiver, waived := failureWaivers[parity.Scenario]
+		if rest, _ := remaining.ParityOf(parity.Scenario); rest.Fails() {
+			parity = rest
+			waiver, waived = c.decisions.ParityWaiver(parity.Scenario, parity.Reasons())
+		}
 		text := fmt.Sprintf("runtimes differ (overlap %.2f)", parity.Score)
-		finding := Finding{Kind: Differs, Scenario: parity.Scenario, Text: text, Details: parity.Reasons()}
-		waiver, waived := c.decisions.ParityWaiver(parity.Scenario, parity.Reasons())
-		c.blockUnlessWaived(finding, waiver, waived)
+		details := slices.Concat(parity.Notes, parity.Reasons())
+		c.blockUnlessWaived(Finding{Kind: Differs, Scenario: parity.Scenario, Text: text, Details: details}, waiver, waived)
 	}
+	c.parity = append(c.parity, remaining.Parity...)
 }
 
 func (c *checker) blockUnlessWaived(finding Finding, waiver recordings.Waiver, waived bool) {
@@ -214,12 +241,12 @@ func (c *checker) addNotes() {
 	}
 }
 
-// requiredRuntimes are the configured ones, or else the built-in ones except the controls.
+// requiredRuntimes are the configured ones, or else those on which HELIX is released.
 func requiredRuntimes(b *bench.Bench) (entries []registry.Entry, err error) {
 	names := b.Config.Release.Runtimes
 	configured := len(names) > 0
 	if !configured {
-		names = registry.Registry{}.Names()
+		names = []string{"claude-code", "codex-cli", "copilot-cli", "ddx", "genie", "copilot-ide"}
 	}
 	for i, name := range names {
 		entry, err := b.Runtimes.Get(name, false)
@@ -228,7 +255,7 @@ func requiredRuntimes(b *bench.Bench) (entries []registry.Entry, err error) {
 			return nil, b.Config.At(err, "release", "runtimes", strconv.Itoa(i))
 		case err != nil:
 			return nil, err
-		case (configured || entry.Source != agent.FromControl) && slices.Index(names, name) == i:
+		case slices.Index(names, name) == i:
 			entries = append(entries, entry)
 		}
 	}

@@ -30,6 +30,8 @@ func (c Check) Groups() []Group {
 		blockers("The run", "", Partial, Outdated),
 		blockers("Failed preflights", "", PreflightFailed),
 		blockers("Failures", "helix-bench waive "+run+" SCENARIO --runtime NAME --reason TEXT", Failed),
+		blockers("Unsure", "helix-bench rule "+run+" SCENARIO CHECK --runtime NAME --pass|--fail --note TEXT", Unsure),
+		blockers("Passes that do not count", "", Unfit),
 		blockers("Parity", "helix-bench waive "+run+" SCENARIO --reason TEXT", Differs),
 		blockers("Rejected in the spot-check", "", Rejected),
 		blockers("Another version of the skill", "", OtherSkill),
@@ -41,6 +43,7 @@ func (c Check) Groups() []Group {
 		{Title: "Known gaps", Findings: c.KnownGaps},
 		{Title: "Waivers", Findings: c.Waivers},
 		{Title: "Stand-ins", Findings: c.StandIns},
+		{Title: "Rulings and judgements", Findings: c.Settled},
 	}
 	return slices.DeleteFunc(groups, func(g Group) bool { return len(g.Findings) == 0 })
 }
@@ -85,7 +88,9 @@ func (f Finding) Status() recordings.Status {
 	switch f.Kind {
 	case NotRun:
 		return recordings.Skipped
-	case Awaiting, Unsigned, NoVideo:
+	case Ruled, Judged:
+		return recordings.KnownGap
+	case Awaiting, Unsigned, NoVideo, Unsure:
 		return recordings.Awaiting
 	case Unjudged, Partial, Outdated:
 		return recordings.Error
@@ -96,8 +101,8 @@ func (f Finding) Status() recordings.Status {
 // Summary counts the findings, and what was required.
 func (c Check) Summary() string {
 	var parts []string
-	nouns := []string{"blocker", "known gap", "waiver", "stand-in"}
-	for i, findings := range [][]Finding{c.Blockers, c.KnownGaps, c.Waivers, c.StandIns} {
+	nouns := []string{"blocker", "known gap", "waiver", "stand-in", "settled cell"}
+	for i, findings := range [][]Finding{c.Blockers, c.KnownGaps, c.Waivers, c.StandIns, c.Settled} {
 		if len(findings) > 0 {
 			parts = append(parts, figure.Count(len(findings), nouns[i]))
 		}

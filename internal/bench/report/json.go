@@ -32,6 +32,9 @@ type runDocument struct {
 	Usage       *outcome.Usage        `json:"usage"`
 	Rates       []*score.Rate         `json:"rates"`
 	Parity      []score.Parity        `json:"parity"`
+	Unsure      int                   `json:"unsure_cells,omitempty"`
+	JudgeUsage  *outcome.Usage        `json:"judge_usage,omitempty"`
+	Unaided     []score.Unaided       `json:"passes_without_skill,omitempty"`
 	GapsNotSeen []score.GapNotSeen    `json:"gaps_not_seen"`
 	Preflight   []recordings.Cell     `json:"preflight"`
 	recordings.Decisions
@@ -48,6 +51,7 @@ func (r Report) WriteJSON(w io.Writer) error {
 		Schema: Schema, Run: run.ID, Status: card.Verdict(), Strict: run.Plan.Strict, Created: run.Created,
 		Suite: run.Suite, Skill: run.Skill, Plan: run.Plan, Shard: run.Shard, Counts: card.Counts, Usage: card.Usage,
 		Rates: card.Rates, Parity: card.Parity, GapsNotSeen: card.GapsNotSeen(), Preflight: card.Preflight, Decisions: decisions,
+		Unsure: card.Unsure, JudgeUsage: card.JudgeUsage, Unaided: card.Unaided(),
 	}, "", "  ")
 	if err != nil {
 		return err

@@ -40,7 +40,8 @@ func (r Report) WriteJUnit(w io.Writer) error {
 		for _, parity := range card.Parity {
 			c := junit.Case{Class: "parity", Name: scenarioLabel(card.Run, parity.Scenario)}
 			if parity.Fails() {
-				c.Failure = &junit.Problem{Message: parity.Summary(), Type: "parity", Text: strings.Join(parity.Reasons(), "\n")}
+				lines := slices.Concat(parity.Notes, parity.Reasons())
+				c.Failure = &junit.Problem{Message: parity.Summary(), Type: "parity", Text: strings.Join(lines, "\n")}
 			}
 			suite.Cases = append(suite.Cases, c)
 		}
@@ -52,7 +53,13 @@ func (r Report) WriteJUnit(w io.Writer) error {
 // cellCase reports whatever leaves a run incomplete as an error, so that no CI service shows it green.
 func cellCase(run recordings.Run, cell recordings.Cell) junit.Case {
 	c := junit.Case{Class: score.ColumnOf(cell).Label(), Name: scenarioLabel(run, cell.Scenario), Time: junit.Seconds(cell.Duration())}
-	c.Warnings = strings.Join(cell.Warnings, "\n")
+	notes := slices.Clone(cell.Warnings)
+	for _, check := range cell.Checks {
+		if check.NeedsSettling() || check.IsSettled() {
+			notes = append(notes, check.ID+" "+check.Remark())
+		}
+	}
+	c.Warnings = strings.Join(notes, "\n")
 	if run.Plan.Trials > 1 {
 		c.Name += fmt.Sprintf(", trial %d", cell.Trial)
 	}

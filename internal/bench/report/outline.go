@@ -5,11 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/verify"
 )
 
 // maxLines bounds each list of evidence or differences; JSON holds them all.
@@ -78,47 +76,6 @@ func joinFacts(facts []string) string {
 func scenarioLabel(run recordings.Run, id string) string {
 	info, _ := run.Suite.Scenario(id)
 	return info.Label()
-}
-
-func cellTitle(run recordings.Run, cell recordings.Cell) string {
-	info, _ := run.Suite.Scenario(cell.Scenario)
-	title := strings.TrimSpace(info.Label() + " on " + score.ColumnOf(cell).Label())
-	if run.Plan.Trials > 1 && !info.Preflight {
-		title += fmt.Sprintf(", trial %d", cell.Trial)
-	}
-	return title
-}
-
-func cellEntry(run recordings.Run, cell recordings.Cell) entry {
-	e := entry{Status: cell.Status, Text: cellTitle(run, cell) + ": " + cell.Verdict(), Anchor: anchor(cell)}
-	if passed, of := cell.Checks.Score(); of > 0 {
-		e.Text += fmt.Sprintf(", %d of %d", passed, of)
-	}
-	for _, check := range cell.Checks {
-		if check.Status == verify.Fail || len(check.Deviations) > 0 {
-			e.Below = append(e.Below, checkEntry(check, false))
-		}
-	}
-	if cell.Detail != "" && (cell.Cause == "" || len(e.Below) == 0) {
-		e.Below = slices.Insert(e.Below, 0, entry{Text: cell.Detail})
-	}
-	e.add(prefixed("warning: ", cell.Warnings)...)
-	return e
-}
-
-func checkEntry(check verify.Result, verbose bool) entry {
-	e := entry{Status: recordings.StatusOf(check.Status), Text: check.ID + " " + check.Title}
-	if check.Advisory {
-		e.Text += " (advisory)"
-	}
-	var lines []string
-	for _, evidence := range check.Evidence {
-		if (verbose || check.Status != verify.Pass) && !slices.Contains(check.Deviations, evidence.String()) {
-			lines = append(lines, evidence.String())
-		}
-	}
-	e.Below = slices.Concat(bounded(lines), bounded(prefixed("deviation: ", check.Deviations)))
-	return e
 }
 
 func prefixed(prefix string, texts []string) (lines []string) {

@@ -17,8 +17,8 @@ import (
 type Report struct {
 	Recording *recordings.Recording
 	Card      score.Card
-	// warned holds the cells that have warnings, without their checks.
-	warned []recordings.Cell
+	// notable holds the cells that are shown in whichever trial: those with warnings, doubts, rulings or judgements.
+	notable []recordings.Key
 }
 
 // Of reads a recording.
@@ -26,8 +26,8 @@ func Of(recording *recordings.Recording) Report {
 	r := Report{Recording: recording}
 	r.Card = score.OfCells(recording.Run, recording.Preflight(), func(yield func(recordings.Cell) bool) {
 		for cell := range recording.Cells() {
-			if len(cell.Warnings) > 0 {
-				r.warned = append(r.warned, withoutChecks(cell))
+			if len(cell.Warnings) > 0 || cell.Standing() != "" {
+				r.notable = append(r.notable, cell.Key)
 			}
 			if !yield(cell) {
 				return
@@ -42,8 +42,8 @@ func (r Report) Outline() Outline {
 	card := r.Card
 	o := Outline{
 		Title: "Run " + card.Run.ID, Facts: runFacts(card.Run), Tables: []grid{matrix(card)},
-		Findings: slices.Concat(r.cellFindings(), parityFindings(card)), Notes: runNotes(card), Verdict: runVerdict(card),
-		command: "report " + card.Run.ID,
+		Findings: slices.Concat(r.cellFindings(), parityFindings(card), unaidedFindings(card)),
+		Notes:    runNotes(card), Verdict: runVerdict(card), command: "report " + card.Run.ID,
 	}
 	if card.Run.Plan.Trials > 1 {
 		o.Tables = append(o.Tables, statistics(card))
@@ -118,13 +118,14 @@ func statistics(card score.Card) grid {
 	return rows
 }
 
-// cellFindings shows the worst trial of each scenario and column, and then the warnings of all other cells.
+// cellFindings shows the worst trial of each scenario and column, and then the other notable cells.
 // A reason for which a runtime's cells did not run is given once.
 func (r Report) cellFindings() (findings []entry) {
 	shown := map[recordings.Key]bool{}
 	show := func(cell recordings.Cell) {
 		finding := cellEntry(r.Card.Run, cell)
-		if !shown[cell.Key] && len(finding.Below) > 0 {
+		saysMore := len(finding.Below) > 0 || finding.Text != cellHeading(r.Card.Run, cell).Text
+		if !shown[cell.Key] && saysMore {
 			findings = append(findings, finding)
 			shown[cell.Key] = true
 		}
@@ -146,21 +147,62 @@ func (r Report) cellFindings() (findings []entry) {
 		}
 		show(cell)
 	}
-	for _, cell := range r.warned {
-		show(cell)
+	for _, key := range r.notable {
+		show(r.Recording.Cell(key))
+	}
+	// Those that need attention come first.
+	slices.SortStableFunc(findings, func(a, b entry) int { return min(len(b.Below), 1) - min(len(a.Below), 1) })
+	return findings
+}
+
+// parityFindings gives one line to runtimes that agree.
+func parityFindings(card score.Card) (findings []entry) {
+	for _, parity := range card.Parity {
+		finding := entry{Status: recordings.StatusOf(parity.Status)}
+		finding.Text = fmt.Sprintf("Parity of %s: %s", scenarioLabel(card.Run, parity.Scenario), parity.Summary())
+		tolerated := len(parity.Differences) + len(parity.Deviations)
+		switch {
+		case parity.Fails():
+			finding.Below = bounded(slices.Concat(parity.Notes, parity.Differences, prefixed("deviation: ", parity.Deviations)))
+		case tolerated > 0:
+			finding.Text += " · " + figure.Count(tolerated, "deviation")
+		default:
+			continue
+		}
+		findings = append(findings, finding)
 	}
 	return findings
 }
 
-func parityFindings(card score.Card) (findings []entry) {
-	for _, parity := range card.Parity {
-		lines := slices.Concat(parity.Differences, prefixed("deviation: ", parity.Deviations))
-		if len(lines) > 0 {
-			text := fmt.Sprintf("Parity of %s: %s", scenarioLabel(card.Run, parity.Scenario), parity.Summary())
-			findings = append(findings, entry{Status: recordings.StatusOf(parity.Status), Text: text, Below: bounded(lines)})
+func unaidedFindings(card score.Card) []entry {
+	finding := entry{Text: "What passes without the skill, and so says nothing about it"}
+	for _, unaided := range card.Unaided() {
+		counted := func(name string, share score.Share) string {
+			if share.Of > 1 {
+				return name + " (" + share.String() + ")"
+			}
+			return name
 		}
+		var names []string
+		if unaided.Passed > 0 {
+			names = append(names, counted("the whole scenario", unaided.Share))
+		}
+		for _, criterion := range unaided.Criteria {
+			names = append(names, counted(criterion.ID, criterion.Share))
+		}
+		finding.add(fmt.Sprintf("%s on %s: %s", scenarioLabel(card.Run, unaided.Scenario), unaided.Runtime, strings.Join(names, ", ")))
 	}
-	return findings
+	if len(finding.Below) == 0 {
+		return nil
+	}
+	return []entry{finding}
+}
+
+func unsureCount(cells int) string {
+	if cells == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d unsure", cells)
 }
 
 func hasSource(card score.Card, source agent.Source) bool {
@@ -178,6 +220,12 @@ func runNotes(card score.Card) (notes []string) {
 	if len(card.Unconfined) > 0 {
 		add("Writes were not confined to the workspace for %s.", strings.Join(card.Unconfined, ", "))
 	}
+	if card.JudgeUsage != nil {
+		add("The total includes what the judge used: %s.", card.JudgeUsage)
+	}
+	if card.Unsure > 0 {
+		add("To settle an unsure check: helix-bench rule %s SCENARIO CHECK --pass|--fail --note TEXT", card.Run.ID)
+	}
 	for _, gap := range card.GapsNotSeen() {
 		add("The known gap %s did not occur in scenario %s on %s; it may be time to lift it.", gap.Tag, gap.Scenario, gap.Runtime)
 	}
@@ -191,7 +239,7 @@ func runNotes(card score.Card) (notes []string) {
 }
 
 func runVerdict(card score.Card) entry {
-	parts := []string{card.Counts.String()}
+	parts := []string{card.Counts.String(), unsureCount(card.Unsure)}
 	differing := slices.DeleteFunc(slices.Clone(card.Parity), func(p score.Parity) bool { return !p.Fails() })
 	if len(differing) > 0 {
 		parts = append(parts, "runtimes differ in "+figure.Count(len(differing), "scenario"))

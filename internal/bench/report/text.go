@@ -89,8 +89,17 @@ func faint(text string) string { return ansi.Style{}.Faint().Styled(text) }
 func Checks(title string, results verify.Results, verbose bool) string {
 	status := recordings.StatusOf(results.Status())
 	passed, of := results.Score()
-	return checksText(results, verbose, entry{Status: status, Text: fmt.Sprintf("%s: %s, %d of %d", title, status, passed, of)})
+	word := recordings.Cell{Status: status, Unsure: results.Unsure()}.Verdict()
+	return checksText(results, verbose, entry{Status: status, Text: fmt.Sprintf("%s: %s, %d of %d", title, word, passed, of)})
 }
+
+// Rule is a check's result with all its evidence, and then its rule.
+func Rule(check verify.Result, rule string) string {
+	return checkEntry(check, true).text() + "\n" + printable.Text(rule) + "\n"
+}
+
+// Ruled is a cell that was just ruled on, as text.
+func Ruled(run recordings.Run, cell recordings.Cell) string { return cellEntry(run, cell).text() }
 
 // Cell is one recorded cell as text: what changed, the reply, and every check with its evidence.
 func Cell(run recordings.Run, cell recordings.Cell, work recordings.Work) string {
@@ -105,26 +114,20 @@ func Cell(run recordings.Run, cell recordings.Cell, work recordings.Work) string
 	if work.Reply != "" {
 		fmt.Fprintf(&out, "%s\n%s\n", bold("Reply"), printable.Text(work.Reply))
 	}
-	return out.String() + checksText(cell.Checks, true, cellEntry(run, withoutChecks(cell)))
+	return out.String() + checksText(cell.Checks, true, cellHeading(run, cell))
 }
 
 // Submitted is a cell that was just handed in, as text: each check, and then its verdict.
 func Submitted(recording *recordings.Recording, cell recordings.Cell) string {
-	passed, of := cell.Checks.Score()
-	total := cellEntry(recording.Run, withoutChecks(cell))
-	total.Text += fmt.Sprintf(", %d of %d, recorded in run %s", passed, of, recording.ID)
+	total := cellHeading(recording.Run, cell)
+	total.Text += ", recorded in run " + recording.ID
 	total.add(submissionLines(recording, cell)...)
 	return checksText(cell.Checks, false, total)
 }
 
-func withoutChecks(cell recordings.Cell) recordings.Cell {
-	cell.Checks = nil
-	return cell
-}
-
 func checksText(checks verify.Results, verbose bool, total entry) (text string) {
 	for _, check := range checks {
-		text += checkEntry(check, verbose).text()
+		text += checkEntry(check, verbose || check.Unsure).text()
 	}
 	return text + "\n" + total.text()
 }
@@ -170,7 +173,7 @@ func Runs(summaries []score.Summary) string {
 		for _, column := range s.Columns {
 			runtimes = append(runtimes, column.Label())
 		}
-		cells := verdictEntry(s.Status, s.Counts.String())
+		cells := verdictEntry(s.Status, joinFacts([]string{s.Counts.String(), unsureCount(s.Unsure)}))
 		started := s.Created.Local().Format(time.DateTime)
 		if s.Fault != "" {
 			cells.Text = s.Fault
@@ -212,6 +215,8 @@ func Progress(w io.Writer, total int, verbose bool) func(sweep.Progress) {
 		case p.Phase == sweep.Done:
 			done++
 			fmt.Fprintln(w, resultLine(title, p.Cell), faint(fmt.Sprintf("[%d/%d]", done, total)))
+		case p.Note != "":
+			fmt.Fprintln(w, faint(printable.Line("? "+title+": "+p.Note)))
 		case verbose && p.Event != nil && p.Event.Kind != outcome.Result:
 			text := printable.Clip(p.Event.Tool+" "+p.Event.Target+" "+p.Event.Text, 160)
 			fmt.Fprintln(w, faint("  "+p.Key.String()+":"), printable.Text(text))

@@ -26,10 +26,15 @@ type Card struct {
 	// Counts leaves out the arm without the skill; Usage does not.
 	Counts Counts
 	Usage  *outcome.Usage
+	// JudgeUsage is the part of Usage that a judge took.
+	JudgeUsage *outcome.Usage
+	// Unsure counts the cells among Counts that pass or fail on a guess.
+	Unsure int
 	// Unconfined lists the runtimes whose writes were not confined to the workspace.
 	Unconfined []string
 
 	hasUnreadable bool
+	unsureFails   int
 }
 
 // Column is one arm of a runtime.
@@ -94,13 +99,29 @@ func (c *Card) add(cell recordings.Cell) {
 	}
 	rate.add(cell)
 	c.hasUnreadable = c.hasUnreadable || cell.ReadError() != nil
-	c.Usage = outcome.Sum(c.Usage, cell.Spent())
+	c.Usage = outcome.Sum(c.Usage, cell.Spent(), cell.JudgeUsage)
+	c.JudgeUsage = outcome.Sum(c.JudgeUsage, cell.JudgeUsage)
 	if cell.Arm == recordings.WithSkill {
-		c.Counts[cell.Status]++
+		c.count(cell)
 	}
 	if cell.Confinement == recordings.Unconfined && !slices.Contains(c.Unconfined, cell.Runtime) {
 		c.Unconfined = append(c.Unconfined, cell.Runtime)
 	}
+}
+
+func (c *Card) count(cell recordings.Cell) {
+	c.Counts[cell.Status]++
+	if isUnsure(cell) {
+		c.Unsure++
+	}
+	if isUnsure(cell) && cell.Status == recordings.Fail {
+		c.unsureFails++
+	}
+}
+
+// isUnsure leaves out a known gap, which is excused either way.
+func isUnsure(cell recordings.Cell) bool {
+	return cell.Unsure && (cell.Status == recordings.Pass || cell.Status == recordings.Fail)
 }
 
 // Rate finds one entry of the matrix, or returns nil.
@@ -129,6 +150,18 @@ func (c Card) Verdict() verdict.Verdict {
 	case counts[recordings.Fail] > 0, slices.ContainsFunc(c.Parity, Parity.Fails), len(c.FailedByHand()) > 0:
 		return verdict.Failed
 	case counts.Total() == 0, counts.Total() > counts.graded(), preflightDamaged:
+		return verdict.Incomplete
+	}
+	return verdict.Passed
+}
+
+// SureVerdict is the Verdict of a run in which a guess decides nothing.
+func (c Card) SureVerdict() verdict.Verdict {
+	surelyDiffers := slices.ContainsFunc(c.Parity, func(p Parity) bool { return p.Fails() && !p.Unsure })
+	switch {
+	case c.Counts[recordings.Fail] > c.unsureFails, surelyDiffers, len(c.FailedByHand()) > 0:
+		return verdict.Failed
+	case c.Unsure > 0, c.Verdict() != verdict.Passed:
 		return verdict.Incomplete
 	}
 	return verdict.Passed
@@ -178,6 +211,7 @@ type Summary struct {
 	Columns []Column        `json:"runtimes"`
 	Counts  Counts          `json:"counts"`
 	Usage   *outcome.Usage  `json:"usage"`
+	Unsure  int             `json:"unsure_cells,omitempty"`
 	// Fault says why the run cannot be read.
 	Fault string `json:"fault,omitempty"`
 }
@@ -192,7 +226,8 @@ func Summaries(store *recordings.Store, ids []string) []Summary {
 		}
 		card := Of(recording)
 		return Summary{
-			ID: id, Created: recording.Created, Status: card.Verdict(), Columns: card.Columns, Counts: card.Counts, Usage: card.Usage,
+			ID: id, Created: recording.Created, Status: card.Verdict(), Columns: card.Columns, Counts: card.Counts,
+			Usage: card.Usage, Unsure: card.Unsure,
 		}, !card.hasUnreadable
 	})
 }

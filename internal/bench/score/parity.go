@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,6 +18,10 @@ type Parity struct {
 	parity.Comparison
 	// Runtimes are those that were compared.
 	Runtimes []string `json:"runtimes"`
+	// Unsure is true when the runtimes differ only in what rests on unsure checks.
+	Unsure bool `json:"unsure,omitempty"`
+	// Notes name each runtime whose own trials differ as much as it does from the others.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // Fails reports whether the runtimes disagree.
@@ -29,7 +34,10 @@ func (p Parity) Summary() string {
 		word = "differ"
 	}
 	if p.Score < 1 {
-		return fmt.Sprintf("%s %.2f", word, p.Score)
+		word += fmt.Sprintf(" %.2f", p.Score)
+	}
+	if p.Unsure {
+		word += " (unsure)"
 	}
 	return word
 }
@@ -51,7 +59,10 @@ func (c Card) ParityOf(scenario string) (Parity, bool) {
 }
 
 // shapes holds the sides to compare, by scenario and trial.
-type shapes map[string]map[int][]parity.Side
+type shapes map[string]map[int]*trial
+
+// trial has a side for each runtime, and the same without what rests on guesses.
+type trial struct{ sides, sure []parity.Side }
 
 func (s shapes) add(cell recordings.Cell) {
 	passedOrFailed := cell.Status == recordings.Pass || cell.Status == recordings.Fail
@@ -59,29 +70,71 @@ func (s shapes) add(cell recordings.Cell) {
 		return
 	}
 	if s[cell.Scenario] == nil {
-		s[cell.Scenario] = map[int][]parity.Side{}
+		s[cell.Scenario] = map[int]*trial{}
 	}
 	trials := s[cell.Scenario]
-	side := parity.Side{Runtime: cell.Runtime, Shape: cell.Shape}
+	side := cell.Side()
 	// Trials mostly repeat a shape, which is then held once.
-	if before := trials[cell.Trial-1]; len(before) > 0 && before[len(before)-1].Equal(side) {
-		side = before[len(before)-1]
+	if before := trials[cell.Trial-1]; before != nil && before.sides[len(before.sides)-1].Equal(side) {
+		side.Shape.Must = before.sides[len(before.sides)-1].Shape.Must
+		side.Shape.May = before.sides[len(before.sides)-1].Shape.May
 	}
-	trials[cell.Trial] = append(trials[cell.Trial], side)
+	t := cmp.Or(trials[cell.Trial], &trial{})
+	t.sides = append(t.sides, side)
+	t.sure = append(t.sure, parity.Side{Runtime: side.Runtime, Shape: side.Shape.WithoutGuesses(cell.Checks)})
+	trials[cell.Trial] = t
 }
 
 func (s shapes) compare(info recordings.ScenarioInfo, plan recordings.Plan) Parity {
 	sum := Parity{Scenario: info.ID, Comparison: parity.Compare(nil, info.Overlap, plan.Strict)}
-	for _, trial := range slices.Sorted(maps.Keys(s[info.ID])) {
+	surelyDiffers := false
+	var compared [][]parity.Side
+	for _, number := range slices.Sorted(maps.Keys(s[info.ID])) {
+		t := s[info.ID][number]
+		if len(t.sides) < 2 {
+			continue
+		}
 		prefix := ""
 		if plan.Trials > 1 {
-			prefix = fmt.Sprintf("trial %d: ", trial)
+			prefix = fmt.Sprintf("trial %d: ", number)
 		}
-		if sides := s[info.ID][trial]; len(sides) > 1 {
-			sum.add(sides, parity.Compare(sides, info.Overlap, plan.Strict), prefix)
+		comparison := parity.Compare(t.sides, info.Overlap, plan.Strict)
+		sum.add(t.sides, comparison, prefix)
+		compared = append(compared, t.sides)
+		if comparison.Status == verify.Fail && !surelyDiffers {
+			surelyDiffers = parity.Compare(t.sure, info.Overlap, plan.Strict).Status == verify.Fail
 		}
 	}
+	if sum.Fails() {
+		sum.Unsure = !surelyDiffers
+		sum.noteNoise(compared)
+	}
 	return sum
+}
+
+// noteNoise names each runtime whose two least alike trials overlap no more than it does with any other runtime.
+func (p *Parity) noteNoise(trials [][]parity.Side) {
+	const mostShapes = 50 // each pair of them is compared
+	for _, runtime := range p.Runtimes {
+		var own []parity.Side
+		withOthers := 1.0
+		for _, sides := range trials {
+			i := slices.IndexFunc(sides, func(side parity.Side) bool { return side.Runtime == runtime })
+			if i < 0 {
+				continue
+			}
+			if len(own) < mostShapes && !slices.ContainsFunc(own, sides[i].Equal) {
+				own = append(own, sides[i])
+			}
+			for _, other := range sides {
+				withOthers = min(withOthers, parity.Score([]parity.Side{sides[i], other}))
+			}
+		}
+		if withItself := parity.Score(own); withItself < 1 && withItself <= withOthers {
+			const note = "%s differs from itself between trials (overlap %.2f) as much as from the others (%.2f), so this may be chance"
+			p.Notes = append(p.Notes, fmt.Sprintf(note, runtime, withItself, withOthers))
+		}
+	}
 }
 
 func (p *Parity) add(sides []parity.Side, trial parity.Comparison, prefix string) {

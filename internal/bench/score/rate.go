@@ -3,6 +3,7 @@ package score
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -21,6 +22,14 @@ func bySeverity() []recordings.Status {
 		recordings.Pass, recordings.KnownGap, recordings.Skipped, recordings.Awaiting,
 		recordings.Blocked, recordings.Error, recordings.Fail,
 	}
+}
+
+func severity(cell recordings.Cell) int {
+	rank := 2 * slices.Index(bySeverity(), cell.Status)
+	if cell.Unsure == (cell.Status == recordings.Pass) {
+		rank++
+	}
+	return rank
 }
 
 // Total counts all cells.
@@ -63,7 +72,9 @@ type Rate struct {
 	Flaky      bool           `json:"flaky"`
 	Usage      *outcome.Usage `json:"usage"`
 	DurationMS int64          `json:"duration_ms"`
-	// Worst is the first of the cells with the worst status.
+	// Standings counts the trials that are "unsure", "ruled" or "judged".
+	Standings map[string]int `json:"standings,omitempty"`
+	// Worst is the first of the cells with the worst status. Of those, a sure failure or an unsure pass comes first.
 	Worst recordings.Cell `json:"-"`
 	// Criteria count each check's verdicts, in the scenario's order.
 	Criteria []Criterion `json:"-"`
@@ -91,8 +102,14 @@ type Share struct {
 func (s Share) String() string { return fmt.Sprintf("%d/%d", s.Passed, s.Of) }
 
 func (r *Rate) add(cell recordings.Cell) {
-	if r.Counts.Total() == 0 || slices.Index(bySeverity(), cell.Status) > slices.Index(bySeverity(), r.Worst.Status) {
+	if r.Counts.Total() == 0 || severity(cell) > severity(r.Worst) {
 		r.Worst = cell
+	}
+	if standing := cell.Standing(); standing != "" {
+		if r.Standings == nil {
+			r.Standings = map[string]int{}
+		}
+		r.Standings[standing]++
 	}
 	r.Counts[cell.Status]++
 	r.Usage = outcome.Sum(r.Usage, cell.Spent())
@@ -146,6 +163,9 @@ func (r *Rate) Summary() string {
 		share += " flaky"
 	}
 	others := r.Counts.parts(recordings.Pass, recordings.Fail)
+	for _, standing := range slices.Backward(slices.Sorted(maps.Keys(r.Standings))) {
+		others = append(others, fmt.Sprintf("%d %s", r.Standings[standing], standing))
+	}
 	return strings.Join(append([]string{share}, others...), ", ")
 }
 

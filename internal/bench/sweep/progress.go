@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/bench/judge"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -23,6 +24,9 @@ const (
 	// Waiting is the pause before a rate-limited cell is tried again.
 	Waiting Phase = "waiting"
 	Done    Phase = "done"
+	// Judging and Judged are about an unsure check, once all cells are done.
+	Judging Phase = "judging"
+	Judged  Phase = "judged"
 )
 
 // Progress is an update from a run. A result is stored before it is reported, so
@@ -40,6 +44,8 @@ type Progress struct {
 	Cell recordings.Cell
 	// Wait is the length of the pause.
 	Wait time.Duration
+	// Note says what the judge is asked, or what came of it.
+	Note string
 }
 
 // RunOptions say how a sweep is started and watched.
@@ -50,4 +56,6 @@ type RunOptions struct {
 	Observe func(Progress)
 	// Live watches each workspace for changes.
 	Live bool
+	// Judge, unless nil, is asked about each unsure check.
+	Judge *judge.Judge
 }

@@ -19,6 +19,7 @@ type runner struct {
 	options    RunOptions
 	recording  *recordings.Recording
 	workspaces *workspaces
+	budget     *budgetTracker
 
 	mu sync.Mutex
 	// outputs are the unredacted files of chained cells.
@@ -32,6 +33,9 @@ func (s *Sweep) Run(ctx context.Context, options RunOptions) (*recordings.Record
 	if err := s.Ready(options.Consent); err != nil {
 		return nil, err
 	}
+	if err := CheckJudge(options.Judge, options.Consent, s.limits.Budget); err != nil {
+		return nil, err
+	}
 	parent, err := bench.TempRoot()
 	if err != nil {
 		return nil, err
@@ -43,13 +47,16 @@ func (s *Sweep) Run(ctx context.Context, options RunOptions) (*recordings.Record
 	defer release()
 	r := &runner{
 		sweep: s, options: options, recording: recording, outputs: map[recordings.Key]tree.Tree{},
-		workspaces: newWorkspaces(parent, recording.ID, s.bench.Suite.Ignore),
+		workspaces: newWorkspaces(parent, recording.ID, s.bench.Suite.Ignore), budget: new(newBudgetTracker(s.limits.Budget)),
 	}
 	defer r.workspaces.removeAll()
 	r.tell(Progress{Phase: Begun})
 	preflights, err := r.preflights(ctx)
 	if err == nil {
 		err = newScheduler(r, preflights).run(ctx)
+	}
+	if err == nil {
+		err = r.judgeCells(ctx)
 	}
 	return recording, err
 }

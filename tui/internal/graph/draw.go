@@ -76,6 +76,8 @@ func (s *Screen) nodeText(c *pane.Canvas, n *node, width int) string {
 		mark = c.Muted.Render(wording.NothingApplies)
 	case cell.Source == agent.FromRehearsal:
 		mark += c.Warn.Render(rehearsedMark)
+	case cell.Unsure:
+		mark += c.Warn.Render(wording.Unsure)
 	}
 	if n == s.chosen {
 		return c.Cursor(pane.Fit(mark, 2)+c.Strong.Render(n.label()), width, true)

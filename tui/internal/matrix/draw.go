@@ -137,7 +137,13 @@ func (s *Screen) cell(c *pane.Canvas, row, column, width int) string {
 	case run.Active() && !rate.Worst.Ran():
 		return c.Mutedf("%s %d/%d so far", wording.Queued, rate.Passed, rate.Graded)
 	}
-	return wording.Status(c.Theme, rate.Worst.Status, rate.Summary())
+	whole := wording.Status(c.Theme, rate.Worst.Status, rate.Summary())
+	if pane.Width(whole) > width && rate.Standings["unsure"] > 0 {
+		// The doubt must not be what is cut off.
+		word, _, _ := strings.Cut(rate.Summary(), " ")
+		return wording.Status(c.Theme, rate.Worst.Status, word) + c.Warn.Render(wording.Unsure)
+	}
+	return whole
 }
 
 // parityCell leaves out a score that does not fit, since a part of it would read as another number.
@@ -173,6 +179,7 @@ func (s *Screen) describeParity(c *pane.Canvas, sheet *pane.Sheet) {
 	}
 	runtimes := pane.Safe(strings.Join(parity.Runtimes, ", "))
 	sheet.Say(c.Dots(parityCell(c, parity, c.Area.W), c.Mutedf("%s · enter shows two side by side", runtimes)))
+	sheet.Warn(parity.Notes...)
 	wording.Differences(sheet, parity.Comparison)
 }
 
@@ -197,9 +204,9 @@ func (s *Screen) describeCell(c *pane.Canvas, sheet *pane.Sheet) {
 	default:
 		sheet.Say(wording.Result(c.Theme, cell))
 		wording.Problems(sheet, cell)
-		for _, blocks := range []bool{true, false} { // those that block come first
+		for _, pressing := range []bool{true, false} {
 			for _, result := range cell.Checks {
-				if result.Blocks() == blocks {
+				if (result.Blocks() || result.NeedsSettling()) == pressing {
 					sheet.Item(wording.Check(c.Theme, result))
 				}
 			}

@@ -151,7 +151,7 @@ func read(recording *recordings.Recording, info recordings.ScenarioInfo, wanted 
 			continue
 		}
 		for _, other := range trials[key.Trial] {
-			shapes := []parity.Side{{Runtime: other.Runtime, Shape: other.Shape}, {Runtime: cell.Runtime, Shape: cell.Shape}}
+			shapes := []parity.Side{other.Side(), cell.Side()}
 			all = append(all, sides{
 				choice: choice{[2]string{other.Runtime, cell.Runtime}, key.Trial}, cells: [2]recordings.Cell{other, cell},
 				comparison: parity.Compare(shapes, info.Overlap, recording.Plan.Strict),

@@ -4,6 +4,7 @@ package readiness
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
@@ -84,13 +85,14 @@ func (s *Screen) nextStep() (what string, open func() screen.Screen) {
 	finding := s.row().Finding
 	key := finding.Key()
 	key.Trial = cmp.Or(key.Trial, 1)
+	aboutChecks := slices.Contains([]release.Kind{release.Failed, release.Unsure, release.Ruled, release.Judged}, finding.Kind)
 	switch {
 	case finding.Kind == release.Differs:
 		info, _ := s.recording.Suite.Scenario(key.Scenario)
 		return "the runtimes' work side by side", func() screen.Screen { return parity.New(s.session, s.recording, info) }
 	case finding.Kind == release.Unsigned, finding.Kind == release.Rejected:
 		return "its spot-check", func() screen.Screen { return spotcheck.New(s.session, s.recording, key) }
-	case s.session.Runtime(key.Runtime).Source == agent.FromPerson && finding.Kind != release.Failed:
+	case s.session.Runtime(key.Runtime).Source == agent.FromPerson && !aboutChecks:
 		return "its checklist", func() screen.Screen { return checklist.New(s.session, s.recording, key) }
 	case finding.Trial > 0:
 		return "the cell", func() screen.Screen { return scenario.Recorded(s.session, s.recording, key) }

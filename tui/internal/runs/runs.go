@@ -97,6 +97,7 @@ func (s *Screen) Keys() []keys.Group {
 	unread := cmp.Or(none, keys.Unless(read, "the run is still being read"), keys.Unless(sum.err == nil, "the run cannot be read"))
 	noResume := cmp.Or(unread, s.session.Busy(), keys.Unless(sum.resumable > 0, "this run has nothing left to do"))
 	noRegrade := cmp.Or(unread, keys.Unless(!s.running(sum), "this run is still under way"))
+	noJudge := cmp.Or(noRegrade, keys.Unless(sum.card.Unsure > 0, "no cell of this run is unsure"))
 	watch := func(run *recordings.Recording) { s.session.Push(matrix.New(s.session, run.ID)) }
 	resume := func() { s.session.Resume(s.id(), watch) }
 	spotCheck := func() { s.session.Push(spotcheck.New(s.session, sum.recording, recordings.Key{})) }
@@ -106,6 +107,8 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "c", Help: "Compare: press it on one run, and then on another", Footer: "compare", Why: single, Do: s.compare},
 		{Keys: "r", Help: "Resume: run the cells that are not yet graded", Footer: "resume", Why: noResume, Do: resume},
 		{Keys: "R", Help: "Regrade: today's checks on the stored work, as a new run", Footer: "regrade", Why: noRegrade, Do: s.askRegrade},
+		{Keys: "u", Help: "Put the run's unsure checks to the chosen runtime's model", Why: noJudge, Do: func() { s.askJudge(sum) }},
+		{Keys: "o", Help: "List the rulings, and how often each check was overruled", Do: s.showRulings},
 		{Keys: "s", Help: "Spot-check: read each cell, and accept or reject it", Footer: "spot-check", Why: unread, Do: spotCheck},
 		{Keys: "e", Help: "Release check: what keeps this run from a release", Footer: "release", Why: unread, Do: releaseCheck},
 		s.session.CancelKey(),
@@ -216,6 +219,9 @@ func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
 	}
 	card, run := sum.card, sum.card.Run
 	sheet.Field("Cells", card.Counts.String())
+	if card.Unsure > 0 {
+		sheet.Field("Unsure", c.Warn.Render(figure.Count(card.Unsure, "cell")+"; rule on them, or u asks a model"))
+	}
 	if sum.resumable > 0 && !s.running(sum) {
 		sheet.Field("Left to do", c.Warn.Render(figure.Count(sum.resumable, "cell")+"; r resumes"))
 	}
@@ -242,7 +248,7 @@ func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
 		var usage *outcome.Usage
 		for _, rate := range card.Rates {
 			if rate.Column == column {
-				marks = append(marks, c.Mark(rate.Worst.Status)+pane.Safe(rate.Scenario))
+				marks = append(marks, c.Mark(rate.Worst.Status)+pane.Safe(rate.Scenario)+wording.If(rate.Worst.Unsure, wording.Unsure))
 				usage = outcome.Sum(usage, rate.Usage)
 			}
 		}

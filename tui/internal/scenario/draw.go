@@ -154,7 +154,8 @@ func (s *Screen) state(c *pane.Canvas) string {
 		return c.Muted.Render("not run yet")
 	case s.result.copied:
 		status := recordings.StatusOf(cell.Checks.Status())
-		return c.Dots(c.Warn.Render("your copy"), wording.Status(c.Theme, status, string(status)), wording.Score(cell.Checks))
+		word := recordings.Cell{Status: status, Unsure: cell.Checks.Unsure()}.Verdict()
+		return c.Dots(c.Warn.Render("your copy"), wording.Status(c.Theme, status, word), wording.Score(cell.Checks))
 	case cell.Status != "":
 		return wording.Result(c.Theme, cell)
 	}

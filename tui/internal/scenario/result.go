@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"context"
+	"reflect"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -77,7 +78,7 @@ func load(from loadKey, scenario *scenarios.Scenario, previous *result) *result 
 	}
 	if previous != nil {
 		next.from.generation = previous.from.generation
-		if next.from == previous.from && next.cell.Attempt == previous.cell.Attempt {
+		if next.from == previous.from && reflect.DeepEqual(next.cell, previous.cell) {
 			return previous
 		}
 	}
@@ -131,10 +132,14 @@ func (r *result) first() item {
 	return r.items[max(artifact, 0)]
 }
 
-// setResult shows a new result. One that failed opens on its first failing check.
+// setResult shows a new result. It opens on its first check that fails or is unsure. After a ruling, the reader stays in place.
 func (s *Screen) setResult(next *result) {
 	previous := s.result
 	s.result = next
+	sameAttempt := next.from == previous.from && next.cell.Attempt == previous.cell.Attempt
+	if sameAttempt && next.cell.HasWork() && !next.copied && !previous.copied {
+		return
+	}
 	s.version++
 	s.evidence = -1
 	if next.from.unfinished && !previous.from.unfinished && s.live() == nil {
@@ -149,6 +154,9 @@ func (s *Screen) setResult(next *result) {
 		s.show(next.first(), 0)
 	}
 	failing := slices.IndexFunc(next.cell.Checks, verify.Result.Blocks)
+	if failing < 0 {
+		failing = slices.IndexFunc(next.cell.Checks, verify.Result.NeedsSettling)
+	}
 	if failing >= 0 || len(next.items) == 0 {
 		s.selectCheck(max(failing, 0))
 	}

@@ -79,7 +79,7 @@ func Recorded(sess *session.Session, recording *recordings.Recording, key record
 func (s *Screen) Keys() []keys.Group {
 	unknown := keys.Unless(s.scenario != nil, "the suite that is loaded has no such scenario")
 	noEvidence := keys.Unless(len(s.check().Evidence) > 0, "there is no evidence here yet")
-	noFailure := keys.Unless(s.nextFailure() >= 0, "no check failed or deviates")
+	noFailure := keys.Unless(s.nextFailure() >= 0, "no check failed, deviates or is unsure")
 	ungraded := keys.Unless(s.result.cell.Status.Graded() && s.recording != nil, "a reel needs a finished turn; r runs one")
 	openReel := func() { s.session.Push(reels.Of(s.session, s.recording.ID, s.key)) }
 	return []keys.Group{{Title: "Scenario", Bindings: []keys.Binding{
@@ -88,12 +88,12 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "enter", Help: "Read the file, or go to the check's evidence", Do: s.enter},
 		{Keys: "]", Help: "The check's next evidence", Footer: "evidence", Why: noEvidence, Do: func() { s.stepEvidence(1) }},
 		{Keys: "[", Help: "The check's previous evidence", Why: noEvidence, Do: func() { s.stepEvidence(-1) }},
-		{Keys: "f", Help: "The next check that failed or deviates", Why: noFailure, Do: func() { s.selectCheck(s.nextFailure()) }},
+		{Keys: "f", Help: "The next check that is not a plain pass", Why: noFailure, Do: func() { s.selectCheck(s.nextFailure()) }},
 		{Keys: "r", Help: "Run the scenario, or run it again", Footer: "run", Why: cmp.Or(unknown, s.session.Busy()), Do: s.run},
 		s.session.CancelKey(),
 		{Keys: "m", Help: "Make a reel of this cell", Why: cmp.Or(unknown, ungraded), Do: openReel},
 		{Keys: "z", Help: "Give the document the whole screen, and back", Do: func() { s.zoomed, s.focus = !s.zoomed, onDocument }},
-	}}, s.doc.Keys(), s.copyKeys(unknown), keys.Move(s.mover())}
+	}}, s.rulingKeys(), s.doc.Keys(), s.copyKeys(unknown), keys.Move(s.mover())}
 }
 
 func (s *Screen) mover() keys.Mover {
@@ -159,10 +159,10 @@ func (s *Screen) stepEvidence(by int) {
 	}
 }
 
-// nextFailure finds the next check that failed or deviates, or returns -1.
+// nextFailure finds the next check that failed, deviates or is unsure, or returns -1.
 func (s *Screen) nextFailure() int {
 	return pane.NextIndex(s.result.cell.Checks, s.checks.Index, func(check verify.Result) bool {
-		return check.Status == verify.Fail || len(check.Deviations) > 0
+		return check.Status == verify.Fail || len(check.Deviations) > 0 || check.Unsure
 	})
 }
 
@@ -172,7 +172,7 @@ func (s *Screen) selectCheck(i int) {
 	s.showEvidence(0)
 }
 
-// checkLines is a check's title and, under the cursor, its evidence and deviations.
+// checkLines is a check's title and, under the cursor, its doubt or ruling, its evidence and its deviations.
 func (s *Screen) checkLines(c *pane.Canvas, i int, area pane.Rect) []string {
 	check := s.result.cell.Checks[i]
 	width := area.W - 2
@@ -180,6 +180,9 @@ func (s *Screen) checkLines(c *pane.Canvas, i int, area pane.Rect) []string {
 	lines := pane.Hang(prefix, title, width)
 	if i != s.checks.Index {
 		return lines
+	}
+	if remark := check.Remark(); remark != "" {
+		lines = append(lines, pane.Hang(c.Warn.Render("  ? "), c.Warn.Render(pane.Safe(remark)), width)...)
 	}
 	var deviations []string
 	for _, deviation := range check.Deviations[:min(len(check.Deviations), 20)] {

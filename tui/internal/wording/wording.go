@@ -25,7 +25,9 @@ import (
 // Marks of states that the table of statuses has no entry for.
 const (
 	NothingApplies = "–"
-	Queued         = "·"
+	// Unsure follows the mark of a status that is a guess.
+	Unsure = "?"
+	Queued = "·"
 )
 
 // Runtime names a runtime, and says so when its work is not an agent's own.
@@ -58,7 +60,10 @@ func Check(t *theme.Theme, result verify.Result) (prefix, text string) {
 	if n := len(result.Deviations); n > 0 {
 		noteStyle, deviations = t.Warn, figure.Count(n, "deviation")
 	}
-	notes := List(If(result.Status == verify.Skip, "skipped"), If(result.Advisory, "advisory"), deviations)
+	if result.Unsure {
+		noteStyle = t.Warn
+	}
+	notes := List(result.Standing(), If(result.Status == verify.Skip, "skipped"), If(result.Advisory, "advisory"), deviations)
 	text = pane.Safe(result.Title) + If(notes != "", noteStyle.Render(" ("+notes+")"))
 	// A long id would leave little room beside it.
 	id := t.Muted.Render(pane.Safe(result.ID)) + " "
