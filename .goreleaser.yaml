@@ -21,6 +21,7 @@ archives:
       - LICENSE
       - README.md
       - docs/*.md
+      - docs/examples/Dockerfile
       - {src: .completions/*, dst: completions}
 
 checksum:

@@ -121,6 +121,11 @@ type Cell struct {
 	// Confinement names what kept the runtime's writes in the workspace, or is Unconfined.
 	Confinement string   `json:"confinement,omitempty"`
 	Warnings    []string `json:"warnings,omitempty"`
+	// Image is that of the container in which the runtime and the checks' commands ran, or nil.
+	Image *outcome.Image `json:"image,omitempty"`
+	// Endpoint and Login are where a preflight found that paid turns go, and with what kind of credentials.
+	Endpoint string `json:"endpoint,omitempty"`
+	Login    string `json:"login,omitempty"`
 	// Struck lists the checks whose verdict rests on text that was redacted afterwards.
 	Struck []string `json:"struck,omitempty"`
 	// Submission is nil unless a person handed the cell in.

@@ -73,6 +73,7 @@ func (s *Store) WorkWithoutTranscript(cell Cell) (Work, error) {
 		return Work{}, fmt.Errorf("%s left no work: it is %s", cell.Key, cell.Verdict())
 	}
 	work := Work{ReportsTools: o.ReportsTools}
+	work.Image = cell.Image
 	var errs [6]error
 	work.Prompt, errs[0] = s.get(o.Prompt)
 	work.Start, errs[1] = s.getTree(o.Start)

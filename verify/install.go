@@ -27,6 +27,8 @@ func (r *installRule) judge(g *grading) {
 	switch {
 	case fact.Failure != nil:
 		g.fail("", 0, "%v", fact.Failure)
+	case r.Fact == "login" && fact.Seen != "" && install.Endpoint != "":
+		g.pass("", 0, "%s; a paid run goes to %s", fact.Seen, install.Endpoint)
 	case fact.Seen != "":
 		g.pass("", 0, "%s", fact.Seen)
 	default:

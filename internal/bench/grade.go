@@ -29,7 +29,7 @@ type Graded struct {
 
 // Grade runs a scenario's checks on an outcome as it really is, and only then redacts it.
 func (b *Bench) Grade(ctx context.Context, scenario *scenarios.Scenario, exact outcome.Outcome, strict bool) (Graded, error) {
-	commands, err := capture.Missing(ctx, verify.Commands(scenario.Checks), exact.Commands, exact.Start, exact.End)
+	commands, err := capture.Complete(ctx, verify.Commands(scenario.Checks), exact)
 	if err != nil {
 		return Graded{}, fmt.Errorf("cannot run a check's command: %w", err)
 	}

@@ -32,10 +32,15 @@ type Session struct {
 // NewSession begins a turn.
 func NewSession(turn agent.Turn) *Session { return &Session{turn: turn} }
 
+// Runner runs a command as proc.Run does, within some confinement.
+type Runner func(context.Context, proc.Command) error
+
 // Program is one start of a program, in the workspace.
 type Program struct {
 	Args, Env []string
 	Stdin     string
+	// Runner confines the program. Without one, it is free.
+	Runner Runner
 	// Stdout and Stderr, unless nil, take each line with its line end, one call
 	// at a time, and must not keep it. A failure ends the program.
 	Stdout, Stderr func(line []byte) *outcome.Failure
@@ -63,7 +68,10 @@ func (e Exit) Unusable() bool {
 func (s *Session) Run(ctx context.Context, program Program) Exit {
 	stdout := &lineWriter{session: s, onLine: program.Stdout}
 	stderr := &lineWriter{session: s, onLine: program.Stderr, isStderr: true}
-	err := proc.Run(ctx, proc.Command{
+	if program.Runner == nil {
+		program.Runner = proc.Run
+	}
+	err := program.Runner(ctx, proc.Command{
 		Args: program.Args, Dir: s.turn.Dir, Env: program.Env,
 		Stdin: strings.NewReader(program.Stdin), Stdout: stdout, Stderr: stderr,
 	})

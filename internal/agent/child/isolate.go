@@ -14,8 +14,12 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/proc"
 )
 
-// Bubblewrap is the name of the confinement that Confine gives.
+// Bubblewrap is the name of the confinement that Jailed gives.
 const Bubblewrap = "bubblewrap"
+
+// AppArmorRemedy is for the usual reason that an installed bubblewrap does not work.
+const AppArmorRemedy = "on Ubuntu 24.04 and later, AppArmor blocks bubblewrap until you run `sudo apt install apparmor-profiles && " +
+	"sudo apparmor_parser -r /usr/share/apparmor/extra-profiles/bwrap-userns-restrict`"
 
 // Jail remembers whether bubblewrap works here. The zero value is ready for use.
 type Jail struct {
@@ -51,21 +55,20 @@ func tryBubblewrap() error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
 	defer cancel()
-	program := Program{Args: Confine([]string{"/bin/sh", "-c", ":"}), Env: Environment()}
+	program := Program{Args: []string{"/bin/sh", "-c", ":"}, Env: Environment(), Runner: Jailed()}
 	exit := NewSession(agent.Turn{Dir: "/"}).Run(ctx, program)
 	if exit.Failure == nil {
 		return nil
 	}
 	err := errors.New("bubblewrap does not work here: " + exit.Failure.Detail)
 	if exit.Unusable() {
-		return proc.NotInstalled(err)
+		return proc.NotInstalled(fmt.Errorf("%w; %s", err, AppArmorRemedy))
 	}
 	return err
 }
 
-// Confine returns the arguments that run a program which can write only to the
-// given paths. Those that do not exist are left out. Jail.Check must have passed.
-func Confine(args []string, writable ...string) []string {
+// Jailed runs commands that can write only to the given paths. Those that do not exist are left out. Jail.Check must have passed.
+func Jailed(writable ...string) Runner {
 	wrapper := []string{
 		"bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc",
 		"--unshare-pid", "--die-with-parent", "--cap-drop", "CAP_SYS_ADMIN",
@@ -73,7 +76,10 @@ func Confine(args []string, writable ...string) []string {
 	for _, path := range writable {
 		wrapper = append(wrapper, "--bind-try", path, path)
 	}
-	return slices.Concat(wrapper, []string{"--"}, args)
+	return func(ctx context.Context, command proc.Command) error {
+		command.Args = slices.Concat(wrapper, []string{"--"}, command.Args)
+		return proc.Run(ctx, command)
+	}
 }
 
 // Environment returns those of our variables that any program needs, and the
@@ -88,7 +94,7 @@ func Environment(names ...string) []string {
 // Variables returns our variables that have these names.
 func Variables(names ...string) []string {
 	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
+		name := nameOf(variable)
 		return !Among(name, names) || name == reviewerKey
 	})
 }

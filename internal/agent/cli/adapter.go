@@ -5,6 +5,7 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/child"
@@ -58,6 +59,15 @@ func (a About) Installation(of *skill.Skill) tree.Tree {
 	return installed
 }
 
+// SkillFolders are all the folders of a workspace in which the program finds a project's own skills or commands.
+func (a About) SkillFolders() []string {
+	folders := slices.Clone(a.Searches)
+	for _, folder := range a.Folders {
+		folders = append(folders, folder+"/skills")
+	}
+	return folders
+}
+
 // Setup is what has been prepared for one conversation.
 type Setup struct {
 	// These are as in agent.Turn.
@@ -82,9 +92,11 @@ type Setup struct {
 
 	turn                 agent.Turn
 	program, confinement string
-	// command starts the program, under bubblewrap if that confines it.
-	command, env []string
-	model        *scripted.Server
+	needs                Needs
+	image                *child.Image
+	runner               child.Runner
+	env                  []string
+	model                *scripted.Server
 }
 
 // DummyKey is the credential of a rehearsal.

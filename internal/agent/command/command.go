@@ -4,6 +4,7 @@ package command
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -24,6 +25,7 @@ type Runtime struct {
 	settings agent.Settings
 	confine  bool
 	jail     child.Jail
+	packaged child.Packaged
 }
 
 // New returns the runtime for settings, which must have a command.
@@ -32,44 +34,58 @@ func New(settings agent.Settings) *Runtime {
 }
 
 // Find returns the program's path, without starting it.
-func (r *Runtime) Find() (string, error) {
+func (r *Runtime) Find(ctx context.Context) (string, error) {
+	_, path, err := r.find(ctx)
+	return path, err
+}
+
+// find also returns the image that holds the program, if the settings name one.
+func (r *Runtime) find(ctx context.Context) (*child.Image, string, error) {
+	if r.settings.Container != "" {
+		return r.packaged.Find(ctx, r.settings, r.settings.Command[0])
+	}
 	path, err := proc.Find(r.settings.Command[0])
 	if err != nil {
-		return "", fmt.Errorf("%w; install it, or fix this runtime's command", err)
+		return nil, "", fmt.Errorf("%w; install it, or fix this runtime's command", err)
 	}
-	return path, nil
+	if r.confine {
+		err = r.jail.Require()
+	}
+	return nil, path, err
 }
 
 // Probe checks that the program can run as the settings ask. It does not start it, since that might be costly.
-func (r *Runtime) Probe(context.Context, *skill.Skill) outcome.Install {
-	path, err := r.Find()
-	if err == nil && r.confine {
-		err = r.jail.Require()
-	}
-	return outcome.Install{Program: child.Fact(path, err)}
+func (r *Runtime) Probe(ctx context.Context, _ *skill.Skill) outcome.Install {
+	image, path, err := r.find(ctx)
+	return outcome.Install{Program: child.Fact(path, err), Image: image.Record()}
 }
 
 // Run starts the program once.
 func (r *Runtime) Run(ctx context.Context, turn agent.Turn) outcome.Outcome {
-	if failure := r.Probe(ctx, nil).Program.Failure; failure != nil {
-		return outcome.Outcome{Failure: failure}
+	image, _, err := r.find(ctx)
+	if err != nil {
+		return outcome.Outcome{Failure: child.FailureOf(err)}
 	}
 	env, err := r.environment(turn)
 	if err != nil {
 		return outcome.Outcome{Failure: child.FailureOf(err)}
 	}
-	program := child.Program{Args: r.settings.Command, Env: env, Stdin: turn.Prompt, Stdout: showLive(turn)}
-	var confinement string
-	if r.confine {
-		program.Args = child.Confine(program.Args, turn.Dir, turn.Scratch)
-		confinement = child.Bubblewrap
+	program := child.Program{Args: r.settings.Command, Env: append(env, turn.Env...), Stdin: turn.Prompt, Stdout: showLive(turn)}
+	var setup outcome.Setup
+	switch {
+	case image != nil:
+		program.Runner = image.Container(child.Mount{Path: turn.Dir}, child.Mount{Path: turn.Scratch})
+		setup = outcome.Setup{Confinement: image.Engine, Image: image.Record()}
+	case r.confine:
+		program.Runner = child.Jailed(turn.Dir, turn.Scratch)
+		setup.Confinement = child.Bubblewrap
 	}
 	reply, exit := child.NewSession(turn).Output(ctx, program)
 	if textfile.Undecodable(reply) == 0 {
 		// Otherwise decoding would lose bytes.
 		reply = textfile.Decode(reply)
 	}
-	return outcome.Outcome{Reply: reply, Setup: outcome.Setup{Confinement: confinement}, Failure: exit.Failure}
+	return outcome.Outcome{Reply: reply, Setup: setup, Failure: exit.Failure}
 }
 
 func (r *Runtime) environment(turn agent.Turn) ([]string, error) {
@@ -79,15 +95,18 @@ func (r *Runtime) environment(turn agent.Turn) ([]string, error) {
 	} else {
 		env = append(env, "HELIX_BENCH_SCENARIO="+turn.Scenario, "HELIX_BENCH_TRIAL="+strconv.Itoa(turn.Trial))
 	}
-	if r.confine {
-		temp := filepath.Join(turn.Scratch, "tmp")
-		if err := os.MkdirAll(temp, 0o700); err != nil {
-			return nil, err
-		}
+	temp, home := filepath.Join(turn.Scratch, "tmp"), filepath.Join(turn.Scratch, "home")
+	var err error
+	switch {
+	case r.settings.Container != "":
+		err = errors.Join(os.MkdirAll(temp, 0o700), os.MkdirAll(home, 0o700))
+		env = append(env, "TMPDIR="+temp, "HOME="+home)
+	case r.confine:
+		err = os.MkdirAll(temp, 0o700)
 		env = append(env, "TMPDIR="+temp)
 	}
-	if turn.Skill == nil {
-		return env, nil
+	if err != nil || turn.Skill == nil {
+		return env, err
 	}
 	staged := filepath.Join(turn.Scratch, "skill")
 	return append(env, "HELIX_BENCH_SKILL="+staged), turn.Skill.Tree.Write(staged)

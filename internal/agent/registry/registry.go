@@ -4,13 +4,10 @@ package registry
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"fmt"
 	"maps"
-	"math"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
@@ -35,12 +32,14 @@ type Entry struct {
 	// Base is the built-in runtime that it is or varies, or Command.
 	Name, Base string
 	Source     agent.Source
-	// Paid is true for a real agent CLI that is not rehearsed.
+	// Paid is true for a real agent CLI that is not rehearsed, and for a command that is declared so.
 	Paid bool
 	// NeedsSkill is true for the agent CLIs, rehearsed or not.
 	NeedsSkill bool
 	// ReportsCost is true when the program itself says what a turn cost.
 	ReportsCost bool
+	// SkillFolders are where, in a workspace, an agent CLI finds a project's own skills.
+	SkillFolders []string
 	// Settings has Jobs filled in; 0 means no limit.
 	Settings agent.Settings
 	// Runtime is nil when a person does the work.
@@ -79,8 +78,12 @@ func (r Registry) Get(name string, rehearse bool) (_ Entry, err error) {
 	adapter := adapters()[base]
 	controls := map[string]agent.Runtime{"reference": control.Reference(), "flawed": control.Flawed(), "noop": control.Noop()}
 	entry := Entry{Name: name, Base: base, Source: agent.FromAgent, NeedsSkill: adapter != nil, Settings: settings}
+	if adapter != nil {
+		entry.SkillFolders = adapter.About().SkillFolders()
+	}
 	switch {
 	case base == Command:
+		entry.Paid = settings.Paid != nil && *settings.Paid
 		entry.Runtime = command.New(settings)
 	case controls[base] != nil:
 		entry.Source, entry.Runtime = agent.FromControl, controls[base]
@@ -95,17 +98,24 @@ func (r Registry) Get(name string, rehearse bool) (_ Entry, err error) {
 	default:
 		entry.Paid = true
 		entry.ReportsCost = adapter.About().ReportsCost
-		entry.Settings.Jobs = cmp.Or(settings.Jobs, paidJobs)
 		entry.Runtime = cli.New(adapter, settings)
+	}
+	if entry.Paid {
+		entry.Settings.Jobs = cmp.Or(settings.Jobs, paidJobs)
 	}
 	return entry, nil
 }
 
-// Locate says what a runtime lacks and how to install it. It starts no program.
+// finder is a runtime that starts a program.
+type finder interface {
+	Find(context.Context) (path string, err error)
+}
+
+// Locate says what a runtime lacks and how to install it. It starts no program but a container's engine.
 func (r Registry) Locate(name string) error {
 	entry, err := r.Get(name, false)
-	if program, ok := entry.Runtime.(interface{ Find() (string, error) }); ok {
-		_, err = program.Find()
+	if program, ok := entry.Runtime.(finder); ok {
+		_, err = program.Find(context.Background())
 	}
 	return err
 }
@@ -115,72 +125,4 @@ func baseOf(name string, settings agent.Settings) string {
 		return Command
 	}
 	return cmp.Or(settings.Use, name)
-}
-
-var (
-	runtimeName  = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}$`)
-	variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*\*?$`)
-)
-
-// validate returns the first fault of a runtime, with the key that has it.
-func validate(name string, settings agent.Settings) (key string, err error) {
-	builtin := builtinNames()
-	isBuiltin := slices.Contains(builtin, name)
-	base := baseOf(name, settings)
-	switch {
-	case !runtimeName.MatchString(name):
-		return "", errors.New("a name has up to 64 letters, digits, - _ and ., and starts with neither - nor a dot")
-	case settings.Use != "" && settings.Command != nil:
-		return "command", errors.New("has both use and command; keep one")
-	case settings.Command != nil && (len(settings.Command) == 0 || settings.Command[0] == ""):
-		return "command", errors.New("command names no program")
-	case settings.Use != "" && !slices.Contains(builtin, settings.Use):
-		return "use", suggest.Unknown("built-in runtime", settings.Use, builtin)
-	case isBuiltin && base != name:
-		return "", errors.New("a built-in runtime has this name; choose another")
-	case !isBuiltin && settings.Use == "" && settings.Command == nil:
-		return "", errors.New("needs use (a built-in runtime) or command (any program)")
-	}
-	allowed := keysOf(base)
-	isSet := map[string]bool{
-		"program": settings.Program != "", "args": settings.Args != nil, "model": settings.Model != "", "env": settings.Env != nil,
-		"script": settings.Script != "", "confine": settings.Confine != nil, "price": settings.Price != nil,
-	}
-	for _, key := range slices.Sorted(maps.Keys(isSet)) {
-		if isSet[key] && !slices.Contains(allowed, key) {
-			what := strings.Replace(base, Command, "a command", 1)
-			return key, fmt.Errorf("%s does not apply to %s, which takes %s", key, what, strings.Join(allowed, ", "))
-		}
-	}
-	if settings.Jobs < 0 {
-		return "jobs", errors.New("jobs cannot be negative")
-	}
-	if p := settings.Price; p != nil && slices.ContainsFunc([]float64{p.Input, p.CacheRead, p.CacheWrite, p.Output}, isBadPrice) {
-		return "price", errors.New("a price is a number of dollars, and cannot be negative")
-	}
-	for _, variable := range settings.Env {
-		if name, _, _ := strings.Cut(variable, "="); !variableName.MatchString(variable) {
-			return "env", fmt.Errorf("env lists the names of variables, without values; %q is not a plain name", name)
-		}
-	}
-	return "", nil
-}
-
-// keysOf lists the settings that apply to a base.
-func keysOf(base string) []string {
-	adapter := adapters()[base]
-	keys := []string{"use", "program", "args", "model", "env", "confine", "jobs", "price"}
-	switch {
-	case base == Command:
-		return []string{"command", "env", "confine", "jobs"}
-	case adapter == nil:
-		return []string{"use", "jobs"}
-	case adapter.About().Tools == nil:
-		return keys
-	}
-	return append(keys, "script")
-}
-
-func isBadPrice(dollars float64) bool {
-	return dollars < 0 || math.IsNaN(dollars) || math.IsInf(dollars, 0)
 }

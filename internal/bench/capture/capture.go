@@ -3,7 +3,7 @@ package capture
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,24 +20,24 @@ import (
 // maxOutput is how much of a command's output is kept.
 const maxOutput = disk.MiB
 
-// Missing runs each command that known has no result for, and returns known
-// with the new results. Each gets a fresh repository in which start is
-// committed and end is the worktree, and an environment without secrets. Since
-// it may run what an agent wrote, bubblewrap confines it where that works.
+// Missing is Complete for work that no runtime did.
 func Missing(
 	ctx context.Context, commands []outcome.Command, known []outcome.CommandResult, start, end tree.Tree,
 ) ([]outcome.CommandResult, error) {
+	return Complete(ctx, commands, outcome.Outcome{Commands: known, Start: start, End: end})
+}
+
+// Complete runs each command that the work has no result for, and returns all the
+// results. Each gets a fresh repository in which the start is committed and the end
+// is the worktree. If the work was done in a container, they run in the same image.
+func Complete(ctx context.Context, commands []outcome.Command, work outcome.Outcome) ([]outcome.CommandResult, error) {
 	var jail child.Jail
+	known := work.Commands
 	for _, command := range commands {
 		if slices.ContainsFunc(known, func(result outcome.CommandResult) bool { return result.Run == command.Run }) {
 			continue
 		}
-		repository, err := gitrepo.Repository(ctx, start, nil)
-		if err != nil {
-			return nil, err
-		}
-		files := end.With(repository.Only(tree.Globs{".git/**"}).Files()...)
-		result, err := run(ctx, &jail, command, files)
+		result, err := run(ctx, &jail, command, work)
 		if err != nil {
 			return nil, err
 		}
@@ -46,39 +46,30 @@ func Missing(
 	return known, nil
 }
 
-func run(ctx context.Context, jail *child.Jail, command outcome.Command, files tree.Tree) (outcome.CommandResult, error) {
+func run(ctx context.Context, jail *child.Jail, command outcome.Command, work outcome.Outcome) (outcome.CommandResult, error) {
 	result := outcome.CommandResult{Run: command.Run}
+	repository, err := gitrepo.Repository(ctx, work.Start, nil)
+	if err != nil {
+		return result, err
+	}
 	parent, err := os.MkdirTemp("", "helix-bench-check-")
 	if err != nil {
 		return result, err
 	}
 	defer tree.Remove(parent)
-	dir, home := filepath.Join(parent, "project"), filepath.Join(parent, "home")
-	if err := errors.Join(files.Write(dir), os.Mkdir(home, 0o700)); err != nil {
-		return result, err
-	}
-	// One stream keeps the order of stdout and stderr.
-	args := []string{"sh", "-c", "exec 2>&1\n" + command.Run}
-	if err := jail.Check(); err == nil {
-		args = child.Confine(args, parent)
-	} else if !proc.IsNotInstalled(err) {
-		return result, err
-	}
-	limited, cancel := context.WithTimeout(ctx, command.Timeout)
-	defer cancel()
 	output := proc.Buffer{Limit: maxOutput, Truncate: true}
-	err = proc.Run(limited, proc.Command{
-		Args: args, Dir: dir, Stdout: &output,
-		Env: append(child.Environment(), "PWD="+dir, "TMPDIR="+home, "XDG_CACHE_HOME="+home),
-	})
+	shell := child.Shell{
+		Line: command.Run, Dir: filepath.Join(parent, "project"), Writable: []string{parent}, Timeout: command.Timeout, Output: &output,
+	}
+	if err := work.End.With(repository.Only(tree.Globs{".git/**"}).Files()...).Write(shell.Dir); err != nil {
+		return result, err
+	}
+	if work.Image != nil {
+		if shell.Image, err = child.FindImage(ctx, work.Image.Engine, work.Image.ID); err != nil {
+			return result, fmt.Errorf("the work was done in %s: %w", work.Image.Name, err)
+		}
+	}
+	result.Exit, result.TimedOut, err = shell.Run(ctx, jail)
 	result.Output, result.Clipped = textfile.Decode(output.Lines()), output.Full()
-	if exit, ok := errors.AsType[*proc.ExitError](err); ok {
-		result.Exit = exit.Code
-		return result, nil
-	}
-	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
-		result.Exit, result.TimedOut = -1, true
-		return result, nil
-	}
 	return result, err
 }

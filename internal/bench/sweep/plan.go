@@ -21,7 +21,7 @@ import (
 // The limits of a run that sets none.
 const (
 	DefaultJobs    = 4
-	DefaultTimeout = 10 * time.Minute
+	DefaultTimeout = 30 * time.Minute
 	DefaultRetries = 3
 )
 
@@ -46,7 +46,7 @@ type Request struct {
 type Limits struct {
 	Jobs    int
 	Timeout time.Duration
-	// Retries is how often a rate-limited cell is tried again; a negative number means never.
+	// Retries is how often a cell is tried again after a passing limit or outage; a negative number means never.
 	Retries int
 	Budget  Budget
 }
@@ -181,6 +181,11 @@ func (s *Sweep) Paid() []string {
 	return s.names(func(e registry.Entry) bool { return e.Paid && s.hasPending(e.Name) })
 }
 
+// CanRehearse reports whether a rehearsal would cost nothing, which is not so with a paid command.
+func (s *Sweep) CanRehearse() bool {
+	return !slices.ContainsFunc(s.Paid(), func(name string) bool { return s.runtimes[name].Base == registry.Command })
+}
+
 func (s *Sweep) hasPending(runtime string) bool {
 	return slices.ContainsFunc(s.Pending, func(key recordings.Key) bool { return key.Runtime == runtime })
 }
@@ -194,8 +199,11 @@ func (s *Sweep) LacksSkill() []string {
 func (s *Sweep) Ready(consent bool) error {
 	var problems []string
 	if paid := s.Paid(); len(paid) > 0 && !consent {
-		const hint = "add --functional (or TEST_FUNCTIONAL=1) to agree, or --rehearse to try it for free"
-		problems = append(problems, fmt.Sprintf("%s would spend %s; "+hint, strings.Join(paid, " and "), s.Estimate()))
+		hint := "add --functional (or TEST_FUNCTIONAL=1) to agree"
+		if s.CanRehearse() {
+			hint += ", or --rehearse to try it for free"
+		}
+		problems = append(problems, fmt.Sprintf("%s would spend %s; %s", strings.Join(paid, " and "), s.Estimate(), hint))
 	}
 	if lacking := s.LacksSkill(); len(lacking) > 0 {
 		problems = append(problems, fmt.Sprintf("the skill is needed for %s: %v", strings.Join(lacking, " and "), bench.ErrNoSkill))

@@ -55,6 +55,8 @@ func (r *runner) preflight(ctx context.Context, entry registry.Entry) (recording
 	}
 	cell.DurationMS = time.Since(cell.Started).Milliseconds()
 	cell.Versions.Runtime = install.Version
+	cell.Image, cell.Warnings = install.Image, install.Warnings
+	cell.Endpoint, cell.Login = install.Endpoint, install.Login.Seen
 	if suite := s.bench.Suite; suite.Preflight != nil {
 		cell.Checks, _ = suite.Grade(suite.Preflight, verify.Input{Install: install}, false)
 	}
@@ -85,7 +87,12 @@ func (s *Sweep) probe(ctx context.Context, entry registry.Entry, key recordings.
 	}
 	if given != nil {
 		install.Skill = given.Tree
+		install.Warnings = append(install.Warnings, s.shadowWarnings(entry.SkillFolders)...)
 	}
+	for i, warning := range install.Warnings {
+		install.Warnings[i] = s.bench.Secrets.Text(warning)
+	}
+	install.Endpoint = s.bench.Secrets.Text(install.Endpoint)
 	for _, fact := range []*outcome.Fact{&install.Program, &install.Login, &install.Reach} {
 		fact.Seen = s.bench.Secrets.Text(fact.Seen)
 		fact.Failure = fact.Failure.Redacted(s.bench.Secrets)

@@ -229,7 +229,10 @@ func (s *Session) plan(started func(*recordings.Recording), plan func(ctx contex
 		var cost []string
 		if err == nil {
 			estimate := fmt.Sprintf("%s would spend %s.", strings.Join(planned.Paid(), " and "), planned.Estimate())
-			cost = slices.Concat([]string{estimate}, planned.Warnings(), []string{"A rehearsal tries the same program for free."})
+			cost = append([]string{estimate}, planned.Warnings()...)
+			if planned.CanRehearse() {
+				cost = append(cost, "A rehearsal tries the same program for free.")
+			}
 		}
 		return func() {
 			s.planning = false

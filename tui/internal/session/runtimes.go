@@ -78,6 +78,8 @@ func (r Runtime) about() string {
 		return "A person follows a procedure, and hands in the result."
 	case r.Source == agent.FromRehearsal:
 		return "The real program, against a scripted model."
+	case r.Paid && r.Base == registry.Command:
+		return "A program from your configuration, which costs money. You are asked before it starts."
 	case r.Paid:
 		return "The real program, with your login. You see an estimate before anything is spent."
 	}

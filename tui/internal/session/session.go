@@ -123,7 +123,7 @@ func (s *Session) lastSkillDir() string {
 // Source says whose work a run of the choice would be.
 func (s *Session) Source() agent.Source {
 	runtime := s.Runtime(s.Choice.Runtime)
-	if s.Choice.Rehearse && runtime.Paid {
+	if s.Choice.Rehearse && runtime.NeedsSkill {
 		return agent.FromRehearsal
 	}
 	return runtime.Source
