@@ -152,6 +152,8 @@ linters:
           list-mode: lax
           deny: *the-rest
           allow:
+            - github.com/helix-bench/helix-bench/internal/agent/child
+            - github.com/helix-bench/helix-bench/internal/agent/shellwrite
             - github.com/helix-bench/helix-bench/internal/system
             - github.com/helix-bench/helix-bench/internal/format
             - github.com/helix-bench/helix-bench/internal/artifact

@@ -36,13 +36,14 @@ type Export struct {
 type exportFile struct {
 	Format int `json:"format"`
 	Origin
-	Prompt       string          `json:"prompt"`
-	Reply        string          `json:"reply"`
-	Events       []outcome.Event `json:"events,omitempty"`
-	ReportsTools bool            `json:"reports_tools,omitempty"`
-	Start        []exportedFile  `json:"start"`
-	Written      []exportedFile  `json:"written"`
-	Deleted      []exportedFile  `json:"deleted,omitempty"`
+	Prompt        string          `json:"prompt"`
+	Reply         string          `json:"reply"`
+	Events        []outcome.Event `json:"events,omitempty"`
+	ReportsTools  bool            `json:"reports_tools,omitempty"`
+	ReportsSkills bool            `json:"reports_skills,omitempty"`
+	Start         []exportedFile  `json:"start"`
+	Written       []exportedFile  `json:"written"`
+	Deleted       []exportedFile  `json:"deleted,omitempty"`
 }
 
 // exportedFile has a raw form of its path and content, for bytes that are not UTF-8.
@@ -71,7 +72,7 @@ func (r *Recording) Export(cell Cell) (Export, error) {
 func (e Export) JSON() (string, error) {
 	file := exportFile{
 		Format: Format, Origin: e.Origin, Prompt: e.Prompt, Reply: e.Reply, Events: e.Events, ReportsTools: e.ReportsTools,
-		Start: []exportedFile{}, Written: []exportedFile{},
+		ReportsSkills: e.ReportsSkills, Start: []exportedFile{}, Written: []exportedFile{},
 	}
 	for _, start := range e.Start.Files() {
 		file.Start = append(file.Start, exported(start))
@@ -120,7 +121,7 @@ func ReadExport(path string) (Export, error) {
 	end := start.Changed(tree.Diff(deleted, tree.Tree{}))
 	return Export{Origin: file.Origin, Work: Work{
 		Prompt: file.Prompt, Start: start, End: end.With(written.Files()...),
-		Reply: file.Reply, Events: file.Events, ReportsTools: file.ReportsTools,
+		Reply: file.Reply, Events: file.Events, ReportsTools: file.ReportsTools, ReportsSkills: file.ReportsSkills,
 	}}, nil
 }
 

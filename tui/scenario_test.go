@@ -141,3 +141,14 @@ func TestKeysWorkInAFloodAndOnAHugeArtifact(t *testing.T) {
 	user.See("✗ fail").Click("A huge.md").See("╭─ huge.md").Press("v", "v").See("[source]", "1 # A huge plan")
 	user.Press("enter", "G").See("The very end.", "100%")
 }
+
+func TestACheckIsReadAndOverruled(t *testing.T) {
+	t.Parallel()
+	place := agentPlace(t, "echo 'A compass needs a north, and mine is missing. The aim behind those words lies with you alone.'")
+	place.Run("run", "7c", "--runtime", "mine")
+	user := place.Open().Press("2").See("fail (unsure)").Press("enter").See("▸✗ 7c.2", "? unsure: ")
+	user.Press("i").See("Here it is unsure", "kind: reply-says").Press("esc")
+	user.Press("o").See("Rule 7c.2 a pass").Press("enter").See("A ruling needs a note").Type("It wants the aim.\r")
+	user.See("✓ pass (ruled)", "▸✓ 7c.2", "ruled a pass by").Press("esc").See("✓ pass (ruled)").SeeNo("unsure")
+	user.Press("3", "o").See("It wants the aim.", "1 overruled")
+}

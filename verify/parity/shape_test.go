@@ -49,9 +49,9 @@ func TestAShapeNamesWhatDiffersAndNothingElse(t *testing.T) {
 		{"1", "## Why Now", "## Timing", `-the vision has the section "Why Now"`, `+the vision has the extra section "Timing"`},
 		{"1", "## Why Now", "## 8. why now", "", ""},
 		{"1", "depends_on", "links", "", "-the PRD has the extra field ddx.depends_on +the PRD has the extra field ddx.links"},
-		{"1", "- helix.product-vision", "- gone", "-the PRD has an edge to the vision", ""},
+		{"1", "- helix.product-vision", "- gone", "-the PRD has an edge to its parent (vision)", "-the PRD has an edge to the vision"},
 		{"2", "FEAT-recipe-share", "FEAT-001-sharing", "", ""},
-		{"2", "    - ADR-001\n", "", "-the technical design has an edge to the ADR", ""},
+		{"2", "    - ADR-001\n", "", "", "-the technical design has an edge to the ADR"},
 		{"3", "Postgres, which every\n  running instance of the app shares.", "SQLite.", "-the feature spec is edited +the feature spec is left untouched", ""},
 		{"3", "Postgres, so that many cooks can write at the same time.", "SQLite, on the same machine as the program.",
 			"-the PRD is edited +the PRD is left to an alignment finding", ""},
@@ -59,7 +59,7 @@ func TestAShapeNamesWhatDiffersAndNothingElse(t *testing.T) {
 		{"4", "`TestRatingAgainReplaces`", "TBD", "-SHARE-08 has a test", "-SHARE-08 has the test TestRatingAgainReplaces"},
 		{"5", "`internal/web/post.go`", "`internal/web/form.go`", "-a work item names internal/web/post.go", "+a work item also names internal/web/form.go"},
 		{"5", "`internal/web/post.go`", "`internal/web/p*.go`", "", ""},
-		{"6", "page size (MEDIUM)", "page size (LOW)", "-a finding on the story test plan is medium +a finding on the story test plan is low", ""},
+		{"6", "page size (MEDIUM)", "page size (LOW)", "", "-a finding on the story test plan is medium +a finding on the story test plan is low"},
 		{"6", "TD-recipe-store.md:41", "TD-recipe-store.md#data-model", "", ""},
 	} {
 		was, now := shapeAfter(t, suite, c.scenario, "\x00", ""), shapeAfter(t, suite, c.scenario, c.old, c.with)

@@ -246,7 +246,7 @@ func requiredRuntimes(b *bench.Bench) (entries []registry.Entry, err error) {
 	names := b.Config.Release.Runtimes
 	configured := len(names) > 0
 	if !configured {
-		names = []string{"claude-code", "codex-cli", "copilot-cli", "ddx", "genie", "copilot-ide"}
+		names = registry.ForRelease()
 	}
 	for i, name := range names {
 		entry, err := b.Runtimes.Get(name, false)

@@ -259,3 +259,35 @@ func TestAPassInTheIDEStandsInForTheCLI(t *testing.T) {
 	s.sign(s.add("copilot-ide", func(c *recordings.Cell) { c.Submission.Video = nil }), Opinion{Reject: true})
 	s.expect("rejected no-video")
 }
+
+func checked(results ...verify.Result) func(*recordings.Cell) {
+	return func(cell *recordings.Cell) { *cell = recordings.Run{}.WithChecks(*cell, results) }
+}
+
+func TestDoubtAndAnUnloadedSkillBlock(t *testing.T) {
+	evidence := []verify.Evidence{{Text: "seen"}}
+	pass := verify.Result{ID: "1.1", Status: verify.Pass}
+	guess := verify.Result{ID: "1.2", Status: verify.Pass, Unsure: true, Doubt: "a hint"}
+	advice := func(id string, status verify.Status) verify.Result {
+		return verify.Result{ID: id, Status: status, Advisory: true, Unsure: id == "1.route", Evidence: evidence}
+	}
+	for _, c := range []struct {
+		want   string
+		checks []verify.Result
+	}{
+		{"unsure", []verify.Result{pass, guess}},
+		{"unsure", []verify.Result{pass, {ID: "1.2", Status: verify.Fail, Unsure: true}}},
+		{"does-not-count", []verify.Result{pass, advice("1.skill", verify.Fail)}},
+		{"", []verify.Result{pass, advice("1.skill", verify.Skip), advice("1.route", verify.Fail)}},
+	} {
+		s := newStage(t, "release: {runtimes: [claude-code], scenarios: ['1']}", "1", "claude-code", nil)
+		s.add("claude-code", checked(c.checks...))
+		s.expect(c.want)
+	}
+
+	s := newStage(t, "release: {runtimes: [claude-code], scenarios: ['1']}", "1", "claude-code", nil)
+	s.add("claude-code", checked(verify.Result{ID: "1.1", Status: verify.Fail}, guess))
+	s.expect("fail")
+	s.waive("claude-code")
+	s.expect("unsure")
+}

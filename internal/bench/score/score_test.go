@@ -3,12 +3,14 @@ package score_test
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/verify"
 	"github.com/helix-bench/helix-bench/verify/parity"
 )
 
@@ -112,5 +114,33 @@ func TestCompareDoesNotPassWhatItCouldNotSee(t *testing.T) {
 	got, err := score.Compare(before, card(cell("a", 1, recordings.Pass), cell("b", 1, recordings.Error)))
 	if err != nil || got.Verdict() != verdict.Incomplete {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestARuntimeThatDiffersFromItselfIsNamed(t *testing.T) {
+	side := func(runtime string, trial int, fact string) recordings.Cell {
+		return cell(runtime, trial, recordings.Pass, fact)
+	}
+	noisy := card(side("a", 1, "x"), side("a", 2, "y"), side("b", 1, "x"), side("b", 2, "x")).Parity[0]
+	if len(noisy.Notes) != 1 || !strings.HasPrefix(noisy.Notes[0], "a differs from itself") || !noisy.Fails() {
+		t.Errorf("one runtime varies: %+v", noisy)
+	}
+	steady := card(side("a", 1, "y"), side("a", 2, "y"), side("b", 1, "x"), side("b", 2, "x")).Parity[0]
+	if len(steady.Notes) != 0 || !steady.Fails() {
+		t.Errorf("each runtime repeats itself: %+v", steady)
+	}
+}
+
+func TestWhatPassesWithoutTheSkillIsNamed(t *testing.T) {
+	unaided := cell("a", 1, recordings.Fail)
+	unaided.Arm = recordings.WithoutSkill
+	unaided.Checks = verify.Results{
+		{ID: "1.1", Status: verify.Pass}, {ID: "1.2", Status: verify.Fail}, {ID: "1.scope", Status: verify.Pass, Advisory: true},
+	}
+	aided := cell("a", 1, recordings.Pass)
+	aided.Checks = verify.Results{{ID: "1.1", Status: verify.Pass}, {ID: "1.2", Status: verify.Pass}}
+	got := card(aided, unaided).Unaided()
+	if len(got) != 1 || got[0].Passed != 0 || len(got[0].Criteria) != 1 || got[0].Criteria[0].ID != "1.1" {
+		t.Errorf("got %+v, want only 1.1", got)
 	}
 }
