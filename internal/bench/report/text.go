@@ -31,8 +31,12 @@ func (o Outline) Text() string {
 	for _, t := range o.Tables {
 		out.WriteString("\n" + t.text())
 	}
-	for _, finding := range o.Findings {
-		out.WriteString("\n" + finding.text())
+	for i, finding := range o.Findings {
+		// Findings of one line stand together.
+		if i == 0 || len(finding.Below)+len(o.Findings[i-1].Below) > 0 {
+			out.WriteString("\n")
+		}
+		out.WriteString(finding.text())
 	}
 	out.WriteString("\n")
 	for _, note := range o.Notes {
