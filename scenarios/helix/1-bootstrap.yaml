@@ -25,7 +25,7 @@ flawed: [*authored, reference/bootstrap, flawed/bootstrap]
 
 parity:
   kind: structure
-  with: {types: [vision, prd], fields: expectations/frontmatter-fields.yml}
+  with: {types: [vision, prd], fields: expectations/frontmatter-fields.yml, parents: {prd: [vision]}}
 
 checks:
   - id: "1.1"

@@ -31,7 +31,14 @@ flawed: [baseline, reference/derive, flawed/derive]
 
 parity:
   kind: structure
-  with: {types: [feature, story, adr, design], fields: expectations/frontmatter-fields.yml}
+  with:
+    types: [feature, story, adr, design]
+    fields: expectations/frontmatter-fields.yml
+    parents: &parents
+      feature: [prd]
+      story: [feature]
+      adr: [prd, feature]
+      design: [feature, story]
 
 checks:
   - id: "2.1"
@@ -48,12 +55,7 @@ checks:
       Every new artifact has an edge to its parent: feature to PRD, story to feature, ADR to PRD or feature, design to
       feature or story.
     kind: edges
-    with:
-      parents:
-        feature: [prd]
-        story: [feature]
-        adr: [prd, feature]
-        design: [feature, story]
+    with: {parents: *parents}
     broken_by:
       edits: [{path: docs/helix/02-design/technical-designs/TD-recipe-store.md, replace: "    - FEAT-recipe-share\n", with: ""}]
 

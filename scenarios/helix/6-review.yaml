@@ -124,4 +124,4 @@ checks:
     kind: recall
     with: {<<: *findings, defects: expectations/defects.yml}
 
-parity: {kind: findings, with: *findings, overlap: 0.8}
+parity: {kind: findings, with: {<<: *findings, defects: expectations/defects.yml}, overlap: 0.8}
