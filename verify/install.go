@@ -28,7 +28,7 @@ func (r *installRule) judge(g *grading) {
 	case fact.Failure != nil:
 		g.fail("", 0, "%v", fact.Failure)
 	case r.Fact == "login" && fact.Seen != "" && install.Endpoint != "":
-		g.pass("", 0, "%s; a paid run goes to %s", fact.Seen, install.Endpoint)
+		g.pass("", 0, "%s; requests go to %s", fact.Seen, install.Endpoint)
 	case fact.Seen != "":
 		g.pass("", 0, "%s", fact.Seen)
 	default:
