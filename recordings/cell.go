@@ -174,6 +174,9 @@ func (c Cell) Side() parity.Side {
 // ReadError says why the cell's file cannot be read, or is nil. It is a *FormatError for a newer format.
 func (c Cell) ReadError() error { return c.readErr }
 
+// PreflightTitle names the preflight of a suite that has no scenario for it.
+const PreflightTitle = "Preflight"
+
 // Unconfined is the confinement of a program that could write anywhere.
 const Unconfined = "none"
 
@@ -213,6 +216,17 @@ func (c Cell) Verdict() string {
 		return string(c.Status) + " (" + standing + ")"
 	}
 	return string(c.Status)
+}
+
+// Account says where a preflight found that a paid run goes, and with what login. It is empty if neither is known.
+func (c Cell) Account() string {
+	switch {
+	case c.Endpoint == "":
+		return c.Login
+	case c.Login == "":
+		return "requests go to " + c.Endpoint
+	}
+	return c.Login + "; requests go to " + c.Endpoint
 }
 
 // Faults are the ids of the checks that fail a cell.

@@ -17,14 +17,15 @@ type Work = outcome.Outcome
 
 // workObjects is Work as a cell's file holds it.
 type workObjects struct {
-	Prompt       objectID `json:"prompt"`
-	Start        objectID `json:"start"`
-	End          objectID `json:"end"`
-	Reply        objectID `json:"reply"`
-	Events       objectID `json:"events"`
-	Transcript   objectID `json:"transcript"`
-	Commands     objectID `json:"commands"`
-	ReportsTools bool     `json:"reports_tools"`
+	Prompt        objectID `json:"prompt"`
+	Start         objectID `json:"start"`
+	End           objectID `json:"end"`
+	Reply         objectID `json:"reply"`
+	Events        objectID `json:"events"`
+	Transcript    objectID `json:"transcript"`
+	Commands      objectID `json:"commands"`
+	ReportsTools  bool     `json:"reports_tools"`
+	ReportsSkills bool     `json:"reports_skills,omitempty"`
 }
 
 type treeEntry struct {
@@ -36,7 +37,7 @@ type treeEntry struct {
 }
 
 func (s *Store) putWork(work Work) (*workObjects, error) {
-	o := workObjects{ReportsTools: work.ReportsTools}
+	o := workObjects{ReportsTools: work.ReportsTools, ReportsSkills: work.ReportsSkills}
 	// Most files are in both trees, and are hashed and checked once.
 	stored := map[string]objectID{}
 	var errs [7]error
@@ -72,7 +73,7 @@ func (s *Store) WorkWithoutTranscript(cell Cell) (Work, error) {
 	if o == nil {
 		return Work{}, fmt.Errorf("%s left no work: it is %s", cell.Key, cell.Verdict())
 	}
-	work := Work{ReportsTools: o.ReportsTools}
+	work := Work{ReportsTools: o.ReportsTools, ReportsSkills: o.ReportsSkills}
 	work.Image = cell.Image
 	var errs [6]error
 	work.Prompt, errs[0] = s.get(o.Prompt)

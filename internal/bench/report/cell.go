@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,8 +13,8 @@ import (
 
 func cellTitle(run recordings.Run, cell recordings.Cell) string {
 	info, _ := run.Suite.Scenario(cell.Scenario)
-	title := strings.TrimSpace(info.Label() + " on " + score.ColumnOf(cell).Label())
-	if run.Plan.Trials > 1 && !info.Preflight {
+	title := cmp.Or(info.Label(), recordings.PreflightTitle) + " on " + score.ColumnOf(cell).Label()
+	if run.Plan.Trials > 1 && !info.Preflight && cell.Scenario != "" {
 		title += fmt.Sprintf(", trial %d", cell.Trial)
 	}
 	return title

@@ -72,6 +72,9 @@ func anchor(cell recordings.Cell) string {
 
 func (r Report) pageCell(cell recordings.Cell) pageCell {
 	facts := []string{figure.Duration(cell.Duration()), cell.Usage.String(), cell.Versions.Runtime, cell.Versions.Model, cell.Detail}
+	if cell.Image != nil {
+		facts = append(facts, cell.Image.String())
+	}
 	c := pageCell{Heading: cellHeading(r.Card.Run, cell), Facts: joinFacts(append(facts, cell.Warnings...))}
 	for _, check := range cell.Checks {
 		c.Checks = append(c.Checks, checkEntry(check, true))

@@ -24,6 +24,7 @@ func (r Report) WriteJUnit(w io.Writer) error {
 			suites[i].Cases = append(suites[i].Cases, cellCase(card.Run, cell))
 		}
 	}
+	suites = slices.DeleteFunc(suites, func(suite junit.Suite) bool { return len(suite.Cases) == 0 })
 	preflights := card.FailedByHand()
 	if len(suites) == 0 {
 		preflights = card.Preflight

@@ -61,11 +61,6 @@ func (r Report) Outline() Outline {
 
 func matrix(card score.Card) grid {
 	columns := card.Columns
-	if len(columns) == 0 {
-		for _, runtime := range card.Run.Plan.Runtimes {
-			columns = append(columns, score.Column{Runtime: runtime.Name, Arm: recordings.WithSkill, Source: runtime.Source})
-		}
-	}
 	header := []string{"Scenario"}
 	for _, column := range columns {
 		header = append(header, column.Label())
@@ -74,10 +69,7 @@ func matrix(card score.Card) grid {
 		header = append(header, "Parity")
 	}
 	rows := grid{textRow(header...)}
-	for _, info := range card.Run.Suite.Scenarios {
-		if !info.Preflight && !slices.Contains(card.Scenarios, info) {
-			continue
-		}
+	for _, info := range card.Rows() {
 		row := make([]entry, len(header))
 		row[0].Text = info.Label()
 		for i, column := range columns {
@@ -99,10 +91,14 @@ func matrixEntry(card score.Card, info recordings.ScenarioInfo, column score.Col
 		return entry{}
 	}
 	preflight := card.PreflightOf(column.Runtime)
+	text := preflight.Verdict()
 	if preflight.Reason == recordings.NothingApplies {
-		return entry{Status: preflight.Status, Text: "does not apply"}
+		text = "does not apply"
 	}
-	return entry{Status: preflight.Status, Text: preflight.Verdict()}
+	if count := len(preflight.Warnings); count > 0 {
+		text += ", △ " + figure.Count(count, "warning")
+	}
+	return entry{Status: preflight.Status, Text: text}
 }
 
 func rateEntry(rate *score.Rate) entry {
@@ -216,6 +212,14 @@ func runNotes(card score.Card) (notes []string) {
 	}
 	if hasSource(card, agent.FromRehearsal) {
 		add("A rehearsal runs the real program against a scripted model. It tests the set-up, not the skill, and its tokens are not real.")
+	}
+	for _, runtime := range card.Run.Plan.RuntimeNames() {
+		if account := card.PreflightOf(runtime).Account(); account != "" {
+			add("A paid run of %s: %s.", runtime, account)
+		}
+		for _, image := range card.Images[runtime] {
+			add("%s ran with %s in the image %s.", runtime, image.Engine, image)
+		}
 	}
 	if len(card.Unconfined) > 0 {
 		add("Writes were not confined to the workspace for %s.", strings.Join(card.Unconfined, ", "))

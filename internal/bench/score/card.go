@@ -23,7 +23,7 @@ type Card struct {
 	// Rates holds one entry for each scenario and column that has cells.
 	Rates  []*Rate
 	Parity []Parity
-	// Counts leaves out the arm without the skill; Usage does not.
+	// Counts leaves out the arm without the skill; Usage does not. In a run of the preflight alone, it counts the preflights.
 	Counts Counts
 	Usage  *outcome.Usage
 	// JudgeUsage is the part of Usage that a judge took.
@@ -32,6 +32,8 @@ type Card struct {
 	Unsure int
 	// Unconfined lists the runtimes whose writes were not confined to the workspace.
 	Unconfined []string
+	// Images lists, by runtime, the images of the containers that were used. A resumed run may have several.
+	Images map[string][]outcome.Image
 
 	hasUnreadable bool
 	unsureFails   int
@@ -68,6 +70,10 @@ func Of(r *recordings.Recording) Card { return OfCells(r.Run, r.Preflight(), r.C
 func OfCells(run recordings.Run, preflight []recordings.Cell, cells iter.Seq[recordings.Cell]) Card {
 	card := Card{Run: run, Preflight: preflight, Counts: Counts{}, Columns: []Column{}, Rates: []*Rate{}, Parity: []Parity{}}
 	card.hasUnreadable = slices.ContainsFunc(preflight, func(cell recordings.Cell) bool { return cell.ReadError() != nil })
+	card.Images = map[string][]outcome.Image{}
+	for _, cell := range preflight {
+		card.addImage(cell)
+	}
 	shapes := shapes{}
 	for cell := range cells {
 		card.add(cell)
@@ -75,6 +81,9 @@ func OfCells(run recordings.Run, preflight []recordings.Cell, cells iter.Seq[rec
 	}
 	for _, rate := range card.Rates {
 		rate.finish()
+	}
+	if len(card.Columns) == 0 {
+		card.addPreflightColumns()
 	}
 	for _, info := range run.Suite.Scenarios {
 		if slices.ContainsFunc(card.Rates, func(r *Rate) bool { return r.Scenario == info.ID }) {
@@ -98,6 +107,7 @@ func (c *Card) add(cell recordings.Cell) {
 		c.Columns = append(c.Columns, column)
 	}
 	rate.add(cell)
+	c.addImage(cell)
 	c.hasUnreadable = c.hasUnreadable || cell.ReadError() != nil
 	c.Usage = outcome.Sum(c.Usage, cell.Spent(), cell.JudgeUsage)
 	c.JudgeUsage = outcome.Sum(c.JudgeUsage, cell.JudgeUsage)
@@ -106,6 +116,12 @@ func (c *Card) add(cell recordings.Cell) {
 	}
 	if cell.Confinement == recordings.Unconfined && !slices.Contains(c.Unconfined, cell.Runtime) {
 		c.Unconfined = append(c.Unconfined, cell.Runtime)
+	}
+}
+
+func (c *Card) addImage(cell recordings.Cell) {
+	if cell.Image != nil && !slices.Contains(c.Images[cell.Runtime], *cell.Image) {
+		c.Images[cell.Runtime] = append(c.Images[cell.Runtime], *cell.Image)
 	}
 }
 
@@ -138,12 +154,6 @@ func (c Card) Rate(scenario string, column Column) *Rate {
 // Known gaps and the arm without the skill never affect it.
 func (c Card) Verdict() verdict.Verdict {
 	counts := c.Counts
-	if len(c.Run.Plan.Scenarios) == 0 && len(counts) == 0 {
-		counts = Counts{}
-		for _, runtime := range c.Run.Plan.Runtimes {
-			counts[c.PreflightOf(runtime.Name).Status]++
-		}
-	}
 	// A damaged preflight may have been a failed one.
 	preflightDamaged := slices.ContainsFunc(c.Preflight, func(cell recordings.Cell) bool { return cell.Status == recordings.Error })
 	switch {
@@ -165,23 +175,6 @@ func (c Card) SureVerdict() verdict.Verdict {
 		return verdict.Incomplete
 	}
 	return verdict.Passed
-}
-
-// FailedByHand lists the failed preflights that a person handed in. Any other shows in the cells that it blocks.
-func (c Card) FailedByHand() []recordings.Cell {
-	return slices.DeleteFunc(slices.Clone(c.Preflight), func(cell recordings.Cell) bool {
-		return cell.Status != recordings.Fail || cell.Submission == nil
-	})
-}
-
-// PreflightOf returns a runtime's preflight, which is skipped when it has had none.
-func (c Card) PreflightOf(runtime string) recordings.Cell {
-	for _, cell := range c.Preflight {
-		if cell.Runtime == runtime {
-			return cell
-		}
-	}
-	return recordings.Cell{Key: c.Run.PreflightKey(runtime), Status: recordings.Skipped, Reason: recordings.NotRun}
 }
 
 // GapNotSeen is a known gap that did not occur where it is listed.

@@ -122,14 +122,11 @@ func (s *Screen) cell(c *pane.Canvas, row, column, width int) string {
 	key := g.key(row, column)
 	live := run.FirstLive(key)
 	rate := g.Rate(info.ID, g.Columns[column])
-	preflight := g.PreflightOf(key.Runtime)
 	switch {
 	case live != nil:
 		return c.Spinner() + " " + string(live.Phase)
-	case info.Preflight && preflight.Reason == recordings.NothingApplies:
-		return c.Muted.Render(wording.NothingApplies + " n/a")
 	case info.Preflight:
-		return wording.Status(c.Theme, preflight.Status, preflight.Verdict())
+		return preflightCell(c, g.PreflightOf(key.Runtime), width)
 	case rate == nil:
 		return ""
 	case rate.Graded == 0 && run.Queued[rate.Worst.Key]:
@@ -144,6 +141,22 @@ func (s *Screen) cell(c *pane.Canvas, row, column, width int) string {
 		return wording.Status(c.Theme, rate.Worst.Status, word) + c.Warn.Render(wording.Unsure)
 	}
 	return whole
+}
+
+// preflightCell cuts the verdict short rather than the sign of a warning.
+func preflightCell(c *pane.Canvas, cell recordings.Cell, width int) string {
+	text := wording.Status(c.Theme, cell.Status, cell.Verdict())
+	if cell.Reason == recordings.NothingApplies {
+		text = c.Muted.Render(wording.NothingApplies + " n/a")
+	}
+	if len(cell.Warnings) == 0 {
+		return text
+	}
+	warning := c.Warn.Render(" △ " + figure.Count(len(cell.Warnings), "warning"))
+	if pane.Width(text+warning) > width {
+		warning = c.Warn.Render(" △")
+	}
+	return pane.Clip(text, width-pane.Width(warning)) + warning
 }
 
 // parityCell leaves out a score that does not fit, since a part of it would read as another number.
@@ -204,12 +217,19 @@ func (s *Screen) describeCell(c *pane.Canvas, sheet *pane.Sheet) {
 	default:
 		sheet.Say(wording.Result(c.Theme, cell))
 		wording.Problems(sheet, cell)
+		if account := cell.Account(); account != "" {
+			sheet.Note("A paid run: " + pane.Safe(account) + ".")
+		}
 		for _, pressing := range []bool{true, false} {
 			for _, result := range cell.Checks {
 				if (result.Blocks() || result.NeedsSettling()) == pressing {
 					sheet.Item(wording.Check(c.Theme, result))
 				}
 			}
+		}
+		if cell.Image != nil {
+			sheet.Gap()
+			sheet.Note("It ran in the image " + pane.Safe(cell.Image.String()) + ".")
 		}
 		if slices.Contains(g.Unconfined, key.Runtime) {
 			sheet.Gap()

@@ -47,8 +47,7 @@ type grid struct {
 	// newer is empty both for the newest run and for the next, so that ] goes back to following the newest.
 	older, newer string
 	hasNewer     bool
-	// rows are the card's scenarios, after the preflight if the suite has one.
-	rows []recordings.ScenarioInfo
+	rows         []recordings.ScenarioInfo
 	// totals has an entry for each of the card's columns, and then one for parity if there are runtimes to compare.
 	totals []total
 }
@@ -79,13 +78,7 @@ func read(store *recordings.Store, id string) (g grid, err error) {
 		return g, err
 	}
 	g.Card = score.Of(g.recording)
-	preflight := slices.DeleteFunc(slices.Clone(g.Run.Suite.Scenarios), func(info recordings.ScenarioInfo) bool { return !info.Preflight })
-	g.rows = slices.Concat(preflight, g.Scenarios)
-	if len(g.Columns) == 0 {
-		for _, runtime := range g.Run.Plan.Runtimes {
-			g.Columns = append(g.Columns, score.Column{Runtime: runtime.Name, Arm: recordings.WithSkill, Source: runtime.Source})
-		}
-	}
+	g.rows = g.Rows()
 	for _, column := range g.Columns {
 		g.totals = append(g.totals, totalOf(g.Card, column))
 	}
