@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -34,6 +35,41 @@ var (
 // The zero value knows no secrets.
 type Redactor struct {
 	secrets []secret
+	// learned is shared by all copies of a redactor.
+	learned *learned
+}
+
+// learned holds the secrets that came to light while a redactor was in use.
+type learned struct {
+	mu      sync.RWMutex
+	secrets []secret
+}
+
+// Learn adds another redactor's secrets to this one and to all its copies. It needs one that began with FromEnv.
+func (r Redactor) Learn(from Redactor) {
+	if r.learned == nil {
+		return
+	}
+	r.learned.mu.Lock()
+	defer r.learned.mu.Unlock()
+	for _, s := range from.secrets {
+		if !has(r.learned.secrets, s.text) {
+			r.learned.secrets = append(r.learned.secrets, s)
+		}
+	}
+}
+
+func (r Redactor) all() []secret {
+	if r.learned == nil {
+		return r.secrets
+	}
+	r.learned.mu.RLock()
+	defer r.learned.mu.RUnlock()
+	return append(slices.Clip(r.secrets), r.learned.secrets...)
+}
+
+func has(secrets []secret, text string) bool {
+	return slices.ContainsFunc(secrets, func(s secret) bool { return s.text == text })
 }
 
 // secret is a value to strike out.
@@ -54,13 +90,13 @@ func (r Redactor) With(values ...string) Redactor {
 		for line := range strings.Lines(value) {
 			line = strings.TrimSpace(strings.ToValidUTF8(line, "\uFFFD"))
 			for _, text := range []string{line, norm.NFC.String(line), norm.NFD.String(line)} {
-				if text != "" && !slices.ContainsFunc(all, func(s secret) bool { return s.text == text }) {
+				if text != "" && !has(all, text) {
 					all = append(all, newSecret(text))
 				}
 			}
 		}
 	}
-	return Redactor{all}
+	return Redactor{all, r.learned}
 }
 
 func newSecret(text string) secret {
@@ -81,7 +117,8 @@ func newSecret(text string) secret {
 
 // WithoutPublic forgets the secrets that are ordinary words and that isPublic accepts.
 func (r Redactor) WithoutPublic(isPublic func(text string) bool) Redactor {
-	return Redactor{slices.DeleteFunc(slices.Clone(r.secrets), func(s secret) bool { return s.plain && isPublic(s.text) })}
+	r.secrets = slices.DeleteFunc(slices.Clone(r.secrets), func(s secret) bool { return s.plain && isPublic(s.text) })
+	return r
 }
 
 // Text returns text without its secrets, on the same number of lines.
@@ -119,7 +156,7 @@ func (r Redactor) strike(text string) string {
 // wideText strikes secrets out of UTF-16, wherever in the text it starts.
 func (r Redactor) wideText(text string) string {
 	var found []string
-	for _, s := range r.secrets {
+	for _, s := range r.all() {
 		if !isASCII(s.text) {
 			found = append(found, s.text)
 		}
@@ -153,7 +190,7 @@ func (r Redactor) find(text string) (isSecret []bool) {
 			isSecret[at] = true
 		}
 	}
-	for _, s := range r.secrets {
+	for _, s := range r.all() {
 		s.find(text, mark)
 	}
 	// Searching for each prefix is many times quicker than one unanchored pattern.

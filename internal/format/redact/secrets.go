@@ -16,6 +16,8 @@ var (
 	urlLogin = regexp.MustCompile(`://([^:@/\s]*)(?::(\S+))?@`)
 	// namedPassword matches a password in a query or a connection string.
 	namedPassword = regexp.MustCompile(`(?i)(?:password|pwd|secret|token|key)=([^\s&;]+)`)
+	headerBreak   = regexp.MustCompile(`\n|\\n|,`)
+	headerName    = regexp.MustCompile(`^\s*[\w-]+\s*[:=]`)
 	tokenLike     = regexp.MustCompile(`[\w+=-]{16,}`)
 	shortWord     = regexp.MustCompile(`^\pL{1,15}$`)
 	plainWords    = regexp.MustCompile(`^\pL\p{Ll}*(?:[-_. ]\pL\p{Ll}*)*$`)
@@ -23,13 +25,16 @@ var (
 )
 
 // FromEnv learns the secrets of an environment: values under names that say so,
-// passwords in URLs and connection strings, and random-looking values of the
-// variables that a runtime is given. isPassed tells those variables, and may be nil.
+// the values of HTTP headers, passwords in URLs and connection strings, and random-looking
+// values of the variables that a runtime is given. isPassed tells those variables, and may be nil.
 func FromEnv(environ []string, isPassed func(name string) bool) Redactor {
 	var values []string
 	for _, variable := range environ {
 		name, value, _ := strings.Cut(variable, "=")
 		passed := isPassed != nil && isPassed(name)
+		if strings.Contains(strings.ToUpper(name), "HEADER") {
+			values = append(values, headerValues(value)...)
+		}
 		passwords := passwordsIn(value)
 		for _, password := range passwords {
 			// Otherwise a password such as "postgres" would be struck from every document.
@@ -47,7 +52,23 @@ func FromEnv(environ []string, isPassed func(name string) bool) Redactor {
 			values = append(values, tokensIn(value)...)
 		}
 	}
-	return Redactor{}.With(values...)
+	return Redactor{learned: &learned{}}.With(values...)
+}
+
+// headerValues takes a list of "Name: value" or name=value, or one value alone. A gateway may
+// give its key's header any name, so every value counts that is more than ordinary words.
+func headerValues(list string) (values []string) {
+	for _, header := range headerBreak.Split(list, -1) {
+		name := headerName.FindString(header)
+		lastWord := header[strings.LastIndex(header, " ")+1:] // as after "Bearer"
+		for _, value := range []string{strings.TrimSpace(header[len(name):]), lastWord} {
+			isKey := len(value) >= 6 && secretName.MatchString(name)
+			if isKey || len(value) >= 8 && !plainWords.MatchString(value) {
+				values = append(values, value)
+			}
+		}
+	}
+	return append(values, tokensIn(list)...)
 }
 
 func isSecret(name, value string, passed bool) bool {
