@@ -3,16 +3,11 @@ package claude
 
 import (
 	"encoding/json"
-	"errors"
-	"maps"
 	"os"
 	"path/filepath"
 
-	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
-	"github.com/helix-bench/helix-bench/internal/format/textfile"
-	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
 )
 
@@ -28,8 +23,11 @@ func (Adapter) About() cli.About {
 		Variables: []string{
 			"ANTHROPIC_*", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_USE_*", "CLAUDE_CODE_SKIP_*",
 			"CLAUDE_CODE_CLIENT_*", "AWS_REGION", "AWS_PROFILE", "AWS_BEARER_TOKEN_BEDROCK", "CLOUD_ML_REGION",
+			"CLAUDE_CODE_CERT_STORE", "CLAUDE_CODE_API_KEY_HELPER_TTL_MS", "CLAUDE_CODE_ENABLE_PROXY_AUTH_HELPER",
+			"CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS", "API_TIMEOUT_MS",
 		},
-		Folders: []string{".claude"}, ReportsCost: true, Wire: scripted.Messages, Tools: tools,
+		Folders: []string{".claude"}, Searches: []string{".claude/commands"},
+		ReportsCost: true, Wire: scripted.Messages, Tools: tools,
 	}
 }
 
@@ -38,22 +36,29 @@ func (Adapter) About() cli.About {
 func (Adapter) Prepare(setup cli.Setup) (cli.Needs, error) {
 	needs := cli.Needs{Env: []string{
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1",
-		"CLAUDE_CODE_MAX_RETRIES=3", // its own ten take three minutes
 		"CLAUDE_CODE_TMPDIR=" + filepath.Join(setup.Scratch, "tmp"),
 	}}
 	if setup.Rehearsed() {
-		needs.Env = append(needs.Env, "CLAUDE_CONFIG_DIR="+filepath.Join(setup.Home, ".claude"),
-			"ANTHROPIC_BASE_URL="+setup.Endpoint, "ANTHROPIC_API_KEY="+cli.DummyKey)
-		// Repeated in the settings, since a project's settings would override the variables.
-		return needs, writeSettings(setup, settings{Env: map[string]string{
-			"ANTHROPIC_BASE_URL": setup.Endpoint, "ANTHROPIC_API_KEY": cli.DummyKey, "ANTHROPIC_AUTH_TOKEN": "",
-			"CLAUDE_CODE_USE_BEDROCK": "", "CLAUDE_CODE_USE_VERTEX": "", "CLAUDE_CODE_USE_FOUNDRY": "",
-		}})
+		return needs, writeSettings(setup, useScriptedModel(setup, &needs))
 	}
-	config := cli.UserPath("CLAUDE_CONFIG_DIR", ".claude")
-	needs.Writable = []string{config, cli.UserPath("", ".claude.json")}
-	_ = os.MkdirAll(config, 0o700) // a confined program cannot create it
-	return needs, writeSettings(setup, storedLogin(config))
+	// These take about half a minute, and its own ten take three. A longer outage is met by resuming the turn.
+	needs.Env = append(needs.Env, "CLAUDE_CODE_MAX_RETRIES=6")
+	stored, err := useLogin(setup, &needs)
+	if err != nil {
+		return needs, err
+	}
+	return needs, writeSettings(setup, stored)
+}
+
+// useScriptedModel repeats its variables in the settings that it returns, since a project's settings would override them.
+func useScriptedModel(setup cli.Setup, needs *cli.Needs) login {
+	needs.Env = append(needs.Env, "CLAUDE_CONFIG_DIR="+filepath.Join(setup.Home, ".claude"), "CLAUDE_CODE_MAX_RETRIES=3",
+		"ANTHROPIC_BASE_URL="+setup.Endpoint, "ANTHROPIC_API_KEY="+cli.DummyKey)
+	env := map[string]scalar{"ANTHROPIC_BASE_URL": scalar(setup.Endpoint), "ANTHROPIC_API_KEY": cli.DummyKey, "ANTHROPIC_AUTH_TOKEN": ""}
+	for _, service := range cloudServices() {
+		env["CLAUDE_CODE_USE_"+service.key] = ""
+	}
+	return login{Env: env}
 }
 
 // Args starts or resumes a conversation.
@@ -72,29 +77,10 @@ func (Adapter) Args(setup cli.Setup, conversation string) []string {
 	if setup.Settings.Model != "" {
 		args = append(args, "--model", setup.Settings.Model)
 	}
-	if !setup.Resumable {
-		args = append(args, "--no-session-persistence")
-	}
 	if conversation != "" {
 		args = append(args, "--resume", conversation)
 	}
 	return append(args, setup.Settings.Args...)
-}
-
-// Login asks the program, which knows about keys, logins and cloud providers.
-func (Adapter) Login(setup cli.Setup, run cli.Exec) (string, error) {
-	output, err := run("", "--setting-sources", "project", "--settings", settingsFile(setup), "auth", "status")
-	var status struct {
-		LoggedIn   bool
-		AuthMethod string
-	}
-	if json.Unmarshal([]byte(output), &status) != nil {
-		return "", err
-	}
-	if !status.LoggedIn {
-		return "", errors.New("claude is not logged in")
-	}
-	return "logged in by " + status.AuthMethod, nil
 }
 
 func tools(step scripted.Step, _ string) []scripted.Call {
@@ -113,29 +99,17 @@ func tools(step scripted.Step, _ string) []scripted.Call {
 	return scripted.Use("Bash", "command", step.Shell, "description", "Run a scripted command")
 }
 
-// settings is the settings file that a turn is given. All but Excludes select a provider.
+// settings is the settings file that a turn is given.
 type settings struct {
-	Excludes   []string          `json:"claudeMdExcludes,omitempty"`
-	KeyHelper  string            `json:"apiKeyHelper,omitempty"`
-	AWSRefresh string            `json:"awsAuthRefresh,omitempty"`
-	AWSExport  string            `json:"awsCredentialExport,omitempty"`
-	Env        map[string]string `json:"env,omitempty"`
+	login
+	Excludes []string `json:"claudeMdExcludes,omitempty"`
 }
 
 func settingsFile(setup cli.Setup) string { return filepath.Join(setup.Scratch, "settings.json") }
 
-func writeSettings(setup cli.Setup, file settings) error {
-	file.Excludes = instructionsAbove(setup.Dir)
-	data, _ := json.Marshal(file)
+func writeSettings(setup cli.Setup, with login) error {
+	data, _ := json.Marshal(settings{login: with, Excludes: instructionsAbove(setup.Dir)})
 	return os.WriteFile(settingsFile(setup), data, 0o600)
-}
-
-// storedLogin takes from the user's settings, which the program is told to ignore, what it needs to log in.
-func storedLogin(config string) (stored settings) {
-	data, _ := disk.Read(filepath.Join(config, "settings.json"), disk.MiB)
-	cli.Decode([]byte(textfile.Decode(data)), &stored)
-	maps.DeleteFunc(stored.Env, func(name, _ string) bool { return !child.Among(name, Adapter{}.About().Variables) })
-	return stored
 }
 
 // instructionsAbove lists the files that the program would read from the

@@ -3,9 +3,7 @@ package claude
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"strings"
-	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
@@ -24,10 +22,13 @@ type event struct {
 			Input      int64 `json:"input_tokens"`
 			CacheRead  int64 `json:"cache_read_input_tokens"`
 			CacheWrite int64 `json:"cache_creation_input_tokens"`
+			// Output is the count at the start of the stream, and so too low.
+			Output int64 `json:"output_tokens"`
 		}
 	}
-	ErrorStatus int   `json:"error_status"`
-	RetryMS     int64 `json:"retry_delay_ms"`
+	ErrorStatus int       `json:"error_status"`
+	RetryMS     int64     `json:"retry_delay_ms"`
+	Limit       planLimit `json:"rate_limit_info"`
 
 	// The rest are a result's. Cost and ModelUsage cover the whole conversation, subagents included.
 	Result     string
@@ -35,6 +36,7 @@ type event struct {
 	IsError    bool     `json:"is_error"`
 	Reason     string   `json:"terminal_reason"`
 	APIStatus  int      `json:"api_error_status"`
+	APIError   string   `json:"api_error"`
 	Denials    []block  `json:"permission_denials"`
 	Cost       *float64 `json:"total_cost_usd"`
 	ModelUsage map[string]struct{ InputTokens, CacheReadInputTokens, CacheCreationInputTokens, OutputTokens int64 }
@@ -53,10 +55,13 @@ type block struct {
 }
 
 type parser struct {
-	log *cli.Log
-	// messageID is that of the last message, whose blocks come as separate events.
-	messageID string
-	apiError  string
+	log       *cli.Log
+	rehearsed bool
+	// counted holds the ids of the messages so far, whose blocks come as separate events.
+	counted map[string]bool
+	// errorKind is that of the last message, if the program made it up to report an error.
+	errorKind string
+	limit     planLimit
 	result    *event
 }
 
@@ -64,7 +69,7 @@ type parser struct {
 func (Adapter) Parser(setup cli.Setup, log *cli.Log) cli.Parser {
 	// A slash command loads a skill without a tool call.
 	log.ReportsTools = !strings.HasPrefix(strings.TrimSpace(setup.Prompt), "/")
-	p := &parser{log: log}
+	p := &parser{log: log, rehearsed: setup.Rehearsed(), counted: map[string]bool{}}
 	return cli.Parser{Stdout: cli.Events(log, p.event), Finish: p.finish}
 }
 
@@ -82,39 +87,35 @@ func (p *parser) event(e *event) *outcome.Failure {
 				p.log.Result(b.Call, b.output(), b.IsError)
 			}
 		}
+	case e.Type == "rate_limit_event":
+		p.limit = e.Limit
 	case e.Type == "result":
-		p.result = e
-		for _, denial := range e.Denials {
-			p.log.Denied(denial.Call)
-		}
+		p.record(e)
 	}
 	return nil
 }
 
-func (p *parser) retry(e *event) *outcome.Failure {
-	wait := time.Duration(e.RetryMS) * time.Millisecond
-	message := "a request to the model failed: " + e.Error
-	if e.ErrorStatus != 0 {
-		message += fmt.Sprintf(" (HTTP %d)", e.ErrorStatus)
+// record takes a result. A background task that ends after the answer reopens the turn, which then has several.
+func (p *parser) record(result *event) {
+	p.result = result
+	if result.succeeded() {
+		p.log.Answer(result.Result)
 	}
-	p.log.Note(message + "; retrying in " + wait.String())
-	failure := cli.RequestFailure(e.ErrorStatus, message)
-	switch {
-	case wait > 30*time.Second: // too long to leave to the program
-		return failure
-	case failure.Cause == outcome.Auth:
-		return p.log.Retry(failure)
+	for _, denial := range result.Denials {
+		p.log.Denied(denial.Call)
 	}
-	return nil // it gives up by itself, and then reports its usage
 }
+
+func (e *event) succeeded() bool { return !e.IsError && e.Subtype == "success" }
 
 func (p *parser) assistant(e *event) {
 	fromModel := e.Error == "" && e.Message.Model != "<synthetic>"
-	p.apiError = e.Error
-	if fromModel && e.Message.ID != p.messageID {
+	p.errorKind = e.Error
+	if fromModel && e.Message.ID != "" && !p.counted[e.Message.ID] {
 		p.log.Retries = 0
-		p.messageID = e.Message.ID
-		p.log.Tokens += e.Message.Usage.Input + e.Message.Usage.CacheRead + e.Message.Usage.CacheWrite
+		p.counted[e.Message.ID] = true
+		u := e.Message.Usage
+		p.log.Spend(&outcome.Usage{Input: u.Input, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite, Output: u.Output})
 	}
 	for _, b := range e.Message.Content {
 		switch {
@@ -164,24 +165,16 @@ func (p *parser) finish(string) {
 	if e == nil {
 		return
 	}
+	var total *outcome.Usage
 	for _, m := range e.ModelUsage {
-		p.log.Usage = outcome.Sum(p.log.Usage, &outcome.Usage{
+		total = outcome.Sum(total, &outcome.Usage{
 			Input: m.InputTokens, CacheRead: m.CacheReadInputTokens, CacheWrite: m.CacheCreationInputTokens, Output: m.OutputTokens,
 		})
-		p.log.Usage.CostUSD = e.Cost
+		total.CostUSD = e.Cost
 	}
-	message := cmp.Or(e.Result, strings.Join(e.Errors, "; "), e.Reason, e.Subtype)
-	switch {
-	case !e.IsError && e.Subtype == "success":
-		p.log.Finished = true
-		p.log.Reply = cmp.Or(e.Result, p.log.Reply)
-	case strings.HasPrefix(e.Subtype, "error_max_"):
-		p.log.Failure = outcome.Fail(outcome.Limit, message)
-	case p.apiError == "authentication_failed":
-		p.log.Failure = outcome.Fail(outcome.Auth, message)
-	case p.apiError != "" || e.Reason == "api_error":
-		p.log.Failure = cli.RequestFailure(e.APIStatus, message)
-	default:
-		p.log.Failure = outcome.Fail(outcome.Crash, message)
+	p.log.Total(total)
+	p.log.Finished = e.succeeded()
+	if !p.log.Finished {
+		p.log.Failure = p.failure(e)
 	}
 }

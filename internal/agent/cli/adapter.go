@@ -87,8 +87,6 @@ type Setup struct {
 	// Contained is whether the program runs in a container, with Home as its home. Of this machine it then
 	// sees Dir and Scratch, the files that its variables name, and Needs.Login: no keychain, cache or other program.
 	Contained bool
-	// Resumable is whether a further turn may follow.
-	Resumable bool
 
 	turn                 agent.Turn
 	program, confinement string
@@ -115,6 +113,12 @@ type Needs struct {
 	Login []child.Mount
 	// Provider is the URL, or else the name, of the service to which a real turn sends its prompt and credentials.
 	Provider string
+	// Secrets are entries of the form NAME=value in which the redactor looks for secrets, as it does in Env and the files of Login.
+	Secrets []string
+	// Renewal, unless nil, is a login that two programs must not renew at once.
+	Renewal *Renewal
+	// Forget, unless nil, removes what a conversation left in the user's own folders.
+	Forget func(conversation string)
 }
 
 // Parser reads the output of one turn, and puts what it says in a Log.

@@ -6,14 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
-	"github.com/helix-bench/helix-bench/internal/agent/shellwrite"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
@@ -28,10 +27,11 @@ const (
 type Log struct {
 	// Conversation is the id to resume with, or empty if the program has none.
 	Conversation string
+	// Reply is for a program that gives only that. Otherwise it is made from what Say and Answer are given.
 	Reply, Model string
 	// Usage covers the whole conversation.
-	Usage                  *outcome.Usage
-	ReportsTools, Finished bool
+	Usage                                 *outcome.Usage
+	ReportsTools, ReportsSkills, Finished bool
 	// Failure is the program's own reason for failing, not yet clipped or redacted.
 	Failure *outcome.Failure
 	// Retries counts the failed requests since the last good one.
@@ -44,18 +44,19 @@ type Log struct {
 	// idPrefix keeps apart the calls of different turns, which some programs number from 0 each time.
 	idPrefix string
 	// calls holds the events of each call by the program's id for it. A patch has one for each file.
-	calls  map[string][]outcome.Event
-	denied []outcome.Event
+	calls      map[string][]outcome.Event
+	denied     []outcome.Event
+	messages   messages
+	skillsUsed map[string]bool
+	// answered is whether the model has said or done anything since the program started.
+	answered bool
+	// retrying is the latest failed request.
+	retrying      *outcome.Failure
+	retryingSince time.Time
+	// earlierUsage is that of the conversation before this start of the program.
+	earlierUsage *outcome.Usage
 	// overflow is set once something that checks read has been dropped.
 	overflow *outcome.Failure
-}
-
-// Say records the agent's own text, of which the last is its reply.
-func (l *Log) Say(text string) {
-	l.Reply = text
-	if strings.TrimSpace(text) != "" {
-		l.emit(outcome.Event{Kind: outcome.Say, Text: text})
-	}
 }
 
 // Note records a message from the program.
@@ -88,6 +89,10 @@ func (l *Log) start(id string, call outcome.Event) {
 	call.ID = l.idPrefix + call.ID
 	call.Target = strings.Clone(call.Target) // it may be part of a far longer string
 	l.calls[id] = append(l.calls[id], call)
+	l.messages.calledSince, l.answered = true, true
+	if call.Action == outcome.UseSkill {
+		l.skillsUsed[call.Target[strings.LastIndex(call.Target, ":")+1:]] = true
+	}
 	l.emit(call)
 }
 
@@ -96,9 +101,10 @@ func (l *Log) Started(id string) int { return len(l.calls[id]) }
 
 // Result records the end of a tool call.
 func (l *Log) Result(id, output string, failed bool) {
-	output = child.Excerpt(l.setup.turn.Secrets, output)
+	excerpt := child.Excerpt(l.setup.turn.Secrets, output)
 	for _, call := range l.calls[id] {
-		l.emit(outcome.Event{Kind: outcome.Result, ID: call.ID, Text: output, Failed: failed})
+		l.emit(outcome.Event{Kind: outcome.Result, ID: call.ID, Text: excerpt, Failed: failed})
+		l.noticeSkills(call, output)
 	}
 }
 
@@ -162,47 +168,4 @@ func hasTooManyTokens(line []byte) bool {
 func Decode(data []byte, into any) bool {
 	err := json.Unmarshal(data, into)
 	return err == nil || errors.As(err, new(*json.UnmarshalTypeError))
-}
-
-// denial is the failure for the first refused call that kept the agent from its
-// work: a write inside the workspace, or a use or read of the skill. Other refusals are harmless.
-func (l *Log) denial() *outcome.Failure {
-	for _, call := range l.denied {
-		if work := l.blockedWork(call); work != "" {
-			return outcome.Fail(outcome.Permission, call.Tool+" was not allowed to "+work)
-		}
-	}
-	return nil
-}
-
-func (l *Log) blockedWork(call outcome.Event) string {
-	workspacePath, inWorkspace := l.within(l.setup.Dir, call.Target)
-	skillPath, inSkill := l.within(l.setup.SkillDir, call.Target)
-	switch {
-	case call.Action == outcome.Write && inWorkspace:
-		return "write " + workspacePath
-	case call.Action == outcome.Shell:
-		return l.blockedWrite(call.Target)
-	case l.setup.Skill == nil:
-	case call.Action == outcome.Read && inSkill:
-		return "read the skill's " + skillPath
-	case call.Action == outcome.UseSkill && strings.HasSuffix(":"+call.Target, ":"+l.setup.Skill.Name):
-		return "load " + call.Target
-	}
-	return ""
-}
-
-// blockedWrite looks at a command, which may have been refused for any of its parts.
-// It counts only if it stays in the workspace, and a file that it writes is missing.
-func (l *Log) blockedWrite(command string) (work string) {
-	for _, write := range shellwrite.Scan(command) {
-		name, inside := l.within(l.setup.Dir, write.Path)
-		if !inside {
-			return ""
-		}
-		if _, err := os.Lstat(filepath.Join(l.setup.Dir, name)); err != nil && write.Kind == shellwrite.File {
-			work = "write " + name
-		}
-	}
-	return work
 }

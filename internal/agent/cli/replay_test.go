@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/claude"
@@ -140,17 +141,27 @@ func TestWhichDenialsMatter(t *testing.T) {
 }
 
 func TestRequestFailure(t *testing.T) {
+	throttle, lasting := outcome.Failure{Cause: outcome.RateLimit}, outcome.Failure{Cause: outcome.RateLimit, Lasting: true}
+	outage := outcome.Failure{Cause: outcome.Provider, Outage: true}
 	for words, want := range map[string]outcome.Failure{
-		"unexpected status 401 Unauthorized":            {Cause: outcome.Auth},
-		"Your access token could not be refreshed":      {Cause: outcome.Auth},
-		"last status: 429 Too Many Requests":            {Cause: outcome.RateLimit},
-		"You've hit your usage limit":                   {Cause: outcome.RateLimit, Lasting: true},
-		"API Error: 400 Credit balance is too low":      {Cause: outcome.RateLimit, Lasting: true},
-		"API Error: 503 the quota service is not there": {Cause: outcome.Provider},
-		"could not connect to 127.0.0.1:40123":          {Cause: outcome.Provider},
+		"unexpected status 401 Unauthorized":                           {Cause: outcome.Auth},
+		"Your access token could not be refreshed":                     {Cause: outcome.Auth},
+		"last status: 429 Too Many Requests":                           throttle,
+		"You've hit your usage limit":                                  lasting,
+		"API Error: 400 Credit balance is too low":                     lasting,
+		"Too many tokens per day":                                      lasting,
+		"API Error: 503 the quota service is not there":                outage,
+		"could not connect to 127.0.0.1:40123":                         outage,
+		"API Error: 400 the prompt is too long":                        {Cause: outcome.Provider},
+		"Quota exceeded for requests_per_minute":                       throttle,
+		"Rate limit reached; see https://example.test/account/billing": throttle,
+		"Over your quota. Please try again in 1m30.5s. Thanks":         {Cause: outcome.RateLimit, RetryAfter: 90500 * time.Millisecond},
+		"Rate limit: try again in 200ms":                               {Cause: outcome.RateLimit, RetryAfter: 200 * time.Millisecond},
+		"The rate limit resets in 2 hours and 5 minutes.":              {Cause: outcome.RateLimit, Lasting: true, RetryAfter: 125 * time.Minute},
 	} {
-		if want.Detail = words; *cli.RequestFailure(0, words) != want {
-			t.Errorf("got %+v, want %+v", *cli.RequestFailure(0, words), want)
+		want.Detail = words
+		if got := *cli.RequestFailure(0, words); got != want {
+			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}
 }

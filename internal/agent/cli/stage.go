@@ -25,7 +25,7 @@ func (r *Runtime) stage(ctx context.Context, turn agent.Turn, script scripted.Sc
 	s := Setup{
 		Prompt: turn.Prompt, Role: turn.Role, NoTools: turn.NoTools, Dir: turn.Dir, Scratch: scratch, Skill: turn.Skill,
 		Settings: r.settings, Home: filepath.Join(scratch, "home"), SkillDir: filepath.Join(scratch, "plugin"),
-		Confine: r.settings.Confine == nil || *r.settings.Confine, Resumable: turn.Again != nil, turn: turn,
+		Confine: r.settings.Confine == nil || *r.settings.Confine, turn: turn,
 	}
 	if s.image, s.program, err = r.find(ctx); err != nil {
 		return err
@@ -53,6 +53,7 @@ func (r *Runtime) stage(ctx context.Context, turn agent.Turn, script scripted.Sc
 	if s.needs, err = r.adapter.Prepare(s); err != nil {
 		return err
 	}
+	s.learnSecrets()
 	if s.runner, err = s.confine(); err != nil {
 		return err
 	}

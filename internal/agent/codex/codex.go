@@ -2,7 +2,6 @@
 package codex
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -26,14 +25,15 @@ func (Adapter) About() cli.About {
 		Variables: []string{
 			"CODEX_API_KEY", "CODEX_ACCESS_TOKEN", "CODEX_CA_CERTIFICATE", "OPENAI_BASE_URL", "OPENAI_ORGANIZATION", "OPENAI_PROJECT",
 		},
-		Folders: []string{".agents"}, Sandbox: "codex-sandbox", Wire: scripted.Responses, Tools: tools,
+		Folders: []string{".agents"}, Searches: []string{".codex/skills"},
+		Sandbox: "codex-sandbox", Wire: scripted.Responses, Tools: tools,
 	}
 }
 
-// Prepare makes a home that holds only the skill and a link to the user's
+// Prepare makes a home that holds only the skill and the user's provider and
 // login, since no option keeps the program from the user's own skills.
 func (Adapter) Prepare(setup cli.Setup) (cli.Needs, error) {
-	state := filepath.Join(setup.Home, ".codex")
+	state := stateDir(setup)
 	needs := cli.Needs{Env: []string{"HOME=" + setup.Home, "CODEX_HOME=" + state}}
 	err := os.MkdirAll(state, 0o700)
 	if err == nil && setup.Skill != nil {
@@ -43,12 +43,11 @@ func (Adapter) Prepare(setup cli.Setup) (cli.Needs, error) {
 	if err != nil || setup.Rehearsed() {
 		return needs, err
 	}
-	login := filepath.Join(cli.UserPath("CODEX_HOME", ".codex"), "auth.json")
-	if _, err := os.Stat(login); err != nil {
-		return needs, nil
-	}
-	return needs, os.Symlink(login, filepath.Join(state, "auth.json"))
+	err = useLogin(setup, state, &needs)
+	return needs, err
 }
+
+func stateDir(setup cli.Setup) string { return filepath.Join(setup.Home, ".codex") }
 
 // Args starts or resumes a conversation. Every setting is given with -c, which both forms accept.
 func (Adapter) Args(setup cli.Setup, conversation string) []string {
@@ -56,7 +55,7 @@ func (Adapter) Args(setup cli.Setup, conversation string) []string {
 	if conversation != "" {
 		args = append(args, "resume")
 	}
-	args = append(args, "--json", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check",
+	args = append(args, "--json", "--ignore-rules", "--skip-git-repo-check",
 		"--disable", "plugins", "--disable", "apps", "--disable", "unbounded_connection_retries",
 		"-c", "analytics.enabled=false", "-c", "check_for_update_on_startup=false")
 	args = slices.Concat(args, permissions(setup), setup.Settings.Args)
@@ -101,21 +100,6 @@ func overrides(settings ...string) (args []string) {
 	return args
 }
 
-// Login asks the program, which does not count a key in the environment.
-func (Adapter) Login(setup cli.Setup, run cli.Exec) (string, error) {
-	args := strings.Join(setup.Settings.Args, " ")
-	if strings.Contains(args, "model_provider") || strings.Contains(args, "--oss") {
-		return "", nil // another provider has its own login
-	}
-	if name := cli.FirstSet("CODEX_API_KEY", "CODEX_ACCESS_TOKEN"); name != "" {
-		return name + " is set", nil
-	}
-	if _, err := run("", "login", "status"); err != nil {
-		return "", errors.New("codex has no login in its auth.json")
-	}
-	return "logged in by auth.json", nil
-}
-
 func tools(step scripted.Step, request string) []scripted.Call {
 	switch {
 	case step.Skill != "":
@@ -149,5 +133,3 @@ func readSkill(name, request string) string {
 func patch(hunk string) []scripted.Call {
 	return []scripted.Call{{Tool: "apply_patch", Input: "*** Begin Patch\n*** " + hunk + "*** End Patch\n", Freeform: true}}
 }
-
-var reconnecting = regexp.MustCompile(`^Reconnecting\.\.\. \S+ \((.*)\)$`)

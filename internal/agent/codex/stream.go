@@ -3,6 +3,9 @@ package codex
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/shell"
@@ -17,13 +20,20 @@ type event struct {
 	Thread        string `json:"thread_id"`
 	Item          item
 	Error         struct{ Message string }
-	// Usage covers the whole conversation, and Input includes what was cached.
-	Usage *struct {
-		Input      int64 `json:"input_tokens"`
-		CacheRead  int64 `json:"cached_input_tokens"`
-		CacheWrite int64 `json:"cache_write_input_tokens"`
-		Output     int64 `json:"output_tokens"`
-	}
+	// Usage covers the whole conversation, without its subagents.
+	Usage *usage
+}
+
+// usage has an Input that includes what was cached.
+type usage struct {
+	Input      int64 `json:"input_tokens"`
+	CacheRead  int64 `json:"cached_input_tokens"`
+	CacheWrite int64 `json:"cache_write_input_tokens"`
+	Output     int64 `json:"output_tokens"`
+}
+
+func (u usage) split() *outcome.Usage {
+	return cli.InclusiveUsage(u.Input, u.CacheRead, u.CacheWrite, u.Output)
 }
 
 type item struct {
@@ -33,51 +43,76 @@ type item struct {
 	Changes []struct{ Path string }
 }
 
-// Parser reads the program's events, which never name the model. ReportsTools stays false:
-// there is no event for a call that the sandbox refuses, or for a skill that the prompt names.
-func (Adapter) Parser(setup cli.Setup, log *cli.Log) cli.Parser {
-	log.Model = setup.Settings.Model
-	var readOnly bool
-	return cli.Parser{
-		Stdout: cli.Events(log, func(e *event) *outcome.Failure { return e.record(log) }),
-		// A refused patch shows nowhere else.
-		Stderr: func(line []byte) *outcome.Failure {
-			readOnly = readOnly || bytes.Contains(line, []byte("patch rejected: writing is blocked by read-only sandbox"))
-			return nil
-		},
-		Finish: func(string) {
-			if log.Finished && readOnly {
-				log.Failure = outcome.Fail(outcome.Permission, "apply_patch was not allowed to write, since the sandbox is read-only")
-			}
-		},
-	}
+type parser struct {
+	setup    cli.Setup
+	log      *cli.Log
+	rollouts rollouts
+	// ending is the event that ended the turn.
+	ending *event
+	// These are from the rollouts, which run ahead of the events, and so are used at the end.
+	answers   []string
+	errorInfo json.RawMessage
+	sawSkill  bool
+
+	readOnly bool
 }
 
-func (e *event) record(log *cli.Log) *outcome.Failure {
+// Parser reads the program's events and its rollouts. ReportsTools stays false: there is no event for a call that the sandbox refuses.
+func (Adapter) Parser(setup cli.Setup, log *cli.Log) cli.Parser {
+	log.Model = setup.Settings.Model
+	p := &parser{setup: setup, log: log, rollouts: openRollouts(filepath.Join(stateDir(setup), "sessions"))}
+	return cli.Parser{Stdout: cli.Events(log, p.event), Stderr: p.stderr, Finish: p.finish}
+}
+
+// stderr looks for a refused patch, which shows nowhere else.
+func (p *parser) stderr(line []byte) *outcome.Failure {
+	p.readOnly = p.readOnly || bytes.Contains(line, []byte("patch rejected: writing is blocked by read-only sandbox"))
+	return nil
+}
+
+var reconnecting = regexp.MustCompile(`^Reconnecting\.\.\. \S+ \((.*)\)$`)
+
+func (p *parser) event(e *event) *outcome.Failure {
 	switch e.Type {
 	case "thread.started":
-		log.Conversation = e.Thread
+		p.log.Conversation = e.Thread
 	case "item.started", "item.completed":
-		e.Item.record(log, e.Type == "item.completed")
+		p.catchUp()
+		e.Item.record(p.log, e.Type == "item.completed")
 	case "error":
-		log.Note(e.Message)
-		failure := cli.RequestFailure(0, reconnecting.ReplaceAllString(e.Message, "$1"))
+		p.log.Note(e.Message)
+		retried := reconnecting.FindStringSubmatch(e.Message)
 		// After a refused WebSocket the program tries HTTP, where the login may work.
-		if failure.Cause == outcome.Auth && !strings.Contains(e.Message, "url: ws") {
-			return log.Retry(failure)
+		if retried != nil && !strings.Contains(e.Message, "url: ws") {
+			return p.log.Retry(cli.RequestFailure(0, retried[1]))
 		}
-	case "turn.failed":
-		log.Failure = cli.RequestFailure(0, cmp.Or(e.Error.Message, "the turn failed"))
-		if strings.HasPrefix(e.Error.Message, "Missing environment variable") {
-			log.Failure.Cause = outcome.Auth
-		}
-	case "turn.completed":
-		log.Finished = true
-		if u := e.Usage; u != nil {
-			log.Usage = cli.InclusiveUsage(u.Input, u.CacheRead, u.CacheWrite, u.Output)
-		}
+	case "turn.failed", "turn.completed":
+		p.ending = e
 	}
 	return nil
+}
+
+func (p *parser) finish(string) {
+	p.catchUp()
+	if p.sawSkill {
+		p.log.UseSkill("shell", p.setup.Skill.Name)
+	}
+	for _, answer := range p.answers {
+		p.log.Answer(answer)
+	}
+	switch {
+	case p.ending == nil:
+		return
+	case p.ending.Type == "turn.failed":
+		p.log.Failure = classify(cmp.Or(p.ending.Error.Message, "the turn failed"), p.errorInfo)
+		return
+	case p.readOnly && !p.setup.NoTools:
+		p.log.Failure = outcome.Fail(outcome.Permission, "apply_patch was not allowed to write, since the sandbox is read-only")
+	}
+	p.log.Finished = true
+	if p.ending.Usage != nil {
+		p.log.Total(p.ending.Usage.split())
+	}
 }
 
 func (it item) record(log *cli.Log, completed bool) {

@@ -2,22 +2,12 @@
 package copilot
 
 import (
-	"encoding/json"
-	"errors"
-	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
-	"github.com/helix-bench/helix-bench/internal/format/textfile"
-	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
-
-const configFile = "config.json"
 
 // Adapter is the cli.Adapter for Copilot CLI.
 type Adapter struct{}
@@ -32,16 +22,18 @@ func (Adapter) About() cli.About {
 			"COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN", "GH_HOST", "COPILOT_GH_HOST", "COPILOT_MODEL", "COPILOT_PROVIDER_*",
 			"COPILOT_OFFLINE", "GH_CONFIG_DIR", "XDG_CONFIG_HOME", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR",
 		},
-		Folders: []string{".agents"}, Wire: scripted.Completions, Tools: tools,
+		Folders: []string{".agents"}, Searches: []string{".github/skills", ".claude/skills"},
+		Wire: scripted.Completions, Tools: tools,
 	}
 }
 
 // Prepare makes a configuration folder that holds only the user's login.
 func (Adapter) Prepare(setup cli.Setup) (cli.Needs, error) {
-	state := filepath.Join(setup.Home, ".copilot")
+	state := stateDir(setup)
 	needs := cli.Needs{Env: []string{"COPILOT_HOME=" + state}}
-	// The program unpacks 235 MB of itself on its first start, so all turns share that.
-	if cache, err := os.UserCacheDir(); err == nil && os.MkdirAll(filepath.Join(cache, "copilot", "pkg"), 0o700) == nil {
+	// The program unpacks 235 MB of itself on its first start, so all turns outside containers share that.
+	cache, err := os.UserCacheDir()
+	if err == nil && !setup.Contained && os.MkdirAll(filepath.Join(cache, "copilot", "pkg"), 0o700) == nil {
 		needs.Env = append(needs.Env, "COPILOT_PKG_CACHE_HOME="+filepath.Join(cache, "copilot"))
 		needs.Writable = []string{filepath.Join(cache, "copilot", "pkg")}
 	}
@@ -54,13 +46,11 @@ func (Adapter) Prepare(setup cli.Setup) (cli.Needs, error) {
 			"COPILOT_PROVIDER_BASE_URL="+setup.Endpoint+"/v1", "COPILOT_PROVIDER_API_KEY="+cli.DummyKey)
 		return needs, nil
 	}
-	login := storedLogin()
-	if len(login) == 0 {
-		return needs, nil
-	}
-	data, _ := json.Marshal(login)
-	return needs, os.WriteFile(filepath.Join(state, configFile), data, 0o600)
+	err = useLogin(setup, state, &needs)
+	return needs, err
 }
+
+func stateDir(setup cli.Setup) string { return filepath.Join(setup.Home, ".copilot") }
 
 // Args starts or resumes a conversation.
 func (Adapter) Args(setup cli.Setup, conversation string) []string {
@@ -120,35 +110,3 @@ func write(file *scripted.File) []scripted.Call {
 func shell(command string) []scripted.Call {
 	return scripted.Use("bash", "command", command, "description", "Run a scripted command")
 }
-
-var commentLine = regexp.MustCompile(`(?m)^\s*//.*$`)
-
-// storedLogin returns the entries of the user's configuration that say who is
-// logged in. They hold the token too, where there is no keychain.
-func storedLogin() map[string]json.RawMessage {
-	data, _ := disk.Read(filepath.Join(cli.UserPath("COPILOT_HOME", ".copilot"), configFile), 16*disk.MiB)
-	var entries map[string]json.RawMessage
-	_ = json.Unmarshal([]byte(commentLine.ReplaceAllString(textfile.Decode(data), "")), &entries)
-	maps.DeleteFunc(entries, func(key string, value json.RawMessage) bool {
-		key = strings.ToLower(strings.ReplaceAll(key, "_", "")) // older versions write snake case
-		isLogin := slices.Contains([]string{"loggedinusers", "lastloggedinuser", "copilottokens", "authtokens"}, key)
-		return !isLogin || slices.Contains([]string{"null", "[]", "{}"}, string(value))
-	})
-	return entries
-}
-
-// Login looks where the program does, since it has no command that reports the login.
-func (Adapter) Login(_ cli.Setup, run cli.Exec) (string, error) {
-	if name := cli.FirstSet("COPILOT_PROVIDER_BASE_URL", "COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"); name != "" {
-		return name + " is set", nil
-	}
-	if len(storedLogin()) > 0 {
-		return "logged in by " + configFile, nil
-	}
-	if _, err := run("gh", "auth", "token"); err == nil {
-		return "logged in by gh", nil
-	}
-	return "", errors.New("copilot is not logged in")
-}
-
-var patchedPath = regexp.MustCompile(`(?m)^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+?)\r?$`)

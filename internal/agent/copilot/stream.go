@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"os"
+	"path"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
@@ -25,27 +27,41 @@ type event struct {
 type data struct {
 	Model, Content, Message                string
 	ToolName, ToolCallID, ParentToolCallID string
-	ErrorType, ErrorMessage                string
+	ErrorType, ErrorCode, ErrorMessage     string
 
-	Arguments      json.RawMessage
-	Success        bool
-	StatusCode     int
-	ShellExecution struct{ ExitCode int }
-	Result         struct{ Content string }
-	Error          struct{ Code, Message string }
+	Arguments    json.RawMessage
+	ToolRequests []struct{}
+	// EligibleForAutoSwitch marks a limit after which the program waits to be told whether to use another model.
+	EligibleForAutoSwitch bool
+	Success               bool
+	StatusCode            int
+	ShellExecution        struct{ ExitCode int }
+	Result                struct{ Content string }
+	Error                 struct{ Code, Message string }
 }
 
 type parser struct {
-	log       *cli.Log
-	usageFile string
-	aborted   bool
+	setup   cli.Setup
+	log     *cli.Log
+	aborted bool
+	// startFailure is a limit or an outage that kept the program from starting.
+	startFailure *outcome.Failure
 }
 
 // Parser reads the program's events.
 func (Adapter) Parser(setup cli.Setup, log *cli.Log) cli.Parser {
 	log.ReportsTools = true
-	p := &parser{log: log, usageFile: usageFile(setup)}
-	return cli.Parser{Stdout: cli.Events(log, p.event), Finish: p.finish}
+	p := &parser{setup: setup, log: log}
+	return cli.Parser{Stdout: cli.Events(log, p.event), Stderr: p.stderr, Finish: p.finish}
+}
+
+func (p *parser) stderr(line []byte) *outcome.Failure {
+	if message, ok := strings.CutPrefix(string(line), "Error: "); ok {
+		if failure := cli.RequestFailure(0, strings.TrimSpace(message)); failure.MayClear() {
+			p.startFailure = failure
+		}
+	}
+	return nil
 }
 
 func (p *parser) event(e *event) *outcome.Failure {
@@ -64,7 +80,10 @@ func (p *parser) event(e *event) *outcome.Failure {
 		return p.retry(d)
 	case "session.error":
 		p.log.Note(d.Message)
-		p.log.Failure = d.failure()
+		p.log.Failure = p.failure(d)
+		if d.EligibleForAutoSwitch && e.AgentID == "" {
+			return p.log.Failure
+		}
 	case "abort":
 		p.aborted = true
 	case "result":
@@ -80,14 +99,14 @@ func (p *parser) message(e *event) {
 		p.log.Note(e.Data.Content)
 		return
 	}
-	if e.Data.Content != "" {
-		p.log.Say(e.Data.Content)
+	p.log.Say(e.Data.Content)
+	if len(e.Data.ToolRequests) == 0 {
+		p.log.Answer(e.Data.Content) // it ends the turn, unless a background task reopens that
 	}
 	p.log.Failure = nil // it has recovered
 	p.log.Model = cmp.Or(e.Data.Model, p.log.Model)
 }
 
-// retry bounds the program's retries, which no option does.
 func (p *parser) retry(d data) *outcome.Failure {
 	message := "a request to the model failed: " + d.ErrorMessage
 	if d.StatusCode != 0 {
@@ -100,15 +119,20 @@ func (p *parser) retry(d data) *outcome.Failure {
 	return p.log.Retry(cli.RequestFailure(d.StatusCode, message))
 }
 
-func (d data) failure() *outcome.Failure {
+func (p *parser) failure(d data) *outcome.Failure {
 	failure := cli.RequestFailure(d.StatusCode, cmp.Or(d.Message, d.ErrorType))
 	switch d.ErrorType {
 	case "authentication", "authorization":
-		failure.Cause = outcome.Auth
+		return outcome.Fail(outcome.Auth, failure.Detail)
 	case "quota":
 		failure.Cause, failure.Lasting = outcome.RateLimit, true
 	case "rate_limit":
 		failure.Cause = outcome.RateLimit
+		// A wait of a day or more is given as a date.
+		failure.Lasting = failure.Lasting || strings.Contains(d.ErrorCode, "weekly") || strings.Contains(d.Message, "reset on ")
+		if p.log.Retries <= 1 {
+			failure.RetryAfter = max(failure.RetryAfter, cli.UntoldWait)
+		}
 	}
 	return failure
 }
@@ -129,13 +153,7 @@ func (p *parser) call(d data) {
 	case "bash", "powershell":
 		call.Action, call.Target = outcome.Shell, arguments.Command
 	case "apply_patch":
-		var paths []string
-		for line := range strings.Lines(arguments.Patch + arguments.Input) {
-			if found := patchedPath.FindStringSubmatch(line); found != nil {
-				paths = append(paths, found[1])
-			}
-		}
-		if paths != nil {
+		if paths := cli.PatchedPaths(arguments.Patch + arguments.Input); paths != nil {
 			p.log.Patch(d.ToolCallID, paths)
 			return
 		}
@@ -145,13 +163,13 @@ func (p *parser) call(d data) {
 
 func (p *parser) finish(stderr string) {
 	// The usage file covers the whole conversation.
-	defer os.RemoveAll(p.usageFile)
+	defer os.RemoveAll(usageFile(p.setup))
 	var usage struct {
 		ModelMetrics map[string]struct {
 			Usage struct{ InputTokens, CacheReadTokens, CacheWriteTokens, OutputTokens int64 }
 		}
 	}
-	text, _ := disk.Read(p.usageFile, disk.MiB)
+	text, _ := disk.Read(usageFile(p.setup), disk.MiB)
 	cli.Decode([]byte(text), &usage)
 	for _, model := range usage.ModelMetrics {
 		u := model.Usage
@@ -159,7 +177,22 @@ func (p *parser) finish(stderr string) {
 	}
 	p.log.Finished = p.log.Finished && !p.aborted
 	asksForLogin := strings.Contains(stderr, "gh auth login") || strings.Contains(stderr, "COPILOT_GITHUB_TOKEN")
-	if asksForLogin && p.log.Conversation == "" {
+	switch {
+	case p.log.Conversation != "":
+	case p.startFailure != nil:
+		p.log.Failure = p.startFailure
+	case asksForLogin:
 		p.log.Failure = outcome.Fail(outcome.Auth, "copilot found no login that it accepts")
+	default:
+		p.log.Conversation = p.storedSession()
 	}
+}
+
+// storedSession finds the session of a program that was stopped before it named it.
+func (p *parser) storedSession() string {
+	found, _ := fs.Glob(os.DirFS(stateDir(p.setup)), "session-state/*/events.jsonl")
+	if len(found) != 1 {
+		return ""
+	}
+	return path.Base(path.Dir(found[0]))
 }

@@ -22,7 +22,7 @@ type Outcome struct {
 	// Commands are the results of the commands that checks asked for.
 	Commands []CommandResult
 
-	// Reply is the runtime's last message to the user.
+	// Reply is what the runtime said to the user at the end of its work.
 	Reply string
 	// ReportsTools is true when Events holds every tool call that was made.
 	ReportsTools bool
@@ -44,37 +44,6 @@ type Setup struct {
 	// Image is that of the container in which the turn ran, or nil.
 	Image *Image
 }
-
-// Cause says why a turn cannot be judged.
-type Cause string
-
-// The causes of an error.
-const (
-	NotInstalled Cause = "not-installed"
-	Auth         Cause = "auth"
-	RateLimit    Cause = "rate-limit"
-	Provider     Cause = "provider"
-	Timeout      Cause = "timeout"
-	// Permission is a denied write inside the workspace, or a denied read of the skill.
-	Permission  Cause = "permission"
-	Crash       Cause = "crash"
-	Limit       Cause = "limit"
-	Interrupted Cause = "interrupted"
-)
-
-// Failure is a cause with an explanation for a person.
-type Failure struct {
-	Cause  Cause
-	Detail string
-	// Lasting marks a failure that waiting will not clear, such as a spent
-	// quota among rate limits.
-	Lasting bool
-}
-
-// Fail makes a failure.
-func Fail(cause Cause, detail string) *Failure { return &Failure{Cause: cause, Detail: detail} }
-
-func (f *Failure) Error() string { return string(f.Cause) + ": " + f.Detail }
 
 // Command is a shell command whose result a check needs. The bench runs it on
 // a copy of the end tree, so that the check itself does no I/O.

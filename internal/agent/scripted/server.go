@@ -157,8 +157,11 @@ func errorBody(step Step) object {
 	kinds := map[string]string{"401": "authentication_error", "429": "rate_limit_error", Quota: "insufficient_quota"}
 	kind := cmp.Or(kinds[step.Fault], "api_error")
 	message := "scripted fault " + step.Fault
-	if step.Fault == Quota {
+	switch step.Fault {
+	case Quota:
 		message = "scripted fault: you exceeded your current quota"
+	case "429":
+		message += ": rate limit reached"
 	}
 	return object{"type": "error", "error": object{"type": kind, "code": kind, "message": message}}
 }
