@@ -4,11 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/registry"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 )
 
 // Budget is what a run may spend; 0 sets no limit. No cell starts once it is
@@ -62,38 +65,70 @@ func priced(usage *outcome.Usage, price *agent.Price) *outcome.Usage {
 	return &u
 }
 
-// budgetTracker adds up what a run spends.
+// mayHaveCost is false for a turn that failed before the model did anything. One that timed out may have been in mid-request.
+func mayHaveCost(work outcome.Outcome) bool {
+	if work.Usage != nil || work.Failure == nil || work.Failure.Cause == outcome.Timeout {
+		return true
+	}
+	return slices.ContainsFunc(work.Events, func(e outcome.Event) bool { return e.Kind != outcome.Note })
+}
+
+// budgetTracker adds up what a run spends, on cells and on its judge. Any goroutine may use it.
 type budgetTracker struct {
 	budget Budget
-	spent  outcome.Usage
-	// maxCellShare is the share of the budget that the costliest cell took. It is
-	// negative until a cell has reported its usage.
-	maxCellShare float64
+
+	mu sync.Mutex
+	// spent is what was reported, and assumed what is charged on top of that for the turns that did not report enough.
+	spent, assumed outcome.Usage
+	unreported     int
+	// costliest is nil until a turn has reported all that the budget counts.
+	costliest *outcome.Usage
 }
 
-func newBudgetTracker(budget Budget) budgetTracker {
-	return budgetTracker{budget: budget, maxCellShare: -1}
-}
+func newBudgetTracker(budget Budget) *budgetTracker { return &budgetTracker{budget: budget} }
 
-// share is the part of the budget that a usage takes, by the tighter limit.
-func (t *budgetTracker) share(usage outcome.Usage) (share float64) {
+// share is the part of the budget that some usages take, by the tighter limit.
+func (t *budgetTracker) share(usages ...*outcome.Usage) (share float64) {
+	sum := outcome.Sum(usages...)
 	if t.budget.Tokens > 0 {
-		share = float64(usage.Tokens()) / float64(t.budget.Tokens)
+		share = float64(sum.Tokens()) / float64(t.budget.Tokens)
 	}
 	if t.budget.USD > 0 {
-		share = max(share, usage.Cost()/t.budget.USD)
+		share = max(share, sum.Cost()/t.budget.USD)
 	}
 	return share
 }
 
+// pay counts a turn. If its usage is nil, or lacks a cost that the budget needs, the turn is taken to be like the costliest so far.
 func (t *budgetTracker) pay(usage *outcome.Usage) {
-	if usage != nil {
-		t.spent = *outcome.Sum(&t.spent, usage)
-		t.maxCellShare = max(t.maxCellShare, t.share(*usage))
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.spent = *outcome.Sum(&t.spent, usage)
+	if usage == nil || usage.CostUSD == nil && t.budget.USD > 0 {
+		t.unreported++
+		t.assumed = *outcome.Sum(&t.assumed, t.assume(usage))
+	} else if t.costliest == nil || t.share(usage) > t.share(t.costliest) {
+		t.costliest = usage
 	}
 }
 
-func (t *budgetTracker) isSpent() bool { return t.share(t.spent) >= 1 }
+// assume returns what to charge for the part of a usage that is missing. With no turn to go by, that is the whole budget.
+func (t *budgetTracker) assume(known *outcome.Usage) *outcome.Usage {
+	switch {
+	case t.costliest == nil:
+		return &outcome.Usage{Input: t.budget.Tokens, CostUSD: &t.budget.USD}
+	case known == nil:
+		return t.costliest
+	}
+	times := float64(known.Tokens()) / float64(max(1, t.costliest.Tokens()))
+	return &outcome.Usage{CostUSD: new(t.costliest.Cost() * max(1, times))}
+}
+
+func (t *budgetTracker) isSpent() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.share(&t.spent, &t.assumed) >= 1
+}
 
 // affords reports whether one more cell may start beside those that are running.
 // Each is taken to cost as much as the costliest so far, so a parallel run passes
@@ -102,8 +137,16 @@ func (t *budgetTracker) affords(running int) bool {
 	if !t.budget.isSet() || running == 0 {
 		return true
 	}
-	expected := t.share(t.spent) + float64(running)*t.maxCellShare
-	return t.maxCellShare >= 0 && expected < 1
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.costliest != nil && t.share(&t.spent, &t.assumed)+float64(running)*t.share(t.costliest) < 1
 }
 
-func (t *budgetTracker) String() string { return "the budget is spent: " + t.spent.String() }
+func (t *budgetTracker) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.unreported == 0 {
+		return "the budget is spent: " + t.spent.String()
+	}
+	return fmt.Sprintf("the budget is taken to be spent: %s, and %s of unknown cost", &t.spent, figure.Count(t.unreported, "turn"))
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
@@ -17,7 +16,7 @@ import (
 	"github.com/helix-bench/helix-bench/verify"
 )
 
-// runCell attempts a cell until it is not rate-limited, and stores each attempt.
+// runCell attempts a cell until it meets no passing limit or outage, and stores each attempt.
 func (r *runner) runCell(ctx context.Context, key recordings.Key, version string) cellEnd {
 	end := cellEnd{key: key}
 	for retry := 0; ; retry++ {
@@ -27,28 +26,16 @@ func (r *runner) runCell(ctx context.Context, key recordings.Key, version string
 		if end.err != nil {
 			return end
 		}
-		end.spent = outcome.Sum(end.spent, cell.Usage)
-		mayRetry := isRetryable(end.failure) && retry < r.sweep.limits.Retries
-		if !mayRetry || !r.backOff(ctx, cell, retry) {
+		mayRetry := end.failure.MayClear() && retry < r.sweep.limits.Retries && !r.budget.isSpent()
+		if !mayRetry || !r.backOff(ctx, cell, end.failure.Backoff(retry)) {
 			r.tell(Progress{Phase: Done, Key: key, Cell: cell})
 			return end
 		}
 	}
 }
 
-// isRetryable reports whether the failure may clear after a wait.
-func isRetryable(failure *outcome.Failure) bool {
-	return failure != nil && failure.Cause == outcome.RateLimit && !failure.Lasting
-}
-
-// backOff waits about 4, 12 and 36 seconds, and never over two minutes. The
-// jitter keeps cells that were throttled together from coming back together.
-func (r *runner) backOff(ctx context.Context, cell recordings.Cell, retry int) bool {
-	wait := 4 * time.Second
-	for range retry {
-		wait = min(3*wait, 100*time.Second)
-	}
-	wait += rand.N(wait / 5)
+// backOff reports whether the wait passed before the run was stopped.
+func (r *runner) backOff(ctx context.Context, cell recordings.Cell, wait time.Duration) bool {
 	if cell.Source == agent.FromRehearsal {
 		wait /= 50
 	}
@@ -85,6 +72,10 @@ func (r *runner) attempt(ctx context.Context, cell recordings.Cell) (_ recording
 		cell.Warnings = append(cell.Warnings, err.Error())
 	}
 	cell.Usage = priced(work.Usage, t.runtime.Settings.Price)
+	if spends(t.runtime) && mayHaveCost(work) {
+		r.budget.pay(cell.Usage)
+	}
+	cell.Image = work.Image
 	cell.Versions.Model = work.Model
 	cell.Confinement = work.Confinement
 	if cell.Confinement == "" && cell.Source != agent.FromControl {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/registry"
 	"github.com/helix-bench/helix-bench/internal/bench/judge"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -35,7 +36,7 @@ func Judge(ctx context.Context, recording *recordings.Recording, budget Budget, 
 		return err
 	}
 	defer release()
-	r := &runner{options: options, recording: recording, budget: new(newBudgetTracker(budget))}
+	r := &runner{options: options, recording: recording, budget: newBudgetTracker(budget)}
 	return r.judgeCells(ctx)
 }
 
@@ -75,7 +76,9 @@ func (r *runner) judgeCheck(ctx context.Context, cell recordings.Cell, check ver
 	r.tell(Progress{Phase: Judging, Key: cell.Key, Note: check.ID + " goes to " + j.Name})
 	judgement, failure := j.Ask(ctx, r.recording, cell, check)
 	judgement.Usage = priced(judgement.Usage, j.Settings.Price)
-	r.budget.pay(judgement.Usage)
+	if mayHaveCost(outcome.Outcome{Usage: judgement.Usage, Failure: failure}) {
+		r.budget.pay(judgement.Usage)
+	}
 	if err := r.recording.AddJudgement(judgement); err != nil {
 		return false, err
 	}

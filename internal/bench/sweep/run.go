@@ -47,7 +47,7 @@ func (s *Sweep) Run(ctx context.Context, options RunOptions) (*recordings.Record
 	defer release()
 	r := &runner{
 		sweep: s, options: options, recording: recording, outputs: map[recordings.Key]tree.Tree{},
-		workspaces: newWorkspaces(parent, recording.ID, s.bench.Suite.Ignore), budget: new(newBudgetTracker(s.limits.Budget)),
+		workspaces: newWorkspaces(parent, recording.ID, s.bench.Suite.Ignore), budget: newBudgetTracker(s.limits.Budget),
 	}
 	defer r.workspaces.removeAll()
 	r.tell(Progress{Phase: Begun})

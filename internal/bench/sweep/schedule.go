@@ -26,14 +26,13 @@ type scheduler struct {
 	active, spending int
 	// stopped holds the runtimes that can do no more in this run.
 	stopped map[string]outcome.Failure
-	budget  budgetTracker
+	budget  *budgetTracker
 	ended   chan cellEnd
 }
 
 // cellEnd is what a cell's goroutine sends back.
 type cellEnd struct {
 	key     recordings.Key
-	spent   *outcome.Usage
 	failure *outcome.Failure
 	err     error
 }
@@ -42,7 +41,7 @@ func newScheduler(r *runner, preflight map[string]recordings.Cell) *scheduler {
 	s := &scheduler{
 		sweep: r.sweep, runner: r, preflight: preflight, queue: slices.Clone(r.sweep.Pending), unfinished: map[recordings.Key]bool{},
 		running: map[string]int{}, stopped: map[string]outcome.Failure{},
-		budget: newBudgetTracker(r.sweep.limits.Budget), ended: make(chan cellEnd),
+		budget: r.budget, ended: make(chan cellEnd),
 	}
 	for _, key := range r.sweep.Pending {
 		if r.sweep.Header.Plan.Chain {
@@ -173,7 +172,6 @@ func stopsRuntime(failure *outcome.Failure) bool {
 func (s *scheduler) finish(end cellEnd) {
 	s.count(end.key, -1)
 	delete(s.unfinished, end.key)
-	s.budget.pay(end.spent)
 	failure := end.failure
 	if stopsRuntime(failure) {
 		detail := fmt.Sprintf("stopped after scenario %s: %s", end.key.Scenario, failure.Detail)
