@@ -38,6 +38,9 @@ func (r *Runtime) Probe(ctx context.Context, with *skill.Skill) (install outcome
 		install.Image = s.image.Record()
 		install.Warnings = r.jailWarnings(s)
 		install.Version, err = r.version(ctx, s)
+		if err == nil {
+			err = r.checkArgs(ctx, s)
+		}
 		return s.program + ", version " + install.Version, err
 	})
 	if install.Program.Failure != nil {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
@@ -25,11 +26,14 @@ type Adapter struct{}
 
 // About describes the program. It starts other agent CLIs, and so needs their variables.
 func (Adapter) About() cli.About {
-	variables := []string{"OPENAI_API_KEY", "OPENROUTER_API_KEY", "CODEX_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}
+	variables := []string{
+		"FIZEAU_*", "OPENAI_API_KEY", "OPENROUTER_API_KEY", "CODEX_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME",
+	}
 	variables = append(variables, claude.Adapter{}.About().Variables...)
 	return cli.About{
 		Program: "ddx", VersionArgs: []string{"version"},
-		Install:   "install it from https://github.com/DocumentDrivenDX/ddx",
+		Install: "install v0.6.2-alpha31 or later from https://github.com/DocumentDrivenDX/ddx, " +
+			"and name it to install.sh by DDX_VERSION, as the latest stable release may lack `ddx run`",
 		LogIn:     "log in to the agent CLI that DDx routes to",
 		Variables: append(variables, codex.Adapter{}.About().Variables...),
 		Folders:   []string{".agents", ".claude"}, ReportsCost: true,
@@ -41,7 +45,7 @@ func (Adapter) About() cli.About {
 // for beads to be kept in the workspace, and not in the user's data folder.
 func (a Adapter) Prepare(setup cli.Setup) (cli.Needs, error) {
 	needs := cli.Needs{
-		Env: []string{"DDX_DISABLE_UPDATE_CHECK=1"},
+		Env: []string{"DDX_DISABLE_UPDATE_CHECK=1"}, Provider: "whichever provider DDx routes to",
 		Writable: []string{
 			cli.UserPath("", ".ddx"), cli.UserPath("CODEX_HOME", ".codex"),
 			cli.UserPath("CLAUDE_CONFIG_DIR", ".claude"), cli.UserPath("", ".claude.json"),
@@ -71,6 +75,11 @@ func (Adapter) Args(setup cli.Setup, _ string) []string {
 	return append(args, setup.Settings.Args...)
 }
 
+// CheckArgs asks for help, which the program gives only for a command and flags that it knows.
+func (a Adapter) CheckArgs(setup cli.Setup) []string {
+	return slices.Insert(a.Args(setup, ""), 1, "--help")
+}
+
 // Login cannot tell, since the login is that of whichever agent DDx picks.
 func (Adapter) Login(cli.Setup, cli.Exec) (string, error) { return "", nil }
 
@@ -79,6 +88,7 @@ type result struct {
 	Model, Output, Error, Stderr string
 
 	ExitCode   *int    `json:"exit_code"`
+	Total      int64   `json:"tokens"`
 	Input      int64   `json:"input_tokens"`
 	Cached     int64   `json:"cached_tokens"`
 	Written    int64   `json:"output_tokens"`
@@ -108,6 +118,7 @@ func finish(log *cli.Log, object, stderr string) {
 	}
 	log.Model = r.Model
 	usage := outcome.Usage{Input: r.Input, CacheRead: r.Cached, Output: r.Written}
+	usage.CacheWrite = max(0, r.Total-usage.Tokens()) // it has no field for these
 	if r.Cost > 0 || r.CostSource == "reported" || r.CostSource == "configured" {
 		usage.CostUSD = &r.Cost
 	}

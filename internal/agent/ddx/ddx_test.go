@@ -3,6 +3,7 @@
 package ddx_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -26,6 +27,7 @@ func standIn(t *testing.T, run string) (*cli.Runtime, agent.Turn) {
 	)}}
 	program := tree.File{Path: "ddx", Kind: tree.Executable, Data: `#!/bin/sh
 [ "$1" = version ] && { echo "DDx v0.7.1"; exit; }
+[ "$2" = --help ] && exit
 [ "$*" = "run --json --project $PWD --permissions unrestricted --model m --harness claude" ] || { echo "usage: $*" >&2; exit 2; }
 ` + run}
 	repository, err := gitrepo.Repository(t.Context(), tree.New(tree.Text("README.md", "x")), nil)
@@ -38,12 +40,13 @@ func standIn(t *testing.T, run string) (*cli.Runtime, agent.Turn) {
 }
 
 func TestCommittedWorkAndBeadsStayInTheWorkspace(t *testing.T) {
-	runtime, turn := standIn(t, `set -e; cat > plan.md; echo '{"id":"b-1"}' > .ddx/beads.jsonl
+	runtime, turn := standIn(t, `set -e; [ "$FIZEAU_SETTING" = on ]; cat > plan.md; echo '{"id":"b-1"}' > .ddx/beads.jsonl
 git add plan.md; git -c user.name=n -c user.email=n@example.test commit -qm Plan
 echo 'a warning'; printf '{\n "exit_code": 0,\n "model": "m-1",\n "output": "Planned.",
- "input_tokens": 10, "cached_tokens": 4, "output_tokens": 2, "cost_usd": 0.5\n}\n'`)
+ "tokens": 19, "input_tokens": 10, "cached_tokens": 4, "output_tokens": 2, "cost_usd": 0.5\n}\n'`)
+	t.Setenv("FIZEAU_SETTING", "on")
 	got := runtime.Run(t.Context(), turn)
-	if got.Failure != nil || got.Reply != "Planned." || got.Model != "m-1" || got.Usage.Tokens() != 16 || *got.Usage.CostUSD != 0.5 {
+	if got.Failure != nil || got.Reply != "Planned." || got.Model != "m-1" || got.Usage.Tokens() != 19 || *got.Usage.CostUSD != 0.5 {
 		t.Fatalf("got %+v", got)
 	}
 	end, _ := tree.Snapshot(turn.Dir, tree.Filter{Ignore: tree.Globs{".git"}})
@@ -56,8 +59,27 @@ echo 'a warning'; printf '{\n "exit_code": 0,\n "model": "m-1",\n "output": "Pla
 	if plan, _ := end.Get("plan.md"); strings.Join(paths, " ") != want || plan.Data != turn.Prompt {
 		t.Errorf("the workspace holds %v", end.Files())
 	}
-	if install := runtime.Probe(t.Context(), turn.Skill); install.Version != "0.7.1" || install.Reach != (outcome.Fact{}) {
+	if install := runtime.Probe(t.Context(), turn.Skill); install.Program.Failure != nil || install.Version != "0.7.1" || install.Reach != (outcome.Fact{}) {
 		t.Errorf("the probe saw %+v", install)
+	}
+}
+
+func TestThePreflightRefusesADDxThatCannotTakeATurn(t *testing.T) {
+	for word, refusal := range map[string]string{"run": "unknown command", "--permissions": "unknown flag", "--harnes": "unknown flag"} {
+		dir := t.TempDir()
+		t.Setenv("HOME", dir)
+		script := fmt.Sprintf("#!/bin/sh\nfor arg; do [ $arg != %s ] || { echo %s $arg >&2; exit 1; }; done; echo DDx v0.5.3", word, refusal)
+		if err := tree.New(tree.File{Path: "ddx", Kind: tree.Executable, Data: script}).Write(dir); err != nil {
+			t.Fatal(err)
+		}
+		runtime := cli.New(ddx.Adapter{}, agent.Settings{Program: filepath.Join(dir, "ddx"), Args: []string{"--harnes", "claude"}})
+		failure := runtime.Probe(t.Context(), nil).Program.Failure
+		if failure == nil || failure.Cause != outcome.NotInstalled {
+			t.Fatalf("without %s: %v", word, failure)
+		}
+		if !strings.Contains(failure.Detail, refusal+" "+word) || !strings.Contains(failure.Detail, "DDX_VERSION") {
+			t.Errorf("without %s: %v", word, failure)
+		}
 	}
 }
 
