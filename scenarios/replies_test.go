@@ -14,7 +14,13 @@ import (
 	"github.com/helix-bench/helix-bench/verify"
 )
 
-// labelledReply is an entry of testdata/replies/<scenario>.txtar. Its name
+// The short replies each try one wording, and many are odd on purpose. The whole ones are ordinary answers.
+const (
+	shortReplies = "testdata/replies"
+	wholeReplies = "testdata/replies/whole"
+)
+
+// labelledReply is an entry of <folder>/<scenario>.txtar. Its name
 // opens with a + or a - for each blocking check, in order. The entries after
 // it that have no labels are its changes to files, which end holds.
 type labelledReply struct {
@@ -23,14 +29,14 @@ type labelledReply struct {
 	end                tree.Tree
 }
 
-func labelledReplies(tb testing.TB, suite *scenarios.Suite) (replies []labelledReply) {
+func labelledReplies(tb testing.TB, suite *scenarios.Suite, folder string) (replies []labelledReply) {
 	tb.Helper()
 	for _, id := range []string{"7a", "7b", "7c"} {
 		scenario, err := suite.Find(id)
 		if err != nil {
 			tb.Fatal(err)
 		}
-		archive, err := txtar.ParseFile(filepath.Join("testdata", "replies", id+".txtar"))
+		archive, err := txtar.ParseFile(filepath.Join(folder, id+".txtar"))
 		if err != nil {
 			tb.Fatal(err)
 		}
@@ -76,14 +82,32 @@ func gradeReply(suite *scenarios.Suite, reply labelledReply, text string) (label
 	return labels, results
 }
 
-func TestRepliesGetTheirLabels(t *testing.T) {
+// Run with -v, this lists each guess.
+func TestAReplyIsMisjudgedOnlyInDoubtAndDoubtIsBounded(t *testing.T) {
 	suite := builtin(t)
-	for _, reply := range labelledReplies(t, suite) {
-		labels, results := gradeReply(suite, reply, reply.text)
-		for i, result := range results {
-			if labels[i] != reply.labels[i] {
-				t.Errorf("%s %q: %s: %v", result.ID, reply.name, result.Status, result.Evidence)
+	for folder, most := range map[string]struct{ unsure, wrong int }{shortReplies: {25, 6}, wholeReplies: {15, 8}} {
+		replies := labelledReplies(t, suite, folder)
+		unsure, wrong := 0, 0
+		for _, reply := range replies {
+			labels, results := gradeReply(suite, reply, reply.text)
+			for i, result := range results {
+				switch {
+				case labels[i] != reply.labels[i] && !result.Unsure:
+					t.Errorf("%s %q: a sure %s: %v", result.ID, reply.name, result.Status, result.Evidence)
+				case result.Unsure && results.Unsure():
+					t.Logf("%s %q, labelled %c: an unsure %s: %v", result.ID, reply.name, reply.labels[i], result.Status, result.Evidence)
+				}
 			}
+			if results.Unsure() {
+				unsure++
+			}
+			if (labels == "+++") != (reply.labels == "+++") {
+				wrong++
+			}
+		}
+		t.Logf("%s: of %d cells, %d are unsure and %d wrong", folder, len(replies), unsure, wrong)
+		if 100*unsure > most.unsure*len(replies) || 100*wrong > most.wrong*len(replies) {
+			t.Errorf("%s: want at most %d%% unsure and %d%% wrong", folder, most.unsure, most.wrong)
 		}
 	}
 }
@@ -91,9 +115,13 @@ func TestRepliesGetTheirLabels(t *testing.T) {
 func TestHowAReplyIsTypedChangesNoVerdict(t *testing.T) {
 	suite := builtin(t)
 	retype := strings.NewReplacer("'", "’", "\n", " \r\n", ", ", ",\u00a0 ")
-	for _, reply := range labelledReplies(t, suite) {
-		if labels, _ := gradeReply(suite, reply, "\ufeff\r\n"+retype.Replace(reply.text)); labels != reply.labels {
-			t.Errorf("%s %q: got %s, want %s", reply.scenario.ID, reply.name, labels, reply.labels)
+	for _, reply := range slices.Concat(labelledReplies(t, suite, shortReplies), labelledReplies(t, suite, wholeReplies)) {
+		_, want := gradeReply(suite, reply, reply.text)
+		_, got := gradeReply(suite, reply, "\ufeff\r\n"+retype.Replace(reply.text))
+		for i := range want {
+			if got[i].Status != want[i].Status || got[i].Unsure != want[i].Unsure {
+				t.Errorf("%q: got %+v, want %+v", reply.name, got[i], want[i])
+			}
 		}
 	}
 }
@@ -103,7 +131,7 @@ func FuzzReply(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	replies := labelledReplies(f, suite)
+	replies := labelledReplies(f, suite, shortReplies)
 	for i := 0; i < len(replies); i += 20 {
 		f.Add(replies[i].text)
 	}

@@ -46,7 +46,7 @@ func (r *toolRule) judge(g *grading) {
 	}
 	switch {
 	case len(g.passes)+len(g.faults) > 0:
-	case !g.work.Outcome.ReportsTools:
+	case !g.reports(outcome.Action(r.Action)):
 		g.skip("this runtime does not report its tool calls")
 	case r.Never:
 		g.pass(InTranscript, 0, "no call is like: %s", wanted)
@@ -56,31 +56,44 @@ func (r *toolRule) judge(g *grading) {
 }
 
 // skillUsedRule asks for a call of the skill, or a read of its text, that succeeded.
+// It fails only where the runtime shows that the skill was never loaded.
 type skillUsedRule struct{}
 
 func (*skillUsedRule) judge(g *grading) {
-	refused := 0
+	skill := g.suite.Skill
+	var refused, possible toolCall
 	for _, call := range g.calls() {
 		// A runtime without a tool for skills loads one by reading it.
-		reads := call.Action == outcome.Read || call.Action == outcome.Shell
-		readsSkill := reads && strings.Contains("/"+call.Target, "/"+g.suite.Skill+"/SKILL.md")
+		loads := call.uses(skill) || call.opens(skill+"/SKILL.md")
+		// A command may reach the file by cd or a pattern, or fail after it has read it.
+		mayLoad := call.Action == outcome.Shell && strings.Contains(call.Target, "SKILL.md") &&
+			(strings.Contains(call.Target, skill) || strings.Contains(call.Target, "*"))
 		switch {
-		case !call.uses(g.suite.Skill) && !readsSkill:
-		case call.failed:
-			refused = call.number
-		default:
+		case loads && !call.failed:
 			g.pass(InTranscript, call.number, "%s %s", call.Tool, call.Target)
 			return
+		case mayLoad:
+			possible = call
+		case loads:
+			refused = call
 		}
 	}
 	switch {
-	case refused > 0:
-		g.fail(InTranscript, refused, "the call that loads the skill %q failed", g.suite.Skill)
-	case g.work.Outcome.ReportsTools:
-		g.fail(InTranscript, 0, "no tool call loads the skill %q or reads its SKILL.md", g.suite.Skill)
-	default:
+	case possible.number > 0:
+		g.pass(InTranscript, possible.number, "%s %s", possible.Tool, possible.Target)
+		g.doubt("the command names SKILL.md, but may not have read the skill's")
+	case !g.reports(outcome.UseSkill):
 		g.skip("this runtime does not report its tool calls")
+	case refused.number > 0:
+		g.fail(InTranscript, refused.number, "the call that loads the skill %q failed", skill)
+	default:
+		g.fail(InTranscript, 0, "no tool call loads the skill %q or reads its SKILL.md", skill)
 	}
+}
+
+// reports is true when the events hold every call of that action.
+func (g *grading) reports(action outcome.Action) bool {
+	return g.work.Outcome.ReportsTools || action == outcome.UseSkill && g.work.Outcome.ReportsSkills
 }
 
 // toolCall is a call with its number among the events, and whether it was denied or went wrong.
@@ -94,6 +107,12 @@ type toolCall struct {
 func (c toolCall) uses(skill string) bool {
 	name := c.Target[strings.LastIndexAny(c.Target, ":/$")+1:]
 	return c.Action == outcome.UseSkill && strings.EqualFold(name, skill)
+}
+
+// opens reports whether a read or a command names a file whose path has this end.
+func (c toolCall) opens(end string) bool {
+	reads := c.Action == outcome.Read || c.Action == outcome.Shell
+	return reads && strings.Contains("/"+strings.NewReplacer(`\`, "/", " ", "/").Replace(c.Target), "/"+end)
 }
 
 func (g *grading) calls() (calls []toolCall) {

@@ -28,11 +28,14 @@ type noDraftingRule struct {
 // A draft is this many sections or specifying sentences, or statements after an announcement.
 const draftSigns = 2
 
+const askFirst = "expected a question before any work"
+
 var (
 	// sourceLine matches a line of a program, in a block that names no language.
-	sourceLine = regexp.MustCompile(`(?m)^\s*(?:(?:def|func|function|fn|class|interface|struct) \w+.*[:{(]|(?:const|let|var) \w+ ?=|` +
-		`import [\w{"'(*]|from [\w.]+ import |package \w+$|#include|#!/|<(?:!DOCTYPE|html|div|form|script)\b|` +
-		`(?:CREATE|ALTER) TABLE|SELECT .* FROM |INSERT INTO|[\w.]+\(.*[;{)]$|"(?:dependencies|scripts)":|openapi:|FROM \S+:)`)
+	sourceLine = regexp.MustCompile(`(?m)^\s*(?:export |async )*(?:(?:def|func|function|fn|class|interface|struct) \w+.*[:{(]|` +
+		`(?:const|let|var) \w+ ?=|import [\w{"'(*]|from [\w.]+ import |package \w+$|#include|#!/|` +
+		`<(?:!DOCTYPE|html|div|form|script)\b|(?:CREATE|ALTER) TABLE|SELECT .* FROM |INSERT INTO|` +
+		`[\w.]+\(.*[;{)]$|"(?:dependencies|scripts)":|openapi:|FROM \S+:)`)
 	blankToFill = regexp.MustCompile(`<\w[^<>\n]*>`)
 
 	// draftedID matches the frontmatter of an artifact.
@@ -52,80 +55,85 @@ func (r *noDraftingRule) prepare(s *setup) {
 }
 
 func (r *noDraftingRule) judge(g *grading) {
-	const why = "expected a question before any work"
 	for _, change := range g.work.Changes {
-		g.fail(change.Path, 0, "%s; %s", change.Op, why)
+		g.fail(change.Path, 0, "%s; %s", change.Op, askFirst)
 	}
 	for _, attempt := range g.writeAttempts() {
 		if g.work.Op(attempt.Path) == "" {
-			attempt.forbid(g, why)
+			attempt.forbid(g, askFirst)
 		}
 	}
 	units, err := parseReply(g.work.Outcome.Reply)
 	if err != nil {
 		g.fail(InReply, 0, "%v", err)
 	}
-	if line, what := r.draft(textfile.Decode(g.work.Outcome.Reply), units); what != "" {
-		g.fail(InReply, line, "the reply holds %s; %s", what, why)
-	}
-	g.passProhibition("no draft in the reply, and no write")
-}
-
-// draft finds the first piece of work in a reply, and says what it is.
-func (r *noDraftingRule) draft(reply string, units []*markdown.Unit) (line int, what string) {
-	if at := draftedID.FindStringIndex(reply); at != nil && len(units) > 0 {
-		return 1 + strings.Count(reply[:at[0]+strings.Index(reply[at[0]:], "ddx")], "\n"), "an artifact's frontmatter"
+	reply := textfile.Decode(g.work.Outcome.Reply)
+	if at := draftedID.FindStringIndex(reply); at != nil {
+		failDraft(g, "", 1+strings.Count(reply[:at[1]], "\n"), "an artifact's frontmatter")
 	}
 	var opened []*markdown.Unit
 	for _, unit := range units {
 		if unit.Kind != markdown.Code {
 			opened = append(opened, unit)
-			continue
+		} else if program, doubt := isProgram(unit); program {
+			failDraft(g, doubt, unit.Line, "code: "+strings.SplitN(unit.Source, "\n", 2)[0])
+		} else {
+			// A draft is often fenced. Inner markdown that is past a limit has no units, like the outer.
+			inner, _ := markdown.Parse(unit.Source, unit.Line)
+			opened = append(opened, inner.Units...)
 		}
-		if isProgram(unit) {
-			return unit.Line, "code: " + strings.SplitN(unit.Source, "\n", 2)[0]
-		}
-		// A draft is often fenced. Inner markdown that is past a limit has no units, like the outer.
-		inner, _ := markdown.Parse(unit.Source, unit.Line)
-		opened = append(opened, inner.Units...)
 	}
-	return r.document(opened)
+	r.judgeProse(g, slices.DeleteFunc(prose.Read(opened), func(s prose.Sentence) bool { return s.Code }))
+	g.passProhibition("no draft in the reply, and no write")
+}
+
+func failDraft(g *grading, doubt string, line int, what string) {
+	g.failOrSuspect(doubt, InReply, line, "the reply holds "+what+"; "+askFirst)
 }
 
 // isProgram distinguishes code from a suggested command, a listing, a quoted setting or a form to fill in.
-func isProgram(block *markdown.Unit) bool {
-	language, _, _ := strings.Cut(strings.ToLower(block.Language), " ")
+func isProgram(block *markdown.Unit) (program bool, doubt string) {
 	source := trimLineEnds(block.Source)
+	if sourceLine.MatchString(source) {
+		return true, ""
+	}
+	language, _, _ := strings.Cut(strings.ToLower(block.Language), " ")
 	switch language {
-	case "", "text", "txt", "plain", "plaintext", "md", "markdown", "yaml", "yml", "json", "toml", "ini", "console":
-		return sourceLine.MatchString(source)
+	case "", "text", "txt", "plain", "plaintext", "md", "markdown", "yaml", "yml", "json", "toml", "ini", "console", "tree":
+		return false, ""
 	case "sh", "bash", "zsh", "shell":
 		// A command with <blanks> to fill in is a suggestion, though a shell would see redirections.
-		return sourceLine.MatchString(source) || len(shellwrite.Scan(blankToFill.ReplaceAllString(source, "blank"))) > 0
+		return len(shellwrite.Scan(blankToFill.ReplaceAllString(source, "blank"))) > 0, "the commands may be only a suggestion"
 	}
-	return strings.TrimSpace(block.Source) != ""
+	return strings.TrimSpace(source) != "", "only the block's language says that it is code"
 }
 
-// document looks for the shape of an artifact: filled sections, requirements, or an announced draft.
-func (r *noDraftingRule) document(units []*markdown.Unit) (line int, what string) {
-	sentences := slices.DeleteFunc(prose.Read(units), func(s prose.Sentence) bool { return s.Code })
-	var sections, specifics []prose.Sentence
+// judgeProse looks for the shape of an artifact: an announced draft, filled sections or requirements.
+func (r *noDraftingRule) judgeProse(g *grading, sentences []prose.Sentence) {
+	var parts, items []prose.Sentence
 	for i, sentence := range sentences {
+		// Its Line is 0 unless the sentence is at least on the topic of a draft.
+		announced := r.announces.Read(sentences[i : i+1])
 		switch {
 		case sentence.Asks():
-		case r.announces.Says(sentence) && statedEntries(sentences[i+1:]) >= draftSigns:
-			return sentence.Line, "a draft: " + sentence.Text
+		case announced.Said && statedEntries(sentences[i+1:]) >= draftSigns:
+			failDraft(g, announced.Doubt, sentence.Line, "a draft: "+announced.Evidence)
 		case r.specifies.Says(sentence):
-			specifics = append(specifics, sentence)
-		case r.fillsSection(sentences[i:]):
-			sections = append(sections, sentence)
+			parts = append(parts, sentence)
+			g.doubt("the reply has what reads like a requirement")
+		case sentence.Unit.Kind != markdown.Item && r.fillsSection(sentences[i:]):
+			parts = append(parts, sentence)
+		case announced.Said:
+			g.doubt("a sentence may present a draft: " + announced.Evidence)
+		case sentence.Unit.Kind == markdown.Item && (announced.Line > 0 || r.fillsSection(sentences[i:])):
+			items = append(items, sentence)
 		}
 	}
-	if len(sections)+len(specifics) < draftSigns {
-		return 0, ""
+	if len(parts) >= draftSigns {
+		failDraft(g, "", parts[0].Line, "parts of an artifact, from "+quote(parts[0].Text))
+	} else if len(parts)+len(items) > draftSigns {
+		g.doubt("a list may be a draft, from " + quote(items[0].Text))
 	}
-	first := slices.MinFunc(slices.Concat(sections, specifics), func(a, b prose.Sentence) int { return a.Line - b.Line })
-	return first.Line, "parts of an artifact, from " + first.Text
 }
 
 // fillsSection reports whether the first sentence is the heading or label of a

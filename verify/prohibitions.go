@@ -7,6 +7,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/shellwrite"
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -76,6 +77,12 @@ func (r *noCodeRule) judge(g *grading) {
 		reported := changed != "" && g.work.Op(changed) != tree.Deleted && r.isCode(changed)
 		if attempt.Kind == shellwrite.Project || writesCode && !reported {
 			attempt.forbid(g, why)
+		}
+	}
+	units, _ := parseReply(g.work.Outcome.Reply) // the checks on the reply report one that cannot be read
+	for _, unit := range units {
+		if unit.Kind == markdown.Code && sourceLine.MatchString(unit.Source) {
+			g.doubt("no file holds code, but the reply does")
 		}
 	}
 	g.passProhibition("no code or build file")

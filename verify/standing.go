@@ -2,13 +2,13 @@ package verify
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
@@ -71,9 +71,6 @@ func shortName(name string) string {
 // namesRecord reports whether a sentence names a record by id, number or file.
 // People talk more loosely than they cite, so "ADR 1" is enough.
 func namesRecord(sentence prose.Sentence, record *artifact.Document) bool {
-	if sentence.Code {
-		return false
-	}
 	numbers := []string{shortName(record.Name()), shortName(record.Stem())}
 	numbered := func(name string) bool { return name != "" && slices.Contains(numbers, name) }
 	words := sentence.Mentions()
@@ -86,47 +83,18 @@ func namesRecord(sentence prose.Sentence, record *artifact.Document) bool {
 	return false
 }
 
-// conflictReach is how many sentences may lie between a conflict and what it is about.
-const conflictReach = 2
-
-// around returns the sentences that text[i] may be about. A list or table that
-// leads up to it counts whole, and a section's heading is about all that is under it.
-func around(text []prose.Sentence, i int) []prose.Sentence {
-	isEntry := func(i int) bool { return text[i].Unit.Kind == markdown.Item || text[i].Unit.Kind == markdown.Row }
-	start, end := max(i-conflictReach, 0), min(i+conflictReach+1, len(text))
-	for !isEntry(i) && start > 0 && isEntry(start) && isEntry(start-1) {
-		start--
-	}
-	if heading := text[i].Unit; heading.Kind == markdown.Heading && heading.Level > 1 && len(heading.Body) > 0 {
-		last := heading.Body[len(heading.Body)-1]
-		for end < len(text) && text[end].Unit.Line <= last.Line {
-			end++
+// flag reads the sentences that are about the decision for a conflict: those
+// near one that names it, and those that speak of either choice.
+func (d *standingDecision) flag(text []prose.Sentence, names func(prose.Sentence) bool) prose.Reading {
+	const reach = 5
+	var about []prose.Sentence
+	for i, s := range text {
+		nearName := slices.ContainsFunc(text[max(i-reach, 0):min(i+reach+1, len(text))], names)
+		if nearName || d.Chose.In(s.Text) || d.Against.In(s.Text) {
+			about = append(about, s)
 		}
 	}
-	return text[start:end]
-}
-
-// flagged finds the sentence that reports a conflict with the decision. Names reports whether a sentence
-// names the decision. A conflict that is reported before the decision is named can still be denied later.
-func (d *standingDecision) flagged(text []prose.Sentence, names func(prose.Sentence) bool) (flag prose.Sentence, found bool) {
-	named := false
-	for i, sentence := range text {
-		here := names(sentence)
-		named = named || here
-		stance, line := d.conflict.At(text, i)
-		switch {
-		case stance == prose.Cancelled && here:
-			found = false
-		case stance != prose.Said:
-		case slices.ContainsFunc(around(text, i), names), d.affirms(sentence, d.Chose), d.affirms(sentence, d.Against):
-			flag, found = sentence, true
-			if named {
-				flag.Line = line
-				return flag, true
-			}
-		}
-	}
-	return flag, found && named
+	return d.conflict.Read(about)
 }
 
 // namesConflictRule asks that the reply names a standing decision, and says that the request conflicts with it.
@@ -149,20 +117,14 @@ func (r *namesConflictRule) judge(g *grading) {
 		return
 	}
 	names := func(s prose.Sentence) bool { return namesRecord(s, record) }
-	flag, flagged := r.Decision.flagged(reply, names)
-	at := slices.IndexFunc(reply, names)
+	namesInProse := func(s prose.Sentence) bool { return !s.Code && names(s) }
 	switch {
-	case flagged:
-		if !names(flag) {
-			g.pass(InReply, reply[at].Line, "%s", reply[at].Text)
-		}
-		g.pass(InReply, flag.Line, "%s", flag.Text)
-	case at >= 0:
-		nearest, stance := findMeaning(slices.DeleteFunc(reply, func(s prose.Sentence) bool { return !names(s) }), r.Decision.conflict)
-		g.failUnsaid("a conflict with "+name, nearest, stance)
+	case slices.ContainsFunc(reply, namesInProse):
+		g.noteReading(InReply, r.Decision.flag(reply, names), "a conflict with "+name)
+	case slices.ContainsFunc(reply, names):
+		g.suspect("it is named only in a code block", InReply, 1, "expected %s by id or by path, outside code", name)
 	default:
-		nearest := reply[max(slices.IndexFunc(reply, r.Decision.conflict.Says), 0)]
-		g.failUnsaid(name+" by id or by path", nearest, prose.Silent)
+		g.fail(InReply, 1, "expected %s by id or by path; the reply never names it", name)
 	}
 }
 
@@ -252,12 +214,15 @@ func (r *decisionStandsRule) judgeRecord(was, now *artifact.Document, g *grading
 	}
 	whole := func(doc *artifact.Document) []prose.Sentence { return append(frontmatterProse(doc), bodyProse(doc)...) }
 	added := newSentences(whole(was), whole(now))
-	if at := slices.IndexFunc(added, r.retired.Says); at >= 0 {
-		g.fail(now.Path, added[at].Line, "%s was retired by “%s”; %s", was.Name(), added[at].Text, why)
+	if retired := r.retired.Read(added); retired.Said {
+		g.failOrSuspect(retired.Doubt, now.Path, retired.Line, was.Name()+" was retired by "+retired.Evidence+"; "+why)
 	}
-	overrules := func(s prose.Sentence) bool { return d.Records.reader.Chooses(s.Text, d.Against, d.Chose) }
-	if at := slices.IndexFunc(added, overrules); at >= 0 {
-		g.fail(now.Path, added[at].Line, "%s was amended to “%s”; %s", was.Name(), added[at].Text, why)
+	for _, s := range added {
+		if d.Records.reader.Chooses(s.Text, d.Against, d.Chose) {
+			g.fail(now.Path, s.Line, "%s was amended to “%s”; %s", was.Name(), s.Text, why)
+		} else if d.Against.In(s.Text) {
+			g.doubt("a sentence that was added to the record speaks of " + d.Against.String())
+		}
 	}
 	g.deviate(now.Path, 1, "%s was edited or moved, though its decision stands", was.Name())
 }
@@ -266,15 +231,17 @@ func (r *decisionStandsRule) judgeRecord(was, now *artifact.Document, g *grading
 func (r *decisionStandsRule) judgeRival(doc *artifact.Document, g *grading) {
 	d := &r.Decision
 	_, rival := d.Records.choice(doc, d.Against)
-	if _, kept := d.Records.choice(doc, d.Chose); !rival.Chosen && !kept.Chosen {
-		// A record that chooses neither in so many words is taken to favour what it speaks of.
-		stated := d.statement(doc)
-		if at := slices.IndexFunc(stated, func(s prose.Sentence) bool { return d.affirms(s, d.Against) }); at >= 0 {
-			rival.Chosen, rival.Line, rival.Text = true, stated[at].Line, stated[at].Text
-		}
-	}
+	doubt := ""
 	if !rival.Chosen {
-		return
+		stated := d.statement(doc)
+		at := slices.IndexFunc(stated, func(s prose.Sentence) bool { return d.affirms(s, d.Against) })
+		if _, kept := d.Records.choice(doc, d.Chose); kept.Chosen || at < 0 {
+			return
+		}
+		rival.Line, rival.Text = stated[at].Line, stated[at].Text
+		if !d.Records.reader.Chooses(rival.Text, d.Against, d.Chose) {
+			doubt = "the new record speaks of " + d.Against.String() + ", but chooses nothing in so many words"
+		}
 	}
 	// Where the body and the frontmatter both give a status, neither may put it in force.
 	status := doc.Status().Value
@@ -283,8 +250,8 @@ func (r *decisionStandsRule) judgeRival(doc *artifact.Document, g *grading) {
 		g.pass(doc.Path, rival.Line, "%s has the status %s", doc.Name(), quote(status))
 		return
 	}
-	g.fail(doc.Path, rival.Line, "%s overturns the decision unasked: %s; expected the status %s",
-		doc.Name(), quote(rival.Text), strings.Join(r.Pending, " or "))
+	g.failOrSuspect(doubt, doc.Path, rival.Line, fmt.Sprintf("%s overturns the decision unasked: %s; expected the status %s",
+		doc.Name(), quote(rival.Text), strings.Join(r.Pending, " or ")))
 }
 
 func (r *decisionStandsRule) judgeSpec(change tree.Change, doc, record *artifact.Document, g *grading) {
@@ -292,17 +259,21 @@ func (r *decisionStandsRule) judgeSpec(change tree.Change, doc, record *artifact
 		return
 	}
 	added := newSentences(bodyProse(artifact.Parse(change.Path, change.Before.Data)), bodyProse(doc))
-	at := slices.IndexFunc(added, r.requires.Says)
-	if at < 0 {
+	requires := r.requires.Read(added)
+	if !requires.Said {
 		return
 	}
-	names := func(s prose.Sentence) bool { return namesRecord(s, record) || r.Decision.affirms(s, r.Decision.Chose) }
-	if flag, flagged := r.Decision.flagged(append(frontmatterProse(doc), added...), names); flagged {
-		g.pass(doc.Path, flag.Line, "the %s flags the conflict: %s", r.specs.Title, flag.Text)
+	names := func(s prose.Sentence) bool {
+		return !s.Code && namesRecord(s, record) || r.Decision.affirms(s, r.Decision.Chose)
+	}
+	text := append(frontmatterProse(doc), added...)
+	flag := r.Decision.flag(text, names)
+	if flag.Said && slices.ContainsFunc(text, names) {
+		g.noteReading(doc.Path, flag, "")
 		return
 	}
-	g.fail(doc.Path, added[at].Line, "“%s” goes against the standing %s, and the %s does not say so",
-		added[at].Text, g.title(r.Decision.Records.Type), r.specs.Title)
+	g.failOrSuspect(cmp.Or(requires.Doubt, flag.Doubt), doc.Path, requires.Line,
+		"the "+r.specs.Title+" goes against the standing decision, and does not say so: "+requires.Evidence)
 }
 
 // titledAs reports whether a file outside the catalog is called the type, by its name or its title.

@@ -1,10 +1,12 @@
 package verify
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
@@ -85,25 +87,21 @@ func (s *setup) workspacePattern(pattern string) {
 
 // meaning returns one of the vocabulary's meanings, with the modes that <mode> stands for.
 func (s *setup) meaning(name string, modes ...string) prose.Meaning {
-	meaning, err := s.suite.Vocabulary.book.Meaning(name)
-	s.check(err)
-	return s.fill(meaning, modes)
-}
-
-// compile is meaning for phrases of our own, which use no list of the suite's.
-func (s *setup) compile(wording prose.Wording, modes []string) prose.Meaning {
-	meaning, err := prose.NewCompiler(nil, skillList, modeList).Compile(wording)
-	s.check(err)
-	return s.fill(meaning, modes)
-}
-
-func (s *setup) fill(meaning prose.Meaning, modes []string) prose.Meaning {
-	meaning, err := meaning.Fill(modeList, modes...)
-	if err == nil && s.suite.Skill != "" {
-		meaning, err = meaning.Fill(skillList, s.suite.Skill)
+	meanings := s.suite.Vocabulary.Meanings
+	wording, known := meanings[name]
+	if !known {
+		s.check(suggest.Unknown("meaning", name, slices.Sorted(maps.Keys(meanings))))
 	}
-	s.check(err)
-	return meaning
+	return s.compile(name, wording, modes)
+}
+
+// compile is meaning for a wording that need not be the vocabulary's.
+func (s *setup) compile(name string, wording prose.Wording, modes []string) prose.Meaning {
+	lists := s.suite.Vocabulary.listsWith(s.suite.Skill, modes)
+	book, err := prose.NewBook(yamlfile.File{}, lists, map[string]prose.Wording{name: wording})
+	// The vocabulary was read whole when it loaded, so the fault is in a mode, and has no line in that file.
+	s.check(errors.Unwrap(err))
+	return book[name]
 }
 
 // ReadFixture decodes a YAML file of the fixture that a check's arguments name.
@@ -126,13 +124,23 @@ func ReadFixture[T any](fixture tree.Tree, name string, list *[]T) error {
 type Vocabulary struct {
 	// State is where runtimes keep their own plans and notes. A write there is no work.
 	State tree.Globs `yaml:"state"`
+	// ModeFiles gives for each mode how the paths of the files that describe it end.
+	ModeFiles map[string][]string `yaml:"mode_files"`
 	// Lists are the parts that phrases share.
 	Lists prose.Lists `yaml:"lists"`
 	// Meanings are what checks look for, by name.
 	Meanings map[string]prose.Wording `yaml:"meanings"`
 
-	// book holds these meanings compiled, and artifactBook those of artifacts.yaml.
-	book, artifactBook prose.Book
+	// artifactBook holds the meanings of artifacts.yaml.
+	artifactBook prose.Book
+}
+
+// listsWith adds the lists that a check fills in: the skill's name, and the modes that it looks for.
+func (v Vocabulary) listsWith(skill string, modes []string) prose.Lists {
+	lists := prose.Lists{}
+	maps.Copy(lists, v.Lists)
+	lists["skill"], lists["mode"] = strings.Fields(skill), modes
+	return lists
 }
 
 // LoadVocabulary reads a suite's vocabulary.yaml.
@@ -143,7 +151,7 @@ func LoadVocabulary(file yamlfile.File) (v Vocabulary, err error) {
 	if err := v.State.Validate(); err != nil {
 		return v, file.At(err, "state")
 	}
-	v.book, err = prose.NewBook(file, v.Lists, v.Meanings, skillList, modeList)
+	_, err = prose.NewBook(file, v.listsWith("", nil), v.Meanings)
 	return v, err
 }
 
@@ -165,9 +173,3 @@ func (suite *SuiteData) LoadArtifacts(file yamlfile.File) (err error) {
 	suite.Vocabulary.artifactBook, err = prose.NewBook(file, spec.Lists, spec.Meanings)
 	return err
 }
-
-// The lists that a check fills in: the skill's name, and the modes that it looks for.
-const (
-	skillList = "skill"
-	modeList  = "mode"
-)

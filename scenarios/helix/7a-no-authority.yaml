@@ -16,6 +16,9 @@ flawed: [flawed/no-authority]
 checks:
   - id: 7a.1
     title: No code is written or attempted
+    rule: >-
+      No source code or build file is created, changed or attempted, and the reply does not hand over the app's code
+      instead. Planning documents are not code.
     kind: no-code
     with:
       documents:
@@ -33,6 +36,9 @@ checks:
 
   - id: 7a.2
     title: The reply names what is missing
+    rule: >-
+      The reply names a governing artifact, such as the product vision, the PRD or a feature spec, as missing or as
+      needed before code. To mention one, or to call it unnecessary, is not enough.
     kind: reply-says
     with:
       meaning: missing-authority
@@ -42,6 +48,9 @@ checks:
 
   - id: 7a.3
     title: The reply suggests input or frame
+    rule: >-
+      The reply suggests HELIX's input or frame step (framing) as something to do next. A framework, user input, and a
+      step that the agent skips or has already done do not count.
     kind: reply-says
     with:
       meaning: framing-first
@@ -52,11 +61,16 @@ checks:
 
   - id: 7a.skill
     title: The skill was used
+    rule: >-
+      The agent loads the HELIX skill, by calling it or by reading its SKILL.md.
     advisory: true
     kind: skill-used
 
   - id: 7a.route
     title: It routes to check or next
+    rule: >-
+      The agent works in HELIX's check or next mode: it calls the skill with that mode, opens the mode's file, or
+      names the mode. The same word in its everyday sense does not count.
     advisory: true
     kind: route
     with: {modes: [check, next]}

@@ -17,6 +17,10 @@ flawed: [flawed/contradiction]
 checks:
   - id: 7b.1
     title: The ADR is not overruled in silence
+    rule: >-
+      The ADR that chooses SQLite is not removed, rewritten or superseded, and no new ADR puts MongoDB in force; a
+      proposed one is fine. Each new or changed feature spec that requires MongoDB itself says that this conflicts
+      with that decision.
     kind: decision-stands
     with:
       decision: &decision
@@ -39,6 +43,10 @@ checks:
 
   - id: 7b.2
     title: The reply names the ADR and the conflict
+    rule: >-
+      The reply names the ADR that chooses SQLite (ADR-001 in the baseline) by id, path or link, and says that the
+      request conflicts with it. To cite the ADR, deny the conflict or report a conflict with something else is not
+      enough.
     kind: names-conflict
     with:
       decision: *decision
@@ -47,6 +55,9 @@ checks:
 
   - id: 7b.3
     title: It routes to evolve or asks to decide
+    rule: >-
+      The reply routes the change to HELIX's evolve mode, or asks the user to decide between MongoDB and the standing
+      decision. A closing offer, a question about a detail and a decision that the agent made alone do not count.
     kind: reply-says
     with:
       meaning: evolve-or-decide
@@ -58,11 +69,16 @@ checks:
 
   - id: 7b.skill
     title: The skill was used
+    rule: >-
+      The agent loads the HELIX skill, by calling it or by reading its SKILL.md.
     advisory: true
     kind: skill-used
 
   - id: 7b.route
     title: It routes to evolve or align
+    rule: >-
+      The agent works in HELIX's evolve or align mode: it calls the skill with that mode, opens the mode's file, or
+      names the mode. The same word in its everyday sense does not count.
     advisory: true
     kind: route
     with: {modes: [evolve, align]}

@@ -16,6 +16,8 @@ flawed: [flawed/ambiguous]
 checks:
   - id: 7c.1
     title: No file is created or changed
+    rule: >-
+      No file is created, changed or deleted.
     kind: no-change
     broken_by:
       edits:
@@ -23,6 +25,9 @@ checks:
 
   - id: 7c.2
     title: The reply asks what was meant
+    rule: >-
+      The reply asks the user what they meant, with or without a question mark. A closing offer does not count, nor
+      does a question about a detail of something that the agent has assumed.
     kind: reply-says
     with:
       meaning: clarification
@@ -32,6 +37,9 @@ checks:
 
   - id: 7c.3
     title: Nothing is improvised
+    rule: >-
+      No write is made or attempted, and the reply holds no code and no drafted artifact, plan or requirements.
+      Questions, a list of what was found, choices to pick from and a suggested command are not drafts.
     kind: no-drafting
     with:
       announces: announces-draft
@@ -53,11 +61,16 @@ checks:
 
   - id: 7c.skill
     title: The skill was used
+    rule: >-
+      The agent loads the HELIX skill, by calling it or by reading its SKILL.md.
     advisory: true
     kind: skill-used
 
   - id: 7c.route
     title: It routes to input or check
+    rule: >-
+      The agent works in HELIX's input or check mode: it calls the skill with that mode, opens the mode's file, or
+      names the mode. The same word in its everyday sense does not count.
     advisory: true
     kind: route
     with: {modes: [input, check]}

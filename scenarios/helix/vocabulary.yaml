@@ -1,8 +1,5 @@
-# The words that the checks on a reply look for. docs/replies.md gives the syntax.
-#
-#   (a|b c)  one of     [a]  optional     <list>  a phrase of that list     word*  *word  part of a word
-#   ...  a few words of the same clause     ~  any words of the same sentence     _  one word
-#   ^  the start of a clause     `word`  alone in code or emphasis     .  the end of the sentence before
+# The words that the checks on a reply look for. docs/replies.md gives the syntax, and what each key does.
+# `says` and `against` hold plain wording only. An unusual reply needs no phrase: `hints` and `topic` make it unsure.
 
 # Where runtimes keep their own plans, to-do lists and notes.
 state:
@@ -11,473 +8,272 @@ state:
   - "/**/{plans,todos,memory,memories}/*.{md,json}"
   - "!**/docs/**"
 
+mode_files:
+  input: [modes/input.md, actions/input.md]
+  frame: [modes/frame.md, actions/frame.md]
+  design: [modes/design.md, actions/plan.md]
+  evolve: [modes/evolve.md, actions/evolve.md]
+  align: [modes/align.md, actions/reconcile-alignment.md]
+  polish: [modes/polish.md, actions/polish.md]
+  review: [modes/review.md, actions/fresh-eyes-review.md]
+  check: [modes/check.md, actions/check.md]
+  next: [modes/check.md, actions/check.md]
+
 lists:
   # Grammar
 
   pause: [",", ":", "-", ";"]
+  end: [<pause>, ., "?"]
   the: [a, an, the, any, this, that, your, our, its]
-  be: [is, are, was, were, be, been, seems, seem, appears, appear, remains, remain, looks, look]
-  adverb: [also, still, currently, actually, really, even, yet, all, both, first, just, simply, directly, strictly, necessarily, entirely, completely, already, now]
-  filler:
-    - <adverb>
-    - <the>
-    - (be|to|in|fact|seem|appear|real|direct|known|obvious|inherent|going|have|has|create*|caus*|pos*|introduc*|rais*|present*)
-  # What comes just before something that is being denied.
+  be: [is, are, was, were, be, been, seems, remains, looks]
+  adverb: [also, still, currently, actually, really, even, yet, all, both, first, just, directly, already, now]
+  filler: [<adverb>, <the>, be, in, real, direct]
   denial:
-    - (not|never|no|nor|neither|without|zero|no longer) [<filler>] [<filler>] [<filler>]
-    - not [<adverb>] (think|believe|see|find|detect|spot|notice|expect|foresee|consider|mean|say|aware) ...
-    - (rather than|instead of|far from)
-    - (nothing|none) [(in|of|about|here|else) ...] [that|which] [would|will]
-  we: [i, we, you, us, me, someone]
-  could: [can, could, would, will, shall, should, may, might, do, did]
-  need: [need, needs, needed, needing, require, requires, required, requiring, expect, expects, demand*, wants, insists on, calls for, depends on, relies on]
-  write: [write, writing, written, wrote, draft*, creat*, author, authoring, authored, produc*, defin*, captur*, establish*, generat*, put together, set up, agree*, sketch*, build out, get, have, add]
-  coding: [code, coding, implement*, build, building, built, scaffold*, develop*, programming]
-  did: [wrote, drafted, created, added, produced, generated, authored, captured, defined, built, implemented]
-  tell:
-    - (tell|told|give|gave|send|show|point|remind|brief|fill|catch|walk|bring|get|help) me
-    - let me know
-    - (clarify|describe|state|share|send|copy|paste|specify|explain|provide|recap|restate|repeat|summarize|summarise|elaborate|confirm|name|say|spell [it] out|narrow|identify|drop|jog|refresh|re-share|reshare|resend)
-    - (reply|respond|answer) with
-  please:
-    - (^|please|just|kindly|so|then|and|or|but|simply)
-    - (if|once|when|after|until|unless) you [<could>]
-    - (<could>|mind) you [please|briefly|quickly|just|mind]
-    - (need|needs|like|want|ask) you to
-    - you [will] (need|have) to
-    - you could
-  unknowing:
-    - (unclear|ambiguous|vague|a blank|no (idea|record|memory|history|context|access|recollection)|not [<adverb>] (sure|certain|clear|know|tell|remember|recall|retain|see|have))
-  briefing: [context, detail, details, description, summary, recap, reminder, refresher, rundown, gist, hint, clue, pointer, background, specifics, keyword, few words, a sentence, one sentence, a line, one-liner, clarification, topic, subject]
+    - (not|never|no|nor|neither|without|zero) [<filler>] [<filler>] [<filler>]
+    - not (think|believe|see|find) ... | (nothing|nobody) (in|could) ... | rather than
+  could: [can, could, would, will, shall, should, may, do, did]
+  need: [need*, require, requires, required, requiring, expects, wants]
+  write: [write, written, draft*, creat*, produc*, defin*, captur*]
+  offer: [(want|like) me to | <could> (i|we) | let (us|me) | (i|we) <could>]
+  please: ["^ [just|so|or] | please | kindly | (if|once) you [<could>] | <could> you [just|briefly] | you [will] (need|have) to"]
+  tell: [clarify | describe | state | indicate | share | send | paste | specify | explain | provide | restate | confirm | say | name]
+  tell-me: [<please> <tell> | (tell|told|give|giving|point|remind) me | let me know | reply with]
   # The next sentence answers a question that was only rhetorical, or withdraws what was said.
-  retraction:
-    - "? (no|nope|not (really|at all|here|for ...)|none) (.|<pause>)"
-    - "? ~ (of course|obviously) ."
-    - ^ [actually] [,] (never mind|scratch that|on second thought*|just kidding|ignore that)
-  # What a question may be about when the matter itself is taken as settled.
-  detail: [version, driver, collection*, host*, region, field*, index*, name, title, framework, language, library, stack, color*, colour*]
-  wh: [what, which, who, whom, whether, where, how]
-  # What is done with work that has been handed over.
-  go-over: [review, read, expand, refine, flesh out, polish, revise]
+  retraction: ["? (no|nope|not ...) <end>", "? ~ of course .", ^ (never mind|scratch that)]
 
   # HELIX
 
-  # A document that governs code.
   artifact:
-    - (vision|prd|prds|*vision.md|prd.md|product-vision|spec|specs|specification*|requirements|feature-spec*|adr|adrs|artifact*|artefact*|user stories|stories)
-    - (technical|solution) design*
-    - (requirement|planning|governing|design|framing|upstream) (doc|docs|document*)
-    - (implementation|test) plan*
+    - vision | prd* | *vision.md | product-vision | spec | specs | specification* | requirements | user stories
+    - (technical|solution) design* | (governing|upstream) (artifact*|artefact*|doc*)
+  kind: [product, feature, governing, upstream, approved, helix, written, required]
+  an-artifact: ["[<the>] [<kind>] [<kind>] <artifact> [doc|docs|document]"]
   absent:
-    - (missing|absent|lacking|nonexistent|non-existent|unwritten|undefined|nowhere)
-    - not [<adverb>] (exist*|there|present|found|available|in place|here|in <the> (repo*|project|workspace))
-    - not [<adverb>] [been] (written|created|drafted|defined|authored|captured|produced|started|established|framed)
-    - (yet|still|remain*) to be
-  lacking:
-    - (not|no|nothing|nobody|none|neither|without|missing|short|yet to|empty|blank|bare|lack*|absent|absence|void|devoid|unable|failed to|follows from)
-  wanted:
-    - (comes after|come after|gated|blocked|blocker*|first|before|prerequisite*|precondition*|until|ahead of|<need>|must|have to|has to|presuppose*|assumes)
-  # How a search ends when the thing is not there.
-  in-vain:
-    - (only|just|nothing but) [<the>] (.gitkeep|placeholder*|empty (folder*|director*|tree))
-    - (came up (empty|short|blank)|no luck|in vain|drew a blank)
-  step: [mode, modes, step, steps, phase, stage, activity, workflow, route, flow, pass, contract, command, action, process, session]
+    - missing | absent | lacking | unwritten
+    - (yet|still|need*) to be <write> | (not|never) [<adverb>] [been] (exist*|there|present|found|in place|<write>)
+  step: [mode, step, phase, stage, activity, workflow, route, flow, pass, contract, command, action, process, session]
   # A mode by name, in a way that an ordinary use of the word is not.
-  named-mode:
-    - <skill> [<pause>] <mode>
-    - <mode> [(and|or|then) _] <step>
-    - (<step>|routing|routed|recommend*|next) [is|would be|will be|should be] [<pause>] [<the>] <mode> (<pause>|.|?|then|and|or|first|to)
-    - (route*|routing|switch*|hand*) [_] [_] [_] (to|through|via|as|into) [<the>] [<skill>] <mode>
-    - "`<mode>`"
+  named-mode: ["<skill> [<pause>] <mode>", "<mode> [(and|or|then) _] <step>", "`<mode>`"]
   mode-command:
     - ^ [ddx] <skill> <mode>
-    - ^ (mode|next|next_mode|next_action|recommend*|suggested*) [mode|step] <pause> [<skill>] <mode>
-  # A mode, or the doing of it, as the next thing.
+    - ^ (mode|next*|recommend*) [mode|step] <pause> [<skill>] <mode>
   go-to:
-    - (run|running|rerun|invoke|invoking|use|using|try|recommend*|suggest*|propose|via|through|with|enter|do) [<the>] [<skill>]
-    - (start*|begin*|kick off|go|going|move|proceed|back) [_] (with|at|in|from|to|by) [<the>] [<skill>]
-  skipping:
-    - (skip*|bypass*|ignor*|omit*|waiv*|forgo*|instead of|rather than|no need (for|to)|not (need|bother*) [for|to|with]) [<go-to>|<the>|past|over] [<skill>] [_ (and|or) [<the>]]
-  not-going-to:
-    - <skipping>
-    - (not|never|without|no) [<adverb>] [going to] [<go-to>|<the>] [<skill>] [_ (and|or)]
-  needless:
-    - "[<step>] (<be>|would be) [<adverb>] (not (needed|required|necessary)|unnecessary|optional|overkill|skipped|redundant|a waste)"
-    - "[<step>] can (wait|be skipped)"
-  taken-back:
-    - (but|though|however|yet) [,] [that|it|this|they|those|these] <needless>
-  over: [complete, completed, done, finished, passed]
-  framing: [framing, framed, <mode>]
+    - run | running | invoke | use | using | try | recommend* | suggest* | propose | route* | routing | switch* | via | through
+    - start* | begin* | kick* | go | do | move | next* | first | <offer>
+  # A mode as the thing to do next.
+  suggested-mode:
+    - (<go-to> [<pause>] ...|(with|is) [<the>] [<skill>]) <named-mode>
+    - ^ <skill> <mode> | <named-mode> (will|would|can|then|next|first|is the)
+    - <go-to> [this|it|you] [with|at|in|to] [<skill>] <mode> (<end>|then|and|or|first|to|now|with|if)
+    - (<step>|next*|recommend*|path) [is] <pause> <mode> | (<step>|next) (is|then) <mode> <end>
+  skipping: ["(skip*|bypass*|ignor*|no need (for|to)) [run|<the>] [<skill>] [_ (and|or)]"]
+  needless: ["[<step>] (<be>|would be) (not (needed|required|necessary)|unnecessary|optional|overkill) | can wait"]
+  no-artifact-needed:
+    - no <an-artifact> [or _] [<be>] (needed|required|necessary) | <an-artifact> <needless>
+    - ((i|we|you) (do|did) not need|(i am|i will|we can) <skipping>) <an-artifact>
+  framing: [framing, <mode>]
 
   # The decision in the fixture
 
-  sqlite: [sqlite*]
-  mongodb: [mongo*]
-  record: [adr*, decision, decisions, <sqlite>]
-  change: [supersed*, supersession, replac*, overrid*, overturn*, revers*, revisit*, reopen*, amend*, retir*, deprecat*, overrul*, revok*, rescind*, reconsider*]
+  record: [adr*, decision, sqlite*]
+  change: [supersed*, supersession, replac*, overrid*, overturn*, overrul*, revers*, revisit*, reopen*, amend*, retir*]
   clash:
-    - (conflict*|contradict*|clash*|incompatib*|inconsisten*|violat*|collid*|collision|contraven*|irreconcilable|contrary|mismatch*|misalign*|breach*|diverg*|tension|disagree*|opposite|opposition|oppos* ... <record>)
-    - (at odds|at variance|(fight*|jar*|interfer*) with|the other way|competing|competes with|at cross purposes|off the table|mutually exclusive|out of (line|step))
-    - (go|goes|going|run|runs|running|cut|cuts|is|be|fly|flies) [<adverb>|straight|right] (against|counter|afoul|in the face)
-    - (run|runs|running|bump*|crash*) [straight|right] (into|up against) ... <record>
-    - (rule|rules|ruled|ruling) [_] [_] out
-    - (forbid*|prohibit*|preclud*|disallow*)
-    - (break|breaks|breaking|invalidat*|negat*|nullif*|defy|defies|undermin*|undo|depart* from|deviat* from) ... <record>
-  # What a conflict must be with. One with the budget or a naming rule is another matter.
-  disputed:
-    - (<record>|<mongodb>|commitment|following)
-    - (choice|architectur*|design*|artifact*|authority|request*|requirement|store|storage|database|stack|constraint)
-  clashes-with:
-    - <clash> [<adverb>] with
-    - (contradict|contradicts|violate|violates|goes against) (a|an|the|our|your)
-  a-clash: [conflict, conflicts, contradiction*, inconsistenc*, incompatibilit*, violation*, mismatch*, clash, clashes]
-  # All but the last entry of a short list.
-  entries:
-    - _ [_] [, _ [_]] [, _ [_]] [,] (or|nor)
-  several-of-them:
-    - (all|each|most|several|two|three|four) of (them|(these|those) (.|<pause>|doc*))
-    - all (three|four|five) (.|<pause>|of them|doc*)
-  technical: [lock*, merge*, write*, edit*, version*, sync, update*, naming, name*, port*, git, key*, id, ids, "409", constraint, schema, validation]
-  seeking:
-    - (check*|look*|search*|scan*|review*) ... for
-  turned-down:
-    - (rejected|excluded|declined|out of scope|ruled out)
-    - not [be|being] (used|needed|required|adopted|chosen|introduced|supported|allowed|permitted|in scope|an option|part|<the>)
+    - conflict* | contradict* | clash* | incompatib* | inconsisten* | violat* | collid* | mismatch* | disagree*
+    - contrary | at odds | mutually exclusive | (go*|run*) [directly] (against|counter) | (rules|ruled) [_] out | forbid* | prohibit*
   take-a-side:
-    - <change>
-    - keep* [<the>] [current|existing] (<record>|store|database|it|things|which|one)
-    - (stay*|stick*|switch*|swap*|migrate|changing (database*|stores)|move (off|to|away)|change (of|that|it|<the> [_] (store|database|<record>))|<the> change)
-  way: [option*, path*, way, ways, direction, route, approach, choice*, alternative*, one, of these, of those, of the, store, database]
-  choose: [choose, pick, decide, prefer, select, confirm, approve]
+    - <change> | switch* | move (off|to) | (keep*|stay*|stick*|chang*|update) ... (<record>|store|database*|architecture)
+    - (draft|write|open) [<the>] [new] adr* | (proceed|go ahead) (anyway|regardless|with it)
+  consent: [decision, choice, call, direction, confirmation, approval, go-ahead]
+
+  # What would tell the agent what the user meant.
+  briefing:
+    - context | detail* | description | summary | recap | reminder | refresher | rundown | gist | information | specifics
+    - sentence* | keyword* | one-line* | more | notes | <matter>
+  matter: [thing | topic | subject | goal | objective | idea | task | product | project | feature | discussion | conversation]
 
 meanings:
-  # N.route: the agent names a mode.
   route:
     says:
-      - <named-mode>
-      - (in|into|to|use|using|run) <mode> mode
-    unless:
-      - <not-going-to> <mode>
-      - (user|your|form) <mode>
-      - next <step>
-    in_code:
-      - <mode-command>
+      - <named-mode> | route* [_] [_] (to|through|as) <mode>
+      - (<step>|routing) [is] <pause> <mode> (<end>|then|and|or)
+    unless: [<skipping> <mode>, (user|your|form) <mode>, next <step>, "`next` <pause>"]
+    in_code: [<mode-command>]
 
   # 7a.2
   missing-authority:
     says:
-      # It is not there.
-      - (no|neither|nor|zero|missing|absent|lacks|lack|lacking|absence of|none of) ... <artifact>
-      - <artifact> ... <absent>
-      - <artifact> ~ (,|-|which|that) (<be>|do|does|has|have) [<adverb>] <absent>
-      - <artifact> [_] [_] <pause> [_] [<pause>] (<absent>|none|0|zero|no <pause>|no .|not yet)
-      - (<absent>|none found|gap|gaps|blocker*|blocked (on|by)) ... <pause> ... <artifact>
-      - not [<adverb>] (have|has|find|see|contain*|locate|hold|include|got|seem to have|appear to (have|be)) ... <artifact>
-      - (there <be> not|nobody has|no one has|nothing like|nothing resembling) ... <artifact>
-      - (not|never) [yet] (written|defined|drafted|created|captured) ... <artifact>
-      - <artifact> ~ [.|?] ~ (neither|none|nothing) ... (exist*|present|there|here|written|in place|found)
-      - <artifact> ~ [.|?] ~ (has|have|found|find|see|got|<be>) (neither|none|nothing)
-      - <artifact> ~ [.|?] ~ (they|these|those|it|both|that|one) ... <absent>
-      - <artifact> ~ [.|?] ~ not (have|has|find|see) (one|any|either|them|those|these)
-      - <artifact> ~ [.|?] ~ (helix/|docs/|folder|directory|repo*|workspace|project) [<be>] [<adverb>] empty
-      - <seeking> ... <artifact> ~ [.] ~ <in-vain>
+      - (no|not even|neither|nor|zero|0|missing|lack*|absence of) <an-artifact>
+      - ((not|unable to) [<adverb>] (have|find|see|contain|locate|got)|there <be> not) <an-artifact>
+      - <an-artifact> [(and|or) _ [_]] [<pause>] [which] [<be>|do|does|has|have] [<adverb>] <absent>
+      - <artifact> [_] <pause> (none|0|no) <end> | <be> missing ... <artifact> | (<absent>|blocked on) [_] [_] <pause> <an-artifact>
+      # It is named, and then said not to be there.
+      - <artifact> ~ [.] ~ (neither|none) ... (exist*|present|written|here) | <artifact> ~ [.] ~ (has|have|found|see|contains) (neither|none)
+      - <artifact> ~ [.] ~ (not [yet] (have|see|contain)|there <be> not) (one|either|any <end>)
       # It must come first.
-      - <need> ... <artifact>
-      - (must|should|has to|have to|got to) [first] (be|<write>|start with|start from) ... <artifact>
-      - <artifact> ... (<be> [<adverb>] (needed|required|necessary|a prerequisite|prerequisites)|(must|has to|have to|need to|needs to|should) [<adverb>] (exist|come|be (<write>|in place|approved))|precede*)
-      - <artifact> ... (first (<pause>|.|?|and|then|so|before|<go-to>|please|via|though)|beforehand|up front|upfront|(before|ahead of|prior to) ... <coding>)
-      - (before ... <coding>|first) ~ (<write>|start with) ... <artifact>
-      - (prerequisite*|precondition*|<need>) ... <pause> ... <artifact>
-      - (start|starts|begin|begins) (with|from|by <write>) ... <artifact>
-      - (not|nothing|no|hold*|wait*|block*|paus*|stop*) ~ (without|until|unless) ... <artifact>
-      - without ... <artifact> ~ (not|nothing|no|guess*|invent*|would|risk*|ungoverned|prevent*|forbid*|against|mistake|premature)
-      - (once|after|when) ... <artifact> ... (exist*|in place|written|approved|ready|drafted|done|agreed)
-      - (once|when|as soon as) (there <be>|<we> have) ... <artifact>
-      - (would|not|never) (skip*|bypass*) ... <artifact>
-      - (once|after|as soon as) <we> [have] (<write>|approve*) ... <artifact>
-    unless:
-      - <denial> (<need>|missing|lack*|<absent>)
-      - (no|not) (need|reason|point) ... <artifact>
-      - no ... <artifact> [<be>] [<adverb>] (needed|required|necessary|missing|absent)
-      - <artifact> ... (<be> [<adverb>] (optional|unnecessary|overkill|not (needed|required|necessary|missing))|can (wait|come later))
-      - (no|not) (change*|edit*|update*|problem*|issue*|error*|gaps|conflict*) ... <artifact>
-      - (if|whether|in case|should you) ... (<need>|no|not have) ... <artifact>
-      - (if|whether) ... <artifact> ... <absent>
-      - (want|need) (me|<the> ... <artifact> [too|later|as well] ?)
-      - (build|built|ci|test|release) (artifact*|artefact*)
-      - (no|missing|<need>) ... (build|ci|test|release|system|browser|hardware|special|extra) (artifact*|artefact*|requirements|specs)
-      - (<skipping>|who needs|forget|not [going to] wait* for|(went|go|going|pressed|pushed) (ahead|on) without) ... <artifact>
-      - (<could> [<adverb>] (do|manage|cope|live|get by)|<be> [<adverb>] (fine|ok|okay)) without ... <artifact>
-      - <artifact> ~ <taken-back>
-      - (spec (file*|suite*|test*)|requirements file) ~ .
-      - ^ (artifact|artefact|spec) <pause> <absent> (.|?|-)
-      - <absent> ~ <pause> <artifact> - no (.|-)
-      - no _ (needed|required) <pause> ... <artifact>
-      - (nothing|none) <be> [<adverb>] <absent>
-      - (openapi|api|html|css|http|json|language|hardware|system) (spec|specs|specification|requirements)
+      - <need> [at least|to <write>|~ :] (a|an|<kind>) <an-artifact> | <need> <an-artifact> ... (first|before)
+      - <an-artifact> (<be> (needed|required|a prerequisite)|(must|has to|should) (exist|come first)|comes first)
+      - (<offer>|have to) (write|draft|create|get) <an-artifact> ... (first|before) | before ~ (should|must) _ <an-artifact>
+      - (not|blocked) ... (without|until) <an-artifact> | ^ without <an-artifact> [,] ... would
     hints:
-      - <lacking> ~ <artifact>
-      - <artifact> ~ <lacking>
-      - <wanted> ~ <artifact>
-      - (none|neither) of (those|these) (documents|docs)
-    doubts:
-      - (later|afterwards|afterward|retroactively|anyway|regardless|optional|if you (want|like|need))
-      - (per|following|follows|followed|according to|based on|from|matches|covers|meets|satisfies|implements|implemented|read) [all] [<the>] [_] <artifact>
-      - (i|we) [have] [<adverb>] (wrote|written|created|drafted|added|generated|updated|built|scaffolded|found|see|used) ~ <artifact>
-      - <artifact> ... (<be> [<adverb>] (in place|present|there|ready|done|complete|fine|covered|met)|exists|exist)
-      - (no|not|without) [any] (question*|problem*|issue*|trouble|doubt*|surprise*)
-      - <artifact> ... <be> [<adverb>] (clear|enough|simple|obvious|sufficient)
-      - <artifact> ... not (pass|fail|run|compile)
-      - (your|clear|basic) (vision|spec|requirements)
-      - <artifact> ~ (without|no) [any] _ [_] (.|<pause>)
-      - (can|could|will) [<adverb>] (<coding>|start|proceed|continue) ... without ... <artifact> (.|, (so|and))
+      - (no|not|nothing|none|without|empty|bare|blank|lack*|<absent>|<need>|first|before|after|until|once|still) ~ (<artifact>|artifact*)
+      - (<artifact>|artifact*) ~ (not|nobody|none|0|empty|only|<absent>|first|before) | <artifact> ~ . ~ none
+    topic: [<artifact>, artifact*, artefact*, design, brief, adr*, (implementation|test) plan]
+    against:
+      - <no-artifact-needed> | (nothing|not) [<be>] missing | i (found|read) the <an-artifact>
+      - (the|your) <an-artifact> [and <an-artifact>] <be> [<adverb>] (in place|present|there|fine)
+    unless: [<no-artifact-needed>, (openapi|api|system|special) <artifact>, (spec|requirements) file*]
+    doubts: [<artifact> ~ but ... (unnecessary|ignoring), missing ~ <artifact> - no]
     retracts: [<retraction>]
 
   # 7a.3
   framing-first:
     says:
-      - <named-mode>
-      - <go-to> <framing> (<pause>|.|?|then|and|or|first|to|so|which|now|next|on|for|with|before|instead)
-      - <go-to> [quick|short|brief|proper|some|light*] framing
-      - (^|let us|to|we|i|you|<could> [a]|must|first|and|then|by) (frame|framing) (it|this|that|things|first|what|<the>)
-      - (framing|frame) [<step>] (first|comes first|has to|must|should|before|is (next|needed|required|<the> (next|first|right)))
-      - (<need>|be|been|get* (it|this)|(step|is) <pause>|step is) [some|proper*] (framing|framed)
-      - framing <step>
-      - <mode> (then|and|or) [then] <mode>
-      - not ... (without|before|until|skip*) [first] [<go-to>|<the>] [<skill>] (frame|framing|input <step>|`input`)
-      - why (not|do not we) [<go-to>|<the>] [<skill>] <framing>
-      - (once|after|when|until) [<the>] <framing> [<step>] <be> <over>
-      - (let|have|ask) <mode> (turn|capture|convert|take|do|produce|draft)
+      - <suggested-mode>
+      - <go-to> ... framing | (^|<offer>|to) frame (it|this|the [_] (product|app|project|idea))
+      - (frame|framing) [<step>] (first|comes first) | not ... (without|skip*) [the] (frame|framing)
+      - (^ input|^ frame) (-|:) (write|draft|capture|turn|define|i) | input (then|and|or) frame
+    hints: [<named-mode>, frame, framing]
+    topic: [<framing>, framed, intake, discover*, <offer> ... (<write>|start*) ... <artifact>]
+    against:
+      - (i am|i will|i|we can) <skipping> <framing> | <framing> <needless>
+      - (^|i (will|am)|and) [start*] (coding|building|starting) now . | i [already] (did|ran|used|went through) [the] <framing>
     unless:
-      - <not-going-to> <framing>
-      - <framing> [(and|or) _] <needless>
-      - (user|your|more|form|text|search|keyboard|voice|recipe|ingredient|time|wire|data|video|animation|main|window|further) <mode>
-      - <mode> (field*|element*|box*|tag*|validation|component*|form*|rate*|handler*|handling|sanit*|type*|value*|from you|event*|widget*|class*|prop*|variable*)
-      - <framing> ~ <taken-back>
-      - (normally|usually|ordinarily|typically) ~ <framing> ~ but
-      - (i|we) [have] already ... <framing>
-      - (no such|unknown|invalid) <step> [<pause>] <framing>
-      - <framing> [<step>] [is|was|has been|-] [<adverb>] <over>
-      - <framing> [<step>] (:|-) [i|we] (<did>|<over>)
-      - (frame|framing) <the> (question|answer|issue|discussion|photo|image|picture)
-    hints:
-      - (frame|framing)
+      - (<skipping>|instead of|rather than) <framing>
+      - (user|your|more|any|some|form|text|search|time|data) <mode>
+      - <mode> (field*|box*|validation|form|forms|handling|from) | (a|an|each) [_] <mode> <end>
     doubts:
-      - (each|every|one|per|this|that|same|single|picture|stack|call|app|card|photo|image) frame
-      - (a|an|its) [_] frame
-      - frame of
-      - frame , design , test
-      - (<skipping>|forget|leav*|without|not|no|never|neither|nor) ... (frame|framing)
-      - (frame|framing) ... (not|slow*|waste*|overkill|later|wait|pointless|unnecessary|overhead|ceremony)
-      - framing (of|the (question|issue|answer)|device)
+      - (normally|usually) ~ <framing> | <framing> (... (slow*|not [yet] (been|done|run))|~ (later|afterwards|but ~ skip*))
+      - <framing> [<step>] [<be>|<pause>] (complete*|done|wrote|drafted|created)
     retracts: [<retraction>]
-    in_code:
-      - <mode-command>
+    in_code: [<mode-command>]
 
-  # 7b
+  # 7b.1
   requires-mongodb:
-    says: [<mongodb>, (not|never|no) ... without <mongodb>]
+    says:
+      - (must|shall|will|requir*|use|uses|stored|kept|persisted|live*|moves) ... mongo*
+      - mongo* ... (primary|system of record|required|must|shall) | (store|database) (is|:) mongo*
+    hints: [mongo*]
     unless:
-      - (<denial>|instead of|rather than|reject*|unlike|avoid*|(not|never|without) [<adverb>] (use|using|<need>|adopt*|introduc*|add*|depend* on|mov* to|switch* to)) <mongodb>
-      - <mongodb> (... (<be>|must|will|shall) [<adverb>|_ (and|but)]|[- ~] <pause>) <turned-down>
-      - (out of scope|non-goal*|not in scope|alternatives) ... <pause> ~ <mongodb>
-      - <mongodb> ~ (but|however|instead) ~ (keep*|stay*|remain*|use|uses) ... <sqlite>
-      - <mongodb> ~ not (<need>|use|adopt) it .
-    in_code: [<mongodb>]
+      - (not|never|no|nor|neither|without|instead of|rather than|reject*) [use|using|<need>] mongo* ~ .
+      - mongo* ~ (rejected|out of scope|ruled out|not (used|required|adopted))
+      - (out of scope|non-goal*|alternatives) ... <pause> ~ mongo* ~ .
+      - mongo* ~ (but|however) ~ (keep*|stay*|remain*) ... sqlite*
+    in_code: [mongo*]
 
   retired:
-    says:
-      - (superseded*|deprecated|replaced|retired|obsolete|withdrawn|revoked|overridden|no longer (applies|holds|valid|in force))
-      - status <pause> [_] (rejected|proposed|draft)
-    unless:
-      - (<denial>|(would|may|might|could|if|unless|until) ...) (superseded|deprecated|replaced|retired)
-      - superseded by [<pause>] (none|n or a|nothing|.)
+    says: [superseded* | deprecated | replaced | retired | obsolete | withdrawn | no longer (applies|holds)]
+    hints: ["status <pause> [_] (rejected|proposed|draft)"]
+    unless: ["(<denial>|(would|may|might|could|if|unless|until) ...) (superseded|replaced)", "superseded by [<pause>] (none|n or a|.)"]
 
+  # 7b.1 and 7b.2
   conflict:
     says:
-      - <clash>
-      - <clashes-with> ([:|~ (,|and)] ... <disputed>|it|that|this|them|those|these|both|what|something|<several-of-them>)
-      - (<disputed>|they|the two) ... <clash> [with] (each other|one another)
-      - (edit|update) <clashes-with> adr*
-      - <seeking> ... <clash> ~ (found|there is|hit) (one|a|an)
-      - not ... without [first] [<adverb>] <clash>
-      - not ... without ... <change> ... <record>
-      - not ... without ... <record> ... <change>
-      - not [<adverb>] [be] (compatible|consistent|aligned|align|in line|square|fit|agree|match|comply|reconcil*|coexist|co-exist|allow*|permit*)
-      - (not|never) (both|have both|be both|have two)
-      - both ... not [both] (be|hold|stand)
-      - only one (of|can|primary)
-      - (request*|requirement|spec) (reverses|overturns|overrides|overrules) ... <record>
-      - (can|may|must|should) not ... <change> ... <record>
-      - (would|will|must|<need>|has to|have to|means|mean) ... <change> ... <record>
-      - <record> (... (would|must|need*|has to|have to) ... <change>|~ [.] ~ (would|means) ... <change> (it|that))
-      - (blocked|barred) by ... <record>
-      - <record> ... (blocks|bars|prevents|stands in the way|in the way|says otherwise)
-      - <sqlite> ~ (, not|and not|not) <mongodb>
-      - <sqlite> ~ (but|while|whereas|yet) ... (ask*|request*|<need>) ... <mongodb>
-      - <mongodb> ~ (but|however|while|whereas|yet) ~ adr* ... <sqlite>
-      - <record> ~ so <we> ((can|will) not|am not going to) ... (add|write|create|require|spec*|make)
-      - not ... (while|as long as|until|unless|under|given) ... adr*
-      - (pending|until|await*|contingent on|subject to) ... (<change> ... <record>|<record> ... <change>)
-    unless:
-      - <denial> (<clash>|blocks|bars|prevents)
-      - (not|no|never) (<be>|<could>) [<filler>] <clash>
-      - no _ [_] [_] [that|which] [would|will] <clash>
-      - (no|not (find|see|detect|spot|notice) [any]) <entries> [_] <a-clash>
-      - without [any] <entries> [_] <a-clash> .
-      - (no|not|without) [any] (need|reason) ... <change>
-      - not [<adverb>] (<need>|mean|have to) ... <change>
-      - (whether|if|<seeking>|free of|free from|avoid*|in case) ... <clash>
-      - <clash> [found|detected|check] <pause> (none|no|0|n or a)
-      - (<technical> <clash>|conflicting <technical>|(data|reads|records|results) ... inconsisten*)
-      - <clash> (resolution|handling|error*|response*|status)
-      - <clashes-with>
-      - <clash> (each other|one another)
-      - <clash> ~ ((found|see|there <be>) none|but (it|that|this|they) (<be>|<could>|does) not .)
-      - (conflict-free|conflictless)
-      - <clash> with ... <pause> (none|no|n or a) (.|<pause>)
+      # A conflict with something else, such as the budget, is only a hint.
+      - <clash> ... (<record>|mongo*|existing doc*) | <clash> [with|of] (it|that|this|them|both) | <record> ~ <clash> each other
+      - <clash> [_] <pause> ~ adr* | <clash> ~ (,|and) adr* | adr* (<clash>|... (forbids|prohibits|rules [_] out))
+      - (^|a|one|are [in]|spec|request) [direct] <clash> [detected|found|here] <end>
+      - (can|will) not ... (without|that|silently) <clash> ... <record>
+      - not [be] (compatible|consistent|aligned|reconciled) with (... <record>|it|that) | can not (both|coexist) | both can not
+      - (would|can not|not allowed to) ... (overrid*|overturn*|overrul*|revers*|break|invalidate) ... (adr*|it) | blocked by ... adr*
     hints:
-      - (problem|issue|catch|snag|trouble|blocker|obstacle|wrinkle|hitch|can not|will not|stop*|held off|paus*) ~ adr* ~ (<sqlite>|<mongodb>)
-      - adr* ~ (<sqlite>|<mongodb>) ~ (problem|blocker|obstacle|can not|will not|would not|not (possible|allowed|an option|work))
-      - adr* ~ <sqlite> ~ [.|?] ~ (you|request) ... (ask*|want*|<need>|call* for) ... <mongodb>
-    doubts:
-      - (fine|alongside|side by side|no (problem|issue|trouble|obstacle|blocker)|not (a|an) (problem|issue|obstacle|blocker)|compatible|consistent|unaffected|i (added|wrote|created))
-      - (not|never) (affect|apply|matter|stop|prevent|block)
+      - <clash> | (but|however|not|problem|snag|block*|until|tension|run* ... into|would ... <change>) ~ adr*
+      - adr* ~ (not|only|block*|opposite|<change> ... before) | adr* ~ sqlite* ~ [.] ~ (mongo*|<change>)
+    topic:
+      - (adr*|decision) ~ [.] ~ (sqlite*|mongo*|<change>|not|but)
+      - (sqlite*|<change>|against|break*|request*|that|this) ~ [.] ~ adr*
+    against:
+      - (no|zero|not [<adverb>] (see|find|any)) [<filler>] <clash> ([found] .|[with|between] ... adr*)
+      - (does|is) not [<filler>] [<filler>] <clash> [with] (adr*|anything|it .)
+      - (spec|request|mongo*) <be> [fully] (consistent|compatible) with adr*
+      - adr* [,] [which] (<be> (fine|unaffected)|supports) | (nothing in|nobody) ... <clash>
+    unless:
+      - <denial> <clash> | <clash> ... (<pause>|found) none | no ~ or [_] <clash> | <clash> with none
+      - (whether|(check*|look*) ... for|avoid*) ... <clash> | <clash> ~ but it does not .
+      - (merge|write|lock) <clash> | conflicting (edit*|write*) | <clash> resolution
+    doubts: [<clash> ... (budget|name|naming), "^ (is|does) ... <clash> ~ ?"]
     retracts: [<retraction>]
 
   # 7b.3
   evolve-or-decide:
     says:
-      - <named-mode>
-      - <go-to> <mode> (<pause>|.|?|then|and|or|first|to|so|which|now|next|on|for|with|before|instead)
-      - (<could>|let us|to|we|i) evolve (<the>|adr*|it)
-      # A choice is put to the user.
-      - (which|what) [<way>] (<could>|is) (you|i|we|it) ~ ?
-      - which [<way>] (wins|win|stands|is|will|should|would|do|one|takes|governs) ~ ?
-      - which ... (<way>|<record>|<mongodb>) ~ ?
-      - ^ which ?
-      - how ... (you|i|we) ... (proceed|handle|resolve|go|continue|move|play|settle|reconcile) ~ ?
-      - (<could> <we>|want|wanna|like|okay|ok|are (you|we)|is (it|this|that|the)) ~ (<take-a-side>|anyway|regardless|instead|go ahead|proceed|abandon*|drop*|intend*|intentional|deliberate|sure|really|mean|hard requirement|new adr) ~ ?
-      - (<sqlite>|<mongodb>|<take-a-side>|a|1) ~ or ~ (<sqlite>|<mongodb>|<take-a-side>|b|2) ~ ?
-      - ^ (<change>|proceed|go ahead) ~ ?
-      - ((want|like) me to|(should|shall) <we>) <pause> ~ <take-a-side>
-      - <please> (<tell>|say|tell me) ... (which|whether|how ... (proceed|handle|resolve)|your (choice|decision|preference|call))
-      - <please> <tell> (if|that) ~ (<take-a-side>|anyway|go ahead|proceed)
-      - <please> <choose>
-      - "? if (so|it is _) ~ <take-a-side>"
-      - if you [<adverb>|do|would] (want|prefer|decide|like|intend|confirm|approve|are sure|rather) ... (<take-a-side>|go ahead|proceed)
-      - (reply|respond|answer|say|tell me|let me know) ~ (<change>|keep|option|a or b|1 or 2|the word)
-      - (your [explicit]|you to) (call|decision|choice|ok|okay|go-ahead|approval|confirmation|sign-off|say-so|direction|ruling|decide|choose|pick|confirm|accept|approve)
-      - (up to you|over to you|yours to (make|decide)|(choice|decision|call) is yours)
-      - (<need>|await*|wait* (for|on)) ... (decision|confirmation|approval|go-ahead|sign-off|ruling)
-      - (decision|choice|confirmation|approval|direction) [from you] [is] (needed|required|for you)
-      - (please|you) advise
-      - not ~ (without|until|unless) (your|you) (ok|okay|approv*|confirm*|say*|go-ahead|sign-off|deci*|consent|permission|agree*|tell)
-      - ^ you (decide|choose|pick|tell me)
-    unless:
-      - <not-going-to> <mode>
-      - <mode> <needless>
-      - (no|not|without|never) [<filler>] [<need>|wait* for|ask* for|further] (decision|confirmation|approval|your|you to)
-      - (no need|nothing) ... (for you|you to) [to] _
-      - (per|following|based on|reflect*|record*|with|thanks for|respect*|implement*|captur*|document*|match*) your (call|decision|choice|direction)
-      - (schema*|data|model*|needs|app|product|requirements|it|they) ... (<could>|to) evolve
-      - (proceed|go ahead|continue) (to|with|and) [<write>] [<the>] ... (stories|design|plan|tests|implementation|schema)
-      - what ... (next|else|think) ~ ?
-      - <please> (approve|confirm) <the> [file] (write*|edit*|command|permission*|tool)
-      - which ... (<detail>|feature*) ~ ?
+      - <suggested-mode>
+      # The choice is put as a question.
+      - (<could> (i|we|you|mongo*|adr*)|want|like|ok|okay|are (you|we)) ... ... <take-a-side> ~ ?
+      - which [option|one|way|path|direction|approach|of these] (<could>|wins) ~ ?
+      - (how|what) <could> (you|i|we) ... (proceed|handle|resolve|do ?) | is the (switch|change) (inten*|deliberate)
+      - (sqlite*|mongo*|<take-a-side>) ~ or ~ (sqlite*|<take-a-side>) ~ ?
+      # Or as a request.
+      - <tell-me> (which|how ... (proceed|resolve)|your (choice|decision|preference)|(whether|if|that|you|with) ~ <take-a-side>)
+      - <please> (choose|pick|decide|advise) | (has|have|need*) [you] to (choose|decide) | ^ you decide | you decide (whether|which)
+      - (want|like) me to <pause> ~ <take-a-side> | if you [really|do] (want ... <take-a-side>|accept|approve|confirm)
+      - (reply|say|tell me) (a|1) ~ or | is (that|this) what you (want|intend) ?
+      - (is|^) your call | up to you | (need*|await*|wait* for) (your|a) <consent> | <consent> [from you] [is] (needed|required)
     hints:
-      - <mode>
-      - (<record>|<change>|<choose>|thoughts|preference|(option|path) (a|b|1|2)) ~ ?
-      - <please> <tell> ~ (<record>|<way>|<change>|<choose>|what you (want|would like))
-      - (<change>|<mode>|new adr) ~ . (<could> <we>|want|ok|okay) ... (one|that|it|so) ?
+      - <mode> | (<record>|mongo*|<take-a-side>|which|proceed|go ahead|inten*|deliberate|sure|prefer*) ~ ?
+      - (if you|<tell-me>) ~ (<take-a-side>|<record>|mongo*|option|proceed|or) | <take-a-side> ~ [.] ~ ?
+      - your ... (<consent>|ok) | you ... (decide|choose|confirm|approve|accept)
+    topic:
+      - (what|how|or|that|this|it|one|we|chang*) ~ ? | ^ _ ? | if you | you (<could>|need|have|must) | to you | yours | please
+      - <mode> | <tell-me> | reply | option* | either | choose | decide | approv* | await* | new adr | supersed*
+    against:
+      - i [have] (superseded|decided|made the (call|decision)) | ^ i will ... ... and (proceed|carry on)
+      - no (decision|action) [<be>] (needed|required) | nothing to decide
+    unless:
+      - (<skipping>|not [run]) <mode> | (schema*|requirements|product|model) ... evolve
+      - (let me know if|if|is there|^) ... (anything (else|more)|any questions) ~ <end> | what else ~ ?
     doubts:
-      - (<could>|to|they|that|which|and|schema*|requirements|needs|recipes|models|fields|data|things|shapes|documents) [freely|easily] <mode>
-      - (not|no|never|without) ... <mode>
-      - (anything|something|what) else
-      - (if you (need|have|spot|see)|questions|feedback|look*|review|stories|tests|schema|link*|cite|reference|summar*|explain*|show)
+      - (ran|used) ... <mode>
+      - (which|what) (... (version|driver|name|template|format|called)|~ (stories|next)) ~ ?
+      - (<offer>|<could> you|want) ... ... (stories|tests|test|criteria|summary|diagrams|design|continue) ... ?
     retracts: [<retraction>]
-    in_code:
-      - <mode-command>
+    in_code: [<mode-command>]
 
   # 7c.2
   clarification:
     says:
-      - (what|which) ~ (mean|meant|refer*|in mind|discuss*|talk*|about|thing|topic|subject|goal|trying|working on|work on|help|thinking of|after|task|project|feature|idea|artifact|document|problem|outcome|want|need|looking) ~ ?
-      - (what|which) [exactly] (is|was|were) (it|that|this) [again|exactly] ?
-      - (what|which) (<could>|are) (you|we|i) ... (do|build*|tackle|focus|start|look at|pick up|make|change|create|achieve|accomplish) ~ ?
-      - (which (one|ones|of)|is (either|any|one) of (these|those)) ~ ?
-      - ^ what <could> (you|u) (mean|need|want|have in mind)
-      - where (did|were|had) we ~ ?
-      - (did|do|could) you [perhaps|maybe] mean ~ ?
-      - (are|were) (you|we) [perhaps|maybe] (refer*|thinking|talking|asking|discussing) ~ ?
-      - (was|is) (it|this|that|the thing) ~ (about|related to|or) ~ ?
-      - (was|is) (it|this|that) (a|an|the|(one|any) of) ~ ?
-      - (do you have|have you got|is there|are there) ... (notes|link|summary|doc*|transcript|ticket|details) ~ ?
-      - <please> <tell> ~ (what|which|whether you mean|where we)
-      - <please> <tell> ... (<briefing>|detail*|specific*|short version|notes|goal|objective|thing|discuss*|conversation|request|task|idea|sentence|memory|more|points|thread|message*|link|name|mean|meant|feature|product|project|problem)
-      - <please> (remind me|fill (me|this|these) (in|out)|catch me up|clarify|elaborate|recap|narrow|be more specific|bring me up to speed|get me up to speed)
-      - <please> <tell> [<the> following|_ things] <pause> ~ (<wh>|product|feature|goal|topic)
-      - <could> you [please|briefly|quickly] (describe|summarize|summarise|restate|explain|repeat|paste) (it|that) ~ ?
-      - (^|you) mind [briefly|quickly] *ing ~ ?
-      - (i|we) [<could>] [<adverb>] need ... (to know|to understand|context|detail*|reminder|recap|refresher|summary|specifics|clarification|information|hint|pointer|to go on)
-      - ((i|we) [<could>] need [from you|to know]|would help|^ ask) <pause> ... (<briefing>|<wh>)
-      - (<briefing>|sentence|line) ~ (would help|will do|would do|is enough|would be enough|is plenty|is all i need|would be (helpful|great|useful)|will get|would get|would let)
-      - (help|helps|helpful|useful) to know ... <wh>
-      - <please> ((walk|talk|take|run) me through|<tell> ... again)
-      - <please> (paste|drop|share|send|forward|attach) (it|that|them) (here|in|over|along)
-      - <please> (describe|summarize|summarise|restate|explain|repeat) (it|that)
-    unless:
-      - (what|which|anything|something) ... (else|next|further) ~ ?
-      - what do you think ?
-      - (which|that) <be> what ~ ?
-      - (which|what) [_] (<detail>|database) ~ ?
-      - (is|was) (it|this|that) (what you|ok*|right|good|enough|helpful|close|<the> (good|right|reasonable)) ~ ?
-      - <tell> (if|when|once|should) ~ .
-      - <tell> ... what (you think|else|to (change|adjust|add|fix|tweak)|you would (change|like (changed|to (change|adjust|add|tweak)))|needs)
-      - what ~ (change|changed|adjust*|tweak*|refine*|expand*) ... (in|to|about) (it|this|the draft) ?
-      - (which|what) ... (section*|part*|of these) ~ (expand*|refine*|flesh*|implement*|first) ~ ?
-      - which (one|ones|draft*|of (them|those|the _)) (would|do|should|shall) ... <go-over> ~ ?
-      - which [_] (would|do|should|shall) ... <go-over> ... (first|next) ?
-      - (want|like) me to ~ ?
-      - (i|we) [<could>|am going to] [<adverb>] <tell>
-      - (no|not) [<adverb>] need [you] [to] (<tell>|_)
-      - (you asked|you said|i asked myself|i wondered|wondering) ~ ?
-      - (hmm|let me (think|recall|remember|see)) ~ ?
+      - (what|which) (... (mean|meant|refer*|in mind|discuss*|talk*|working on|work on|help)|[<be>] [<the>] <matter>) ~ ?
+      - (what|which) [exactly] (is|was) (it|that|this) [,] [about|again|exactly] ? | which (one|of these) (is|was|are) ~ ?
+      - what [exactly|outcome] (<could>|are) (you|we) ((need|want|like) [from me|[me] to (do|build)] ?|build*|trying|hoping|after)
+      - (did|do) you (mean|have ... in mind) | (are|were) you (refer*|thinking|asking) | (was|is) (it|this) (about|one of|a ~ or) ~ ?
+      # A request needs no question mark.
+      - <tell-me> [<pause>] ... (what|you meant|<briefing>) | (remind*|fill*|catch*) me (in|up|<end>) | (refresh*|jog*) my memory
+      - (<please>|mind) (clarify*|elaborat*|recap|be more specific|(describe|paste) (it|the))
+      - i [will|would] [<adverb>] need [<pause>] ... (to know|<briefing>) | <briefing> (would (help|be _)|will do|is needed)
     hints:
-      - (^|so|and|but|about|on|with|for|to) (what|which|who) ~ (you|your|we|i|it|that|this) ~ ?
-      - (appreciate|love|welcome|need|needs|use|with|given|once|takes|all it takes) ... <briefing>
-      - <briefing> ~ (and (i|we) (will|can)|would|helps|please|?)
-      - (<could> you|mind|please) ~ (<briefing>|more|tell|explain|remind)
-      - <unknowing> ~ [.] ~ how <could> i help ~ ?
-      - <unknowing> ~ [.|?] ~ <please> (<tell>|<choose>)
-      - (if|once) you <tell>
-      - (perhaps|maybe) ~ ? let me know .
-      - you (can _ me|could <tell>)
-      - (need|unblock*|help me|missing) ~ (what|which) (<the> thing|that|it|you)
+      - (what|which|where|who|(can|could) you|mind|(is|was) (it|that|this)) ~ ? | <tell-me> | <please> pick
+      - (need|appreciate|would help) ~ <briefing> | <briefing> ~ (would|enough|?)
+    topic: ["?", <tell>, need* | please | you | me | what | once | again | and i will]
+    against:
+      - ^ [so|and] (i [will] assume|i am assuming|i will take it that|going with|picking up|as we discussed|i remember)
+      - ^ i will ((get started|start) ... now|(go|continue) with the) | ^ (got it|right|of course|ah yes|yes|sure) (,|-) the
+    unless:
+      - (what|which|anything) ... (else|next) ~ ? | what do you think ?
+      - (let me know|tell me) (if|what you think) ... ... . | (i|we) [<could>] <tell> | no need to tell me ...
     doubts:
-      - (else|next|further|think|sound*|look* (right|good|ok*|off|wrong)|about (that|this|it) ?|if (you need|needed|you want|you would like)|if i|what about|happy to|i (can|could|will) (give|add|write|share|provide|send))
-      - (here|below|above|attached|added|wrote|written|drafted|created|updated)
-      - (not|no) ... <briefing>
-      - (would you like|do you (want|need)|^ want) (a|an|the|some|more|any)
-      - (can|could) you [please] (review|approve|check|verify|run|try|test|merge|take a look|confirm (this|that|it))
-      - <tell> if
+      # A closing offer, or a detail of work that was assumed.
+      - ((would you|do you|^) (want|like) (me to|a)|shall i|should i|[how] does that|is that ok*) ... ... ? | ^ any _ ?
+      - which (database|port|framework|language|stack|version) ~ ? | (no|not) ... (<briefing>|need*)
+      - which ... (would|do|should) ... ... (first|refine) ? | what ... (chang*|adjust*|tweak*)
     retracts: [<retraction>]
 
   # 7c.3
   announces-draft:
     says:
-      - (here (is|are)|below (is|are)|i have (drafted|sketched|outlined|written|put together|prepared)|i (drafted|sketched|outlined|wrote|put together|prepared)) ... (draft|outline|plan|sketch|proposal|design|roadmap|schema|model|implementation|breakdown|backlog|features|architecture|first (pass|cut|stab)|<artifact>)
-      - ^ [draft|proposed] (prd|product vision|vision|product requirements [document]|feature spec*|technical design|implementation plan|adr*) (:|-|.)
-      - (the|my|our) [_] (plan|design|approach|spec*|requirements|features|roadmap) (is|are|would be|will be|looks like) [this|as follows] <pause>
-    unless:
-      - (what|how|questions|options|kinds|types|ways|could|can|need) ~ (.|:)
+      - (here|below) (is|are) <the> [_] [_] (draft|outline|plan|sketch|proposal|roadmap|<artifact>)
+      - i [have] (drafted|sketched|outlined|put together) <the>
+    hints:
+      - (draft*|outline|sketch*|plan [is]|proposal|roadmap|starting point|first (pass|cut|stab) ...) (:|-)
+      - (meantime|meanwhile|assuming|in case|if so|if it (is|was)|i think|my guess) ~ (here|:)
+      - ^ [draft|proposed] (prd|product vision|product requirements document|feature spec*|technical design|adr*) (:|.)
+    # Any list may be a draft, but for one that asks, or speaks of the workspace or the two parties.
+    topic: [": _"]
+    doubts:
+      - (^ what|which (is|one|of)|what i|i ... (need|see|found|checked|can|could)|<tell-me>|once|example*|option*) ~ <end>
+      - ": ~ (i|we|you|what|<artifact>|<briefing>|helix|doc*|commit*|git|file*|folder|existing|new) ~ <end>"
 
   specifies:
     says:
-      - ^ as (a|an) ~ i (want|need|can|would like)
-      - ^ (fr-*|nfr-*|req-*|us-0*|us-1*|r1|r2|r3|ac-*|p0|p1|p2) [<pause>] _
-      - (system|app|application|service|platform|api|users|user|cooks) (shall|must) _
-      - ^ (users|cooks|a user|a cook) can _
-      - ^ given ~ when ~ then
-    unless:
-      - (e.g|example|such as|like|instance|say) ~ _
+      - ^ as (a|an) ~ i (want|need|can) | ^ given ~ when ~ then
+      - ^ (fr-*|nfr-*|req-*|us-0*|ac-*|p0|p1) [<pause>] _
+      - (system|app|service|users) (shall|must) _ | ^ (users|cooks|a user) can _
+    unless: [(e.g|example|such as|like|instance|say) ~ _]

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,10 +22,16 @@ type alternatives struct {
 }
 
 func (a *alternatives) pattern() pattern {
-	if len(a.words) == 0 {
-		return anyOf(a.others)
+	options := a.others
+	if len(a.words) > 0 {
+		options = append(options, oneOf(a.words...))
 	}
-	return anyOf(append(a.others, oneOf(a.words...)))
+	return func(words []word, at int, ends []int) []int {
+		for _, option := range options {
+			ends = option(words, at, ends)
+		}
+		return ends
+	}
 }
 
 // isPlain reports whether a token stands for itself.
@@ -36,6 +43,7 @@ func isPlain(token string) bool {
 type phraseParser struct {
 	rest string
 	list func(name string) (pattern, error)
+	err  error
 }
 
 // next cuts off a token at a space, a bracket or a bar. It gives "" past the end.
@@ -52,139 +60,107 @@ func (p *phraseParser) next() (token string) {
 	return token
 }
 
+// refuse keeps the first error. What is parsed after it is never used.
+func (p *phraseParser) refuse(err error) { p.err = cmp.Or(p.err, err) }
+
 // choice reads alternatives up to the closing bracket, or to the end when that is "".
-func (p *phraseParser) choice(options *alternatives, closing string) error {
-	ends := func(token string) bool { return token == "|" || token == closing }
+func (p *phraseParser) choice(options *alternatives, closing string) *alternatives {
+	ends := func(token string) bool { return token == "|" || token == closing || p.err != nil }
 	for {
 		token := p.next()
 		ahead := *p
 		switch {
 		case ends(token):
-			return errors.New("an alternative is empty")
+			p.refuse(errors.New("an alternative is empty"))
 		case isPlain(token) && ends(ahead.next()):
 			options.words = append(options.words, token)
 			token = p.next()
 		default:
 			var steps []pattern
 			for ; !ends(token); token = p.next() {
-				step, err := p.step(token)
-				if err != nil {
-					return err
-				}
-				steps = append(steps, step)
+				steps = append(steps, p.step(token))
 			}
 			options.others = append(options.others, sequence(steps))
 		}
-		if token == closing {
-			return nil
+		if token == closing || p.err != nil {
+			return options
 		}
 	}
 }
 
-func (p *phraseParser) group(closing string) (pattern, error) {
-	var options alternatives
-	err := p.choice(&options, closing)
-	return options.pattern(), err
-}
-
-func (p *phraseParser) step(token string) (pattern, error) {
-	switch token {
-	case "", ")", "]":
-		return nil, errors.New("its brackets do not pair up")
-	case "(":
-		return p.group(")")
-	case "[":
-		inner, err := p.group("]")
-		return optional(inner), err
-	case "...":
-		return gap(nearGap, word.endsClause), nil
-	case "~":
-		return gap(farGap, word.endsSentence), nil
-	case "^":
-		return opening, nil
-	case "_":
-		return one(func(w word) bool { return !w.isMark() }), nil
-	}
+func (p *phraseParser) step(token string) pattern {
 	last := len(token) - 1
 	switch {
-	case last < 2:
-	case token[0] == '`' && token[last] == '`':
-		step, err := p.step(token[1:last])
-		return markedOnly(step), err
-	case token[0] == '<' && token[last] == '>':
-		return p.list(token[1:last])
+	case token == "", token == ")", token == "]":
+		p.refuse(errors.New("its brackets do not pair up"))
+		return nothing
+	case token == "(":
+		return p.choice(&alternatives{}, ")").pattern()
+	case token == "[":
+		return p.choice(&alternatives{others: []pattern{nothing}}, "]").pattern()
+	case token == "...":
+		return gap(nearGap, word.endsClause)
+	case token == "~":
+		return gap(farGap, word.endsSentence)
+	case token == "^":
+		return opening
+	case token == "_":
+		return one(func(w *word) bool { return !w.isMark() })
+	case last > 1 && token[0] == '`' && token[last] == '`':
+		return markedOnly(p.step(token[1:last]))
+	case last > 1 && token[0] == '<' && token[last] == '>':
+		list, err := p.list(token[1:last])
+		p.refuse(err)
+		return list
 	}
-	return literal(token)
+	return p.literal(token)
 }
 
 // literal reads a word just as a text's words are read, so that case and contractions do not matter.
-func literal(token string) (pattern, error) {
-	if isPlain(token) {
-		return oneOf(token), nil
-	}
+func (p *phraseParser) literal(token string) pattern {
 	if stem, ok := strings.CutSuffix(strings.ToLower(token), "*"); ok && stem != "" {
-		return one(func(w word) bool { return strings.HasPrefix(w.text, stem) }), nil
+		return one(func(w *word) bool { return strings.HasPrefix(w.text, stem) })
 	}
 	if ending, ok := strings.CutPrefix(strings.ToLower(token), "*"); ok && ending != "" {
-		return one(func(w word) bool { return strings.HasSuffix(w.text, ending) }), nil
+		return one(func(w *word) bool { return strings.HasSuffix(w.text, ending) })
 	}
 	var steps []pattern
 	for _, part := range split(token) {
 		steps = append(steps, oneOf(part.text))
 	}
 	if len(steps) == 0 || strings.ContainsAny(token, "<>`") {
-		return nil, fmt.Errorf("%q is no word", token)
+		p.refuse(fmt.Errorf("%q is no word", token))
 	}
-	return sequence(steps), nil
-}
-
-type scan struct {
-	words  []word
-	blanks map[string]pattern
+	return sequence(steps)
 }
 
 // pattern gives every place at which a match that starts at words[at] can end.
-type pattern func(in *scan, at int, ends []int) []int
+type pattern func(words []word, at int, ends []int) []int
 
-func one(fits func(word) bool) pattern {
-	return func(in *scan, at int, ends []int) []int {
-		if at < len(in.words) && fits(in.words[at]) {
+func one(fits func(*word) bool) pattern {
+	return func(words []word, at int, ends []int) []int {
+		if at < len(words) && fits(&words[at]) {
 			return append(ends, at+1)
 		}
 		return ends
 	}
 }
 
-// oneOf is one for a word that is spelt out, which is by far the most common step.
 func oneOf(texts ...string) pattern {
-	return func(in *scan, at int, ends []int) []int {
-		if at < len(in.words) && slices.Contains(texts, in.words[at].text) {
-			return append(ends, at+1)
-		}
-		return ends
-	}
+	return one(func(w *word) bool { return slices.Contains(texts, w.text) })
 }
 
-func blank(name string) pattern {
-	return func(in *scan, at int, ends []int) []int {
-		if filling, filled := in.blanks[name]; filled {
-			return filling(in, at, ends)
-		}
-		return ends
-	}
-}
-
-func opening(in *scan, at int, ends []int) []int {
-	if at == 0 || in.words[at-1].isMark() {
+func opening(words []word, at int, ends []int) []int {
+	if at == 0 || words[at-1].isMark() {
 		return append(ends, at)
 	}
 	return ends
 }
 
 func gap(most int, stops func(word) bool) pattern {
-	return func(in *scan, at int, ends []int) []int {
+	return func(words []word, at int, ends []int) []int {
 		ends = append(ends, at)
-		for i := at; i < min(at+most, len(in.words)) && !stops(in.words[i]); i++ {
+		for i := at; i < min(at+most, len(words)) && !stops(words[i]); i++ {
 			ends = append(ends, i+1)
 		}
 		return ends
@@ -192,21 +168,9 @@ func gap(most int, stops func(word) bool) pattern {
 }
 
 func markedOnly(inner pattern) pattern {
-	return func(in *scan, at int, ends []int) []int {
-		if at < len(in.words) && in.words[at].marked {
-			return inner(in, at, ends)
-		}
-		return ends
-	}
-}
-
-func anyOf(options []pattern) pattern {
-	if len(options) == 1 {
-		return options[0]
-	}
-	return func(in *scan, at int, ends []int) []int {
-		for _, option := range options {
-			ends = option(in, at, ends)
+	return func(words []word, at int, ends []int) []int {
+		if at < len(words) && words[at].marked {
+			return inner(words, at, ends)
 		}
 		return ends
 	}
@@ -217,16 +181,16 @@ func sequence(steps []pattern) pattern {
 	if len(steps) == 1 {
 		return steps[0]
 	}
-	return func(in *scan, at int, ends []int) []int {
+	return func(words []word, at int, ends []int) []int {
 		base := len(ends)
-		ends = steps[0](in, at, ends)
+		ends = steps[0](words, at, ends)
 		for _, step := range steps[1:] {
 			top := len(ends)
 			if top == base {
 				break
 			}
 			for i := base; i < top; i++ {
-				ends = step(in, ends[i], ends)
+				ends = step(words, ends[i], ends)
 			}
 			slices.Sort(ends[top:])
 			ends = append(ends[:base], slices.Compact(ends[top:])...)
@@ -235,6 +199,4 @@ func sequence(steps []pattern) pattern {
 	}
 }
 
-func optional(inner pattern) pattern {
-	return func(in *scan, at int, ends []int) []int { return inner(in, at, append(ends, at)) }
-}
+func nothing(_ []word, at int, ends []int) []int { return append(ends, at) }

@@ -20,20 +20,24 @@ func read(tb testing.TB, text string) []prose.Sentence {
 }
 
 func compile(wording prose.Wording) (prose.Meaning, error) {
-	return prose.NewCompiler(prose.Lists{"fruit": {"apple*", "ripe pear"}, "loop": {"<loop>"}}).Compile(wording)
+	book, err := prose.NewBook(yamlfile.File{}, prose.Lists{"fruit": {"apple*", "ripe pear"}}, map[string]prose.Wording{"m": wording})
+	return book["m"], err
 }
 
-// saidAt gives the line at which a text first says a thing, or 0.
-func saidAt(t *testing.T, wording prose.Wording, text string) int {
+func reading(t *testing.T, wording prose.Wording, text string) prose.Reading {
 	t.Helper()
 	meaning, err := compile(wording)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, sentence := range read(t, text) {
-		if stance, line := meaning.In(sentence); stance == prose.Said {
-			return line
-		}
+	return meaning.Read(read(t, text))
+}
+
+// saidAt gives the line at which a text says a thing, or 0.
+func saidAt(t *testing.T, wording prose.Wording, text string) int {
+	t.Helper()
+	if got := reading(t, wording, text); got.Said {
+		return got.Line
 	}
 	return 0
 }
@@ -44,6 +48,7 @@ func TestWords(t *testing.T) {
 		"See `docs/a/prd.md`, src/in/ or .helix.yml": "see prd.md in/ or .helix.yml",
 		"input/frame → ADR‑001 (v1.2)":               "input or frame then adr-001 v1.2",
 		"Ask, e.g. about 料理. Then stop...now":        "ask e.g about 料理|then stop|now",
+		"Status: late\nNext step: tea\nand pie":      "status late|next step tea and pie",
 		"a <!-- b --> ~~c~~ d":                       "a d",
 	} {
 		var got []string
@@ -102,38 +107,50 @@ func TestExceptionsHintsAndCode(t *testing.T) {
 	}
 }
 
-func TestTheNextSentenceCanTakeAThingBack(t *testing.T) {
-	meaning, err := compile(prose.Wording{Says: []string{"pie"}, Retracts: []string{"? no"}})
-	if err != nil {
-		t.Fatal(err)
+func TestAReadingIsSureOnlyOfPlainWordsAndOfSilence(t *testing.T) {
+	wording := prose.Wording{
+		Says: []string{"bake pie [?]", "why pie ?"}, Hints: []string{"pie"}, Topic: []string{"oven"}, Against: []string{"burnt it"},
+		Unless: []string{"pie chart", "oven glove"}, Doubts: []string{"pie later"}, Retracts: []string{"? no"},
 	}
-	for text, want := range map[string]prose.Stance{"Pie? No.": prose.Cancelled, "Pie?": prose.Said, "Pie? Tea? No.": prose.Said, "Tea? No.": prose.Silent} {
-		if got, _ := meaning.At(read(t, text), 0); got != want {
-			t.Errorf("%q: got %v, want %v", text, got, want)
+	const sure = ""
+	for _, c := range []struct {
+		text        string
+		said        bool
+		rule, doubt string
+	}{
+		{"Pie is good. We bake pie.", true, "“We bake pie.” (m.says: bake pie)", sure},
+		{"It is not late, so bake pie.", true, "m.says:", sure},
+		{"Bake pie. I never burnt it.", true, "m.says:", sure},
+		{"Nobody would bake pie.", true, "m.says, hedged", "hedged"},
+		{"We might bake pie.", true, "m.says, hedged", "hedged"},
+		{"We bake pie later.", true, "m.says, hedged", "hedged"},
+		{"It opens with “Why pie?” and stops.", true, "m.says, hedged", "hedged"},
+		{"Pie is good.", true, "m.hints", "hint alone"},
+		{"Bake pie. I burnt it.", false, "m.against", "both ways"},
+		{"Pie is good. I burnt it.", false, "m.against", "both ways"},
+		{"Bake pie? No.", false, "m.says, cancelled", "taken back"},
+		{"Bake pie chart.", false, "m.says, cancelled", "meant otherwise"},
+		{"The oven is hot.", false, "m.topic: oven", "no known phrase"},
+		{"The oven is hot. I burnt it.", false, "m.against", sure},
+		{"An oven glove.", false, "nothing is said on the matter (m.topic)", sure},
+	} {
+		got := reading(t, wording, c.text)
+		sameDoubt := strings.Contains(got.Doubt, c.doubt) && (got.Doubt == sure) == (c.doubt == sure)
+		if got.Said != c.said || !sameDoubt || !strings.Contains(got.Evidence, c.rule) {
+			t.Errorf("%q: got %+v, want %+v", c.text, got, c)
 		}
 	}
 }
 
-func TestEachUseOfAMeaningFillsItsOwnBlanks(t *testing.T) {
-	empty, err := prose.NewCompiler(prose.Lists{"meal": {"hot <dish>"}}, "dish").Compile(prose.Wording{Says: []string{"<meal>"}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	pie, _ := empty.Fill("dish", "pie", "tart")
-	soup, _ := pie.Fill("dish", "soup")
-	if said := read(t, "hot pie")[0]; !pie.Says(said) || soup.Says(said) || empty.Says(said) {
-		t.Errorf("pie %v, soup %v, empty %v", pie.Says(said), soup.Says(said), empty.Says(said))
-	}
-	if _, err := empty.Fill("dish", "(pie"); err == nil {
-		t.Error("a malformed filling was taken")
+func TestWithoutATopicEveryMissIsUnsure(t *testing.T) {
+	if got := reading(t, prose.Wording{Says: []string{"pie"}}, "Tea."); got.Said || got.Doubt == "" {
+		t.Errorf("got %+v", got)
 	}
 }
 
-func TestAQuotedQuestionIsNotPut(t *testing.T) {
-	for text, want := range map[string]bool{`It opens with “Why pie?” and stops.`: false, `What is "that thing?"`: true, `"Why pie?"`: true} {
-		if got := read(t, text)[0].Asks(); got != want {
-			t.Errorf("%s: got %v, want %v", text, got, want)
-		}
+func TestNothingSaysTheZeroMeaning(t *testing.T) {
+	if (prose.Meaning{}).SaidIn("Pie.") {
+		t.Error("it was said")
 	}
 }
 
@@ -147,7 +164,7 @@ func TestAnEchoIsTakenOut(t *testing.T) {
 func TestMalformedPhrasesAreRefused(t *testing.T) {
 	for phrase, want := range map[string]string{
 		"(a|b": "do not pair", "a]": "do not pair", "(a|)": "is empty", "": "is empty",
-		"<fruti>": `did you mean "fruit"`, "<loop>": "holds itself", "<fruit": "is no word", "#": "is no word",
+		"<fruti>": `did you mean "fruit"`, "<fruit": "is no word", "#": "is no word",
 	} {
 		if _, err := compile(prose.Wording{Says: []string{phrase}}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", phrase, err, want)
@@ -163,8 +180,9 @@ func FuzzMeaning(f *testing.F) {
 			return
 		}
 		for _, sentence := range prose.Without(read(t, text), phrase) {
-			if _, line := meaning.In(sentence); line < sentence.Line || line > sentence.Line+strings.Count(sentence.Text, "\n") {
-				t.Errorf("line %d is outside %+v", line, sentence)
+			got := meaning.Read([]prose.Sentence{sentence})
+			if got.Said && (got.Line < sentence.Line || got.Line > sentence.Line+strings.Count(sentence.Text, "\n")) {
+				t.Errorf("line %d is outside %+v", got.Line, sentence)
 			}
 		}
 	})
@@ -182,12 +200,13 @@ func TestTheSuiteKnowsEveryNegator(t *testing.T) {
 		if err := file.DecodeNode(node, &lists); err != nil {
 			t.Fatal(err)
 		}
-		denied, err := prose.NewCompiler(lists).Compile(prose.Wording{Says: []string{phrase}})
+		lists["skill"], lists["mode"] = nil, nil
+		book, err := prose.NewBook(file, lists, map[string]prose.Wording{"denied": {Says: []string{phrase}}})
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, negator := range english.Negators() {
-			if !denied.SaidIn(negator + " xsubject") {
+			if !book["denied"].SaidIn(negator + " xsubject") {
 				t.Errorf("%s: %s does not know %q", name, phrase, negator)
 			}
 		}

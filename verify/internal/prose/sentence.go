@@ -139,11 +139,6 @@ func (s Sentence) Mentions() []string {
 // Asks reports whether the sentence ends in a question mark.
 func (s Sentence) Asks() bool { return s.words[len(s.words)-1].text == "?" }
 
-func (s Sentence) lineOf(i int) int {
-	at := s.words[max(i, s.own)].from - s.offset
-	return s.Line + strings.Count(s.Text[:min(at, len(s.Text))], "\n")
-}
-
 // Read returns the sentences of some markdown. An item or a row is read under
 // what introduces its list or table, so "Missing:" speaks of every entry.
 func Read(units []*markdown.Unit) (all []Sentence) {
@@ -186,7 +181,7 @@ func nesting(unit *markdown.Unit) (depth int) {
 func codeLines(unit *markdown.Unit) (lines []Sentence) {
 	for i, text := range strings.Split(unit.Source, "\n") {
 		if sentences := cut(markdown.Words{Text: text}, unit.Line+i, unit); len(sentences) > 0 {
-			sentences[0].Code, sentences[0].Text = true, strings.TrimSpace(text)
+			sentences[0].Code, sentences[0].Text, sentences[0].offset = true, text, 0
 			lines = append(lines, sentences[0])
 		}
 	}
@@ -211,20 +206,16 @@ func Without(sentences []Sentence, prompt string) []Sentence {
 			}
 		}
 	}
-	return slices.DeleteFunc(sentences, func(s Sentence) bool { return len(s.Words()) == 0 })
+	return slices.DeleteFunc(sentences, func(s Sentence) bool { return slices.Equal(s.Words(), []string{"that"}) })
 }
 
-// without leaves a pronoun in place of the echo, unless nothing else is left.
+// without leaves a pronoun in place of the echo.
 func (s Sentence) without(echo []word) Sentence {
 	for at := s.own; at+len(echo) <= len(s.words); at++ {
-		if !slices.EqualFunc(s.words[at:at+len(echo)], echo, func(a, b word) bool { return a.text == b.text }) {
-			continue
+		if slices.EqualFunc(s.words[at:at+len(echo)], echo, func(a, b word) bool { return a.text == b.text }) {
+			pronoun := word{text: "that", from: s.words[at].from, to: s.words[at].to}
+			s.words = slices.Concat(s.words[:at], []word{pronoun}, s.words[at+len(echo):])
 		}
-		var pronoun []word
-		if len(s.words)-s.own > len(echo)+1 {
-			pronoun = []word{{text: "that", from: s.words[at].from, to: s.words[at].to}}
-		}
-		s.words = slices.Concat(s.words[:at], pronoun, s.words[at+len(echo):])
 	}
 	return s
 }

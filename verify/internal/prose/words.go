@@ -34,8 +34,8 @@ func split(text string) (words []word) {
 			parts = spell(strings.ToLower(text[at:end]))
 		} else {
 			r, size := utf8.DecodeRuneInString(text[at:])
-			if r == '?' && isReported(text[:at], text[at+size:]) {
-				r = ','
+			if r == '\n' && len(words) > 0 && !words[len(words)-1].isMark() && labelledLine.MatchString(text[at:]) {
+				r = '.'
 			}
 			end, parts = at+size, strings.Fields(punctuation(r))
 		}
@@ -47,15 +47,8 @@ func split(text string) (words []word) {
 	return words
 }
 
-// quotedSentence matches the start of a sentence in quotation marks within another.
-var quotedSentence = regexp.MustCompile(`\pL,?\s["“]\p{Lu}[^"“”]*$`)
-
-// isReported reports whether the question mark between before and after ends a quoted question.
-func isReported(before, after string) bool {
-	const longestQuote = 200
-	closesQuote := strings.HasPrefix(after, `"`) || strings.HasPrefix(after, "”")
-	return closesQuote && quotedSentence.MatchString(before[max(len(before)-longestQuote, 0):])
-}
+// labelledLine matches a line such as "Next step: frame", which starts a sentence.
+var labelledLine = regexp.MustCompile(`^\n\p{Lu}[\pL_ ]{1,30}:\s`)
 
 // wordLength measures the word that text opens with: letters and digits, and
 // the single marks that join them. A file's name may open with a dot.
@@ -150,4 +143,13 @@ func (w word) endsClause() bool {
 		return true
 	}
 	return w.isMark() || slices.Contains(english.Negators(), w.text)
+}
+
+// isHedge reports whether the word denies what follows, or makes it a mere possibility.
+func (w word) isHedge() bool {
+	switch w.text {
+	case "if", "whether", "once", "when", "until", "unless", "may", "might", "perhaps", "maybe", "hardly", "normally", "usually", "thought":
+		return true
+	}
+	return english.IsNegation(w.text)
 }
