@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
@@ -21,6 +22,22 @@ func ReadUserFile(path string) (string, error) {
 		return "", nil
 	}
 	return textfile.Decode(data), err
+}
+
+// Variable returns the value of one of our variables, if an agent may be given it.
+func Variable(name string) (value string) {
+	for _, variable := range child.Variables(name) {
+		_, value, _ = strings.Cut(variable, "=")
+	}
+	return value
+}
+
+// AsKeys makes entries for Needs.Secrets of variables that hold keys, whatever their names.
+func AsKeys(variables []string) (entries []string) {
+	for _, variable := range variables {
+		entries = append(entries, "KEY_"+variable)
+	}
+	return entries
 }
 
 // Merge copies the named keys, or else all keys, of one table over another. Tables within them are merged in turn.

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/claude"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
@@ -53,6 +55,7 @@ func (a Adapter) Prepare(setup cli.Setup) (cli.Needs, error) {
 			filepath.Join(cli.UserPath("XDG_STATE_HOME", ".local", "state"), "fizeau"),
 		},
 	}
+	addLogins(setup, &needs)
 	if setup.Role != "" {
 		return needs, nil // the project is the user's, and keeps its own state
 	}
@@ -64,6 +67,25 @@ func (a Adapter) Prepare(setup cli.Setup) (cli.Needs, error) {
 		changes = append(changes, tree.Change{Path: file.Path, Op: tree.Modified, After: file}) // over any earlier copy
 	}
 	return needs, tree.Apply(setup.Dir, changes)
+}
+
+// addLogins names the files in which the agents that DDx starts keep their secrets, for the redactor and for a container.
+func addLogins(setup cli.Setup, needs *cli.Needs) {
+	claudeDir, codexDir := cli.UserPath("CLAUDE_CONFIG_DIR", ".claude"), cli.UserPath("CODEX_HOME", ".codex")
+	needs.Login = []child.Mount{
+		{Path: filepath.Join(claudeDir, ".credentials.json"), At: filepath.Join(setup.Home, ".claude", ".credentials.json")},
+		{Path: filepath.Join(codexDir, "auth.json"), At: filepath.Join(setup.Home, ".codex", "auth.json")},
+	}
+	if setup.Contained {
+		needs.Env = append(needs.Env, "CLAUDE_CONFIG_DIR="+filepath.Join(setup.Home, ".claude"), "CODEX_HOME="+filepath.Join(setup.Home, ".codex"))
+	}
+	// A file that cannot be read here is of no use to its program either.
+	var claudeSettings, codexConfig cli.Config
+	text, _ := cli.ReadUserFile(filepath.Join(claudeDir, "settings.json"))
+	cli.Decode([]byte(text), &claudeSettings)
+	text, _ = cli.ReadUserFile(filepath.Join(codexDir, "config.toml"))
+	_ = toml.Unmarshal([]byte(text), &codexConfig)
+	needs.Secrets = slices.Concat(cli.Entries(claudeSettings["env"]), cli.Entries(codexConfig["model_providers"]))
 }
 
 // Args runs one prompt. It uses no bead, since `ddx try` gives neither a reply nor a count of tokens.
@@ -113,7 +135,7 @@ func (Adapter) Parser(_ cli.Setup, log *cli.Log) cli.Parser {
 func finish(log *cli.Log, object, stderr string) {
 	var r result
 	if json.NewDecoder(strings.NewReader(object)).Decode(&r) != nil || r.ExitCode == nil {
-		log.Failure = requestFailure(stderr)
+		log.Failure = cli.FailureIn(stderr)
 		return
 	}
 	log.Model = r.Model
@@ -131,13 +153,5 @@ func finish(log *cli.Log, object, stderr string) {
 		return
 	}
 	crash := outcome.Fail(outcome.Crash, fmt.Sprintf("its agent exited with status %d: %s", *r.ExitCode, cmp.Or(r.Error, r.Stderr)))
-	log.Failure = cmp.Or(requestFailure(r.Error+" "+r.Stderr), crash)
-}
-
-// requestFailure is nil unless the message is about a failed request to the model.
-func requestFailure(message string) *outcome.Failure {
-	if failure := cli.RequestFailure(0, message); failure.Cause != outcome.Provider || cli.StatusIn(message) != 0 {
-		return failure
-	}
-	return nil
+	log.Failure = cmp.Or(cli.FailureIn(r.Error+" "+r.Stderr), crash)
 }

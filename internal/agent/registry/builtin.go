@@ -9,12 +9,15 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/codex"
 	"github.com/helix-bench/helix-bench/internal/agent/copilot"
 	"github.com/helix-bench/helix-bench/internal/agent/ddx"
+	"github.com/helix-bench/helix-bench/internal/agent/grok"
+	"github.com/helix-bench/helix-bench/internal/agent/opencode"
 )
 
 // adapters are the agent CLIs by name.
 func adapters() map[string]cli.Adapter {
 	return map[string]cli.Adapter{
 		"claude-code": claude.Adapter{}, "codex-cli": codex.Adapter{}, "copilot-cli": copilot.Adapter{}, "ddx": ddx.Adapter{},
+		"grok-build": grok.Adapter{}, "opencode": opencode.Adapter{},
 	}
 }
 

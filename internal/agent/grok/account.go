@@ -1,0 +1,120 @@
+package grok
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/helix-bench/helix-bench/internal/agent/child"
+	"github.com/helix-bench/helix-bench/internal/agent/cli"
+)
+
+const helperVariable = "GROK_AUTH_PROVIDER_COMMAND"
+
+var variableReference = regexp.MustCompile(`\$\w+|\$\{\w+\}`)
+
+// account is what the user's own folder says about models and logins.
+type account struct {
+	config cli.Config
+	// model is the one that a turn uses, or is empty for the program's choice.
+	model string
+	// logins are the entries of the file at loginPath.
+	logins    cli.Config
+	loginPath string
+}
+
+func readAccount(setup cli.Setup) (account, error) {
+	dir := cli.UserPath("GROK_HOME", ".grok")
+	a := account{config: cli.Config{}, loginPath: filepath.Join(dir, "auth.json")}
+	// An organisation's defaults come first, and its requirements last.
+	for _, name := range []string{"managed_config.toml", "config.toml", "requirements.toml"} {
+		path := filepath.Join(dir, name)
+		text, err := cli.ReadUserFile(path)
+		if err != nil {
+			return a, err
+		}
+		var file cli.Config
+		if err := toml.Unmarshal([]byte(text), &file); err != nil {
+			return a, fmt.Errorf("%s: %w", path, err)
+		}
+		cli.Merge(a.config, file, "auth", "grok_com_config", "auth_provider", "endpoints", "model", "models", "model_providers")
+	}
+	fillIn(a.config)
+	named, _ := setup.SplitModel()
+	a.model = cmp.Or(named, os.Getenv("GROK_DEFAULT_MODEL"), cli.Lookup[string](a.config, "models", "default"))
+	if os.Getenv("GROK_AUTH_PATH") != "" {
+		a.loginPath = cli.UserPath("GROK_AUTH_PATH")
+	}
+	text, err := cli.ReadUserFile(a.loginPath)
+	cli.Decode([]byte(text), &a.logins) // the program takes a damaged file for no login
+	return a, err
+}
+
+// modelSettings are those of the turn's model, over those of its provider.
+func (a account) modelSettings() cli.Config {
+	own, settings := cli.Lookup[cli.Config](a.config, "model", a.model), cli.Config{}
+	maps.Copy(settings, cli.Lookup[cli.Config](a.config, "model_providers", cli.Lookup[string](own, "model_provider")))
+	maps.Copy(settings, own)
+	return settings
+}
+
+// keyVariables names the variables in which the model's settings say that its key is.
+func (a account) keyVariables() (names []string) {
+	settings := a.modelSettings()
+	if name := cli.Lookup[string](settings, "env_key"); name != "" {
+		return []string{name}
+	}
+	for _, name := range cli.Lookup[[]any](settings, "env_key") {
+		names = append(names, fmt.Sprint(name))
+	}
+	return names
+}
+
+// secretVariables returns those of ours that hold the model's key or its headers.
+func (a account) secretVariables() []string {
+	names := a.keyVariables()
+	for _, name := range cli.Lookup[cli.Config](a.modelSettings(), "env_http_headers") {
+		names = append(names, fmt.Sprint(name))
+	}
+	return child.Variables(names...)
+}
+
+// fillIn replaces each $NAME or ${NAME} that is set, as the program does, so that the redactor sees the values in their places.
+func fillIn(value any) any {
+	switch value := value.(type) {
+	case string:
+		return variableReference.ReplaceAllStringFunc(value, func(reference string) string {
+			return cmp.Or(cli.Variable(strings.Trim(reference, "${}")), reference)
+		})
+	case cli.Config:
+		for key := range value {
+			if !strings.HasSuffix(key, "command") { // a shell reads that
+				value[key] = fillIn(value[key])
+			}
+		}
+	}
+	return value
+}
+
+func (a account) helper() string {
+	const key = "auth_provider_command"
+	return cmp.Or(os.Getenv(helperVariable), cli.Lookup[string](a.config, "auth", key), cli.Lookup[string](a.config, "grok_com_config", key))
+}
+
+// endpoint follows the program's order: the model's own, a gateway for all, and then xAI's for a login or for a key.
+func (a account) endpoint() string {
+	setting := func(variable, key string) string {
+		return cmp.Or(os.Getenv(variable), cli.Lookup[string](a.config, "endpoints", key))
+	}
+	xai := cmp.Or(setting("GROK_XAI_API_BASE_URL", "xai_api_base_url"), "https://api.x.ai/v1")
+	if len(a.logins) > 0 || a.helper() != "" {
+		xai = cmp.Or(setting("GROK_CLI_CHAT_PROXY_BASE_URL", "cli_chat_proxy_base_url"), "https://cli-chat-proxy.grok.com/v1")
+	}
+	return cmp.Or(cli.Lookup[string](a.modelSettings(), "base_url"), setting("GROK_MODELS_BASE_URL", "models_base_url"), xai)
+}
