@@ -107,7 +107,10 @@ func (d *Document) NearestHeading(name string) *markdown.Unit {
 func HeadingKey(text string) string {
 	const longest = 300
 	text = printable.Squeeze(text[:min(len(text), longest)])
-	text = numbering.ReplaceAllString(strings.TrimLeftFunc(text, isDecoration), "")
+	text = strings.TrimLeftFunc(text, isDecoration)
+	if strings.ContainsAny(text, "0123456789.)") { // every numbering has one, and most headings none
+		text = numbering.ReplaceAllString(text, "")
+	}
 	text = strings.TrimRight(text, ":： ")
 	if strings.ContainsAny(text, "([{（") {
 		if bare := remark.ReplaceAllString(text, ""); bare != "" {

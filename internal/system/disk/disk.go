@@ -35,6 +35,9 @@ func Read(path string, limit int) (string, error) {
 	}
 	defer file.Close()
 	var data bytes.Buffer
+	if info, err := file.Stat(); err == nil {
+		data.Grow(int(min(info.Size(), int64(limit))) + bytes.MinRead) // so that one read takes it all
+	}
 	if _, err := data.ReadFrom(io.LimitReader(file, int64(limit)+1)); err != nil {
 		return "", PathError(path, err)
 	}
