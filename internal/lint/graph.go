@@ -28,49 +28,79 @@ func (f *flow) checkGraph(all []*flow, shown func(path string) string) {
 			f.note(DuplicateID, doc.Path, file.idLine, doc.ID, "%s is also the id of %s", doc.ID, shown(first.Path))
 		}
 		rests.add(f.Project, doc)
-		reported := map[string]bool{}
-		for _, edge := range doc.Edges {
-			to := f.Resolve(doc, edge.Target)
-			switch {
-			case reported[edge.Target]:
-			case to == nil && !slices.ContainsFunc(all, func(other *flow) bool { return other.Resolve(doc, edge.Target) != nil }):
-				reported[edge.Target] = true
-				f.note(DanglingEdge, doc.Path, edge.Line, edge.Target, "no artifact has the id %s", edge.Target)
-			case to != nil && edge.Direction() == artifact.Up && f.outranks(doc, to):
-				reported[edge.Target] = true
-				f.note(AgainstHierarchy, doc.Path, edge.Line, edge.Target,
-					"it rests on %s, which has less authority (%s)", edge.Target, shown(to.Path))
-			}
-		}
+		f.checkEdges(file, all, shown)
 	}
 	for _, members := range rests.components(f.Documents) {
 		f.noteCycle(rests, members)
 	}
 }
 
-// outranks goes by type where both have one, and otherwise by the number of a folder such as "01-frame".
+// checkEdges gives at most one finding for each target.
+func (f *flow) checkEdges(from *file, all []*flow, shown func(path string) string) {
+	doc := from.Document
+	below := targetsBelow(doc)
+	reported := map[string]bool{}
+	for _, edge := range doc.Edges {
+		to := f.Resolve(doc, edge.Target)
+		resolves := func(other *flow) bool { return other.Resolve(doc, edge.Target) != nil }
+		rests := from.live && to != nil && edge.Depends() && !below[edge.Target]
+		switch {
+		case reported[edge.Target]:
+		case !slices.ContainsFunc(all, resolves):
+			reported[edge.Target] = true
+			hint := f.oldKeyHint(edge.Target, shown)
+			f.note(DanglingEdge, doc.Path, edge.Line, edge.Target, "no artifact has the id %s%s", edge.Target, hint)
+		case rests && f.outranks(doc, to):
+			reported[edge.Target] = true
+			f.note(AgainstHierarchy, doc.Path, edge.Line, edge.Target,
+				"it rests on %s, which has less authority (%s)", edge.Target, shown(to.Path))
+		}
+	}
+}
+
+// Research is done at any time, and what is learnt in iterating is meant to inform every earlier activity.
+const (
+	discoverActivity = "00"
+	iterateActivity  = "06"
+)
+
+// outranks goes by type where both have one, and otherwise by activity.
 func (f *flow) outranks(doc, other *artifact.Document) bool {
-	if doc.Type != nil && other.Type != nil {
+	from, to := f.activity(doc), f.activity(other)
+	switch {
+	case to == iterateActivity, from == discoverActivity && doc.Type == nil:
+		return false
+	case doc.Type != nil && other.Type != nil:
 		return doc.Type.Outranks(other.Type)
 	}
-	activity := func(doc *artifact.Document) string {
-		within, _ := f.Catalog.Within(doc.Path)
-		folder, _, _ := strings.Cut(path.Dir(within), "/")
-		if strings.IndexFunc(folder, func(r rune) bool { return r < '0' || r > '9' }) != 2 {
-			return ""
-		}
-		return folder[:2]
+	return from != "" && from < to
+}
+
+// activity is the number of a document's folder, such as the "01" of "01-frame", or empty.
+func (f *flow) activity(doc *artifact.Document) string {
+	within, _ := f.Catalog.Within(doc.Path)
+	folder, _, _ := strings.Cut(path.Dir(within), "/")
+	if strings.IndexFunc(folder, func(r rune) bool { return r < '0' || r > '9' }) != 2 {
+		return ""
 	}
-	return activity(doc) != "" && activity(doc) < activity(other)
+	return folder[:2]
+}
+
+// targetsBelow has the targets that a document's links put below it.
+func targetsBelow(doc *artifact.Document) map[string]bool {
+	below := map[string]bool{}
+	for _, edge := range doc.Edges {
+		if edge.Direction() == artifact.Down {
+			below[edge.Target] = true
+		}
+	}
+	return below
 }
 
 // add enters a document's edges. Where a link puts a target below it and its
 // depends_on says the opposite, the link wins, as the two are one edge and no cycle.
 func (g graph) add(project *artifact.Project, doc *artifact.Document) {
-	below := map[string]bool{}
-	for _, edge := range doc.Edges {
-		below[edge.Target] = below[edge.Target] || edge.Direction() == artifact.Down
-	}
+	below := targetsBelow(doc)
 	for _, edge := range doc.Edges {
 		target := project.Resolve(doc, edge.Target)
 		switch {
@@ -101,8 +131,8 @@ func (f *flow) noteCycle(g graph, members []*artifact.Document) {
 	if len(names) == 1 {
 		text = "%s rests on itself"
 	}
-	f.note(Cycle, arcs[i].holder.Path, arcs[i].edge.Line, arcs[i].edge.Target, text, strings.Join(names, ", "))
-	f.findings[len(f.findings)-1].Members = names
+	cycle := f.note(Cycle, arcs[i].holder.Path, arcs[i].edge.Line, arcs[i].edge.Target, text, strings.Join(names, ", "))
+	cycle.Members, cycle.about = names, strings.Join(names, ", ")
 }
 
 // components is Tarjan's search for strongly connected components.

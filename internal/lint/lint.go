@@ -4,76 +4,16 @@ package lint
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
+	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
-
-// Rule names a kind of finding.
-type Rule string
-
-// The rules.
-const (
-	InvalidFrontmatter Rule = "invalid-frontmatter"
-	DuplicateID        Rule = "duplicate-id"
-	DanglingEdge       Rule = "dangling-edge"
-	// Unreadable is a file that is past a limit, is not text, or cannot be opened.
-	Unreadable Rule = "unreadable"
-
-	Cycle            Rule = "cycle"
-	Encoding         Rule = "encoding"
-	NoID             Rule = "no-id"
-	AgainstHierarchy Rule = "edge-against-hierarchy"
-	MissingSection   Rule = "missing-section"
-	Placeholder      Rule = "placeholder"
-	// NotFollowed is a link, pipe or device.
-	NotFollowed Rule = "not-followed"
-)
-
-// Severity says whether a finding fails the project.
-type Severity string
-
-// The severities.
-const (
-	Error   Severity = "error"
-	Warning Severity = "warning"
-)
-
-// Finding is one thing that is wrong.
-type Finding struct {
-	Rule     Rule     `json:"rule"`
-	Severity Severity `json:"severity"`
-	// Path is relative to the folder that was given.
-	Path string `json:"path"`
-	Line int    `json:"line"`
-	// Target is the id or heading that the finding is about, if there is one.
-	Target string `json:"target"`
-	Text   string `json:"text"`
-	// Members are the ids of a cycle, in order of name.
-	Members []string `json:"members,omitempty"`
-}
-
-func newFinding(rule Rule, path string, line int, target, format string, args ...any) Finding {
-	const longest = 500
-	severity := Warning
-	if slices.Contains([]Rule{InvalidFrontmatter, DuplicateID, DanglingEdge, Unreadable}, rule) {
-		severity = Error
-	}
-	text := printable.Clip(fmt.Sprintf(format, args...), longest)
-	return Finding{Rule: rule, Severity: severity, Path: path, Line: max(line, 1), Target: target, Text: text}
-}
-
-// String is "path:line: rule: text".
-func (f Finding) String() string {
-	return fmt.Sprintf("%s:%d: %s: %s", f.Path, f.Line, f.Rule, f.Text)
-}
 
 // Report is what was found in a project.
 type Report struct {
@@ -83,6 +23,8 @@ type Report struct {
 	Files     int       `json:"files"`
 	Artifacts int       `json:"artifacts"`
 	Findings  []Finding `json:"findings"`
+	// Baseline is nil when none was used.
+	Baseline *BaselineReport `json:"baseline,omitempty"`
 }
 
 // Count gives the number of findings of one severity.
@@ -114,7 +56,9 @@ type Options struct {
 	// Templates, unless nil, replace the catalog's expected sections.
 	Templates Templates
 	// Ignore matches what editors and systems leave in a folder.
-	Ignore tree.Globs
+	Ignore   tree.Globs
+	Disabled Disabled
+	Baseline BaselineOptions
 }
 
 // For holds a project to a suite's types of artifact and, unless the skill is nil, to its sections.
@@ -126,7 +70,7 @@ func For(suite *scenarios.Suite, with *skill.Skill) (options Options, err error)
 	return options, err
 }
 
-// Run checks the project that holds dir. Its error is for a project that cannot be found or listed.
+// Run checks the project that holds dir. Its error is for a project that cannot be found or listed, or a baseline that cannot be used.
 func Run(ctx context.Context, dir string, options Options) (Report, error) {
 	project, err := locate(dir, options)
 	if err != nil {
@@ -136,31 +80,52 @@ func Run(ctx context.Context, dir string, options Options) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	report := Report{Findings: []Finding{}}
+	var report Report
+	var findings []Finding
 	for _, flow := range flows {
+		flow.checkIDs()
 		flow.checkGraph(flows, project.relative)
 		report.Roots = append(report.Roots, project.relative(flow.Catalog.Root))
 		report.Files += len(flow.files)
-		report.Findings = append(report.Findings, flow.findings...)
+		findings = append(findings, flow.findings...)
 		for _, file := range flow.files {
-			report.Findings = append(report.Findings, file.findings...)
+			findings = append(findings, file.findings...)
 			if file.ID != "" {
 				report.Artifacts++
 			}
 		}
 	}
-	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
+	slices.SortStableFunc(findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
 	})
-	for i := range report.Findings {
-		report.Findings[i].Path = project.relative(report.Findings[i].Path)
+	findings = options.Disabled.drop(findings, project)
+	findings, report.Baseline, err = options.Baseline.apply(findings, project)
+	if err != nil {
+		return Report{}, err
 	}
+	report.Findings = fold(findings, flows)
+	project.rewritePaths(report.Findings)
 	return report, nil
 }
 
+// rewritePaths makes the findings' paths relative to the folder that was given.
+func (p project) rewritePaths(findings []Finding) {
+	repository, _ := gitrepo.Top(p.dir)
+	for i := range findings {
+		finding := &findings[i]
+		finding.repositoryPath = p.relativeTo(cmp.Or(repository, p.dir), finding.Path)
+		finding.Path = p.relative(finding.Path)
+		for j, name := range finding.Paths {
+			finding.Paths[j] = p.relative(name)
+		}
+	}
+}
+
 // relative turns a path within the project into one from the folder that was given.
-func (p project) relative(name string) string {
-	relative, err := filepath.Rel(p.given, p.where(name))
+func (p project) relative(name string) string { return p.relativeTo(p.given, name) }
+
+func (p project) relativeTo(dir, name string) string {
+	relative, err := filepath.Rel(dir, p.where(name))
 	if err != nil {
 		return name
 	}

@@ -80,8 +80,28 @@ func TestRules(t *testing.T) {
 			"a.md:3 error invalid-frontmatter\na.md:5 warning placeholder",
 		},
 		"no id": {
-			[]tree.File{tree.Text("docs/helix/a.md", "# A\n"), tree.Text("docs/helix/b.md", "---\nddx: true\n---\n")},
-			"a.md:1 warning no-id\nb.md:2 warning no-id",
+			[]tree.File{doc("a.md", "id: a"), tree.Text("docs/helix/SD-001-a.md", "# A\n"), tree.Text("docs/helix/b.md", "---\nddx: true\n---\n")},
+			"SD-001-a.md:1 warning no-id\nb.md:2 warning no-id",
+		},
+		"a project without ids hears it once": {
+			[]tree.File{tree.Text("docs/helix/SD-001-a.md", "# A\n"), tree.Text("docs/helix/SD-002-b.md", "# B\n")}, "docs/helix:1 warning no-id",
+		},
+		"the older key is named once": {
+			[]tree.File{
+				tree.Text("docs/helix/a.md", "---\ndun: {id: a}\n---\n"), tree.Text("docs/helix/b.md", "---\ndun: {id: b}\n---\n"),
+				tree.Text("docs/helix/SD-001-a.md", "# A\n"),
+			},
+			"a.md:2 warning old-key",
+		},
+		"research and feedback are not against the hierarchy": {
+			[]tree.File{
+				doc("00-discover/a.md", "id: a; depends_on: [b]"), doc("01-frame/b.md", "id: b; depends_on: [c]; links: {references: d}"),
+				doc("06-iterate/c.md", "id: c"), doc("02-design/d.md", "id: d"),
+			},
+			"",
+		},
+		"a retired artifact's edges must still resolve": {
+			[]tree.File{doc("02-design/adr/ADR-1.md", "id: a; status: superseded; depends_on: [x]")}, "02-design/adr/ADR-1.md:5 error dangling-edge x",
 		},
 		"cycles": {
 			[]tree.File{

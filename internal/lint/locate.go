@@ -30,12 +30,9 @@ func locate(dir string, options Options) (project, error) {
 	if err := tree.IsFolder(dir); err != nil {
 		return project{}, err
 	}
-	given, err := filepath.Abs(dir)
-	if err == nil {
-		given, err = filepath.EvalSymlinks(given)
-	}
+	given, err := realPath(dir)
 	if err != nil {
-		return project{}, disk.PathError(dir, err)
+		return project{}, err
 	}
 	marker, usual := "."+options.Flow+".yml", cmp.Or(options.Catalog.Root, ".")
 	for p := (project{given: given, dir: given}); ; p.dir = filepath.Dir(p.dir) {
@@ -51,6 +48,18 @@ func locate(dir string, options Options) (project, error) {
 				dir, marker, usual)
 		}
 	}
+}
+
+// realPath is absolute, and has no links.
+func realPath(dir string) (string, error) {
+	resolved, err := filepath.Abs(dir)
+	if err == nil {
+		resolved, err = filepath.EvalSymlinks(resolved)
+	}
+	if err != nil {
+		return "", disk.PathError(dir, err)
+	}
+	return resolved, nil
 }
 
 func (p project) has(name string) bool {

@@ -22,6 +22,8 @@ type flow struct {
 	// expected has the types of Catalog, and those that only the skill's templates know.
 	expected artifact.Catalog
 	files    []*file
+	// byOldID has the files by their ids under the dun key.
+	byOldID map[string]*file
 	// findings are those that do not come from reading one file.
 	findings []Finding
 }
@@ -30,17 +32,30 @@ type flow struct {
 type file struct {
 	// Document has only its Path, ID, Edges and Type.
 	*artifact.Document
+	// expected is its type among those with sections, or nil.
+	expected *artifact.Type
 	tooLarge bool
-	idLine   int
+	// live is false for a note, a README and a retired artifact.
+	live bool
+	// ownLayout is true when it has other main headings in place of most of the expected ones.
+	ownLayout bool
+	// lacksID is true when the frontmatter could be read, and has no id under either key.
+	lacksID bool
+	idLine  int
+	// oldID is the id under the dun key.
+	oldID    string
 	findings []Finding
 }
 
-func (f *flow) note(rule Rule, path string, line int, target, format string, args ...any) {
+// note returns the finding, which may be added to until the next one is noted.
+func (f *flow) note(rule Rule, path string, line int, target, format string, args ...any) *Finding {
 	f.findings = append(f.findings, newFinding(rule, path, line, target, format, args...))
+	return &f.findings[len(f.findings)-1]
 }
 
-func (f *file) note(rule Rule, line int, target, format string, args ...any) {
+func (f *file) note(rule Rule, line int, target, format string, args ...any) *Finding {
 	f.findings = append(f.findings, newFinding(rule, f.Path, line, target, format, args...))
+	return &f.findings[len(f.findings)-1]
 }
 
 // read lists every root before it opens a file, so that a refusal is quick.
@@ -106,60 +121,4 @@ func (p project) list(f *flow, ignore tree.Globs) error {
 	}
 	slices.SortFunc(f.files, func(a, b *file) int { return cmp.Compare(a.Path, b.Path) })
 	return nil
-}
-
-// check reads a file, and applies the rules that need no other.
-func (f *flow) check(n *file, fullPath string) {
-	if n.tooLarge {
-		n.note(Unreadable, 1, "", "the file is larger than the limit of %d MiB", tree.MaxMarkdown/disk.MiB)
-		return
-	}
-	data, err := disk.Read(fullPath, tree.MaxMarkdown)
-	if err != nil {
-		n.note(Unreadable, 1, "", "%v", err)
-		return
-	}
-	doc := artifact.Parse(n.Path, data)
-	n.ID, n.Edges, n.Type = doc.ID, doc.Edges, f.Catalog.TypeOf(doc)
-	n.idLine = doc.Frontmatter.Field("ddx.id").Line
-	doc.Type = f.expected.TypeOf(doc)
-	front := doc.Frontmatter
-	switch {
-	case doc.IsGarbled():
-	case front.Fault != nil:
-		n.note(InvalidFrontmatter, front.Fault.Line, "", "%s", front.Fault.Text)
-	case front.Line == 0:
-		n.note(NoID, 1, "", "there is no frontmatter, so no edge can name this file by id")
-	case doc.ID == "":
-		n.note(NoID, n.idLine, "", "the frontmatter has no ddx.id")
-	}
-	if refusal := doc.Refusal(); refusal != nil {
-		n.note(Unreadable, refusal.Line, "", "%s", refusal.Text)
-		return
-	}
-	if doc.Encoding != nil {
-		n.note(Encoding, doc.Encoding.Line, "", "%s", doc.Encoding.Text)
-	}
-	checkSections(n, doc)
-	for _, left := range doc.Placeholders() {
-		n.note(Placeholder, left.Line, "", "template text is left: %s", left.Text)
-	}
-}
-
-func checkSections(n *file, doc *artifact.Document) {
-	if doc.Type == nil {
-		return
-	}
-	for _, name := range doc.Type.Sections {
-		if section, found := doc.Section(name); found {
-			if section.IsEmpty() {
-				n.note(Placeholder, section.Line, name, "the section %q says nothing", name)
-			}
-		} else if near := doc.NearestHeading(name); near != nil {
-			n.note(MissingSection, near.Line, name, "the %s has no section %q; the nearest is %q",
-				doc.Type.Title, name, artifact.Written(near))
-		} else {
-			n.note(MissingSection, 1, name, "the %s has no section %q", doc.Type.Title, name)
-		}
-	}
 }
