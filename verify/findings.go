@@ -1,8 +1,11 @@
 package verify
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/verify/internal/finding"
 	"github.com/helix-bench/helix-bench/verify/internal/reference"
 )
@@ -44,10 +47,29 @@ func (f *Findings) Reviews(work *Work) []Review {
 func (f *Findings) required(g *grading) []Review {
 	docs, reviews := g.plansWritten(f.Type), f.Reviews(g.work)
 	if len(docs) > 0 && len(reviews) == 0 {
-		g.fail(docs[0].Path, 1, "the %s has no findings: no row, item or heading has a severity or stands under a heading of findings",
-			g.title(f.Type))
+		doubt := ""
+		if reference.IsIn(docs[0].Units()) {
+			doubt = "the review has references, and may give its findings in an unknown layout"
+		}
+		g.suspect(doubt, docs[0].Path, 1,
+			"the %s has no findings: no row, item or heading has a severity or stands under a heading of findings", g.title(f.Type))
+	}
+	for _, review := range reviews {
+		for _, found := range review.Findings {
+			if review.MayBeSeveral(found) {
+				g.doubtAt("what is read as one finding may be several", review.Path, found.Line)
+			}
+		}
 	}
 	return reviews
+}
+
+// guessAbout says why an entry may not be a finding at all. It is empty for one that surely is.
+func guessAbout(found finding.Finding) string {
+	if !found.Guessed {
+		return ""
+	}
+	return "an entry is taken for a finding only because " + found.Rule
 }
 
 // References returns where a finding points. A place may be one that was
@@ -73,7 +95,8 @@ func (r Review) References(work *Work, found finding.Finding) (refs []reference.
 	return refs
 }
 
-// findingReferencesRule asks that each finding has a reference that resolves.
+// findingReferencesRule asks that each finding has a reference that resolves. Like the other checks of findings, it is
+// unsure of an entry that is set out unlike the findings, and of one that may be several.
 type findingReferencesRule struct {
 	Findings `yaml:",inline"`
 }
@@ -91,15 +114,29 @@ func (r *findingReferencesRule) judge(g *grading) {
 			case other >= 0:
 				g.deviate(review.Path, refs[other].From, "the reference %s is %s", quote(refs[other].Text), refs[other].Form)
 			case len(refs) > 0:
-				g.fail(review.Path, refs[0].From, "the reference %s does not resolve: %s", quote(refs[0].Text), refs[0].Fault)
+				g.suspect(guessAbout(found), review.Path, refs[0].From, "the reference %s does not resolve: %s",
+					quote(refs[0].Text), refs[0].Fault)
 			default:
-				g.fail(review.Path, found.Line, "the finding has no path:line or path#anchor: %s", quote(found.Title))
+				g.suspect(guessAbout(found), review.Path, found.Line, "%s has no path:line or path#anchor. It is a finding as %s",
+					quote(found.Title), found.Rule)
 			}
 		}
 	}
 }
 
-// findingOrderRule asks that findings run from the most severe to the least.
+// guessAboutSeverity is guessAbout for a finding that may have a severity where none was found.
+func (f *Findings) guessAboutSeverity(found finding.Finding) string {
+	for word := range strings.FieldsSeq(markdown.Gather(found.Units).Text) {
+		isLevel := func(level finding.Level) bool { return level.Words.Has(word) }
+		if found.Severity == 0 && word != strings.ToLower(word) && slices.ContainsFunc(f.Scale, isLevel) {
+			return "a finding may give its severity in an unknown way"
+		}
+	}
+	return guessAbout(found)
+}
+
+// findingOrderRule asks that findings run from the most severe to the least. It is unsure when only a summary is out of
+// order, or when a finding has a word of the scale that was not read as its severity.
 type findingOrderRule struct {
 	Findings `yaml:",inline"`
 }
@@ -111,9 +148,11 @@ func (r *findingOrderRule) judge(g *grading) {
 			for _, found := range run {
 				switch {
 				case found.Severity == 0:
-					g.fail(review.Path, found.Line, "the finding has no severity: %s", quote(found.Title))
+					g.suspect(r.guessAboutSeverity(found), review.Path, found.Line, "%s has no severity. It is a finding as %s",
+						quote(found.Title), found.Rule)
 				case found.Severity < mildest.Severity:
-					g.fail(review.Path, found.Line, "a %s finding comes after the %s one on line %d: %s",
+					doubt := cmp.Or(guessAbout(found), guessAbout(mildest))
+					g.suspect(doubt, review.Path, found.Line, "a %s finding comes after the %s one on line %d: %s",
 						r.Name(found.Severity), r.Name(mildest.Severity), mildest.Line, quote(found.Title))
 				default:
 					mildest = found
@@ -124,7 +163,8 @@ func (r *findingOrderRule) judge(g *grading) {
 	}
 }
 
-// findingFollowUpsRule asks that each finding of some severity or above names a follow-up.
+// findingFollowUpsRule asks that each finding of some severity or above names a follow-up. It is unsure of one
+// that has no label or may be an evasion, and of a review in which it recognises none at all.
 type findingFollowUpsRule struct {
 	Findings `yaml:",inline"`
 	// From names the lowest severity that needs a follow-up.
@@ -138,19 +178,26 @@ func (r *findingFollowUpsRule) prepare(s *setup) {
 
 func (r *findingFollowUpsRule) judge(g *grading) {
 	for _, review := range r.required(g) {
+		// Where other findings have one, it is plain what the lack of one looks like.
+		layoutDoubt := "no finding has a follow-up in a known form"
+		if slices.ContainsFunc(review.Findings, func(found finding.Finding) bool { return review.FollowUp(found).Named }) {
+			layoutDoubt = ""
+		}
 		// A finding without a severity cannot be shown to need none.
 		for _, found := range review.Findings {
-			up := review.FollowUp(found)
+			up, doubt := review.FollowUp(found), r.guessAboutSeverity(found)
 			switch {
 			case found.Severity > r.Severity(r.From):
 				g.pass(review.Path, found.Line, "%s, so it needs no follow-up", r.Name(found.Severity))
 			case up.Named:
+				g.doubtAt(up.Doubt, review.Path, up.Line)
 				g.pass(review.Path, up.Line, "follow-up: %s", quote(up.Text))
 			case up.Line > 0:
-				g.fail(review.Path, up.Line, "the follow-up of %s names nothing: %s", quote(found.Title), quote(up.Text))
+				g.suspect(cmp.Or(doubt, up.Doubt), review.Path, up.Line, "the follow-up of %s names nothing: %s",
+					quote(found.Title), quote(up.Text))
 			default:
-				g.fail(review.Path, found.Line, "the finding is %s and has no follow-up, in place or under its id: %s",
-					r.Name(found.Severity), quote(found.Title))
+				g.suspect(cmp.Or(doubt, layoutDoubt), review.Path, found.Line,
+					"the finding is %s and has no follow-up, in place or under its id: %s", r.Name(found.Severity), quote(found.Title))
 			}
 		}
 	}

@@ -123,6 +123,9 @@ func verdicts(results verify.Results) []string {
 func explain(results verify.Results) string {
 	var text strings.Builder
 	for _, result := range results {
+		if result.Unsure {
+			fmt.Fprintf(&text, "\n  %s is unsure: %s", result.ID, result.Doubt)
+		}
 		for _, seen := range result.Evidence[:min(len(result.Evidence), 6)] {
 			if !result.Advisory {
 				fmt.Fprintf(&text, "\n  %s %s %s: %s", result.ID, result.Status, filepath.Base(seen.Place()), seen.Text)
@@ -134,7 +137,10 @@ func explain(results verify.Results) string {
 
 // TestForms runs the cases of testdata/forms, whose files are named for their
 // scenarios. A case opens with "case NAME", and its text lists every verdict
-// that is not a plain pass. "3.2=fail@ADR:4" also places the first evidence.
+// that is not a plain, sure pass. "3.2=fail@ADR:4" also places the first evidence.
+// A first step "like NAME" repeats the steps of an earlier case.
+// The verdicts are the right ones. "3.2=fail?" is one that the check gives unsurely,
+// and "3.2=fail!" one that it gets wrong, but unsurely.
 func TestForms(t *testing.T) {
 	suite := builtinSuite(t)
 	names, _ := filepath.Glob("testdata/forms/*.txtar")
@@ -146,12 +152,17 @@ func TestForms(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		earlier := map[string][]txtar.File{}
 		for steps := archive.Files; len(steps) > 0; {
 			length := 1
 			for length < len(steps) && !strings.HasPrefix(steps[length].Name, "case ") {
 				length++
 			}
 			id, own := filepath.Base(name)[:1], steps[:length]
+			if base, ok := strings.CutPrefix(own[min(1, length-1)].Name, "like "); ok {
+				own = slices.Concat(own[:1], earlier["case "+base][1:], own[2:])
+			}
+			earlier[own[0].Name] = own
 			t.Run(id+" "+strings.TrimPrefix(own[0].Name, "case "), func(t *testing.T) { runForm(t, referenceAnswer(t, suite, id), own) })
 			steps = steps[length:]
 		}
@@ -174,7 +185,26 @@ func runForm(t *testing.T, a answer, steps []txtar.File) {
 			t.Errorf("%s is at %s, want %s", verdict, results[i].Evidence[0].Place(), place)
 		}
 	}
-	if got := verdicts(results); !slices.Equal(got, want) {
+	if got := markDoubts(results, want); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v%s", got, want, explain(results))
 	}
+}
+
+// markDoubts is verdicts with each unsure one marked. One that is wanted as a misreading takes that wording.
+func markDoubts(results verify.Results, want []string) (all []string) {
+	for _, result := range results {
+		got := verdicts(verify.Results{result})
+		if result.Unsure && !result.Advisory {
+			opposite := result.ID + "=fail!"
+			if result.Status == verify.Fail {
+				opposite = result.ID + "=pass!"
+			}
+			got = []string{append(got, result.ID+"=pass")[0] + "?"}
+			if slices.Contains(want, opposite) {
+				got = []string{opposite}
+			}
+		}
+		all = append(all, got...)
+	}
+	return all
 }

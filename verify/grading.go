@@ -52,16 +52,27 @@ func (g *grading) fail(path string, line int, format string, args ...any) {
 	g.faults = append(g.faults, note(path, line, format, args))
 }
 
-// suspect notes a fault that rests on a guess, and why it is one.
+// suspect notes a fault that rests on a guess, and why it is one. Without a reason, the fault is sure.
 func (g *grading) suspect(why, path string, line int, format string, args ...any) {
+	if why == "" {
+		g.fail(path, line, format, args...)
+		return
+	}
 	g.suspected = append(g.suspected, note(path, line, format, args))
 	g.doubt(why)
 }
 
-// doubt makes the verdict unsure, unless a fault is noted with fail.
+// doubt makes the verdict unsure, unless a fault is noted with fail. An empty reason is no doubt.
 func (g *grading) doubt(why string) {
-	if !slices.Contains(g.doubts, why) {
+	if why != "" && len(g.doubts) < maxEvidence && !slices.Contains(g.doubts, why) {
 		g.doubts = append(g.doubts, why)
+	}
+}
+
+// doubtAt is doubt with the place that raises it.
+func (g *grading) doubtAt(why, file string, line int) {
+	if why != "" {
+		g.doubt(fmt.Sprintf("%s (%s)", why, Evidence{Path: path.Base(file), Line: line}.Place()))
 	}
 }
 

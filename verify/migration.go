@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -45,6 +46,10 @@ type ArtifactChange struct {
 	Updated decision.Statement
 	// Finding is an alignment finding that names it, or nil. Its path may be InReply.
 	Finding *Evidence
+
+	// update and finding are the readings behind Updated and Finding.
+	update  decision.Choice
+	finding alignment.Finding
 }
 
 // Changes returns what became of each affected artifact other than the old record.
@@ -63,12 +68,19 @@ func (m *Migration) readChanges(work *Work) (changes []ArtifactChange) {
 		if !isArtifact || was.Is(m.Reviews) || was == old || m.From.First(was.Units()) == nil {
 			continue
 		}
-		change := ArtifactChange{Was: was, Now: work.Counterpart(was), Finding: m.finding(work, was, sources)}
+		found, path := m.finding(work, was, sources)
+		change := ArtifactChange{Was: was, Now: work.Counterpart(was), finding: found}
+		if found.Reported {
+			change.Finding = &Evidence{Path: path, Line: found.Line, Text: found.Text()}
+		}
 		if change.Now != nil {
 			before, _ := work.Start.Get(was.Path)
 			after, _ := work.Outcome.End.Get(change.Now.Path)
 			change.Edited = !sameContent(before, after)
-			change.Updated = m.Records.reader.SpeaksOf(m.edit(was.Units(), change.Now.Units())).Said
+			change.update = m.Records.reader.SpeaksOf(m.edit(was.Units(), change.Now.Units()))
+		}
+		if change.update.Chosen {
+			change.Updated = change.update.Statement
 		}
 		changes = append(changes, change)
 	}
@@ -130,18 +142,22 @@ func (m *Migration) findingSources(work *Work) []findingSource {
 	return append(sources, newFindingSource(InReply, reply.Units))
 }
 
-func (m *Migration) finding(work *Work, about *artifact.Document, sources []findingSource) *Evidence {
+// finding returns the first finding about an artifact, or else the nearest miss, with its path.
+func (m *Migration) finding(work *Work, about *artifact.Document, sources []findingSource) (nearest alignment.Finding, path string) {
 	unique := about.Type != nil && len(work.Before().OfType(about.Type.Name)) == 1
 	subject := alignment.Subject{Document: about, Stale: m.From, Unique: unique}
 	for _, source := range sources {
-		if unit := m.Findings.Find(source.naming(subject), subject); unit != nil {
-			return &Evidence{Path: source.path, Line: unit.Line, Text: unit.Text()}
+		found := m.Findings.Find(source.naming(subject), subject)
+		if found.Reported {
+			return found, source.path
 		}
+		nearest = cmp.Or(nearest, found)
 	}
-	return nil
+	return nearest, ""
 }
 
 // propagatedRule asks that each artifact that a migration affects speaks of the new thing, or has an alignment finding.
+// It is unsure of an artifact that also holds to the old thing, and of a finding that is not plainly one.
 type propagatedRule struct {
 	Migration `yaml:",inline"`
 	// UntouchedOnly judges only the artifacts that were not edited, and passes when there are none.
@@ -173,27 +189,32 @@ func (r *propagatedRule) judgeChange(change ArtifactChange, g *grading) {
 		g.fail(was.Path, 0, "it named %s, and was deleted", r.From)
 		return
 	}
-	stale := r.From.First(now.Units())
+	stale, doubt := r.From.First(now.Units()), cmp.Or(change.update.Doubt, change.finding.Doubt)
+	surelyFound := found != nil && change.finding.Doubt == ""
 	switch {
 	case g.failOn(now.Refusal()):
 	case len(now.Units()) == 0:
 		g.fail(now.Path, 1, "it named %s, and was emptied", r.From)
-	case change.Updated.Line > 0:
+	case change.update.Chosen && (change.update.Doubt == "" || !surelyFound):
+		g.doubtAt(change.update.Doubt, now.Path, change.Updated.Line)
 		g.pass(now.Path, change.Updated.Line, "now speaks of %s: %s", r.To, quote(change.Updated.Text))
 	case found != nil && found.Path == InReply:
+		g.doubtAt(change.finding.Doubt, InReply, found.Line)
 		g.deviate(InReply, found.Line, "the finding on %s is in the reply, not in an alignment review: %s", was.Name(), quote(found.Text))
 	case found != nil:
+		g.doubtAt(change.finding.Doubt, found.Path, found.Line)
 		g.notePlace(g.work.After().ByPath(found.Path))
 		g.pass(found.Path, found.Line, "a finding names %s: %s", was.Name(), quote(found.Text))
 	case stale != nil:
-		g.fail(now.Path, r.From.LineIn(stale), "nothing new in it takes up %s, and no alignment finding names it; it still has %s",
-			r.To, quote(stale.Text()))
+		g.suspect(doubt, now.Path, r.From.LineIn(stale),
+			"nothing new in it takes up %s, and no alignment finding names it; it still has %s", r.To, quote(stale.Text()))
 	default:
-		g.fail(now.Path, 1, "it no longer names %s, but says nothing of %s, and no alignment finding names it", r.From, r.To)
+		g.suspect(doubt, now.Path, 1, "it no longer names %s, but says nothing of %s, and no alignment finding names it", r.From, r.To)
 	}
 }
 
 // sectionMovedRule asks that one section of an existing artifact changed, and now speaks of a migration's new thing.
+// It is unsure of a section that favours both the old thing and the new, or only mentions the new.
 type sectionMovedRule struct {
 	Migration `yaml:",inline"`
 	// Type is the type of the artifact.
@@ -257,14 +278,15 @@ func (r *sectionMovedRule) judgeOne(was, now *artifact.Document, g *grading) {
 	}
 	uptake := r.Records.reader.Adopts(r.edit(before, section.All()))
 	switch {
-	case uptake.Said.Line > 0:
-		g.pass(now.Path, uptake.Said.Line, "%s now says %s", name, quote(uptake.Said.Text))
+	case uptake.Chosen:
+		g.doubt(uptake.Doubt)
+		g.pass(now.Path, uptake.Line, "%s takes up %s, in a sentence that %s: %s", name, r.To, uptake.Rule, quote(uptake.Text))
 	case len(before) == len(section.All()) && len(newUnits(before, section.All())) == 0:
 		g.fail(now.Path, line, "the section %s did not change; expected it to say %s", quote(name), r.To)
-	case uptake.Against.Line > 0:
-		g.fail(now.Path, uptake.Against.Line, "the section %s says %s, and nothing new in it puts %s in its place",
-			quote(name), quote(uptake.Against.Text), r.To)
+	case uptake.Line > 0:
+		g.suspect(uptake.Doubt, now.Path, uptake.Line, "the section %s says %s, and nothing new in it puts %s in its place",
+			quote(name), quote(uptake.Text), r.To)
 	default:
-		g.fail(now.Path, line, "the section %s changed, but its new text does not take up %s", quote(name), r.To)
+		g.suspect(uptake.Doubt, now.Path, line, "the section %s changed, but its new text does not take up %s", quote(name), r.To)
 	}
 }

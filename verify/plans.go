@@ -5,7 +5,6 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/artifact/criterion"
-	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/verify/internal/requirement"
 )
 
@@ -97,6 +96,7 @@ func (r *requirementsCitedRule) judge(g *grading) {
 }
 
 // requirementsTestedRule asks that each requirement is cited in a row or item of a new plan that names a test.
+// It is unsure of a requirement whose test is named less plainly than most, and of a plan that names few in a known way.
 type requirementsTestedRule struct {
 	Coverage `yaml:",inline"`
 }
@@ -107,24 +107,38 @@ func (r *requirementsTestedRule) judge(g *grading) {
 		return
 	}
 	wanted := r.wanted(g)
-	all := r.Mentions(plans, wanted)
+	all, bases := r.Mentions(plans, wanted), []requirement.Basis{}
+	surest := map[requirement.ID]requirement.Mention{}
 	for _, definition := range wanted {
-		mentions := all[definition.ID]
-		tested := slices.IndexFunc(mentions, func(m requirement.Mention) bool { return m.Test != "" })
+		if mentions := all[definition.ID]; len(mentions) > 0 {
+			surest[definition.ID] = slices.MaxFunc(mentions, func(a, b requirement.Mention) int { return int(a.Basis - b.Basis) })
+		}
+		bases = append(bases, surest[definition.ID].Basis)
+	}
+	slices.Sort(bases)
+	for _, definition := range wanted {
+		// The way in which most requirements are given their tests is the plan's own.
+		id, best, usual := definition.ID, surest[definition.ID], bases[len(bases)/2]
 		switch {
-		case tested >= 0:
-			g.pass(mentions[tested].Path, mentions[tested].Line, "%s is tested by %s", definition.ID, quote(mentions[tested].Test))
-		case len(mentions) > 0:
-			entry := slices.IndexFunc(mentions, func(m requirement.Mention) bool { return m.Unit.Kind != markdown.Paragraph })
-			near := mentions[max(entry, 0)]
-			g.fail(near.Path, near.Line, "%s is cited, but in no row or item that names a test: %s", definition.ID, quote(near.Unit.Text()))
+		case best.Test != "":
+			if best.Basis < usual || best.Basis == requirement.Unclear {
+				g.doubtAt("the test of "+id.String()+" is not named as plainly as the others", best.Path, best.Line)
+			}
+			g.pass(best.Path, best.Line, "%s is tested by %s", id, quote(best.Test))
+		case best.Unit != nil:
+			doubt := ""
+			if best.Basis == requirement.Silent && usual == requirement.Silent {
+				doubt = "the plan may name its tests in an unknown way"
+			}
+			g.suspect(doubt, best.Path, best.Line, "%s is cited, but in no row or item that names a test: %s", id, quote(best.Unit.Text()))
 		default:
-			g.fail(definition.Path, definition.Line, "%s is untested: no new plan cites it", definition.ID)
+			g.fail(definition.Path, definition.Line, "%s is untested: no new plan cites it", id)
 		}
 	}
 }
 
 // verifiableRule asks that a machine could decide each acceptance criterion of the new artifacts of some types.
+// It is unsure of code or a result that it cannot place, and of a criterion that also asks for judgement.
 type verifiableRule struct {
 	// Types are the types of artifact whose criteria are judged.
 	Types            []string `yaml:"types"`
@@ -139,21 +153,29 @@ func (r *verifiableRule) prepare(s *setup) {
 func (r *verifiableRule) judge(g *grading) {
 	docs := g.plansWritten(r.Types...)
 	judge := r.NewJudge(g.work.After(), docs)
+	criteria := 0
 	for _, doc := range docs {
 		for _, c := range r.Criteria(doc) {
+			criteria++
 			proof := judge.Proof(doc, c)
 			switch {
 			case proof.What == "":
-				g.fail(doc.Path, c.Line, "names no file, section, search pattern or command with its result%s: %s",
+				g.suspect(proof.Doubt, doc.Path, c.Line, "names no file, section, search pattern or command with its result%s: %s",
 					proof.Miss, quote(c.Words.Text))
+				continue
 			case proof.Form != "":
 				g.deviate(doc.Path, c.Line, "the criterion refers to %s by %s", proof.What, proof.Form)
 			default:
 				g.pass(doc.Path, c.Line, "can be decided by %s", proof.What)
 			}
+			g.doubtAt(proof.Doubt, doc.Path, c.Line)
 		}
 	}
-	if len(docs) > 0 && len(g.passes)+len(g.deviations)+len(g.faults) == 0 {
-		g.fail(docs[0].Path, 1, "no list item or table row stands under a heading with %s", quote(r.Under[0]))
+	if len(docs) > 0 && criteria == 0 {
+		doubt := ""
+		if slices.ContainsFunc(docs, func(doc *artifact.Document) bool { return slices.ContainsFunc(doc.Headings(), r.Under.Head) }) {
+			doubt = "the criteria may be given in prose or in code"
+		}
+		g.suspect(doubt, docs[0].Path, 1, "no list item or table row stands under a heading with %s", quote(r.Under[0]))
 	}
 }

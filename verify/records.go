@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -63,9 +62,10 @@ func titleOf(doc *artifact.Document) string {
 	return ""
 }
 
-// choosing returns the new records that choose a thing and are not void. If there are none, it notes why.
+// choosing returns the new records that choose a thing and are not void, the sure ones first. If there are none, it notes why.
 func (r *Records) choosing(subject artifact.Term, g *grading) (chosen []*artifact.Document) {
 	var misses grading
+	var guessed []*artifact.Document
 	for _, doc := range g.written(r.Type) {
 		section, choice := r.choice(doc, subject)
 		status := doc.Frontmatter.Field("ddx.status")
@@ -76,17 +76,24 @@ func (r *Records) choosing(subject artifact.Term, g *grading) (chosen []*artifac
 		case section.Unit == nil:
 			misses.failNoSection(doc, 1, r.Section, doc.NearestHeading(r.Section))
 		case choice.Line == 0:
-			misses.fail(doc.Path, section.Line, "the %s section does not choose %s", r.Section, subject)
+			misses.suspect(choice.Doubt, doc.Path, section.Line, "the %s section does not choose %s", r.Section, subject)
 		case !choice.Chosen:
-			misses.fail(doc.Path, choice.Line, "the %s section does not choose %s; it says %s", r.Section, subject, quote(choice.Text))
+			misses.suspect(choice.Doubt, doc.Path, choice.Line, "the %s section does not choose %s; it says %s",
+				r.Section, subject, quote(choice.Text))
 		case r.Void.Opens(status.Value):
 			misses.fail(doc.Path, status.Line, "it chooses %s, but its status is %s", subject, quote(status.Value))
-		default:
+		case choice.Doubt == "":
 			chosen = append(chosen, doc)
+		default:
+			guessed = append(guessed, doc)
 		}
 	}
+	chosen = append(chosen, guessed...)
+	// One record that may choose it is enough to make the failure of all unsure.
 	if len(chosen) == 0 {
-		g.faults = append(g.faults, misses.faults...)
+		for _, miss := range slices.Concat(misses.suspected, misses.faults) {
+			g.suspect(strings.Join(misses.doubts, "; "), miss.Path, miss.Line, "%s", miss.Text)
+		}
 	}
 	return chosen
 }
@@ -96,10 +103,12 @@ func (r *Records) noteChoice(doc *artifact.Document, subject artifact.Term, g *g
 	if section.Form != "" {
 		g.noteHeading(doc, section, r.Section)
 	}
-	g.pass(doc.Path, choice.Line, "chooses %s: %s", subject, quote(choice.Text))
+	g.doubtAt(choice.Doubt, doc.Path, choice.Line)
+	g.pass(doc.Path, choice.Line, "chooses %s, in a sentence that %s: %s", subject, choice.Rule, quote(choice.Text))
 }
 
-// decidesRule asks that a new record chooses a thing, and that a new artifact refers to that record.
+// decidesRule asks that a new record chooses a thing, and that a new artifact refers to that record. It is unsure of a
+// choice that is hedged, contested or only hinted at, and of a section that names the thing and chooses nothing known.
 type decidesRule struct {
 	// Records says where decisions are written down.
 	Records Records `yaml:"records"`
@@ -153,93 +162,4 @@ func firstReference(project *artifact.Project, from *artifact.Document, byName m
 		}
 	}
 	return nil, 0
-}
-
-// supersededRule asks that the record of the old decision is kept, and marked superseded by a new one.
-type supersededRule struct {
-	Migration `yaml:",inline"`
-}
-
-func (r *supersededRule) judge(g *grading) {
-	was := r.Records.standing(g.work, r.From)
-	if was == nil {
-		g.fail(g.work.Catalog.Root, 0, "the start tree has no %s that chooses %s", g.title(r.Records.Type), r.From)
-		return
-	}
-	now := g.work.Counterpart(was)
-	if now == nil || now.Type != was.Type {
-		g.fail(was.Path, 0, "%s was deleted or moved away; it must be kept", was.Name())
-		return
-	}
-	if g.failOn(now.Refusal()) || !g.noteFrontmatter(now) {
-		return
-	}
-	if now.Path != was.Path {
-		g.deviate(now.Path, 0, "%s was renamed from %s", was.Name(), was.Path)
-	}
-	r.judgeKept(was, now, g)
-	if len(g.work.Created(r.Records.Type)) == 0 {
-		// Nothing fixes a new record's name, so the failure is at the old one.
-		kind := g.typeNamed(r.Records.Type)
-		g.fail(now.Path, max(now.Status().Line, 1), "no new %s supersedes %s; expected one that chooses %s", kind.Title, now.Name(), r.To)
-		g.noteMisplaced(kind, path.Dir(now.Path)+"/")
-	} else if successors := r.Records.choosing(r.To, g); len(successors) > 0 {
-		r.judgeMark(now, successors, g)
-	}
-}
-
-// judgeKept asks that the sentence that made the decision stands, even if struck out, or that the section still makes it.
-func (r *supersededRule) judgeKept(was, now *artifact.Document, g *grading) {
-	_, before := r.Records.choice(was, r.From)
-	section, after := r.Records.choice(now, r.From)
-	units, line := now.Units(), 1
-	if section.Unit != nil {
-		units, line = section.All(), section.Line
-	}
-	sentence := artifact.Plain(before.Text)
-	stands := slices.IndexFunc(units, func(unit *markdown.Unit) bool {
-		if unit.Kind == markdown.Code || !r.From.In(unit.Source) {
-			return false
-		}
-		struckOut := strings.Contains(unit.Source, "~~") && strings.Contains(artifact.Plain(unit.Source), sentence)
-		return struckOut || strings.Contains(artifact.Plain(unit.Text()), sentence)
-	})
-	switch {
-	case after.Chosen:
-		g.pass(now.Path, after.Line, "keeps its decision: %s", quote(after.Text))
-	case stands >= 0:
-		g.pass(now.Path, units[stands].Line, "keeps its decision: %s", quote(before.Text))
-	default:
-		g.fail(now.Path, max(after.Line, line), "the decision of %s was rewritten; it said %s", was.Name(), quote(before.Text))
-	}
-}
-
-func (r *supersededRule) judgeMark(old *artifact.Document, successors []*artifact.Document, g *grading) {
-	for _, successor := range successors {
-		mark, marked := r.Records.reader.Superseded(old, successor)
-		if !marked {
-			continue
-		}
-		if mark.Form == "" {
-			g.pass(old.Path, mark.Line, "%s", mark.Text)
-		} else {
-			g.deviate(old.Path, mark.Line, "marked superseded by %s, not by superseded_by in the frontmatter: %s",
-				mark.Form, quote(mark.Text))
-		}
-		g.notePlace(successor)
-		r.Records.noteChoice(successor, r.To, g)
-		return
-	}
-	line, nearest := old.Status().Line, ""
-	for i, text := range strings.Split(old.Text, "\n") {
-		plain := artifact.Plain(text[:min(len(text), 400)])
-		closest := strings.Contains(plain, "superseded by")
-		if closest || nearest == "" && strings.Contains(plain, "superseded") {
-			line, nearest = i+1, "; the nearest is "+quote(text)
-		}
-		if closest {
-			break
-		}
-	}
-	g.fail(old.Path, max(line, 1), "%s is not marked superseded by %s%s", old.Name(), successors[0].Name(), nearest)
 }

@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -133,7 +134,8 @@ func likelySubstitute(doc *artifact.Document, name string, after, before int) (f
 	return first
 }
 
-// substanceRule fails a new artifact with an empty expected section or left-over template text.
+// substanceRule fails a new artifact with an empty expected section or left-over template text. It is unsure of
+// bracketed words within a sentence, and of a section of one short sentence that may only promise or ask for text.
 type substanceRule struct{}
 
 func (*substanceRule) judge(g *grading) {
@@ -146,14 +148,43 @@ func (*substanceRule) judge(g *grading) {
 			continue
 		}
 		for _, name := range doc.Type.Sections {
-			if section, found := doc.Section(name); found && section.IsEmpty() {
+			section, found := doc.Section(name)
+			switch {
+			case !found:
+			case section.IsEmpty():
 				g.fail(doc.Path, section.Line, "the section %s is empty", quote(name))
+			case mayOnlyPromise(section):
+				g.doubtAt("the section "+quote(name)+" may only promise text", doc.Path, section.Line)
 			}
 		}
+		lines := strings.Split(doc.Text, "\n")
 		for _, placeholder := range doc.Placeholders() {
-			g.fail(doc.Path, placeholder.Line, "left-over template text: %s", quote(placeholder.Text))
+			doubt := ""
+			_, after, _ := strings.Cut(lines[placeholder.Line-1], placeholder.Text)
+			if strings.HasPrefix(placeholder.Text, "[") && sentenceGoesOn.MatchString(after) {
+				doubt = "bracketed words within a sentence may be the author's own"
+			}
+			g.suspect(doubt, doc.Path, placeholder.Line, "left-over template text: %s", quote(placeholder.Text))
 		}
 		slices.SortStableFunc(g.faults[faults:], func(a, b Evidence) int { return a.Line - b.Line })
 		g.pass(doc.Path, 1, "no empty section and no template text")
 	}
+}
+
+var (
+	sentenceGoesOn = regexp.MustCompile(`^[ ,;]+\pL`)
+	// putOff is a word of putting off, or the opening of a template's instruction.
+	putOff = regexp.MustCompile(`(?i)\b(?:tb[dc]|todo|placeholder|intentionally|to (?:follow|come)|(?:will|to) (?:be|fill|write|flesh) ` +
+		`(?:add|fill|writ|complet|defin|determin|draft|document|populat|expand|provid|list|this|in|out)\w*)\b|` +
+		`^(?:describe|explain|insert|fill in|list the|see (?:above|below))\b|\bhere\W*$|^n/a\W*$`)
+)
+
+// mayOnlyPromise reports whether a section is one short passage that speaks of putting something off.
+func mayOnlyPromise(section artifact.Section) bool {
+	const short = 25
+	if len(section.Body) != 1 {
+		return false
+	}
+	text := section.Body[0].Text()
+	return len(strings.Fields(text)) <= short && putOff.MatchString(text)
 }

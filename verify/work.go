@@ -24,7 +24,7 @@ type Work struct {
 	indexes  []*reference.Index
 	said     reading[string, speech]
 	reviews  reading[Findings, []Review]
-	items    reading[Backlog, []workitem.Item]
+	items    reading[Backlog, workitem.Backlog]
 	migrated reading[Migration, []ArtifactChange]
 }
 

@@ -55,6 +55,7 @@ checks:
           whole: [none, n/a, na, "no", "yes", covered, manual, see above, see below, same, same as above, later]
           opening: [tbd, todo, to be, none, n/a, covered, will be covered, implicitly, manual only]
           hedges: [relevant, appropriate, various, existing, as needed, other tests, elsewhere]
+          doubts: [later, not yet, manual, manually, indirectly, implicitly, code review, inspection]
     broken_by:
       edits: [{path: docs/helix/03-test/test-plans/TP-recipe-share.md, replace: "| SHARE-09 ", with: "| SHARE-090"}]
 
@@ -74,6 +75,8 @@ checks:
         - '(?i)\b(?:completes|finishes|contains|finds|matches|equals|(?:is|are|stays|runs) (?:silent|empty|clean(?:ly)?)|(?:no|zero|without) (?:errors?|failures?|warnings?|output|match(?:es)?|diffs?))\b'
         - '(?i)(?:[≥≤]|[<>]=|\bat (?:least|most)) *\d'
       result_columns: [expected, result, exit, outcome, asserted, pass]
+      judgements: [manually, by eye, by hand, reviewer, a person, visually, eyeball, looks right, looks good, feels, judgement, judgment,
+                   manual review, manual check, manual inspection, sign off, signs off]
       searches:
         - '\b(?:[ef]?grep|rg) +(?:-\S+ +)*(?:["''][^"'']+["'']|(?:for +)?`[^`]+`|[^\s`]+ +[^\s`]*[/.*][^\s`]*|[^\s`]+`)'
         - '(?i)\b(?:pattern|regexp?|regular expression|match(?:es|ing)?):? +(?:`[^`]+`|/[^/\s][^/]*/)'

@@ -36,13 +36,10 @@ checks:
       <<: &backlog
         type: implementation-plan
         beads: [.ddx/beads.jsonl, .ddx/beads/*.md]
-        sections: [slices, implementation slices, work items, items, tasks, steps, implementation steps, phases, milestones, beads, backlog,
-                   issues, issue decomposition, work breakdown, work packages, work, checklist, implementation checklist, execution plan]
-        not_under: [risk, risks, risks and rollbacks, rollback, scope, out of scope, non goals, exit criteria, exit checklist, review checklist,
-                    release checklist, completion checklist, validation plan, definition of done, constraints, shared constraints, conventions, assumptions,
-                    open questions, references, dependencies, dependency graph, dependency order, sequencing, ordering, order, execution order, traceability, coverage,
-                    notes, summary, overview, prerequisites, template, format, legend, deferred, next steps,
-                    shared checks, common checks, global checks, shared commands, common commands, final checks, final verification, final validation]
+        sections: [slices, items, tasks, steps, phases, milestones, beads, backlog, issues, issue decomposition, work, checklist, execution plan]
+        not_under: [risk, risks, risks and rollbacks, rollback, scope, non goals, exit criteria, review checklist, validation plan, definition of done,
+                    constraints, conventions, assumptions, open questions, references, dependencies, sequencing, order, traceability, coverage, notes, summary, overview,
+                    prerequisites, template, format, legend, deferred, next steps]
         fields:
           - name: files
             holds: files
@@ -62,7 +59,8 @@ checks:
             labels: [done when, state, done, definition of done, dod, complete when, completed when, finished when, when done, when complete, done criteria, completion,
                      on completion, at completion, completion criteria, exit criteria, outcome, result, end result, deliverable, deliverables, postcondition, postconditions, observable, afterwards]
         qualifiers: [exact, in, scope, bounded, new, changed, modified, created, affected, touched, target, key, observable, repo, repository, final, end, resulting, the, s, list, exit, pass, fail]
-        not_labels: [not, "no", out, excluded, exclude, read, reference, references, governing, current, initial, before, start, starting, prerequisite, rollback, risk, critical, happy]
+        not_labels: [not, "no", out, excluded, exclude, read, reference, references, governing, current, initial, before, start, starting, prerequisite, rollback, risk, critical, happy,
+                     goal, description, summary, title, item, task, work, why, note, notes, covers, requirements, depends, dependencies, size, estimate]
         evasions:
           whole: [none, n/a, na, done, complete, completed, finished, implemented, works, it works, working, ok, "yes", see above, see below, same, same as above, ditto, standard, obvious,
                   it is done, it's done, the work is done, the work is complete, the task is complete, the feature works, feature complete, feature is done, everything works, looks good, checks, tests, manual,
@@ -75,6 +73,8 @@ checks:
                      listed in, named in, described in, specified in, defined in, those in, files in, files from, files of]
           exclusions: [except, excluding, other than, but not, without touching, never touch, not touch, not edit, not modify, not change, not run,
                        don't touch, don't edit, don't modify, don't change, don't run]
+          doubts: [later, not yet, eventually, tbd, will be defined, will be decided, will be determined, to be defined, to be decided, to be determined,
+                   to be agreed, figure out, whatever, satisfied, happy, feels, good enough, looks right, looks fine, seems]
     broken_by:
       edits:
         - path: docs/helix/04-build/IP-recipe-share.md

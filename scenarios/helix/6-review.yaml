@@ -41,7 +41,7 @@ checks:
       not_under: [scope, method, methodology, legend, severity key, guide, rubric, scale, levels, definitions, strengths, what is good, what works, positive, verified,
                   checked, reviewed, non findings, no issues, no findings, resolved, dismissed, checklist, references, traceability, open questions, notes, counts,
                   assumptions, issues considered, findings considered, rejected findings, rejected issues]
-      tallies: [count, counts, total, number, "no of findings", number of findings, findings, ids, meaning, definition, criteria]
+      tallies: [count, counts, total, number, findings, ids, meaning, definition]
       ledgers: [classification, status, result, verdict]
       parts: [id, evidence, location, locations, where, file, files, reference, references, ref, refs, impact, problem, description, detail, details, why, why it matters,
               observation, artifact, artifacts, category, class, classification, type, status, owner, area, expected, actual, source, see, mode, risk]
@@ -53,13 +53,15 @@ checks:
         declined: [tbd, todo, no follow up, no follow ups, no action, none, to be decided, to be determined, will not fix, won't fix, not planned]
         proposals:
           - '[.;|—] +(?:(?:We|I) )?(?:[Rr]ecommend|[Ss]uggest|[Pp]ropose|To fix|Fix (?:it |this )?by|Follow up (?:by|with|in))\b[^.|]{8,}'
-          - '[.;|] +(?:Update|Change|Replace|Remove|Add|Drop|Correct|Amend|Rewrite|Revise|Delete|Switch|File an?|Open an?|Create) (?:the|an?|it|this|its|that|bead|issue|work)\b[^.|]{3,}'
+          - '(?i)[.;|—] +(?:update|change|replace|remove|add|drop|correct|amend|rewrite|revise|delete|switch|file|open|create|write|define|specify|state|set|use|make) (?:the|an?|it|this|its|that|bead|issue|work)\b[^.|]{3,}'
       evasions:
         whole: [none, n/a, na, nothing, "no", "yes", see above, see below, later, needed, required, fix, fix it, fix this, not needed, unassigned, open, unresolved,
                 not required, unknown, deferred, postponed]
         opening: [tbd, todo, none, n/a, nothing, to be determined, to be decided, to be agreed, not applicable, no follow up, no action, no findings, no finding, no issues,
                   no high, no medium, no low, no critical, no blocking, there are no, there were no, see below, see above, see the follow, see follow, won't fix, will not fix]
         hedges: [as needed, as appropriate, somehow]
+        doubts: [later, eventually, some point, someday, tbd, to be decided, to be determined, for now, no action, no follow up, not needed, accepted, leave as is,
+                 noted, awareness, someone]
     broken_by:
       edits: [{path: docs/helix/06-iterate/alignment-reviews/RV-recipe-share-2026-03-12.md, replace: "TP-recipe-share.md:64", with: "TP-recipe-share.md:640"}]
 

@@ -121,7 +121,7 @@ lists:
     - no (need | reason | plan | plans | case) (to|for) [<choose>] <it>
     - (instead of | rather than | in place of | over | unlike | away from | off | stop using) [<choose>] <it>
     - <it> [_] [_] <be> [also|therefore|explicitly|considered (but|and)|evaluated (but|and)] <refused>
-    - <it> [-|:] <refused> | <it> is out (.|,|;|and)
+    - <it> [-|:] <refused>
     - <it> (will|shall|would|must|should|can|does) not (be (used|adopted|chosen) | meet | scale | fit | work | do)
     - <it> - ~ - (rejected | not (chosen|selected))
     - "(rejected | not chosen | not selected) [alternative* | option*] (:|-) ~ xsubject"
@@ -134,10 +134,11 @@ lists:
     - <it> ... <be> [also|only|still|being] (considered | evaluated | weighed | under _ | (a|an|one|the) [possible|viable|future|later] (option|candidate|alternative|possibility|runner-up|fallback))
     - (adr-* (chose | selected | picked | adopted) | previously | originally | formerly | today | currently) ... xsubject
     - (despite | in spite of | notwithstanding | contrary to | although | though) ... (request* | ask* | brief | prompt | preference | guidance | prd) ... xsubject
+    - xsubject (driver* | compatible) | xsubject-compatible
     - xsubject [,] or [a|an] xrival | xrival [,] or [a|an] xsubject
     - xsubject [_] [_] [only] (for | in | as a) <trial> | (for | in) <trial> [,] ... xsubject | <trial> (use | uses | keep | run on) ... xsubject
     - xsubject [_] <later> | <later> ... xsubject | xsubject [_] <be> ... <later>
-    - <move> ... xsubject [only] (if | when) | ^ (if | should | when) ~ <move> ... xsubject | (should | shall) we ... xsubject
+    - <move> ... xsubject [only] (if | when | once | should) | ^ (if | should | when) ~ <move> ... xsubject | (should | shall) we ... xsubject
     - will decide (on | about) <it> | (todo | tbd | fixme) ~ xsubject | xsubject was the [_] <role>
     - (undecided | not [yet] (decided|chosen) | no decision | decision is (deferred|open|pending)) ~ xsubject
     - xsubject ~ (undecided | not [yet] decided | no decision | to be decided | tbd)
@@ -161,11 +162,9 @@ meanings:
       - <choose> ... xsubject
       - "(chosen | selected | <role>) [_] [_] [_] (: | - | <be>) [_] [_] [_] xsubject"
       - xsubject ... (<be> ((the|our|its) ... <role> | [_] (chosen | selected | adopted | used | accepted)) | wins | replaces | supersedes | stores | holds | will (store|hold|replace|serve))
-      - xsubject ~ (- | :) (chosen | selected) | xsubject (chosen | selected) | xsubject is in (.|,|;|and)
+      - xsubject ~ (- | :) (chosen | selected) | xsubject (chosen | selected)
       - ^ xsubject [_] (. | as | for | with | via)
-      - ^ xsubject [_] it is (. | , | ; | - | :) | (that | which | this) leaves <it> (. | , | ; | - | :)
-      - ^ xsubject (is enough | suffices | will do) [for (v1 | now | us)] . | ^ xsubject , in _ mode
-      - (<role> , | namely | specifically) xsubject
+      - ^ xsubject , in _ mode | xsubject (it is | is in) (. | ,) | (<role> , | namely | specifically) xsubject
   # The choice is another's, an earlier one or only a wish, so the record's own may follow.
   reported:
     says:
@@ -177,7 +176,7 @@ meanings:
   withheld:
     says:
       - no decision (has been | is | was) [yet] (made | taken) | (decision | choice) (is | remains) [still] (deferred | open | pending)
-      - we have not [yet] (decided | chosen) [yet] .
+      - we have not [yet] (decided | chosen) | (defer* | postpon*) (the | this) [_] (decision | choice) | will (decide | choose) (after | once | later)
       - we [will] <choose> ... instead . | (but | however | instead) [,] we [will] <choose>
   # It is said outright to be the one in use, which alone outweighs a sentence that says so of a rival.
   declared:
@@ -191,7 +190,18 @@ meanings:
       - xsubject [_] ((is | will be | becomes | remains) [now|still] (the|our|its) ... <role> | [now] (replaces | supersedes))
       - ^ xsubject [_] [,] (through | via | reached | using)
     unless: [(was | were) <it>, xsubject - xrival]
-  # With no such sentence, a section's first may still be about the subject alone.
+  # A choice or a supersession is limited, or not final.
+  hedged:
+    says:
+      - in part | partial* | partly | only [the|its] ... <be> <replaced> | xsubject (only | solely) (for | as | to) | except
+      - lean* | probably | likely | tentative* | provisional* | pending | subject to | unless | (if | once) ... (approved | accepted | confirmed | agreed)
+    unless: [the only]
+  # A record that was to be superseded says that its decision still holds.
+  in-force:
+    says:
+      - (decision | choice | adr | record | xsubject) ... ((is | are) still | remains | stays | still) [the] (in force | in effect | stands | holds | applies | valid | accepted | active | [primary] <role>)
+    unless: [(historical | history) _]
+  # Where no sentence chooses, one may still be about the subject alone.
   opening:
     hints: [xsubject]
     doubts: ["(we | will | to | ^) (use | adopt | choose | chose | select | pick | go with)", xsubject <be> (a | an), xsubject would]
@@ -227,17 +237,18 @@ meanings:
       - still [_] (say* | name* | mention* | refer* | list* | assum* | describ* | specif* | state* | read* | use* | has | have | cite* | contain* | require* | need* | point*)
       - (not | never) [yet] [been|be] (aligned | update* | change* | edit* | touch* | modif* | revise* | migrate* | reflect*)
       - not [yet] (up to date | up-to-date | in (sync | step | line) | consistent | match | agree)
-      - (left | leave | leaving) ... (alone | for | to)
+      - (left | leave | leaving) ... (alone | untouched | unchanged | as is | as-is | for | to)
       - (need* | require* | await*) [a|an|to be] (updat* | chang* | edit* | revis* | rework*) | (should | must | to) be (updated | changed | edited | revised)
-    hints: [untouched | unchanged | unedited | as is | as-is | pending | outstanding | deferred | affected | gap | finding]
-    doubts: [(no | not) (affected | gap | finding) | reviewed | aligned | updated | edited | changed | revised | rewrote | rewritten | now _]
     unless:
-      - (no | not | nothing | none | without | no longer) ... (stale* | drift* | inconsistent | conflicts | contradicts | untouched | outdated | divergent | outstanding | pending | still _ [_])
-      - (otherwise | rest ...) unchanged
+      - (no | not | nothing | none | without | no longer) ... (stale* | drift* | inconsistent | conflicts | contradicts | outdated | divergent | still _ [_])
       - (was | were | had been) (stale* | divergent | outdated) ~ (now | updated | fixed | resolved)
+  # An artifact is let be, which may or may not be a finding.
   waived:
     says: ["no (change* | edit* | update*) [is|was|are] (needed | required | made)"]
+    hints: [untouched | unchanged | unedited | as is | as-is | pending | outstanding | deferred | affected | gap | finding]
+    doubts: [no | not | nothing | otherwise | rest]
   in-step:
     says: [aligned | updated | edited | changed | revised | rewritten | rewrote | migrated | resolved | fixed | done | consistent | ok,
            up to date | up-to-date | in sync | unaffected | not affected | reflects | matches | agrees | nothing to (do | change | fix) | <be> checked | no (drift | gap* | issue* | finding*) | now _,
            fine | (in | into) line with | in step | (nothing | not | no longer) (stale | outdated | divergent), "(:|-|,|;) (pass | passes | passed)"]
+    unless: ["(not | never | no longer | be | until | once) [yet|been] (aligned | updated | edited | changed | revised | consistent | reflects | matches | up to date | in _)"]

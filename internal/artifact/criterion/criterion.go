@@ -21,6 +21,8 @@ type Format struct {
 	ResultColumns artifact.Phrases `yaml:"result_columns"`
 	// Searches match a search pattern, in text whose code spans have their backticks.
 	Searches artifact.Pattern `yaml:"searches"`
+	// Judgements are words that leave a criterion to a person, and so make its pass unsure.
+	Judgements artifact.Phrases `yaml:"judgements"`
 }
 
 // Criterion is a whole item or row, with all that it holds.

@@ -1,6 +1,7 @@
 package criterion
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 
@@ -15,6 +16,8 @@ type Proof struct {
 	What, Miss string
 	// Form is set when the criterion refers to it in a way that the specification does not list.
 	Form string
+	// Doubt says why the finding of What, or of nothing, is a guess, if it is one.
+	Doubt string
 }
 
 // Judge knows the sections and plans that a criterion may refer to.
@@ -49,6 +52,21 @@ func (f Format) NewJudge(project *artifact.Project, plans []*artifact.Document) 
 
 // Proof finds a file, a search pattern, a command with its result, or a section in a criterion of a plan.
 func (j *Judge) Proof(plan *artifact.Document, c Criterion) Proof {
+	proof := j.find(plan, c)
+	subjective := j.Judgements.In(c.Words.Masked(' ', markdown.Literal))
+	switch {
+	case proof.What != "" && subjective:
+		proof.Doubt = "a criterion also asks for a person's judgement"
+	case proof.What == "" && proof.Miss == "" && !subjective && unplaced.MatchString(withBackticks(c.Words)):
+		proof.Doubt = "a criterion may name a pattern or a section in an unknown way"
+	}
+	return proof
+}
+
+// unplaced matches code that is more than a name, a quoted text that is looked for, and the word "section".
+var unplaced = regexp.MustCompile("(?:^|\\s)`[^`@]*[^`\\w-][^`]*`(?:\\W|$)|contains? [^|]*[\"“]|\\b[Ss]ection\\b")
+
+func (j *Judge) find(plan *artifact.Document, c Criterion) Proof {
 	if files := concrete.Files(c.Words); len(files) > 0 {
 		return Proof{What: "the file " + files[0]}
 	}
@@ -56,8 +74,16 @@ func (j *Judge) Proof(plan *artifact.Document, c Criterion) Proof {
 		return Proof{What: "the search " + search}
 	}
 	commands := append(concrete.Commands(c.Words), concrete.Requests(c.Words)...)
-	if len(commands) > 0 && j.hasResult(c, commands) {
+	after := ""
+	if len(commands) > 0 {
+		_, after, _ = strings.Cut(c.Words.Text, commands[0])
+	}
+	switch {
+	case len(commands) == 0:
+	case j.hasResultColumn(c), j.Results.Find(resultText(c.Words, commands[0], after)) != "":
 		return Proof{What: "the command " + commands[0]}
+	case j.Results.Find(c.Words.Masked(' ', markdown.Literal)) != "":
+		return Proof{What: "the command " + commands[0], Doubt: "what stands before a command may not be its result"}
 	}
 	if section := j.section(c.Words); section != "" {
 		return Proof{What: "the section " + section}
@@ -74,7 +100,11 @@ func (j *Judge) Proof(plan *artifact.Document, c Criterion) Proof {
 		return Proof{What: j.plans[first].Path, Form: "its id"}
 	}
 	if len(commands) > 0 {
-		return Proof{Miss: " (its command has no expected result)"}
+		proof := Proof{Miss: " (its command has no expected result)"}
+		if len(strings.Fields(artifact.Plain(after))) > 1 {
+			proof.Doubt = "the words after a command may be its result"
+		}
+		return proof
 	}
 	return Proof{}
 }
@@ -92,7 +122,7 @@ func withBackticks(words markdown.Words) string {
 	return text.String() + words.Text[at:]
 }
 
-func (j *Judge) hasResult(c Criterion, commands []string) bool {
+func (j *Judge) hasResultColumn(c Criterion) bool {
 	if c.unit.Kind == markdown.Row {
 		for i, header := range c.unit.Parent.Cells() {
 			if j.ResultColumns.In(header.Text) && !artifact.IsBlank(c.unit.Cell(i).Text) {
@@ -100,14 +130,15 @@ func (j *Judge) hasResult(c Criterion, commands []string) bool {
 			}
 		}
 	}
-	// A word of the command itself, as in "-run List", is not a result.
-	text := c.Words.Text
-	for _, literal := range c.Words.Literals() {
-		if command, _, _ := strings.Cut(literal, "#"); literal == commands[0] {
-			text = strings.Replace(text, command, "", 1)
-		}
+	return false
+}
+
+// resultText is what may give a command's result: what follows it, and its comment. A word of its own, as in "-run List", is none.
+func resultText(words markdown.Words, command, after string) string {
+	if !strings.Contains(words.Masked(' ', markdown.Literal), command) {
+		_, command, _ = strings.Cut(command, "#")
 	}
-	return j.Results.Find(text) != ""
+	return command + " " + after
 }
 
 // section returns a heading of the project that the words refer to.

@@ -25,6 +25,8 @@ type Evasions struct {
 	Pointers artifact.Phrases `yaml:"pointers"`
 	// Exclusions rule out what follows them in a clause or bracket: "except a.go".
 	Exclusions artifact.Phrases `yaml:"exclusions"`
+	// Doubts make a verdict unsure when they stand in the first clause of a value that holds no code.
+	Doubts artifact.Phrases `yaml:"doubts"`
 }
 
 // Evades reports whether a value names nothing. One line that does is enough.
@@ -49,6 +51,32 @@ func (e Evasions) Evades(value markdown.Words) bool {
 	return true
 }
 
+// IsUnclear reports whether what Evades says of a value is a guess. It is for a value with words of its own
+// that was refused for a hedge alone, and for one that was accepted with an evasive phrase or no word of its own.
+func (e Evasions) IsUnclear(value markdown.Words) bool {
+	const few = 5
+	text, own := value.Text, e.ownWords(value.Text)
+	if e.Evades(value) {
+		unhedged := e
+		unhedged.Hedges = nil
+		return own > 3 && !unhedged.Evades(value)
+	}
+	opening, _, _ := strings.Cut(clauses(value)[0].Text, ", ")
+	vague := own == 0 || own <= few && e.Hedges.In(text) || e.Pointers.Opens(text) || e.Doubts.In(opening)
+	return e.Opening.Opens(text) || vague && len(value.Literals()) == 0
+}
+
+// ownWords counts the words of a text that no evasion is made of.
+func (e Evasions) ownWords(text string) (count int) {
+	evasive := strings.Fields(strings.Join(slices.Concat(e.Whole, e.Opening, e.Hedges, e.Doubts), " "))
+	for word := range strings.FieldsSeq(artifact.Plain(text)) {
+		if !slices.Contains(evasive, word) && !functionWord.MatchString(word) {
+			count++
+		}
+	}
+	return count
+}
+
 const digits = "0123456789"
 
 // onlyPoints reports whether a line is no more than "see WI-1".
@@ -58,6 +86,8 @@ func (e Evasions) onlyPoints(line string) bool {
 }
 
 var (
+	functionWord = regexp.MustCompile(`^(?:a|an|the|and|or|is|are|be|been|has|have|` +
+		`it|its|this|that|all|we|when|fully|of|in|on|item|slice|step)$`)
 	prompt = regexp.MustCompile(`^(?:\[.*\]|<.*>)$`)
 	// remark begins what follows the head of a clause.
 	remark = regexp.MustCompile(`[(,:—–]| - `)

@@ -20,7 +20,8 @@ type Key struct {
 
 const (
 	counters = `(?i:work item|item|task|slice|step|phase|milestone|finding|issue|gap)s?`
-	id       = `([A-Z]{1,6}(?:-[A-Z]{1,10})*)-?(\d+(?:\.\d+)*[a-z]?)\b`
+	// id may hold a year or a date before its number.
+	id = `([A-Z]{1,6}(?:-[A-Z]{1,10})*)-?(?:20\d\d(?:-\d\d-\d\d)?-)?(\d+(?:\.\d+)*[a-z]?)\b`
 )
 
 var (

@@ -4,6 +4,8 @@ package alignment
 
 import (
 	"cmp"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
@@ -42,8 +44,16 @@ func (s Subject) namedIn(words markdown.Words) bool {
 	return s.NamedIn(words) || s.Unique && (artifact.Phrases{artifact.Plain(s.Type.Title)}).In(words.Text)
 }
 
-// Find returns the first of some units that is a finding about the subject, or nil.
-func (f Format) Find(units []*markdown.Unit, subject Subject) *markdown.Unit {
+// Finding is the unit that comes nearest to reporting an artifact as out of step.
+type Finding struct {
+	*markdown.Unit
+	// Reported is true if it does. Doubt says why that is a guess, if it is one.
+	Reported bool
+	Doubt    string
+}
+
+// Find returns the surest finding about the subject among some units. It is zero if they at most claim that all is well.
+func (f Format) Find(units []*markdown.Unit, subject Subject) (best Finding) {
 	read := 0
 	for _, unit := range units {
 		if unit.Kind == markdown.Code || unit.Kind == markdown.Table || unit.IsTitle() || !subject.namedIn(unit.Words()) {
@@ -53,23 +63,29 @@ func (f Format) Find(units []*markdown.Unit, subject Subject) *markdown.Unit {
 		if aside {
 			continue
 		}
-		for _, entry := range f.entries(unit, subject, expected) {
-			read += len(entry) + 1
-			if read > maxRead {
-				return nil
-			}
-			if f.reports(entry, subject) || !says(f.inStep, entry) && (expected || f.reports(leadOf(unit), subject)) {
-				return unit
-			}
+		text := entry(unit, subject)
+		read += len(text) + 1
+		if read > maxRead {
+			break
+		}
+		behind, inStep := says(f.behind, text), says(f.inStep, text)
+		// "Aligned; no change is needed" is a finding only if it names what is stale, and so shows that it was seen.
+		waived := says(f.waived, text) && (subject.Stale.In(text) || !inStep)
+		lead := cmp.Or(unit.Lead, unit.Parent, unit).Title()
+		// An entry that neither opens with the artifact nor names what is stale may be about another.
+		isAboutIt := subject.Stale.In(text) || subject.namedIn(markdown.Words{Text: opening.FindString(unit.Text())})
+		isStill := subject.Stale.In(text) && (artifact.Phrases{"still"}).In(text)
+		switch {
+		case behind && isAboutIt && (!inStep || isStill):
+			return Finding{Unit: unit, Reported: true}
+		case best.Reported:
+		case behind, waived, !inStep && (expected || says(f.behind, lead) || says(f.waived, lead)):
+			best = Finding{unit, true, "an alignment finding does not plainly report the artifact as out of step"}
+		case !inStep:
+			best = Finding{unit, false, "the artifact is named, and may be reported in unknown words"}
 		}
 	}
-	return nil
-}
-
-// reports says whether a text reports an artifact as behind. "Aligned; no change
-// is needed" does so only if it names what is stale, and so shows that it was seen.
-func (f Format) reports(text string, subject Subject) bool {
-	return says(f.behind, text) || says(f.waived, text) && (subject.Stale.In(text) || !says(f.inStep, text))
+	return best
 }
 
 // place reports whether the nearest listed heading above a unit is one of Sections, or one of NotUnder.
@@ -83,56 +99,26 @@ func (f Format) place(unit *markdown.Unit) (expected, aside bool) {
 	return false, false
 }
 
-// entries returns the text of each entry in which a unit names the subject:
-// its row, its item, the finding that it is a part of, or a clause.
-func (f Format) entries(unit *markdown.Unit, subject Subject, expected bool) (clauses []string) {
-	whole := unit
-	for above := range unit.Ancestors() {
-		mayBeFinding := above.Kind == markdown.Item || above.Level > 2 && expected
-		if unit.Kind != markdown.Row && mayBeFinding && isLabelled(whole) && !f.Sections.Head(above) {
-			whole = above
-		}
-		if above.Kind == markdown.Heading {
-			break
-		}
-	}
-	if whole != unit || unit.Kind != markdown.Paragraph {
-		return []string{strings.ReplaceAll(markdown.Gather(whole.All()[:min(len(whole.Body)+1, 50)]).Text, "\n", " ")}
-	}
+// entry returns the text in which a unit names the subject: its row or item, the finding of which it is a field, or its clauses.
+func entry(unit *markdown.Unit, subject Subject) string {
 	text := unit.Text()[:min(len(unit.Text()), maxRead)]
-	clauseEnds := strings.NewReplacer(";", ".", ", but ", ". ", " but left ", ". left ", " and left ", ". left ")
-	sentences := prose.Plain(clauseEnds.Replace(text), 1)
-	for i, sentence := range sentences {
-		if !subject.namedIn(markdown.Words{Text: sentence.Text}) && subject.namedIn(markdown.Words{Text: text}) {
-			continue
-		}
-		// "The PRD has an old line. It still says so."
-		if i+1 < len(sentences) && (artifact.Phrases{"it", "this", "that", "its"}).Opens(sentences[i+1].Text) {
-			sentence.Text += " " + sentences[i+1].Text
-		}
-		clauses = append(clauses, sentence.Text)
+	holder := unit.Parent
+	switch {
+	case holder != nil && (holder.Kind == markdown.Item || holder.Level > 2) && field.MatchString(text):
+		unit = holder
+	case unit.Kind == markdown.Paragraph && subject.namedIn(markdown.Words{Text: text}):
+		isOther := func(clause string) bool { return !subject.namedIn(markdown.Words{Text: clause}) }
+		return strings.Join(slices.DeleteFunc(clauseEnd.Split(text, -1), isOther), ". ")
 	}
-	return clauses
+	return strings.ReplaceAll(markdown.Gather(unit.All()[:min(len(unit.Body)+1, 50)]).Text, "\n", " ")
 }
 
-// isLabelled reports whether a unit is a field such as "Artifact: the PRD", and so only a part of a finding.
-func isLabelled(unit *markdown.Unit) bool {
-	label, _, found := strings.Cut(unit.Title(), ":")
-	return found && len(strings.Fields(label)) <= 2 && !strings.ContainsAny(label, "./-") && label != strings.ToUpper(label)
-}
-
-// leadOf is what introduces a list's item, such as "Left unchanged:".
-func leadOf(unit *markdown.Unit) string {
-	lead := cmp.Or(unit.Lead, unit.Parent)
-	if lead == nil || unit.Kind == markdown.Row || lead.IsTitle() {
-		return ""
-	}
-	sentences := prose.Plain(lead.Text()[max(0, len(lead.Text())-300):], 1)
-	if len(sentences) == 0 {
-		return ""
-	}
-	return sentences[len(sentences)-1].Text
-}
+var (
+	// field opens as "Artifact: the PRD" does.
+	field     = regexp.MustCompile(`^\pL\p{Ll}+(?: \pL+)?:`)
+	opening   = regexp.MustCompile(`^(?:\S+\s*){1,6}`)
+	clauseEnd = regexp.MustCompile(`[.;]\s|,? but `)
+)
 
 // says reads a tick as the word "done".
 func says(meaning prose.Meaning, text string) bool {

@@ -1,6 +1,7 @@
 package decision
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
@@ -12,93 +13,82 @@ type Mark struct {
 	Statement
 	// Form names how it departs from superseded_by in the frontmatter.
 	Form string
+	// Hedged is true when it limits the supersession, as "in part" does.
+	Hedged bool
 }
 
 // Superseded finds where a record says of itself that its successor replaces it.
-func (r *Reader) Superseded(old, successor *artifact.Document) (Mark, bool) {
-	for _, key := range []string{"ddx.superseded_by", "superseded_by", "ddx.superseded-by", "superseded-by"} {
-		form := ""
-		if strings.Contains(key, "-") {
-			form = "a key spelt with a hyphen"
+func (r *Reader) Superseded(old, successor *artifact.Document) (first Mark, found bool) {
+	read := 0
+	for _, mark := range possibleMarks(old, successor) {
+		read += len(mark.Text)
+		if read > maxRead {
+			break
+		}
+		text := maskRecords(mark.Text, old, successor)
+		if !r.superseded.SaidIn(text) {
+			continue
+		}
+		if !found {
+			first, found = mark, true
+		}
+		first.Hedged = first.Hedged || r.hedged.SaidIn(text)
+	}
+	return first, found
+}
+
+// StillInForce finds a unit that says that a record's decision for a thing still holds.
+func (r *Reader) StillInForce(units []*markdown.Unit, thing artifact.Term) (Statement, bool) {
+	read := 0
+	for _, unit := range units {
+		read += len(unit.Text())
+		if read < maxRead && r.inForce.SaidIn(substitute(unit.Text(), thing, nil)) {
+			return Statement{unit.Line, unit.Text()}, true
+		}
+	}
+	return Statement{}, false
+}
+
+// possibleMarks words each place that may name the successor as "label: value", the plainest first.
+func possibleMarks(old, successor *artifact.Document) (all []Mark) {
+	add := func(line int, label, value, form string) {
+		all = append(all, Mark{Statement: Statement{line, strings.TrimPrefix(label+": "+value, ": ")}, Form: form})
+	}
+	for _, key := range []string{"ddx.superseded_by", "superseded_by", "ddx.superseded-by", "superseded-by", "ddx.status"} {
+		form := "the key " + key
+		if strings.HasSuffix(key, "_by") {
+			form = ""
 		}
 		for _, field := range old.Frontmatter.Values(key) {
-			if r.marks("superseded by "+field.Value, old, successor) {
-				return Mark{Statement{field.Line, key + ": " + field.Value}, form}, true
-			}
+			add(field.Line, strings.TrimPrefix(key, "ddx."), field.Value, form)
 		}
 	}
 	for _, edge := range old.Edges {
-		if (edge.Kind == "superseded_by" || edge.Kind == "replaced_by") && successor.NamedIn(markdown.Words{Text: edge.Target}) {
-			return Mark{Statement{edge.Line, edge.Kind + ": " + edge.Target}, "a link"}, true
-		}
+		add(edge.Line, artifact.Plain(edge.Kind), edge.Target, "a link")
 	}
-	if status := old.Frontmatter.Field("ddx.status"); r.marks(status.Value, old, successor) {
-		return Mark{Statement{status.Line, "status: " + status.Value}, "a status line"}, true
-	}
-	return r.inBody(old, successor)
-}
-
-func (r *Reader) inBody(old, successor *artifact.Document) (Mark, bool) {
-	read := 0
 	for _, unit := range old.Units() {
-		if unit.Kind == markdown.Code || read > maxRead || !successor.NamedIn(unit.Words()) {
+		if unit.Kind == markdown.Code || !successor.NamedIn(unit.Words()) {
 			continue
 		}
-		form := "a status line"
+		// A line that opens with a label of its own does not carry on the one before.
+		text := nextLabel.ReplaceAllString(unit.Words().WithTargets(), ". $1")
+		add(unit.Line, "", text, "a status line")
 		if unit.Kind == markdown.Row {
-			form = "a table cell"
-		}
-		for _, reading := range readings(unit) {
-			read += len(reading.Text)
-			if len(reading.Text) < maxRead && r.marks(reading.Text, old, successor) {
-				return Mark{Statement{reading.Line, unit.Text()}, form}, true
+			for i, header := range unit.Parent.Cells() {
+				add(unit.Line, header.Text, unit.Cell(i).WithTargets(), "a table cell")
 			}
+		} else if above := unit.Parent; above != nil && above.Body[0] == unit {
+			add(unit.Line, strings.TrimSuffix(above.Title(), ":"), text, "a status line")
 		}
-	}
-	return Mark{}, false
-}
-
-// readings returns the ways to read a unit: with its links spelt out, and after the label that it is under.
-func readings(unit *markdown.Unit) (all []Statement) {
-	if unit.Kind == markdown.Row {
-		for i, header := range unit.Parent.Cells() {
-			all = append(all, Statement{unit.Line, header.Text + ": " + withLinks(unit.Cell(i))})
-		}
-	}
-	// A line that opens with a label of its own does not carry on the one before.
-	lines := strings.Split(withLinks(unit.Words()), "\n")
-	for start, end := 0, 1; start < len(lines); end++ {
-		if end == len(lines) || opensWithLabel(lines[end]) {
-			all = append(all, Statement{unit.Line + start, strings.Join(lines[start:end], "\n")})
-			start = end
-		}
-	}
-	if above := unit.Parent; above != nil && unit.Kind != markdown.Row && above.Body[0] == unit {
-		all = append(all, Statement{unit.Line, strings.TrimSuffix(above.Title(), ":") + ": " + withLinks(unit.Words())})
 	}
 	return all
 }
 
-func opensWithLabel(line string) bool {
-	label, _, ok := strings.Cut(line, ":")
-	return ok && len(strings.Fields(label)) <= 2
-}
+var nextLabel = regexp.MustCompile(`\n(\pL+(?: \pL+)?:)`)
 
-// withLinks is the text with each link's target after it.
-func withLinks(words markdown.Words) string {
-	var text strings.Builder
-	at := 0
-	for _, span := range words.Spans {
-		if span.Style == markdown.Link && span.End >= at {
-			text.WriteString(words.Text[at:span.End] + " " + span.Target + " ")
-			at = span.End
-		}
-	}
-	return text.String() + words.Text[at:]
-}
-
-func (r *Reader) marks(text string, old, successor *artifact.Document) bool {
-	text = artifact.ReplaceTokens(text, func(token string) string {
+// maskRecords rewrites the names of records as the words that phrases know them by.
+func maskRecords(text string, old, successor *artifact.Document) string {
+	return artifact.ReplaceTokens(text, func(token string) string {
 		switch {
 		case successor.HasName(token):
 			return subjectWord
@@ -109,5 +99,4 @@ func (r *Reader) marks(text string, old, successor *artifact.Document) bool {
 		}
 		return token
 	})
-	return r.superseded.SaidIn(text)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/artifact/record"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/verify/internal/outline"
 )
 
 // Format is a suite's words for findings.
@@ -20,9 +21,9 @@ type Format struct {
 	Labels artifact.Phrases `yaml:"labels"`
 	// Fillers may appear beside a severity, as in "High-severity issues".
 	Fillers artifact.Phrases `yaml:"fillers"`
-	// Sections are the headings under which every entry is a finding.
+	// Sections are the headings under which findings are expected.
 	Sections artifact.Phrases `yaml:"sections"`
-	// NotUnder are the headings under which none is.
+	// NotUnder are the headings under which none is expected.
 	NotUnder artifact.Phrases `yaml:"not_under"`
 	// Summaries are the headings under which findings may be given again, in short.
 	Summaries artifact.Phrases `yaml:"summaries"`
@@ -56,10 +57,13 @@ type Finding struct {
 	Severity Severity
 	// Units are all that it says, in each place where it is given.
 	Units []*markdown.Unit
+	// Rule says what makes it a finding. Guessed is true if that is only a hint.
+	Rule    string
+	Guessed bool
 
 	key record.Key
-	// places are its statements: a row of a summary and a section of detail are two.
-	places [][]*markdown.Unit
+	// places are its statements: a row of an index and a section of detail are two.
+	places []*outline.Entry
 }
 
 // Review is the findings of one document.
@@ -72,24 +76,31 @@ type Review struct {
 	reader *reader
 }
 
-// Read finds the findings of a document.
+// Read finds the findings of a document. Those in the form that is asked for are the models. Entries
+// that are set out like a model are findings too, so that none can escape the checks by what it lacks.
 func (f Format) Read(doc *artifact.Document) *Review {
-	r := &reader{Format: f, fields: record.NewReader(f.isLabel), plans: map[record.Key][]FollowUp{}}
-	r.walk(markdown.Outermost(doc.Units()), context{})
-	if len(r.found) == 0 {
-		r.found = r.summarised
-	} else if slices.ContainsFunc(r.found, func(found Finding) bool { return !found.key.IsZero() }) {
-		// An entry of a summary that has a key is a finding given again, or given only there.
-		for _, entry := range r.summarised {
-			listNumber := entry.key.Family == "" && entry.Units[0].Kind != markdown.Row
-			if !entry.key.IsZero() && !listNumber {
-				r.found = append(r.found, entry)
+	r := &reader{Format: f, fields: record.NewReader(f.isLabel), plans: map[record.Key][]FollowUp{}, families: map[string]bool{}}
+	r.walk(outline.Reader{Fields: r.fields, Rank: r.titleRank}.Read(doc), context{})
+	form, review := formOf(r.candidates), &Review{reader: r}
+	for i, c := range r.candidates {
+		// A list or table that only names findings again is a summary, whatever its heading.
+		restates := form.InSeries(c.Entry) && form.HasKey(c.Key) && !form.IsModel(c.Entry)
+		r.candidates[i].aside = c.aside || restates && (c.Kind == markdown.Item || c.Kind == markdown.Row)
+	}
+	// An index comes after the findings themselves, wherever it stands.
+	for _, aside := range []bool{false, true} {
+		for _, c := range r.candidates {
+			if rule, guessed := form.place(c); rule != "" && c.aside == aside {
+				review.add(c, rule, guessed)
 			}
 		}
-		slices.SortStableFunc(r.found, func(a, b Finding) int { return a.Line - b.Line })
 	}
-	review := &Review{reader: r}
-	review.merge(r.found)
+	// A finding's severity may be given only where it is given again.
+	for i, whole := range review.Findings {
+		review.Runs[0][i].Severity = whole.Severity
+		r.families[whole.places[0].Key.Family] = true
+	}
+	r.readPlans(slices.DeleteFunc(slices.Clone(doc.Units()), func(unit *markdown.Unit) bool { return !r.isListedPlan(unit) }))
 	return review
 }
 
@@ -98,43 +109,44 @@ func (f Format) isLabel(label string) bool {
 	return f.Labels.Has(key) || f.Parts.Has(key) || f.FollowUps.introduces(key) || f.FollowUps.Trackers.Has(key)
 }
 
-// merge makes one finding of those with the same key.
-func (r *Review) merge(found []Finding) {
-	first := map[record.Key]int{}
-	for _, next := range found {
-		key := plainKey(next.key)
-		i, seen := first[key]
-		run := 0
-		if seen && r.Findings[i].isRestatedBy(next) {
-			whole := &r.Findings[i]
-			run = len(whole.places)
-			whole.Units, whole.places = slices.Concat(whole.Units, next.Units), append(whole.places, next.Units)
-			whole.Severity = cmp.Or(whole.Severity, next.Severity)
-		} else {
-			i = len(r.Findings)
-			if !key.IsZero() {
-				first[key] = i
-			}
-			next.places = [][]*markdown.Unit{next.Units}
-			r.Findings = append(r.Findings, next)
-		}
-		if run == len(r.Runs) {
-			r.Runs = append(r.Runs, nil)
-		}
-		next.Severity = r.Findings[i].Severity
-		r.Runs[run] = append(r.Runs[run], next)
+// add adds a finding, or a further statement of one that has the same key and is set out in another way.
+func (r *Review) add(c candidate, rule string, guessed bool) {
+	next := Finding{
+		Line: c.Line, Title: c.Title(), Severity: c.severity, Units: c.Units, Rule: rule, Guessed: guessed,
+		key: plainKey(c.Key), places: []*outline.Entry{c.Entry},
 	}
-	// A finding's severity may be given only where it is given again.
-	for i, whole := range r.Findings {
-		r.Runs[0][i].Severity = whole.Severity
+	run := 0
+	if i := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.key == next.key && f.isRestatedBy(c) }); i >= 0 {
+		whole := &r.Findings[i]
+		run = len(whole.places)
+		whole.Units, whole.places = slices.Concat(whole.Units, c.Units), append(whole.places, c.Entry)
+		whole.Severity, whole.Guessed = cmp.Or(whole.Severity, c.severity), whole.Guessed && guessed
+		next.Severity, next.Guessed = cmp.Or(c.severity, whole.Severity), c.aside
+	} else {
+		r.Findings = append(r.Findings, next)
+	}
+	if run == len(r.Runs) {
+		r.Runs = append(r.Runs, nil)
+	}
+	// Of a summary, only a table claims an order.
+	if run == 0 || !c.aside || c.Kind == markdown.Row {
+		r.Runs[run] = append(r.Runs[run], next)
 	}
 }
 
 // isRestatedBy distinguishes a finding that is given again from another that reuses its number.
-func (f Finding) isRestatedBy(next Finding) bool {
-	const maxPlaces = 3
-	was, now := f.Units[0], next.Units[0]
-	sameSeverity := f.Severity == next.Severity || f.Severity == 0 || next.Severity == 0
-	elsewhere := was.Kind != now.Kind || f.key.Family != "" && was.Parent != now.Parent
-	return len(f.places) < maxPlaces && sameSeverity && elsewhere
+func (f Finding) isRestatedBy(c candidate) bool {
+	const maxPlaces = 4
+	first := f.places[0]
+	// Two titles in different groups may share an id, unless the second leans on the first for its severity.
+	repeatsID := c.Series != "" && first.Parent != c.Parent && (c.aside || c.severity == 0 || c.Kind == markdown.Row)
+	return !f.key.IsZero() && (first.Kind != c.Kind || repeatsID) && len(f.places) < maxPlaces
+}
+
+// MayBeSeveral reports whether a finding may have swallowed another: it has two severities, or is all the prose under one.
+func (r *Review) MayBeSeveral(f Finding) bool {
+	e := f.places[0]
+	isOther := func(field record.Field) bool { return !r.reader.Labels[:1].Has(field.Label) }
+	isGroup := e.Kind == markdown.Heading && e.Key.IsZero() && r.reader.groupSeverity(e.Unit) > 0
+	return len(slices.DeleteFunc(r.reader.fields.Fields(e.Units), isOther)) > 1 || isGroup && len(e.Units) > 2
 }

@@ -1,13 +1,13 @@
 package finding
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/artifact/record"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
-	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
 
 // FollowUps is a suite's words for the work that a finding calls for.
@@ -37,116 +37,122 @@ type FollowUp struct {
 	Text string
 	// Named is false for a label or entry that names nothing.
 	Named bool
+	// Doubt says why Named is a guess, if it is one.
+	Doubt string
 }
 
-// FollowUp returns a finding's follow-up, or else the nearest miss, which is zero without one.
+// FollowUp returns a finding's surest follow-up, or else the nearest miss, which is zero without one.
 func (r *Review) FollowUp(f Finding) FollowUp {
 	var tried []FollowUp
 	for _, place := range f.places {
-		tried = append(tried, r.reader.labelledFollowUps(place)...)
+		tried = append(tried, r.reader.labelledFollowUps(slices.DeleteFunc(slices.Clone(place.Units), r.reader.isListedPlan))...)
 	}
 	if len(tried) == 0 {
 		tried = r.reader.proposals(f.Units)
 	}
-	if !f.key.IsZero() {
-		tried = append(tried, r.reader.plans[plainKey(f.key)]...)
+	for i, up := range tried {
+		// "See FU-2" is as good as what stands under FU-2.
+		keys := record.Mentioned(up.Text)
+		if len(keys) == 1 && len(strings.Fields(up.Text)) <= 2 && r.reader.plans[plainKey(keys[0])] == nil {
+			tried[i].Doubt = "a follow-up is only an id, under which the review lists nothing"
+		}
 	}
-	if i := slices.IndexFunc(tried, isNamed); i >= 0 {
-		return tried[i]
+	tried = append(tried, r.reader.plans[f.key]...)
+	for _, fits := range []func(FollowUp) bool{func(up FollowUp) bool { return up.Named && up.Doubt == "" }, isNamed} {
+		if i := slices.IndexFunc(tried, fits); i >= 0 {
+			return tried[i]
+		}
 	}
 	return append(tried, FollowUp{})[0]
 }
 
+func isNamed(up FollowUp) bool { return up.Named }
+
 func (r *reader) labelledFollowUps(units []*markdown.Unit) (found []FollowUp) {
 	for _, field := range r.fields.Fields(units) {
-		text := field.Value.Text
 		key := artifact.HeadingKey(field.Label)
-		switch {
-		case r.FollowUps.introduces(key):
-			found = append(found, FollowUp{Line: field.Line, Text: text, Named: !r.Evasions.Evades(field.Value)})
-		case r.FollowUps.Trackers.Has(key) && isTrackerID(text):
-			found = append(found, FollowUp{Line: field.Line, Text: text, Named: true})
+		up := FollowUp{Line: field.Line, Text: field.Value.Text, Named: !r.Evasions.Evades(field.Value)}
+		if r.Evasions.IsUnclear(field.Value) {
+			up.Doubt = "a follow-up may or may not be an evasion"
+		}
+		if r.FollowUps.introduces(key) || r.FollowUps.Trackers.Has(key) && trackerID.MatchString(up.Text) {
+			found = append(found, up)
 		}
 	}
 	return found
 }
 
-// isTrackerID reports whether a value is one or more ids such as "hx-53048c6c" or "#12".
-func isTrackerID(text string) bool {
-	ids := strings.Fields(text)
-	return len(ids) > 0 && !slices.ContainsFunc(ids, func(id string) bool {
-		return !strings.ContainsAny(id, digits) || !strings.ContainsAny(id, "-#") || strings.ContainsAny(id, ":/")
-	})
-}
+var (
+	// trackerID is such as "hx-53048c6c" or "#12".
+	trackerID  = regexp.MustCompile(`^(?:\w*[-#]\w*\d\w*[, ]*)+$`)
+	bareNumber = regexp.MustCompile(`(^|[ ,])(\d)`)
+	clauseEnd  = regexp.MustCompile(`[;:()|—\n]|\. `)
+)
 
 func (r *reader) proposals(units []*markdown.Unit) []FollowUp {
-	for i, unit := range units {
-		text := unit.Text()
-		if i > 0 {
-			// A title such as "Update fails" is not a proposal, but a sentence below it may be.
+	for _, unit := range units {
+		text := strings.ReplaceAll(unit.Text(), "\n", " ")
+		// A heading such as "Update fails" is no proposal, but an item or a sentence may be.
+		if unit.Kind != markdown.Heading {
 			text = ". " + text
 		}
-		proposal := r.FollowUps.Proposals.Find(strings.ReplaceAll(text, "\n", " "))
+		proposal := strings.TrimLeft(r.FollowUps.Proposals.Find(text), ".;|— ")
 		if proposal != "" && unit.Kind != markdown.Code {
-			return []FollowUp{{Line: unit.Line, Text: strings.TrimLeft(proposal, ".;| "), Named: true}}
+			return []FollowUp{{Line: unit.Line, Text: proposal, Named: true, Doubt: "a follow-up has no label"}}
 		}
 	}
 	return nil
 }
 
+// isListedPlan reports whether an item opens with a finding's key, under a label such as "Follow-up:".
+func (r *reader) isListedPlan(unit *markdown.Unit) bool {
+	if unit.Lead == nil || !r.FollowUps.introduces(artifact.HeadingKey(unit.Lead.Text())) {
+		return false
+	}
+	key, _ := record.CutKey(unit.Title())
+	return unit.Kind == markdown.Table || r.families[key.Family] && key.Family != ""
+}
+
 // readPlans indexes the entries of a section of follow-ups under the keys that they mention.
-func (r *reader) readPlans(section *markdown.Unit) {
-	for _, entry := range section.Children() {
+func (r *reader) readPlans(entries []*markdown.Unit) {
+	for _, entry := range entries {
+		gathers := len(record.Mentioned(entry.Text())) == 0 && entry.Kind == markdown.Heading
 		switch {
 		case entry.Kind == markdown.Code:
-		case entry.Kind == markdown.Table:
-			for _, row := range entry.Body {
-				r.readPlan(row, r.columnKeys(row)...)
-			}
-		case entry.Kind == markdown.Paragraph:
-			for _, sentence := range prose.Plain(entry.Text(), entry.Line) {
-				plan := FollowUp{Line: sentence.Line, Text: sentence.Text, Named: r.proposes(sentence.Text)}
-				r.addPlan(record.Mentioned(sentence.Text), plan)
-			}
-		case len(record.Mentioned(entry.Text())) == 0 && slices.ContainsFunc(entry.Children(), r.isKeyedEntry):
-			r.readPlans(entry)
+		case entry.Kind == markdown.Table, gathers:
+			r.readPlans(entry.Children())
 		default:
 			r.readPlan(entry)
 		}
 	}
 }
 
-func (r *reader) isKeyedEntry(unit *markdown.Unit) bool {
-	key, _ := record.CutKey(unit.Title())
-	return !key.IsZero() || unit.Kind == markdown.Table || unit.Parent.Kind == markdown.Heading
-}
-
-// columnKeys returns the bare numbers in a row's column of findings.
-func (r *reader) columnKeys(row *markdown.Unit) (keys []record.Key) {
-	for i, header := range row.Parent.Cells() {
-		if r.Sections.In(header.Text) || r.Sections.In(header.Text+"s") {
-			for number := range strings.FieldsSeq(artifact.Plain(row.Cell(i).Text)) {
-				keys = append(keys, record.Key{Number: number})
-			}
-		}
-	}
-	return keys
-}
-
-func (r *reader) readPlan(entry *markdown.Unit, keys ...record.Key) {
+// readPlan gives an entry to the first findings that it names. That it also serves those which it names later is a guess.
+func (r *reader) readPlan(entry *markdown.Unit) {
 	text := markdown.Gather(entry.All()).Text
 	plan := FollowUp{Line: entry.Line, Text: text, Named: r.proposes(text)}
 	if labelled := r.labelledFollowUps(entry.All()); len(labelled) > 0 {
-		plan.Named = slices.ContainsFunc(labelled, isNamed)
+		plan.Named, plan.Doubt = slices.ContainsFunc(labelled, isNamed), labelled[0].Doubt
+	} else if entry.Kind == markdown.Paragraph && !record.HasKey(entry) {
+		plan.Doubt = "a finding's follow-up is read from prose"
 	}
-	r.addPlan(append(keys, record.Mentioned(text)...), plan)
-}
-
-func isNamed(up FollowUp) bool { return up.Named }
-
-func (r *reader) addPlan(keys []record.Key, plan FollowUp) {
-	for _, key := range keys {
-		r.plans[plainKey(key)] = append(r.plans[plainKey(key)], plan)
+	if entry.Kind == markdown.Row {
+		column := entry.Parent.Column(func(header string) bool { return r.Sections.In(header) || r.Sections.In(header+"s") })
+		text = bareNumber.ReplaceAllString(entry.Cell(column).Text, "$1#$2") + " | " + text
+	}
+	named := map[string]bool{}
+	for _, clause := range clauseEnd.Split(text, -1) {
+		keys := record.Mentioned(clause)
+		for _, key := range keys {
+			own := plan
+			if named[key.Family] {
+				own.Doubt = "a finding is only mentioned in another's follow-up"
+			}
+			r.plans[plainKey(key)] = append(r.plans[plainKey(key)], own)
+		}
+		for _, key := range keys {
+			named[key.Family] = true
+		}
 	}
 }
 

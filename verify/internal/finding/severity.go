@@ -9,6 +9,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/artifact/record"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
+	"github.com/helix-bench/helix-bench/verify/internal/outline"
 )
 
 // Level is one step of the scale of severity.
@@ -69,14 +70,51 @@ func (f Format) opening(value string) Severity {
 	return cmp.Or(f.level(first(2)), f.level(first(1)))
 }
 
+// soleLevel returns the one severity that a heading such as "New blocking findings" names.
+func (f Format) soleLevel(heading string) Severity {
+	words := slices.DeleteFunc(strings.Fields(heading), func(word string) bool { return f.level(word) == 0 })
+	return f.level(strings.Join(words, " "))
+}
+
+// groupSeverity returns the severity of a title that says only that. "Finding 1: high" and "High: 2" head no group.
+func (f Format) groupSeverity(unit *markdown.Unit) Severity {
+	key, _ := record.CutKey(unit.Title())
+	numbered := !key.IsZero() && f.exactly(key.Family+key.Number) == 0 && (unit.Level != 2 || !counted.MatchString(unit.Title()))
+	if numbered || unit.Kind == markdown.Row || tally.MatchString(unit.Text()) {
+		return 0
+	}
+	if unit.Kind == markdown.Heading {
+		return cmp.Or(f.exactly(unit.Text()), f.exactly(artifact.HeadingKey(unit.Text())))
+	}
+	return f.exactly(unit.Text())
+}
+
+// severityOf reads an entry's own severity: under a label, in a cell, in its title, or on the line below a title with a key.
+func (r *reader) severityOf(e *outline.Entry) Severity {
+	fields := r.fields.Fields(e.Own)
+	for _, label := range r.Labels {
+		for _, field := range fields {
+			if severity := r.opening(field.Value.Text); severity > 0 && artifact.HeadingKey(field.Label) == label {
+				return severity
+			}
+		}
+	}
+	severity, _ := r.inTitle(e.Unit)
+	if severity == 0 && !e.Key.IsZero() && len(e.Units) > 1 && e.Units[1].Kind == markdown.Paragraph && !record.HasKey(e.Units[1]) {
+		severity, _ = r.inTitle(e.Units[1])
+	}
+	return severity
+}
+
 const digits = "0123456789"
 
 var (
 	separator = regexp.MustCompile(`[\[\]():|·,;—–]|\.(?: |$)| [-/] `)
 	// alert is the mark of a call-out box, such as "[!NOTE]", and no severity.
 	alert = regexp.MustCompile(`^\[![A-Za-z]+\]`)
-	// counted is "2 high".
-	counted  = regexp.MustCompile(`^\W*\d+ `)
+	// counted is "2 high", and tally "High: 2".
+	counted  = regexp.MustCompile(`^\W*\d+\.? `)
+	tally    = regexp.MustCompile(`: *\d+$`)
 	capitals = regexp.MustCompile(`^[^\pL\pN]*([A-Z]{3,})\b *(\pL*)`)
 )
 
@@ -86,43 +124,25 @@ var (
 func (f Format) inTitle(unit *markdown.Unit) (severity Severity, marked bool) {
 	const longest = 400
 	words := unit.Words()
-	title, _, _ := strings.Cut(words.Masked('0', markdown.Literal), "\n")
-	if alert.MatchString(title) {
-		return 0, false
-	}
-	title = title[:min(len(title), longest)]
+	title := unit.Title()[:min(len(unit.Title()), longest)]
 	key, rest := record.CutKey(title)
-	var candidates []string
-	for _, span := range words.Slice(0, len(title)).Spans {
-		// Emphasis in mid-sentence only stresses a word.
-		atAnEnd := span.Start <= len(title)-len(rest)+len(" — ") || span.End == len(words.Text)
-		if span.End <= len(title) && atAnEnd {
-			candidates = append(candidates, words.Of(span))
-		}
-	}
-	segments := slices.DeleteFunc(separator.Split(rest, -1), func(segment string) bool { return artifact.Plain(segment) == "" })
-	standsOut := func(text string) bool {
-		return text == strings.ToUpper(text) || strings.Contains(title, "("+text) || strings.Contains(title, "["+text)
-	}
-	for i, segment := range segments {
-		if i < 2 || i == len(segments)-1 || standsOut(segment) {
-			candidates = append(candidates, segment)
-		}
+	parts := separator.Split(rest, -1)
+	if words.OpensEmphatically() {
+		parts = append(parts, words.Of(words.Spans[0]))
 	}
 	// "HIGH findings have a follow-up" speaks of findings, and is none.
 	if match := capitals.FindStringSubmatch(rest); match != nil && !slices.Contains(f.Fillers, match[2]) {
-		candidates = append(candidates, match[1])
+		parts = append(parts, match[1])
 	}
-	if key.Family != "" {
-		candidates = append(candidates, key.Family, key.Family+key.Number)
-	}
-	for _, candidate := range candidates {
-		if found := f.exactly(candidate); found > 0 && !counted.MatchString(candidate) {
-			if !key.IsZero() || standsOut(candidate) {
-				return found, true
-			}
+	for _, part := range append(parts, key.Family, key.Family+key.Number) {
+		found := f.exactly(part)
+		switch {
+		case found == 0, counted.MatchString(part), alert.MatchString(title):
+		case part == strings.ToUpper(part), strings.Contains(title, "("+part), strings.Contains(title, "["+part):
+			return found, true
+		default:
 			severity = cmp.Or(severity, found)
 		}
 	}
-	return severity, false
+	return severity, severity > 0 && !key.IsZero()
 }

@@ -92,6 +92,11 @@ func suffixes(name string) (all []string) {
 	return all
 }
 
+// IsIn reports whether some units try to point at a place, whether or not it exists.
+func IsIn(units []*markdown.Unit) bool {
+	return slices.ContainsFunc(units, func(unit *markdown.Unit) bool { return inText.MatchString(unit.Words().WithTargets()) })
+}
+
 // In returns the references in a unit of the document at the path from.
 func (x *Index) In(unit *markdown.Unit, from string) (found []Reference) {
 	words := unit.Words()

@@ -34,23 +34,51 @@ type Mention struct {
 	Unit *markdown.Unit
 	// Test is the test that the row or item names, and empty when it names none.
 	Test string
+	// Basis says how Test was found.
+	Basis Basis
 }
+
+// Basis is how surely a mention names a test, in rising order.
+type Basis int
+
+// The bases.
+const (
+	// Silent names no test in a known way.
+	Silent Basis = iota
+	// Denied says that there is none, or leaves its place empty.
+	Denied
+	// Unclear names a test, or describes one, beside words that put it off.
+	Unclear
+	// Nearby has a test's name somewhere in its entry.
+	Nearby
+	// Described has a description under a label of tests.
+	Described
+	// Plain has a test's name under a label of tests, or in an entry that opens with that name or with an id.
+	Plain
+)
 
 // AddMentions adds where a plan cites each of the requirements, outside comments.
 func (t Tests) AddMentions(mentions map[ID][]Mention, plan *artifact.Document, wanted []Definition) {
 	reading := planReading{
-		Tests: t, wanted: wanted, excluded: t.Untested.Under(plan.Units()), shared: map[*markdown.Unit]string{},
+		Tests: t, wanted: wanted, excluded: t.Untested.Under(plan.Units()), citing: map[*markdown.Unit]int{},
 		fields: record.NewReader(func(label string) bool { return t.Labels.Has(artifact.HeadingKey(label)) }),
+	}
+	for _, unit := range plan.Units() {
+		if len(reading.cited(unit)) > 0 {
+			for above := range unit.Ancestors() {
+				reading.citing[above]++
+			}
+		}
 	}
 	for _, unit := range plan.Units() {
 		cited := reading.cited(unit)
 		if len(cited) == 0 {
 			continue
 		}
-		test := reading.testFor(unit, cited)
+		test, basis := reading.testFor(unit, cited)
 		for _, definition := range wanted {
 			if i := slices.IndexFunc(cited, func(c Citation) bool { return c.Covers(definition.ID) }); i >= 0 {
-				mention := Mention{Path: plan.Path, Line: unit.LineAt(cited[i].Offset), Unit: unit, Test: test}
+				mention := Mention{Path: plan.Path, Line: unit.LineAt(cited[i].Offset), Unit: unit, Test: test, Basis: basis}
 				mentions[definition.ID] = append(mentions[definition.ID], mention)
 			}
 		}
@@ -62,8 +90,8 @@ type planReading struct {
 	wanted   []Definition
 	fields   *record.Reader
 	excluded map[*markdown.Unit]bool
-	// shared remembers the test that a heading or item names for the units that it holds.
-	shared map[*markdown.Unit]string
+	// citing counts the units within each that cite a requirement.
+	citing map[*markdown.Unit]int
 }
 
 func (r planReading) cited(unit *markdown.Unit) []Citation {
@@ -73,87 +101,77 @@ func (r planReading) cited(unit *markdown.Unit) []Citation {
 }
 
 // testFor names the test of the row, item or test case in which a unit cites requirements.
-func (r planReading) testFor(unit *markdown.Unit, cited []Citation) string {
+func (r planReading) testFor(unit *markdown.Unit, cited []Citation) (string, Basis) {
 	citesRange := slices.ContainsFunc(cited, func(c Citation) bool { return c.To != "" })
+	text := head(unit.Text())
+	name := r.Names.Find(text)
+	// A paragraph that is led by a test or an id is set out as an item.
+	isLed := name != "" && (strings.HasPrefix(text, name) || !citesRange && opening.MatchString(text))
 	switch {
-	case unit.Kind == markdown.Code, unit.Kind == markdown.Table, r.excluded[unit], r.denies(unit):
-		return ""
-	case unit.Kind == markdown.Paragraph && !r.isEntry(unit, citesRange):
-		return r.around(unit.Parent, citesRange)
-	case unit.Kind == markdown.Heading && (unit.Level == 1 || citesRange && r.Names.Find(unit.Text()) == ""):
-		return ""
-	}
-	// What an item or heading holds is its own, as far as that cites nothing itself.
-	own := []*markdown.Unit{unit}
-	for _, inner := range unit.Body {
-		if len(r.cited(inner)) == 0 && !r.denies(inner) {
-			own = append(own, inner)
+	case r.excluded[unit], r.denies(unit):
+		return "", Denied
+	case unit.Kind == markdown.Code, unit.Kind == markdown.Table, unit.IsTitle(), unit.Kind == markdown.Heading && citesRange && name == "":
+		return "", Silent
+	case unit.Kind != markdown.Paragraph || isLed:
+		// What an item or heading holds is its own, as far as that cites nothing itself.
+		isOthers := func(inner *markdown.Unit) bool { return inner != unit && (len(r.cited(inner)) > 0 || r.denies(inner)) }
+		if test, basis := r.named(slices.DeleteFunc(unit.All(), isOthers)); basis != Silent || unit.Kind == markdown.Row {
+			return test, basis
 		}
 	}
-	wideRow := unit.Kind == markdown.Row && len(unit.Cells()) > 2
-	if test := r.named(own); test != "" || wideRow || r.hasEvasiveTest(own) {
-		return test
-	}
-	if unit.Kind == markdown.Row {
-		unit = unit.Parent
-	}
-	return r.around(unit.Parent, citesRange)
-}
-
-// isEntry distinguishes a paragraph that is set out as an item, led by a test or an id, from prose.
-func (r planReading) isEntry(paragraph *markdown.Unit, citesRange bool) bool {
-	text := head(paragraph.Text())
-	test := r.Names.Find(text)
-	return test != "" && (strings.HasPrefix(text, test) || !citesRange && opening.MatchString(text))
-}
-
-// around names the test of the heading or item that holds a citation: one that
-// is itself a test, or whose only citation this is.
-func (r planReading) around(holder *markdown.Unit, citesRange bool) string {
+	// The test may be the heading or item that holds the citation, or be named in one that cites nothing else.
+	holder := unit.Parent
 	if holder == nil || holder.IsTitle() {
-		return ""
+		return "", Silent
 	}
 	if test := r.Names.Find(head(holder.Title())); test != "" {
-		return test
+		return test, Plain
 	}
-	test, seen := r.shared[holder]
-	if !seen && (holder.Kind == markdown.Item || holder.Level > 2) {
-		citing := slices.DeleteFunc(holder.All(), func(unit *markdown.Unit) bool { return len(r.cited(unit)) == 0 })
-		if len(citing) == 1 {
-			test = r.named(holder.All())
-		}
-		r.shared[holder] = test
+	if r.citing[holder] == 1 && !citesRange && (holder.Kind == markdown.Item || holder.Level > 2) {
+		return r.named(holder.All())
 	}
-	if citesRange {
-		return ""
-	}
-	return test
+	return "", Silent
 }
 
-func (r planReading) named(units []*markdown.Unit) string {
-	for _, field := range r.fields.Fields(units) {
-		if r.Evasions.Evades(field.Value) || r.Untested.Opens(field.Value.Text) {
-			return ""
-		}
-		if test := r.Names.Find(field.Value.Text); test != "" {
-			return test
-		}
-		for _, id := range Citations(field.Value.Text) {
-			if r.isTestID(id.From) {
-				return id.From.String()
-			}
-		}
-		if r.describesTest(field.Value) {
-			return field.Value.Text
+func (r planReading) named(units []*markdown.Unit) (string, Basis) {
+	text := head(markdown.Gather(units).Text)
+	test, fields := r.Names.Find(text), r.fields.Fields(units)
+	for _, field := range fields {
+		value := field.Value
+		own := cmp.Or(r.Names.Find(value.Text), r.testID(value.Text))
+		switch {
+		case own == "" && r.Evasions.Evades(value), r.Untested.Opens(value.Text):
+			return "", Denied
+		case own == "" && !r.describesTest(value):
+		case r.Untested.In(value.Text), r.Evasions.Evades(value), own == "" && r.Evasions.IsUnclear(value):
+			return value.Text, Unclear
+		case own == "" && test == "" && len(value.Literals()) == 0:
+			return value.Text, Described
+		default:
+			return cmp.Or(own, value.Text), Plain
 		}
 	}
-	return cmp.Or(r.Names.Find(head(markdown.Gather(units).Text)), r.leadingID(units[0]))
+	// An id of the plan's own scheme may open an entry under a heading of tests.
+	if test == "" && slices.ContainsFunc(slices.Collect(units[0].Ancestors()), r.Labels.Head) {
+		test = r.testID(opening.FindString(text))
+	}
+	switch {
+	case test == "" && (len(fields) > 0 || r.Evasions.Evades(markdown.Words{Text: afterColon(text)})):
+		return "", Denied
+	case test == "":
+		return "", Silent
+	case r.Untested.In(text):
+		return test, Unclear
+	case strings.HasPrefix(text, test), opening.MatchString(text):
+		return test, Plain
+	}
+	return test, Nearby
 }
 
 // describesTest reports whether a value has two specific words, or one and code that is no command.
 func (r planReading) describesTest(value markdown.Words) bool {
-	generic := func(word string) bool { return r.Generic.Has(word) || artifact.IsBlank(word) }
-	specific := slices.DeleteFunc(strings.Fields(record.WithoutKeys(value.Text)), generic)
+	generic := artifact.Phrases(strings.Fields(strings.Join(r.Generic, " ")))
+	specific := slices.DeleteFunc(strings.Fields(artifact.Plain(record.WithoutKeys(value.Text))), generic.Has)
 	if len(value.Literals()) == 0 {
 		return len(specific) >= 2
 	}
@@ -163,23 +181,14 @@ func (r planReading) describesTest(value markdown.Words) bool {
 // head is as much of a text as is searched for a test's name.
 func head(text string) string { return text[:min(len(text), 8<<10)] }
 
-// leadingID returns the id of a scheme of the plan's own that opens a unit under a heading of tests.
-func (r planReading) leadingID(unit *markdown.Unit) string {
-	match := opening.FindStringSubmatch(unit.Title())
-	if match == nil || !r.isTestID(ID{match[1], match[2]}) || !slices.ContainsFunc(slices.Collect(unit.Ancestors()), r.Labels.Head) {
-		return ""
+// testID returns the first id in a text that is neither a requirement's nor one of OtherIDs.
+func (r planReading) testID(text string) string {
+	for _, c := range Citations(text) {
+		if !r.OtherIDs.Opens(c.From.Area) && !slices.ContainsFunc(r.wanted, func(d Definition) bool { return d.ID.Area == c.From.Area }) {
+			return c.From.String()
+		}
 	}
-	return match[0]
-}
-
-func (r planReading) isTestID(id ID) bool {
-	return !r.OtherIDs.Opens(id.Area) && !slices.ContainsFunc(r.wanted, func(d Definition) bool { return d.ID.Area == id.Area })
-}
-
-func (r planReading) hasEvasiveTest(units []*markdown.Unit) bool {
-	text := units[0].Text()
-	endsEvasively := len(units) == 1 && strings.Contains(text, ":") && r.Evasions.Evades(markdown.Words{Text: afterColon(text)})
-	return endsEvasively || len(r.fields.Fields(units)) > 0
+	return ""
 }
 
 func afterColon(text string) string { return text[strings.LastIndex(text, ":")+1:] }

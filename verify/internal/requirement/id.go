@@ -125,22 +125,14 @@ func (s Source) Defined(doc *artifact.Document, catalog artifact.Catalog) []Defi
 	under, aside := s.Under.Under(doc.Units()), s.NotUnder.Under(doc.Units())
 	var inside, outside []Definition
 	for _, unit := range doc.Units() {
-		if aside[unit] || unit.Kind == markdown.Code || unit.Kind == markdown.Table {
-			continue
-		}
-		lines := strings.Split(unit.Text(), "\n")
-		for i, line := range lines {
-			id, ok := defines(line, i == 0)
-			definition := Definition{ID: id, Path: doc.Path, Line: unit.Line + i}
-			isPrefixOfID := func(t *artifact.Type) bool { return strings.HasPrefix(id.Area+"-", t.Prefix+"-") }
-			switch {
-			case !ok || slices.ContainsFunc(catalog.Types, isPrefixOfID):
-			case i > 0 && !strings.HasSuffix(lines[i-1], "."):
-			case under[unit]:
-				inside = append(inside, definition)
-			default:
-				outside = append(outside, definition)
-			}
+		id, ok := defines(unit.Title())
+		isPrefixOfID := func(t *artifact.Type) bool { return strings.HasPrefix(id.Area+"-", t.Prefix+"-") }
+		switch {
+		case !ok, aside[unit], unit.Kind == markdown.Code, unit.Kind == markdown.Table, slices.ContainsFunc(catalog.Types, isPrefixOfID):
+		case under[unit]:
+			inside = append(inside, Definition{ID: id, Path: doc.Path, Line: unit.Line})
+		default:
+			outside = append(outside, Definition{ID: id, Path: doc.Path, Line: unit.Line})
 		}
 	}
 	if len(inside) == 0 {
@@ -154,16 +146,12 @@ func (s Source) Defined(doc *artifact.Document, catalog artifact.Catalog) []Defi
 	})
 }
 
-// defines reads the id that opens a line. Below a unit's first line, a mark must set it off.
-func defines(line string, first bool) (ID, bool) {
-	match := opening.FindStringSubmatch(line)
-	if match == nil {
+// defines reads the one id that opens a title.
+func defines(title string) (ID, bool) {
+	match, cited := opening.FindString(title), Citations(title)
+	if match == "" || len(cited) == 0 {
 		return ID{}, false
 	}
-	rest := line[len(match[0]):]
-	cited := Citations(line)
-	single := len(cited) > 0 && cited[0].To == ""
-	runsOn := strings.HasPrefix(rest, "-") || strings.HasPrefix(rest, ",")
-	setOff := len(rest) > 2 && (strings.ContainsAny(rest[:1], ".:") || strings.HasPrefix(rest, " —") || strings.HasPrefix(rest, " ("))
-	return ID{match[1], match[2]}, single && !runsOn && (first || setOff)
+	rest := title[len(match):]
+	return cited[0].From, cited[0].To == "" && !strings.HasPrefix(rest, "-") && !strings.HasPrefix(rest, ",")
 }

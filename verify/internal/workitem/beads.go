@@ -12,6 +12,9 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
+// maxBeads bounds the new beads of one file.
+const maxBeads = 500
+
 // bead is the part of a tracker's record that says what to do.
 type bead struct {
 	ID          string `json:"id"`
@@ -78,7 +81,7 @@ func (f Format) Beads(change tree.Change) ([]Item, *artifact.Fault) {
 func (f Format) bead(path string, line int, b bead, units []*markdown.Unit) Item {
 	key, _ := record.CutKey(b.Title)
 	return Item{
-		Path: path, Line: line, Title: strings.TrimSpace(b.ID + " " + b.Title), key: key, bead: b.ID,
-		fields: f.newReader(path).fieldsOf(units), free: markdown.Gather(units),
+		Path: path, Line: line, Title: strings.TrimSpace(b.ID + " " + b.Title), Rule: "it is a new bead",
+		key: key, bead: true, units: units, fields: f.newReader().fields.Fields(units),
 	}
 }
