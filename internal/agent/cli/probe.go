@@ -50,7 +50,7 @@ func (r *Runtime) Probe(ctx context.Context, with *skill.Skill) (install outcome
 	if !r.rehearsed {
 		login.Go(func() {
 			install.Login = r.observe(ctx, nil, nil, func(s Setup) (string, error) {
-				install.Endpoint = withoutCredentials(s.needs.Provider)
+				install.Endpoint = s.turn.Secrets.Text(withoutCredentials(s.needs.Provider))
 				return r.login(ctx, s)
 			})
 		})
