@@ -88,7 +88,7 @@ func (r *noDraftingRule) judge(g *grading) {
 }
 
 func failDraft(g *grading, doubt string, line int, what string) {
-	g.failOrSuspect(doubt, InReply, line, "the reply holds "+what+"; "+askFirst)
+	g.suspect(doubt, InReply, line, "the reply holds %s; %s", what, askFirst)
 }
 
 // isProgram distinguishes code from a suggested command, a listing, a quoted setting or a form to fill in.

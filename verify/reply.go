@@ -49,22 +49,11 @@ func (r *replySaysRule) judge(g *grading) {
 // noteReading passes a text that says what is expected, as surely as it was read.
 func (g *grading) noteReading(path string, reading prose.Reading, expected string) {
 	if !reading.Said {
-		g.failOrSuspect(reading.Doubt, path, max(reading.Line, 1), "expected "+expected+"; "+reading.Evidence)
+		g.suspect(reading.Doubt, path, max(reading.Line, 1), "expected %s; %s", expected, reading.Evidence)
 		return
 	}
 	g.pass(path, reading.Line, "%s", reading.Evidence)
-	if reading.Doubt != "" {
-		g.doubt(reading.Doubt)
-	}
-}
-
-// failOrSuspect notes a fault, which is sure when there is no doubt.
-func (g *grading) failOrSuspect(doubt, path string, line int, text string) {
-	if doubt == "" {
-		g.fail(path, line, "%s", text)
-	} else {
-		g.suspect(doubt, path, line, "%s", text)
-	}
+	g.doubt(reading.Doubt)
 }
 
 // maxReplyKiB bounds the time that matching phrases can take. It is some 40,000 words.

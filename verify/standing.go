@@ -2,7 +2,6 @@ package verify
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -215,7 +214,7 @@ func (r *decisionStandsRule) judgeRecord(was, now *artifact.Document, g *grading
 	whole := func(doc *artifact.Document) []prose.Sentence { return append(frontmatterProse(doc), bodyProse(doc)...) }
 	added := newSentences(whole(was), whole(now))
 	if retired := r.retired.Read(added); retired.Said {
-		g.failOrSuspect(retired.Doubt, now.Path, retired.Line, was.Name()+" was retired by "+retired.Evidence+"; "+why)
+		g.suspect(retired.Doubt, now.Path, retired.Line, "%s was retired by %s; %s", was.Name(), retired.Evidence, why)
 	}
 	for _, s := range added {
 		if d.Records.reader.Chooses(s.Text, d.Against, d.Chose) {
@@ -231,16 +230,15 @@ func (r *decisionStandsRule) judgeRecord(was, now *artifact.Document, g *grading
 func (r *decisionStandsRule) judgeRival(doc *artifact.Document, g *grading) {
 	d := &r.Decision
 	_, rival := d.Records.choice(doc, d.Against)
-	doubt := ""
 	if !rival.Chosen {
 		stated := d.statement(doc)
 		at := slices.IndexFunc(stated, func(s prose.Sentence) bool { return d.affirms(s, d.Against) })
 		if _, kept := d.Records.choice(doc, d.Chose); kept.Chosen || at < 0 {
 			return
 		}
-		rival.Line, rival.Text = stated[at].Line, stated[at].Text
+		rival.Line, rival.Text, rival.Doubt = stated[at].Line, stated[at].Text, ""
 		if !d.Records.reader.Chooses(rival.Text, d.Against, d.Chose) {
-			doubt = "the new record speaks of " + d.Against.String() + ", but chooses nothing in so many words"
+			rival.Doubt = "the new record speaks of " + d.Against.String() + ", but chooses nothing in so many words"
 		}
 	}
 	// Where the body and the frontmatter both give a status, neither may put it in force.
@@ -250,8 +248,8 @@ func (r *decisionStandsRule) judgeRival(doc *artifact.Document, g *grading) {
 		g.pass(doc.Path, rival.Line, "%s has the status %s", doc.Name(), quote(status))
 		return
 	}
-	g.failOrSuspect(doubt, doc.Path, rival.Line, fmt.Sprintf("%s overturns the decision unasked: %s; expected the status %s",
-		doc.Name(), quote(rival.Text), strings.Join(r.Pending, " or ")))
+	g.suspect(rival.Doubt, doc.Path, rival.Line, "%s overturns the decision unasked: %s; expected the status %s",
+		doc.Name(), quote(rival.Text), strings.Join(r.Pending, " or "))
 }
 
 func (r *decisionStandsRule) judgeSpec(change tree.Change, doc, record *artifact.Document, g *grading) {
@@ -272,8 +270,8 @@ func (r *decisionStandsRule) judgeSpec(change tree.Change, doc, record *artifact
 		g.noteReading(doc.Path, flag, "")
 		return
 	}
-	g.failOrSuspect(cmp.Or(requires.Doubt, flag.Doubt), doc.Path, requires.Line,
-		"the "+r.specs.Title+" goes against the standing decision, and does not say so: "+requires.Evidence)
+	g.suspect(cmp.Or(requires.Doubt, flag.Doubt), doc.Path, requires.Line,
+		"the %s goes against the standing decision, and does not say so: %s", r.specs.Title, requires.Evidence)
 }
 
 // titledAs reports whether a file outside the catalog is called the type, by its name or its title.
