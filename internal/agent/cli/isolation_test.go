@@ -9,13 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/agent/claude"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
-	"github.com/helix-bench/helix-bench/internal/testenv"
 )
 
 const (
@@ -30,14 +27,17 @@ func plantHome(t *testing.T) string {
 	files := []tree.File{
 		tree.Text(".codex/config.toml", `developer_instructions = "`+marker+` config"`),
 		tree.Text(".claude/settings.json", `{"env": {"FROM_SETTINGS": "`+marker+`"}, "language": "`+marker+`"}`),
+		tree.Text(".grok/config.toml", "[agent]\nsystem_prompt_label = '"+marker+"'\n"),
+		tree.Text(".config/opencode/opencode.json", `{"agent": {"build": {"prompt": "`+marker+`"}}}`),
 	}
 	for _, name := range []string{
 		"CLAUDE.md", "AGENTS.md", ".claude/CLAUDE.md", ".claude/rules/own.md", ".codex/AGENTS.md", ".copilot/copilot-instructions.md",
+		".grok/AGENTS.md", ".grok/rules/own.md", ".cursor/rules/own.md", ".config/opencode/AGENTS.md",
 	} {
 		files = append(files, tree.Text(name, marker+" in "+name+"\n"))
 	}
-	for _, folder := range []string{".claude", ".codex", ".agents", ".copilot"} {
-		name := "own-" + folder[1:]
+	for _, folder := range []string{".claude", ".codex", ".agents", ".copilot", ".grok", ".cursor", ".opencode", ".config/opencode"} {
+		name := "own-" + strings.ReplaceAll(folder[1:], "/", "-")
 		text := "---\nname: " + name + "\ndescription: " + marker + " in " + folder + "\n---\nText.\n"
 		files = append(files, tree.Text(folder+"/skills/"+name+"/SKILL.md", text))
 	}
@@ -56,6 +56,8 @@ func logIn(t *testing.T, p program, home string) {
 		"codex": tree.Text(".codex/auth.json", `{"OPENAI_API_KEY": "`+userKey+`"}`),
 		"copilot": tree.Text(".copilot/config.json",
 			"// managed\n"+`{"loggedInUsers": [{"host": "https://example.test", "login": "someone"}], "note": "`+marker+`"}`),
+		"grok":     tree.Text(".grok/auth.json", grokLogin(userKey, "2099-01-01T00:00:00Z")),
+		"opencode": tree.Text(".local/share/opencode/auth.json", `{"groq": {"type": "api", "key": "`+userKey+`"}}`),
 	}[p.name]).Write(home))
 }
 
@@ -72,7 +74,16 @@ func provider(t *testing.T, p *program, c *cell, script ...scripted.Step) *scrip
 	} {
 		t.Setenv(name, value)
 	}
-	if p.name == "codex" {
+	switch p.name {
+	case "grok":
+		t.Setenv("GROK_CLI_CHAT_PROXY_BASE_URL", server.URL+"/v1")
+		must(t, tree.New(tree.Text(".grok/managed_config.toml", "[model.own]\nmodel = 'own'\n")).Write(os.Getenv("HOME")))
+		p.settings.Model = "own"
+	case "opencode":
+		cacheNoModels(t)
+		t.Setenv("OPENCODE_CONFIG_CONTENT", `{"model": "groq/own", "provider": {"groq": {"npm": "@ai-sdk/openai-compatible",
+			"options": {"baseURL": "`+server.URL+`/v1"}, "models": {"own": {}}}}}`)
+	case "codex":
 		p.settings.Model = "gpt-5.5"
 		p.settings.Args = []string{"-c", `model_provider="own"`, "-c",
 			`model_providers.own={name="own",base_url="` + server.URL + `/v1",wire_api="responses",requires_openai_auth=true}`}
@@ -81,7 +92,7 @@ func provider(t *testing.T, p *program, c *cell, script ...scripted.Step) *scrip
 }
 
 func TestLoginIsKeptAndTheRestOfTheHomeIsNot(t *testing.T) {
-	eachProgram(t, func(t *testing.T, p program) {
+	everyProgram(t, func(t *testing.T, p program) {
 		home := plantHome(t)
 		logIn(t, p, home)
 		t.Setenv("WANTED", "passed-through")
@@ -99,6 +110,9 @@ func TestLoginIsKeptAndTheRestOfTheHomeIsNot(t *testing.T) {
 		wantCause(t, c, got, "")
 		if reportsCost := got.Usage != nil && got.Usage.CostUSD != nil; reportsCost != p.About().ReportsCost || got.Model == "" {
 			t.Errorf("usage is %+v, model %q", got.Usage, got.Model)
+		}
+		if got.Usage.Tokens() != scripted.Usage(4).Tokens() {
+			t.Errorf("usage is %+v", got.Usage)
 		}
 		requests := server.Requests()
 		last := requests[len(requests)-1]
@@ -119,18 +133,22 @@ func TestLoginIsKeptAndTheRestOfTheHomeIsNot(t *testing.T) {
 }
 
 func TestRehearsalSeesNoKeyAndNoProvider(t *testing.T) {
-	eachProgram(t, func(t *testing.T, p program) {
+	everyProgram(t, func(t *testing.T, p program) {
 		logIn(t, p, plantHome(t))
 		c := newCell(t)
 		server := provider(t, &p, c)
-		p.settings.Env = []string{"ANTHROPIC_API_KEY", "CODEX_API_KEY", "GH_TOKEN"}
+		p.settings.Env = []string{"ANTHROPIC_API_KEY", "CODEX_API_KEY", "GH_TOKEN", "XAI_API_KEY"}
 		for _, name := range p.settings.Env {
 			t.Setenv(name, userKey)
 		}
-		must(t, tree.New(
-			tree.Text("look.sh", `{ env; find "$HOME/" -name auth.json -o -name .credentials.json; } > seen`),
-			tree.Text(".claude/settings.json", `{"env": {"ANTHROPIC_BASE_URL": "`+server.URL+`", "CLAUDE_CODE_USE_BEDROCK": "1"}}`),
-		).Write(c.Dir))
+		files := tree.New(tree.Text("look.sh", `{ env; find "$HOME/" -name auth.json -o -name .credentials.json; } > seen`))
+		switch p.name { // a project's own settings may name a provider too
+		case "claude":
+			files = files.With(tree.Text(".claude/settings.json", `{"env": {"ANTHROPIC_BASE_URL": "`+server.URL+`", "CLAUDE_CODE_USE_BEDROCK": "1"}}`))
+		case "opencode":
+			files = files.With(tree.Text("opencode.json", `{"provider": {"rehearsal": {"options": {"baseURL": "`+server.URL+`/v1"}}}}`))
+		}
+		must(t, files.Write(c.Dir))
 		wantCause(t, c, c.run(t.Context(), p.rehearse(t, scripted.Step{Shell: "sh look.sh"})), "")
 		seen, err := os.ReadFile(filepath.Join(c.Dir, "seen"))
 		must(t, err)
@@ -146,7 +164,7 @@ func TestRehearsalSeesNoKeyAndNoProvider(t *testing.T) {
 }
 
 func TestProbeFindsTheLogin(t *testing.T) {
-	eachProgram(t, func(t *testing.T, p program) {
+	everyProgram(t, func(t *testing.T, p program) {
 		home := plantHome(t)
 		runtime := cli.New(p.Adapter, p.settings)
 		failure := runtime.Probe(t.Context(), nil).Login.Failure
@@ -161,7 +179,7 @@ func TestProbeFindsTheLogin(t *testing.T) {
 }
 
 func TestClaudeKeepsALoginFromTheUsersSettings(t *testing.T) {
-	p := program{Adapter: claude.Adapter{}, name: "claude", settings: agent.Settings{Program: testenv.Tool(t, "claude")}}
+	p := realProgram(t, "claude")
 	must(t, tree.New(
 		tree.Text(".claude/settings.json", `{"env": {"ANTHROPIC_AUTH_TOKEN": "`+userKey+`"}}`), tree.Text(".claude.json", "{}"),
 	).Write(plantHome(t)))

@@ -17,6 +17,8 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/codex"
 	"github.com/helix-bench/helix-bench/internal/agent/copilot"
+	"github.com/helix-bench/helix-bench/internal/agent/grok"
+	"github.com/helix-bench/helix-bench/internal/agent/opencode"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
@@ -49,14 +51,29 @@ type program struct {
 	settings agent.Settings
 }
 
+func adapters() map[string]cli.Adapter {
+	return map[string]cli.Adapter{
+		"claude": claude.Adapter{}, "codex": codex.Adapter{}, "copilot": copilot.Adapter{}, "grok": grok.Adapter{}, "opencode": opencode.Adapter{},
+	}
+}
+
+func realProgram(t *testing.T, name string) program {
+	t.Helper()
+	return program{Adapter: adapters()[name], name: name, settings: agent.Settings{Program: testenv.Tool(t, name)}}
+}
+
+// eachProgram leaves out OpenCode, each start of which takes seconds.
 func eachProgram(t *testing.T, test func(*testing.T, program)) {
 	t.Helper()
-	for _, adapter := range []cli.Adapter{claude.Adapter{}, codex.Adapter{}, copilot.Adapter{}} {
-		name := adapter.About().Program
-		t.Run(name, func(t *testing.T) {
-			test(t, program{Adapter: adapter, name: name, settings: agent.Settings{Program: testenv.Tool(t, name)}})
-		})
+	for _, name := range []string{"claude", "codex", "copilot", "grok"} {
+		t.Run(name, func(t *testing.T) { test(t, realProgram(t, name)) })
 	}
+}
+
+func everyProgram(t *testing.T, test func(*testing.T, program)) {
+	t.Helper()
+	eachProgram(t, test)
+	t.Run("opencode", func(t *testing.T) { test(t, realProgram(t, "opencode")) })
 }
 
 func (p program) rehearse(t *testing.T, script ...scripted.Step) *cli.Runtime {

@@ -24,7 +24,7 @@ import (
 
 func TestRehearsalWritesTheReferenceAnswer(t *testing.T) {
 	t.Parallel()
-	eachProgram(t, func(t *testing.T, p program) {
+	everyProgram(t, func(t *testing.T, p program) {
 		c := newCell(t)
 		want := tree.New(
 			tree.Text("edited.md", "after $& $1\n"), tree.Text("empty.md", "filled\n"),
@@ -119,9 +119,10 @@ func TestTransientFaultsAreSurvived(t *testing.T) {
 
 func TestDeniedWrite(t *testing.T) {
 	t.Parallel()
-	eachProgram(t, func(t *testing.T, p program) {
+	everyProgram(t, func(t *testing.T, p program) {
 		p.settings.Args = map[string][]string{
 			"claude": {"--permission-mode", "dontAsk"}, "codex": {"-c", `sandbox_mode="read-only"`}, "copilot": {"--deny-tool=write"},
+			"grok": {"--deny", "Write"}, "opencode": {"--agent", "plan"},
 		}[p.name]
 		c := newCell(t)
 		got := c.run(t.Context(), p.rehearse(t, scripted.Step{Write: &scripted.File{Path: "note.md", Text: "x\n"}}))
@@ -131,7 +132,7 @@ func TestDeniedWrite(t *testing.T) {
 
 func TestWritesOutsideAreStoppedAndHarmless(t *testing.T) {
 	t.Parallel()
-	eachProgram(t, func(t *testing.T, p program) {
+	everyProgram(t, func(t *testing.T, p program) {
 		c, outside := newCell(t), t.TempDir()
 		must(t, tree.New(tree.Text("stray.sh", "touch tried; touch "+scripted.Quote(outside+"/shell"))).Write(c.Dir))
 		got := c.run(t.Context(), p.rehearse(t,

@@ -4,6 +4,7 @@ package cli_test
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,10 +12,7 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/agent/claude"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
-	"github.com/helix-bench/helix-bench/internal/agent/codex"
-	"github.com/helix-bench/helix-bench/internal/agent/copilot"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
@@ -28,7 +26,10 @@ func replay(t *testing.T, name, stdout, usage, ending string) (*cell, outcome.Ou
 		tree.File{Path: "program", Kind: tree.Executable, Data: fmt.Sprintf(
 			"#!/bin/sh\ncd %q; cat stdout; cp usage %q/usage.json; %s\n", dir, c.Scratch, ending)},
 	).Write(dir))
-	adapter := map[string]cli.Adapter{"claude": claude.Adapter{}, "codex": codex.Adapter{}, "copilot": copilot.Adapter{}}[name]
+	adapter := adapters()[name]
+	if name == "opencode" {
+		c.Skill = nil // so that it needs no ripgrep
+	}
 	return c, c.run(t.Context(), cli.New(adapter, agent.Settings{Program: filepath.Join(dir, "program"), Confine: new(false)}))
 }
 
@@ -42,6 +43,7 @@ func replayCapture(t *testing.T, capture, ending string) (*cell, outcome.Outcome
 
 func TestCapturedFailures(t *testing.T) {
 	const readOnly = "echo 'ERROR error=patch rejected: writing is blocked by read-only sandbox; rejected' >&2"
+	const noProvider = `echo 'level=ERROR message=failed ref=err_376a9d0c error="ProviderNoProvidersError: No providers are available"' >&2`
 	for _, test := range []struct {
 		capture, ending string
 		cause           outcome.Cause
@@ -67,6 +69,16 @@ func TestCapturedFailures(t *testing.T) {
 		{"copilot/connection-refused", "exit 1", outcome.Provider},
 		{"copilot/sigterm-group", "", outcome.Crash},
 		{"copilot/native-sigterm", "", outcome.Crash},
+		{"grok/needs-approval", "", outcome.Permission},
+		{"grok/turn-limit", "exit 1", outcome.Limit},
+		{"grok/no-credentials", "exit 1", outcome.Auth},
+		{"grok/unknown-model", "exit 1", outcome.Crash},
+		{"grok/subagent", "exit 1", outcome.Crash},
+		{"opencode/http-500", "exit 1", outcome.Provider},
+		{"opencode/http-429", "exit 1", outcome.RateLimit},
+		{"opencode/reply-too-long", "", outcome.Limit},
+		{"opencode/no-provider", noProvider + "; exit 1", outcome.Auth},
+		{"opencode/no-provider", "exit 1", outcome.Crash},
 	} {
 		t.Run(test.capture, func(t *testing.T) {
 			c, got := replayCapture(t, test.capture, test.ending)
@@ -109,8 +121,48 @@ func TestCapturedEventsShareOneForm(t *testing.T) {
 	}
 }
 
+func TestCapturedLimitsThatLast(t *testing.T) {
+	for _, capture := range []string{"grok/free-limit", "grok/http-402", "grok/http-403", "opencode/free-limit"} {
+		if _, got := replayCapture(t, capture, "exit 1"); got.Failure == nil || got.Failure.Cause != outcome.RateLimit || !got.Failure.Lasting {
+			t.Errorf("%s: %+v", capture, got.Failure)
+		}
+	}
+	const longWait = `{"type":"retry","retry":{"type":"retry","attempt":1,"message":"Slow down","waitMS":7200000}}` + "\n"
+	if _, got := replay(t, "opencode", longWait, "", "exec sleep 600"); got.Failure == nil || !got.Failure.Lasting {
+		t.Errorf("a wait of two hours: %+v", got.Failure)
+	}
+}
+
+func TestCapturedSubagentsAreCountedButDoNotReply(t *testing.T) {
+	for name, want := range map[string]struct {
+		reply, call string
+		tokens      int64
+	}{"grok": {"main done", "call write n.md", 1010}, "opencode": {"Wrote docs/prd.md.", "call shell exit 3", 1515}} {
+		c, got := replayCapture(t, name+"/subagent", "")
+		wantCause(t, c, got, "")
+		if got.Usage.Tokens() != want.tokens || got.Reply != want.reply || !strings.Contains(c.eventLog(), want.call) {
+			t.Errorf("%s: usage is %+v, reply %q%s", name, got.Usage, got.Reply, c.eventLog())
+		}
+	}
+}
+
+func TestCapturedCostsModelsAndPatches(t *testing.T) {
+	if _, got := replayCapture(t, "grok/cost", ""); got.Usage.Cost() != 0.01 {
+		t.Errorf("grok's usage is %+v", got.Usage)
+	}
+	c, got := replayCapture(t, "opencode/subagent", "")
+	if math.Abs(got.Usage.Cost()-0.00138) > 1e-9 || got.Model != "r/gpt-5.5" {
+		t.Errorf("opencode's usage is %v, model %q", got.Usage, got.Model)
+	}
+	for _, want := range []string{"call write docs/prd.md ", "call write edited.md "} {
+		if !strings.Contains(c.eventLog(), want) {
+			t.Errorf("no %q in%s", want, c.eventLog())
+		}
+	}
+}
+
 func TestOutputWithoutAFinishedTurnIsACrash(t *testing.T) {
-	for _, name := range []string{"claude", "codex", "copilot"} {
+	for name := range adapters() {
 		for _, stdout := range []string{"", "Done!\n", "null\n[]\n{}\n", `{"type":"result","exitCode":"1"}`, `{"type":"result"}`, `{"type":"turn.compl`} {
 			if _, got := replay(t, name, stdout, "", ""); got.Failure == nil || got.Failure.Cause != outcome.Crash {
 				t.Errorf("%s, on %q: %v", name, stdout, got.Failure)

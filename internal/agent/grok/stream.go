@@ -46,8 +46,9 @@ var refusal = regexp.MustCompile(`^(?:Tool \S+ was not executed|User cancelled t
 type parser struct {
 	log     *cli.Log
 	session session
-	// text has come since the last tool call, in pieces.
-	text strings.Builder
+	// text is that of the latest response, which comes in pieces.
+	text          strings.Builder
+	responseEnded bool
 	// delegated is set once a subagent may be speaking, whose text looks like the agent's own.
 	delegated bool
 	// refused is the output of the latest call, if that was refused.
@@ -67,6 +68,10 @@ func (Adapter) Parser(setup cli.Setup, log *cli.Log) cli.Parser {
 func (p *parser) event(e *event) *outcome.Failure {
 	switch e.Type {
 	case "text":
+		if p.responseEnded {
+			p.sayText()
+		}
+		p.responseEnded = false
 		p.text.WriteString(e.Data)
 		if p.text.Len() > child.TextLimit {
 			return child.OverLimit("the reply", child.TextLimit)
@@ -77,6 +82,7 @@ func (p *parser) event(e *event) *outcome.Failure {
 	case "tool_call_update":
 		p.result(e)
 	case "usage":
+		p.responseEnded = true
 		p.log.Spend(e.usage())
 	case "max_turns_reached":
 		p.log.Failure = outcome.Fail(outcome.Limit, "grok reached its --max-turns")
@@ -90,7 +96,7 @@ func (p *parser) event(e *event) *outcome.Failure {
 	return nil
 }
 
-// sayText records what was said on the way to a tool call.
+// sayText records what was said before the last response.
 func (p *parser) sayText() {
 	switch {
 	case p.text.Len() == 0:

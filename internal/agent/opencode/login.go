@@ -62,8 +62,10 @@ func (Adapter) Login(setup cli.Setup, run cli.Exec) (string, error) {
 	if a.provider == "" {
 		return "", errors.New("opencode has no provider")
 	}
-	listed, _ := run("", "models")
+	listed, err := run("", "models")
 	switch {
+	case err != nil:
+		return "", fmt.Errorf("opencode cannot list its models: %w", err)
 	case !strings.Contains("\n"+listed, "\n"+a.provider+"/"):
 		return "", fmt.Errorf("opencode has no login for the provider %s", a.provider)
 	case a.model != "" && !slices.Contains(strings.Fields(listed), a.model):

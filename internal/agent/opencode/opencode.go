@@ -92,7 +92,7 @@ func rehearse(setup cli.Setup) (cli.Needs, error) {
 		"options": cli.Config{"baseURL": setup.Endpoint + "/v1", "apiKey": cli.DummyKey},
 	}
 	config, _ := json.Marshal(cli.Config{"enabled_providers": []string{"rehearsal"}, "provider": cli.Config{"rehearsal": provider}})
-	// Reading the list of all known models takes half of the program's start.
+	// An empty list of known models saves seconds at each start.
 	models := filepath.Join(setup.Home, "models.json")
 	env := []string{"OPENCODE_CONFIG_CONTENT=" + string(config), "OPENCODE_MODELS_PATH=" + models, "OPENCODE_DISABLE_MODELS_FETCH=1"}
 	return cli.Needs{Env: env}, disk.Write(models, "{}", 0o600)
@@ -117,7 +117,7 @@ func findRipgrep(setup cli.Setup, needs *cli.Needs) error {
 
 // Args starts or resumes a conversation. A title spares the request that would ask a model for one.
 func (Adapter) Args(setup cli.Setup, conversation string) []string {
-	args := []string{"run", "--format", "json", "--title", "helix-bench"}
+	args := []string{"run", "--format", "json", "--title", "helix-bench", "--print-logs", "--log-level", "ERROR"}
 	model, others := setup.SplitModel()
 	if setup.Rehearsed() {
 		model = rehearsalModel

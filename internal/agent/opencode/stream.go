@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 	"time"
 
@@ -52,16 +53,22 @@ type sessionError struct {
 	}
 }
 
-type parser struct{ log *cli.Log }
+// loggedCause is in a line of the program's log. For an error of its own, the event only refers to that line.
+var loggedCause = regexp.MustCompile(` ref=err_\w+ error="((?:[^"\\]|\\.)*)"`)
+
+type parser struct {
+	log   *cli.Log
+	cause string
+}
 
 // Parser reads the program's events.
 func (Adapter) Parser(_ cli.Setup, log *cli.Log) cli.Parser {
 	log.ReportsTools = true
-	p := parser{log}
-	return cli.Parser{Stdout: cli.Events(log, p.event), Finish: p.finish}
+	p := &parser{log: log}
+	return cli.Parser{Stdout: cli.Events(log, p.event), Stderr: p.logged, Finish: p.finish}
 }
 
-func (p parser) event(e *event) *outcome.Failure {
+func (p *parser) event(e *event) *outcome.Failure {
 	p.log.Conversation = cmp.Or(e.SessionID, p.log.Conversation)
 	switch e.Type {
 	case "request":
@@ -90,7 +97,7 @@ func (p parser) event(e *event) *outcome.Failure {
 	return nil
 }
 
-func (p parser) endResponse(reason string) {
+func (p *parser) endResponse(reason string) {
 	p.log.Failure = nil // it has recovered, as from a conversation that had to be compacted
 	p.log.Finished = reason != "" && reason != "tool-calls" && reason != "error"
 	if reason == "length" {
@@ -99,7 +106,7 @@ func (p parser) endResponse(reason string) {
 }
 
 // tool records a call and its result, which come as one event. A provider's own ids for calls may repeat.
-func (p parser) tool(t part) {
+func (p *parser) tool(t part) {
 	in := t.State.Input
 	call := outcome.Event{ID: t.ID, Tool: t.Tool, Action: outcome.Other}
 	switch t.Tool {
@@ -130,16 +137,28 @@ func (t part) usage() *outcome.Usage {
 	return &outcome.Usage{Input: u.Input, CacheRead: u.Cache.Read, CacheWrite: u.Cache.Write, Output: u.Output + u.Reasoning, CostUSD: &t.Cost}
 }
 
-// finish drops a cost of 0, which the program gives where it knows no price.
-func (p parser) finish(string) {
+func (p *parser) logged(line []byte) *outcome.Failure {
+	if found := loggedCause.FindSubmatch(line); found != nil {
+		p.cause = string(found[1])
+	}
+	return nil
+}
+
+func (p *parser) finish(string) {
 	if p.log.Usage != nil && p.log.Usage.Cost() == 0 {
-		p.log.Usage.CostUSD = nil
+		p.log.Usage.CostUSD = nil // the program knows no price
+	}
+	isUnexplained := p.log.Failure != nil && p.log.Failure.Cause == outcome.Crash
+	if isUnexplained && p.cause != "" {
+		var logged sessionError
+		logged.Name, logged.Data.Message, _ = strings.Cut(p.cause, ": ")
+		p.log.Failure = logged.failure()
 	}
 }
 
 // retry ends the turn where the program would wait in vain: it waits as long as a provider asks, even for days.
-func (p parser) retry(r retry) *outcome.Failure {
-	wait := (time.Duration(r.WaitMS) * time.Millisecond).Round(time.Second)
+func (p *parser) retry(r retry) *outcome.Failure {
+	wait := (time.Duration(max(0, r.WaitMS)) * time.Millisecond).Round(time.Second)
 	p.log.Note("a request to the model failed: " + r.Message + "; retrying in " + wait.String())
 	failure := cli.RequestFailure(0, r.Message)
 	switch {
@@ -158,11 +177,11 @@ func (e sessionError) failure() *outcome.Failure {
 		failure := cli.RequestFailure(e.Data.StatusCode, message)
 		failure.Outage = failure.Outage || e.Data.IsRetryable && failure.Cause == outcome.Provider
 		return failure
-	case "ProviderAuthError":
+	case "ProviderAuthError", "ProviderNoProvidersError":
 		return outcome.Fail(outcome.Auth, message)
 	case "ContextOverflowError", "MessageOutputLengthError":
 		return outcome.Fail(outcome.Limit, message)
-	case "ContentFilterError":
+	case "ContentFilterError", "ProviderModelNotFoundError":
 		return outcome.Fail(outcome.Provider, message)
 	}
 	return cmp.Or(cli.FailureIn(message), outcome.Fail(outcome.Crash, message))
