@@ -69,7 +69,7 @@ func configured(t *testing.T) registry.Registry {
 }
 
 func TestNames(t *testing.T) {
-	const want = "reference flawed noop claude-code codex-cli copilot-cli ddx genie copilot-ide dry lost mine"
+	const want = "reference flawed noop claude-code codex-cli copilot-cli ddx grok-build opencode genie copilot-ide dry lost mine"
 	if got := strings.Join(configured(t).Names(), " "); got != want {
 		t.Errorf("got %s", got)
 	}
