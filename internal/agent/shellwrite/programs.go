@@ -14,13 +14,14 @@ var (
 		`(?:cargo|poetry|uv|deno|dotnet|flutter|rails|mix|ng|nest|gradle|composer|bundle|expo|swift package) ` +
 		`(?:init|new|add|create|create-project|generate)|` +
 		`django-admin start(?:project|app)|python[\d.]* venv|virtualenv|git clone)(?: |@|$)`)
-	patchedFile = regexp.MustCompile(`(?m)^(?:\*\*\* (?:Add|Update|Delete) File: |\+\+\+ (?:b/)?)([^\t\n]+)`)
+	patchedFile = regexp.MustCompile(`(?m)^(?:[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): |\+\+\+ (?:b/)?)([^\t\n]+)`)
 	// scriptWrite matches the usual ways of writing a file in Python, JavaScript, Ruby and PHP.
 	scriptWrite = regexp.MustCompile(`\bopen\(\s*(?:["']([^"']+)["']|[^,()]+),\s*(?:mode\s*=\s*)?["'][wax][bt+]*["']|` +
 		`(?:["']([^"']+)["']\s*\))?\.write_(?:text|bytes)\(|` +
 		`(?:\b(?:write|append)File(?:Sync)?|\bFile\.write|\bfile_put_contents)\(\s*(?:["']([^"']+)["'])?`)
 	harmlessFlag = regexp.MustCompile(`^(?:-[hg]|--(?:help|version|dry-run|global))$`)
 	inPlace      = regexp.MustCompile(`^(?:-[Enprlas]*i|--in-place)`)
+	scriptFlag   = regexp.MustCompile(`^(?:-[Enprlasi]*e|-f|--expression|--file)$`)
 )
 
 // run records the writes of one program, given its arguments and standard input.
@@ -30,6 +31,13 @@ func (s *scanner) run(args []string, stdin string) {
 		return
 	}
 	program, args := path.Base(args[0]), args[1:]
+	for program == "git" && len(args) > 2 && (args[0] == "-C" || args[0] == "-c") {
+		if args[0] == "-C" {
+			defer func(dir string) { s.dir = dir }(s.dir)
+			s.dir = s.resolve(args[1])
+		}
+		args = args[2:]
+	}
 	operands := slices.DeleteFunc(slices.Clone(args), isFlag)
 	if program == "git" && len(operands) > 0 {
 		program, operands = "git "+operands[0], operands[1:]
@@ -48,10 +56,10 @@ func (s *scanner) run(args []string, stdin string) {
 	case "rm", "rmdir", "unlink", "git rm":
 		s.add(Removal, operands...)
 	case "cp", "mv", "ln", "install", "rsync", "git mv":
-		s.copy(program, operands)
+		s.copy(program, targetLast(args, operands))
 	case "sed", "perl":
-		if slices.ContainsFunc(args, inPlace.MatchString) && len(operands) > 1 {
-			s.add(File, operands[len(operands)-1])
+		if slices.ContainsFunc(args, inPlace.MatchString) {
+			s.add(File, editedFiles(args)...)
 		}
 	case "apply_patch", "applypatch", "patch":
 		s.patch(strings.Join(args, "\n") + "\n" + stdin)
@@ -64,6 +72,7 @@ func (s *scanner) run(args []string, stdin string) {
 	default:
 		s.byOption(program, args)
 	}
+	s.suspectProgram(program, args, operands)
 	harmless := slices.ContainsFunc(args, harmlessFlag.MatchString)
 	if !harmless && generator.MatchString(strings.Join(append([]string{program}, operands...), " ")) {
 		s.add(Project, "")
@@ -104,6 +113,36 @@ func (s *scanner) shell(program string, args []string, stdin string) {
 	default:
 		s.script(stdin)
 	}
+}
+
+// editedFiles returns the operands of sed or perl that are not its script.
+func editedFiles(args []string) (files []string) {
+	hasScript := false
+	for i := 0; i < len(args); i++ {
+		switch {
+		case scriptFlag.MatchString(args[i]):
+			hasScript = true
+			i++
+		case strings.HasPrefix(args[i], "--expression="):
+			hasScript = true
+		case !isFlag(args[i]) && args[i] != "":
+			files = append(files, args[i])
+		}
+	}
+	if !hasScript && len(files) > 0 {
+		return files[1:]
+	}
+	return files
+}
+
+// targetLast moves the folder that -t names to the end of the operands.
+func targetLast(args, operands []string) []string {
+	at := slices.Index(args, "-t")
+	if at < 0 || at+1 == len(args) {
+		return operands
+	}
+	folder := args[at+1]
+	return append(slices.DeleteFunc(slices.Clone(operands), func(operand string) bool { return operand == folder }), folder+"/")
 }
 
 func (s *scanner) copy(program string, operands []string) {

@@ -48,6 +48,8 @@ type scanner struct {
 	variables map[string]string
 	depth     int
 	writes    []Write
+	// wary also records what a command may write; see Possible.
+	wary bool
 }
 
 var (
@@ -58,6 +60,7 @@ var (
 
 func (s *scanner) script(text string) {
 	if s.depth == maxNesting {
+		s.suspect("")
 		return
 	}
 	s.depth++
@@ -69,6 +72,7 @@ func (s *scanner) script(text string) {
 		}
 	}
 	// A command that no shell would run is still an attempt to write.
+	s.suspect("")
 	first, _, _ := strings.Cut(text, "\n")
 	for _, match := range looseRedirect.FindAllStringSubmatch(first, -1) {
 		s.add(File, match[1])
@@ -81,6 +85,12 @@ func (s *scanner) visit(node syntax.Node) bool {
 		if node.Name != nil && node.Value != nil && len(s.text(node.Value)) < 4096 {
 			s.variables[node.Name.Value] = s.text(node.Value)
 		}
+	case *syntax.Subshell:
+		s.subshell(node.Stmts)
+		return false
+	case *syntax.CmdSubst:
+		s.subshell(node.Stmts)
+		return false
 	case *syntax.BinaryCmd:
 		for _, statement := range slices.Backward(lastToFirst(node)) {
 			syntax.Walk(statement, s.visit)
@@ -97,6 +107,15 @@ func (s *scanner) visit(node syntax.Node) bool {
 		}
 	}
 	return true
+}
+
+// subshell scans statements whose change of folder ends with them.
+func (s *scanner) subshell(statements []*syntax.Stmt) {
+	dir := s.dir
+	for _, statement := range statements {
+		syntax.Walk(statement, s.visit)
+	}
+	s.dir = dir
 }
 
 // lastToFirst flattens a chain such as a | b && c, which may be too long for Walk to recurse into.
@@ -168,6 +187,9 @@ func (s *scanner) variable(param *syntax.ParamExp) string {
 	if param.Param == nil {
 		return unknown
 	}
+	if param.Param.Value == "PWD" && path.IsAbs(s.dir) {
+		return s.dir
+	}
 	if value, set := s.variables[param.Param.Value]; set {
 		return value
 	}
@@ -175,17 +197,20 @@ func (s *scanner) variable(param *syntax.ParamExp) string {
 }
 
 func (s *scanner) resolve(name string) string {
-	if strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~") {
-		return path.Clean(name)
+	if !strings.HasPrefix(name, "/") && !strings.HasPrefix(name, "~") {
+		name = s.dir + "/" + name
 	}
-	return path.Join(s.dir, name)
+	if s.wary {
+		return name // after a link, .. does not lead back
+	}
+	return path.Clean(name)
 }
 
 func (s *scanner) add(kind Kind, names ...string) {
 	for _, name := range names {
 		base := path.Base(name)
 		switch {
-		case strings.HasPrefix(name, "/dev/"), name == "-":
+		case strings.HasPrefix(path.Clean(name), "/dev/"), name == "-":
 		case name == "", name == "{}", strings.Contains(base, unknown) && path.Ext(base) == "":
 			s.writes = append(s.writes, Write{Kind: kind})
 		default:

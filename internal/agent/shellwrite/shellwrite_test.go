@@ -1,6 +1,7 @@
 package shellwrite_test
 
 import (
+	"cmp"
 	"fmt"
 	"runtime/debug"
 	"strings"
@@ -29,6 +30,8 @@ func commands() map[string]string {
 		`echo x > $HOME/.claude/plans/a.md`:                            "file ~/.claude/plans/a.md",
 		`cp /skill/template.md docs/; mv a.md b.md`:                    "file docs/template.md, removal a.md, file b.md",
 		`sed -i 's/a/b/' adr.md; perl -pi -e 's/a/b/' td.md`:           "file adr.md, file td.md",
+		`sed -i -e s/a/b/ -e s/c/d/ a.go b.go; cp -t src x.go`:         "file a.go, file b.go, file src/x.go",
+		`(cd tests && touch a); touch b; git -C web rm c; touch d`:     "file tests/a, file b, removal web/c, file d",
 		`sudo env A=1 timeout 5s rm -rf old`:                           "removal old",
 		`echo $(touch a.js); find . -name x -delete`:                   "file a.js, removal ",
 		`npm init -y`:                                                             "project ",
@@ -49,6 +52,28 @@ func TestScan(t *testing.T) {
 		var got []string
 		for _, write := range shellwrite.Scan(command) {
 			got = append(got, fmt.Sprintf("%s %s", write.Kind, write.Path))
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("%s\n\twrites %q, want %q", command, got, want)
+		}
+	}
+}
+
+func TestPossible(t *testing.T) {
+	for command, want := range map[string]string{
+		`go test ./... | tail; tar tf a.tar; git stash; git restore a.go; git checkout -- a.go; git checkout HEAD -- a.go`: "",
+		`git switch -c x; git checkout -b y main; git checkout main; gofmt -l .`:                                           "",
+		`echo > tests/link/../a.go; echo > $PWD/b`:                                                                         "/p/tests/link/../a.go, /p/b",
+		`gofmt -w a.go; npx prettier --write b.js; chmod +x c`:                                                             "/p/a.go, /p/b.js, /p/c",
+		`git checkout other -- a.go; truncate -s 0 b`:                                                                      "/p/a.go, /p/b",
+		`ln -s ../a.go tests/a; git stash pop; tar xf a.tar`:                                                               "/p/tests/a/a.go, ?, ?, ?",
+		`echo > "$x.go"; touch tests/{a,../b}; cd; touch c`:                                                                "?, ?, ?",
+		`eslint . --fix`: "?",
+		`if then`:        "?",
+	} {
+		var got []string
+		for _, write := range shellwrite.Possible(command, "/p") {
+			got = append(got, cmp.Or(write.Path, "?"))
 		}
 		if strings.Join(got, ", ") != want {
 			t.Errorf("%s\n\twrites %q, want %q", command, got, want)
