@@ -1,5 +1,5 @@
-// Package testrun runs one named test, and tells a failed assertion from every
-// other way in which a test runner can exit badly.
+// Package testrun runs one named test, or reads the run of a file of tests. It tells
+// a failed assertion from every other way in which a test runner can exit badly.
 package testrun
 
 import (

@@ -25,6 +25,8 @@ const (
 	NotRun  Verdict = "matches nothing, or is skipped"
 	// Mixed is a test that passes in a run that fails.
 	Mixed Verdict = "passes, but its runner fails"
+	// Empty is a test that passes because its body is empty. Only a File can tell.
+	Empty Verdict = "is empty, so it checks nothing"
 )
 
 // Result is one run of a test.
@@ -60,17 +62,32 @@ func (t Test) execute(ctx context.Context, root string, timeout time.Duration) (
 	if err != nil {
 		return shell.Result{}, err
 	}
-	// Python would trust its cache of a file that changes twice in one second.
-	env := []string{"CI=1", "NO_COLOR=1", "COLUMNS=1000", "PYTHONDONTWRITEBYTECODE=1"}
-	ran, err := shell.Command{Line: line, Dir: root, Timeout: timeout, Env: env}.Run(ctx)
-	ran.Output = ansi.Strip(textfile.Decode(ran.Output))
+	ran, err := shell.Command{Line: line, Dir: root, Timeout: timeout, Env: Environment()}.Run(ctx)
+	ran.Output = Plain(ran.Output)
 	return ran, err
 }
 
-// judge accepts what a runner printed only if its exit code agrees.
+// Environment returns the variables under which a runner's output can be read.
+func Environment() []string {
+	// Python would trust its cache of a file that changes twice in one second.
+	return []string{"CI=1", "NO_COLOR=1", "COLUMNS=1000", "PYTHONDONTWRITEBYTECODE=1"}
+}
+
+// Plain decodes a runner's output, and takes out its colours.
+func Plain(output string) string { return ansi.Strip(textfile.Decode(output)) }
+
 func (t Test) judge(ran shell.Result) Result {
+	verdict, named := reportedAs(t.name(), ran)
+	if !named {
+		verdict = t.judgeScript(ran)
+	}
+	return Result{Verdict: verdict, Named: named, Code: ran.Code, Output: ran.Output}
+}
+
+// reportedAs accepts what a known runner printed about a test only if its exit code agrees.
+func reportedAs(name string, ran shell.Result) (_ Verdict, known bool) {
 	for _, read := range []reader{goTest, pytest, unittest, exUnit, cargo, tap, jest} {
-		verdict, recognised := read(output{ran.Output, t.name()})
+		verdict, recognised := read(output{ran.Output, name})
 		switch {
 		case !recognised:
 			continue
@@ -79,9 +96,9 @@ func (t Test) judge(ran shell.Result) Result {
 		case verdict == Failed && ran.Code == 0:
 			verdict = Crashed
 		}
-		return Result{Verdict: verdict, Named: true, Code: ran.Code, Output: ran.Output}
+		return verdict, true
 	}
-	return Result{Verdict: t.judgeScript(ran), Code: ran.Code, Output: ran.Output}
+	return NotRun, false
 }
 
 // name is the test's own name, without the files, classes and suites that hold it.

@@ -91,7 +91,7 @@ func unittest(out output) (Verdict, bool) {
 		return Crashed, recognised
 	case out.has(`^FAIL: NAME \(`):
 		return Failed, recognised
-	case out.has(`^NAME \(`) && out.has(`^OK$`):
+	case out.has(`^NAME \(`) && out.has(`^OK$`), out.has(`^NAME \([\w.]+\)(\n.*)? \.\.\. ok$`):
 		return Passed, recognised
 	}
 	return NotRun, recognised

@@ -68,6 +68,7 @@ func record(t *testing.T, archive *txtar.Archive, cases [][]string) {
 		// Only the first frame of a trace is kept, and no path of the machine.
 		output := regexp.MustCompile(`(?m)^(\s+at .*\n)(?:\s+at .*\n)+`).ReplaceAllString(strings.ReplaceAll(ran.Output, dir, "/project"), "$1")
 		output = regexp.MustCompile(`[\w./-]*/(node_modules|python3[\d.]*)/`).ReplaceAllString(output, "/$1/")
+		output = regexp.MustCompile(`[\w./-]*/bin/python`).ReplaceAllString(output, "/python")
 		output = regexp.MustCompile(`([=_! ⎯-]{8})[=_! ⎯-]{30,}([=_! ⎯-]{8})`).ReplaceAllString(output, "$1$2")
 		archive.Files = append(archive.Files, txtar.File{Name: fmt.Sprint("output/", i+1), Data: fmt.Appendf(nil, "%d\n%s", ran.Code, output)})
 	}
