@@ -76,9 +76,10 @@ func (c Checkout) Between(ctx context.Context, from, to string) ([]string, error
 	return c.records(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--end-of-options", from, to)
 }
 
-// Patch returns the unified diff between two commits.
-func (c Checkout) Patch(ctx context.Context, from, to string) (string, error) {
-	return c.run(ctx, "-c", "core.quotePath=false", "diff-tree", "-r", "--patch", "--find-renames", "--end-of-options", from, to)
+// Patch returns the unified diff between two commits, of some paths or else of all.
+func (c Checkout) Patch(ctx context.Context, from, to string, paths ...string) (string, error) {
+	options := []string{"--literal-pathspecs", "-c", "core.quotePath=false", "diff-tree", "-r", "--patch", "--find-renames"}
+	return c.run(ctx, slices.Concat(options, []string{"--end-of-options", from, to, "--"}, paths)...)
 }
 
 // BlobOf returns the id under which git would store data at a path, after
@@ -101,8 +102,8 @@ func (c Checkout) Ignores(ctx context.Context, path string) bool {
 
 // WorktreesInside lists the repository's other worktrees that lie in this one, relative to it.
 func (c Checkout) WorktreesInside(ctx context.Context) (names []string) {
-	for line := range strings.SplitSeq(c.ask(ctx, "worktree", "list", "--porcelain"), "\n") {
-		name, isInside := strings.CutPrefix(line, "worktree "+filepath.ToSlash(string(c))+"/")
+	for _, other := range c.Worktrees(ctx) {
+		name, isInside := strings.CutPrefix(filepath.ToSlash(string(other)), filepath.ToSlash(string(c))+"/")
 		if isInside && isTop(filepath.Join(string(c), name)) {
 			names = append(names, name)
 		}
