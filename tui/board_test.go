@@ -40,14 +40,42 @@ func TestBoardFromStoryToDone(t *testing.T) {
 		Press("r").See("✗ echo trying")
 
 	p.Advance(id, story.Review)
-	u.See("● review", "1/3 early.sh", "One line does it.").SeeNo("✗ echo").
+	u.See("● review", "✓ Red at proposal", "✓ Green at submission", "1/3 early.sh", "One line does it.").SeeNo("✗ echo").
 		Press("right").See("2/3 greet.sh", `echo "Hello, $1"`).
-		Press("d").See("The tests have not been run here", "not opened 1 file").Press("n").
+		Press("d").See("has not been run here", "not opened 1 file").Press("n").
 		Press("r").See("✓ echo trying", "Test output").Settle().
 		Click("Move to Done").See("Move it to Done?").Press("y").See("it is done").
 		Press("esc").See("Done 1").Press("q").Ends(0)
 	if s := p.Story(id); s.Lane != story.Done || !strings.HasSuffix(s.Approval.Who, "(workbench)") {
 		t.Errorf("it is in %s, approved by %s", s.Lane, s.Approval.Who)
+	}
+}
+
+func TestBoardCallsFromAnotherTab(t *testing.T) {
+	p := tddtest.New(t)
+	first := p.StoryAt(story.TestsProposed)
+	u := openBoard(t, p).Press("1").See("Board•")
+	p.Advance(first, story.Implementing)
+	u.SeeNo("Board•")
+	bells := strings.Count(u.Output(), "\a")
+	p.Advance(first, story.Review)
+	u.See("Board•").Until("the bell", func(string) bool { return strings.Count(u.Output(), "\a") == bells+1 })
+}
+
+func TestBoardOverrulesOnlyOnAWord(t *testing.T) {
+	p := tddtest.New(t)
+	id := p.StoryAt(story.TDDStart)
+	p.Write(tddtest.TestPath, "echo idle; test ! -e greet.sh\n")
+	_, err := p.Agent.Propose(t.Context(), id, tddtest.Plan, nil)
+	p.Must(err)
+	u := openBoard(t, p).See("Current 1").Press("enter").See("! Not red at proposal: tests/greet.sh passed").
+		Press("s", "s", "s").See("Recorded output", "$ sh tests/greet.sh").
+		Press("a").See("never failed").Press("y", "enter").See("Nothing was changed", "● tests_proposed").
+		Press("a").Type("anyway").Press("enter").See("○ tests_approved")
+	p.Advance(id, story.Review)
+	u.See("! Not green at submission").Press("d").See("do not pass").Type("anyway").Press("enter").See("it is done")
+	if s := p.Story(id); strings.Count(s.LogText(), "(workbench): although") != 2 {
+		t.Errorf("the log is\n%s", s.LogText())
 	}
 }
 
@@ -110,7 +138,7 @@ func TestBoardShowsAnAgentsTextAsText(t *testing.T) {
 	_, err := p.Agent.Propose(t.Context(), id, "plan &#27;]52;c;aGk=&#7; "+hostile, nil)
 	p.Must(err)
 	u := openBoard(t, p).See("Title x␛]52").Press("enter").See("body x␛]52", "plan ").
-		Press("a").See("Approve the test plan?").Press("n", "e").See("Edit ").Press("esc").SeeNo("Edit ")
+		Press("a").See("Approve the test plan?").Press("esc").SeeNo("Approve the test plan?").Press("e").See("Edit ").Press("esc").SeeNo("Edit ")
 	for _, size := range [][2]int{{1, 1}, {20, 5}, {200, 60}} {
 		u.Resize(size[0], size[1]).Press("tab", "z")
 	}

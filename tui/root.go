@@ -61,6 +61,14 @@ type tab struct {
 	screens []screen.Screen
 }
 
+// watcher is a tab's first screen that may need the user while another tab is in view.
+type watcher interface {
+	// Watch is called once, when the workbench starts.
+	Watch()
+	// NeedsUser puts a badge on the tab.
+	NeedsUser() bool
+}
+
 // call is a message that the loop runs.
 type call func()
 
@@ -83,6 +91,11 @@ func newRoot(bench *bench.Bench, tasks *task.Runner) *root {
 
 func (m *root) Init() tea.Cmd {
 	m.refresh()
+	for _, tab := range m.tabs {
+		if watcher, ok := tab.screens[0].(watcher); ok {
+			watcher.Watch()
+		}
+	}
 	return tea.RequestBackgroundColor
 }
 
@@ -199,7 +212,11 @@ func (m *root) drawHeader(area pane.Rect) {
 	}
 	labels := make([]string, len(m.tabs))
 	for i, tab := range m.tabs {
-		labels[i] = " " + c.Mutedf("%d", i+1) + " " + tab.name + " "
+		badge := " "
+		if watcher, ok := tab.screens[0].(watcher); ok && watcher.NeedsUser() {
+			badge = c.Warn.Render("•")
+		}
+		labels[i] = " " + c.Mutedf("%d", i+1) + " " + tab.name + badge
 	}
 	labels[m.current] = c.Tab.Render(pane.Plain(labels[m.current]))
 	if pane.Width(product+strings.Join(labels, ""))+statusWidth <= area.W {

@@ -33,7 +33,7 @@ until you have approved its tests:
 		a.storyAcceptCommand("approve ID", "Approve a story's test plan and test files", story.Approve),
 		a.storyRejectCommand(), a.storyTestCommand(),
 		a.storyAcceptCommand("done ID", "Move a reviewed story to Done", story.Finish),
-		a.storyKeyCommand())
+		a.storyKeyCommand(), a.storyGuardCommand())
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		unknown, isUnknown := errors.AsType[*pflag.NotExistError](err)
 		_, isMalformed := errors.AsType[*pflag.InvalidSyntaxError](err)
@@ -104,13 +104,13 @@ func (a *app) storyListCommand() *cobra.Command {
 
 func (a *app) storyExportCommand() *cobra.Command {
 	run := func(ctx context.Context, board *tdd.Board, _ []string) error {
-		listing, err := board.List(ctx, "")
+		export, err := board.Export(ctx)
 		if err != nil {
 			return err
 		}
-		return a.printJSON(listing)
+		return a.printJSON(export)
 	}
-	return a.boardCommand("export", "Print the whole board as JSON, with each story's log", run)
+	return a.boardCommand("export", "Print the whole board as JSON, which story import reads", run)
 }
 
 func (a *app) storyShowCommand() *cobra.Command {
@@ -121,7 +121,7 @@ func (a *app) storyShowCommand() *cobra.Command {
 		}
 		return a.printResult(card, cardText(card))
 	}
-	return a.boardCommand("show ID", "Show a story's card: its criteria, plan, tests, warnings and log", run)
+	return a.boardCommand("show ID", "Show a story's card: its criteria, plan, tests, results, warnings and log", run)
 }
 
 func (a *app) storyDiffCommand() *cobra.Command {
@@ -131,12 +131,15 @@ func (a *app) storyDiffCommand() *cobra.Command {
 			return err
 		}
 		a.warn(diff.Undecodable...)
+		for _, other := range diff.Carried {
+			a.warn("merging this branch also merges story " + other.String())
+		}
 		return a.printResult(diff, diff.Patch)
 	}
 	return a.boardCommand("diff ID", "Show what a story's commits changed", run)
 }
 
-// cardText ends with the warnings, so that they are just above any question.
+// cardText ends with the results and the warnings, so that they are just above any question.
 func cardText(card tdd.Card) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s  %s\n", card.ID, card.Title)
@@ -158,6 +161,14 @@ func cardText(card tdd.Card) string {
 	}
 	section("Implementation notes", string(card.Notes))
 	section("Sent back", string(card.Feedback))
+	for _, colour := range card.Colours() {
+		if !colour.Sound {
+			section("Output of the tests at "+string(colour.Run.At), colour.Run.Output)
+		}
+	}
+	for _, colour := range card.Colours() {
+		section(colour.Mark()+" "+colour.Name, colour.Text())
+	}
 	for _, warning := range card.Warnings() {
 		section("! "+warning.Title, strings.Join(warning.Items, "\n"))
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/term"
@@ -19,49 +20,68 @@ import (
 )
 
 func (a *app) storyAcceptCommand(use, short string, action story.Action) *cobra.Command {
-	var seen int
+	var seen func() *int
 	run := func(ctx context.Context, board *tdd.Board, args []string) error {
-		return a.acceptStory(ctx, board, args[0], action, seen)
+		return a.acceptStory(ctx, board, args[0], action, seen())
 	}
 	cmd := a.boardCommand(use, short, run)
 	cmd.Long = short + ".\nOn a terminal it asks first. Elsewhere it needs the reviewer's key in\n" + tdd.KeyVariable + "."
-	cmd.Flags().IntVar(&seen, "revision", 0, "refuse unless the story is still at revision `N`, as story show gave it")
+	seen = revisionFlag(cmd)
 	return cmd
 }
 
-func (a *app) acceptStory(ctx context.Context, board *tdd.Board, id string, action story.Action, seen int) error {
-	card, err := board.Card(ctx, id)
-	if err == nil {
-		err = card.Allows(action)
+// revisionFlag returns a function that gives the flag's value, or nil if it is not given.
+func revisionFlag(cmd *cobra.Command) func() *int {
+	revision := cmd.Flags().Int("revision", 0, "refuse unless the story is still at revision `N`, as story show gave it")
+	return func() *int {
+		if cmd.Flags().Changed("revision") {
+			return revision
+		}
+		return nil
 	}
+}
+
+func (a *app) acceptStory(ctx context.Context, board *tdd.Board, id string, action story.Action, seen *int) error {
+	card, err := board.CardFor(ctx, id, action)
 	if err != nil {
 		return err
+	}
+	ask := question{text: "Approve these tests?", doubt: card.Doubt(action)}
+	if action == story.Finish {
+		ask.text = "Move it to Done?"
 	}
 	if atTerminal() {
 		fmt.Fprint(a.stderr, printable.Text(cardText(card)))
 	}
-	question := "Approve these tests?"
-	if action == story.Finish {
-		question = "Move it to Done?"
-	}
-	reviewer, err := a.identifyReviewer(ctx, board, question)
+	reviewer, err := a.identifyReviewer(ctx, board, ask)
 	if err != nil {
 		return err
 	}
-	return a.printStory(reviewer.Accept(ctx, id, action, cmp.Or(seen, card.Revision)))
+	s, err := reviewer.Accept(ctx, id, action, cmp.Or(seen, &card.Revision))
+	if err == nil && ask.doubt != "" && !atTerminal() {
+		a.warn(ask.doubt + "; the log says so")
+	}
+	return a.printStory(s, err)
 }
+
+// question is asked on a terminal. A doubt, unless empty, speaks against a yes.
+type question struct{ text, doubt string }
 
 // atTerminal reports whether a person can both see a question and answer it.
 func atTerminal() bool { return term.IsTerminal(os.Stdin.Fd()) && term.IsTerminal(os.Stderr.Fd()) }
 
 // identifyReviewer returns the reviewer: someone who says yes on a terminal, or who has the key.
-func (a *app) identifyReviewer(ctx context.Context, board *tdd.Board, question string) (tdd.Reviewer, error) {
+func (a *app) identifyReviewer(ctx context.Context, board *tdd.Board, ask question) (tdd.Reviewer, error) {
 	if atTerminal() {
-		if !a.confirmed(ctx, question) {
+		if !a.confirmed(ctx, ask) {
 			fmt.Fprintln(a.stderr, "Nothing was changed.")
 			return tdd.Reviewer{}, exitFailed
 		}
-		return board.AtTerminal(tdd.Person("terminal")), nil
+		reviewer := board.AtTerminal(tdd.Person("terminal"))
+		if ask.doubt != "" {
+			reviewer = reviewer.Overruling()
+		}
+		return reviewer, nil
 	}
 	if givenKey() == "" {
 		return tdd.Reviewer{}, errors.New("this is for a person to confirm on a terminal, or needs the reviewer's key in " +
@@ -98,8 +118,15 @@ func (a *app) offerKey(ctx context.Context, board *tdd.Board) (taken bool, err e
 	return taken, err
 }
 
-func (a *app) confirmed(ctx context.Context, question string) bool {
-	fmt.Fprintf(a.stderr, "\n%s [y/N] ", question)
+func (a *app) confirmed(ctx context.Context, ask question) bool {
+	agreeing := []string{"y", "yes"}
+	if ask.doubt == "" {
+		fmt.Fprintf(a.stderr, "\n%s [y/N] ", ask.text)
+	} else {
+		agreeing = []string{tdd.Anyway}
+		fmt.Fprintf(a.stderr, "\nTake care: %s.\n%s Only the word %q agrees, and it is logged. [%s/N] ",
+			printable.Line(ask.doubt), ask.text, tdd.Anyway, tdd.Anyway)
+	}
 	answers := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // the end of input is a no
@@ -107,7 +134,7 @@ func (a *app) confirmed(ctx context.Context, question string) bool {
 	}()
 	select {
 	case answer := <-answers:
-		return answer == "y" || answer == "yes"
+		return slices.Contains(agreeing, answer)
 	case <-ctx.Done():
 		return false
 	}
@@ -115,15 +142,17 @@ func (a *app) confirmed(ctx context.Context, question string) bool {
 
 func (a *app) storyRejectCommand() *cobra.Command {
 	var reason string
+	var seen func() *int
 	var cmd *cobra.Command
 	run := func(ctx context.Context, board *tdd.Board, args []string) error {
 		if !cmd.Flags().Changed("reason") {
 			return errors.New("--reason is missing; the agent needs to know what to change")
 		}
-		return a.printStory(board.Reject(ctx, args[0], 0, reason, tdd.Person("command")))
+		return a.printStory(board.Reject(ctx, args[0], seen(), reason, tdd.Person("command")))
 	}
 	cmd = a.boardCommand("reject ID --reason TEXT", "Send a test plan or an implementation back to the agent", run)
 	cmd.Flags().StringVar(&reason, "reason", "", "`TEXT` that tells the agent what to change")
+	seen = revisionFlag(cmd)
 	return cmd
 }
 
@@ -140,7 +169,7 @@ func (a *app) storyTestCommand() *cobra.Command {
 		err = a.printResult(result, text.String())
 		return cmp.Or(err, exitFor(result.Verdict()))
 	}
-	return a.boardCommand("test ID", "Run the project's tests on a story's branch, and its QA scenarios", run)
+	return a.boardCommand("test ID", "Run a story's proposed tests, the project's tests and its QA scenarios", run)
 }
 
 type keyDocument struct {
@@ -149,12 +178,12 @@ type keyDocument struct {
 
 func (a *app) storyKeyCommand() *cobra.Command {
 	run := func(ctx context.Context, board *tdd.Board, _ []string) error {
-		key, question := tdd.NewKey(), "Make a new reviewer's key, in place of any old one?"
+		key, text := tdd.NewKey(), "Make a new reviewer's key, in place of any old one?"
 		chosen := givenKey()
 		if atTerminal() && chosen != "" {
-			key, question = chosen, "Make "+tdd.KeyVariable+" the reviewer's key, in place of any old one?"
+			key, text = chosen, "Make "+tdd.KeyVariable+" the reviewer's key, in place of any old one?"
 		}
-		reviewer, err := a.identifyReviewer(ctx, board, question)
+		reviewer, err := a.identifyReviewer(ctx, board, question{text: text})
 		if err == nil {
 			err = reviewer.ReplaceKey(ctx, key)
 		}

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/helix-bench/helix-bench/internal/tdd"
-	"github.com/helix-bench/helix-bench/internal/tdd/intake"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
 
@@ -98,7 +97,7 @@ func (a *app) storyMoveCommand() *cobra.Command {
 		case err != nil:
 			return err
 		case lane == story.Done:
-			return a.acceptStory(ctx, board, args[0], story.Finish, 0)
+			return a.acceptStory(ctx, board, args[0], story.Finish, nil)
 		}
 		return a.printStory(board.Move(ctx, args[0], lane, tdd.Person("command")))
 	}
@@ -120,11 +119,10 @@ func (a *app) storyImportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		drafts, err := intake.Read(args)
-		if err != nil {
-			return err
+		confirm := func() (tdd.Reviewer, error) {
+			return a.identifyReviewer(ctx, board, question{text: "Take these stories in with their approvals and results?"})
 		}
-		imported, err := board.Import(ctx, drafts, lane, update, tdd.Person("command"))
+		imported, err := board.ImportPaths(ctx, args, tdd.Intake{Lane: lane, Update: update, Who: tdd.Person("command"), Confirm: confirm})
 		if err == nil {
 			_, err = a.offerKey(ctx, board)
 		}
@@ -135,14 +133,16 @@ func (a *app) storyImportCommand() *cobra.Command {
 		for _, s := range imported {
 			fmt.Fprintf(&text, "%s  %-9s  %s\n", s.ID, s.Result, s.Title)
 			if s.Result == tdd.Kept && s.Lane != story.Done && !a.json {
-				a.warn(s.ID + " differs from " + s.Source.Path + "; --update rewrites it")
+				a.warn(s.ID + " differs from " + s.File + "; --update rewrites it")
 			}
 		}
 		return a.printResult(importDocument{imported}, text.String())
 	}
-	cmd := a.boardCommand("import PATH...", "Add HELIX user stories and QA stories, from files or folders", run)
+	cmd := a.boardCommand("import PATH...", "Add HELIX user stories and QA stories, or restore an export", run)
 	cmd.Long = "Add HELIX user stories and QA stories, from files or folders. A story that was\n" +
-		"imported before is not added twice."
+		"imported before is not added twice.\n\n" +
+		"A file from \"story export\" gives its stories back as they were. If the board has\n" +
+		"a key, that takes a reviewer, as an approval does."
 	cmd.Example = "  helix-bench story import docs/helix/01-frame/user-stories docs/user-stories"
 	cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
 	laneFlag(cmd, &laneName)

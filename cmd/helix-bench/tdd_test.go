@@ -94,7 +94,7 @@ func (u boardUser) answer(typed string, meanwhile func(), args ...string) (shown
 	u.Must(err)
 	defer terminal.Close()
 	screen := bufio.NewReader(terminal)
-	for !strings.HasSuffix(shown, "[y/N]") {
+	for !strings.HasSuffix(shown, "/N]") {
 		more, err := screen.ReadString(']')
 		if shown += more; err != nil {
 			u.t.Fatalf("it asked nothing:\n%s", shown)
@@ -134,13 +134,50 @@ func TestReviewingOnATerminal(t *testing.T) {
 	u.isIn(id, "Done")
 }
 
+func TestOverrulingOnATerminalTakesAWord(t *testing.T) {
+	u := newBoardUser(t)
+	id := u.StoryAt(story.TDDStart)
+	u.Write(tddtest.TestPath, "test ! -e greet.sh\n")
+	_, err := u.Agent.Propose(t.Context(), id, tddtest.Plan, nil)
+	u.Must(err)
+	for _, step := range []struct{ command, doubt, from, to string }{
+		{"approve", "the tests never failed", "tests_proposed", "tests_approved"}, {"done", "the tests do not pass", "review", "Done"},
+	} {
+		u.Advance(id, story.Stage(step.from))
+		shown, _ := u.answer("y\n", func() {}, "story", step.command, id)
+		u.sees(shown, step.doubt, "Nothing was changed")
+		u.isIn(id, step.from)
+		u.answer("anyway\n", func() {}, "story", step.command, id)
+		u.isIn(id, step.to)
+		u.sees(u.run("helix-bench", "story", "show", id), "(terminal): although "+step.doubt)
+	}
+}
+
+func TestTheServerAnswersBadLinesAndCarriesOn(t *testing.T) {
+	u := newBoardUser(t)
+	ping := func(id string) string { return `{"jsonrpc":"2.0","id":` + id + `,"method":"ping"}` }
+	cmd := u.command("helix-bench", "mcp")
+	cmd.Stdin = strings.NewReader(strings.Join([]string{
+		"\ufeff" + `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{}}}` + "\r",
+		"", "not json", `{"jsonrpc":`, ping("5") + ping("6"), "\xff\x00", strings.Repeat("[", 17<<20),
+		"7", "null", "[]", "{}", `{"jsonrpc":"1.0","id":8,"method":"ping"}`, ping("9"),
+	}, "\n"))
+	out, err := cmd.Output()
+	u.Must(err)
+	text := string(out)
+	u.sees(text, `"id":1,"result"`, `"id":9,"result"`)
+	if strings.Count(text, `"id":null,"error":{"code":-32700`) != 5 || strings.Count(text, `"id":null,"error":{"code":-32600`) != 5 {
+		t.Errorf("it answered\n%s", text)
+	}
+}
+
 func TestTheKeyIsMadeOnceAndNotStored(t *testing.T) {
 	u := newBoardUser(t)
 	first, second := u.serve(), u.serve()
 	if first.Key == "" || second.Key != "" || !strings.HasPrefix(first.URL, "http://127.0.0.1:") {
 		t.Fatalf("the first start announced %+v, and the second %+v", first, second)
 	}
-	stored, err := os.ReadFile(u.Path(".helix-bench/board.db"))
+	stored, err := os.ReadFile(u.Path(".git/helix-bench/board.db"))
 	if u.Must(err); bytes.Contains(stored, []byte(first.Key)) {
 		t.Error("the board holds the key")
 	}
@@ -209,7 +246,7 @@ func TestTheAgentsTools(t *testing.T) {
 		u.Must(err)
 		names = append(names, tool.Name)
 	}
-	if got := strings.Join(names, " "); got != "get_story list_stories prepare_implementation propose_test_plan start_story submit_for_review" {
+	if got := strings.Join(names, " "); got != "get_story list_stories prepare_implementation propose_test_plan start_story submit_for_review wait_for_decision" {
 		t.Errorf("the tools are %s", got)
 	}
 
@@ -227,6 +264,8 @@ func TestTheAgentsTools(t *testing.T) {
 	call("propose_test_plan", `,"testPlan":"AC1","testFilePaths":["tests/greet.sh"]`, false,
 		`"workflow_stage":"tests_proposed"`, `"message":"Test plan submitted. Awaiting human approval."`, `"unmentioned_criteria":["An empty`)
 	call("prepare_implementation", "", false, `"workflow_stage":"tests_proposed"`)
+	call("wait_for_decision", `,"timeoutSeconds":0`, false, `"decision":"pending"`, `"timed_out":true`)
+	call("wait_for_decision", `,"timeoutSeconds":-1`, true, "negative")
 	u.Advance(id, story.TestsApproved)
 	call("get_story", "", false, `"workflow_stage":"tests_approved"`, `"who":"agent (probe)"`)
 	call("submit_for_review", `,"commitHash":"`+u.Commit()+`","implementationNotes":"Done"`, false,

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/format/figure"
-	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
 
@@ -47,7 +46,7 @@ func (a Agent) Start(ctx context.Context, id, prefix string) (s story.Story, dir
 }
 
 func (a Agent) start(ctx context.Context, s *story.Story, prefix string) (string, error) {
-	if err := s.Allows(story.Start); err != nil {
+	if err := s.Allows(story.Start); err != nil && !a.board.branchOf(ctx, s).isLeftInReview(s) {
 		return "", err
 	}
 	repo, err := a.board.repository(ctx)
@@ -59,12 +58,14 @@ func (a Agent) start(ctx context.Context, s *story.Story, prefix string) (string
 	if !hasBranch {
 		name = s.BranchName(prefix)
 	}
-	hasFork := hasBranch && repo.Commit(ctx, s.Fork.Commit) != ""
+	hasFork := hasBranch && repo.MergeBase(ctx, s.Fork.Commit, "refs/heads/"+name) != ""
 	if !hasFork {
-		// The branch exists already if an earlier call was cut off before it was stored.
-		head := repo.Commit(ctx, "HEAD")
-		s.Fork = story.Fork{Parent: repo.Branch(ctx), Commit: cmp.Or(repo.MergeBase(ctx, head, "refs/heads/"+name), head)}
-		s.Fork.Repository, _ = gitrepo.MainWorktree(ctx, string(repo))
+		if err := s.Allows(story.Start); err != nil {
+			return "", err
+		}
+		if s.Fork, err = a.board.newFork(ctx, repo, name); err != nil {
+			return "", err
+		}
 	}
 	worktree, checkedOut := repo.Holding(ctx, name)
 	if !checkedOut {
@@ -88,7 +89,10 @@ func (a Agent) Propose(ctx context.Context, id, plan string, given []string) (st
 		return story.Story{}, err
 	}
 	plan = story.Normalize(plan)
-	return a.onBranch(ctx, id, story.Propose, func(s *story.Story, work branch) error {
+	return a.handOver(ctx, id, func(s *story.Story, work *branch) error {
+		if err := work.allows(s, story.Propose); err != nil {
+			return err
+		}
 		if plan == "" {
 			return story.Refuse(story.Invalid,
 				"The test plan is empty. Say in testPlan which test covers each acceptance criterion, and call propose_test_plan again.")
@@ -98,61 +102,97 @@ func (a Agent) Propose(ctx context.Context, id, plan string, given []string) (st
 			return err
 		}
 		tests, err := a.board.storeTests(ctx, work.repo, paths)
-		repeated := s.Stage == story.TestsProposed && string(s.Plan) == plan && slices.Equal(s.Tests, tests)
-		if err != nil || repeated {
+		if err != nil {
 			return err
 		}
-		s.Plan, s.EarlySource = story.Optional(plan), source
-		s.Tests, s.TestPaths = tests, paths
-		return s.Apply(story.Propose, a.who, figure.Count(len(tests), "test file"))
+		repeated := s.Stage == story.TestsProposed && string(s.Plan) == plan && slices.Equal(s.Tests, tests)
+		if !repeated {
+			s.Plan, s.Tests, s.TestPaths = story.Optional(plan), tests, paths
+			if err := s.Apply(story.Propose, a.who, figure.Count(len(tests), "test file")); err != nil {
+				return err
+			}
+		}
+		noteEarly(s, source)
+		return a.board.recordRun(ctx, s, work, story.AtProposal)
 	})
 }
 
 // Submit hands in a commit of the story's branch, by default HEAD, provided that it holds the approved tests.
+// A story in review takes another commit only after its branch was rebased or pulled into.
 func (a Agent) Submit(ctx context.Context, id, commitName, notes string) (story.Story, error) {
 	if err := story.CheckText("implementationNotes", notes); err != nil {
 		return story.Story{}, err
 	}
-	return a.onBranch(ctx, id, story.Submit, func(s *story.Story, work branch) error {
-		const differ = story.NotApproved + ". The approved tests differ in %s: %s. " +
-			"Restore and commit them as they were approved, or call propose_test_plan to have other tests approved."
-		if drift := driftOnDisk(work.repo, s); len(drift) > 0 {
-			return story.Refuse(story.Conflict, differ, "the working tree", list(drift))
+	return a.handOver(ctx, id, func(s *story.Story, work *branch) error {
+		action := story.Submit
+		if s.Stage == story.Review && work.hasMoved(ctx, s) {
+			action = story.Follow
 		}
-		commit, err := work.ownCommit(ctx, cmp.Or(strings.TrimSpace(commitName), "HEAD"))
+		if err := work.allows(s, action); err != nil {
+			return err
+		}
+		commit, err := work.submittable(ctx, s, cmp.Or(strings.TrimSpace(commitName), "HEAD"))
 		if err != nil {
 			return err
 		}
-		// The tip is what gets merged, so it must hold the approved tests too.
-		for _, each := range slices.Compact([]string{commit, work.tip}) {
-			drift, err := driftInCommit(ctx, work.repo, each, s)
-			if err != nil {
-				return err
-			}
-			if len(drift) > 0 {
-				return story.Refuse(story.Conflict, differ, "commit "+ShortHash(each), list(drift))
-			}
+		if err := a.board.putUnderReview(ctx, s, work.upTo(ctx, commit)); err != nil {
+			return err
 		}
-		s.Commits = append(slices.DeleteFunc(s.Commits, func(old string) bool { return old == commit }), commit)
-		s.Fork.Commit = work.repo.MergeBase(ctx, work.base, commit)
 		s.Notes = story.Optional(story.Normalize(notes))
-		return s.Apply(story.Submit, a.who, commit)
+		if err := s.Apply(action, a.who, commit); err != nil {
+			return err
+		}
+		return a.board.recordRun(ctx, s, work, story.AtSubmission)
 	})
 }
 
-// onBranch changes a story whose stage allows the action, and whose branch is checked out.
-func (a Agent) onBranch(ctx context.Context, id string, action story.Action, do func(*story.Story, branch) error) (story.Story, error) {
-	return a.board.store.Change(ctx, id, func(s *story.Story) error {
-		if err := s.Allows(action); err != nil {
-			return err
-		}
-		work := a.board.branchOf(ctx, s)
-		switch {
-		case work.tip == "":
-			return story.Refuse(story.Conflict, "The branch %s no longer exists. Restore it, or call start_story again.", work.name)
-		case !work.checkedOut:
-			return story.Refuse(story.Conflict, "The branch %s is not checked out. Call start_story to return to it, and retry.", work.name)
-		}
-		return do(s, work)
+// handOver makes a change that leaves a story waiting for a person, and tells them.
+func (a Agent) handOver(ctx context.Context, id string, do func(*story.Story, *branch) error) (story.Story, error) {
+	var before int
+	s, err := a.board.store.Change(ctx, id, func(s *story.Story) error {
+		before = s.Revision
+		return do(s, a.board.branchOf(ctx, s))
 	})
+	if err != nil || s.Revision == before {
+		return s, err
+	}
+	return a.board.notify(ctx, s)
+}
+
+// allows is Story.Allows, for an action that needs the branch checked out.
+func (w *branch) allows(s *story.Story, action story.Action) error {
+	err := s.Allows(action)
+	switch {
+	case err != nil:
+		return err
+	case w.tip == "":
+		return story.Refuse(story.Conflict, "The branch %s no longer exists. Restore it, or call start_story again.", w.name)
+	case !w.checkedOut:
+		return story.Refuse(story.Conflict, "The branch %s is not checked out. Call start_story to return to it, and retry.", w.name)
+	}
+	return nil
+}
+
+// submittable returns the full hash of a commit of the branch, if the approved tests are everywhere as they were.
+func (w *branch) submittable(ctx context.Context, s *story.Story, name string) (string, error) {
+	const differ = story.NotApproved + ". The approved tests differ in %s: %s. " +
+		"Restore and commit them as they were approved, or call propose_test_plan to have other tests approved."
+	if drift := driftOnDisk(w.repo, s); len(drift) > 0 {
+		return "", story.Refuse(story.Conflict, differ, "the working tree", list(drift))
+	}
+	commit, err := w.ownCommit(ctx, name)
+	if err != nil {
+		return "", err
+	}
+	// The tip is what gets merged, so it must hold the approved tests too.
+	for _, each := range slices.Compact([]string{commit, w.tip}) {
+		drift, err := driftInCommit(ctx, w.repo, each, s)
+		if err != nil {
+			return "", err
+		}
+		if len(drift) > 0 {
+			return "", story.Refuse(story.Conflict, differ, "commit "+ShortHash(each), list(drift))
+		}
+	}
+	return commit, nil
 }

@@ -50,7 +50,7 @@ func TestTamperingBeforeApproval(t *testing.T) {
 			if card := cardOf(t, p, id); card.Files[0].Text != tddtest.Test || len(card.Drift) != 1 {
 				t.Errorf("the card shows %q, with the drift %q", card.Files[0].Text, card.Drift)
 			}
-			_, err := p.Reviewer.Accept(t.Context(), id, story.Approve, 0)
+			_, err := p.Reviewer.Accept(t.Context(), id, story.Approve, nil)
 			refused(t, err, "no longer as proposed", tddtest.TestPath)
 		})
 	}
@@ -150,7 +150,7 @@ func TestATestInAnotherEncodingIsKeptWholeAndNamed(t *testing.T) {
 	p.Must(err)
 	stored, err := store.In(p.DataDir()).Contents(t.Context(), s.Tests)
 	p.Must(err)
-	same(t, "stored", stored, latin1)
+	same(t, "stored", []string{stored[s.Tests[0].Digest]}, latin1)
 	same(t, "warning", cardOf(t, p, id).Warnings()[0].Items, tddtest.TestPath+":2: "+textfile.OtherEncoding)
 
 	// Both bytes are shown as U+FFFD.
@@ -189,7 +189,7 @@ func TestOnlyWhatWasSeenIsApproved(t *testing.T) {
 			t.Errorf("proposing %q gave revision %d after %d", step.text, s.Revision, seen)
 		}
 	}
-	_, err := p.Reviewer.Accept(t.Context(), id, story.Approve, seen)
+	_, err := p.Reviewer.Accept(t.Context(), id, story.Approve, &seen)
 	refused(t, err, "changed since you saw it")
 }
 
@@ -225,7 +225,7 @@ func TestWhatWithdrawsAnApproval(t *testing.T) {
 			if s.Place() != c.want || (s.Approval != nil) != (c.want == "review") {
 				t.Errorf("it is in %s, with the approval %v", s.Place(), s.Approval)
 			}
-			if _, err := p.Reviewer.Accept(t.Context(), id, story.Finish, 0); (err == nil) != (c.want == "review") {
+			if _, err := p.Reviewer.Accept(t.Context(), id, story.Finish, nil); (err == nil) != (c.want == "review") {
 				t.Errorf("finishing gave %v", err)
 			}
 		})
@@ -295,7 +295,7 @@ func TestWhichCommitsCanBeSubmitted(t *testing.T) {
 	own := p.Commit()
 	s, err := p.Agent.Submit(t.Context(), id, own[:7], "")
 	p.Must(err)
-	same(t, "commits", s.Commits, own)
+	same(t, "commits", s.Commits, p.Git("rev-parse", "HEAD^"), own)
 	_, err = p.Agent.Submit(t.Context(), id, own, "")
 	refused(t, err, "is in review")
 }
@@ -374,12 +374,12 @@ func TestTestsAmendedInReviewAreNotDone(t *testing.T) {
 	p.Write(tddtest.TestPath, "true\n")
 	p.Git("commit", "--all", "--amend", "--no-edit")
 	p.Git("switch", "main")
-	_, err := p.Reviewer.Accept(t.Context(), id, story.Finish, 0)
+	_, err := p.Reviewer.Accept(t.Context(), id, story.Finish, nil)
 	refused(t, err, "no longer holds the approved tests", tddtest.TestPath)
 	p.Git("switch", string(p.Story(id).Branch))
 	p.Write(tddtest.TestPath, tddtest.Test)
 	p.Write("notes", "other changes only warn")
 	p.Commit()
-	_, err = p.Reviewer.Accept(t.Context(), id, story.Finish, 0)
+	_, err = p.Reviewer.Accept(t.Context(), id, story.Finish, nil)
 	p.Must(err)
 }

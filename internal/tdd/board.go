@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/tdd/store"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
@@ -19,11 +20,15 @@ import (
 // Slug is the name of a data folder's one board.
 const Slug = "main"
 
+// itself names the board in the log, for what it notes unasked.
+const itself = "the board"
+
 // Board is the stories of one data folder, seen from one working folder.
 type Board struct {
 	store        store.Store
 	dataDir, dir string
 	settings     config.Config
+	jail         child.Jail
 }
 
 // Open returns the board of dataDir, for someone who works in dir. The settings say
@@ -80,55 +85,6 @@ func (b *Board) Add(ctx context.Context, draft story.Draft, lane story.Lane, who
 		_, err = b.store.Add(ctx, s)
 	}
 	return s, err
-}
-
-// Imported is one story of an import.
-type Imported struct {
-	story.Story
-	Result Result `json:"result"`
-}
-
-// Result is what an import did with a story.
-type Result string
-
-// The results. Kept means that a story differs from its file, and was not updated.
-const (
-	Added     Result = "added"
-	Unchanged Result = "unchanged"
-	Updated   Result = "updated"
-	Kept      Result = "kept"
-)
-
-// Import adds drafts, all or none. A story that was imported before is rewritten only if update is set.
-func (b *Board) Import(ctx context.Context, drafts []story.Draft, lane story.Lane, update bool, who string) ([]Imported, error) {
-	fresh := make([]story.Story, len(drafts))
-	for i, draft := range drafts {
-		var err error
-		if fresh[i], err = story.New(draft, lane, who); err != nil {
-			return nil, story.Refuse(story.Invalid, "%s: %s", draft.Source.Path, err)
-		}
-	}
-	stored, err := b.store.Add(ctx, fresh...)
-	if err != nil {
-		return nil, err
-	}
-	imported := make([]Imported, len(stored))
-	for i, s := range stored {
-		result := Kept
-		switch {
-		case s.ID == fresh[i].ID:
-			result = Added
-		case s.Draft == fresh[i].Draft:
-			result = Unchanged
-		case update && s.Lane != story.Done:
-			result = Updated
-			if s, err = b.Edit(ctx, s.ID, func(d *story.Draft) { *d = fresh[i].Draft }, who); err != nil {
-				return nil, err
-			}
-		}
-		imported[i] = Imported{Story: s, Result: result}
-	}
-	return imported, nil
 }
 
 // Edit changes what a person wrote.

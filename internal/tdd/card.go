@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
@@ -31,12 +32,15 @@ type Card struct {
 	Unsubmitted story.List[string] `json:"changed_since_submission"`
 	// Undecodable names the Files that are in another encoding, and so are not shown exactly.
 	Undecodable []string `json:"undecodable_tests,omitempty"`
+	// Carried are the other stories whose commits the branch holds, and no trunk does.
+	Carried story.List[Carried] `json:"carried_stories"`
 	// Worktree is where the branch is checked out, if it is.
 	Worktree      story.Optional `json:"worktree"`
 	BranchMissing bool           `json:"branch_missing"`
 
 	// driftAtTip says how the branch of a story in review differs from Files.
 	driftAtTip []string
+	settings   config.TDD
 }
 
 // File is the content of a test file.
@@ -45,11 +49,15 @@ type File struct {
 	// Text is empty for a binary file.
 	Text   string `json:"text"`
 	Binary bool   `json:"binary,omitempty"`
+	// Missing is true if the story came from an export that had no copy of the file.
+	Missing bool `json:"missing,omitempty"`
 }
 
 // Shown is the text, or says why there is none.
 func (f File) Shown() string {
 	switch {
+	case f.Missing:
+		return "(the board has no copy of this file; read it on the branch)"
 	case f.Binary:
 		return "(a binary file)"
 	case strings.TrimSpace(f.Text) == "":
@@ -58,19 +66,22 @@ func (f File) Shown() string {
 	return f.Text
 }
 
-// Card returns a story's card.
+// Card returns a story's card. The story keeps what was seen on the way, such as early source.
 func (b *Board) Card(ctx context.Context, id string) (Card, error) {
-	s, err := b.Story(ctx, id)
-	if err != nil {
+	var card Card
+	inspected := false
+	_, err := b.store.Change(ctx, id, func(s *story.Story) (err error) {
+		card, err = b.inspect(ctx, s)
+		inspected = err == nil
+		return err
+	})
+	if !inspected { // a board that cannot be written can still be read
 		return Card{}, err
 	}
-	contents, err := b.store.Contents(ctx, s.Tests)
-	if err != nil {
-		return Card{}, err
-	}
-	card := Card{Story: s}
-	for i, data := range contents {
-		file := File{Path: s.Tests[i].Path, Binary: textfile.IsBinary(data)}
+	contents, err := b.store.Contents(ctx, card.Tests)
+	for _, test := range card.Tests {
+		data, stored := contents[test.Digest]
+		file := File{Path: test.Path, Binary: textfile.IsBinary(data), Missing: !stored}
 		if !file.Binary {
 			file.Text = textfile.Decode(data)
 		}
@@ -79,50 +90,15 @@ func (b *Board) Card(ctx context.Context, id string) (Card, error) {
 		}
 		card.Files = append(card.Files, file)
 	}
-	if s.Plan != "" {
-		card.Unmentioned = testplan.Unmentioned(s.Criteria, string(s.Plan))
+	if card.Plan != "" {
+		card.Unmentioned = testplan.Unmentioned(card.Criteria, string(card.Plan))
 	}
-	err = b.inspect(ctx, &card)
 	return card, err
-}
-
-// inspect fills in the fields that come from git and the working tree.
-func (b *Board) inspect(ctx context.Context, card *Card) error {
-	if card.Stage == story.None {
-		return nil
-	}
-	work := b.branchOf(ctx, &card.Story)
-	if work.checkedOut {
-		card.Worktree = story.Optional(work.repo)
-	}
-	card.BranchMissing = work.tip == ""
-	if card.BranchMissing || card.Stage == story.TDDStart {
-		return nil
-	}
-	changed, err := work.changed(ctx)
-	if err != nil {
-		return err
-	}
-	source, otherTests := partition(changed, card.TestPaths, b.testGlobs(work))
-	card.OtherTests = otherTests
-	if work.checkedOut {
-		card.Drift = driftOnDisk(work.repo, &card.Story)
-		card.OldTests = slices.DeleteFunc(slices.Clone(card.TestPaths), func(path string) bool { return slices.Contains(changed, path) })
-	}
-	switch {
-	case card.Stage == story.TestsProposed && work.checkedOut:
-		card.EarlySource = source
-	case card.Stage == story.Review:
-		work.base = card.Submitted()
-		if card.Unsubmitted, err = work.changed(ctx); err == nil {
-			card.driftAtTip, err = driftInCommit(ctx, work.repo, work.tip, &card.Story)
-		}
-	}
-	return err
 }
 
 // Allows is Story.Allows, and also refuses to approve files that changed after they were proposed,
 // since the person may have read either version, or to finish a branch whose tip has other tests.
+// Where red and green are required, it refuses whatever Doubt names.
 func (c Card) Allows(action story.Action) error {
 	err := c.Story.Allows(action)
 	switch {
@@ -134,8 +110,16 @@ func (c Card) Allows(action story.Action) error {
 	case action == story.Finish && len(c.driftAtTip) > 0:
 		return story.Refuse(story.Conflict,
 			"%s no longer holds the approved tests (%s); commit them as they were, or send the story back", c.Branch, list(c.driftAtTip))
+	case c.settings.Require == config.RedGreen && c.Doubt(action) != "":
+		return story.Refuse(story.Conflict,
+			"tdd.require is %s, and %s; send the story back, or run them again with `story test`", config.RedGreen, c.Doubt(action))
 	}
 	return nil
+}
+
+// hasOldPlan reports whether any plan of the story is one that was sent back or given up.
+func (c Card) hasOldPlan() bool {
+	return c.Stage == story.TDDStart || c.Stage == story.None && c.Lane != story.Done
 }
 
 // Fact is one line at the head of a card.
@@ -173,8 +157,13 @@ func list(items []string) string {
 
 // Warnings returns the card's warnings, the most serious first.
 func (c Card) Warnings() []Warning {
-	if c.Stage == story.TDDStart || c.Stage == story.None && c.Lane != story.Done {
-		return nil // any plan is an old one
+	carried := Warning{Title: "Merging this branch also merges other stories"}
+	for _, other := range c.Carried {
+		carried.Items = append(carried.Items, other.String())
+	}
+	isEmpty := func(w Warning) bool { return len(w.Items) == 0 }
+	if c.hasOldPlan() {
+		return slices.DeleteFunc([]Warning{carried}, isEmpty)
 	}
 	var unchecked []string
 	if c.BranchMissing {
@@ -185,11 +174,12 @@ func (c Card) Warnings() []Warning {
 	return slices.DeleteFunc([]Warning{
 		{"Tests that are no longer as proposed", c.Drift},
 		{"Changed since the submitted commit", c.Unsubmitted},
+		carried,
 		{"Tests that cannot be shown exactly", c.Undecodable},
 		{"Criteria that the plan does not mention", c.Unmentioned},
 		{"Source changed before approval", c.EarlySource},
 		{"Tests changed outside the proposal", c.OtherTests},
 		{"Proposed files that the branch did not change", c.OldTests},
 		{"The working tree was not checked", unchecked},
-	}, func(w Warning) bool { return len(w.Items) == 0 })
+	}, isEmpty)
 }

@@ -7,15 +7,25 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 	"github.com/helix-bench/helix-bench/internal/tdd/tddtest"
 )
 
+// project has a board that runs no tests, since most of ours need no results.
 func project(t *testing.T) *tddtest.Project {
 	t.Helper()
 	t.Parallel()
-	return tddtest.New(t)
+	return tddtest.New(t).With(withoutRuns())
+}
+
+func withoutRuns() config.Config { return config.Config{TDD: config.TDD{RunTests: new(false)}} }
+
+// running has a board with the default settings.
+func running(t *testing.T) *tddtest.Project {
+	t.Helper()
+	return project(t).With(config.Config{})
 }
 
 func refused(t *testing.T, err error, words ...string) {
@@ -47,7 +57,7 @@ func cardOf(t *testing.T, p *tddtest.Project, id string) tdd.Card {
 func TestEveryTransitionIsLogged(t *testing.T) {
 	p := project(t)
 	id := p.StoryAt(story.Review)
-	s, err := p.Reviewer.Accept(t.Context(), id, story.Finish, 0)
+	s, err := p.Reviewer.Accept(t.Context(), id, story.Finish, nil)
 	p.Must(err)
 	var log []string
 	for _, event := range p.Story(id).Log {
@@ -162,19 +172,19 @@ func TestAReviewerOutsideTheRepositorySeesTheWork(t *testing.T) {
 	p := project(t)
 	id := p.StoryAt(story.TestsProposed)
 	p.Write(tddtest.TestPath, "true\n")
-	_, err := p.From(tddtest.New(t).Dir).Reviewer.Accept(t.Context(), id, story.Approve, 0)
+	_, err := p.From(tddtest.New(t).Dir).Reviewer.Accept(t.Context(), id, story.Approve, nil)
 	refused(t, err, "no longer as proposed")
 }
 
 func TestSendingBack(t *testing.T) {
 	p := project(t)
 	id := p.StoryAt(story.TestsProposed)
-	_, err := p.Board.Reject(t.Context(), id, 0, " ", "ada")
+	_, err := p.Board.Reject(t.Context(), id, nil, " ", "ada")
 	refused(t, err, "reason")
 	for _, step := range []struct{ from, to story.Stage }{{story.TestsProposed, story.TDDStart}, {story.Review, story.Implementing}} {
 		p.Advance(id, step.from)
 		same(t, "answered feedback", []story.Optional{p.Story(id).Feedback}, "")
-		_, err = p.Board.Reject(t.Context(), id, 0, "Think of "+string(step.from), "ada")
+		_, err = p.Board.Reject(t.Context(), id, nil, "Think of "+string(step.from), "ada")
 		p.Must(err)
 		s, err := p.Agent.Prepare(t.Context(), id)
 		if p.Must(err); s.Stage != step.to || !strings.Contains(s.NextStep(), "Think of "+string(step.from)) {
@@ -252,7 +262,7 @@ func TestTheDiffIsTheStorysOwn(t *testing.T) {
 	if !strings.Contains(diff.Patch, "+"+tddtest.Code) {
 		t.Errorf("the patch lacks the code:\n%s", diff.Patch)
 	}
-	_, err = p.Reviewer.Accept(t.Context(), id, story.Finish, 0)
+	_, err = p.Reviewer.Accept(t.Context(), id, story.Finish, nil)
 	p.Must(err)
 }
 

@@ -105,7 +105,7 @@ func TestTwentyProcessesLoseNothing(t *testing.T) {
 		t.Errorf("a change was made twice: %v", stored)
 	}
 
-	db, err := sql.Open("sqlite", store.In(p.DataDir()).Path())
+	db, err := sql.Open("sqlite", store.In(p.DataDir()).Path(t.Context()))
 	p.Must(err)
 	var integrity string
 	p.Must(db.QueryRow("PRAGMA integrity_check").Scan(&integrity))

@@ -36,7 +36,7 @@ func TestNoReviewWithoutAStandingApproval(t *testing.T) {
 	property := func(rt *rapid.T) {
 		dir := t.TempDir()
 		defer os.RemoveAll(dir)
-		w := &world{Project: tddtest.At(rt, dir), t: rt, commits: []string{""}, reached: reached}
+		w := &world{Project: tddtest.At(rt, dir).With(withoutRuns()), t: rt, commits: []string{""}, reached: reached}
 		w.Must(os.CopyFS(dir, os.DirFS(seed.Dir)))
 		w.id = w.Add(tddtest.Title)
 		w.Write(tddtest.TestPath, "first")
@@ -133,7 +133,7 @@ func (w *world) propose() {
 }
 
 func (w *world) approve() {
-	if w.granted(w.Reviewer.Accept(w.t.Context(), w.id, story.Approve, 0)) {
+	if w.granted(w.Reviewer.Accept(w.t.Context(), w.id, story.Approve, nil)) {
 		w.approved = w.proposed
 	}
 }
@@ -158,11 +158,11 @@ func (w *world) submit() {
 	}
 }
 
-func (w *world) reject() { w.granted(w.Board.Reject(w.t.Context(), w.id, 0, "No.", "ada")) }
+func (w *world) reject() { w.granted(w.Board.Reject(w.t.Context(), w.id, nil, "No.", "ada")) }
 
 func (w *world) finish() {
 	before := w.Story(w.id).Stage
-	if w.granted(w.Reviewer.Accept(w.t.Context(), w.id, story.Finish, 0)) {
+	if w.granted(w.Reviewer.Accept(w.t.Context(), w.id, story.Finish, nil)) {
 		if w.done = true; before != story.Review {
 			w.Fatalf("finished from %s", before)
 		}

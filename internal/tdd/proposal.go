@@ -26,15 +26,15 @@ const (
 
 // testGlobs match what counts as a test. A project's first tests may come
 // before any file that shows its stack, so the usual names always count.
-func (b *Board) testGlobs(work branch) tree.Globs {
+func (b *Board) testGlobs(repo gitrepo.Checkout) tree.Globs {
 	if len(b.settings.QA.Tests) > 0 {
 		return b.settings.QA.Tests
 	}
-	return append(stack.Detect(string(work.repo)).Tests, "**/{test,tests}/**", "**/{*_test.*,*.test.*,*.spec.*,test_*.*}")
+	return append(stack.Detect(string(repo)).Tests, "**/{test,tests}/**", "**/{*_test.*,*.test.*,*.spec.*,test_*.*}")
 }
 
 // proposedPaths returns the given paths, or else the changed tests, and the changed source.
-func (b *Board) proposedPaths(ctx context.Context, work branch, given []string) (paths, source []string, err error) {
+func (b *Board) proposedPaths(ctx context.Context, work *branch, given []string) (paths, source []string, err error) {
 	changed, err := work.changed(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -42,7 +42,7 @@ func (b *Board) proposedPaths(ctx context.Context, work branch, given []string) 
 	for _, name := range given {
 		paths = append(paths, b.relativePath(string(work.repo), name))
 	}
-	globs := b.testGlobs(work)
+	globs := b.testGlobs(work.repo)
 	source, tests := partition(changed, paths, globs)
 	if len(given) == 0 {
 		paths = slices.DeleteFunc(tests, func(path string) bool { return !exists(string(work.repo), path) })

@@ -8,6 +8,7 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
@@ -18,35 +19,73 @@ import (
 type Reviewer struct {
 	board *Board
 	who   string
+	// overrules is true of one who may pass a story that Card.Doubt speaks against.
+	overrules bool
 }
 
 // AtTerminal returns the reviewer who has just confirmed on a terminal.
 func (b *Board) AtTerminal(who string) Reviewer { return Reviewer{board: b, who: who} }
 
+// Anyway is what a person types on a terminal to overrule a doubt. No key that is pressed out of habit does that.
+const Anyway = "anyway"
+
+// Overruling returns the reviewer who has been told of a doubt, and typed Anyway. The key needs no such answer.
+func (r Reviewer) Overruling() Reviewer {
+	r.overrules = true
+	return r
+}
+
+// CardFor returns the card of a story that may be passed through a checkpoint. It first runs the
+// tests if they have no result that counts, as after a rebase.
+func (b *Board) CardFor(ctx context.Context, id string, action story.Action) (Card, error) {
+	card, err := b.Card(ctx, id)
+	if err != nil {
+		return card, err
+	}
+	lacksRed := action == story.Approve && card.Stage == story.TestsProposed && card.ProposalRun() == nil
+	lacksGreen := action == story.Finish && card.Stage == story.Review && card.CommitRun() == nil
+	if b.settings.TDD.RunsTests() && (lacksRed || lacksGreen) {
+		if _, err := b.runAgain(ctx, &card.Story, io.Discard); err != nil {
+			return card, err
+		}
+		if card, err = b.Card(ctx, id); err != nil {
+			return card, err
+		}
+	}
+	return card, card.Allows(action)
+}
+
 // Accept passes a story through a checkpoint: action is story.Approve or story.Finish.
-// It refuses any revision but the one that was seen. Zero stands for the current one.
-func (r Reviewer) Accept(ctx context.Context, id string, action story.Action, seen int) (story.Story, error) {
+// It refuses any revision but the one that was seen, for which nil stands for the current one.
+func (r Reviewer) Accept(ctx context.Context, id string, action story.Action, seen *int) (story.Story, error) {
+	first, err := r.board.CardFor(ctx, id, action)
+	if err != nil {
+		return story.Story{}, err
+	}
+	// Change calls its function again after a concurrent change, which nobody has seen.
+	seen = cmp.Or(seen, &first.Revision)
 	return r.board.store.Change(ctx, id, func(s *story.Story) error {
-		// Change calls this again after a concurrent change, which nobody has seen.
-		seen = cmp.Or(seen, s.Revision)
-		if err := checkDecision(s, action, seen); err != nil {
+		card, err := r.board.inspect(ctx, s)
+		if err != nil {
 			return err
 		}
-		card := Card{Story: *s}
-		if err := r.board.inspect(ctx, &card); err != nil {
+		if err := cmp.Or(checkDecision(s, action, seen), card.Allows(action)); err != nil {
 			return err
 		}
-		if err := card.Allows(action); err != nil {
-			return err
+		doubt := card.Doubt(action)
+		switch {
+		case doubt == "":
+			return s.Apply(action, r.who, "")
+		case !r.overrules:
+			return story.Refuse(story.Conflict, "%s; read the card again", doubt)
 		}
-		s.EarlySource = card.EarlySource
-		return s.Apply(action, r.who, "")
+		return s.Apply(action, r.who, "although "+doubt)
 	})
 }
 
 // Reject sends a story back from either checkpoint, with a reason for the
 // agent. It grants nothing, so it needs no Reviewer.
-func (b *Board) Reject(ctx context.Context, id string, seen int, reason, who string) (story.Story, error) {
+func (b *Board) Reject(ctx context.Context, id string, seen *int, reason, who string) (story.Story, error) {
 	if err := story.CheckText("the reason", reason); err != nil {
 		return story.Story{}, err
 	}
@@ -58,16 +97,17 @@ func (b *Board) Reject(ctx context.Context, id string, seen int, reason, who str
 		if reason == "" {
 			return story.Refuse(story.Invalid, "give a reason, so that the agent knows what to change")
 		}
+		_, _ = b.inspect(ctx, s) // to note early source; a repository that cannot be read does not stop a refusal
 		return s.Apply(story.Reject, who, reason)
 	})
 }
 
-func checkDecision(s *story.Story, action story.Action, seen int) error {
-	if err := s.Allows(action); err != nil || seen == 0 || seen == s.Revision {
+func checkDecision(s *story.Story, action story.Action, seen *int) error {
+	if err := s.Allows(action); err != nil || seen == nil || *seen == s.Revision {
 		return err
 	}
 	return story.Refuse(story.Conflict,
-		"story %s has changed since you saw it (revision %d, now %d); read it again", s.ID, seen, s.Revision)
+		"story %s has changed since you saw it (revision %d, now %d); read it again", s.ID, *seen, s.Revision)
 }
 
 // KeyVariable is the environment variable that holds the reviewer's key.
@@ -104,7 +144,7 @@ func (b *Board) WithKey(ctx context.Context, key, who string) (Reviewer, error) 
 	if err != nil || subtle.ConstantTimeCompare([]byte(hashKey(key, salt, rounds)), []byte(stored)) != 1 {
 		return Reviewer{}, story.Refuse(story.Unauthorized, "that is not this board's reviewer key")
 	}
-	return Reviewer{board: b, who: who}, nil
+	return Reviewer{board: b, who: who, overrules: true}, nil
 }
 
 // ReplaceKey makes key the reviewer's. The old one stops working at once.

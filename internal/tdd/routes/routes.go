@@ -10,6 +10,8 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
@@ -39,11 +41,9 @@ func Serve(ctx context.Context, board *tdd.Board, listener net.Listener) error {
 type call struct {
 	id, lane, who string
 	reviewer      tdd.Reviewer
-	body          struct {
-		Reason string `json:"reason"`
-		// Revision is that of the story which the person saw.
-		Revision int `json:"revision"`
-	}
+	reason        string
+	// seen is the revision of the story which the person saw, if they gave one.
+	seen *int
 }
 
 // Handler returns the routes.
@@ -53,13 +53,13 @@ func Handler(board *tdd.Board) http.Handler {
 	handle(mux, board, "GET", "/{id}", func(ctx context.Context, c call) (tdd.Card, error) { return board.Card(ctx, c.id) })
 	handle(mux, board, "GET", "/{id}/diff", func(ctx context.Context, c call) (tdd.Diff, error) { return board.Diff(ctx, c.id) })
 	handle(mux, board, "POST", "/{id}/approve-tests", func(ctx context.Context, c call) (story.Story, error) {
-		return c.reviewer.Accept(ctx, c.id, story.Approve, c.body.Revision)
+		return c.reviewer.Accept(ctx, c.id, story.Approve, c.seen)
 	})
 	handle(mux, board, "POST", "/{id}/reject-tests", func(ctx context.Context, c call) (story.Story, error) {
-		return board.Reject(ctx, c.id, c.body.Revision, c.body.Reason, c.who)
+		return board.Reject(ctx, c.id, c.seen, c.reason, c.who)
 	})
 	handle(mux, board, "POST", "/{id}/done", func(ctx context.Context, c call) (story.Story, error) {
-		return c.reviewer.Accept(ctx, c.id, story.Finish, c.body.Revision)
+		return c.reviewer.Accept(ctx, c.id, story.Finish, c.seen)
 	})
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		fail(w, failure{http.StatusNotFound, fmt.Sprintf("no route %q; begin with /api/stories", r.URL.Path)})
@@ -106,13 +106,34 @@ func readCall(board *tdd.Board, method string, r *http.Request) (c call, err err
 	case textfile.Undecodable(string(body)) > 0:
 		return c, failure{http.StatusBadRequest, "the request's body: " + textfile.OtherEncoding}
 	}
-	// A misspelt "revision" must not count as a missing one.
-	decoder := json.NewDecoder(bytes.NewBufferString(textfile.Decode(string(body))))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&c.body); err != nil {
+	if c.reason, c.seen, err = parseBody(textfile.Decode(string(body))); err != nil {
 		return c, failure{http.StatusBadRequest, `the body must be empty, or JSON with "reason" or "revision": ` + err.Error()}
 	}
 	return c, nil
+}
+
+// parseBody is strict, since a revision that is misspelt, null or out of place must not count as a missing one.
+func parseBody(text string) (reason string, seen *int, err error) {
+	var body struct {
+		Reason   string          `json:"reason"`
+		Revision json.RawMessage `json:"revision"`
+	}
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&body); err != nil {
+		return "", nil, err
+	}
+	switch {
+	case strings.TrimSpace(text[decoder.InputOffset():]) != "":
+		return "", nil, errors.New("more follows the first value")
+	case body.Revision == nil:
+		return body.Reason, nil, nil
+	}
+	revision, err := strconv.Atoi(string(body.Revision))
+	if err != nil {
+		return "", nil, errors.New(`"revision" must be a whole number`)
+	}
+	return body.Reason, &revision, nil
 }
 
 type failure struct {

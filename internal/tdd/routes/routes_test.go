@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/tdd/routes"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 	"github.com/helix-bench/helix-bench/internal/tdd/tddtest"
@@ -49,6 +50,11 @@ func TestRoutes(t *testing.T) {
 	send("POST stories/ID/done", "k", "", "", 409, "only from review")
 	send("POST stories/ID/approve-tests", "k", "", `{"revison":1}`, 400, "revison")
 	send("POST stories/ID/approve-tests", "k", "", `{"revision":1}`, 409, "changed since you saw it")
+	send("POST stories/ID/approve-tests", "k", "", `{"revision":0}`, 409, "changed since you saw it")
+	send("POST stories/ID/reject-tests", "k", "", `{"revision":0,"reason":"Thin"}`, 409, "changed since you saw it")
+	send("POST stories/ID/approve-tests", "k", "", `{"revision":null}`, 400, "whole number")
+	send("POST stories/ID/approve-tests", "k", "", `{"revision":"3"}`, 400, "whole number")
+	send("POST stories/ID/approve-tests", "k", "", `{} {"revision":1}`, 400, "more follows")
 	send("POST stories/ID/reject-tests", "k", "", "", 400, "reason")
 	send("POST stories/ID/reject-tests", "k", "", "{\"reason\":\"caf\xe9\"}", 400, "not UTF-8")
 	send("GET stories?lane=Dune", "k", "", "", 400, "did you mean")
@@ -63,4 +69,29 @@ func TestRoutes(t *testing.T) {
 	p.Must(p.Reviewer.ReplaceKey(t.Context(), "new"))
 	send("POST stories/ID/done", "k", "", "", 401, "not this board's")
 	send("POST stories/ID/done", "new", "", "", 200, `"lane":"Done"`)
+}
+
+func TestAKeyOverrulesADoubtOnTheRecordUnlessRedAndGreenAreRequired(t *testing.T) {
+	p := tddtest.New(t)
+	id := p.StoryAt(story.TDDStart)
+	_, err := p.Board.OfferKey(t.Context(), "k")
+	p.Must(err)
+	p.Write(tddtest.TestPath, "test ! -e greet.sh\n")
+	_, err = p.Agent.Propose(t.Context(), id, tddtest.Plan, nil)
+	p.Must(err)
+	strict := p.With(config.Config{TDD: config.TDD{Require: config.RedGreen}})
+	post := func(p *tddtest.Project, route string, status int, want string) {
+		t.Helper()
+		r, w := httptest.NewRequest("POST", "/api/stories/"+id+"/"+route, nil), httptest.NewRecorder()
+		r.Header.Set("x-api-key", "k")
+		routes.Handler(p.Board).ServeHTTP(w, r)
+		if w.Code != status || !strings.Contains(w.Body.String(), want) {
+			t.Errorf("%s: got %d %s, want %d with %s", route, w.Code, w.Body, status, want)
+		}
+	}
+	post(strict, "approve-tests", 409, "tdd.require is red-green, and the tests never failed")
+	post(p, "approve-tests", 200, `"note":"although the tests never failed (tests/greet.sh passed)"`)
+	p.Advance(id, story.Review)
+	post(strict, "done", 409, "tdd.require is red-green, and the tests do not pass")
+	post(p, "done", 200, `"note":"although the tests do not pass (tests/greet.sh failed on an assertion)"`)
 }

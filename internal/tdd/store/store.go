@@ -8,104 +8,11 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io/fs"
-	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 
-	_ "modernc.org/sqlite" // the driver
-
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
-	"github.com/helix-bench/helix-bench/internal/system/datadir"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
-
-// Store is the board of one data folder.
-type Store struct{ dir string }
-
-// In returns the board of a data folder. It touches nothing.
-func In(dataDir string) Store { return Store{dir: dataDir} }
-
-// Path is the database file.
-func (s Store) Path() string { return filepath.Join(s.dir, "board.db") }
-
-// schemaVersion is stored as the file's user_version, which is 0 in a new file.
-// A change to the schema needs a new version, and a migration in transact.
-const (
-	schemaVersion = 1
-	schema        = `
-		CREATE TABLE stories (
-			position INTEGER PRIMARY KEY AUTOINCREMENT,
-			id       TEXT NOT NULL UNIQUE,
-			revision INTEGER NOT NULL,
-			record   TEXT NOT NULL -- story.Story, as JSON
-		) STRICT;
-		CREATE TABLE contents (digest TEXT PRIMARY KEY, data BLOB NOT NULL) STRICT;
-		CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
-		PRAGMA user_version = 1`
-)
-
-const reading, writing = "mode=rw", "mode=rwc&_txlock=immediate"
-
-// read runs a query in a transaction. It skips the query if there is no board yet.
-func (s Store) read(ctx context.Context, query func(*sql.Tx) error) error {
-	if _, err := os.Stat(s.Path()); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return s.transact(ctx, reading, query)
-}
-
-// write makes a change, which is on the disk by the time it returns.
-func (s Store) write(ctx context.Context, change func(*sql.Tx) error) error {
-	if err := datadir.Make(s.dir); err != nil {
-		return err
-	}
-	return s.transact(ctx, writing, change)
-}
-
-// transact uses SQLite's rollback journal. Unlike its write-ahead log, that
-// leaves no files beside the board, and works on a network or read-only disk.
-func (s Store) transact(ctx context.Context, mode string, work func(*sql.Tx) error) (err error) {
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("%s: %w", s.Path(), err)
-		}
-	}()
-	address := url.URL{
-		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.Path()), "/"),
-		RawQuery: mode + "&_busy_timeout=60000&_synchronous=EXTRA",
-	}
-	db, err := sql.Open("sqlite", address.String())
-	if err != nil {
-		return err
-	}
-	defer func() { _ = db.Close() }() // only the commit's error matters
-	tx, err := db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tx.Rollback() }() // does nothing after a commit
-	var version int
-	if err := tx.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err != nil {
-		return err
-	}
-	switch {
-	case version > schemaVersion || version < 0:
-		return fmt.Errorf("the board has schema version %d, and this release reads up to %d; upgrade helix-bench", version, schemaVersion)
-	case version == 0 && mode == reading:
-		return nil
-	case version == 0:
-		if _, err := tx.ExecContext(ctx, schema); err != nil {
-			return err
-		}
-	}
-	if err := work(tx); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
 
 // Key returns the hash of the reviewer's key, or "".
 func (s Store) Key(ctx context.Context) (hash string, err error) {
@@ -118,14 +25,9 @@ func (s Store) Key(ctx context.Context) (hash string, err error) {
 // SetKey stores the hash if there is none or replace is set, and reports whether it did.
 func (s Store) SetKey(ctx context.Context, hash string, replace bool) (bool, error) {
 	const insert = "INSERT INTO settings VALUES ('reviewer_key', ?) ON CONFLICT DO UPDATE SET value = excluded.value WHERE ?"
-	return s.exec(ctx, insert, hash, replace)
-}
-
-// exec runs one statement, and reports whether it changed a row.
-func (s Store) exec(ctx context.Context, statement string, args ...any) (bool, error) {
 	var rows int64
 	err := s.write(ctx, func(tx *sql.Tx) error {
-		result, err := tx.ExecContext(ctx, statement, args...)
+		result, err := tx.ExecContext(ctx, insert, hash, replace)
 		if err == nil {
 			rows, err = result.RowsAffected()
 		}
@@ -136,6 +38,11 @@ func (s Store) exec(ctx context.Context, statement string, args ...any) (bool, e
 
 // All returns the stories in the order in which they were added.
 func (s Store) All(ctx context.Context) ([]story.Story, error) { return s.where(ctx, "true") }
+
+// Waiting returns the stories that wait for a person.
+func (s Store) Waiting(ctx context.Context) ([]story.Story, error) {
+	return s.where(ctx, "record ->> '$.workflow_stage' IN (?, ?)", string(story.TestsProposed), string(story.Review))
+}
 
 // Get returns one story.
 func (s Store) Get(ctx context.Context, id string) (story.Story, error) {
@@ -208,55 +115,87 @@ func add(ctx context.Context, tx *sql.Tx, one story.Story) (story.Story, error) 
 			return known[0], nil
 		}
 	}
-	record, err := json.Marshal(one)
-	if err == nil {
-		_, err = tx.ExecContext(ctx, "INSERT INTO stories (id, revision, record) VALUES (?, ?, ?)", one.ID, one.Revision, string(record))
-	}
+	_, err := tx.ExecContext(ctx, "INSERT INTO stories (id, revision, record) VALUES (?, ?, ?)", one.ID, one.Revision, encode(one))
 	return one, err
 }
 
 // Change reads a story, lets change alter it, and stores it. No lock is held
 // meanwhile, since change may run git and its hooks. If another process changed
-// the story in that time, change is called again on the new revision.
+// the story in that time, change is called again on what that one stored.
 func (s Store) Change(ctx context.Context, id string, change func(*story.Story) error) (story.Story, error) {
 	for {
 		one, err := s.Get(ctx, id)
 		if err != nil {
 			return one, err
 		}
-		read := one.Revision
-		if err := change(&one); err != nil || one.Revision == read {
+		read := encode(one)
+		if err := change(&one); err != nil || encode(one) == read {
 			return one, err
 		}
-		record, err := json.Marshal(one)
-		if err != nil {
-			return one, err
-		}
-		const update = "UPDATE stories SET revision = ?, record = ? WHERE id = ? AND revision = ?"
-		if stored, err := s.exec(ctx, update, one.Revision, string(record), one.ID, read); stored || err != nil {
+		stored := false
+		err = s.write(ctx, func(tx *sql.Tx) error {
+			now, err := find(ctx, tx, "id = ?", one.ID)
+			if err != nil || len(now) == 0 || encode(now[0]) != read {
+				return err
+			}
+			stored = true
+			return put(ctx, tx, one)
+		})
+		if stored || err != nil {
 			return one, err
 		}
 	}
 }
 
-// AddContents stores the contents of proposed files, by their digests.
-func (s Store) AddContents(ctx context.Context, contents map[string]string) error {
+// Restore stores stories as they are, all or none, with the contents of their proposed files.
+func (s Store) Restore(ctx context.Context, stories []story.Story, contents map[string]string) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
-		for digest, data := range contents {
-			if _, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO contents VALUES (?, CAST(? AS BLOB))", digest, data); err != nil {
+		for _, one := range stories {
+			if err := put(ctx, tx, one); err != nil {
 				return err
 			}
 		}
-		return nil
+		return addContents(ctx, tx, contents)
 	})
 }
 
-// Contents returns each of the files as it was proposed.
-func (s Store) Contents(ctx context.Context, tests []story.Test) ([]string, error) {
-	contents := make([]string, len(tests))
+// put adds a story, or replaces the one that has its id.
+func put(ctx context.Context, tx *sql.Tx, one story.Story) error {
+	const upsert = `INSERT INTO stories (id, revision, record) VALUES (?, ?, ?)
+		ON CONFLICT (id) DO UPDATE SET revision = excluded.revision, record = excluded.record`
+	_, err := tx.ExecContext(ctx, upsert, one.ID, one.Revision, encode(one))
+	return err
+}
+
+func encode(one story.Story) string {
+	record, _ := json.Marshal(one) // it holds nothing that JSON cannot
+	return string(record)
+}
+
+// AddContents stores the contents of proposed files, by their digests.
+func (s Store) AddContents(ctx context.Context, contents map[string]string) error {
+	return s.write(ctx, func(tx *sql.Tx) error { return addContents(ctx, tx, contents) })
+}
+
+func addContents(ctx context.Context, tx *sql.Tx, contents map[string]string) error {
+	for digest, data := range contents {
+		if _, err := tx.ExecContext(ctx, "INSERT OR IGNORE INTO contents VALUES (?, CAST(? AS BLOB))", digest, data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Contents returns the files as they were proposed, by their digests. One that an import came without is left out.
+func (s Store) Contents(ctx context.Context, tests []story.Test) (map[string]string, error) {
+	contents := map[string]string{}
 	return contents, s.read(ctx, func(tx *sql.Tx) error {
-		for i, test := range tests {
-			if err := tx.QueryRowContext(ctx, "SELECT data FROM contents WHERE digest = ?", test.Digest).Scan(&contents[i]); err != nil {
+		for _, test := range tests {
+			var data string
+			err := tx.QueryRowContext(ctx, "SELECT data FROM contents WHERE digest = ?", test.Digest).Scan(&data)
+			if err == nil {
+				contents[test.Digest] = data
+			} else if !errors.Is(err, sql.ErrNoRows) {
 				return err
 			}
 		}

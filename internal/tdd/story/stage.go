@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 )
 
 // Stage is how far the work on a story has come. Only a story in Current has one.
@@ -33,7 +32,7 @@ func (s Stage) MarshalJSON() ([]byte, error) { return Optional(s).MarshalJSON() 
 // Action is something done to a story.
 type Action string
 
-// The actions. The last three are not in the table, since any stage allows them.
+// The actions. Those from Add on are not in the table, since any stage allows them.
 const (
 	Start     Action = "start"
 	Propose   Action = "propose"
@@ -44,10 +43,18 @@ const (
 	Finish    Action = "finish"
 	// Revise is a change of the criteria against which tests were approved.
 	Revise Action = "revise"
+	// Follow puts another commit under review, after a rebase or a pull.
+	Follow Action = "follow"
 
 	Add  Action = "add"
 	Edit Action = "edit"
 	Move Action = "move"
+
+	// These are only noted.
+	Early  Action = "early"
+	Carry  Action = "carry"
+	Guard  Action = "guard"
+	Notify Action = "notify"
 )
 
 // Allows returns the refusal that Apply would give, or nil.
@@ -69,6 +76,7 @@ func (s *Story) after(action Action) (Stage, error) {
 		{Reject, []Stage{TestsProposed}, TDDStart},
 		{Implement, []Stage{TestsApproved}, Implementing},
 		{Submit, []Stage{TestsApproved, Implementing}, Review},
+		{Follow, []Stage{Review}, Review},
 		{Reject, []Stage{Review}, Implementing},
 		{Finish, []Stage{Review}, None},
 		{Revise, []Stage{TestsApproved, Implementing, Review}, TestsProposed},
@@ -125,7 +133,7 @@ func (s *Story) enter(lane Lane, stage Stage, event Event) Event {
 	event.From = s.Place()
 	s.Lane, s.Stage = lane, stage
 	event.To = s.Place()
-	event.When = time.Now().UTC().Truncate(time.Millisecond)
+	event.When = Now()
 	if !stage.Approved() && lane != Done {
 		s.Approval = nil
 	}
@@ -208,11 +216,12 @@ func (s *Story) NextStep() string {
 	case s.Stage == TDDStart:
 		step = "Write tests first, for every acceptance criterion, and no implementation yet. Then call propose_test_plan."
 	case s.Stage == TestsProposed:
-		step = "Stop, and ask a person to approve the test plan; no tool does that. Once they have answered, call prepare_implementation."
+		step = "Ask a person to approve the test plan; no tool does that. Change no source, and call wait_for_decision. " +
+			"Once they have answered, call prepare_implementation."
 	case s.Stage.Approved() && s.Stage != Review:
 		step = "Make the approved tests pass without changing them, commit the tests and the code, then call submit_for_review."
 	case s.Stage == Review:
-		step = "Stop: a person reviews the diff, and moves the story to Done or sends it back."
+		step = "Stop: a person reviews the diff, and moves the story to Done or sends it back. wait_for_decision tells you which."
 	}
 	if s.Feedback != "" {
 		return fmt.Sprintf("The reviewer sent this story back: %q. %s", string(s.Feedback), step)

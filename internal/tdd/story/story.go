@@ -18,7 +18,7 @@ import (
 // Story is one card of the board.
 type Story struct {
 	ID string `json:"id"`
-	// Revision grows with every change, so that a person can say which one they saw.
+	// Revision grows with every change, so that a person can say which one they saw. What the board only notes is no change.
 	Revision int `json:"revision"`
 	Draft
 	Lane   Lane     `json:"lane"`
@@ -31,14 +31,16 @@ type Story struct {
 	// Tests are the proposed files, and TestPaths their paths.
 	Tests     List[Test]   `json:"test_files"`
 	TestPaths List[string] `json:"test_file_paths"`
-	// EarlySource lists the source that was changed before the tests were approved.
+	// TestRuns are the board's own runs of proposed tests, the latest last.
+	TestRuns List[TestRun] `json:"test_runs"`
+	// EarlySource lists all the source that was ever seen changed while tests waited for approval.
 	EarlySource List[string] `json:"source_changed_before_approval"`
 	// Approval covers Tests against the current criteria. It is nil if there is none, or it was withdrawn.
 	Approval *Event `json:"approval"`
 	// Feedback is why the story was last sent back, until the agent answers it.
 	Feedback Optional `json:"feedback"`
 
-	// Commits are those submitted for review, the latest last.
+	// Commits are the story's own, oldest first. The last is the one submitted for review.
 	Commits List[string] `json:"commit_hashes"`
 	Notes   Optional     `json:"implementation_notes"`
 
@@ -70,7 +72,11 @@ type Fork struct {
 	Repository string `json:"repository"`
 	// Parent is the branch that was checked out then, if any was.
 	Parent string `json:"parent,omitempty"`
+	// Trunk is the branch that the main worktree's work belonged to then, if that is not Parent.
+	Trunk  string `json:"trunk,omitempty"`
 	Commit string `json:"commit"`
+	// Merged are commits of other lines of history that the submitted commit holds beside Commit.
+	Merged []string `json:"merged,omitempty"`
 }
 
 // Test is one proposed file, as it was proposed.
@@ -109,6 +115,26 @@ func (s *Story) LogText() string {
 	}
 	return text.String()
 }
+
+// Note logs something that the board saw, unless the log has it already. The revision stays as it is.
+func (s *Story) Note(action Action, who, note string) {
+	if !slices.ContainsFunc(s.Log, func(e Event) bool { return e.Action == action && e.Note == note }) {
+		s.Log = append(s.Log, Event{Action: action, Who: who, When: Now(), From: s.Place(), To: s.Place(), Note: note})
+	}
+}
+
+// Last returns the latest event with one of the actions, or else the zero Event.
+func (s *Story) Last(actions ...Action) Event {
+	for _, event := range slices.Backward(s.Log) {
+		if slices.Contains(actions, event.Action) {
+			return event
+		}
+	}
+	return Event{}
+}
+
+// Now is the time as it is stored.
+func Now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 
 // Submitted returns the commit last submitted for review, or "".
 func (s *Story) Submitted() string {

@@ -22,7 +22,7 @@ const (
 	Criteria = "- The greeting names the visitor\n- An empty name is refused with an error"
 	Plan     = "## Plan\n\n- the greeting names the visitor"
 	TestPath = "tests/greet.sh"
-	Test     = "#!/bin/sh\ntest \"$(sh greet.sh Ada)\" = 'Hello, Ada'\n"
+	Test     = "#!/bin/sh\ntest \"$(sh greet.sh Ada 2>/dev/null)\" = 'Hello, Ada'\n"
 	CodePath = "greet.sh"
 	Code     = "echo \"Hello, $1\"\n"
 )
@@ -40,6 +40,8 @@ type Project struct {
 	Board    *tdd.Board
 	Agent    tdd.Agent
 	Reviewer tdd.Reviewer
+
+	settings config.Config
 }
 
 // New makes a project in a temporary folder.
@@ -65,8 +67,17 @@ func At(tb TB, dir string) *Project {
 
 // From returns the same board, seen from another folder.
 func (p *Project) From(dir string) *Project {
-	board := tdd.Open(p.DataDir(), dir, config.Config{})
-	return &Project{TB: p.TB, Dir: dir, Board: board, Agent: board.Agent("test"), Reviewer: board.AtTerminal("ada (terminal)")}
+	return p.open(dir, p.settings)
+}
+
+// With returns the same board, under other settings.
+func (p *Project) With(settings config.Config) *Project { return p.open(p.Dir, settings) }
+
+// open gives the board a reviewer who overrules any doubt.
+func (p *Project) open(dir string, settings config.Config) *Project {
+	board := tdd.Open(p.DataDir(), dir, settings)
+	reviewer := board.AtTerminal("ada (terminal)").Overruling()
+	return &Project{TB: p.TB, Dir: dir, Board: board, Agent: board.Agent("test"), Reviewer: reviewer, settings: settings}
 }
 
 // DataDir is the default data folder.
@@ -149,7 +160,7 @@ func (p *Project) Advance(id string, stage story.Stage) {
 			p.Write(TestPath, Test)
 			s, err = p.Agent.Propose(ctx, id, Plan, nil)
 		case story.TestsProposed:
-			s, err = p.Reviewer.Accept(ctx, id, story.Approve, 0)
+			s, err = p.Reviewer.Accept(ctx, id, story.Approve, nil)
 		case story.TestsApproved:
 			s, err = p.Agent.Prepare(ctx, id)
 		default:

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
 
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/internal/qa"
 	"github.com/helix-bench/helix-bench/internal/tdd"
@@ -38,7 +40,7 @@ func (s *card) decisions() []keys.Binding {
 		{Keys: "b", Help: "Send back", Why: why(story.Reject), Do: func() { s.sendBack(s.reading.value.Story, "") }},
 		{Keys: "r", Help: "Run the tests", Do: s.runTests, Why: cmp.Or(
 			keys.Unless(!running, "they are running; x stops them"),
-			keys.Unless(s.reading.value.Worktree != "", "the story's branch is not checked out"))},
+			keys.Unless(s.reading.value.Worktree != "" || s.reading.value.Stage == story.Review, "the story's branch is not checked out"))},
 		{Keys: "x", Help: "Stop the tests", Why: keys.Unless(running, "no tests are running"), Do: func() { s.tests.job.Cancel() }},
 	}
 }
@@ -54,9 +56,9 @@ func (s *card) finish() {
 	text := "You accept commit " + tdd.ShortHash(now.Submitted()) + ". Nothing is merged."
 	switch {
 	case s.tests == nil || s.tests.revision != now.Revision || s.tests.job != nil:
-		text += "\n! The tests have not been run here."
+		text += "\n! The project's whole test command has not been run here."
 	case s.tests.err != nil || s.tests.result.Verdict() != verdict.Passed:
-		text += "\n! The tests did not pass."
+		text += "\n! Not all that you ran here passed."
 	}
 	s.confirm("Move it to Done?", "move to Done", text, story.Finish)
 }
@@ -77,17 +79,33 @@ func (s *card) confirm(title, verb, text string, action story.Action) {
 	for _, warning := range now.Warnings() {
 		lines = append(lines, "! "+warning.Title+": "+warning.Brief(200))
 	}
-	s.host.Ask(&dialog.Confirm{Title: title, Verb: verb, Text: strings.Join(lines, "\n"), Yes: func() {
+	accept := func(reviewer tdd.Reviewer) {
 		s.apply(func(ctx context.Context) (story.Story, error) {
-			return s.board.AtTerminal(s.who).Accept(ctx, now.ID, action, now.Revision)
+			return reviewer.Accept(ctx, now.ID, action, &now.Revision)
 		}, nil)
-	}})
+	}
+	reviewer := s.board.AtTerminal(s.who)
+	doubt := now.Doubt(action)
+	if doubt == "" {
+		s.host.Ask(&dialog.Confirm{Title: title, Verb: verb, Text: strings.Join(lines, "\n"), Yes: func() { accept(reviewer) }})
+		return
+	}
+	lines = slices.Insert(lines, 0, "! Take care: "+printable.Clip(doubt, 300)+".")
+	ask := &dialog.Input{Title: title, Text: strings.Join(lines, "\n"), Prompt: fmt.Sprintf("Type %q to %s ", tdd.Anyway, verb)}
+	ask.Submit = func(typed string) {
+		if strings.EqualFold(typed, tdd.Anyway) {
+			accept(reviewer.Overruling())
+			return
+		}
+		s.host.Say("Nothing was changed.")
+	}
+	s.host.Ask(ask)
 }
 
 func (s *card) sendBack(seen story.Story, typed string) {
 	s.host.Ask(&dialog.Input{Title: "Send it back", Text: "Tell the agent what to change.", Value: typed, Submit: func(reason string) {
 		s.apply(func(ctx context.Context) (story.Story, error) {
-			return s.board.Reject(ctx, seen.ID, seen.Revision, reason, s.who)
+			return s.board.Reject(ctx, seen.ID, &seen.Revision, reason, s.who)
 		}, func() { s.sendBack(s.reading.value.Story, reason) })
 	}})
 }
@@ -97,7 +115,7 @@ const keptOutput = 256 << 10
 
 // testRun is a run of the tests, which counts only for one revision of the story.
 type testRun struct {
-	result   tdd.TestRun
+	result   tdd.Report
 	err      error
 	revision int
 	// job is nil once the run has ended.
@@ -118,6 +136,7 @@ func (s *card) runTests() {
 	run.job = run.tasks.Start("running the tests", func(ctx context.Context) func() {
 		result, err := s.board.RunTests(ctx, s.id, qa.RunStory, run)
 		return func() {
+			s.host.Reload()
 			run.result, run.err = result, err
 			run.job = nil
 		}

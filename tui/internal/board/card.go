@@ -149,7 +149,7 @@ func (s *card) Draw(c *pane.Canvas, area pane.Rect) {
 // maxListed bounds the lists of the summary, which is built at every frame.
 const maxListed = 50
 
-// summaryLines puts the warnings first.
+// summaryLines puts the results and the warnings first.
 func (s *card) summaryLines(c *pane.Canvas, inside pane.Rect) []string {
 	now := s.reading.value
 	sheet := c.Sheet(inside)
@@ -158,6 +158,13 @@ func (s *card) summaryLines(c *pane.Canvas, inside pane.Rect) []string {
 	}
 	if s.tests != nil && s.tests.revision == now.Revision {
 		s.tests.summarise(c, sheet)
+	}
+	for _, colour := range now.Colours() {
+		style := c.Warn
+		if colour.Sound {
+			style = c.Good
+		}
+		sheet.Item(style.Render(colour.Mark()+" "), style.Render(colour.Name)+" "+pane.Safe(printable.Clip(colour.Text(), 300)))
 	}
 	for _, warning := range now.Warnings() {
 		sheet.Item(c.Warn.Render("! "), c.Warn.Render(warning.Title+": ")+pane.Safe(warning.Brief(600)))

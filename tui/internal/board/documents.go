@@ -27,7 +27,8 @@ const (
 func (s *card) turnPage() {
 	s.focus = onPages
 	s.page = s.shownPage() + 1
-	if s.page > outputPage || s.page == outputPage && s.tests == nil {
+	hasOutput := s.tests != nil || len(s.reading.value.Colours()) > 0
+	if s.page > outputPage || s.page == outputPage && !hasOutput {
 		s.page = planPage
 	}
 }
@@ -54,11 +55,23 @@ func (s *card) drawPage(c *pane.Canvas, area pane.Rect, box pane.Box) {
 	case logPage:
 		content = document.Content{Name: "Log", Version: s.reading.version, Text: now.LogText()}
 	case outputPage:
-		content = document.Content{Name: "Test output", Version: s.tests.version, Text: s.tests.output, Empty: "Nothing was printed."}
+		content = s.outputContent()
 	}
 	s.pages.Follow = s.page == outputPage
 	s.pages.Show(content)
 	s.pages.Draw(c, area, box)
+}
+
+// outputContent is what the tests printed when they were run here, or else when the board ran them.
+func (s *card) outputContent() document.Content {
+	if s.tests != nil && s.tests.revision == s.reading.value.Revision {
+		return document.Content{Name: "Test output", Version: s.tests.version, Text: s.tests.output, Empty: "Nothing was printed."}
+	}
+	content := document.Content{Name: "Recorded output", Version: s.reading.version, Empty: "The board has not run these tests."}
+	for _, colour := range s.reading.value.Colours() {
+		content.Text += fmt.Sprintf("%s at %s\n%s\n", colour.Name, colour.Run.At, colour.Run.Output)
+	}
+	return content
 }
 
 // showsDiff reports whether the files are those of the diff, and not the proposed tests.

@@ -11,7 +11,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/tdd"
-	"github.com/helix-bench/helix-bench/internal/tdd/intake"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/screen"
@@ -126,7 +125,7 @@ func (e editor) moveTo(s story.Story, lane story.Lane) {
 
 func (e editor) importFrom(path, problem string) {
 	e.host.Ask(&dialog.Input{
-		Title: "Import stories", Text: "A file or a folder of HELIX user stories or QA stories, such as docs.",
+		Title: "Import stories", Text: "A file or a folder of HELIX user stories or QA stories, such as docs, or an export.",
 		Value: path, Problem: problem,
 		Submit: func(path string) {
 			e.host.Tasks().Start("importing", func(ctx context.Context) func() {
@@ -139,7 +138,7 @@ func (e editor) importFrom(path, problem string) {
 					}
 					e.saved(imported[0].ID)
 					old := len(slices.DeleteFunc(slices.Clone(imported), func(s tdd.Imported) bool { return s.Result == tdd.Added }))
-					e.host.Say(fmt.Sprintf("Added %d to Backlog; %d had been imported before", len(imported)-old, old))
+					e.host.Say(fmt.Sprintf("Added %d; %d had been imported before", len(imported)-old, old))
 				}
 			})
 		},
@@ -150,9 +149,10 @@ func (e editor) importPath(ctx context.Context, path string) ([]tdd.Imported, er
 	if path == "" {
 		return nil, errors.New("give a file or a folder")
 	}
-	drafts, err := intake.Read([]string{config.Resolve(".", path)})
-	if err != nil {
-		return nil, err
+	atTerminal := func() (tdd.Reviewer, error) { return e.board.AtTerminal(e.who), nil }
+	imported, err := e.board.ImportPaths(ctx, []string{config.Resolve(".", path)}, tdd.Intake{Lane: story.Backlog, Who: e.who, Confirm: atTerminal})
+	if err == nil && len(imported) == 0 {
+		err = errors.New("it holds no story")
 	}
-	return e.board.Import(ctx, drafts, story.Backlog, false, e.who)
+	return imported, err
 }

@@ -30,6 +30,8 @@ type Lanes struct {
 	// wanted is a story that the cursor goes to as soon as it is on the board.
 	wanted  string
 	preview pane.Text
+	// waiting has, for each story that waits for the person, since when.
+	waiting map[string]time.Time
 }
 
 // New makes the screen.
@@ -56,7 +58,7 @@ func (s *Lanes) Keys() []keys.Group {
 		{Keys: "n", Help: "Add a story", Footer: "new", Do: s.add},
 		{Keys: "e", Help: "Edit the story", Footer: "edit", Why: none, Do: func() { s.edit(one) }},
 		{Keys: "m", Help: "Move the story to another lane", Footer: "move", Why: none, Do: func() { s.move(one) }},
-		{Keys: "i", Help: "Import HELIX user stories or QA stories", Footer: "import", Do: func() { s.importFrom("", "") }},
+		{Keys: "i", Help: "Import HELIX user stories, QA stories or an export", Footer: "import", Do: func() { s.importFrom("", "") }},
 		{Keys: "left h shift+tab", Help: "The lane to the left", Do: func() { s.lane = max(s.lane-1, 0) }},
 		{Keys: "right l tab", Help: "The lane to the right", Do: func() { s.lane = min(s.lane+1, len(s.lanes)-1) }},
 	}}, keys.Move(&s.lists[s.lane])}
@@ -187,7 +189,7 @@ func whoseTurn(t *theme.Theme, one story.Story) string {
 	case one.Stage == story.TDDStart:
 		return "The agent writes the tests."
 	case one.Stage == story.TestsApproved:
-		return "Tell your agent that the tests are approved."
+		return "The agent begins. If it has stopped waiting, tell it that the tests are approved."
 	}
 	return "The agent makes the tests pass."
 }

@@ -44,27 +44,27 @@ func TestATestRunIncludesTheStorysScenarios(t *testing.T) {
 
 	p.Advance(id, story.Implementing)
 	p.Write(tddtest.CodePath, "echo Goodbye\n")
-	try(verdict.Failed, "error No test command is known", "fail Scenario: By name")
+	try(verdict.Failed, "fail The proposed tests", "fail Scenario: By name")
 
 	p.Write(path, scenario("Goodbye"))
 	p.Board = tdd.Open(p.DataDir(), p.Dir, config.Config{QA: config.QA{Regression: "true"}})
-	try(verdict.Incomplete, "pass true", "pass Scenario: By name", "error These scenarios are not the card's criteria")
+	try(verdict.Failed, "pass true", "fail The proposed tests", "pass Scenario: By name", "error These scenarios are not the card's criteria")
 
 	p.Write(tddtest.CodePath, "echo 'Hello,  Ada'\n")
 	p.Write(path, scenario("Hello,  Ada"))
-	try(verdict.Incomplete, "pass true", "pass Scenario: By name", "error These scenarios are not the card's criteria")
+	try(verdict.Failed, "pass true", "fail The proposed tests", "pass Scenario: By name", "error These scenarios are not the card's criteria")
 
 	p.Write(path, scenario("Hello, Ada"))
 	p.Advance(id, story.Review)
-	try(verdict.Passed, "pass true", "pass Scenario: By name")
+	try(verdict.Passed, "pass true", "pass The proposed tests", "pass Scenario: By name")
 	p.Board = tdd.Open(p.DataDir(), p.Dir, config.Config{QA: config.QA{Regression: "no-such-runner"}})
-	try(verdict.Incomplete, "error no-such-runner", "pass Scenario: By name")
+	try(verdict.Incomplete, "error no-such-runner", "pass The proposed tests", "pass Scenario: By name")
 }
 
 func TestOutputIsRedactedBeforeItIsCut(t *testing.T) {
 	t.Setenv("SHOP_TOKEN", "t0ken-of-the-shop")
 	p := tddtest.New(t)
-	id := p.StoryAt(story.Implementing)
+	id := p.StoryAt(story.TDDStart)
 	for script, want := range map[string]string{
 		`printf t0ken-of; sleep 0.1; printf -- -the-shop >&2`:                      "[redacted]",
 		`printf '\303'; sleep 0.1; printf '\251 \033[2J\r\n'`:                      "é ␛[2J\n",

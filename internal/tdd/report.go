@@ -28,12 +28,12 @@ import (
 
 const testTimeout = 30 * time.Minute
 
-// TestRun is one run of a story's tests, and of its QA scenarios if it has any.
-type TestRun struct {
+// Report is what a person gets who asks for a story's tests: those proposed, the project's, and its QA scenarios if it has any.
+type Report struct {
 	Checks []Check `json:"checks"`
 }
 
-// Check is the test command, a scenario, or a reason to doubt them.
+// Check is the proposed tests, the test command, a scenario, or a reason to doubt them.
 type Check struct {
 	Name   string `json:"name"`
 	Status Status `json:"status"`
@@ -59,7 +59,7 @@ func (c Check) String() string {
 }
 
 // Verdict passes only if every check did.
-func (t TestRun) Verdict() verdict.Verdict {
+func (t Report) Verdict() verdict.Verdict {
 	result := verdict.Passed
 	for _, check := range t.Checks {
 		switch check.Status {
@@ -72,7 +72,7 @@ func (t TestRun) Verdict() verdict.Verdict {
 	return result
 }
 
-func (t *TestRun) add(name string, status Status, detail string) {
+func (t *Report) add(name string, status Status, detail string) {
 	t.Checks = append(t.Checks, Check{name, status, detail})
 }
 
@@ -81,21 +81,39 @@ func (t *TestRun) add(name string, status Status, detail string) {
 type ScenarioRunner func(ctx context.Context, dir, path string, settings config.Config, dataDir string,
 	report func(name, status, detail string))
 
-// RunTests runs the project's tests where the story's branch is checked out, since its
-// dependencies are installed there. The run does not pass if that worktree differs from
-// what is under review. Output gets what the tests print, redacted and safe for a terminal.
-func (b *Board) RunTests(ctx context.Context, id string, runScenarios ScenarioRunner, output io.Writer) (run TestRun, err error) {
+// RunTests runs the proposed tests as the board does by itself. It runs the project's tests where the story's
+// branch is checked out, and does not pass if that worktree differs from what is under review.
+// Output gets what the tests print, redacted and safe for a terminal.
+func (b *Board) RunTests(ctx context.Context, id string, runScenarios ScenarioRunner, output io.Writer) (run Report, err error) {
 	card, err := b.Card(ctx, id)
 	switch {
 	case err != nil:
 		return run, err
 	case card.Stage == story.None:
 		return run, story.Refuse(story.Conflict, "story %s is in %s; tests are run for a story that is under way", card.ID, card.Place())
-	case card.Worktree == "":
+	case card.Worktree == "" && card.Stage != story.Review:
 		return run, story.Refuse(story.Conflict, "%s is not checked out; switch to it, and run the tests again", card.Branch)
 	}
+	safe := &safeWriter{out: output, secrets: secrets()}
+	var proposed []Check
+	if !card.hasOldPlan() {
+		result, err := b.runAgain(ctx, &card.Story, safe)
+		if err != nil {
+			return run, err
+		}
+		safe.endLine()
+		proposed = []Check{checkOf(result, card)}
+	}
+	if card.Worktree == "" {
+		run.Checks = proposed
+		run.add("The project's tests were not run", Error, string(card.Branch)+" is not checked out")
+		return run, nil
+	}
 	dir := string(card.Worktree)
-	run.Checks = []Check{runCommand(ctx, cmp.Or(b.settings.QA.Regression, stack.Detect(dir).Regression), dir, output)}
+	if line := cmp.Or(b.settings.QA.Regression, stack.Detect(dir).Regression); line != "" || proposed == nil {
+		run.Checks = []Check{runCommand(ctx, line, dir, safe)}
+	}
+	run.Checks = append(run.Checks, proposed...)
 	if card.Source.QA {
 		path := config.Resolve(dir, filepath.FromSlash(card.Source.Path))
 		runScenarios(ctx, dir, path, b.settings, b.dataDir, func(name, status, detail string) { run.add(name, Status(status), detail) })
@@ -114,21 +132,33 @@ func (b *Board) RunTests(ctx context.Context, id string, runScenarios ScenarioRu
 	return run, ctx.Err()
 }
 
-func runCommand(ctx context.Context, line, dir string, output io.Writer) Check {
+func checkOf(run story.TestRun, card Card) Check {
+	check := Check{Name: "The proposed tests", Status: Fail, Detail: run.Detail}
+	switch {
+	case run.Result == story.Passed:
+		check.Status = Pass
+	case run.Result == story.NotRun:
+		check.Status = Error
+	case len(card.Unsubmitted) > 0:
+		check.Status = Error // the agent may only have forgotten to commit
+	}
+	return check
+}
+
+func secrets() redact.Redactor { return redact.FromEnv(os.Environ(), nil) }
+
+func runCommand(ctx context.Context, line, dir string, safe *safeWriter) Check {
 	if line == "" {
 		return Check{"No test command is known", Error, "set qa.regression in helix-bench.yaml"}
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, testTimeout, fmt.Errorf("it did not finish in %v", testTimeout))
 	defer cancel()
-	safe := &safeWriter{out: output, secrets: redact.FromEnv(os.Environ(), nil)}
 	// With two pipes, stderr could arrive in the middle of a secret on stdout.
 	process, err := shell.Command{Line: "exec 2>&1; " + line, Dir: dir}.Start(ctx, safe)
 	if err == nil {
 		err = process.Wait()
 	}
-	if safe.line != nil {
-		fmt.Fprintln(safe) // ends the last line
-	}
+	safe.endLine()
 	exit, exited := errors.AsType[*proc.ExitError](err)
 	switch {
 	case err == nil:
@@ -162,6 +192,13 @@ func (w *safeWriter) Write(data []byte) (int, error) {
 	}
 	_, _ = io.WriteString(w.out, text.String()) // lost output does not fail the tests
 	return len(data), nil
+}
+
+// endLine passes on a last line that has no end.
+func (w *safeWriter) endLine() {
+	if w.line != nil {
+		fmt.Fprintln(w)
+	}
 }
 
 func (w *safeWriter) takeLine() string {
