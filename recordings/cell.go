@@ -42,6 +42,9 @@ func (k Key) String() string {
 	return text
 }
 
+// Pair is the key's scenario and runtime.
+func (k Key) Pair() Pair { return Pair{k.Scenario, k.Runtime} }
+
 // Matches reports whether the key has each field that is set in want.
 func (k Key) Matches(want Key) bool {
 	want.Scenario, want.Runtime = cmp.Or(want.Scenario, k.Scenario), cmp.Or(want.Runtime, k.Runtime)
@@ -136,7 +139,8 @@ type Cell struct {
 	objects *workObjects
 	readErr error
 	// graded is the cell as stored, where it has rulings or judgements.
-	graded *Cell
+	graded   *Cell
+	replaced bool
 }
 
 // WithChecks returns a cell with checks, and the status that follows from them and the run's known gaps.
@@ -187,10 +191,16 @@ type Versions struct {
 	// Skill and Suite are hashes.
 	Skill string `json:"skill,omitempty"`
 	Suite string `json:"suite,omitempty"`
+	// Inputs identifies what the scenario gave the runtime, and Settings how the runtime was set up.
+	Inputs   string `json:"inputs,omitempty"`
+	Settings string `json:"settings,omitempty"`
 }
 
 // HasWork reports whether Store.Work has anything to read.
 func (c Cell) HasWork() bool { return c.objects != nil }
+
+// Replaced reports whether a later attempt has taken the cell's place in its run.
+func (c Cell) Replaced() bool { return c.replaced }
 
 // Ran reports whether the cell has a file.
 func (c Cell) Ran() bool { return c.Reason != NotRun }
@@ -258,6 +268,9 @@ type Video struct {
 	Bytes  int64    `json:"bytes"`
 	Object objectID `json:"object"`
 }
+
+// Same reports whether two videos have the same content.
+func (v Video) Same(other Video) bool { return v.Object == other.Object }
 
 // Video returns the cell's screen recording, or nil.
 func (c Cell) Video() *Video {

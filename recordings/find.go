@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 )
 
@@ -47,6 +48,17 @@ func (s *Store) All() iter.Seq[*Recording] {
 type Entry struct {
 	Recording *Recording
 	Cell      Cell
+}
+
+// Skill is the version that the cell was made with, or nil.
+func (e Entry) Skill() *skill.Version {
+	switch {
+	case e.Cell.Submission != nil:
+		return e.Cell.Submission.Skill
+	case e.Recording.Skill != nil && e.Cell.Versions.Skill != "":
+		return &e.Recording.Skill.Version
+	}
+	return nil
 }
 
 // LastResults finds, for each of the given scenarios of a suite, its newest

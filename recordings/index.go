@@ -79,14 +79,14 @@ func (e indexEntry[T]) refreshed(s *Store, id string, summarize func(string) (T,
 	return indexEntry[T]{fingerprint, value}
 }
 
-// fingerprint covers the names, sizes and dates of a run's plan, cells and judgements. It is "" if they cannot be relied on.
+// fingerprint covers the names, sizes and dates of a run's plan, cells, judgements and labels. It is "" if they cannot be relied on.
 func (s *Store) fingerprint(id string) string {
 	plan, err := os.Lstat(s.runFile(id))
 	if err != nil {
 		return ""
 	}
 	files := []fs.FileInfo{plan}
-	for _, folder := range append(attemptDirs(), judgementsDir) {
+	for _, folder := range append(attemptDirs(), judgementsDir, labelsDir) {
 		more, err := statAll(filepath.Join(s.runDir(id), folder))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return ""

@@ -98,6 +98,13 @@ func (s *Store) markNeeded(id string, needed map[objectID]bool) (errs []error) {
 	if err != nil {
 		errs = append(errs, err)
 	}
+	skillObjects, err := s.skillObjects(id)
+	if err != nil {
+		errs = append(errs, err)
+	}
+	for _, object := range skillObjects {
+		needed[object] = true
+	}
 	for _, path := range paths {
 		cell, cellErr := readCell(path)
 		objects, treeErr := s.objectsOf(cell)

@@ -1,6 +1,7 @@
 package recordings
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"iter"
 	"net/url"
@@ -30,6 +31,14 @@ type Recording struct {
 	Run
 	store *Store
 	dir   string
+	// regrade, unless nil, replaces each cell as it is read.
+	regrade func(Cell) Cell
+}
+
+// View returns the recording under another header, with each stored cell
+// passed through regrade before its rulings and judgements apply. No cell may be added to a view.
+func (r *Recording) View(run Run, regrade func(Cell) Cell) *Recording {
+	return &Recording{Run: run, store: r.store, dir: r.dir, regrade: regrade}
 }
 
 // Store is the store that holds the recording.
@@ -102,8 +111,39 @@ func (r *Recording) Cell(key Key) Cell {
 		standIn.readErr = err
 		return standIn
 	}
-	cell.Attempt = attempt
-	return r.settled(cell)
+	return r.shown(cell, attempt)
+}
+
+func (r *Recording) shown(stored Cell, attempt int) Cell {
+	stored.Attempt = attempt
+	if r.regrade != nil {
+		stored = r.regrade(stored)
+	}
+	return r.settled(stored)
+}
+
+// ReplacedFailures lists the failing work that a person handed in for a cell before its last attempt,
+// oldest first. Files that were handed in again, to add a video or the missing reply, are no earlier work.
+func (r *Recording) ReplacedFailures(last Cell) (failures []Cell) {
+	if last.Submission == nil || !last.HasWork() {
+		return nil
+	}
+	noReply := objectID(fmt.Sprintf("%x", sha256.Sum256(nil)))
+	later := last
+	for attempt := last.Attempt - 1; attempt > 0; attempt-- {
+		cell, err := readCell(attemptPath(r.attemptPrefix(last.Key), attempt))
+		if err != nil || !cell.HasWork() {
+			continue
+		}
+		wasCompleted := cell.objects.End == later.objects.End && (cell.objects.Reply == noReply || cell.objects.Reply == later.objects.Reply)
+		later = cell
+		cell = r.shown(cell, attempt)
+		if cell.Status == Fail && !wasCompleted {
+			cell.replaced = true
+			failures = slices.Insert(failures, 0, cell)
+		}
+	}
+	return failures
 }
 
 func readCell(path string) (Cell, error) {

@@ -18,6 +18,8 @@ import (
 type Run struct {
 	ID      string    `json:"id"`
 	Created time.Time `json:"created"`
+	// Label is a person's name for the run, or is empty.
+	Label string `json:"label,omitempty"`
 	// Bench is the version of helix-bench.
 	Bench string    `json:"bench"`
 	Suite SuiteInfo `json:"suite"`
@@ -80,6 +82,14 @@ type Plan struct {
 	Chain        bool          `json:"chain"`
 	Rehearse     bool          `json:"rehearse"`
 	WithoutSkill bool          `json:"without_skill"`
+	// Only, unless empty, narrows the plan to these scenarios on these runtimes.
+	Only []Pair `json:"only,omitempty"`
+}
+
+// Pair is a scenario on a runtime.
+type Pair struct {
+	Scenario string `json:"scenario"`
+	Runtime  string `json:"runtime"`
 }
 
 // RuntimeInfo describes one runtime of a plan.
@@ -179,6 +189,9 @@ func (r Run) Has(key Key) bool {
 	arm := slices.Index(plan.arms(), key.Arm)
 	runtime := slices.IndexFunc(plan.Runtimes, func(info RuntimeInfo) bool { return info.Name == key.Runtime })
 	if min(scenario, runtime, arm) < 0 || key.Trial < 1 || key.Trial > plan.Trials {
+		return false
+	}
+	if len(plan.Only) > 0 && !slices.Contains(plan.Only, key.Pair()) {
 		return false
 	}
 	position := (runtime*len(plan.arms())+arm)*plan.Trials + key.Trial - 1

@@ -42,8 +42,8 @@ func readAllSeries[T interface{ complete() bool }](dir string) (all []T, err err
 	return all, err
 }
 
-func appendToSeries[T Ruling | Judgement](s *Store, dir, content string, decision T) error {
-	if !wellFormedID.MatchString(content) {
+func appendToSeries[T Ruling | Judgement | labelFile](s *Store, dir, content string, decision T) error {
+	if content != filepath.Base(content) {
 		return fmt.Errorf("a decision names the content %q, which is no hash", content)
 	}
 	lock := newLock(s.dir, "decisions.lock")

@@ -134,7 +134,9 @@ func (s *Store) Open(id string) (*Recording, error) {
 		return nil, fmt.Errorf("%s: damaged: it describes no run", s.runFile(id))
 	}
 	run.ID = id
-	return &Recording{Run: run, store: s, dir: s.runDir(id)}, nil
+	recording := &Recording{Run: run, store: s, dir: s.runDir(id)}
+	recording.readLabel()
+	return recording, nil
 }
 
 // newLock names a lock file. The system releases the locks of a process that dies.

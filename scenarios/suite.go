@@ -3,6 +3,7 @@ package scenarios
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -76,6 +77,11 @@ type Start struct {
 // Prompt is all that a runtime is told.
 func (s *Scenario) Prompt() string {
 	return strings.TrimSpace(s.Request+"\n\n"+s.Contract) + "\n"
+}
+
+// Inputs identifies all that a runtime is given. Work on other inputs says nothing about this scenario.
+func (s *Scenario) Inputs() string {
+	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q %s %v", s.Prompt(), s.Start.Tree.Hash(), s.Turns)))
 }
 
 // Label is the id with the title, such as "3 Evolve".

@@ -23,6 +23,8 @@ type app struct {
 const (
 	skillHelp      = "the `DIR` of a checkout of the skill"
 	functionalHelp = "agree to spend tokens (or set TEST_FUNCTIONAL=1)"
+	rehearseHelp   = "run agent CLIs against a scripted model, at no cost"
+	verboseHelp    = "show what each runtime says and does"
 	replyHelp      = "a `FILE` that holds the runtime's last reply, or - for standard input"
 )
 

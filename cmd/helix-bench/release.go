@@ -63,16 +63,18 @@ type waiveDocument struct {
 
 func (a *app) waiveCommand() *cobra.Command {
 	var request release.WaiverRequest
+	var which skillFlags
 	cmd := &cobra.Command{
 		Use:   "waive RUN SCENARIO",
 		Short: "Accept a failure or a parity difference for a release",
 		Long: `Accept a runtime's failure or, without --runtime, the scenario's parity difference.
 A waiver covers what fails now: other content, a further failed check or a new
-difference blocks again. The run's own verdict stays as it is.`,
+difference blocks again. The run's own verdict stays as it is. In place of a RUN,
+"candidate" means every trial of the skill's present version.`,
 		Example: "  helix-bench waive latest review --reason 'Both reviews find all three defects.'",
-		RunE: a.onRun(func(_ context.Context, b *bench.Bench, run *recordings.Recording, args []string) error {
+		RunE: with(a.bench, func(ctx context.Context, b *bench.Bench, args []string) error {
 			request.Scenario = args[1]
-			waivers, err := release.Waive(b, run, request)
+			run, waivers, err := waive(ctx, b, args[0], which, request)
 			if err != nil {
 				return err
 			}
@@ -87,14 +89,33 @@ difference blocks again. The run's own verdict stays as it is.`,
 					fmt.Fprintln(&text, "  "+printable.Line(fault))
 				}
 			}
-			return a.finish(waiveDocument{run.ID, waivers}, text.String(), nil)
+			return a.finish(waiveDocument{run, waivers}, text.String(), nil)
 		}),
 	}
 	cmd.Flags().StringVar(&request.Runtime, "runtime", "", "the `NAME` of the runtime that fails")
 	cmd.Flags().IntVar(&request.Trial, "trial", 0, "only its trial `N` (default: each that fails)")
 	cmd.Flags().StringVar(&request.Reason, "reason", "", "why this need not hold up the release, as `TEXT` (required)")
 	addByFlag(cmd, &request.By)
+	which.add(cmd)
 	return cmd
+}
+
+// waive also returns the id of the run that keeps the waivers.
+func waive(ctx context.Context, b *bench.Bench, name string, which skillFlags, request release.WaiverRequest) (string, []recordings.Waiver, error) {
+	if name == candidateName {
+		candidate, err := which.candidate(ctx, b)
+		if err != nil {
+			return "", nil, err
+		}
+		waivers, err := candidate.Waive(b, request)
+		return candidate.Newest(), waivers, err
+	}
+	run, err := b.Store.Find(name)
+	if err != nil {
+		return "", nil, err
+	}
+	waivers, err := release.Waive(b, run, request)
+	return run.ID, waivers, err
 }
 
 type releaseDocument struct {
@@ -112,11 +133,12 @@ or not (exit 1). Each required scenario must pass on each required runtime, with
 parity, a sign-off and, for a manual cell, a video. The configuration's release
 section says what is required. Control and rehearsed cells never count.` + summaryHelp,
 		Example: "  helix-bench release latest --format md",
-		RunE: a.onRun(func(_ context.Context, b *bench.Bench, run *recordings.Recording, _ []string) error {
+		RunE: a.onRun(func(ctx context.Context, b *bench.Bench, run *recordings.Recording, _ []string) error {
 			check, err := release.Of(b, run)
 			if err != nil {
 				return err
 			}
+			check.NoteNewerSkill(ctx, b)
 			err = a.printOutline(releaseDocument{run.ID, run.Skill, check}, report.Release(check))
 			return cmp.Or(err, failIf(!check.Ready))
 		}),

@@ -16,7 +16,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
-	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/recordings"
 )
@@ -134,37 +133,6 @@ func appendSummary(outline report.Outline) error {
 		}
 	}
 	return nil
-}
-
-type compareDocument struct {
-	Status verdict.Verdict `json:"status"`
-	score.Comparison
-}
-
-func (a *app) compareCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "compare RUN RUN",
-		Short: "Say what got worse or better from one run to another",
-		Long: `Compare each criterion of two runs; name the earlier first. A change counts when
-chance is unlikely to explain it, which takes at least 3 trials in each run.
-Exits 1 on a regression, and 3 when the later run could not grade a cell.` + summaryHelp,
-		Example: "  helix-bench compare 20260114-0930 latest",
-		RunE: with(a.store, func(_ context.Context, store *recordings.Store, args []string) error {
-			before, err := store.Find(args[0])
-			after, afterErr := store.Find(args[1])
-			if err := cmp.Or(err, afterErr); err != nil {
-				return err
-			}
-			comparison, err := score.Compare(score.Of(before), score.Of(after))
-			if err != nil {
-				return err
-			}
-			err = a.printOutline(compareDocument{comparison.Verdict(), comparison}, report.Comparison(comparison))
-			return cmp.Or(err, exitFor(comparison.Verdict()))
-		}),
-	}
-	a.addFormatFlag(cmd, "text", "md", "json")
-	return cmd
 }
 
 func (a *app) mergeCommand() *cobra.Command {

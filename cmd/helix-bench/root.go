@@ -38,6 +38,7 @@ input; 3 something could not be judged, or nothing ran; 130 interrupted.`,
 	root.SetFlagErrorFunc(flagError)
 	a.addFlags(root)
 
+	group(root, "Is my edit worse, and can it ship?", a.tryCommand(), a.historyCommand(), a.candidateCommand(), a.versionsCommand())
 	group(root, "Scenarios", a.listCommand(), a.runCommand(), a.stageCommand(), a.verifyCommand())
 	group(root, "Recorded runs", a.runsCommand(), a.reportCommand(), a.regradeCommand(), a.compareCommand(), a.mergeCommand())
 	group(root, "Manual runs and releases",

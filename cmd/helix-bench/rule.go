@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/derive"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/internal/bench/ruling"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -39,13 +40,18 @@ reply, so it holds for a regrade and for the same work in any other run of this 
 folder. The matrix, parity, reports and release follow it. A later ruling replaces it.`,
 		Example: `  helix-bench rule latest 7c 7c.2 --show
   helix-bench rule latest 7c 7c.2 --pass --note 'It asks which screen is meant.'`,
-		RunE: with(a.bench, func(_ context.Context, b *bench.Bench, args []string) error {
+		RunE: with(a.bench, func(ctx context.Context, b *bench.Bench, args []string) error {
 			f.request.Check = args[2]
 			run, cell, err := f.which.find(b.Store, args)
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case f.show:
+			}
+			// A candidate applies today's checks to an older run, so one of those may be meant.
+			if _, err := ruling.Find(run, cell, f.request.Check); err != nil && b.SameSuite(run.Run) == nil {
+				run = derive.Today(ctx, b, run)
+				cell = run.Cell(cell.Key)
+			}
+			if f.show {
 				return a.showRule(b, run, cell, f.request.Check)
 			}
 			return a.rule(b, run, cell, f)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/judge"
+	"github.com/helix-bench/helix-bench/internal/bench/release"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -18,9 +19,9 @@ import (
 
 type runFlags struct {
 	sweep.Request
-	shard, resume               string
-	functional, dryRun, verbose bool
-	judge                       judgeFlag
+	shard, resume, label                 string
+	functional, dryRun, verbose, missing bool
+	judge                                judgeFlag
 }
 
 type dryRunDocument struct {
@@ -51,6 +52,10 @@ can add runtimes of your own.`,
 	cmd.RunE = with(a.bench, func(ctx context.Context, b *bench.Bench, args []string) error {
 		f.Scenarios = args
 		planned, err := f.plan(ctx, b, cmd.Flags().Changed)
+		if errors.Is(err, release.ErrNothingMissing) {
+			nothing := dryRunDocument{DryRun: f.dryRun, Cells: []recordings.Key{}}
+			return a.printResult(nothing, "No cell that a program can run is missing. `helix-bench candidate` says what else is.\n")
+		}
 		if err != nil {
 			return err
 		}
@@ -66,7 +71,7 @@ can add runtimes of your own.`,
 	flags.StringVar(&f.Skill, "skill", "", skillHelp)
 	flags.StringVar(&f.SkillRef, "skill-ref", "", "run the skill as it was at this `GIT_REF`")
 	flags.BoolVar(&f.functional, "functional", false, functionalHelp)
-	flags.BoolVar(&f.Rehearse, "rehearse", false, "run agent CLIs against a scripted model, at no cost")
+	flags.BoolVar(&f.Rehearse, "rehearse", false, rehearseHelp)
 	flags.BoolVar(&f.Strict, "strict", false, "fail deviations from a criterion's letter")
 	a.addSureFlag(cmd)
 	f.judge.add(cmd)
@@ -74,15 +79,22 @@ can add runtimes of your own.`,
 	flags.IntVar(&f.Trials, "trials", 1, "run each cell `N` times")
 	flags.BoolVar(&f.WithoutSkill, "without-skill", false, "also run each cell without the skill")
 	flags.StringVar(&f.shard, "shard", "", "run only part `I/N` of the cells; merge joins the parts")
-	flags.IntVar(&f.Jobs, "jobs", sweep.DefaultJobs, "run up to `N` cells at once")
-	flags.DurationVar(&f.Timeout, "timeout", sweep.DefaultTimeout, "the `TIME` allowed for one cell")
-	flags.IntVar(&f.Retries, "retries", sweep.DefaultRetries, "try a rate-limited cell again up to `N` times")
-	flags.Float64Var(&f.Budget.USD, "budget-usd", 0, "start no more cells once `X` US dollars are spent")
-	flags.Int64Var(&f.Budget.Tokens, "budget-tokens", 0, "start no more cells once `N` tokens are spent")
+	addLimitFlags(cmd, &f.Limits)
+	flags.StringVar(&f.label, "label", "", "name the run with this `TEXT`")
+	flags.BoolVar(&f.missing, "missing", false, "run only what the candidate lacks; scenarios and --runtime narrow that")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show the cells and the estimate, and run nothing")
 	flags.StringVar(&f.resume, "resume", "", "finish this `RUN`: its cells not yet run, errored, blocked or cut by the budget")
-	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show what each runtime says and does")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, verboseHelp)
 	return cmd
+}
+
+func addLimitFlags(cmd *cobra.Command, limits *sweep.Limits) {
+	flags := cmd.Flags()
+	flags.IntVar(&limits.Jobs, "jobs", sweep.DefaultJobs, "run up to `N` cells at once")
+	flags.DurationVar(&limits.Timeout, "timeout", sweep.DefaultTimeout, "the `TIME` allowed for one cell")
+	flags.IntVar(&limits.Retries, "retries", sweep.DefaultRetries, "after a passing limit or an outage, try a cell again up to `N` times")
+	flags.Float64Var(&limits.Budget.USD, "budget-usd", 0, "start no more cells once `X` US dollars are spent")
+	flags.Int64Var(&limits.Budget.Tokens, "budget-tokens", 0, "start no more cells once `N` tokens are spent")
 }
 
 func (a *app) run(ctx context.Context, planned *sweep.Sweep, secondOpinion *judge.Judge, f runFlags) error {
@@ -104,7 +116,7 @@ func (a *app) run(ctx context.Context, planned *sweep.Sweep, secondOpinion *judg
 func consents(functional bool) bool { return functional || os.Getenv("TEST_FUNCTIONAL") == "1" }
 
 // plan completes the request, in which 0 stands for a default, and plans it.
-func (f runFlags) plan(ctx context.Context, b *bench.Bench, given func(flag string) bool) (_ *sweep.Sweep, err error) {
+func (f runFlags) plan(ctx context.Context, b *bench.Bench, given func(flag string) bool) (planned *sweep.Sweep, err error) {
 	f.Retries = cmp.Or(f.Retries, -1)
 	if !given("timeout") {
 		f.Timeout = 0
@@ -117,7 +129,26 @@ func (f runFlags) plan(ctx context.Context, b *bench.Bench, given func(flag stri
 			return nil, err
 		}
 	}
-	return sweep.Plan(ctx, b, f.Request)
+	if f.missing {
+		planned, err = f.planMissing(ctx, b)
+	} else {
+		planned, err = sweep.Plan(ctx, b, f.Request)
+	}
+	if err == nil {
+		planned.Header.Label = recordings.CleanLabel(b.Secrets.Text(f.label))
+	}
+	return planned, err
+}
+
+func (f runFlags) planMissing(ctx context.Context, b *bench.Bench) (*sweep.Sweep, error) {
+	if f.Chain {
+		return nil, errors.New("--missing runs single cells, so it takes no --chain")
+	}
+	candidate, err := skillFlags{f.Skill, f.SkillRef}.candidate(ctx, b)
+	if err != nil {
+		return nil, err
+	}
+	return candidate.PlanMissing(ctx, b, f.Request)
 }
 
 func (f runFlags) planResume(ctx context.Context, b *bench.Bench, given func(flag string) bool) (*sweep.Sweep, error) {
@@ -125,7 +156,7 @@ func (f runFlags) planResume(ctx context.Context, b *bench.Bench, given func(fla
 	if len(f.Scenarios) > 0 {
 		return nil, errors.New(takesNo + "scenarios")
 	}
-	for _, flag := range []string{"runtime", "skill-ref", "strict", "chain", "trials", "without-skill", "shard"} {
+	for _, flag := range []string{"runtime", "skill-ref", "strict", "chain", "trials", "without-skill", "shard", "label", "missing"} {
 		if given(flag) {
 			return nil, errors.New(takesNo + "--" + flag)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,6 +23,7 @@ type runsDocument struct {
 
 func (a *app) runsCommand() *cobra.Command {
 	var limit uint
+	var filter score.Filter
 	cmd := &cobra.Command{
 		Use:   "runs",
 		Short: "List the recorded runs, newest first; look into one, or prune them",
@@ -30,20 +32,47 @@ func (a *app) runsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if limit > 0 {
+			if limit > 0 && filter == (score.Filter{}) {
 				ids = ids[:min(limit, uint(len(ids)))]
 			}
 			if len(ids) == 0 && !a.json {
 				fmt.Fprintf(a.stderr, "No runs in %s yet. Try: helix-bench run --runtime reference\n", store.Dir())
 				return nil
 			}
-			summaries := score.Summaries(store, ids)
+			summaries := slices.DeleteFunc(score.Summaries(store, ids), func(s score.Summary) bool { return !filter.Takes(s) })
+			if limit > 0 {
+				summaries = summaries[:min(limit, uint(len(summaries)))]
+			}
 			return a.finish(runsDocument{summaries}, report.Runs(summaries), nil)
 		}),
 	}
 	cmd.Flags().UintVar(&limit, "limit", 0, "list only the newest `N`")
-	cmd.AddCommand(a.showCellCommand(), a.checkoutCommand(), a.replayCommand(), a.pruneCommand())
+	cmd.Flags().StringVar(&filter.Label, "label", "", "only those whose label holds this `TEXT`")
+	cmd.Flags().StringVar(&filter.Runtime, "runtime", "", "only those with the runtime of this `NAME`")
+	cmd.Flags().StringVar(&filter.Text, "find", "", "only those whose id, label, skill or runtimes hold this `TEXT`")
+	cmd.Flags().BoolVar(&filter.Real, "real", false, "hide those that have only controls and rehearsals")
+	cmd.AddCommand(a.showCellCommand(), a.checkoutCommand(), a.labelCommand(), a.replayCommand(), a.pruneCommand())
 	return cmd
+}
+
+type labelDocument struct {
+	Run   string `json:"run"`
+	Label string `json:"label"`
+}
+
+func (a *app) labelCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "label RUN TEXT",
+		Short:   "Give a run a label; an empty one removes it",
+		Example: "  helix-bench runs label latest 'shorter Evolve section'",
+		RunE: a.onRun(func(_ context.Context, b *bench.Bench, run *recordings.Recording, args []string) error {
+			label := recordings.CleanLabel(b.Secrets.Text(args[1]))
+			if err := run.SetLabel(label); err != nil {
+				return err
+			}
+			return a.printResult(labelDocument{run.ID, label}, fmt.Sprintf("Run %s is labelled “%s”.\n", run.ID, label))
+		}),
+	}
 }
 
 type pruneDocument struct {

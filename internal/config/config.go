@@ -42,6 +42,9 @@ type KnownGaps struct {
 type Release struct {
 	Runtimes  []string `yaml:"runtimes"`
 	Scenarios []string `yaml:"scenarios"`
+	// MinPassRate and Signoffs are for a candidate. Signoffs is "sample" or "all".
+	MinPassRate *float64 `yaml:"min_pass_rate"`
+	Signoffs    string   `yaml:"signoffs"`
 }
 
 // Load reads the file at path. With no path it looks from the current folder

@@ -70,9 +70,9 @@ func (r Rule) Shape(work *verify.Work, results verify.Results) Shape {
 		case result.Status == verify.Pass:
 			shape.Must = append(shape.Must, verdictFact(result))
 		case result.Status == verify.Skip:
-			shape.Open = added(shape.Open, verdictTopic(result))
+			shape.Open = added(shape.Open, verdictTopic(result.ID))
 		default:
-			shape.cause(result.ID, verdictTopic(result))
+			shape.cause(result.ID, verdictTopic(result.ID))
 		}
 	}
 	return shape.finish()

@@ -34,21 +34,24 @@ type Shape struct {
 // Settled returns the shape as it stands with these results, which a person or a judge may have overruled.
 func (s Shape) Settled(results verify.Results) Shape {
 	for _, result := range results {
-		topic, passes := verdictTopic(result), verdictFact(result)
-		overruled := result.Status != result.AsGraded().Status
+		topic, passes := verdictTopic(result.ID), verdictFact(result)
+		graded := result.AsGraded().Status
+		// Where verdicts are compared, a skip is open, and a failure is its own cause.
+		isCompared := slices.Contains(s.Causes[result.ID], topic)
+		if graded == verify.Skip && result.Status != verify.Skip {
+			isCompared = slices.Contains(s.Open, topic)
+			s.Open = removed(s.Open, topic)
+		}
 		switch {
 		case result.Status == verify.Skip:
 			s.Open = added(s.Open, topic)
-		case !overruled:
+		case result.Status == graded:
 		case result.Status == verify.Fail:
 			s.Must = removed(s.Must, passes)
-			s.Open = removed(s.Open, topic)
-		case slices.Contains(s.Causes[result.ID], topic) || slices.Contains(s.Open, topic):
+		case isCompared:
 			s.Must = added(s.Must, passes)
-			s.Open = removed(s.Open, topic)
 		default:
 			// The facts were read in the same way as the check that was found wrong.
-			s.Open = added(s.Open, topic)
 			s = s.Excusing(result.ID)
 		}
 	}
@@ -58,7 +61,7 @@ func (s Shape) Settled(results verify.Results) Shape {
 // Excusing returns the shape without a position on what the failures of some checks cause.
 func (s Shape) Excusing(ids ...string) Shape {
 	for _, id := range ids {
-		s.Open = added(s.Open, s.Causes[id]...)
+		s.Open = added(added(s.Open, verdictTopic(id)), s.Causes[id]...)
 	}
 	return s
 }
@@ -67,7 +70,6 @@ func (s Shape) Excusing(ids ...string) Shape {
 func (s Shape) WithoutGuesses(results verify.Results) Shape {
 	for _, result := range results {
 		if result.Unsure {
-			s.Open = added(s.Open, verdictTopic(result))
 			s = s.Excusing(result.ID)
 		}
 	}
@@ -78,11 +80,11 @@ func (s Shape) isOpen(fact string) bool {
 	return slices.ContainsFunc(s.Open, func(topic string) bool { return strings.HasPrefix(fact, topic) })
 }
 
-func verdictTopic(result verify.Result) string { return result.ID + " (" }
+func verdictTopic(id string) string { return id + " (" }
 
 // verdictFact is that a check passes. A failure is the lack of it, so that a pass against a failure is one difference and not two.
 func verdictFact(result verify.Result) string {
-	return printable.Clip(verdictTopic(result)+result.Title+") passes", maxFact)
+	return printable.Clip(verdictTopic(result.ID)+result.Title+") passes", maxFact)
 }
 
 // draft is a shape while a reducer fills it.

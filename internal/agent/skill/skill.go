@@ -47,12 +47,17 @@ type Version struct {
 	Commit string `json:"commit,omitempty"`
 	// Hash covers every file that an agent may see, committed or not.
 	Hash string `json:"hash"`
+	// Dirty is true when those files have changes that are not in the commit.
+	Dirty bool `json:"dirty"`
 }
 
-// String gives the name with a short commit, release or hash.
+// String gives the name with a short commit, release or hash. Versions that differ have different names.
 func (v Version) String() string {
-	if v.Commit == "" && v.Release != "" {
-		return v.Name + " " + v.Release
+	switch {
+	case v.Dirty:
+		return fmt.Sprintf("%s %.7s + edits %.4s", v.Name, v.Commit, v.Hash)
+	case v.Commit == "" && v.Release != "":
+		return fmt.Sprintf("%s %s (%.7s)", v.Name, v.Release, v.Hash)
 	}
 	return fmt.Sprintf("%s %.7s", v.Name, cmp.Or(v.Commit, v.Hash))
 }
@@ -65,16 +70,22 @@ func Load(ctx context.Context, dir string, spec Spec) (*Skill, error) {
 		return nil, err
 	}
 	var files tree.Tree
+	entry := spec.Entry()
 	switch {
-	case isFile(filepath.Join(root, spec.Entry())):
+	case isFile(filepath.Join(root, entry)):
 		files, err = tree.Snapshot(root, tree.Filter{Only: spec.Files})
 	case isFile(filepath.Join(root, "SKILL.md")):
+		entry = "SKILL.md"
 		files, err = tree.Snapshot(root, tree.Filter{})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
-	return spec.extract(dir, root, files, gitrepo.Head(ctx, root))
+	loaded, err := spec.extract(dir, root, files, "")
+	if err == nil {
+		loaded.Version.Commit, loaded.Version.Dirty = spec.commitOf(ctx, root, entry)
+	}
+	return loaded, err
 }
 
 // LoadAt is Load for the skill as it was at a git ref.

@@ -88,7 +88,7 @@ func planDifference(a, b recordings.Run) string {
 	return ""
 }
 
-// copyRun copies a run's preflights and decisions, and passes each cell that has a file to addCell.
+// copyRun copies a run's preflights, skill and decisions, and passes each cell that has a file to addCell.
 func copyRun(ctx context.Context, into, from *recordings.Recording, addCell func(recordings.Cell) error) error {
 	for cell := range from.Cells() {
 		err := ctx.Err()
@@ -109,6 +109,11 @@ func copyRun(ctx context.Context, into, from *recordings.Recording, addCell func
 			continue
 		}
 		if err := into.Copy(cell, from.Store()); err != nil {
+			return err
+		}
+	}
+	if files, err := from.SkillFiles(); err == nil { // without the text, only a diff is lost
+		if err := into.KeepSkill(files); err != nil {
 			return err
 		}
 	}

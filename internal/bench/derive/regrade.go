@@ -28,39 +28,55 @@ func Regrade(ctx context.Context, b *bench.Bench, from *recordings.Recording, st
 	})
 }
 
+func isRegradable(cell recordings.Cell) bool {
+	return cell.HasWork() && cell.Status != recordings.Error
+}
+
 func regradeCell(ctx context.Context, b *bench.Bench, into *recordings.Recording, cell recordings.Cell) error {
-	if !cell.HasWork() || cell.Status == recordings.Error {
+	if !isRegradable(cell) {
 		return into.Copy(cell, b.Store)
 	}
+	cell, commands, err := gradeAgain(ctx, b, into.Run, cell)
+	// Files and reply stay as they were, since sign-offs and waivers are bound to them.
+	if err == nil && cell.Status != recordings.Error {
+		cell, err = b.Store.WithCommands(cell, commands)
+	}
+	if err == nil {
+		_, err = into.Add(cell, nil)
+	}
+	return err
+}
+
+// gradeAgain returns a cell as it would be in a run with today's suite, and the results of its checks' commands.
+func gradeAgain(ctx context.Context, b *bench.Bench, run recordings.Run, cell recordings.Cell) (recordings.Cell, []outcome.CommandResult, error) {
 	scenario, err := b.Workable(cell.Scenario)
 	if err != nil {
-		return fmt.Errorf("cannot regrade with today's suite: %w", err)
+		return cell, nil, fmt.Errorf("cannot regrade with today's suite: %w", err)
 	}
 	work, err := b.Store.WorkWithoutTranscript(cell)
 	if err != nil {
-		cell.Status, cell.Cause, cell.Detail = recordings.Error, outcome.Crash, err.Error()
-		cell.Tag, cell.Reason = "", ""
-		cell.Checks, cell.Struck = nil, nil
-		cell.Unsure = false
-		return into.Copy(cell, b.Store)
+		return unreadable(cell, err), nil, nil
 	}
 	work.End = b.Visible(work.End, work.Start)
-	graded, err := b.Grade(ctx, scenario, work, into.Plan.Strict)
+	graded, err := b.Grade(ctx, scenario, work, run.Plan.Strict)
 	if err != nil {
-		return err
+		return cell, nil, err
 	}
 	if len(cell.Struck) > 0 || work.HasRedactions() {
 		sameSuite := cell.Versions.Suite == b.Suite.Hash
 		doubtSearches(graded.Checks, cell.Checks, sameSuite)
-		graded = keepStruckVerdicts(graded, cell, into.Plan.Strict, sameSuite)
+		graded = keepStruckVerdicts(graded, cell, run.Plan.Strict, sameSuite)
 	}
 	cell.Versions.Suite = b.Suite.Hash
-	// Files and reply stay as they were, since sign-offs and waivers are bound to them.
-	if cell, err = b.Store.WithCommands(cell, graded.Outcome.Commands); err != nil {
-		return err
-	}
-	_, err = into.Add(graded.Cell(into.Run, cell), nil)
-	return err
+	return graded.Cell(run, cell), graded.Outcome.Commands, nil
+}
+
+func unreadable(cell recordings.Cell, err error) recordings.Cell {
+	cell.Status, cell.Cause, cell.Detail = recordings.Error, outcome.Crash, err.Error()
+	cell.Tag, cell.Reason = "", ""
+	cell.Checks, cell.Struck = nil, nil
+	cell.Unsure = false
+	return cell
 }
 
 // doubtSearches is for work in which secrets were struck out. A search that passes may forbid

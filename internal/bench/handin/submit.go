@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
@@ -112,7 +113,8 @@ func (h *handIn) findCell(context.Context) error {
 	}
 	key := recordings.Key{Scenario: scenario.ID, Runtime: h.assignment.Name, Trial: cmp.Or(h.Trial, 1), Arm: recordings.WithSkill}
 	h.cell = recordings.Cell{
-		Key: key, Source: agent.FromPerson, Started: time.Now().UTC(), Versions: recordings.Versions{Suite: suite.Hash},
+		Key: key, Source: agent.FromPerson, Started: time.Now().UTC(),
+		Versions:   recordings.Versions{Suite: suite.Hash, Inputs: scenario.Inputs()},
 		Submission: &recordings.Submission{By: h.bench.Secrets.Text(h.By), Base: h.assignment.Runtime.Name},
 	}
 	whole := run
@@ -238,7 +240,23 @@ func (h *handIn) store(ctx context.Context, cell recordings.Cell, work outcome.O
 	if err != nil || ctx.Err() != nil {
 		return recordings.Cell{}, cmp.Or(ctx.Err(), err)
 	}
+	if others := h.sharingVideo(cell); len(others) > 0 {
+		cell.Warnings = append(cell.Warnings, "its video was also handed in for "+strings.Join(others, "; "))
+	}
 	return h.recording.Add(cell, &work)
+}
+
+// sharingVideo names the run's other cells that have the same video.
+func (h *handIn) sharingVideo(cell recordings.Cell) (others []string) {
+	if cell.Video() == nil {
+		return nil
+	}
+	for other := range h.recording.Cells() {
+		if other.Key != cell.Key && other.Video() != nil && other.Video().Same(*cell.Video()) {
+			others = append(others, other.Key.String())
+		}
+	}
+	return others
 }
 
 // earlierVideo is that of the attempt before, if it left the same files with the same skill.

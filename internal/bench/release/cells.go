@@ -12,45 +12,40 @@ import (
 	"github.com/helix-bench/helix-bench/verify"
 )
 
+// trial is a cell with the run that holds it.
+type trial = recordings.Entry
+
 // Real reports whether a cell tests the skill: an agent or a person made it, with the skill.
 func Real(cell recordings.Cell) bool {
 	return cell.Arm == recordings.WithSkill && (cell.Source == agent.FromAgent || cell.Source == agent.FromPerson)
 }
 
-func about(cell recordings.Cell, kind Kind, text string) Finding {
-	return Finding{Kind: kind, Scenario: cell.Scenario, Runtime: cell.Runtime, Trial: cell.Trial, Text: text}
+func about(t trial, kind Kind, text string) Finding {
+	return Finding{Kind: kind, Run: t.Recording.ID, Scenario: t.Cell.Scenario, Runtime: t.Cell.Runtime, Trial: t.Cell.Trial, Text: text}
 }
 
-// judgeTrials looks at every trial of a scenario on a required runtime.
-func (c *checker) judgeTrials(scenario string, runtime registry.Entry) {
-	cells, whyNone := c.realCells(scenario, runtime)
-	if !c.allPass(cells) && c.standIn(scenario, runtime) {
-		for _, cell := range cells {
-			if !cell.HasWork() && c.everSigned(cell) {
-				// Its file is lost, and what it held may have been rejected.
-				c.judgeCell(cell)
-			}
-			c.judgeSignoff(cell, false)
-		}
-		return
+// otherRuntime says why a trial was not made by the runtime that now has its name, or is empty.
+func otherRuntime(t trial, runtime registry.Entry) string {
+	ran, planned := t.Recording.Plan.Runtime(runtime.Name)
+	if !planned && t.Cell.Submission != nil {
+		ran.Base = t.Cell.Submission.Base
 	}
-	if whyNone != "" {
-		c.block(Finding{Kind: NotRun, Scenario: scenario, Runtime: runtime.Name, Text: whyNone})
+	model := runtime.Settings.Model
+	switch {
+	case t.Cell.Source != "" && !Real(t.Cell):
+		return fmt.Sprintf("a %s cell never counts", t.Cell.Source)
+	case ran.Base != "" && ran.Base != runtime.Base:
+		return fmt.Sprintf("the run has %s under this name, and the configuration %s", ran.Base, runtime.Base)
+	case model != "" && ran.Model != model:
+		return fmt.Sprintf("the run used %s, and the configuration asks for %s", cmp.Or(ran.Model, "the default model"), model)
 	}
-	for _, cell := range cells {
-		c.judgeCell(cell)
-	}
-}
-
-func (c *checker) allPass(cells []recordings.Cell) bool {
-	fallsShort := func(cell recordings.Cell) bool { return cell.Status != recordings.Pass || len(c.unmet(cell)) > 0 }
-	return len(cells) > 0 && !slices.ContainsFunc(cells, fallsShort)
+	return ""
 }
 
 // unmet describes the advisory checks that a release requires, and that the cell fails.
 func (c *checker) unmet(cell recordings.Cell) (details []string) {
 	scenario, err := c.bench.Suite.Find(cell.Scenario)
-	if err != nil || cell.Status == recordings.KnownGap {
+	if err != nil {
 		return nil
 	}
 	for _, result := range cell.Checks {
@@ -62,103 +57,78 @@ func (c *checker) unmet(cell recordings.Cell) (details []string) {
 	return details
 }
 
-// realCells returns the trials of a scenario on a runtime, or says why it has none that count.
-func (c *checker) realCells(scenario string, runtime registry.Entry) (cells []recordings.Cell, whyNone string) {
-	cells = c.cells[pair{scenario, runtime.Name}]
-	if len(cells) == 0 {
-		return nil, "not in this run"
-	}
-	if i := slices.IndexFunc(cells, func(cell recordings.Cell) bool { return cell.Source != "" && !Real(cell) }); i >= 0 {
-		return nil, fmt.Sprintf("a %s cell never counts", cells[i].Source)
-	}
-	ran, planned := c.Run.Plan.Runtime(runtime.Name)
-	if !planned && cells[0].Submission != nil {
-		ran.Base = cells[0].Submission.Base
-	}
-	model := runtime.Settings.Model
-	switch {
-	case ran.Base != "" && ran.Base != runtime.Base:
-		return nil, fmt.Sprintf("the run has %s under this name, and the configuration %s", ran.Base, runtime.Base)
-	case model != "" && ran.Model != model:
-		return nil, fmt.Sprintf("the run used %s, and the configuration asks for %s", cmp.Or(ran.Model, "the default model"), model)
-	}
-	return cells, ""
+func (c *checker) unfit(t trial) Finding {
+	finding := about(t, Unfit, "it does not count for a release")
+	finding.Details = c.unmet(t.Cell)
+	return finding
 }
 
 // standIn lets a person's passes count for a program that the suite knows to need further turns in a scenario.
-func (c *checker) standIn(scenario string, runtime registry.Entry) bool {
+// It returns the manual runtime that stands in, if it passes.
+func (c *checker) standIn(scenario string, runtime registry.Entry, passes func(registry.Entry) bool) (registry.Entry, bool) {
 	if found, err := c.bench.Suite.Find(scenario); err != nil || found.Turns[runtime.Base] < 2 {
-		return false
+		return registry.Entry{}, false
 	}
 	for _, byHand := range manual.Runtimes() {
-		cells, _ := c.realCells(scenario, registry.Entry{Name: byHand.Name, Base: byHand.Name})
-		if byHand.StandsIn.For != runtime.Base || !c.allPass(cells) {
-			continue
+		entry := registry.Entry{Name: byHand.Name, Base: byHand.Name, Source: agent.FromPerson}
+		if byHand.StandsIn.For == runtime.Base && passes(entry) {
+			c.StandIns = append(c.StandIns, Finding{
+				Kind: StandIn, Scenario: scenario, Runtime: runtime.Name,
+				Tag: byHand.StandsIn.Note, Text: "the pass on " + byHand.Name + " stands in for it",
+			})
+			return entry, true
 		}
-		c.StandIns = append(c.StandIns, Finding{
-			Kind: StandIn, Scenario: scenario, Runtime: runtime.Name,
-			Tag: byHand.StandsIn.Note, Text: "the pass on " + byHand.Name + " stands in for it",
-		})
-		// A stand-in has the same requirements as any cell, and is judged once.
-		for _, cell := range cells {
-			judged := slices.ContainsFunc(c.counted, func(counted recordings.Cell) bool { return counted.Key == cell.Key })
-			if !judged && !slices.Contains(c.Runtimes, byHand.Name) {
-				c.judgeCell(cell)
-			}
-		}
-		return true
 	}
-	return false
+	return registry.Entry{}, false
 }
 
-func (c *checker) judgeCell(cell recordings.Cell) {
-	switch {
+// isJudged reports whether a runtime's cells of a scenario are looked at anyway, or have been as a stand-in.
+func (c *checker) isJudged(scenario, runtime string) bool {
+	return slices.Contains(c.Runtimes, runtime) || slices.ContainsFunc(c.counted, func(t trial) bool {
+		return t.Cell.Scenario == scenario && t.Cell.Runtime == runtime
+	})
+}
+
+// ungraded gives the finding for a trial that has no verdict to go by.
+func ungraded(t trial) (Finding, bool) {
+	switch cell := t.Cell; {
 	case cell.Status == recordings.Awaiting:
-		c.block(about(cell, Awaiting, "not yet handed in"))
+		return about(t, Awaiting, "not yet handed in"), true
 	case !cell.Ran():
-		c.block(about(cell, NotRun, "the run stopped before it"))
+		return about(t, NotRun, "the run stopped before it"), true
 	case !cell.Status.Graded():
-		c.block(about(cell, Unjudged, cell.Verdict()+": "+cell.Detail))
+		return about(t, Unjudged, cell.Verdict()+": "+cell.Detail), true
 	case !cell.HasWork() || !Real(cell):
-		c.block(about(cell, Unjudged, "its record is damaged: it has a verdict, and no work"))
-	default:
-		c.counted = append(c.counted, cell)
-		needsSignoff := c.judgeVerdict(cell)
-		c.judgeDoubt(cell, needsSignoff)
-		if unmet := c.unmet(cell); needsSignoff && len(unmet) > 0 {
-			finding := about(cell, Unfit, "it does not count for a release")
-			finding.Details = unmet
-			c.block(finding)
-		}
-		c.judgeSkill(cell)
-		c.judgeSignoff(cell, needsSignoff)
-		c.judgeVideo(cell)
-		if err := c.recording.Store().CheckWork(cell); err != nil {
-			c.block(about(cell, Unjudged, "its stored work is damaged: "+err.Error()))
-		}
+		return about(t, Unjudged, "its record is damaged: it has a verdict, and no work"), true
+	}
+	return Finding{}, false
+}
+
+func (c *checker) judgeWork(t trial) {
+	if err := c.bench.Store.CheckWork(t.Cell); err != nil {
+		c.block(about(t, Unjudged, "its stored work is damaged: "+err.Error()))
 	}
 }
 
-// judgeVerdict reports whether the cell passed, or its failure is waived.
-func (c *checker) judgeVerdict(cell recordings.Cell) bool {
-	switch cell.Status {
-	case recordings.KnownGap:
-		c.KnownGaps = append(c.KnownGaps, failureOf(cell))
-	case recordings.Fail:
-		waiver, waived := c.decisions.WaiverOf(cell)
-		if waived || !cell.Unsure {
-			c.blockUnlessWaived(failureOf(cell), waiver, waived)
-		}
-		return waived
+func failureOf(t trial) Finding {
+	passed, of := t.Cell.Checks.Score()
+	finding := about(t, Failed, fmt.Sprintf("fails %d of %d checks", of-passed, of))
+	if t.Cell.Status == recordings.KnownGap {
+		finding.Tag, finding.Reason = t.Cell.Tag, t.Cell.Detail
 	}
-	return cell.Status == recordings.Pass
+	for _, check := range t.Cell.Checks {
+		if check.Blocks() {
+			finding.Details = append(finding.Details, check.ID+" "+check.Title)
+		}
+	}
+	return finding
 }
 
 // judgeDoubt blocks on the guesses that a cell's status or its acceptance hangs on, and lists what was settled.
-func (c *checker) judgeDoubt(cell recordings.Cell, accepted bool) {
-	unsure := about(cell, Unsure, "a check is unsure, and nobody has settled it")
-	settled := about(cell, Judged, "a model decided")
-	for _, check := range cell.Checks {
+func (c *checker) judgeDoubt(t trial, accepted bool) {
+	unsure := about(t, Unsure, "a check is unsure, and nobody has settled it")
+	settled := about(t, Judged, "a model decided")
+	for _, check := range t.Cell.Checks {
 		line := check.ID + " " + check.Title + ": " + check.Remark()
 		if check.NeedsSettling() {
 			unsure.Details = append(unsure.Details, line)
@@ -169,8 +139,7 @@ func (c *checker) judgeDoubt(cell recordings.Cell, accepted bool) {
 			settled.Kind, settled.Text = Ruled, "a person decided"
 		}
 	}
-	unsureFailure := cell.Status == recordings.Fail && cell.Unsure
-	if len(unsure.Details) > 0 && (accepted || unsureFailure) {
+	if len(unsure.Details) > 0 && (accepted || isUnsureFailure(t.Cell)) {
 		c.block(unsure)
 	}
 	if len(settled.Details) > 0 {
@@ -178,55 +147,59 @@ func (c *checker) judgeDoubt(cell recordings.Cell, accepted bool) {
 	}
 }
 
-func failureOf(cell recordings.Cell) Finding {
-	passed, of := cell.Checks.Score()
-	finding := about(cell, Failed, fmt.Sprintf("fails %d of %d checks", of-passed, of))
-	if cell.Status == recordings.KnownGap {
-		finding.Tag, finding.Reason = cell.Tag, cell.Detail
-	}
-	for _, check := range cell.Checks {
-		if check.Blocks() {
-			finding.Details = append(finding.Details, check.ID+" "+check.Title)
-		}
-	}
-	return finding
-}
-
-// judgeSkill requires the run's version of the skill or, if it names none, the first one that a cell names.
-func (c *checker) judgeSkill(cell recordings.Cell) {
-	used := cell.Versions.Skill
-	c.skill = cmp.Or(c.skill, used)
-	if used != c.skill && (used != "" || c.Run.Skill != nil) {
-		text := fmt.Sprintf("made with another version of the skill (files %.7s, not %.7s)", cmp.Or(used, "unknown"), c.skill)
-		c.block(about(cell, OtherSkill, text))
-	}
+// isUnsureFailure includes a failure that only the scripted model has judged.
+func isUnsureFailure(cell recordings.Cell) bool {
+	isSureFault := func(check verify.Result) bool { return check.Blocks() && !check.NeedsSettling() }
+	return cell.Status == recordings.Fail && len(cell.Faults()) > 0 && !slices.ContainsFunc(cell.Checks, isSureFault)
 }
 
 // judgeSignoff blocks on any rejection, and on no sign-off where one is needed.
-func (c *checker) judgeSignoff(cell recordings.Cell, needed bool) {
-	signoff, signed := c.decisions.SignoffOf(cell)
+func (c *checker) judgeSignoff(t trial, needed bool) {
+	signoff, signed := c.decisions.signoffOf(t.Cell)
 	switch {
 	case signed && !signoff.Accepted:
-		c.block(about(cell, Rejected, signoff.String()))
+		c.block(about(t, Rejected, signoff.String()))
 	case signed, !needed:
-	case c.everSigned(cell):
-		c.block(about(cell, Unsigned, "its content has changed since it was signed off"))
+	case c.decisions.everSigned(t.Cell):
+		c.block(about(t, Unsigned, "its content has changed since it was signed off"))
 	default:
-		c.block(about(cell, Unsigned, "not signed off"))
+		c.block(about(t, Unsigned, "not signed off"))
 	}
 }
 
-func (c *checker) everSigned(cell recordings.Cell) bool {
-	return slices.ContainsFunc(c.decisions.Signoffs, func(s recordings.Signoff) bool { return s.Key == cell.Key })
-}
-
-func (c *checker) judgeVideo(cell recordings.Cell) {
-	if cell.Source != agent.FromPerson {
+func (c *checker) judgeVideo(t trial) {
+	if t.Cell.Source != agent.FromPerson {
 		return
 	}
-	if video := cell.Video(); video == nil {
-		c.block(about(cell, NoVideo, "no video was handed in"))
-	} else if err := c.recording.Store().CheckVideo(*video); err != nil {
-		c.block(about(cell, NoVideo, "its video is lost: "+err.Error()))
+	if video := t.Cell.Video(); video == nil {
+		c.block(about(t, NoVideo, "no video was handed in"))
+	} else if err := c.bench.Store.CheckVideo(*video); err != nil {
+		c.block(about(t, NoVideo, "its video is lost: "+err.Error()))
 	}
+}
+
+// decisions are the sign-offs and waivers of one run or, pooled, of several.
+type decisions struct {
+	recordings.Decisions
+	// pooled decisions are bound to content alone, since the number of a trial means nothing across runs.
+	pooled bool
+}
+
+func (d decisions) asKnown(cell recordings.Cell) recordings.Cell {
+	if d.pooled {
+		cell.Trial = 0
+	}
+	return cell
+}
+
+func (d decisions) signoffOf(cell recordings.Cell) (recordings.Signoff, bool) {
+	return d.SignoffOf(d.asKnown(cell))
+}
+
+func (d decisions) waiverOf(cell recordings.Cell) (recordings.Waiver, bool) {
+	return d.WaiverOf(d.asKnown(cell))
+}
+
+func (d decisions) everSigned(cell recordings.Cell) bool {
+	return slices.ContainsFunc(d.Signoffs, func(s recordings.Signoff) bool { return s.Key == cell.Key })
 }

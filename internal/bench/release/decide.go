@@ -25,7 +25,7 @@ func Who(given string) string {
 }
 
 func sign(b *bench.Bench, by string) recordings.Signature {
-	return recordings.Signature{By: b.Secrets.Text(Who(by)), At: time.Now().UTC().Truncate(time.Second)}
+	return recordings.Signature{By: b.Secrets.Text(Who(by)), At: time.Now().UTC().Truncate(time.Millisecond)}
 }
 
 // Opinion is what a person thinks of a cell's artifacts.
@@ -57,39 +57,70 @@ type WaiverRequest struct {
 	Reason, By string
 }
 
-func (p WaiverRequest) key() recordings.Key {
+func (p *WaiverRequest) key() recordings.Key {
 	return recordings.Key{Scenario: p.Scenario, Runtime: p.Runtime, Trial: p.Trial, Arm: recordings.WithSkill}
 }
 
 // Waive accepts what fails now, and nothing that may fail later.
 func Waive(b *bench.Bench, recording *recordings.Recording, request WaiverRequest) ([]recordings.Waiver, error) {
-	reason := b.Secrets.Text(strings.TrimSpace(request.Reason))
-	if reason == "" {
-		return nil, errors.New("a waiver needs a reason; give --reason TEXT")
-	}
 	check, err := Of(b, recording)
 	if err != nil {
 		return nil, err
 	}
-	scenario, err := b.Workable(request.Scenario)
+	var cells []recordings.Cell
+	for cell := range recording.Cells() {
+		cells = append(cells, withTodaysGaps(b, recording.Run, cell))
+	}
+	parities := slices.Concat(check.Parity, score.Of(recording).Parity)
+	waivers, err := request.waivers(b, cells, parities)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(waivers) == 0:
+		return nil, nothingToWaive(recording, request, len(differencesIn(request.Scenario, parities)) > 0)
+	}
+	return waivers, recording.Decide(recordings.Decisions{Waivers: waivers})
+}
+
+// Waive accepts what fails now in any of the candidate's trials. The waivers are kept with its newest run.
+func (c Candidate) Waive(b *bench.Bench, request WaiverRequest) ([]recordings.Waiver, error) {
+	var cells []recordings.Cell
+	for _, square := range c.Squares {
+		for _, t := range square.Trials {
+			cells = append(cells, t.Cell)
+		}
+	}
+	waivers, err := request.waivers(b, cells, c.Parity)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(waivers) == 0:
+		return nil, fmt.Errorf("the candidate has no such failure or parity difference to waive in scenario %s", request.Scenario)
+	}
+	return waivers, c.recordings[0].Decide(recordings.Decisions{Waivers: waivers})
+}
+
+// waivers makes those that the request asks for, if there is anything to waive. It puts the scenario's id in the request.
+func (p *WaiverRequest) waivers(b *bench.Bench, cells []recordings.Cell, parities []score.Parity) (waivers []recordings.Waiver, err error) {
+	reason := b.Secrets.Text(strings.TrimSpace(p.Reason))
+	if reason == "" {
+		return nil, errors.New("a waiver needs a reason; give --reason TEXT")
+	}
+	scenario, err := b.Workable(p.Scenario)
 	if err != nil {
 		return nil, err
 	}
-	request.Scenario = scenario.ID
-	var waivers []recordings.Waiver
-	differences := differencesIn(request.Scenario, slices.Concat(check.parity, score.Of(recording).Parity))
-	if request.Runtime == "" && request.Trial == 0 && len(differences) > 0 {
-		waivers = []recordings.Waiver{{Key: recordings.Key{Scenario: request.Scenario}, Faults: differences}}
-	} else if waivers, err = failuresIn(b, recording, request); err != nil {
-		return nil, err
-	}
-	if len(waivers) == 0 {
-		return nil, nothingToWaive(recording, request, len(differences) > 0)
+	p.Scenario = scenario.ID
+	differences := differencesIn(p.Scenario, parities)
+	if p.Runtime == "" && p.Trial == 0 && len(differences) > 0 {
+		waivers = []recordings.Waiver{{Key: recordings.Key{Scenario: p.Scenario}, Faults: differences}}
+	} else {
+		waivers, err = failuresIn(cells, *p)
 	}
 	for i := range waivers {
-		waivers[i].Signature, waivers[i].Reason = sign(b, request.By), reason
+		waivers[i].Signature, waivers[i].Reason = sign(b, p.By), reason
 	}
-	return waivers, recording.Decide(recordings.Decisions{Waivers: waivers})
+	return waivers, err
 }
 
 func differencesIn(scenario string, parities []score.Parity) (differences []string) {
@@ -102,15 +133,12 @@ func differencesIn(scenario string, parities []score.Parity) (differences []stri
 	return slices.Compact(differences)
 }
 
-func failuresIn(b *bench.Bench, recording *recordings.Recording, request WaiverRequest) (waivers []recordings.Waiver, err error) {
+func failuresIn(cells []recordings.Cell, request WaiverRequest) (waivers []recordings.Waiver, err error) {
 	var runtimes []string
-	for key := range recording.AllKeys() {
-		if !key.Matches(request.key()) {
-			continue
-		}
-		if cell := withTodaysGaps(b, recording.Run, recording.Cell(key)); cell.Status == recordings.Fail {
-			waivers = append(waivers, recordings.Waiver{Key: key, Content: cell.ContentHash(), Faults: cell.Faults()})
-			runtimes = append(runtimes, key.Runtime)
+	for _, cell := range cells {
+		if cell.Matches(request.key()) && cell.Status == recordings.Fail {
+			waivers = append(waivers, recordings.Waiver{Key: cell.Key, Content: cell.ContentHash(), Faults: cell.Faults()})
+			runtimes = append(runtimes, cell.Runtime)
 		}
 	}
 	runtimes = slices.Compact(runtimes)

@@ -19,9 +19,28 @@ type Group struct {
 	Findings []Finding
 }
 
+// IsCandidate reports whether the check is of a version, and not of one run.
+func (c Check) IsCandidate() bool { return c.Run.ID == "" }
+
+// Worst returns the most pressing finding about a scenario on a runtime or, for the runtime "", about its parity.
+func Worst(groups []Group, pair recordings.Pair) (Finding, bool) {
+	for _, group := range groups {
+		for _, finding := range group.Findings {
+			if finding.Key().Pair() == pair {
+				return finding, true
+			}
+		}
+	}
+	return Finding{}, false
+}
+
 // Groups sorts the findings for people: what blocks, with the most pressing first, and then what is excused.
 func (c Check) Groups() []Group {
-	run := c.Run.ID
+	run, waivable, resume, complete := c.Run.ID, c.Run.ID, "helix-bench run --resume "+c.Run.ID, ""
+	if c.IsCandidate() {
+		run, waivable = "RUN", "candidate"
+		resume, complete = "helix-bench run --missing", "helix-bench run --missing; for a manual runtime, helix-bench procedure"
+	}
 	blockers := func(title, remedy string, kinds ...Kind) Group {
 		findings := slices.DeleteFunc(slices.Clone(c.Blockers), func(f Finding) bool { return !slices.Contains(kinds, f.Kind) })
 		return Group{Title: title, Blocks: true, Remedy: remedy, Findings: findings}
@@ -29,17 +48,18 @@ func (c Check) Groups() []Group {
 	groups := []Group{
 		blockers("The run", "", Partial, Outdated),
 		blockers("Failed preflights", "", PreflightFailed),
-		blockers("Failures", "helix-bench waive "+run+" SCENARIO --runtime NAME --reason TEXT", Failed),
+		blockers("Failures", "helix-bench waive "+waivable+" SCENARIO --runtime NAME --reason TEXT", Failed),
 		blockers("Unsure", "helix-bench rule "+run+" SCENARIO CHECK --runtime NAME --pass|--fail --note TEXT", Unsure),
 		blockers("Passes that do not count", "", Unfit),
-		blockers("Parity", "helix-bench waive "+run+" SCENARIO --reason TEXT", Differs),
+		blockers("Parity", "helix-bench waive "+waivable+" SCENARIO --reason TEXT", Differs),
 		blockers("Rejected in the spot-check", "", Rejected),
 		blockers("Another version of the skill", "", OtherSkill),
-		blockers("Not judged", "helix-bench run --resume "+run, Unjudged),
+		blockers("Not judged", resume, Unjudged),
 		blockers("Awaiting a person", "helix-bench procedure --runtime NAME --run "+run+" --out DIR", Awaiting),
 		blockers("Missing videos", "helix-bench submit "+run+" SCENARIO DIR --runtime NAME --reply FILE --video FILE", NoVideo),
 		blockers("Missing sign-offs", "helix-bench signoff "+run+" SCENARIO --runtime NAME", Unsigned),
-		blockers("Not run", "", NotRun),
+		blockers("Stale", complete, Stale),
+		blockers("Not run", complete, NotRun),
 		{Title: "Known gaps", Findings: c.KnownGaps},
 		{Title: "Waivers", Findings: c.Waivers},
 		{Title: "Stand-ins", Findings: c.StandIns},
@@ -55,7 +75,10 @@ func (c Check) Line(f Finding) string {
 	if f.Runtime != "" {
 		subject += " on " + f.Runtime
 	}
-	if f.Trial > 0 && c.Run.Plan.Trials > 1 && !info.Preflight {
+	if c.IsCandidate() && f.Trial > 0 {
+		subject += ", run " + f.Run
+	}
+	if (f.Trial > 1 || f.Trial > 0 && c.Run.Plan.Trials > 1) && !info.Preflight {
 		subject += fmt.Sprintf(", trial %d", f.Trial)
 	}
 	return strings.TrimPrefix(subject+": "+f.Text, ": ")
@@ -86,7 +109,7 @@ func (f Finding) Status() recordings.Status {
 		return recordings.KnownGap
 	}
 	switch f.Kind {
-	case NotRun:
+	case NotRun, Stale:
 		return recordings.Skipped
 	case Ruled, Judged:
 		return recordings.KnownGap

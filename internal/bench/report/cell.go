@@ -14,7 +14,7 @@ import (
 func cellTitle(run recordings.Run, cell recordings.Cell) string {
 	info, _ := run.Suite.Scenario(cell.Scenario)
 	title := cmp.Or(info.Label(), recordings.PreflightTitle) + " on " + score.ColumnOf(cell).Label()
-	if run.Plan.Trials > 1 && !info.Preflight && cell.Scenario != "" {
+	if max(run.Plan.Trials, cell.Trial) > 1 && !info.Preflight && cell.Scenario != "" {
 		title += fmt.Sprintf(", trial %d", cell.Trial)
 	}
 	return title

@@ -22,6 +22,7 @@ type runDocument struct {
 	Schema      int                   `json:"schema"`
 	Run         string                `json:"run"`
 	Status      verdict.Verdict       `json:"status"`
+	Label       string                `json:"label,omitempty"`
 	Strict      bool                  `json:"strict"`
 	Created     time.Time             `json:"created"`
 	Suite       recordings.SuiteInfo  `json:"suite"`
@@ -51,7 +52,7 @@ func (r Report) WriteJSON(w io.Writer) error {
 		Schema: Schema, Run: run.ID, Status: card.Verdict(), Strict: run.Plan.Strict, Created: run.Created,
 		Suite: run.Suite, Skill: run.Skill, Plan: run.Plan, Shard: run.Shard, Counts: card.Counts, Usage: card.Usage,
 		Rates: card.Rates, Parity: card.Parity, GapsNotSeen: card.GapsNotSeen(), Preflight: card.Preflight, Decisions: decisions,
-		Unsure: card.Unsure, JudgeUsage: card.JudgeUsage, Unaided: card.Unaided(),
+		Unsure: card.Unsure, JudgeUsage: card.JudgeUsage, Unaided: card.Unaided(), Label: run.Label,
 	}, "", "  ")
 	if err != nil {
 		return err

@@ -61,7 +61,7 @@ func cellCase(run recordings.Run, cell recordings.Cell) junit.Case {
 		}
 	}
 	c.Warnings = strings.Join(notes, "\n")
-	if run.Plan.Trials > 1 {
+	if max(run.Plan.Trials, cell.Trial) > 1 {
 		c.Name += fmt.Sprintf(", trial %d", cell.Trial)
 	}
 	problem := &junit.Problem{Message: cell.Verdict(), Type: string(cell.Status), Text: ansi.Strip(cellEntry(run, cell).text())}

@@ -60,6 +60,7 @@ func runFacts(run recordings.Run) []string {
 	if run.Skill != nil {
 		facts = append(facts, "skill "+run.Skill.String())
 	}
+	add(run.Label != "", "“"+run.Label+"”")
 	add(run.Plan.Trials > 1, figure.Count(run.Plan.Trials, "trial"))
 	add(run.Plan.Strict, "strict")
 	add(run.Plan.Chain, "chained")
@@ -85,11 +86,13 @@ func prefixed(prefix string, texts []string) (lines []string) {
 	return lines
 }
 
-func bounded(lines []string) []entry {
-	if len(lines) <= maxLines {
+func bounded(lines []string) []entry { return boundedTo(maxLines, lines) }
+
+func boundedTo(most int, lines []string) []entry {
+	if len(lines) <= most {
 		return textRow(lines...)
 	}
-	return append(textRow(lines[:maxLines]...), entry{Text: fmt.Sprintf("and %d more (--json lists them)", len(lines)-maxLines)})
+	return append(textRow(lines[:most]...), entry{Text: fmt.Sprintf("and %d more (--json lists them)", len(lines)-most)})
 }
 
 func verdictEntry(result verdict.Verdict, text string) entry {

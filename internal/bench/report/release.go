@@ -12,20 +12,43 @@ import (
 
 // Release says whether a run is ready for release, and why not.
 func Release(check release.Check) Outline {
+	o := readiness(check, func(recordings.Pair) string { return "" })
+	o.Title, o.command = "Release check of run "+check.Run.ID, "release "+check.Run.ID
+	return o
+}
+
+// Candidate says whether a version of the skill is ready for release, and why not.
+func Candidate(candidate release.Candidate) Outline {
+	o := readiness(candidate.Check, func(pair recordings.Pair) string {
+		if square := candidate.Square(pair); square.Of > 1 {
+			return fmt.Sprintf(" %d/%d", square.Passed, square.Of)
+		}
+		return ""
+	})
+	o.Title, o.command = "Candidate", "candidate"
+	o.Facts = append(o.Facts, "from "+figure.Count(len(candidate.Runs), "run"))
+	return o
+}
+
+// readiness takes a function that adds to the text of each place in the grid.
+func readiness(check release.Check, remark func(recordings.Pair) string) Outline {
 	groups := check.Groups()
 	rows := grid{append(textRow("Scenario"), textRow(check.Runtimes...)...)}
 	for _, scenario := range check.Scenarios {
 		row := textRow(scenarioLabel(check.Run, scenario))
 		for _, runtime := range check.Runtimes {
-			row = append(row, worstFinding(groups, scenario, runtime))
+			pair := recordings.Pair{Scenario: scenario, Runtime: runtime}
+			place := entry{Status: recordings.Pass, Text: "accepted"}
+			if finding, found := release.Worst(groups, pair); found {
+				place = entry{Status: finding.Status(), Text: finding.Word()}
+			}
+			place.Text += remark(pair)
+			row = append(row, place)
 		}
 		rows = append(rows, row)
 	}
-	o := Outline{
-		Title: "Release check of run " + check.Run.ID, Facts: runFacts(check.Run), Tables: []grid{rows}, Notes: check.Notes,
-		Verdict: entry{Status: recordings.Pass, Text: check.Verdict() + ": " + check.Summary()},
-		command: "release " + check.Run.ID,
-	}
+	o := Outline{Facts: runFacts(check.Run), Tables: []grid{rows}, Notes: check.Notes}
+	o.Verdict = entry{Status: recordings.Pass, Text: check.Verdict() + ": " + check.Summary()}
 	for _, group := range groups {
 		o.Findings = append(o.Findings, groupEntry(check, group))
 	}
@@ -35,17 +58,6 @@ func Release(check release.Check) Outline {
 	return o
 }
 
-func worstFinding(groups []release.Group, scenario, runtime string) entry {
-	for _, group := range groups {
-		for _, finding := range group.Findings {
-			if finding.Scenario == scenario && finding.Runtime == runtime {
-				return entry{Status: finding.Status(), Text: finding.Word()}
-			}
-		}
-	}
-	return entry{Status: recordings.Pass, Text: "accepted"}
-}
-
 // groupEntry puts on one line the scenarios of a runtime that lack the same thing.
 func groupEntry(check release.Check, group release.Group) entry {
 	e := entry{Status: group.Findings[0].Status(), Text: fmt.Sprintf("%s (%d)", group.Title, len(group.Findings))}
@@ -53,8 +65,8 @@ func groupEntry(check release.Check, group release.Group) entry {
 		first := rest[0]
 		ids := []string{first.Scenario}
 		rest = slices.DeleteFunc(rest[1:], func(f release.Finding) bool {
-			mergeable := group.Blocks && f.Details == nil && check.Run.Plan.Trials*f.Trial <= 1
-			same := f.Runtime != "" && f.Runtime == first.Runtime && f.Text == first.Text
+			mergeable := group.Blocks && f.Details == nil && check.Run.Plan.Trials*max(f.Trial, first.Trial) <= 1
+			same := f.Runtime != "" && f.Runtime == first.Runtime && f.Text == first.Text && f.Run == first.Run
 			if mergeable && same {
 				ids = append(ids, f.Scenario)
 			}
@@ -64,6 +76,9 @@ func groupEntry(check release.Check, group release.Group) entry {
 		if len(ids) > 1 {
 			line.Text = fmt.Sprintf("%s on %s (%s): %s", figure.Count(len(ids), "scenario"),
 				first.Runtime, strings.Join(ids, ", "), first.Text)
+			if check.IsCandidate() && first.Run != "" {
+				line.Text += " (run " + first.Run + ")"
+			}
 		}
 		if excuse := first.Excuse(); excuse != "" {
 			line.add(excuse)

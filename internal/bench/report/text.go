@@ -2,18 +2,14 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/bench/changes"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
-	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/table"
@@ -171,7 +167,7 @@ func lastResult(cell recordings.Cell) entry {
 
 // Runs is a line for each run.
 func Runs(summaries []score.Summary) string {
-	rows := grid{textRow("Run", "Started", "Runtimes", "Cells", "Used")}
+	rows := grid{textRow("Run", "Started", "Runtimes", "Cells", "Used", "Skill", "Label")}
 	for _, s := range summaries {
 		var runtimes []string
 		for _, column := range s.Columns {
@@ -183,7 +179,12 @@ func Runs(summaries []score.Summary) string {
 			cells.Text = s.Fault
 			started = ""
 		}
-		rows = append(rows, append(textRow(s.ID, started, strings.Join(runtimes, ", ")), cells, entry{Text: s.Usage.String()}))
+		skill := ""
+		if s.Skill != nil {
+			skill = s.Skill.String()
+		}
+		row := append(textRow(s.ID, started, strings.Join(runtimes, ", ")), cells)
+		rows = append(rows, append(row, textRow(s.Usage.String(), skill, s.Label)...))
 	}
 	return rows.text()
 }
@@ -197,41 +198,4 @@ func Plan(run recordings.Run, pending []recordings.Key, estimate string) string 
 		rows = append(rows, textRow(scenarioLabel(run, key.Scenario), column.Label(), strconv.Itoa(key.Trial)))
 	}
 	return fmt.Sprintf("%s\n%s would run, and spend %s.\n", rows.text(), figure.Count(len(pending), "cell"), estimate)
-}
-
-// Progress returns an observer that writes a line as each of a total of cells starts and
-// ends. With verbose, it also writes what each runtime says and does.
-func Progress(w io.Writer, total int, verbose bool) func(sweep.Progress) {
-	done := 0
-	return func(p sweep.Progress) {
-		run := p.Recording.Run
-		runtime, _ := run.Plan.Runtime(p.Key.Runtime)
-		title := cellTitle(run, recordings.Cell{Key: p.Key, Source: runtime.Source})
-		switch {
-		case p.Phase == sweep.Begun:
-			fmt.Fprintln(w, faint(fmt.Sprintf("Run %s: %s", run.ID, figure.Count(total, "cell"))))
-		case p.Phase == sweep.Probed && p.Cell.Status != recordings.Skipped:
-			fmt.Fprintln(w, resultLine(title, p.Cell))
-		case p.Phase == sweep.Staging && runtime.Source != agent.FromControl:
-			fmt.Fprintln(w, faint("▸ "+title))
-		case p.Phase == sweep.Waiting:
-			fmt.Fprintf(w, "%s; trying again in %s\n", resultLine(title, p.Cell), figure.Duration(p.Wait))
-		case p.Phase == sweep.Done:
-			done++
-			fmt.Fprintln(w, resultLine(title, p.Cell), faint(fmt.Sprintf("[%d/%d]", done, total)))
-		case p.Note != "":
-			fmt.Fprintln(w, faint(printable.Line("? "+title+": "+p.Note)))
-		case verbose && p.Event != nil && p.Event.Kind != outcome.Result:
-			text := printable.Clip(p.Event.Tool+" "+p.Event.Target+" "+p.Event.Text, 160)
-			fmt.Fprintln(w, faint("  "+p.Key.String()+":"), printable.Text(text))
-		}
-	}
-}
-
-func resultLine(title string, cell recordings.Cell) string {
-	parts := []string{cell.Verdict(), cell.Usage.String()}
-	if cell.HasWork() {
-		parts = append(parts, figure.Duration(cell.Duration()))
-	}
-	return entry{Status: cell.Status, Text: title + ": " + joinFacts(parts)}.line()
 }

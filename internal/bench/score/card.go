@@ -5,7 +5,6 @@ package score
 import (
 	"iter"
 	"slices"
-	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
@@ -194,33 +193,4 @@ func (c Card) GapsNotSeen() []GapNotSeen {
 		}
 	}
 	return unseen
-}
-
-// Summary is a run as one line of the history.
-type Summary struct {
-	ID      string          `json:"id"`
-	Created time.Time       `json:"created,omitzero"`
-	Status  verdict.Verdict `json:"status"`
-	Columns []Column        `json:"runtimes"`
-	Counts  Counts          `json:"counts"`
-	Usage   *outcome.Usage  `json:"usage"`
-	Unsure  int             `json:"unsure_cells,omitempty"`
-	// Fault says why the run cannot be read.
-	Fault string `json:"fault,omitempty"`
-}
-
-// Summaries returns a summary of each run, from the store's index where that is current.
-func Summaries(store *recordings.Store, ids []string) []Summary {
-	// A run with a file that cannot be read is not cached, since the failure may not last.
-	return recordings.Indexed(store, ids, func(id string) (Summary, bool) {
-		recording, err := store.Open(id)
-		if err != nil {
-			return Summary{ID: id, Status: verdict.Incomplete, Columns: []Column{}, Counts: Counts{}, Fault: err.Error()}, false
-		}
-		card := Of(recording)
-		return Summary{
-			ID: id, Created: recording.Created, Status: card.Verdict(), Columns: card.Columns, Counts: card.Counts,
-			Usage: card.Usage, Unsure: card.Unsure,
-		}, !card.hasUnreadable
-	})
 }

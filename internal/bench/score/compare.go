@@ -49,6 +49,9 @@ type Shift struct {
 	Regression bool `json:"regression"`
 }
 
+// Fell reports whether the rate is lower, by chance or not.
+func (s Shift) Fell() bool { return s.After.Rate() < s.Before.Rate() }
+
 // Comparison is what changed between two runs.
 type Comparison struct {
 	Before string  `json:"before"`
@@ -58,6 +61,8 @@ type Comparison struct {
 	Unjudged []string `json:"unjudged"`
 	// Notes say what else differs between the runs.
 	Notes []string `json:"notes"`
+	// Costs has one for each scenario and column that both runs graded.
+	Costs []CostShift `json:"costs"`
 }
 
 // Verdict fails on a regression, and is incomplete when one could hide in cells that were not graded.
@@ -75,7 +80,8 @@ func (c Comparison) Verdict() verdict.Verdict {
 // Runtimes are paired by name, or with each other when each run has one. It
 // refuses runs that have nothing comparable.
 func Compare(before, after Card) (Comparison, error) {
-	c := Comparison{Before: before.Run.ID, After: after.Run.ID, Unjudged: []string{}, Notes: notes(before.Run, after.Run)}
+	c := Comparison{Before: before.Run.ID, After: after.Run.ID, Unjudged: []string{}, Costs: []CostShift{}}
+	c.Notes = notes(before.Run, after.Run)
 	if before.Run.Suite.Name != after.Run.Suite.Name {
 		return c, fmt.Errorf("nothing to compare: the runs are of the suites %q and %q", before.Run.Suite.Name, after.Run.Suite.Name)
 	}
@@ -91,6 +97,7 @@ func Compare(before, after Card) (Comparison, error) {
 		if now.Graded > 0 {
 			_, excused := after.Run.GapFor(now.Worst.Key)
 			c.Shifts = append(c.Shifts, shifts(was, now, excused)...)
+			c.Costs = append(c.Costs, CostShift{now.Scenario, now.Runtime, now.Arm, was.Cost(), now.Cost()})
 		}
 		if now.Arm == recordings.WithSkill && now.Graded < now.Counts.Total() {
 			c.Unjudged = append(c.Unjudged, fmt.Sprintf("%s on %s: %s", now.Scenario, now.Runtime, now.Summary()))

@@ -78,6 +78,8 @@ type Rate struct {
 	Worst recordings.Cell `json:"-"`
 	// Criteria count each check's verdicts, in the scenario's order.
 	Criteria []Criterion `json:"-"`
+
+	costs costSum
 }
 
 // Interval is a range of rates.
@@ -101,6 +103,9 @@ type Share struct {
 
 func (s Share) String() string { return fmt.Sprintf("%d/%d", s.Passed, s.Of) }
 
+// Rate is the part that passed, or 0 of none.
+func (s Share) Rate() float64 { return float64(s.Passed) / float64(max(1, s.Of)) }
+
 func (r *Rate) add(cell recordings.Cell) {
 	if r.Counts.Total() == 0 || severity(cell) > severity(r.Worst) {
 		r.Worst = cell
@@ -116,6 +121,9 @@ func (r *Rate) add(cell recordings.Cell) {
 	r.DurationMS += cell.DurationMS
 	if cell.Status == recordings.Error {
 		return
+	}
+	if cell.Status.Graded() {
+		r.costs.add(cell)
 	}
 	for _, check := range cell.Checks {
 		if check.Status == verify.Skip {

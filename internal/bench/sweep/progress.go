@@ -58,4 +58,7 @@ type RunOptions struct {
 	Live bool
 	// Judge, unless nil, is asked about each unsure check.
 	Judge *judge.Judge
+
+	// budget, unless nil, takes the place of the sweep's own.
+	budget *budgetTracker
 }

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -45,9 +46,15 @@ func (s *Sweep) Run(ctx context.Context, options RunOptions) (*recordings.Record
 		return nil, err
 	}
 	defer release()
+	if s.skill != nil && s.resumed == nil {
+		if err := recording.KeepSkill(s.SkillFiles()); err != nil {
+			return recording, err
+		}
+	}
 	r := &runner{
 		sweep: s, options: options, recording: recording, outputs: map[recordings.Key]tree.Tree{},
-		workspaces: newWorkspaces(parent, recording.ID, s.bench.Suite.Ignore), budget: newBudgetTracker(s.limits.Budget),
+		workspaces: newWorkspaces(parent, recording.ID, s.bench.Suite.Ignore),
+		budget:     cmp.Or(options.budget, newBudgetTracker(s.limits.Budget)),
 	}
 	defer r.workspaces.removeAll()
 	r.tell(Progress{Phase: Begun})
@@ -89,6 +96,10 @@ func (s *Sweep) newCell(key recordings.Key) recordings.Cell {
 	cell.Versions.Suite = s.Header.Suite.Hash
 	if s.skillFor(key) != nil {
 		cell.Versions.Skill = s.skill.Version.Hash
+	}
+	if key != s.Header.PreflightKey(key.Runtime) {
+		cell.Versions.Inputs = s.scenario(key.Scenario).Inputs()
+		cell.Versions.Settings = s.runtimes[key.Runtime].Fingerprint()
 	}
 	return cell
 }

@@ -143,7 +143,7 @@ func (s *Screen) state(c *pane.Canvas) string {
 	live, cell := s.live(), s.result.cell
 	switch {
 	case live != nil && live.Phase == sweep.Waiting:
-		return c.Warn.Render("rate-limited; it will try again")
+		return c.Warn.Render("the provider is busy or down; it will try again")
 	case live != nil && live.Phase != sweep.Probing:
 		return live.Spent(c.Now)
 	case live != nil, s.unfinished() && s.session.Run.Live[s.recording.PreflightKey(s.key.Runtime)] != nil:
