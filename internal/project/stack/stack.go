@@ -48,7 +48,7 @@ func (f folder) has(names ...string) bool {
 // Detect looks at the root of a project.
 func Detect(root string) Stack {
 	f := folder(root)
-	stack := Stack{Kind: Generic, Tests: f.tests()}
+	stack := Stack{Kind: Generic, Tests: tests()}
 	stack.Regression, stack.RegressionErr = f.regression()
 	phoenix := f.has("mix.exs")
 	ui := f.hasPlaywright(".") || f.hasPlaywright("assets")
@@ -77,21 +77,16 @@ func (f folder) isPython() bool {
 	return f.has("pyproject.toml", "pytest.ini", "setup.py", "setup.cfg", "tox.ini", "requirements.txt")
 }
 
-func (f folder) tests() tree.Globs {
-	globs := tree.Globs{
-		"test/**", "tests/**", "spec/**", "**/__tests__/**",
-		"**/*_test.*", "**/test_*.{py,sh}", "**/*.{test,spec}.{js,jsx,ts,tsx,mjs,cjs,mts,sh}",
+// tests matches by the conventions of each language, at any depth, since a repository may hold several projects.
+func tests() tree.Globs {
+	return tree.Globs{
+		"**/{test,tests,Test,Tests,e2e,cypress,testdata,__tests__,__snapshots__,__mocks__}/**",
+		"spec/**", "**/spec/**/*.{rb,js,jsx,ts,tsx,lua,sh}",
+		"**/src/*{Test,TestFixtures}/**", "**/src/{it,testFixtures}/**", "**/*{.Test,Tests}/**", "**/{integration,unit,e2e}{_,-}test{,s}/**",
+		"**/*_test.*", "**/*_spec.{rb,lua,js,ts,sh}", "**/test_*.{py,sh,rb,c,cc,cpp}", "**/{test,tests}.{py,js,mjs,cjs,ts,rs}",
+		"**/*{.,-}{test,spec,cy,e2e}.{js,jsx,ts,tsx,mjs,cjs,mts,cts,sh}", "**/*.bats",
+		"**/*{Test,Tests}.{java,kt,scala,groovy,cs,php,swift}",
 	}
-	add := func(present bool, more ...string) {
-		if present {
-			globs = append(globs, more...)
-		}
-	}
-	add(f.has("go.mod", "go.work"), "**/testdata/**")
-	add(f.has("package.json", "assets/package.json"), "**/__{snapshots,mocks}__/**", "e2e/**")
-	add(f.isPython() || f.has("Cargo.toml"), "**/tests/**")
-	add(f.has("mix.exs"), "apps/*/test/**")
-	return globs
 }
 
 // regression picks a single command, so that a fallback can never hide its failure.

@@ -63,3 +63,19 @@ func TestAMalformedMiseFileIsNamed(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 }
+
+func TestTestsAreFoundAtAnyDepth(t *testing.T) {
+	tests := Detect(t.TempDir()).Tests
+	for name := range strings.FieldsSeq(`packages/api/test/sum.js src/test/java/Sum.java app/src/androidTest/Sum.kt svc/tests/helper.py
+		engines/a/spec/sum_spec.rb web/e2e/login.ts web/cypress/support/a.js Shop.Tests/Sum.cs svc/pkg/testdata/want.txt shop/tests.py
+		lib/SumTest.php web/src/__snapshots__/a.snap apps/a/test/a.exs`) {
+		if !tests.Match(name) {
+			t.Errorf("%s is no test", name)
+		}
+	}
+	for name := range strings.FieldsSeq("src/latest/a.js contests/a.py src/Contest.java src/testimony.go src/main/java/Sum.java") {
+		if tests.Match(name) {
+			t.Errorf("%s is a test", name)
+		}
+	}
+}

@@ -40,7 +40,7 @@ func (l *Loop) forbids(role turn.Role, change tree.Change, scripts []string) boo
 	if slices.Contains(scripts, name) {
 		runner = slices.Concat(tree.Globs{"**"}, runner) // it is frozen unless a pattern frees it
 	}
-	return l.Config.Tests.Match(name) || l.Stack.Tests.Match(name) || runner.Match(name) || editsInlineTests(change)
+	return slices.Concat(l.Stack.Tests, l.Config.Tests).Match(name) || runner.Match(name) || editsInlineTests(change)
 }
 
 // enforce reports a crossed boundary, which ends the work on the issue. Otherwise it unstages the turn's work, and passes on failure.
