@@ -90,6 +90,8 @@ undefined; 3 a scenario could not be judged, as when the app is down.`,
 	flags.BoolVar(&request.Fix, "fix", false, "have qa.writer and qa.implementer fix what fails; this may spend tokens")
 	flags.StringVar(&request.BaseURL, "base-url", "", "the `URL` of the running app, whatever the stories and the configuration say")
 	flags.StringVar(&request.Scenario, "scenario", "", "run only the scenario with this `NAME`")
+	flags.StringSliceVar(&request.Tags, "tag", nil, "run only the scenarios with this `TAG`; may be repeated")
+	flags.StringSliceVar(&request.SkipTags, "skip-tag", nil, "skip the scenarios with this `TAG`, as @skip does; may be repeated")
 	flags.IntVar(&request.Jobs, "jobs", 1, "run `N` scenarios at once")
 	flags.BoolVar(&request.NoFile, "no-file", false, "print the requests, and file nothing")
 	flags.DurationVar(&request.Timeout, "timeout", qa.DefaultTimeout, "the time allowed for an agent's turn, or a run of the tests")
@@ -117,8 +119,9 @@ func (a *app) qaLintCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "lint [STORY...]",
 		Short: "Check stories against the ten rules, and find undefined steps",
-		Long:  "Check stories against the ten rules, and find undefined steps. It runs nothing, and exits with 2 on any finding.",
-		RunE:  a.onProject(a.lintStories),
+		Long: `Check stories against the ten rules. Find undefined steps, and steps that come before
+their page, request or command. It runs nothing, and exits with 2 on any finding.`,
+		RunE: a.onProject(a.lintStories),
 	}
 }
 

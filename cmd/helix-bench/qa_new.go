@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa"
+	"github.com/helix-bench/helix-bench/internal/qa/steps"
 )
 
 func (a *app) qaNewStoryCommand() *cobra.Command {
@@ -23,15 +25,16 @@ func (a *app) qaNewStoryCommand() *cobra.Command {
 		Short: "Write a story, from a short form or from flags",
 		Long: `Write docs/user-stories/SLUG.md, and check it. It never replaces a file.
 
-On a terminal, without --when and --then, it asks. Elsewhere it then writes a
-story that only requests the home page, for you to edit.`,
+On a terminal, without --when and --then, it asks, and offers known steps. Elsewhere
+it then writes a story that only requests the home page, for you to edit.
+It says so if the story cannot run as written.`,
 		Example: `  helix-bench qa new-story list-recipes --when 'I GET /recipes' --then 'the response status should be 200'`,
 		RunE: a.onProject(func(cmd *cobra.Command, project *qa.Project, args []string) error {
 			draft.Slug = args[0]
 			if _, err := draft.Place(project.Root); err != nil {
 				return err
 			}
-			if err := a.completeDraft(cmd.Context(), &draft); err != nil {
+			if err := a.completeDraft(cmd.Context(), project.Catalog, &draft); err != nil {
 				return err
 			}
 			reading, err := project.NewStory(draft)
@@ -53,7 +56,7 @@ story that only requests the home page, for you to edit.`,
 	return cmd
 }
 
-func (a *app) completeDraft(ctx context.Context, draft *gherkin.Draft) error {
+func (a *app) completeDraft(ctx context.Context, catalog *steps.Catalog, draft *gherkin.Draft) error {
 	hasWhen, hasThen := len(draft.When) > 0, len(draft.Then) > 0
 	switch {
 	case hasWhen && hasThen:
@@ -62,7 +65,7 @@ func (a *app) completeDraft(ctx context.Context, draft *gherkin.Draft) error {
 		asked := make(chan struct{})
 		go func() {
 			defer close(asked)
-			askDraft(bufio.NewScanner(os.Stdin), draft)
+			interview{bufio.NewScanner(os.Stdin), a.stderr, catalog}.fill(draft)
 		}()
 		select {
 		case <-asked:
@@ -76,45 +79,79 @@ func (a *app) completeDraft(ctx context.Context, draft *gherkin.Draft) error {
 	return nil
 }
 
-func askDraft(answers *bufio.Scanner, draft *gherkin.Draft) {
-	ask := func(question string) string {
-		fmt.Fprint(os.Stderr, question+" ")
-		answers.Scan()
-		return strings.TrimSpace(answers.Text())
-	}
-	one := func(into *string, question string) {
-		if *into == "" {
-			*into = ask(question)
-		}
-	}
-	many := func(into *[]string, keyword string) {
-		if len(*into) > 0 {
-			return
-		}
-		for step := ask(keyword); step != ""; step = ask("  And") {
-			*into = append(*into, step)
-		}
-	}
-	fmt.Fprintln(os.Stderr, "An empty answer skips a question, or ends a list of steps. `helix-bench qa steps` lists them.")
-	one(&draft.Title, "Title:")
-	one(&draft.Actor, "Who it is about (a home cook):")
-	one(&draft.URL, "The app's URL:")
-	one(&draft.Scenario, "Name of the golden path:")
-	many(&draft.Given, "Given")
-	many(&draft.When, "When")
-	many(&draft.Then, "Then")
+// interview asks for a story on a terminal.
+type interview struct {
+	answers *bufio.Scanner
+	out     io.Writer
+	catalog *steps.Catalog
 }
 
-// printNewStory only warns of undefined steps, since the story itself is sound.
+func (i interview) fill(draft *gherkin.Draft) {
+	fmt.Fprintln(i.out, "An empty answer skips a question, or ends a list of steps. In place of a step, ? lists them all, and ?WORD some.")
+	i.askOnce(&draft.Title, "Title:")
+	i.askOnce(&draft.Actor, "Who it is about (a home cook):")
+	i.askOnce(&draft.URL, "The app's URL:")
+	i.askOnce(&draft.Scenario, "Name of the golden path:")
+	i.askSteps(&draft.Given, gherkin.Given)
+	i.askSteps(&draft.When, gherkin.When)
+	i.askSteps(&draft.Then, gherkin.Then)
+}
+
+func (i interview) ask(question string) string {
+	fmt.Fprint(i.out, question+" ")
+	i.answers.Scan()
+	return strings.TrimSpace(i.answers.Text())
+}
+
+func (i interview) askOnce(into *string, question string) {
+	if *into == "" {
+		*into = i.ask(question)
+	}
+}
+
+// askSteps keeps an unknown step, since the project may yet define it, and says at once that it is unknown.
+func (i interview) askSteps(into *[]string, kind gherkin.Kind) {
+	if len(*into) > 0 {
+		return
+	}
+	fmt.Fprintf(i.out, "\nKnown steps for a %s, among others:\n  %s\n", kind, strings.Join(steps.Offers(kind), "\n  "))
+	keyword := string(kind)
+	for answer := i.ask(keyword); answer != ""; answer = i.ask(keyword) {
+		if word, isSearch := strings.CutPrefix(answer, "?"); isSearch {
+			i.list(strings.TrimSpace(word))
+			continue
+		}
+		step := gherkin.Step{Kind: kind, Text: steps.WithoutKeyword(answer)}
+		if _, err := i.catalog.Resolve(steps.AnyScene(), step); err != nil {
+			fmt.Fprintln(i.out, "  kept, but it cannot run:", printable.Line(err.Error()))
+		}
+		*into, keyword = append(*into, answer), "  And"
+	}
+}
+
+func (i interview) list(word string) {
+	for _, entry := range i.catalog.Entries() {
+		if strings.Contains(strings.ToLower(entry.Pattern+entry.Example), strings.ToLower(word)) {
+			fmt.Fprintln(i.out, " ", printable.Line(entry.Example))
+		}
+	}
+}
+
+// printNewStory only warns of a story that cannot run, since it has been written and breaks no rule.
 func (a *app) printNewStory(reading qa.Reading) error {
 	if a.json {
 		return a.printJSON(struct {
 			qa.Reading
-		}{reading})
+			CanRun bool `json:"can_run"`
+		}{reading, reading.CanRun()})
 	}
 	fmt.Fprintln(a.stdout, reading.Path)
 	for _, finding := range reading.Findings {
 		fmt.Fprintln(a.stderr, printable.Line(finding.String()))
+	}
+	if !reading.CanRun() {
+		fmt.Fprintf(a.stderr, "This story cannot run yet. Use the steps that `helix-bench qa steps` lists, or define your own in %s.\n",
+			steps.OwnFile)
 	}
 	return nil
 }

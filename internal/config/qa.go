@@ -16,7 +16,9 @@ type QA struct {
 	Regression string `yaml:"regression"`
 	Restart    string `yaml:"restart"`
 	Start      string `yaml:"start"`
-	BaseURL    string `yaml:"base_url"`
+	// Reset is a shell command that puts the app's data back, before each scenario.
+	Reset   string `yaml:"reset"`
+	BaseURL string `yaml:"base_url"`
 	// Database is a postgres:// URL or an SQLite file, and Log a file.
 	Database string `yaml:"database"`
 	Log      string `yaml:"log"`

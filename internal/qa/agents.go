@@ -87,7 +87,7 @@ func (r *run) workTree() rollback.WorkTree {
 	}
 	records := p.inside(bees.Folder, p.dataDir)
 	return rollback.WorkTree{
-		Root: p.Root, Records: records, Exempt: slices.Concat(records, p.inside(appFiles...)),
+		Root: p.Root, Journal: &r.journal, Records: records, Exempt: slices.Concat(records, p.inside(appFiles...)),
 		BackupDir: filepath.Join(p.dataDir, "qa", "undone", r.report.Started.Format("20060102-150405")),
 	}
 }

@@ -127,6 +127,28 @@ func (a *app) restart(ctx context.Context, scenarios []worker.Result) error {
 	return err
 }
 
+// reset runs qa.reset, and waits for an app that it may have restarted.
+func (a *app) reset(ctx context.Context) error {
+	if a.config.Reset == "" {
+		return nil
+	}
+	command := a.command(a.config.Reset)
+	command.Timeout = a.settings.Timeout
+	command.Env = append(command.Env, "QA_APP_URL="+a.settings.BaseURL)
+	wasUp := a.settings.Live && steps.Probe(ctx, a.settings.BaseURL) == nil
+	ran, err := command.Launch(ctx)
+	if err == nil && ran.Code != 0 {
+		err = fmt.Errorf("it exited with %d: %s", ran.Code, a.lastOutput(ran.Output))
+	}
+	if err == nil && wasUp {
+		err = a.await(ctx, a.settings.BaseURL, nil)
+	}
+	if err != nil {
+		return fmt.Errorf("qa.reset: %w", err)
+	}
+	return nil
+}
+
 func (a *app) close() {
 	if a.process != nil {
 		a.process.Stop()

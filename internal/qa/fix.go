@@ -33,9 +33,9 @@ func lockFix(ctx context.Context, root string) (*flock.Flock, error) {
 
 // fix works on the open issues. Every scenario then runs again, so that the report
 // describes the code as it is left, and an issue closes only if its scenario passes.
-func (r *run) fix(ctx context.Context, app *app) {
+func (r *run) fix(ctx context.Context) {
 	if len(r.report.Issues) > 0 {
-		r.runLoop(ctx, app)
+		r.runLoop(ctx)
 	}
 	if ctx.Err() == nil && slices.ContainsFunc(r.report.Fixes, fix.Ledger.IsFixed) {
 		r.emit(Event{Note: "running the scenarios again"})
@@ -46,16 +46,17 @@ func (r *run) fix(ctx context.Context, app *app) {
 	}
 }
 
-func (r *run) runLoop(ctx context.Context, app *app) {
+func (r *run) runLoop(ctx context.Context) {
 	loop := fix.Loop{
 		WorkTree: r.workTree(), Writer: r.agents[turn.Writer], Implementer: r.agents[turn.Implementer],
 		Config: r.project.config.QA, Stack: r.project.stack, Timeout: r.request.Timeout, Secrets: r.secrets,
-		Restart: func(ctx context.Context) error { return app.restart(ctx, r.report.Scenarios) },
+		Restart: func(ctx context.Context) error { return r.app.restart(ctx, r.report.Scenarios) },
 		Retry: func(ctx context.Context, issue bees.Issue) worker.Result {
 			i := slices.IndexFunc(r.report.Scenarios, func(s worker.Result) bool { return s.Ref(r.repository()) == issue.ExternalRef })
-			return r.plans[i].Run(ctx, r.settings, func(worker.Result) {})
+			return r.runOne(ctx, r.plans[i], func(worker.Result) {})
 		},
 		Progress: func(ledger fix.Ledger) { r.emit(Event{Fix: &ledger}) },
+		Note:     r.note,
 	}
 	err := r.project.prepareForAgent(ctx)
 	if err == nil {

@@ -63,6 +63,7 @@ func (p *Project) settings(baseURL string) (steps.Settings, error) {
 	s := steps.Settings{
 		Root: p.Root, BaseURL: cmp.Or(baseURL, os.ExpandEnv(given.BaseURL), os.Getenv("QA_APP_URL")), ForceURL: baseURL != "",
 		Database: given.Database, Log: given.Log, Tidewave: p.stack.HasTidewave(), Browser: given.Browser, Secrets: p.secrets,
+		KeepScreenshot: p.keepScreenshot,
 	}
 	s.Live = s.BaseURL != "" || given.Start != ""
 	err := steps.ValidURL(s.BaseURL)
@@ -141,7 +142,10 @@ type Reading struct {
 	Findings  gherkin.Findings `json:"findings"`
 }
 
-// Lint reads stories, and finds broken rules and undefined steps. It asks no agent.
+// CanRun reports whether nothing was found that keeps a scenario from running.
+func (r Reading) CanRun() bool { return len(r.Findings) == 0 }
+
+// Lint reads stories, and finds broken rules, undefined steps and steps that come too soon. It asks no agent.
 func (p *Project) Lint(names []string) ([]Reading, error) {
 	if _, err := p.settings(""); err != nil {
 		return nil, err
@@ -168,12 +172,16 @@ func (p *Project) lint(path string) Reading {
 		add(finding.Line, finding.Rule, p.secrets.HideStep(finding.Text))
 	}
 	for _, scenario := range story.Scenarios {
-		result := p.plan(scenario).Result().Redacted(p.secrets)
+		plan := p.plan(scenario)
+		result := plan.Result().Redacted(p.secrets)
 		reading.Scenarios = append(reading.Scenarios, result)
-		for _, step := range result.Steps {
-			reported := slices.ContainsFunc(reading.Findings, func(f gherkin.Finding) bool { return f.Line == step.Line })
-			if step.Status == worker.Undefined && !reported {
+		for i, step := range result.Steps {
+			switch {
+			case slices.ContainsFunc(reading.Findings, func(f gherkin.Finding) bool { return f.Line == step.Line }):
+			case step.Status == worker.Undefined:
 				add(step.Line, 0, fmt.Sprintf("undefined: %s: %s", step, step.Message))
+			case plan.Meanings[i].Premature != nil:
+				add(step.Line, 0, fmt.Sprintf("%s: %v", step, plan.Meanings[i].Premature))
 			}
 		}
 	}
@@ -197,11 +205,12 @@ func (p *Project) read(path string) (gherkin.Story, error) {
 }
 
 func (p *Project) plan(scenario gherkin.Scenario) worker.Plan {
-	return worker.NewPlan(scenario, p.secrets, func(step gherkin.Step) worker.Meaning {
-		calls, err := p.Catalog.Resolve(step)
-		if mapped, ok := p.mappings.Calls(scenario.Story, step); ok && errors.Is(err, steps.ErrUnknown) {
+	return worker.NewPlan(scenario, p.secrets, func(scene steps.Scene, step gherkin.Step) worker.Meaning {
+		// A mapping that was reviewed outranks a built-in step.
+		if mapped, ok := p.mappings.Calls(scenario.Story, step); ok && !p.Catalog.Defines(step) {
 			return worker.Meaning{Calls: mapped, Interpreted: true}
 		}
+		calls, err := p.Catalog.Resolve(scene, step)
 		return worker.Meaning{Calls: calls, Err: err}
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/interpret"
 	"github.com/helix-bench/helix-bench/internal/qa/steps"
@@ -16,19 +15,18 @@ import (
 
 // planAll resolves every step. It learns the secrets of all the stories before it asks the interpreter anything.
 func (r *run) planAll(ctx context.Context, stories []gherkin.Story) error {
-	var names []string
+	var all []worker.Plan
 	for _, story := range stories {
 		for _, scenario := range story.Scenarios {
 			plan := r.project.plan(scenario)
-			names = append(names, plan.Scenario.Name)
-			// The plan has the redacted name.
-			if slices.Contains([]string{"", scenario.Name, plan.Scenario.Name}, r.request.Scenario) {
-				r.plans = append(r.plans, plan)
+			if scenario.Name == r.request.Scenario {
+				r.request.Scenario = plan.Scenario.Name // which is redacted
 			}
+			all = append(all, plan)
 		}
 	}
-	if len(r.plans) == 0 {
-		return suggest.Unknown("scenario", r.request.Scenario, names)
+	if err := r.choose(all); err != nil {
+		return err
 	}
 	for i, plan := range r.plans {
 		r.plans[i] = r.interpret(ctx, plan)
@@ -50,6 +48,9 @@ func stepKey(scenario gherkin.Scenario, step gherkin.Step) string {
 }
 
 func (r *run) interpret(ctx context.Context, plan worker.Plan) worker.Plan {
+	if plan.SkippedBy != "" {
+		return plan
+	}
 	scenario := plan.Scenario
 	anyUnknown := false
 	for i, step := range scenario.Steps {
@@ -108,7 +109,7 @@ func (r *run) reinterpret(ctx context.Context) {
 		r.plans[i] = r.project.plan(old.Scenario)
 		if !slices.Equal(r.plans[i].Result().Steps[at].Interpreted, old.Result().Steps[at].Interpreted) {
 			r.note("%s:%d no longer fitted the page, and was interpreted again", result.Story, step.Line)
-			r.setResult(i, r.plans[i].Run(ctx, r.settings, r.emitScenario))
+			r.setResult(i, r.runOne(ctx, r.plans[i], r.emitScenario))
 		}
 	}
 }

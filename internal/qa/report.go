@@ -1,8 +1,10 @@
 package qa
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -48,7 +50,7 @@ func (r Report) Status() worker.Status {
 		return worker.Undefined
 	case r.Count(worker.Fail) > 0:
 		return worker.Fail
-	case len(r.Scenarios) == 0, r.Count(worker.Pass) < len(r.Scenarios), len(r.Errors) > 0, r.Interrupted:
+	case r.Count(worker.Pass) == 0, r.Count(worker.Pass)+r.Count(worker.Skipped) < len(r.Scenarios), len(r.Errors) > 0, r.Interrupted:
 		return worker.Error
 	}
 	return worker.Pass
@@ -73,6 +75,18 @@ func (r *Report) record(requests []bees.Request, issues []bees.Issue) {
 		}
 		r.Requests = append(r.Requests, request)
 	}
+}
+
+// keepScreenshot names an image by its content, so that an issue's picture is never replaced.
+func (p *Project) keepScreenshot(image []byte) (string, error) {
+	path := filepath.Join(p.dataDir, "qa", "screenshots", fmt.Sprintf("%.6x.png", sha256.Sum256(image)))
+	if err := datadir.Make(p.dataDir); err != nil {
+		return "", err
+	}
+	if err := disk.Write(path, string(image), 0o600); err != nil {
+		return "", err
+	}
+	return append(p.inside(path), path)[0], nil
 }
 
 func (p *Project) lastFile() string { return filepath.Join(p.dataDir, "qa", "last.json") }

@@ -15,6 +15,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
+	"github.com/helix-bench/helix-bench/internal/project/rollback"
 	"github.com/helix-bench/helix-bench/internal/qa/bees"
 	"github.com/helix-bench/helix-bench/internal/qa/fix"
 	"github.com/helix-bench/helix-bench/internal/qa/secret"
@@ -29,9 +30,11 @@ type Request struct {
 	Stories []string
 	// Scenario, unless empty, keeps only the scenarios with this name.
 	Scenario string
-	BaseURL  string
-	Jobs     int
-	Fix      bool
+	// Tags, unless empty, keeps only the scenarios with one of them. SkipTags skips those with one of them.
+	Tags, SkipTags []string
+	BaseURL        string
+	Jobs           int
+	Fix            bool
 	// NoFile leaves .bees alone.
 	NoFile bool
 	// Timeout bounds an agent's turn, and a run of the tests.
@@ -59,11 +62,13 @@ type run struct {
 	request  Request
 	settings steps.Settings
 	agents   map[turn.Role]turn.Agent
+	app      *app
 	plans    []worker.Plan
 	report   Report
 	// asked has the result of each step that was put to the interpreter in this run.
-	asked  map[string]error
-	emitMu sync.Mutex
+	asked   map[string]error
+	journal rollback.Journal
+	emitMu  sync.Mutex
 }
 
 // Run runs stories against the app. An error means that the input is wrong,
@@ -89,13 +94,13 @@ func (p *Project) Run(ctx context.Context, request Request) (Report, error) {
 	if err := r.planAll(ctx, stories); err != nil {
 		return Report{}, err
 	}
-	app := &app{config: p.config.QA, settings: &r.settings, timeout: request.Timeout, emit: r.emit, life: ctx}
-	defer app.close()
-	r.runAll(ctx, app.open(p.stack.URL))
+	r.app = &app{config: p.config.QA, settings: &r.settings, timeout: request.Timeout, emit: r.emit, life: ctx}
+	defer r.app.close()
+	r.runAll(ctx, r.app.open(p.stack.URL))
 	r.reinterpret(ctx)
 	r.file(ctx, r.failures())
 	if request.Fix && ctx.Err() == nil {
-		r.fix(ctx, app)
+		r.fix(ctx)
 	}
 	r.finish(ctx)
 	return r.report, nil
@@ -104,6 +109,9 @@ func (p *Project) Run(ctx context.Context, request Request) (Report, error) {
 func (r *run) prepare() (stories []gherkin.Story, err error) {
 	if r.request.Fix && r.request.NoFile {
 		return nil, errors.New("--fix works on filed issues, so it cannot go with --no-file")
+	}
+	if r.request.Jobs > 1 && r.project.config.QA.Reset != "" {
+		return nil, errors.New("qa.reset would wipe the data of the scenarios running beside it, so it cannot go with --jobs")
 	}
 	if r.settings, err = r.project.settings(r.request.BaseURL); err != nil {
 		return nil, err
@@ -156,12 +164,22 @@ func (r *run) runAll(ctx context.Context, startErr error) {
 			if startErr != nil {
 				r.setResult(i, plan.NotRun(startErr).Redacted(r.secrets))
 			} else {
-				r.setResult(i, plan.Run(ctx, r.settings, r.emitScenario))
+				r.setResult(i, r.runOne(ctx, plan, r.emitScenario))
 			}
 			return nil
 		})
 	}
 	_ = workers.Wait() // a scenario's errors are in its result
+}
+
+// runOne resets the app, if the scenario is going to run, and runs it.
+func (r *run) runOne(ctx context.Context, plan worker.Plan, progress func(worker.Result)) worker.Result {
+	if plan.Result().Status == worker.Pending && ctx.Err() == nil {
+		if err := r.app.reset(ctx); err != nil {
+			return plan.NotRun(err).Redacted(r.secrets)
+		}
+	}
+	return plan.Run(ctx, r.settings, progress)
 }
 
 func (r *run) setResult(i int, result worker.Result) {

@@ -43,6 +43,9 @@ func Parse(path, data string) (Story, error) {
 	for i, name := range index.uniqueNames(pickles) {
 		scenario := Scenario{Story: path, Name: name, Number: i + 1, Line: int(pickles[i].Location.Line)}
 		scenario.Golden = pickles[i].AstNodeIds[0] == index.golden
+		for _, tag := range pickles[i].Tags {
+			scenario.Tags = append(scenario.Tags, tag.Name)
+		}
 		for _, step := range pickles[i].Steps {
 			scenario.Steps = append(scenario.Steps, index.step(step))
 		}

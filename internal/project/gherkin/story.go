@@ -25,7 +25,9 @@ type Scenario struct {
 	Number, Line int
 	// Golden marks the first scenario of a story: the path that most users take.
 	Golden bool
-	Steps  []Step
+	// Tags are its own and those of its feature, rule and examples, each with its @.
+	Tags  []string
+	Steps []Step
 }
 
 // Kind is what a step is for. And, But and * take the kind of the step above.

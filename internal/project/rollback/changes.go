@@ -18,15 +18,20 @@ type Changes struct {
 	Files []tree.Change
 	// Git describes what was done to the repository, such as a commit. Staging is left out.
 	Git []string
+	// Elsewhere describes what may have been done to it in other worktrees. That is never undone.
+	Elsewhere []string
 }
 
 // Changes compares the work tree with the snapshot.
 func (s *Snapshot) Changes(ctx context.Context) (Changes, error) {
+	s.findWorktrees(ctx)
 	now, err := s.readJudged(ctx)
 	if err != nil {
 		return Changes{}, err
 	}
-	return Changes{Files: diff(s.judged, now), Git: s.git.changes(ctx)}, nil
+	changes := Changes{Files: diff(s.judged, now)}
+	changes.Git, changes.Elsewhere = s.git.changes(ctx)
+	return changes, nil
 }
 
 // Judges reports whether, after the changes, a path is a regular file that the snapshot judges.

@@ -16,9 +16,13 @@ import (
 type repository struct {
 	checkout gitrepo.Checkout
 	position gitrepo.Position
-	// work is the index and any merge or rebase under way, settings the configuration and hooks, and stash the list of stashes.
-	work, settings, stash gitFiles
-	indexTime             time.Time
+	// work is the index and any merge or rebase under way, and settings the configuration and hooks.
+	work, settings gitFiles
+	keys           gitrepo.Settings
+	indexTime      time.Time
+	// journalled is how many commands the journal held.
+	journal    *Journal
+	journalled int
 	// pack is the content of what is staged or stashed.
 	pack string
 }
@@ -53,8 +57,8 @@ func (g gitFiles) restore() error {
 	return g.root.undo(diff(g.saved, g.read()), g.saved)
 }
 
-func readRepository(ctx context.Context, root string) (repository, error) {
-	r := repository{checkout: gitrepo.Checkout(root)}
+func readRepository(ctx context.Context, root string, journal *Journal) (repository, error) {
+	r := repository{checkout: gitrepo.Checkout(root), journal: journal, journalled: len(journal.all())}
 	own, shared, err := r.checkout.Folders(ctx)
 	if err != nil {
 		return r, err
@@ -66,7 +70,7 @@ func readRepository(ctx context.Context, root string) (repository, error) {
 		"index", "MERGE_HEAD", "MERGE_MSG", "MERGE_MODE", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply", "sequencer")
 	r.work.names = append(r.work.names, "index.lock") // a lock that an interrupted git left is removed, and never restored
 	r.settings = saveGitFiles(shared, "config", "info/exclude", "info/attributes", "info/sparse-checkout", "hooks")
-	r.stash = saveGitFiles(shared, "logs/refs/stash")
+	r.keys = r.checkout.Settings(ctx)
 	if r.pack, err = r.checkout.PackUncommitted(ctx); err != nil {
 		return r, err
 	}
@@ -74,20 +78,20 @@ func readRepository(ctx context.Context, root string) (repository, error) {
 	return r, err
 }
 
-func (r repository) changes(ctx context.Context) []string {
-	now, err := r.checkout.Position(ctx)
+// changes describes what the agents did to the repository, and what may have been done in other worktrees.
+func (r repository) changes(ctx context.Context) (byAgent, elsewhere []string) {
+	moves, err := r.moves(ctx)
 	if err != nil || !r.work.root.has(".") {
-		return []string{"broke the git repository"}
+		return []string{"broke the git repository"}, nil
 	}
-	changes := r.position.Moves(now)
-	edits := diff(r.settings.saved, r.settings.read())
-	if len(changes)+len(edits) == 0 {
-		edits = diff(r.stash.saved, r.stash.read())
+	for _, m := range moves {
+		if m.byAgent {
+			byAgent = append(byAgent, m.what)
+		} else {
+			elsewhere = append(elsewhere, m.what)
+		}
 	}
-	for _, edit := range edits {
-		changes = append(changes, fmt.Sprintf("%s .git/%s", edit.Op, edit.Path))
-	}
-	return changes
+	return byAgent, elsewhere
 }
 
 // restoreIndex also restores the index's modification time, which git uses to find stale entries.
@@ -103,8 +107,8 @@ func (r repository) restoreIndex() error {
 }
 
 func (r repository) restore(ctx context.Context) error {
-	if err := r.settings.restore(); err != nil {
-		return err
+	if !r.work.root.has(".") {
+		return r.work.restore() // it only says so; git would otherwise act on a repository further up
 	}
-	return errors.Join(r.checkout.Unpack(ctx, r.pack), r.checkout.Return(ctx, r.position), r.stash.restore(), r.restoreIndex())
+	return errors.Join(r.checkout.Unpack(ctx, r.pack), r.undoMoves(ctx), r.restoreIndex())
 }

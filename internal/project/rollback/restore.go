@@ -37,6 +37,7 @@ func (s *Snapshot) Restore(ctx context.Context) error {
 }
 
 func (s *Snapshot) restore(ctx context.Context) error {
+	s.findWorktrees(ctx)
 	// Ignored files go first, so that what was built is not newer than its source.
 	err := errors.Join(s.chmodFolders(0o700), s.restoreUnjudged())
 	now, readErr := s.readJudged(ctx)
@@ -54,7 +55,7 @@ func (s *Snapshot) restore(ctx context.Context) error {
 // chmodFolders gives each folder whose permissions changed its old ones, plus extra.
 func (s *Snapshot) chmodFolders(extra fs.FileMode) (err error) {
 	for _, name := range slices.Sorted(maps.Keys(s.dirs)) {
-		if s.root.mode(name) != s.dirs[name] && s.root.isDir(name) {
+		if s.root.mode(name) != s.dirs[name] && s.root.isDir(name) && !isUnder(name, s.worktrees) {
 			err = errors.Join(err, os.Chmod(s.root.join(name), s.dirs[name]|extra))
 		}
 	}
@@ -69,7 +70,7 @@ func (s *Snapshot) restoreFolders() (err error) {
 		}
 	}
 	for name := range s.dirs {
-		if _, exists := now[name]; !exists && path.Base(name) != ".git" {
+		if _, exists := now[name]; !exists && path.Base(name) != ".git" && !isUnder(name, s.worktrees) {
 			err = errors.Join(err, s.root.makeDir(name))
 		}
 	}
@@ -122,15 +123,22 @@ func (s *Snapshot) BackUpDeleted() (err error) {
 }
 
 // restoreUnjudged leaves alone the files that a running app or editor may have open, unless they were deleted.
+// What was deleted in another worktree is only copied to the backup folder.
 func (s *Snapshot) restoreUnjudged() error {
 	now, err := s.root.read(s.unjudged.paths()...)
 	if err != nil {
 		return err
 	}
 	live := tree.Globs{"**/*.{log,db,sqlite,sqlite3,swo,swp}", "**/{log,logs,tmp}/**"}
-	changes := slices.DeleteFunc(diff(s.unjudged, now), func(change tree.Change) bool {
+	var changes []tree.Change
+	for _, change := range diff(s.unjudged, now) {
 		mayBeOpen := s.isExempt(change.Path) || live.Match(change.Path) || strings.HasPrefix(change.After.Data, "SQLite format 3")
-		return mayBeOpen && change.Op != tree.Deleted
-	})
-	return s.root.undo(changes, s.unjudged)
+		switch {
+		case change.Op == tree.Deleted && isUnder(change.Path, s.worktrees):
+			err = errors.Join(err, s.root.backUp(change.Before, s.unjudged.modes[change.Path]))
+		case change.Op == tree.Deleted, !mayBeOpen:
+			changes = append(changes, change)
+		}
+	}
+	return errors.Join(err, s.root.undo(changes, s.unjudged))
 }

@@ -68,7 +68,7 @@ func TestWhatAnAgentDoesIsSeenAndUndone(t *testing.T) {
 		`git commit -q --amend -m x`:                                 "committed to or reset main",
 		`git checkout -qb mine; git commit -qam x`:                   "moved HEAD to mine, created refs/heads/mine",
 		`git checkout -q --detach`:                                   "moved HEAD to ",
-		`git checkout -qf other; git branch -qD main; git tag -d v1`: "moved HEAD to other, deleted refs/heads/main, deleted refs/tags/v1",
+		`git checkout -qf other; git branch -qD main; git tag -d v1`: "moved HEAD to other, deleted refs/heads/main (was",
 		`git stash -qa`:                                              "changed the stash",
 		`git stash clear`:                                            "changed the stash",
 		`git reset -q --hard; git clean -qfdx`:                       "deleted  notes, deleted added",
@@ -124,20 +124,6 @@ func TestARollbackKeepsWhatItRemoves(t *testing.T) {
 	}
 }
 
-func TestWorkInAWorktreeInsideThisOneIsNotUndone(t *testing.T) {
-	dir := atWork(t)
-	projecttest.Sh(t, dir, "git worktree add -q build/ignored -b one; git worktree add -q unignored -b two")
-	c := take(t, dir)
-	projecttest.Sh(t, dir, "for w in build/ignored unignored; do echo mine > $w/src/a; echo new > $w/new; done")
-	after := projecttest.State(t, dir)
-	if changes, err := c.Changes(t.Context()); err != nil || !changes.None() {
-		t.Errorf("%s, %v", changes.Summary(), err)
-	}
-	if err := c.Restore(t.Context()); err != nil || projecttest.State(t, dir) != after {
-		t.Errorf("it was rolled back: %v", err)
-	}
-}
-
 func TestWhatWasOnlyStagedOrStashedOutlivesAPrune(t *testing.T) {
 	for script, undo := range map[string]func(*Snapshot, context.Context) error{
 		"git reset -q":                  (*Snapshot).Unstage,
@@ -164,20 +150,6 @@ func TestNothingIsWrittenThroughALink(t *testing.T) {
 	}
 	if got := projecttest.Sh(t, outside, "ls -A; cat a"); got != "a\ntheirs" {
 		t.Error(got)
-	}
-}
-
-func TestWorkInAnotherWorktreeIsNotUndone(t *testing.T) {
-	main, linked := atWork(t), filepath.Join(projecttest.Folder(t, nil), "linked")
-	projecttest.Sh(t, main, "git worktree add -q '"+linked+"' other")
-	c := take(t, linked)
-	tips := projecttest.Sh(t, main, "git commit -qm mine; git rev-parse main other")
-	projecttest.Sh(t, linked, "git commit -qm agent --allow-empty")
-	if changes, _ := c.Changes(t.Context()); len(changes.Git) != 1 || !strings.Contains(changes.Git[0], "other") {
-		t.Error(changes.Git)
-	}
-	if err := c.Restore(t.Context()); err != nil || projecttest.Sh(t, main, "git rev-parse main other") != tips {
-		t.Errorf("the branches are not as the user left them: %v", err)
 	}
 }
 

@@ -30,12 +30,16 @@ type WorkTree struct {
 	Records []string
 	// BackupDir keeps what a rollback removes, in case it was the user's.
 	BackupDir string
+	// Journal, unless nil, tells the agents' git commands from those in other worktrees.
+	Journal *Journal
 }
 
 // Snapshot is a work tree at one moment.
 type Snapshot struct {
 	root            folder
 	exempt, records []string
+	// worktrees are the other worktrees inside this one, where the user may be at work. Nothing in them is ever written.
+	worktrees []string
 	// listings has an entry for "." and for each repository inside it.
 	listings map[string]gitrepo.Listing
 	// ignored are the sorted paths that git ignores.
@@ -48,12 +52,13 @@ type Snapshot struct {
 
 // Take reads the work tree and its repository.
 func Take(ctx context.Context, work WorkTree) (*Snapshot, error) {
-	git, err := readRepository(ctx, work.Root)
+	git, err := readRepository(ctx, work.Root, work.Journal)
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{root: folder{work.Root, work.BackupDir}, records: work.Records, listings: map[string]gitrepo.Listing{}, git: git}
-	s.exempt = slices.Concat(work.Exempt, git.checkout.WorktreesInside(ctx)) // the user may be at work in those
+	s := &Snapshot{root: folder{work.Root, work.BackupDir}, exempt: work.Exempt, records: work.Records, git: git}
+	s.listings = map[string]gitrepo.Listing{}
+	s.findWorktrees(ctx)
 	if err := s.list(ctx, "."); err != nil {
 		return nil, err
 	}
@@ -88,7 +93,19 @@ func (s *Snapshot) list(ctx context.Context, dir string) error {
 	return err
 }
 
-func (s *Snapshot) isExempt(name string) bool { return isUnder(name, s.exempt) }
+// findWorktrees adds the worktrees that have been made inside this one, except in the place of judged files.
+func (s *Snapshot) findWorktrees(ctx context.Context) {
+	for _, dir := range s.git.checkout.WorktreesInside(ctx) {
+		hidesFiles := slices.ContainsFunc(s.judged.paths(), func(name string) bool { return strings.HasPrefix(name, dir+"/") })
+		if !hidesFiles && !slices.Contains(s.worktrees, dir) {
+			s.worktrees = append(s.worktrees, dir)
+		}
+	}
+}
+
+func (s *Snapshot) isExempt(name string) bool {
+	return isUnder(name, s.exempt) || isUnder(name, s.worktrees)
+}
 
 func isUnder(name string, paths []string) bool {
 	return slices.ContainsFunc(paths, func(above string) bool { return strings.HasPrefix(name+"/", above+"/") })
@@ -158,7 +175,7 @@ func (s *Snapshot) unjudgedPaths() []string {
 		size  int64
 	}
 	var entries []entry
-	for _, name := range slices.Concat(s.ignored, s.exempt) {
+	for _, name := range slices.Concat(s.ignored, s.exempt, s.worktrees) {
 		if names, size := s.root.walk(name, maxIgnoredFiles); len(names) <= maxIgnoredFiles {
 			entries = append(entries, entry{names, size})
 		}

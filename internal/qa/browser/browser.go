@@ -25,8 +25,10 @@ type Browser struct {
 	conn    *proc.Conn
 	session *mcp.ClientSession
 	scratch string
-	// dialog describes the alert or question that is open, if one is.
-	dialog string
+	// modal describes the alert, question or file chooser that is open, if one is.
+	modal string
+	// recognised are the unquoted names that have fitted an element, and so are known to be the page's own.
+	recognised []string
 }
 
 // Open starts the server that the settings name, or the project at root has, or the PATH has.
@@ -35,7 +37,7 @@ func Open(ctx context.Context, root string, settings config.Browser) (*Browser, 
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{}
+	b := &Browser{recognised: []string{}}
 	if b.scratch, err = os.MkdirTemp("", "helix-bench-browser-"); err != nil {
 		return nil, err
 	}
@@ -64,8 +66,7 @@ func command(root string, s config.Browser) ([]string, error) {
 	}
 	args := []string{
 		server, "--isolated", "--snapshot-mode", "none", "--codegen", "none", "--no-webmcp",
-		// An action returns once the requests that it starts within this time have been answered.
-		"--timeout-settle", "150", "--timeout-action", "5000",
+		"--timeout-settle", "20", // the server waits this long after every call, even a look
 	}
 	if !s.Headed {
 		args = append(args, "--headless")
@@ -106,69 +107,4 @@ func (b *Browser) Close() {
 		_ = b.session.Close()
 	}
 	tree.Remove(b.scratch)
-}
-
-// RefusedError means that the page, as it is, does not allow an action. Any
-// other error is a fault of the tools or an app that cannot be reached.
-type RefusedError struct{ Reason string }
-
-func (e *RefusedError) Error() string { return e.Reason }
-
-// Refusef makes a RefusedError.
-func Refusef(format string, args ...any) error { return &RefusedError{fmt.Sprintf(format, args...)} }
-
-// errNavigating is a page that went away while it was read.
-var errNavigating = Refusef("the page is still loading")
-
-type arguments struct {
-	URL      string   `json:"url,omitempty"`
-	Target   string   `json:"target,omitempty"`
-	Text     *string  `json:"text,omitempty"`
-	Values   []string `json:"values,omitempty"`
-	Key      string   `json:"key,omitempty"`
-	Function string   `json:"function,omitempty"`
-	Accept   *bool    `json:"accept,omitempty"`
-}
-
-func (b *Browser) call(ctx context.Context, tool string, with arguments) (string, error) {
-	result, err := b.session.CallTool(ctx, &mcp.CallToolParams{Name: "browser_" + tool, Arguments: with})
-	if err != nil {
-		return "", fmt.Errorf("playwright-mcp: %w", cmp.Or(context.Cause(ctx), err))
-	}
-	var texts []string
-	for _, content := range result.Content {
-		if text, ok := content.(*mcp.TextContent); ok {
-			texts = append(texts, text.Text)
-		}
-	}
-	reply := strings.Join(texts, "")
-	b.dialog = section(reply, "Modal state")
-	if result.IsError {
-		return "", b.explain(tool, section(reply, "Error"))
-	}
-	return reply, nil
-}
-
-// explain turns the server's error into a RefusedError if the page is the cause.
-func (b *Browser) explain(tool, message string) error {
-	says := func(text string) bool { return strings.Contains(message, text) }
-	message = strings.Replace(message, "browserBackend.callTool: ", "", 1)
-	switch {
-	case b.dialog != "":
-		return Refusef("a dialog is open: %s", strings.TrimPrefix(strings.Split(b.dialog, ": can be handled")[0], "- "))
-	case says("Execution context was destroyed"):
-		return errNavigating
-	case says("related modal state"):
-		return Refusef("no dialog is open")
-	case says("does not match any elements"), says("TimeoutError") && says("waiting for locator") && !strings.HasPrefix(tool, "navigate"):
-		return &RefusedError{message}
-	}
-	return fmt.Errorf("browser_%s: %s", tool, message)
-}
-
-// section returns what stands under a heading of a reply.
-func section(reply, heading string) string {
-	_, text, _ := strings.Cut("\n"+reply, "\n### "+heading+"\n")
-	text, _, _ = strings.Cut(text, "\n### ")
-	return strings.TrimSpace(text)
 }

@@ -3,87 +3,111 @@ package browser
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 )
 
-// script reads the page as a person sees it. The server's own snapshot is
-// not used, since it also holds typed values, link targets and transparent text.
-//
-//go:embed page.js
-var script string
+// The server's own snapshot is only evidence, since it also holds typed values, link targets and transparent text.
+var (
+	//go:embed page.js
+	describeScript string
+	//go:embed find.js
+	findScript string
+	//go:embed drive.js
+	driveScript string
+)
 
 // Page is what the browser shows.
 type Page struct {
 	URL, Title string
+	// Anchored is true if the URL's fragment is a place in the page, and so no route.
+	Anchored bool
 	// Status is the HTTP status, or 0 when it is not known.
 	Status int
-	// Text is the visible text of the part that was asked for, and Found is false if there is no such part.
-	Text  string
-	Found bool
-	// Matches are the visible elements that were asked for, and Names the labels of all of their kind.
-	Matches []Element
-	Names   []string
+	Text   string
+	// Elements are the visible ones that the target names. Hidden is true if it names only others.
+	Elements []Element
+	Hidden   bool
 }
 
-// Kind is a family of elements that steps name by their labels.
-type Kind string
+// Answer says whether an element is in a state. It is empty for a state that the element cannot have.
+type Answer string
 
-// The kinds of element.
+// The answers. Partly is for a row whose checkbox and whose looks disagree.
 const (
-	Clickable Kind = "button or link"
-	Link      Kind = "link"
-	Button    Kind = "button"
-	Field     Kind = "field"
-	Checkbox  Kind = "checkbox or radio button"
+	Yes    Answer = "yes"
+	No     Answer = "no"
+	Partly Answer = "partly"
 )
 
-// Element is a control of the page.
+// Element is a part of the page.
 type Element struct {
-	Value                       string
-	Checked, Disabled, Password bool
-	// Options are those of a drop-down list.
-	Options []string
+	Text, Value, Placeholder string
+	Classes                  []string
+	States                   map[State]Answer
+	// Entries are the texts of what it lists, or nil if it is no list.
+	Entries                  []string
+	IsRow, IsField, Password bool
 }
 
-// Query asks for the elements of a kind with a label, or else for text. Within, unless empty, is a CSS selector of where to look.
-type Query struct {
-	Kind   Kind   `json:"kind,omitempty"`
-	Name   string `json:"name,omitempty"`
-	Within string `json:"within,omitempty"`
+type request struct {
+	Action     Action   `json:"action"`
+	Target     *Target  `json:"target,omitempty"`
+	Value      string   `json:"value"`
+	Recognised []string `json:"recognised"`
 }
 
-// Read returns the page, with what the query asks for.
-func (b *Browser) Read(ctx context.Context, q Query) (Page, error) {
-	given, _ := json.Marshal(q) // strings always encode
-	function := fmt.Sprintf("() => encodeURIComponent(JSON.stringify((%s)(%s)))", script, given)
-	reply, err := b.call(ctx, "evaluate", arguments{Function: function})
-	if err != nil {
-		return Page{}, err
+type response struct {
+	Page
+	Loading, Password bool
+	Fault, Reason     string
+	Recognised        []string
+}
+
+// drive carries out a request. A target that is the whole page is the same as none.
+func (b *Browser) drive(ctx context.Context, action Action, target Target, value string) (response, error) {
+	asked := request{Action: action, Value: value, Recognised: b.recognised}
+	if target.Kind != "" && target.Kind != WholePage {
+		asked.Target = &target
 	}
-	var answer struct {
-		Page
-		Loading, BadSelector bool
+	var got response
+	expression := fmt.Sprintf("(\n%s)(page, \n%s, \n%s, input)", driveScript, describeScript, findScript)
+	if err := evaluate(ctx, b, expression, asked, &got); err != nil {
+		return got, err
 	}
-	// The answer is escaped, so that it does not matter how the server prints a value.
-	result, _ := url.PathUnescape(strings.Trim(section(reply, "Result"), `"'`))
-	err = json.Unmarshal([]byte(result), &answer)
+	b.recognised = got.Recognised
 	switch {
-	case err != nil && b.dialog != "":
-		err = b.explain("evaluate", "")
-	case err != nil:
-		err = fmt.Errorf("cannot read playwright-mcp's answer: %w", err)
-	case answer.BadSelector:
-		err = fmt.Errorf("%q is not a CSS selector", q.Within)
-	case strings.HasPrefix(answer.URL, "chrome-error:"):
-		err = errors.New("the browser could not load the page")
-	case answer.Loading:
-		err = errNavigating
+	case strings.HasPrefix(got.URL, "chrome-error:"):
+		return got, errors.New("the browser could not load the page")
+	case got.Loading:
+		return got, errNavigating
+	case got.Fault == "invalid":
+		return got, errors.New(got.Reason)
+	case got.Fault != "":
+		return got, &RefusedError{Reason: got.Reason, Ours: got.Fault == "unreachable"}
 	}
-	return answer.Page, err
+	return got, nil
+}
+
+// Look returns the page, with the elements that a target names. The target may be empty.
+func (b *Browser) Look(ctx context.Context, target Target) (Page, error) {
+	return b.look(ctx, "look", target)
+}
+
+// LookAtOne is Look for a target that has to name exactly one visible element.
+func (b *Browser) LookAtOne(ctx context.Context, target Target) (Page, error) {
+	return b.look(ctx, "look at one", target)
+}
+
+func (b *Browser) look(ctx context.Context, action Action, target Target) (Page, error) {
+	got, err := b.drive(ctx, action, target, "")
+	if errors.Is(err, errInterrupted) {
+		err = b.blocked()
+	}
+	return got.Page, err
 }
 
 // Snapshot returns the page's accessibility tree, for evidence.
@@ -95,43 +119,11 @@ func (b *Browser) Snapshot(ctx context.Context) string {
 	return section(reply, "Page") + "\n" + strings.Trim(strings.TrimPrefix(section(reply, "Snapshot"), "```yaml"), "`\n")
 }
 
-// Find returns the one visible element with a label, which Click, Type and Select then act on.
-func (b *Browser) Find(ctx context.Context, q Query) (Element, error) {
-	page, err := b.Read(ctx, q)
-	switch {
-	case err != nil:
-		return Element{}, err
-	case !page.Found:
-		return Element{}, Refusef("nothing visible matches %q", q.Within)
-	case len(page.Matches) == 0:
-		return Element{}, Refusef("no %s is named %q; the page has %q", q.Kind, q.Name, page.Names)
-	case len(page.Matches) > 1:
-		return Element{}, fmt.Errorf(`%d elements are named %q; add: within "SELECTOR"`, len(page.Matches), q.Name)
+// Screenshot returns the window as a PNG image.
+func (b *Browser) Screenshot(ctx context.Context) ([]byte, error) {
+	path := filepath.Join(b.scratch, "screenshot.png")
+	if _, err := b.drive(ctx, "screenshot", Target{}, path); err != nil {
+		return nil, err
 	}
-	return page.Matches[0], nil
-}
-
-// Action is a tool of the server that changes the page.
-type Action string
-
-// The actions.
-const (
-	Go     Action = "navigate"
-	Back   Action = "navigate_back"
-	Click  Action = "click"
-	Type   Action = "type"
-	Select Action = "select_option"
-	Press  Action = "press_key"
-	Answer Action = "handle_dialog"
-)
-
-// Do carries out an action. The value is its URL, text, option or key, or "accept" or "dismiss" for a dialog.
-func (b *Browser) Do(ctx context.Context, action Action, value string) error {
-	const found = "css=[data-helix-bench-target]" // the script's mark on what Find found
-	with := map[Action]arguments{
-		Go: {URL: value}, Press: {Key: value}, Answer: {Accept: new(value == "accept")},
-		Click: {Target: found}, Type: {Target: found, Text: &value}, Select: {Target: found, Values: []string{value}},
-	}
-	_, err := b.call(ctx, string(action), with[action])
-	return err
+	return os.ReadFile(path)
 }

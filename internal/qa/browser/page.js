@@ -1,5 +1,6 @@
-({ kind, name, within }) => {
-  const mark = 'data-helix-bench-target';
+// Runs in the page, and describes the elements that a locator found as a person sees them.
+// With words, it keeps only those that the words fit best. With no elements, it describes the page.
+(elements, { words, kind, css }) => {
   const squeeze = (text) => (text || '').replace(/\s+/g, ' ').trim();
   const styleOf = (element) => element.ownerDocument.defaultView.getComputedStyle(element);
   const isGone = (element) => styleOf(element).display !== 'contents' && !element.checkVisibility({ opacityProperty: true });
@@ -13,7 +14,8 @@
   };
   // What is taken out of the flow can show outside a closed box.
   const isFoldedAway = (element) =>
-    isClosed(element) || (!/absolute|fixed/.test(styleOf(element).position) && !!element.parentElement && isFoldedAway(element.parentElement));
+    isClosed(element) ||
+    (!/absolute|fixed/.test(styleOf(element).position) && !!element.parentElement && isFoldedAway(element.parentElement));
   const isPainted = (element) => !!element && (/text/.test(styleOf(element).backgroundClip) || isPainted(element.parentElement));
   const isLegible = (element) => {
     const style = styleOf(element);
@@ -30,11 +32,10 @@
     return [...(node.shadowRoot || node).childNodes];
   };
 
-  // A control may be named by text that only a screen reader gets.
   const textOf = (element) => {
     if (element.localName === 'br') return '\n';
     if (isGone(element) || element.localName === 'textarea') return '';
-    const shown = isShown(element) && (!!kind || isLegible(element));
+    const shown = isShown(element) && isLegible(element);
     if (element.matches('input[type=submit], input[type=button], input[type=reset]')) return shown ? ` ${element.value} ` : '';
     if (element.localName === 'select') return shown ? ` ${element.selectedOptions[0]?.label || ''} ` : '';
     const text = childrenOf(element).map((node) => {
@@ -44,66 +45,135 @@
     return /^(inline|contents)/.test(styleOf(element).display) ? text : `\n${text}\n`;
   };
 
-  const under = (root) => [...root.querySelectorAll('*')].flatMap((e) => (e.shadowRoot ? [e, ...under(e.shadowRoot)] : [e]));
-  const everything = under(document);
-  let parts = document.body ? [document.body] : [];
-  try {
-    if (within) parts = everything.filter((element) => element.matches(within) && isShown(element));
-  } catch {
-    return { badSelector: true };
+  const linesOf = (element) => textOf(element).split('\n').map(squeeze).filter(Boolean).join('\n');
+
+  if (!elements) {
+    const fragment = location.hash.slice(1);
+    return {
+      url: location.href,
+      title: document.title,
+      status: performance.getEntriesByType('navigation')[0]?.responseStatus || 0,
+      loading: document.readyState === 'loading',
+      text: document.body ? linesOf(document.body) : '',
+      anchored: !!fragment && !!document.querySelector(`#${CSS.escape(fragment)}, a[name=${CSS.escape(fragment)}]`),
+    };
   }
-  const page = {
-    url: location.href,
-    title: document.title,
-    status: performance.getEntriesByType('navigation')[0]?.responseStatus || 0,
-    loading: document.readyState === 'loading',
-    found: parts.length > 0,
-  };
-  if (!kind) return { ...page, text: parts.map(textOf).join('\n').split('\n').map(squeeze).filter(Boolean).join('\n') };
 
-  const buttons = 'button, input[type=submit], input[type=button], input[type=reset], input[type=image], [role=button], summary';
-  const links = 'a[href], [role=link]';
-  const boxes = 'input[type=checkbox], input[type=radio], [role=checkbox], [role=radio], [role=switch]';
-  const selector = {
-    button: buttons,
-    link: links,
-    'button or link': `${buttons}, ${links}, ${boxes}, [role=tab], [role=menuitem], [role=option], [onclick]`,
-    'checkbox or radio button': boxes,
-    field: `input:not([type=hidden], ${buttons}, ${boxes}), textarea, select, [role=textbox], [contenteditable=true]`,
-  }[kind];
-
-  const labelText = (label) => [...label.childNodes].filter((node) => !node.matches?.('select, textarea')).map((node) => node.textContent).join('');
+  const parentOf = (element) => element.parentElement || element.getRootNode().host;
+  const depthOf = (element) => (element ? 1 + depthOf(parentOf(element)) : 0);
+  const under = (root) => [...root.querySelectorAll('*'), ...(root.shadowRoot?.querySelectorAll('*') || [])]
+    .flatMap((e) => (e.shadowRoot ? [e, ...under(e.shadowRoot)] : [e]));
+  const depthOfNearest = (element, selector) => depthOf(parentOf(element)?.closest(selector));
   const labelsOf = (element) => [
-    element.getAttribute('aria-label'),
-    (element.getAttribute('aria-labelledby') || '').split(' ').map((id) => element.getRootNode().getElementById(id)?.textContent).join(' '),
-    ...[...(element.labels || [])].map(labelText),
-    kind === 'field' ? element.placeholder : textOf(element),
-    element.alt || element.querySelector('img[alt]')?.alt,
-    element.title,
+    element.getAttribute('aria-label'), ...[...(element.labels || [])].map((label) => label.textContent), element.placeholder,
+    element.alt, element.title, element.matches(css.clickable) && (textOf(element) || element.textContent),
   ].map(squeeze).filter(Boolean);
+  const hasWords = (element) => labelsOf(element).some((label) => /\p{L}{2}/u.test(label));
 
-  // A styled checkbox is often transparent, with its label drawn in its place.
-  const handleOf = (element) => (isShown(element) ? element : element.matches(boxes) && [...(element.labels || [])].find(isShown));
-  const candidates = [...new Set(parts.flatMap(under))].filter((element) => element.matches(selector) && handleOf(element));
-  const loosely = (text) => text.toLowerCase().replace(/[\s:*]+$/, '');
-  let matches = [
-    (element) => labelsOf(element).includes(squeeze(name)),
-    (element) => labelsOf(element).map(loosely).includes(loosely(squeeze(name))),
-    (element) => element.id === name || element.getAttribute('name') === name,
-  ].map((test) => candidates.filter(test)).find((found) => found.length) || [];
-  if (matches.every((element) => element.href && element.href === matches[0].href)) matches = matches.slice(0, 1);
-
-  everything.forEach((element) => element.removeAttribute(mark));
-  if (matches.length === 1) handleOf(matches[0]).setAttribute(mark, '');
-  return {
-    ...page,
-    names: candidates.map((element) => labelsOf(element)[0]).filter(Boolean).slice(0, 20),
-    matches: matches.map((element) => ({
-      value: element.selectedOptions ? element.selectedOptions[0]?.label || '' : String(element.value ?? element.textContent),
-      checked: element.checked === true || element.getAttribute('aria-checked') === 'true',
-      disabled: element.matches(':disabled, [aria-disabled=true]'),
-      password: element.type === 'password',
-      options: element.options && [...element.options].flatMap((option) => [option.label, option.value]),
-    })),
+  const synonyms = new Map(Object.entries({
+    remove: 'delete', destroy: 'delete', trash: 'delete', x: 'delete', '×': 'delete', '✕': 'delete', '✖': 'delete',
+    counter: 'count', task: 'todo', editing: 'edit', remaining: 'left',
+  }));
+  const tokensOf = (text) => (text.replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase().replace('to-do', 'todo')
+    .match(/[\p{L}\d]+|[×✕✖]/gu) || [])
+    .map((word) => word.replace(/(?<=...)s$/, '')).map((word) => synonyms.get(word) || word);
+  // fitOf ranks how well the words name an element, from 1, or is Infinity. A labelled button has to fit them exactly.
+  const fitOf = (element) => {
+    const wanted = tokensOf(words);
+    const ids = ['id', 'name', 'data-testid'].map((name) => element.getAttribute(name) || '');
+    const isExactly = (names) => names.some((name) => tokensOf(name).join() === wanted.join());
+    const hooks = [...ids, ...element.classList, element.getAttribute('aria-label') || ''].flatMap(tokensOf);
+    const mayFitInPart = !element.matches(css.clickable) || !hasWords(element);
+    const ranks = [
+      () => isExactly(labelsOf(element)),
+      () => isExactly(ids),
+      () => isExactly([...element.classList]),
+      () => isExactly([element.localName, element.getAttribute('role') || '']),
+      () => mayFitInPart && wanted.every((word) => hooks.includes(word)),
+      () => kind === 'region' && hooks.includes(wanted.at(-1)) &&
+        wanted.every((word) => [...hooks, ...tokensOf(element.textContent)].includes(word)),
+    ];
+    return ranks.findIndex((fits) => wanted.length > 0 && fits()) + 1 || Infinity;
   };
+
+  // A styled checkbox is often transparent or tiny, with a label or a picture drawn in its place.
+  const labelInPlaceOf = (element) => {
+    const isDrawn = isShown(element) && element.getBoundingClientRect().width > 1 && !/^-/.test(styleOf(element).zIndex);
+    return element.matches(css.checkbox) && !isDrawn ? [...(element.labels || [])].find(isShown) : undefined;
+  };
+  const isUsable = (element) => isShown(element) || !!labelInPlaceOf(element) ||
+    (element.matches(css.checkbox) && element.checkVisibility({ visibilityProperty: true }) && isShown(parentOf(element)));
+  const levelsUpToShown = (element) => (!element || isShown(element) ? 0 : 1 + levelsUpToShown(element.parentElement));
+
+  const isTicked = (box) => box.checked === true || box.getAttribute('aria-checked') === 'true';
+  const hasClass = (element, pattern) => [...element.classList].some((name) => pattern.test(name));
+  // statesOf leaves out a state that the element cannot have.
+  const statesOf = (element) => {
+    const inside = [element, ...under(element)];
+    const boxes = inside.filter((e) => e.matches(css.checkbox));
+    const ticked = boxes.length === 1 ? isTicked(boxes[0]) : undefined;
+    const struck = inside.some((e) => isShown(e) && /line-through/.test(styleOf(e).textDecorationLine) && /\S/.test(textOf(e)));
+    const drawnAsDone = struck || hasClass(element, /^(is-)?(completed?|done)$/);
+    const isMarked = (e) => hasClass(e, /^(is-)?(selected|active|current)$/) ||
+      e.matches('[aria-selected=true], [aria-pressed=true], [aria-current]:not([aria-current=false]), :checked');
+    const wrapper = element.parentElement?.matches('li') && element.parentElement.childElementCount === 1 && element.parentElement;
+    const states = {
+      checked: ticked,
+      disabled: element.matches(':disabled, [aria-disabled=true]'),
+      focused: element.matches(':focus-within'),
+      selected: isMarked(element) || (!!wrapper && isMarked(wrapper)),
+      'struck through': struck,
+      completed: drawnAsDone,
+      'being edited': inside.some((e) => e.matches(css.field) && !e.matches('select') && isShown(e)),
+    };
+    const answers = Object.entries(states).filter(([, is]) => is !== undefined).map(([state, is]) => [state, is ? 'yes' : 'no']);
+    return { ...Object.fromEntries(answers), ...(ticked === !drawnAsDone && { completed: 'partly' }) };
+  };
+
+  // rowsOf are an element's own rows: not those of its menus, nor the rows within a row.
+  const rowsOf = (element) => {
+    const isOwn = (row) => depthOfNearest(row, `${css.furniture}, ${css.row}`) <= depthOf(element);
+    return under(element).filter((row) => row.matches(css.row) && isOwn(row));
+  };
+  // entriesOf are the texts of what a list holds, or null if the element is no list.
+  const entriesOf = (element) => {
+    const rows = rowsOf(element);
+    const children = [...element.children].filter(isShown);
+    const looks = new Set(children.map((child) => `${child.localName}.${child.classList[0]}`));
+    const areCards = looks.size === 1 && (children[0].classList.length > 0 || children[0].matches('div, section, a, img'));
+    if (element.localName === 'select') return [...element.options].map((option) => option.label);
+    if (rows.length || element.matches(css.list)) return rows.filter(isShown).map(linesOf);
+    if (areCards) return children.map(linesOf);
+    return children.length || linesOf(element) ? null : [];
+  };
+
+  const fits = elements.map((element) => (words ? fitOf(element) : 0));
+  const best = fits.reduce((a, b) => Math.min(a, b), Infinity);
+  const kept = elements.map((element, index) => ({ element, index })).filter(({ index }) => fits[index] === best && best < Infinity);
+  return kept.map(({ element, index }) => ({
+    index,
+    shown: isUsable(element),
+    name: labelsOf(element)[0],
+    wordless: !hasWords(element),
+    text: linesOf(element),
+    value: element.selectedOptions ? element.selectedOptions[0]?.label || '' : String(element.value ?? element.textContent),
+    placeholder: element.placeholder,
+    classes: [...element.classList],
+    states: statesOf(element),
+    entries: entriesOf(element),
+    isRow: element.matches(`${css.row}, option`),
+    isField: element.matches(css.field),
+    password: element.type === 'password',
+    tag: element.localName,
+    type: element.type,
+    href: element.href && String(element.href),
+    options: element.options && [...element.options].flatMap((option) => [option.label, option.value]),
+    viaLabel: !!labelInPlaceOf(element),
+    levelsUpToShown: levelsUpToShown(element),
+    depth: depthOf(element),
+    furnitureDepth: depthOfNearest(element, css.furniture),
+    rowDepth: depthOfNearest(element, css.row),
+    holdsAnother: kept.some((other) => other.element !== element && element.contains(other.element)),
+    list: kept.findIndex((other) => other.element.closest(css.list) === element.closest(css.list)),
+  }));
 }

@@ -43,6 +43,8 @@ type Loop struct {
 	Retry func(context.Context, bees.Issue) worker.Result
 	// Progress takes a ledger each time that it changes.
 	Progress func(Ledger)
+	// Note takes a remark for the report.
+	Note func(format string, args ...any)
 
 	// wasRed is true if the regression command failed before any agent began.
 	wasRed bool
@@ -82,6 +84,9 @@ func (l *Loop) Run(ctx context.Context, issues []bees.Issue) (ledgers []Ledger, 
 		err = start.Replay(held)
 	}
 	changes, readErr := start.Changes(context.WithoutCancel(ctx))
+	if len(changes.Elsewhere) > 0 {
+		l.Note("left as it is, since it may have been done in another worktree: %s", rollback.Changes{Git: changes.Elsewhere}.Summary())
+	}
 	return ledgers, l.Secrets.HideKnown(changes.Patch()), errors.Join(err, readErr, start.BackUpDeleted())
 }
 

@@ -87,7 +87,7 @@ func (m *Mappings) resolve(prose gherkin.Step, do *yaml.Node) ([]steps.Call, err
 	var text strings.Builder
 	for _, step := range list {
 		step.Kind = prose.Kind
-		more, err := m.catalog.Resolve(step)
+		more, err := m.catalog.Resolve(steps.AnyScene(), step)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", step.Text, err)
 		}

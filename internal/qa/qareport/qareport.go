@@ -88,6 +88,9 @@ func stepsText(result worker.Result, verbose bool) string {
 		} else if step.Message != "" {
 			fmt.Fprintf(&out, "    line %d: %s\n", step.Line, step.Message)
 		}
+		if step.Screenshot != "" {
+			fmt.Fprintf(&out, "    screenshot: %s\n", step.Screenshot)
+		}
 		messageShown = messageShown || step.Fault() != "" && strings.HasSuffix(result.Message, step.Fault())
 		for _, evidence := range step.Evidence {
 			if step.Status == worker.Pass && !verbose {
@@ -176,9 +179,13 @@ func JUnit(w io.Writer, report qa.Report) error {
 		}
 		one := junit.Case{Class: result.Story, Name: result.Name, Time: junit.Seconds(result.Duration())}
 		problem := &junit.Problem{Message: result.Message, Type: string(result.Status), Text: stepsText(result, true)}
-		if result.Status == worker.Fail {
+		switch result.Status {
+		case worker.Pass:
+		case worker.Fail:
 			one.Failure = problem
-		} else if result.Status != worker.Pass {
+		case worker.Skipped:
+			one.Skipped = problem
+		default:
 			one.Error = problem
 		}
 		suites[len(suites)-1].Cases = append(suites[len(suites)-1].Cases, one)

@@ -7,8 +7,11 @@ package steps
 
 import (
 	"context"
+	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 )
 
@@ -47,6 +50,20 @@ const (
 	steady
 	// judgesStatus marks a check of an HTTP status or an exit code.
 	judgesStatus
+	// onlySets marks a standalone action that opens nothing for later steps.
+	onlySets
+	// byPerson marks an action whose subject has to be a person.
+	byPerson
+	// setsUp marks an action that sounds like a check, and so cannot be a Then.
+	setsUp
+	// repeats marks a step that, given a list of values, holds for each.
+	repeats
+	// denies marks a check that says the opposite of its test, as "be hidden" does.
+	denies
+	// neverDenied marks a check of a whole list. With a "not" it could mean two things.
+	neverDenied
+	// needsScene marks a wording so general that, without its request or page, it is likely to mean something else.
+	needsScene
 )
 
 type (
@@ -62,6 +79,8 @@ type definition struct {
 	// implies is the predicate of a subject whose pattern is a whole sentence.
 	implies test
 	traits  trait
+	// accept, unless nil, completes a call whose words match, or says that they mean something else.
+	accept func(*Call) bool
 	// validate, unless nil, refuses a step before anything runs.
 	validate func(Call) error
 
@@ -94,6 +113,11 @@ func (d definition) with(traits trait) definition {
 	return d
 }
 
+func (d definition) accepting(accept func(*Call) bool) definition {
+	d.accept = accept
+	return d
+}
+
 func (d definition) validatedBy(validate func(Call) error) definition {
 	d.validate = validate
 	return d
@@ -121,8 +145,19 @@ func Builtin() *Catalog {
 	add(Log, logSteps())
 	add(SQL, sqlSteps())
 	add(Tidewave, tidewaveSteps())
-	add(Browser, append(browserSteps(), pageSteps()...))
+	add(Browser, slices.Concat(navigationSteps(), browserSteps(), rowSteps(), pageSteps(), elementSteps()))
+	add(HTTP, fieldSteps())
 	return c
+}
+
+// Offers are a few common steps of a kind, for someone who is writing a story.
+func Offers(kind gherkin.Kind) []string {
+	return map[gherkin.Kind][]string{
+		gherkin.Given: {`I go to "/"`, `I set the header "Accept" to "application/json"`},
+		gherkin.When:  {`I click "Save"`, `I type "Soup" into "Title" and press Enter`, "I GET /recipes", "I run `make report`"},
+		gherkin.Then: {`I should see "Soup"`, "the list should have 2 items", "the response status should be 200",
+			`the output should contain "done"`},
+	}[kind]
 }
 
 // Entry describes a step for a person, or for an interpreter.
@@ -135,15 +170,20 @@ type Entry struct {
 
 // Entries lists the built-in steps, the predicates, and the project's own steps.
 func (c *Catalog) Entries() (entries []Entry) {
-	plain := strings.NewReplacer("~", "", ":word}", "}", ":rest}", "}", ":method}", "}")
-	for _, d := range c.builtin {
+	syntax := regexp.MustCompile(`~|:\w+(\})`)
+	plain := func(pattern string) string { return strings.TrimSpace(syntax.ReplaceAllString(pattern, "$1")) }
+	// The catalog is in order of precedence, and the list keeps each driver's steps together.
+	first := func(d definition) int {
+		return slices.IndexFunc(c.builtin, func(other definition) bool { return other.driver == d.driver })
+	}
+	for _, d := range slices.SortedStableFunc(slices.Values(c.builtin), func(a, b definition) int { return first(a) - first(b) }) {
 		if d.takesPredicate() {
 			d.pattern += " PREDICATE"
 		}
-		entries = append(entries, Entry{d.driver, plain.Replace(d.pattern), d.example, d.look != nil})
+		entries = append(entries, Entry{d.driver, plain(d.pattern), d.example, d.look != nil})
 	}
 	for _, p := range c.predicates {
-		entries = append(entries, Entry{Predicate, "should [not] " + plain.Replace(p.pattern), p.example, true})
+		entries = append(entries, Entry{Predicate, "should [not] " + plain(p.pattern), p.example, true})
 	}
 	for _, own := range c.own {
 		entries = append(entries, Entry{Project, own.text, own.text, own.checks})
@@ -157,7 +197,9 @@ func (c *Catalog) Listing() string {
 	out.WriteString(`(a|b) is a choice, [a] may be left out, and {a} is a value: in quotes, unless it is a number, a /path or a URL.
 "I" stands for any subject. "should" may be left out, and any check can be turned round with "not".
 A doc string can stand in for a last {value}. ${NAME} is a saved value, or a secret from the environment.
-`)
+Two steps may be joined with "and".
+
+` + targetGrammar)
 	var group Driver
 	for _, entry := range c.Entries() {
 		if entry.Driver != group {

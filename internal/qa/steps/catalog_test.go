@@ -12,16 +12,28 @@ import (
 func TestEachExampleIsAStepOfItsOwnKind(t *testing.T) {
 	c := Builtin()
 	for _, entry := range c.Entries() {
-		step := gherkin.Step{Kind: gherkin.When, Text: entry.Example}
+		step := gherkin.Step{Kind: gherkin.Given, Text: entry.Example}
 		if entry.Check {
 			step.Kind = gherkin.Then
 		}
+		scene := Scene{page: entry.Driver != HTTP, response: entry.Driver != Browser, command: true}
 		if strings.HasSuffix(step.Text, ":") {
 			step.Table = [][]string{{"a", "b"}, {"c", "d"}}
 		}
-		calls, err := c.Resolve(step)
+		calls, err := c.Resolve(scene, step)
 		if err != nil || entry.Driver != Predicate && calls[0].definition.example != entry.Example {
 			t.Errorf("%s: %v", entry.Example, err)
+		}
+	}
+}
+
+func TestWhatIsOfferedIsKnown(t *testing.T) {
+	c := Builtin()
+	for _, kind := range []gherkin.Kind{gherkin.Given, gherkin.When, gherkin.Then} {
+		for _, text := range Offers(kind) {
+			if _, err := c.Resolve(AnyScene(), gherkin.Step{Kind: kind, Text: text}); err != nil {
+				t.Errorf("%s: %v", text, err)
+			}
 		}
 	}
 }
@@ -83,13 +95,13 @@ func TestTheCommonPhrasingsAreKnownWithAnySubject(t *testing.T) {
 		`the logs show GET /a`: "", `the log shows the request "/a"`: "", `the API rejects DELETE /a`: "", `a guest can open "/admin"`: "", `I can run "ls"`: "", `the database should be "a.db"`: "",
 		// None of these may be taken for a known step with another meaning.
 		`nobody sees "X"`: "", `no one should see "X"`: "", `I shuold not see "X"`: "", `I should nto see "X"`: "", `the user shouldnt see "X"`: "",
-		`the user should nto see "X"`: "", `the user fails to see "X"`: "", `I might see "X"`: "", `I do not click "X"`: "", `I should see "X" and "Y"`: "",
+		`the user should nto see "X"`: "", `the user fails to see "X"`: "", `I might see "X"`: "", `I do not click "X"`: "",
 		`the response should not be slow`: "", `the response should not not contain "x"`: "", `the response status should be 200 or so`: "",
 		// And none of these could fail.
 		`the response should not be 500`: "", `the order has status 200`: "", `I should see ""`: "", `I am not on "Home"`: "", `I run ""`: "", `the exit code should not be "zero"`: "", `the output should contain " "`: "", `the output should match ".*"`: "", `the output should be`: "",
 		`the JSON node "a[*].b" should not exist`: "", `the query "delete from t" returns nothing`: "", `the table t should not be "x"`: "",
 	} {
-		calls, err := c.Resolve(gherkin.Step{Kind: gherkin.Then, Text: text})
+		calls, err := c.Resolve(AnyScene(), gherkin.Step{Kind: gherkin.Then, Text: text})
 		if want == "" && err == nil || want != "" && (err != nil || meaning(calls) != want) {
 			t.Errorf("%s: %q, %v", text, meaning(calls), err)
 		}
@@ -102,20 +114,26 @@ func TestNothingBelowAStepIsIgnored(t *testing.T) {
 		{Text: "the response status should be 200", Doc: new("x")}, {Text: "the output should be:", Table: [][]string{{"x"}}},
 		{Text: "I send a POST request to /a with body:"}, {Text: "the t table contains these rows:", Table: [][]string{{"only a header"}}},
 	} {
-		if _, err := c.Resolve(step); err == nil {
+		if _, err := c.Resolve(AnyScene(), step); err == nil {
 			t.Errorf("%s was taken", step.Text)
 		}
 	}
 }
 
-func TestAnUnknownStepGetsASuggestion(t *testing.T) {
+func TestASuggestionIsNearOrLeftOut(t *testing.T) {
 	c := Builtin()
 	for text, want := range map[string]string{
-		`the respnse status should be 404`: `the response status should be 404`,
-		`I should sea "Tea"`:               `I should see "Tea"`,
-		`the log file mentions "x"`:        `the log file is`,
+		`the respnse status should be 404`:  `the response status should be 404`,
+		`I should sea "Tea"`:                `I should see "Tea"`,
+		`I clcik the "Save" button`:         `I click the "Save" button`,
+		`I should not see Buy milk`:         `I should not see "Buy milk"`,
+		`I pick "Tea"`:                      "",
+		`I drag "Tea" to "Milk"`:            "",
+		`the order is shipped within a day`: "",
+		`I should not only see "Tea"`:       "",
 	} {
-		if _, err := c.Resolve(gherkin.Step{Kind: gherkin.Then, Text: text}); err == nil || !strings.Contains(err.Error(), "did you mean: "+want) {
+		_, err := c.Resolve(AnyScene(), gherkin.Step{Kind: gherkin.Then, Text: text})
+		if _, got, _ := strings.Cut(fmt.Sprint(err), "did you mean: "); err == nil || got != want {
 			t.Errorf("%s: %v", text, err)
 		}
 	}
@@ -127,6 +145,8 @@ func TestAProjectDefinesStepsFromOthers(t *testing.T) {
   do:
     - When I fill in "Email" with "{name}@example.com"
     - I am greeted as {name}
+- step: I am still logged in as "{name}"
+  do: ['I see "{name}"']
 - step: I am greeted as {name}
   do:
     - I should see "Hello: dear {name}"
@@ -136,11 +156,11 @@ func TestAProjectDefinesStepsFromOthers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	calls, err := c.Resolve(gherkin.Step{Kind: gherkin.Given, Text: `the cook is logged in as 'a" within "b'`})
+	calls, err := c.Resolve(AnyScene(), gherkin.Step{Kind: gherkin.Given, Text: `the cook is logged in as 'a" within "b'`})
 	if got := meaning(calls); err != nil || got != `browser a" within "b@example.com; browser contain Hello: dear a" within "b; command be a" within "b` {
 		t.Error(got, err)
 	}
-	if _, err := c.Resolve(gherkin.Step{Text: `I am not logged in as "a"`}); err == nil {
+	if _, err := c.Resolve(AnyScene(), gherkin.Step{Text: `I am not logged in as "a"`}); err == nil {
 		t.Error("a denial was taken for the step itself")
 	}
 }
@@ -153,6 +173,8 @@ func TestAFaultInTheStepsFileNamesItsLine(t *testing.T) {
 		"- step: a\n  do: [b]\n- step: b\n  do: [a]":                                       "by way of itself",
 		"- step: a {x}\n  do: [I go back]":                                                 ":1: {x} is never used",
 		"- step: a\n  do:\n  - I should not see \"{nmae}\"":                                ":3: {nmae} is not a slot",
+		"- step: a {x}\n  check: return true":                                              ":1: the code never uses args.x",
+		"- step: a\n  do: [I go back]\n  browser: x()":                                     ":1: each entry needs",
 		"- step: a (b\n  do: [I go back]":                                                  ":1: \"a (b\": its brackets",
 		"- {step: a, do: [I go back]}\n- {step: a, do: [I go back]}\n- {step: b, do: [a]}": "both line 1 and line 2",
 	} {
@@ -168,7 +190,7 @@ func FuzzResolve(f *testing.F) {
 		f.Add(entry.Example)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if calls, err := c.Resolve(gherkin.Step{Kind: gherkin.Then, Text: text}); err == nil && len(calls) != 1 {
+		if calls, err := c.Resolve(AnyScene(), gherkin.Step{Kind: gherkin.Then, Text: text}); err == nil && len(calls) == 0 {
 			t.Errorf("%d calls", len(calls))
 		}
 	})

@@ -10,17 +10,14 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/redact"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/qa/browser"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 )
 
-const (
-	pollEvery = 100 * time.Millisecond
-	// steadyFor is how long an absence has to last, since what an action causes may be on its way.
-	steadyFor = 400 * time.Millisecond
-)
+const pollEvery = 100 * time.Millisecond
 
 // Evidence is what a tool showed us.
 type Evidence struct {
@@ -28,6 +25,8 @@ type Evidence struct {
 	Text string `json:"text"`
 	// Brief is the value that a check saw.
 	Brief string `json:"seen,omitempty"`
+	// Screenshot is the path of a picture of the page at a failure. A step's result shows it.
+	Screenshot string `json:"-"`
 }
 
 // Mismatch means that the app did not do what the story says. Any other error
@@ -70,40 +69,45 @@ func (s observation) mayHide(value string) bool {
 	return s.garbled && !strings.Contains(s.text, value) && (!isASCII || inUTF16)
 }
 
-// check looks until the test passes or the time is up. Only the last look decides.
+// check looks until the test passes or the time is up. A check that must last is then watched.
 func (w *World) check(ctx context.Context, call Call) error {
-	var passingSince time.Time
 	for {
 		began := time.Now()
-		w.evidence = Evidence{}
-		seen, err := call.definition.look(ctx, w, call)
-		// A page that cannot be read yet fails every test, until the next look.
-		if refused, ok := errors.AsType[*browser.RefusedError](err); ok {
-			seen.unreadable, err = refused.Reason, nil
-		}
-		if err == nil && call.test == counts && !call.inLines {
-			seen = seen.asList(call.Driver())
-		}
-		if err == nil {
-			w.evidence.Brief = w.describe(call, seen)
-			err = w.verdict(call, seen)
+		err := w.lookOnce(ctx, call)
+		if err == nil && call.mustLast() {
+			w.watched = append(w.watched, call)
 		}
 		_, isMismatch := errors.AsType[*Mismatch](err)
-		isSteady := !passingSince.IsZero() && began.Sub(passingSince) >= min(steadyFor, w.settings.Wait)
-		passed := err == nil && (isSteady || !call.assertsAbsence())
-		failed := err != nil && (!isMismatch || began.After(w.deadline))
-		switch {
-		case passed, failed, !call.Driver().polls():
+		_, isRefused := errors.AsType[*browser.RefusedError](err)
+		if !isMismatch && !isRefused || began.After(w.deadline) || !call.Driver().polls() {
 			return err
-		case err != nil:
-			passingSince = time.Time{}
-		case passingSince.IsZero():
-			passingSince = began
 		}
 		if err := pause(ctx, pollEvery); err != nil {
 			return err
 		}
+		w.review(ctx, false)
 	}
+}
+
+// lookOnce gives the verdict of one look. A page that cannot be read yet fails every test, with a RefusedError.
+func (w *World) lookOnce(ctx context.Context, call Call) error {
+	w.evidence = Evidence{}
+	seen, err := call.definition.look(ctx, w, call)
+	if refused, ok := errors.AsType[*browser.RefusedError](err); ok && !refused.Ours {
+		return errors.Join(&Mismatch{w.expectation(call, seen.what), refused.Reason}, refused)
+	}
+	if err == nil && call.countsEntries() {
+		seen, err = seen.asList(call.Driver()), w.vouchForNoun(call)
+		saysList := call.has("counted") && call.Driver() == HTTP
+		if saysList && seen.unreadable == "" && seen.holds && (seen.json == nil || !seen.json.isList()) {
+			seen.unreadable = "something other than a JSON list"
+		}
+	}
+	if err != nil {
+		return err
+	}
+	w.evidence.Brief = w.describe(call, seen)
+	return w.verdict(call, seen)
 }
 
 // asList makes a count apply to the entries of a text that is JSON, and not to its lines.
@@ -123,11 +127,18 @@ func (s observation) asList(from Driver) observation {
 
 // assertsAbsence reports whether the check would pass on nothing at all.
 func (c Call) assertsAbsence() bool {
-	if c.test == isEmpty || c.test == counts && sameNumber(c.text("value"), "0") {
+	switch {
+	case c.test == isEmpty, c.test == isNone, c.test == isBare:
 		return !c.negated
+	case c.test == counts:
+		want := number(c.text("value"))
+		return want != nil && c.bound.allows(-want.Sign()) != c.negated
 	}
 	return c.negated != c.is(steady)
 }
+
+// expectsNothing reports whether the check says that there is nothing, as "the list is empty" does.
+func (c Call) expectsNothing() bool { return c.state == "" && c.assertsAbsence() }
 
 func pause(ctx context.Context, d time.Duration) error {
 	select {
@@ -148,7 +159,7 @@ func (w *World) verdict(call Call, seen observation) error {
 	case !seen.holds && call.test != exists && call.test != holds:
 		return mismatch
 	}
-	matched, err := call.test.judge(seen, want, call.negated)
+	matched, err := call.judge(seen)
 	switch {
 	case err != nil:
 		mismatch.Observed += "; " + err.Error()
@@ -173,7 +184,7 @@ func (w *World) expectation(call Call, what string) string {
 	case call.test == holds:
 		return strings.Replace(what, " to ", to, 1)
 	case call.test == counts:
-		return what + to + "have " + want.Text + " entries"
+		return what + to + printable.Squeeze("have "+strings.TrimPrefix(string(call.bound), "be ")+" "+want.Text+" entries")
 	case call.test.compares():
 		return what + to + string(call.test) + " " + w.clip(want)
 	}

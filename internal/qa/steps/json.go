@@ -123,6 +123,25 @@ func (n node) contains(want phrase.Value, negated bool) (bool, error) {
 	return observation{text: n.encoded()}.contains(phrase.Value{Text: quoted[1 : len(quoted)-1]}, negated)
 }
 
+// isOfType reads the text as JSON, unless it is a node already.
+func (s observation) isOfType(t test) bool {
+	value, _ := parseJSON(s.text)
+	if s.json != nil {
+		value = *s.json
+	}
+	switch typed := value.value.(type) {
+	case []any:
+		return t == isList || t == isNone && len(typed) == 0
+	case map[string]any:
+		return t == isObject || t == isBare && len(typed) == 0
+	case json.Number:
+		return t == isNumber
+	case string:
+		return t == isString
+	}
+	return false
+}
+
 var (
 	pathRoot = regexp.MustCompile(`^\$([.\[]|$)`)
 	pathKey  = regexp.MustCompile(`\['([^']*)'\]|\["([^"]*)"\]|([^.\[\]]+)`)

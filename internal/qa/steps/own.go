@@ -32,6 +32,9 @@ type ownStep struct {
 	negated bool
 	checks  bool
 	body    []gherkin.Step
+	// script, unless nil, is browser code that takes the place of the body.
+	script *definition
+	code   string
 }
 
 // Load returns the built-in steps together with those of the project at root.
@@ -59,6 +62,9 @@ func readOwn(file yamlfile.File, item *yaml.Node) (own ownStep, err error) {
 	var written struct {
 		Step string    `yaml:"step"`
 		Do   yaml.Node `yaml:"do"`
+		// Browser acts, and Check returns true or false.
+		Browser string `yaml:"browser"`
+		Check   string `yaml:"check"`
 	}
 	if err := file.DecodeNode(item, &written); err != nil {
 		return own, err
@@ -67,8 +73,14 @@ func readOwn(file yamlfile.File, item *yaml.Node) (own ownStep, err error) {
 	if own.body, err = ReadList(file, &written.Do); err != nil {
 		return own, err
 	}
-	if strings.TrimSpace(own.text) == "" || len(own.body) == 0 {
-		return own, file.Errorf(item.Line, "each entry needs step (its wording) and do (the steps that it stands for)")
+	meanings := slices.DeleteFunc([]int{len(own.body), len(written.Browser), len(written.Check)}, func(size int) bool { return size == 0 })
+	if strings.TrimSpace(own.text) == "" || len(meanings) != 1 {
+		return own, file.Errorf(item.Line, "each entry needs step (its wording) and one of: do (other steps), browser (code), check (code)")
+	}
+	own.code = written.Browser + written.Check
+	if own.code != "" {
+		own.checks = written.Check != ""
+		own.script = scriptStep(own.code, own.checks)
 	}
 	if own.pattern, own.negated, err = phrase.Own(own.text); err != nil {
 		return own, file.Errorf(item.Line, "%q: %w", own.text, err)
@@ -119,7 +131,10 @@ func (c *Catalog) validateOwn(file yamlfile.File) error {
 		for _, slot := range own.pattern.Slots() {
 			values[slot] = phrase.Value{Text: "${" + strings.ToUpper(slot) + "}"}
 			usesSlot := func(s gherkin.Step) bool { return strings.Contains(s.Text+s.Attachment(), "{"+slot+"}") }
-			if !slices.ContainsFunc(own.body, usesSlot) {
+			if own.script != nil && !regexp.MustCompile(`\bargs\.`+slot+`\b`).MatchString(own.code) {
+				return file.Errorf(own.line, "the code never uses args.%s, so that value would be ignored", slot)
+			}
+			if own.script == nil && !slices.ContainsFunc(own.body, usesSlot) {
 				return file.Errorf(own.line, "{%s} is never used, so its value would be ignored", slot)
 			}
 		}
@@ -128,7 +143,7 @@ func (c *Catalog) validateOwn(file yamlfile.File) error {
 			if stray := regexp.MustCompile(`(?:^|[^$%#])(\{[a-z_]\w*\})`).FindStringSubmatch(step.Text); stray != nil {
 				return file.Errorf(step.Line, "%s is not a slot of %q", stray[1], own.text)
 			}
-			calls, err := c.Resolve(step)
+			calls, err := c.Resolve(AnyScene(), step)
 			if err != nil {
 				return file.Errorf(step.Line, "%s: %w", step.Text, err)
 			}
@@ -138,7 +153,13 @@ func (c *Catalog) validateOwn(file yamlfile.File) error {
 	return nil
 }
 
-func (c *Catalog) expand(step gherkin.Step, sentence phrase.Sentence, depth int) ([]Call, error) {
+// Defines reports whether the project has a step of its own with this wording.
+func (c *Catalog) Defines(step gherkin.Step) bool {
+	_, err := c.expand(AnyScene(), step, phrase.Read(step.Text), 0)
+	return !errors.Is(err, ErrUnknown)
+}
+
+func (c *Catalog) expand(scene Scene, step gherkin.Step, sentence phrase.Sentence, depth int) ([]Call, error) {
 	var found *ownStep
 	var values map[string]phrase.Value
 	for i, own := range c.own {
@@ -146,6 +167,7 @@ func (c *Catalog) expand(step gherkin.Step, sentence phrase.Sentence, depth int)
 			if found != nil {
 				return nil, fmt.Errorf("both line %d and line %d of %s define this step", found.line, own.line, OwnFile)
 			}
+			delete(filled, phrase.Subject)
 			found, values = &c.own[i], filled
 		}
 	}
@@ -156,11 +178,13 @@ func (c *Catalog) expand(step gherkin.Step, sentence phrase.Sentence, depth int)
 		return nil, fmt.Errorf("%q is defined by way of itself", found.text)
 	case step.Doc != nil || step.Table != nil:
 		return nil, errors.New("a project's step takes no doc string or table")
+	case found.script != nil:
+		return found.call(step, sentence, values)
 	}
 	var calls []Call
 	for _, inner := range found.body {
 		inner.Kind = step.Kind
-		more, err := c.resolve(fill(inner, values), depth+1)
+		more, err := c.resolve(scene.After(calls...), fill(inner, values), depth+1)
 		if errors.Is(err, ErrUnknown) {
 			err = fmt.Errorf("%s:%d: with these values it is no step: %s", OwnFile, inner.Line, fill(inner, values).Text)
 		}

@@ -30,6 +30,13 @@ const (
 	below    test = "be less than"
 	atLeast  test = "be at least"
 	atMost   test = "be at most"
+	reads    test = "read"
+	isList   test = "be a JSON list"
+	isObject test = "be a JSON object"
+	isNumber test = "be a JSON number"
+	isString test = "be a JSON string"
+	isNone   test = "be an empty JSON list"
+	isBare   test = "be an empty JSON object"
 	counts   test = "number"
 	// holds is for a subject that gives its own verdict.
 	holds test = "hold"
@@ -45,17 +52,30 @@ type predicate struct {
 }
 
 func predicates() (all []predicate) {
+	const aList = "(be~|return~|contain~) (a|an) [JSON] (array|list)"
 	add := func(t test, pattern, example string) {
 		all = append(all, predicate{t, pattern, example, phrase.MustCompile(pattern)})
 	}
-	add(isEmpty, "(be~ empty|return~ (no rows|nothing))", "the output should be empty")
+	add(isEmpty, "((be~|stay~|remain~) (empty|blank|cleared)|return~ (no rows|nothing))", "the output should be empty")
 	add(exists, "(exist~|be~ present)", `the file "out.txt" should not exist`)
 	add(isJSON, "be~ [in|valid] JSON", "the response should be in JSON")
+	add(isList, "be~ (a|an) [JSON] (array|list)", "the response should be a JSON array")
+	add(isObject, "be~ (a|an) [JSON] object", "the response should be a JSON object")
+	add(isBare, "be~ an empty [JSON] object", "the response should be an empty object")
+	add(isNumber, "be~ (a number|numeric)", `the JSON node "id" should be a number`)
+	add(isString, "be~ a string", `the JSON node "id" should be a string`)
 	add(counts, "(have~|return~|contain~) [exactly] {value} (item~|element~|entry~|row~)", `the JSON node "tags" should have 3 items`)
 	add(counts, "(have~|return~|contain~) [exactly] {value} line~", countsLines)
-	add(equals, "(be~ [equal to|exactly]|equal~|return~|contain~ exactly|(be~|stay~|remain~) (on|at)) [[the number|the string] {value}]",
+	add(counts, "([only] (have~|return~|contain~|show~|list~|display~|include~)|"+aList+" (of|with|containing))"+amount+
+		" {counted:word} [in total]",
+		"the response should be a list of at least two items")
+	add(counts, "have~ [a] (length|size) [of] {value:count}", `the JSON node "tags" should have length 3`)
+	add(isNone, "(be~|return~) an empty [JSON] (array|list)", "the response should be an empty list")
+	add(equals, "(be~ [equal to|exactly]|equal~|return~|contain~ exactly|(be~|stay~|remain~) (on|at)|stay~|remain~|change~ to|become~|"+
+		"have~ [the] (value|text)) [[the number|the string] {value}]",
 		`the output should be "done"`)
-	add(contains, "(contain~|include~|show~) [{value}]", `the response should not contain "error"`)
+	add(reads, "(read~|say~) [{value}]", `the output should read "done"`)
+	add(contains, "(contain~|include~|show~|display~|mention~) [the text] [{value}]", `the response should not contain "error"`)
 	add(matches, "match~ [{value}]", `the output should match "^v[0-9]+"`)
 	add(starts, "(start~|begin~) with [{value}]", `the output should start with "Usage"`)
 	add(ends, "end~ with [{value}]", `the URL should end with "/done"`)
@@ -67,7 +87,9 @@ func predicates() (all []predicate) {
 }
 
 // compares reports whether the test needs a value.
-func (t test) compares() bool { return !slices.Contains([]test{"", isEmpty, exists, isJSON, holds}, t) }
+func (t test) compares() bool {
+	return !slices.Contains([]test{"", isEmpty, exists, isJSON, isList, isObject, isNone, isBare, isNumber, isString, holds}, t)
+}
 
 // validate refuses a test that could not fail, or that cannot be made.
 func (t test) validate(want phrase.Value) error {
@@ -75,7 +97,7 @@ func (t test) validate(want phrase.Value) error {
 		return nil // it is validated again once the value is known
 	}
 	switch t {
-	case contains, starts, ends:
+	case contains, reads, starts, ends:
 		if strings.TrimSpace(want.Text) == "" {
 			return errors.New("an empty text is found in anything, so this checks nothing")
 		}
@@ -94,8 +116,9 @@ func (t test) validate(want phrase.Value) error {
 }
 
 // judge applies the test, without its negation. An error means that the test does not apply to what was seen.
-func (t test) judge(seen observation, want phrase.Value, negated bool) (bool, error) {
-	needsText := slices.Contains([]test{contains, matches, starts, ends}, t) || t == isEmpty && seen.rows == nil
+func (c Call) judge(seen observation) (bool, error) {
+	t, want, negated := c.test, c.values["value"], c.negated
+	needsText := slices.Contains([]test{contains, reads, matches, starts, ends}, t) || t == isEmpty && seen.rows == nil
 	if seen.null && needsText {
 		return false, errors.New("a null is neither a text nor a list")
 	}
@@ -108,7 +131,11 @@ func (t test) judge(seen observation, want phrase.Value, negated bool) (bool, er
 		if seen.json != nil && !seen.json.isComposite() {
 			return false, errors.New("it is not a list")
 		}
-		return number(want.Text).Cmp(big.NewRat(int64(seen.size()), 1)) == 0, nil
+		return c.bound.allows(big.NewRat(int64(seen.size()), 1).Cmp(number(want.Text))), nil
+	case isList, isObject, isNone, isBare, isNumber, isString:
+		return seen.isOfType(t), nil
+	case reads:
+		return seen.reads(want, negated)
 	case isJSON:
 		return json.Valid([]byte(seen.text)), nil
 	case above, below, atLeast, atMost:
@@ -116,8 +143,7 @@ func (t test) judge(seen observation, want phrase.Value, negated bool) (bool, er
 		if value == nil {
 			return false, errors.New("it is not a number")
 		}
-		order := value.Cmp(number(want.Text))
-		return map[test]bool{above: order > 0, below: order < 0, atLeast: order >= 0, atMost: order <= 0}[t], nil
+		return t.allows(value.Cmp(number(want.Text))), nil
 	case equals:
 		return seen.equals(want), nil
 	case contains:
@@ -130,6 +156,19 @@ func (t test) judge(seen observation, want phrase.Value, negated bool) (bool, er
 		return strings.HasPrefix(text, want.Text) && (negated || !seen.cutsNumber(text, len(want.Text))), nil
 	}
 	return strings.HasSuffix(text, want.Text) && (negated || !seen.cutsNumber(text, len(text)-len(want.Text))), nil
+}
+
+// allows takes the result of a comparison. With no bound, the numbers have to be equal.
+func (t test) allows(order int) bool {
+	return map[test]bool{"": order == 0, above: order > 0, below: order < 0, atLeast: order >= 0, atMost: order <= 0}[t]
+}
+
+// reads looks for a whole line. Like contains, it is strict in both directions.
+func (s observation) reads(want phrase.Value, negated bool) (bool, error) {
+	if negated {
+		return s.contains(want, true)
+	}
+	return s.equals(want) || slices.Contains(strings.Split(s.text, "\n"), want.Text), nil
 }
 
 var slashed = regexp.MustCompile(`(?s)^/(.+)/([ims]*)$`)

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
+	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/system/proc"
 )
@@ -28,7 +29,8 @@ type request struct {
 }
 
 func requestSteps() []definition {
-	const body = " [with [the|a|this|the following] [JSON|form] [body|data|fields|parameters] [{body}]]"
+	const body = " [(with|containing) [the|a|this|the following] [JSON|form] [request] [body|data|fields|parameters|payload] [of] [{body}]]"
+	const place = " [the] {url} [endpoint]"
 	const headerValue = " (to|equal to|with value) {value:word}"
 	sending := func(pattern, example string, validate func(Call) error) definition {
 		return action(pattern+body, example, send).with(standalone | takesTable).validatedBy(validate)
@@ -36,11 +38,17 @@ func requestSteps() []definition {
 	return []definition{
 		saving("the JSON (node|path|field) {path}", `I save the JSON node "id" as ID`, lookAtJSON),
 		saving("the [response] header {header}", `I save the header "Location" as PLACE`, lookAtHeader),
-		sending("I (send~|make~) [a|an] {method:word} [request] to {url}",
+		sending("I (send~|make~) [a|an] {method:word} [request] (to|for)"+place,
 			`I send a POST request to "/recipes" with body '{"title": "Soup"}'`, validateRequest),
-		sending("(a|an) {method:word} request be~ (sent|made) to {url}", `a GET request is sent to "/recipes"`, validateRequest),
-		sending("I (request~ [{method:method}]|call~ {method:method}) {url}", `I request "/recipes"`, validateTerse),
-		sending("I {method:method} [to] {url}", "I GET /recipes", validateTerse),
+		sending("(a|an) {method:word} request be~ (sent|made) to"+place, `a GET request is sent to "/recipes"`, validateRequest),
+		sending("I (request~ [{method:method}]|(call~|send~) {method:method})"+place, `I request "/recipes"`, validateTerse),
+		sending("I {method:method} [to]"+place, "I GET /recipes", validateTerse),
+		sending("I (fetch~|retrieve~|{method:word} [to])"+place, "I delete /recipes/1", validateTerse).with(byPerson).
+			accepting(namesMethodAndPath),
+		action("I {method:word} [the] [JSON] [body] {body} to"+place, `I POST {"title": "Soup"} to /recipes`, send).
+			with(standalone | byPerson).accepting(namesMethodAndPath),
+		action("I [send~|make~] [a|an] {method:word} [request] [to]"+place+" with [the fields] {fields:rest}",
+			`I POST to /recipes with title "Soup" and servings 4`, send).with(standalone | byPerson).accepting(sendsFields),
 		action("I follow the redirect", "I follow the redirect", followRedirect),
 		setting("I (add~|set~) [the] [request] header {header:word}"+headerValue, `I set the header "Accept" to "text/plain"`, setHeader),
 		setting("I (add~|set~) [the|a|an] {header:word} header"+headerValue, `I add "Accept" header equal to "text/plain"`, setHeader),
@@ -57,6 +65,18 @@ func logIn(w *World, c Call) {
 	credentials := base64.StdEncoding.EncodeToString([]byte(c.text("user") + ":" + c.text("password")))
 	w.settings.Secrets.Learn(c.text("password"), credentials)
 	w.headers.Set("Authorization", "Basic "+credentials)
+}
+
+// namesMethodAndPath reads "posts" as POST, if what follows is a path.
+func namesMethodAndPath(c *Call) bool {
+	method := cmp.Or(strings.ToUpper(c.text("method")), http.MethodGet)
+	for _, known := range []string{"GET", "POST", "PUT", "PATCH", "DELETE"} {
+		if method == known || method == known+"S" || method == known+"ES" {
+			c.values["method"] = phrase.Value{Text: known}
+			return strings.HasPrefix(c.text("url"), "/") || ValidURL(c.text("url")) == nil
+		}
+	}
+	return false
 }
 
 var plainRequest = regexp.MustCompile(`^(?:(?:(?i:the|an?) )?\S+ )?(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|requests?|calls?) `)
@@ -90,6 +110,9 @@ func send(ctx context.Context, w *World, c Call) error {
 		return err
 	}
 	out := request{cmp.Or(strings.ToUpper(c.text("method")), http.MethodGet), address, c.text("body"), w.headers.Clone()}
+	if c.fields != nil {
+		out.body = fieldsAsJSON(c.fields)
+	}
 	form := url.Values{}
 	for _, row := range c.Step.Table {
 		form.Add(row[0], row[1])

@@ -3,13 +3,12 @@ package steps
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
+	"github.com/helix-bench/helix-bench/internal/qa/browser"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 )
 
@@ -17,12 +16,24 @@ import (
 type Call struct {
 	// Step is the wording that it came from, which for a project's step is a line of the definition.
 	Step gherkin.Step
+	// Origin is for the caller, to know the call again in a Lapse.
+	Origin int
 
 	definition *definition
-	values     map[string]phrase.Value
-	test       test
-	negated    bool
-	inLines    bool
+	// words is the sentence in lower case, without its target or the content of its quotes.
+	words  string
+	values map[string]phrase.Value
+	// list, fields, target and state are what the slots of those names hold.
+	list   []string
+	fields []field
+	target browser.Target
+	state  browser.State
+
+	// bound, unless empty, is how a count compares with its value.
+	test, bound      test
+	negated, inLines bool
+	// lasts and expects are as in the sentence.
+	lasts, expects bool
 }
 
 // Driver is the means that the call needs.
@@ -43,36 +54,96 @@ func (c Call) has(slot string) bool {
 // ErrUnknown means that no step has this wording.
 var ErrUnknown = errors.New("no step has this wording")
 
-// Resolve returns what a step means. The error wraps ErrUnknown, with a
-// suggestion, or says why a known step cannot be used here.
-func (c *Catalog) Resolve(step gherkin.Step) ([]Call, error) {
-	calls, err := c.resolve(step, 0)
-	if errors.Is(err, ErrUnknown) {
-		err = fmt.Errorf("%w; did you mean: %s", err, c.suggestion(step))
-	}
-	return calls, err
-}
-
-func (c *Catalog) resolve(step gherkin.Step, depth int) ([]Call, error) {
-	sentence := phrase.Read(step.Text)
-	if calls, err := c.expand(step, sentence, depth); !errors.Is(err, ErrUnknown) {
+// Resolve returns what a step means in a scene. The error wraps ErrUnknown, with a
+// suggestion if there is a near one, or says why a known step cannot be used here.
+func (c *Catalog) Resolve(scene Scene, step gherkin.Step) ([]Call, error) {
+	calls, err := c.resolve(scene, step, 0)
+	if !errors.Is(err, ErrUnknown) {
 		return calls, err
 	}
-	var found []Call
-	for i := range c.builtin {
-		if call, ok := c.match(&c.builtin[i], sentence); ok {
-			found = append(found, call)
+	if meant := c.suggestion(scene, step); meant != "" {
+		err = fmt.Errorf("%w; did you mean: %s", err, meant)
+	}
+	return nil, err
+}
+
+// resolve tries the step as it stands, and then as several. Every word of it has to be understood.
+func (c *Catalog) resolve(scene Scene, step gherkin.Step, depth int) ([]Call, error) {
+	calls, err := c.resolveWhole(scene, step, depth)
+	if !errors.Is(err, ErrUnknown) || step.Attachment() != "" {
+		return calls, err
+	}
+	if claim, ok := phrase.WithoutLead(step.Text); ok {
+		step.Kind, step.Text = gherkin.Then, claim
+		calls, err := c.resolve(scene, step, depth)
+		if err != nil || slices.ContainsFunc(calls, func(call Call) bool { return !call.Checks() }) {
+			return nil, ErrUnknown
+		}
+		return calls, nil
+	}
+	if calls, ok := c.resolveClause(scene, step, depth); ok {
+		return calls, nil
+	}
+	for _, clauses := range phrase.Clauses(step.Text) {
+		first, ok := c.resolveClause(scene, reworded(step, clauses[0]), depth)
+		if !ok {
+			continue
+		}
+		if rest, err := c.resolve(scene.After(first...), reworded(step, clauses[1]), depth); err == nil {
+			return append(first, rest...), nil
 		}
 	}
+	return nil, err
+}
+
+func reworded(step gherkin.Step, text string) gherkin.Step {
+	step.Text = text
+	return step
+}
+
+// resolveClause also takes a list of values, and a name without quotes in an action. In a check such a name could be anything.
+func (c *Catalog) resolveClause(scene Scene, step gherkin.Step, depth int) ([]Call, bool) {
+	if calls, err := c.resolveWhole(scene, step, depth); err == nil {
+		return calls, true
+	}
+	if quoted, ok := phrase.QuoteName(step.Text); ok {
+		calls, err := c.resolveWhole(scene, reworded(step, quoted), depth)
+		if err == nil && len(calls) == 1 && calls[0].takesUnquotedName() {
+			return calls, true
+		}
+	}
+	var all []Call
+	for _, text := range phrase.Each(step.Text) {
+		calls, err := c.resolveWhole(scene, reworded(step, text), depth)
+		if err != nil || len(calls) != 1 || calls[0].test != contains && !calls[0].is(repeats) {
+			return nil, false
+		}
+		all = append(all, calls...)
+	}
+	return all, len(all) > 0
+}
+
+// takesUnquotedName is false for "I click Buy milk todo", whose last word may be no part of the name.
+func (c Call) takesUnquotedName() bool {
+	_, laterWords, _ := strings.Cut(c.target.Name, " ")
+	endsInNoun := c.target.By == browser.ByName && isThing(laterWords)
+	return c.Driver() == Browser && !c.Checks() && !c.is(standalone) && !endsInNoun
+}
+
+func (c *Catalog) resolveWhole(scene Scene, step gherkin.Step, depth int) ([]Call, error) {
+	sentence := phrase.Read(step.Text)
+	if calls, err := c.expand(scene, step, sentence, depth); !errors.Is(err, ErrUnknown) {
+		return calls, err
+	}
+	found := c.matches(step, sentence.WithoutFiller())
 	if len(found) == 0 {
 		return nil, ErrUnknown
 	}
 	// "I am on /page" goes there, except in a Then, where it checks.
-	call := found[max(0, slices.IndexFunc(found, func(call Call) bool { return call.Checks() == (step.Kind == gherkin.Then) }))]
-	call.Step = step
-	onlyActs := !call.Checks() && !call.is(proves)
-	if step.Kind == gherkin.Then && sentence.Expects && onlyActs {
-		return nil, errors.New("this step would act and check nothing; make it a When, and check what follows from it")
+	found = prefer(found, func(call Call) bool { return call.Checks() == (step.Kind == gherkin.Then) })
+	call := prefer(found, func(call Call) bool { return scene.Lacks(call) == nil })[0]
+	if err := call.fits(scene); err != nil {
+		return nil, err
 	}
 	if err := call.attach(); err != nil {
 		return nil, err
@@ -80,21 +151,28 @@ func (c *Catalog) resolve(step gherkin.Step, depth int) ([]Call, error) {
 	return []Call{call}, call.validate()
 }
 
-func (c *Catalog) match(d *definition, sentence phrase.Sentence) (Call, bool) {
-	values, ok := d.compiled.Match(sentence)
-	call := Call{definition: d, values: values, test: d.implies, negated: sentence.Negated}
-	if !ok || !d.takesPredicate() {
-		return call, ok && (d.look != nil || !sentence.Negated)
+// prefer keeps the calls that pass a test, if any does.
+func prefer(calls []Call, test func(Call) bool) []Call {
+	if !slices.ContainsFunc(calls, test) {
+		return calls
 	}
-	for _, p := range c.predicates {
-		if more, ok := p.compiled.Match(phrase.Rest(values["predicate"])); ok {
-			delete(values, "predicate")
-			maps.Copy(values, more)
-			call.test, call.inLines = p.test, p.example == countsLines
-			return call, true
-		}
+	return slices.DeleteFunc(calls, func(call Call) bool { return !test(call) })
+}
+
+// fits refuses a step that would do something other than it says, under its keyword or in its scene.
+func (c Call) fits(scene Scene) error {
+	isThen, isGiven := c.Step.Kind == gherkin.Then, c.Step.Kind == gherkin.Given
+	isAboutRows := slices.Contains([]browser.Kind{browser.Row, browser.List}, c.target.Kind) && !strings.Contains(c.words, " see")
+	hasLooseName := c.target.By == browser.ByWords || c.target.By == browser.Unnamed
+	switch {
+	case isThen && !c.Checks() && (c.expects && !c.is(proves) || c.is(setsUp)):
+		return errors.New("this step would act and check nothing; make it a When, and check what follows from it")
+	case isGiven && c.Checks() && isAboutRows && !c.expects && !c.expectsNothing():
+		return fmt.Errorf("%w that sets a list up; use an action, or say \"should\" to check it", ErrUnknown)
+	case (hasLooseName || c.is(needsScene)) && scene.Lacks(c) != nil:
+		return fmt.Errorf("%w here, where %w", ErrUnknown, scene.Lacks(c))
 	}
-	return call, false
+	return nil
 }
 
 // docSlot finds the slot that a doc string may fill, which a pattern writes as [{name}].
@@ -128,33 +206,4 @@ func (c Call) validate() error {
 		return err
 	}
 	return c.definition.validate(c)
-}
-
-// suggestion corrects a misspelt word, or else offers the nearest example.
-func (c *Catalog) suggestion(step gherkin.Step) string {
-	blank := func(text string) string { return phrase.MapQuoted(text, func(_, _ string) string { return `""` }) }
-	isSyntax := func(r rune) bool { return strings.ContainsRune(" ()[]|", r) }
-	entries := c.Entries()
-	vocabulary := []string{"should", "not"}
-	for _, entry := range entries {
-		vocabulary = append(vocabulary, strings.FieldsFunc(entry.Pattern, isSyntax)...)
-	}
-	slices.Sort(vocabulary)
-	vocabulary = slices.Compact(vocabulary)
-	words := strings.Fields(step.Text)
-	for i, word := range words[:min(len(words), 30)] {
-		for _, known := range vocabulary {
-			if !gherkin.Resembles(word, known) && !gherkin.Resembles(word, known+"s") {
-				continue
-			}
-			corrected := step
-			corrected.Text = strings.Join(slices.Concat(words[:i], []string{known}, words[i+1:]), " ")
-			if _, err := c.resolve(corrected, 0); err == nil {
-				return corrected.Text
-			}
-		}
-	}
-	blanked := each(entries, func(e Entry) string { return blank(e.Example) })
-	nearest, _ := suggest.Nearest(blank(step.Text), blanked)
-	return entries[slices.Index(blanked, nearest)].Example
 }

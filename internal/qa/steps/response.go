@@ -16,6 +16,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
@@ -30,13 +31,22 @@ type response struct {
 
 func responseSteps() []definition {
 	status := func(pattern, example string, implies test) definition {
-		return claim(pattern, example, implies, lookAtStatus).with(judgesStatus).validatedBy(validateNumber)
+		return claim(pattern, example, implies, lookAtStatus).with(judgesStatus).validatedBy(validateNumber).accepting(namesItsReason)
 	}
+	const theStatus = "[the] ((response|response's) [HTTP] (status [code]|code)|[HTTP] status [code] [of the response])"
+	const coded = " [a|an|the] [HTTP] ((status [code]|code) [of] {value} [{reason:rest}]|" +
+		"{value} [{reason:rest}] (response|status [code]|error))"
 	return []definition{
-		status("[the] (response (status [code]|code)|[HTTP] status [code])", "the response status should be 200", ""),
-		status("the response have~ [a|the] status [code] [of] {value}", "the response should have status 200", equals),
-		status("I (get~|receive~) [a|an] ({value} (response|status [code])|status [code] [of] {value})",
-			"I should get a 200 response", equals),
+		status(theStatus, "the response status should be 200", ""),
+		status("("+theStatus+"|the response) (be~|return~) [a] {value:count} {reason:rest}", "the status should be 404 Not Found", equals),
+		status("the (response|request|server|API) (have~|return~|respond~ with|fail~ with)"+coded, "the response should have status 200",
+			equals),
+		status("the (request|server|API) (return~|respond~ with|fail~ with) [a] [HTTP] {value:count} [{reason:rest}]",
+			"the server should respond with 404", equals),
+		status("I (get~|receive~) [back] ("+coded+"|[a] {value:count} [{reason:rest}])", "I should get a 200 response", equals),
+		claim("(a GET [request] (to|for|on)|GET|requesting|fetching) {url} (return~|respond~ with|give~)"+
+			" [a] [status [code]] {value:count} [{reason:rest}]",
+			"a GET request to /recipes/9 should return 404", equals, lookAfresh).with(standalone | judgesStatus).accepting(namesItsReason),
 		claim("the (response|request) (be~ successful|succeed~)",
 			"the response should be successful", holds, lookForSuccess).with(judgesStatus),
 		claim("the (JSON [response]|response) (be~ valid (according to|against)|match~) (this|the [following]) [JSON] schema [{schema}]",
@@ -44,6 +54,12 @@ func responseSteps() []definition {
 		subject("the {url} endpoint", "the /health endpoint returns 200", lookAtEndpoint).with(standalone | judgesStatus),
 		subject("the [response] header {header:word}", `the header "Content-Type" should contain "json"`, lookAtHeader),
 		subject("the {header:word} [response] header", `the "Location" header should be "/recipes/1"`, lookAtHeader),
+		subject("the [response] (content type|content-type) [header]", `the content type should contain "json"`, lookAtContentType),
+		claim("the response (have~|include~|contain~) (a|an|the) ({header:word} header|header {header:word})",
+			`the response should have a "Location" header`, exists, lookAtHeader),
+		claim("the response (have~|include~|contain~) [a|an|the] ({header:word} header|header {header:word})"+
+			" (of|equal to|set to|with [the] value) {value}",
+			`the response should have the header "X-Total-Count" equal to 3`, equals, lookAtHeader),
 		subject("the ([response] JSON [response] [(node|path|field|at) {path:word}]|response field {path:word})",
 			`the JSON node "items[0].name" should be "flour"`, lookAtJSON).validatedBy(validatePath),
 		claim("the [response] JSON [response] have~ {path} (equal to|with [the] value) {value}",
@@ -51,6 +67,30 @@ func responseSteps() []definition {
 		subject("the [response] body", `the response body should be "ok"`, lookAtBody),
 		subject("the response", `the response should contain "Pancakes"`, lookAtBody).validatedBy(validateNoStatus),
 	}
+}
+
+// namesItsReason takes the words after a status only if they are its name, as in "404 Not Found".
+func namesItsReason(c *Call) bool {
+	code, _ := strconv.Atoi(c.text("value"))
+	if c.has("reason") {
+		return code > 0 && strings.EqualFold(strings.Trim(c.text("reason"), "()"), http.StatusText(code))
+	}
+	return c.values["value"].IsLiteral() || c.definition.takesPredicate()
+}
+
+// lookAfresh sends a GET, whatever the last request was.
+func lookAfresh(ctx context.Context, w *World, c Call) (observation, error) {
+	w.response = nil
+	return lookAtEndpoint(ctx, w, c)
+}
+
+// lookAtContentType leaves out the charset where the story does.
+func lookAtContentType(ctx context.Context, w *World, c Call) (observation, error) {
+	c.values = map[string]phrase.Value{"header": {Text: "Content-Type"}}
+	seen, err := lookAtHeader(ctx, w, c)
+	kind, _, _ := strings.Cut(seen.text, ";")
+	seen.aliases = []string{kind}
+	return seen, err
 }
 
 var statusCode = regexp.MustCompile(`^[1-5]\d\d$`)
@@ -100,6 +140,7 @@ func (r *response) answers(path string) bool {
 	if r == nil || r.stale && r.Request.Method == http.MethodGet {
 		return false
 	}
+	path = withoutFragment(path)
 	return path == r.Request.URL.Path || path == r.Request.URL.RequestURI()
 }
 
@@ -153,6 +194,9 @@ func lookAtBody(_ context.Context, w *World, c Call) (observation, error) {
 	// An encoder may write é as \u00e9, and < as \u003c.
 	if document, ok := parseJSON(seen.text); ok && c.test == contains && !strings.Contains(seen.text, c.text("value")) {
 		seen.text = document.encoded()
+		if part, _ := parseJSON(c.text("value")); part.isComposite() && !strings.Contains(seen.text, c.text("value")) {
+			seen.json = &document
+		}
 	}
 	return seen, nil
 }

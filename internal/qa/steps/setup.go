@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -14,7 +15,8 @@ func setupSteps() []definition {
 	return []definition{
 		action("the [{app:word}] [{kind:word}] be~ (running|up|available) (at|on) {url}",
 			`the app is running at "http://localhost:4000"`, useApp).with(proves),
-		action("the (app|application|service|server|API|site) be~ (running|up)", "the app is running", useApp).with(proves),
+		action("[the] [{app:word}] [REST] (app|application|service|server|API|site|json-server) be~ (running|up [and running]|available)",
+			"the app is running", useApp).with(proves).accepting(namesNoOtherService),
 		setting("(the|a) [SQLite|PostgreSQL|Postgres] database [be~] [at] {address}", `the database is "data/app.db"`,
 			func(w *World, c Call) { w.settings.Database = c.text("address") }),
 		setting("the log file be~ [at] {path}", `the log file is "log/app.log"`,
@@ -25,12 +27,18 @@ func setupSteps() []definition {
 	}
 }
 
+// namesNoOtherService refuses "the payment service", which may be another program than the app.
+func namesNoOtherService(c *Call) bool { return ownName.MatchString(c.text("app")) }
+
+// ownName is a word that can only mean the app under test, as a product's name such as TodoMVC does.
+var ownName = regexp.MustCompile(`^(?i:|the|web|api|rest|json|json-server|to-?dos?)$|\p{Ll}\p{Lu}`)
+
 // setting makes an action that only changes the scenario's own state.
 func setting(pattern, example string, set func(*World, Call)) definition {
 	return action(pattern, example, func(_ context.Context, w *World, c Call) error {
 		set(w, c)
 		return nil
-	}).with(standalone)
+	}).with(standalone | onlySets)
 }
 
 func wait(ctx context.Context, _ *World, c Call) error {
@@ -59,8 +67,8 @@ func saving(pattern, example string, look lookFunc) definition {
 func savedName(c Call) string { return strings.Trim(c.text("as"), "{}") }
 
 func validateSavedName(c Call) error {
-	if written := "${" + savedName(c) + "}"; variable.FindString(written) != written {
-		return fmt.Errorf("%q is not a name in capitals, such as ORDER_ID", savedName(c))
+	if !regexp.MustCompile(`^[A-Za-z_]\w*$`).MatchString(savedName(c)) {
+		return fmt.Errorf("%q is not a name, such as ORDER_ID", savedName(c))
 	}
 	return nil
 }
@@ -102,14 +110,36 @@ func ValidURL(address string) error {
 
 var errNoURL = errors.New("nothing says where the app is; pass --base-url, set qa.base_url, or begin with: Given the app is running at URL")
 
-// address is the URL of a path in the app. A whole URL is left as it is.
+func withoutFragment(address string) string {
+	address, _, _ = strings.Cut(address, "#")
+	return address
+}
+
+// address is the URL to request for a path in the app, or for a whole URL. A fragment is never sent.
 func (w *World) address(path string) (string, error) {
+	return w.below(withoutFragment(w.settings.BaseURL), withoutFragment(path))
+}
+
+// pageAddress is address for the browser. If the app's own ends in a fragment, a path without one is a route after it.
+func (w *World) pageAddress(path string) (string, error) {
+	base := w.settings.BaseURL
+	switch {
+	case !strings.Contains(path, "#"):
+	case strings.HasPrefix(strings.TrimPrefix(path, "/"), "#") && strings.HasSuffix(withoutFragment(base), ".html"):
+		path = withoutFragment(base) + strings.TrimPrefix(path, "/")
+	default:
+		base = withoutFragment(base)
+	}
+	return w.below(base, path)
+}
+
+func (w *World) below(base, path string) (string, error) {
 	if ValidURL(path) == nil {
 		return path, nil
 	}
-	if w.settings.BaseURL == "" {
+	if base == "" {
 		return "", errNoURL
 	}
 	w.App = w.settings.BaseURL
-	return strings.TrimSuffix(w.settings.BaseURL, "/") + "/" + strings.TrimPrefix(path, "/"), ValidURL(w.settings.BaseURL)
+	return strings.TrimSuffix(base, "/") + "/" + strings.TrimPrefix(path, "/"), ValidURL(base)
 }

@@ -24,7 +24,11 @@ import (
 // SnapshotTool is the tool of a browser step's evidence.
 const SnapshotTool = "playwright browser_snapshot"
 
-var variable = regexp.MustCompile(`\$\{([A-Z_][A-Z0-9_]*)\}`)
+var (
+	variable = regexp.MustCompile(`\$\{([A-Z_][A-Z0-9_]*)\}`)
+	// anyVariable may be in lower case, and is then only replaced if a value was saved under its name.
+	anyVariable = regexp.MustCompile(`\$\{\w+\}`)
+)
 
 // Settings are what all the scenarios of a run share.
 type Settings struct {
@@ -41,6 +45,8 @@ type Settings struct {
 	// Wait is how long an action may take to show its effect, and Timeout how long one step may take.
 	Wait, Timeout time.Duration
 	Secrets       *secret.Keeper
+	// KeepScreenshot, unless nil, stores a PNG image and returns its path.
+	KeepScreenshot func(image []byte) (string, error)
 }
 
 // World is the state of one scenario. It shares nothing with another's.
@@ -57,6 +63,9 @@ type World struct {
 	deadline    time.Time
 	// evidence is what a tool last showed in the step under way.
 	evidence Evidence
+	// watched are the checks since the last action that must last, and lapses those that have not.
+	watched []Call
+	lapses  []Lapse
 
 	cookies  http.CookieJar
 	headers  http.Header
@@ -101,9 +110,7 @@ func (w *World) Close() {
 // Do makes one call. The error is a *Mismatch when the app is at fault.
 // Checks compare the exact text, and only what Do returns is redacted and shortened.
 func (w *World) Do(ctx context.Context, call Call) (Evidence, error) {
-	const messageLimit = 1000
-	limit := w.settings.Timeout + w.settings.Wait
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the step did not finish in %v", limit))
+	ctx, cancel := w.withStepLimit(ctx)
 	defer cancel()
 	w.advance(call)
 	call, err := w.substitute(call)
@@ -114,39 +121,51 @@ func (w *World) Do(ctx context.Context, call Call) (Evidence, error) {
 	if err == nil {
 		err = w.perform(ctx, call)
 	}
+	return w.conclude(ctx, call, err)
+}
+
+func (w *World) withStepLimit(ctx context.Context) (context.Context, context.CancelFunc) {
+	limit := w.settings.Timeout + w.settings.Wait
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("the step did not finish in %v", limit))
+}
+
+// conclude adds the page to a call's evidence, and redacts that and the error.
+func (w *World) conclude(ctx context.Context, call Call, err error) (Evidence, error) {
+	const messageLimit = 1000
+	if call.Driver() == Browser && w.browser != nil && (call.Checks() || err != nil) {
+		w.show(SnapshotTool, w.browser.Snapshot(ctx))
+	}
+	if err != nil && w.browser != nil && w.settings.KeepScreenshot != nil {
+		// There is none while a dialog is open. The failure stands without one.
+		if image, err := w.browser.Screenshot(ctx); err == nil {
+			w.evidence.Screenshot, _ = w.settings.KeepScreenshot(image)
+		}
+	}
 	w.evidence.Text = w.settings.Secrets.Excerpt(w.evidence.Text, call.text("value"))
 	if mismatch, ok := errors.AsType[*Mismatch](err); ok {
 		mismatch.Observed = w.settings.Secrets.Clip(mismatch.Observed, messageLimit)
+		err = mismatch
 	} else if err != nil {
 		err = errors.New(w.settings.Secrets.Clip(err.Error(), messageLimit))
 	}
 	return w.evidence, err
 }
 
-func (w *World) perform(ctx context.Context, call Call) (err error) {
-	switch {
-	case call.is(standalone):
-	case call.Driver() == HTTP && w.response == nil:
-		return errors.New("no request has been sent yet")
-	case call.Driver() == Command && w.command == nil:
-		return errors.New("no command has been run yet")
-	case call.Driver() == Browser && w.browser == nil:
-		return errors.New(`no page is open; begin with: I go to "/path"`)
+func (w *World) perform(ctx context.Context, call Call) error {
+	scene := Scene{page: w.browser != nil, response: w.response != nil, command: w.command != nil}
+	if err := scene.Lacks(call); err != nil {
+		return err
 	}
 	if w.deadline.IsZero() || !call.Checks() {
 		w.deadline = time.Now().Add(w.settings.Wait)
 	}
 	if call.Checks() {
-		err = w.check(ctx, call)
-	} else {
-		err = call.definition.act(ctx, w, call)
-		w.deadline = time.Now().Add(w.settings.Wait)
+		return w.check(ctx, call)
 	}
-	if refused, ok := errors.AsType[*browser.RefusedError](err); ok && call.is(proves) {
-		err = &Mismatch{"the page to allow this step", refused.Reason}
-	}
-	if call.Driver() == Browser && w.browser != nil && (call.Checks() || err != nil) {
-		w.show(SnapshotTool, w.browser.Snapshot(ctx))
+	err := call.definition.act(ctx, w, call)
+	w.deadline = time.Now().Add(w.settings.Wait)
+	if refused, ok := errors.AsType[*browser.RefusedError](err); ok && !refused.Ours && !call.is(standalone) {
+		return &Mismatch{"the page to allow this step", refused.Reason}
 	}
 	return err
 }
@@ -171,6 +190,14 @@ func (w *World) substitute(call Call) (Call, error) {
 			call.values[slot] = phrase.Value{Text: text, Quoted: true}
 		}
 	}
+	call.target, call.list = call.target.MapNames(expand), each(call.list, expand)
+	call.fields = each(call.fields, func(f field) field {
+		if f.value != nil {
+			f.value = &phrase.Value{Text: expand(f.value.Text), Quoted: f.value.Quoted}
+			w.settings.Secrets.LearnNamed(f.name, f.value.Text)
+		}
+		return f
+	})
 	call.Step = mapAttachment(call.Step, expand)
 	if failure != nil {
 		return call, failure
@@ -188,8 +215,14 @@ func (w *World) withDollars(text string) string {
 
 func (w *World) expand(text string) (string, error) {
 	var err error
-	return variable.ReplaceAllStringFunc(w.withDollars(text), func(written string) string {
+	return anyVariable.ReplaceAllStringFunc(w.withDollars(text), func(written string) string {
 		name := written[2 : len(written)-1]
+		if value, ok := w.saved[name]; ok && name != "QA_APP_URL" {
+			return value
+		}
+		if !variable.MatchString(written) {
+			return written
+		}
 		if value, ok := w.variables()[name]; ok {
 			return value
 		}

@@ -67,12 +67,13 @@ func (a Agent) Ask(ctx context.Context, prompt string) (Turn, error) {
 	defer cancel()
 	result := a.Runtime.Runtime.Run(ctx, agent.Turn{
 		Role: string(a.Role), Prompt: a.Secrets.HideKnown(prompt), Dir: a.WorkTree.Root, Scratch: scratch,
-		Transcript: io.Discard, Secrets: a.Secrets.Redactor(),
+		Env: []string{rollback.TraceVariable(scratch)}, Transcript: io.Discard, Secrets: a.Secrets.Redactor(),
 		Emit: func(event outcome.Event) {
 			event.Text, event.Target = a.Secrets.Hide(event.Text), a.Secrets.Hide(event.Target)
 			a.Emit(event)
 		},
 	})
+	a.WorkTree.Journal.Record(scratch, a.WorkTree.Root)
 	t.Before, t.Reply, t.Usage = before, result.Reply, result.Usage
 	if result.Failure != nil {
 		t.Failure = fmt.Errorf("%s (%s) did not finish: %s", a.Role, a.Runtime.Name, a.Secrets.Hide(result.Failure.Error()))

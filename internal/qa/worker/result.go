@@ -30,14 +30,15 @@ const (
 )
 
 // FinalStatuses are those that a finished scenario can have.
-func FinalStatuses() []Status { return []Status{Pass, Fail, Error, Undefined} }
+func FinalStatuses() []Status { return []Status{Pass, Fail, Error, Undefined, Skipped} }
 
 // Result is the state of a scenario.
 type Result struct {
-	Name   string `json:"name"`
-	Story  string `json:"story"`
-	Line   int    `json:"line"`
-	Golden bool   `json:"golden_path"`
+	Name   string   `json:"name"`
+	Story  string   `json:"story"`
+	Line   int      `json:"line"`
+	Golden bool     `json:"golden_path"`
+	Tags   []string `json:"tags,omitempty"`
 	// Version changes with the scenario's steps and their meanings, so that an old result is not shown for new steps.
 	Version string `json:"version"`
 	Status  Status `json:"status"`
@@ -71,6 +72,8 @@ type Step struct {
 	Observed string           `json:"observed,omitempty"`
 	Message  string           `json:"message,omitempty"`
 	Evidence []steps.Evidence `json:"evidence,omitempty"`
+	// Screenshot is the path of a picture of the page when the step did not pass.
+	Screenshot string `json:"screenshot,omitempty"`
 }
 
 func (s Step) String() string { return s.Keyword + " " + s.Text }
@@ -165,6 +168,9 @@ func (r Result) body(first int) string {
 		}
 		if i > first {
 			fmt.Fprintf(&out, "\nAlso failed: %s\nObserved: %s\nExpected: %s\n", step, step.Observed, step.Expected)
+		}
+		if step.Screenshot != "" {
+			fmt.Fprintf(&out, "\nScreenshot: %s\n", step.Screenshot)
 		}
 		for _, evidence := range step.Evidence {
 			if !slices.Contains(shown, evidence.Text) {

@@ -49,8 +49,8 @@ func (b bench) run(text string) Result {
 	if err != nil {
 		b.Fatal(err)
 	}
-	result := NewPlan(read.Scenarios[0], b.settings.Secrets, func(step gherkin.Step) Meaning {
-		calls, err := b.catalog.Resolve(step)
+	result := NewPlan(read.Scenarios[0], b.settings.Secrets, func(scene steps.Scene, step gherkin.Step) Meaning {
+		calls, err := b.catalog.Resolve(scene, step)
 		return Meaning{Calls: calls, Err: err}
 	}).Run(b.Context(), b.settings, func(Result) {})
 	for i, step := range result.Steps {
@@ -261,6 +261,50 @@ func TestOnlyTheLastPollDecides(t *testing.T) {
 	if result := b.run("When I wait 0 seconds\nThen the file \"late.txt\" should be \"here\""); result.Status != Pass || result.Message != "" {
 		t.Errorf("%+v", result)
 	}
+}
+
+func TestAnAbsenceIsWatchedWhileLaterChecksGoOn(t *testing.T) {
+	b := newBench(t)
+	b.shop.Mux.HandleFunc("GET /late", func(http.ResponseWriter, *http.Request) { b.shop.Order("late", "") })
+	b.run(`
+		When I GET /mug
+		Then the log should not contain "late"  => fail
+		And the table "orders" should have 0 rows  => fail
+		And the table "orders" should have at most 1 row
+		And the /late endpoint returns 200
+		When I GET /mug
+		Then the status should be 200`)
+}
+
+func TestJSONInProse(t *testing.T) {
+	b := newBench(t)
+	b.shop.Mux.HandleFunc("GET /posts", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `[{"id": 1, "title": "A", "by": "ann"}, {"id": 2, "title": "B"}]`)
+	})
+	b.run(`
+		When I fetch /posts
+		Then the response should be a JSON array with 2 items
+		And the response should be a JSON object  => fail
+		And the response should be an empty list  => fail
+		And the response should contain more than two posts  => fail
+		And the response should contain a post with id 2 and title "B"
+		And the response should contain a post with id 2 and title "A"  => fail
+		And the response should not contain a post with title "C"
+		And the response should not contain a post with titel "A"  => fail
+		And the response should not contain {"title": "B", "id": 2}  => fail
+		And every post should have an "id"
+		And every post should have a "by" field  => fail
+		And the first post should have title "B"  => fail
+		And the third post should not have title "B"  => fail
+		And a GET request to /nothing should return 404 Not Found
+		When I GET /posts and save the id of the last post as postId
+		And I POST to /echo with title 'say "{postId}"' and done true
+		Then the response should end with '{"done":true,"title":"say \"2\""}'
+		When I GET /mug
+		Then the "total" field should be 1500
+		And the array should have 6 items  => fail
+		When I GET /posts
+		Then the response should contain 2 comments  => error`)
 }
 
 func TestAnAppThatIsDownIsNoFailure(t *testing.T) {

@@ -109,12 +109,20 @@ func (s *Screen) story(p page, reading *qa.Reading) {
 		p.item(p.c.Bad.Render("!"), pane.Safe(strings.Replace(finding.String(), finding.Path+":", "line ", 1)))
 	}
 	p.Gap()
-	p.Note("r runs this story, and e edits it.")
+	if reading.CanRun() {
+		p.Note("r runs this story, and e edits it.")
+	} else {
+		p.Note("This story cannot run as it is. e edits it, and `helix-bench qa steps` lists the known steps.")
+	}
 }
 
 func (p page) scenario(result worker.Result, verbose bool) {
 	if result.Status == worker.Error {
 		p.item(p.c.Bad.Render("!"), pane.Safe(result.Message)+p.c.Muted.Render(" Nothing was filed."))
+		p.Gap()
+	}
+	if result.Status == worker.Skipped {
+		p.item(mark(p.c, result.Status), pane.Safe(result.Message))
 		p.Gap()
 	}
 	for _, step := range result.Steps {
@@ -126,6 +134,7 @@ func (p page) scenario(result worker.Result, verbose bool) {
 		p.item(p.c.Muted.Render("  expected"), pane.Safe(step.Expected))
 		p.item(p.c.Bad.Render("  observed"), pane.Safe(step.Observed))
 		p.item(" ", pane.Safe(step.Message))
+		p.item(p.c.Muted.Render("  screenshot"), pane.Safe(step.Screenshot))
 		for _, evidence := range step.Evidence {
 			if step.Status == worker.Pass && !verbose {
 				p.item(" ", p.c.Muted.Render(pane.Clip(pane.Safe(evidence.Tool+": "+cmp.Or(evidence.Brief, evidence.Text)), p.width)))

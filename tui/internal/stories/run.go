@@ -18,6 +18,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/qa"
 	"github.com/helix-bench/helix-bench/internal/qa/fix"
 	"github.com/helix-bench/helix-bench/internal/qa/qareport"
+	"github.com/helix-bench/helix-bench/internal/qa/steps"
 	"github.com/helix-bench/helix-bench/internal/qa/worker"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
@@ -146,9 +147,9 @@ func (s *Screen) newStory(a *answers) {
 	s.host.Ask(&dialog.Form{Title: cmp.Or(a.refusal, "New story"), Verb: "write", Groups: []*huh.Group{huh.NewGroup(
 		dialog.LineField("Slug ", &a.Slug).Inline(true).Placeholder("the file's name, such as scale-a-recipe"),
 		dialog.LineField("URL  ", &a.URL).Inline(true).Placeholder("of the app; optional"),
-		dialog.TextField("Given (optional; ctrl+j starts another step)", &a.given, 1),
-		dialog.TextField("When", &a.when, 1),
-		dialog.TextField("Then", &a.then, 1),
+		dialog.TextField(offer(gherkin.Given)+" (optional; ctrl+j adds a step)", &a.given, 1),
+		dialog.TextField(offer(gherkin.When), &a.when, 1),
+		dialog.TextField(offer(gherkin.Then), &a.then, 1),
 	)}, Submit: func() error {
 		if strings.TrimSpace(a.when) == "" || strings.TrimSpace(a.then) == "" {
 			return errors.New("a story needs a When and a Then")
@@ -156,6 +157,10 @@ func (s *Screen) newStory(a *answers) {
 		s.save(a)
 		return nil
 	}})
+}
+
+func offer(kind gherkin.Kind) string {
+	return fmt.Sprintf("%s, as in: %s", kind, steps.Offers(kind)[0])
 }
 
 func (s *Screen) save(a *answers) {
@@ -172,6 +177,9 @@ func (s *Screen) save(a *answers) {
 			if err != nil {
 				a.refusal = pane.Safe(err.Error())
 				s.newStory(a)
+			}
+			if !written.CanRun() {
+				s.host.Say("written, but it cannot run yet; e edits it")
 			}
 			s.wanted = written.Path
 		}
