@@ -67,7 +67,10 @@ func Load(path string) (Config, error) {
 	dir, err := filepath.Abs(filepath.Dir(path))
 	config.file = file
 	config.resolvePaths(dir)
-	return config, err
+	if err != nil {
+		return config, err
+	}
+	return config, config.CheckTDD()
 }
 
 // Path is the file that was read, or "" when there was none.
