@@ -26,13 +26,7 @@ func (p *parser) retry(e *event) *outcome.Failure {
 	}
 	wait := time.Duration(e.RetryMS) * time.Millisecond
 	p.log.Note(message + "; retrying in " + wait.String())
-	failure := cli.RequestFailure(e.ErrorStatus, message)
-	failure.ClearsIn(wait)
-	if failure.Cause != outcome.Auth && p.rehearsed {
-		p.log.Retries++
-		return nil // it soon gives up by itself, and only then gives the provider's message
-	}
-	return p.log.Retry(failure)
+	return p.log.Retry(cli.RequestFailure(e.ErrorStatus, message))
 }
 
 // failure explains a result that is an error.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
@@ -84,7 +84,6 @@ func (l login) provider() string {
 }
 
 // readLogin takes from the user's settings, which the program is told to ignore, what it needs to log in.
-// Settings that cannot be read are an error, since they may name the gateway that a key is for.
 func readLogin(config string, passed []string) (stored login, err error) {
 	path := filepath.Join(config, "settings.json")
 	text, err := cli.ReadUserFile(path)
@@ -92,7 +91,7 @@ func readLogin(config string, passed []string) (stored login, err error) {
 		return stored, err
 	}
 	if err := json.Unmarshal([]byte(text), &stored); err != nil {
-		return stored, fmt.Errorf("cannot tell which provider to use, since %s is not valid: %w", path, err)
+		return stored, cli.InvalidSettings(path, err)
 	}
 	service, _ := stored.service()
 	kept := slices.Concat(Adapter{}.About().Variables, child.Network(), service.cloud.Variables, passed)
@@ -123,7 +122,7 @@ func useLogin(setup cli.Setup, needs *cli.Needs) (login, error) {
 	}
 	text, _ := cli.ReadUserFile(statePath)
 	cli.Decode([]byte(text), &state)
-	needs.Secrets = append(cli.Entries(state.Env), "KEY="+state.Key, "KEY="+stored.KeyHelper)
+	needs.Secrets = append(cli.Entries(state.Env), "KEY="+state.Key, "KEY="+printable.Squeeze(stored.KeyHelper))
 
 	credentials := child.Mount{Path: filepath.Join(config, credentialsFile)}
 	if setup.Contained {

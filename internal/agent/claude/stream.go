@@ -55,8 +55,7 @@ type block struct {
 }
 
 type parser struct {
-	log       *cli.Log
-	rehearsed bool
+	log *cli.Log
 	// counted holds the ids of the messages so far, whose blocks come as separate events.
 	counted map[string]bool
 	// errorKind is that of the last message, if the program made it up to report an error.
@@ -69,7 +68,7 @@ type parser struct {
 func (Adapter) Parser(setup cli.Setup, log *cli.Log) cli.Parser {
 	// A slash command loads a skill without a tool call.
 	log.ReportsTools = !strings.HasPrefix(strings.TrimSpace(setup.Prompt), "/")
-	p := &parser{log: log, rehearsed: setup.Rehearsed(), counted: map[string]bool{}}
+	p := &parser{log: log, counted: map[string]bool{}}
 	return cli.Parser{Stdout: cli.Events(log, p.event), Finish: p.finish}
 }
 

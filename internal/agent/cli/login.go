@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
-	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
@@ -94,30 +92,7 @@ func sleep(ctx context.Context, wait time.Duration) bool {
 	}
 }
 
-// KeyCommand adapts a shell command of the user's that prints a credential. Confined, it may be missing, or
-// unable to write its cache. So it is first run here, and the command returned falls back on what it printed.
-func (s Setup) KeyCommand(name, command string) (string, error) {
-	isFree := s.confinement == ""
-	if command == "" || isFree {
-		return command, nil
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-	defer cancel()
-	turn := s.turn
-	turn.Dir, turn.Transcript, turn.Emit = s.Home, nil, nil
-	key, exit := child.NewSession(turn).Output(ctx, child.Program{Args: []string{"/bin/sh", "-c", command}, Env: os.Environ()})
-	key = strings.TrimSpace(key)
-	if exit.Failure != nil {
-		return "", outcome.Fail(outcome.Auth, name+" failed: "+exit.Failure.Detail)
-	}
-	if key == "" {
-		return "", outcome.Fail(outcome.Auth, name+" printed nothing. "+exit.Stderr)
-	}
-	s.learn([]string{"KEY=" + key})
-	file := filepath.Join(s.Scratch, name)
-	const withFallback = `key=$(/bin/sh -c %s 2>/dev/null) && [ -n "$key" ] && printf '%%s\n' "$key" || cat %s`
-	return fmt.Sprintf(withFallback, singleQuoted(command), singleQuoted(file)), os.WriteFile(file, []byte(key), 0o600)
+// InvalidSettings is the failure for a file that may name the gateway that a key is for, and so cannot be ignored.
+func InvalidSettings(path string, err error) error {
+	return outcome.Fail(outcome.Auth, fmt.Sprintf("cannot tell which provider to use, since %s is not valid: %v", path, err))
 }
-
-// singleQuoted is a word for any POSIX shell, even if the text has several lines.
-func singleQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

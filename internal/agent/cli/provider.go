@@ -88,18 +88,20 @@ func waitIn(message string) (wait time.Duration) {
 	return wait
 }
 
-// Retry takes a failed request that the program is about to repeat, and returns its failure when the turn
-// should end instead. One failure is always allowed, since a program may be renewing its token.
+// Retry takes a failed request that the program is about to repeat, and returns its failure when the turn should end instead.
 func (l *Log) Retry(failure *outcome.Failure) *outcome.Failure {
 	l.Retries++
 	l.retrying, l.retryingSince = failure, time.Now()
-	isHopeless := failure.Cause == outcome.Auth || failure.Lasting
-	// A rehearsal with nothing to lose is spared the program's long waits.
-	isNeedless := l.setup.Rehearsed() && !l.answered
+	allowed := 10 // most programs give up sooner, and some never do
 	switch {
-	case failure.RetryAfter > outcome.LongestWait, isHopeless && l.Retries > 1, isNeedless && l.Retries > 3:
-		return failure
-	case isNeedless && l.Retries > 2 && failure.Cause == outcome.RateLimit:
+	case failure.RetryAfter > outcome.LongestWait:
+		allowed = 0
+	case failure.Cause == outcome.Auth || failure.Lasting:
+		allowed = 1 // it may be renewing its token
+	case l.setup.Rehearsed() && !l.answered:
+		allowed = 3 // with nothing to lose, the long waits are spared
+	}
+	if l.Retries > allowed {
 		return failure
 	}
 	return nil

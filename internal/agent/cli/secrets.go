@@ -1,7 +1,8 @@
 package cli
 
 import (
-	"io"
+	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
@@ -30,15 +31,16 @@ func entriesUnder(name string, decoded any) (entries []string) {
 }
 
 // learn teaches the redactor the secrets among entries of the form NAME=value.
-func (s Setup) learn(entries []string) {
-	isURL := func(name string) bool { return strings.HasSuffix(strings.ToUpper(name), "URL") } // a gateway's may hold its key
-	s.turn.Secrets.Learn(redact.FromEnv(entries, isURL))
-}
+func (s Setup) learn(entries ...string) { s.turn.Secrets.Learn(redact.FromEnv(entries, nil)) }
 
 // learnSecrets teaches the redactor all that the adapter passes on, now and whenever the login is renewed.
 func (s *Setup) learnSecrets() {
-	s.learn(s.needs.Env)
-	s.learn(s.needs.Secrets)
+	s.learn(slices.Concat(s.needs.Env, s.needs.Secrets)...)
+	if provider, err := url.Parse(s.needs.Provider); err == nil && provider.Host != "" {
+		// A gateway may take its key in the path.
+		entry := "URL=http://host" + provider.RequestURI()
+		s.turn.Secrets.Learn(redact.FromEnv([]string{entry}, func(string) bool { return true }))
+	}
 	watcher := &loginWatcher{setup: *s, seen: map[child.Mount]string{}}
 	watcher.look()
 	s.turn.Transcript = watcher
@@ -53,7 +55,7 @@ type loginWatcher struct {
 func (w *loginWatcher) Write(lines []byte) (int, error) {
 	w.look()
 	if w.setup.turn.Transcript == nil {
-		return io.Discard.Write(lines)
+		return len(lines), nil
 	}
 	return w.setup.turn.Transcript.Write(lines)
 }
@@ -67,6 +69,6 @@ func (w *loginWatcher) look() {
 		w.seen[file] = data
 		var login any
 		Decode([]byte(textfile.Decode(data)), &login)
-		w.setup.learn(Entries(login))
+		w.setup.learn(Entries(login)...)
 	}
 }

@@ -1,9 +1,7 @@
 package codex
 
 import (
-	"bufio"
 	"encoding/json"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -43,30 +41,6 @@ func (r rollouts) files() []string {
 	return names
 }
 
-// readNew passes on the whole lines that have been added to a file.
-func (r rollouts) readNew(name string, use func(*record)) {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
-		return
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return
-	}
-	defer file.Close()
-	const most = 1 << 30
-	lines := bufio.NewReader(io.NewSectionReader(file, r.offsets[name], most))
-	for {
-		line, err := lines.ReadBytes('\n')
-		if err != nil {
-			return
-		}
-		r.offsets[name] += int64(len(line))
-		if next := new(record); cli.Decode(line, next) {
-			use(next)
-		}
-	}
-}
-
 // record is a line of a rollout.
 type record struct {
 	Type    string
@@ -97,23 +71,26 @@ var injectedSkill = regexp.MustCompile(`^<skill>\s*<name>(?:[^<]*:)?([^<:]+)</na
 
 // catchUp takes in what the program has recorded since the last call.
 func (p *parser) catchUp() {
+	offsets := p.rollouts.offsets
 	for _, name := range p.rollouts.files() {
-		isOf := func(thread string) bool { return thread != "" && strings.HasSuffix(name, thread+".jsonl") }
-		p.rollouts.readNew(name, func(r *record) {
-			isOwn := isOf(r.Payload.Thread)
-			switch {
-			case r.Type == "token_usage_record" && isOwn:
-				p.log.Spend(r.Payload.Usage.split())
-			case strings.HasSuffix(r.Payload.Type, "_call_output"):
-				// A command that seems to have met the sandbox has no event. Its output is here, in JSON or in JSON within JSON.
-				output := strings.NewReplacer(`\\n`, "\n", `\n`, "\n").Replace(string(r.Payload.Output))
-				p.sawSkill = p.sawSkill || p.setup.ShowsSkill(output)
-			case isOf(p.log.Conversation):
-				p.mainRecord(r)
-			case r.Payload.Type == "item_completed" && isOwn:
-				r.Payload.Item.recordWork(p.log)
-			}
-		})
+		offsets[name] = cli.ReadRecords(name, offsets[name], func(r *record) { p.record(name, r) })
+	}
+}
+
+func (p *parser) record(file string, r *record) {
+	isFileOf := func(thread string) bool { return thread != "" && strings.HasSuffix(file, thread+".jsonl") }
+	isOwn := isFileOf(r.Payload.Thread)
+	switch {
+	case r.Type == "token_usage_record" && isOwn:
+		p.log.Spend(r.Payload.Usage.split())
+	case strings.HasSuffix(r.Payload.Type, "_call_output"):
+		// A command that seems to have met the sandbox has no event. Its output is here, in JSON or in JSON within JSON.
+		output := strings.NewReplacer(`\\n`, "\n", `\n`, "\n").Replace(string(r.Payload.Output))
+		p.sawSkill = p.sawSkill || p.setup.ShowsSkill(output)
+	case isFileOf(p.log.Conversation):
+		p.mainRecord(r)
+	case r.Payload.Type == "item_completed" && isOwn:
+		r.Payload.Item.recordWork(p.log)
 	}
 }
 

@@ -77,8 +77,6 @@ func (Adapter) Args(setup cli.Setup, conversation string) []string {
 	return append(args, setup.Settings.Args...)
 }
 
-func usageFile(setup cli.Setup) string { return filepath.Join(setup.Scratch, "usage.json") }
-
 func tools(step scripted.Step, _ string) []scripted.Call {
 	switch {
 	case step.Skill != "":

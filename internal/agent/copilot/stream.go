@@ -4,15 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"net/http"
-	"os"
-	"path"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
-	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // event is a line of `copilot --output-format json`.
@@ -162,19 +158,9 @@ func (p *parser) call(d data) {
 }
 
 func (p *parser) finish(stderr string) {
-	// The usage file covers the whole conversation.
-	defer os.RemoveAll(usageFile(p.setup))
-	var usage struct {
-		ModelMetrics map[string]struct {
-			Usage struct{ InputTokens, CacheReadTokens, CacheWriteTokens, OutputTokens int64 }
-		}
-	}
-	text, _ := disk.Read(usageFile(p.setup), disk.MiB)
-	cli.Decode([]byte(text), &usage)
-	for _, model := range usage.ModelMetrics {
-		u := model.Usage
-		p.log.Usage = outcome.Sum(p.log.Usage, cli.InclusiveUsage(u.InputTokens, u.CacheReadTokens, u.CacheWriteTokens, u.OutputTokens))
-	}
+	session, recorded := storedSession(p.setup)
+	p.log.Total(recorded)
+	p.log.Total(takeReportedUsage(p.setup))
 	p.log.Finished = p.log.Finished && !p.aborted
 	asksForLogin := strings.Contains(stderr, "gh auth login") || strings.Contains(stderr, "COPILOT_GITHUB_TOKEN")
 	switch {
@@ -184,15 +170,6 @@ func (p *parser) finish(stderr string) {
 	case asksForLogin:
 		p.log.Failure = outcome.Fail(outcome.Auth, "copilot found no login that it accepts")
 	default:
-		p.log.Conversation = p.storedSession()
+		p.log.Conversation = session
 	}
-}
-
-// storedSession finds the session of a program that was stopped before it named it.
-func (p *parser) storedSession() string {
-	found, _ := fs.Glob(os.DirFS(stateDir(p.setup)), "session-state/*/events.jsonl")
-	if len(found) != 1 {
-		return ""
-	}
-	return path.Base(path.Dir(found[0]))
 }

@@ -134,6 +134,7 @@ func TestAThrottleIsRetriedAndASpentQuotaIsNot(t *testing.T) {
 		{outcome.Failure{Cause: outcome.RateLimit, Lasting: true}, 1, "error: rate-limit, blocked: rate-limit", 1},
 		{outcome.Failure{Cause: outcome.Auth}, 1, "error: auth, blocked: auth", 1},
 		{outcome.Failure{Cause: outcome.Provider}, 1, "error: provider, pass", 1},
+		{outcome.Failure{Cause: outcome.Provider, Outage: true}, 1, "pass, pass", 2},
 	} {
 		s := planned(t, benchWith(t, ""), Request{Scenarios: []string{"7a", "7c"}, Runtimes: []string{"claude-code"}, Limits: Limits{Jobs: 1, Retries: 2}})
 		cells := cellsOf(t, playing(s, agent.FromRehearsal, func(ctx context.Context, turn agent.Turn) outcome.Outcome {

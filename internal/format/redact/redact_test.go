@@ -122,3 +122,22 @@ func TestOnlyOrdinaryWordsCanBePublic(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestTheValuesOfHeadersAreSecrets(t *testing.T) {
+	secrets := fromEnv("",
+		"ANTHROPIC_CUSTOM_HEADERS=X-Gate: open-the-gate\nX-Route: anthropic\nX-Api-Key: sesame",
+		`COPILOT_PROVIDER_HEADERS=X-User: Bearer a1b2c3d4\nX-Basic: dXNlcjpwdw==`, "OTEL_EXPORTER_OTLP_HEADERS=team=e5f6g7h8,x=1")
+	const text = "X-Gate open-the-gate anthropic sesame a1b2c3d4 dXNlcjpwdw== e5f6g7h8 1"
+	if got, want := secrets.Text(text), "X-Gate"+" [redacted] anthropic"+strings.Repeat(" [redacted]", 4)+" 1"; got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestWhatOneCopyLearnsAllKnow(t *testing.T) {
+	first := fromEnv("")
+	second := first.With("other").WithoutPublic(func(string) bool { return true })
+	second.Learn(fromEnv("", "TOKEN=a1b2c3d4e5"))
+	if got := first.Text("a1b2c3d4e5") + fromEnv("").Text(" a1b2c3d4e5"); got != "[redacted] a1b2c3d4e5" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -56,14 +56,14 @@ func FromEnv(environ []string, isPassed func(name string) bool) Redactor {
 }
 
 // headerValues takes a list of "Name: value" or name=value, or one value alone. A gateway may
-// give its key's header any name, so every value counts that is more than ordinary words.
+// give its key's header any name, so every value counts that is more than one ordinary word.
 func headerValues(list string) (values []string) {
 	for _, header := range headerBreak.Split(list, -1) {
 		name := headerName.FindString(header)
 		lastWord := header[strings.LastIndex(header, " ")+1:] // as after "Bearer"
 		for _, value := range []string{strings.TrimSpace(header[len(name):]), lastWord} {
 			isKey := len(value) >= 6 && secretName.MatchString(name)
-			if isKey || len(value) >= 8 && !plainWords.MatchString(value) {
+			if isKey || len(value) >= 8 && !shortWord.MatchString(value) {
 				values = append(values, value)
 			}
 		}

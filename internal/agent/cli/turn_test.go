@@ -1,0 +1,140 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/claude"
+	"github.com/helix-bench/helix-bench/internal/agent/cli"
+	"github.com/helix-bench/helix-bench/internal/agent/codex"
+	"github.com/helix-bench/helix-bench/internal/agent/copilot"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/agent/scripted"
+	"github.com/helix-bench/helix-bench/internal/testenv"
+)
+
+func realProgram(t *testing.T, adapter cli.Adapter) program {
+	t.Helper()
+	name := adapter.About().Program
+	return program{Adapter: adapter, name: name, settings: agent.Settings{Program: testenv.Tool(t, name)}}
+}
+
+// expiringAt returns a context whose time runs out at the first event of a kind.
+func (c *cell) expiringAt(t *testing.T, kind outcome.EventKind) context.Context {
+	t.Helper()
+	ctx, expire := context.WithCancelCause(t.Context())
+	t.Cleanup(func() { expire(nil) })
+	emit := c.Emit
+	c.Emit = func(event outcome.Event) {
+		emit(event)
+		if event.Kind == kind {
+			expire(context.DeadlineExceeded)
+		}
+	}
+	return ctx
+}
+
+func TestTheReplyIsAllThatAnswersTheUser(t *testing.T) {
+	say := func(text string) string { return claudeBlocks("assistant", `{"type":"text","text":"`+text+`"}`) }
+	result := func(text string) string { return strings.Replace(claudeDone, "Done.", text, 1) }
+	for stdout, want := range map[string]string{
+		say("Looking.") + claudeCall("ls") + say("Which?") + result("Which?"):                        "Which?",
+		say("Which?") + say("Tell me.") + result("Tell me."):                                         "Which?\n\nTell me.",
+		say("Which?") + claudeCall("ls") + say("It ended.") + result("Which?") + result("It ended."): "Which?\n\nIt ended.",
+		say("Which?") + claudeCall("ls") + result(""):                                                "Which?",
+	} {
+		if got := newCell(t).run(t.Context(), standIn(t, claude.Adapter{}, `cat "$0.out"`, stdout)); got.Reply != want {
+			t.Errorf("the reply is %q, want %q", got.Reply, want)
+		}
+	}
+}
+
+func TestClaudesKindOfErrorCountsBeforeItsWording(t *testing.T) {
+	const rejected = `{"type":"rate_limit_event","rate_limit_info":{"status":"rejected","resetsAt":9999999999}}` + "\n"
+	for _, test := range []struct {
+		before, kind      string
+		cause             outcome.Cause
+		lasting, mayClear bool
+	}{
+		{rejected, "rate_limit", outcome.RateLimit, true, false},
+		{"", "rate_limit", outcome.RateLimit, false, true},
+		{"", "billing_error", outcome.RateLimit, true, false},
+		{"", "account_on_hold", outcome.Auth, false, false},
+		{"", "cloud_credential_error", outcome.Auth, false, false},
+		{"", "model_not_found", outcome.Provider, true, false},
+		{"", "overloaded", outcome.Provider, false, true},
+		{"", "invalid_request", outcome.Provider, false, false},
+	} {
+		stdout := test.before + `{"type":"assistant","error":"` + test.kind + `"}` + "\n" + `{"type":"result","is_error":true,"result":"No."}`
+		got := newCell(t).run(t.Context(), standIn(t, claude.Adapter{}, `cat "$0.out"`, stdout)).Failure
+		if got.Cause != test.cause || got.Lasting != test.lasting || got.MayClear() != test.mayClear {
+			t.Errorf("%s: got %+v", test.kind, *got)
+		}
+	}
+}
+
+func TestARefusedCommandCountsIfItOnlyReadsTheSkill(t *testing.T) {
+	const denied = `{"type":"result","subtype":"success","permission_denials":[{"tool_use_id":"a"}]}`
+	for command, cause := range map[string]outcome.Cause{"head SCRATCH/plugin/a": outcome.Permission, "touch SCRATCH/plugin/a": ""} {
+		c := newCell(t)
+		stdout := claudeCall(command) + denied
+		wantCause(t, c, c.run(t.Context(), standIn(t, claude.Adapter{}, `sed "s|SCRATCH|${TMPDIR%/tmp}|" "$0.out"`, stdout)), cause)
+	}
+}
+
+func TestATurnThatTimesOutKeepsItsCount(t *testing.T) {
+	t.Parallel()
+	for _, adapter := range []cli.Adapter{claude.Adapter{}, codex.Adapter{}, copilot.Adapter{}} {
+		c := newCell(t)
+		rehearsal := realProgram(t, adapter).rehearse(t, scripted.Step{Shell: "ls"}, scripted.Step{Say: "More."}, scripted.Step{Shell: "sleep 600"})
+		got := c.run(c.expiringAt(t, outcome.Say), rehearsal)
+		wantCause(t, c, got, outcome.Timeout)
+		if got.Usage == nil || got.Usage.Input < scripted.Usage(1).Input {
+			t.Errorf("%s used %+v", adapter.About().Program, got.Usage)
+		}
+	}
+}
+
+func TestATurnIsResumedAfterItsProgramGivesUp(t *testing.T) {
+	t.Parallel()
+	for adapter, times := range map[cli.Adapter]string{claude.Adapter{}: "4", codex.Adapter{}: "6", copilot.Adapter{}: "6"} {
+		t.Run(adapter.About().Program, func(t *testing.T) {
+			t.Parallel()
+			c := newCell(t)
+			script := []scripted.Step{{Shell: "ls"}, {Fault: "503", Times: times}, {Say: "Whole."}}
+			got := c.run(t.Context(), realProgram(t, adapter).rehearse(t, script...))
+			wantCause(t, c, got, "")
+			wantSteps(t, got, 2)
+			if got.Reply != "Whole." || !strings.Contains(c.eventLog(), "resuming the turn") {
+				t.Errorf("the reply is %q%s", got.Reply, c.eventLog())
+			}
+		})
+	}
+}
+
+func TestCodexShowsWhetherItUsedTheSkill(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct {
+		prompt, command string
+		used            bool
+	}{
+		{"Hello.", "ls $SKILL/skills/tiny/SKILL.md", false},
+		{"Hello.", "cd $SKILL/skills/tiny && cat -n *.md", true},
+		{"Hello.", "cat $SKILL/skills/*/*.md; touch /refused", true},
+		{"Use $tiny:tiny.", "ls", true},
+	} {
+		c := newCell(t)
+		c.Prompt = test.prompt
+		got := c.run(t.Context(), realProgram(t, codex.Adapter{}).rehearse(t, scripted.Step{Shell: test.command}))
+		wantCause(t, c, got, "")
+		used := slices.ContainsFunc(c.events, func(e outcome.Event) bool { return e.Action == outcome.UseSkill && e.Target == "tiny" })
+		if used != test.used || !got.ReportsSkills {
+			t.Errorf("%s %s: used is %v, and reported %v%s", test.prompt, test.command, used, got.ReportsSkills, c.eventLog())
+		}
+	}
+}
