@@ -52,7 +52,7 @@ func Serve(play Play) (*Server, error) {
 		return nil, fmt.Errorf("cannot serve the scripted model: %w", err)
 	}
 	s := &Server{URL: "http://" + listener.Addr().String(), play: play, steps: play.steps(), lastSaid: "Done."}
-	s.http = &http.Server{Handler: http.HandlerFunc(s.serve), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
+	s.http = &http.Server{Handler: s, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
 	go func() { _ = s.http.Serve(listener) }()
 	return s, nil
 }
@@ -67,7 +67,8 @@ func (s *Server) Requests() []Request {
 	return slices.Clone(s.requests)
 }
 
-func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+// ServeHTTP answers one request to the model.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.URL.Host != "" { // a request to a proxy
 		http.Error(w, "a rehearsal has no network", http.StatusForbidden)
 		return
