@@ -56,25 +56,25 @@ func (c *conversation) forget() {
 // for a failure that may clear: the program is started again on the same conversation.
 func (c *conversation) takeTurn(ctx context.Context, prompt string) *outcome.Failure {
 	c.log.messages = messages{}
-	renewal := c.setup.needs.Renewal
-	hasWork := c.id != ""
+	hasHistory := c.id != ""
 	for resumes := 0; ; resumes++ {
 		failure, login := c.start(ctx, prompt)
 		if c.log.answered {
-			hasWork, prompt, resumes = true, resumePrompt, 0
+			hasHistory, prompt, resumes = true, resumePrompt, 0
 		}
-		canResume := hasWork && c.id != ""
+		cannotResume := hasHistory && c.id == ""
+		if failure == nil || cannotResume || resumes == maxResumes {
+			return failure
+		}
 		switch {
-		case failure == nil || resumes == maxResumes || hasWork && !canResume:
-			return failure
-		case failure.Cause == outcome.Auth && resumes <= 1 && renewal.wasRenewed(ctx, login):
-			c.log.Note("another program has renewed the login; starting again")
-		case !failure.MayClear() || !canResume:
-			return failure
+		case failure.Cause == outcome.Auth && c.setup.needs.Renewal.wasRenewed(ctx, login):
+			c.log.Note("the login has been renewed meanwhile; starting again")
+		case !failure.MayClear() || !hasHistory:
+			return failure // with nothing to lose, the caller may try again from the start
 		case !c.wait(ctx, failure, resumes):
 			return agent.Stopped(ctx)
 		}
-		if !hasWork {
+		if !hasHistory {
 			c.forget()
 			c.id = ""
 		}

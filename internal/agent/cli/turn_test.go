@@ -8,21 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/claude"
-	"github.com/helix-bench/helix-bench/internal/agent/cli"
-	"github.com/helix-bench/helix-bench/internal/agent/codex"
-	"github.com/helix-bench/helix-bench/internal/agent/copilot"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
-	"github.com/helix-bench/helix-bench/internal/testenv"
 )
-
-func realProgram(t *testing.T, adapter cli.Adapter) program {
-	t.Helper()
-	name := adapter.About().Program
-	return program{Adapter: adapter, name: name, settings: agent.Settings{Program: testenv.Tool(t, name)}}
-}
 
 // expiringAt returns a context whose time runs out at the first event of a kind.
 func (c *cell) expiringAt(t *testing.T, kind outcome.EventKind) context.Context {
@@ -89,25 +78,25 @@ func TestARefusedCommandCountsIfItOnlyReadsTheSkill(t *testing.T) {
 
 func TestATurnThatTimesOutKeepsItsCount(t *testing.T) {
 	t.Parallel()
-	for _, adapter := range []cli.Adapter{claude.Adapter{}, codex.Adapter{}, copilot.Adapter{}} {
+	for _, name := range []string{"claude", "codex", "copilot"} {
 		c := newCell(t)
-		rehearsal := realProgram(t, adapter).rehearse(t, scripted.Step{Shell: "ls"}, scripted.Step{Say: "More."}, scripted.Step{Shell: "sleep 600"})
+		rehearsal := realProgram(t, name).rehearse(t, scripted.Step{Shell: "ls"}, scripted.Step{Say: "More."}, scripted.Step{Shell: "sleep 600"})
 		got := c.run(c.expiringAt(t, outcome.Say), rehearsal)
 		wantCause(t, c, got, outcome.Timeout)
 		if got.Usage == nil || got.Usage.Input < scripted.Usage(1).Input {
-			t.Errorf("%s used %+v", adapter.About().Program, got.Usage)
+			t.Errorf("%s used %+v", name, got.Usage)
 		}
 	}
 }
 
 func TestATurnIsResumedAfterItsProgramGivesUp(t *testing.T) {
 	t.Parallel()
-	for adapter, times := range map[cli.Adapter]string{claude.Adapter{}: "4", codex.Adapter{}: "6", copilot.Adapter{}: "6"} {
-		t.Run(adapter.About().Program, func(t *testing.T) {
+	for name, times := range map[string]string{"claude": "4", "codex": "6", "copilot": "6"} {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			c := newCell(t)
 			script := []scripted.Step{{Shell: "ls"}, {Fault: "503", Times: times}, {Say: "Whole."}}
-			got := c.run(t.Context(), realProgram(t, adapter).rehearse(t, script...))
+			got := c.run(t.Context(), realProgram(t, name).rehearse(t, script...))
 			wantCause(t, c, got, "")
 			wantSteps(t, got, 2)
 			if got.Reply != "Whole." || !strings.Contains(c.eventLog(), "resuming the turn") {
@@ -130,7 +119,7 @@ func TestCodexShowsWhetherItUsedTheSkill(t *testing.T) {
 	} {
 		c := newCell(t)
 		c.Prompt = test.prompt
-		got := c.run(t.Context(), realProgram(t, codex.Adapter{}).rehearse(t, scripted.Step{Shell: test.command}))
+		got := c.run(t.Context(), realProgram(t, "codex").rehearse(t, scripted.Step{Shell: test.command}))
 		wantCause(t, c, got, "")
 		used := slices.ContainsFunc(c.events, func(e outcome.Event) bool { return e.Action == outcome.UseSkill && e.Target == "tiny" })
 		if used != test.used || !got.ReportsSkills {

@@ -146,7 +146,9 @@ func serveAccount(w http.ResponseWriter, r *http.Request) {
 			"id": accountID, "structure": "personal", "plan_type": "plus",
 			"workspace_backend_origin": "https://chatgpt.com", "account_routing_override": "NO_CONSTRAINT",
 		}
-		reply(w, http.StatusOK, object{"accounts": []object{account}, "account_ordering": []string{accountID}, "default_account_id": accountID})
+		reply(w, http.StatusOK, object{
+			"accounts": []object{account}, "account_ordering": []string{accountID}, "default_account_id": accountID,
+		})
 	case "api.github.com/user":
 		reply(w, http.StatusOK, object{"login": "someone", "id": 1})
 	case "api.github.com/copilot_internal/user":
