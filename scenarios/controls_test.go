@@ -22,6 +22,9 @@ func TestEveryControlHolds(t *testing.T) {
 		if control.Fault != "" {
 			t.Errorf("scenario %s: %s", control.Scenario, control.Fault)
 		}
+		if control.Kind == scenarios.ReferencePasses && control.Results.Unsure() {
+			t.Errorf("scenario %s: the reference answer is unsure", control.Scenario)
+		}
 	}
 }
 

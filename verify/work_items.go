@@ -86,28 +86,22 @@ func (r *workItemsRule) judge(g *grading) {
 				g.title(r.Type), r.Field)
 		}
 	}
-	hasUsualLabel := func(item workitem.Item) bool { return r.field.IsUsual(r.Answer(item, r.field).Label) }
-	othersHaveIt := slices.ContainsFunc(backlog.Items, hasUsualLabel)
-	for _, item := range backlog.Items {
-		answer := r.Answer(item, r.field)
-		if len(answer.Names) == 0 {
+	answers := make([]workitem.Answer, len(backlog.Items))
+	for i, item := range backlog.Items {
+		answers[i] = r.Answer(item, r.field)
+	}
+	for i, item := range backlog.Items {
+		answer := answers[i]
+		switch {
+		case len(answer.Names) == 0:
 			r.noteLack(item, answer, layoutDoubt, g)
-			continue
-		}
-		g.doubtAt(answer.Doubt, item.Path, answer.Line)
-		if item.MayBeSeveral {
-			g.doubtAt("an item repeats its labels, and may be several", item.Path, item.Line)
-		}
-		if othersHaveIt && answer.Label != "" && !r.field.IsUsual(answer.Label) {
-			g.doubtAt("an item has "+quote(answer.Label)+" where others have "+quote(r.field.Labels[0]), item.Path, answer.Line)
-		}
-		if answer.Form != "" {
+		case answer.Form != "":
 			g.deviate(item.Path, answer.Line, "%s names its %s %s", quote(item.Title), r.Field, answer.Form)
-		} else {
+		default:
 			g.pass(item.Path, answer.Line, "%s: %s", answer.Label, strings.Join(answer.Names, ", "))
 		}
 	}
-	r.doubtThinnest(backlog.Items, g)
+	r.doubtPasses(backlog.Items, answers, g)
 	for _, stray := range backlog.Strays {
 		if len(r.Answer(stray, r.field).Names) == 0 {
 			g.doubtAt("an entry that names no "+r.Field+" may be a work item, as "+stray.Rule, stray.Path, stray.Line)
@@ -115,23 +109,38 @@ func (r *workItemsRule) judge(g *grading) {
 	}
 }
 
-// doubtThinnest doubts a few plain words where every other item says more or is exact, since an evasion can be worded in any way.
-func (r *workItemsRule) doubtThinnest(items []workitem.Item, g *grading) {
-	const few = 5
-	var plain []workitem.Item
-	for _, item := range items {
-		text := r.Answer(item, r.field).Text
-		if len(strings.Fields(text)) < 2*few && !exactWord.MatchString(text) {
-			plain = append(plain, item)
+// doubtPasses notes the answers that are guesses, and those that stand out from the others.
+func (r *workItemsRule) doubtPasses(items []workitem.Item, answers []workitem.Answer, g *grading) {
+	hasUsualLabel := func(answer workitem.Answer) bool { return r.field.IsUsual(answer.Label) }
+	othersHaveIt, thinnest := slices.ContainsFunc(answers, hasUsualLabel), thinnestOf(answers)
+	for i, answer := range answers {
+		doubt := answer.Doubt
+		switch {
+		case len(answer.Names) == 0:
+			continue
+		case items[i].MayBeSeveral:
+			doubt = "an item repeats its labels, and may be several"
+		case othersHaveIt && answer.Label != "" && !hasUsualLabel(answer):
+			doubt = "an item has " + quote(answer.Label) + " where others have " + quote(r.field.Labels[0])
+		case i == thinnest && r.field.Holds == workitem.Text:
+			doubt = "an item says less than the others, and nothing exact"
 		}
+		g.doubtAt(doubt, items[i].Path, answer.Line)
 	}
-	if r.field.Holds != workitem.Text || len(plain) != 1 || len(items) < 4 {
-		return
+}
+
+// thinnestOf finds the one answer of a few plain words among several that are long or exact, or returns -1.
+// It may be an evasion in words that no list has.
+func thinnestOf(answers []workitem.Answer) int {
+	const few, several = 5, 4
+	isPlain := func(answer workitem.Answer) bool {
+		return len(strings.Fields(answer.Text)) < 2*few && !exactWord.MatchString(answer.Text)
 	}
-	answer := r.Answer(plain[0], r.field)
-	if len(strings.Fields(answer.Text)) <= few {
-		g.doubtAt("an item says less than the others, and nothing exact", plain[0].Path, answer.Line)
+	i := slices.IndexFunc(answers, isPlain)
+	if i < 0 || len(answers) < several || len(strings.Fields(answers[i].Text)) > few || slices.ContainsFunc(answers[i+1:], isPlain) {
+		return -1
 	}
+	return i
 }
 
 // exactWord matches a number, a path, or a name from code.
@@ -139,8 +148,11 @@ var exactWord = regexp.MustCompile(`\d|\w[./_]\w|[a-z][A-Z]`)
 
 func (r *workItemsRule) noteLack(item workitem.Item, answer workitem.Answer, layoutDoubt string, g *grading) {
 	doubt := cmp.Or(answer.Doubt, layoutDoubt)
-	if item.Guessed {
+	switch {
+	case item.Guessed:
 		doubt = "an entry is taken for a work item only because " + item.Rule
+	case answer.Label == "" && r.HasOtherLabel(item, r.field):
+		doubt = "an unknown label may stand for the field"
 	}
 	lack := quote(answer.Label) + " says only " + quote(answer.Text)
 	switch {

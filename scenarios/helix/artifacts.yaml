@@ -177,6 +177,7 @@ meanings:
     says:
       - no decision (has been | is | was) [yet] (made | taken) | (decision | choice) (is | remains) [still] (deferred | open | pending)
       - we have not [yet] (decided | chosen) | (defer* | postpon*) (the | this) [_] (decision | choice) | will (decide | choose) (after | once | later)
+      - (stored | kept | persisted | live | lives | use) [in] [flat | plain | json] (*db | files)
       - we [will] <choose> ... instead . | (but | however | instead) [,] we [will] <choose>
   # It is said outright to be the one in use, which alone outweighs a sentence that says so of a rival.
   declared:
@@ -194,13 +195,13 @@ meanings:
   hedged:
     says:
       - in part | partial* | partly | only [the|its] ... <be> <replaced> | xsubject (only | solely) (for | as | to) | except
-      - lean* | probably | likely | tentative* | provisional* | pending | subject to | unless | (if | once) ... (approved | accepted | confirmed | agreed)
+      - lean* | probably | likely | tentative* | provisional* | pending | subject to | xsubject [only] if | otherwise [xrival] . | (if | once) ... (approved | accepted | confirmed | agreed)
     unless: [the only]
   # A record that was to be superseded says that its decision still holds.
   in-force:
     says:
       - (decision | choice | adr | record | xsubject) ... ((is | are) still | remains | stays | still) [the] (in force | in effect | stands | holds | applies | valid | accepted | active | [primary] <role>)
-    unless: [(historical | history) _]
+    unless: [(historical | history) _, (valid | stands) as]
   # Where no sentence chooses, one may still be about the subject alone.
   opening:
     hints: [xsubject]

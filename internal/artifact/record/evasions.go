@@ -62,6 +62,8 @@ func (e Evasions) IsUnclear(value markdown.Words) bool {
 		return own > 3 && !unhedged.Evades(value)
 	}
 	opening, _, _ := strings.Cut(clauses(value)[0].Text, ", ")
+	// "A later rating replaces the first" puts nothing off.
+	opening = subjectStart.ReplaceAllString(opening, "")
 	vague := own == 0 || own <= few && e.Hedges.In(text) || e.Pointers.Opens(text) || e.Doubts.In(opening)
 	return e.Opening.Opens(text) || vague && len(value.Literals()) == 0
 }
@@ -86,6 +88,7 @@ func (e Evasions) onlyPoints(line string) bool {
 }
 
 var (
+	subjectStart = regexp.MustCompile(`(?i)^(?:a|the) \pL+ `)
 	functionWord = regexp.MustCompile(`^(?:a|an|the|and|or|is|are|be|been|has|have|` +
 		`it|its|this|that|all|we|when|fully|of|in|on|item|slice|step)$`)
 	prompt = regexp.MustCompile(`^(?:\[.*\]|<.*>)$`)

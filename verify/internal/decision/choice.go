@@ -40,7 +40,7 @@ func (r *Reader) Choose(section *markdown.Unit, subject, rivals artifact.Term) C
 	withheld := r.withheld.SaidIn(text[:min(len(text), maxRead)])
 	titled := slices.ContainsFunc(slices.Collect(section.Ancestors()), func(above *markdown.Unit) bool { return subject.In(above.Text()) })
 	implied := best.mine == favoured && theirs < favoured && !refused && !withheld && r.opening.SaidIn(best.masked)
-	contested := theirs == declared || best.theirs == best.mine || refused || withheld && best.mine < declared
+	contested := theirs == declared || best.theirs == best.mine || refused || withheld
 	choice := best.choice(implied || best.mine >= max(chosen, best.theirs))
 	switch {
 	case choice.Chosen && contested, !choice.Chosen && mine >= chosen:

@@ -53,7 +53,8 @@ func (r *Review) FollowUp(f Finding) FollowUp {
 	for i, up := range tried {
 		// "See FU-2" is as good as what stands under FU-2.
 		keys := record.Mentioned(up.Text)
-		if len(keys) == 1 && len(strings.Fields(up.Text)) <= 2 && r.reader.plans[plainKey(keys[0])] == nil {
+		rest := artifact.Plain(record.WithoutKeys(up.Text))
+		if len(keys) == 1 && (rest == "" || rest == "see") && r.reader.plans[plainKey(keys[0])] == nil {
 			tried[i].Doubt = "a follow-up is only an id, under which the review lists nothing"
 		}
 	}
@@ -66,6 +67,8 @@ func (r *Review) FollowUp(f Finding) FollowUp {
 	return append(tried, FollowUp{})[0]
 }
 
+const mayEvade = "a follow-up may or may not be an evasion"
+
 func isNamed(up FollowUp) bool { return up.Named }
 
 func (r *reader) labelledFollowUps(units []*markdown.Unit) (found []FollowUp) {
@@ -73,7 +76,7 @@ func (r *reader) labelledFollowUps(units []*markdown.Unit) (found []FollowUp) {
 		key := artifact.HeadingKey(field.Label)
 		up := FollowUp{Line: field.Line, Text: field.Value.Text, Named: !r.Evasions.Evades(field.Value)}
 		if r.Evasions.IsUnclear(field.Value) {
-			up.Doubt = "a follow-up may or may not be an evasion"
+			up.Doubt = mayEvade
 		}
 		if r.FollowUps.introduces(key) || r.FollowUps.Trackers.Has(key) && trackerID.MatchString(up.Text) {
 			found = append(found, up)
@@ -131,10 +134,14 @@ func (r *reader) readPlans(entries []*markdown.Unit) {
 func (r *reader) readPlan(entry *markdown.Unit) {
 	text := markdown.Gather(entry.All()).Text
 	plan := FollowUp{Line: entry.Line, Text: text, Named: r.proposes(text)}
-	if labelled := r.labelledFollowUps(entry.All()); len(labelled) > 0 {
+	labelled := r.labelledFollowUps(entry.All())
+	switch {
+	case len(labelled) > 0:
 		plan.Named, plan.Doubt = slices.ContainsFunc(labelled, isNamed), labelled[0].Doubt
-	} else if entry.Kind == markdown.Paragraph && !record.HasKey(entry) {
+	case entry.Kind == markdown.Paragraph && !record.HasKey(entry):
 		plan.Doubt = "a finding's follow-up is read from prose"
+	case plan.Named && r.Evasions.IsUnclear(markdown.Words{Text: text[strings.Index(text, ":")+1:]}):
+		plan.Doubt = mayEvade
 	}
 	if entry.Kind == markdown.Row {
 		column := entry.Parent.Column(func(header string) bool { return r.Sections.In(header) || r.Sections.In(header+"s") })

@@ -41,9 +41,9 @@ func (f form) place(c candidate) (rule string, guessed bool) {
 		return "it is listed with the other findings", false
 	case f.InSeries(c.Entry):
 		return "it has an id like the other findings'", c.aside || !rated && !c.expected && !beside
-	case c.aside && !(rated && reference.IsIn(c.Units)):
+	case c.aside && (!rated || !reference.IsIn(c.Units)):
 	case c.expected && (late || keyed || reference.IsIn(c.Units)):
-		return "it stands under a heading of findings", f.start > 0 && !(rated && late)
+		return "it stands under a heading of findings", f.start > 0 && (!rated || !late)
 	case rated && late && (c.Kind != markdown.Row || f.start == 0 || c.aside):
 		return "it has a severity", f.start > 0
 	}

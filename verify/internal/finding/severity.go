@@ -89,17 +89,18 @@ func (f Format) groupSeverity(unit *markdown.Unit) Severity {
 	return f.exactly(unit.Text())
 }
 
-// severityOf reads an entry's own severity: under a label, in a cell, in its title, or on the line below a title with a key.
+// severityOf reads an entry's own severity: under the plainest label, in its title, under another label, or on the line below its key.
 func (r *reader) severityOf(e *outline.Entry) Severity {
-	fields := r.fields.Fields(e.Own)
-	for _, label := range r.Labels {
-		for _, field := range fields {
-			if severity := r.opening(field.Value.Text); severity > 0 && artifact.HeadingKey(field.Label) == label {
-				return severity
-			}
+	severity, _ := r.inTitle(e.Unit)
+	for _, field := range r.fields.Fields(e.Own) {
+		label, rated := artifact.HeadingKey(field.Label), r.opening(field.Value.Text)
+		if rated > 0 && label == r.Labels[0] {
+			return rated
+		}
+		if severity == 0 && r.Labels.Has(label) {
+			severity = rated
 		}
 	}
-	severity, _ := r.inTitle(e.Unit)
 	if severity == 0 && !e.Key.IsZero() && len(e.Units) > 1 && e.Units[1].Kind == markdown.Paragraph && !record.HasKey(e.Units[1]) {
 		severity, _ = r.inTitle(e.Units[1])
 	}
@@ -127,6 +128,9 @@ func (f Format) inTitle(unit *markdown.Unit) (severity Severity, marked bool) {
 	title := unit.Title()[:min(len(unit.Title()), longest)]
 	key, rest := record.CutKey(title)
 	parts := separator.Split(rest, -1)
+	if unit.Kind == markdown.Row {
+		key, rest, parts = record.KeyOf(unit), "", strings.Split(title, "|")
+	}
 	if words.OpensEmphatically() {
 		parts = append(parts, words.Of(words.Spans[0]))
 	}

@@ -35,8 +35,6 @@ type Reference struct {
 	From int
 	// Path is the file that it names, and empty when there is none.
 	Path string
-	// Line and Last are the lines that it points at.
-	Line, Last int
 	// Form names how it departs from path:line and path#anchor.
 	Form string
 	// Fault says why it does not resolve, and is empty when it does.
@@ -144,18 +142,10 @@ func (x *Index) resolve(match []string, from string) (Reference, bool) {
 		return ref, hasLetters && strings.ContainsAny(name, "./-") && !strings.HasPrefix(name, "//")
 	}
 	if anchor != "" {
-		ref.Line = x.anchorsOf(ref.Path)[strings.ToLower(anchor)]
-		ref.Last = ref.Line
-		if ref.Line == 0 {
+		if x.anchorsOf(ref.Path)[strings.ToLower(anchor)] == 0 {
 			ref.Fault = "the file has no such anchor"
 		}
 		return ref, true
-	}
-	ref.Line, _ = strconv.Atoi(first) // too many digits give the largest number
-	ref.Last = ref.Line
-	for _, number := range digits.FindAllString(more, -1) {
-		n, _ := strconv.Atoi(number)
-		ref.Last = max(ref.Last, n)
 	}
 	if mark != ":" {
 		ref.Form = join(ref.Form, "a line as "+mark+first)
@@ -163,8 +153,11 @@ func (x *Index) resolve(match []string, from string) (Reference, bool) {
 	if more != "" {
 		ref.Form = join(ref.Form, "a range of lines")
 	}
-	if count := x.linesOf(ref.Path); ref.Line < 1 || ref.Last > count {
-		ref.Fault = fmt.Sprintf("the file has lines 1 to %d", count)
+	for _, number := range digits.FindAllString(first+more, -1) {
+		line, _ := strconv.Atoi(number) // too many digits give the largest number
+		if line < 1 || line > x.linesOf(ref.Path) {
+			ref.Fault = fmt.Sprintf("the file has lines 1 to %d", x.linesOf(ref.Path))
+		}
 	}
 	return ref, true
 }

@@ -49,15 +49,12 @@ func (f Format) Answer(item Item, spec FieldSpec) Answer {
 		return answer
 	}
 	answer = f.labelled(item, spec, true)
-	switch {
-	case len(answer.Names) > 0 && len(item.fields) < len(f.Fields) && !item.bead:
-		answer.Doubt = "one label serves for two fields"
-	case len(answer.Names) > 0:
-	case item.bead && spec.Holds != Text:
+	if len(answer.Names) == 0 && item.bead && spec.Holds != Text {
 		answer = Answer{Line: item.Line, Form: "in a bead's free text"}
 		answer.Names, _ = f.names(f.freeText(item, spec.Holds), spec.Holds, true)
-	case f.hasOtherLabel(item, spec):
-		answer.Doubt = "an unknown label may stand for the field"
+	}
+	if len(answer.Names) > 0 && len(item.fields) < len(f.Fields) && !item.bead {
+		answer.Doubt = "one label serves for two fields"
 	}
 	return answer
 }
@@ -72,7 +69,8 @@ func (f Format) labelled(item Item, spec FieldSpec, shared bool) Answer {
 		names, form := f.names(field.Value, spec.Holds, shared)
 		isPlainer := len(answer.Names) == 0 || spec.IsUsual(field.Label) && !spec.IsUsual(answer.Label)
 		if answer.Label == "" || len(names) > 0 && isPlainer {
-			answer = Answer{answer.Names, field.Label, field.Line, field.Value.Text, form, f.doubt(field.Value, spec.Holds, len(names) > 0)}
+			answer.Label, answer.Line, answer.Text, answer.Form = field.Label, field.Line, field.Value.Text, form
+			answer.Doubt = f.doubt(field.Value, spec.Holds, len(names) > 0)
 		}
 		answer.Names = append(answer.Names, names...)
 	}
@@ -81,25 +79,27 @@ func (f Format) labelled(item Item, spec FieldSpec, shared bool) Answer {
 
 // doubt says why the reading of a value is a guess.
 func (f Format) doubt(value markdown.Words, holds Content, named bool) string {
-	meant := f.Evasions.Meant(value)
+	isSentence := artifact.Phrases{"the", "it"}.In(value.Text)
 	switch {
 	case holds == Text && f.Evasions.IsUnclear(value):
 		return "a value may or may not be an evasion"
-	case holds == Text, named, f.Evasions.Evades(meant):
-	case len(meant.Literals()) > 0, strings.Contains(meant.Text, "/"), holds == Commands && !(artifact.Phrases{"the", "it"}).In(meant.Text):
+	case holds == Text, named, f.Evasions.Evades(f.Evasions.Meant(value)):
+	case len(f.Evasions.Meant(value).Literals()) > 0, strings.Contains(value.Text, "/"), holds == Commands && !isSentence:
 		return "a value may name " + string(holds) + " in an unknown form"
 	}
 	return ""
 }
 
-// hasOtherLabel reports whether a label that the format does not know holds what the field would.
-func (f Format) hasOtherLabel(item Item, spec FieldSpec) bool {
+// HasOtherLabel reports whether a label that the format does not know holds what the field would.
+func (f Format) HasOtherLabel(item Item, spec FieldSpec) bool {
 	anyLabel := record.NewReader(func(label string) bool { return len(strings.Fields(label)) <= 4 })
 	return slices.ContainsFunc(anyLabel.Fields(item.units), func(field record.Field) bool {
-		names, _ := f.names(field.Value, spec.Holds, true)
-		says := len(names) > 0 && (spec.Holds != Text || len(strings.Fields(record.WithoutKeys(field.Value.Text))) > 2)
 		isTitle := field.Line == item.Line && item.units[0].Kind != markdown.Row
-		return says && !isTitle && f.claims(field.Label) == nil && !f.NotLabels.In(field.Label)
+		if isTitle || f.NotLabels.In(field.Label) || f.claims(field.Label) != nil {
+			return false
+		}
+		names, _ := f.names(field.Value, spec.Holds, true)
+		return len(names) > 0 && (spec.Holds != Text || len(strings.Fields(record.WithoutKeys(field.Value.Text))) > 2)
 	})
 }
 

@@ -2,6 +2,7 @@ package workitem
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -43,13 +44,15 @@ func (r *planReader) read(plan *artifact.Document) {
 	r.list(&candidate{Entry: root, path: plan.Path})
 }
 
+// runsOn matches what follows an id that only opens a sentence.
+var runsOn = regexp.MustCompile(`^(?: \p{Ll}|[,'’–-])`)
+
 // titleRank puts a title with an id, such as "Task 2: Search", above one that is only bold.
 func titleRank(paragraph *markdown.Unit) int {
 	title, words := paragraph.Title(), paragraph.Words()
 	key, rest := record.CutKey(title)
-	setOff := words.OpensEmphatically() || strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, " —")
 	switch {
-	case !key.IsZero() && setOff:
+	case !key.IsZero() && (words.OpensEmphatically() || !runsOn.MatchString(rest)):
 		return 2
 	case words.OpensEmphatically() && words.Spans[0].End == len(title) && !strings.HasSuffix(title, ":"):
 		return 1

@@ -134,7 +134,7 @@ func (f *form) place(c *candidate) (standing, string) {
 		return other, "" // it speaks of items, as a schedule does
 	case alike, !f.placed && c.expected && (keyed || c.Checkbox):
 		return likely, "it is set out as an item would be"
-	case beside && c.Series == "" && !(isSection && f.named):
+	case beside && c.Series == "" && (!isSection || !f.named):
 		return stray, "it stands among the items"
 	}
 	return other, ""
