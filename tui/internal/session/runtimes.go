@@ -24,6 +24,9 @@ type Runtime struct {
 
 // FindRuntimes looks for the runtimes' programs in the background.
 func (s *Session) FindRuntimes() {
+	if s.skillWatch.stop == nil {
+		s.watchSkill()
+	}
 	s.Tasks().Go(func(context.Context) func() {
 		var found []Runtime
 		for _, name := range s.Bench.Runtimes.Names() {

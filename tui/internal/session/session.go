@@ -13,6 +13,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
+	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/screen"
@@ -32,7 +33,12 @@ type Session struct {
 	Run *Run
 	// SkillDir is the folder that the user gave, or "" for the configured one.
 	SkillDir string
+	// Skill is the version that is in that folder now; each change of it is a Reload. It is nil
+	// until it has been read, when no folder is known, and when SkillErr says why it cannot be read.
+	Skill    *recordings.SkillInfo
+	SkillErr error
 
+	skillWatch   watch
 	skillVersion string
 	spent        *outcome.Usage
 	planning     bool
@@ -93,7 +99,9 @@ func (s *Session) AskForSkill(then func()) {
 				return func() { s.Ask(input.Again(err)) }
 			}
 			return func() {
-				s.SkillDir, s.skillVersion = loaded.Dir, loaded.Version.String()
+				s.SkillDir = loaded.Dir
+				s.setSkill(loaded, nil)
+				s.watchSkill()
 				then()
 			}
 		})
@@ -132,5 +140,9 @@ func (s *Session) Source() agent.Source {
 // Status returns the parts of the header, the most important first. Some may be empty.
 func (s *Session) Status(t *theme.Theme) []string {
 	runtime := t.Strong.Render(wording.Runtime(s.Choice.Runtime, s.Source()))
-	return []string{runtime, wording.If(s.Choice.Strict, "strict"), s.spent.String(), pane.Safe(s.skillVersion)}
+	version := ""
+	if s.Skill != nil {
+		version = pane.Safe(s.Skill.String())
+	}
+	return []string{runtime, wording.If(s.Choice.Strict, "strict"), version, s.spent.String()}
 }
