@@ -13,7 +13,6 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/checklist"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/parity"
-	"github.com/helix-bench/helix-bench/tui/internal/readiness"
 	"github.com/helix-bench/helix-bench/tui/internal/runs"
 	"github.com/helix-bench/helix-bench/tui/internal/scenario"
 	"github.com/helix-bench/helix-bench/tui/internal/screen"
@@ -36,10 +35,9 @@ func screens(m model) []screen.Screen {
 		scenario.New(m.session, nil, recordings.Key{}, m.session.Choice),
 		parity.New(m.session, nil, recordings.ScenarioInfo{}),
 		runs.NewComparison(m.session, "", ""),
-		m.tabs[5].screens[0].(*board.Lanes).Card(),
+		m.tabs[6].screens[0].(*board.Lanes).Card(),
 		checklist.New(m.session, nil, recordings.Key{}),
 		spotcheck.New(m.session, nil, recordings.Key{}),
-		readiness.New(m.session, nil),
 	)
 }
 

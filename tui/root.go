@@ -22,6 +22,7 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/matrix"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/readiness"
 	"github.com/helix-bench/helix-bench/tui/internal/reels"
 	"github.com/helix-bench/helix-bench/tui/internal/runs"
 	"github.com/helix-bench/helix-bench/tui/internal/screen"
@@ -81,6 +82,7 @@ func newRoot(bench *bench.Bench, tasks *task.Runner) *root {
 		{"Graph", []screen.Screen{graph.New(m.session)}},
 		{"Matrix", []screen.Screen{matrix.New(m.session, "")}},
 		{"Runs", []screen.Screen{runs.New(m.session)}},
+		{"Release", []screen.Screen{readiness.Tab(m.session)}},
 		{"Reels", []screen.Screen{reels.New(m.session)}},
 		{"QA", []screen.Screen{stories.New(project)}},
 		{"Board", []screen.Screen{board.New(project)}},
@@ -210,15 +212,10 @@ func (m *root) drawHeader(area pane.Rect) {
 	} else if !m.tasks.Settled() {
 		c.Put(mark, c.Faint.Render(" ∙"))
 	}
-	labels := make([]string, len(m.tabs))
-	for i, tab := range m.tabs {
-		badge := " "
-		if watcher, ok := tab.screens[0].(watcher); ok && watcher.NeedsUser() {
-			badge = c.Warn.Render("•")
-		}
-		labels[i] = " " + c.Mutedf("%d", i+1) + " " + tab.name + badge
+	labels := m.tabLabels(" ")
+	if pane.Width(strings.Join(labels, ""))+statusWidth > area.W {
+		labels = m.tabLabels("")
 	}
-	labels[m.current] = c.Tab.Render(pane.Plain(labels[m.current]))
 	if pane.Width(product+strings.Join(labels, ""))+statusWidth <= area.W {
 		area = c.Label(area, c.Title.Render(product), nil)
 	}
@@ -232,6 +229,24 @@ func (m *root) drawHeader(area pane.Rect) {
 		}
 	}
 	c.Put(area, pane.Spaces(max(1, area.W-pane.Width(status)))+status)
+}
+
+// tabLabels puts a gap before each label. The one in view always has one, inside its highlight.
+func (m *root) tabLabels(gap string) []string {
+	c := m.canvas
+	labels := make([]string, len(m.tabs))
+	for i, tab := range m.tabs {
+		badge := " "
+		if watcher, ok := tab.screens[0].(watcher); ok && watcher.NeedsUser() {
+			badge = c.Warn.Render("•")
+		}
+		label := c.Mutedf("%d", i+1) + " " + tab.name + badge
+		labels[i] = gap + label
+		if i == m.current {
+			labels[i] = c.Tab.Render(" " + pane.Plain(label))
+		}
+	}
+	return labels
 }
 
 func (m *root) View() tea.View {

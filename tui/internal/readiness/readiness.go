@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/release"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/checklist"
@@ -53,7 +54,13 @@ func New(sess *session.Session, recording *recordings.Recording) *Screen {
 	return s
 }
 
+// Tab is the Release tab.
+func Tab(sess *session.Session) *Screen { return New(sess, nil) }
+
 func (s *Screen) load(context.Context) (r result, err error) {
+	if s.recording == nil {
+		return r, bench.ErrNoSkill
+	}
 	r.Check, err = release.Of(s.session.Bench, s.recording)
 	for _, group := range r.Groups() {
 		for i, finding := range group.Findings {
