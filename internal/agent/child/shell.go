@@ -55,7 +55,7 @@ func (s Shell) Run(ctx context.Context, jail *Jail) (exit int, timedOut bool, er
 	})
 	status, failed := errors.AsType[*proc.ExitError](err)
 	switch {
-	case failed && s.Image != nil && status.Code >= engineFailed && stderr.String() != "":
+	case failed && s.Image != nil && status.Code == engineFailed && stderr.String() != "":
 		return -1, false, fmt.Errorf("%s cannot run it: %s", s.Image.Engine, printable.Clip(stderr.String(), tailLength))
 	case failed:
 		return status.Code, false, nil
@@ -65,7 +65,7 @@ func (s Shell) Run(ctx context.Context, jail *Jail) (exit int, timedOut bool, er
 	return 0, false, err
 }
 
-// engineFailed is the least exit code by which an engine says that it could not start a command.
+// engineFailed is the exit code by which an engine says that it could not start a command.
 const engineFailed = 125
 
 func (s Shell) runner(jail *Jail, writable []string) (Runner, error) {

@@ -75,8 +75,11 @@ func (r *Runtime) rehearse(ctx context.Context, s Setup) (toolError string, err 
 		failure = outcome.Fail(outcome.Crash, "it sent no request to the scripted model")
 	}
 	advice := "check this runtime's args, or " + r.about.Install
-	if s.Contained && !isReached {
-		advice = "check this runtime's args, and that a container can reach this machine as " + s.image.Loopback()
+	switch {
+	case s.Contained && !isReached:
+		advice = "check this runtime's args and image, and that a container can reach this machine as " + s.image.Loopback()
+	case s.Contained:
+		advice = "check this runtime's args and image"
 	}
 	failure.Detail = fmt.Sprintf("a rehearsal failed: %s; %s", failure.Detail, advice)
 	return "", failure
