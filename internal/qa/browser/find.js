@@ -24,7 +24,7 @@
     field: ['textbox', 'combobox', 'listbox', 'searchbox', 'spinbutton'], list: ['table'],
   };
 
-  // A fault is "refused" if the page is at fault, "unreachable" if we may be, and "invalid" if waiting cannot help.
+  // A fault is "refused" if the page is at fault, "unreachable" or "no list" if we may be, and "invalid" if waiting cannot help.
   const fault = (kind, reason) => Object.assign(new Error(reason), { fault: kind });
   const quote = JSON.stringify;
   const shown = (found) => found.filter((element) => element.shown);
@@ -123,7 +123,7 @@
     if (!hasList && kind === 'row') found = innermost(await ofKind(cards));
     // Many pages leave out a list that is empty. That is told from a list of unknown make only by having seen it.
     if ((hasList || found.length) && !recognised.includes('list')) recognised.push('list');
-    if (!recognised.includes('list')) throw fault('unreachable', 'cannot find a list; write: the element "SELECTOR"');
+    if (!recognised.includes('list')) throw fault('no list', 'cannot find a list; write: the element "SELECTOR"');
     const lists = new Set(shown(found).map((row) => row.list));
     if (kind === 'row' && lists.size > 1) throw fault('invalid', `there are ${lists.size} lists; say which, as in: within "SELECTOR"`);
     if (kind === 'row' || found.length) return found;

@@ -87,7 +87,7 @@ func (b *Browser) drive(ctx context.Context, action Action, target Target, value
 	case got.Fault == "invalid":
 		return got, errors.New(got.Reason)
 	case got.Fault != "":
-		return got, &RefusedError{Reason: got.Reason, Ours: got.Fault == "unreachable"}
+		return got, &RefusedError{Reason: got.Reason, Ours: got.Fault != "refused", NoList: got.Fault == "no list"}
 	}
 	return got, nil
 }

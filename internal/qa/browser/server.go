@@ -19,6 +19,8 @@ type RefusedError struct {
 	Reason string
 	// Ours is true if the page may be working, and it is we who cannot get at the element.
 	Ours bool
+	// NoList is true if the page has no list that we know for one: it is empty, or of another make.
+	NoList bool
 }
 
 func (e *RefusedError) Error() string { return e.Reason }

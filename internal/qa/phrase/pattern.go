@@ -31,6 +31,7 @@ func slotKinds() map[string]string {
 		"": literal, "word": word, "method": method, "rest": ".+", "target": mark,
 		"values": inQuotes + `(?:(?:,|,? and) ` + inQuotes + `)*`,
 		"count":  `\d+|\$\{\w+\}|no|a single|` + strings.ReplaceAll(Numbers, " ", "|"),
+		"nth":    `first|second|third|\w+th|last|\d+(?:st|nd|rd)`,
 		"bound":  `at least|at most|(?:more|fewer|less) than`,
 		"key":    `(?:arrow|page) \w+|\w+ arrow|space bar|` + word,
 		"state":  `[a-z]+(?: [a-z]+){0,2}`,

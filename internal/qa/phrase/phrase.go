@@ -27,9 +27,11 @@ type Sentence struct {
 var (
 	denial = regexp.MustCompile(`(?i) (?:(?:should|must|will|can|does|do) (?:not|never|no longer)|` +
 		`(?:should|must|wo|ca|does|do)n['’]t|cannot|never|no longer|(is|are|am)(?: not|n['’]t| no longer)) `)
-	modal   = regexp.MustCompile(`(?i) (?:should|must|will|can)(?: still| also| now)? `)
-	filler  = regexp.MustCompile(`(?i) (is|are|be) (?:still|now|also) | still `)
-	lasting = regexp.MustCompile(`(?i) (?:still|stays?|remains?) `)
+	modal  = regexp.MustCompile(`(?i) (?:should|must|will|can)(?: still| also| now)? `)
+	filler = regexp.MustCompile(`(?i) (is|are|be) (?:still|now|also) | still | (?:again|anymore|any more) $`)
+	// announcing is the colon or comma in: three todos: "A", "B" and "C".
+	announcing = regexp.MustCompile(`(?i)( (?:todos|tasks|items|JSON|body|payload))[:,]( ")`)
+	lasting    = regexp.MustCompile(`(?i) (?:still|stays?|remains?) `)
 )
 
 // Read takes a step's text, without its keyword.
@@ -44,9 +46,10 @@ func Read(text string) Sentence {
 	return sentence
 }
 
-// WithoutFiller drops a "still" or a "now". A project's own steps keep them, since they may tell two of its steps apart.
+// WithoutFiller drops words such as "still" and "again". A project's own steps keep them, since they may tell two of its steps apart.
 func (s Sentence) WithoutFiller() Sentence {
 	s.words = printable.Squeeze(filler.ReplaceAllString(" "+s.words+" ", " $1 "))
+	s.words = announcing.ReplaceAllString(s.words, "$1$2")
 	return s
 }
 

@@ -16,6 +16,7 @@ const within = " [(within|in) {within}]"
 
 func browserSteps() []definition {
 	const dialog = " the (dialog|alert|confirmation [dialog]|confirm dialog|prompt|popup)"
+	const purpose = " [to (save|submit|confirm|cancel) [it|the (edit|change|changes)]]"
 	step := func(pattern, example string, act actFunc) definition {
 		return action(pattern, example, act).with(proves)
 	}
@@ -25,13 +26,14 @@ func browserSteps() []definition {
 	}
 	return []definition{
 		step("I press the {key:word} key", `I press the "Enter" key`, press),
-		personal("I (press~|hit~) [the] {key:key} [key] [(in|on) {target}]", "I press Enter", press).accepting(namesKey),
-		personal("I (double-click~|double click~|doubleclick~) [on] {target}", `I double-click "Buy milk"`, do(browser.DoubleClick)),
+		personal("I (press~|hit~) [the] {key:key} [key] [(in|on) {target}]"+purpose, "I press Enter", press).accepting(namesKey),
+		personal("I (double-click~|double click~|doubleclick~) [on] {target} [to edit [it]]",
+			`I double-click "Buy milk"`, do(browser.DoubleClick)),
 		personal("I (right-click~|right click~) [on] {target}", `I right-click "Buy milk"`, do(browser.RightClick)),
-		step("I (press~|click~|tap~) [on] {target} [again]", `I click the "Remove" button in the row containing "Tea"`, click).
+		step("I (press~|click~|tap~) [on] {target}", `I click the "Remove" button in the row containing "Tea"`, click).
 			with(repeats),
 		step("I follow {target}", `I follow "Pancakes"`, do(browser.Click)).on(browser.Link),
-		personal("I (hover~ [over|on]|mouse~ over|move~ (the|my) (mouse|cursor|pointer) over) {target}", `I hover over "Menu"`,
+		personal("I (hover~ [the mouse] [over|on]|mouse~ over|move~ (the|my) (mouse|cursor|pointer) over) {target}", `I hover over "Menu"`,
 			do(browser.Hover)),
 		personal("I focus [on] {target}", `I focus the "Title" field`, do(browser.Focus)),
 		step("I fill [in] {target} with {value}"+within, `I fill in "Title" with "Soup"`, fillIn).on(browser.Field),
@@ -48,7 +50,7 @@ func browserSteps() []definition {
 			accepting(isKind(browser.Field)),
 		step("I (check~|tick~|choose~) [off] {target} [off]"+within, `I check "Vegan"`, do(browser.Check)).on(browser.Checkbox).
 			with(repeats),
-		step("I (uncheck~|untick~) {target} [again]", `I uncheck "Vegan"`, do(browser.Uncheck)).on(browser.Checkbox).with(repeats),
+		step("I (uncheck~|untick~) {target}", `I uncheck "Vegan"`, do(browser.Uncheck)).on(browser.Checkbox).with(repeats),
 		personal("I toggle {target}", `I toggle "Vegan"`, do(browser.Click)).on(browser.Checkbox).with(repeats),
 		personal("I (select~|choose~|switch~ to|go~ to|open~) {target}", `I select the "Active" filter`, click).
 			accepting(isKind(browser.Clickable, browser.Link)),

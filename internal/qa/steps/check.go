@@ -13,6 +13,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/redact"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/browser"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 )
@@ -93,7 +94,11 @@ func (w *World) check(ctx context.Context, call Call) error {
 func (w *World) lookOnce(ctx context.Context, call Call) error {
 	w.evidence = Evidence{}
 	seen, err := call.definition.look(ctx, w, call)
-	if refused, ok := errors.AsType[*browser.RefusedError](err); ok && !refused.Ours {
+	refused, isRefused := errors.AsType[*browser.RefusedError](err)
+	switch {
+	case isRefused && refused.NoList && call.Step.Kind == gherkin.Given && call.expectsNothing():
+		return nil // a Given only sets the scene, and an empty list is often left out
+	case isRefused && !refused.Ours:
 		return errors.Join(&Mismatch{w.expectation(call, seen.what), refused.Reason}, refused)
 	}
 	if err == nil && call.countsEntries() {

@@ -2,6 +2,7 @@ package steps
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,6 +33,11 @@ func elementSteps() []definition {
 		claim("I see (a|an|the) {value} message"+inPlace, `I should see a "Saved" message`, contains, lookAtText).accepting(namesPlace),
 
 		claim("(I see|there be~)"+amount+" {targets}", `I should see 2 rows within "#cart"`, counts, lookAtCount),
+		claim("the number of {targets} be~"+amount, "the number of rows should be 2", counts, lookAtCount),
+		claim("(I see|{target} (show~|display~|read~|say~)) {value} {unit:word} left", "the footer should show 2 items left",
+			contains, lookAtText).accepting(quotesWhatIsLeft),
+		claim("I (start~|begin~) with (an empty [todo] list|no todos)", "I start with an empty list", counts, lookAtCount).
+			accepting(meansNoRows),
 		claim("I (see|have~) (no|any) {targets}", "I should not see any completed todos", counts, lookAtCount).accepting(meansNone),
 		claim(amount+" {targets} (be~ (visible|shown|displayed|listed)|appear~|remain~)", "2 items should be shown", counts, lookAtCount),
 		claim("I (only see|see only) [the] [todo~|item~] {values:values}"+inPlace, `I should see only "Tea" and "Milk"`, holds,
@@ -62,6 +68,8 @@ func elementSteps() []definition {
 			with(neverDenied).accepting(namesState),
 		claim("(all [the|of the]|every|each) {targets}"+beState, "all todos should be completed", holds, lookAtEach).
 			with(neverDenied).accepting(namesState),
+		claim("(no|none of the) {targets}"+beState, "no todo should be completed", holds, lookAtEach).
+			with(denies | neverDenied).accepting(namesState),
 		claim("{target} have~ [the] focus", `the "Title" field should have focus`, holds, lookAtState).accepting(meansState("focused")),
 		claim("{target} (have~|(be~ (shown|displayed)|appear~) with) [a] (strikethrough|strike-through|line through it) [style]",
 			`"Tea" should have a strikethrough`, holds, lookAtState).
@@ -121,6 +129,8 @@ func (w *World) observeOne(ctx context.Context, target browser.Target) (browser.
 	return page.Elements[0], seen, nil
 }
 
+var digits = regexp.MustCompile(`-?\d+(?:[.,]\d+)*`)
+
 // lookAtText reads the page, a field's value, or the text of an element. A selector may name several.
 func lookAtText(ctx context.Context, w *World, c Call) (observation, error) {
 	target := c.target
@@ -153,6 +163,11 @@ func lookAtText(ctx context.Context, w *World, c Call) (observation, error) {
 		}
 	}
 	seen.isProse, seen.aliases = true, []string{strings.ReplaceAll(seen.text, "\n", " ")}
+	// "The counter is 2" is about the number in it.
+	numbers := digits.FindAllString(seen.text, -1)
+	if target.Kind == browser.Region && len(numbers) == 1 && !c.values["value"].Quoted {
+		seen.aliases = append(seen.aliases, numbers[0])
+	}
 	if document, _ := parseJSON(seen.text); c.countsEntries() && seen.holds && !document.isList() {
 		return w.countEntries(ctx, seen, page.Elements, isPage)
 	}

@@ -19,7 +19,7 @@ const (
 	theJSON   = "the ([JSON] response [body|JSON]|JSON [body]|body|result)"
 	inJSON    = " [(in|of) (" + theJSON + "|the [response] (list|array))]"
 	// theObject is the JSON of the response, or an entry of it.
-	theObject = "(" + theJSON + "|the (returned|created|updated|new) {noun:word}|the {nth:word} [returned] {noun:word}" + inJSON + ")"
+	theObject = "(" + theJSON + "|the (returned|created|updated|new) {noun:word}|the {nth:nth} [returned] {noun:word}" + inJSON + ")"
 )
 
 // fieldSteps say in prose what a JSON path would. They come after the page's steps, which some of them sound like.
@@ -32,11 +32,11 @@ func fieldSteps() []definition {
 			`the "title" field of the response should be "Soup"`,
 			lookAtJSON).accepting(namesField).validatedBy(validatePath),
 		subject("the {path:word} (in|of) "+theObject, `the title of the first post should be "Soup"`, lookAtJSON).accepting(namesField),
-		subject("the (response's|{nth:word} {noun:word}) {path:word}", `the first post's title should be "Soup"`, lookAtJSON).
+		subject("the (response's|[{nth:nth}] {noun:word}) {path:word}", `the first post's title should be "Soup"`, lookAtJSON).
 			accepting(ownsField),
 		subject("the [response|returned|JSON] (list|array)", "the array should have 3 items", lookAtList),
-		claim(theJSON+have+" (a|an) {noun:word} (with|whose|where) {fields:rest}", `the response should contain a post with title "Soup"`,
-			holds, lookForFields(false)).accepting(namesFields),
+		claim("("+theJSON+"|the [response] (list|array))"+have+" (a|an) {noun:word} (with|whose|where) {fields:rest}",
+			`the response should contain a post with title "Soup"`, holds, lookForFields(false)).accepting(namesFields),
 		claim(theJSON+have+" (a|an) {noun:word} titled {title}", `the response should contain a post titled "Soup"`, holds,
 			lookForFields(false)).
 			accepting(namesTitle),
@@ -100,9 +100,18 @@ type field struct {
 	value *phrase.Value
 }
 
+var mayBeAdjective = regexp.MustCompile(`^ ((a|an|the) )?[\w-]+ "\w*"$`)
+
+// isLikeName reports whether a value may as well be the name of a field.
+func isLikeName(value phrase.Value, wording string) bool {
+	isIndefinite := strings.HasPrefix(wording, " a ") || strings.HasPrefix(wording, " an ")
+	isWord := regexp.MustCompile(`^[a-z_]\w*$`).MatchString(value.Text)
+	return isWord && isIndefinite || slices.Contains([]string{"id", "title", "name"}, value.Text)
+}
+
 // readFields reads: title "Soup" and servings 4, or: the fields "id" and "title".
 func readFields(words phrase.Value) (fields []field, ok bool) {
-	const equal = " [of|is|equal to|equals|set to|as|=|with [the|a] value [of]]"
+	const equal = " [of|is|equal to|equals|[set] to|as|=|with [the|a] value [of]]"
 	valued := phrase.MustCompile("[a|an|the] (" + fieldNoun + " [named|called] {named:word}|{named:word} " + fieldNoun + "|{name:word})" +
 		equal + " {value}")
 	bare := phrase.MustCompile("([a|an|the] (" + fieldNoun + " [named|called] {named:word}|{named:word} " + fieldNoun +
@@ -121,6 +130,10 @@ func readFields(words phrase.Value) (fields []field, ok bool) {
 		isList = ok
 		if !ok {
 			values, ok = valued.Match(part)
+		}
+		// In `a numeric "id"`, the name is the part in quotes.
+		if mayBeAdjective.MatchString(part.Wording()) && isLikeName(values["value"], part.Wording()) {
+			return nil, false
 		}
 		name, saysField := values["named"]
 		if !saysField {

@@ -131,7 +131,7 @@ func (s observation) isOfType(t test) bool {
 	}
 	switch typed := value.value.(type) {
 	case []any:
-		return t == isList || t == isNone && len(typed) == 0
+		return t == isList || t == isNone && len(typed) == 0 || t == isSome && len(typed) > 0
 	case map[string]any:
 		return t == isObject || t == isBare && len(typed) == 0
 	case json.Number:

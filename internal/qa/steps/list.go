@@ -10,6 +10,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/qa/browser"
+	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 )
 
 // meansNone reads both "no rows" and "not any rows" as a count of 0.
@@ -97,4 +98,16 @@ func lookForOrder(ctx context.Context, w *World, c Call) (observation, error) {
 	isWholeList := regexp.MustCompile(` (be|is|are|read) `).MatchString(c.words)
 	seen.holds = len(left) == 0 && (!isWholeList || len(rows) == len(c.list))
 	return seen, err
+}
+
+func meansNoRows(c *Call) bool {
+	c.target, c.values["value"] = anyRow(), zero()
+	return !c.negated
+}
+
+// quotesWhatIsLeft takes "2 items left" for that very text, and not for a count of rows.
+func quotesWhatIsLeft(c *Call) bool {
+	isPlain := !c.values["value"].Quoted && number(c.text("value")) != nil && strings.HasPrefix(c.text("unit"), "item")
+	c.values["value"] = phrase.Value{Text: c.text("value") + " " + c.text("unit") + " left", Quoted: true}
+	return isPlain && !c.negated && namesPart(c)
 }

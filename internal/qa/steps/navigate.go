@@ -31,7 +31,7 @@ func navigationSteps() []definition {
 		action("(I (go~|navigate~) forward [in the browser [history]]|"+button+" forward button)", "I go forward", do(browser.Forward)).
 			with(byPerson),
 		action("I (reload~|refresh~) the page", "I reload the page", reload).with(proves),
-		action("I (reload~|refresh~) [the (browser|app|tab|window)]", "I refresh the browser", reload).with(byPerson),
+		action("I (reload~|refresh~) [the (browser [page|tab]|app|tab|window)]", "I refresh the browser", reload).with(byPerson),
 	}
 }
 

@@ -36,6 +36,7 @@ const (
 	isNumber test = "be a JSON number"
 	isString test = "be a JSON string"
 	isNone   test = "be an empty JSON list"
+	isSome   test = "be a JSON list with entries"
 	isBare   test = "be an empty JSON object"
 	counts   test = "number"
 	// holds is for a subject that gives its own verdict.
@@ -61,6 +62,7 @@ func predicates() (all []predicate) {
 	add(isJSON, "be~ [in|valid] JSON", "the response should be in JSON")
 	add(isList, "be~ (a|an) [JSON] (array|list)", "the response should be a JSON array")
 	add(isObject, "be~ (a|an) [JSON] object", "the response should be a JSON object")
+	add(isSome, "be~ a non-empty [JSON] (array|list)", "the response should be a non-empty list")
 	add(isBare, "be~ an empty [JSON] object", "the response should be an empty object")
 	add(isNumber, "be~ (a number|numeric)", `the JSON node "id" should be a number`)
 	add(isString, "be~ a string", `the JSON node "id" should be a string`)
@@ -69,7 +71,7 @@ func predicates() (all []predicate) {
 	add(counts, "([only] (have~|return~|contain~|show~|list~|display~|include~)|"+aList+" (of|with|containing))"+amount+
 		" {counted:word} [in total]",
 		"the response should be a list of at least two items")
-	add(counts, "have~ [a] (length|size) [of] {value:count}", `the JSON node "tags" should have length 3`)
+	add(counts, "(have~ [a] (length|size) [of]|"+aList+" of length) {value:count}", `the JSON node "tags" should have length 3`)
 	add(isNone, "(be~|return~) an empty [JSON] (array|list)", "the response should be an empty list")
 	add(equals, "(be~ [equal to|exactly]|equal~|return~|contain~ exactly|(be~|stay~|remain~) (on|at)|stay~|remain~|change~ to|become~|"+
 		"have~ [the] (value|text)) [[the number|the string] {value}]",
@@ -88,7 +90,7 @@ func predicates() (all []predicate) {
 
 // compares reports whether the test needs a value.
 func (t test) compares() bool {
-	return !slices.Contains([]test{"", isEmpty, exists, isJSON, isList, isObject, isNone, isBare, isNumber, isString, holds}, t)
+	return !slices.Contains([]test{"", isEmpty, exists, isJSON, isList, isObject, isNone, isSome, isBare, isNumber, isString, holds}, t)
 }
 
 // validate refuses a test that could not fail, or that cannot be made.
@@ -132,7 +134,7 @@ func (c Call) judge(seen observation) (bool, error) {
 			return false, errors.New("it is not a list")
 		}
 		return c.bound.allows(big.NewRat(int64(seen.size()), 1).Cmp(number(want.Text))), nil
-	case isList, isObject, isNone, isBare, isNumber, isString:
+	case isList, isObject, isNone, isSome, isBare, isNumber, isString:
 		return seen.isOfType(t), nil
 	case reads:
 		return seen.reads(want, negated)

@@ -38,16 +38,16 @@ func requestSteps() []definition {
 	return []definition{
 		saving("the JSON (node|path|field) {path}", `I save the JSON node "id" as ID`, lookAtJSON),
 		saving("the [response] header {header}", `I save the header "Location" as PLACE`, lookAtHeader),
-		sending("I (send~|make~) [a|an] {method:word} [request] (to|for)"+place,
+		sending("I (send~|make~|issue~|perform~) [a|an] {method:word} [request] (to|for|on)"+place,
 			`I send a POST request to "/recipes" with body '{"title": "Soup"}'`, validateRequest),
 		sending("(a|an) {method:word} request be~ (sent|made) to"+place, `a GET request is sent to "/recipes"`, validateRequest),
 		sending("I (request~ [{method:method}]|(call~|send~) {method:method})"+place, `I request "/recipes"`, validateTerse),
 		sending("I {method:method} [to]"+place, "I GET /recipes", validateTerse),
-		sending("I (fetch~|retrieve~|{method:word} [to])"+place, "I delete /recipes/1", validateTerse).with(byPerson).
+		sending("I (fetch~|retrieve~|call~|{method:word} [to])"+place, "I delete /recipes/1", validateTerse).with(byPerson).
 			accepting(namesMethodAndPath),
 		action("I {method:word} [the] [JSON] [body] {body} to"+place, `I POST {"title": "Soup"} to /recipes`, send).
 			with(standalone | byPerson).accepting(namesMethodAndPath),
-		action("I [send~|make~] [a|an] {method:word} [request] [to]"+place+" with [the fields] {fields:rest}",
+		action("I [send~|make~] [a|an] {method:word} [request] [to]"+place+" (with [the fields]|setting) {fields:rest}",
 			`I POST to /recipes with title "Soup" and servings 4`, send).with(standalone | byPerson).accepting(sendsFields),
 		action("I follow the redirect", "I follow the redirect", followRedirect),
 		setting("I (add~|set~) [the] [request] header {header:word}"+headerValue, `I set the header "Accept" to "text/plain"`, setHeader),

@@ -55,6 +55,10 @@ func responseSteps() []definition {
 		subject("the [response] header {header:word}", `the header "Content-Type" should contain "json"`, lookAtHeader),
 		subject("the {header:word} [response] header", `the "Location" header should be "/recipes/1"`, lookAtHeader),
 		subject("the [response] (content type|content-type) [header]", `the content type should contain "json"`, lookAtContentType),
+		claim("the response have~ [a|the] (content type|content-type) [of] {value}", `the response should have content type "text/html"`,
+			equals, lookAtContentType),
+		claim("the response have~ (a|an|the) {header:word} header containing {value}",
+			`the response should have a "Vary" header containing "Origin"`, contains, lookAtHeader),
 		claim("the response (have~|include~|contain~) (a|an|the) ({header:word} header|header {header:word})",
 			`the response should have a "Location" header`, exists, lookAtHeader),
 		claim("the response (have~|include~|contain~) [a|an|the] ({header:word} header|header {header:word})"+

@@ -7,12 +7,11 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/browser"
-	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 )
 
 // rowSteps work a list as most pages have it worked. Each is a few plain actions.
 func rowSteps() []definition {
-	const some = " [a|an|the|another|{count:count}] [new]"
+	const some = " [a|an|the [following]|another|{count:count}] [new]"
 	const noun = " (todo~|to-do~|task~|item~|entry~) [item~]"
 	const called = " [called|named|titled|with [the] (text|title)] {values:values}"
 	const inList = " [in (the|my) [todo] list]"
@@ -27,7 +26,7 @@ func rowSteps() []definition {
 			" ["+noun+"]"+called+")"+inList, `I have a todo "Buy milk"`, ensureRows).accepting(isGiven(countsItsValues)),
 		action("{target} (be~|have~ been) [already] [marked [as]] {state:state}", `"Buy milk" is completed`, mark).
 			with(repeats).accepting(isGiven(marksCompletion)),
-		step("I mark {target} [as] {state:state} [again]", `I mark "Buy milk" as completed`, mark).with(repeats).accepting(marksCompletion),
+		step("I mark {target} [as] {state:state}", `I mark "Buy milk" as completed`, mark).with(repeats).accepting(marksCompletion),
 		step("I [have~] marked {target} [as] {state:state}", `I have marked "Buy milk" as done`, mark).with(repeats).
 			accepting(marksCompletion),
 		step("I (complete~|[have~] (completed|ticked|checked)) {target}", `I complete "Buy milk"`, mark).with(repeats).accepting(namesRow),
@@ -54,7 +53,6 @@ func namesRow(c *Call) bool {
 }
 
 func marksCompletion(c *Call) bool {
-	c.values["state"] = phrase.Value{Text: strings.TrimSuffix(c.text("state"), " again")}
 	state, _, _ := stateOf(strings.ToLower(c.text("state")), browser.Row)
 	return state == browser.Completed && namesRow(c)
 }

@@ -23,7 +23,7 @@ func (c *Catalog) suggestion(scene Scene, step gherkin.Step) string {
 		}
 	}
 	if quoted, ok := phrase.QuoteName(text); ok {
-		if calls, ok := resolves(quoted); ok && !calls[0].has("url") {
+		if calls, ok := resolves(quoted); ok && !calls[0].has("url") && calls[0].fields == nil {
 			return quoted
 		}
 	}
