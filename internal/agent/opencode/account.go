@@ -112,6 +112,9 @@ func (a account) expiry(data []byte) time.Time {
 }
 
 func (a account) endpoint() string {
+	if a.provider == "openai" && cli.Lookup[string](a.logins, a.provider, "type") == "oauth" {
+		return "https://chatgpt.com/backend-api/codex" // whatever gateway is set
+	}
 	settings := cli.Lookup[cli.Config](a.config, "provider", a.provider)
 	own := cmp.Or(cli.Lookup[string](settings, "options", "baseURL"), cli.Lookup[string](settings, "api"))
 	return cmp.Or(own, os.Getenv(a.gatewayVariable()), a.provider)
