@@ -81,6 +81,19 @@ func TestGrokKeepsItsLoginFromAGatewayWhoseKeyIsMissing(t *testing.T) {
 	}
 }
 
+func TestGrokUsesAGatewayThatReplacesItsOwnModel(t *testing.T) {
+	p, home, c := realProgram(t, "grok"), plantHome(t), newCell(t)
+	server := serve(t, p, c)
+	t.Setenv("GATEWAY", userKey)
+	config := "[model.'grok-4.6']\napi_backend = 'chat_completions'\nenv_key = 'GATEWAY'\nbase_url = '" + server.URL + "/v1'"
+	must(t, tree.New(tree.Text(".grok/config.toml", config)).Write(home))
+	runtime := cli.New(p.Adapter, p.settings)
+	if install := runtime.Probe(t.Context(), nil); install.Login.Failure != nil || install.Endpoint != server.URL+"/v1" {
+		t.Errorf("the preflight saw %+v", install)
+	}
+	wantCause(t, c, c.run(t.Context(), runtime), "")
+}
+
 func TestGrokCellsRenewAnExpiredLoginOnce(t *testing.T) {
 	p, home := realProgram(t, "grok"), plantHome(t)
 	var renewals atomic.Int32

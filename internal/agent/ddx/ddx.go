@@ -77,7 +77,8 @@ func addLogins(setup cli.Setup, needs *cli.Needs) {
 		{Path: filepath.Join(codexDir, "auth.json"), At: filepath.Join(setup.Home, ".codex", "auth.json")},
 	}
 	if setup.Contained {
-		needs.Env = append(needs.Env, "CLAUDE_CONFIG_DIR="+filepath.Join(setup.Home, ".claude"), "CODEX_HOME="+filepath.Join(setup.Home, ".codex"))
+		needs.Env = append(needs.Env, "CLAUDE_CONFIG_DIR="+filepath.Join(setup.Home, ".claude"))
+		needs.Env = append(needs.Env, "CODEX_HOME="+filepath.Join(setup.Home, ".codex"))
 	}
 	// A file that cannot be read here is of no use to its program either.
 	var claudeSettings, codexConfig cli.Config

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -47,7 +48,7 @@ func readAccount(setup cli.Setup) (account, error) {
 	}
 	fillIn(a.config)
 	named, _ := setup.SplitModel()
-	a.model = cmp.Or(named, os.Getenv("GROK_DEFAULT_MODEL"), cli.Lookup[string](a.config, "models", "default"))
+	a.model = cmp.Or(named, os.Getenv("GROK_DEFAULT_MODEL"), cli.Lookup[string](a.config, "models", "default"), a.redirectedModel())
 	if os.Getenv("GROK_AUTH_PATH") != "" {
 		a.loginPath = cli.UserPath("GROK_AUTH_PATH")
 	}
@@ -56,17 +57,31 @@ func readAccount(setup cli.Setup) (account, error) {
 	return a, err
 }
 
-// modelSettings are those of the turn's model, over those of its provider.
-func (a account) modelSettings() cli.Config {
-	own, settings := cli.Lookup[cli.Config](a.config, "model", a.model), cli.Config{}
+// redirectedModel is one of the program's own models that the user has given another endpoint or key. It may be the
+// program's default, which only the program knows. So it is chosen outright, and the preflight can say where a turn will go.
+func (a account) redirectedModel() (model string) {
+	for _, name := range slices.Sorted(maps.Keys(cli.Lookup[cli.Config](a.config, "model"))) {
+		settings := a.settingsOf(name)
+		isRedirected := slices.ContainsFunc([]string{"base_url", "api_key", "env_key", "auth_provider"}, func(key string) bool {
+			return settings[key] != nil
+		})
+		if strings.HasPrefix(name, "grok") && isRedirected {
+			model = name // the last is the newest
+		}
+	}
+	return model
+}
+
+// settingsOf returns the settings of a model, over those of its provider.
+func (a account) settingsOf(model string) cli.Config {
+	own, settings := cli.Lookup[cli.Config](a.config, "model", model), cli.Config{}
 	maps.Copy(settings, cli.Lookup[cli.Config](a.config, "model_providers", cli.Lookup[string](own, "model_provider")))
 	maps.Copy(settings, own)
 	return settings
 }
 
-// keyVariables names the variables in which the model's settings say that its key is.
-func (a account) keyVariables() (names []string) {
-	settings := a.modelSettings()
+// keyVariables names the variables in which a model's settings say that its key is.
+func keyVariables(settings cli.Config) (names []string) {
 	if name := cli.Lookup[string](settings, "env_key"); name != "" {
 		return []string{name}
 	}
@@ -76,11 +91,16 @@ func (a account) keyVariables() (names []string) {
 	return names
 }
 
-// secretVariables returns those of ours that hold the model's key or its headers.
+// secretVariables returns those of ours that hold the key or a header of any model. A subagent
+// may use another than the turn's, and without its own key that would be sent the one for xAI.
 func (a account) secretVariables() []string {
-	names := a.keyVariables()
-	for _, name := range cli.Lookup[cli.Config](a.modelSettings(), "env_http_headers") {
-		names = append(names, fmt.Sprint(name))
+	var names []string
+	for model := range cli.Lookup[cli.Config](a.config, "model") {
+		settings := a.settingsOf(model)
+		names = append(names, keyVariables(settings)...)
+		for _, name := range cli.Lookup[cli.Config](settings, "env_http_headers") {
+			names = append(names, fmt.Sprint(name))
+		}
 	}
 	return child.Variables(names...)
 }
@@ -116,5 +136,5 @@ func (a account) endpoint() string {
 	if len(a.logins) > 0 || a.helper() != "" {
 		xai = cmp.Or(setting("GROK_CLI_CHAT_PROXY_BASE_URL", "cli_chat_proxy_base_url"), "https://cli-chat-proxy.grok.com/v1")
 	}
-	return cmp.Or(cli.Lookup[string](a.modelSettings(), "base_url"), setting("GROK_MODELS_BASE_URL", "models_base_url"), xai)
+	return cmp.Or(cli.Lookup[string](a.settingsOf(a.model), "base_url"), setting("GROK_MODELS_BASE_URL", "models_base_url"), xai)
 }

@@ -28,7 +28,7 @@ func carryLogin(setup cli.Setup, config cli.Config) (cli.Needs, error) {
 	}
 	if a.model != "" {
 		// The prompt is also sent for a title, by default to a model of xAI's.
-		config["models"] = cli.Config{"session_summary": a.model}
+		config["models"] = cli.Config{"default": a.model, "session_summary": a.model}
 	}
 	cli.Merge(config, a.config)
 
@@ -70,7 +70,7 @@ func (a account) adaptHelpers(setup cli.Setup, needs *cli.Needs) error {
 		}
 		needs.Env = append(needs.Env, helperVariable+"="+command)
 	}
-	helper := cli.Lookup[cli.Config](a.config, "auth_provider", cli.Lookup[string](a.modelSettings(), "auth_provider"))
+	helper := cli.Lookup[cli.Config](a.config, "auth_provider", cli.Lookup[string](a.settingsOf(a.model), "auth_provider"))
 	command := cli.Lookup[string](helper, "command")
 	if command == "" {
 		return nil
@@ -90,8 +90,8 @@ func (a account) adaptHelpers(setup cli.Setup, needs *cli.Needs) error {
 // Login looks for credentials in the order in which the program uses them.
 func (Adapter) Login(setup cli.Setup, _ cli.Exec) (string, error) {
 	a, err := readAccount(setup)
-	settings := a.modelSettings()
-	modelKey := cli.FirstSet(a.keyVariables()...)
+	settings := a.settingsOf(a.model)
+	modelKey := cli.FirstSet(keyVariables(settings)...)
 	anyKey := cli.FirstSet("XAI_API_KEY", "GROK_CODE_XAI_API_KEY", "GROK_DEPLOYMENT_KEY")
 	switch {
 	case err != nil:
@@ -102,7 +102,7 @@ func (Adapter) Login(setup cli.Setup, _ cli.Exec) (string, error) {
 		return "the API key in " + modelKey, nil
 	case settings["env_key"] != nil:
 		// The program would send the login for xAI to this model's endpoint instead.
-		return "", fmt.Errorf("the model %s takes its key from %s, which is not set", a.model, strings.Join(a.keyVariables(), " or "))
+		return "", fmt.Errorf("the model %s takes its key from %s, which is not set", a.model, strings.Join(keyVariables(settings), " or "))
 	case settings["auth_provider"] != nil, a.helper() != "":
 		return "a token from your auth provider's command", nil
 	case len(a.logins) > 0:

@@ -60,8 +60,9 @@ type logEntry struct {
 // The error event has neither the id nor the kind of failure. The log is then removed, so that the next turn starts its own.
 func (s session) takeFailure() (id string, failure *outcome.Failure) {
 	log := filepath.Join(s.dir, "logs", "unified.jsonl")
-	defer os.Remove(log)
-	for _, line := range lastLines(log) {
+	lines := lastLines(log)
+	_ = os.Remove(log) // there may be none
+	for _, line := range lines {
 		var entry logEntry
 		if cli.Decode([]byte(line), &entry) && entry.Name == "turn.terminal_failure" {
 			return entry.Session, entry.failure()

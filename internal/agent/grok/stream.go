@@ -136,10 +136,11 @@ func (p *parser) result(e *event) {
 	if e.Status != "completed" && e.Status != "failed" {
 		return
 	}
-	var output string
+	var parts []string
 	for _, part := range e.Content {
-		output += part.Content.Text
+		parts = append(parts, part.Content.Text)
 	}
+	output := strings.Join(parts, "\n")
 	ran := e.RawOutput != nil
 	p.log.Result(e.ToolCallID, output, e.Status == "failed" || ran && e.RawOutput.ExitCode != 0)
 	p.refused = ""
@@ -179,7 +180,7 @@ func (p *parser) finish(string) {
 		}
 	case p.stopReason == "max_tokens", p.stopReason == "max_turn_requests":
 		p.log.Failure = outcome.Fail(outcome.Limit, "grok stopped at its limit: "+p.stopReason)
-	case p.refused != "":
+	case p.stopReason == "cancelled" && p.refused != "":
 		p.log.Failure = outcome.Fail(outcome.Permission, "grok ended its turn at a call that needs approval: "+p.refused)
 	}
 }

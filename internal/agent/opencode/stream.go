@@ -56,6 +56,8 @@ type sessionError struct {
 // loggedCause is in a line of the program's log. For an error of its own, the event only refers to that line.
 var loggedCause = regexp.MustCompile(` ref=err_\w+ error="((?:[^"\\]|\\.)*)"`)
 
+var refusal = regexp.MustCompile(`^The user (?:rejected permission|has specified a rule)`)
+
 type parser struct {
 	log   *cli.Log
 	cause string
@@ -127,14 +129,15 @@ func (p *parser) tool(t part) {
 	// The tool "invalid" stands for a call that the program could not make.
 	failed := t.State.Status == "error" || t.State.Metadata.Exit != 0 || t.Tool == "invalid"
 	p.log.Result(t.ID, cmp.Or(t.State.Error, t.State.Output), failed)
-	if strings.HasPrefix(t.State.Error, "The user rejected permission") || strings.HasPrefix(t.State.Error, "The user has specified a rule") {
+	if refusal.MatchString(t.State.Error) {
 		p.log.Denied(t.ID)
 	}
 }
 
 func (t part) usage() *outcome.Usage {
 	u := t.Tokens
-	return &outcome.Usage{Input: u.Input, CacheRead: u.Cache.Read, CacheWrite: u.Cache.Write, Output: u.Output + u.Reasoning, CostUSD: &t.Cost}
+	output := u.Output + u.Reasoning
+	return &outcome.Usage{Input: u.Input, CacheRead: u.Cache.Read, CacheWrite: u.Cache.Write, Output: output, CostUSD: &t.Cost}
 }
 
 func (p *parser) logged(line []byte) *outcome.Failure {
