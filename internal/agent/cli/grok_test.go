@@ -148,6 +148,18 @@ func TestGrokRepliesWithItsOwnWordsAndCountsASubagent(t *testing.T) {
 	}
 }
 
+func TestGrokResumesATurnAfterAnOutage(t *testing.T) {
+	t.Parallel()
+	p, c := realProgram(t, "grok"), newCell(t)
+	got := c.run(t.Context(), p.rehearse(t,
+		scripted.Step{Shell: "true"}, scripted.Step{Fault: "503", Times: "3"}, scripted.Step{Reply: "Whole."}))
+	wantCause(t, c, got, "")
+	wantSteps(t, got, 2)
+	if got.Reply != "Whole." || !strings.Contains(c.eventLog(), "resuming the turn") {
+		t.Errorf("the reply is %q%s", got.Reply, c.eventLog())
+	}
+}
+
 func loadScript(t *testing.T, text string) scripted.Script {
 	t.Helper()
 	dir := t.TempDir()

@@ -42,7 +42,7 @@ func readAccount(setup cli.Setup) (account, error) {
 		}
 		var file cli.Config
 		if err := toml.Unmarshal([]byte(text), &file); err != nil {
-			return a, fmt.Errorf("%s: %w", path, err)
+			return a, cli.InvalidSettings(path, err)
 		}
 		cli.Merge(a.config, file, "auth", "grok_com_config", "auth_provider", "endpoints", "model", "models", "model_providers")
 	}

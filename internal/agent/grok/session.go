@@ -5,24 +5,14 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
-	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
 // session reads what the program keeps in its own folder and leaves out of its events.
 type session struct{ dir string }
-
-// lastLines returns the lines of a file, from the last.
-func lastLines(path string) []string {
-	data, _ := disk.Read(path, 64*disk.MiB)
-	lines := strings.Split(data, "\n")
-	slices.Reverse(lines)
-	return lines
-}
 
 // message is a line of a conversation's history.
 type message struct {
@@ -35,14 +25,13 @@ type message struct {
 func (s session) lastMessage(id string) (last message, found bool) {
 	histories, _ := fs.Glob(os.DirFS(s.dir), path.Join("sessions", "*", id, "chat_history.jsonl"))
 	for _, history := range histories {
-		for _, line := range lastLines(filepath.Join(s.dir, history)) {
-			var m message
-			if cli.Decode([]byte(line), &m) && m.Type == "assistant" {
-				return m, true
+		cli.ReadRecords(filepath.Join(s.dir, history), 0, func(m *message) {
+			if m.Type == "assistant" {
+				last, found = *m, true
 			}
-		}
+		})
 	}
-	return message{}, false
+	return last, found
 }
 
 // logEntry is a line of the program's log.
@@ -60,15 +49,13 @@ type logEntry struct {
 // The error event has neither the id nor the kind of failure. The log is then removed, so that the next turn starts its own.
 func (s session) takeFailure() (id string, failure *outcome.Failure) {
 	log := filepath.Join(s.dir, "logs", "unified.jsonl")
-	lines := lastLines(log)
-	_ = os.Remove(log) // there may be none
-	for _, line := range lines {
-		var entry logEntry
-		if cli.Decode([]byte(line), &entry) && entry.Name == "turn.terminal_failure" {
-			return entry.Session, entry.failure()
+	cli.ReadRecords(log, 0, func(entry *logEntry) {
+		if entry.Name == "turn.terminal_failure" {
+			id, failure = entry.Session, entry.failure()
 		}
-	}
-	return "", nil
+	})
+	_ = os.Remove(log) // there may be none
+	return id, failure
 }
 
 func (e logEntry) failure() *outcome.Failure {

@@ -2,7 +2,6 @@ package opencode
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -24,11 +23,11 @@ func readUserConfig() (cli.Config, error) {
 			return nil, err
 		}
 		if err := addConfig(config, text, filepath.Dir(path)); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+			return nil, cli.InvalidSettings(path, err)
 		}
 	}
 	if err := addConfig(config, os.Getenv("OPENCODE_CONFIG_CONTENT"), "."); err != nil {
-		return nil, fmt.Errorf("OPENCODE_CONFIG_CONTENT: %w", err)
+		return nil, cli.InvalidSettings("OPENCODE_CONFIG_CONTENT", err)
 	}
 	return config, nil
 }
