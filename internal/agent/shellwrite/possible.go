@@ -8,6 +8,7 @@ import (
 
 // Possible is Scan for a caller that must not miss a write. It adds those that are only likely, and has no
 // path for one that it is unsure of. The command starts in the absolute dir. Paths keep their .. parts.
+// Fetching a project's declared dependencies is no write.
 func Possible(command, dir string) []Write {
 	s := scanner{dir: dir, variables: map[string]string{"HOME": "~"}, wary: true}
 	s.script(command)
@@ -22,6 +23,8 @@ func Possible(command, dir string) []Write {
 var (
 	// obscure matches a path that the shell would expand to one in another folder.
 	obscure = regexp.MustCompile(`[$\\]|\{.*(\.\.|/).*\}|^~[^/]|[*?\[].*/\.\./`)
+	// onlyFetches matches the commands that install what a project already asks for.
+	onlyFetches = regexp.MustCompile(`^(?:(?:npm|pnpm|yarn|bun)(?: (?:install|i|ci))?|python[\d.]* venv \.?venv)$`)
 	// rewriting matches the options with which a formatter or a linter changes the files that it is given.
 	rewriting = regexp.MustCompile(`^--(?:write|fix|in-place)$`)
 	linking   = regexp.MustCompile(`^(?:-[a-zA-Z]*[ls][a-zA-Z]*|--link|--symbolic-link)$`)

@@ -73,8 +73,9 @@ func (s *scanner) run(args []string, stdin string) {
 		s.byOption(program, args)
 	}
 	s.suspectProgram(program, args, operands)
-	harmless := slices.ContainsFunc(args, harmlessFlag.MatchString)
-	if !harmless && generator.MatchString(strings.Join(append([]string{program}, operands...), " ")) {
+	command := strings.Join(append([]string{program}, operands...), " ")
+	harmless := slices.ContainsFunc(args, harmlessFlag.MatchString) || s.wary && onlyFetches.MatchString(command)
+	if !harmless && generator.MatchString(command) {
 		s.add(Project, "")
 	}
 }

@@ -68,6 +68,7 @@ func TestPossible(t *testing.T) {
 		`git checkout other -- a.go; truncate -s 0 b`:                                                                      "/p/a.go, /p/b",
 		`ln -s ../a.go tests/a; git stash pop; tar xf a.tar`:                                                               "/p/tests/a/a.go, ?, ?, ?",
 		`echo > "$x.go"; touch tests/{a,../b}; cd; touch c`:                                                                "?, ?, ?",
+		`npm ci; npm install; npm install left-pad`:                                                                        "?",
 		`eslint . --fix`: "?",
 		`if then`:        "?",
 	} {

@@ -1,7 +1,6 @@
 package testrun
 
 import (
-	"cmp"
 	"errors"
 	"path"
 	"regexp"
@@ -51,6 +50,8 @@ func IsTest(file, data string) bool {
 		return false
 	case len(declarations(file, text)) > 0:
 		return true
+	case languageOf(file) == shellScript && onlyDefines(text):
+		return regexp.MustCompile(`(?m)^(function )?test`).MatchString(text)
 	}
 	needsNames := slices.Contains([]language{goSource, rust, elixir}, languageOf(file))
 	isPlainData := path.Ext(file) == "" && !strings.HasPrefix(text, "#!")
@@ -67,9 +68,7 @@ func (p Project) File(name, data string) (File, error) {
 	if regexp.MustCompile(`^(?:\s|(?:#|//).*(?:\n|$))*$`).MatchString(text) {
 		return file, errors.New("the file is empty")
 	}
-	// A Python file that calls its own tests needs no runner.
-	callsItself := regexp.MustCompile(`(?m)^(test\w*\(\)|if __name__ ==)`).MatchString(text)
-	if languageOf(name) == python && callsItself && !regexp.MustCompile(`pytest|unittest`).MatchString(text+p.Regression+p.FileCommand) {
+	if languageOf(name) == python && p.callsItsOwnTests(text) {
 		file.declared = nil
 	}
 	line := strings.ReplaceAll(p.FileCommand, "{file}", quote(name))
@@ -95,11 +94,11 @@ func (f File) Read(ran shell.Result) []Case {
 		}
 		cases = append(cases, Case{test.name, verdict})
 	}
-	for _, name := range reportedNames(ran.Output) {
+	for _, name := range f.reportedNames(ran) {
 		isNew := !slices.ContainsFunc(cases, func(c Case) bool { return c.Name == name })
 		verdict, known := reportedAs(name, ran)
-		// Node names the file itself if it found no test. A test may print a line that looks like a failure.
-		isNoise := path.Base(name) == path.Base(f.Path) || ran.Code == 0 && verdict == Crashed
+		// Node names the file itself if it found no test, and a test may print what another runner would.
+		isNoise := path.Base(name) == path.Base(f.Path) || verdict == NotRun && !(output{ran.Output, name}).has(skipped)
 		if known && isNew && !isNoise {
 			cases = append(cases, Case{name, verdictAmongOthers(name, ran)})
 		}
@@ -118,7 +117,8 @@ func (f File) Read(ran shell.Result) []Case {
 }
 
 // skipped matches a runner's line for a test that it left out. Another test of the same name may have passed.
-const skipped = `::NAME(\[.*\])? (SKIPPED|XFAIL)|^\s*ok \d+ (- )?NAME # (?i:skip|todo)|^\s*(○ skipped|✎ todo|[↓﹣-]) (.* > )?NAME$|` +
+const skipped = `::NAME(\[.*\])? (SKIPPED|XFAIL)|^\s*ok \d+ (- )?NAME # (?i:skip|todo)|` +
+	`^\s*(○ skipped|✎ todo|[↓﹣-]) (.* > )?NAME$|` +
 	`^test (\S*::)?NAME \.\.\. ignored|^NAME \(.*\) \.\.\. (skipped|expected failure)`
 
 func verdictAmongOthers(name string, ran shell.Result) Verdict {
@@ -145,12 +145,27 @@ func (f File) verdictOnScript(ran shell.Result) Verdict {
 	return Test{Path: f.Path, TestName: f.Path, RunnerCommand: f.Path}.judgeScript(ran)
 }
 
-// reportedNames finds the tests in the output of the runners whose tests may get their names as they run.
-func reportedNames(text string) (names []string) {
-	const tapLine = `^\s*(?:not )?ok \d+ (?:- )?(.+?)(?: # (?i:skip|todo).*)?$`
-	const markedLine = `^\s*(?:[✓✔√✕✖×↓]|○ skipped|✎ todo|\d+\)) (?:.* > )?(.+?)(?: \(?[\d.]+ ?m?s\)?)?$`
-	for _, match := range (output{text: text}).find(tapLine + "|" + markedLine) {
-		names = append(names, cmp.Or(strings.ReplaceAll(match[1], `\#`, "#"), match[2]))
+// reportedNames finds, in a runner's output, the tests that get their names as they run or are inherited.
+func (f File) reportedNames(ran shell.Result) (names []string) {
+	const (
+		pytestLine = `^(?:PASSED|FAILED|ERROR) \S*::(\w+)`
+		tapLine    = `^\s*(?:not )?ok \d+ (?:- )?(.+?)(?: # (?i:skip|todo).*)?$`
+		// nameAndTime follows a mark.
+		nameAndTime = ` (?:.* > )?(.+?)(?: \(?[\d.]+ ?m?s\)?)?$`
+	)
+	patterns := []string{tapLine, `^\s*(?:[✓✔√↓]|○ skipped|✎ todo)` + nameAndTime}
+	// In a run that passed, a line with the mark of a failure is one that a test printed.
+	if ran.Code != 0 {
+		patterns = append(patterns, `^\s*(?:[✕✖×]|\d+\))`+nameAndTime)
+	}
+	switch languageOf(f.Path) {
+	case python:
+		patterns = []string{pytestLine}
+	case goSource, rust, elixir:
+		return nil
+	}
+	for _, match := range (output{text: ran.Output}).find(strings.Join(patterns, "|")) {
+		names = append(names, strings.ReplaceAll(strings.Join(match[1:], ""), `\#`, "#"))
 	}
 	return names
 }

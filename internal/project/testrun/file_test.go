@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/helix-bench/helix-bench/internal/project/projecttest"
+	"github.com/helix-bench/helix-bench/internal/project/shell"
 )
 
 // The archive's comment lists cases as "PATH, under REGRESSION: VERDICTS". It holds the
@@ -73,6 +74,7 @@ func TestAFileIsRunWithTheProjectsOwnOptions(t *testing.T) {
 		{"uv run pytest -q tests", "", "tests/test_a.py", pyTest, ". uv run pytest -q --verbosity=1 tests/test_a.py -rA"},
 		{"python -m unittest discover -s tests", "", "tests/test_a.py", pyTest, ". python -m unittest tests/test_a.py -v"},
 		{"", "", "tests/a.py", pyTest + "\ntest_a()\n", ". PYTHONPATH=. python3 tests/a.py"},
+		{"pytest", "", "tests/a.py", "class Base:\n  " + pyTest + "\nclass TestA(Base): pass", ". pytest --verbosity=1 tests/a.py -rA"},
 		{"", "", "tests/a.exs", `test "a" do`, ". mix test --trace tests/a.exs"},
 		{"", "", "-it's $(a).sh", "true", `. sh './-it'\''s $(a).sh'`},
 		{"", "", "tests/a", "#!/usr/bin/env bash\r\ntrue", ". /usr/bin/env bash tests/a"},
@@ -83,8 +85,25 @@ func TestAFileIsRunWithTheProjectsOwnOptions(t *testing.T) {
 			t.Errorf("%s: got %s, want %s: %v", c.path, got, c.want, err)
 		}
 	}
-	if _, err := (Project{Root: root}).File("spec/a.rb", "it"); !errors.Is(err, ErrNoRunner) {
-		t.Errorf("got %v", err)
+	for path, text := range map[string]string{"spec/a.rb": "it", "tests/a.sh": "set -e\ntest_sum() { false; }\n"} {
+		if _, err := (Project{Root: root}).File(path, text); !errors.Is(err, ErrNoRunner) || !IsTest(path, text) {
+			t.Errorf("%s: got %v", path, err)
+		}
+	}
+}
+
+func TestWhatATestPrintsIsNoTest(t *testing.T) {
+	file := File{Path: "a_test.go", declared: []declaration{{name: "TestA"}}}
+	got := file.Read(shell.Result{Output: "✓ saved\n1) first\nok 1 - next\n--- PASS: TestA (0.00s)\nok  \tm\t0.1s\n"})
+	if !slices.Equal(got, []Case{{"TestA", Passed}}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestAScriptThatReportsAFailureHasNotPassed(t *testing.T) {
+	got := File{Path: "a.sh"}.Read(shell.Result{Output: "1..2\nok 1 - a\nnot ok 2 - b\n"})
+	if !slices.Equal(got, []Case{{"a", Passed}, {"b", Crashed}}) {
+		t.Errorf("got %v", got)
 	}
 }
 

@@ -15,7 +15,8 @@ import (
 // packageOf returns the nearest folder, at or above a file, that has a manifest of the file's language.
 func (p Project) packageOf(file string) string {
 	manifests := map[language][]string{
-		goSource: {"go.mod"}, javaScript: {"package.json"}, rust: {"Cargo.toml"}, elixir: {"mix.exs"}, python: {"pyproject.toml", "setup.py"},
+		goSource: {"go.mod"}, javaScript: {"package.json"}, rust: {"Cargo.toml"}, elixir: {"mix.exs"},
+		python: {"pyproject.toml", "setup.py"},
 	}[languageOf(file)]
 	dir := path.Dir(file)
 	for dir != "." && !slices.ContainsFunc(manifests, func(name string) bool { return p.has(dir, name) }) {
@@ -59,8 +60,10 @@ func (p Project) runner(f File, text string) string {
 	firstLine, _, _ := strings.Cut(text, "\n")
 	callsRunner := regexp.MustCompile(`(?m)^\s*(test|it|describe)[.(]|['"]node:test['"]`).MatchString(text)
 	switch {
-	case language == python && len(f.declared) > 0:
+	case language == python && strings.Contains(text, "def test") && !p.callsItsOwnTests(text):
 		return p.pythonRunner(f.Dir, text)
+	case language == shellScript && onlyDefines(text):
+		return "" // a harness of the project's own calls its functions
 	case language == javaScript && (callsRunner || len(f.declared) > 0):
 		return p.javaScriptRunner(f.Dir, text)
 	case strings.HasPrefix(firstLine, "#!"):
@@ -75,6 +78,35 @@ func (p Project) runner(f File, text string) string {
 		return "sh"
 	}
 	return ""
+}
+
+// callsItsOwnTests reports whether a Python file needs no runner.
+func (p Project) callsItsOwnTests(text string) bool {
+	hasRunner := regexp.MustCompile(`pytest|unittest`).MatchString(text + p.Regression + p.FileCommand)
+	return !hasRunner && regexp.MustCompile(`(?m)^(test\w*\(\)|if __name__ ==)`).MatchString(text)
+}
+
+// onlyDefines reports whether a shell script has functions, and does nothing but set up for them.
+func onlyDefines(text string) bool {
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil {
+		return false
+	}
+	hasFunction := false
+	for _, statement := range file.Stmts {
+		switch command := statement.Cmd.(type) {
+		case *syntax.FuncDecl:
+			hasFunction = true
+		case *syntax.DeclClause:
+		case *syntax.CallExpr:
+			if len(command.Args) > 0 && command.Args[0].Lit() != "set" {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return hasFunction
 }
 
 func (p Project) pythonRunner(dir, text string) string {
@@ -156,7 +188,8 @@ func callsOf(lines string) (calls [][]string) {
 
 // withoutTargets drops the paths and patterns that follow the first words of a call, unless they may be an option's value.
 func (p Project) withoutTargets(dir string, call []string, first int) (kept []string) {
-	takesPath := regexp.MustCompile(`^(?:-[cr]|-coverpkg|--(?:config|require|import|loader|file|root|rootdir|rootDir|dir|ignore|exclude|cov))$`)
+	takesPath := regexp.MustCompile(`^(?:-[cr]|-coverpkg|` +
+		`--(?:config|require|import|loader|file|root|rootdir|rootDir|dir|ignore|exclude|cov))$`)
 	for i, word := range call {
 		name := strings.Trim(word, `"'`)
 		isPath := strings.Contains(name, "*") || strings.HasSuffix(name, "...") || p.has(dir, name)
