@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 	"github.com/helix-bench/helix-bench/internal/tdd/tddtest"
 )
@@ -66,9 +67,9 @@ func TestBoardOverrulesOnlyOnAWord(t *testing.T) {
 	p := tddtest.New(t)
 	id := p.StoryAt(story.TDDStart)
 	p.Write(tddtest.TestPath, "echo idle; test ! -e greet.sh\n")
-	_, err := p.Agent.Propose(t.Context(), id, tddtest.Plan, nil)
+	_, err := p.With(config.Config{TDD: config.TDD{RunTests: new(false)}}).Agent.Propose(t.Context(), id, tddtest.Plan, nil)
 	p.Must(err)
-	u := openBoard(t, p).See("Current 1").Press("enter").See("! Not red at proposal: tests/greet.sh passed").
+	u := openBoard(t, p).See("Current 1").Press("enter").See("echo idle").Press("a").See("! Not red at proposal: tests/greet.sh passed").
 		Press("s", "s", "s").See("Recorded output", "$ sh tests/greet.sh").
 		Press("a").See("never failed").Press("y", "enter").See("Nothing was changed", "● tests_proposed").
 		Press("a").Type("anyway").Press("enter").See("○ tests_approved")

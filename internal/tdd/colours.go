@@ -6,6 +6,13 @@ import (
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
 
+// AwaitsRun reports whether the board has yet to run the tests for an approval or a finish that is due.
+func (c Card) AwaitsRun(action story.Action) bool {
+	lacksRed := action == story.Approve && c.Stage == story.TestsProposed && c.ProposalRun() == nil
+	lacksGreen := action == story.Finish && c.Stage == story.Review && c.CommitRun() == nil
+	return c.settings.RunsTests() && (lacksRed || lacksGreen)
+}
+
 // Doubt says why the tests' results speak against an approval or a finish, or returns "".
 // Tests that the board was told not to run raise none.
 func (c Card) Doubt(action story.Action) string {

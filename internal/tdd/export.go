@@ -122,6 +122,13 @@ func checkStory(s story.Story) error {
 	case !slices.Equal(paths, s.TestPaths) || slices.ContainsFunc(paths, func(path string) bool { return !filepath.IsLocal(path) }):
 		return errors.New("its test files are malformed")
 	}
+	for _, run := range s.TestRuns {
+		isMoment := slices.Contains([]story.Moment{story.AtProposal, story.AtSubmission, story.AtReview}, run.At)
+		isResult := slices.Contains([]story.Result{story.Failed, story.Passed, story.Broken, story.NotRun}, run.Result)
+		if !isMoment || !isResult {
+			return fmt.Errorf("no run is at %q with the result %q", run.At, run.Result)
+		}
+	}
 	_, err := s.Draft.Clean()
 	return err
 }
@@ -134,7 +141,7 @@ func (b *Board) restore(ctx context.Context, path string, export Export, how Int
 	if err != nil {
 		return nil, err
 	}
-	var results []Imported
+	results := []Imported{}
 	var changed []story.Story
 	needsReviewer := false
 	for _, s := range export.Stories {

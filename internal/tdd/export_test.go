@@ -74,6 +74,7 @@ func TestAnImportForgesNoDecisionAndStoresNoNonsense(t *testing.T) {
 		{`"workflow_stage": "tests_approved"`, `"workflow_stage": "review"`, "do not fit"},
 		{`"commit": "`, `"commit": "--all`, "malformed"},
 		{tddtest.TestPath, "../greet.sh", "malformed"},
+		{`"test_runs": []`, `"test_runs": [{"at": "Proposal", "result": "failed"}]`, "no run is at"},
 		{id, "a b", "malformed"},
 		{`"schema": 1`, `"schema": 7`, "schema 7"},
 		{`": "IyEv`, `": "IyEw`, "altered"},

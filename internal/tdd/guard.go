@@ -33,12 +33,13 @@ func (b *Board) Guard(ctx context.Context, path string) error {
 	}
 	target, name := here, ""
 	if path != "" {
-		if target, name = worktreeOf(append(worktrees, here), path); target == "" {
-			return nil
-		}
+		target, name = worktreeOf(append(worktrees, here), path)
+	}
+	if target == "" {
+		return nil
 	}
 	s, found := storyAtHand(ctx, stories, target, here)
-	if !found || !isUnapproved(s) || name != "" && b.isEditable(ctx, &s, target, name) {
+	if !found || !isUnapproved(s) || b.isEditable(ctx, &s, target, name) {
 		return nil
 	}
 	what := "a change to " + name
@@ -93,7 +94,7 @@ func storyAtHand(ctx context.Context, stories []story.Story, target, here gitrep
 // isEditable accepts tests, what the configuration adds, and what no commit would hold, except for the board and the agents' settings.
 func (b *Board) isEditable(ctx context.Context, s *story.Story, repo gitrepo.Checkout, name string) bool {
 	settings := tree.Globs{"**/.git", ".helix-bench", "**/helix-bench.yaml", ".{claude,codex,grok,opencode}", ".github/{hooks,copilot}"}
-	if name == "." || settings.Covers(strings.ToLower(name)) {
+	if name == "" || name == "." || settings.Covers(strings.ToLower(name)) {
 		return false
 	}
 	isListed := b.testGlobs(repo).Match(name) || slices.Contains(s.TestPaths, name) || b.settings.TDD.Editable.Match(name)

@@ -77,7 +77,7 @@ func TestTheGuardHoldsUntilApproval(t *testing.T) {
 	refused(t, write(there, p.Path("greet.sh")), id)
 	there.Git("switch", "--detach")
 	refused(t, write(there, "greet.sh"), id)
-	there.Git("switch", "-")
+	there.Git("switch", string(p.Story(id).Branch))
 
 	there.Advance(id, story.TestsApproved)
 	p.Must(write(there, "greet.sh"))

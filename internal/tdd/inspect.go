@@ -74,16 +74,11 @@ func noteEarly(s *story.Story, source []string) {
 
 // follow puts the tip of a branch under review in place of the submitted commit, if both make the very same edits.
 func (b *Board) follow(ctx context.Context, s *story.Story, work *branch) error {
-	if work.repo.Commit(ctx, s.Submitted()) == "" {
+	// Edits that cannot be read, since they are too large or their commit is gone, come back empty.
+	then, _ := submittedSpan(work.repo, s).compare(ctx, work.repo.Edits)
+	now, _ := work.compare(ctx, work.repo.Edits)
+	if now == "" || now != then {
 		return nil
-	}
-	then, err := submittedSpan(work.repo, s).compare(ctx, work.repo.Edits)
-	if err != nil {
-		return err
-	}
-	now, err := work.compare(ctx, work.repo.Edits)
-	if err != nil || now != then || now == "" {
-		return err
 	}
 	note := work.tip + " makes the same edits as " + ShortHash(s.Submitted())
 	if err := b.putUnderReview(ctx, s, work.span); err != nil {

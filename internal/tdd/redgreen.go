@@ -75,13 +75,14 @@ func (w *branch) sourceFor(ctx context.Context, s *story.Story) (source, error) 
 // keptOutput is how many bytes of the end of a run's output are stored.
 const keptOutput = 4 << 10
 
-func (b *Board) runProposed(ctx context.Context, s *story.Story, work *branch, from source, at story.Moment, output io.Writer) story.TestRun {
+func (b *Board) runProposed(ctx context.Context, s *story.Story, work *branch, from source, at story.Moment, out io.Writer) story.TestRun {
 	var tail tailWriter
 	safe := &safeWriter{out: &tail, secrets: secrets()}
-	files, err := b.runFiles(ctx, s, from, io.MultiWriter(output, safe))
+	files, err := b.runFiles(ctx, s, from, io.MultiWriter(out, safe))
 	safe.endLine()
 	run := story.TestRun{
-		At: at, Result: story.NotRun, When: story.Now(), Commit: from.commit, Proposal: s.Proposal(), Output: strings.ToValidUTF8(tail.text, ""),
+		At: at, Result: story.NotRun, When: story.Now(), Commit: from.commit, Proposal: s.Proposal(),
+		Output: strings.ToValidUTF8(tail.text, ""),
 	}
 	if err != nil {
 		run.Detail = "the tests never ran: " + printable.Clip(err.Error(), 400)

@@ -42,9 +42,7 @@ func (b *Board) CardFor(ctx context.Context, id string, action story.Action) (Ca
 	if err != nil {
 		return card, err
 	}
-	lacksRed := action == story.Approve && card.Stage == story.TestsProposed && card.ProposalRun() == nil
-	lacksGreen := action == story.Finish && card.Stage == story.Review && card.CommitRun() == nil
-	if b.settings.TDD.RunsTests() && (lacksRed || lacksGreen) {
+	if card.AwaitsRun(action) {
 		if _, err := b.runAgain(ctx, &card.Story, io.Discard); err != nil {
 			return card, err
 		}

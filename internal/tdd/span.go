@@ -51,8 +51,11 @@ func (s span) files(ctx context.Context) ([]string, error) {
 	return paths, err
 }
 
-// compare calls a comparison of two commits on the story's files.
-func (s span) compare(ctx context.Context, how func(ctx context.Context, from, to string, paths ...string) (string, error)) (string, error) {
+// comparison is a patch between two commits, of some paths or else of all.
+type comparison = func(ctx context.Context, from, to string, paths ...string) (string, error)
+
+// compare makes a comparison of the story's own files.
+func (s span) compare(ctx context.Context, how comparison) (string, error) {
 	if len(s.merged) == 0 {
 		return how(ctx, s.base, s.tip)
 	}

@@ -66,7 +66,8 @@ func (c Checkout) Log(ctx context.Context, tip string, excluded []string) (log [
 	if err != nil || hashes == "" {
 		return nil, err
 	}
-	out, err := invocation{dir: c, input: hashes}.run(ctx, "diff-tree", "--stdin", "--always", "--parents", "--root", "-r", "-z", "--no-renames")
+	git := invocation{dir: c, input: hashes}
+	out, err := git.run(ctx, "diff-tree", "--stdin", "--always", "--parents", "--root", "-r", "-z", "--no-renames")
 	fields := strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
 	for i := 0; i < len(fields); i++ {
 		words := strings.Fields(fields[i])
@@ -84,8 +85,8 @@ func (c Checkout) Log(ctx context.Context, tip string, excluded []string) (log [
 // Edits returns what was added and removed between two commits, in some paths or else in all. It
 // leaves out where in a file that was, so it is the same for a branch before and after a clean rebase.
 func (c Checkout) Edits(ctx context.Context, from, to string, paths ...string) (string, error) {
-	args := []string{"--literal-pathspecs", "diff-tree", "-r", "--patch", "--binary", "--unified=0", "--no-renames", "--end-of-options", from, to, "--"}
-	patch, err := c.run(ctx, append(args, paths...)...)
+	args := []string{"--literal-pathspecs", "diff-tree", "-r", "--patch", "--binary", "--unified=0", "--no-renames"}
+	patch, err := c.run(ctx, slices.Concat(args, []string{"--end-of-options", from, to, "--"}, paths)...)
 	lines := slices.DeleteFunc(strings.Split(patch, "\n"), func(line string) bool {
 		return strings.HasPrefix(line, "@@") || strings.HasPrefix(line, "index ")
 	})

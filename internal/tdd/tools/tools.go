@@ -46,10 +46,11 @@ func Serve(ctx context.Context, board *tdd.Board, version string, in io.Reader, 
 				"The approval is of the files' present content, so call this again after any change to them."),
 		add(server, board, until(ctx, submit), writes, "submit_for_review",
 			"Submit a commit of the story's branch for a person's review. "+
-				"Works only if the tests are approved, and are unchanged in the working tree and in the commit. The board runs them on it."),
+				"Works only if the tests are approved, and are unchanged in the working tree and in the commit. "+
+				"The board runs them on it."),
 		add(server, board, wait, reads, "wait_for_decision",
-			"Wait until a person has answered the test plan or the review. The decision is approved, rejected (see feedback), done or moved. "+
-				"If it is still pending at the timeout, call this again."),
+			"Wait until a person has answered the test plan or the review. "+
+				"The decision is approved, rejected (see feedback), done or moved. If it is still pending at the timeout, call this again."),
 	)
 	if err != nil {
 		return err

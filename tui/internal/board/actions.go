@@ -28,7 +28,7 @@ func (s *card) decisions() []keys.Binding {
 		if s.reading.err != nil {
 			return s.reading.err.Error()
 		}
-		if err := s.reading.value.Allows(action); err != nil {
+		if err := s.reading.value.Allows(action); err != nil && !s.reading.value.AwaitsRun(action) {
 			return err.Error()
 		}
 		return ""
@@ -72,6 +72,10 @@ func (s *card) confirm(title, verb, text string, action story.Action) {
 		return
 	}
 	now := s.reading.value
+	if now.AwaitsRun(action) {
+		s.runBefore(action)
+		return
+	}
 	lines := []string{text}
 	if unopened := len(s.paths()) - len(s.opened); unopened > 0 {
 		lines = append(lines, "! You have not opened "+figure.Count(unopened, "file")+".")
@@ -100,6 +104,21 @@ func (s *card) confirm(title, verb, text string, action story.Action) {
 		s.host.Say("Nothing was changed.")
 	}
 	s.host.Ask(ask)
+}
+
+// runBefore gets the result that a decision lacks, as after a rebase.
+func (s *card) runBefore(action story.Action) {
+	s.host.Tasks().Start("running the proposed tests", func(ctx context.Context) func() {
+		_, err := s.board.CardFor(ctx, s.id, action)
+		return func() {
+			s.host.Reload()
+			if err != nil {
+				s.host.Ask(dialog.Failure("Nothing was changed", err))
+				return
+			}
+			s.host.Say("The tests had no result, and have been run. Read it, and then decide.")
+		}
+	})
 }
 
 func (s *card) sendBack(seen story.Story, typed string) {

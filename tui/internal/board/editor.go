@@ -150,7 +150,8 @@ func (e editor) importPath(ctx context.Context, path string) ([]tdd.Imported, er
 		return nil, errors.New("give a file or a folder")
 	}
 	atTerminal := func() (tdd.Reviewer, error) { return e.board.AtTerminal(e.who), nil }
-	imported, err := e.board.ImportPaths(ctx, []string{config.Resolve(".", path)}, tdd.Intake{Lane: story.Backlog, Who: e.who, Confirm: atTerminal})
+	how := tdd.Intake{Lane: story.Backlog, Who: e.who, Confirm: atTerminal}
+	imported, err := e.board.ImportPaths(ctx, []string{config.Resolve(".", path)}, how)
 	if err == nil && len(imported) == 0 {
 		err = errors.New("it holds no story")
 	}

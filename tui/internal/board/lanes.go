@@ -58,7 +58,7 @@ func (s *Lanes) Keys() []keys.Group {
 		{Keys: "n", Help: "Add a story", Footer: "new", Do: s.add},
 		{Keys: "e", Help: "Edit the story", Footer: "edit", Why: none, Do: func() { s.edit(one) }},
 		{Keys: "m", Help: "Move the story to another lane", Footer: "move", Why: none, Do: func() { s.move(one) }},
-		{Keys: "i", Help: "Import HELIX user stories, QA stories or an export", Footer: "import", Do: func() { s.importFrom("", "") }},
+		{Keys: "i", Help: "Import HELIX user stories or QA stories", Footer: "import", Do: func() { s.importFrom("", "") }},
 		{Keys: "left h shift+tab", Help: "The lane to the left", Do: func() { s.lane = max(s.lane-1, 0) }},
 		{Keys: "right l tab", Help: "The lane to the right", Do: func() { s.lane = min(s.lane+1, len(s.lanes)-1) }},
 	}}, keys.Move(&s.lists[s.lane])}
