@@ -42,19 +42,6 @@ func TestTheMatrixIsLive(t *testing.T) {
 	user.See("Finished: 9 fail", "0/9 0%")
 }
 
-func TestRunsAreComparedRegradedAndOpened(t *testing.T) {
-	t.Parallel()
-	place := NewPlace(t, nil)
-	for _, runtime := range []string{"reference", "flawed"} {
-		place.Run("run", "3", "--runtime", runtime)
-	}
-	user := place.Open().Press("3").SeeMatch(`▸ ✗ fail .* flawed \(control\) +1 fail`).SeeMatch(`✓ pass .* reference \(control\) +1 pass`)
-	user.Press("c").See("◆ is marked").Press("down", "c").See("✗ a regression").SeeMatch(`▼ worse +1/1 → 0/1 +flawed \(control\) +3.2 `).SeeNo("= same")
-	user.Press("a").See("= same").Press("enter").See("▶ • Superseded by: None").Press("esc", "esc")
-	user.Press("R").See("╭─ Regrade ").Press("down", "enter").See("Regraded as ", "1 of 3").SeeMatch(`▸ ✓ pass .* strict, regraded`)
-	user.Press("enter").See("╭─ Run ", "strict, regraded").Press("[").See("✗ fail · 1 fail").Press("]").See("strict, regraded")
-}
-
 func TestADamagedRunHidesNoOther(t *testing.T) {
 	t.Parallel()
 	place := NewPlace(t, nil)

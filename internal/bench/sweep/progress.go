@@ -21,7 +21,7 @@ const (
 	Staging   Phase = "staging"
 	Running   Phase = "running"
 	Verifying Phase = "verifying"
-	// Waiting is the pause before a rate-limited cell is tried again.
+	// Waiting is the pause before a cell that met a limit or an outage is tried again.
 	Waiting Phase = "waiting"
 	Done    Phase = "done"
 	// Judging and Judged are about an unsure check, once all cells are done.

@@ -96,6 +96,8 @@ type Confirm struct {
 	// Verb names what agreeing does, such as "quit".
 	Verb string
 	Yes  func()
+	// Extra are further keys, which leave the question open.
+	Extra []keys.Binding
 
 	text pane.Text
 }
@@ -105,7 +107,7 @@ func (d *Confirm) Keys() []keys.Group {
 	return []keys.Group{{Bindings: []keys.Binding{
 		{Keys: "y Y", Footer: d.Verb, Do: d.closing(d.Yes)},
 		{Keys: "n N esc q", Footer: "no", Do: d.Close},
-	}}, keys.Move(&d.text)}
+	}}, {Bindings: d.Extra}, keys.Move(&d.text)}
 }
 
 // Draw implements Dialog.

@@ -26,6 +26,9 @@ const (
 	Rendered Mode = "rendered"
 	Diff     Mode = "diff"
 	Source   Mode = "source"
+	// Folded and Expanded are for a transcript's tool results.
+	Folded   Mode = "folded"
+	Expanded Mode = "expanded"
 )
 
 // Content is what a pane shows. Its texts are untrusted, and not yet decoded.
@@ -93,7 +96,7 @@ func describeKind(file tree.File) string {
 // modes lists those that apply, the most readable first.
 func (c Content) modes() (modes []Mode) {
 	if c.Events != nil {
-		return []Mode{Rendered}
+		return []Mode{Folded, Expanded}
 	}
 	if c.Deleted {
 		return []Mode{Diff}
@@ -112,7 +115,7 @@ func (c Content) layOut(ctx context.Context, t *theme.Theme, mode Mode, width in
 	rows := render.Notes(t, width, c.Note, c.encodingNote(), c.differenceNote(before, text))
 	switch {
 	case c.Events != nil:
-		rows = render.Events(t, c.Events, c.Earlier+1, width)
+		rows = render.Events(t, c.Events, c.Earlier+1, width, mode == Expanded)
 	case mode == Rendered:
 		rows = append(rows, render.Markdown(ctx, t, text, width)...)
 	case mode == Source:

@@ -88,7 +88,7 @@ func (p *Pane) Keys() keys.Group {
 	oneMode := keys.Unless(len(modes) > 1, "this document has one view")
 	noMatch := keys.Unless(len(p.find.rows) > 0, "nothing is found; / searches")
 	return keys.Group{Title: "Document", Bindings: []keys.Binding{
-		{Keys: "v", Help: "Switch between rendered, diff and source", Footer: "view", Why: oneMode, Do: func() { p.Prefer = nextMode }},
+		{Keys: "v", Help: "Switch between rendered, diff and source, or expand tool results", Footer: "view", Why: oneMode, Do: func() { p.Prefer = nextMode }},
 		{Keys: "/", Help: "Search the document", Footer: "search", Do: p.askSearch},
 		{Keys: "n", Help: "The next match", Why: noMatch, Do: func() { p.stepMatch(1) }},
 		{Keys: "N", Help: "The previous match", Why: noMatch, Do: func() { p.stepMatch(-1) }},

@@ -105,18 +105,12 @@ func (a *answers) request() (request sweep.Request, err error) {
 	request.Trials, errs[0] = positive("Trials", "a whole number", a.trials, strconv.Atoi)
 	request.Jobs, errs[1] = positive("Jobs", "a whole number", a.jobs, strconv.Atoi)
 	request.Timeout, errs[2] = positive("Timeout", "a time, such as 90s or 10m,", a.timeout, time.ParseDuration)
-	parseFloat := func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }
-	parseInt := func(text string) (int64, error) { return strconv.ParseInt(text, 10, 64) }
-	if dollars, ok := strings.CutPrefix(strings.TrimSpace(a.budget), "$"); ok && dollars != "" {
-		request.Budget.USD, errs[3] = positive("Budget", "an amount", dollars, parseFloat)
-	} else {
-		request.Budget.Tokens, errs[3] = positive("Budget", "$ and an amount, or a count of tokens,", a.budget, parseInt)
-	}
+	request.Budget, errs[3] = sweep.ParseBudget(a.budget)
 	return request, cmp.Or(errs[:]...)
 }
 
 // positive reads a field, and returns 0 for one that is left empty.
-func positive[N ~int | ~int64 | ~float64](name, form, text string, parse func(string) (N, error)) (N, error) {
+func positive[N ~int | ~int64](name, form, text string, parse func(string) (N, error)) (N, error) {
 	text = strings.TrimSpace(text)
 	if text == "" {
 		return 0, nil

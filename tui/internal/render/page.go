@@ -218,10 +218,11 @@ func paint(style lipgloss.Style, lines []string) []string {
 const clockWidth = 6
 
 // Events shows what a runtime said and did. Each event counts as one source line, from first.
-func Events(t *theme.Theme, events []outcome.Event, first, width int) (rows []Row) {
+// A tool's result is cut to a few rows, unless it is expanded.
+func Events(t *theme.Theme, events []outcome.Event, first, width int, expanded bool) (rows []Row) {
 	lastSecond := int64(-1)
 	for i, event := range events {
-		mark, lines := describe(t, event, width-clockWidth-2)
+		mark, lines := describe(t, event, width-clockWidth-2, expanded)
 		clock := pane.Spaces(clockWidth)
 		if seconds := event.AtMS / 1000; len(lines) > 0 && seconds != lastSecond {
 			clock = t.Faint.Render(fmt.Sprintf("%2d:%02d ", seconds/60, seconds%60))
@@ -233,8 +234,12 @@ func Events(t *theme.Theme, events []outcome.Event, first, width int) (rows []Ro
 }
 
 // describe cuts a long event, since the reply and the raw output are whole elsewhere.
-func describe(t *theme.Theme, event outcome.Event, width int) (mark string, lines []string) {
-	const eventBytes, resultRows = 16 << 10, 3
+func describe(t *theme.Theme, event outcome.Event, width int, expanded bool) (mark string, lines []string) {
+	const resultRows = 3
+	eventBytes := 16 << 10
+	if expanded {
+		eventBytes = 1 << 20
+	}
 	short := func(style lipgloss.Style, text string) []string {
 		return paint(style, wrap(strings.TrimSpace(pane.Limit(text, eventBytes)), width))
 	}
@@ -250,8 +255,8 @@ func describe(t *theme.Theme, event outcome.Event, width int) (mark string, line
 	case strings.TrimSpace(event.Text) != "":
 		mark, lines = t.Muted.Render("←"), short(t.Muted, event.Text)
 	}
-	if more := len(lines) - resultRows; more > 1 {
-		lines = append(lines[:resultRows], t.Mutedf("… %d more lines", more))
+	if more := len(lines) - resultRows; more > 1 && !expanded {
+		lines = append(lines[:resultRows], t.Mutedf("… %d more lines; v expands", more))
 	}
 	return mark, lines
 }

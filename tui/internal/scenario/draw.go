@@ -1,11 +1,13 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
@@ -74,6 +76,7 @@ func (s *Screen) drawChecks(c *pane.Canvas, area pane.Rect) {
 	checks := s.result.cell.Checks
 	box := s.box(onChecks, "Checks")
 	box.Note = wording.Score(checks)
+	box.Foot = s.skillVersion(c)
 	if n := len(s.check().Evidence); n > 1 && s.evidence >= 0 {
 		box.Foot = c.Mutedf("evidence %d of %d", s.evidence+1, n)
 	}
@@ -123,20 +126,42 @@ func (s *Screen) drawStatus(c *pane.Canvas, area pane.Rect) (rest pane.Rect) {
 	return c.StatusLine(area, name, state)
 }
 
+// Runtime names the cell's own, for the header.
+func (s *Screen) Runtime() string { return wording.Runtime(s.key.Runtime, s.source()) }
+
+func (s *Screen) source() agent.Source {
+	if s.recording == nil {
+		return s.session.Source()
+	}
+	runtime, _ := s.recording.Plan.Runtime(s.key.Runtime)
+	return cmp.Or(s.result.cell.Source, runtime.Source, agent.FromPerson)
+}
+
 func (s *Screen) name(c *pane.Canvas) string {
-	label, source := s.key.Scenario, s.session.Source()
+	label := s.key.Scenario
 	var plan recordings.Plan
 	if s.recording != nil {
 		plan = s.recording.Plan
 		info, _ := s.recording.Suite.Scenario(s.key.Scenario)
-		runtime, _ := plan.Runtime(s.key.Runtime)
-		label, source = info.Label(), runtime.Source
+		label = info.Label()
 	} else if s.scenario != nil {
 		label = s.scenario.Label()
 	}
-	return c.Dots(c.Title.Render(pane.Safe(label)), wording.Runtime(s.key.Runtime, source),
-		wording.If(plan.Trials > 1, fmt.Sprintf("trial %d", s.key.Trial)),
+	return c.Dots(c.Title.Render(pane.Safe(label)), s.Runtime(),
+		wording.If(max(plan.Trials, s.key.Trial) > 1, fmt.Sprintf("trial %d", s.key.Trial)),
 		wording.If(s.key.Arm == recordings.WithoutSkill, "no skill"), wording.If(plan.Strict, "strict"))
+}
+
+// skillVersion names what the cell was made with, or is empty.
+func (s *Screen) skillVersion(c *pane.Canvas) string {
+	if s.recording == nil {
+		return ""
+	}
+	version := recordings.Entry{Recording: s.recording, Cell: s.result.cell}.Skill()
+	if version == nil {
+		return ""
+	}
+	return c.Dots(wording.If(s.session.IsStale(s.result.cell), c.Warn.Render("stale")), c.Muted.Render(pane.Safe(version.String())))
 }
 
 func (s *Screen) state(c *pane.Canvas) string {

@@ -5,6 +5,7 @@ package scenario
 import (
 	"cmp"
 	"path"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -81,6 +82,7 @@ func (s *Screen) Keys() []keys.Group {
 	noEvidence := keys.Unless(len(s.check().Evidence) > 0, "there is no evidence here yet")
 	noFailure := keys.Unless(s.nextFailure() >= 0, "no check failed, deviates or is unsure")
 	ungraded := keys.Unless(s.result.cell.Status.Graded() && s.recording != nil, "a reel needs a finished turn; r runs one")
+	noChange := keys.Unless(s.result.changed > 0, "no file has changed")
 	openReel := func() { s.session.Push(reels.Of(s.session, s.recording.ID, s.key)) }
 	return []keys.Group{{Title: "Scenario", Bindings: []keys.Binding{
 		{Keys: "tab right l", Help: "The next pane", Footer: "pane", Do: func() { s.setFocus(s.focus + 1) }},
@@ -89,11 +91,34 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "]", Help: "The check's next evidence", Footer: "evidence", Why: noEvidence, Do: func() { s.stepEvidence(1) }},
 		{Keys: "[", Help: "The check's previous evidence", Why: noEvidence, Do: func() { s.stepEvidence(-1) }},
 		{Keys: "f", Help: "The next check that is not a plain pass", Why: noFailure, Do: func() { s.selectCheck(s.nextFailure()) }},
+		{Keys: "d", Help: "The next changed file", Footer: "file", Why: noChange, Do: s.nextChange},
+		s.jumpKey("t", transcript), s.jumpKey("p", prompt), s.jumpKey("y", reply),
 		{Keys: "r", Help: "Run the scenario, or run it again", Footer: "run", Why: cmp.Or(unknown, s.session.Busy()), Do: s.run},
 		s.session.CancelKey(),
 		{Keys: "m", Help: "Make a reel of this cell", Why: cmp.Or(unknown, ungraded), Do: openReel},
 		{Keys: "z", Help: "Give the document the whole screen, and back", Do: func() { s.zoomed, s.focus = !s.zoomed, onDocument }},
 	}}, s.rulingKeys(), s.doc.Keys(), s.copyKeys(unknown), keys.Move(s.mover())}
+}
+
+// jumpKey shows one of the messages, which a short list of files would hide.
+func (s *Screen) jumpKey(key string, to kind) keys.Binding {
+	name := strings.ToLower(string(to))
+	target := item{kind: to}
+	missing := keys.Unless(s.result.index(target) >= 0, "there is no "+name+" here")
+	return keys.Binding{Keys: key, Help: "Show the " + name, Footer: name, Why: missing, Do: func() { s.read(target) }}
+}
+
+func (s *Screen) nextChange() {
+	next := s.result.index(s.showing) + 1
+	if next >= s.result.changed {
+		next = 0
+	}
+	s.read(s.result.items[next])
+}
+
+func (s *Screen) read(it item) {
+	s.show(it, 0)
+	s.focus = onDocument
 }
 
 func (s *Screen) mover() keys.Mover {

@@ -9,11 +9,15 @@ import (
 	"strings"
 	"time"
 
+	tea "charm.land/bubbletea/v2"
+
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
+	"github.com/helix-bench/helix-bench/internal/bench/try"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
@@ -38,6 +42,10 @@ type Run struct {
 	total     int
 	job       *task.Job
 	cancelled bool
+	isPaid    bool
+	timeout   time.Duration
+	// ending says how the last run ended, while none is under way.
+	ending string
 }
 
 // Live is a cell that has begun and not ended.
@@ -50,8 +58,9 @@ type Live struct {
 	Events     []outcome.Event
 	EventCount int
 
-	began  time.Time
-	tokens int64
+	// heard is when it last said or did anything, and deadline when its turn times out.
+	began, heard, deadline time.Time
+	tokens                 int64
 }
 
 // Active reports whether a sweep is under way.
@@ -82,24 +91,55 @@ func (r *Run) cancel() {
 	r.job.Cancel()
 }
 
-func (s *Session) run(planned *sweep.Sweep, consent bool, started func(*recordings.Recording)) {
-	if why := s.Busy(); why != "" {
-		s.Say(why)
-		return
+// Title is the terminal's: how far the run has come, or how the last one ended.
+func (r *Run) Title() string {
+	if r.Active() {
+		return r.job.Title + " · helix-bench"
 	}
-	r := &Run{Live: map[recordings.Key]*Live{}, Queued: map[recordings.Key]bool{}, counts: score.Counts{}, total: len(planned.Pending)}
-	for _, key := range planned.Pending {
+	return strings.TrimPrefix(printable.Line(r.ending)+" · helix-bench", " · ")
+}
+
+// launch starts a run with the cells of a sweep. work returns what the loop does when it has ended.
+func (s *Session) launch(
+	first *sweep.Sweep, consent bool, started func(*recordings.Recording), work func(context.Context, *Run, sweep.RunOptions) func(),
+) {
+	r := &Run{Live: map[recordings.Key]*Live{}, Queued: map[recordings.Key]bool{}, counts: score.Counts{}, total: len(first.Pending)}
+	r.isPaid, r.timeout = consent, first.Limits().Timeout
+	for _, key := range first.Pending {
 		r.Queued[key] = true
-	}
-	if planned.Header.Skill != nil {
-		s.skillVersion = planned.Header.Skill.String()
 	}
 	s.Run = r
 	r.job = s.Tasks().Start("starting", func(ctx context.Context) func() {
-		_, err := planned.Run(ctx, sweep.RunOptions{Consent: consent, Live: true, Observe: func(progress sweep.Progress) {
+		return work(ctx, r, sweep.RunOptions{Consent: consent, Live: true, Observe: func(progress sweep.Progress) {
 			s.Tasks().Post(func() { s.observe(r, progress, started) })
 		}})
-		return func() { s.finish(r, err) }
+	})
+}
+
+func (s *Session) runSweep(planned *sweep.Sweep, consent bool, started func(*recordings.Recording)) {
+	s.launch(planned, consent, started, func(ctx context.Context, r *Run, options sweep.RunOptions) func() {
+		_, err := planned.Run(ctx, options)
+		return func() {
+			s.finish(r.counts.String(), err)
+			switch {
+			case errors.Is(err, context.Canceled):
+				s.Say("Cancelled. Finished cells are kept; r on the Runs tab resumes the rest.")
+			case err != nil:
+				s.Ask(dialog.Failure("The run stopped", err))
+			case r.total > 1:
+				s.Say("Finished: " + r.counts.String())
+			}
+		}
+	})
+}
+
+func (s *Session) runTry(planned *try.Try, consent bool, ended func(try.Result, error)) {
+	s.launch(planned.Screening, consent, func(*recordings.Recording) {}, func(ctx context.Context, _ *Run, options sweep.RunOptions) func() {
+		result, err := planned.Run(ctx, options)
+		return func() {
+			s.finish(result.Headline(), err)
+			ended(result, err)
+		}
 	})
 }
 
@@ -122,7 +162,8 @@ func (s *Session) observe(r *Run, progress sweep.Progress, started func(*recordi
 			s.spent = outcome.Sum(s.spent, progress.Cell.Usage)
 		}
 	case sweep.Probing, sweep.Staging:
-		r.Live[key] = &Live{Key: key, Phase: progress.Phase, began: time.Now()}
+		now := time.Now()
+		r.Live[key] = &Live{Key: key, Phase: progress.Phase, began: now, heard: now, deadline: now.Add(r.timeout)}
 		r.Newest = key
 	default:
 		if live := r.Live[key]; live != nil {
@@ -131,28 +172,29 @@ func (s *Session) observe(r *Run, progress sweep.Progress, started func(*recordi
 	}
 	switch {
 	case r.cancelled:
+	case r.counts.Total() >= r.total && len(r.Live) > 0: // a try goes on past its first cells
+		r.job.Title = fmt.Sprintf("%d done", r.counts.Total())
 	case r.total > 1:
-		r.job.Title = fmt.Sprintf("%d of %d done", r.counts.Total(), r.total)
+		r.job.Title = fmt.Sprintf("%d of %d done", r.counts.Total(), max(r.total, r.counts.Total()))
 	default:
 		r.job.Title = "running"
 	}
 }
 
-func (s *Session) finish(r *Run, err error) {
-	s.Run = &Run{}
+// finish tells a user who has looked away, unless they stopped the run themselves.
+func (s *Session) finish(ending string, err error) {
+	s.Run = &Run{ending: ending}
 	s.Reload()
-	switch {
-	case errors.Is(err, context.Canceled):
-		s.Say("Cancelled. Finished cells are kept; r on the Runs tab resumes the rest.")
-	case err != nil:
-		s.Ask(dialog.Failure("The run stopped", err))
-	case r.total > 1:
-		s.Say("Finished: " + r.counts.String())
+	if err != nil {
+		s.Run.ending = "stopped"
+	}
+	if !errors.Is(err, context.Canceled) {
+		s.Do(tea.Raw("\a"))
 	}
 }
 
 func (l *Live) update(progress sweep.Progress) {
-	l.Phase = progress.Phase
+	l.Phase, l.heard = progress.Phase, time.Now()
 	l.Work = cmp.Or(progress.Work, l.Work)
 	if progress.Event == nil {
 		return
@@ -170,9 +212,16 @@ func (l *Live) Status(c *pane.Canvas) string {
 	return c.Dots(c.Spinner()+" "+string(l.Phase), l.Spent(c.Now))
 }
 
-// Spent is the time and tokens that the cell has used so far.
+// Spent is the time and tokens that the cell has used so far. A turn also says how long it has been silent, and when it times out.
 func (l *Live) Spent(now time.Time) string {
-	return wording.List(now.Sub(l.began).Truncate(time.Second).String(), wording.If(l.tokens > 0, figure.Tokens(l.tokens)))
+	seconds := func(d time.Duration) string { return max(0, d).Truncate(time.Second).String() }
+	parts := []string{seconds(now.Sub(l.began)), wording.If(l.tokens > 0, figure.Tokens(l.tokens))}
+	if l.Phase == sweep.Running {
+		const worthSaying = 2 * time.Second
+		silence := now.Sub(l.heard)
+		parts = append(parts, wording.If(silence >= worthSaying, "silent "+seconds(silence)), "timeout in "+seconds(l.deadline.Sub(now)))
+	}
+	return wording.List(parts...)
 }
 
 // Busy says why no run can start, or is empty. Only one runs at a time.
@@ -183,70 +232,15 @@ func (s *Session) Busy() string {
 // CancelKey is the action that stops the run.
 func (s *Session) CancelKey() keys.Binding {
 	idle := keys.Unless(s.Run.Active(), "nothing is running")
-	return keys.Binding{Keys: "x", Help: "Cancel the run; finished cells are kept", Footer: "cancel", Why: idle, Do: s.Run.cancel}
+	return keys.Binding{Keys: "x", Help: "Cancel the run; finished cells are kept", Footer: "cancel", Why: idle, Do: s.askToCancel}
 }
 
-// Start plans a sweep, asks for the skill and for consent where they are
-// needed, and runs it. It calls started once the run is on disk.
-func (s *Session) Start(request sweep.Request, started func(*recordings.Recording)) {
-	needsSkill := slices.ContainsFunc(request.Runtimes, func(name string) bool { return s.Runtime(name).Source != agent.FromControl })
-	s.plan(started, func(ctx context.Context, skillDir string) (*sweep.Sweep, error) {
-		// Ask no questions for a run that could only be blocked.
-		if names := request.Runtimes; len(names) == 1 {
-			if err := s.Bench.Runtimes.Locate(names[0]); err != nil {
-				return nil, fmt.Errorf("%s cannot run here: %w\n\nFix that and try again, or choose another runtime", names[0], err)
-			}
-		}
-		if needsSkill {
-			request.Skill = skillDir
-		}
-		return sweep.Plan(ctx, s.Bench, request)
-	})
-}
-
-// Resume is Start for what a run has left to do.
-func (s *Session) Resume(id string, started func(*recordings.Recording)) {
-	s.plan(started, func(ctx context.Context, skillDir string) (*sweep.Sweep, error) {
-		planned, err := sweep.Resume(ctx, s.Bench, id, "", sweep.Limits{})
-		if err != nil && skillDir != "" {
-			if moved, err := sweep.Resume(ctx, s.Bench, id, skillDir, sweep.Limits{}); err == nil {
-				return moved, nil
-			}
-		}
-		return planned, err
-	})
-}
-
-func (s *Session) plan(started func(*recordings.Recording), plan func(ctx context.Context, skillDir string) (*sweep.Sweep, error)) {
-	if why := s.Busy(); why != "" {
-		s.Say(why)
+func (s *Session) askToCancel() {
+	r := s.Run
+	if !r.isPaid || r.cancelled {
+		r.cancel()
 		return
 	}
-	s.planning = true
-	skillDir := s.SkillDir
-	s.Tasks().Go(func(ctx context.Context) func() {
-		planned, err := plan(ctx, skillDir)
-		var cost []string
-		if err == nil {
-			estimate := fmt.Sprintf("%s would spend %s.", strings.Join(planned.Paid(), " and "), planned.Estimate())
-			cost = append([]string{estimate}, planned.Warnings()...)
-			if planned.CanRehearse() {
-				cost = append(cost, "A rehearsal tries the same program for free.")
-			}
-		}
-		return func() {
-			s.planning = false
-			switch {
-			case err != nil:
-				s.Ask(dialog.Failure("The run cannot start", err))
-			case len(planned.LacksSkill()) > 0:
-				s.AskForSkill(func() { s.plan(started, plan) })
-			case len(planned.Paid()) > 0:
-				yes := func() { s.run(planned, true, started) }
-				s.Ask(&dialog.Confirm{Title: "Spend tokens?", Text: strings.Join(cost, "\n\n"), Verb: "spend them", Yes: yes})
-			default:
-				s.run(planned, false, started)
-			}
-		}
-	})
+	text := fmt.Sprintf("The turns under way (%d) are paid for, and their work will not be graded. Finished cells are kept.", len(r.Live))
+	s.Ask(&dialog.Confirm{Title: "Cancel paid work?", Text: text, Verb: "cancel it", Yes: r.cancel})
 }
