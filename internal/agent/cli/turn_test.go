@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent/claude"
+	"github.com/helix-bench/helix-bench/internal/agent/codex"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
 )
@@ -125,5 +127,19 @@ func TestCodexShowsWhetherItUsedTheSkill(t *testing.T) {
 		if used != test.used || !got.ReportsSkills {
 			t.Errorf("%s %s: used is %v, and reported %v%s", test.prompt, test.command, used, got.ReportsSkills, c.eventLog())
 		}
+	}
+}
+
+func TestATurnSpentWaitingForALimitIsNoTimeout(t *testing.T) {
+	c, began := newCell(t), time.Now()
+	ctx, expire := context.WithCancelCause(t.Context())
+	defer expire(nil)
+	// The time runs out once the wait is the greater part of the turn, however slow the start was.
+	c.Emit = func(outcome.Event) { time.AfterFunc(2*time.Since(began), func() { expire(context.DeadlineExceeded) }) }
+	const throttled = `{"type":"error","message":"Reconnecting... 1/5 (last status: 429 Too Many Requests)"}` + "\n"
+	got := c.run(ctx, standIn(t, codex.Adapter{}, `cat "$0.out"; sleep 600`, throttled))
+	wantCause(t, c, got, outcome.RateLimit)
+	if !got.Failure.Lasting {
+		t.Error("every later cell would wait as long")
 	}
 }
