@@ -55,7 +55,7 @@ func (r *Renewal) takeLead(ctx context.Context) {
 		return
 	}
 	go func() {
-		defer lock.Close()
+		defer func() { _ = lock.Close() }()
 		await(ctx, renewalLimit, func() bool { return !r.isDue() })
 	}()
 }
