@@ -132,10 +132,10 @@ func (s observation) asList(from Driver) observation {
 
 // assertsAbsence reports whether the check would pass on nothing at all.
 func (c Call) assertsAbsence() bool {
-	switch {
-	case c.test == isEmpty, c.test == isNone, c.test == isBare:
+	switch c.test {
+	case isEmpty, isNone, isBare:
 		return !c.negated
-	case c.test == counts:
+	case counts:
 		want := number(c.text("value"))
 		return want != nil && c.bound.allows(-want.Sign()) != c.negated
 	}

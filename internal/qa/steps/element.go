@@ -2,6 +2,7 @@ package steps
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -168,11 +169,10 @@ func lookAtText(ctx context.Context, w *World, c Call) (observation, error) {
 	if target.Kind == browser.Region && len(numbers) == 1 && !c.values["value"].Quoted {
 		seen.aliases = append(seen.aliases, numbers[0])
 	}
-	if document, _ := parseJSON(seen.text); c.countsEntries() && seen.holds && !document.isList() {
+	document, _ := parseJSON(seen.text)
+	isAboutRows := c.countsEntries() || c.test == isEmpty && target.Kind == browser.List
+	if isAboutRows && seen.holds && !document.isList() {
 		return w.countEntries(ctx, seen, page.Elements, isPage)
-	}
-	if target.Kind == browser.List && c.test == isEmpty && len(page.Elements) == 1 {
-		seen.rows = new(len(page.Elements[0].Entries))
 	}
 	return seen, nil
 }
@@ -192,7 +192,7 @@ func lookForElement(ctx context.Context, w *World, c Call) (observation, error) 
 		return observation{what: seen.what + " to be visible", text: "a dialog says: " + message, holds: isIt}, nil
 	}
 	seen.what, seen.holds = seen.what+" to be visible", len(page.Elements) > 0
-	seen.text = figure.Count(len(page.Elements), "visible element")
+	seen.text = strings.TrimSuffix(fmt.Sprintf("%s %q", figure.Count(len(page.Elements), "visible element"), texts(page.Elements)), " []")
 	// The page may draw its rows in a way that we do not know.
 	isAnywhere := c.target.In == nil || c.target.In.Kind == browser.List && c.target.In.By == browser.Unnamed
 	isNamedRow := c.target.Kind == browser.Row && c.target.Name != "" && c.target.Nth == 0

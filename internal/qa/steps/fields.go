@@ -139,7 +139,8 @@ func readFields(words phrase.Value) (fields []field, ok bool) {
 		if !saysField {
 			name = values["name"]
 		}
-		if !ok || !isFieldName(name) && !(saysField && canNameField(name.Text)) {
+		isName := isFieldName(name) || saysField && canNameField(name.Text)
+		if !ok || !isName {
 			return nil, false
 		}
 		fields = append(fields, field{name: name.Text})

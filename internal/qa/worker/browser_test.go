@@ -141,7 +141,7 @@ const ownCode = `
 func newWorkbench(t *testing.T) bench {
 	t.Helper()
 	b := newBrowserBench(t)
-	b.shop.Mux.HandleFunc("GET /bench", func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, workbench) })
+	b.shop.Mux.HandleFunc("GET /bench", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, workbench) })
 	projecttest.Write(t, b.settings.Root, map[string]string{steps.OwnFile: ownCode})
 	var err error
 	if b.catalog, err = steps.Load(b.settings.Root); err != nil {
