@@ -21,7 +21,8 @@ func TestTDDSettingsThatCannotWorkAreRefused(t *testing.T) {
 	} {
 		dir := folder(t, tree.New(tree.Text(config.FileName, "\ntdd: {"+settings+"}")))
 		_, err := config.Load(filepath.Join(dir, config.FileName))
-		if (err == nil) != (want == "") || err != nil && !(strings.Contains(err.Error(), want) && strings.Contains(err.Error(), ".yaml:2:")) {
+		namesIt := err != nil && strings.Contains(err.Error(), want) && strings.Contains(err.Error(), ".yaml:2:")
+		if want == "" && err != nil || want != "" && !namesIt {
 			t.Errorf("%s gave %v, want %q", settings, err, want)
 		}
 	}

@@ -129,7 +129,7 @@ func checkStory(s story.Story) error {
 			return fmt.Errorf("no run is at %q with the result %q", run.At, run.Result)
 		}
 	}
-	_, err := s.Draft.Clean()
+	_, err := s.Clean()
 	return err
 }
 

@@ -58,10 +58,7 @@ type Entry struct {
 
 // Log lists the commits that tip has and none of the excluded ones has, each after its parents.
 func (c Checkout) Log(ctx context.Context, tip string, excluded []string) (log []Entry, err error) {
-	revisions := tip + "\n"
-	for _, commit := range excluded {
-		revisions += "^" + commit + "\n"
-	}
+	revisions := strings.Join(append([]string{tip}, excluded...), "\n^") + "\n"
 	hashes, err := invocation{dir: c, input: revisions}.run(ctx, "rev-list", "--topo-order", "--reverse", "--stdin")
 	if err != nil || hashes == "" {
 		return nil, err

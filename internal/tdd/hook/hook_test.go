@@ -13,15 +13,15 @@ import (
 
 func TestEachSpellingOfACallIsRead(t *testing.T) {
 	for fields, want := range map[string]string{
-		`"tool_name":"NotebookEdit","tool_input":{"notebook_path":"/p/a.ipynb"}`:                  "/p/a.ipynb",
-		`"toolName":"edit","toolArgs":"{\"path\":\"a\"}"`:                                         "/p/a",
-		`"toolName":"apply_patch","toolArgs":"*** Begin Patch\n*** Add File: a\n"`:                "/p/a",
-		`"toolName":"run_terminal_command","toolInput":{"command":"touch a"}`:                     "/p/a",
-		`"tool_name":"bash","tool_input":{"command":"touch a","workdir":"web"}`:                   "/p/web/a",
-		`"tool_name":"write","tool_input":{"filePath":"a"}`:                                       "/p/a",
-		`"tool_name":"mcp__files__move_file","tool_input":{"source":"a","destination":"/p/b"}`:    "/p/a /p/b",
-		`"tool_name":"TodoWrite","tool_input":{"todos":[]}`:                                       "",
-		`"tool_name":"Grep","tool_input":{"path":"a"}`:                                            "",
+		`"tool_name":"NotebookEdit","tool_input":{"notebook_path":"/p/a.ipynb"}`:                 "/p/a.ipynb",
+		`"toolName":"edit","toolArgs":"{\"path\":\"a\"}"`:                                        "/p/a",
+		`"toolName":"apply_patch","toolArgs":"*** Begin Patch\n*** Add File: a\n"`:               "/p/a",
+		`"toolName":"run_terminal_command","toolInput":{"command":"touch a"}`:                    "/p/a",
+		`"tool_name":"bash","tool_input":{"command":"touch a","workdir":"web"}`:                  "/p/web/a",
+		`"tool_name":"write","tool_input":{"filePath":"a"}`:                                      "/p/a",
+		`"tool_name":"mcp__files__move_file","tool_input":{"source":"a","destination":"/p/b"}`:   "/p/a /p/b",
+		`"tool_name":"TodoWrite","tool_input":{"todos":[]}`:                                      "",
+		`"tool_name":"Grep","tool_input":{"path":"a"}`:                                           "",
 		`"tool_name":"mcp__helix-bench__propose_test_plan","tool_input":{"testFilePaths":["a"]}`: "",
 	} {
 		call, err := hook.Read(strings.NewReader(`{"cwd":"/p",` + fields + "}"))

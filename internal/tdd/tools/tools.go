@@ -50,7 +50,8 @@ func Serve(ctx context.Context, board *tdd.Board, version string, in io.Reader, 
 				"The board runs them on it."),
 		add(server, board, wait, reads, "wait_for_decision",
 			"Wait until a person has answered the test plan or the review. "+
-				"The decision is approved, rejected (see feedback), done or moved. If it is still pending at the timeout, call this again."),
+				"The decision is approved, rejected (see feedback), done or moved. "+
+				"If it is still pending at the timeout, call this again."),
 	)
 	if err != nil {
 		return err

@@ -39,7 +39,7 @@ func (t *transport) Connect(ctx context.Context) (_ mcp.Connection, err error) {
 
 // forwardJSON passes on the lines of the input that are JSON, and answers the others.
 func (t *transport) forwardJSON(to *io.PipeWriter) {
-	defer to.Close()
+	defer func() { _ = to.Close() }() // a pipe always closes
 	lines := bufio.NewReaderSize(t.in, maxLine)
 	for {
 		line, err := lines.ReadSlice('\n')
