@@ -37,6 +37,12 @@ func WriteProcedures(dir string, assignments []manual.Assignment, style Style) (
 	return written, nil
 }
 
+// WriteSitting writes one page for all the assignments into dir, and returns its path.
+func WriteSitting(dir string, assignments []manual.Assignment) (string, error) {
+	path := filepath.Join(dir, "sitting-"+assignments[0].Runtime.Name+".md")
+	return path, disk.Write(path, manual.Sitting(assignments), 0o644)
+}
+
 // procedureTape runs the commands that need no vendor's service, in a folder of
 // its own. The other commands are only shown. It holds no local path.
 func procedureTape(a manual.Assignment, style Style) (string, error) {
@@ -60,7 +66,7 @@ func procedureTape(a manual.Assignment, style Style) (string, error) {
 			script.Run("# " + step.Command)
 		default:
 			script.Caption(badge, step.Title, p.Title)
-			script.Run(step.Command, step.Exits...)
+			script.Run(step.Command)
 		}
 		script.Hold(3 * time.Second)
 	}

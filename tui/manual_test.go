@@ -10,12 +10,12 @@ import (
 	"github.com/helix-bench/helix-bench/internal/testenv"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/board"
-	"github.com/helix-bench/helix-bench/tui/internal/checklist"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/parity"
 	"github.com/helix-bench/helix-bench/tui/internal/runs"
 	"github.com/helix-bench/helix-bench/tui/internal/scenario"
 	"github.com/helix-bench/helix-bench/tui/internal/screen"
+	"github.com/helix-bench/helix-bench/tui/internal/sitting"
 	"github.com/helix-bench/helix-bench/tui/internal/spotcheck"
 )
 
@@ -36,7 +36,7 @@ func screens(m model) []screen.Screen {
 		parity.New(m.session, nil, recordings.ScenarioInfo{}),
 		runs.NewComparison(m.session, "", ""),
 		m.tabs[6].screens[0].(*board.Lanes).Card(),
-		checklist.New(m.session, nil, recordings.Key{}),
+		sitting.New(m.session, nil, recordings.Key{}),
 		spotcheck.New(m.session, nil, recordings.Key{}),
 	)
 }

@@ -115,17 +115,21 @@ func TestEveryScreenFitsAnySize(t *testing.T) {
 		"t j enter j j enter": "Superseded by", "t j enter j j enter / e": "Search", "t j enter j j enter z": "Superseded by",
 		"2": "Passed", "2 s": "Start a sweep", "2 enter": "Trials of", "2 l l l l enter": "file 1 of",
 		"3": "Began", "3 R": "Regrade", "3 c j c a": "= same",
-		"3 s": "Signed off", "3 s r": "Reject", "3 e": "Not ready", "3 e enter": "Checks so far", "3 e enter u": "Hand in",
+		"3 s": "none of these", "3 s e": "Signed off", "3 s e r": "Reject", "3 e": "Not ready", "3 e m": "needs the skill", "4": "Which skill",
 	} {
-		m := newModel(t, bench, 80, 24).press(keys).see(shown)
-		for _, size := range [][2]int{{200, 60}, {79, 23}, {30, 8}, {9, 30}, {130, 3}, {5, 5}, {1, 1}, {0, 0}, {80, 24}} {
-			width, height := size[0], size[1]
-			m.Update(tea.WindowSizeMsg{Width: width, Height: height})
-			m.settle().Update(tea.MouseWheelMsg{X: width / 2, Y: height / 2, Button: tea.MouseWheelUp})
-			lines := strings.Split(m.text(), "\n")
-			if len(lines) > max(height, 1) || slices.ContainsFunc(lines, func(line string) bool { return pane.Width(line) > width }) {
-				t.Fatalf("after %q, the screen leaves %d×%d:\n%s", keys, width, height, m.text())
-			}
+		newModel(t, bench, 80, 24).press(keys).see(shown).fitsAnySize(keys)
+	}
+}
+
+func (m model) fitsAnySize(keys string) {
+	m.tb.Helper()
+	for _, size := range [][2]int{{200, 60}, {79, 23}, {30, 8}, {9, 30}, {130, 3}, {5, 5}, {1, 1}, {0, 0}, {80, 24}} {
+		width, height := size[0], size[1]
+		m.Update(tea.WindowSizeMsg{Width: width, Height: height})
+		m.settle().Update(tea.MouseWheelMsg{X: width / 2, Y: height / 2, Button: tea.MouseWheelUp})
+		lines := strings.Split(m.text(), "\n")
+		if len(lines) > max(height, 1) || slices.ContainsFunc(lines, func(line string) bool { return pane.Width(line) > width }) {
+			m.tb.Fatalf("after %q, the screen leaves %d×%d:\n%s", keys, width, height, m.text())
 		}
 	}
 }

@@ -29,6 +29,7 @@ type User struct {
 	command  *exec.Cmd
 	terminal *os.File
 	ended    chan struct{}
+	inputs   int
 
 	mu     sync.Mutex
 	screen *vt.Emulator
@@ -60,11 +61,15 @@ func (u *User) Output() string {
 // Type sends text as it is.
 func (u *User) Type(text string) *User {
 	u.t.Helper()
+	u.inputs++
 	if _, err := u.terminal.WriteString(text); err != nil {
 		u.t.Fatalf("cannot type %q: %v\n%s", text, err, u.Screen())
 	}
 	return u
 }
+
+// Inputs counts the keys, pastes and clicks so far.
+func (u *User) Inputs() int { return u.inputs }
 
 // Press sends keys by the names that the table of keys uses.
 func (u *User) Press(keys ...string) *User {

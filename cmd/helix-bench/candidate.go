@@ -53,11 +53,15 @@ program chooses; a manual cell needs its own, and a video. "run --missing" runs 
 			if err != nil {
 				return err
 			}
-			err = a.printOutline(candidateDocument{candidate.Newest(), candidate.Run.Skill, candidate}, report.Candidate(candidate))
+			if a.format == "html" {
+				err = report.WriteCandidateHTML(a.raw, candidate)
+			} else {
+				err = a.printOutline(candidateDocument{candidate.Newest(), candidate.Run.Skill, candidate}, report.Candidate(candidate))
+			}
 			return cmp.Or(err, failIf(!candidate.Ready))
 		}),
 	}
 	which.add(cmd)
-	a.addFormatFlag(cmd, "text", "md", "json")
+	a.addFormatFlag(cmd, "text", "md", "html", "json")
 	return cmd
 }

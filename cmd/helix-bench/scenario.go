@@ -11,7 +11,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/handin"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
-	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
 	"github.com/helix-bench/helix-bench/verify"
@@ -64,25 +63,34 @@ type stageDocument struct {
 	Prompt   string `json:"prompt"`
 }
 
+type stageWithUploadDocument struct {
+	stageDocument
+	// Upload is the zip of the start files, for a runtime that needs one.
+	Upload string `json:"upload,omitempty"`
+}
+
 func (a *app) stageCommand() *cobra.Command {
 	var runtime, skillDir string
 	cmd := &cobra.Command{
 		Use:   "stage SCENARIO DIR",
 		Short: "Write a scenario's start tree as a git repository, and print its prompt",
 		Long: `Write a scenario's start tree into a new or empty folder, as a git repository,
-and print its prompt. Work in it by any means, and then use verify.`,
+and print its prompt. Work in it by any means, and then use verify. For Genie, the
+zip to upload is written beside the folder, as DIR-start.zip.`,
 		Example: "  helix-bench stage evolve /tmp/try --runtime claude-code --skill ../helix",
 		RunE: with(a.bench, func(ctx context.Context, b *bench.Bench, args []string) error {
 			if skillDir != "" && runtime == "" {
 				return errors.New("--skill needs --runtime, since each runtime looks for skills in its own place")
 			}
 			scenario, err := b.Workable(args[0])
-			var installed tree.Tree
-			if err == nil && runtime != "" {
-				installed, err = handin.Equipment(ctx, b, scenario, runtime, skillDir)
+			if err != nil {
+				return err
 			}
-			if err == nil {
-				err = b.Stage(ctx, args[1], scenario.Start.Tree, tree.Diff(tree.Tree{}, installed))
+			var upload string
+			if runtime == "" {
+				err = b.Stage(ctx, args[1], scenario.Start.Tree, nil)
+			} else {
+				upload, err = handin.Stage(ctx, b, scenario, args[1], runtime, skillDir)
 			}
 			if err != nil {
 				return err
@@ -92,7 +100,10 @@ and print its prompt. Work in it by any means, and then use verify.`,
 				prompt = assignment.Prompt()
 			}
 			if a.json {
-				return a.printJSON(stageDocument{scenario.ID, args[1], prompt})
+				return a.printJSON(stageWithUploadDocument{stageDocument{scenario.ID, args[1], prompt}, upload})
+			}
+			if upload != "" {
+				fmt.Fprintf(a.stderr, "Packed the start files as %s, to upload.\n", upload)
 			}
 			files := figure.Count(scenario.Start.Tree.Len(), "file")
 			fmt.Fprintf(a.stderr, "Staged %s in %s: %s. Its prompt:\n\n", scenario.Label(), args[1], files)

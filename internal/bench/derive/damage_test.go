@@ -10,7 +10,6 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/derive"
-	"github.com/helix-bench/helix-bench/internal/bench/manual"
 	"github.com/helix-bench/helix-bench/internal/bench/release"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
@@ -165,25 +164,6 @@ func TestTheNextRunRepairsEveryObjectThatItShares(t *testing.T) {
 		cell := slices.Collect(first.Cells())[0]
 		if cell.ContentHash() != slices.Collect(second.Cells())[0].ContentHash() || len(paths) == 0 {
 			t.Errorf("%s: the runs share no work", damage)
-		}
-	}
-}
-
-func TestADamagedProgressFileIsNamedAndReplaced(t *testing.T) {
-	for damage, apply := range damages() {
-		path := filepath.Join(t.TempDir(), "progress.json")
-		progress := manual.Progress{Done: []string{"stage"}}
-		must(t, progress.Write(path))
-		was, _ := os.ReadFile(path)
-		must(t, apply(path, was))
-		got, err := manual.ReadProgress(path)
-		meansNoProgress := damage == "missing" || damage == "only header"
-		if len(got.Done) > 0 || !meansNoProgress && (err == nil || !strings.Contains(err.Error(), path)) {
-			t.Errorf("%s: got %+v, %v", damage, got, err)
-		}
-		must(t, progress.Write(path))
-		if got, err := manual.ReadProgress(path); err != nil || len(got.Done) != 1 {
-			t.Errorf("%s: got %+v, %v", damage, got, err)
 		}
 	}
 }

@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"path/filepath"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
@@ -29,28 +27,41 @@ func Assign(b *bench.Bench, scenario *scenarios.Scenario, runtime string) (manua
 	return manual.Assignment{Suite: b.Suite, Scenario: scenario, Runtime: found, Name: runtime}, err
 }
 
-// Equipment returns the files that put the skill into a workspace, where the named runtime finds it.
-// A manual runtime also gets the stamp by which its workspace is recognised.
-func Equipment(ctx context.Context, b *bench.Bench, scenario *scenarios.Scenario, runtime, skillDir string) (tree.Tree, error) {
+// Stage writes a scenario's workspace into a new or empty folder, with the skill where the named runtime finds it.
+// It returns the zip that it made beside the folder, if the runtime needs one uploaded.
+func Stage(ctx context.Context, b *bench.Bench, scenario *scenarios.Scenario, dir, runtime, skillDir string) (upload string, err error) {
 	entry, err := b.Runtimes.Get(runtime, false)
 	if err != nil {
-		return tree.Tree{}, err
+		return "", err
 	}
 	installer, installs := entry.Runtime.(agent.Installer)
 	assignment, notManual := Assign(b, scenario, runtime)
 	if !installs && notManual != nil {
-		return tree.Tree{}, fmt.Errorf("%s looks for no skill in a workspace; leave out --runtime", runtime)
+		return "", fmt.Errorf("%s looks for no skill in a workspace; leave out --runtime", runtime)
 	}
 	loaded, err := b.LoadSkill(ctx, skillDir, "")
 	switch {
 	case errors.Is(err, bench.ErrNoSkill):
-		return tree.Tree{}, fmt.Errorf("there is no skill to install for %s: %w", runtime, err)
+		return "", fmt.Errorf("there is no skill to install for %s: %w", runtime, err)
 	case err != nil:
-		return tree.Tree{}, err
+		return "", err
 	case installs:
-		return installer.Installation(loaded), nil
+		return "", b.Stage(ctx, dir, scenario.Start.Tree, tree.Diff(tree.Tree{}, installer.Installation(loaded)))
 	}
-	return assignment.Runtime.Equipment(assignment.Staged(), loaded), nil
+	assignment.Dir = dir
+	return stageByHand(ctx, b, assignment, loaded)
+}
+
+// stageByHand also writes the stamp, by which the workspace is recognised when it comes back.
+func stageByHand(ctx context.Context, b *bench.Bench, assignment manual.Assignment, of *skill.Skill) (upload string, err error) {
+	scenario := assignment.Staged()
+	equipment := assignment.Runtime.Equipment(scenario, of)
+	err = b.Stage(ctx, assignment.Dir, scenario.Start.Tree, tree.Diff(tree.Tree{}, equipment))
+	if err != nil || !assignment.Runtime.Uploads {
+		return "", err
+	}
+	upload = manual.UploadOf(assignment.Dir)
+	return upload, manual.WriteUpload(upload, scenario, of)
 }
 
 // skillOf reads a run's skill again, from where it was or from the configured
@@ -131,32 +142,6 @@ func Brief(ctx context.Context, b *bench.Bench, briefing Briefing) (assignments 
 		}
 	}
 	return assignments, nil
-}
-
-// ProgressFile is where a person's progress with a cell is kept.
-func ProgressFile(b *bench.Bench, run string, key recordings.Key) string {
-	name := fmt.Sprintf("%s+%s+%s+%d.json", run, url.PathEscape(key.Scenario), url.PathEscape(key.Runtime), key.Trial)
-	return filepath.Join(b.Store.Dir(), "checklists", name)
-}
-
-// StageFor stages an assignment in its Dir, with the run's version of the
-// skill. If that cannot be found, skillDir says where to look.
-func StageFor(ctx context.Context, b *bench.Bench, run recordings.Run, assignment manual.Assignment, skillDir string) (err error) {
-	if err := requireSameSuite(b, run); err != nil {
-		return err
-	}
-	loaded := skillOf(ctx, b, run)
-	if loaded == nil {
-		if loaded, err = b.LoadSkill(ctx, skillDir, ""); err != nil {
-			return err
-		}
-	}
-	if run.Skill != nil && run.Skill.Hash != loaded.Version.Hash {
-		return fmt.Errorf("run %s tests %s, and %s now holds other files; check that version out, or start a new run",
-			run.ID, run.Skill, loaded.Dir)
-	}
-	staged := assignment.Staged()
-	return b.Stage(ctx, assignment.Dir, staged.Start.Tree, tree.Diff(tree.Tree{}, assignment.Runtime.Equipment(staged, loaded)))
 }
 
 // requireSameSuite refuses a run whose cells would not be comparable with one that is graded today.

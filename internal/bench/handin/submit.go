@@ -34,6 +34,9 @@ type Submission struct {
 	By    string
 }
 
+// SharedVideo begins the warning about a video that other cells have too.
+const SharedVideo = "its video was also handed in for "
+
 // Gathered is what a person has so far. Its outcome is not redacted.
 type Gathered struct {
 	Outcome  outcome.Outcome
@@ -241,7 +244,7 @@ func (h *handIn) store(ctx context.Context, cell recordings.Cell, work outcome.O
 		return recordings.Cell{}, cmp.Or(ctx.Err(), err)
 	}
 	if others := h.sharingVideo(cell); len(others) > 0 {
-		cell.Warnings = append(cell.Warnings, "its video was also handed in for "+strings.Join(others, "; "))
+		cell.Warnings = append(cell.Warnings, SharedVideo+strings.Join(others, "; "))
 	}
 	return h.recording.Add(cell, &work)
 }

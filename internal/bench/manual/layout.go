@@ -1,7 +1,6 @@
 package manual
 
 import (
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -40,8 +39,7 @@ func (r Runtime) layout(spec skill.Spec) Layout {
 
 // Equipment returns the files that are added to a scenario's start tree: the skill where the runtime finds it, and the stamp.
 func (r Runtime) Equipment(scenario *scenarios.Scenario, of *skill.Skill) tree.Tree {
-	stamp, _ := json.MarshalIndent(StampOf(scenario, of), "", "  ") // strings always encode
-	return r.layout(of.Spec).install(of).With(tree.Text(stampFile, string(stamp)+"\n"))
+	return r.layout(of.Spec).install(of).With(StampOf(scenario, of).file())
 }
 
 func (l Layout) install(of *skill.Skill) (files tree.Tree) {

@@ -1,7 +1,6 @@
 package manual
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -198,15 +197,5 @@ func TestAnEchoOfThePreflightsPromptShowsNothing(t *testing.T) {
 	suite := builtin(t)
 	if modes, headings := Probe(suite, probePrompt(suite)); modes.Given > 0 || headings.Enough {
 		t.Errorf("%s, and %s", modes.Text, headings.Text)
-	}
-}
-
-func TestProgressFromANewerProgramIsRefused(t *testing.T) {
-	dir := t.TempDir()
-	if err := tree.New(tree.Text("p.json", `{"format": 2}`)).Write(dir); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := ReadProgress(filepath.Join(dir, "p.json")); err == nil || !strings.Contains(err.Error(), "upgrade") {
-		t.Errorf("got %v", err)
 	}
 }

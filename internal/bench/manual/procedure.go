@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -17,7 +18,6 @@ const SkillVariable = "SKILL_DIR"
 
 // The steps that the workbench can take for a person.
 const (
-	RunStep    = "run"
 	StageStep  = "stage"
 	PromptStep = "prompt"
 	ReplyStep  = "reply"
@@ -31,7 +31,7 @@ type Assignment struct {
 	Runtime  Runtime
 	// Name is the runtime's in a run, which differs from Runtime.Name for a configured one.
 	Name string
-	// Run is the run that takes the result; if empty, the procedure says how to make one.
+	// Run is the run that takes the result; if empty, it goes to a run of the checkout's version.
 	Run string
 	// Checkout is the skill's folder; if empty, commands use SkillVariable.
 	Checkout string
@@ -50,6 +50,8 @@ type Procedure struct {
 	Prompt string
 	Needs  []string
 	Steps  []Step
+	// Upload is the zip of the start files, or is empty for a runtime that works in place.
+	Upload string
 	// Result, Reply and Video are the paths that are handed in.
 	Result, Reply, Video string
 }
@@ -62,7 +64,7 @@ type Step struct {
 	Text    string `yaml:"text"`
 	Command string `yaml:"command"`
 	Remote  bool   `yaml:"remote"`
-	Exits   []int  `yaml:"exits"`
+	Once    bool   `yaml:"once"`
 	Shows   string `yaml:"shows"`
 	// shown is the markdown of what Shows names.
 	shown string
@@ -97,10 +99,13 @@ func (a Assignment) Procedure() Procedure {
 	p := Procedure{Assignment: a, Title: a.Scenario.Label() + " on " + a.Runtime.Title, Prompt: a.Prompt(), Needs: a.needs()}
 	p.Result, p.Reply = a.Dir, a.Dir+"-reply.md"
 	if a.Works() {
-		p.Result, p.Video = a.Dir+a.Runtime.Result, a.Dir+".mp4"
+		p.Video = a.Dir + ".mp4"
+	}
+	if a.Works() && a.Runtime.Uploads {
+		p.Upload, p.Result = UploadOf(a.Dir), a.Dir+".zip"
 	}
 	helix := isHELIX(a.Suite.Skill)
-	applies := map[string]bool{"": true, "work": a.Works(), "no-run": a.Run == "", "helix": helix, "other-skill": !helix}
+	applies := map[string]bool{"": true, "work": a.Works(), "helix": helix, "other-skill": !helix}
 	shown := map[string]string{"prompt": fenced("text", p.Prompt), "criteria": criteria(a.Scenario)}
 	for _, step := range a.Runtime.Steps {
 		if applies[step.When] {
@@ -167,7 +172,12 @@ func (a Assignment) needs() []string {
 		checkout += " It must be at " + a.Version + ", as in the run."
 	}
 	const tools = "`helix-bench`, and git 2.29 or later. Run every command in the same folder."
-	needs := append([]string{tools, checkout}, a.Runtime.Needs...)
+	return append([]string{tools, checkout}, a.OwnNeeds()...)
+}
+
+// OwnNeeds are the prerequisites other than helix-bench and the skill.
+func (a Assignment) OwnNeeds() []string {
+	needs := slices.Clone(a.Runtime.Needs)
 	if isHELIX(a.Suite.Skill) {
 		needs = append(needs, a.Runtime.NeedsForHELIX...)
 	}
@@ -188,14 +198,33 @@ func (p Procedure) Markdown() string {
 		fmt.Fprintf(&page, "\nTo learn first whether the skill loads at all, follow the procedure of scenario %s.\n", preflight.Label())
 	}
 	fmt.Fprintf(&page, "\n## Prerequisites\n\n- %s\n", strings.Join(p.Needs, "\n- "))
-	for i, step := range p.Steps {
-		fmt.Fprintf(&page, "\n## %d. %s\n\n%s", i+1, step.Title, step.Markdown())
+	return page.String() + Numbered("##", p.Steps)
+}
+
+// Sitting is one page for several assignments of a runtime. What needs doing only once is in the first.
+func Sitting(assignments []Assignment) string {
+	last := assignments[len(assignments)-1] // the first may be the preflight, which needs less
+	var page strings.Builder
+	fmt.Fprintf(&page, "# A sitting with %s\n\nTake the scenarios in order.\n", last.Runtime.Title)
+	fmt.Fprintf(&page, "\n## Prerequisites\n\n- %s\n", strings.Join(last.needs(), "\n- "))
+	for i, assignment := range assignments {
+		steps := slices.DeleteFunc(assignment.Procedure().Steps, func(step Step) bool { return step.Once && i > 0 })
+		fmt.Fprintf(&page, "\n## %s\n\n%s\n%s", assignment.Scenario.Label(), assignment.Scenario.Summary, Numbered("###", steps))
 	}
 	return page.String()
 }
 
-// Markdown is all of a step but its title.
-func (s Step) Markdown() string {
+// Numbered is steps as markdown, each under a heading of the given level, such as "##".
+func Numbered(level string, steps []Step) string {
+	var text strings.Builder
+	for i, step := range steps {
+		fmt.Fprintf(&text, "\n%s %d. %s\n\n%s", level, i+1, step.Title, step.markdown())
+	}
+	return text.String()
+}
+
+// markdown is all of a step but its title.
+func (s Step) markdown() string {
 	if s.Command == "" {
 		return s.Text + "\n" + s.shown
 	}
@@ -210,5 +239,3 @@ func fenced(language, text string) string {
 	}
 	return "\n" + fence + language + "\n" + text + fence + "\n"
 }
-
-const progressFormat = 1

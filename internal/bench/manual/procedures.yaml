@@ -3,30 +3,21 @@
 #
 #   text     markdown
 #   command  one line for a POSIX shell
-#   when     work (any scenario but the preflight), no-run, helix or other-skill: the step is left out otherwise
+#   when     work (any scenario but the preflight), helix or other-skill: the step is left out otherwise
 #   remote   the command needs the vendor's service, so no tape runs it
-#   exits    the exit codes that mean all is well, if not 0 alone
+#   once     a sitting of several scenarios has the step only in its first
 #   shows    prompt or criteria, which follow the text
 #
 # A runtime has one layout for HELIX, as HELIX's own guide installs it, and one for any other skill.
 
 shared:
-  - &run
-    id: run
-    when: no-run
-    title: Have a run for the result
-    text: >-
-      Skip this step if you have one, be it from CI or from an earlier procedure: all the cells of a release go into one run.
-      Otherwise this makes a run whose cells await you, which is why it exits with code 3.
-    command: "{{bench}} run --runtime {{.Name}} --skill {{checkout}}"
-    exits: [3]
-
   - &stage
     id: stage
     title: Stage the workspace
     text: >-
-      This writes the start files and the very skill under test to the new folder `{{.Dir}}`.
-      Leave the file `{{stamp}}` in it, which tells `submit` what was staged.
+      This writes the start files and the very skill under test to the new folder `{{.Dir}}`
+      {{- if .Upload}}, and packs the start files as `{{.Upload}}`{{end}}.
+      Leave the file `{{stamp}}` in the folder, which tells `submit` what was staged.
     command: "{{bench}} stage {{.Staged.ID}} {{word .Dir}} --runtime {{.Name}} --skill {{checkout}}"
 
   - &record
@@ -69,7 +60,7 @@ runtimes:
     title: Databricks Genie Code
     mention: "@"
     catalog_gap: genie:catalog-unreachable
-    result: .zip
+    uploads: true
     needs:
       - A Databricks workspace with Genie Code, and a folder of your own in it.
     needs_for_helix:
@@ -86,10 +77,10 @@ runtimes:
         - {from: workflows, to: ".assistant/skills/{{skill}}/references"}
         - {from: library, to: ".assistant/skills/{{skill}}/library"}
     steps:
-      - *run
       - *stage
       - id: install
         when: helix
+        once: true
         title: Install the skill
         text: >-
           Without `--bundle` the installer would fetch the latest release, which is not the skill under test. It goes to
@@ -99,21 +90,17 @@ runtimes:
         remote: true
       - id: install
         when: other-skill
+        once: true
         title: Install the skill
         text: >-
           In the browser, open Workspace, and import the folder `{{.Dir}}/.assistant/skills/{{skill}}` as
           `/Users/<you>/.assistant/skills/{{skill}}`, where it overrides a workspace-wide one for you alone. Delete that folder first if it
           holds another version. Also clear your custom instructions for Genie, which can steer it away from the skill.
-      - id: pack
-        when: work
-        title: Pack the start files
-        text: The zip holds the workspace without git's files and the skill.
-        command: "git -C {{word .Dir}} archive --add-file={{stamp}} --output={{word (print `../` (base .Dir) `-start.zip`)}} HEAD"
       - id: upload
         when: work
-        title: Import them
+        title: Import the start files
         text: >-
-          In the browser, open Workspace, create the folder `{{base .Dir}}` in your home folder, and import `{{.Dir}}-start.zip` into it.
+          In the browser, open Workspace, create the folder `{{base .Dir}}` in your home folder, and import `{{.Upload}}` into it.
           See that the files lie directly in that folder, the hidden ones too.
       - id: chat
         title: Open a new chat
@@ -135,10 +122,12 @@ runtimes:
         title: Hand it in
         text: >-
           This grades the result and records it. It exits with 0 for a pass or a known gap, 1 for a failure, and 2 if it refuses what you gave,
-          in which case nothing is recorded.{{if .Works}} Where the run has several trials, add `--trial N`.{{end}}
+          in which case nothing is recorded.
+          {{- if .Works}} `--accept` is your sign-off, which says that you have read the work and that it makes sense; if it does not, put
+          `--reject --note TEXT` in its place.{{if .Run}} Where the run has several trials, add `--trial N`.{{end}}{{end}}
         command: >-
-          {{bench}} submit {{word (or .Run "latest")}} {{.Scenario.ID}} {{word .Result}} --runtime {{.Name}} --skill {{checkout}} --reply {{word .Reply}}
-          {{- if .Works}} --video {{word .Video}}{{end}}
+          {{bench}} submit {{word (or .Run "candidate")}} {{.Scenario.ID}} {{word .Result}} --runtime {{.Name}} --skill {{checkout}} --reply {{word .Reply}}
+          {{- if .Works}} --video {{word .Video}} --accept{{end}}
         remote: true
 
   - name: copilot-ide
@@ -165,7 +154,6 @@ runtimes:
         - {from: "skills/{{skill}}", to: ".agents/skills/{{skill}}"}
         - {to: .agents, only: ["**", "!.*", "!.*/**"]}
     steps:
-      - *run
       - *stage
       - id: open
         when: helix

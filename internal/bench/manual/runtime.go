@@ -5,14 +5,17 @@ package manual
 import (
 	"crypto/sha256"
 	_ "embed"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
 
@@ -32,9 +35,9 @@ type Runtime struct {
 		For  string `yaml:"for"`
 		Note string `yaml:"note"`
 	} `yaml:"stands_in"`
-	// Result follows the workspace's name in that of what is handed in. It is empty when the work is done in place.
-	Result string   `yaml:"result"`
-	Needs  []string `yaml:"needs"`
+	// Uploads is set where the work is done elsewhere: the start files go there as a zip, and come back as one.
+	Uploads bool     `yaml:"uploads"`
+	Needs   []string `yaml:"needs"`
 	// NeedsForHELIX are the prerequisites of the steps that use HELIX's own scripts.
 	NeedsForHELIX []string `yaml:"needs_for_helix"`
 	HELIX         Layout   `yaml:"helix"`
@@ -92,6 +95,20 @@ type Stamp struct {
 // StampOf is the stamp of a workspace that is staged now.
 func StampOf(scenario *scenarios.Scenario, of *skill.Skill) Stamp {
 	return Stamp{Format: stampFormat, Task: task(scenario), Skill: of.Version, Text: digest(of.Text())}
+}
+
+func (s Stamp) file() tree.File {
+	data, _ := json.MarshalIndent(s, "", "  ") // strings always encode
+	return tree.Text(stampFile, string(data)+"\n")
+}
+
+// IsOutdated reports whether a folder was staged for other inputs, or with another version of the skill.
+func IsOutdated(dir string, scenario *scenarios.Scenario, of *skill.Skill) bool {
+	stamp, err := readStamp(peek(os.DirFS(dir), []string{stampFile}))
+	if stamp == nil {
+		return err != nil
+	}
+	return stamp.Task != task(scenario) || stamp.Skill.Hash != of.Version.Hash
 }
 
 func task(scenario *scenarios.Scenario) string {

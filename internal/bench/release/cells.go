@@ -156,6 +156,13 @@ func isUnsureFailure(cell recordings.Cell) bool {
 // judgeSignoff blocks on any rejection, and on no sign-off where one is needed.
 func (c *checker) judgeSignoff(t trial, needed bool) {
 	signoff, signed := c.decisions.signoffOf(t.Cell)
+	reading := Reading{Entry: t, Required: needed}
+	if signed {
+		reading.Signoff = &signoff
+	}
+	// The sample is chosen from trials that have been here before.
+	c.Readings = slices.DeleteFunc(c.Readings, func(r Reading) bool { return r.Is(t) })
+	c.Readings = append(c.Readings, reading)
 	switch {
 	case signed && !signoff.Accepted:
 		c.block(about(t, Rejected, signoff.String()))

@@ -70,6 +70,7 @@ func (c *checker) judgePreflight(t trial) {
 
 // judgeParity compares trials that have the same number. A waived failure covers the differences that it causes.
 func (c *checker) judgeParity(trials []trial) {
+	c.Compared = trials
 	var cells, excused []recordings.Cell
 	failureWaivers := map[string]recordings.Waiver{}
 	for _, t := range trials {

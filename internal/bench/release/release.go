@@ -92,4 +92,22 @@ type Check struct {
 	SkillNow *skill.Version `json:"skill_now,omitempty"`
 	// Parity compares only the cells that count, and leaves out what waived failures cause.
 	Parity []score.Parity `json:"-"`
+	// Compared are the trials that Parity is about. In a candidate there is one for each square, and its number is 1.
+	Compared []recordings.Entry `json:"-"`
+	// Readings are the trials that count, with their sign-offs.
+	Readings []Reading `json:"-"`
+}
+
+// Reading is a trial as the spot-check sees it.
+type Reading struct {
+	recordings.Entry
+	// Required is set where the release asks a person to read it.
+	Required bool
+	// Signoff is nil until someone has.
+	Signoff *recordings.Signoff
+}
+
+// Is reports whether the reading is of the same attempt as a trial.
+func (r Reading) Is(t recordings.Entry) bool {
+	return r.Cell.Key == t.Cell.Key && r.Cell.Attempt == t.Cell.Attempt && r.Recording.ID == t.Recording.ID
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/bench/changes"
+	"github.com/helix-bench/helix-bench/internal/bench/release"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
@@ -49,17 +50,37 @@ func (w markupWriter) Write(data []byte) (int, error) {
 
 // WriteHTML writes one self-contained page: no script, and nothing to fetch.
 func (r Report) WriteHTML(w io.Writer) error {
+	return page{r.Outline(), func(yield func(pageCell) bool) {
+		for cell := range r.Recording.Cells() {
+			if cell.HasWork() && !yield(pageCellOf(r.Recording, cell)) {
+				return
+			}
+		}
+	}}.write(w)
+}
+
+// WriteCandidateHTML writes such a page for a version of the skill, with each of its trials.
+func WriteCandidateHTML(w io.Writer, candidate release.Candidate) error {
+	return page{Candidate(candidate), func(yield func(pageCell) bool) {
+		for _, square := range candidate.Squares {
+			for _, trial := range square.Trials {
+				cell := pageCellOf(trial.Recording, trial.Cell)
+				cell.Heading.Anchor += fmt.Sprintf("--%s--%d", trial.Recording.ID, trial.Cell.Attempt)
+				cell.Facts = joinFacts([]string{"run " + trial.Recording.ID, cell.Facts})
+				if !yield(cell) {
+					return
+				}
+			}
+		}
+	}}.write(w)
+}
+
+func (p page) write(w io.Writer) error {
 	parsed, err := template.New("page").Funcs(template.FuncMap{"line": printable.Line, "join": joinFacts}).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}
-	return parsed.Execute(markupWriter{w}, page{r.Outline(), func(yield func(pageCell) bool) {
-		for cell := range r.Recording.Cells() {
-			if cell.HasWork() && !yield(r.pageCell(cell)) {
-				return
-			}
-		}
-	}})
+	return parsed.Execute(markupWriter{w}, p)
 }
 
 // anchor names a cell within the page; it is empty for one that the page does not show.
@@ -70,16 +91,16 @@ func anchor(cell recordings.Cell) string {
 	return fmt.Sprintf("%s--%s--%s--%d", cell.Scenario, cell.Runtime, cell.Arm, cell.Trial)
 }
 
-func (r Report) pageCell(cell recordings.Cell) pageCell {
+func pageCellOf(recording *recordings.Recording, cell recordings.Cell) pageCell {
 	facts := []string{figure.Duration(cell.Duration()), cell.Usage.String(), cell.Versions.Runtime, cell.Versions.Model, cell.Detail}
 	if cell.Image != nil {
 		facts = append(facts, cell.Image.String())
 	}
-	c := pageCell{Heading: cellHeading(r.Card.Run, cell), Facts: joinFacts(append(facts, cell.Warnings...))}
+	c := pageCell{Heading: cellHeading(recording.Run, cell), Facts: joinFacts(append(facts, cell.Warnings...))}
 	for _, check := range cell.Checks {
 		c.Checks = append(c.Checks, checkEntry(check, true))
 	}
-	work, err := r.Recording.Store().WorkWithoutTranscript(cell)
+	work, err := recording.Store().WorkWithoutTranscript(cell)
 	if err != nil {
 		c.Files = []pageFile{{Title: "Its work cannot be read", Source: err.Error(), Open: true}}
 		return c

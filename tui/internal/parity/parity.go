@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/helix-bench/helix-bench/internal/bench/release"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -25,9 +26,10 @@ import (
 
 // Screen is the differences above two documents.
 type Screen struct {
-	session   *session.Session
-	recording *recordings.Recording
-	info      recordings.ScenarioInfo
+	session *session.Session
+	info    recordings.ScenarioInfo
+	// source runs off the loop.
+	source func() compared
 	wanted    choice
 	sides     task.Query[choice, sides]
 
@@ -37,11 +39,43 @@ type Screen struct {
 	pair, focus int
 }
 
-// New opens on the two runtimes that differ most.
-func New(sess *session.Session, recording *recordings.Recording, info recordings.ScenarioInfo) *Screen {
-	docs := [2]*document.Pane{document.New(sess), document.New(sess)}
-	return &Screen{session: sess, recording: recording, info: info, docs: docs, focus: 1}
+// compared is a scenario's cells. Those with the same number of trial meet.
+type compared struct {
+	cells  []recordings.Cell
+	strict bool
 }
+
+// New opens on the two runtimes of a run that differ most.
+func New(sess *session.Session, recording *recordings.Recording, info recordings.ScenarioInfo) *Screen {
+	return newScreen(sess, info, func() compared {
+		all := compared{strict: recording.Plan.Strict}
+		for key := range recording.AllKeys() {
+			if key.Scenario == info.ID && key.Arm == recordings.WithSkill {
+				all.cells = append(all.cells, recording.Cell(key))
+			}
+		}
+		return all
+	})
+}
+
+// OfRelease is New for the cells that a release compares, which may be from several runs.
+func OfRelease(sess *session.Session, check release.Check, info recordings.ScenarioInfo) *Screen {
+	all := compared{strict: check.Run.Plan.Strict}
+	for _, trial := range check.Compared {
+		if trial.Cell.Scenario == info.ID {
+			all.cells = append(all.cells, trial.Cell)
+		}
+	}
+	return newScreen(sess, info, func() compared { return all })
+}
+
+func newScreen(sess *session.Session, info recordings.ScenarioInfo, source func() compared) *Screen {
+	docs := [2]*document.Pane{document.New(sess), document.New(sess)}
+	return &Screen{session: sess, info: info, source: source, docs: docs, focus: 1}
+}
+
+// Runtime is empty, since each side names its own.
+func (s *Screen) Runtime() string { return "" }
 
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
@@ -79,8 +113,8 @@ func (s *Screen) pick() {
 
 // Draw implements screen.Screen.
 func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
-	wanted := s.wanted
-	if s.sides.Want(s.session.Tasks(), wanted, func(context.Context) (sides, error) { return read(s.recording, s.info, wanted) }) {
+	wanted, store := s.wanted, s.session.Bench.Store
+	if s.sides.Want(s.session.Tasks(), wanted, func(context.Context) (sides, error) { return read(store, s.source(), s.info, wanted) }) {
 		s.pair = 0
 	}
 	box := pane.Box{Title: s.info.Label() + " · parity"}
@@ -92,7 +126,8 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	sheet := c.Sheet(area.Inset(1, 1))
 	wording.Differences(sheet, both.comparison)
 	box.Note = wording.Status(c.Theme, recordings.StatusOf(both.comparison.Status), score.Parity{Comparison: both.comparison}.Summary())
-	trial := wording.If(s.recording.Plan.Trials > 1, c.Mutedf("trial %d", both.trial))
+	isOtherTrial := func(other sides) bool { return other.trial != both.trial }
+	trial := wording.If(slices.ContainsFunc(both.all, isOtherTrial), c.Mutedf("trial %d", both.trial))
 	box.Foot = c.Dots(trial, c.Mutedf("file %d of %d", s.pair+1, len(both.pairs)))
 	left, right := s.differences.DrawAbove(c, area, box, sheet.Lines).Left(area.W / 2)
 	for side, area := range []pane.Rect{left, right} {
@@ -139,25 +174,21 @@ type sides struct {
 	all []sides
 }
 
-func read(recording *recordings.Recording, info recordings.ScenarioInfo, wanted choice) (sides, error) {
+func read(store *recordings.Store, from compared, info recordings.ScenarioInfo, wanted choice) (sides, error) {
 	var all []sides
 	trials := map[int][]recordings.Cell{}
-	for key := range recording.AllKeys() {
-		if key.Scenario != info.ID || key.Arm != recordings.WithSkill {
-			continue
-		}
-		cell := recording.Cell(key)
+	for _, cell := range from.cells {
 		if cell.Status != recordings.Pass && cell.Status != recordings.Fail {
 			continue
 		}
-		for _, other := range trials[key.Trial] {
+		for _, other := range trials[cell.Trial] {
 			shapes := []parity.Side{other.Side(), cell.Side()}
 			all = append(all, sides{
-				choice: choice{[2]string{other.Runtime, cell.Runtime}, key.Trial}, cells: [2]recordings.Cell{other, cell},
-				comparison: parity.Compare(shapes, info.Overlap, recording.Plan.Strict),
+				choice: choice{[2]string{other.Runtime, cell.Runtime}, cell.Trial}, cells: [2]recordings.Cell{other, cell},
+				comparison: parity.Compare(shapes, info.Overlap, from.strict),
 			})
 		}
-		trials[key.Trial] = append(trials[key.Trial], cell)
+		trials[cell.Trial] = append(trials[cell.Trial], cell)
 	}
 	if len(all) == 0 {
 		return sides{}, errors.New("no two runtimes have finished the same trial")
@@ -169,7 +200,7 @@ func read(recording *recordings.Recording, info recordings.ScenarioInfo, wanted 
 	s.all = all
 	for i, cell := range s.cells {
 		var err error
-		if s.works[i], err = recording.Store().WorkWithoutTranscript(cell); err != nil {
+		if s.works[i], err = store.WorkWithoutTranscript(cell); err != nil {
 			return s, err
 		}
 	}

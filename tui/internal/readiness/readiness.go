@@ -1,197 +1,133 @@
-// Package readiness shows a run's release check, and leads from each finding to the screen that fixes it.
+// Package readiness says whether a version of the skill, or one run, can ship, and leads to the next thing to do.
 package readiness
 
 import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/release"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tui/internal/checklist"
-	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
-	"github.com/helix-bench/helix-bench/tui/internal/parity"
-	"github.com/helix-bench/helix-bench/tui/internal/scenario"
-	"github.com/helix-bench/helix-bench/tui/internal/screen"
 	"github.com/helix-bench/helix-bench/tui/internal/session"
-	"github.com/helix-bench/helix-bench/tui/internal/spotcheck"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
 )
 
-// Screen lists the findings of one run's release check.
+// Screen is a grid of the required scenarios by the required runtimes, with what to do next.
 type Screen struct {
-	session   *session.Session
-	recording *recordings.Recording
-	result    task.Query[int, result]
-	list      pane.List
-	details   pane.Text
+	session *session.Session
+	// run is nil on the Release tab, which is about the version in the checkout.
+	run    *recordings.Recording
+	loaded task.Query[loadKey, standing]
+
+	grid          pane.Grid
+	details, next pane.Text
 }
 
-type result struct {
-	release.Check
-	rows []row
+type loadKey struct {
+	version    string
+	generation int
 }
 
-// row is a finding, with its group.
-type row struct {
-	release.Finding
-	group release.Group
-	// first is set for the group's first row.
-	first bool
-}
+// Tab is the Release tab. It reads nothing until it is drawn.
+func Tab(sess *session.Session) *Screen { return New(sess, nil) }
 
-// New reads nothing until it is drawn.
-func New(sess *session.Session, recording *recordings.Recording) *Screen {
-	s := &Screen{session: sess, recording: recording}
-	s.list.OnSelect = func() { s.details.Top = 0 }
-	s.list.OnOpen = s.open
+// New shows the check of one run.
+func New(sess *session.Session, run *recordings.Recording) *Screen {
+	s := &Screen{session: sess, run: run}
+	s.grid.OnOpen = func() {
+		if open, _ := s.opener(); open != nil {
+			open()
+		}
+	}
 	return s
 }
 
-// Tab is the Release tab.
-func Tab(sess *session.Session) *Screen { return New(sess, nil) }
+// Runtime is empty, since the screen is about all that are required.
+func (s *Screen) Runtime() string { return "" }
 
-func (s *Screen) load(context.Context) (r result, err error) {
-	if s.recording == nil {
-		return r, bench.ErrNoSkill
+func (s *Screen) lacksSkill() bool { return s.run == nil && s.session.Skill == nil }
+
+// version is the hash that the screen must be about, or "" for a run.
+func (s *Screen) version() string {
+	if s.run != nil || s.session.Skill == nil {
+		return ""
 	}
-	r.Check, err = release.Of(s.session.Bench, s.recording)
-	for _, group := range r.Groups() {
-		for i, finding := range group.Findings {
-			r.rows = append(r.rows, row{finding, group, i == 0})
+	return s.session.Skill.Hash
+}
+
+func (s *Screen) refresh() {
+	if s.lacksSkill() {
+		return
+	}
+	// A candidate's runs grade their cells as they are read, so its context must outlast the load.
+	b, run, version, ctx := s.session.Bench, s.run, s.session.Skill, s.session.Tasks().Context()
+	s.loaded.Want(s.session.Tasks(), loadKey{s.version(), s.session.Generation()}, func(context.Context) (standing, error) {
+		if run != nil {
+			return readRun(ctx, b, run)
 		}
-	}
-	return r, err
-}
-
-func (s *Screen) row() row { return pane.At(s.result.Value.rows, s.list.Index) }
-
-// Keys implements screen.Screen.
-func (s *Screen) Keys() []keys.Group {
-	_, open := s.nextStep()
-	noStep := keys.Unless(open != nil, "there is nothing to open for this")
-	noWaiver := keys.Unless(s.row().waivable(), "only a failure or a parity difference that blocks can be waived")
-	spotCheck := func() { s.session.Push(spotcheck.New(s.session, s.recording, recordings.Key{})) }
-	return []keys.Group{{Title: "Release check", Bindings: []keys.Binding{
-		{Keys: "enter", Help: "Open the cell, its checklist or its spot-check", Footer: "open", Why: noStep, Do: s.open},
-		{Keys: "w", Help: "Waive the failure or the parity difference, with a reason", Footer: "waive", Why: noWaiver, Do: s.askReason},
-		{Keys: "s", Help: "Spot-check the run", Footer: "spot-check", Do: spotCheck},
-	}}, keys.Move(&s.list, keys.Details(&s.details))}
-}
-
-func (r row) waivable() bool { return r.group.Blocks && r.Waivable() }
-
-// nextStep names the screen that deals with the selected finding, and returns its constructor, or nil.
-func (s *Screen) nextStep() (what string, open func() screen.Screen) {
-	finding := s.row().Finding
-	key := finding.Key()
-	key.Trial = cmp.Or(key.Trial, 1)
-	aboutChecks := slices.Contains([]release.Kind{release.Failed, release.Unsure, release.Ruled, release.Judged}, finding.Kind)
-	switch {
-	case finding.Kind == release.Differs:
-		info, _ := s.recording.Suite.Scenario(key.Scenario)
-		return "the runtimes' work side by side", func() screen.Screen { return parity.New(s.session, s.recording, info) }
-	case finding.Kind == release.Unsigned, finding.Kind == release.Rejected:
-		return "its spot-check", func() screen.Screen { return spotcheck.New(s.session, s.recording, key) }
-	case s.session.Runtime(key.Runtime).Source == agent.FromPerson && !aboutChecks:
-		return "its checklist", func() screen.Screen { return checklist.New(s.session, s.recording, key) }
-	case finding.Trial > 0:
-		return "the cell", func() screen.Screen { return scenario.Recorded(s.session, s.recording, key) }
-	}
-	return "", nil
-}
-
-func (s *Screen) open() {
-	if _, open := s.nextStep(); open != nil {
-		s.session.Push(open())
-	}
-}
-
-func (s *Screen) askReason() {
-	finding := s.row().Finding
-	s.session.Ask(&dialog.Input{
-		Title: "Waive " + s.result.Value.Line(finding), Prompt: "Reason ", Required: "A waiver needs a reason.",
-		Text: "Say why this need not hold up the release. The waiver is kept with the run, and covers only what fails now.",
-		Submit: func(reason string) {
-			request := release.WaiverRequest{Scenario: finding.Scenario, Runtime: finding.Runtime, Trial: finding.Trial, Reason: reason}
-			s.session.Write("waiving", "Cannot waive", func(context.Context) (func(), error) {
-				_, err := release.Waive(s.session.Bench, s.recording, request)
-				return nil, err
-			})
-		},
+		return readCandidate(ctx, b, *version)
 	})
 }
 
-// Draw implements screen.Screen.
-func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
-	s.result.Want(s.session.Tasks(), s.session.Generation(), s.load)
-	if !s.result.Ready || s.result.Err != nil {
-		c.Placeholder(area, "Release check", s.result.Err, "Fix that. After a change to the configuration, start the workbench again.")
+// standing is the zero value until that of the present version is read, so that no other's verdict is shown for it.
+func (s *Screen) standing() standing {
+	if s.lacksSkill() || s.loaded.Key.version != s.version() {
+		return standing{}
+	}
+	return s.loaded.Value
+}
+
+// pair is the square under the cursor. In the column of parity it has no runtime.
+func (s *Screen) pair() recordings.Pair { return s.pairAt(s.grid.Rows.Index, s.grid.Column) }
+
+func (s *Screen) pairAt(row, column int) recordings.Pair {
+	st := s.standing()
+	return recordings.Pair{Scenario: pane.At(st.Scenarios, row), Runtime: pane.At(st.Runtimes, column)}
+}
+
+func (s *Screen) moveTo(finding release.Finding) {
+	st := s.standing()
+	if !st.isInGrid(finding) {
 		return
 	}
-	r := s.result.Value
-	verdict := recordings.Fail
-	if r.Ready {
-		verdict = recordings.Pass
-	}
-	area = c.StatusLine(area, c.Dots(wording.Status(c.Theme, verdict, r.Verdict()), r.Summary()), "")
-	details, list := area.SplitDetails(120)
-	inside := c.Box(list, pane.Box{Title: "Release check", Focused: true, Note: c.Muted.Render(pane.Safe(s.recording.ID))})
-	if len(r.rows) == 0 {
-		c.Empty(inside, "Nothing blocks the release", "Every required cell passed, and was accepted.")
-	}
-	s.list.DrawRows(c, inside, len(r.rows), true, func(i int) string { return s.line(c, r.rows[i], i == s.list.Index) })
-	group := s.row().group
-	box := pane.Box{Title: cmp.Or(group.Title, "Required"), Note: wording.If(len(group.Findings) > 0, c.Mutedf("%d", len(group.Findings)))}
-	s.details.DrawSheet(c, details, box, s.describe)
-}
-
-// line names a row's group where the group begins, and under the cursor.
-func (s *Screen) line(c *pane.Canvas, r row, chosen bool) string {
-	const wordWidth = 13
-	word := c.Faint.Render(r.Word())
-	if r.first || chosen {
-		word = c.Status(r.Status()).Render(r.Word())
-	}
-	return c.Mark(r.Status()) + " " + pane.Fit(word, wordWidth) + pane.Safe(s.result.Value.Line(r.Finding))
-}
-
-func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
-	check, chosen := s.result.Value.Check, s.row()
-	if chosen.Kind != "" {
-		sheet.Mark(chosen.Status(), check.Line(chosen.Finding))
-		sheet.Mark(recordings.KnownGap, chosen.Excuse())
-		sheet.Advice(s.advice(chosen))
-		for _, detail := range chosen.Details {
-			sheet.Item(c.Muted.Render("  · "), pane.Safe(detail))
-		}
-	}
-	sheet.Gap()
-	sheet.Field("Runtimes", pane.Safe(strings.Join(check.Runtimes, ", ")))
-	sheet.Field("Scenarios", pane.Safe(strings.Join(check.Scenarios, ", ")))
-	if check.Run.Skill != nil {
-		sheet.Field("Skill", pane.Safe(check.Run.Skill.String()))
-	}
-	for _, note := range check.Notes {
-		sheet.Note(pane.Safe(note))
+	s.grid.Rows.Index, s.grid.Column = slices.Index(st.Scenarios, finding.Scenario), len(st.Runtimes)
+	if finding.Runtime != "" {
+		s.grid.Column = slices.Index(st.Runtimes, finding.Runtime)
 	}
 }
 
-func (s *Screen) advice(r row) string {
-	what, open := s.nextStep()
-	switch {
-	case open != nil:
-		return "enter opens " + what + wording.If(r.waivable(), "; w waives it")
-	case r.waivable():
-		return "w waives it"
-	case r.group.Blocks && r.Runtime != "":
-		return "Run every required runtime in one sweep, or change the release section of the configuration."
+// Keys implements screen.Screen.
+func (s *Screen) Keys() []keys.Group {
+	st, pair := s.standing(), s.pair()
+	unread := keys.Unless(len(st.Scenarios) > 0, "nothing has been read yet")
+	if s.lacksSkill() {
+		unread = "there is no skill; f asks for its folder"
 	}
-	return ""
+	onlyOnTab := cmp.Or(keys.Unless(s.run == nil, "new cells go in a new run; the Release tab counts them all"), unread)
+	noMissing := cmp.Or(onlyOnTab, keys.Unless(len(st.Missing) > 0, release.ErrNothingMissing.Error()), s.session.Busy())
+	noRetry := cmp.Or(onlyOnTab, keys.Unless(pair.Runtime != "", "parity is not a cell"), s.session.Busy())
+	noNext := cmp.Or(unread, keys.Unless(len(st.Blockers) > 0, "nothing blocks the release"))
+	noWaiver := cmp.Or(unread, keys.Unless(s.waivable().Waivable(), "only a failure or a parity difference that blocks can be waived"))
+	noManual := cmp.Or(unread, keys.Unless(len(st.byHand) > 0, "the release requires no manual runtime"))
+	open, noOpen := s.opener()
+	askForSkill := func() { s.session.AskForSkill(func() {}) }
+	return []keys.Group{{Title: "Release", Bindings: []keys.Binding{
+		{Keys: "n", Help: "Go to the next thing to rule on, read or hand in", Footer: "next", Why: noNext, Do: s.goToNext},
+		{Keys: "r", Help: "Run the cells that are missing", Footer: "run missing", Why: noMissing, Do: s.runMissing},
+		{Keys: "R", Help: "Retry the cell; its earlier trials still count", Footer: "retry", Why: noRetry, Do: s.retry},
+		{Keys: "enter", Help: "Open the cell's trials, or the runtimes' work side by side", Footer: "open", Why: cmp.Or(unread, noOpen), Do: func() { open() }},
+		{Keys: "w", Help: "Waive the failure or the parity difference, with a reason", Footer: "waive", Why: noWaiver, Do: s.askReason},
+		{Keys: "s", Help: "Spot-check: read the cells that are required", Why: unread, Do: func() { s.spotCheck(recordings.Key{}) }},
+		{Keys: "m", Help: "Begin or continue a sitting with a manual runtime", Why: noManual, Do: s.beginSitting},
+		{Keys: "H", Help: "Write the HTML report", Footer: "report", Why: unread, Do: s.writeReport},
+		{Keys: "P", Help: "Write the procedures of the manual runtimes", Why: noManual, Do: s.writeProcedures},
+		{Keys: "f", Help: "Choose the skill's folder", Footer: wording.If(s.lacksSkill(), "skill folder"), Do: askForSkill},
+		s.session.CancelKey(),
+	}}, keys.Move(&s.grid.Rows, keys.Columns(s.grid.MoveColumn), keys.Details(&s.details), []keys.Binding{
+		{Keys: "]", Help: "Scroll Next down", Do: func() { s.next.Move(3) }},
+		{Keys: "[", Help: "Scroll Next up", Do: func() { s.next.Move(-3) }},
+	})}
 }

@@ -1,14 +1,14 @@
-// Package spotcheck lets a person page through what a run's cells wrote, and
-// accept or reject each. Checks see structure; only a reader sees empty prose.
+// Package spotcheck lets a person page through the cells that a release asks them
+// to read, and accept or reject each. Checks see structure; only a reader sees empty prose.
 package spotcheck
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/bench/release"
-	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
@@ -21,111 +21,106 @@ import (
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
 )
 
-// Screen is the graded cells of one run, with one page of one of them in view.
+// Screen is the cells to read, with one page of one of them in view.
 type Screen struct {
-	session   *session.Session
-	recording *recordings.Recording
-	// chosen is the cell to open on, or the zero key for the first that is not signed off.
-	chosen recordings.Key
+	session *session.Session
+	source  Source
+	// first is the cell to open on, and chosen the id of the one in view.
+	first  recordings.Key
+	chosen string
+	// listsAll is set while the cells that need no reading are listed too.
+	listsAll bool
 
-	graded task.Query[int, graded]
+	all    task.Query[int, []release.Reading]
+	listed []release.Reading
 	work   task.Query[string, cellWork]
 	cells  pane.List
 	pages  pane.List
 	doc    *document.Pane
-	notes  pane.Text
+	prompt pane.Text
 	// onCells is set while the list of cells has the focus, and not the document.
 	onCells bool
 }
 
-type graded struct {
-	cells     []recordings.Cell
-	decisions recordings.Decisions
-}
-
-// cellWork is a cell's work as pages: each file that changed, and then the reply.
-type cellWork struct {
-	// cell is the attempt whose work this is, and so the one that a sign-off is for.
-	cell    recordings.Cell
-	reply   string
-	changes []tree.Change
-	video   string
-}
-
-// New opens on a cell or, for the zero key, on the first that is not signed off.
+// New is Of for the cells of one run.
 func New(sess *session.Session, recording *recordings.Recording, key recordings.Key) *Screen {
-	s := &Screen{session: sess, recording: recording, chosen: key, doc: document.New(sess)}
-	s.cells.OnSelect = func() { s.chosen, s.pages.Index = s.cell().Key, 0 }
+	return Of(sess, ofRun(recording), key)
+}
+
+// Of opens on a cell or, for the zero key, on the first that is not signed off.
+func Of(sess *session.Session, source Source, key recordings.Key) *Screen {
+	s := &Screen{session: sess, source: source, first: key, doc: document.New(sess)}
+	s.cells.OnSelect = func() { s.chosen, s.pages.Index, s.prompt.Top = idOf(s.reading()), 0, 0 }
 	return s
 }
 
-func (s *Screen) readGraded(context.Context) (g graded, err error) {
-	for cell := range s.recording.Cells() {
-		if cell.Status.Graded() && cell.Arm == recordings.WithSkill {
-			g.cells = append(g.cells, cell)
-		}
-	}
-	g.decisions, err = s.recording.Decisions()
-	return g, err
+// Runtime names that of the cell in view, for the header.
+func (s *Screen) Runtime() string {
+	cell := s.reading().Cell
+	return wording.If(cell.Runtime != "", wording.Runtime(cell.Runtime, cell.Source))
 }
 
 func (s *Screen) refresh() {
-	if s.graded.Want(s.session.Tasks(), s.session.Generation(), s.readGraded) {
-		s.cells.Index = slices.IndexFunc(s.graded.Value.cells, func(cell recordings.Cell) bool { return cell.Key == s.chosen })
-		if s.cells.Index < 0 {
-			s.cells.Index = max(0, s.unsignedAfter(-1))
-		}
-		s.chosen = s.cell().Key
+	b := s.session.Bench
+	load := func(ctx context.Context) ([]release.Reading, error) { return s.source(ctx, b) }
+	if s.all.Want(s.session.Tasks(), s.session.Generation(), load) {
+		s.relist()
 	}
-	cell, store := s.cell(), s.recording.Store()
-	if cell.Status == "" {
+	if r := s.reading(); r.Recording != nil {
+		s.work.Want(s.session.Tasks(), idOf(r), func(context.Context) (cellWork, error) { return readWork(r) })
+	}
+}
+
+// relist keeps the cursor on its cell. What is signed off stays listed, so that it can be looked at again.
+func (s *Screen) relist() {
+	s.listed = slices.DeleteFunc(slices.Clone(s.all.Value), func(r release.Reading) bool { return !s.listsAll && !r.Required && isUnsigned(r) })
+	index := slices.IndexFunc(s.listed, func(r release.Reading) bool { return idOf(r) == s.chosen })
+	if index >= 0 {
+		s.cells.Index = index
 		return
 	}
-	s.work.Want(s.session.Tasks(), attemptOf(cell), func(context.Context) (cellWork, error) {
-		work, err := store.WorkWithoutTranscript(cell)
-		w := cellWork{cell: cell, reply: work.Reply, changes: tree.Diff(work.Start, work.End)}
-		if video := cell.Video(); video != nil {
-			w.video, _ = store.VideoPath(*video) // the release check reports one that is lost
-		}
-		return w, err
-	})
+	needsWord := func(r release.Reading) bool { return isUnsigned(r) || !r.Signoff.Accepted }
+	index = slices.IndexFunc(s.listed, func(r release.Reading) bool { return r.Cell.Key == s.first && needsWord(r) })
+	if index < 0 {
+		index = slices.IndexFunc(s.listed, isUnsigned)
+	}
+	s.cells.Index = max(0, index)
+	s.cells.OnSelect()
 }
 
-func (s *Screen) cell() recordings.Cell { return pane.At(s.graded.Value.cells, s.cells.Index) }
-
-func attemptOf(cell recordings.Cell) string { return fmt.Sprint(cell.Key, "#", cell.Attempt) }
+func (s *Screen) reading() release.Reading { return pane.At(s.listed, s.cells.Index) }
 
 // loaded reports whether the pages are those of the cell under the cursor.
-func (s *Screen) loaded() bool { return s.work.Holds(attemptOf(s.cell())) && s.work.Err == nil }
-
-// unsignedAfter finds the next cell that has no sign-off, or returns -1.
-func (s *Screen) unsignedAfter(index int) int {
-	return pane.NextIndex(s.graded.Value.cells, index, s.unsigned)
-}
-
-func (s *Screen) unsigned(cell recordings.Cell) bool {
-	_, signed := s.graded.Value.decisions.SignoffOf(cell)
-	return !signed
-}
+func (s *Screen) loaded() bool { return s.work.Holds(idOf(s.reading())) && s.work.Err == nil }
 
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
-	unread := keys.Unless(s.loaded() && s.graded.Err == nil, "no cell's work is in view")
-	open := func() { s.session.Push(scenario.Recorded(s.session, s.recording, s.cell().Key)) }
+	r := s.reading()
+	unread := keys.Unless(s.loaded() && s.all.Err == nil, "no cell's work is in view")
+	noVideo := keys.Unless(r.Cell.Video() != nil, "this cell has no video")
+	noCell := cmp.Or(unread, keys.Unless(!r.Cell.Replaced(), "a later hand-in has replaced this one"))
+	open := func() { s.session.Push(scenario.Recorded(s.session, r.Recording, r.Cell.Key)) }
+	listAll := func() {
+		s.listsAll = !s.listsAll
+		s.relist()
+	}
 	var mover keys.Mover = s.doc
 	if s.onCells {
 		mover = &s.cells
 	}
 	return []keys.Group{{Title: "Spot-check", Bindings: []keys.Binding{
-		{Keys: "a", Help: "Accept the cell, with a note", Footer: "accept", Why: unread, Do: func() { s.signOff("Accept", false) }},
-		{Keys: "r", Help: "Reject the cell, with a note", Footer: "reject", Why: unread, Do: func() { s.signOff("Reject", true) }},
+		{Keys: "a", Help: "Accept the cell, and go to the next", Footer: "accept", Why: unread, Do: func() { s.signOff(r, release.Opinion{}) }},
+		{Keys: "A", Help: "Accept the cell, with a note", Why: unread, Do: func() { s.askNote("Accept", false) }},
+		{Keys: "r", Help: "Reject the cell, with a note", Footer: "reject", Why: unread, Do: func() { s.askNote("Reject", true) }},
+		{Keys: "o", Help: "Open the cell's video", Footer: "video", Why: noVideo, Do: s.openVideo},
 		{Keys: "right l", Help: "The next file; after the reply, the next cell", Footer: "next file", Do: s.nextPage},
 		{Keys: "left h", Help: "The previous file", Do: func() { s.pages.Move(-1) }},
 		{Keys: "]", Help: "The next cell", Footer: "next cell", Do: func() { s.cells.Move(1) }},
 		{Keys: "[", Help: "The previous cell", Do: func() { s.cells.Move(-1) }},
+		{Keys: "e", Help: "List every graded cell, or only those that are required", Do: listAll},
 		{Keys: "tab shift+tab", Help: "Move through the cells, or the document", Do: func() { s.onCells = !s.onCells }},
-		{Keys: "enter", Help: "Open the cell, with its checks", Why: unread, Do: open},
-	}}, s.doc.Keys(), keys.Move(mover)}
+		{Keys: "enter", Help: "Open the cell, with its checks", Why: noCell, Do: open},
+	}}, s.doc.Keys(), keys.Move(mover, keys.Details(&s.prompt))}
 }
 
 func (s *Screen) nextPage() {
@@ -136,102 +131,41 @@ func (s *Screen) nextPage() {
 	}
 }
 
-func (s *Screen) signOff(verb string, reject bool) {
+func (s *Screen) askNote(verb string, reject bool) {
 	const text = "Say what you saw, if you like. The sign-off holds your name, the time and this content's hash."
-	cell := s.work.Value.cell
-	s.session.Ask(&dialog.Input{Title: verb + " " + s.title(cell), Text: text, Prompt: "Note ", Submit: func(note string) {
-		s.session.Write("signing off", "Cannot sign off", func(context.Context) (func(), error) {
-			signoff, err := release.SignOff(s.session.Bench, s.recording, cell, release.Opinion{Reject: reject, Note: note})
-			return func() {
-				s.session.Say(s.title(cell) + ": " + signoff.String())
-				if next := s.unsignedAfter(s.cells.Index); next >= 0 && s.cell().Key == cell.Key {
-					s.cells.Move(next - s.cells.Index)
-				}
-			}, err
-		})
-	}})
+	r := s.reading()
+	submit := func(note string) { s.signOff(r, release.Opinion{Reject: reject, Note: note}) }
+	s.session.Ask(&dialog.Input{Title: verb + " " + title(r), Text: text, Prompt: "Note ", Submit: submit})
 }
 
-// Draw implements screen.Screen.
-func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
-	s.refresh()
-	if len(s.graded.Value.cells) == 0 || s.graded.Err != nil {
-		inside := c.Placeholder(area, "Spot-check", s.graded.Err, "Restore the file, and press ctrl+l.")
-		if s.graded.Ready && s.graded.Err == nil {
-			c.Empty(inside, "This run has no graded cell", "Resume it, or hand in its manual cells.")
-		}
-		return
-	}
-	cell := s.cell()
-	status, text := s.opinion(cell)
-	name := c.Dots(c.Title.Render(pane.Safe(s.title(cell))), c.Status(cell.Status).Render(pane.Safe(string(cell.Status))))
-	area = c.StatusLine(area, name, wording.Status(c.Theme, status, text))
-	side, page := area.Left(pane.Clamp(area.W*3/10, 28, 46))
-	cells, pages := side.Top(min(len(s.graded.Value.cells)+2, side.H*3/5))
-	s.drawCells(c, cells)
-	if !s.loaded() {
-		c.Box(pages, pane.Box{Title: "Files"})
-		c.Placeholder(page, "", s.work.Err, "This cell's work cannot be read; ] goes to the next.")
-		return
-	}
-	changes := s.work.Value.changes
-	box := pane.Box{Title: "Files", Note: c.Mutedf("%d of %d", min(s.pages.Index, len(changes))+1, len(changes)+1)}
-	s.pages.DrawRows(c, c.Box(pages, box), len(changes)+1, false, func(i int) string {
-		if i == len(changes) {
-			return wording.Message(c.Theme, "Reply")
-		}
-		return wording.File(c.Theme, changes[i])
-	})
-	s.drawPage(c, page)
-}
-
-func (s *Screen) title(cell recordings.Cell) string {
-	info, _ := s.recording.Suite.Scenario(cell.Scenario)
-	trial := wording.If(s.recording.Plan.Trials > 1, fmt.Sprintf("trial %d", cell.Trial))
-	return wording.List(info.Label()+" on "+score.ColumnOf(cell).Label(), trial)
-}
-
-// opinion is a cell's sign-off, as a status and a text.
-func (s *Screen) opinion(cell recordings.Cell) (recordings.Status, string) {
-	signoff, signed := s.graded.Value.decisions.SignoffOf(cell)
-	switch {
-	case !signed && !release.Real(cell):
-		return recordings.Skipped, "never counts for a release"
-	case !signed:
-		return recordings.Skipped, "not signed off"
-	case signoff.Accepted:
-		return recordings.Pass, signoff.String()
-	}
-	return recordings.Fail, signoff.String()
-}
-
-func (s *Screen) drawCells(c *pane.Canvas, area pane.Rect) {
-	cells := s.graded.Value.cells
-	signed := len(slices.DeleteFunc(slices.Clone(cells), s.unsigned))
-	box := pane.Box{Title: "Signed off", Note: c.Mutedf("%d of %d", signed, len(cells)), Focused: s.onCells}
-	box.Focus = func() { s.onCells = true }
-	s.cells.DrawRows(c, c.Box(area, box), len(cells), s.onCells, func(i int) string {
-		status, _ := s.opinion(cells[i])
-		trial := wording.If(s.recording.Plan.Trials > 1, fmt.Sprintf(" #%d", cells[i].Trial))
-		return c.Mark(status) + " " + pane.Safe(cells[i].Scenario+" "+score.ColumnOf(cells[i]).Label()+trial)
+func (s *Screen) signOff(r release.Reading, opinion release.Opinion) {
+	b := s.session.Bench
+	s.session.Write("signing off", "Cannot sign off", func(context.Context) (func(), error) {
+		signoff, err := release.SignOff(b, r.Recording, r.Cell, opinion)
+		return func() {
+			// The next key may come before the list is read again.
+			if i := slices.IndexFunc(s.listed, func(other release.Reading) bool { return other.Is(r.Entry) }); i >= 0 {
+				s.listed[i].Signoff = &signoff
+			}
+			next := pane.NextIndex(s.listed, s.cells.Index, isUnsigned)
+			s.session.Say(title(r) + ": " + signoff.String() + wording.If(next < 0, ". That was the last; esc goes back."))
+			if next >= 0 && s.chosen == idOf(r) {
+				s.cells.Move(next - s.cells.Index)
+			}
+		}, err
 	})
 }
 
-func (s *Screen) drawPage(c *pane.Canvas, area pane.Rect) {
-	work := s.work.Value
-	sheet := c.Sheet(area.Inset(1, 1))
-	sheet.Warn(work.cell.Warnings...)
-	content := document.Reply(work.reply)
-	if s.pages.Index < len(work.changes) {
-		change := work.changes[s.pages.Index]
-		content = document.File(change.Before, change.After)
-	} else if work.video != "" {
-		sheet.Field("Video", pane.Safe(work.cell.Video().Name+": "+work.video))
-	}
-	if len(sheet.Lines) > 0 {
-		area = s.notes.DrawAbove(c, area, pane.Box{Title: "Notes"}, sheet.Lines)
-	}
-	content.Key = fmt.Sprint(s.work.Version, "/", s.pages.Index)
-	s.doc.Show(content)
-	s.doc.Draw(c, area, pane.Box{Focused: !s.onCells, Focus: func() { s.onCells = false }})
+func (s *Screen) openVideo() {
+	r, tasks := s.reading(), s.session.Tasks()
+	s.session.Write("copying the video", "Cannot open the video", func(context.Context) (func(), error) {
+		path, err := copyVideo(r.Recording.Store(), *r.Cell.Video())
+		return func() {
+			tasks.AtExit(func() string {
+				tree.Remove(filepath.Dir(path))
+				return ""
+			})
+			s.session.Open(path)
+		}, err
+	})
 }
