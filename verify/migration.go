@@ -61,8 +61,11 @@ func (m *Migration) Changes(work *Work) []ArtifactChange {
 	return work.migrated.get(key, func() []ArtifactChange { return m.readChanges(work) })
 }
 
+// OldRecord returns the record that chose the old thing at the start, or nil.
+func (m *Migration) OldRecord(work *Work) *artifact.Document { return m.Records.standing(work, m.From) }
+
 func (m *Migration) readChanges(work *Work) (changes []ArtifactChange) {
-	old, sources := m.Records.standing(work, m.From), m.findingSources(work)
+	old, sources := m.OldRecord(work), m.findingSources(work)
 	for _, was := range work.Before().Documents {
 		isArtifact := was.Type != nil || was.ID != ""
 		if !isArtifact || was.Is(m.Reviews) || was == old || m.From.First(was.Units()) == nil {

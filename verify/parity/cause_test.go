@@ -35,6 +35,9 @@ func TestFailuresAccountForTheDifferencesThatTheyCause(t *testing.T) {
 			return suite.Grade(scenario, verify.Input{Start: scenario.Start.Tree, Outcome: work}, false)
 		}
 		_, right := grade(scenario.Answers.Reference.Changes, scenario.Answers.Reference.Reply)
+		if _, flawed := grade(scenario.Answers.Flawed.Changes, scenario.Answers.Flawed.Reply); differences(right, flawed) == "" {
+			t.Errorf("%s: the flawed answer agrees with the reference", scenario.ID)
+		}
 		results, nothing := grade(nil, "")
 		if differences(right, nothing) == "" {
 			t.Errorf("%s: doing nothing agrees with the reference", scenario.ID)

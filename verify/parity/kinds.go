@@ -29,7 +29,8 @@ func kinds() map[string]reducer {
 	}
 }
 
-// migration compares what became of each artifact that a change affects. What became of the others is a deviation.
+// migration compares what became of each artifact that a change affects, and of the old record.
+// What became of the others is a deviation.
 type migration struct {
 	verify.Migration `yaml:",inline"`
 }
@@ -40,10 +41,11 @@ func (m *migration) reduce(work *verify.Work, shape *draft) {
 		// Parity depends on files alone, so a finding in the reply does not count.
 		found[change.Was.Path] = change.Finding != nil && change.Finding.Path != verify.InReply
 	}
+	old := m.OldRecord(work)
 	for _, was := range work.Before().Documents {
 		_, affected := found[was.Path]
 		note := shape.may
-		if affected {
+		if affected || was == old {
 			note = shape.must
 		}
 		name := displayName(was)
