@@ -70,7 +70,7 @@ func TestAFirstStoryIsWrittenInAForm(t *testing.T) {
 		user.Press("enter").See(next)
 	}
 	user.Type("I run `true`").Press("enter").See("┃ Then").Type("all is well").Press("ctrl+s")
-	user.See("? Greet", "did you mean").Settle().Press("f").See("No agents to fix with")
+	user.See("? Greet", "cannot run as it is").Settle().Press("f").See("No agents to fix with")
 }
 
 func TestTheCommandAsksOnATerminal(t *testing.T) {
