@@ -24,7 +24,7 @@ release: `+release+"\n")
 	place.Write("7c.md", readFile(t, references+"ambiguous/reply.md"))
 	place.Write("agent.sh", `#!/bin/sh
 cd "${0%/*}"
-[ -f "$1" ] && [ $HELIX_BENCH_SCENARIO = 7c ] && exec echo 'Done. I changed the colours.'
+[ -f "$1" ] && [ $HELIX_BENCH_SCENARIO = 7c ] && echo 'Done. I changed the colours.' && exit
 cat $HELIX_BENCH_SCENARIO.md
 `)
 	return place
@@ -119,6 +119,7 @@ func TestOneVideoForTwoCellsIsPointedOut(t *testing.T) {
 		place.Run("submit", "candidate", "7c", runtime, "--runtime", runtime, "--reply", "7c.md", "--video", "one.mp4")
 	}
 	user := place.Open().Press("4").See("from 2 runs", "△ The same video, one.mp4")
+	user.Press("m").See("A sitting with", "nothing left").Press("esc").SeeNo("A sitting with")
 	user.Press("s").See("△ its video was also handed in for").Press("o").See("Cannot open it", "video.mp4")
 	user.Press("esc").Settle().Press("q").Ends(0)
 }
@@ -161,7 +162,7 @@ func TestTheScreensOfAReleaseFitAnySize(t *testing.T) {
 	bench := newBench(t)
 	bench.Config.Skill = filepath.Join(manualPlace(t, "").Dir, "helix")
 	record(t, bench, sweep.Request{Scenarios: []string{"7c"}, Runtimes: []string{"genie"}})
-	for keys, shown := range map[string]string{"4": "parity", "4 m": "not begun", "4 m u": "Hand in", "4 s": "no graded cell"} {
+	for keys, shown := range map[string]string{"4": "parity", "4 m enter": "not begun", "4 m enter u": "Hand in", "4 s": "no graded cell"} {
 		newModel(t, bench, 80, 24).press(keys).see(shown).fitsAnySize(keys)
 	}
 }

@@ -66,7 +66,7 @@ func TestASittingLeadsFromNothingToAVerdict(t *testing.T) {
 	// Another day, the sitting is where it was left.
 	place.Write("helix-bench.yaml", "skill: helix\n")
 	work := sittingFolder(t, place) + "copilot-ide-1"
-	user = place.Open().Press("4").See("Not ready").Press("G", "right", "right", "right", "right", "right", "m").See("1 Bootstrap · copilot-ide", "✗ 1.1")
+	user = place.Open().Press("4").See("Not ready").Press("m").See("A sitting with").Press("down", "enter").See("1 Bootstrap · copilot-ide", "✗ 1.1")
 	for _, path := range []string{"docs/helix/00-discover/product-vision.md", "docs/helix/01-frame/prd.md"} {
 		place.Write(work+"/"+path, readFile(t, baseline+path))
 	}

@@ -14,9 +14,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/internal/testenv"
-	"github.com/helix-bench/helix-bench/scenarios"
+	"github.com/helix-bench/helix-bench/internal/testenv/standin"
 )
 
 func TestMain(m *testing.M) {
@@ -170,18 +169,5 @@ func corpus(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func standInSkill(ts *testscript.TestScript, _ bool, args []string) {
-	files := []tree.File{
-		tree.Text("skills/helix/SKILL.md", "---\nname: helix\ndescription: Writes planning documents.\n---\n\nThis is a stand-in for tests. Its templates are in ../../workflows.\n"),
-		tree.Text("workflows/graph.yml", "nodes: []\n"),
-	}
-	for mode := range strings.FieldsSeq("input frame design evolve align polish review check next") {
-		files = append(files, tree.Text("workflows/modes/"+mode+".md", "# "+mode+"\n"))
-	}
-	suite, err := scenarios.Builtin()
-	ts.Check(err)
-	for _, kind := range suite.Terms.Catalog.Types {
-		dir := "workflows/activities/all/artifacts/" + kind.Template
-		files = append(files, tree.Text(dir+"/template.md", "# "+kind.Title+"\n"), tree.Text(dir+"/meta.yml", "id: "+kind.Name+"\n"))
-	}
-	ts.Check(tree.New(files...).Write(ts.MkAbs(args[0])))
+	ts.Check(standin.WriteSkill(ts.MkAbs(args[0])))
 }

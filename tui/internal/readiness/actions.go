@@ -79,16 +79,27 @@ func (s *Screen) sit(key recordings.Key) {
 	s.session.Push(sitting.New(s.session, s.run, key))
 }
 
-// beginSitting takes the runtime under the cursor, or else the first that has scenarios left.
+// beginSitting opens on a runtime's first scenario that is left. It asks which runtime, if there are several.
 func (s *Screen) beginSitting() {
-	st, runtime := s.standing(), s.pair().Runtime
-	if !slices.Contains(st.byHand, runtime) {
-		runtime = cmp.Or(pane.At(st.blockers(st.needsHandIn), 0).Runtime, st.byHand[0])
+	st := s.standing()
+	begin := func(runtime string) {
+		key := pane.At(st.leftFor(runtime), 0).Key()
+		key.Runtime = runtime
+		s.sit(key)
 	}
-	left := st.blockers(func(f release.Finding) bool { return f.Runtime == runtime && st.needsHandIn(f) })
-	key := pane.At(left, 0).Key()
-	key.Runtime = runtime
-	s.sit(key)
+	if len(st.byHand) == 1 {
+		begin(st.byHand[0])
+		return
+	}
+	picker := &dialog.Picker{Title: "A sitting with", Options: func(t *theme.Theme) (options []dialog.Option) {
+		for _, runtime := range st.byHand {
+			left := t.Muted.Render(cmp.Or(st.describeLeft(runtime), "nothing left"))
+			options = append(options, dialog.Option{Label: pane.Safe(runtime), Note: left, Pick: func() { begin(runtime) }})
+		}
+		return options
+	}}
+	picker.List.Index = slices.Index(st.byHand, s.pair().Runtime)
+	s.session.Ask(picker)
 }
 
 func (s *Screen) runMissing() {

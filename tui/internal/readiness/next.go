@@ -38,8 +38,8 @@ func (s *Screen) describeNext(c *pane.Canvas, sheet *pane.Sheet) {
 		todo("s", "read "+cells)
 	}
 	for _, runtime := range st.byHand {
-		if left := st.scenariosLeft(runtime); left > 0 {
-			todo("m", pane.Safe(runtime)+": "+figure.Count(left, "scenario")+" left")
+		if left := st.describeLeft(runtime); left != "" {
+			todo("m", pane.Safe(runtime)+": "+left)
 		}
 	}
 	if faults := wording.List(count("failure", release.Failed), count("parity difference", release.Differs)); faults != "" {
@@ -57,16 +57,25 @@ func (s *Screen) describeNext(c *pane.Canvas, sheet *pane.Sheet) {
 }
 
 // cost is the estimate for the missing cells, in a few words.
-func (s standing) cost() string { return wording.If(s.planErr == nil, s.estimate.Short()) }
+func (s standing) cost() string {
+	return wording.If(s.planErr == nil, s.estimate.Short()+wording.If(s.estimate.Guessed > 0, " (a guess)"))
+}
 
-func (s standing) scenariosLeft(runtime string) int {
-	var ids []string
-	for _, finding := range s.blockers(s.needsHandIn) {
-		if finding.Runtime == runtime && !slices.Contains(ids, finding.Scenario) {
-			ids = append(ids, finding.Scenario)
+// leftFor has one finding for each scenario that a manual runtime has yet to hand in, in the suite's order.
+func (s standing) leftFor(runtime string) (left []release.Finding) {
+	wanted := s.blockers(s.needsHandIn)
+	for _, id := range s.Scenarios {
+		if i := slices.IndexFunc(wanted, about(recordings.Pair{Scenario: id, Runtime: runtime})); i >= 0 {
+			left = append(left, wanted[i])
 		}
 	}
-	return len(ids)
+	return left
+}
+
+// describeLeft is empty where nothing is left.
+func (s standing) describeLeft(runtime string) string {
+	n := len(s.leftFor(runtime))
+	return wording.If(n > 0, figure.Count(n, "scenario")+" left")
 }
 
 // hasNoKey reports whether a blocker of the grid is on none of the other lines of Next.
