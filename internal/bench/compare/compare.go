@@ -58,9 +58,13 @@ type Result struct {
 	SkillDiff   string                `json:"skill_diff"`
 	// Examples has one for each criterion whose rate fell, regressions first.
 	Examples []Example `json:"examples"`
+
+	// Earlier and Later are what was compared.
+	Earlier Side `json:"-"`
+	Later   Side `json:"-"`
 }
 
-// Example is a cell that passed a check before, and one that fails it after.
+// Example is a cell that passed a check before, and one that fails it after. ExampleOf a criterion that did not fall has other verdicts.
 type Example struct {
 	score.Shift `json:"criterion"`
 	Passing     Witness `json:"before"`
@@ -80,6 +84,7 @@ type Witness struct {
 func Of(before, after Side) (Result, error) {
 	comparison, err := score.Compare(before.Card(), after.Card())
 	result := Result{Comparison: comparison, SkillBefore: before.Run.Skill, SkillAfter: after.Run.Skill, Examples: []Example{}}
+	result.Earlier, result.Later = before, after
 	bothHaveSkills := before.Run.Skill != nil && after.Run.Skill != nil
 	switch {
 	case !bothHaveSkills || before.Run.Skill.Hash == after.Run.Skill.Hash:
@@ -97,34 +102,73 @@ func Of(before, after Side) (Result, error) {
 			}
 		}
 	}
-	result.findWitnesses(before, after)
+	result.findWitnesses(result.Examples)
 	return result, err
 }
 
-// findWitnesses takes the first cell of each side that will do, or a later one that is sure.
-func (r *Result) findWitnesses(before, after Side) {
-	if len(r.Examples) == 0 {
+// ExampleOf finds an example for any of the Shifts. A side on which no cell has the check gets the zero Witness.
+func (r Result) ExampleOf(shift score.Shift) Example {
+	examples := []Example{{Shift: shift}}
+	r.findWitnesses(examples)
+	return examples[0]
+}
+
+// findWitnesses reads each side once. For a rate that fell it looks for a pass and then a failure, and for one that rose, the reverse.
+func (r Result) findWitnesses(examples []Example) {
+	if len(examples) == 0 {
 		return
 	}
-	pairsAny := len(before.Run.Plan.Runtimes) == 1 && len(after.Run.Plan.Runtimes) == 1
-	offer := func(witness *Witness, shift score.Shift, entry recordings.Entry, status verify.Status) {
-		cell := entry.Cell
-		inColumn := cell.Scenario == shift.Scenario && cell.Arm == shift.Arm && (cell.Runtime == shift.Runtime || pairsAny)
-		i := slices.IndexFunc(cell.Checks, func(check verify.Result) bool { return check.ID == shift.Check && check.Status == status })
-		if inColumn && i >= 0 && cell.Status.Graded() && (witness.Run == "" || witness.Check.Unsure) {
-			*witness = Witness{Run: entry.Recording.ID, Key: cell.Key, Check: cell.Checks[i], Entry: entry}
+	for entry := range r.Earlier.Cells {
+		for i, example := range examples {
+			rose := example.After.Rate() > example.Before.Rate()
+			r.offer(&examples[i].Passing, example.Shift, entry, !rose)
 		}
 	}
-	for entry := range before.Cells {
-		for i := range r.Examples {
-			offer(&r.Examples[i].Passing, r.Examples[i].Shift, entry, verify.Pass)
+	for entry := range r.Later.Cells {
+		for i, example := range examples {
+			r.offer(&examples[i].Failing, example.Shift, entry, !example.Fell())
 		}
 	}
-	for entry := range after.Cells {
-		for i := range r.Examples {
-			offer(&r.Examples[i].Failing, r.Examples[i].Shift, entry, verify.Fail)
-		}
+}
+
+// offer keeps the first cell that passes or fails as wanted and is sure of it, or else the one that comes nearest.
+func (r Result) offer(witness *Witness, shift score.Shift, entry recordings.Entry, wantsPass bool) {
+	cell := entry.Cell
+	pairsAny := len(r.Earlier.Run.Plan.Runtimes) == 1 && len(r.Later.Run.Plan.Runtimes) == 1
+	inColumn := cell.Scenario == shift.Scenario && cell.Arm == shift.Arm && (cell.Runtime == shift.Runtime || pairsAny)
+	check, found := checkOf(cell, shift.Check)
+	if !inColumn || !found || !cell.Status.Graded() {
+		return
 	}
+	distance := func(check verify.Result) int {
+		switch {
+		case (check.Status == verify.Pass) != wantsPass:
+			return 2
+		case check.Unsure:
+			return 1
+		}
+		return 0
+	}
+	if witness.Run == "" || distance(check) < distance(witness.Check) {
+		*witness = Witness{Run: entry.Recording.ID, Key: cell.Key, Check: check, Entry: entry}
+	}
+}
+
+// checkOf finds a check that was not skipped. The scenario as a whole has its first that blocks, or else its first that passed.
+func checkOf(cell recordings.Cell, id string) (verify.Result, bool) {
+	i := slices.IndexFunc(cell.Checks, func(check verify.Result) bool {
+		switch {
+		case id != score.Overall:
+			return check.ID == id && check.Status != verify.Skip
+		case cell.Status == recordings.Pass:
+			return check.Status == verify.Pass
+		}
+		return check.Blocks()
+	})
+	if i < 0 {
+		return verify.Result{}, false
+	}
+	return cell.Checks[i], true
 }
 
 // Diff is the unified diff of two versions of a skill.

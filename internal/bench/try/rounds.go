@@ -11,6 +11,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/history"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -19,6 +20,8 @@ type rounds struct {
 	*Try
 	options       sweep.RunOptions
 	before, after side
+	// reusable are the baseline's stored cells, with any program and model.
+	reusable []recordings.Entry
 	// cellsRun counts the cells of both sides that were started.
 	cellsRun int
 }
@@ -26,11 +29,14 @@ type rounds struct {
 // side is one version of the skill. Its run grows by a few cells a round.
 type side struct {
 	sweep *sweep.Sweep
+	files tree.Tree
 	// recording is nil until the side has run a cell.
 	recording *recordings.Recording
 	reused    []recordings.Entry
 	made      []recordings.Entry
 }
+
+func newSide(planned *sweep.Sweep) side { return side{sweep: planned, files: planned.SkillFiles()} }
 
 func (s *side) entries() []recordings.Entry { return slices.Concat(s.made, s.reused) }
 
@@ -39,7 +45,7 @@ func (s *side) compared() compare.Side {
 	if entries := s.entries(); len(entries) > 0 {
 		run.ID = entries[0].Recording.ID
 	}
-	return compare.Side{Run: run, Cells: slices.Values(s.entries()), Skill: s.sweep.SkillFiles()}
+	return compare.Side{Run: run, Cells: slices.Values(s.entries()), Skill: s.files}
 }
 
 func graded(entries []recordings.Entry, scenario string) (count int) {
@@ -72,7 +78,8 @@ func (t *Try) stored(ctx context.Context) (entries []recordings.Entry) {
 }
 
 func (r *rounds) run(ctx context.Context) error {
-	stored := r.stored(ctx)
+	r.tell()
+	r.reusable = r.stored(ctx)
 	wanted := map[string]int{}
 	for _, id := range r.scenarios() {
 		wanted[id] = 1
@@ -80,18 +87,9 @@ func (r *rounds) run(ctx context.Context) error {
 	if _, err := r.topUp(ctx, &r.after, wanted); err != nil {
 		return err
 	}
-	// Only now are the program's version and the model known.
 	for _, screened := range r.after.made {
-		now := screened.Cell.Versions
 		if !screened.Cell.Status.Graded() {
 			delete(wanted, screened.Cell.Scenario)
-			continue
-		}
-		for _, entry := range stored {
-			was := entry.Cell.Versions
-			if entry.Cell.Scenario == screened.Cell.Scenario && was.Runtime == now.Runtime && was.Model == now.Model {
-				r.before.reused = append(r.before.reused, entry)
-			}
 		}
 	}
 	for {
@@ -131,17 +129,56 @@ func (r *rounds) topUp(ctx context.Context, s *side, wanted map[string]int) (gai
 	if len(keys) == 0 {
 		return false, nil
 	}
-	s.recording, err = s.sweep.RunMore(ctx, s.recording, keys, r.options)
+	options := r.options
+	options.Observe = func(progress sweep.Progress) {
+		if r.options.Observe != nil {
+			r.options.Observe(progress)
+		}
+		if progress.Phase == sweep.Done {
+			r.take(s, progress.Recording, progress.Key)
+			r.tell()
+		}
+	}
+	earlier := len(s.made)
+	s.recording, err = s.sweep.RunMore(ctx, s.recording, keys, options)
 	if err != nil {
 		return false, err
 	}
 	r.cellsRun += len(keys)
+	// They are taken again, in their order, and with any that ended without a report.
+	s.made = s.made[:earlier]
 	for _, key := range keys {
-		cell := s.recording.Cell(key)
-		s.made = append(s.made, recordings.Entry{Recording: s.recording, Cell: cell})
+		cell := r.take(s, s.recording, key)
 		gained = gained || cell.Status.Graded()
 	}
 	return gained, nil
+}
+
+// take adds a cell that has ended to its side. The edit's first trial tells the program's
+// version and the model, and so which of the baseline's stored cells can be reused.
+func (r *rounds) take(s *side, recording *recordings.Recording, key recordings.Key) recordings.Cell {
+	cell := recording.Cell(key)
+	s.made = append(s.made, recordings.Entry{Recording: recording, Cell: cell})
+	if s != &r.after || key.Trial > 1 || !cell.Status.Graded() {
+		return cell
+	}
+	var others []recordings.Entry
+	for _, entry := range r.reusable {
+		was, now := entry.Cell.Versions, cell.Versions
+		if entry.Cell.Scenario == key.Scenario && was.Runtime == now.Runtime && was.Model == now.Model {
+			r.before.reused = append(r.before.reused, entry)
+		} else {
+			others = append(others, entry)
+		}
+	}
+	r.reusable = others
+	return cell
+}
+
+func (r *rounds) tell() {
+	if r.Interim != nil {
+		r.Interim(r.result())
+	}
 }
 
 // lacking names further cells. A scenario that has had a cell which could not be graded gets none, since the next may end alike.

@@ -34,6 +34,8 @@ type Try struct {
 	Screening *sweep.Sweep
 	// MaxCells is the most that will be run.
 	MaxCells int
+	// Interim, unless nil, is given the comparison so far: at the start, and after each cell. It is never called twice at once.
+	Interim func(Result)
 
 	bench    *bench.Bench
 	request  Request
@@ -95,8 +97,8 @@ func (t *Try) Outlook(ctx context.Context) string {
 
 // Run screens the edit, and follows up on what looks changed. An interrupted try returns ctx's error.
 func (t *Try) Run(ctx context.Context, options sweep.RunOptions) (Result, error) {
-	options = options.SharingBudget(t.request.Budget)
-	r := &rounds{Try: t, options: options, after: side{sweep: t.Screening}, before: side{sweep: t.baseline}}
+	options = options.SharingBudget(t.Screening.Limits().Budget)
+	r := &rounds{Try: t, options: options, after: newSide(t.Screening), before: newSide(t.baseline)}
 	if t.Unchanged() {
 		return r.unchanged(), nil
 	}
