@@ -58,9 +58,9 @@ func agentPlace(t *testing.T, script string) *Place {
 
 // chooseMine picks the last runtime, which is the configured one.
 func chooseMine(user *User) *User {
-	return user.Press("t").See("╭─ Runtime ─").Press("G", "enter").SeeMatch(`\A.* mine\b`)
+	return user.Press("t").See("╭─ Runtime ─").Press("G", "enter").SeeMatch(`\A.*\n?.* mine\b`)
 }
 
 func chooseFlawed(user *User) *User {
-	return user.Press("t").See("╭─ Runtime ─").Press("g", "down", "enter").SeeMatch(`\A.* flawed \(control\)`)
+	return user.Press("t").See("╭─ Runtime ─").Press("g", "down", "enter").SeeMatch(`\A.*\n?.* flawed \(control\)`)
 }

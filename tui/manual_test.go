@@ -10,9 +10,9 @@ import (
 	"github.com/helix-bench/helix-bench/internal/testenv"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/board"
+	"github.com/helix-bench/helix-bench/tui/internal/comparison"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/parity"
-	"github.com/helix-bench/helix-bench/tui/internal/runs"
 	"github.com/helix-bench/helix-bench/tui/internal/scenario"
 	"github.com/helix-bench/helix-bench/tui/internal/screen"
 	"github.com/helix-bench/helix-bench/tui/internal/sitting"
@@ -34,7 +34,7 @@ func screens(m model) []screen.Screen {
 	return append(all,
 		scenario.New(m.session, nil, recordings.Key{}, m.session.Choice),
 		parity.New(m.session, nil, recordings.ScenarioInfo{}),
-		runs.NewComparison(m.session, "", ""),
+		comparison.OfRuns(m.session, "", ""),
 		m.tabs[6].screens[0].(*board.Lanes).Card(),
 		sitting.New(m.session, nil, recordings.Key{}),
 		spotcheck.New(m.session, nil, recordings.Key{}),

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -39,6 +38,7 @@ const tickInterval = 100 * time.Millisecond
 // or else to the screen in view and then to the global keys.
 type root struct {
 	session    *session.Session
+	setup      *screen.Setup
 	tasks      *task.Runner
 	tabs       []tab
 	current    int
@@ -77,7 +77,8 @@ type call func()
 func newRoot(bench *bench.Bench, tasks *task.Runner) *root {
 	m := &root{tasks: tasks, theme: theme.New(true, false)}
 	m.session = session.New(m, bench)
-	project := screen.Project{Host: m, Config: bench.Config, DataDir: bench.Store.Dir(), Runtimes: bench.Runtimes}
+	m.setup = new(setupOf(bench))
+	project := screen.Project{Host: m, Setup: m.setup}
 	m.tabs = []tab{
 		{"Graph", []screen.Screen{graph.New(m.session)}},
 		{"Matrix", []screen.Screen{matrix.New(m.session, "")}},
@@ -91,8 +92,13 @@ func newRoot(bench *bench.Bench, tasks *task.Runner) *root {
 	return m
 }
 
+func setupOf(bench *bench.Bench) screen.Setup {
+	return screen.Setup{Config: bench.Config, DataDir: bench.Store.Dir(), Runtimes: bench.Runtimes}
+}
+
 func (m *root) Init() tea.Cmd {
 	m.refresh()
+	m.session.Watch()
 	for _, tab := range m.tabs {
 		if watcher, ok := tab.screens[0].(watcher); ok {
 			watcher.Watch()
@@ -103,6 +109,9 @@ func (m *root) Init() tea.Cmd {
 
 func (m *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.route(msg)
+	if m.session.ApplyConfig() {
+		*m.setup = setupOf(m.session.Bench)
+	}
 	working := len(m.tasks.Jobs()) > 0
 	if m.quitting && !working {
 		return m, tea.Quit
@@ -185,7 +194,7 @@ func (m *root) topDialog() dialog.Dialog {
 
 func (m *root) draw() {
 	m.canvas = pane.NewCanvas(m.theme, m.width, m.height, time.Now())
-	header, rest := m.canvas.Area.Top(1)
+	header, rest := m.canvas.Area.Top(m.headerHeight())
 	footer, body := rest.Bottom(1)
 	m.screen().Draw(m.canvas, body)
 	m.drawHeader(header)
@@ -199,59 +208,10 @@ func (m *root) draw() {
 	}
 }
 
-// drawHeader leaves out the product's name if the tabs and the status need the room.
-func (m *root) drawHeader(area pane.Rect) {
-	// statusWidth is fixed, so that the tabs stay put when the status changes.
-	const product, statusWidth = " helix-bench ", 30
-	c := m.canvas
-	mark, area := area.Right(2)
-	parts := m.session.Status(c.Theme)
-	if jobs := m.tasks.Jobs(); len(jobs) > 0 {
-		parts = append(parts, c.Accent.Render(pane.Safe(jobs[0].Title)))
-		c.Put(mark, " "+c.Spinner())
-	} else if !m.tasks.Settled() {
-		c.Put(mark, c.Faint.Render(" ∙"))
-	}
-	labels := m.tabLabels(" ")
-	if pane.Width(strings.Join(labels, ""))+statusWidth > area.W {
-		labels = m.tabLabels("")
-	}
-	if pane.Width(product+strings.Join(labels, ""))+statusWidth <= area.W {
-		area = c.Label(area, c.Title.Render(product), nil)
-	}
-	for i, label := range labels {
-		area = c.Label(area, label, func() { m.showTab(i) })
-	}
-	status := parts[0]
-	for _, part := range parts[1:] {
-		if longer := c.Dots(status, part); pane.Width(longer) < area.W {
-			status = longer
-		}
-	}
-	c.Put(area, pane.Spaces(max(1, area.W-pane.Width(status)))+status)
-}
-
-// tabLabels puts a gap before each label. The one in view always has one, inside its highlight.
-func (m *root) tabLabels(gap string) []string {
-	c := m.canvas
-	labels := make([]string, len(m.tabs))
-	for i, tab := range m.tabs {
-		badge := " "
-		if watcher, ok := tab.screens[0].(watcher); ok && watcher.NeedsUser() {
-			badge = c.Warn.Render("•")
-		}
-		label := c.Mutedf("%d", i+1) + " " + tab.name + badge
-		labels[i] = gap + label
-		if i == m.current {
-			labels[i] = c.Tab.Render(" " + pane.Plain(label))
-		}
-	}
-	return labels
-}
-
 func (m *root) View() tea.View {
 	view := tea.NewView(m.canvas.String())
 	view.AltScreen, view.MouseMode = true, tea.MouseModeCellMotion
+	view.WindowTitle = m.session.Run.Title()
 	return view
 }
 

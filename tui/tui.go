@@ -28,7 +28,9 @@ const (
 // returns once the terminal is restored and all that it started has ended, with
 // context.Canceled if ctx or a signal ended it.
 func Run(ctx context.Context, bench *bench.Bench) error {
-	return run(ctx, newRoot(bench, task.NewRunner(context.WithoutCancel(ctx))))
+	m := newRoot(bench, task.NewRunner(context.WithoutCancel(ctx)))
+	m.session.Recall()
+	return run(ctx, m)
 }
 
 func run(ctx context.Context, m *root) error {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -32,6 +33,8 @@ type Bench struct {
 	Secrets redact.Redactor
 	// Version is that of helix-bench.
 	Version string
+	// Options are what it was opened with.
+	Options Options
 }
 
 // Options say where a bench's parts are. Each path may be empty, for its default.
@@ -46,7 +49,7 @@ func Open(ctx context.Context, options Options) (*Bench, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Bench{Config: settings, Version: options.Version}
+	b := &Bench{Config: settings, Version: options.Version, Options: options}
 	if b.Runtimes, err = registry.New(settings.Runtimes, settings.At); err != nil {
 		return nil, err
 	}
@@ -65,6 +68,15 @@ func Open(ctx context.Context, options Options) (*Bench, error) {
 	dataDir, err := datadir.Find(ctx, options.DataDir)
 	b.Store = recordings.NewStore(dataDir)
 	return b, err
+}
+
+// Reopen reads the configuration and the suite again, as another bench. It returns b itself if the configuration is the same.
+func (b *Bench) Reopen(ctx context.Context) (*Bench, error) {
+	settings, err := config.Load(b.Options.Config)
+	if err != nil || reflect.DeepEqual(settings, b.Config) {
+		return b, err
+	}
+	return Open(ctx, b.Options)
 }
 
 func (b *Bench) configuredGaps() ([]scenarios.Gap, error) {

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
-	"github.com/helix-bench/helix-bench/internal/format/figure"
-	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
@@ -15,11 +13,11 @@ import (
 
 // Draw implements screen.Screen.
 func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
-	key := s.session.Key(s.session.Choice.Runtime)
-	load := func(context.Context) (map[string]recordings.Entry, error) {
-		return s.session.Bench.LastResults(key.Name), nil
-	}
-	s.results.Want(s.session.Tasks(), key, load)
+	s.followSuite()
+	key := s.resultsKey()
+	s.results.Want(s.session.Tasks(), key, func(ctx context.Context) (map[string]recordings.Entry, error) {
+		return readResults(ctx, s.session.Bench, key), nil
+	})
 	run := s.session.Run
 	s.following = s.following && run.Active()
 	if s.following && run.Live[run.Newest] != nil && run.Newest.Scenario != "" {
@@ -43,7 +41,8 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	if len(s.matching()) == 0 {
 		c.Empty(c.Box(details, pane.Box{}), "No scenario matches the filter", "Press / and then esc to see them all.")
 	} else {
-		s.details.DrawSheet(c, details, pane.Box{Title: s.chosen.Label()}, s.describe)
+		describe := func(c *pane.Canvas, sheet *pane.Sheet) { s.describe(c, sheet, details.W-4) }
+		s.details.DrawSheet(c, details, pane.Box{Title: s.chosen.Label()}, describe)
 	}
 }
 
@@ -63,43 +62,14 @@ func (s *Screen) drawGraph(c *pane.Canvas, area pane.Rect) {
 }
 
 func (s *Screen) nodeText(c *pane.Canvas, n *node, width int) string {
-	cell := s.last(n.ID).Cell
-	mark := c.Mark(cell.Status)
-	switch {
-	case !s.matches(n):
+	if !s.matches(n) {
 		return "   " + c.Faint.Render(n.label())
-	case s.session.Run.FirstLive(s.key(n)) != nil:
-		mark = c.Spinner()
-	case s.session.Run.Queued[s.key(n)]:
-		mark = c.Muted.Render(wording.Queued)
-	case cell.Reason == recordings.NothingApplies:
-		mark = c.Muted.Render(wording.NothingApplies)
-	case cell.Source == agent.FromRehearsal:
-		mark += c.Warn.Render(rehearsedMark)
-	case cell.Unsure:
-		mark += c.Warn.Render(wording.Unsure)
 	}
+	mark := s.mark(c, n)
 	if n == s.chosen {
 		return c.Cursor(pane.Fit(mark, 2)+c.Strong.Render(n.label()), width, true)
 	}
 	return " " + pane.Fit(mark, 2) + n.label()
-}
-
-// tally counts the passes, and explains the mark of a rehearsal where there is one.
-func (s *Screen) tally(c *pane.Canvas) (legend string) {
-	all := s.session.Bench.Suite.Scenarios
-	passed := 0
-	for _, scenario := range all {
-		if cell := s.last(scenario.ID).Cell; cell.Source == agent.FromRehearsal {
-			legend = c.Warn.Render(rehearsedMark + " rehearsed")
-		} else if cell.Status == recordings.Pass {
-			passed++
-		}
-	}
-	if !s.loaded() || legend != "" && passed == 0 {
-		return legend
-	}
-	return c.Dots(c.Mutedf("%d of %d pass", passed, len(all)), legend)
 }
 
 func (s *Screen) suggestion(c *pane.Canvas) string {
@@ -109,6 +79,8 @@ func (s *Screen) suggestion(c *pane.Canvas) string {
 		return c.Warn.Render(fmt.Sprintf("“%s” matches %d", pane.Clip(pane.Safe(s.filter), 12), len(s.matching())))
 	case s.session.Run.Active() || !s.loaded():
 		return ""
+	case next != nil && s.isStale(next) && s.session.Skill.Dirty && s.whyNoTry() == "":
+		return c.Muted.Render("next: ") + c.Key.Render("e") + c.Accent.Render(" tries the edit")
 	case next != nil:
 		return c.Muted.Render("next: ") + c.Accent.Render(next.label())
 	}
@@ -134,41 +106,10 @@ func (s *Screen) runtimeLines(c *pane.Canvas, width, height int) []string {
 	if len(long) <= height {
 		return long
 	}
-	short := pane.Hang(c.Good.Render("● "), strings.Join(append(ready, "the controls"), ", "), width)
+	short := pane.Hang(c.Good.Render(wording.Installed+" "), strings.Join(append(ready, "the controls"), ", "), width)
 	if len(missing) > 0 {
 		text := c.Muted.Render("not installed: ") + strings.Join(missing, ", ")
 		short = append(short, pane.Hang(c.Mark(recordings.Blocked)+" ", text, width)...)
 	}
 	return short
-}
-
-func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
-	n := s.chosen
-	sheet.Say(pane.Safe(n.Summary))
-	sheet.Gap()
-	if n.Start.About != "" {
-		sheet.Field("Starts from", pane.Safe(n.Start.About)+c.Muted.Render(", "+figure.Count(n.Start.Tree.Len(), "file")))
-	}
-	if n.Chain != "" {
-		sheet.Field("In a chain", "after "+s.node(n.Chain).label())
-	}
-	sheet.Field("Modes", pane.Safe(strings.Join(n.Modes, ", ")))
-	if live := s.session.Run.FirstLive(s.key(n)); live != nil {
-		sheet.Field("Now", live.Status(c))
-	}
-	last := s.last(n.ID)
-	if last.Recording != nil {
-		sheet.Field("Last run", wording.Result(c.Theme, last.Cell))
-		runtime := wording.Runtime(last.Cell.Runtime, last.Cell.Source)
-		sheet.Field("", c.Mutedf("%s, %s", runtime, wording.When(last.Recording.Created, c.Now)))
-		wording.Problems(sheet, last.Cell)
-	} else if s.loaded() {
-		sheet.Field("Last run", c.Muted.Render("none; r runs it"))
-	}
-	sheet.Heading("Criteria")
-	wording.Criteria(sheet, n.Scenario, last.Cell.Checks)
-	if n.Request != "" {
-		sheet.Heading("Prompt")
-		sheet.Quote(printable.Text(strings.TrimSpace(n.Prompt())))
-	}
 }

@@ -8,39 +8,66 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/bench/history"
+	"github.com/helix-bench/helix-bench/internal/bench/try"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tui/internal/checklist"
+	"github.com/helix-bench/helix-bench/scenarios"
+	"github.com/helix-bench/helix-bench/tui/internal/comparison"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/scenario"
 	"github.com/helix-bench/helix-bench/tui/internal/session"
+	"github.com/helix-bench/helix-bench/tui/internal/sitting"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
+	"github.com/helix-bench/helix-bench/tui/internal/wording"
 )
 
 // Screen is the graph beside the details of one scenario.
 type Screen struct {
 	session *session.Session
+	suite   *scenarios.Suite
 	drawing *drawing
 	chosen  *node
 	filter  string
 	details pane.Text
-	results task.Query[session.Key, map[string]recordings.Entry]
+	results task.Query[resultsKey, map[string]recordings.Entry]
+	history task.Query[historyKey, history.History]
 	// following keeps the cursor on the scenario that is running, until the user moves it.
 	following bool
+	// lastTry is nil until one has begun.
+	lastTry *comparison.Screen
 }
 
 // New lays out the suite.
 func New(sess *session.Session) *Screen {
-	s := &Screen{session: sess, drawing: newDrawing(layOut(sess.Bench.Suite))}
-	s.chosen = s.node(sess.Bench.Suite.Scenarios[0].ID)
+	s := &Screen{session: sess}
+	s.followSuite()
 	return s
+}
+
+// followSuite lays the suite out if a reload has replaced it. The cursor stays on its scenario, if that is still there.
+func (s *Screen) followSuite() {
+	suite := s.session.Bench.Suite
+	if suite == s.suite {
+		return
+	}
+	chosen := suite.Scenarios[0]
+	for _, scenario := range suite.All() {
+		if s.chosen != nil && s.chosen.ID == scenario.ID {
+			chosen = scenario
+		}
+	}
+	s.suite, s.drawing = suite, newDrawing(layOut(suite))
+	s.chosen = s.node(chosen.ID)
 }
 
 // Keys implements screen.Screen.
 func (s *Screen) Keys() []keys.Group {
 	none := keys.Unless(len(s.matching()) > 0, "no scenario matches the filter; / changes it")
 	busy := cmp.Or(none, s.session.Busy())
+	noTry := cmp.Or(s.whyNoTry(), s.session.Busy())
+	notTried := keys.Unless(s.lastTry != nil, "nothing has been tried since the workbench started")
 	allPassed := keys.Unless(s.next() != nil, "every scenario has passed on this runtime; t chooses another")
 	toNext := func() {
 		s.filter = ""
@@ -49,9 +76,13 @@ func (s *Screen) Keys() []keys.Group {
 	return []keys.Group{{Title: "Graph", Bindings: []keys.Binding{
 		{Keys: "enter", Help: "Open the scenario, with its last result", Footer: "open", Why: none, Do: s.open},
 		{Keys: "r", Help: "Run the scenario, and watch it", Footer: "run", Why: busy, Do: s.run},
-		{Keys: "w", Help: "Walk the graph: run all that the filter matches", Footer: "walk the graph", Why: busy, Do: s.walk},
+		{Keys: "w", Help: "Walk the graph: run all that the filter matches", Footer: "walk", Why: busy, Do: s.walk},
 		s.session.CancelKey(),
 		s.session.RuntimeKey(),
+		{Keys: "e", Help: "Try the skill's edits against HEAD, on all scenarios", Footer: "try edit", Why: noTry, Do: func() { s.try() }},
+		{Keys: "E", Help: "Try them on this scenario alone", Why: cmp.Or(none, noTry), Do: func() { s.try(s.chosen.ID) }},
+		{Keys: "v", Help: "View the last try, or the one under way", Footer: "view try", Why: notTried, Do: func() { s.session.Push(s.lastTry) }},
+		s.session.SaveSkillKey(),
 		{Keys: "/", Help: "Filter by name, summary or last status", Footer: "filter", Do: s.askFilter},
 		{Keys: "n", Help: "Go to the suggested scenario", Footer: "next", Why: allPassed, Do: toNext},
 	}}, keys.Move(s, keys.Columns(s.moveColumn), keys.Details(&s.details))}
@@ -61,32 +92,9 @@ func (s *Screen) node(id string) *node {
 	return s.drawing.nodes[slices.IndexFunc(s.drawing.nodes, func(n *node) bool { return n.ID == id })]
 }
 
-// loaded reports whether any results of the chosen runtime have arrived.
-func (s *Screen) loaded() bool { return s.results.Key.Name == s.session.Choice.Runtime }
-
-// last is a scenario's newest result on the chosen runtime. Without one, it has no Recording.
-func (s *Screen) last(id string) recordings.Entry {
-	if !s.loaded() {
-		return recordings.Entry{}
-	}
-	return s.results.Value[id]
-}
-
-// next suggests the first scenario that has not passed. A rehearsed pass counts only while rehearsing.
-func (s *Screen) next() *node {
-	for _, scenario := range s.session.Bench.Suite.Scenarios {
-		cell := s.last(scenario.ID).Cell
-		passed := cell.Status == recordings.Pass || cell.Status == recordings.KnownGap
-		counts := cell.Source != agent.FromRehearsal || s.session.Source() == agent.FromRehearsal
-		if !passed || !counts {
-			return s.node(scenario.ID)
-		}
-	}
-	return nil
-}
-
 func (s *Screen) matches(n *node) bool {
-	text := strings.Join([]string{n.Label(), n.Name, n.Summary, string(s.last(n.ID).Cell.Status)}, "\n")
+	status := string(s.last(n.ID).Cell.Status) + wording.If(s.isStale(n), " stale")
+	text := strings.Join([]string{n.Label(), n.Name, n.Summary, status}, "\n")
 	return strings.Contains(strings.ToLower(text), s.filter)
 }
 
@@ -141,23 +149,24 @@ func (s *Screen) open() {
 		s.show(run.Recording, live.Key)
 	case run.Queued[key]:
 		s.show(run.Recording, key)
-	case s.results.Holds(s.session.Key(key.Runtime)):
+	case s.results.Holds(s.resultsKey()):
 		showLast(s.last(key.Scenario))
 	default:
 		// The results in view are out of date.
-		s.session.Tasks().Go(func(context.Context) func() {
-			entry := s.session.Bench.LastResults(key.Runtime)[key.Scenario]
+		wanted := s.resultsKey()
+		s.session.Tasks().Go(func(ctx context.Context) func() {
+			entry := readResults(ctx, s.session.Bench, wanted)[key.Scenario]
 			return func() { showLast(entry) }
 		})
 	}
 }
 
-// show opens a scenario, as a checklist if the runtime is manual.
+// show opens a scenario, as a sitting if the runtime is manual.
 func (s *Screen) show(recording *recordings.Recording, key recordings.Key) {
 	choice := s.session.Choice
 	choice.Runtime = key.Runtime
 	if s.session.Runtime(key.Runtime).Source == agent.FromPerson {
-		s.session.Push(checklist.New(s.session, recording, key))
+		s.session.Push(sitting.New(s.session, nil, key))
 	} else {
 		s.session.Push(scenario.New(s.session, recording, key, choice))
 	}
@@ -177,5 +186,18 @@ func (s *Screen) walk() {
 	s.session.Start(request, func(*recordings.Recording) { s.following = true })
 }
 
-// rehearsedMark follows the mark of a result that no real model gave.
-const rehearsedMark = "*"
+// try holds the skill against HEAD on some scenarios, or on all.
+func (s *Screen) try(scenarios ...string) {
+	choice := s.session.Choice
+	request := try.Request{Scenarios: scenarios, Runtime: choice.Runtime, Rehearse: choice.Rehearse}
+	comparison.Try(s.session, request, func(screen *comparison.Screen) {
+		s.lastTry = screen
+		s.session.Push(screen)
+	})
+}
+
+// whyNoTry says why the chosen runtime cannot try an edit, or is empty.
+func (s *Screen) whyNoTry() string {
+	source := s.session.Source()
+	return keys.Unless(source == agent.FromAgent || source == agent.FromRehearsal, "a try needs an agent that reads the skill; t chooses one")
+}

@@ -21,6 +21,12 @@ type Screen interface {
 	Draw(c *pane.Canvas, area pane.Rect)
 }
 
+// Subject is a screen that shows some runtime's work, whichever runtime is chosen.
+type Subject interface {
+	// Runtime is what the header names, as wording.Runtime gives it, or "" for none.
+	Runtime() string
+}
+
 // Host is what a screen may ask of the root model. Call it only from the loop.
 type Host interface {
 	// Push shows a screen above the current one, until esc.
@@ -45,6 +51,11 @@ type Host interface {
 // Project is all that a tab needs if it works on the user's project and not on a bench.
 type Project struct {
 	Host
+	*Setup
+}
+
+// Setup follows the configuration. It changes only while no task is under way.
+type Setup struct {
 	Config   config.Config
 	DataDir  string
 	Runtimes registry.Registry

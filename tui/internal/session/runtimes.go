@@ -24,9 +24,6 @@ type Runtime struct {
 
 // FindRuntimes looks for the runtimes' programs in the background.
 func (s *Session) FindRuntimes() {
-	if s.skillWatch.stop == nil {
-		s.watchSkill()
-	}
 	s.Tasks().Go(func(context.Context) func() {
 		var found []Runtime
 		for _, name := range s.Bench.Runtimes.Names() {
@@ -68,7 +65,7 @@ func (r Runtime) Mark(t *theme.Theme) string {
 	if r.Err != nil {
 		return t.Mark(recordings.Blocked)
 	}
-	return t.Good.Render("●")
+	return t.Good.Render(wording.Installed)
 }
 
 func (r Runtime) about() string {
@@ -103,14 +100,14 @@ func (s *Session) pickRuntime() {
 			for _, r := range s.Runtimes {
 				options = append(options, dialog.Option{
 					Label: r.Mark(t) + " " + pane.Safe(r.Name), Note: t.Muted.Render(r.State()), Detail: r.about(),
-					Pick: func() { s.Choice.Runtime = r.Name },
+					Pick: func() { s.choose(func(c *Choice) { c.Runtime = r.Name }) },
 				})
 			}
 			return options
 		},
 		Extra: []keys.Binding{
-			{Keys: "r", Footer: "rehearse", Do: func() { s.Choice.Rehearse = !s.Choice.Rehearse }},
-			{Keys: "s", Footer: "strict", Do: func() { s.Choice.Strict = !s.Choice.Strict }},
+			{Keys: "r", Footer: "rehearse", Do: func() { s.choose(func(c *Choice) { c.Rehearse = !c.Rehearse }) }},
+			{Keys: "s", Footer: "strict", Do: func() { s.choose(func(c *Choice) { c.Strict = !c.Strict }) }},
 			{Keys: "f", Footer: "skill folder", Do: func() { s.AskForSkill(func() {}) }},
 		},
 		Status: func(t *theme.Theme) []string {

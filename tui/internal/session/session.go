@@ -3,16 +3,10 @@
 package session
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 
-	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/bench"
-	"github.com/helix-bench/helix-bench/internal/bench/sweep"
-	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
@@ -24,9 +18,11 @@ import (
 // Session belongs to the loop. Screens read its fields, and only its own methods change them.
 type Session struct {
 	screen.Host
-	// Bench never changes, so background work may use it.
-	Bench  *bench.Bench
-	Choice Choice
+	// Bench is replaced when the configuration changes, and only while no task is under way, so tasks may use it.
+	Bench *bench.Bench
+	// ConfigErr says why the configuration on disk is not the one in use.
+	ConfigErr error
+	Choice    Choice
 	// Runtimes is empty until FindRuntimes has ended.
 	Runtimes []Runtime
 	// Run is never nil.
@@ -38,26 +34,16 @@ type Session struct {
 	Skill    *recordings.SkillInfo
 	SkillErr error
 
-	skillWatch   watch
-	skillVersion string
-	spent        *outcome.Usage
-	planning     bool
-}
-
-// Choice is how a scenario is run from the graph.
-type Choice struct {
-	Runtime          string
-	Rehearse, Strict bool
-}
-
-// Request asks for some scenarios, or for all.
-func (c Choice) Request(scenarios ...string) sweep.Request {
-	return sweep.Request{Scenarios: scenarios, Runtimes: []string{c.Runtime}, Rehearse: c.Rehearse, Strict: c.Strict}
+	skillWatch, configWatch watch
+	nextBench               *bench.Bench
+	memory                  memory
+	spent                   *outcome.Usage
+	planning                bool
 }
 
 // New starts on the control that needs no set-up.
 func New(host screen.Host, bench *bench.Bench) *Session {
-	return &Session{Host: host, Bench: bench, Choice: Choice{Runtime: "reference"}, Run: &Run{}}
+	return &Session{Host: host, Bench: bench, Choice: Choice{Runtime: firstRuntime}, Run: &Run{}}
 }
 
 // Key is the key of a query that reads what has a name, and reads it again after a Reload.
@@ -85,64 +71,21 @@ func (s *Session) Write(title, failure string, work func(context.Context) (then 
 	})
 }
 
-// AskForSkill asks for the skill's folder until one holds the skill, and then calls then.
-func (s *Session) AskForSkill(then func()) {
-	spec := s.Bench.Suite.Skill
-	text := fmt.Sprintf("An agent needs a checkout that holds %s.", spec.Entry())
-	text += wording.If(spec.Repository != "", " If you have none:\n\n  git clone "+spec.Repository)
-	text += "\n\nTo skip this question, set skill in " + config.FileName + "."
-	input := dialog.Folder("Where is the "+cmp.Or(s.Bench.Suite.Title, spec.Name)+" skill?", text, cmp.Or(s.SkillDir, s.Bench.Config.Skill))
-	input.Submit = func(dir string) {
-		s.Tasks().Go(func(ctx context.Context) func() {
-			loaded, err := s.Bench.LoadSkill(ctx, config.Resolve(".", dir), "")
-			if err != nil {
-				return func() { s.Ask(input.Again(err)) }
-			}
-			return func() {
-				s.SkillDir = loaded.Dir
-				s.setSkill(loaded, nil)
-				s.watchSkill()
-				then()
-			}
-		})
-	}
-	s.Tasks().Go(func(context.Context) func() {
-		input.Value = cmp.Or(input.Value, s.lastSkillDir())
-		return func() { s.Ask(input) }
-	})
+// ChosenRuntime names the choice for the header.
+func (s *Session) ChosenRuntime() string {
+	return wording.Runtime(s.Choice.Runtime, s.Source()) + wording.If(s.Choice.Strict, " · strict")
 }
 
-// lastSkillDir looks through the newest 200 runs for a folder to suggest.
-func (s *Session) lastSkillDir() string {
-	runs := 0
-	for recording := range s.Bench.Store.All() {
-		used := recording.Skill
-		if used != nil && used.Name == s.Bench.Suite.Skill.Name && tree.IsFolder(used.Dir) == nil {
-			return used.Dir
-		}
-		runs++
-		if runs == 200 {
-			break
-		}
-	}
-	return ""
-}
-
-// Source says whose work a run of the choice would be.
-func (s *Session) Source() agent.Source {
-	runtime := s.Runtime(s.Choice.Runtime)
-	if s.Choice.Rehearse && runtime.NeedsSkill {
-		return agent.FromRehearsal
-	}
-	return runtime.Source
-}
-
-// Status returns the parts of the header, the most important first. Some may be empty.
-func (s *Session) Status(t *theme.Theme) []string {
-	runtime := t.Strong.Render(wording.Runtime(s.Choice.Runtime, s.Source()))
+// Checkout names the skill's version for the header, with any fault of the set-up. It is empty until one is known.
+func (s *Session) Checkout(t *theme.Theme) string {
 	version := ""
 	if s.Skill != nil {
 		version = pane.Safe(s.Skill.String())
+	} else if s.SkillErr != nil {
+		version = t.Bad.Render("! skill unreadable")
 	}
-	return []string{runtime, wording.If(s.Choice.Strict, "strict"), version, s.spent.String()}
+	return t.Dots(wording.If(s.ConfigErr != nil, t.Bad.Render("! configuration")), version)
 }
+
+// Spent is what agents have used since the workbench started, or "".
+func (s *Session) Spent() string { return s.spent.String() }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/bench/history"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
@@ -28,7 +29,34 @@ const (
 	// Unsure follows the mark of a status that is a guess.
 	Unsure = "?"
 	Queued = "·"
+	// Stale follows the mark of a result from another version of the skill, and Rehearsed that of one which no real model gave.
+	Stale, Rehearsed = "↻", "*"
+	// Played is a pass by a control or a rehearsal, which is no pass of the skill.
+	Played    = "◇"
+	Installed = "●"
 )
+
+// IsPlayed reports whether work was prepared beforehand, and so says nothing about the skill.
+func IsPlayed(source agent.Source) bool {
+	return source == agent.FromControl || source == agent.FromRehearsal
+}
+
+// Mark is a cell's status as one character.
+func Mark(t *theme.Theme, cell recordings.Cell) string {
+	if cell.Status == recordings.Pass && IsPlayed(cell.Source) {
+		return t.Accent.Render(Played)
+	}
+	return t.Mark(cell.Status)
+}
+
+// Strip colours a row of marks, such as "✓✓✗│✗".
+func Strip(t *theme.Theme, marks string) string {
+	pairs := []string{history.ChangeMark, t.Accent.Render(history.ChangeMark)}
+	for _, status := range []recordings.Status{recordings.Pass, recordings.Fail, recordings.Error, recordings.KnownGap, recordings.Skipped} {
+		pairs = append(pairs, status.Mark(), t.Mark(status))
+	}
+	return strings.NewReplacer(pairs...).Replace(marks)
+}
 
 // Runtime names a runtime, and says so when its work is not an agent's own.
 func Runtime(name string, source agent.Source) string {
@@ -55,6 +83,8 @@ func Check(t *theme.Theme, result verify.Result) (prefix, text string) {
 		mark = t.Muted.Render(NothingApplies)
 	} else if result.Advisory && result.Status == verify.Fail {
 		mark = t.Warn.Render("△")
+	} else if result.Advisory && result.Status == verify.Pass {
+		mark = t.Muted.Render("+") // a Score counts the ticks, and no advisory check
 	}
 	noteStyle, deviations := t.Muted, ""
 	if n := len(result.Deviations); n > 0 {
@@ -102,7 +132,11 @@ func Result(t *theme.Theme, cell recordings.Cell) string {
 	}
 	warnings := If(len(cell.Warnings) > 0, t.Warn.Render("△ "+figure.Count(len(cell.Warnings), "warning")))
 	took := If(cell.HasWork(), figure.Duration(cell.Duration()))
-	return t.Dots(Status(t, cell.Status, cell.Verdict()), Score(cell.Checks), warnings, took, cell.Usage.String())
+	status := Status(t, cell.Status, cell.Verdict())
+	if cell.Status == recordings.Pass && cell.Source == agent.FromRehearsal {
+		status = t.Accent.Render(Played + " rehearsed")
+	}
+	return t.Dots(status, Score(cell.Checks), warnings, took, cell.Usage.String())
 }
 
 // Verdict is the result of a whole run.
