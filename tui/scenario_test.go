@@ -152,3 +152,14 @@ func TestACheckIsReadAndOverruled(t *testing.T) {
 	user.See("✓ pass (ruled)", "▸✓ 7c.2", "ruled a pass by").Press("esc").See("✓ pass (ruled)").SeeNo("unsure")
 	user.Press("3", "o").See("It wants the aim.", "1 overruled")
 }
+
+func TestAPaidTurnShowsItsLimitsAndIsNotCancelledByASlip(t *testing.T) {
+	t.Parallel()
+	place := NewPlace(t, map[string]string{
+		"helix-bench.yaml": "runtimes:\n  mine: {command: [sh, -c, 'echo started; sleep 600'], paid: true}\n",
+	})
+	user := chooseMine(place.Open()).Press("r").See("Spend tokens?", "Model  the default of mine", "Cap    none")
+	user.Press("c").Type("lots\r").See("the budget must be").Press("ctrl+u").Type("5000\r").See("Cap    5000 tokens")
+	user.Press("y").See("│ started", "silent ", "timeout in 29m").Press("x").See("Cancel paid work?").Press("n").See("silent ")
+	user.Press("p").See("╭─ Prompt").Press("t").See("╭─ Transcript").Press("x", "y").See("error: interrupted")
+}

@@ -11,7 +11,8 @@ import (
 	"github.com/helix-bench/helix-bench/verify"
 )
 
-func (s *Screen) rulingKeys() keys.Group {
+// rulingKeys are in the footer while the check under the cursor fails or is unsure.
+func (s *Screen) rulingKeys() (showRule, overrule, agree keys.Binding) {
 	check := s.check()
 	noCheck := keys.Unless(check.ID != "" && s.recording != nil, "there is no graded check here yet")
 	noRuling := cmp.Or(noCheck,
@@ -22,13 +23,18 @@ func (s *Screen) rulingKeys() keys.Group {
 	if check.Status == verify.Pass {
 		opposite = verify.Fail
 	}
-	overrule := func() { s.askRuling(check, opposite) }
-	uphold := func() { s.askRuling(check, check.Status) }
-	return keys.Group{Title: "Rulings", Bindings: []keys.Binding{
-		{Keys: "i", Help: "Show the check's rule", Footer: "rule", Why: noCheck, Do: s.showRule},
-		{Keys: "o", Help: "Overrule the check, with a note", Footer: "overrule", Why: noRuling, Do: overrule},
-		{Keys: "a", Help: "Agree with the check, with a note; this settles an unsure one", Why: noRuling, Do: uphold},
-	}}
+	showRule = keys.Binding{Keys: "i", Help: "Show the check's rule", Why: noCheck, Do: s.showRule}
+	overrule = keys.Binding{Keys: "o", Help: "Overrule the check, with a note", Why: noRuling}
+	overrule.Do = func() { s.askRuling(check, opposite) }
+	agree = keys.Binding{Keys: "a", Help: "Agree with the check, with a note; this settles an unsure one", Why: noRuling}
+	agree.Do = func() { s.askRuling(check, check.Status) }
+	if check.Blocks() || check.Unsure {
+		showRule.Footer, overrule.Footer = "rule", "overrule"
+	}
+	if check.Unsure {
+		agree.Footer = "agree"
+	}
+	return showRule, overrule, agree
 }
 
 func (s *Screen) showRule() {

@@ -84,11 +84,13 @@ func (s *Screen) Keys() []keys.Group {
 	ungraded := keys.Unless(s.result.cell.Status.Graded() && s.recording != nil, "a reel needs a finished turn; r runs one")
 	noChange := keys.Unless(s.result.changed > 0, "no file has changed")
 	openReel := func() { s.session.Push(reels.Of(s.session, s.recording.ID, s.key)) }
+	showRule, overrule, agree := s.rulingKeys()
 	return []keys.Group{{Title: "Scenario", Bindings: []keys.Binding{
 		{Keys: "tab right l", Help: "The next pane", Footer: "pane", Do: func() { s.setFocus(s.focus + 1) }},
+		showRule, overrule, agree,
 		{Keys: "shift+tab left h", Help: "The previous pane", Do: func() { s.setFocus(s.focus - 1) }},
 		{Keys: "enter", Help: "Read the file, or go to the check's evidence", Do: s.enter},
-		{Keys: "]", Help: "The check's next evidence", Footer: "evidence", Why: noEvidence, Do: func() { s.stepEvidence(1) }},
+		{Keys: "]", Help: "The check's next evidence", Why: noEvidence, Do: func() { s.stepEvidence(1) }},
 		{Keys: "[", Help: "The check's previous evidence", Why: noEvidence, Do: func() { s.stepEvidence(-1) }},
 		{Keys: "f", Help: "The next check that is not a plain pass", Why: noFailure, Do: func() { s.selectCheck(s.nextFailure()) }},
 		{Keys: "d", Help: "The next changed file", Footer: "file", Why: noChange, Do: s.nextChange},
@@ -97,7 +99,7 @@ func (s *Screen) Keys() []keys.Group {
 		s.session.CancelKey(),
 		{Keys: "m", Help: "Make a reel of this cell", Why: cmp.Or(unknown, ungraded), Do: openReel},
 		{Keys: "z", Help: "Give the document the whole screen, and back", Do: func() { s.zoomed, s.focus = !s.zoomed, onDocument }},
-	}}, s.rulingKeys(), s.doc.Keys(), s.copyKeys(unknown), keys.Move(s.mover())}
+	}}, s.doc.Keys(), s.copyKeys(unknown), keys.Move(s.mover())}
 }
 
 // jumpKey shows one of the messages, which a short list of files would hide.
