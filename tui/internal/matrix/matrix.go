@@ -11,13 +11,13 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tui/internal/checklist"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/parity"
 	"github.com/helix-bench/helix-bench/tui/internal/scenario"
 	"github.com/helix-bench/helix-bench/tui/internal/session"
+	"github.com/helix-bench/helix-bench/tui/internal/sitting"
 	"github.com/helix-bench/helix-bench/tui/internal/task"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
@@ -166,7 +166,7 @@ func (s *Screen) open() {
 	case rate.Counts.Total() > 1:
 		s.pickTrial(g.recording, rate.Worst.Key)
 	default:
-		s.session.Push(checklist.OrRecorded(s.session, g.recording, rate.Worst))
+		s.session.Push(sitting.OrRecorded(s.session, g.recording, rate.Worst))
 	}
 }
 
@@ -187,7 +187,7 @@ func (s *Screen) pickTrial(recording *recordings.Recording, worst recordings.Key
 			for _, cell := range cells {
 				options = append(options, dialog.Option{
 					Label: fmt.Sprintf("trial %d", cell.Trial), Note: wording.Result(t, cell),
-					Pick: func() { s.session.Push(checklist.OrRecorded(s.session, recording, cell)) },
+					Pick: func() { s.session.Push(sitting.OrRecorded(s.session, recording, cell)) },
 				})
 			}
 			return options
