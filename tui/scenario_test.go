@@ -30,8 +30,8 @@ func TestARealAgentIsRehearsed(t *testing.T) {
 	place := NewPlace(t, map[string]string{"helix-bench.yaml": fmt.Sprintf("runtimes:\n  mine: {use: claude-code, program: %q}\n", program)})
 	place.Env = append(place.Env, "PATH=/usr/bin:/bin")
 	user := chooseMine(place.Open()).Press("t", "r", "esc").See("mine (rehearsed)").Press("r").See("Where is the HELIX skill?").Type(skill + "\r")
-	user.See("1 Bootstrap · mine (rehearsed)", "✓ pass · 5 of 5", " tokens", "▍Mission Statement").Click("≡ Transcript").See("→ Write docs/helix/")
-	user.Press("esc").See("✓*1 Bootstrap", "* rehearsed").Press("up", "enter").See("0 Install · mine (rehearsed)", "✓ 0.6")
+	user.See("1 Bootstrap · mine (rehearsed)", "◇ rehearsed · 5 of 5", " tokens", "▍Mission Statement").Click("≡ Transcript").See("→ Write docs/helix/")
+	user.Press("esc").See("◇*1 Bootstrap", "* 1 rehearsed").Press("up", "enter").See("0 Install · mine (rehearsed)", "✓ 0.6")
 }
 
 func TestCancelAndResume(t *testing.T) {

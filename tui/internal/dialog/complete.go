@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"charm.land/huh/v2"
 
 	"github.com/helix-bench/helix-bench/internal/config"
 )
@@ -50,4 +51,32 @@ func commonStart(names []string) string {
 		}
 	}
 	return string(common)
+}
+
+// pathField is a LineField in which Tab completes the path, and does not move on.
+type pathField struct {
+	*huh.Input
+	value *string
+}
+
+// PathField takes the path of a file or a folder.
+func PathField(title, placeholder string, value *string) huh.Field {
+	return pathField{LineField(title, value).Placeholder(placeholder), value}
+}
+
+func (f pathField) Update(msg tea.Msg) (huh.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.KeyPressMsg:
+		if msg.String() == "tab" && *f.value != "" {
+			return f, complete(*f.value, false)
+		}
+	case completion:
+		if rest, grew := strings.CutPrefix(msg.completed, *f.value); grew && msg.typed == *f.value {
+			f.Input.Update(tea.KeyPressMsg{Code: tea.KeyEnd})
+			f.Input.Update(tea.PasteMsg{Content: rest})
+		}
+		return f, nil
+	}
+	_, cmd := f.Input.Update(msg)
+	return f, cmd
 }

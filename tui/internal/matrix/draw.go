@@ -7,8 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/session"
@@ -43,6 +45,15 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	} else {
 		s.details.DrawSheet(c, rest, pane.Box{Title: label + " · " + g.Columns[s.column].Label()}, s.describeCell)
 	}
+}
+
+// Runtime names the one under the cursor, for the header.
+func (s *Screen) Runtime() string {
+	if s.grid.empty() || s.grid.isParity(s.column) {
+		return ""
+	}
+	column := s.grid.Columns[s.column]
+	return wording.Runtime(column.Runtime, column.Source)
 }
 
 // run is the sweep that is filling the grid, if any.
@@ -102,11 +113,19 @@ func (s *Screen) drawGrid(c *pane.Canvas, area pane.Rect) {
 func (s *Screen) box(c *pane.Canvas, shown int) pane.Box {
 	g := s.grid
 	box := pane.Box{Title: "Run " + g.Run.ID, Focused: true, Note: c.Dots(wording.Verdict(c.Theme, g.Verdict()), g.Counts.String())}
+	if g.Run.Plan.Rehearse && g.Verdict() == verdict.Passed {
+		box.Note = c.Accent.Render(wording.Played + " rehearsed")
+	}
 	if s.run().Active() {
 		box.Note = c.Spinner() + " running"
 	}
 	more := c.Accent.Render(fmt.Sprintf("← columns %d–%d of %d →", s.left+1, s.left+shown, len(g.totals)))
-	box.Foot = c.Dots(wording.Options(g.Run), wording.When(g.Run.Created, c.Now), wording.If(shown < len(g.totals), more))
+	version := ""
+	if tested := g.Run.Skill; tested != nil {
+		isStale := s.session.Skill != nil && s.session.Skill.Hash != tested.Hash
+		version = pane.Safe(tested.String()) + wording.If(isStale, c.Warn.Render(" "+wording.Stale+" stale"))
+	}
+	box.Foot = c.Dots(version, wording.Options(g.Run), wording.When(g.Run.Created, c.Now), wording.If(shown < len(g.totals), more))
 	return box
 }
 
@@ -133,6 +152,9 @@ func (s *Screen) cell(c *pane.Canvas, row, column, width int) string {
 		return c.Muted.Render(wording.Queued + " queued")
 	case run.Active() && !rate.Worst.Ran():
 		return c.Mutedf("%s %d/%d so far", wording.Queued, rate.Passed, rate.Graded)
+	}
+	if rate.Source == agent.FromRehearsal && rate.Worst.Status == recordings.Pass {
+		return c.Accent.Render(wording.Played + " " + strings.Replace(rate.Summary(), "pass", "rehearsed", 1))
 	}
 	whole := wording.Status(c.Theme, rate.Worst.Status, rate.Summary())
 	if pane.Width(whole) > width && rate.Standings["unsure"] > 0 {

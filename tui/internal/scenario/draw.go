@@ -201,7 +201,7 @@ func (s *Screen) steps(c *pane.Canvas) string {
 	case cell.Status == recordings.Error:
 		at, mark = 1, c.Mark(cell.Status)
 	default:
-		at, mark = 2, c.Mark(cell.Status)
+		at, mark = 2, wording.Mark(c.Theme, cell)
 	}
 	for i, name := range names {
 		switch {
