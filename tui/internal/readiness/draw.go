@@ -104,7 +104,8 @@ func firstTrial(pair recordings.Pair) recordings.Key {
 	return recordings.Key{Scenario: pair.Scenario, Runtime: pair.Runtime, Trial: 1, Arm: recordings.WithSkill}
 }
 
-// square is a mark, a share where there are several trials, and a word. It shortens the word rather than cut the share.
+// square is a mark, a share where there are several trials, and a word. Where both do not fit,
+// the word goes, and "read" becomes "r".
 func (s *Screen) square(c *pane.Canvas, pair recordings.Pair, width int) string {
 	st := s.standing()
 	finding, found := release.Worst(st.groups, pair)
@@ -125,7 +126,7 @@ func (s *Screen) square(c *pane.Canvas, pair recordings.Pair, width int) string 
 	}
 	text := status.Mark() + wording.If(square.Of > 1, fmt.Sprintf(" %d/%d", square.Passed, square.Of))
 	if pane.Width(text+" "+word) > width && square.Of > 1 {
-		word = pane.Clip(word, width-pane.Width(text)-1)
+		word = wording.If(!found, "r")
 	}
 	return c.Status(status).Render(text + " " + word)
 }

@@ -36,6 +36,7 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	}
 	changes := s.work.Value.changes
 	box := pane.Box{Title: "Files", Note: c.Mutedf("%d of %d", min(s.pages.Index, len(changes))+1, len(changes)+1)}
+	box.Foot = c.Muted.Render(pane.Safe(r.Recording.ID))
 	s.pages.DrawRows(c, c.Box(pages, box), len(changes)+1, false, func(i int) string {
 		if i == len(changes) {
 			return wording.Message(c.Theme, "Reply")
