@@ -115,7 +115,7 @@ func TestEveryScreenFitsAnySize(t *testing.T) {
 		"t j enter j j enter": "Superseded by", "t j enter j j enter / e": "Search", "t j enter j j enter z": "Superseded by",
 		"2": "Passed", "2 s": "Start a sweep", "2 enter": "Trials of", "2 l l l l enter": "file 1 of",
 		"3": "Began", "3 R": "Regrade", "3 c j c a": "= no change", "3 c j c a j z": "after", "3 l": "Label", "3 h /": "Filter", "S": "saved in",
-		"3 s": "none of these", "3 s e": "Signed off", "3 s e r": "Reject", "3 e": "Not ready", "3 e m": "needs the skill", "4": "Which skill",
+		"3 s": "none of these", "3 s e": "Signed off", "3 s e r": "Reject", "3 e": "Not ready", "3 e m enter": "needs the skill", "4": "Which skill",
 	} {
 		newModel(t, bench, 80, 24).press(keys).see(shown).fitsAnySize(keys)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
@@ -110,6 +111,17 @@ func TestAVersionGetsReadyFromTwoSweepsARetriedCellAndASitting(t *testing.T) {
 	}
 }
 
+func TestNextLeadsFromAnUnsureCheckToTheReading(t *testing.T) {
+	t.Parallel()
+	place := releasePlace(t, "{runtimes: [steady], scenarios: [7c]}")
+	place.Write("7c.md", "A compass needs a north, and mine is missing. The aim behind those words lies with you alone.")
+	place.Run("run", "7c", "--runtime", "steady")
+	user := place.Open().Press("4").See("… unsure", "n  rule on 1 unsure cell").Press("n").See("A compass needs", "7c.2")
+	user.Press("o").See("Rule 7c.2 a pass").Type("It asks.").Press("enter").See("7c.2 is ruled a pass")
+	user.Press("esc").See("s  read 1 cell").Press("n").See("0 of 1", "A compass needs").Press("a").See("1 of 1")
+	user.Press("esc").See("✓ Ready").Settle().Press("q").Ends(0)
+}
+
 func TestOneVideoForTwoCellsIsPointedOut(t *testing.T) {
 	t.Parallel()
 	place := releasePlace(t, "{runtimes: [genie, copilot-ide], scenarios: [7c]}")
@@ -159,10 +171,13 @@ func TestASpotCheckAndAWaiverMakeARunReady(t *testing.T) {
 
 func TestTheScreensOfAReleaseFitAnySize(t *testing.T) {
 	t.Parallel()
-	bench := newBench(t)
-	bench.Config.Skill = filepath.Join(manualPlace(t, "").Dir, "helix")
-	record(t, bench, sweep.Request{Scenarios: []string{"7c"}, Runtimes: []string{"genie"}})
+	configuration := filepath.Join(manualPlace(t, "skill: helix\n").Dir, "helix-bench.yaml")
+	b, err := bench.Open(t.Context(), bench.Options{Config: configuration, DataDir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	record(t, b, sweep.Request{Scenarios: []string{"7c"}, Runtimes: []string{"genie"}})
 	for keys, shown := range map[string]string{"4": "parity", "4 m enter": "not begun", "4 m enter u": "Hand in", "4 s": "no graded cell"} {
-		newModel(t, bench, 80, 24).press(keys).see(shown).fitsAnySize(keys)
+		newModel(t, b, 80, 24).press(keys).see(shown).fitsAnySize(keys)
 	}
 }

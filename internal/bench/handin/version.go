@@ -24,7 +24,8 @@ func SubmitToVersion(ctx context.Context, b *bench.Bench, submission Submission)
 		return entry, err
 	}
 	key := recordings.Key{Scenario: scenario.ID, Runtime: submission.Runtime, Trial: 1, Arm: recordings.WithSkill}
-	if entry.Recording = runFor(b, loaded.Version.Hash, key); entry.Recording != nil {
+	entry.Recording = runFor(b, loaded.Version.Hash, key)
+	if entry.Recording != nil {
 		entry.Cell, err = Submit(ctx, b, entry.Recording, submission)
 		return entry, err
 	}

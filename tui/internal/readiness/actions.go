@@ -4,18 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/bench"
-	"github.com/helix-bench/helix-bench/internal/bench/handin"
 	"github.com/helix-bench/helix-bench/internal/bench/release"
-	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
-	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/recordings"
-	"github.com/helix-bench/helix-bench/tapes"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/parity"
@@ -118,6 +112,12 @@ func (s *Screen) retry() {
 	s.session.Start(sweep.Request{Scenarios: []string{pair.Scenario}, Runtimes: []string{pair.Runtime}}, func(*recordings.Recording) {})
 }
 
+func (s *Screen) open() {
+	if open, _ := s.opener(); open != nil {
+		open()
+	}
+}
+
 // opener returns what enter does on the square under the cursor, or says why it does nothing.
 func (s *Screen) opener() (open func(), why string) {
 	st, pair, run := s.standing(), s.pair(), s.session.Run
@@ -129,7 +129,8 @@ func (s *Screen) opener() (open func(), why string) {
 	}
 	trials := st.Square(pair).Trials
 	finding, _ := release.Worst(st.groups, pair)
-	switch live := s.live(pair); {
+	live := s.live(pair)
+	switch {
 	case live != nil:
 		return func() { s.session.Push(scenario.Recorded(s.session, run.Recording, live.Key)) }, ""
 	case len(trials) > 1:
@@ -162,7 +163,8 @@ func (s *Screen) pickTrial(trials []recordings.Entry) {
 	picker.List.Index = slices.IndexFunc(trials, func(t recordings.Entry) bool { return t.Cell.Status != recordings.Pass })
 	picker.Options = func(t *theme.Theme) (options []dialog.Option) {
 		for _, trial := range trials {
-			options = append(options, dialog.Option{Label: trialName(trial), Note: wording.Result(t, trial.Cell), Pick: s.trialOpener(trial)})
+			result := wording.Result(t, trial.Cell)
+			options = append(options, dialog.Option{Label: trialName(trial), Note: result, Pick: s.trialOpener(trial)})
 		}
 		return options
 	}
@@ -197,49 +199,5 @@ func (s *Screen) askReason() {
 			request := release.WaiverRequest{Scenario: finding.Scenario, Runtime: finding.Runtime, Reason: reason}
 			s.session.Write("waiving", "Cannot waive", func(context.Context) (func(), error) { return nil, waive(request) })
 		},
-	})
-}
-
-func (s *Screen) writeReport() {
-	candidate, run := s.standing().Candidate, s.run
-	name := fmt.Sprintf("candidate-%.7s", s.version())
-	if run != nil {
-		name = run.ID
-	}
-	s.session.Export("the report", filepath.Join("reports", name+".html"), func(_ context.Context, path string) (err error) {
-		var page strings.Builder
-		if run != nil {
-			err = report.Of(run).WriteHTML(&page)
-		} else {
-			err = report.WriteCandidateHTML(&page, candidate)
-		}
-		if err != nil {
-			return err
-		}
-		return disk.Write(path, page.String(), 0o644)
-	})
-}
-
-func (s *Screen) writeProcedures() {
-	b, st := s.session.Bench, s.standing()
-	briefing := handin.Briefing{Scenarios: st.Scenarios, Run: st.Run.ID}
-	if s.run == nil {
-		briefing.Skill = st.Run.Skill.Dir
-	}
-	s.session.Export("the procedures", "procedures", func(ctx context.Context, dir string) error {
-		for _, briefing.Runtime = range st.byHand {
-			assignments, err := handin.Brief(ctx, b, briefing)
-			if err != nil {
-				return err
-			}
-			folder := filepath.Join(dir, briefing.Runtime)
-			if _, err := tapes.WriteProcedures(folder, assignments, tapes.Style{}); err != nil {
-				return err
-			}
-			if _, err := tapes.WriteSitting(folder, assignments); err != nil {
-				return err
-			}
-		}
-		return nil
 	})
 }

@@ -71,7 +71,9 @@ func (s *Screen) drawGrid(c *pane.Canvas, area pane.Rect) {
 		box.Note = c.Dots(wording.Status(c.Theme, recordings.Fail, st.Verdict()), figure.Count(len(st.Blockers), "blocker"))
 	}
 	from, to := s.grid.InView()
-	box.Foot = wording.If(to-from < len(table.Headings), c.Accent.Render(fmt.Sprintf("← columns %d–%d of %d →", from+1, to, len(table.Headings))))
+	if columns := len(table.Headings); to-from < columns {
+		box.Foot = c.Accent.Render(fmt.Sprintf("← columns %d–%d of %d →", from+1, to, columns))
+	}
 	switch {
 	case st.IsCandidate():
 		box.Title, box.Foot = st.Run.Skill.String(), c.Dots(c.Mutedf("from %s", figure.Count(len(st.Runs), "run")), box.Foot)
@@ -141,7 +143,8 @@ func shortWord(finding release.Finding) string {
 	}
 	words := map[release.Kind]string{
 		release.NotRun: "", release.Awaiting: "", release.Unsigned: "unread", release.NoVideo: "video", release.Rejected: "reject",
-		release.Unjudged: "error", release.Unfit: "unfit", release.OtherSkill: "other", release.Differs: "differ", release.StandIn: "by IDE",
+		release.Unjudged: "error", release.Unfit: "unfit", release.OtherSkill: "other", release.Differs: "differ",
+		release.StandIn: "by IDE",
 	}
 	if word, ok := words[finding.Kind]; ok {
 		return word

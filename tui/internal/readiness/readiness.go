@@ -37,11 +37,7 @@ func Tab(sess *session.Session) *Screen { return New(sess, nil) }
 // New shows the check of one run.
 func New(sess *session.Session, run *recordings.Recording) *Screen {
 	s := &Screen{session: sess, run: run}
-	s.grid.OnOpen = func() {
-		if open, _ := s.opener(); open != nil {
-			open()
-		}
-	}
+	s.grid.OnOpen = s.open
 	return s
 }
 
@@ -112,13 +108,14 @@ func (s *Screen) Keys() []keys.Group {
 	noNext := cmp.Or(unread, keys.Unless(len(st.Blockers) > 0, "nothing blocks the release"))
 	noWaiver := cmp.Or(unread, keys.Unless(s.waivable().Waivable(), "only a failure or a parity difference that blocks can be waived"))
 	noManual := cmp.Or(unread, keys.Unless(len(st.byHand) > 0, "the release requires no manual runtime"))
-	open, noOpen := s.opener()
+	_, noOpen := s.opener()
+	noOpen = cmp.Or(unread, noOpen)
 	askForSkill := func() { s.session.AskForSkill(func() {}) }
 	return []keys.Group{{Title: "Release", Bindings: []keys.Binding{
 		{Keys: "n", Help: "Go to the next thing to rule on, read or hand in", Footer: "next", Why: noNext, Do: s.goToNext},
 		{Keys: "r", Help: "Run the cells that are missing", Footer: "run missing", Why: noMissing, Do: s.runMissing},
 		{Keys: "R", Help: "Retry the cell; its earlier trials still count", Footer: "retry", Why: noRetry, Do: s.retry},
-		{Keys: "enter", Help: "Open the cell's trials, or the runtimes' work side by side", Footer: "open", Why: cmp.Or(unread, noOpen), Do: func() { open() }},
+		{Keys: "enter", Help: "Open the cell's trials, or the runtimes' work side by side", Footer: "open", Why: noOpen, Do: s.open},
 		{Keys: "w", Help: "Waive the failure or the parity difference, with a reason", Footer: "waive", Why: noWaiver, Do: s.askReason},
 		{Keys: "s", Help: "Spot-check: read the cells that are required", Why: unread, Do: func() { s.spotCheck(recordings.Key{}) }},
 		{Keys: "m", Help: "Begin or continue a sitting with a manual runtime", Why: noManual, Do: s.beginSitting},

@@ -63,7 +63,7 @@ func (p *paste) Update(msg tea.Msg) tea.Cmd {
 
 func (s *Screen) askReply() {
 	file := s.task().Reply
-	text := "Copy the runtime's whole last message, and paste it here. It is saved as " + filepath.Base(file) + ", replacing any file there."
+	text := "Copy the runtime's whole last message, and paste it here. It is saved as " + filepath.Base(file) + "."
 	s.session.Ask(&paste{Notice: dialog.Notice{Title: "Paste the reply", Text: text}, take: func(reply string) {
 		s.session.Write("saving", "Cannot save the reply", func(context.Context) (func(), error) {
 			return nil, disk.Write(file, textfile.Decode(reply), 0o644)
@@ -121,9 +121,10 @@ func (s *Screen) askFiles(h handIn) {
 		dialog.LineField("The reply", &h.files.Reply).Placeholder(notSaved(h.task.Reply)),
 	}
 	if h.task.Works() {
+		choices := huh.NewOptions(accepted, rejected, later)
 		fields = append(fields,
 			dialog.LineField("The video, which a release needs", &h.files.Video).Placeholder(notSaved(h.task.Video)),
-			huh.NewSelect[choice]().Title("Your sign-off").Options(huh.NewOptions(accepted, rejected, later)...).Inline(true).Value(&h.choice),
+			huh.NewSelect[choice]().Title("Your sign-off (← → changes it)").Options(choices...).Inline(true).Value(&h.choice),
 			dialog.LineField("A note", &h.note).Placeholder("none"))
 	}
 	s.session.Ask(&dialog.Form{

@@ -73,7 +73,8 @@ func (s *Screen) refresh() {
 
 // relist keeps the cursor on its cell. What is signed off stays listed, so that it can be looked at again.
 func (s *Screen) relist() {
-	s.listed = slices.DeleteFunc(slices.Clone(s.all.Value), func(r release.Reading) bool { return !s.listsAll && !r.Required && isUnsigned(r) })
+	isHidden := func(r release.Reading) bool { return !s.listsAll && !r.Required && isUnsigned(r) }
+	s.listed = slices.DeleteFunc(slices.Clone(s.all.Value), isHidden)
 	index := slices.IndexFunc(s.listed, func(r release.Reading) bool { return idOf(r) == s.chosen })
 	if index >= 0 {
 		s.cells.Index = index
@@ -100,6 +101,7 @@ func (s *Screen) Keys() []keys.Group {
 	noVideo := keys.Unless(r.Cell.Video() != nil, "this cell has no video")
 	noCell := cmp.Or(unread, keys.Unless(!r.Cell.Replaced(), "a later hand-in has replaced this one"))
 	open := func() { s.session.Push(scenario.Recorded(s.session, r.Recording, r.Cell.Key)) }
+	accept := func() { s.signOff(r, release.Opinion{}) }
 	listAll := func() {
 		s.listsAll = !s.listsAll
 		s.relist()
@@ -109,7 +111,7 @@ func (s *Screen) Keys() []keys.Group {
 		mover = &s.cells
 	}
 	return []keys.Group{{Title: "Spot-check", Bindings: []keys.Binding{
-		{Keys: "a", Help: "Accept the cell, and go to the next", Footer: "accept", Why: unread, Do: func() { s.signOff(r, release.Opinion{}) }},
+		{Keys: "a", Help: "Accept the cell, and go to the next", Footer: "accept", Why: unread, Do: accept},
 		{Keys: "A", Help: "Accept the cell, with a note", Why: unread, Do: func() { s.askNote("Accept", false) }},
 		{Keys: "r", Help: "Reject the cell, with a note", Footer: "reject", Why: unread, Do: func() { s.askNote("Reject", true) }},
 		{Keys: "o", Help: "Open the cell's video", Footer: "video", Why: noVideo, Do: s.openVideo},
