@@ -256,7 +256,7 @@ func (h *handIn) sharingVideo(cell recordings.Cell) (others []string) {
 	}
 	for other := range h.recording.Cells() {
 		if other.Key != cell.Key && other.Video() != nil && other.Video().Same(*cell.Video()) {
-			others = append(others, other.Key.String())
+			others = append(others, other.String())
 		}
 	}
 	return others

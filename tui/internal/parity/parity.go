@@ -30,8 +30,8 @@ type Screen struct {
 	info    recordings.ScenarioInfo
 	// source runs off the loop.
 	source func() compared
-	wanted    choice
-	sides     task.Query[choice, sides]
+	wanted choice
+	sides  task.Query[choice, sides]
 
 	differences pane.Text
 	docs        [2]*document.Pane

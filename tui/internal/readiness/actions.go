@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/release"
@@ -150,11 +151,13 @@ func (s *Screen) trialOpener(trial recordings.Entry) func() {
 	if !trial.Cell.Replaced() {
 		return func() { s.session.Push(scenario.Recorded(s.session, trial.Recording, trial.Cell.Key)) }
 	}
-	text := "A later hand-in replaced it, but its failure still counts. It failed:\n"
+	lines := []string{"A later hand-in replaced it, but its failure still counts. It failed:", ""}
 	for _, check := range trial.Cell.Checks {
-		text += wording.If(check.Blocks(), "\n"+check.ID+" "+check.Title)
+		if check.Blocks() {
+			lines = append(lines, check.ID+" "+check.Title)
+		}
 	}
-	return func() { s.session.Ask(&dialog.Notice{Title: trial.Cell.Key.String(), Text: text}) }
+	return func() { s.session.Ask(&dialog.Notice{Title: s.title(), Text: strings.Join(lines, "\n")}) }
 }
 
 // pickTrial puts the cursor on the first that did not pass.

@@ -117,13 +117,13 @@ func (s *Screen) findFiles(then func(handIn)) {
 func (s *Screen) askFiles(h handIn) {
 	notSaved := func(path string) string { return "there is no " + filepath.Base(path) }
 	fields := []huh.Field{
-		dialog.LineField("The workspace: a folder or a zip", &h.files.From).Placeholder(notSaved(h.task.Result)),
-		dialog.LineField("The reply", &h.files.Reply).Placeholder(notSaved(h.task.Reply)),
+		dialog.PathField("The workspace: a folder or a zip", notSaved(h.task.Result), &h.files.From),
+		dialog.PathField("The reply", notSaved(h.task.Reply), &h.files.Reply),
 	}
 	if h.task.Works() {
 		choices := huh.NewOptions(accepted, rejected, later)
 		fields = append(fields,
-			dialog.LineField("The video, which a release needs", &h.files.Video).Placeholder(notSaved(h.task.Video)),
+			dialog.PathField("The video, which a release needs", notSaved(h.task.Video), &h.files.Video),
 			huh.NewSelect[choice]().Title("Your sign-off (← → changes it)").Options(choices...).Inline(true).Value(&h.choice),
 			dialog.LineField("A note", &h.note).Placeholder("none"))
 	}

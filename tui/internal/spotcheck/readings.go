@@ -66,7 +66,7 @@ func sharingVideo(r release.Reading, all []release.Reading) (others []string) {
 	for _, other := range all {
 		bothHaveOne := r.Cell.Video() != nil && other.Cell.Video() != nil
 		if bothHaveOne && !other.Is(r.Entry) && other.Cell.Video().Same(*r.Cell.Video()) {
-			others = append(others, other.Cell.Key.String())
+			others = append(others, other.Cell.String())
 		}
 	}
 	return others
