@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/bench/compare"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
@@ -81,13 +82,13 @@ func (s *Screen) refreshExample() {
 	}
 }
 
-// showPiece goes to a piece of the later evidence, and to the earlier piece that is nearest to it.
+// showPiece goes to a piece of the later evidence, and to the earlier piece that is most like it.
 func (s *Screen) showPiece(i int) {
 	earlier, later := &s.example.sides[before], &s.example.sides[after]
 	count := max(1, s.example.pieces())
 	s.piece = (i + count) % count
 	later.shown = pane.At(later.Check.Evidence, s.piece)
-	earlier.shown = nearest(earlier.Check.Evidence, later.shown)
+	earlier.shown = counterpart(earlier.Check.Evidence, later.shown)
 	for side, w := range s.example.sides {
 		other := s.example.sides[1-side].shown
 		content, line := w.document(other.Path)
@@ -97,22 +98,27 @@ func (s *Screen) showPiece(i int) {
 	}
 }
 
-// nearest prefers evidence in the same document, at the closest line, and then any that has a line.
-func nearest(all []verify.Evidence, to verify.Evidence) verify.Evidence {
+// counterpart prefers evidence in the same document, then any that has a line, and then what has most words in common.
+func counterpart(all []verify.Evidence, of verify.Evidence) verify.Evidence {
 	if len(all) == 0 {
 		return verify.Evidence{}
 	}
-	const far = 1 << 30
-	distance := func(evidence verify.Evidence) int {
-		switch {
-		case evidence.Line == 0:
-			return far + 1
-		case evidence.Path != to.Path:
-			return far
+	words := strings.Fields(strings.ToLower(of.Text))
+	likeness := func(evidence verify.Evidence) (points int) {
+		if evidence.Path == of.Path {
+			points += 2 * (len(words) + 1)
 		}
-		return max(evidence.Line-to.Line, to.Line-evidence.Line)
+		if evidence.Line > 0 {
+			points += len(words) + 1
+		}
+		for _, word := range words {
+			if strings.Contains(strings.ToLower(evidence.Text), word) {
+				points++
+			}
+		}
+		return points
 	}
-	return slices.MinFunc(all, func(a, b verify.Evidence) int { return distance(a) - distance(b) })
+	return slices.MaxFunc(all, func(a, b verify.Evidence) int { return likeness(a) - likeness(b) })
 }
 
 // document gives the text that the evidence is in, with its line. For evidence that is in none, such as a

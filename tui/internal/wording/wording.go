@@ -51,8 +51,8 @@ func Mark(t *theme.Theme, cell recordings.Cell) string {
 
 // Strip colours a row of marks, such as "✓✓✗│✗".
 func Strip(t *theme.Theme, marks string) string {
-	pairs := []string{history.ChangeMark, t.Accent.Render(history.ChangeMark)}
-	for _, status := range []recordings.Status{recordings.Pass, recordings.Fail, recordings.Error, recordings.KnownGap, recordings.Skipped} {
+	pairs := []string{history.ChangeMark, t.Accent.Render(history.ChangeMark), recordings.Skipped.Mark(), t.Muted.Render(NothingApplies)}
+	for _, status := range []recordings.Status{recordings.Pass, recordings.Fail, recordings.Error, recordings.KnownGap} {
 		pairs = append(pairs, status.Mark(), t.Mark(status))
 	}
 	return strings.NewReplacer(pairs...).Replace(marks)
