@@ -29,10 +29,11 @@ func (m *root) globalKeys() keys.Group {
 	atHome := keys.Unless(m.current > 0 || len(m.tabs[0].screens) > 1, "this is the first screen; q quits")
 	redraw := func() {
 		m.refresh()
+		m.session.Watch()
 		m.Do(tea.Batch(tea.ClearScreen, tea.RequestBackgroundColor))
 	}
 	return keys.Group{Title: "Everywhere", Bindings: append(tabs, []keys.Binding{
-		{Keys: "ctrl+l", Help: "Read the runs again, and redraw", Do: redraw},
+		{Keys: "ctrl+l", Help: "Read the runs, the skill and the configuration again, and redraw", Do: redraw},
 		{Keys: "ctrl+z", Help: "Suspend; fg brings it back", Do: func() { m.Do(tea.Suspend) }},
 		{Keys: "esc", Help: "Back", Footer: "back", Why: atHome, Do: m.back},
 		{Keys: "?", Help: "The keys of this screen", Footer: "help", Do: func() { m.Ask(dialog.Help(m.screenKeys)) }},

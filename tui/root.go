@@ -39,6 +39,7 @@ const tickInterval = 100 * time.Millisecond
 type root struct {
 	session    *session.Session
 	setup      *screen.Setup
+	board      *board.Lanes
 	tasks      *task.Runner
 	tabs       []tab
 	current    int
@@ -79,6 +80,7 @@ func newRoot(bench *bench.Bench, tasks *task.Runner) *root {
 	m.session = session.New(m, bench)
 	m.setup = new(setupOf(bench))
 	project := screen.Project{Host: m, Setup: m.setup}
+	m.board = board.New(project)
 	m.tabs = []tab{
 		{"Graph", []screen.Screen{graph.New(m.session)}},
 		{"Matrix", []screen.Screen{matrix.New(m.session, "")}},
@@ -86,7 +88,7 @@ func newRoot(bench *bench.Bench, tasks *task.Runner) *root {
 		{"Release", []screen.Screen{readiness.Tab(m.session)}},
 		{"Reels", []screen.Screen{reels.New(m.session)}},
 		{"QA", []screen.Screen{stories.New(project)}},
-		{"Board", []screen.Screen{board.New(project)}},
+		{"Board", []screen.Screen{m.board}},
 	}
 	m.canvas = pane.NewCanvas(m.theme, 0, 0, time.Now())
 	return m
@@ -111,6 +113,7 @@ func (m *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.route(msg)
 	if m.session.ApplyConfig() {
 		*m.setup = setupOf(m.session.Bench)
+		m.board.Configure(*m.setup)
 	}
 	working := len(m.tasks.Jobs()) > 0
 	if m.quitting && !working {

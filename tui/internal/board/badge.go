@@ -14,11 +14,11 @@ const watchInterval = 500 * time.Millisecond
 // Watch follows the stories that wait for the person, until the workbench ends. It wakes the loop only when they change.
 func (s *Lanes) Watch() {
 	tasks := s.host.Tasks()
-	ctx := tasks.Context()
+	ctx, board := tasks.Context(), s.board
 	go func() {
 		var last map[string]time.Time
 		for ; ctx.Err() == nil; time.Sleep(watchInterval) {
-			stories, err := s.board.Waiting(ctx)
+			stories, err := board.Waiting(ctx)
 			waiting := map[string]time.Time{}
 			for _, one := range stories {
 				waiting[one.ID] = one.Last(story.Propose, story.Submit).When

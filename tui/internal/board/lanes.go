@@ -37,10 +37,14 @@ type Lanes struct {
 // New makes the screen.
 func New(host screen.Project) *Lanes {
 	s := &Lanes{lane: story.Backlog.Index()}
-	s.editor = editor{host: host.Host, board: tdd.Open(host.DataDir, ".", host.Config), who: tdd.Person("workbench")}
+	s.editor = editor{host: host.Host, who: tdd.Person("workbench")}
+	s.Configure(*host.Setup)
 	s.saved = func(id string) { s.wanted = id }
 	return s
 }
+
+// Configure opens the board with a set-up. No task may be under way. A card that is open keeps the settings that it had.
+func (s *Lanes) Configure(setup screen.Setup) { s.board = tdd.Open(setup.DataDir, ".", setup.Config) }
 
 func (s *Lanes) selected() (one story.Story, ok bool) {
 	if i := s.lists[s.lane].Index; i < len(s.lanes[s.lane]) {
@@ -99,7 +103,8 @@ func (s *Lanes) layOut() {
 
 // Draw implements screen.Screen.
 func (s *Lanes) Draw(c *pane.Canvas, area pane.Rect) {
-	s.stories.watch(s.host, 400*time.Millisecond, func(ctx context.Context) ([]story.Story, error) { return s.board.Stories(ctx, "") })
+	board := s.board // the read is no task, so Configure does not wait for it
+	s.stories.watch(s.host, 400*time.Millisecond, func(ctx context.Context) ([]story.Story, error) { return board.Stories(ctx, "") })
 	if s.laidOut != s.stories.version {
 		s.layOut()
 	}
