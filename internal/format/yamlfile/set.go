@@ -71,7 +71,7 @@ func replacements(text string, old *yaml.Node, spelling string) iter.Seq[string]
 	closing := map[yaml.Style]string{yaml.SingleQuotedStyle: "'", yaml.DoubleQuotedStyle: `"`}[old.Style]
 	return func(yield func(string) bool) {
 		for end := start + 2*len(closing); end <= min(len(text), start+maxValueLength); end++ {
-			if strings.HasSuffix(text[:end], closing) && !yield(text[:start] + spelling + text[end:]) {
+			if strings.HasSuffix(text[:end], closing) && !yield(text[:start]+spelling+text[end:]) {
 				return
 			}
 		}

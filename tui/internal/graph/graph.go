@@ -69,6 +69,7 @@ func (s *Screen) Keys() []keys.Group {
 	noTry := cmp.Or(s.whyNoTry(), s.session.Busy())
 	notTried := keys.Unless(s.lastTry != nil, "nothing has been tried since the workbench started")
 	allPassed := keys.Unless(s.next() != nil, "every scenario has passed on this runtime; t chooses another")
+	viewTry := func() { s.session.Push(s.lastTry) }
 	toNext := func() {
 		s.filter = ""
 		s.choose(s.next())
@@ -81,7 +82,7 @@ func (s *Screen) Keys() []keys.Group {
 		s.session.RuntimeKey(),
 		{Keys: "e", Help: "Try the skill's edits against HEAD, on all scenarios", Footer: "try edit", Why: noTry, Do: func() { s.try() }},
 		{Keys: "E", Help: "Try them on this scenario alone", Why: cmp.Or(none, noTry), Do: func() { s.try(s.chosen.ID) }},
-		{Keys: "v", Help: "View the last try, or the one under way", Footer: "view try", Why: notTried, Do: func() { s.session.Push(s.lastTry) }},
+		{Keys: "v", Help: "View the last try, or the one under way", Footer: "view try", Why: notTried, Do: viewTry},
 		s.session.SaveSkillKey(),
 		{Keys: "/", Help: "Filter by name, summary or last status", Footer: "filter", Do: s.askFilter},
 		{Keys: "n", Help: "Go to the suggested scenario", Footer: "next", Why: allPassed, Do: toNext},
@@ -199,5 +200,6 @@ func (s *Screen) try(scenarios ...string) {
 // whyNoTry says why the chosen runtime cannot try an edit, or is empty.
 func (s *Screen) whyNoTry() string {
 	source := s.session.Source()
-	return keys.Unless(source == agent.FromAgent || source == agent.FromRehearsal, "a try needs an agent that reads the skill; t chooses one")
+	readsSkill := source == agent.FromAgent || source == agent.FromRehearsal
+	return keys.Unless(readsSkill, "a try needs an agent that reads the skill; t chooses one")
 }

@@ -53,8 +53,10 @@ func (s *Screen) describeHistory(c *pane.Canvas, sheet *pane.Sheet, width int) {
 
 // drawHistory shows as many of the newest cells as fit. Every figure is of those alone.
 func drawHistory(c *pane.Canvas, sheet *pane.Sheet, h history.History, width int) {
+	wasSkipped := func(criterion history.Criterion) bool { return h.Share(criterion.ID).Of == 0 }
+	criteria := slices.DeleteFunc(slices.Clone(h.Criteria), wasSkipped)
 	idWidth := len(score.Overall)
-	for _, criterion := range h.Criteria {
+	for _, criterion := range criteria {
 		idWidth = max(idWidth, min(pane.Width(criterion.ID), width/3))
 	}
 	for len(h.Points) > 1 && idWidth+pane.Width(h.Strip(maxPoints, ""))+shareWidth+3 > width {
@@ -71,7 +73,7 @@ func drawHistory(c *pane.Canvas, sheet *pane.Sheet, h history.History, width int
 	}
 	sheet.Note(meanCost(h))
 	row(score.Overall, "", "The scenario passes")
-	for _, criterion := range h.Criteria {
+	for _, criterion := range criteria {
 		row(criterion.ID, criterion.ID, wording.If(criterion.Advisory, "(advisory) ")+pane.Safe(criterion.Title))
 	}
 	changes := slices.DeleteFunc(slices.Clone(h.Points), func(point history.Point) bool { return len(point.Changed) == 0 })

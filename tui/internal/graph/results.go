@@ -50,7 +50,8 @@ func readResults(ctx context.Context, b *bench.Bench, key resultsKey) map[string
 		id := entry.Cell.Scenario
 		// As in LastResults, a pass hides no other trial of its run.
 		hides := results[id].Recording == entry.Recording && results[id].Cell.Status == recordings.Pass
-		if entry.Cell.Status != recordings.Skipped && (stale[id] || hides) {
+		isResult := entry.Cell.Status != recordings.Skipped && !entry.Cell.Replaced()
+		if isResult && (stale[id] || hides) {
 			results[id] = entry
 			delete(stale, id)
 		}

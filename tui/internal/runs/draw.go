@@ -32,8 +32,8 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 		inside := c.Placeholder(area, "Runs", s.ids.Err, "Fix the data folder, and press ctrl+l.")
 		switch {
 		case !s.ids.Ready || s.ids.Err != nil:
-		case s.ids.Key.filter != score.Filter{}:
-			c.Empty(inside, "No run is left: "+s.filterNote(), "/ and then esc clears the filter; h hides or shows controls and rehearsals.")
+		case s.ids.Key.filter != (score.Filter{}):
+			c.Empty(inside, "No run is left: "+s.filterNote(), "/ and then esc clears the filter, and h shows what it hid.")
 		default:
 			c.Empty(inside, "No runs yet", "Press 1 for the graph, and w to walk it. Every run is kept here.")
 		}
@@ -147,7 +147,8 @@ func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
 		var usage *outcome.Usage
 		for _, rate := range card.Rates {
 			if rate.Column == column {
-				marks = append(marks, wording.Mark(c.Theme, rate.Worst)+pane.Safe(rate.Scenario)+wording.If(rate.Worst.Unsure, wording.Unsure))
+				unsure := wording.If(rate.Worst.Unsure, wording.Unsure)
+				marks = append(marks, wording.Mark(c.Theme, rate.Worst)+pane.Safe(rate.Scenario)+unsure)
 				usage = outcome.Sum(usage, rate.Usage)
 			}
 		}

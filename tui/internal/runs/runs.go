@@ -110,7 +110,8 @@ func (s *Screen) id() string { return pane.At(s.ids.Value, s.list.Index) }
 func (s *Screen) Keys() []keys.Group {
 	sum, read := s.cache[s.id()]
 	none := keys.Unless(s.id() != "", "no run is listed")
-	single := cmp.Or(none, keys.Unless(len(s.ids.Value) > 1 || s.marked != "" || s.filter.Text != "", "comparing takes two runs"))
+	hasOthers := len(s.ids.Value) > 1 || s.filter != (score.Filter{}) // a filter may hide the other run
+	single := cmp.Or(none, keys.Unless(hasOthers, "comparing takes two runs"))
 	unread := cmp.Or(none, keys.Unless(read, "the run is still being read"), keys.Unless(sum.err == nil, "the run cannot be read"))
 	noResume := cmp.Or(unread, s.session.Busy(), keys.Unless(sum.resumable > 0, "this run has nothing left to do"))
 	noRegrade := cmp.Or(unread, keys.Unless(!s.running(sum), "this run is still under way"))

@@ -29,8 +29,10 @@ const (
 	// Unsure follows the mark of a status that is a guess.
 	Unsure = "?"
 	Queued = "·"
-	// Stale follows the mark of a result from another version of the skill, and Rehearsed that of one which no real model gave.
-	Stale, Rehearsed = "↻", "*"
+	// Stale follows the mark of a result from another version of the skill.
+	Stale = "↻"
+	// Rehearsed follows the mark of a result that no real model gave.
+	Rehearsed = "*"
 	// Played is a pass by a control or a rehearsal, which is no pass of the skill.
 	Played    = "◇"
 	Installed = "●"
@@ -79,11 +81,12 @@ func List(parts ...string) string {
 // Check describes a criterion's result, as the two arguments of Sheet.Item.
 func Check(t *theme.Theme, result verify.Result) (prefix, text string) {
 	mark := t.Mark(recordings.StatusOf(result.Status))
-	if result.Status == verify.Skip {
+	switch {
+	case result.Status == verify.Skip:
 		mark = t.Muted.Render(NothingApplies)
-	} else if result.Advisory && result.Status == verify.Fail {
+	case result.Advisory && result.Status == verify.Fail:
 		mark = t.Warn.Render("△")
-	} else if result.Advisory && result.Status == verify.Pass {
+	case result.Advisory && result.Status == verify.Pass:
 		mark = t.Muted.Render("+") // a Score counts the ticks, and no advisory check
 	}
 	noteStyle, deviations := t.Muted, ""
@@ -130,13 +133,18 @@ func Result(t *theme.Theme, cell recordings.Cell) string {
 	if cell.Reason == recordings.NothingApplies {
 		return t.Muted.Render(NothingApplies + " nothing applies")
 	}
-	warnings := If(len(cell.Warnings) > 0, t.Warn.Render("△ "+figure.Count(len(cell.Warnings), "warning")))
-	took := If(cell.HasWork(), figure.Duration(cell.Duration()))
 	status := Status(t, cell.Status, cell.Verdict())
 	if cell.Status == recordings.Pass && cell.Source == agent.FromRehearsal {
 		status = t.Accent.Render(Played + " rehearsed")
 	}
-	return t.Dots(status, Score(cell.Checks), warnings, took, cell.Usage.String())
+	return t.Dots(status, Figures(t, cell))
+}
+
+// Figures is a Result without its status.
+func Figures(t *theme.Theme, cell recordings.Cell) string {
+	warnings := If(len(cell.Warnings) > 0, t.Warn.Render("△ "+figure.Count(len(cell.Warnings), "warning")))
+	took := If(cell.HasWork(), figure.Duration(cell.Duration()))
+	return t.Dots(Score(cell.Checks), warnings, took, cell.Usage.String())
 }
 
 // Verdict is the result of a whole run.
