@@ -132,6 +132,7 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "o", Help: "List the rulings, and how often each check was overruled", Do: s.showRulings},
 		{Keys: "s", Help: "Spot-check: read the cells that a release requires", Footer: "spot-check", Why: unread, Do: spotCheck},
 		{Keys: "e", Help: "Release check: what keeps this run from a release", Footer: "release", Why: unread, Do: releaseCheck},
+		{Keys: "H", Help: "Write the HTML report", Why: unread, Do: func() { readiness.WriteReport(s.session, sum.recording) }},
 		s.session.CancelKey(),
 	}}, keys.Move(&s.list, keys.Details(&s.details))}
 }
