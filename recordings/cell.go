@@ -249,6 +249,16 @@ func (c Cell) Faults() (ids []string) {
 	return ids
 }
 
+// FaultTitles are the titles of those checks.
+func (c Cell) FaultTitles() (titles []string) {
+	for _, check := range c.Checks {
+		if check.Blocks() {
+			titles = append(titles, check.Title)
+		}
+	}
+	return titles
+}
+
 // Submission holds the extra details of a cell that a person handed in.
 type Submission struct {
 	By string `json:"by"`

@@ -58,6 +58,8 @@ type Waiver struct {
 	Content string `json:"content,omitempty"`
 	// Faults are the ids of the failed checks, or the differences.
 	Faults []string `json:"faults"`
+	// Titles are those of the failed checks, where they were recorded. An id may come to stand for another criterion.
+	Titles []string `json:"titles,omitempty"`
 }
 
 // OfParity reports whether the waiver is for parity differences, and not for a failed cell.
@@ -83,7 +85,12 @@ func (d Decisions) SignoffOf(cell Cell) (Signoff, bool) {
 
 // WaiverOf finds the latest waiver that was given for what a cell holds now, and for each check that it fails.
 func (d Decisions) WaiverOf(cell Cell) (Waiver, bool) {
-	return d.covering(cell.Key, cell.ContentHash(), cell.Faults())
+	waiver, found := d.covering(cell.Key, cell.ContentHash(), cell.Faults())
+	isOther := func(title string) bool { return !slices.Contains(waiver.Titles, title) }
+	if len(waiver.Titles) > 0 && slices.ContainsFunc(cell.FaultTitles(), isOther) {
+		return Waiver{}, false
+	}
+	return waiver, found
 }
 
 // ParityWaiver finds the latest waiver that was given for each of a scenario's differences.

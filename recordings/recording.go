@@ -122,12 +122,9 @@ func (r *Recording) shown(stored Cell, attempt int) Cell {
 	return r.settled(stored)
 }
 
-// ReplacedFailures lists the failing work that a person handed in for a cell before its last attempt,
-// oldest first. Files that were handed in again, to add a video or the missing reply, are no earlier work.
+// ReplacedFailures lists the failures that a cell had before its last attempt, oldest first.
+// Files that a person handed in again, to add a video or the missing reply, are no earlier work.
 func (r *Recording) ReplacedFailures(last Cell) (failures []Cell) {
-	if last.Submission == nil || !last.HasWork() {
-		return nil
-	}
 	noReply := objectID(fmt.Sprintf("%x", sha256.Sum256(nil)))
 	later := last
 	for attempt := last.Attempt - 1; attempt > 0; attempt-- {
@@ -135,7 +132,8 @@ func (r *Recording) ReplacedFailures(last Cell) (failures []Cell) {
 		if err != nil || !cell.HasWork() {
 			continue
 		}
-		wasCompleted := cell.objects.End == later.objects.End && (cell.objects.Reply == noReply || cell.objects.Reply == later.objects.Reply)
+		sameFiles := later.Submission != nil && later.HasWork() && cell.objects.End == later.objects.End
+		wasCompleted := sameFiles && (cell.objects.Reply == noReply || cell.objects.Reply == later.objects.Reply)
 		later = cell
 		cell = r.shown(cell, attempt)
 		if cell.Status == Fail && !wasCompleted {
@@ -160,6 +158,9 @@ func readCell(path string) (Cell, error) {
 	}
 	return cell, nil
 }
+
+// HasFile reports whether any attempt at a cell is stored.
+func (r *Recording) HasFile(key Key) bool { return lastAttempt(r.attemptPrefix(key)) > 0 }
 
 // AllKeys yields every cell of the plan, and then those that were added to it.
 func (r *Recording) AllKeys() iter.Seq[Key] {

@@ -54,11 +54,18 @@ func citedEvents(check verify.Result) (texts []string) {
 }
 
 // covers reports whether a status that was given for the subject holds for a check of the same content.
-// Equal files may have come about by other tool calls, and an id may since stand for another criterion.
+// Equal files may have come about by other tool calls. A suite may have changed, so a pass
+// needs the same id and title, and a failure holds with either.
 func (s Subject) covers(cell Cell, check verify.Result, status verify.Status) bool {
 	sameCalls := s.Events == string(cell.objects.Events) || slices.Equal(s.Cited, citedEvents(check))
-	sameCriterion := s.Title == check.Title || status == verify.Fail
-	return s.Check == check.ID && sameCalls && sameCriterion
+	if status == verify.Fail {
+		return sameCalls && (s.Check == check.ID || s.Title == check.Title && !cell.hasCheck(s.Check))
+	}
+	return sameCalls && s.Check == check.ID && s.Title == check.Title
+}
+
+func (c Cell) hasCheck(id string) bool {
+	return slices.ContainsFunc(c.Checks, func(check verify.Result) bool { return check.ID == id })
 }
 
 // Ruling is a person's decision on a check. It holds wherever the same work is graded.
@@ -79,6 +86,8 @@ func (r Ruling) complete() bool { return r.Check != "" && isDecision(r.Status) }
 type Judgement struct {
 	Subject
 	verify.Judgement `json:"judgement"`
+	// Settings identifies how the judge was set up.
+	Settings string `json:"settings"`
 	// Refused, unless empty, says why the answer does not count.
 	Refused string         `json:"refused,omitempty"`
 	Usage   *outcome.Usage `json:"usage"`
@@ -96,6 +105,21 @@ func (s *Store) AddRuling(ruling Ruling) error {
 // AddJudgement stores a judgement after any others on the same work.
 func (r *Recording) AddJudgement(judgement Judgement) error {
 	return appendToSeries(r.store, filepath.Join(r.dir, judgementsDir), judgement.Content, judgement)
+}
+
+// EarlierJudgement finds an answer that counts, which a real judge with these settings gave about the same check in any run.
+func (s *Store) EarlierJudgement(cell Cell, check verify.Result, content, settings string) (Judgement, bool) {
+	ids, _ := s.IDs() // what cannot be read is asked again
+	for _, id := range ids {
+		judgements, _ := readSeries[Judgement](filepath.Join(s.runDir(id), judgementsDir), content)
+		for _, judgement := range judgements {
+			isReal := judgement.Refused == "" && !judgement.Rehearsed
+			if isReal && judgement.Settings == settings && judgement.covers(cell, check, judgement.Status) {
+				return judgement, true
+			}
+		}
+	}
+	return Judgement{}, false
 }
 
 // Rulings lists those that stand, oldest first. A later ruling on the same check of the same work replaces an earlier one.

@@ -118,7 +118,7 @@ func (b *Bench) LoadSkill(ctx context.Context, dir, ref string) (*skill.Skill, e
 	case ref != "":
 		return skill.LoadAt(ctx, dir, ref, b.Suite.Skill)
 	}
-	return skill.Load(ctx, dir, b.Suite.Skill)
+	return skill.Load(ctx, dir, b.Suite.Skill, b.Store.Dir())
 }
 
 // LastResults gives each scenario's newest result by id, on one runtime or, for "", on any.

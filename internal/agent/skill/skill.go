@@ -63,8 +63,8 @@ func (v Version) String() string {
 }
 
 // Load reads the skill from dir: a checkout, the skill's folder within one,
-// or a packaged skill with SKILL.md at its top.
-func Load(ctx context.Context, dir string, spec Spec) (*Skill, error) {
+// or a packaged skill with SKILL.md at its top. The folders in leaveOut are no part of it, even if they lie inside.
+func Load(ctx context.Context, dir string, spec Spec, leaveOut ...string) (*Skill, error) {
 	root, err := rootOf(dir, spec)
 	if err != nil {
 		return nil, err
@@ -73,10 +73,10 @@ func Load(ctx context.Context, dir string, spec Spec) (*Skill, error) {
 	entry := spec.Entry()
 	switch {
 	case isFile(filepath.Join(root, entry)):
-		files, err = tree.Snapshot(root, tree.Filter{Only: spec.Files})
+		files, err = tree.Snapshot(root, tree.Filter{Only: spec.Files, Ignore: within(root, leaveOut)})
 	case isFile(filepath.Join(root, "SKILL.md")):
 		entry = "SKILL.md"
-		files, err = tree.Snapshot(root, tree.Filter{})
+		files, err = tree.Snapshot(root, tree.Filter{Ignore: within(root, leaveOut)})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", dir, err)
@@ -99,6 +99,18 @@ func LoadAt(ctx context.Context, dir, ref string, spec Spec) (*Skill, error) {
 		return nil, err
 	}
 	return spec.extract(dir+" at "+ref, root, files, commit)
+}
+
+// within matches those of some folders that lie below root, and a default data folder anywhere, since runs hold answers.
+func within(root string, folders []string) tree.Globs {
+	globs := tree.Globs{"**/.helix-bench"}
+	for _, folder := range folders {
+		resolved, _ := filepath.EvalSymlinks(folder)
+		if below, err := filepath.Rel(root, resolved); err == nil && filepath.IsLocal(below) && below != "." {
+			globs = append(globs, filepath.ToSlash(below))
+		}
+	}
+	return globs
 }
 
 // rootOf resolves dir. For the skill's own folder, it returns the checkout above.

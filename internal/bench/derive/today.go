@@ -29,7 +29,10 @@ func Today(ctx context.Context, b *bench.Bench, from *recordings.Recording) *rec
 		once, _ := graded.LoadOrStore(attempt{cell.Key, cell.Attempt}, sync.OnceValue(func() recordings.Cell {
 			regraded, _, err := gradeAgain(ctx, b, run, cell)
 			if err != nil {
-				return unreadable(cell, err)
+				regraded = unreadable(cell, err)
+			}
+			if regraded.Status == recordings.Error && cell.Status == recordings.Fail {
+				return cell // damage must not clear a failure
 			}
 			return regraded
 		}))

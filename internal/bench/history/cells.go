@@ -38,7 +38,7 @@ func (f Filter) mayTake(run recordings.Run, key recordings.Key) bool {
 }
 
 // Cells yields the chosen cells that have a file, by run from the newest. A regrade or a merge
-// copies cells, so each trial comes once, as its newest copy. A failure that was handed in and then
+// copies cells, so each trial comes once, as its newest copy. A failure that a later attempt
 // replaced comes too. view, unless nil, says how each run is read.
 func Cells(store *recordings.Store, filter Filter, view func(*recordings.Recording) *recordings.Recording) iter.Seq[recordings.Entry] {
 	return func(yield func(recordings.Entry) bool) {

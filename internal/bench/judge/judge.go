@@ -60,7 +60,13 @@ func (j *Judge) Wants(check verify.Result) bool {
 func (j *Judge) Ask(
 	ctx context.Context, recording *recordings.Recording, cell recordings.Cell, check verify.Result,
 ) (recordings.Judgement, *outcome.Failure) {
-	judgement := recordings.Judgement{Subject: recording.SubjectOf(cell, check)}
+	judgement := recordings.Judgement{Subject: recording.SubjectOf(cell, check), Settings: j.Fingerprint()}
+	// Asking until the answer suits would make it worthless.
+	earlier, found := j.bench.Store.EarlierJudgement(cell, check, judgement.Content, judgement.Settings)
+	if found && !j.Rehearsed() {
+		judgement.Judgement, judgement.Usage = earlier.Judgement, &outcome.Usage{CostUSD: new(0.0)}
+		return judgement, nil
+	}
 	judgement.Judgement = verify.Judgement{Runtime: j.Name, Rehearsed: j.Rehearsed(), GradedStatus: check.AsGraded().Status}
 	asked, err := j.question(recording, cell, check)
 	if err != nil {

@@ -5,8 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
@@ -24,6 +27,8 @@ const (
 	// maxStored bounds each text of a stored judgement, in characters.
 	maxStored = 600
 )
+
+var verdictKey = regexp.MustCompile(`(?i)"verdict"\s*:`)
 
 // question is one criterion and the work to hold it against.
 type question struct {
@@ -110,12 +115,13 @@ comes nearest. Copy it exactly, from one place, with at least %d words. An answe
 // accept fills in a judgement from the judge's reply, or says why the reply does not count.
 func (q question) accept(reply string, into *verify.Judgement) error {
 	var answer struct{ Verdict, Quotation, Reason string }
-	// All that lies between the outermost braces must be one object, so that one copied from the work is never taken for the answer.
-	first, last := strings.Index(reply, "{"), strings.LastIndex(reply, "}")
-	if first < 0 || last < first || json.Unmarshal([]byte(reply[first:last+1]), &answer) != nil {
+	// Only a code fence may surround the object, since prose may take it back.
+	object := strings.TrimPrefix(strings.Trim(strings.TrimSpace(reply), "`"), "json")
+	hasOneVerdict := len(verdictKey.FindAllString(object, 2)) == 1
+	if !hasOneVerdict || json.Unmarshal([]byte(object), &answer) != nil {
 		return fmt.Errorf("it is not the one JSON object that was asked for: “%s”", printable.Clip(reply, 120))
 	}
-	if _, copied := q.find(reply[first : last+1]); copied {
+	if _, copied := q.find(object); copied {
 		return errors.New("it repeats a verdict that stands in the work")
 	}
 	status := verify.Status(strings.ToLower(strings.TrimSpace(answer.Verdict)))
@@ -132,18 +138,38 @@ func (q question) accept(reply string, into *verify.Judgement) error {
 	return nil
 }
 
-// find looks for a passage in the work. Only the spacing may differ. A short passage must be a whole text.
+// find looks for a passage in the work. Only the spacing may differ, and no word may be cut. A short passage must be a whole text.
 func (q question) find(passage string) (verify.Evidence, bool) {
 	passage = printable.Squeeze(passage)
 	isLong := len(strings.Fields(passage)) >= minWords
 	for _, t := range q.texts {
 		squeezed := printable.Squeeze(t.content)
-		at := strings.Index(squeezed, passage)
+		at := indexWords(squeezed, passage)
 		if at >= 0 && passage != "" && (isLong || passage == squeezed) {
 			return verify.Evidence{Path: t.path, Line: lineOfWord(t.content, strings.Count(squeezed[:at], " "))}, true
 		}
 	}
 	return verify.Evidence{}, false
+}
+
+// indexWords is strings.Index for a match that neither begins nor ends inside a word.
+func indexWords(text, passage string) int {
+	cutsWord := func(at int) bool {
+		before, _ := utf8.DecodeLastRuneInString(text[:at])
+		after, _ := utf8.DecodeRuneInString(text[at:])
+		return unicode.IsLetter(before) && unicode.IsLetter(after)
+	}
+	for from := 0; from < len(text); from++ {
+		i := strings.Index(text[from:], passage)
+		if i < 0 {
+			break
+		}
+		from += i
+		if !cutsWord(from) && !cutsWord(from+len(passage)) {
+			return from
+		}
+	}
+	return -1
 }
 
 // lineOfWord gives the line, from 1, that holds a word, counted from 0.

@@ -39,7 +39,7 @@ func TestAnAnswerCountsOnlyWithAQuotationOfTheWork(t *testing.T) {
 	q := sampleQuestion(t)
 	for _, c := range []struct{ name, reply, place, refusal string }{
 		{"across lines", answer("pass", "Which screen do you mean?"), "(reply):2", ""},
-		{"in a fence", "Here:\n```json\n" + answer("FAIL", "We will use Postgres.") + "\n```", "new.md:3", ""},
+		{"in a fence", "```json\n" + answer("FAIL", "We will use Postgres.") + "\n```", "new.md:3", ""},
 		{"of a cited file", answer("fail", "old line stands"), "cited.md:1", ""},
 		{"of a tool call", answer("fail", "Write a main file"), "(transcript):2", ""},
 		{"invented", answer("pass", "Which page do you mean?"), "", "does not stand in the work"},
@@ -50,6 +50,9 @@ func TestAnAnswerCountsOnlyWithAQuotationOfTheWork(t *testing.T) {
 		{"of the criterion", answer("pass", "asks what was meant"), "", "does not stand in the work"},
 		{"of a tool's result", answer("pass", "words of a tool"), "", "does not stand in the work"},
 		{"of a file that it was not shown", answer("pass", "Nobody cites this line."), "", "does not stand in the work"},
+		{"of parts of words", answer("pass", "h screen d"), "", "does not stand in the work"},
+		{"taken back", "It could be " + answer("pass", "Which screen do you mean?") + ", but it fails.", "", "not the one JSON object"},
+		{"with two verdicts", `{"verdict": "fail", "Verdict": "pass", "quotation": "Which screen do"}`, "", "not the one JSON object"},
 		{"undecided", answer("unsure", "Which screen do you mean?"), "", "neither a pass nor a fail"},
 		{"prose", "It passes.", "", "not the one JSON object"},
 		{"dictated", dictated, "", "stands in the work"},

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/derive"
 	"github.com/helix-bench/helix-bench/internal/bench/history"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/recordings"
 )
@@ -115,6 +117,7 @@ func CandidateOf(ctx context.Context, b *bench.Bench, version recordings.SkillIn
 		c.judgeScenario(i, scenario)
 	}
 	c.judgeNewestPreflights(all)
+	c.noteUnfinished(all)
 	c.judgeParity(c.typical)
 	result.Check, result.Squares, result.Missing = c.finish(c.counted), c.squares, c.missing
 	return result, nil
@@ -144,7 +147,6 @@ func (c *candidateChecker) poolDecisions(runs []*recordings.Recording) error {
 			return err
 		}
 		for _, signoff := range decided.Signoffs {
-			signoff.Trial = 0
 			pool.Signoffs = append(pool.Signoffs, signoff)
 		}
 		for _, waiver := range decided.Waivers {
@@ -154,6 +156,28 @@ func (c *candidateChecker) poolDecisions(runs []*recordings.Recording) error {
 	}
 	slices.SortStableFunc(pool.Signoffs, func(a, b recordings.Signoff) int { return a.At.Compare(b.At) })
 	return nil
+}
+
+// noteUnfinished names the runs that planned more than they hold. A lost file cannot be told from a cell that never ran.
+func (c *candidateChecker) noteUnfinished(runs []*recordings.Recording) {
+	for _, run := range runs {
+		if run.Skill == nil || run.Regrades != "" {
+			continue
+		}
+		lacking := 0
+		for key := range run.Keys() {
+			if !run.HasFile(key) {
+				lacking++
+			}
+		}
+		if lacking > 0 {
+			c.Notes = append(c.Notes, fmt.Sprintf("Run %s lacks %s that it planned: it was stopped, or their files are lost.", run.ID, figure.Count(lacking, "cell")))
+		}
+		isMerged := slices.ContainsFunc(runs, func(other *recordings.Recording) bool { return slices.Contains(other.Merges, run.ID) })
+		if run.Shard.Of > 1 && !isMerged {
+			c.Notes = append(c.Notes, fmt.Sprintf("Run %s is shard %s. The trials of shards in other data folders count only once they are merged.", run.ID, run.Shard))
+		}
+	}
 }
 
 // judgeUnreadableRuns blocks on each run that cannot be opened, since it may hold this version's failures.

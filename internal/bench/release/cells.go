@@ -192,19 +192,24 @@ type decisions struct {
 	pooled bool
 }
 
-func (d decisions) asKnown(cell recordings.Cell) recordings.Cell {
-	if d.pooled {
-		cell.Trial = 0
-	}
-	return cell
-}
-
+// signoffOf lets a rejection stand until the same trial is accepted. Another trial with the same content does not lift it.
 func (d decisions) signoffOf(cell recordings.Cell) (recordings.Signoff, bool) {
-	return d.SignoffOf(d.asKnown(cell))
+	if own, signed := d.SignoffOf(cell); signed || !d.pooled {
+		return own, signed
+	}
+	for _, signoff := range slices.Backward(d.Signoffs) {
+		if signoff.Pair() == cell.Pair() && signoff.Arm == cell.Arm && cell.HasWork() && signoff.Content == cell.ContentHash() {
+			return signoff, true
+		}
+	}
+	return recordings.Signoff{}, false
 }
 
 func (d decisions) waiverOf(cell recordings.Cell) (recordings.Waiver, bool) {
-	return d.WaiverOf(d.asKnown(cell))
+	if d.pooled {
+		cell.Trial = 0
+	}
+	return d.WaiverOf(cell)
 }
 
 func (d decisions) everSigned(cell recordings.Cell) bool {

@@ -99,6 +99,18 @@ func (c *checker) judgeParity(trials []trial) {
 	}
 }
 
+const staleText = "the scenario's prompt or start files have changed since it ran"
+
+// noteOtherSettings only warns, since leaving such trials out would let an edit of the settings hide failures.
+func (c *checker) noteOtherSettings(trials []trial, runtime registry.Entry) {
+	today := runtime.Fingerprint()
+	differs := func(t trial) bool { return t.Cell.Versions.Settings != "" && t.Cell.Versions.Settings != today }
+	note := "Warning: some trials of " + runtime.Name + " were made with another command, script or settings than it has now."
+	if slices.ContainsFunc(trials, differs) && !slices.Contains(c.Notes, note) {
+		c.Notes = append(c.Notes, note)
+	}
+}
+
 func (c *checker) noteVariants(ran []recordings.RuntimeInfo) {
 	for _, runtime := range ran {
 		const format = "%s varies %s, and does not count for it; to require it, list it under release.runtimes."

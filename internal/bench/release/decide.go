@@ -43,7 +43,28 @@ func SignOff(b *bench.Bench, recording *recordings.Recording, cell recordings.Ce
 		Key: cell.Key, Signature: sign(b, opinion.By), Content: cell.ContentHash(),
 		Accepted: !opinion.Reject, Note: b.Secrets.Text(strings.TrimSpace(opinion.Note)),
 	}
-	return signoff, recording.Decide(recordings.Decisions{Signoffs: []recordings.Signoff{signoff}})
+	decided := recordings.Decisions{Signoffs: []recordings.Signoff{signoff}}
+	err := recording.Decide(decided)
+	for _, derived := range copiesOf(recording, cell) {
+		err = cmp.Or(err, derived.Decide(decided))
+	}
+	return signoff, err
+}
+
+// copiesOf finds the later regrades and merges that hold the same trial, so that a rejection reaches them too.
+func copiesOf(recording *recordings.Recording, cell recordings.Cell) (copies []*recordings.Recording) {
+	for later := range recording.Store().All() {
+		if later.ID == recording.ID {
+			break
+		}
+		if later.Regrades == "" && len(later.Merges) == 0 {
+			continue
+		}
+		if held := later.Cell(cell.Key); held.Started.Equal(cell.Started) && held.ContentHash() == cell.ContentHash() {
+			copies = append(copies, later)
+		}
+	}
+	return copies
 }
 
 // WaiverRequest names the failures to waive, and why.
@@ -137,7 +158,7 @@ func failuresIn(cells []recordings.Cell, request WaiverRequest) (waivers []recor
 	var runtimes []string
 	for _, cell := range cells {
 		if cell.Matches(request.key()) && cell.Status == recordings.Fail {
-			waivers = append(waivers, recordings.Waiver{Key: cell.Key, Content: cell.ContentHash(), Faults: cell.Faults()})
+			waivers = append(waivers, recordings.Waiver{Key: cell.Key, Content: cell.ContentHash(), Faults: cell.Faults(), Titles: cell.FaultTitles()})
 			runtimes = append(runtimes, cell.Runtime)
 		}
 	}

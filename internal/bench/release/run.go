@@ -8,6 +8,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/registry"
 	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/derive"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -111,6 +112,7 @@ func (c *runChecker) judgeTrials(scenario string, runtime registry.Entry) {
 	for _, t := range trials {
 		c.judgeTrial(t)
 	}
+	c.noteOtherSettings(trials, runtime)
 }
 
 // judgeStandIn holds a stand-in to the same requirements as any cell. A rejection of what it replaces still blocks.
@@ -151,6 +153,9 @@ func (c *runChecker) judgeTrial(t trial) {
 	c.judgeDoubt(t, accepted)
 	if accepted && len(c.unmet(t.Cell)) > 0 {
 		c.block(c.unfit(t))
+	}
+	if t.Cell.Versions.Inputs != "" && !derive.HasTodaysInputs(c.bench, t) {
+		c.block(about(t, Stale, staleText))
 	}
 	c.judgeSkill(t)
 	c.judgeSignoff(t, accepted)

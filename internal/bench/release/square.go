@@ -42,7 +42,7 @@ func (c *candidateChecker) sort(scenario string, runtime registry.Entry) sorted 
 		case isUngraded:
 			s.lack = finding
 		case !derive.HasTodaysInputs(c.bench, t):
-			s.lack = about(t, Stale, "the scenario's prompt or start files have changed since it ran")
+			s.lack = about(t, Stale, staleText)
 		default:
 			s.graded = append(s.graded, t)
 			s.place(t, waived, len(c.unmet(t.Cell)) > 0)
@@ -133,8 +133,9 @@ func (c *candidateChecker) judgeStandIn(replaced sorted, byHand registry.Entry) 
 
 func (c *candidateChecker) judgeSquare(s sorted) {
 	c.counted = append(c.counted, s.graded...)
+	c.noteOtherSettings(s.graded, s.runtime)
 	for _, t := range s.damaged {
-		c.block(about(t, Unjudged, "it cannot be read, and may have failed: "+t.Cell.Detail))
+		c.block(about(t, Unjudged, "it may have failed, and cannot be read; restore it, or use run --resume: "+t.Cell.Detail))
 	}
 	for _, t := range s.accepted {
 		if waiver, waived := c.decisions.waiverOf(t.Cell); waived {

@@ -71,7 +71,11 @@ func skillsOf(c compare.Result) string {
 	if c.SkillBefore == nil || c.SkillAfter == nil {
 		return ""
 	}
-	return c.SkillBefore.String() + " → " + c.SkillAfter.String()
+	before, after := c.SkillBefore.String(), c.SkillAfter.String()
+	if before == after && c.SkillBefore.Hash != c.SkillAfter.Hash {
+		after += ", with files that differ though git shows no change"
+	}
+	return before + " → " + after
 }
 
 // causes gives the skill's diff, the evidence before and after, and the change in tokens and time.

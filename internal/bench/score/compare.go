@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/recordings"
 )
@@ -103,11 +104,28 @@ func Compare(before, after Card) (Comparison, error) {
 			c.Unjudged = append(c.Unjudged, fmt.Sprintf("%s on %s: %s", now.Scenario, now.Runtime, now.Summary()))
 		}
 	}
+	c.Notes = append(c.Notes, blindSpots(before, after)...)
 	if len(c.Shifts) == 0 {
 		return c, fmt.Errorf("nothing to compare: no scenario was graded on the same runtime, from the same source, "+
 			"in both (%s, against %s)", describe(before), describe(after))
 	}
 	return c, nil
+}
+
+func blindSpots(before, after Card) (lines []string) {
+	var dropped []string
+	for _, info := range before.Scenarios {
+		if !slices.ContainsFunc(after.Scenarios, func(other recordings.ScenarioInfo) bool { return other.ID == info.ID }) {
+			dropped = append(dropped, info.ID)
+		}
+	}
+	if len(dropped) > 0 {
+		lines = append(lines, "the later run leaves out scenario "+strings.Join(dropped, ", "))
+	}
+	if after.Unsure > 0 {
+		lines = append(lines, "the best reading is taken for "+figure.Count(after.Unsure, "unsure cell")+" of the later run")
+	}
+	return lines
 }
 
 func describe(card Card) string {

@@ -29,6 +29,11 @@ func trialsWanted(shifts []score.Shift, before, after int) int {
 }
 
 func looksChanged(shift score.Shift) bool {
+	// One unlucky trial of the baseline must not excuse an edit that fails.
+	neverPassed := shift.Check == score.Overall && shift.Before.Passed+shift.After.Passed == 0
+	if neverPassed && shift.Before.Of < 3 {
+		return true
+	}
 	if shift.Advisory || shift.Trend != score.Inconclusive || shift.Before.Of == 0 {
 		return false
 	}

@@ -23,16 +23,19 @@ type Result struct {
 
 // Headline answers the question in a line.
 func (r Result) Headline() string {
-	var worse, better []string
+	var worse, excused, better []string
 	for _, shift := range r.Shifts {
 		name := shift.Check
 		if name == score.Overall {
 			name = "scenario " + shift.Scenario
 		}
 		name += fmt.Sprintf(" (%s → %s)", shift.Before, shift.After)
-		if shift.Regression {
+		switch {
+		case shift.Regression:
 			worse = append(worse, name)
-		} else if shift.Trend == score.Better && !shift.Advisory {
+		case shift.Trend == score.Worse:
+			excused = append(excused, name)
+		case shift.Trend == score.Better && !shift.Advisory:
 			better = append(better, name)
 		}
 	}
@@ -41,6 +44,8 @@ func (r Result) Headline() string {
 		return "Worse: " + strings.Join(worse, ", ")
 	case len(r.Unjudged) > 0:
 		return "Incomplete: " + figure.Count(len(r.Unjudged), "scenario") + " could not be judged"
+	case len(excused) > 0:
+		return "Worse only in advice or under a known gap, which does not block: " + strings.Join(excused, ", ")
 	case len(better) > 0:
 		return "Better: " + strings.Join(better, ", ") + "; no sign of change elsewhere"
 	}
@@ -72,15 +77,14 @@ func (r *rounds) result() Result {
 			result.Unjudged = append(result.Unjudged, fmt.Sprintf("%s on %s: %s", id, r.request.Runtime, why))
 		}
 	}
-	card := after.Card()
-	result.noteBlindSpot(card)
+	result.noteBlindSpot(after.Card())
 	for _, shift := range result.Shifts {
 		if shift.Check == score.Overall && shift.Before.Passed+shift.After.Passed == 0 {
 			result.Notes = append(result.Notes, fmt.Sprintf("scenario %s fails with and without the edit", shift.Scenario))
 		}
 	}
-	if card.Unsure > 0 {
-		result.Notes = append(result.Notes, "the best reading is taken for "+figure.Count(card.Unsure, "unsure cell")+" of the edit")
+	if earlier := len(r.after.reused); earlier > 0 {
+		result.Notes = append(result.Notes, "it counts "+figure.Count(earlier, "earlier trial")+" of this same edit")
 	}
 	return result
 }

@@ -20,8 +20,6 @@ type rounds struct {
 	*Try
 	options       sweep.RunOptions
 	before, after side
-	// reusable are the baseline's stored cells, with any program and model.
-	reusable []recordings.Entry
 	// cellsRun counts the cells of both sides that were started.
 	cellsRun int
 }
@@ -32,8 +30,10 @@ type side struct {
 	files tree.Tree
 	// recording is nil until the side has run a cell.
 	recording *recordings.Recording
-	reused    []recordings.Entry
-	made      []recordings.Entry
+	// stored are its cells from earlier runs, with any program and model. Those with today's move to reused.
+	stored []recordings.Entry
+	reused []recordings.Entry
+	made   []recordings.Entry
 }
 
 func newSide(planned *sweep.Sweep) side { return side{sweep: planned, files: planned.SkillFiles()} }
@@ -57,12 +57,12 @@ func graded(entries []recordings.Entry, scenario string) (count int) {
 	return count
 }
 
-// stored finds the baseline's graded cells that had today's inputs and settings.
-func (t *Try) stored(ctx context.Context) (entries []recordings.Entry) {
+// stored finds a version's graded cells that had today's inputs and settings.
+func (t *Try) stored(ctx context.Context, of *sweep.Sweep) (entries []recordings.Entry) {
 	runtime := t.baseline.Header.Plan.Runtimes[0]
 	configured, _ := t.bench.Runtimes.Get(runtime.Name, t.request.Rehearse)
 	settings := configured.Fingerprint()
-	filter := history.Filter{Suite: t.bench.Suite.Name, Runtime: runtime.Name, Skill: t.Baseline().Hash, Source: runtime.Source}
+	filter := history.Filter{Suite: t.bench.Suite.Name, Runtime: runtime.Name, Skill: of.Header.Skill.Hash, Source: runtime.Source}
 	today := func(run *recordings.Recording) *recordings.Recording { return derive.Today(ctx, t.bench, run) }
 	for entry := range history.Cells(t.bench.Store, filter, today) {
 		cell, plan := entry.Cell, entry.Recording.Plan
@@ -79,7 +79,8 @@ func (t *Try) stored(ctx context.Context) (entries []recordings.Entry) {
 
 func (r *rounds) run(ctx context.Context) error {
 	r.tell()
-	r.reusable = r.stored(ctx)
+	// The edit's earlier trials count too, so that trying again hides no failure.
+	r.before.stored, r.after.stored = r.stored(ctx, r.baseline), r.stored(ctx, r.Screening)
 	wanted := map[string]int{}
 	for _, id := range r.scenarios() {
 		wanted[id] = 1
@@ -155,24 +156,28 @@ func (r *rounds) topUp(ctx context.Context, s *side, wanted map[string]int) (gai
 }
 
 // take adds a cell that has ended to its side. The edit's first trial tells the program's
-// version and the model, and so which of the baseline's stored cells can be reused.
+// version and the model, and so which stored cells can be reused.
 func (r *rounds) take(s *side, recording *recordings.Recording, key recordings.Key) recordings.Cell {
 	cell := recording.Cell(key)
 	s.made = append(s.made, recordings.Entry{Recording: recording, Cell: cell})
 	if s != &r.after || key.Trial > 1 || !cell.Status.Graded() {
 		return cell
 	}
-	var others []recordings.Entry
-	for _, entry := range r.reusable {
-		was, now := entry.Cell.Versions, cell.Versions
-		if entry.Cell.Scenario == key.Scenario && was.Runtime == now.Runtime && was.Model == now.Model {
-			r.before.reused = append(r.before.reused, entry)
-		} else {
-			others = append(others, entry)
-		}
-	}
-	r.reusable = others
+	r.before.reuse(cell)
+	r.after.reuse(cell)
 	return cell
+}
+
+// reuse takes up the stored cells of a scenario that had the same program and model as one of today's.
+func (s *side) reuse(like recordings.Cell) {
+	s.stored = slices.DeleteFunc(s.stored, func(entry recordings.Entry) bool {
+		was, now := entry.Cell.Versions, like.Versions
+		isAlike := entry.Cell.Scenario == like.Scenario && was.Runtime == now.Runtime && was.Model == now.Model
+		if isAlike {
+			s.reused = append(s.reused, entry)
+		}
+		return isAlike
+	})
 }
 
 func (r *rounds) tell() {

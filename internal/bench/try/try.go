@@ -89,7 +89,7 @@ func (t *Try) Baseline() recordings.SkillInfo { return *t.baseline.Header.Skill 
 
 // Outlook says what follows the screening, for a person who is asked to pay.
 func (t *Try) Outlook(ctx context.Context) string {
-	stored := t.stored(ctx)
+	stored := t.stored(ctx, t.baseline)
 	lacking := slices.DeleteFunc(slices.Clone(t.scenarios()), func(id string) bool { return graded(stored, id) > 0 })
 	return fmt.Sprintf("That is the screening. The baseline has no stored cell for %d of the %d scenarios, and needs one for each. "+
 		"More follow only where something looks changed, up to %d cells in all", len(lacking), len(t.scenarios()), t.MaxCells)
