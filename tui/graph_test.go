@@ -16,7 +16,7 @@ func TestWalkTheGraphThenJumpToAFailingLine(t *testing.T) {
 			place := NewPlace(t, nil)
 			place.Width, place.Height = size[0], size[1]
 			user := place.Open().See("reference (control)", "▸○ 1 Bootstrap ─", "0 of 9 pass", "next: 1 Bootstrap", "not installed")
-			user.Press("w").See("Finished: 9 pass", "control 9 of 9 pass", "◇ 7c Ambiguous")
+			user.Press("w").See("Finished: 9 pass", "control 9 of 9 pass", "✓ 7c Ambiguous")
 
 			chooseFlawed(user).See("0 of 9 pass").Press("n", "down", "down").See("▸○ 3 Evolve").Press("r")
 			user.See("3 Evolve · flawed (control)", "✗ fail · 5 of 6", "╭─ ADR-001-sqlite.md", "[rendered]")
@@ -55,7 +55,7 @@ func TestTheMouseAndTheHelp(t *testing.T) {
 	user.Click("7b Contradiction").See("▸○ 7b").Press("left").See("▸○ 3 Evolve").Scroll("6 Review", 1).See("▸○ 4 Test plans")
 	user.Click("4 Test plans ─── ").See("not run yet", "p prompt · r run").Click("r run").See("✓ pass")
 	user.Click("Reply").See("╭─ Reply").Click("3 Runs").See("1 pass")
-	user.Click("1 Graph").See("╭─ Reply", "esc back").Click("esc back").See("▸◇ 4 Test plans", "w walk").Press("?").See("╭─ Keys", "⊘ Cancel the run")
+	user.Click("1 Graph").See("╭─ Reply", "esc back").Click("esc back").See("▸✓ 4 Test plans", "w walk").Press("?").See("╭─ Keys", "⊘ Cancel the run")
 	user.Click("Cancel the run").See("Not now: nothing is running")
 	user.Press("down", "enter").See("╭─ Runtime ─")
 }

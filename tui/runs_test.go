@@ -8,11 +8,11 @@ func TestRunsAreComparedRegradedAndOpened(t *testing.T) {
 	for _, runtime := range []string{"reference", "flawed"} {
 		place.Run("run", "3", "--runtime", runtime)
 	}
-	user := place.Open().Press("3").SeeMatch(`▸ ✗ fail .* flawed \(control\) +1 fail`).SeeMatch(`◇ pass .* reference \(control\) +1 pass`)
+	user := place.Open().Press("3").SeeMatch(`▸ ✗ fail .* flawed \(control\) +1 fail`).SeeMatch(`✓ pass .* reference \(control\) +1 pass`)
 	user.Press("c").See("◆ is marked").Press("down", "c").See("✗ Worse: ").SeeMatch(`▸▼ worse +1/1 → 0/1 +3.2 `).SeeNo("= no change")
-	user.SeeMatch(`\A.* flawed \(control\)`).SeeMatch(`before ◇ .*after ✗ ADR-001`).See("▶ • Superseded by: None")
+	user.SeeMatch(`\A.* flawed \(control\)`).SeeMatch(`before ✓ .*after ✗ ADR-001`).See("▶ • Superseded by: None")
 	user.Press("a").See("= no change").Press("enter").See("3 Evolve · flawed (control)", "▸✗ 3.2").Press("esc", "esc")
-	user.Press("R").See("╭─ Regrade ").Press("down", "enter").See("Regraded as ", "1 of 3").SeeMatch(`▸ ◇ pass .* strict, regraded`)
+	user.Press("R").See("╭─ Regrade ").Press("down", "enter").See("Regraded as ", "1 of 3").SeeMatch(`▸ ✓ pass .* strict, regraded`)
 	user.Press("enter").See("╭─ Run ", "strict, regraded").Press("[").See("✗ fail · 1 fail").Press("]").See("strict, regraded")
 }
 

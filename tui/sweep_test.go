@@ -47,7 +47,7 @@ func TestADamagedRunHidesNoOther(t *testing.T) {
 	place := NewPlace(t, nil)
 	place.Run("run", "1", "--runtime", "reference")
 	place.Write(".helix-bench/runs/29990101-000000-000aaa/run.json", "{")
-	user := place.Open().See("◇ 1 Bootstrap").Press("3").See("! unreadable", "run.json", "◇ pass").Press("R").See("Not now: the run cannot be read")
+	user := place.Open().See("✓ 1 Bootstrap").Press("3").See("! unreadable", "run.json", "✓ pass").Press("R").See("Not now: the run cannot be read")
 	user.Press("2").See("run.json", "Press [ for an older run").Press("[").See("✓ pass · 1 pass")
 
 	if err := os.RemoveAll(filepath.Join(place.Dir, ".helix-bench", "objects")); err != nil {

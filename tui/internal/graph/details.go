@@ -4,10 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
-	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
 )
@@ -60,11 +58,7 @@ func (s *Screen) describeResult(c *pane.Canvas, sheet *pane.Sheet) {
 		sheet.Field("Last run", wording.If(s.loaded(), c.Muted.Render("none; r runs it")))
 		return
 	}
-	result := wording.Result(c.Theme, last.Cell)
-	if last.Cell.Source == agent.FromControl && last.Cell.Status == recordings.Pass {
-		result = c.Dots(c.Accent.Render(wording.Played+" "+last.Cell.Verdict()), wording.Figures(c.Theme, last.Cell))
-	}
-	sheet.Field("Last run", result)
+	sheet.Field("Last run", wording.Result(c.Theme, last.Cell))
 	runtime := wording.Runtime(last.Cell.Runtime, last.Cell.Source)
 	sheet.Field("", c.Mutedf("%s, %s", runtime, wording.When(last.Recording.Created, c.Now)))
 	if version := last.Skill(); version != nil && s.isStale(s.chosen) {

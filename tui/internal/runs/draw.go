@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
@@ -92,11 +93,11 @@ func (s *Screen) line(c *pane.Canvas, id string, width int) string {
 		return mark + pane.Fit(wording.Status(c.Theme, recordings.Error, "unreadable"), verdictWidth) + pane.Safe(id)
 	}
 	result := wording.Verdict(c.Theme, sum.card.Verdict())
-	hasRealWork := slices.ContainsFunc(sum.card.Columns, func(column score.Column) bool { return !wording.IsPlayed(column.Source) })
+	isRehearsal := slices.ContainsFunc(sum.card.Columns, func(column score.Column) bool { return column.Source == agent.FromRehearsal })
 	if s.running(sum) {
 		result = c.Spinner() + " running"
-	} else if sum.card.Verdict() == verdict.Passed && !hasRealWork {
-		result = c.Accent.Render(wording.Played + " pass")
+	} else if sum.card.Verdict() == verdict.Passed && isRehearsal {
+		result = c.Accent.Render(wording.Played + " rehearsed")
 	}
 	var runtimes []string
 	for _, runtime := range sum.card.Run.Plan.Runtimes {

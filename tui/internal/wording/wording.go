@@ -33,19 +33,14 @@ const (
 	Stale = "↻"
 	// Rehearsed follows the mark of a result that no real model gave.
 	Rehearsed = "*"
-	// Played is a pass by a control or a rehearsal, which is no pass of the skill.
+	// Played is a pass in a rehearsal, which must not be taken for one by the agent.
 	Played    = "◇"
 	Installed = "●"
 )
 
-// IsPlayed reports whether work was prepared beforehand, and so says nothing about the skill.
-func IsPlayed(source agent.Source) bool {
-	return source == agent.FromControl || source == agent.FromRehearsal
-}
-
 // Mark is a cell's status as one character.
 func Mark(t *theme.Theme, cell recordings.Cell) string {
-	if cell.Status == recordings.Pass && IsPlayed(cell.Source) {
+	if cell.Status == recordings.Pass && cell.Source == agent.FromRehearsal {
 		return t.Accent.Render(Played)
 	}
 	return t.Mark(cell.Status)
