@@ -117,6 +117,7 @@ func kinds() map[string]rule {
 		"text":    &textRule{},
 		"tool":    &toolRule{},
 		"command": &commandRule{},
+		"said":    &saidRule{},
 
 		// The installation.
 		"install":       &installRule{},
@@ -139,6 +140,7 @@ func kinds() map[string]rule {
 		"created":             &createdRule{},
 		"sections":            &sectionsRule{},
 		"frontmatter":         &frontmatterRule{},
+		"frontmatter-kept":    &frontmatterKeptRule{},
 		"edges":               &edgesRule{},
 		"substance":           &substanceRule{},
 		"hierarchy":           &hierarchyRule{},
