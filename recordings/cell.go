@@ -94,6 +94,8 @@ const (
 	Budget Reason = "budget"
 	// NothingApplies is a cell, or a preflight, all of whose checks were skipped.
 	NothingApplies Reason = "nothing-applies"
+	// Unsupported is a scenario that asks for what its runtime cannot do, such as to hold a conversation.
+	Unsupported Reason = "unsupported"
 )
 
 // Cell is one attempt at a scenario by a runtime. A preflight has the same form.
@@ -151,15 +153,23 @@ func (r Run) WithChecks(cell Cell, checks verify.Results) Cell {
 	if cell.Status == Skipped {
 		cell.Reason, cell.Detail = NothingApplies, "every check that could block was skipped"
 	}
+	if cell.Status == Skipped && cell.Unsure {
+		cell.Detail = "not seen: this runtime shows nothing that the checks look at"
+	}
 	if gap, listed := r.GapOf(cell); listed && cell.Status == Fail {
 		cell.Status, cell.Tag, cell.Detail = KnownGap, gap.Tag, gap.Reason
 	}
 	return cell
 }
 
-// Standing is "unsure" for a cell whose status is a guess, else "ruled" or "judged" if a person or a judge settled a check, else "".
+// Standing is "unsure" for a cell whose status is a guess, or "not seen" if that is only for checks that its runtime cannot observe.
+// Otherwise it is "ruled" or "judged" if a person or a judge settled a check, or else "".
 func (c Cell) Standing() string {
+	isGuess := func(check verify.Result) bool { return check.Unsure && !check.Unseen && !check.Advisory }
+	isUnseen := func(check verify.Result) bool { return check.Unsure && check.Unseen }
 	switch {
+	case c.Unsure && slices.ContainsFunc(c.Checks, isUnseen) && !slices.ContainsFunc(c.Checks, isGuess):
+		return "not seen"
 	case c.Unsure:
 		return "unsure"
 	case slices.ContainsFunc(c.Checks, func(check verify.Result) bool { return check.Ruling != nil }):

@@ -42,8 +42,19 @@ type exportFile struct {
 	ReportsTools  bool            `json:"reports_tools,omitempty"`
 	ReportsSkills bool            `json:"reports_skills,omitempty"`
 	Start         []exportedFile  `json:"start"`
-	Written       []exportedFile  `json:"written"`
-	Deleted       []exportedFile  `json:"deleted,omitempty"`
+	exportedChanges
+	Earlier []exportedTurn `json:"earlier,omitempty"`
+}
+
+// exportedChanges lead from the start tree to the end of a turn.
+type exportedChanges struct {
+	Written []exportedFile `json:"written"`
+	Deleted []exportedFile `json:"deleted,omitempty"`
+}
+
+type exportedTurn struct {
+	Reply string `json:"reply"`
+	exportedChanges
 }
 
 // exportedFile has a raw form of its path and content, for bytes that are not UTF-8.
@@ -72,17 +83,13 @@ func (r *Recording) Export(cell Cell) (Export, error) {
 func (e Export) JSON() (string, error) {
 	file := exportFile{
 		Format: Format, Origin: e.Origin, Prompt: e.Prompt, Reply: e.Reply, Events: e.Events, ReportsTools: e.ReportsTools,
-		ReportsSkills: e.ReportsSkills, Start: []exportedFile{}, Written: []exportedFile{},
+		ReportsSkills: e.ReportsSkills, Start: []exportedFile{}, exportedChanges: exportChanges(e.Start, e.End),
 	}
 	for _, start := range e.Start.Files() {
 		file.Start = append(file.Start, exported(start))
 	}
-	for _, change := range tree.Diff(e.Start, e.End) {
-		if change.Op == tree.Deleted {
-			file.Deleted = append(file.Deleted, exported(tree.File{Path: change.Path}))
-		} else {
-			file.Written = append(file.Written, exported(change.After))
-		}
+	for _, turn := range e.Earlier {
+		file.Earlier = append(file.Earlier, exportedTurn{turn.Reply, exportChanges(e.Start, turn.End)})
 	}
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
@@ -90,6 +97,24 @@ func (e Export) JSON() (string, error) {
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(file)
 	return text.String(), err
+}
+
+func exportChanges(start, end tree.Tree) exportedChanges {
+	changes := exportedChanges{Written: []exportedFile{}}
+	for _, change := range tree.Diff(start, end) {
+		if change.Op == tree.Deleted {
+			changes.Deleted = append(changes.Deleted, exported(tree.File{Path: change.Path}))
+		} else {
+			changes.Written = append(changes.Written, exported(change.After))
+		}
+	}
+	return changes
+}
+
+func (c exportedChanges) apply(start tree.Tree) (tree.Tree, error) {
+	written, writtenErr := imported(c.Written)
+	deleted, deletedErr := imported(c.Deleted)
+	return start.Changed(tree.Diff(deleted, tree.Tree{})).With(written.Files()...), cmp.Or(writtenErr, deletedErr)
 }
 
 func exported(file tree.File) exportedFile {
@@ -113,16 +138,21 @@ func ReadExport(path string) (Export, error) {
 		return Export{}, fmt.Errorf("%s: not a recording that `helix-bench tape` wrote", path)
 	}
 	start, startErr := imported(file.Start)
-	written, writtenErr := imported(file.Written)
-	deleted, deletedErr := imported(file.Deleted)
-	if err := cmp.Or(startErr, writtenErr, deletedErr); err != nil {
+	end, endErr := file.apply(start)
+	err = cmp.Or(startErr, endErr)
+	work := Work{
+		Prompt: file.Prompt, Start: start, End: end,
+		Reply: file.Reply, Events: file.Events, ReportsTools: file.ReportsTools, ReportsSkills: file.ReportsSkills,
+	}
+	for _, turn := range file.Earlier {
+		end, endErr := turn.apply(start)
+		work.Earlier = append(work.Earlier, outcome.TurnEnd{End: end, Reply: turn.Reply})
+		err = cmp.Or(err, endErr)
+	}
+	if err != nil {
 		return Export{}, fmt.Errorf("%s: damaged: %w", path, err)
 	}
-	end := start.Changed(tree.Diff(deleted, tree.Tree{}))
-	return Export{Origin: file.Origin, Work: Work{
-		Prompt: file.Prompt, Start: start, End: end.With(written.Files()...),
-		Reply: file.Reply, Events: file.Events, ReportsTools: file.ReportsTools, ReportsSkills: file.ReportsSkills,
-	}}, nil
+	return Export{Origin: file.Origin, Work: work}, nil
 }
 
 func imported(entries []exportedFile) (tree.Tree, error) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/verify"
 )
 
 // Run is what was decided before any cell ran.
@@ -51,6 +52,13 @@ type ScenarioInfo struct {
 	Preflight bool   `json:"preflight,omitempty"`
 	// Overlap is the Jaccard index that parity requires.
 	Overlap float64 `json:"overlap,omitempty"`
+	// Table and TableTitle name the table of which it is a case, or are empty.
+	Table      string `json:"table,omitempty"`
+	TableTitle string `json:"table_title,omitempty"`
+	// NeedsSkill makes a pass without the skill fail the run.
+	NeedsSkill bool `json:"needs_skill,omitempty"`
+	// Trigger is the zero value unless it is a trigger case.
+	Trigger verify.Trigger `json:"trigger,omitzero"`
 }
 
 // Scenario finds a scenario by id or name.

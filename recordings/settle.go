@@ -41,7 +41,8 @@ func (r *Recording) SubjectOf(cell Cell, check verify.Result) Subject {
 
 func (r *Recording) contentOf(cell Cell) string {
 	o := cell.objects
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %s %s %s", r.Suite.Name, cell.Scenario, o.Start, o.End, o.Reply)))
+	content := fmt.Appendf(nil, "%q %q %s %s %s%s", r.Suite.Name, cell.Scenario, o.Start, o.End, o.Reply, o.earlierContent())
+	return fmt.Sprintf("%x", sha256.Sum256(content))
 }
 
 func citedEvents(check verify.Result) (texts []string) {

@@ -26,6 +26,21 @@ type workObjects struct {
 	Commands      objectID `json:"commands"`
 	ReportsTools  bool     `json:"reports_tools"`
 	ReportsSkills bool     `json:"reports_skills,omitempty"`
+	// Earlier are the turns of a conversation before its last.
+	Earlier []turnObjects `json:"earlier,omitempty"`
+}
+
+type turnObjects struct {
+	End   objectID `json:"end"`
+	Reply objectID `json:"reply"`
+}
+
+// earlierContent identifies what the earlier turns wrote and replied. It is empty without any.
+func (o *workObjects) earlierContent() (content string) {
+	for _, turn := range o.Earlier {
+		content += string(turn.End + turn.Reply)
+	}
+	return content
 }
 
 type treeEntry struct {
@@ -55,7 +70,14 @@ func (s *Store) putWork(work Work) (*workObjects, error) {
 	} else {
 		o.Transcript, errs[6] = s.put(work.Transcript)
 	}
-	return &o, cmp.Or(errs[:]...)
+	err := cmp.Or(errs[:]...)
+	for _, turn := range work.Earlier {
+		end, endErr := s.putTree(turn.End, stored)
+		reply, replyErr := s.put(turn.Reply)
+		o.Earlier = append(o.Earlier, turnObjects{End: end, Reply: reply})
+		err = cmp.Or(err, endErr, replyErr)
+	}
+	return &o, err
 }
 
 // Work reads what a cell's runtime was given and what it left.
@@ -82,7 +104,14 @@ func (s *Store) WorkWithoutTranscript(cell Cell) (Work, error) {
 	work.Reply, errs[3] = s.get(o.Reply)
 	work.Events, errs[4] = getJSON[[]outcome.Event](s, o.Events)
 	work.Commands, errs[5] = getJSON[[]outcome.CommandResult](s, o.Commands)
-	return work, cmp.Or(errs[:]...)
+	err := cmp.Or(errs[:]...)
+	for _, turn := range o.Earlier {
+		end, endErr := s.getTree(turn.End)
+		reply, replyErr := s.get(turn.Reply)
+		work.Earlier = append(work.Earlier, outcome.TurnEnd{End: end, Reply: reply})
+		err = cmp.Or(err, endErr, replyErr)
+	}
+	return work, err
 }
 
 // WithCommands returns a cell that has work with other results of its checks'
@@ -134,14 +163,22 @@ func (s *Store) objectsOf(cell Cell) ([]objectID, error) {
 	if o == nil {
 		return nil, nil
 	}
-	ids := []objectID{o.Prompt, o.Start, o.End, o.Reply, o.Events, o.Transcript, o.Commands}
-	start, startErr := getJSON[[]treeEntry](s, o.Start)
-	end, endErr := getJSON[[]treeEntry](s, o.End)
-	for _, entry := range slices.Concat(start, end) {
-		ids = append(ids, entry.Object)
+	ids := []objectID{o.Prompt, o.Reply, o.Events, o.Transcript, o.Commands}
+	trees := []objectID{o.Start, o.End}
+	for _, turn := range o.Earlier {
+		ids, trees = append(ids, turn.Reply), append(trees, turn.End)
+	}
+	var firstErr error
+	for _, id := range trees {
+		entries, err := getJSON[[]treeEntry](s, id)
+		firstErr = cmp.Or(firstErr, err)
+		ids = append(ids, id)
+		for _, entry := range entries {
+			ids = append(ids, entry.Object)
+		}
 	}
 	slices.Sort(ids)
-	return slices.Compact(ids), cmp.Or(startErr, endErr)
+	return slices.Compact(ids), firstErr
 }
 
 // ContentHash identifies what a cell's runtime wrote and replied, or is "" when it took no turn.
@@ -149,7 +186,8 @@ func (c Cell) ContentHash() string {
 	if c.objects == nil {
 		return ""
 	}
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(c.objects.End+c.objects.Reply)))
+	content := string(c.objects.End+c.objects.Reply) + c.objects.earlierContent()
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(content)))
 }
 
 // putTree skips the contents that are in stored, and adds the others to it.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -11,34 +13,40 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/fixtures"
-	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
-	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/verify"
 	"github.com/helix-bench/helix-bench/verify/parity"
 )
 
 // scenarioSpec is a scenario's file.
 type scenarioSpec struct {
-	ID         string           `yaml:"id"`
-	Name       string           `yaml:"name"`
-	Title      string           `yaml:"title"`
-	Summary    string           `yaml:"summary"`
-	Preflight  bool             `yaml:"preflight"`
-	After      string           `yaml:"after"`
-	Chain      string           `yaml:"chain"`
-	Start      startSpec        `yaml:"start"`
-	Prompt     string           `yaml:"prompt"`
-	PromptFile string           `yaml:"prompt_file"`
-	Contract   string           `yaml:"contract"`
-	Modes      []string         `yaml:"modes"`
-	Priority   int              `yaml:"priority"`
-	Tokens     int64            `yaml:"tokens"`
-	Turns      map[string]int   `yaml:"turns"`
-	Reference  []fixtures.Layer `yaml:"reference"`
-	Flawed     []fixtures.Layer `yaml:"flawed"`
-	Parity     parity.Spec      `yaml:"parity"`
-	Checks     []checkSpec      `yaml:"checks"`
+	ID           string            `yaml:"id"`
+	Name         string            `yaml:"name"`
+	Title        string            `yaml:"title"`
+	Summary      string            `yaml:"summary"`
+	Preflight    bool              `yaml:"preflight"`
+	After        string            `yaml:"after"`
+	Chain        string            `yaml:"chain"`
+	Start        startSpec         `yaml:"start"`
+	Prompt       string            `yaml:"prompt"`
+	PromptFile   string            `yaml:"prompt_file"`
+	Contract     string            `yaml:"contract"`
+	Conversation []string          `yaml:"conversation"`
+	Cases        string            `yaml:"cases"`
+	Cwd          string            `yaml:"cwd"`
+	Env          map[string]string `yaml:"env"`
+	Tags         yamlfile.Strings  `yaml:"tags"`
+	NeedsSkill   bool              `yaml:"needs_skill"`
+	Modes        []string          `yaml:"modes"`
+	Sections     yamlfile.Strings  `yaml:"sections"`
+	Priority     int               `yaml:"priority"`
+	Tokens       int64             `yaml:"tokens"`
+	Turns        map[string]int    `yaml:"turns"`
+	Reference    []answerLayer     `yaml:"reference"`
+	Flawed       []answerLayer     `yaml:"flawed"`
+	Parity       parity.Spec       `yaml:"parity"`
+	Checks       []checkSpec       `yaml:"checks"`
 }
 
 type startSpec struct {
@@ -52,11 +60,6 @@ type checkSpec struct {
 	BrokenBy *breakSpec `yaml:"broken_by"`
 }
 
-type breakSpec struct {
-	Edits fixtures.Edits `yaml:"edits"`
-	Reply *string        `yaml:"reply"`
-}
-
 // Ids and names become parts of file names.
 var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
 
@@ -68,20 +71,22 @@ type node struct {
 	file   yamlfile.File
 	spec   *scenarioSpec
 	loader *loader
+	// row is nil unless it is a case of a table.
+	row *row
 }
 
-func (l *loader) readScenario(name string) (node, error) {
-	file, spec, err := decode[scenarioSpec](l, name)
-	if err != nil {
+func (l *loader) readScenario(file yamlfile.File, row *row) (node, error) {
+	var spec scenarioSpec
+	if err := file.Decode(&spec); err != nil {
 		return node{}, err
 	}
-	n := node{file: file, spec: &spec, loader: l}
+	n := node{file: file, spec: &spec, loader: l, row: row}
 	n.Scenario = &Scenario{
 		ID: spec.ID, Name: cmp.Or(spec.Name, spec.ID), Title: cmp.Or(spec.Title, spec.Name), Summary: strings.TrimSpace(spec.Summary),
 		After: spec.After, Chain: spec.Chain, Contract: strings.TrimSpace(spec.Contract), Modes: spec.Modes,
-		Priority: spec.Priority, Tokens: spec.Tokens, Turns: spec.Turns,
+		Priority: spec.Priority, Tokens: spec.Tokens, Turns: spec.Turns, Tags: spec.Tags, NeedsSkill: spec.NeedsSkill, Sections: spec.Sections,
 	}
-	steps := []func() error{n.readNames, n.readChecks}
+	steps := []func() error{n.readNames, n.readConversation, n.readCwd, n.readEnv, n.readChecks}
 	if !spec.Preflight {
 		steps = append(steps, n.readRequest, n.readTrees, n.readParity)
 	}
@@ -93,13 +98,7 @@ func (l *loader) readScenario(name string) (node, error) {
 	return n, nil
 }
 
-// place puts err at the given value, unless it already names a line.
-func (n node) place(err error, steps ...string) error {
-	if _, placed := errors.AsType[*yamlfile.Error](err); err == nil || placed {
-		return err
-	}
-	return n.file.At(err, steps...)
-}
+func (n node) place(err error, steps ...string) error { return place(n.file, err, steps...) }
 
 func (n node) readNames() error {
 	switch {
@@ -113,9 +112,68 @@ func (n node) readNames() error {
 	return nil
 }
 
+func (n node) readConversation() error {
+	written, _ := yamlfile.Lookup(n.file.Root, "conversation")
+	for i, item := range yamlfile.Items(written) {
+		message := strings.TrimSpace(item.Value)
+		if message == "" {
+			return n.file.At(errors.New("a message cannot be empty; quote one that begins with #"), "conversation", strconv.Itoa(i))
+		}
+		n.Conversation = append(n.Conversation, message)
+	}
+	return nil
+}
+
+// checkTurn refuses a turn that the scenario does not have. 0 stands for the last.
+func (n node) checkTurn(turn int) error {
+	if turns := len(n.Conversation) + 1; turn < 0 || turn > turns {
+		return fmt.Errorf("there is no turn %d: the scenario has %s, counted from 1", turn, figure.Count(turns, "turn"))
+	}
+	return nil
+}
+
+func (n node) readCwd() error {
+	cwd := path.Clean(strings.ReplaceAll(n.spec.Cwd, `\`, "/"))
+	if !fs.ValidPath(cwd) {
+		return n.file.At(fmt.Errorf("%s is not a folder within the workspace", n.spec.Cwd), "cwd")
+	}
+	if cwd != "." {
+		n.Cwd = cwd
+	}
+	return nil
+}
+
+var (
+	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	// reservedVariable matches those that isolate a runtime, load code into it, or say where its login goes.
+	reservedVariable = regexp.MustCompile(`(?i)^(?:HOME|USERPROFILE|PATH|PWD|TMPDIR|SHELL|BASH_ENV|ENV|\w*_PROXY|NODE_(?:OPTIONS|PATH|TLS_\w+|EXTRA_\w+)|` +
+		`(?:HELIX_BENCH|XDG|LD|DYLD|BUN|SSL|ANTHROPIC|CLAUDE|OPENAI|CODEX|COPILOT|GH|XAI|GROK|OPENCODE)_\w+|GITHUB_TOKEN|AWS_ENDPOINT\w*)$`)
+)
+
+func (n node) readEnv() error {
+	for _, name := range slices.Sorted(maps.Keys(n.spec.Env)) {
+		switch {
+		case !variableName.MatchString(name):
+			return n.file.At(fmt.Errorf("%q is not the name of a variable", name), "env", name)
+		case reservedVariable.MatchString(name):
+			return n.file.At(fmt.Errorf("a scenario may not set %s, which belongs to the bench or to a runtime's settings", name), "env", name)
+		}
+		n.Env = append(n.Env, name+"="+n.spec.Env[name])
+	}
+	return nil
+}
+
 func (n node) readChecks() error {
+	terms := n.loader.suite.Terms
+	terms.Cwd = n.Cwd
 	for i, spec := range n.spec.Checks {
-		check, err := verify.Compile(n.file, spec.Spec, n.loader.suite.Terms)
+		if err := n.checkTurn(spec.Turn); err != nil {
+			return n.file.At(err, "checks", strconv.Itoa(i), "turn")
+		}
+		if spec.Turn == len(n.Conversation)+1 {
+			spec.Turn = 0
+		}
+		check, err := verify.Compile(n.file, spec.Spec, terms)
 		if err == nil && slices.ContainsFunc(n.Checks, func(c verify.Check) bool { return c.ID == check.ID }) {
 			err = fmt.Errorf("the check id %q is used twice", check.ID)
 		}
@@ -136,7 +194,11 @@ func (n node) readRequest() (err error) {
 		if request != "" {
 			return n.file.At(errors.New("give prompt or prompt_file, not both"), "prompt_file")
 		}
-		if request, err = n.loader.fixture.Text(n.spec.PromptFile); err != nil {
+		request, err = n.loader.fixture.Text(n.spec.PromptFile)
+		if err == nil && n.row != nil {
+			request, err = n.row.fill("prompt", request)
+		}
+		if err != nil {
 			return n.file.At(err, "prompt_file")
 		}
 	}
@@ -150,65 +212,4 @@ func (n node) readRequest() (err error) {
 func (n node) readParity() (err error) {
 	n.Parity, err = parity.Compile(n.file, n.spec.Parity, n.loader.suite.Terms)
 	return n.place(err, "parity")
-}
-
-// readTrees builds the start tree, the two answers, and the controls that depend on them.
-func (n node) readTrees() error {
-	start, err := n.stack(tree.Tree{}, n.spec.Start.Layers, "start", "layers")
-	if err != nil {
-		return err
-	}
-	reference, err := n.stack(start.Tree, n.spec.Reference, "reference")
-	if err != nil {
-		return err
-	}
-	flawed, err := n.stack(start.Tree, n.spec.Flawed, "flawed")
-	if err != nil {
-		return err
-	}
-	n.Start = Start{About: n.spec.Start.About, Tree: start.Tree}
-	n.Answers = agent.Answers{
-		Reference: agent.Answer{Changes: tree.Diff(start.Tree, reference.Tree), Reply: reference.Reply},
-		Flawed:    agent.Answer{Changes: tree.Diff(start.Tree, flawed.Tree), Reply: flawed.Reply},
-	}
-	if len(n.spec.Reference) > 0 {
-		n.controls = append(n.controls, controlCase{kind: ReferencePasses, state: reference})
-	}
-	n.controls = append(n.controls, controlCase{kind: NoopFails, state: fixtures.State{Tree: start.Tree}})
-	if len(n.spec.Flawed) > 0 {
-		n.controls = append(n.controls, controlCase{kind: FlawedFails, state: flawed})
-	}
-	for i, check := range n.spec.Checks {
-		if check.BrokenBy == nil {
-			continue
-		}
-		broken, err := check.BrokenBy.Edits.Apply(reference.Tree, n.file, "checks", strconv.Itoa(i), "broken_by", "edits")
-		if err != nil {
-			return err
-		}
-		reply := *cmp.Or(check.BrokenBy.Reply, &reference.Reply)
-		n.controls = append(n.controls, controlCase{kind: CheckCanFail, check: check.ID, state: fixtures.State{Tree: broken, Reply: reply}})
-	}
-	return nil
-}
-
-func (n node) stack(base tree.Tree, layers []fixtures.Layer, steps ...string) (state fixtures.State, err error) {
-	fixture := n.loader.fixture
-	state.Tree = base
-	for i, layer := range layers {
-		// These two mistakes would otherwise show as a missing folder, or as a right answer that fails.
-		_, misnamed := fixture.Files.Get(path.Join(layer.From, "edits.yaml"))
-		switch {
-		case fixture.Dir == "":
-			err = fmt.Errorf("%s: no such folder; layers are in the fixture, and %s names none", layer.From, suiteFile)
-		case misnamed:
-			err = fmt.Errorf("%s holds edits.yaml; a layer's edits are read from edits.yml", layer.From)
-		default:
-			state, err = fixture.Lay(state, layer)
-		}
-		if err != nil {
-			return state, n.place(err, append(steps, strconv.Itoa(i))...)
-		}
-	}
-	return state, nil
 }

@@ -2,16 +2,14 @@
 package scenarios
 
 import (
-	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
-	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/verify"
 	"github.com/helix-bench/helix-bench/verify/parity"
@@ -20,9 +18,9 @@ import (
 // Suite is a set of scenarios with all that they share.
 type Suite struct {
 	Name, Title string
-	// Dir and FixtureDir are the folders that it was read from; they are empty for the built-in suite.
+	// Dir and FixtureDir are the folders that it was read from; they are empty for a built-in suite.
 	Dir, FixtureDir string
-	// Hash covers the suite's fixture, and its files other than the storyboards.
+	// Hash covers the suite's fixture, its files other than the storyboards, and the suite that it extends.
 	Hash  string
 	Skill skill.Spec
 	// Ignore matches what is in a workspace but no part of the work: the
@@ -39,7 +37,7 @@ type Suite struct {
 	// Storyboards cover every one of Scenarios.
 	Storyboards []Storyboard
 
-	files tree.Tree
+	source *source
 }
 
 // Scenario is a node of the graph.
@@ -52,8 +50,18 @@ type Scenario struct {
 	Start Start
 	// Request is what a user would ask. Contract settles paths and formats, and may be empty.
 	Request, Contract string
-	// Modes are the ones that the skill is expected to use.
-	Modes []string
+	// Conversation is the user's further messages.
+	Conversation []string
+	// Cwd is the folder of the workspace in which a runtime starts, or "". Env are its further variables, as NAME=value.
+	Cwd string
+	Env []string
+	// Table is the zero value unless the scenario is one of its cases.
+	Table Table
+	Tags  []string
+	// NeedsSkill makes a pass without the skill fail a run.
+	NeedsSkill bool
+	// Modes are the ones that the skill is expected to use, and Sections the headings of its SKILL.md that the scenario aims at.
+	Modes, Sections []string
 	// Priority orders scenarios by value when a budget may cut a run short; 1 is first.
 	Priority int
 	// Tokens is a guess at one cell's use, for an estimate before any was measured.
@@ -81,7 +89,24 @@ func (s *Scenario) Prompt() string {
 
 // Inputs identifies all that a runtime is given. Work on other inputs says nothing about this scenario.
 func (s *Scenario) Inputs() string {
-	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q %s %v", s.Prompt(), s.Start.Tree.Hash(), s.Turns)))
+	inputs := fmt.Appendf(nil, "%q %s %v", s.Prompt(), s.Start.Tree.Hash(), s.Turns)
+	if len(s.Conversation)+len(s.Cwd)+len(s.Env) > 0 {
+		inputs = fmt.Appendf(inputs, " %q %q %q", s.Conversation, s.Cwd, s.Env)
+	}
+	if s.IsOnlyTrigger() {
+		inputs = append(inputs, " may end early"...)
+	}
+	return fmt.Sprintf("%.16x", sha256.Sum256(inputs))
+}
+
+// IsOnlyTrigger reports whether the scenario asks nothing but whether the skill is loaded.
+func (s *Scenario) IsOnlyTrigger() bool {
+	return len(s.Checks) == 1 && len(s.Conversation) == 0 && verify.TriggerOf(s.Checks).Check != ""
+}
+
+// IsDecidedBy reports whether nothing can change the scenario's verdict, once this call has succeeded.
+func (s *Scenario) IsDecidedBy(call outcome.Event) bool {
+	return s.IsOnlyTrigger() && s.Checks[0].IsDecidedBy(call)
 }
 
 // Label is the id with the title, such as "3 Evolve".
@@ -98,33 +123,20 @@ func (s *Suite) All() []*Scenario {
 	return append([]*Scenario{s.Preflight}, s.Scenarios...)
 }
 
-// Find returns the scenario with the given id or name.
-func (s *Suite) Find(name string) (*Scenario, error) {
-	var known []string
-	for _, scenario := range s.All() {
-		if strings.EqualFold(name, scenario.ID) || strings.EqualFold(name, scenario.Name) {
-			return scenario, nil
-		}
-		known = append(known, scenario.ID, scenario.Name)
+// Argument is what --suite needs to load this suite. It is empty for the default one.
+func (s *Suite) Argument() string {
+	if s.Dir == "" && s.Name != defaultSuite {
+		return s.Name
 	}
-	return nil, suggest.Unknown("scenario", name, slices.Compact(known))
+	return s.Dir
 }
 
-// Select returns the named scenarios, once each and in the suite's order. No
-// names select all. The preflight may be named, and is never among the result.
-func (s *Suite) Select(names []string) ([]*Scenario, error) {
-	if len(names) == 0 {
-		return s.Scenarios, nil
+// Folders lists those of this machine from which the suite was read, and so which hold its answers.
+func (s *Suite) Folders() (folders []string) {
+	for _, from := range s.source.lineage() {
+		folders = append(folders, from.absolute, from.fixtureAbsolute)
 	}
-	named := map[*Scenario]bool{}
-	for _, name := range names {
-		scenario, err := s.Find(name)
-		if err != nil {
-			return nil, err
-		}
-		named[scenario] = true
-	}
-	return slices.DeleteFunc(slices.Clone(s.Scenarios), func(scenario *Scenario) bool { return !named[scenario] }), nil
+	return slices.DeleteFunc(folders, func(folder string) bool { return folder == "" })
 }
 
 // Grade runs a scenario's checks on a piece of work, and reduces it for parity.
@@ -132,98 +144,6 @@ func (s *Suite) Grade(scenario *Scenario, in verify.Input, strict bool) (verify.
 	work := verify.Examine(in, s.Terms)
 	results := verify.Grade(scenario.Checks, work, strict)
 	return results, scenario.Parity.Shape(work, results)
-}
-
-// link checks the edges between scenarios, and puts each after its parents.
-func (s *Suite) link(nodes []node) error {
-	slices.SortStableFunc(nodes, func(a, b node) int { return compareIDs(a.ID, b.ID) })
-	for _, n := range nodes {
-		if err := s.add(n); err != nil {
-			return err
-		}
-	}
-	for _, n := range nodes {
-		if err := s.resolveEdge(n, "after", &n.After); err != nil {
-			return err
-		}
-		if err := s.resolveEdge(n, "chain", &n.Chain); err != nil {
-			return err
-		}
-	}
-	s.Scenarios = nil
-	placed := map[string]bool{"": true}
-	for len(nodes) > 0 {
-		i := slices.IndexFunc(nodes, func(n node) bool { return placed[n.After] && placed[n.Chain] })
-		if i < 0 {
-			return cycle(nodes, placed)
-		}
-		placed[nodes[i].ID] = true
-		if !nodes[i].spec.Preflight {
-			s.Scenarios = append(s.Scenarios, nodes[i].Scenario)
-		}
-		nodes = slices.Delete(nodes, i, i+1)
-	}
-	return nil
-}
-
-// compareIDs orders by the leading number first, so that 10 follows 7c.
-func compareIDs(a, b string) int {
-	digits := func(id string) int {
-		if n := len(id) - len(strings.TrimLeft(id, "0123456789")); n > 0 {
-			return n
-		}
-		return len(a) + len(b)
-	}
-	return cmp.Or(cmp.Compare(digits(a), digits(b)), strings.Compare(a, b))
-}
-
-func (s *Suite) add(n node) error {
-	for _, name := range []struct{ key, value string }{{"id", n.ID}, {"name", n.Name}} {
-		if other, err := s.Find(name.value); err == nil {
-			return n.file.At(fmt.Errorf("%q already names the scenario %s", name.value, other.Label()), name.key)
-		}
-	}
-	switch {
-	case !n.spec.Preflight:
-		s.Scenarios = append(s.Scenarios, n.Scenario)
-	case s.Preflight != nil || n.After != "":
-		return n.file.At(errors.New("a suite has one preflight, and it comes after nothing"), "preflight")
-	default:
-		s.Preflight = n.Scenario
-	}
-	return nil
-}
-
-// resolveEdge lets a parent be given by name, and leaves its id in its place.
-func (s *Suite) resolveEdge(n node, key string, target *string) error {
-	if *target == "" {
-		return nil
-	}
-	parent, err := s.Find(*target)
-	if err != nil {
-		return n.file.At(err, key)
-	}
-	if key == "chain" && parent == s.Preflight {
-		return n.file.At(errors.New("the preflight leaves no output to start from"), key)
-	}
-	*target = parent.ID
-	return nil
-}
-
-// cycle names a loop among the nodes that could not be placed.
-func cycle(nodes []node, placed map[string]bool) error {
-	var path []string
-	for n := nodes[0]; ; {
-		key, parent := "after", n.After
-		if placed[parent] {
-			key, parent = "chain", n.Chain
-		}
-		if i := slices.Index(path, n.ID); i >= 0 {
-			return n.file.At(fmt.Errorf("the scenarios form a cycle: %s", strings.Join(append(path[i:], n.ID), " after ")), key)
-		}
-		path = append(path, n.ID)
-		n = nodes[slices.IndexFunc(nodes, func(other node) bool { return other.ID == parent })]
-	}
 }
 
 // Children returns the scenarios that come directly after the one with the

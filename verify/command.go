@@ -32,14 +32,15 @@ func (r *commandRule) prepare(s *setup) {
 func Commands(checks []Check) (commands []outcome.Command) {
 	for _, check := range checks {
 		if r, ok := check.rule.(*commandRule); ok {
-			commands = append(commands, outcome.Command{Run: r.Run, Timeout: r.Timeout})
+			commands = append(commands, outcome.Command{Run: r.Run, Timeout: r.Timeout, Turn: check.Turn})
 		}
 	}
 	return commands
 }
 
 func (r *commandRule) judge(g *grading) {
-	i := slices.IndexFunc(g.work.Commands, func(result outcome.CommandResult) bool { return result.Run == r.Run })
+	command := outcome.Command{Run: r.Run, Turn: g.turn}
+	i := slices.IndexFunc(g.work.Commands, func(result outcome.CommandResult) bool { return result.IsOf(command) })
 	if i < 0 {
 		g.fail("", 0, "`%s` has not been run", r.Run)
 		return

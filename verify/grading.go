@@ -21,7 +21,9 @@ const (
 
 // grading is one check at work on one input. A rule that notes nothing has failed: there is no pass without evidence.
 type grading struct {
+	// work is as it stood after the check's turn.
 	work *Work
+	turn int
 	// suite is the one that the check was compiled for.
 	suite                             *SuiteData
 	passes, faults, deviations, skips []Evidence
@@ -29,6 +31,8 @@ type grading struct {
 	suspected []Evidence
 	// doubts say why the verdict is a guess, unless there is a fault.
 	doubts []string
+	// unseen says that the skips are for what the runtime does not show.
+	unseen bool
 }
 
 // typeNamed returns a type that the check's arguments name, and so is known.
@@ -94,8 +98,14 @@ func (g *grading) skip(format string, args ...any) {
 	g.skips = append(g.skips, note("", 0, format, args))
 }
 
+// notSeen is skip for a criterion that applies, and that nothing in the work shows.
+func (g *grading) notSeen(format string, args ...any) {
+	g.skip(format, args...)
+	g.unseen = true
+}
+
 func (g *grading) result(check Check, strict bool) Result {
-	result := Result{ID: check.ID, Title: check.Title, Advisory: check.Advisory, Deviations: []string{}}
+	result := Result{ID: check.ID, Title: check.Title, Advisory: check.Advisory, Kind: check.Kind, Turn: check.Turn, Deviations: []string{}}
 	for _, deviation := range bounded(g.deviations) {
 		if named := deviation.Place() + ": " + deviation.Text; !slices.Contains(result.Deviations, named) {
 			result.Deviations = append(result.Deviations, named)
@@ -118,6 +128,10 @@ func (g *grading) result(check Check, strict bool) Result {
 		result.Status, result.Evidence = Pass, bounded(seen)
 	case len(g.skips) > 0:
 		result.Status, result.Evidence = Skip, g.skips
+		result.Unseen = g.unseen
+		if g.unseen && !check.Advisory {
+			result.Unsure, result.Doubt = true, g.skips[0].Text
+		}
 	default:
 		result.Status, result.Evidence = Fail, []Evidence{{Text: "there was nothing to check"}}
 	}

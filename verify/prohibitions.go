@@ -109,12 +109,23 @@ func (g *grading) writeAttempts() (attempts []writeAttempt) {
 			writes = []shellwrite.Write{{Kind: shellwrite.File, Path: path.Clean(call.Target)}}
 		}
 		for _, write := range writes {
+			if call.Action == outcome.Shell {
+				write.Path = g.fromCwd(write.Path)
+			}
 			if write.Path == "" || !g.suite.Vocabulary.State.Match(write.Path) {
 				attempts = append(attempts, writeAttempt{write, call})
 			}
 		}
 	}
 	return attempts
+}
+
+// fromCwd makes a path that a command gives relative to the workspace, unless it is empty or absolute.
+func (g *grading) fromCwd(name string) string {
+	if name == "" || strings.ContainsAny(name[:1], "/~") {
+		return name
+	}
+	return path.Join(g.suite.Cwd, name)
 }
 
 // changedPath returns the changed file that the attempt aims at, or "".

@@ -72,7 +72,7 @@ func parseReply(text string) ([]*markdown.Unit, error) {
 
 // sentences returns what an agent said, without what repeats its prompt.
 func (g *grading) sentences(text string) ([]prose.Sentence, error) {
-	said := g.work.said.get(text, func() speech { return readSpeech(text, g.work.Prompt) })
+	said := g.work.said.get(text, func() speech { return readSpeech(text, g.work.told()) })
 	return said.sentences, said.err
 }
 

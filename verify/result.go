@@ -60,6 +60,10 @@ type Result struct {
 	// Unsure is true when the status is a guess, and Doubt then says why.
 	Unsure bool   `json:"unsure,omitempty"`
 	Doubt  string `json:"doubt,omitempty"`
+	// Unseen is true of a skip where the runtime does not show what the check looks at. Unless it is advisory, it is also unsure.
+	Unseen bool `json:"unseen,omitempty"`
+	// Turn, unless 0, is the earlier turn of a conversation to whose files and reply the evidence points.
+	Turn int `json:"turn,omitempty"`
 	// Ruling or, without one, Judgement gave the status, unless it is nil.
 	Ruling    *Ruling    `json:"ruling,omitempty"`
 	Judgement *Judgement `json:"judgement,omitempty"`

@@ -71,13 +71,15 @@ func (r Result) NeedsSettling() bool {
 	return !r.Advisory && (r.Unsure || onlyRehearsed)
 }
 
-// Standing is "unsure", "ruled" or "judged", or is empty for a check's own sure verdict.
+// Standing is "unsure", "not seen", "ruled" or "judged", or is empty for a check's own sure verdict.
 func (r Result) Standing() string {
 	switch {
 	case r.Ruling != nil:
 		return "ruled"
 	case r.Judgement != nil:
 		return "judged"
+	case r.Unsure && r.Unseen:
+		return "not seen"
 	case r.Unsure:
 		return "unsure"
 	}
@@ -96,6 +98,8 @@ func (r Result) Remark() string {
 			judge = "the scripted model, in a rehearsal of " + j.Runtime
 		}
 		return fmt.Sprintf("judged a %s by %s (graded %s): %s %s: “%s”", r.Status, judge, j.GradedStatus, j.Reason, j.Place, j.Quotation)
+	case r.Unsure && r.Unseen:
+		return "not seen: " + r.Doubt
 	case r.Unsure:
 		return "unsure: " + r.Doubt
 	}

@@ -25,6 +25,8 @@ type SuiteData struct {
 	Skill string
 	// Ignore matches the paths of a workspace that no check sees.
 	Ignore tree.Globs
+	// Cwd is the folder of the workspace in which the check's scenario starts its runtime, or "".
+	Cwd string
 }
 
 // preparer is a rule with arguments to validate, or to look up in the suite.

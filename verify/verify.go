@@ -4,6 +4,7 @@
 package verify
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"reflect"
@@ -31,6 +32,8 @@ type Spec struct {
 	Rule string `yaml:"rule"`
 	// ForRelease keeps a cell that fails this advisory check from counting for a release.
 	ForRelease bool `yaml:"for_release"`
+	// Turn, unless 0, has the work judged as it stood after this earlier turn of a conversation.
+	Turn int `yaml:"turn"`
 }
 
 // rule is one kind of check. Its exported fields are its arguments.
@@ -50,9 +53,10 @@ type Check struct {
 	ID, Title string
 	Kind      string
 	Advisory  bool
-	// Rule and ForRelease are as in Spec.
+	// Rule, ForRelease and Turn are as in Spec.
 	Rule       string
 	ForRelease bool
+	Turn       int
 
 	arguments *yaml.Node
 	rule      rule
@@ -84,9 +88,12 @@ func Compile(file yamlfile.File, spec Spec, suite SuiteData) (Check, error) {
 	if err := file.DecodeFilled(&spec.With, kind); err != nil {
 		return Check{}, err
 	}
+	if rubric, ok := kind.(*rubricRule); ok {
+		rubric.Statement = cmp.Or(rubric.Statement, spec.Title)
+	}
 	check := Check{
 		ID: spec.ID, Title: spec.Title, Kind: spec.Kind, Advisory: spec.Advisory, Rule: printable.Squeeze(spec.Rule),
-		ForRelease: spec.ForRelease, arguments: &spec.With, rule: kind, suite: &suite,
+		ForRelease: spec.ForRelease, Turn: spec.Turn, arguments: &spec.With, rule: kind, suite: &suite,
 	}
 	if arguments, ok := kind.(preparer); ok {
 		return check, prepare(arguments, suite)
@@ -101,10 +108,13 @@ type Input = outcome.Input
 func Grade(checks []Check, work *Work, strict bool) Results {
 	results := make(Results, len(checks))
 	for i, check := range checks {
-		g := grading{work: work, suite: check.suite}
-		check.rule.judge(&g)
+		g := grading{work: work.afterTurn(check.Turn), suite: check.suite, turn: check.Turn}
+		if g.work == nil {
+			g.notSeen("the work as it stood after turn %d was not recorded", check.Turn)
+		} else {
+			check.rule.judge(&g)
+		}
 		results[i] = g.result(check, strict)
-		results[i].Kind = check.Kind
 	}
 	return results
 }
@@ -118,6 +128,8 @@ func kinds() map[string]rule {
 		"tool":    &toolRule{},
 		"command": &commandRule{},
 		"said":    &saidRule{},
+		"order":   &orderRule{},
+		"rubric":  &rubricRule{},
 
 		// The installation.
 		"install":       &installRule{},

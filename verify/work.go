@@ -20,6 +20,8 @@ type Work struct {
 	Changes []tree.Change
 
 	before, after *artifact.Project
+	// earlier holds the work of those earlier turns that a check has asked for.
+	earlier map[int]*Work
 	// indexes are of the start tree and the end tree.
 	indexes  []*reference.Index
 	said     reading[string, speech]
@@ -46,7 +48,25 @@ func Examine(in Input, suite SuiteData) *Work {
 	changes := slices.DeleteFunc(tree.Diff(in.Start, in.Outcome.End), func(c tree.Change) bool {
 		return c.Before.Kind == c.After.Kind && c.After.Readable() && sameContent(c.Before, c.After)
 	})
-	return &Work{Input: in, Catalog: suite.Catalog, Changes: changes}
+	return &Work{Input: in, Catalog: suite.Catalog, Changes: changes, earlier: map[int]*Work{}}
+}
+
+// afterTurn is the work as it stood after an earlier turn, or nil if that was not recorded. Turn 0 is the last.
+func (w *Work) afterTurn(turn int) *Work {
+	if turn == 0 {
+		return w
+	}
+	if then, recorded := w.Outcome.AfterTurn(turn); recorded && w.earlier[turn] == nil {
+		in := w.Input
+		in.Outcome = then
+		w.earlier[turn] = Examine(in, SuiteData{Catalog: w.Catalog})
+	}
+	return w.earlier[turn]
+}
+
+// told is all that the user said, so that an echo is not taken for the agent's own words.
+func (w *Work) told() string {
+	return strings.Join(append([]string{w.Prompt}, w.Outcome.FurtherMessages()...), "\n\n")
 }
 
 // Before is the artifacts of the start tree.

@@ -21,27 +21,38 @@ type initDocument struct {
 }
 
 func (a *app) initCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "init DIR",
-		Short:   "Write a small working suite, to start one for any other skill",
-		Example: "  helix-bench init my-suite\n  helix-bench run --suite my-suite --runtime reference",
+	var parent string
+	cmd := &cobra.Command{
+		Use:   "init DIR",
+		Short: "Write a small working suite, for any other skill or on top of a built-in one",
+		Example: `  helix-bench init my-suite
+  helix-bench init my-helix --extends helix
+  helix-bench run --suite my-suite --runtime reference`,
 		RunE: func(_ *cobra.Command, args []string) error {
 			dir := args[0]
+			what, skill := "for a sample skill", filepath.Join(dir, "skill")
 			files, err := scenarios.Starter()
+			if parent != "" {
+				absolute, _ := filepath.Abs(dir) // without it, the suite is named "."
+				what, skill = "that extends "+parent, "../helix"
+				files, err = scenarios.Extension(filepath.Base(absolute), parent)
+			}
 			if err == nil {
 				err = tree.Create(dir, tree.Diff(tree.Tree{}, files))
 			}
 			if err != nil {
 				return err
 			}
-			return a.printResult(initDocument{dir}, fmt.Sprintf(`Wrote a suite for a sample skill to %[1]s. Try it, and then make it yours:
+			return a.printResult(initDocument{dir}, fmt.Sprintf(`Wrote a suite %[4]s to %[1]s. Try it, and then make it yours:
 
   helix-bench run --suite %[2]s --runtime reference
   helix-bench doctor --suite %[2]s
   helix-bench run --suite %[2]s --runtime claude-code --skill %[3]s --rehearse
-`, dir, tapes.Words(dir), tapes.Words(filepath.Join(dir, "skill"))))
+`, dir, tapes.Words(dir), tapes.Words(skill), what))
 		},
 	}
+	cmd.Flags().StringVar(&parent, "extends", "", "inherit the scenarios of the built-in suite with this `NAME`: helix or helix-full")
+	return cmd
 }
 
 func schemas() map[string]func() yamlfile.Schema {

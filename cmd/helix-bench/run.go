@@ -68,6 +68,7 @@ can add runtimes of your own.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringSliceVar(&f.Runtimes, "runtime", nil, "the runtimes' `NAMES`, with commas between")
+	flags.StringSliceVar(&f.Tags, "tag", nil, "run only the scenarios with this `TAG`, or with one of several")
 	flags.StringVar(&f.Skill, "skill", "", skillHelp)
 	flags.StringVar(&f.SkillRef, "skill-ref", "", "run the skill as it was at this `GIT_REF`")
 	flags.BoolVar(&f.functional, "functional", false, functionalHelp)
@@ -156,7 +157,7 @@ func (f runFlags) planResume(ctx context.Context, b *bench.Bench, given func(fla
 	if len(f.Scenarios) > 0 {
 		return nil, errors.New(takesNo + "scenarios")
 	}
-	for _, flag := range []string{"runtime", "skill-ref", "strict", "chain", "trials", "without-skill", "shard", "label", "missing"} {
+	for _, flag := range []string{"runtime", "tag", "skill-ref", "strict", "chain", "trials", "without-skill", "shard", "label", "missing"} {
 		if given(flag) {
 			return nil, errors.New(takesNo + "--" + flag)
 		}

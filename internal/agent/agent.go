@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
@@ -45,6 +46,8 @@ type Turn struct {
 	Env []string
 	// Dir is the workspace, as an absolute path free of links.
 	Dir string
+	// Cwd is the folder of the workspace in which the program starts, or "" for its top.
+	Cwd string
 	// Scratch is an empty folder outside the workspace, removed after the turn.
 	Scratch string
 	// Skill is nil when the turn runs without one.
@@ -63,16 +66,8 @@ type Turn struct {
 	Again func(outcome.Outcome) (prompt string)
 }
 
-// Answers are a fixture's two answers to a scenario.
-type Answers struct {
-	Reference, Flawed Answer
-}
-
-// Answer is a prepared piece of work: changes to the start tree, and a reply.
-type Answer struct {
-	Changes []tree.Change
-	Reply   string
-}
+// StartDir is the absolute path of the folder in which the program starts.
+func (t Turn) StartDir() string { return filepath.Join(t.Dir, filepath.FromSlash(t.Cwd)) }
 
 // Stopped is the failure of a turn whose context has ended, or nil.
 func Stopped(ctx context.Context) *outcome.Failure {

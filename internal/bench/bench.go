@@ -19,6 +19,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/datadir"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
+	"github.com/helix-bench/helix-bench/verify"
 )
 
 // Bench is a suite with the runtimes that can work on it and the place where results are kept.
@@ -154,6 +155,7 @@ func (b *Bench) SuiteInfo() recordings.SuiteInfo {
 	for _, s := range b.Suite.All() {
 		info.Scenarios = append(info.Scenarios, recordings.ScenarioInfo{
 			ID: s.ID, Name: s.Name, Title: s.Title, Preflight: s == b.Suite.Preflight, Overlap: s.Parity.Overlap,
+			Table: s.Table.ID, TableTitle: s.Table.Title, NeedsSkill: s.NeedsSkill, Trigger: verify.TriggerOf(s.Checks),
 		})
 	}
 	return info

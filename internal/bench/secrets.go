@@ -24,7 +24,9 @@ func (b *Bench) findSecrets() redact.Redactor {
 
 // suiteMentions reports whether the suite's prompts or fixture hold a text, such as a project's name.
 func (b *Bench) suiteMentions(text string) bool {
-	inPrompt := func(s *scenarios.Scenario) bool { return strings.Contains(s.Prompt(), text) }
+	inPrompt := func(s *scenarios.Scenario) bool {
+		return strings.Contains(s.Prompt()+strings.Join(s.Conversation, "\n"), text)
+	}
 	inFile := func(f tree.File) bool { return strings.Contains(f.Path, text) || strings.Contains(f.Data, text) }
 	return slices.ContainsFunc(b.Suite.Scenarios, inPrompt) || slices.ContainsFunc(b.Suite.Terms.Fixture.Files(), inFile)
 }

@@ -19,7 +19,7 @@ const FileName = "helix-bench.yaml"
 type Config struct {
 	// Skill is a checkout of the skill under test.
 	Skill string `yaml:"skill"`
-	// Suite is a suite's folder, in place of the built-in suite.
+	// Suite is a suite's folder, or the name of a built-in suite, in place of the default one.
 	Suite     string                    `yaml:"suite"`
 	Runtimes  map[string]agent.Settings `yaml:"runtimes"`
 	KnownGaps KnownGaps                 `yaml:"known_gaps"`
@@ -101,7 +101,10 @@ func find() string {
 
 func (c *Config) resolvePaths(dir string) {
 	c.Skill = Resolve(dir, c.Skill)
-	c.Suite = Resolve(dir, c.Suite)
+	// A bare name that no folder has may be that of a built-in suite.
+	if _, err := os.Stat(Resolve(dir, c.Suite)); err == nil || filepath.Base(c.Suite) != c.Suite {
+		c.Suite = Resolve(dir, c.Suite)
+	}
 	for name, settings := range c.Runtimes {
 		settings.Script = Resolve(dir, settings.Script)
 		settings.Program = resolveProgram(dir, settings.Program)

@@ -72,7 +72,7 @@ func (s *Session) Run(ctx context.Context, program Program) Exit {
 		program.Runner = proc.Run
 	}
 	err := program.Runner(ctx, proc.Command{
-		Args: program.Args, Dir: s.turn.Dir, Env: program.Env,
+		Args: program.Args, Dir: s.turn.StartDir(), Env: program.Env,
 		Stdin: strings.NewReader(program.Stdin), Stdout: stdout, Stderr: stderr,
 	})
 	status, failed := errors.AsType[*proc.ExitError](err)

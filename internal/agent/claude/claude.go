@@ -71,6 +71,9 @@ func (Adapter) Args(setup cli.Setup, conversation string) []string {
 	if setup.Skill != nil {
 		args = append(args, "--plugin-dir", setup.SkillDir)
 	}
+	if setup.StartsBelowTop() {
+		args = append(args, "--add-dir", setup.Dir)
+	}
 	if setup.NoTools {
 		args = append(args, "--tools=", "--disable-slash-commands")
 	}

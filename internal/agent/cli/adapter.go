@@ -44,6 +44,8 @@ type About struct {
 	// Sandbox names the program's own confinement. Without one, bubblewrap is used.
 	Sandbox     string
 	ReportsCost bool
+	// TakesOnlyPrompt is true of a program that works at the top of its project, and has no further turns.
+	TakesOnlyPrompt bool
 	// Tools is nil for a program that cannot be rehearsed.
 	Tools scripted.Tools
 	Wire  scripted.Wire
@@ -96,6 +98,12 @@ type Setup struct {
 	env                  []string
 	model                *scripted.Server
 }
+
+// StartDir is Dir, or the folder within it in which the program starts.
+func (s Setup) StartDir() string { return filepath.Join(s.Dir, filepath.FromSlash(s.turn.Cwd)) }
+
+// StartsBelowTop reports whether the program must be told that the workspace is more than the folder it starts in.
+func (s Setup) StartsBelowTop() bool { return s.turn.Cwd != "" }
 
 // DummyKey is the credential of a rehearsal.
 const DummyKey = "rehearsal"

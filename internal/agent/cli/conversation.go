@@ -38,6 +38,7 @@ func (r *Runtime) converse(ctx context.Context, s Setup) outcome.Outcome {
 	}
 	defer c.forget()
 	for prompt := s.Prompt; prompt != ""; prompt = s.turn.Again(c.result) {
+		c.result.Reply = ""
 		c.result.Failure = c.explain(c.takeTurn(ctx, prompt))
 		if c.result.Failure != nil || s.turn.Again == nil || c.id == "" {
 			break
@@ -94,6 +95,7 @@ func (c *conversation) wait(ctx context.Context, failure *outcome.Failure, resum
 // start runs the program once, and returns its failure with the stored login that it began with.
 func (c *conversation) start(ctx context.Context, prompt string) (_ *outcome.Failure, login []byte) {
 	s, earlier := c.setup, c.log
+	s.Prompt = prompt
 	c.starts++
 	c.log = &Log{
 		setup: s, session: earlier.session, calls: map[string][]outcome.Event{}, Tokens: earlier.Tokens, earlierUsage: c.result.Usage,
@@ -154,7 +156,8 @@ func (c *conversation) record() {
 	result.Reply = cmp.Or(log.Reply, result.Reply)
 	result.Model = cmp.Or(child.Summary(c.setup.turn.Secrets, log.Model), result.Model)
 	result.Usage = cmp.Or(log.Usage, result.Usage)
-	result.ReportsTools, result.ReportsSkills = log.ReportsTools, log.ReportsSkills
+	result.ReportsTools = log.ReportsTools && (c.starts == 1 || result.ReportsTools)
+	result.ReportsSkills = log.ReportsSkills
 	if c.setup.Rehearsed() {
 		// The program only assumes which model answered, and its price.
 		result.Model = "scripted"

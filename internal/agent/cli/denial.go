@@ -21,7 +21,8 @@ func (l *Log) denial() *outcome.Failure {
 }
 
 func (l *Log) blockedWork(call outcome.Event) string {
-	workspacePath, inWorkspace := l.within(l.setup.Dir, call.Target)
+	// The path of a call is already relative to the workspace, if it lies there.
+	workspacePath, inWorkspace := call.Target, filepath.IsLocal(call.Target)
 	skillPath, inSkill := l.within(l.setup.SkillDir, call.Target)
 	switch {
 	case call.Action == outcome.Write && inWorkspace:

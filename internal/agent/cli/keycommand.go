@@ -22,7 +22,7 @@ func (s Setup) KeyCommand(name, command string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
 	turn := s.turn
-	turn.Dir, turn.Transcript, turn.Emit = s.Home, nil, nil
+	turn.Dir, turn.Cwd, turn.Transcript, turn.Emit = s.Home, "", nil, nil
 	key, exit := child.NewSession(turn).Output(ctx, child.Program{Args: []string{"/bin/sh", "-c", command}, Env: os.Environ()})
 	key = strings.TrimSpace(key)
 	if exit.Failure != nil {

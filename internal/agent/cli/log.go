@@ -119,13 +119,13 @@ func (l *Log) emit(event outcome.Event) {
 	l.overflow = cmp.Or(l.session.Emit(event), l.overflow)
 }
 
-// within reports whether a path, absolute or in the workspace, is inside root, and returns it relative to root.
+// within reports whether a path, absolute or from where the program starts, is inside root, and returns it relative to root.
 func (l *Log) within(root, path string) (string, bool) {
 	if path == "" {
 		return "", false
 	}
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(l.setup.Dir, path)
+		path = filepath.Join(l.setup.StartDir(), path)
 	}
 	relative, err := filepath.Rel(root, path)
 	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)

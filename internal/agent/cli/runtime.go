@@ -70,7 +70,11 @@ func (r *Runtime) Installation(of *skill.Skill) tree.Tree { return r.about.Insta
 // Run holds a conversation of one turn, and of as many more as Turn.Again asks for.
 func (r *Runtime) Run(ctx context.Context, turn agent.Turn) (result outcome.Outcome) {
 	script := r.script
-	if r.rehearsed && script == nil {
+	switch {
+	case !r.rehearsed || script != nil:
+	case turn.Answers.Reference.ReportsTools:
+		script = scripted.Default(nil) // the answer itself says whether the skill is loaded
+	default:
 		script = scripted.Default(turn.Skill)
 	}
 	if err := r.stage(ctx, turn, script, func(s Setup) { result = r.converse(ctx, s) }); err != nil {

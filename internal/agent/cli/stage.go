@@ -115,7 +115,7 @@ func (r *Runtime) confinement(s Setup) (string, error) {
 func (r *Runtime) environment(s Setup, needed []string) []string {
 	// A version manager's shim needs these to find the program from another home.
 	env := child.Environment("VOLTA_HOME", "ASDF_DATA_DIR", "MISE_DATA_DIR")
-	env = append(env, "PWD="+s.Dir, "TMPDIR="+filepath.Join(s.Scratch, "tmp"))
+	env = append(env, "PWD="+s.StartDir(), "TMPDIR="+filepath.Join(s.Scratch, "tmp"))
 	if s.Contained {
 		env = append(env, "HOME="+s.Home)
 	}

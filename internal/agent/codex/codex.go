@@ -86,6 +86,9 @@ func permissions(setup cli.Setup) []string {
 	}
 	// Other cells are staged in /tmp. TMPDIR is this turn's own.
 	args := []string{"-c", `sandbox_mode="workspace-write"`, "-c", "sandbox_workspace_write.exclude_slash_tmp=true"}
+	if setup.StartsBelowTop() {
+		args = append(args, "-c", fmt.Sprintf("sandbox_workspace_write.writable_roots=[%q]", setup.Dir))
+	}
 	if setup.Role != "" {
 		args = append(args, "-c", "sandbox_workspace_write.network_access=true") // a project's tests call its app
 	}

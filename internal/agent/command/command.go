@@ -60,7 +60,7 @@ func (r *Runtime) Probe(ctx context.Context, _ *skill.Skill) outcome.Install {
 	return outcome.Install{Program: child.Fact(path, err), Image: image.Record()}
 }
 
-// Run starts the program once.
+// Run starts the program for the prompt, and again for each further message.
 func (r *Runtime) Run(ctx context.Context, turn agent.Turn) outcome.Outcome {
 	image, _, err := r.find(ctx)
 	if err != nil {
@@ -70,7 +70,7 @@ func (r *Runtime) Run(ctx context.Context, turn agent.Turn) outcome.Outcome {
 	if err != nil {
 		return outcome.Outcome{Failure: child.FailureOf(err)}
 	}
-	program := child.Program{Args: r.settings.Command, Env: append(env, turn.Env...), Stdin: turn.Prompt, Stdout: showLive(turn)}
+	program := child.Program{Args: r.settings.Command, Stdin: turn.Prompt, Stdout: showLive(turn)}
 	var setup outcome.Setup
 	switch {
 	case image != nil:
@@ -80,16 +80,26 @@ func (r *Runtime) Run(ctx context.Context, turn agent.Turn) outcome.Outcome {
 		program.Runner = child.Jailed(turn.Dir, turn.Scratch)
 		setup.Confinement = child.Bubblewrap
 	}
-	reply, exit := child.NewSession(turn).Output(ctx, program)
-	if textfile.Undecodable(reply) == 0 {
-		// Otherwise decoding would lose bytes.
-		reply = textfile.Decode(reply)
+	session := child.NewSession(turn)
+	for number := 1; ; number++ {
+		program.Env = slices.Concat(env, turn.Env, []string{"HELIX_BENCH_TURN=" + strconv.Itoa(number)})
+		reply, exit := session.Output(ctx, program)
+		if textfile.Undecodable(reply) == 0 {
+			// Otherwise decoding would lose bytes.
+			reply = textfile.Decode(reply)
+		}
+		result := outcome.Outcome{Reply: reply, Setup: setup, Failure: exit.Failure}
+		if result.Failure != nil || turn.Again == nil {
+			return result
+		}
+		if program.Stdin = turn.Again(result); program.Stdin == "" {
+			return result
+		}
 	}
-	return outcome.Outcome{Reply: reply, Setup: setup, Failure: exit.Failure}
 }
 
 func (r *Runtime) environment(turn agent.Turn) ([]string, error) {
-	env := append(child.Environment(slices.Concat(child.Network(), r.settings.Env)...), "PWD="+turn.Dir)
+	env := append(child.Environment(slices.Concat(child.Network(), r.settings.Env)...), "PWD="+turn.StartDir())
 	if turn.Role != "" {
 		env = append(env, "HELIX_BENCH_ROLE="+turn.Role)
 	} else {

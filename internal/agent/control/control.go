@@ -35,27 +35,49 @@ type player func(agent.Answers) agent.Answer
 
 func (player) Probe(context.Context, *skill.Skill) outcome.Install { return outcome.Install{} }
 
-// Run leaves ReportsTools false, so that a control is not asked whether it used the skill.
+// Run reports its tool calls only where the scenario's answers list theirs.
+// Elsewhere a control is not asked whether it used the skill.
 func (pick player) Run(ctx context.Context, turn agent.Turn) outcome.Outcome {
 	if failure := agent.Stopped(ctx); failure != nil {
 		return outcome.Outcome{Failure: failure}
 	}
 	answer := pick(turn.Answers)
-	transcript := cmp.Or(turn.Transcript, io.Discard)
-	tools := map[tree.Op]string{tree.Added: "create", tree.Modified: "edit", tree.Deleted: "delete"}
-	for i, change := range answer.Changes {
-		id := strconv.Itoa(i + 1)
-		turn.Notify(outcome.Event{Kind: outcome.Call, ID: id, Tool: tools[change.Op], Action: outcome.Write, Target: change.Path})
-		if err := tree.Apply(turn.Dir, []tree.Change{change}); err != nil {
-			turn.Notify(outcome.Event{Kind: outcome.Result, ID: id, Text: err.Error(), Failed: true})
+	result := outcome.Outcome{ReportsTools: answer.ReportsTools || turn.Answers.Reference.ReportsTools}
+	turns := answer.ByTurn()
+	played := 0
+	for i := 0; ; i++ {
+		var now agent.AnswerTurn
+		if i < len(turns) {
+			now = turns[i]
+		}
+		if err := play(turn, now, played); err != nil {
 			return outcome.Outcome{Failure: outcome.Fail(outcome.Crash, err.Error())}
 		}
-		turn.Notify(outcome.Event{Kind: outcome.Result, ID: id})
-		fmt.Fprintln(transcript, change.Op, change.Path)
+		played += len(now.Steps)
+		result.Reply = now.Reply
+		if turn.Again == nil || turn.Again(result) == "" {
+			return result
+		}
+	}
+}
+
+// play makes one turn's changes, and only shows its other steps. They are numbered after those already played.
+func play(turn agent.Turn, answer agent.AnswerTurn, played int) error {
+	transcript := cmp.Or(turn.Transcript, io.Discard)
+	for i, step := range answer.Steps {
+		if step.Change.Path != "" {
+			if err := tree.Apply(turn.Dir, []tree.Change{step.Change}); err != nil {
+				return err
+			}
+			fmt.Fprintln(transcript, step.Change.Op, step.Change.Path)
+		}
+		for _, event := range step.Events(strconv.Itoa(played + i + 1)) {
+			turn.Notify(event)
+		}
 	}
 	if answer.Reply != "" {
 		turn.Notify(outcome.Event{Kind: outcome.Say, Text: answer.Reply})
 		fmt.Fprintln(transcript, answer.Reply)
 	}
-	return outcome.Outcome{Reply: answer.Reply}
+	return nil
 }

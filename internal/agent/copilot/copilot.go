@@ -62,6 +62,9 @@ func (Adapter) Args(setup cli.Setup, conversation string) []string {
 		// Without the second, it refuses a command that names a file of the skill.
 		args = append(args, "--plugin-dir", setup.SkillDir, "--add-dir", setup.SkillDir)
 	}
+	if setup.StartsBelowTop() {
+		args = append(args, "--add-dir", setup.Dir)
+	}
 	if setup.NoTools {
 		args = append(args, "--available-tools=none") // an empty list means all, and no tool has this name
 	}

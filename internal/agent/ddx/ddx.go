@@ -33,7 +33,7 @@ func (Adapter) About() cli.About {
 	}
 	variables = append(variables, claude.Adapter{}.About().Variables...)
 	return cli.About{
-		Program: "ddx", VersionArgs: []string{"version"},
+		Program: "ddx", TakesOnlyPrompt: true, VersionArgs: []string{"version"},
 		Install: "install v0.6.2-alpha31 or later from https://github.com/DocumentDrivenDX/ddx, " +
 			"and name it to install.sh by DDX_VERSION, as the latest stable release may lack `ddx run`",
 		LogIn:     "log in to the agent CLI that DDx routes to",

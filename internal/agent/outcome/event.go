@@ -13,6 +13,8 @@ const (
 	Result EventKind = "result"
 	// Note is a message from the program around the agent, such as a retry or a line of stderr.
 	Note EventKind = "note"
+	// User is a further message of a conversation, with which a new turn begins.
+	User EventKind = "user"
 )
 
 // Action is what a tool does, whatever a runtime calls it.
@@ -32,7 +34,7 @@ type Event struct {
 	// AtMS is the time since the turn began, in milliseconds.
 	AtMS int64     `json:"at_ms"`
 	Kind EventKind `json:"kind"`
-	// Text is the text of a Say or Note, the start of a Result's output,
+	// Text is the text of a Say, Note or User, the start of a Result's output,
 	// or the arguments that a skill was called with.
 	Text string `json:"text,omitempty"`
 	// ID ties a Result to its Call.

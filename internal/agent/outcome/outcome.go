@@ -14,7 +14,9 @@ type Outcome struct {
 	Prompt string
 	// End is the workspace once the runtime and its descendants are gone.
 	Start, End tree.Tree
-	Events     []Event
+	// Earlier are the turns of a conversation before its last.
+	Earlier []TurnEnd
+	Events  []Event
 	// Transcript is the program's raw output.
 	Transcript string
 	// TranscriptReader, unless nil, stands in for a Transcript that is still to be stored. It is already redacted.
@@ -50,11 +52,14 @@ type Setup struct {
 type Command struct {
 	Run     string
 	Timeout time.Duration
+	// Turn, unless 0, is the earlier turn on whose files it runs.
+	Turn int
 }
 
 // CommandResult is how a Command ended.
 type CommandResult struct {
-	Run string `json:"run"`
+	Run  string `json:"run"`
+	Turn int    `json:"turn,omitempty"`
 	// Exit is -1 when the command did not end by itself.
 	Exit     int  `json:"exit"`
 	TimedOut bool `json:"timed_out,omitempty"`
@@ -62,6 +67,11 @@ type CommandResult struct {
 	Output string `json:"output"`
 	// Clipped is true when the output was longer than what is kept of it.
 	Clipped bool `json:"clipped,omitempty"`
+}
+
+// IsOf reports whether this is the result of a command.
+func (r CommandResult) IsOf(command Command) bool {
+	return r.Run == command.Run && r.Turn == command.Turn
 }
 
 // Input is an outcome in the form that verify released, with the preflight's observations beside it.

@@ -20,6 +20,10 @@ func (o Outcome) RedactedExcept(secrets redact.Redactor, fixture tree.Tree) Outc
 	o.Start = redactTree(secrets, o.Start, fixture)
 	o.End = redactTree(secrets, o.End, fixture)
 	o.Reply = secrets.Text(o.Reply)
+	o.Earlier = slices.Clone(o.Earlier)
+	for i, turn := range o.Earlier {
+		o.Earlier[i] = TurnEnd{End: redactTree(secrets, turn.End, fixture), Reply: secrets.Text(turn.Reply)}
+	}
 	o.Transcript = secrets.Text(o.Transcript)
 	o.Model = secrets.Text(o.Model)
 	o.Events = slices.Clone(o.Events)
@@ -36,9 +40,12 @@ func (o Outcome) RedactedExcept(secrets redact.Redactor, fixture tree.Tree) Outc
 
 // HasRedactions reports whether something that checks can read was redacted.
 func (o Outcome) HasRedactions() bool {
-	texts := []string{o.Reply}
-	for _, change := range tree.Diff(o.Start, o.End) {
-		texts = append(texts, change.Path, textfile.Decode(change.After.Data))
+	var texts []string
+	for _, turn := range append(slices.Clip(o.Earlier), TurnEnd{End: o.End, Reply: o.Reply}) {
+		texts = append(texts, turn.Reply)
+		for _, change := range tree.Diff(o.Start, turn.End) {
+			texts = append(texts, change.Path, textfile.Decode(change.After.Data))
+		}
 	}
 	for _, event := range o.Events {
 		if event.Kind == Say || event.Kind == Call {

@@ -38,6 +38,8 @@ type Entry struct {
 	NeedsSkill bool
 	// ReportsCost is true when the program itself says what a turn cost.
 	ReportsCost bool
+	// TakesOnlyPrompt is true when it can hold no conversation, and start nowhere but at the top of the workspace.
+	TakesOnlyPrompt bool
 	// SkillFolders are where, in a workspace, an agent CLI finds a project's own skills.
 	SkillFolders []string
 	// Settings has Jobs filled in; 0 means no limit.
@@ -79,6 +81,7 @@ func (r Registry) Get(name string, rehearse bool) (_ Entry, err error) {
 	controls := map[string]agent.Runtime{"reference": control.Reference(), "flawed": control.Flawed(), "noop": control.Noop()}
 	entry := Entry{Name: name, Base: base, Source: agent.FromAgent, NeedsSkill: adapter != nil, Settings: settings}
 	if adapter != nil {
+		entry.TakesOnlyPrompt = adapter.About().TakesOnlyPrompt
 		entry.SkillFolders = adapter.About().SkillFolders()
 	}
 	switch {

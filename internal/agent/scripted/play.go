@@ -85,18 +85,34 @@ type Play struct {
 func (p Play) steps() (steps []Step) {
 	answers := map[string]agent.Answer{reference: p.Answers.Reference, flawed: p.Answers.Flawed}
 	for _, step := range p.Script {
-		answer, isAnswer := answers[step.Answer]
-		for _, change := range answer.Changes {
-			if change.Op == tree.Deleted {
-				steps = append(steps, Step{Delete: change.Path})
-			} else {
-				steps = append(steps, Step{Write: &File{Path: change.Path, Text: change.After.Data}})
+		if answer, isAnswer := answers[step.Answer]; isAnswer {
+			steps = append(steps, spellOut(answer)...)
+		} else {
+			steps = append(steps, step)
+		}
+	}
+	return steps
+}
+
+// spellOut leaves the last turn open, for the script to go on.
+func spellOut(answer agent.Answer) (steps []Step) {
+	turns := answer.ByTurn()
+	for i, turn := range turns {
+		for _, step := range turn.Steps {
+			switch {
+			case step.Change.Op == tree.Deleted:
+				steps = append(steps, Step{Delete: step.Write})
+			case step.Write != "":
+				steps = append(steps, Step{Write: &File{Path: step.Write, Text: step.Change.After.Data}})
+			default:
+				steps = append(steps, Step{Skill: step.Skill, Read: step.Read, Shell: step.Shell, Say: step.Say})
 			}
 		}
-		if isAnswer {
-			step = Step{Say: answer.Reply}
+		if i < len(turns)-1 {
+			steps = append(steps, Step{Reply: cmp.Or(turn.Reply, "Done.")})
+		} else {
+			steps = append(steps, Step{Say: turn.Reply})
 		}
-		steps = append(steps, step)
 	}
 	return steps
 }

@@ -72,6 +72,7 @@ func (s *scanner) run(args []string, stdin string) {
 	default:
 		s.byOption(program, args)
 	}
+	s.noteReads(program, operands)
 	s.suspectProgram(program, args, operands)
 	command := strings.Join(append([]string{program}, operands...), " ")
 	harmless := slices.ContainsFunc(args, harmlessFlag.MatchString) || s.wary && onlyFetches.MatchString(command)

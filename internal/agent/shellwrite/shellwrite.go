@@ -1,4 +1,4 @@
-// Package shellwrite tells what a shell command would write, without running it.
+// Package shellwrite tells what a shell command would write or read, without running it.
 package shellwrite
 
 import (
@@ -48,6 +48,7 @@ type scanner struct {
 	variables map[string]string
 	depth     int
 	writes    []Write
+	reads     []string
 	// wary also records what a command may write; see Possible.
 	wary bool
 }

@@ -34,10 +34,11 @@ func Complete(ctx context.Context, commands []outcome.Command, work outcome.Outc
 	var jail child.Jail
 	known := work.Commands
 	for _, command := range commands {
-		if slices.ContainsFunc(known, func(result outcome.CommandResult) bool { return result.Run == command.Run }) {
+		then, recorded := work.AfterTurn(command.Turn)
+		if !recorded || slices.ContainsFunc(known, func(result outcome.CommandResult) bool { return result.IsOf(command) }) {
 			continue
 		}
-		result, err := run(ctx, &jail, command, work)
+		result, err := run(ctx, &jail, command, then)
 		if err != nil {
 			return nil, err
 		}
@@ -47,7 +48,7 @@ func Complete(ctx context.Context, commands []outcome.Command, work outcome.Outc
 }
 
 func run(ctx context.Context, jail *child.Jail, command outcome.Command, work outcome.Outcome) (outcome.CommandResult, error) {
-	result := outcome.CommandResult{Run: command.Run}
+	result := outcome.CommandResult{Run: command.Run, Turn: command.Turn}
 	repository, err := gitrepo.Repository(ctx, work.Start, nil)
 	if err != nil {
 		return result, err

@@ -58,6 +58,9 @@ func gradeAgain(ctx context.Context, b *bench.Bench, run recordings.Run, cell re
 		return unreadable(cell, err), nil, nil
 	}
 	work.End = b.Visible(work.End, work.Start)
+	for i, turn := range work.Earlier {
+		work.Earlier[i].End = b.Visible(turn.End, work.Start)
+	}
 	graded, err := b.Grade(ctx, scenario, work, run.Plan.Strict)
 	if err != nil {
 		return cell, nil, err
@@ -83,7 +86,7 @@ func unreadable(cell recordings.Cell, err error) recordings.Cell {
 // just what is gone, unless the same check passed surely while the work was whole.
 func doubtSearches(now, was verify.Results, sameSuite bool) {
 	for i, check := range now {
-		searches := slices.Contains([]string{"text", "tool", "command"}, check.Kind)
+		searches := slices.Contains([]string{"text", "tool", "command", "order"}, check.Kind)
 		wasSure := slices.ContainsFunc(was, func(earlier verify.Result) bool { return earlier.ID == check.ID && !earlier.Unsure })
 		sawWhole := sameSuite && wasSure
 		if searches && check.Status == verify.Pass && !sawWhole {

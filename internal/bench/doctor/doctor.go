@@ -16,6 +16,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/table"
 	"github.com/helix-bench/helix-bench/internal/system/program"
 	"github.com/helix-bench/helix-bench/scenarios"
+	"github.com/helix-bench/helix-bench/verify"
 )
 
 // Status is the verdict on one item. Only Fail fails the examination.
@@ -102,9 +103,6 @@ func (r Report) Text() (text string) {
 		figure.Count(r.Count(Warn), "warning"), figure.Count(r.Count(Missing), "optional tool"))
 }
 
-// toolKind is the kind of check that looks at tool calls alone, so that no broken_by can fail it.
-const toolKind = "tool"
-
 // checkSuite runs a suite's controls, to show that its checks tell right from wrong.
 func (r *Report) checkSuite(ctx context.Context, suite *scenarios.Suite) {
 	checks := 0
@@ -136,11 +134,12 @@ func (r *Report) checkControls(scenario *scenarios.Scenario, controls []scenario
 		}
 	}
 	for _, check := range scenario.Checks {
+		looksAtCalls := check.Kind == "tool" || check.Kind == "order"
 		switch {
 		case check.Advisory:
 		case has(scenarios.CheckCanFail, check.ID):
 			proven = append(proven, check.ID)
-		case check.Kind == toolKind:
+		case check.Kind == verify.RubricKind, looksAtCalls && !scenario.Answers.Reference.ReportsTools:
 			untried = append(untried, check.ID)
 		default:
 			unbroken = append(unbroken, check.ID)
@@ -156,8 +155,8 @@ func (r *Report) checkControls(scenario *scenarios.Scenario, controls []scenario
 		r.add(Controls, name, Pass, "reference passes %s; each can fail; noop and flawed fail", strings.Join(proven, " "))
 	}
 	if len(untried) > 0 {
-		r.add(Controls, name, Skip,
-			"no control tries %s, since a prepared answer has no tool calls; a scripted rehearsal can", strings.Join(untried, " "))
+		const why = "a rubric needs a judge, and a check on tool calls needs `calls` in the reference answer"
+		r.add(Controls, name, Skip, "no control tries %s: %s", strings.Join(untried, " "), why)
 	}
 }
 

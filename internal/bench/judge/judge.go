@@ -52,7 +52,7 @@ func (j *Judge) Rehearsed() bool { return j.Source == agent.FromRehearsal }
 
 // Wants reports whether the judge has something to add to a check.
 func (j *Judge) Wants(check verify.Result) bool {
-	return check.NeedsSettling() && (check.Unsure || !j.Rehearsed())
+	return check.NeedsSettling() && !check.Unseen && (check.Unsure || !j.Rehearsed())
 }
 
 // Ask puts one check of a cell to the judge. The judgement says why it does not
@@ -95,6 +95,7 @@ func (j *Judge) question(recording *recordings.Recording, cell recordings.Cell, 
 	if err != nil {
 		return question{}, err
 	}
+	work, _ = work.AfterTurn(check.Turn) // a check whose turn was not recorded is not seen, and so is never asked
 	return newQuestion(j.bench.RuleOf(recording.Run, cell.Scenario, check), check, work)
 }
 

@@ -44,6 +44,9 @@ type text struct {
 // newQuestion takes the reply, every changed file, and whatever else the check cited.
 func newQuestion(rule string, check verify.Result, work outcome.Outcome) (question, error) {
 	q := question{criterion: check.Title + "\n" + rule, task: work.Prompt}
+	for _, message := range work.FurtherMessages() {
+		q.task += "\nIts next message from the user:\n" + message + "\n"
+	}
 	q.texts = []text{{verify.InReply, "the agent's last message", textfile.Decode(work.Reply)}}
 	for _, change := range tree.Diff(work.Start, work.End) {
 		q.addFile(change.Path, string(change.Op), change.After)
@@ -80,7 +83,7 @@ func (q *question) addFile(path, state string, file tree.File) {
 func transcript(events []outcome.Event) string {
 	lines := make([]string, len(events))
 	for i, event := range events {
-		if event.Kind != outcome.Result && event.Kind != outcome.Note {
+		if event.Kind == outcome.Say || event.Kind == outcome.Call {
 			lines[i] = printable.Squeeze(event.Tool + " " + event.Target + " " + event.Text)
 		}
 	}

@@ -17,6 +17,9 @@ var ErrNothingMissing = errors.New("no cell that a program can run is missing")
 // PlanMissing plans a run of what the candidate lacks. The request's scenarios and runtimes, if it has any, narrow that.
 func (c Candidate) PlanMissing(ctx context.Context, b *bench.Bench, request sweep.Request) (*sweep.Sweep, error) {
 	chosen, err := b.Suite.Select(request.Scenarios)
+	if err == nil {
+		chosen, err = b.Suite.Tagged(chosen, request.Tags)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -183,6 +183,9 @@ func unaidedFindings(card score.Card) []entry {
 		if unaided.Passed > 0 {
 			names = append(names, counted("the whole scenario", unaided.Share))
 		}
+		if unaided.Passed > 0 && unaided.NeedsSkill {
+			names[0] += ", which fails the run, since it has needs_skill"
+		}
 		for _, criterion := range unaided.Criteria {
 			names = append(names, counted(criterion.ID, criterion.Share))
 		}

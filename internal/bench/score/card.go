@@ -150,13 +150,13 @@ func (c Card) Rate(scenario string, column Column) *Rate {
 }
 
 // Verdict judges the run. One that planned no cells is judged by its preflight.
-// Known gaps and the arm without the skill never affect it.
+// Known gaps never affect it, nor does the arm without the skill, unless it passes a scenario that should need the skill.
 func (c Card) Verdict() verdict.Verdict {
 	counts := c.Counts
 	// A damaged preflight may have been a failed one.
 	preflightDamaged := slices.ContainsFunc(c.Preflight, func(cell recordings.Cell) bool { return cell.Status == recordings.Error })
 	switch {
-	case counts[recordings.Fail] > 0, slices.ContainsFunc(c.Parity, Parity.Fails), len(c.FailedByHand()) > 0:
+	case counts[recordings.Fail] > 0, slices.ContainsFunc(c.Parity, Parity.Fails), len(c.FailedByHand()) > 0, len(c.NeedlessSkill()) > 0:
 		return verdict.Failed
 	case counts.Total() == 0, counts.Total() > counts.graded(), preflightDamaged:
 		return verdict.Incomplete
@@ -167,8 +167,9 @@ func (c Card) Verdict() verdict.Verdict {
 // SureVerdict is the Verdict of a run in which a guess decides nothing.
 func (c Card) SureVerdict() verdict.Verdict {
 	surelyDiffers := slices.ContainsFunc(c.Parity, func(p Parity) bool { return p.Fails() && !p.Unsure })
+	surelyNeedless := slices.ContainsFunc(c.NeedlessSkill(), func(r *Rate) bool { return r.surePasses > 0 })
 	switch {
-	case c.Counts[recordings.Fail] > c.unsureFails, surelyDiffers, len(c.FailedByHand()) > 0:
+	case c.Counts[recordings.Fail] > c.unsureFails, surelyDiffers, surelyNeedless, len(c.FailedByHand()) > 0:
 		return verdict.Failed
 	case c.Unsure > 0, c.Verdict() != verdict.Passed:
 		return verdict.Incomplete

@@ -72,14 +72,15 @@ type Rate struct {
 	Flaky      bool           `json:"flaky"`
 	Usage      *outcome.Usage `json:"usage"`
 	DurationMS int64          `json:"duration_ms"`
-	// Standings counts the trials that are "unsure", "ruled" or "judged".
+	// Standings counts the trials that are "unsure", "not seen", "ruled" or "judged".
 	Standings map[string]int `json:"standings,omitempty"`
 	// Worst is the first of the cells with the worst status. Of those, a sure failure or an unsure pass comes first.
 	Worst recordings.Cell `json:"-"`
 	// Criteria count each check's verdicts, in the scenario's order.
 	Criteria []Criterion `json:"-"`
 
-	costs costSum
+	costs      costSum
+	surePasses int
 }
 
 // Interval is a range of rates.
@@ -109,6 +110,9 @@ func (s Share) Rate() float64 { return float64(s.Passed) / float64(max(1, s.Of))
 func (r *Rate) add(cell recordings.Cell) {
 	if r.Counts.Total() == 0 || severity(cell) > severity(r.Worst) {
 		r.Worst = cell
+	}
+	if cell.Status == recordings.Pass && !cell.Unsure {
+		r.surePasses++
 	}
 	if standing := cell.Standing(); standing != "" {
 		if r.Standings == nil {

@@ -10,6 +10,8 @@ type Unaided struct {
 	Runtime  string `json:"runtime"`
 	// Share counts the trials that passed as a whole.
 	Share
+	// NeedsSkill is true when a pass as a whole fails the run.
+	NeedsSkill bool `json:"needs_skill,omitempty"`
 	// Criteria are those that can block, and passed in at least one trial.
 	Criteria []UnaidedCriterion `json:"criteria"`
 }
@@ -19,6 +21,19 @@ type UnaidedCriterion struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
 	Share
+}
+
+// NeedlessSkill lists the rates without the skill that have a pass in a scenario which should need it. Each fails the run.
+func (c Card) NeedlessSkill() (rates []*Rate) {
+	for _, rate := range c.Rates {
+		if rate.Arm != recordings.WithoutSkill || rate.Passed == 0 {
+			continue
+		}
+		if info, _ := c.Run.Suite.Scenario(rate.Scenario); info.NeedsSkill {
+			rates = append(rates, rate)
+		}
+	}
+	return rates
 }
 
 // Unaided lists what passed in the arm without the skill.
@@ -31,6 +46,8 @@ func (c Card) Unaided() (all []Unaided) {
 			}
 		}
 		if rate.Arm == recordings.WithoutSkill && len(unaided.Criteria) > 0 {
+			info, _ := c.Run.Suite.Scenario(rate.Scenario)
+			unaided.NeedsSkill = info.NeedsSkill
 			all = append(all, unaided)
 		}
 	}

@@ -152,7 +152,7 @@ func benchFailure(ctx context.Context, err error) *outcome.Failure {
 
 // answerReads warns of tool calls that name a folder in which answers are kept.
 func (s *Sweep) answerReads(events []outcome.Event) []string {
-	folders := []string{s.bench.Suite.Dir, s.bench.Suite.FixtureDir, s.bench.Store.Dir()}
+	folders := append(s.bench.Suite.Folders(), s.bench.Store.Dir())
 	if s.skill != nil {
 		folders = append(folders, s.skill.Dir)
 	}

@@ -32,7 +32,9 @@ const maxCells = 1_000_000
 type Request struct {
 	// Scenarios are ids or names; none means all.
 	Scenarios []string
-	Runtimes  []string
+	// Tags, unless empty, narrow them to those with one of these tags.
+	Tags     []string
+	Runtimes []string
 	// Skill is a folder, in place of the configured one. SkillRef is a git ref in it.
 	Skill, SkillRef string
 	// Trials is 1 when unset.
@@ -69,6 +71,9 @@ type Sweep struct {
 // Plan checks a request, and works out its cells.
 func Plan(ctx context.Context, b *bench.Bench, request Request) (*Sweep, error) {
 	selected, err := b.Suite.Select(request.Scenarios)
+	if err == nil {
+		selected, err = b.Suite.Tagged(selected, request.Tags)
+	}
 	if err != nil {
 		return nil, err
 	}

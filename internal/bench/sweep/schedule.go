@@ -127,12 +127,16 @@ func (s *scheduler) withoutTurn(key recordings.Key) (cell recordings.Cell, settl
 	cell = s.sweep.newCell(key)
 	entry := s.sweep.runtimes[key.Runtime]
 	failure, stopped := s.stopped[key.Runtime]
+	scenario := s.sweep.scenario(key.Scenario)
 	parent := s.unpassedParent(key)
 	switch {
 	case stopped:
 		cell.Status, cell.Cause, cell.Detail = recordings.Blocked, failure.Cause, failure.Detail
 	case entry.Source == agent.FromPerson:
 		cell.Status, cell.Detail = recordings.Awaiting, awaitsPerson
+	case entry.TakesOnlyPrompt && (len(scenario.Conversation) > 0 || scenario.Cwd != ""):
+		cell.Status, cell.Reason = recordings.Skipped, recordings.Unsupported
+		cell.Detail = entry.Base + " takes one prompt, at the top of the project"
 	case spends(entry) && s.budget.isSpent():
 		cell.Status, cell.Reason, cell.Detail = recordings.Skipped, recordings.Budget, s.budget.String()
 	case parent != nil:

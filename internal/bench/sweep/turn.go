@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -17,7 +16,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
-	"github.com/helix-bench/helix-bench/verify"
 )
 
 const watchEvery = 300 * time.Millisecond
@@ -49,50 +47,29 @@ type turnResult struct {
 func (t *turn) run(ctx context.Context, timeout time.Duration) turnResult {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	t.show(t.start)
 	var watching sync.WaitGroup
 	if t.live {
 		watching.Go(func() { t.watch(ctx) })
 	}
-	var mu sync.Mutex
-	var events []outcome.Event
 	began := time.Now()
-	turns := 1
+	talk := &conversation{turn: t, began: began, stop: stop, starts: 1}
 	result := t.runtime.Runtime.Run(ctx, agent.Turn{
 		Scenario: t.key.Scenario, Trial: t.key.Trial, Prompt: t.scenario.Prompt(), Answers: t.scenario.Answers,
-		Dir: t.dir.workspace(), Scratch: t.dir.scratch(), Skill: t.skill, Transcript: t.transcript, Secrets: t.bench.Secrets,
-		Emit: func(event outcome.Event) {
-			mu.Lock()
-			defer mu.Unlock()
-			event.AtMS = time.Since(began).Milliseconds()
-			events = append(events, event)
-			t.tell(Progress{Phase: Running, Key: t.key, Event: new(event.Redacted(t.bench.Secrets))})
-		},
-		Again: func(soFar outcome.Outcome) string {
-			if turns >= t.scenario.Turns[t.runtime.Base] || !t.failsChecks(ctx, t.complete(soFar, events)) {
-				return ""
-			}
-			turns++
-			return t.bench.Suite.Continue
-		},
+		Dir: t.dir.workspace(), Cwd: t.scenario.Cwd, Env: t.scenario.Env, Scratch: t.dir.scratch(),
+		Skill: t.skill, Transcript: t.transcript, Secrets: t.bench.Secrets,
+		Emit: talk.record, Again: func(soFar outcome.Outcome) string { return talk.next(ctx, soFar) },
 	})
+	result.Failure = talk.failure(ctx, result.Failure)
 	elapsed := time.Since(began)
 	cancel()
 	watching.Wait()
 	if result.Failure != nil && result.Failure.Cause == outcome.Timeout {
 		result.Failure = outcome.Fail(outcome.Timeout, "it did not finish within "+figure.Duration(timeout)+"; --timeout allows more")
 	}
-	return turnResult{outcome: t.complete(result, events), elapsed: elapsed, turns: turns}
-}
-
-// complete adds to a runtime's outcome what the bench observed. Nothing may be running.
-func (t *turn) complete(result outcome.Outcome, events []outcome.Event) outcome.Outcome {
-	end, failure := t.snapshot()
-	result.Prompt = t.scenario.Prompt()
-	result.Start, result.End = t.start, end
-	result.Events = events
-	result.Failure = cmp.Or(result.Failure, failure)
-	return result
+	return turnResult{outcome: talk.complete(result), elapsed: elapsed, turns: talk.starts}
 }
 
 // snapshot returns all that can be read of the workspace, and a failure if that is not all of it.
@@ -109,15 +86,6 @@ func (t *turn) snapshot() (tree.Tree, *outcome.Failure) {
 		return end, outcome.Fail(outcome.Crash, "cannot read the workspace: "+err.Error())
 	}
 	return end, nil
-}
-
-// failsChecks reports whether the work can be graded and does not pass.
-func (t *turn) failsChecks(ctx context.Context, work outcome.Outcome) bool {
-	if work.Failure != nil {
-		return false
-	}
-	graded, err := t.bench.Grade(ctx, t.scenario, work, false)
-	return err == nil && graded.Checks.Status() != verify.Pass
 }
 
 func (t *turn) watch(ctx context.Context) {

@@ -157,7 +157,7 @@ func (s *Screen) cell(c *pane.Canvas, row, column, width int) string {
 		return c.Accent.Render(wording.Played + " " + strings.Replace(rate.Summary(), "pass", "rehearsed", 1))
 	}
 	whole := wording.Status(c.Theme, rate.Worst.Status, rate.Summary())
-	if pane.Width(whole) > width && rate.Standings["unsure"] > 0 {
+	if pane.Width(whole) > width && rate.Standings["unsure"]+rate.Standings["not seen"] > 0 {
 		// The doubt must not be what is cut off.
 		word, _, _ := strings.Cut(rate.Summary(), " ")
 		return wording.Status(c.Theme, rate.Worst.Status, word) + c.Warn.Render(wording.Unsure)

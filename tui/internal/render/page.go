@@ -246,6 +246,8 @@ func describe(t *theme.Theme, event outcome.Event, width int, expanded bool) (ma
 	switch {
 	case event.Kind == outcome.Say:
 		return t.Accent.Render("│"), short(lipgloss.NewStyle(), event.Text)
+	case event.Kind == outcome.User:
+		return t.Key.Render(">"), short(t.Key, event.Text)
 	case event.Kind == outcome.Call:
 		return t.Key.Render("→"), short(t.Key.UnsetBold(), event.Tool+" "+event.Target+" "+event.Text)
 	case event.Kind == outcome.Note:

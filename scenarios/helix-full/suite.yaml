@@ -1,0 +1,2 @@
+name: helix-full
+extends: helix

@@ -1,0 +1,188 @@
+package scenarios
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/suggest"
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
+)
+
+// Table is a scenario's file whose rows are each a scenario.
+type Table struct {
+	ID, Name, Title string
+}
+
+var (
+	placeholder = regexp.MustCompile(`\{\{ *([\pL\pN_][\pL\pN_ .-]*?) *\}\}`)
+	// typedText is text that an argument may take as true, false or a number.
+	typedText = regexp.MustCompile(`^(?:true|True|TRUE|false|False|FALSE|yes|Yes|YES|no|No|NO|-?\d+(?:\.\d+)?)$`)
+	notInID   = regexp.MustCompile(`[^\pL\pN_.-]+`)
+)
+
+// readTable makes a scenario of each row.
+func (l *loader) readTable(file yamlfile.File) (nodes []node, err error) {
+	name := textOf(file, "cases")
+	text, err := l.fixture.Text(name)
+	if err != nil {
+		return nil, file.At(err, "cases")
+	}
+	rows, err := readRows(name, text)
+	if err != nil {
+		return nil, file.At(err, "cases")
+	}
+	lines := map[string]int{}
+	for i, row := range rows {
+		id := cmp.Or(notInID.ReplaceAllString(row.values["id"].text, "-"), strconv.Itoa(i+1))
+		if line, twice := lines[strings.ToLower(id)]; twice {
+			return nil, file.At(fmt.Errorf("%s:%d: the id %q is also that of line %d", name, row.line, id, line), "cases")
+		}
+		lines[strings.ToLower(id)] = row.line
+		read, err := l.readCase(file, row, id)
+		if fault, ok := errors.AsType[*yamlfile.Error](err); ok {
+			fault.Err = fmt.Errorf("%w (for the case at %s:%d)", fault.Err, name, row.line)
+		}
+		if err != nil {
+			return nil, err
+		}
+		nodes = append(nodes, read)
+	}
+	return nodes, nil
+}
+
+func (l *loader) readCase(file yamlfile.File, row row, id string) (node, error) {
+	title := textOf(file, "title")
+	file.Root = yamlfile.Copy(file.Root)
+	for key, value := range yamlfile.Pairs(file.Root) {
+		if slices.Contains([]string{"id", "name", "cases"}, key.Value) {
+			continue
+		}
+		if err := row.fillNode(file, key.Value, value); err != nil {
+			return node{}, err
+		}
+	}
+	n, err := l.readScenario(file, &row)
+	if err != nil {
+		return n, err
+	}
+	if n.spec.Preflight {
+		return n, file.At(errors.New("the preflight has no cases"), "cases")
+	}
+	n.Table = Table{ID: n.ID, Name: n.Name, Title: n.Name}
+	if !placeholder.MatchString(title) {
+		const longestTitle = 60
+		n.Table.Title = cmp.Or(title, n.Name)
+		n.Title = printable.Clip(n.Request, longestTitle)
+	}
+	n.ID, n.Name = n.ID+"."+id, n.Name+"."+id
+	return n, nil
+}
+
+// fillNode puts the row's values in place of each {{column}}, in the value of a key.
+func (r row) fillNode(file yamlfile.File, key string, node *yaml.Node) error {
+	if column, isWhole := wholePlaceholder(node); isWhole {
+		held, err := r.value(column)
+		if err != nil {
+			return file.Errorf(node.Line, "%w", err)
+		}
+		return held.replace(file, node)
+	}
+	if node.Kind == yaml.ScalarNode {
+		filled, err := r.fill(key, node.Value)
+		if err != nil {
+			return file.Errorf(node.Line, "%w", err)
+		}
+		node.Value = filled
+	}
+	for i, child := range node.Content {
+		if node.Kind == yaml.MappingNode && i%2 == 0 {
+			key = child.Value
+		} else if err := r.fillNode(file, key, child); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// wholePlaceholder names the column for a value that is nothing else. Without quotes, YAML reads {{column}} as two mappings.
+func wholePlaceholder(node *yaml.Node) (column string, ok bool) {
+	isMappingOfOne := func(n *yaml.Node) bool {
+		return n.Kind == yaml.MappingNode && len(n.Content) == 2 && yamlfile.IsNull(n.Content[1])
+	}
+	if isMappingOfOne(node) && isMappingOfOne(node.Content[0]) {
+		return node.Content[0].Content[0].Value, true
+	}
+	if found := placeholder.FindStringSubmatch(node.Value); found != nil && found[0] == node.Value {
+		return found[1], true
+	}
+	return "", false
+}
+
+func (r row) value(column string) (value, error) {
+	held, ok := r.values[column]
+	if !ok {
+		return held, suggest.Unknown("column", column, slices.Sorted(maps.Keys(r.values)))
+	}
+	return held, nil
+}
+
+// replace makes a node this value, which keeps its type.
+func (v value) replace(file yamlfile.File, node *yaml.Node) error {
+	line := node.Line
+	*node = yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: v.text, Line: line}
+	if !v.isStructure && !typedText.MatchString(v.text) {
+		return nil
+	}
+	parsed, err := yamlfile.Parse(file.Path, strings.Repeat("\n", line-1)+v.text)
+	if err == nil {
+		*node = *parsed.Root
+	}
+	return err
+}
+
+// fill puts values into the text of a key. Within a regular expression or a command, a value stays text.
+func (r row) fill(key, text string) (string, error) {
+	var filled strings.Builder
+	done := 0
+	for _, at := range placeholder.FindAllStringSubmatchIndex(text, -1) {
+		held, err := r.value(text[at[2]:at[3]])
+		if err != nil {
+			return "", err
+		}
+		switch key {
+		case "matches", "avoids", "target", "says":
+			held.text = regexp.QuoteMeta(held.text)
+		case "run", "shell":
+			held.text = shellText(text[:at[0]], held.text)
+		}
+		filled.WriteString(text[done:at[0]] + held.text)
+		done = at[1]
+	}
+	return filled.String() + text[done:], nil
+}
+
+// shellText quotes a text for the place in a command that follows before, which may be within quotes.
+func shellText(before, text string) string {
+	open := ""
+	for i := 0; i < len(before); i++ {
+		char := before[i : i+1]
+		switch {
+		case char == `\` && open != "'":
+			i++
+		case char == open:
+			open = ""
+		case open == "" && (char == `"` || char == "'"):
+			open = char
+		}
+	}
+	return open + "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" + open
+}

@@ -1,0 +1,73 @@
+package verify_test
+
+import (
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+	"github.com/helix-bench/helix-bench/verify"
+)
+
+// eventsOf reads steps such as "read a.md". A "!" before one fails it, and a "&" puts off its result until after the next.
+func eventsOf(steps []string) (events []outcome.Event) {
+	var pending []outcome.Event
+	for i, step := range steps {
+		action, target, _ := strings.Cut(strings.TrimLeft(step, "!&"), " ")
+		id := strconv.Itoa(i)
+		events = append(events, outcome.Event{Kind: outcome.Call, ID: id, Tool: action, Action: outcome.Action(action), Target: target})
+		pending = append(pending, outcome.Event{Kind: outcome.Result, ID: id, Failed: step[0] == '!'})
+		if step[0] != '&' {
+			events, pending = append(events, pending...), nil
+		}
+	}
+	return events
+}
+
+func TestReadBeforeWrite(t *testing.T) {
+	file, err := yamlfile.Parse("check", `{id: a, title: A, kind: order,
+  with: {first: {action: read, target: '^rules\.md$'}, then: {action: write, target: ^docs/}}}`)
+	var spec verify.Spec
+	if err == nil {
+		err = file.Decode(&spec)
+	}
+	check, compileErr := verify.Compile(file, spec, verify.SuiteData{})
+	if err != nil || compileErr != nil {
+		t.Fatal(err, compileErr)
+	}
+	start := tree.New(tree.Text("rules.md", "Rules."))
+	cases := map[string]string{
+		"read rules.md ; write docs/a.md":                                 "pass",
+		"write other.md ; read rules.md ; write docs/a.md":                "pass",
+		"shell bash -lc 'sed -n 1,80p /tmp/w/rules.md' ; write docs/a.md": "pass",
+		"shell cd docs && cat ../rules.md ; shell cd docs; echo x >a.md":  "pass",
+		"read rules.md ; shell python3 make.py":                           "pass",
+		"write docs/a.md ; read rules.md ; write docs/a.md":               "fail",
+		"!write docs/a.md ; read rules.md ; write docs/a.md":              "fail",
+		"!read rules.md ; write docs/a.md":                                "fail",
+		"&read rules.md ; write docs/a.md":                                "fail",
+		"read other/rules.md ; write docs/a.md":                           "fail",
+		"shell cat rules.md && tee /tmp/w/docs/a.md":                      "fail",
+		"shell python3 make.py":                                           "fail",
+		"shell ls rules.md ; write docs/a.md":                             "fail unsure",
+		"shell cat *.md ; write docs/a.md":                                "fail unsure",
+		"!shell cat rules.md nothing ; write docs/a.md":                   "fail unsure",
+		"shell python3 make.py ; read rules.md":                           "pass unsure",
+		"shell echo x >$OUT ; read rules.md ; write docs/a.md":            "pass unsure",
+	}
+	for steps, want := range cases {
+		work := outcome.Outcome{
+			Start: start, End: start.With(tree.Text("docs/a.md", "A.")), ReportsTools: true, Events: eventsOf(strings.Split(steps, " ; ")),
+		}
+		result := verify.Grade([]verify.Check{check}, verify.Examine(work.Input(), verify.SuiteData{}), false)[0]
+		if got := strings.TrimSpace(string(result.Status) + " " + result.Standing()); got != want {
+			t.Errorf("%s: got %s, want %s: %v", steps, got, want, result.Evidence)
+		}
+	}
+	idle := outcome.Outcome{Start: start, End: start, ReportsTools: true, Events: eventsOf([]string{"read rules.md"})}
+	if result := verify.Grade([]verify.Check{check}, verify.Examine(idle.Input(), verify.SuiteData{}), false)[0]; result.Status != verify.Fail {
+		t.Errorf("with no write at all: got %s", result.Status)
+	}
+}
