@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/artifact/criterion"
+	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
@@ -138,7 +139,7 @@ func (s *Lanes) drawLane(c *pane.Canvas, area pane.Rect, lane int) {
 	title := fmt.Sprintf("%s %d", story.Lanes()[lane], len(stories))
 	inside := c.Box(area, pane.Box{Title: title, Focused: focused, Focus: func() { s.lane = lane }})
 	list.Draw(c, inside, len(stories), focused, func(i int) []string {
-		lines := pane.Wrap(pane.Safe(stories[i].Title), max(inside.W-2, 1))
+		lines := typeset.Wrap(pane.Safe(stories[i].Title), max(inside.W-2, 1))
 		if len(lines) > 2 {
 			lines = []string{lines[0], pane.Clip(lines[1]+" "+lines[2]+"…", inside.W-2)}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -56,7 +57,7 @@ func diffRows(t *theme.Theme, changes []tree.Change, width int) (rows []string) 
 			rows = append(rows, t.Muted.Render("It differs, and not in its text."))
 			continue
 		}
-		for _, row := range fromFirstChange(render.NewPage(render.Diff(t, was, is, width)), was, is) {
+		for _, row := range fromFirstChange(render.NewPage(typeset.Diff(t.Styles, was, is, width)), was, is) {
 			rows = append(rows, row.Text)
 		}
 	}
@@ -64,7 +65,7 @@ func diffRows(t *theme.Theme, changes []tree.Change, width int) (rows []string) 
 }
 
 // fromFirstChange keeps little of the context above a diff, where long lines would push the change out of a narrow pane.
-func fromFirstChange(diff render.Page, was, is string) []render.Row {
+func fromFirstChange(diff render.Page, was, is string) []typeset.Row {
 	const contextRows = 4
 	same := 0
 	for same < min(len(was), len(is)) && was[same] == is[same] {

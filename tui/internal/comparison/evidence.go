@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
 	"github.com/helix-bench/helix-bench/internal/bench/compare"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/bench/try"
@@ -155,7 +156,7 @@ func (s *Screen) drawWitness(c *pane.Canvas, area pane.Rect, side int, captionRo
 	mark := wording.Mark(c.Theme, recordings.Cell{Status: recordings.StatusOf(w.Check.Status), Source: w.Entry.Cell.Source})
 	standing := wording.If(w.Check.Standing() != "", c.Warn.Render("("+w.Check.Standing()+") "))
 	text := standing + pane.Safe(cmp.Or(evidence.String(), w.Check.Title))
-	caption := pane.Wrap(c.Strong.Render(name)+" "+mark+" "+text, area.W-2)
+	caption := typeset.Wrap(c.Strong.Render(name)+" "+mark+" "+text, area.W-2)
 	if len(caption) > captionRows {
 		caption[captionRows-1] = pane.Clip(caption[captionRows-1]+" "+caption[captionRows], area.W-2)
 	}

@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
@@ -63,7 +64,7 @@ func frame(c *pane.Canvas, title string, lines int) pane.Rect {
 // paragraphs wraps plain text, which may be untrusted, for a dialog.
 func paragraphs(c *pane.Canvas, text string) []string {
 	const maxBytes = 8000
-	return pane.Wrap(printable.Text(strings.TrimRight(pane.Limit(text, maxBytes), "\n")), textWidth(c))
+	return typeset.Wrap(printable.Text(strings.TrimRight(pane.Limit(text, maxBytes), "\n")), textWidth(c))
 }
 
 // Notice shows a message that is too long or too important for the footer.
@@ -166,7 +167,7 @@ func (d *Picker) Draw(c *pane.Canvas) {
 		if option.Detail == "" {
 			continue
 		}
-		lines := append([]string{""}, pane.Wrap(option.Detail, textWidth(c))...)
+		lines := append([]string{""}, typeset.Wrap(option.Detail, textWidth(c))...)
 		detailHeight = max(detailHeight, min(len(lines), 5))
 		if i == d.List.Index {
 			detail = lines

@@ -6,6 +6,7 @@ import (
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 )
@@ -111,7 +112,7 @@ func (d *Input) Draw(c *pane.Canvas) {
 	if d.Title != "" {
 		lines := append(paragraphs(c, d.Text), "")
 		if d.Problem != "" {
-			lines = append(lines, pane.Hang(c.Bad.Render("! "), c.Bad.Render(pane.Safe(d.Problem)), textWidth(c))...)
+			lines = append(lines, typeset.Hang(c.Bad.Render("! "), c.Bad.Render(pane.Safe(d.Problem)), textWidth(c))...)
 		}
 		if len(d.choices) > 1 {
 			lines = append(lines, c.Muted.Render(pane.Clip(pane.Safe(strings.Join(d.choices, "  ")), textWidth(c))))

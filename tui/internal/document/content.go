@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
@@ -112,18 +113,18 @@ func (c Content) modes() (modes []Mode) {
 
 func (c Content) layOut(ctx context.Context, t *theme.Theme, mode Mode, width int) render.Page {
 	before, text := decode(c.Before), decode(c.Text)
-	rows := render.Notes(t, width, c.Note, c.encodingNote(), c.differenceNote(before, text))
+	rows := typeset.Notes(t.Styles, width, c.Note, c.encodingNote(), c.differenceNote(before, text))
 	switch {
 	case c.Events != nil:
 		rows = render.Events(t, c.Events, c.Earlier+1, width, mode == Expanded)
 	case mode == Rendered:
-		rows = append(rows, render.Markdown(ctx, t, text, width)...)
+		rows = append(rows, typeset.Markdown(ctx, t.Styles, text, width)...)
 	case mode == Source:
-		rows = append(rows, render.Source(t, text, width)...)
+		rows = append(rows, typeset.Source(t.Styles, text, width)...)
 	case before == text:
-		rows = append(rows, render.Diff(t, escape(c.Before), escape(c.Text), width)...)
+		rows = append(rows, typeset.Diff(t.Styles, escape(c.Before), escape(c.Text), width)...)
 	default:
-		rows = append(rows, render.Diff(t, before, text, width)...)
+		rows = append(rows, typeset.Diff(t.Styles, before, text, width)...)
 	}
 	return render.NewPage(rows)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/render"
@@ -177,7 +178,7 @@ func (p *Pane) Draw(c *pane.Canvas, area pane.Rect, box pane.Box) {
 		i := p.top + y
 		line := p.find.highlight(c, i, rows[i].Text)
 		if p.mark.from <= i && i < p.mark.to {
-			line = pane.Highlight(c.Warn.Render("▶ ")+pane.Fit(line, inside.W-2), c.Marked)
+			line = typeset.Highlight(c.Warn.Render("▶ ")+pane.Fit(line, inside.W-2), c.Marked)
 		} else {
 			line = "  " + line
 		}

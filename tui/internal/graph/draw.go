@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
@@ -106,10 +107,10 @@ func (s *Screen) runtimeLines(c *pane.Canvas, width, height int) []string {
 	if len(long) <= height {
 		return long
 	}
-	short := pane.Hang(c.Good.Render(wording.Installed+" "), strings.Join(append(ready, "the controls"), ", "), width)
+	short := typeset.Hang(c.Good.Render(wording.Installed+" "), strings.Join(append(ready, "the controls"), ", "), width)
 	if len(missing) > 0 {
 		text := c.Muted.Render("not installed: ") + strings.Join(missing, ", ")
-		short = append(short, pane.Hang(c.Mark(recordings.Blocked)+" ", text, width)...)
+		short = append(short, typeset.Hang(c.Mark(recordings.Blocked)+" ", text, width)...)
 	}
 	return short
 }

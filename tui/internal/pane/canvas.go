@@ -11,6 +11,7 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
 
@@ -208,7 +209,7 @@ func (c *Canvas) Scrollbar(inside Rect, top, shown, total int) {
 // Empty fills an area that has nothing to show with the reason, and with what to do next.
 func (c *Canvas) Empty(area Rect, reason, advice string) {
 	width := min(area.W-2, 60)
-	lines := Wrap(c.Strong.Render(Safe(reason))+"\n"+c.Muted.Render(Safe(advice)), width)
+	lines := typeset.Wrap(c.Strong.Render(Safe(reason))+"\n"+c.Muted.Render(Safe(advice)), width)
 	for i, line := range lines {
 		lines[i] = Spaces((width-Width(line))/2) + line
 	}

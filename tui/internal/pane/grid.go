@@ -1,6 +1,10 @@
 package pane
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
+)
 
 // Grid is a cursor over labelled rows and columns, of which it draws those in view. The zero value is ready.
 type Grid struct {
@@ -62,7 +66,7 @@ func (g *Grid) Draw(c *Canvas, inside Rect, table Table) {
 		for column := g.left; column < g.left+g.shown; column++ {
 			text := Fit(table.Cell(row, column, width-1), width-1)
 			if row == g.Rows.Index && column == g.Column {
-				line.WriteString(Highlight(c.Accent.Render("▸")+text, c.Selected))
+				line.WriteString(typeset.Highlight(c.Accent.Render("▸")+text, c.Selected))
 			} else {
 				line.WriteString(" " + text)
 			}

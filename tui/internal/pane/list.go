@@ -1,5 +1,7 @@
 package pane
 
+import "github.com/helix-bench/helix-bench/internal/artifact/typeset"
+
 // List is a cursor over items, of which it draws only those in view. The zero value is ready.
 type List struct {
 	Index int
@@ -104,5 +106,5 @@ func (c *Canvas) Cursor(line string, width int, focused bool) string {
 	if !focused {
 		return c.Muted.Render("▹") + Clip(line, width-2)
 	}
-	return Highlight(c.Accent.Render("▸")+Fit(line, width-2)+" ", c.Selected)
+	return typeset.Highlight(c.Accent.Render("▸")+Fit(line, width-2)+" ", c.Selected)
 }

@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
@@ -21,7 +22,7 @@ func (s *Sheet) Say(text string) { s.Item("", text) }
 // Item adds a paragraph to the right of a mark, unless it is empty.
 func (s *Sheet) Item(mark, text string) {
 	if text != "" {
-		s.Lines = append(s.Lines, Hang(mark, text, s.width)...)
+		s.Lines = append(s.Lines, typeset.Hang(mark, text, s.width)...)
 	}
 }
 
@@ -58,7 +59,7 @@ func (s *Sheet) Point(label, mark, value string) {
 
 // Quote adds a text with a bar beside it.
 func (s *Sheet) Quote(text string) {
-	for _, line := range Wrap(text, s.width-2) {
+	for _, line := range typeset.Wrap(text, s.width-2) {
 		s.Lines = append(s.Lines, s.Theme.Faint.Render("│ ")+line)
 	}
 }

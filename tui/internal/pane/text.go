@@ -4,16 +4,12 @@ import (
 	"regexp"
 	"strings"
 
-	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
-var (
-	style = regexp.MustCompile(`\x1b\[[0-9;:]*m`)
-	reset = regexp.MustCompile(`\x1b\[0?m`)
-)
+var style = regexp.MustCompile(`\x1b\[[0-9;:]*m`)
 
 // Safe turns untrusted text into one plain line, cut so that a huge one cannot slow a frame. All that
 // comes from an agent, a file or an error goes through it, or through printable.Text, before it is styled.
@@ -69,37 +65,6 @@ func Fit(line string, width int) string {
 		has = Width(line)
 	}
 	return line + Spaces(width-has)
-}
-
-// Wrap breaks styled text into lines, each of which carries its own styles.
-// It keeps names such as ADR-001 whole, and paths too, unless one is wider than a line.
-func Wrap(text string, width int) []string {
-	const unbreakable = "\u2011"
-	var breaks string
-	for word := range strings.FieldsSeq(text) {
-		if len(word) > width && Width(word) > width {
-			breaks = "/"
-		}
-	}
-	text = lipgloss.Wrap(strings.ReplaceAll(text, "-", unbreakable), max(width, 4), breaks)
-	return strings.Split(strings.ReplaceAll(text, unbreakable, "-"), "\n")
-}
-
-// Hang wraps text with a hanging indent, to the right of a prefix such as a mark.
-func Hang(prefix, text string, width int) []string {
-	indent := Width(prefix)
-	lines := Wrap(text, width-indent)
-	for i := range lines {
-		lines[i] = prefix + lines[i]
-		prefix = Spaces(indent)
-	}
-	return lines
-}
-
-// Highlight lays a style, such as a background, under the styles that a line has.
-func Highlight(line string, under lipgloss.Style) string {
-	open, _, _ := strings.Cut(under.Render("|"), "|")
-	return open + reset.ReplaceAllLiteralString(line, ansi.ResetStyle+open) + ansi.ResetStyle
 }
 
 // ClipStart cuts a line that is too wide at its start, as suits a path.

@@ -11,17 +11,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/testenv"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
-	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
 
 func page(text string, width int) Page {
-	return NewPage(Markdown(context.Background(), theme.New(true, false), text, width))
+	return NewPage(typeset.Markdown(context.Background(), typeset.NewStyles(true, false), text, width))
 }
 
-func plain(rows []Row) string {
+func plain(rows []typeset.Row) string {
 	var lines []string
 	for _, row := range rows {
 		lines = append(lines, strings.TrimRight(pane.Plain(row.Text), " \u00a0"))
@@ -29,43 +29,12 @@ func plain(rows []Row) string {
 	return strings.Join(lines, "\n")
 }
 
-func TestMarkdown(t *testing.T) {
-	for name, c := range map[string]struct{ source, want string }{
-		"frontmatter":  {"---\nddx:\n  id: ADR-001\n---\n## Why\n", "│ ddx:\n│   id: ADR-001\n\n▍Why"},
-		"unclosed":     {"---\nid: 1\n", strings.Repeat("─", 30) + "\n\nid: 1"},
-		"bad YAML":     {"\n--- \na: [\n---\nText\n", "│ a: [\n\nText"},
-		"placeholders": {"A <name> in List<T>.\n\n<!-- fill in -->\n\n<owner>\n", "A <name> in List<T>.\n\n<!-- fill in -->\n\n<owner>"},
-		"items hang":   {"- one two three four five six seven\n  1. inner\n- [ ] open\n", "• one two three four five six\n  seven\n  1. inner\n• [ ] open"},
-		"links":        {"[the PRD](../prd.md), [a][r]\n\n[r]: https://a.example\n", "the PRD, a https://a.example\n\n[r]: https://a.example"},
-		"entities":     {"a &#27;[8m &amp; `&#x7;`\n", "a ␛[8m & ␇"},
-		"long code":    {"```\nalpha beta gamma delta epsilon zeta\n```\n", "  alpha beta gamma delta\n  ↪ epsilon zeta"},
-		"grid":         {"| Id | Need |\n|-|-|\n| R-1 | **Save** |\n", "Id  │ Need\n────┼─────────\nR-1 │ Save"},
-		"wrapped grid": {
-			"| Id | Need |\n|-|-|\n| R-1 | Save a recipe for a later day |\n| R-2 | Rate |\n",
-			"Id  │ Need\n────┼─────────────────────────\nR-1 │ Save a recipe for a\n    │ later day\n┄┄┄┄┼┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄\nR-2 │ Rate",
-		},
-		"wide table": {
-			"| Risk | Impact | Answer |\n|-|-|-|\n| Nobody posts a recipe | Severe, and lasting | Seed the catalog |\n",
-			"Risk    Nobody posts a recipe\nImpact  Severe, and lasting\nAnswer  Seed the catalog",
-		},
-	} {
-		if got := plain(page(c.source, 30).Rows); got != c.want {
-			t.Errorf("%s:\n%s\nwant:\n%s", name, got, c.want)
-		}
-	}
-}
-
-func TestMarkdownPastALimitIsShownAsSource(t *testing.T) {
-	if got := plain(page(strings.Repeat("> ", 100)+"deep\n", 300).Rows); !strings.HasPrefix(got, "△ Shown as source: ") || !strings.HasSuffix(got, "> deep") {
-		t.Error(got)
-	}
-}
-
 // misplaced checks that the rows given for each line of prose hold its last long word. It reads one file in so many.
 func misplaced(t *testing.T, dir string, every int) (wrong []string, lines int) {
 	t.Helper()
 	// What Glamour hides is left out: the targets of links, entities and a fence's language.
 	hidden, word := regexp.MustCompile(`\]\([^)]*\)|\]\[[^]]*\]|&\w+;|(\x60{3}|~~~).*`), regexp.MustCompile(`[A-Za-z]{5,12}`)
+	notLetter := regexp.MustCompile(`[^\pL\d]`)
 	files := 0
 	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".md" {
@@ -83,7 +52,7 @@ func misplaced(t *testing.T, dir string, every int) (wrong []string, lines int) 
 				continue
 			}
 			lines++
-			if from, to, _ := p.Locate(i + 1); !strings.Contains(letters(plain(p.Rows[from:to])), words[len(words)-1]) {
+			if from, to, _ := p.Locate(i + 1); !strings.Contains(notLetter.ReplaceAllString(plain(p.Rows[from:to]), ""), words[len(words)-1]) {
 				wrong = append(wrong, fmt.Sprintf("%s:%d: %s\n%s", path, i+1, line, plain(p.Rows[from:to])))
 			}
 		}
@@ -116,7 +85,7 @@ func TestDiffNumbersTheLinesOfTheTextAfter(t *testing.T) {
 	}
 	after := strings.NewReplacer("line 2\n", "line 2\nnew\nnewer\n", "line 9\n", "", "line 30\n", "changed\n").Replace(before.String())
 	lines, shown := strings.Split(after, "\n"), 0
-	for _, row := range Diff(theme.New(true, false), before.String(), after, 40) {
+	for _, row := range typeset.Diff(typeset.NewStyles(true, false), before.String(), after, 40) {
 		if row.First == 0 {
 			continue
 		}
@@ -130,7 +99,7 @@ func TestDiffNumbersTheLinesOfTheTextAfter(t *testing.T) {
 }
 
 func TestSearchCrossesRows(t *testing.T) {
-	p := NewPage(rowsOf(1, "The \x1b[1mold\x1b[m", "", "  decision, ADR-", "001, is OLD"))
+	p := NewPage(typeset.RowsOf(1, "The \x1b[1mold\x1b[m", "", "  decision, ADR-", "001, is OLD"))
 	for phrase, want := range map[string][]int{"old": {0, 3}, "old  Decision": {0}, "adr-001": {2}, "1m": nil, "": nil} {
 		if got := p.Search(phrase); !slices.Equal(got, want) {
 			t.Errorf("%q is found on %v, want %v", phrase, got, want)
@@ -145,10 +114,10 @@ func FuzzAnyTextIsSafe(f *testing.F) {
 	} {
 		f.Add(seed, uint8(30))
 	}
-	t0 := theme.New(true, false)
+	t0 := typeset.NewStyles(true, false)
 	f.Fuzz(func(t *testing.T, data string, width uint8) {
 		text, w := textfile.Decode(data), max(8, int(width))
-		for _, row := range NewPage(slices.Concat(Markdown(t.Context(), t0, text, w), Source(t0, text, w), Diff(t0, "a\n", text, w))).Rows {
+		for _, row := range NewPage(slices.Concat(typeset.Markdown(t.Context(), t0, text, w), typeset.Source(t0, text, w), typeset.Diff(t0, "a\n", text, w))).Rows {
 			if strings.Contains(row.Text, "\x1b[8m") || strings.ContainsFunc(pane.Plain(row.Text), func(r rune) bool { return r < ' ' || 0x7f <= r && r < 0xa0 }) {
 				t.Fatalf("a row holds a control sequence: %q", row.Text)
 			}

@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
@@ -204,16 +205,16 @@ func (s *Screen) checkLines(c *pane.Canvas, i int, area pane.Rect) []string {
 	check := s.result.cell.Checks[i]
 	width := area.W - 2
 	prefix, title := wording.Check(c.Theme, check)
-	lines := pane.Hang(prefix, title, width)
+	lines := typeset.Hang(prefix, title, width)
 	if i != s.checks.Index {
 		return lines
 	}
 	if remark := check.Remark(); remark != "" {
-		lines = append(lines, pane.Hang(c.Warn.Render("  ? "), c.Warn.Render(pane.Safe(remark)), width)...)
+		lines = append(lines, typeset.Hang(c.Warn.Render("  ? "), c.Warn.Render(pane.Safe(remark)), width)...)
 	}
 	var deviations []string
 	for _, deviation := range check.Deviations[:min(len(check.Deviations), 20)] {
-		deviations = append(deviations, pane.Hang(c.Warn.Render("  ≈ "), c.Warn.Render(pane.Safe(deviation)), width)...)
+		deviations = append(deviations, typeset.Hang(c.Warn.Render("  ≈ "), c.Warn.Render(pane.Safe(deviation)), width)...)
 	}
 	// The current piece comes first where the pane is too short for those before it.
 	from := pane.Clamp(s.evidence, 0, len(check.Evidence))
@@ -246,7 +247,7 @@ func (s *Screen) evidenceLines(c *pane.Canvas, from, to, width int) (lines []str
 			lines = append(lines, prefix+c.Key.UnsetBold().Render(pane.ClipStart(pane.Safe(evidence.Place()), width-4)))
 			prefix = "    "
 		}
-		lines = append(lines, pane.Hang(prefix, style.Render(pane.Safe(evidence.Text)), width)...)
+		lines = append(lines, typeset.Hang(prefix, style.Render(pane.Safe(evidence.Text)), width)...)
 	}
 	return lines
 }

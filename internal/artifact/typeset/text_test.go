@@ -1,4 +1,4 @@
-package pane
+package typeset
 
 import (
 	"slices"

@@ -1,13 +1,12 @@
-package render
+package typeset
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/yuin/goldmark/ast"
 	tables "github.com/yuin/goldmark/extension/ast"
-
-	"github.com/helix-bench/helix-bench/tui/internal/pane"
 )
 
 // The room between two columns, and the least width to which one is narrowed.
@@ -17,17 +16,19 @@ const gutter, minColumn = 3, 18
 // of records. Glamour's own tables would squeeze the words out.
 func (l *layout) table(table *tables.Table, width int) []Row {
 	widths := make([]int, len(table.Alignments))
+	least := make([]int, len(widths))
 	room := width - gutter*(len(widths)-1)
 	for _, row := range children(table) {
 		for i, cell := range children(row) {
-			widths[i] = max(widths[i], min(pane.Width(l.text(cell)), width), 1)
+			widths[i] = max(widths[i], min(ansi.StringWidth(l.text(cell)), width), 1)
+			least[i] = max(least[i], longestWord(l.text(cell)))
 		}
 	}
 	natural := slices.Max(widths)
 	for limit := natural; limit >= min(minColumn, natural); limit-- {
 		total := 0
 		for i := range widths {
-			widths[i] = min(widths[i], limit)
+			widths[i] = min(widths[i], max(limit, least[i]))
 			total += widths[i]
 		}
 		if total <= room {
@@ -35,6 +36,14 @@ func (l *layout) table(table *tables.Table, width int) []Row {
 		}
 	}
 	return l.records(table, width)
+}
+
+// longestWord is the width that a column needs so that no word is broken. A path may be broken after a slash.
+func longestWord(text string) (longest int) {
+	for word := range strings.FieldsSeq(strings.ReplaceAll(text, "/", "/ ")) {
+		longest = max(longest, ansi.StringWidth(strings.Trim(word, "*`")))
+	}
+	return longest
 }
 
 // children is a copy, since rendering takes a node from its parent.
@@ -48,12 +57,12 @@ func children(parent ast.Node) (all []ast.Node) {
 func (l *layout) text(cell ast.Node) string { return string(cell.Lines().Value(l.source)) }
 
 func (l *layout) label(cell ast.Node, width int) []string {
-	return wrap(strings.Trim(l.text(cell), "*_`"), width)
+	return Lines(strings.Trim(l.text(cell), "*_`"), width)
 }
 
 func (l *layout) cell(cell ast.Node, width int) []string {
 	if text := l.text(cell); len(text) > blockBytes {
-		return wrap(text, width)
+		return Lines(text, width)
 	}
 	return l.glamour(cell, width)
 }
@@ -65,22 +74,22 @@ func (l *layout) grid(table *tables.Table, widths []int, wraps bool) (rows []Row
 		for i, width := range widths {
 			parts[i] = strings.Repeat(line, width)
 		}
-		return l.theme.Faint.Render(strings.Join(parts, line+cross+line))
+		return l.styles.Faint.Render(strings.Join(parts, line+cross+line))
 	}
 	header := table.FirstChild()
 	for row := header; row != nil && l.ctx.Err() == nil; row = row.NextSibling() {
 		columns := make([][]string, len(widths))
 		for i, cell := range children(row) {
 			if row == header {
-				columns[i] = paint(l.theme.Strong, l.label(cell, widths[i]))
+				columns[i] = Paint(l.styles.Strong, l.label(cell, widths[i]))
 			} else {
 				columns[i] = l.cell(cell, widths[i])
 			}
 		}
 		line := l.line(row.Pos())
-		rows = append(rows, rowsOf(line, joinColumns(columns, widths, l.theme.Faint.Render(" │ "))...)...)
+		rows = append(rows, RowsOf(line, joinColumns(columns, widths, l.styles.Faint.Render(" │ "))...)...)
 		if row == header {
-			rows = append(rows, rowsOf(line+1, rule("─", "┼"))...)
+			rows = append(rows, RowsOf(line+1, rule("─", "┼"))...)
 		} else if wraps && row.NextSibling() != nil {
 			rows = append(rows, Row{Text: rule("┄", "┼")})
 		}
@@ -93,19 +102,19 @@ func (l *layout) records(table *tables.Table, width int) (rows []Row) {
 	labels := children(header)
 	room := 4
 	for _, label := range labels {
-		room = max(room, min(pane.Width(l.text(label)), width/3))
+		room = max(room, min(ansi.StringWidth(l.text(label)), width/3))
 		if table.ChildCount() == 1 {
-			rows = append(rows, rowsOf(l.line(header.Pos()), paint(l.theme.Muted, l.label(label, width))...)...)
+			rows = append(rows, RowsOf(l.line(header.Pos()), Paint(l.styles.Muted, l.label(label, width))...)...)
 		}
 	}
 	widths := []int{room, max(width-room-2, 8)}
 	for row := header.NextSibling(); row != nil && l.ctx.Err() == nil; row = row.NextSibling() {
 		if len(rows) > 0 {
-			rows = append(rows, Row{Text: l.theme.Faint.Render(strings.Repeat("┄", width))})
+			rows = append(rows, Row{Text: l.styles.Faint.Render(strings.Repeat("┄", width))})
 		}
 		for i, cell := range children(row) {
-			field := [][]string{paint(l.theme.Muted, l.label(labels[i], room)), l.cell(cell, widths[1])}
-			rows = append(rows, rowsOf(l.line(row.Pos()), joinColumns(field, widths, "  ")...)...)
+			field := [][]string{Paint(l.styles.Muted, l.label(labels[i], room)), l.cell(cell, widths[1])}
+			rows = append(rows, RowsOf(l.line(row.Pos()), joinColumns(field, widths, "  ")...)...)
 		}
 	}
 	return rows
@@ -121,8 +130,11 @@ func joinColumns(columns [][]string, widths []int, between string) []string {
 	for y := range lines {
 		parts := make([]string, len(columns))
 		for i, column := range columns {
-			part := pane.At(column, y)
-			parts[i] = part + pane.Spaces(widths[i]-pane.Width(part))
+			part := ""
+			if y < len(column) {
+				part = column[y]
+			}
+			parts[i] = part + spaces(widths[i]-ansi.StringWidth(part))
 		}
 		lines[y] = strings.Join(parts, between)
 	}

@@ -1,4 +1,4 @@
-package render
+package typeset
 
 import (
 	"bytes"
@@ -25,8 +25,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
-	"github.com/helix-bench/helix-bench/tui/internal/pane"
-	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
 
 var (
@@ -40,7 +38,7 @@ var (
 // the source line of each row, and lets wrapped items hang.
 type layout struct {
 	ctx    context.Context
-	theme  *theme.Theme
+	styles *Styles
 	source []byte
 	// starts has the offset of each line of source, whose first line is above+1.
 	starts []int
@@ -49,13 +47,13 @@ type layout struct {
 
 // Markdown renders a document with Glamour, with its frontmatter set apart.
 // One that would take too long to parse is shown as source.
-func Markdown(ctx context.Context, t *theme.Theme, document string, width int) []Row {
+func Markdown(ctx context.Context, t *Styles, document string, width int) []Row {
 	head, body, above := splitFrontmatter(t, document, width)
 	body = entity.ReplaceAllStringFunc(safe(body), revealEntity)
 	if _, err := markdown.Parse(body, 1); err != nil {
 		return append(Notes(t, width, "Shown as source: "+err.Error()), Source(t, document, width)...)
 	}
-	l := layout{ctx: ctx, theme: t, source: []byte(body), above: above}
+	l := layout{ctx: ctx, styles: t, source: []byte(body), above: above}
 	offset := 0
 	for line := range strings.Lines(body) {
 		l.starts = append(l.starts, offset)
@@ -73,7 +71,7 @@ func revealEntity(written string) string {
 	return written
 }
 
-func splitFrontmatter(t *theme.Theme, document string, width int) (head []Row, body string, lines int) {
+func splitFrontmatter(t *Styles, document string, width int) (head []Row, body string, lines int) {
 	doc := artifact.Parse("", document)
 	if doc.Frontmatter.Source == "" {
 		return nil, document, 0
@@ -81,11 +79,11 @@ func splitFrontmatter(t *theme.Theme, document string, width int) (head []Row, b
 	number, bar := doc.Frontmatter.Line, t.Faint.Render("│ ")
 	for line := range strings.Lines(doc.Frontmatter.Source) {
 		number++
-		texts := wrap(line, width-2)
+		texts := Lines(line, width-2)
 		if key := yamlKey.FindString(texts[0]); key != "" {
 			texts[0] = t.Muted.Render(key) + texts[0][len(key):]
 		}
-		head = append(head, indent(rowsOf(number, texts...), bar, bar)...)
+		head = append(head, Indent(RowsOf(number, texts...), bar, bar)...)
 	}
 	_, body = doc.Split()
 	return append(head, Row{}), body, number + 1
@@ -114,20 +112,20 @@ func (l *layout) block(node ast.Node, width int) []Row {
 	case *ast.List:
 		return l.list(node, width)
 	case *ast.Blockquote:
-		bar := l.theme.Accent.Render("│ ")
-		return indent(l.blocks(node, width-2, true), bar, bar)
+		bar := l.styles.Accent.Render("│ ")
+		return Indent(l.blocks(node, width-2, true), bar, bar)
 	case *tables.Table:
 		return l.table(node, width)
 	case *ast.ThematicBreak:
-		return rowsOf(l.line(node.Pos()), l.theme.Faint.Render(strings.Repeat("─", width)))
+		return RowsOf(l.line(node.Pos()), l.styles.Faint.Render(strings.Repeat("─", width)))
 	case *ast.HTMLBlock:
 		if node.HasClosure() {
 			node.Lines().Append(node.ClosureLine)
 		}
 	case *ast.FencedCodeBlock, *ast.CodeBlock:
-		return indent(l.verbatim(node, width-2, l.theme.Code), "  ", "  ")
+		return Indent(l.verbatim(node, width-2, l.styles.Code), "  ", "  ")
 	}
-	return l.verbatim(node, width, l.theme.Muted)
+	return l.verbatim(node, width, l.styles.Muted)
 }
 
 func (l *layout) list(list *ast.List, width int) (rows []Row) {
@@ -136,14 +134,14 @@ func (l *layout) list(list *ast.List, width int) (rows []Row) {
 		if list.IsOrdered() {
 			mark = fmt.Sprintf("%d. ", list.Start+i)
 		}
-		body := l.blocks(item, width-pane.Width(mark), !list.IsTight)
+		body := l.blocks(item, width-ansi.StringWidth(mark), !list.IsTight)
 		if len(body) == 0 {
-			body = rowsOf(l.line(item.Pos()), "")
+			body = RowsOf(l.line(item.Pos()), "")
 		}
 		if !list.IsTight && len(rows) > 0 {
 			rows = append(rows, Row{})
 		}
-		rows = append(rows, indent(body, l.theme.Accent.Render(mark), pane.Spaces(pane.Width(mark)))...)
+		rows = append(rows, Indent(body, l.styles.Accent.Render(mark), spaces(ansi.StringWidth(mark)))...)
 	}
 	return rows
 }
@@ -152,8 +150,8 @@ func (l *layout) list(list *ast.List, width int) (rows []Row) {
 func (l *layout) verbatim(node ast.Node, width int, style lipgloss.Style) (rows []Row) {
 	for i := range node.Lines().Len() {
 		segment := node.Lines().At(i)
-		texts := paint(style, wrap(string(segment.Value(l.source)), width-2))
-		rows = append(rows, indent(rowsOf(l.line(segment.Start), texts...), "", l.theme.Faint.Render("↪ "))...)
+		texts := Paint(style, Lines(string(segment.Value(l.source)), width-2))
+		rows = append(rows, Indent(RowsOf(l.line(segment.Start), texts...), "", l.styles.Faint.Render("↪ "))...)
 	}
 	return rows
 }
@@ -174,12 +172,12 @@ func (l *layout) prose(node ast.Node, width int) []Row {
 	if len(texts) == 0 {
 		return l.verbatim(node, width, lipgloss.NewStyle())
 	}
-	return l.assignLines(node, rowsOf(0, texts...))
+	return l.assignLines(node, RowsOf(0, texts...))
 }
 
 // glamour renders a heading, or the words of any other block as a paragraph. It takes them from their parent.
 func (l *layout) glamour(block ast.Node, width int) []string {
-	nodes := glamour.NewRenderer(glamour.Options{WordWrap: width, Styles: l.theme.Markdown()})
+	nodes := glamour.NewRenderer(glamour.Options{Styles: l.styles.markdown()})
 	blockRenderer := renderer.NewRenderer(renderer.WithNodeRenderers(util.Prioritized(nodes, 1)))
 	if block.Kind() != ast.KindHeading {
 		paragraph := ast.NewParagraph()
@@ -198,8 +196,12 @@ func (l *layout) glamour(block ast.Node, width int) []string {
 	var texts []string
 	for line := range strings.SplitSeq(hyperlink.ReplaceAllString(out.String(), ""), "\n") {
 		line = padding.ReplaceAllString(line, "")
-		if line != "" {
-			texts = append(texts, line+ansi.ResetStyle)
+		if line == "" {
+			continue
+		}
+		// Glamour's own wrapping would break a name such as ADR-001 at its hyphen.
+		for _, wrapped := range Wrap(line, width) {
+			texts = append(texts, wrapped+ansi.ResetStyle)
 		}
 	}
 	return texts
@@ -230,7 +232,7 @@ func (l *layout) assignLines(node ast.Node, rows []Row) []Row {
 	starts := make([]int, len(rows))
 	for i, row := range rows {
 		starts[i] = all.Len()
-		all.WriteString(letters(pane.Plain(row.Text)))
+		all.WriteString(letters(ansi.Strip(row.Text)))
 	}
 	lines := node.Lines()
 	var from, at int

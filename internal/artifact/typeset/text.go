@@ -1,0 +1,42 @@
+package typeset
+
+import (
+	"regexp"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+)
+
+var reset = regexp.MustCompile(`\x1b\[0?m`)
+
+// Wrap breaks styled text into lines, each of which carries its own styles.
+// It keeps names such as ADR-001 whole, and paths too, unless one is wider than a line.
+func Wrap(text string, width int) []string {
+	const unbreakable = "\u2011"
+	var breaks string
+	for word := range strings.FieldsSeq(text) {
+		if len(word) > width && ansi.StringWidth(word) > width {
+			breaks = "/"
+		}
+	}
+	text = lipgloss.Wrap(strings.ReplaceAll(text, "-", unbreakable), max(width, 4), breaks)
+	return strings.Split(strings.ReplaceAll(text, unbreakable, "-"), "\n")
+}
+
+// Hang wraps text with a hanging indent, to the right of a prefix such as a mark.
+func Hang(prefix, text string, width int) []string {
+	indent := ansi.StringWidth(prefix)
+	lines := Wrap(text, width-indent)
+	for i := range lines {
+		lines[i] = prefix + lines[i]
+		prefix = spaces(indent)
+	}
+	return lines
+}
+
+// Highlight lays a style, such as a background, under the styles that a line has.
+func Highlight(line string, under lipgloss.Style) string {
+	open, _, _ := strings.Cut(under.Render("|"), "|")
+	return open + reset.ReplaceAllLiteralString(line, ansi.ResetStyle+open) + ansi.ResetStyle
+}
