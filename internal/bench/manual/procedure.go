@@ -223,10 +223,13 @@ func Numbered(level string, steps []Step) string {
 	return text.String()
 }
 
+// Instructions are all of a step but its title and its command, as markdown.
+func (s Step) Instructions() string { return s.Text + "\n" + s.shown }
+
 // markdown is all of a step but its title.
 func (s Step) markdown() string {
 	if s.Command == "" {
-		return s.Text + "\n" + s.shown
+		return s.Instructions()
 	}
 	return s.Text + "\n" + fenced("sh", s.Command+"\n") + s.shown
 }
