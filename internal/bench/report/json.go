@@ -33,6 +33,7 @@ type runDocument struct {
 	Usage       *outcome.Usage        `json:"usage"`
 	Rates       []*score.Rate         `json:"rates"`
 	Parity      []score.Parity        `json:"parity"`
+	Triggers    []score.Triggering    `json:"triggers,omitempty"`
 	Unsure      int                   `json:"unsure_cells,omitempty"`
 	JudgeUsage  *outcome.Usage        `json:"judge_usage,omitempty"`
 	Unaided     []score.Unaided       `json:"passes_without_skill,omitempty"`
@@ -52,7 +53,7 @@ func (r Report) WriteJSON(w io.Writer) error {
 		Schema: Schema, Run: run.ID, Status: card.Verdict(), Strict: run.Plan.Strict, Created: run.Created,
 		Suite: run.Suite, Skill: run.Skill, Plan: run.Plan, Shard: run.Shard, Counts: card.Counts, Usage: card.Usage,
 		Rates: card.Rates, Parity: card.Parity, GapsNotSeen: card.GapsNotSeen(), Preflight: card.Preflight, Decisions: decisions,
-		Unsure: card.Unsure, JudgeUsage: card.JudgeUsage, Unaided: card.Unaided(), Label: run.Label,
+		Unsure: card.Unsure, JudgeUsage: card.JudgeUsage, Unaided: card.Unaided(), Label: run.Label, Triggers: card.Triggers,
 	}, "", "  ")
 	if err != nil {
 		return err

@@ -45,8 +45,11 @@ func (r Report) Outline() Outline {
 		Findings: slices.Concat(r.cellFindings(), parityFindings(card), unaidedFindings(card)),
 		Notes:    runNotes(card), Verdict: runVerdict(card), command: "report " + card.Run.ID,
 	}
-	if card.Run.Plan.Trials > 1 {
-		o.Tables = append(o.Tables, statistics(card))
+	if len(card.Triggers) > 0 {
+		o.Tables = append(o.Tables, triggers(card))
+	}
+	if rows := statistics(card); card.Run.Plan.Trials > 1 && len(rows) > 1 {
+		o.Tables = append(o.Tables, rows)
 	}
 	decisions, err := r.Recording.Decisions()
 	if err != nil {
@@ -69,22 +72,22 @@ func matrix(card score.Card) grid {
 		header = append(header, "Parity")
 	}
 	rows := grid{textRow(header...)}
-	for _, info := range card.Rows() {
+	for _, info := range score.Fold(card.Rows()) {
 		row := make([]entry, len(header))
 		row[0].Text = info.Label()
 		for i, column := range columns {
 			row[i+1] = matrixEntry(card, info, column)
 		}
-		if parity, ok := card.ParityOf(info.ID); ok {
-			row[len(row)-1] = entry{Status: recordings.StatusOf(parity.Status), Text: parity.Summary()}
+		if parity, ok := card.ParityOfRow(info); ok {
+			row[len(row)-1] = entry{Status: recordings.StatusOf(parity.Status), Text: parity.Summary}
 		}
 		rows = append(rows, row)
 	}
 	return rows
 }
 
-func matrixEntry(card score.Card, info recordings.ScenarioInfo, column score.Column) entry {
-	if rate := card.Rate(info.ID, column); rate != nil {
+func matrixEntry(card score.Card, info score.Row, column score.Column) entry {
+	if rate := card.RateOfRow(info, column); rate != nil {
 		return rateEntry(rate)
 	}
 	if !info.Preflight || column.Arm != recordings.WithSkill {
@@ -105,10 +108,15 @@ func rateEntry(rate *score.Rate) entry {
 	return entry{Status: rate.Worst.Status, Text: rate.Summary(), Anchor: anchor(rate.Worst)}
 }
 
+// statistics leaves out the cases of a table, unless they are flaky.
 func statistics(card score.Card) grid {
 	rows := grid{textRow("Scenario", "Runtime", "Passed", "Rate (95% Wilson), pass^k")}
 	for _, rate := range card.Rates {
-		row := textRow(scenarioLabel(card.Run, rate.Scenario), rate.Label())
+		info, _ := card.Run.Suite.Scenario(rate.Scenario)
+		if info.Table != "" && !rate.Flaky {
+			continue
+		}
+		row := textRow(info.Label(), rate.Label())
 		rows = append(rows, append(row, rateEntry(rate), entry{Text: rate.Statistics()}))
 	}
 	return rows
@@ -116,13 +124,14 @@ func statistics(card score.Card) grid {
 
 // cellFindings shows the worst trial of each scenario and column, and then the other notable cells.
 // A reason for which a runtime's cells did not run is given once.
-func (r Report) cellFindings() (findings []entry) {
+func (r Report) cellFindings() []entry {
+	var cells []recordings.Cell
 	shown := map[recordings.Key]bool{}
 	show := func(cell recordings.Cell) {
 		finding := cellEntry(r.Card.Run, cell)
 		saysMore := len(finding.Below) > 0 || finding.Text != cellHeading(r.Card.Run, cell).Text
 		if !shown[cell.Key] && saysMore {
-			findings = append(findings, finding)
+			cells = append(cells, cell)
 			shown[cell.Key] = true
 		}
 	}
@@ -146,6 +155,7 @@ func (r Report) cellFindings() (findings []entry) {
 	for _, key := range r.notable {
 		show(r.Recording.Cell(key))
 	}
+	findings := foldedFindings(r.Card, cells)
 	// Those that need attention come first.
 	slices.SortStableFunc(findings, func(a, b entry) int { return min(len(b.Below), 1) - min(len(a.Below), 1) })
 	return findings
@@ -153,7 +163,14 @@ func (r Report) cellFindings() (findings []entry) {
 
 // parityFindings gives one line to runtimes that agree.
 func parityFindings(card score.Card) (findings []entry) {
-	for _, parity := range card.Parity {
+	for _, row := range score.Fold(card.Scenarios) {
+		if sum, _ := card.ParityOfRow(row); row.IsTable() && len(sum.Differing) > 0 {
+			findings = append(findings, tableParityFinding(row, sum))
+		}
+		parity, compared := card.ParityOf(row.ID)
+		if !compared || row.IsTable() {
+			continue
+		}
 		finding := entry{Status: recordings.StatusOf(parity.Status)}
 		finding.Text = fmt.Sprintf("Parity of %s: %s", scenarioLabel(card.Run, parity.Scenario), parity.Summary())
 		tolerated := len(parity.Differences) + len(parity.Deviations)
@@ -172,7 +189,18 @@ func parityFindings(card score.Card) (findings []entry) {
 
 func unaidedFindings(card score.Card) []entry {
 	finding := entry{Text: "What passes without the skill, and so says nothing about it"}
+	for _, row := range score.Fold(card.Scenarios) {
+		for _, column := range card.Columns {
+			if rate := card.RateOfRow(row, column); row.IsTable() && column.Arm == recordings.WithoutSkill && rate != nil && rate.Passed > 0 {
+				finding.add(fmt.Sprintf("%s on %s: %s", row.Label(), column.Runtime, rate.Summary()))
+			}
+		}
+	}
 	for _, unaided := range card.Unaided() {
+		failsRun := unaided.Passed > 0 && unaided.NeedsSkill
+		if info, _ := card.Run.Suite.Scenario(unaided.Scenario); info.Table != "" && !failsRun {
+			continue
+		}
 		counted := func(name string, share score.Share) string {
 			if share.Of > 1 {
 				return name + " (" + share.String() + ")"
@@ -183,7 +211,7 @@ func unaidedFindings(card score.Card) []entry {
 		if unaided.Passed > 0 {
 			names = append(names, counted("the whole scenario", unaided.Share))
 		}
-		if unaided.Passed > 0 && unaided.NeedsSkill {
+		if failsRun {
 			names[0] += ", which fails the run, since it has needs_skill"
 		}
 		for _, criterion := range unaided.Criteria {

@@ -22,6 +22,8 @@ type Card struct {
 	// Rates holds one entry for each scenario and column that has cells.
 	Rates  []*Rate
 	Parity []Parity
+	// Triggers has an entry for each runtime that had trigger cases with the skill.
+	Triggers []Triggering
 	// Counts leaves out the arm without the skill; Usage does not. In a run of the preflight alone, it counts the preflights.
 	Counts Counts
 	Usage  *outcome.Usage
@@ -36,6 +38,12 @@ type Card struct {
 
 	hasUnreadable bool
 	unsureFails   int
+	rates         map[rateKey]*Rate
+}
+
+type rateKey struct {
+	scenario string
+	column   Column
 }
 
 // Column is one arm of a runtime.
@@ -73,10 +81,18 @@ func OfCells(run recordings.Run, preflight []recordings.Cell, cells iter.Seq[rec
 	for _, cell := range preflight {
 		card.addImage(cell)
 	}
+	card.rates = map[rateKey]*Rate{}
+	infos := map[string]recordings.ScenarioInfo{}
+	for _, info := range run.Suite.Scenarios {
+		infos[info.ID] = info
+	}
 	shapes := shapes{}
 	for cell := range cells {
 		card.add(cell)
 		shapes.add(cell)
+		if info := infos[cell.Scenario]; info.Trigger.Check != "" && cell.Arm == recordings.WithSkill {
+			card.addTrigger(info, cell)
+		}
 	}
 	for _, rate := range card.Rates {
 		rate.finish()
@@ -85,7 +101,7 @@ func OfCells(run recordings.Run, preflight []recordings.Cell, cells iter.Seq[rec
 		card.addPreflightColumns()
 	}
 	for _, info := range run.Suite.Scenarios {
-		if slices.ContainsFunc(card.Rates, func(r *Rate) bool { return r.Scenario == info.ID }) {
+		if slices.ContainsFunc(card.Columns, func(column Column) bool { return card.Rate(info.ID, column) != nil }) {
 			card.Scenarios = append(card.Scenarios, info)
 		}
 		if parity := shapes.compare(info, run.Plan); len(parity.Runtimes) > 0 {
@@ -101,6 +117,7 @@ func (c *Card) add(cell recordings.Cell) {
 	if rate == nil {
 		rate = &Rate{Scenario: cell.Scenario, Column: column, Counts: Counts{}}
 		c.Rates = append(c.Rates, rate)
+		c.rates[rateKey{cell.Scenario, column}] = rate
 	}
 	if !slices.Contains(c.Columns, column) {
 		c.Columns = append(c.Columns, column)
@@ -141,12 +158,7 @@ func isUnsure(cell recordings.Cell) bool {
 
 // Rate finds one entry of the matrix, or returns nil.
 func (c Card) Rate(scenario string, column Column) *Rate {
-	for _, rate := range slices.Backward(c.Rates) {
-		if rate.Scenario == scenario && rate.Column == column {
-			return rate
-		}
-	}
-	return nil
+	return c.rates[rateKey{scenario, column}]
 }
 
 // Verdict judges the run. One that planned no cells is judged by its preflight.

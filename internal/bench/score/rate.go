@@ -24,7 +24,8 @@ func bySeverity() []recordings.Status {
 	}
 }
 
-func severity(cell recordings.Cell) int {
+// Severity ranks a cell by how much attention it needs. A sure failure ranks above an unsure one, and an unsure pass above a sure one.
+func Severity(cell recordings.Cell) int {
 	rank := 2 * slices.Index(bySeverity(), cell.Status)
 	if cell.Unsure == (cell.Status == recordings.Pass) {
 		rank++
@@ -81,6 +82,7 @@ type Rate struct {
 
 	costs      costSum
 	surePasses int
+	isTable    bool
 }
 
 // Interval is a range of rates.
@@ -108,7 +110,7 @@ func (s Share) String() string { return fmt.Sprintf("%d/%d", s.Passed, s.Of) }
 func (s Share) Rate() float64 { return float64(s.Passed) / float64(max(1, s.Of)) }
 
 func (r *Rate) add(cell recordings.Cell) {
-	if r.Counts.Total() == 0 || severity(cell) > severity(r.Worst) {
+	if r.Counts.Total() == 0 || Severity(cell) > Severity(r.Worst) {
 		r.Worst = cell
 	}
 	if cell.Status == recordings.Pass && !cell.Unsure {
@@ -162,16 +164,20 @@ func (r *Rate) finish() {
 	r.Interval = &Interval{Low: round(centre - spread), High: round(centre + spread)}
 }
 
-// Summary is the rate in a few words: a single cell's verdict, or "3/5 flaky, 1 error".
+// Summary is the rate in a few words: a single cell's verdict, or "3/5 flaky, 1 error". A table's is "57/60 pass".
 func (r *Rate) Summary() string {
 	switch {
 	case r.Counts.Total() == 1:
 		return r.Worst.Verdict()
+	case r.Graded == 0 && r.Standings["not seen"] == r.Counts.Total():
+		return fmt.Sprintf("%d not seen", r.Counts.Total())
 	case r.Graded == 0:
 		return r.Counts.String()
 	}
 	share := Share{r.Passed, r.Graded}.String()
-	if r.Flaky {
+	if r.isTable {
+		share += " pass"
+	} else if r.Flaky {
 		share += " flaky"
 	}
 	others := r.Counts.parts(recordings.Pass, recordings.Fail)

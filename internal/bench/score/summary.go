@@ -21,6 +21,8 @@ type Summary struct {
 	Usage   *outcome.Usage  `json:"usage"`
 	Unsure  int             `json:"unsure_cells,omitempty"`
 	Label   string          `json:"label,omitempty"`
+	// Triggers is empty for a run without trigger cases.
+	Triggers []Triggering `json:"triggers,omitempty"`
 	// Skill is nil for a run that had none.
 	Skill *skill.Version `json:"skill,omitempty"`
 	// Fault says why the run cannot be read.
@@ -38,7 +40,7 @@ func Summaries(store *recordings.Store, ids []string) []Summary {
 		card := Of(recording)
 		summary := Summary{
 			ID: id, Created: recording.Created, Status: card.Verdict(), Columns: card.Columns, Counts: card.Counts,
-			Usage: card.Usage, Unsure: card.Unsure, Label: recording.Label,
+			Usage: card.Usage, Unsure: card.Unsure, Label: recording.Label, Triggers: card.Triggers,
 		}
 		if recording.Skill != nil {
 			summary.Skill = &recording.Skill.Version

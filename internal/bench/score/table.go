@@ -1,0 +1,108 @@
+package score
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/verify"
+)
+
+// Row is a scenario, or a table in place of all its cases.
+type Row struct {
+	recordings.ScenarioInfo
+	// Cases is empty unless the row is a table.
+	Cases []recordings.ScenarioInfo
+}
+
+// Fold puts one row in place of each table's cases, where the first of them stood.
+func Fold(infos []recordings.ScenarioInfo) (rows []Row) {
+	tables := map[string]int{}
+	for _, info := range infos {
+		if info.Table == "" {
+			rows = append(rows, Row{ScenarioInfo: info})
+			continue
+		}
+		i, found := tables[info.Table]
+		if !found {
+			i = len(rows)
+			tables[info.Table] = i
+			rows = append(rows, Row{ScenarioInfo: recordings.ScenarioInfo{ID: info.Table, Title: info.TableTitle}})
+		}
+		rows[i].Cases = append(rows[i].Cases, info)
+	}
+	return rows
+}
+
+// IsTable reports whether the row stands for cases.
+func (r Row) IsTable() bool { return len(r.Cases) > 0 }
+
+// RateOfRow is a scenario's rate, or the sum over a table's cases. It is nil where there is no cell.
+func (c Card) RateOfRow(row Row, column Column) *Rate {
+	if !row.IsTable() {
+		return c.Rate(row.ID, column)
+	}
+	sum := &Rate{Scenario: row.ID, Column: column, Counts: Counts{}, Standings: map[string]int{}, isTable: true}
+	for _, info := range row.Cases {
+		if rate := c.Rate(info.ID, column); rate != nil {
+			sum.addCase(rate)
+		}
+	}
+	if sum.Counts.Total() == 0 {
+		return nil
+	}
+	return sum
+}
+
+// addCase leaves the statistics out, since a table's cases are not trials of one thing.
+func (r *Rate) addCase(one *Rate) {
+	if r.Counts.Total() == 0 || Severity(one.Worst) > Severity(r.Worst) {
+		r.Worst = one.Worst
+	}
+	for status, count := range one.Counts {
+		r.Counts[status] += count
+	}
+	for standing, count := range one.Standings {
+		r.Standings[standing] += count
+	}
+	r.Graded += one.Graded
+	r.Passed += one.Passed
+	r.Flaky = r.Flaky || one.Flaky
+	r.Usage = outcome.Sum(r.Usage, one.Usage)
+	r.DurationMS += one.DurationMS
+}
+
+// RowParity is the parity of a scenario, or of all the cases of a table.
+type RowParity struct {
+	Status  verify.Status
+	Summary string
+	// Differing are the scenarios on which the runtimes disagree.
+	Differing []Parity
+}
+
+// ParityOfRow reports false where no runtimes were compared.
+func (c Card) ParityOfRow(row Row) (RowParity, bool) {
+	infos := row.Cases
+	if !row.IsTable() {
+		infos = []recordings.ScenarioInfo{row.ScenarioInfo}
+	}
+	var compared []Parity
+	for _, info := range infos {
+		if parity, ok := c.ParityOf(info.ID); ok {
+			compared = append(compared, parity)
+		}
+	}
+	if len(compared) == 0 {
+		return RowParity{}, false
+	}
+	sum := RowParity{Status: compared[0].Status, Summary: compared[0].Summary()}
+	sum.Differing = slices.DeleteFunc(slices.Clone(compared), func(p Parity) bool { return !p.Fails() })
+	switch {
+	case row.IsTable() && len(sum.Differing) > 0:
+		sum.Status, sum.Summary = verify.Fail, fmt.Sprintf("differ in %d of %d", len(sum.Differing), len(compared))
+	case row.IsTable():
+		sum.Summary = fmt.Sprintf("agree in %d", len(compared))
+	}
+	return sum, true
+}
