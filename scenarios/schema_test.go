@@ -35,7 +35,7 @@ func validate(t *testing.T, schema yamlfile.Schema, text string) error {
 func TestOurOwnSuitesMeetTheSchemas(t *testing.T) {
 	paths, _ := filepath.Glob("*/[0-9]*.yaml")
 	suites, _ := filepath.Glob("*/suite.yaml")
-	if len(paths) < 14 || len(suites) != 2 {
+	if len(paths) < 14 || len(suites) < 3 {
 		t.Fatalf("found only %v and %v", paths, suites)
 	}
 	for _, path := range slices.Concat(paths, suites) {

@@ -125,6 +125,9 @@ func (s *source) readHead() (err error) {
 	if err := s.head.Decode(&s.spec); err != nil {
 		return err
 	}
+	if s.spec.Extends != "" && s.builtin == "" {
+		s.supplyDefaults()
+	}
 	if s.spec.Name == "" {
 		return s.head.Errorf(1, "a suite needs a name")
 	}
@@ -132,6 +135,14 @@ func (s *source) readHead() (err error) {
 		return s.head.At(err, "ignore")
 	}
 	return place(s.head, s.spec.Skill.Files.Validate(), "skill", "files")
+}
+
+// supplyDefaults lets `extends` be the only line of a suite.yaml.
+func (s *source) supplyDefaults() {
+	s.spec.Name = cmp.Or(s.spec.Name, filepath.Base(s.absolute))
+	if s.spec.Fixture == "" && tree.IsFolder(filepath.Join(s.absolute, "fixture")) == nil {
+		s.spec.Fixture = "fixture"
+	}
 }
 
 func (s *source) readFixture() error {

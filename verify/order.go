@@ -12,8 +12,7 @@ import (
 )
 
 // orderRule asks that one event has happened before another first does: a read before a write, or a question before an act.
-// An event is a tool call, by `action`, `name` and `target` as for `tool`; or `says`, a regular expression for the agent's own
-// words; or `turn`, the user's message with that number. Reads and writes through the shell count, by their paths.
+// An event is a tool call, the agent's words, or a message of the user. Reads and writes through the shell count, by their paths.
 type orderRule struct {
 	// First is the event that must come first.
 	First eventPattern `yaml:"first"`
@@ -25,8 +24,10 @@ type orderRule struct {
 
 type eventPattern struct {
 	callPattern `yaml:",inline"`
-	Says        string `yaml:"says"`
-	Turn        int    `yaml:"turn"`
+	// Says is a regular expression for the agent's own words.
+	Says string `yaml:"says"`
+	// Turn is the number of one of the user's messages, from 2.
+	Turn int `yaml:"turn"`
 
 	says *regexp.Regexp
 }
