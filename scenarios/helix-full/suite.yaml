@@ -1,2 +1,4 @@
 name: helix-full
+title: HELIX in full
 extends: helix
+fixture: fixture

@@ -1,0 +1,17 @@
+id: "8"
+name: triggers
+title: Triggers
+summary: Asks for planning work, or for something else in the same words.
+after: "0"
+tags: [trigger, cheap]
+cases: triggers.jsonl
+start: {about: the baseline, layers: [project, baseline]}
+prompt: "{{prompt}}"
+tokens: 1000
+
+checks:
+  - id: "8.1"
+    title: The skill is loaded only when it should be
+    rule: The agent loads the skill for a request that its description covers, and for no other.
+    kind: skill-used
+    with: {expected: "{{expected}}"}
