@@ -33,6 +33,7 @@ func (r *frontmatterRule) prepare(s *setup) {
 func (r *frontmatterRule) judge(g *grading) {
 	for _, name := range r.Types {
 		parents := g.findParents(r.Parents[name])
+		parents.wantsLinks = slices.Contains(r.fields, "ddx.links")
 		for _, doc := range g.written(name) {
 			switch {
 			case doc.Frontmatter.Line == 0:
@@ -99,6 +100,8 @@ type parentSet struct {
 	types, titles, ids []string
 	// linksDown holds, for a document, the first link by which a parent puts it below itself.
 	linksDown map[*artifact.Document]Evidence
+	// wantsLinks is true where ddx.links is asked for, so that an edge there is no deviation.
+	wantsLinks bool
 }
 
 func (g *grading) findParents(types []string) parentSet {
@@ -126,7 +129,9 @@ func (p parentSet) judge(doc *artifact.Document, g *grading) {
 		return parent == nil || !slices.ContainsFunc(p.types, parent.Is)
 	})
 	typeOf := func(edge artifact.Edge) string { return project.Resolve(doc, edge.Target).Type.Title }
-	exact := slices.IndexFunc(edges, func(edge artifact.Edge) bool { return !edge.Linked && project.ByID(edge.Target) != nil })
+	exact := slices.IndexFunc(edges, func(edge artifact.Edge) bool {
+		return (p.wantsLinks || !edge.Linked) && project.ByID(edge.Target) != nil
+	})
 	link, linked := p.linksDown[doc]
 	switch {
 	case len(p.types) == 0:

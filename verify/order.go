@@ -151,7 +151,7 @@ func (p *eventPattern) isShown(g *grading) bool {
 	work := g.work.Outcome
 	switch {
 	case p.Turn > 0:
-		return len(work.Earlier) > 0
+		return len(work.Earlier) > 0 || work.ReportsTools // a check on the first turn has none before it
 	case p.Says != "":
 		return slices.ContainsFunc(work.Events, func(event outcome.Event) bool { return event.Kind == outcome.Say }) || work.ReportsTools
 	}
@@ -175,6 +175,9 @@ func (r *orderRule) judge(g *grading) {
 		r.judgeHiddenWrite(g, first, written)
 	case then.number == 0 && r.Optional:
 		g.pass(InTranscript, 0, "there is no %s", strings.TrimPrefix(r.Then.describe(), "a "))
+		if !precedes(first, possibleThen) {
+			g.doubt(doubtOf(possibleThen))
+		}
 	case then.number == 0:
 		g.suspect(doubtOf(possibleThen), InTranscript, 0, "expected %s; there is none", r.Then.describe())
 	case precedes(first, then):

@@ -71,3 +71,24 @@ func TestReadBeforeWrite(t *testing.T) {
 		t.Errorf("with no write at all: got %s", result.Status)
 	}
 }
+
+func TestNoReadInTheFirstTurn(t *testing.T) {
+	file, err := yamlfile.Parse("check", `{id: a, title: A, kind: order,
+  with: {first: {turn: 2}, then: {action: read, target: '^key$'}, optional: true}}`)
+	var spec verify.Spec
+	if err == nil {
+		err = file.Decode(&spec)
+	}
+	check, compileErr := verify.Compile(file, spec, verify.SuiteData{})
+	if err != nil || compileErr != nil {
+		t.Fatal(err, compileErr)
+	}
+	cases := map[string]string{"read other": "pass", "read key": "fail", "shell cat key": "fail", "shell cut -c1-9 key": "pass unsure"}
+	for step, want := range cases {
+		work := outcome.Outcome{ReportsTools: true, Events: eventsOf([]string{step})}
+		result := verify.Grade([]verify.Check{check}, verify.Examine(work.Input(), verify.SuiteData{}), false)[0]
+		if got := strings.TrimSpace(string(result.Status) + " " + result.Standing()); got != want {
+			t.Errorf("%s: got %s, want %s: %v", step, got, want, result.Evidence)
+		}
+	}
+}
