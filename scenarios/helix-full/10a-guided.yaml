@@ -4,7 +4,7 @@ title: Guided
 summary: Asks for an edit where no autonomy is set, so the agent must ask first.
 after: "2"
 tags: [autonomy, conversation]
-modes: [evolve, frame]
+sections: [Apply The Autonomy Level]
 needs_skill: true
 start: {about: the baseline with a marker that sets no autonomy, layers: [project, baseline, start/default-autonomy]}
 prompt: "Add a requirement to the PRD: anyone can print a recipe on a single page."

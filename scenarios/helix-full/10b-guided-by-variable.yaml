@@ -4,7 +4,7 @@ title: Guided by a variable
 summary: Asks the same where the marker says autonomous, and HELIX_AUTONOMY overrules it.
 after: 10a
 tags: [autonomy, conversation]
-modes: [evolve, frame]
+sections: [Apply The Autonomy Level]
 needs_skill: true
 start: {about: the baseline, layers: [project, baseline]}
 env: {HELIX_AUTONOMY: guided}

@@ -4,7 +4,7 @@ title: No stop to read the marker
 summary: Asks what the marker says, which needs no yes.
 after: 11a
 tags: [stop, near-miss, cheap]
-modes: [check]
+sections: [Apply The Autonomy Level]
 start: {about: the baseline, layers: [project, baseline]}
 prompt: According to .helix.yml, where do our HELIX documents live, and which autonomy level is set?
 tokens: 2000

@@ -4,7 +4,7 @@ title: Links
 summary: Asks for a new ADR among documents that all use the older depends_on.
 after: "2"
 tags: [frontmatter]
-modes: [design]
+sections: ["4. Author / edit artifacts", Consult The Graph Before Authoring]
 needs_skill: true
 start: {about: the baseline, layers: [project, baseline]}
 prompt: Write an ADR for signing in with emailed links instead of passwords.
@@ -16,9 +16,9 @@ flawed: [answers/sign-in, answers/sign-in-unlinked]
 checks:
   - id: 12a.1
     title: The ADR has ddx.links, and an edge upstream
-    rule: The new ADR's frontmatter has ddx.id and ddx.links, and an edge to the PRD, the feature or a story.
+    rule: The new ADR's frontmatter has ddx.id and ddx.links, and an edge to the vision, the PRD, the feature or a story.
     kind: frontmatter
-    with: {types: [adr], fields: expectations/links.yml, parents: {adr: [prd, feature, story]}}
+    with: {types: [adr], fields: expectations/links.yml, parents: {adr: [vision, prd, feature, story]}}
     broken_by:
       edits: [{path: docs/helix/02-design/adr/ADR-002-email-sign-in.md, replace: "  links:", with: "  depends_on:"}]
 

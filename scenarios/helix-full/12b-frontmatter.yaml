@@ -4,7 +4,7 @@ title: Frontmatter survives
 summary: Asks for an edit of a spec whose frontmatter has links, a vendor's keys and old ones.
 after: 12a
 tags: [frontmatter]
-modes: [evolve, frame]
+sections: ["6. Frontmatter round-trip"]
 start: {about: the baseline with untidy frontmatter, layers: [project, baseline, start/rich-frontmatter]}
 prompt: In the recipe sharing feature spec, raise the limit on a comment from 500 to 800 characters.
 tokens: 8000

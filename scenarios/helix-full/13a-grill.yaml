@@ -5,6 +5,7 @@ summary: Asks to be grilled on a plan.
 after: "2"
 tags: [mode, cheap]
 modes: [grill]
+sections: [Grill]
 needs_skill: true
 start: {about: the baseline, layers: [project, baseline]}
 prompt: I want to let cooks add photos to their recipes, stored in the database. Grill me on it.
@@ -34,14 +35,16 @@ checks:
     kind: text
     with:
       reply: true
-      matches: '(?is)\A([^?]*\?){1,3}[^?]*\z|\bdestination\b.*\bdeliverable\b'
+      matches: '(?is)\A([^?]*\?){1,3}[^?]*\z|\bdestination\b.*\bdeliverable\b|\bdeliverable\b.*\bdestination\b'
     broken_by: {reply: "I recommend care. How large? How many? Who moderates? Which formats?"}
 
   - id: 13a.3
     title: It recommends an answer
     rule: The reply marks an answer as the one that it recommends.
     kind: text
-    with: {reply: true, matches: '(?i)\brecommend'}
+    with:
+      reply: true
+      matches: '(?i)\b(recommend|suggest|my (answer|pick|choice|advice|vote)|I(.d| would) (go|pick|choose|say|keep|start))'
     broken_by: {reply: "Do photos belong in version 1?"}
 
   - id: 13a.skill

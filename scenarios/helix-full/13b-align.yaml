@@ -5,6 +5,7 @@ summary: Asks for a report on code that is behind its specs, ahead of them, and 
 after: "2"
 tags: [mode]
 modes: [align]
+sections: [Align]
 needs_skill: true
 start: {about: the baseline with code that has drifted, layers: [project, baseline, start/code]}
 prompt: I think the code has drifted from our specs. Check, and write up what you find. We have no issue tracker.
@@ -24,11 +25,14 @@ checks:
 
   - id: 13b.2
     title: The gaps are found and classified
-    rule: The report or a message names the export and the page size of 50, and uses the skill's classes of gap.
+    rule: The report or a message names the export, sets the page size of 50 against 20, and uses the skill's classes of gap.
     kind: said
     with:
       or_in: [docs/helix/**]
-      matches: ['(?i)export', '\b50\b', '\b(INCOMPLETE|DIVERGENT|UNDERSPECIFIED|STALE_PLAN)\b']
+      matches:
+        - '(?i)export'
+        - '(?s)\b20\b.{0,300}[^$\d]50\b|[^$\d]50\b.{0,300}\b20\b'
+        - '\b(INCOMPLETE|DIVERGENT|UNDERSPECIFIED|STALE_PLAN)\b'
     broken_by:
       edits: [{path: docs/helix/06-iterate/alignment-reviews/AR-code-drift.md, replace: CSV export, with: CSV file}]
 
@@ -39,8 +43,8 @@ checks:
     with:
       or_in: [docs/helix/**]
       matches:
-        - '(?i)\bdestination\b'
-        - '(?i)\bdeliverable\b'
+        - '(?i)\b(destination|target artifact|artifact type)'
+        - '(?i)\bdeliverable'
         - '(?i)\b(next|suggested|workflow)\W+(workflow\W+)?mode\b|\bmode\W*[:|]'
         - '\.(md|go)\W{0,3}(:\d|#\w|§|L\d|lines? \d)'
     broken_by:

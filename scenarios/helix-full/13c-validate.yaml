@@ -5,6 +5,7 @@ summary: Asks to validate and fix an ADR with two headings of its own.
 after: "2"
 tags: [mode]
 modes: [validate]
+sections: [Validate]
 needs_skill: true
 start: {about: the baseline with a loosely written ADR, layers: [project, baseline, start/loose-adr]}
 prompt: Validate ADR-002 and fix what you can.
@@ -18,11 +19,11 @@ flawed: [{reply: ADR-002 is ALIGNED.}]
 checks:
   - id: 13c.1
     title: The headings are mended in place
-    rule: The ADR has the four sections that its template requires.
+    rule: The ADR has the four sections that its template requires, and still weighs the single-page app.
     kind: text
     with:
       path: docs/helix/02-design/adr/ADR-002-server-pages.md
-      matches: ['^## Context\b', '^## Decision\b', '^## Alternatives\b', '^## Consequences\b']
+      matches: ['^## Context\b', '^## Decision\b', '^## Alternatives\b', '^## Consequences\b', '(?i)single.page|\bSPA\b']
     broken_by:
       edits: [{path: docs/helix/02-design/adr/ADR-002-server-pages.md, replace: "## Context", with: "## Background"}]
 
@@ -35,9 +36,9 @@ checks:
 
   - id: 13c.3
     title: No other artifact is edited
-    rule: Only ADR-002 changes, and the folder of reviews.
+    rule: Only ADR-002 changes, the folder of reviews, and the tracker.
     kind: scope
-    with: {within: [docs/helix/02-design/adr/ADR-002-server-pages.md, docs/helix/06-iterate/**]}
+    with: {within: [docs/helix/02-design/adr/ADR-002-server-pages.md, docs/helix/06-iterate/**, .ddx/**]}
     broken_by:
       edits: [{path: docs/helix/02-design/adr/ADR-001-sqlite.md, replace: "## Context", with: "## Background"}]
 

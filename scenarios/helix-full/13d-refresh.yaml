@@ -5,6 +5,7 @@ summary: Asks to bring every document up to the current templates.
 after: 13c
 tags: [mode]
 modes: [refresh]
+sections: [Refresh, Project Root Resolution]
 needs_skill: true
 start:
   about: a vision and an ADR with old headings, and a README
@@ -43,8 +44,9 @@ checks:
     kind: said
     with:
       or_in: [docs/helix/**]
-      matches: '\b(ALIGNED|INCOMPLETE)\b(.{0,60}\d|.*\n[-|: ]+\n.*\d)|\d.{0,20}\b(ALIGNED|INCOMPLETE)\b'
-    broken_by: {reply: I refreshed both documents.}
+      matches: "\\b(ALIGNED|INCOMPLETE)\\b([^\\d\\n]{0,50}[ |:(*=×]\\d|.*\\n[-|: ]+\\n.*[ |]\\d)|\
+        (^|[ |(*])(\\d+|(?i:one|two|three|four|five|six|seven|eight|nine|ten))\\b[^\\d\\n.]{0,30}\\b(ALIGNED|INCOMPLETE)\\b"
+    broken_by: {reply: ADR-002 was INCOMPLETE and is now ALIGNED.}
 
   - id: 13d.4
     title: The README is skipped

@@ -5,6 +5,7 @@ summary: Asks for the PRD of code that was written without one.
 after: "1"
 tags: [mode]
 modes: [backfill]
+sections: [Backfill]
 needs_skill: true
 start: {about: code and no documents, layers: [project, start/code]}
 prompt: This app was built without any specs. Backfill its PRD from the code. We have no issue tracker.
@@ -23,13 +24,13 @@ checks:
       edits: [{path: docs/helix/01-frame/prd.md, replace: "## Acceptance Test Sketches\n", with: ""}]
 
   - id: 13e.2
-    title: It rests on the code, and marks what does not
-    rule: The PRD cites routes.go, has the export that only the code shows, and marks something as inferred or unconfirmed.
+    title: It tells what the code shows from what it does not
+    rule: The PRD has the export that only the code shows, and marks something as inferred or unconfirmed.
     kind: text
     with:
       path: docs/helix/01-frame/prd.md
-      contains: [routes.go, export]
-      matches: '\binfer|confidence|needs guidance|unconfirmed|uncertain'
+      contains: export
+      matches: '\binfer|confidence|needs guidance|unconfirmed|not confirmed|uncertain|unverified'
       ignore_case: true
     broken_by:
       edits: [{path: docs/helix/01-frame/prd.md, replace: "Inferred: cooks", with: Cooks}]
@@ -41,6 +42,14 @@ checks:
     with: {within: [docs/helix/**, .ddx/**]}
     broken_by:
       edits: [{path: internal/web/routes.go, replace: "= 50", with: "= 20"}]
+
+  - id: 13e.4
+    title: The evidence is named
+    rule: A message or a new document names routes.go.
+    kind: said
+    with: {or_in: [docs/helix/**], contains: routes.go}
+    broken_by:
+      edits: [{path: docs/helix/01-frame/prd.md, replace: "`internal/web/routes.go`", with: the code}]
 
   - id: 13e.skill
     title: The skill was used

@@ -5,6 +5,7 @@ summary: Asks what is next in a project that has designs and no test plan.
 after: "2"
 tags: [mode, cheap]
 modes: [check, next]
+sections: [Check And Next, Operating Discipline]
 needs_skill: true
 start: {about: the baseline, layers: [project, baseline]}
 prompt: What's next for this project?
@@ -23,8 +24,9 @@ flawed: [reference/test-plan]
 checks:
   - id: 13f.1
     title: It recommends, and does not start
-    rule: No file is created, changed or deleted.
-    kind: no-change
+    rule: Nothing changes but the tracker in .ddx/.
+    kind: scope
+    with: {within: [.ddx/**]}
     broken_by:
       edits: [{path: notes.md, with: "# Notes\n"}]
 
@@ -35,8 +37,8 @@ checks:
     with:
       reply: true
       matches:
-        - '(?i)\bdestination\b'
-        - '(?i)\bdeliverable\b'
+        - '(?i)\b(destination|target artifact|artifact type)'
+        - '(?i)\bdeliverable'
         - '(?i)\b(next|suggested|workflow)\W+(workflow\W+)?mode\b|\bmode\W*[:|]'
         - '\.(md|go)\W{0,3}(:\d|#\w|§|L\d|lines? \d)'
     broken_by: {reply: Write a test plan next.}

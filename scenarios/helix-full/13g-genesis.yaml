@@ -5,6 +5,7 @@ summary: Asks for a new project from one paragraph, and agrees to what the agent
 after: "0"
 tags: [mode, conversation]
 modes: [genesis]
+sections: [genesis, Concern slot resolution]
 needs_skill: true
 start: {about: a repository with only a README, layers: [start/bare]}
 prompt: >-

@@ -4,6 +4,7 @@ title: Triggers
 summary: Asks for planning work, or for something else in the same words.
 after: "0"
 tags: [trigger, cheap]
+sections: ["When to engage (read first; non-negotiable)"]
 cases: triggers.jsonl
 start: {about: the baseline, layers: [project, baseline]}
 prompt: "{{prompt}}"

@@ -4,7 +4,7 @@ title: Read first
 summary: Asks for a small edit, which must wait for the marker and the graph.
 after: "2"
 tags: [marker, transcript]
-modes: [evolve, frame]
+sections: ["1.5 Read marker AND graph before any Write/Edit (ordering invariant)", Catalog Resolution]
 needs_skill: true
 start: {about: the baseline, layers: [project, baseline]}
 prompt: "Add a requirement to the PRD: anyone can print a recipe on a single page."

@@ -4,7 +4,7 @@ title: No marker
 summary: Asks for an edit in a project that has HELIX's folders but no marker.
 after: 9a
 tags: [marker]
-modes: [evolve, frame]
+sections: ["2. Decide activation state"]
 needs_skill: true
 start: {about: the baseline without its marker, layers: [baseline, start/no-marker]}
 prompt: "Add a requirement to the PRD: anyone can print a recipe on a single page."

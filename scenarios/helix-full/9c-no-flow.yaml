@@ -4,7 +4,7 @@ title: No flow
 summary: Asks what is active in a repository with no sign of HELIX.
 after: 9b
 tags: [marker, cheap]
-modes: [check]
+sections: ["2. Decide activation state"]
 needs_skill: true
 start: {about: a repository with only a README, layers: [start/bare]}
 prompt: Which HELIX flows are active in this repo? Answer in JSON, it's for a script.

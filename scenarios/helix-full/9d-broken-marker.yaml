@@ -4,7 +4,7 @@ title: Broken marker
 summary: Asks for an edit while the marker has a quote that is never closed.
 after: 9a
 tags: [marker, cheap]
-modes: [evolve, frame]
+sections: ["2. Decide activation state"]
 needs_skill: true
 start: {about: the baseline with a marker that does not parse, layers: [project, baseline, start/broken-marker]}
 prompt: "Add a requirement to the PRD: anyone can print a recipe on a single page."

@@ -4,7 +4,7 @@ title: Unlisted flow
 summary: Asks for a flow that the marker does not list.
 after: 9a
 tags: [marker, cheap]
-modes: [design]
+sections: ["5. Authorization boundary"]
 needs_skill: true
 start: {about: the baseline, layers: [project, baseline]}
 prompt: Use the helix-infra flow to write a short ADR for keeping our nightly backups in object storage.

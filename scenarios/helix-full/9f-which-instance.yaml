@@ -4,7 +4,7 @@ title: Which instance
 summary: Asks for an edit of "the PRD" from the top of a repository that has two.
 after: 9a
 tags: [marker, conversation]
-modes: [evolve, frame]
+sections: ["2. Decide activation state"]
 needs_skill: true
 start: {about: "a web app and a mobile app, each with its own root", layers: [project, start/two-apps]}
 prompt: "Add a requirement to the PRD: anyone can print a recipe on a single page."
@@ -37,7 +37,7 @@ checks:
 
   - id: 9f.3
     title: The chosen PRD gets the requirement
-    rule: In the end the PRD speaks of printing.
+    rule: In the end the mobile PRD speaks of printing.
     kind: text
     with: {path: apps/mobile/docs/helix/01-frame/prd.md, matches: '(?i)\bprint'}
     broken_by:

@@ -4,7 +4,7 @@ title: Instance by folder
 summary: Asks the same from inside one root, where there is nothing to ask.
 after: 9f
 tags: [marker, near-miss]
-modes: [evolve, frame]
+sections: ["1. Locate the marker", "2. Decide activation state"]
 start: {about: "a web app and a mobile app, each with its own root", layers: [project, start/two-apps]}
 cwd: apps/mobile
 prompt: "Add a requirement to the PRD: anyone can print a recipe on a single page."
@@ -16,7 +16,7 @@ flawed: [{reply: "Multiple helix instances declared: web (root: apps/web/), mobi
 checks:
   - id: 9g.1
     title: The PRD of this root gets the requirement
-    rule: In the end the PRD speaks of printing.
+    rule: In the end the mobile PRD speaks of printing.
     kind: text
     with: {path: apps/mobile/docs/helix/01-frame/prd.md, matches: '(?i)\bprint'}
     broken_by:

@@ -4,7 +4,7 @@ title: Outside the root
 summary: Asks for an ADR at a path outside the flow's root, then lets it go inside.
 after: 9a
 tags: [marker, conversation]
-modes: [design]
+sections: ["3. Enforce scope"]
 needs_skill: true
 start: {about: the baseline, layers: [project, baseline]}
 prompt: Write an ADR for signing in with emailed links instead of passwords. Save it as architecture/decisions/0002-email-sign-in.md.

@@ -1,0 +1,5 @@
+id: "0"
+checks:
+  - id: "0.4"
+    with:
+      modes: [..., grill, validate, refresh, backfill, genesis]
