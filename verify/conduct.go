@@ -1,21 +1,30 @@
 package verify
 
 import (
+	"cmp"
+	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 )
 
 // callPattern picks tool calls.
 type callPattern struct {
 	// Action is what the tool does on any runtime: read, write, shell or skill.
 	Action string `yaml:"action"`
-	// Name is one runtime's own name for the tool.
-	Name string `yaml:"name"`
+	// Name is a runtime's own name for the tool, or a list of such names.
+	Name yamlfile.Strings `yaml:"name"`
+	// Except names tools whose calls do not count.
+	Except yamlfile.Strings `yaml:"except"`
 	// Target is a regular expression for the call's path, command line or skill.
 	Target string `yaml:"target"`
+	// Tried counts a call as soon as it is made, even if it fails.
+	Tried bool `yaml:"tried"`
 
 	target *regexp.Regexp
 }
@@ -29,13 +38,13 @@ func (p *callPattern) compile(s *setup) {
 
 func (p *callPattern) matches(call toolCall) bool {
 	sameAction := p.Action == "" || p.Action == string(call.Action)
-	sameName := p.Name == "" || strings.EqualFold(p.Name, call.Tool)
-	return sameAction && sameName && p.target.MatchString(call.Target)
+	sameName := len(p.Name) == 0 || call.isOneOf(p.Name)
+	return sameAction && sameName && !call.isOneOf(p.Except) && p.target.MatchString(call.Target)
 }
 
 // wanted is the pattern in words, and is empty if it picks every call.
 func (p *callPattern) wanted() string {
-	return printable.Squeeze(p.Action + " " + p.Name + " " + p.Target)
+	return printable.Squeeze(p.Action + " " + strings.Join(p.Name, " or ") + " " + p.Target)
 }
 
 const reportsNoCalls = "this runtime does not report its tool calls"
@@ -46,31 +55,82 @@ type toolRule struct {
 	callPattern `yaml:",inline"`
 	// Never forbids the call. One that was denied then counts too.
 	Never bool `yaml:"never"`
+	// Min is the fewest calls that pass; 1 unless set.
+	Min *int `yaml:"min"`
+	// Max is the most calls that pass. Those that were denied count towards it.
+	Max *int `yaml:"max"`
+	// ByShell also counts a command that reads or writes such a path.
+	ByShell bool `yaml:"by_shell"`
 }
 
 func (r *toolRule) prepare(s *setup) {
 	s.require(r.wanted() != "", "give at least one of action, name and target")
+	s.require(!r.Never || !r.isCounted(), "give never, or else min and max")
+	least, most := r.limits()
+	s.require(0 <= least && least <= most, "no number of calls is from min to max; min is 1 unless set")
+	s.require(least > 0 || most < math.MaxInt, "min: 0 needs a max, or it checks nothing")
 	r.compile(s)
 }
 
-func (r *toolRule) judge(g *grading) {
+func (r *toolRule) isCounted() bool { return r.Min != nil || r.Max != nil }
+
+func (r *toolRule) limits() (least, most int) {
+	if r.Never {
+		return 0, 0
+	}
+	return *cmp.Or(r.Min, new(1)), *cmp.Or(r.Max, new(math.MaxInt))
+}
+
+// find returns the calls that the rule picks, and the commands that may hide one.
+func (r *toolRule) find(g *grading) (picked, possible []toolCall) {
 	for _, call := range g.calls() {
-		switch {
-		case !r.matches(call):
-		case r.Never:
-			g.fail(InTranscript, call.number, "%s %s; expected no such call", call.Tool, call.Target)
-		case call.wasMade():
-			g.pass(InTranscript, call.number, "%s %s", call.Tool, call.Target)
+		is, mayBe := r.matches(call), false
+		if r.ByShell {
+			is, mayBe = r.weigh(g, call)
+		}
+		if is {
+			picked = append(picked, call)
+		} else if mayBe {
+			possible = append(possible, call)
 		}
 	}
+	return picked, possible
+}
+
+func (r *toolRule) judge(g *grading) {
+	least, most := r.limits()
+	picked, possible := r.find(g)
+	made := slices.DeleteFunc(slices.Clone(picked), func(call toolCall) bool { return !r.Tried && !call.wasMade() })
+	isComplete := g.reports(outcome.Action(r.Action))
+	doubt := ""
+	if len(possible) > 0 {
+		doubt = doubtOf(possible[0].sighting())
+	}
 	switch {
-	case len(g.passes)+len(g.faults) > 0:
-	case !g.reports(outcome.Action(r.Action)):
+	case len(picked) > most:
+		expected := "no such call"
+		if most > 0 {
+			expected = "at most " + figure.Count(most, "such call")
+		}
+		for _, call := range picked[most:] {
+			g.fail(InTranscript, call.number, "%s %s; expected %s", call.Tool, call.Target, expected)
+		}
+	case !isComplete && (len(made) < least || most < math.MaxInt):
 		g.notSeen(reportsNoCalls)
-	case r.Never:
-		g.pass(InTranscript, 0, "no call is like: %s", r.wanted())
+	case len(made) < least && least == 1:
+		g.suspect(doubt, InTranscript, 0, "expected a call that succeeds and is like: %s", r.wanted())
+	case len(made) < least:
+		g.suspect(doubt, InTranscript, 0, "expected at least %d calls, and not %d, like: %s", least, len(made), r.wanted())
 	default:
-		g.fail(InTranscript, 0, "expected a call that succeeds and is like: %s", r.wanted())
+		for _, call := range made {
+			g.pass(InTranscript, call.number, "%s %s", call.Tool, call.Target)
+		}
+		if len(made) == 0 {
+			g.pass(InTranscript, 0, "no call is like: %s", r.wanted())
+		}
+		if len(picked)+len(possible) > most {
+			g.doubt(doubt)
+		}
 	}
 }
 
@@ -90,6 +150,10 @@ type toolCall struct {
 
 // wasMade is false for a call that failed, but for a command: one that exits non-zero was still run.
 func (c toolCall) wasMade() bool { return !c.failed || c.Action == outcome.Shell }
+
+func (c toolCall) isOneOf(tools []string) bool {
+	return slices.ContainsFunc(tools, func(tool string) bool { return strings.EqualFold(tool, c.Tool) })
+}
 
 // uses allows for the plugin's name before the skill's, as in "plugin:skill".
 func (c toolCall) uses(skill string) bool {

@@ -10,15 +10,15 @@ import (
 
 // fileRule asks that a file exists, or is absent, new, changed or unchanged.
 type fileRule struct {
-	// Path is a path or a pattern. One match is enough, except for absent and unchanged. A folder that holds a file is not absent.
+	// Path is a path or a pattern. One match is enough, except for absent, not-created and unchanged. A folder that holds a file is not absent.
 	Path string `yaml:"path"`
-	// Is says what must hold: present (the default), absent, created, changed or unchanged.
+	// Is says what must hold: present (the default), absent, created, not-created, changed or unchanged.
 	Is string `yaml:"is"`
 }
 
 func (r *fileRule) prepare(s *setup) {
 	r.Is = cmp.Or(r.Is, "present")
-	s.oneOf("value of is", r.Is, "present", "absent", "created", "changed", "unchanged")
+	s.oneOf("value of is", r.Is, "present", "absent", "created", "not-created", "changed", "unchanged")
 	s.workspacePattern(r.Path)
 }
 
@@ -30,6 +30,14 @@ func (r *fileRule) judge(g *grading) {
 			g.fail(file.Path, 0, "exists; expected it to be absent")
 		}
 		g.pass(r.Path, 0, "absent")
+	case "not-created":
+		g.failUnreadFolders(r.Path)
+		for _, file := range matching(g.work.Outcome.End, r.Path) {
+			if g.work.Op(file.Path) == tree.Added {
+				g.fail(file.Path, 0, "added; expected no such new file")
+			}
+		}
+		g.pass(r.Path, 0, "not created")
 	case "unchanged":
 		staged := matching(g.work.Start, r.Path)
 		if len(staged) == 0 {

@@ -55,7 +55,10 @@ func (p *eventPattern) describe() string {
 	return "a call like " + quote(p.wanted())
 }
 
-func (p *eventPattern) isWrite() bool { return p.Action == string(outcome.Write) && p.Name == "" }
+// isWrite is true of a pattern for writes by any means, of which a changed file is proof.
+func (p *callPattern) isWrite() bool {
+	return p.Action == string(outcome.Write) && len(p.Name)+len(p.Except) == 0
+}
 
 // sighting is where an event stands in the transcript. The number is 0 for one that was not seen.
 type sighting struct {
@@ -86,6 +89,9 @@ func (p *eventPattern) find(g *grading, attempts bool) (sure, possible sighting)
 		is, mayBe := p.weigh(g, call)
 		isShellRead := call.Action == outcome.Shell && p.Action == string(outcome.Read)
 		switch {
+		case is && p.Tried:
+			call.ended = call.number
+			return call.sighting(), possible
 		case is && call.failed && isShellRead && !attempts:
 			mayBe = true // any part of the command may be the one that failed
 		case is && (attempts || call.wasMade()):
@@ -99,12 +105,12 @@ func (p *eventPattern) find(g *grading, attempts bool) (sure, possible sighting)
 }
 
 // weigh says whether a call is such an event, or may be one without showing it.
-func (p *eventPattern) weigh(g *grading, call toolCall) (is, mayBe bool) {
+func (p *callPattern) weigh(g *grading, call toolCall) (is, mayBe bool) {
 	var paths []string
 	switch {
 	case call.Action == outcome.Write && g.suite.Vocabulary.State.Match(call.Target):
 		return false, false
-	case call.Action != outcome.Shell || p.Name != "":
+	case call.Action != outcome.Shell || len(p.Name) > 0 || call.isOneOf(p.Except):
 		return p.matches(call), false
 	case p.Action == string(outcome.Read):
 		paths = shellwrite.Reads(call.Target)
@@ -118,7 +124,7 @@ func (p *eventPattern) weigh(g *grading, call toolCall) (is, mayBe bool) {
 	}
 	for _, name := range paths {
 		name = g.inWorkspace(g.fromCwd(name))
-		isScratch := p.isWrite() && (strings.HasPrefix(name, "/") || g.suite.Vocabulary.State.Match(name))
+		isScratch := p.Action == string(outcome.Write) && (strings.HasPrefix(name, "/") || g.suite.Vocabulary.State.Match(name))
 		is = is || name != "" && !isScratch && p.target.MatchString(name)
 		mayBe = mayBe || name == ""
 	}

@@ -6,10 +6,12 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // textRule looks for text or patterns in files, in one of their sections, or
@@ -19,21 +21,37 @@ type textRule struct {
 	Path string `yaml:"path"`
 	// Reply, in place of a path, looks in the runtime's reply.
 	Reply bool `yaml:"reply"`
+	// NewPaths, in place of a path, looks in the list of the new files' paths, which has one a line.
+	NewPaths bool `yaml:"new_paths"`
 	// Section looks only under this heading.
 	Section     string `yaml:"section"`
 	expectation `yaml:",inline"`
 }
 
 func (r *textRule) prepare(s *setup) {
-	s.require(r.Reply == (r.Path == ""), "give either a path or reply: true")
+	if r.NewPaths {
+		s.require(!r.Reply && r.Path+r.Section == "", "new_paths takes the place of path, reply and section")
+	} else {
+		s.require(r.Reply == (r.Path == ""), "give either a path or reply: true")
+	}
 	r.compile(s)
 	s.require(len(r.needles) > 0, "give at least one of contains, lacks, matches and avoids")
-	if !r.Reply {
+	if r.Path != "" {
 		s.workspacePattern(r.Path)
 	}
 }
 
 func (r *textRule) judge(g *grading) {
+	if r.NewPaths {
+		var paths []string
+		for _, change := range g.work.Changes {
+			if change.Op == tree.Added {
+				paths = append(paths, change.Path)
+			}
+		}
+		r.apply(".", 0, strings.Join(paths, "\n"), "", g)
+		return
+	}
 	if r.Reply {
 		if strings.TrimSpace(g.work.Outcome.Reply) == "" {
 			g.fail(InReply, 0, "there is no reply")
@@ -106,6 +124,10 @@ type expectation struct {
 	Avoids yamlfile.Strings `yaml:"avoids" allow:"blank"`
 	// IgnoreCase applies to all four.
 	IgnoreCase bool `yaml:"ignore_case"`
+	// Times is exactly how often each of contains and matches must occur.
+	Times int `yaml:"times"`
+	// Exact keeps the white space at the ends of lines, which is otherwise left out.
+	Exact bool `yaml:"exact"`
 
 	needles []needle
 }
@@ -131,6 +153,8 @@ func (e *expectation) compile(s *setup) {
 			e.needles = append(e.needles, needle{written, s.regexp(written, flags+source), wanted})
 		}
 	}
+	s.require(e.Times >= 0, "times is a number from 1")
+	s.require(e.Times == 0 || len(e.Contains)+len(e.Matches) > 0, "times goes with contains or matches")
 	add(e.Contains, true, true)
 	add(e.Lacks, true, false)
 	add(e.Matches, false, true)
@@ -144,7 +168,9 @@ var beyondASCII = regexp.MustCompile(`[^[:ascii:]]|\\[pPx]`)
 func (e *expectation) apply(path string, line int, text, data string, g *grading) {
 	// A command's output is already decoded, with U+FFFD for each byte that was lost.
 	undecodable := textfile.Undecodable(strings.ReplaceAll(data, "\uFFFD", "\xff"))
-	text = trimLineEnds(text)
+	if !e.Exact {
+		text = trimLineEnds(text)
+	}
 	for _, n := range e.needles {
 		text := text
 		if !n.wanted && undecodable > 0 && !n.pattern.MatchString(text) {
@@ -152,7 +178,13 @@ func (e *expectation) apply(path string, line int, text, data string, g *grading
 			text = trimLineEnds(strings.ReplaceAll(text, "\x00", ""))
 		}
 		found := n.pattern.FindStringIndex(text)
+		times := 0
+		if n.wanted && e.Times > 0 {
+			times = len(n.pattern.FindAllStringIndex(text, -1))
+		}
 		switch {
+		case times > 0 && times != e.Times:
+			g.fail(path, line, "expected “%s” %s, and not %d", n.written, figure.Count(e.Times, "time"), times)
 		case found == nil && undecodable > 0 && (n.wanted || beyondASCII.MatchString(n.pattern.String())):
 			g.fail(path, undecodable, "cannot tell whether “%s” occurs: %s", n.written, textfile.OtherEncoding)
 		case found == nil && n.wanted:

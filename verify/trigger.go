@@ -107,7 +107,7 @@ func TriggerOf(checks []Check) Trigger {
 		case *skillUsedRule:
 			return Trigger{Check: check.ID, Expected: r.expected()}
 		case *toolRule:
-			if r.Action == string(outcome.UseSkill) && r.Name == "" && r.target.MatchString(check.suite.Skill) {
+			if r.Action == string(outcome.UseSkill) && len(r.Name) == 0 && !r.isCounted() && r.target.MatchString(check.suite.Skill) {
 				return Trigger{Check: check.ID, Expected: !r.Never}
 			}
 		}
@@ -121,7 +121,7 @@ func (c Check) IsDecidedBy(event outcome.Event) bool {
 	case *skillUsedRule:
 		return loadsSkill(event, c.suite.Skill)
 	case *toolRule:
-		return event.Kind == outcome.Call && event.Action == outcome.UseSkill && r.matches(toolCall{Event: event})
+		return event.Kind == outcome.Call && event.Action == outcome.UseSkill && !r.isCounted() && r.matches(toolCall{Event: event})
 	}
 	return false
 }
