@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
@@ -27,6 +28,17 @@ type Spec struct {
 
 // Entry is the path of the skill's text within a checkout.
 func (s Spec) Entry() string { return path.Join("skills", s.Name, "SKILL.md") }
+
+// withoutAnswers matches all that Files does not take back. A packaged skill is taken whole, but for that.
+func (s Spec) withoutAnswers() tree.Globs {
+	globs := tree.Globs{"**"}
+	for _, glob := range s.Files {
+		if strings.HasPrefix(glob, "!") {
+			globs = append(globs, glob)
+		}
+	}
+	return globs
+}
 
 // Skill is a snapshot of a skill, laid out as a plugin: skills/<name>/SKILL.md
 // and whatever that refers to.
@@ -140,7 +152,7 @@ func (s Spec) extract(where, root string, files tree.Tree, commit string) (*Skil
 		files = files.Only(s.Files)
 	case checkout:
 	case packaged:
-		files = files.Into(path.Dir(s.Entry()))
+		files = files.Into(path.Dir(s.Entry())).Only(s.withoutAnswers())
 	case s.Repository == "":
 		return nil, fmt.Errorf("%s: holds no SKILL.md and no %s", where, s.Entry())
 	default:

@@ -67,3 +67,18 @@ func TestAnAgentSeesTheCatalogAndNoAnswers(t *testing.T) {
 		}
 	}
 }
+
+func TestAPackagedSkillLosesWhatTheSuiteTakesBack(t *testing.T) {
+	dir := t.TempDir()
+	files := tree.New(tree.Text("SKILL.md", "Text."), tree.Text("guide.md", "Guide."), tree.Text("evals/evals.json", "Answers."))
+	if err := files.Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	loaded, err := skill.Load(t.Context(), dir, skill.Spec{Name: "notes", Files: tree.Globs{"docs/**", "!skills/*/evals/**"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := files.Without("evals/evals.json").Into("skills/notes"); loaded.Tree.Hash() != want.Hash() {
+		t.Errorf("got %v", loaded.Tree.Files())
+	}
+}
