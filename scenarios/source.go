@@ -49,6 +49,7 @@ type source struct {
 	files   tree.Tree
 	parsed  map[string]func() (yamlfile.File, error)
 	head    yamlfile.File
+	aims    yamlfile.File
 	spec    suiteSpec
 	fixture fixtures.Fixture
 	parent  *source
@@ -92,7 +93,7 @@ func (s *source) read(folder fs.FS, lineage []string) (err error) {
 		return fmt.Errorf("%s: holds no %s, so it is no suite; `helix-bench init DIR` writes one", s.dir, suiteFile)
 	}
 	s.parsed = parseAll(s.dir, s.files)
-	if err := s.readHead(); err != nil {
+	if err := cmp.Or(s.readHead(), s.readAims()); err != nil {
 		return err
 	}
 	if err := s.readFixture(); err != nil {
@@ -264,6 +265,7 @@ func (s *source) scenarioFiles() (files []yamlfile.File, err error) {
 		if err != nil {
 			return nil, err
 		}
+		file = s.withAims(file)
 		id := textOf(file, "id")
 		checks, _ := yamlfile.Lookup(file.Root, "checks")
 		isWhole := checks != nil && textOf(file, "prompt")+textOf(file, "prompt_file")+textOf(file, "preflight") != ""

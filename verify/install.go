@@ -94,17 +94,30 @@ func (r *skillModesRule) judge(g *grading) {
 	if doc == nil {
 		return
 	}
-	offered := r.modesInTable(doc)
-	for _, file := range matching(g.work.Install.Skill, r.Files...) {
-		name := strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))
-		offered = append(offered, strings.Split(strings.ToLower(name), "-and-")...)
-	}
+	offered := r.offered(doc, g.work.Install.Skill)
 	missing := slices.DeleteFunc(slices.Clone(r.Modes), func(mode string) bool { return slices.Contains(offered, mode) })
 	if len(missing) > 0 {
 		g.fail("", 0, "the skill lacks %s: not in the %q table of %s, nor in %s; restore them, or take them out of the suite",
 			strings.Join(missing, ", "), r.Section, doc.Path, strings.Join(r.Files, " or "))
 	}
 	g.pass("", 0, "the skill offers %s", strings.Join(r.Modes, ", "))
+}
+
+// OfferedModes lists the modes that a skill-modes check finds in a skill's text and files. Other checks find none.
+func (c Check) OfferedModes(text *artifact.Document, files tree.Tree) []string {
+	if r, ok := c.rule.(*skillModesRule); ok {
+		return r.offered(text, files)
+	}
+	return nil
+}
+
+func (r *skillModesRule) offered(doc *artifact.Document, files tree.Tree) []string {
+	offered := r.modesInTable(doc)
+	for _, file := range matching(files, r.Files...) {
+		name := strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))
+		offered = append(offered, strings.Split(strings.ToLower(name), "-and-")...)
+	}
+	return offered
 }
 
 func (r *skillModesRule) modesInTable(doc *artifact.Document) (words []string) {

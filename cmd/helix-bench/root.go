@@ -45,7 +45,7 @@ input; 3 something could not be judged, or nothing ran; 130 interrupted.`,
 		a.procedureCommand(), a.submitCommand(), a.ruleCommand(), a.rulingsCommand(),
 		a.signoffCommand(), a.waiveCommand(), a.releaseCommand())
 	group(root, "Demo reels", a.tapeCommand(), a.reelCommand(), a.excerptCommand())
-	group(root, "Checks that cost nothing", a.lintCommand(), a.doctorCommand())
+	group(root, "Checks that cost nothing", a.lintCommand(), a.doctorCommand(), a.coverageCommand())
 	group(root, "QA loop", a.qaCommand())
 	group(root, "TDD checkpoints", a.storyCommand(), a.mcpCommand(), a.serveCommand())
 	group(root, "Other skills", a.initCommand(), a.schemaCommand())

@@ -45,7 +45,7 @@ func TestNoBrokenByIsAskedOfAToolCheck(t *testing.T) {
 	suite, err := scenarios.Load(dir)
 	must(t, err)
 	got := troubles(doctor.Examine(t.Context(), suite, nil, registry.Registry{}), doctor.Controls)
-	if len(got) != 2 || !strings.HasSuffix(got[0], "a broken_by for f") || !strings.HasPrefix(got[1], "skip a A: no control tries t,") {
+	if len(got) != 2 || !strings.HasSuffix(got[0], "a broken_by for f") || !strings.HasPrefix(got[1], "skip a A: no control tries t:") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/bench/coverage"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/lint"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/scenarios"
@@ -33,6 +35,7 @@ func (r *Report) checkSkill(suite *scenarios.Suite, checkout *skill.Skill) {
 			r.addPreflight(result)
 		}
 	}
+	r.checkCoverage(coverage.Of(suite, checkout))
 	if len(types) == 0 {
 		return
 	}
@@ -47,6 +50,20 @@ func (r *Report) checkSkill(suite *scenarios.Suite, checkout *skill.Skill) {
 		} else {
 			r.add(Catalog, kind.Template, Fail, "the catalog has dropped this type; rename or remove it in the suite's artifacts.yaml")
 		}
+	}
+}
+
+// checkCoverage only mentions the modes without a scenario, since no suite has to test them all.
+func (r *Report) checkCoverage(found coverage.Coverage) {
+	const name = "coverage"
+	modes := figure.Count(len(found.Modes), "mode")
+	if lacking := found.Modes.Lacking(); len(lacking) > 0 {
+		r.add(Skill, name, Skip, "no scenario aims at %d of %s: %s", len(lacking), modes, strings.Join(lacking, ", "))
+	} else if len(found.Modes) > 0 {
+		r.add(Skill, name, Pass, "each of its %s has a scenario", modes)
+	}
+	for _, aim := range found.Stale {
+		r.add(Skill, name, Warn, "%s", aim)
 	}
 }
 
