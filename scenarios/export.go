@@ -44,9 +44,20 @@ func ScenarioSchema() yamlfile.Schema {
 		check.Properties["kind"].Enum = append(check.Properties["kind"].Enum, name)
 		isKind := with("kind", &jsonschema.Schema{Enum: []any{name}})
 		isKind.Required = []string{"kind"}
-		check.AllOf = append(check.AllOf, &jsonschema.Schema{If: isKind, Then: with("with", yamlfile.Describe(kinds[name]))})
+		check.AllOf = append(check.AllOf, &jsonschema.Schema{If: isKind, Then: with("with", allowColumns(yamlfile.Describe(kinds[name])))})
 	}
 	return schema
+}
+
+// allowColumns lets a table's {{column}} stand for each argument that is a number or a truth value.
+func allowColumns(arguments *jsonschema.Schema) *jsonschema.Schema {
+	for _, value := range arguments.Properties {
+		isScalar := slices.Contains(value.Types, "boolean") || slices.Contains(value.Types, "integer")
+		if isScalar && !slices.Contains(value.Types, "string") {
+			value.Types, value.Pattern = append(value.Types, "string"), `^\{\{.+\}\}$`
+		}
+	}
+	return arguments
 }
 
 //go:embed starter extension

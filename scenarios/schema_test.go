@@ -17,6 +17,11 @@ import (
 // validate reads the schema from its text, as an editor does.
 func validate(t *testing.T, schema yamlfile.Schema, text string) error {
 	t.Helper()
+	return validator(t, schema)(text)
+}
+
+func validator(t *testing.T, schema yamlfile.Schema) func(text string) error {
+	t.Helper()
 	var read jsonschema.Schema
 	if err := json.Unmarshal([]byte(schema.String()), &read); err != nil {
 		t.Fatal(err)
@@ -25,11 +30,13 @@ func validate(t *testing.T, schema yamlfile.Schema, text string) error {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var value any
-	if err := yaml.Unmarshal([]byte(text), &value); err != nil {
-		t.Fatal(err)
+	return func(text string) error {
+		var value any
+		if err := yaml.Unmarshal([]byte(text), &value); err != nil {
+			t.Fatal(err)
+		}
+		return resolved.Validate(value)
 	}
-	return resolved.Validate(value)
 }
 
 func TestOurOwnSuitesMeetTheSchemas(t *testing.T) {
@@ -38,13 +45,14 @@ func TestOurOwnSuitesMeetTheSchemas(t *testing.T) {
 	if len(paths) < 14 || len(suites) < 3 {
 		t.Fatalf("found only %v and %v", paths, suites)
 	}
+	asScenario, asSuite := validator(t, scenarios.ScenarioSchema()), validator(t, scenarios.SuiteSchema())
 	for _, path := range slices.Concat(paths, suites) {
-		schema := scenarios.ScenarioSchema()
+		check := asScenario
 		if slices.Contains(suites, path) {
-			schema = scenarios.SuiteSchema()
+			check = asSuite
 		}
 		text, _ := os.ReadFile(path)
-		if err := validate(t, schema, string(text)); err != nil {
+		if err := check(string(text)); err != nil {
 			t.Errorf("%s: %v", path, err)
 		}
 	}
