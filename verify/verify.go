@@ -6,6 +6,7 @@ package verify
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -113,6 +114,9 @@ func Grade(checks []Check, work *Work, strict bool) Results {
 			g.notSeen("the work as it stood after turn %d was not recorded", check.Turn)
 		} else {
 			check.rule.judge(&g)
+		}
+		if recorded := len(work.Outcome.Earlier); check.Turn == 0 && recorded < len(work.Outcome.FurtherMessages()) {
+			g.doubt(fmt.Sprintf("turn %d of the conversation was not recorded", recorded+1))
 		}
 		results[i] = g.result(check, strict)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/handin"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
 	"github.com/helix-bench/helix-bench/verify"
@@ -67,6 +69,10 @@ type stageWithUploadDocument struct {
 	stageDocument
 	// Upload is the zip of the start files, for a runtime that needs one.
 	Upload string `json:"upload,omitempty"`
+	// Conversation is the user's further messages.
+	Conversation []string `json:"conversation,omitempty"`
+	Cwd          string   `json:"cwd,omitempty"`
+	Env          []string `json:"env,omitempty"`
 }
 
 func (a *app) stageCommand() *cobra.Command {
@@ -100,7 +106,9 @@ zip to upload is written beside the folder, as DIR-start.zip.`,
 				prompt = assignment.Prompt()
 			}
 			if a.json {
-				return a.printJSON(stageWithUploadDocument{stageDocument{scenario.ID, args[1], prompt}, upload})
+				return a.printJSON(stageWithUploadDocument{
+					stageDocument{scenario.ID, args[1], prompt}, upload, scenario.Conversation, scenario.Cwd, scenario.Env,
+				})
 			}
 			if upload != "" {
 				fmt.Fprintf(a.stderr, "Packed the start files as %s, to upload.\n", upload)
@@ -108,12 +116,27 @@ zip to upload is written beside the folder, as DIR-start.zip.`,
 			files := figure.Count(scenario.Start.Tree.Len(), "file")
 			fmt.Fprintf(a.stderr, "Staged %s in %s: %s. Its prompt:\n\n", scenario.Label(), args[1], files)
 			_, err = fmt.Fprint(a.raw, prompt) // the suite's own text, which a runtime must get exactly
+			a.printRestOfScenario(scenario)
 			return err
 		}),
 	}
 	cmd.Flags().StringVar(&runtime, "runtime", "", "also install the skill where the runtime with this `NAME` finds it")
 	cmd.Flags().StringVar(&skillDir, "skill", "", skillHelp)
 	return cmd
+}
+
+// printRestOfScenario keeps to stderr, so that standard output is the prompt alone.
+func (a *app) printRestOfScenario(scenario *scenarios.Scenario) {
+	if scenario.Cwd != "" {
+		fmt.Fprintf(a.stderr, "\nThe runtime works in its folder %s.\n", printable.Line(scenario.Cwd))
+	}
+	if len(scenario.Env) > 0 {
+		fmt.Fprintf(a.stderr, "\nStart the runtime with the variables %s.\n", printable.Line(strings.Join(scenario.Env, ", ")))
+	}
+	for i, message := range scenario.Conversation {
+		const next = "\nAfter turn %d, keep its reply and a copy of the workspace. Then send message %d:\n\n%s\n"
+		fmt.Fprintf(a.stderr, next, i+1, i+2, printable.Text(message))
+	}
 }
 
 type verifyDocument struct {

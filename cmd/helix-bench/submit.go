@@ -75,13 +75,17 @@ func (a *app) submitCommand() *cobra.Command {
 	var submission handin.Submission
 	var opinion release.Opinion
 	var accept bool
+	var turnWork, turnReplies []string
 	cmd := &cobra.Command{
 		Use:   "submit RUN SCENARIO DIR",
 		Short: "Hand in the result of a manual procedure, and grade it",
 		Long: `Hand in the workspace of a manual procedure, as a folder or a zip, and grade it.
 The run need not have planned the cell. A later submission takes the place of an
 earlier one, which is kept. The exit code is the cell's: 0 for a pass or a known gap.
-In place of a RUN, "candidate" finds or makes a run of the skill's present version.`,
+In place of a RUN, "candidate" finds or makes a run of the skill's present version.
+
+For a conversation, DIR and --reply are those of the last turn. Give --turn-work
+and --turn-reply for each earlier one, in order; without them a pass is unsure.`,
 		Example: "  helix-bench submit candidate 1 genie-1.zip --runtime genie --reply reply.md --video genie-1.mp4 --accept",
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 			if len(args) == 2 {
@@ -96,6 +100,11 @@ In place of a RUN, "candidate" finds or makes a run of the skill's present versi
 				return errors.New("give --accept or --reject, not both")
 			case opinion.Note != "" && !signs:
 				return errors.New("--note belongs to a sign-off; add --accept or --reject")
+			case len(turnWork) != len(turnReplies):
+				return errors.New("give --turn-work and --turn-reply once each for every earlier turn")
+			}
+			for i, work := range turnWork {
+				submission.Earlier = append(submission.Earlier, handin.TurnFiles{From: work, Reply: turnReplies[i]})
 			}
 			submission.Scenario, submission.From = args[1], args[2]
 			submission.By = release.Who(submission.By)
@@ -121,6 +130,8 @@ In place of a RUN, "candidate" finds or makes a run of the skill's present versi
 	flags.StringVar(&submission.Runtime, "runtime", "", "the manual runtime's `NAME`, unless the run has just one")
 	flags.IntVar(&submission.Trial, "trial", 0, "the cell's trial `N` (default: the first)")
 	flags.StringVar(&submission.Reply, "reply", "", replyHelp)
+	flags.StringArrayVar(&turnWork, "turn-work", nil, "the workspace after an earlier turn: the `PATH` of a folder or a zip")
+	flags.StringArrayVar(&turnReplies, "turn-reply", nil, "a `FILE` that holds the reply of an earlier turn")
 	flags.StringVar(&submission.Video, "video", "", "the screen recording: an .mp4, .mov or .webm `FILE`")
 	flags.StringVar(&submission.Skill, "skill", "", "the `DIR` of the skill that was used, for a workspace that does not say")
 	flags.BoolVar(&accept, "accept", false, "sign the cell off, having read what it wrote")

@@ -39,6 +39,9 @@ func Stage(ctx context.Context, b *bench.Bench, scenario *scenarios.Scenario, di
 	if !installs && notManual != nil {
 		return "", fmt.Errorf("%s looks for no skill in a workspace; leave out --runtime", runtime)
 	}
+	if err := assignment.Refusal(); err != nil && notManual == nil {
+		return "", err
+	}
 	loaded, err := b.LoadSkill(ctx, skillDir, "")
 	switch {
 	case errors.Is(err, bench.ErrNoSkill):
@@ -91,7 +94,7 @@ func manualRuntimeOf(run recordings.Run, named string) string {
 
 // Briefing is a request for procedures.
 type Briefing struct {
-	// Scenarios are ids or names; none means all, the preflight too.
+	// Scenarios are ids or names; none means all that the runtime can take, the preflight too.
 	Scenarios []string
 	// Runtime may be empty where Run has one manual runtime.
 	Runtime string
@@ -118,11 +121,16 @@ func Brief(ctx context.Context, b *bench.Bench, briefing Briefing) (assignments 
 	}
 	named := map[*scenarios.Scenario]bool{}
 	for _, name := range briefing.Scenarios {
-		scenario, err := b.Suite.Find(name)
+		cases, err := b.Suite.Select([]string{name})
 		if err != nil {
 			return nil, err
 		}
-		named[scenario] = true
+		if len(cases) == 0 {
+			named[b.Suite.Preflight] = true
+		}
+		for _, scenario := range cases {
+			named[scenario] = true
+		}
 	}
 	common, err := Assign(b, nil, manualRuntimeOf(recording.Run, briefing.Runtime))
 	if err != nil {
@@ -136,10 +144,16 @@ func Brief(ctx context.Context, b *bench.Bench, briefing Briefing) (assignments 
 		}
 	}
 	for _, scenario := range b.Suite.All() {
-		if len(named) == 0 || named[scenario] {
-			common.Scenario = scenario
+		common.Scenario = scenario
+		switch refusal := common.Refusal(); {
+		case named[scenario] && refusal != nil:
+			return nil, refusal
+		case named[scenario], len(named) == 0 && refusal == nil:
 			assignments = append(assignments, common)
 		}
+	}
+	if len(assignments) == 0 {
+		return nil, fmt.Errorf("no scenario of the suite is for %s: %s", common.Name, common.Runtime.WhyNot(common.Scenario))
 	}
 	return assignments, nil
 }

@@ -14,7 +14,10 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/derive"
 	"github.com/helix-bench/helix-bench/internal/bench/history"
 	"github.com/helix-bench/helix-bench/internal/bench/manual"
+	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/datadir"
+	"github.com/helix-bench/helix-bench/internal/system/disk"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
@@ -46,13 +49,15 @@ type Task struct {
 	// Procedure is written for the newest workspace or, unless Staged, for the first that is to come.
 	manual.Procedure
 	Staged bool
+	// Turn is the one under way: the first whose reply is not saved, or else the last.
+	Turn manual.Turn
 	// Last is the newest hand-in, or the zero value.
 	Last recordings.Entry
 }
 
 // Done reports whether the scenario has been handed in with all that a release needs, whatever its verdict.
 func (t Task) Done() bool {
-	return t.Last.Cell.Status.Graded() && (t.Last.Cell.Video() != nil || !t.Works())
+	return t.Last.Cell.Status.Graded() && (t.Last.Cell.Video() != nil || !t.Works()) && !lacksTurns(t.Suite, t.Last.Cell)
 }
 
 // Saved returns those of the files to hand in that exist. It never offers the staged files in place of an export.
@@ -61,6 +66,13 @@ func (t Task) Saved() Submission {
 		return Submission{}
 	}
 	files := Submission{From: firstExisting(t.Result), Reply: firstExisting(t.Reply)}
+	for _, turn := range t.Earlier() {
+		kept := TurnFiles{From: firstExisting(turn.Result), Reply: firstExisting(turn.Reply)}
+		if kept.From == "" || kept.Reply == "" {
+			break
+		}
+		files.Earlier = append(files.Earlier, kept)
+	}
 	if t.Works() {
 		files.Video = firstExisting(t.Video, t.Dir+".mov", t.Dir+".webm")
 	}
@@ -97,8 +109,12 @@ func ReadSitting(ctx context.Context, b *bench.Bench, request SittingRequest) (s
 		return s, err
 	}
 	for _, scenario := range b.Suite.All() {
-		if scenario.ID == request.Key.Scenario || slices.Contains(required, scenario) {
-			assignment.Scenario = scenario
+		assignment.Scenario = scenario
+		isChosen := scenario.ID == request.Key.Scenario
+		switch refusal := assignment.Refusal(); {
+		case isChosen && refusal != nil:
+			return Sitting{}, refusal
+		case isChosen, refusal == nil && slices.Contains(required, scenario):
 			s.Tasks = append(s.Tasks, s.task(assignment))
 		}
 	}
@@ -134,6 +150,11 @@ func (s Sitting) task(assignment manual.Assignment) Task {
 		assignment.Dir = newest
 	}
 	task.Procedure = assignment.Procedure()
+	for _, task.Turn = range task.Turns {
+		if !task.Staged || firstExisting(task.Turn.Reply) == "" {
+			break
+		}
+	}
 	return task
 }
 
@@ -185,6 +206,21 @@ func (s Sitting) Stage(ctx context.Context, task Task) error {
 	_, assignment.Dir = s.workspaces(assignment)
 	_, err := stageByHand(ctx, s.bench, assignment, s.Skill)
 	return err
+}
+
+// EndTurn saves the reply of the turn under way. If more follow and the runtime works in place, it also keeps a copy of the workspace.
+func (t Task) EndTurn(reply string) error {
+	needsCopy := t.Turn.Number < len(t.Turns) && !t.Runtime.Uploads
+	if needsCopy && firstExisting(t.Turn.Result) == "" {
+		files, err := tree.Snapshot(t.Dir, tree.Filter{Ignore: t.Suite.Ignore})
+		if err == nil {
+			err = tree.Create(t.Turn.Result, tree.Diff(tree.Tree{}, files))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return disk.Write(t.Turn.Reply, textfile.Decode(reply), 0o644)
 }
 
 // Submit hands in a task's files.

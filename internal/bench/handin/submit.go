@@ -29,6 +29,8 @@ type Submission struct {
 	Trial             int
 	// From is a folder or a zip. Reply and Video are files, and may be empty.
 	From, Reply, Video string
+	// Earlier are the turns of a conversation before its last, from the first on.
+	Earlier []TurnFiles
 	// Skill is the checkout that was used, for a workspace that does not say.
 	Skill string
 	By    string
@@ -51,11 +53,23 @@ func Gather(ctx context.Context, b *bench.Bench, assignment manual.Assignment, f
 }
 
 func gather(ctx context.Context, b *bench.Bench, assignment manual.Assignment, files Submission) (Gathered, error) {
+	if err := checkTurns(assignment, files); err != nil {
+		return Gathered{}, err
+	}
+	gathered, err := gatherTurn(ctx, b, assignment, TurnFiles{files.From, files.Reply}, files.saved())
+	if err == nil {
+		err = gathered.addTurns(ctx, b, assignment, files)
+	}
+	return gathered, err
+}
+
+func gatherTurn(ctx context.Context, b *bench.Bench, assignment manual.Assignment, files TurnFiles, omit []string) (Gathered, error) {
+	omit = slices.DeleteFunc(omit, func(name string) bool { return name == files.From })
 	reply, warnings, err := bench.ReadReply(files.Reply)
 	if err != nil {
 		return Gathered{}, err
 	}
-	received, err := assignment.Receive(ctx, files.From, files.Reply, files.Video)
+	received, err := assignment.Receive(ctx, files.From, omit...)
 	start := assignment.Staged().Start.Tree
 	work := outcome.Outcome{Prompt: assignment.Prompt(), Start: start, End: b.Visible(received.Files, start), Reply: reply}
 	return Gathered{work, received, warnings}, err
@@ -114,6 +128,9 @@ func (h *handIn) findCell(context.Context) error {
 	if h.assignment, err = Assign(h.bench, scenario, manualRuntimeOf(run, h.Runtime)); err != nil {
 		return err
 	}
+	if err := h.assignment.Refusal(); err != nil {
+		return err
+	}
 	key := recordings.Key{Scenario: scenario.ID, Runtime: h.assignment.Name, Trial: cmp.Or(h.Trial, 1), Arm: recordings.WithSkill}
 	h.cell = recordings.Cell{
 		Key: key, Source: agent.FromPerson, Started: time.Now().UTC(),
@@ -150,6 +167,9 @@ func (h *handIn) read(ctx context.Context) (err error) {
 		return fmt.Errorf("scenario %s is judged by the reply alone; give it with --reply FILE", h.cell.Scenario)
 	case h.Reply == "":
 		h.warn("no reply was handed in, so the checks took it that nothing was said")
+	}
+	if h.assignment.Scenario.Conversation != nil {
+		h.cell.Turns = len(h.Earlier) + 1
 	}
 	if h.recording.Plan.Chain && h.assignment.Scenario.Chain != "" {
 		h.warn("the run is chained, but this cell began with the scenario's own start tree")

@@ -7,6 +7,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/scenarios"
 )
 
 // SubmitToVersion is Submit to a run of the version in the submission's Skill, or else
@@ -56,7 +57,7 @@ func runFor(b *bench.Bench, version string, key recordings.Key) (lacking *record
 		cell := recording.Cell(key)
 		_, hasRuntime := recording.Plan.Runtime(key.Runtime)
 		switch {
-		case cell.Submission != nil && !isFinished(cell):
+		case cell.Submission != nil && !isFinished(b, cell):
 			return recording
 		case cell.Submission == nil && hasRuntime && lacking == nil:
 			lacking = recording
@@ -65,6 +66,12 @@ func runFor(b *bench.Bench, version string, key recordings.Key) (lacking *record
 	return lacking
 }
 
-func isFinished(cell recordings.Cell) bool {
-	return cell.Status == recordings.Pass && cell.Video() != nil
+func isFinished(b *bench.Bench, cell recordings.Cell) bool {
+	return cell.Status == recordings.Pass && cell.Video() != nil && !lacksTurns(b.Suite, cell)
+}
+
+// lacksTurns reports whether a conversation was handed in without some of its earlier turns.
+func lacksTurns(suite *scenarios.Suite, cell recordings.Cell) bool {
+	scenario, err := suite.Find(cell.Scenario)
+	return err == nil && max(cell.Turns, 1) <= len(scenario.Conversation)
 }

@@ -22,6 +22,8 @@ const (
 	PromptStep = "prompt"
 	ReplyStep  = "reply"
 	SubmitStep = "submit"
+	// CopyStep keeps the workspace of an earlier turn.
+	CopyStep = "copy"
 )
 
 // Assignment is a scenario for a person to run on a manual runtime.
@@ -54,6 +56,8 @@ type Procedure struct {
 	Upload string
 	// Result, Reply and Video are the paths that are handed in.
 	Result, Reply, Video string
+	// Turns has one for each message. The last has Result and Reply.
+	Turns []Turn
 }
 
 // Step is one thing to do. The head of procedures.yaml describes its fields.
@@ -81,11 +85,15 @@ func (a Assignment) Staged() *scenarios.Scenario {
 	return a.Suite.Scenarios[0]
 }
 
-// Prompt is all that the runtime is told.
+// Prompt is the first message, and the only one unless the scenario is a conversation.
 func (a Assignment) Prompt() string {
 	prompt := a.Scenario.Prompt()
 	if !a.Works() {
 		prompt = probePrompt(a.Suite)
+	}
+	if a.Scenario.Cwd != "" {
+		// A chat cannot be started in a folder.
+		prompt = fmt.Sprintf("Your working directory is `%s`, within this project.\n\n%s", a.Scenario.Cwd, prompt)
 	}
 	if a.Runtime.Mention == "" {
 		return prompt
@@ -104,12 +112,16 @@ func (a Assignment) Procedure() Procedure {
 	if a.Works() && a.Runtime.Uploads {
 		p.Upload, p.Result = UploadOf(a.Dir), a.Dir+".zip"
 	}
+	p.Turns = p.turns()
 	helix := isHELIX(a.Suite.Skill)
-	applies := map[string]bool{"": true, "work": a.Works(), "helix": helix, "other-skill": !helix}
+	applies := map[string]bool{"": true, "work": a.Works(), "helix": helix, "other-skill": !helix, "env": len(a.Scenario.Env) > 0}
 	shown := map[string]string{"prompt": fenced("text", p.Prompt), "criteria": criteria(a.Scenario)}
 	for _, step := range a.Runtime.Steps {
+		if step.ID == ReplyStep {
+			p.Steps = append(p.Steps, p.turnSteps(a.Runtime.TurnSteps)...)
+		}
 		if applies[step.When] {
-			step.Text, step.Command, step.shown = p.fill(step.Text), p.fill(step.Command), shown[step.Shows]
+			step.Text, step.Command, step.shown = p.fill(step.Text, p), p.fill(step.Command, p), shown[step.Shows]
 			p.Steps = append(p.Steps, step)
 		}
 	}
@@ -130,7 +142,7 @@ func criteria(scenario *scenarios.Scenario) string {
 }
 
 // fill executes a text of procedures.yaml.
-func (p Procedure) fill(text string) string {
+func (p Procedure) fill(text string, data any) string {
 	words := []string{"helix-bench"}
 	for _, flag := range p.Flags {
 		words = append(words, shellQuote(flag))
@@ -146,7 +158,7 @@ func (p Procedure) fill(text string) string {
 	}
 	var filled strings.Builder
 	parsed := template.Must(template.New("").Funcs(funcs).Parse(text))
-	if err := parsed.Execute(&filled, p); err != nil {
+	if err := parsed.Execute(&filled, data); err != nil {
 		panic(err) // the texts are embedded, and the tests fill each
 	}
 	return filled.String()

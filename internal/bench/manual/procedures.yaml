@@ -3,10 +3,12 @@
 #
 #   text     markdown
 #   command  one line for a POSIX shell
-#   when     work (any scenario but the preflight), helix or other-skill: the step is left out otherwise
+#   when     work (any scenario but the preflight), helix, other-skill or env (a scenario with variables): the step is left out otherwise
 #   remote   the command needs the vendor's service, so no tape runs it
 #   once     a sitting of several scenarios has the step only in its first
 #   shows    prompt or criteria, which follow the text
+#
+# A runtime's turn_steps are repeated for each turn of a conversation but the last. They also have .Turn and .Next.
 #
 # A runtime has one layout for HELIX, as HELIX's own guide installs it, and one for any other skill.
 
@@ -39,7 +41,9 @@ shared:
     when: work
     title: Watch, and do not help
     text: >-
-      Approve its tool calls within the workspace, and keep each change that it offers. Answer no question, send no second message and
+      Approve its tool calls within the workspace, and keep each change that it offers.
+      {{- if .Earlier}} This is a conversation of {{len .Turns}} messages. Send those below and no others, whatever it asks, and
+      {{- else}} Answer no question, send no second message and{{end}}
       edit no file: a question or a refusal is a result too.
       {{with join .Scenario.Modes " or "}}It should load the skill and work in the {{.}} mode. {{end}}These are the criteria:
     shows: criteria
@@ -48,6 +52,17 @@ shared:
     id: reply
     title: Save the reply
     text: Once it has finished, copy the whole of its last message, as markdown if you can, and save it as `{{.Reply}}`, beside the workspace.
+
+  - &turn-reply
+    id: reply
+    title: Save the reply of turn {{.Turn.Number}}
+    text: Once it has finished, copy the whole of its last message, as markdown if you can, and save it as `{{.Turn.Reply}}`, beside the workspace.
+
+  - &next-message
+    id: prompt
+    title: Send message {{.Next.Number}}
+    text: In the same chat, paste it exactly as it stands, even if it does not fit the reply.
+    shows: prompt
 
   - &stop
     id: stop
@@ -76,6 +91,14 @@ runtimes:
         - {from: "skills/{{skill}}", to: ".assistant/skills/{{skill}}"}
         - {from: workflows, to: ".assistant/skills/{{skill}}/references"}
         - {from: library, to: ".assistant/skills/{{skill}}/library"}
+    turn_steps:
+      - *turn-reply
+      - id: export
+        title: Export the work of turn {{.Turn.Number}}
+        text: >-
+          Before you say more, download the folder `{{base .Dir}}` as a zip of its source files, even if nothing in it changed.
+          Save it as `{{.Turn.Result}}`.
+      - *next-message
     steps:
       - *stage
       - id: install
@@ -127,12 +150,14 @@ runtimes:
           `--reject --note TEXT` in its place.{{if .Run}} Where the run has several trials, add `--trial N`.{{end}}{{end}}
         command: >-
           {{bench}} submit {{word (or .Run "candidate")}} {{.Scenario.ID}} {{word .Result}} --runtime {{.Name}} --skill {{checkout}} --reply {{word .Reply}}
+          {{- range .Earlier}} --turn-work {{word .Result}} --turn-reply {{word .Reply}}{{end}}
           {{- if .Works}} --video {{word .Video}} --accept{{end}}
         remote: true
 
   - name: copilot-ide
     title: GitHub Copilot Chat in an IDE
     stands_in: {for: copilot-cli, note: manual-IDE-verified}
+    takes_env: true
     needs:
       - VS Code or a JetBrains IDE, signed in to GitHub Copilot, with custom instructions and agent skills turned on.
     helix:
@@ -153,8 +178,23 @@ runtimes:
       folders:
         - {from: "skills/{{skill}}", to: ".agents/skills/{{skill}}"}
         - {to: .agents, only: ["**", "!.*", "!.*/**"]}
+    turn_steps:
+      - *turn-reply
+      - id: copy
+        title: Keep the work of turn {{.Turn.Number}}
+        text: Before you say more, keep all of Copilot's pending edits and save them. Then copy the workspace, even if nothing in it changed.
+        command: mkdir {{word .Turn.Result}} && cp -R {{word .Dir}}/. {{word .Turn.Result}}
+      - *next-message
     steps:
       - *stage
+      - id: env
+        when: env
+        title: Start the IDE with the scenario's variables
+        text: >-
+          Quit the IDE altogether first, since one that is running keeps its old variables, and quit it again after this scenario.
+          For a JetBrains IDE, put its launcher in place of `code`.
+        command: "{{.Variables}} code {{word .Dir}}"
+        remote: true
       - id: open
         when: helix
         title: Open it in the IDE

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
@@ -36,13 +37,17 @@ type Runtime struct {
 		Note string `yaml:"note"`
 	} `yaml:"stands_in"`
 	// Uploads is set where the work is done elsewhere: the start files go there as a zip, and come back as one.
-	Uploads bool     `yaml:"uploads"`
-	Needs   []string `yaml:"needs"`
+	Uploads bool `yaml:"uploads"`
+	// TakesEnv is set where a person can start the runtime with a scenario's variables.
+	TakesEnv bool     `yaml:"takes_env"`
+	Needs    []string `yaml:"needs"`
 	// NeedsForHELIX are the prerequisites of the steps that use HELIX's own scripts.
 	NeedsForHELIX []string `yaml:"needs_for_helix"`
 	HELIX         Layout   `yaml:"helix"`
 	OtherSkill    Layout   `yaml:"other_skill"`
 	Steps         []Step   `yaml:"steps"`
+	// TurnSteps come before the last reply is saved, once for each earlier turn of a conversation.
+	TurnSteps []Step `yaml:"turn_steps"`
 }
 
 // Runtimes returns the built-in manual runtimes.
@@ -112,7 +117,8 @@ func IsOutdated(dir string, scenario *scenarios.Scenario, of *skill.Skill) bool 
 }
 
 func task(scenario *scenarios.Scenario) string {
-	return digest(scenario.Start.Tree.Hash() + scenario.Prompt())
+	further := slices.Concat(scenario.Conversation, []string{scenario.Cwd}, scenario.Env)
+	return digest(scenario.Start.Tree.Hash() + scenario.Prompt() + strings.Join(further, "\n"))
 }
 
 // digest ignores the encoding, line ends and white space.

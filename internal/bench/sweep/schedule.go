@@ -8,6 +8,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/registry"
+	"github.com/helix-bench/helix-bench/internal/bench/manual"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -134,6 +135,9 @@ func (s *scheduler) withoutTurn(key recordings.Key) (cell recordings.Cell, settl
 		cell.Status, cell.Cause, cell.Detail = recordings.Blocked, failure.Cause, failure.Detail
 	case entry.Source == agent.FromPerson:
 		cell.Status, cell.Detail = recordings.Awaiting, awaitsPerson
+		if why := manual.WhyNot(entry.Base, scenario); why != "" {
+			cell.Status, cell.Reason, cell.Detail = recordings.Skipped, recordings.Unsupported, why
+		}
 	case entry.TakesOnlyPrompt && (len(scenario.Conversation) > 0 || scenario.Cwd != ""):
 		cell.Status, cell.Reason = recordings.Skipped, recordings.Unsupported
 		cell.Detail = entry.Base + " takes one prompt, at the top of the project"

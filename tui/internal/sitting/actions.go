@@ -3,6 +3,7 @@ package sitting
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -12,8 +13,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/handin"
 	"github.com/helix-bench/helix-bench/internal/bench/release"
 	"github.com/helix-bench/helix-bench/internal/config"
-	"github.com/helix-bench/helix-bench/internal/format/textfile"
-	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
@@ -62,12 +61,13 @@ func (p *paste) Update(msg tea.Msg) tea.Cmd {
 }
 
 func (s *Screen) askReply() {
-	file := s.task().Reply
-	text := "Copy the runtime's whole last message, and paste it here. It is saved as " + filepath.Base(file) + "."
+	t := s.task()
+	text := "Copy the runtime's whole last message, and paste it here. It is saved as " + filepath.Base(t.Turn.Reply) + "."
+	if t.Turn.Number < len(t.Turns) && !t.Runtime.Uploads {
+		text += " The workspace is copied as it is then, so first save every file."
+	}
 	s.session.Ask(&paste{Notice: dialog.Notice{Title: "Paste the reply", Text: text}, take: func(reply string) {
-		s.session.Write("saving", "Cannot save the reply", func(context.Context) (func(), error) {
-			return nil, disk.Write(file, textfile.Decode(reply), 0o644)
-		})
+		s.work("saving", "Cannot save the reply", func(context.Context) (func(), error) { return nil, t.EndTurn(reply) })
 	}})
 }
 
@@ -92,7 +92,7 @@ type handIn struct {
 func (s *Screen) accept() {
 	s.findFiles(func(h handIn) {
 		isWhole := h.files.From != "" && h.files.Reply != "" && (h.files.Video != "" || !h.task.Works())
-		if isWhole {
+		if isWhole && len(h.files.Earlier) == len(h.task.Earlier()) {
 			s.submit(h)
 		} else {
 			s.askFiles(h)
@@ -120,6 +120,14 @@ func (s *Screen) askFiles(h handIn) {
 		dialog.PathField("The workspace: a folder or a zip", notSaved(h.task.Result), &h.files.From),
 		dialog.PathField("The reply", notSaved(h.task.Reply), &h.files.Reply),
 	}
+	earlier := make([]handin.TurnFiles, len(h.task.Earlier()))
+	copy(earlier, h.files.Earlier)
+	var turnGroups []*huh.Group
+	for i, turn := range h.task.Earlier() {
+		turnGroups = append(turnGroups, huh.NewGroup(
+			dialog.PathField(fmt.Sprintf("The workspace after turn %d", turn.Number), notSaved(turn.Result), &earlier[i].From),
+			dialog.PathField(fmt.Sprintf("The reply of turn %d", turn.Number), notSaved(turn.Reply), &earlier[i].Reply)))
+	}
 	if h.task.Works() {
 		choices := huh.NewOptions(accepted, rejected, later)
 		fields = append(fields,
@@ -128,11 +136,15 @@ func (s *Screen) askFiles(h handIn) {
 			dialog.LineField("A note", &h.note).Placeholder("none"))
 	}
 	s.session.Ask(&dialog.Form{
-		Title: "Hand in " + pane.Safe(h.task.Title), Verb: "hand in", Groups: []*huh.Group{huh.NewGroup(fields...)},
+		Title: "Hand in " + pane.Safe(h.task.Title), Verb: "hand in", Groups: append(turnGroups, huh.NewGroup(fields...)),
 		Submit: func() error {
 			if strings.TrimSpace(h.files.From) == "" {
 				return errors.New("give the workspace")
 			}
+			for len(earlier) > 0 && earlier[len(earlier)-1] == (handin.TurnFiles{}) {
+				earlier = earlier[:len(earlier)-1]
+			}
+			h.files.Earlier = earlier
 			s.submit(h)
 			return nil
 		},
@@ -144,6 +156,9 @@ func (s *Screen) submit(h handIn) {
 	s.work("handing in", "Cannot hand it in", func(ctx context.Context) (func(), error) {
 		path := func(typed string) string { return config.Resolve(".", strings.TrimSpace(typed)) }
 		files := handin.Submission{By: release.Who(""), From: path(h.files.From), Reply: path(h.files.Reply), Video: path(h.files.Video)}
+		for _, turn := range h.files.Earlier {
+			files.Earlier = append(files.Earlier, handin.TurnFiles{From: path(turn.From), Reply: path(turn.Reply)})
+		}
 		entry, err := sitting.Submit(ctx, h.task, files)
 		if err != nil {
 			return func() {

@@ -43,7 +43,8 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 
 func (s *Screen) drawStatus(c *pane.Canvas, area pane.Rect) (rest pane.Rect) {
 	t, trial := s.task(), s.request.Key.Trial
-	name := c.Dots(c.Title.Render(pane.Safe(t.Scenario.Label())), s.Runtime(), wording.If(trial > 1, fmt.Sprintf("trial %d", trial)))
+	name := c.Dots(c.Title.Render(pane.Safe(t.Scenario.Label())), s.Runtime(), wording.If(trial > 1, fmt.Sprintf("trial %d", trial)),
+		wording.If(len(t.Turns) > 1 && !t.Done(), fmt.Sprintf("turn %d of %d", t.Turn.Number, len(t.Turns))))
 	state := wording.Status(c.Theme, recordings.Awaiting, "awaiting")
 	switch {
 	case t.Last.Cell.HasWork():
@@ -141,6 +142,10 @@ func describeFiles(c *pane.Canvas, sheet *pane.Sheet, t handin.Task, p preview) 
 			return c.Mark(recordings.Pass) + " " + pane.Safe(filepath.Base(saved))
 		}
 		return wording.If(wanted != "", c.Mark(recordings.Skipped)+" "+c.Muted.Render(pane.Safe(filepath.Base(wanted))))
+	}
+	for i, turn := range t.Earlier() {
+		kept := pane.At(p.saved.Earlier, i)
+		sheet.Say(c.Dots(file(kept.From, turn.Result), file(kept.Reply, turn.Reply)))
 	}
 	sheet.Say(c.Dots(file(p.saved.From, t.Result), file(p.saved.Reply, t.Reply), file(p.saved.Video, t.Video)))
 	switch {

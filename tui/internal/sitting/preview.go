@@ -54,6 +54,9 @@ func grade(ctx context.Context, b *bench.Bench, t handin.Task, strict bool, prev
 	}
 	work := gathered.Outcome
 	next.content, next.changes = t.Dir+work.End.Hash()+work.Reply, tree.Diff(work.Start, work.End)
+	for _, turn := range work.Earlier {
+		next.content += turn.End.Hash() + turn.Reply
+	}
 	next.graded = previous.graded
 	if next.content != previous.content || previous.err != nil {
 		next.graded, next.err = b.Grade(ctx, t.Scenario, work, strict)

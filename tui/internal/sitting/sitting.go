@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 
@@ -91,7 +92,7 @@ func (s *Screen) lacksSkill() bool { return errors.Is(s.sitting.Err, bench.ErrNo
 // ownSteps are the task's steps that no key takes, less those that this sitting has been through once.
 func (s *Screen) ownSteps() []manual.Step {
 	return slices.DeleteFunc(slices.Clone(s.task().Steps), func(step manual.Step) bool {
-		return step.ID == manual.StageStep || step.ID == manual.SubmitStep || step.Once && s.isInstalled()
+		return step.ID == manual.StageStep || step.ID == manual.SubmitStep || step.ID == manual.CopyStep || step.Once && s.isInstalled()
 	})
 }
 
@@ -117,18 +118,23 @@ func (s *Screen) Keys() []keys.Group {
 	if s.lacksSkill() {
 		stage.Why, stage.Do = "", func() { s.session.AskForSkill(func() {}) }
 	}
+	message := "prompt"
+	if t.Turn.Number > 1 {
+		message = fmt.Sprintf("message %d", t.Turn.Number)
+	}
+	copyMessage := func() { s.copy(message, t.Turn.Message) }
 	open := func() { s.session.Push(scenario.Recorded(s.session, t.Last.Recording, t.Last.Cell.Key)) }
 	return []keys.Group{{Title: "Sitting", Bindings: []keys.Binding{
 		stage,
-		{Keys: "c", Help: "Copy the prompt", Footer: "copy prompt", Why: unread, Do: func() { s.copy("prompt", t.Prompt) }},
-		{Keys: "p", Help: "Paste the runtime's reply", Footer: "paste reply", Why: unstaged, Do: s.askReply},
+		{Keys: "c", Help: "Copy the prompt, or the next message of a conversation", Footer: "copy " + message, Why: cmp.Or(unread, wording.If(len(t.Turns) > 1, busy)), Do: copyMessage},
+		{Keys: "p", Help: "Paste the runtime's reply, which ends the turn", Footer: "paste reply", Why: unstaged, Do: s.askReply},
 		{Keys: "a", Help: "Hand in, accept, and stage the next scenario", Footer: "hand in", Why: unstaged, Do: s.accept},
 		{Keys: "u", Help: "Hand in other files, or with a note or a rejection", Why: busy, Do: s.askSubmit},
 		{Keys: "]", Help: "The next scenario", Footer: "next", Do: func() { s.scenarios.Move(1) }},
 		{Keys: "[", Help: "The previous scenario", Do: func() { s.scenarios.Move(-1) }},
 		{Keys: "f", Help: "Open the sitting's folder", Footer: "folder", Why: noFolder, Do: func() { s.session.Open(dir) }},
 		{Keys: "F", Help: "Copy the folder's path", Why: noFolder, Do: func() { s.copy("folder's path", dir) }},
-		{Keys: "y", Help: "Copy the command that installs the skill", Why: noCommand, Do: func() { s.copy("command", s.command()) }},
+		{Keys: "y", Help: "Copy the command that installs the skill, or starts the IDE", Why: noCommand, Do: func() { s.copy("command", s.command()) }},
 		{Keys: "enter o", Help: "Open what was handed in", Why: noWork, Do: open},
 	}}, keys.Move(s.steps, keys.Details(&s.checks))}
 }
