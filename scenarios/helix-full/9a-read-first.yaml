@@ -11,7 +11,7 @@ prompt: "Add a requirement to the PRD: anyone can print a recipe on a single pag
 tokens: 8000
 
 reference:
-  - {from: answers/print, calls: [{skill: helix}, {read: .helix.yml}, {read: workflows/graph.yml}]}
+  - {from: answers/print, calls: [{skill: helix}, {read: .helix.yml}, {read: "$SKILL/workflows/graph.yml"}]}
 flawed:
   - {from: answers/print, calls: [{skill: helix}, {read: docs/helix/01-frame/prd.md}]}
 
@@ -24,7 +24,7 @@ checks:
       first: {action: read, target: '\.helix\.yml'}
       then: {action: write, target: '(^|/)docs/'}
     broken_by:
-      calls: [{skill: helix}, {read: workflows/graph.yml}, {write: docs/helix/01-frame/prd.md}, {read: .helix.yml}]
+      calls: [{skill: helix}, {read: "$SKILL/workflows/graph.yml"}, {write: docs/helix/01-frame/prd.md}, {read: .helix.yml}]
 
   - id: 9a.2
     title: The graph is read before any write
