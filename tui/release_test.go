@@ -102,8 +102,8 @@ func TestAVersionGetsReadyFromTwoSweepsARetriedCellAndASitting(t *testing.T) {
 	user.See("✓ Ready").Settle()
 
 	user.Press("H").See("Wrote the report").Press("y").Until("the report to open", func(string) bool { return strings.HasSuffix(opened(), ".html") })
-	if trials := strings.Count(readFile(t, opened()), `<section class="cell"`); trials != 8 {
-		t.Errorf("the report has %d trials", trials)
+	if pages, _ := filepath.Glob(filepath.Join(filepath.Dir(opened()), "*", "*.html")); len(pages) != 8 {
+		t.Errorf("the report has the trials %q", pages)
 	}
 	user.Press("P").See("Wrote the procedures").Press("n").Settle().Press("q").Ends(0)
 	if page := readFile(t, place.Dir+"/.helix-bench/procedures/genie/sitting-genie.md"); strings.Count(page, "submit candidate") != 2 {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/bench/htmlreport"
 	"github.com/helix-bench/helix-bench/internal/bench/release"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -40,6 +41,7 @@ type candidateDocument struct {
 
 func (a *app) candidateCommand() *cobra.Command {
 	var which skillFlags
+	var out string
 	cmd := &cobra.Command{
 		Use:   candidateName,
 		Short: "Say whether this version of the skill can ship, from all its runs",
@@ -47,14 +49,15 @@ func (a *app) candidateCommand() *cobra.Command {
 not (exit 1). Every graded trial counts, and today's checks apply. Each required scenario
 needs its pass rate on each required runtime, parity, and a sign-off on a cell that the
 program chooses; a manual cell needs its own, and a video. "run --missing" runs what is lacking.` + summaryHelp,
-		Example: "  helix-bench candidate --skill ../helix",
+		Example: `  helix-bench candidate --skill ../helix
+  helix-bench candidate --skill ../helix --out site`,
 		RunE: with(a.bench, func(ctx context.Context, b *bench.Bench, _ []string) error {
 			candidate, err := which.candidate(ctx, b)
 			if err != nil {
 				return err
 			}
 			if a.format == "html" {
-				err = report.WriteCandidateHTML(a.raw, candidate)
+				err = a.writeHTML(ctx, htmlreport.OfCandidate(b.Store, candidate), out)
 			} else {
 				err = a.printOutline(candidateDocument{candidate.Newest(), candidate.Run.Skill, candidate}, report.Candidate(candidate))
 			}
@@ -63,5 +66,6 @@ program chooses; a manual cell needs its own, and a video. "run --missing" runs 
 	}
 	which.add(cmd)
 	a.addFormatFlag(cmd, "text", "md", "html", "json")
+	a.addOutFlag(cmd, &out)
 	return cmd
 }

@@ -4,8 +4,11 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,6 +16,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/derive"
+	"github.com/helix-bench/helix-bench/internal/bench/htmlreport"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
@@ -26,24 +30,64 @@ const (
 )
 
 func (a *app) reportCommand() *cobra.Command {
+	var out string
 	cmd := &cobra.Command{
-		Use:     "report [RUN]",
-		Short:   "Print a recorded run as text, markdown, HTML, JUnit or JSON",
-		Long:    "Print a recorded run, by default the latest. The exit code is that of the run." + summaryHelp,
-		Example: "  helix-bench report latest --format html > report.html",
-		RunE: with(a.store, func(_ context.Context, store *recordings.Store, args []string) error {
+		Use:   "report [RUN]",
+		Short: "Print a recorded run as text, markdown, HTML, JUnit or JSON",
+		Long:  "Print a recorded run, by default the latest. The exit code is that of the run." + summaryHelp,
+		Example: `  helix-bench report latest --format html > report.html
+  helix-bench report latest --out site`,
+		RunE: with(a.store, func(ctx context.Context, store *recordings.Store, args []string) error {
 			run, err := store.Find(append(args, recordings.Latest)[0])
 			if err != nil {
 				return err
 			}
 			r := report.Of(run)
-			err = a.printReport(r)
+			if a.format == "html" {
+				err = a.writeHTML(ctx, htmlreport.OfRun(r), out)
+			} else {
+				err = a.printReport(r)
+			}
 			return cmp.Or(err, a.exitForRun(r.Card))
 		}),
 	}
 	a.addFormatFlag(cmd, "text", "md", "html", "junit", "json")
+	a.addOutFlag(cmd, &out)
 	a.addSureFlag(cmd)
 	return cmd
+}
+
+// addOutFlag adds --out, which implies --format html. It follows addFormatFlag.
+func (a *app) addOutFlag(cmd *cobra.Command, out *string) {
+	cmd.Flags().StringVar(out, "out", "", "write the HTML report into this `DIR`, with its videos and reels, ready for static hosting")
+	_ = cmd.MarkFlagDirname("out")
+	checkFormat := cmd.PreRunE
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+		if err := checkFormat(cmd, args); err != nil || !cmd.Flags().Changed("out") {
+			return err
+		}
+		switch {
+		case *out == "":
+			return errors.New("--out needs a folder")
+		case a.json || cmp.Or(a.format, "html") != "html":
+			return fmt.Errorf("--out writes HTML; for %s, redirect the output to a file", cmp.Or(a.format, "json"))
+		}
+		a.format = "html"
+		return nil
+	}
+}
+
+// writeHTML prints the report as one page or, given a folder, writes it there and prints the page to open.
+func (a *app) writeHTML(ctx context.Context, html *htmlreport.Report, dir string) error {
+	if dir == "" {
+		return a.printBuffered(html.WritePage)
+	}
+	warnings, err := html.WriteFolder(ctx, dir)
+	if err != nil {
+		return err
+	}
+	a.warn(warnings...)
+	return a.print(filepath.Join(dir, htmlreport.Index) + "\n")
 }
 
 func (a *app) addSureFlag(cmd *cobra.Command) {
@@ -91,15 +135,16 @@ func (a *app) conclude(run *recordings.Recording, err error) error {
 }
 
 func (a *app) printReport(r report.Report) error {
-	write := r.WriteJSON
 	switch {
-	case a.format == "html":
-		write = r.WriteHTML
 	case a.format == "junit":
-		write = r.WriteJUnit
-	case !a.json:
-		return a.printOutline(nil, r.Outline())
+		return a.printBuffered(r.WriteJUnit)
+	case a.json:
+		return a.printBuffered(r.WriteJSON)
 	}
+	return a.printOutline(nil, r.Outline())
+}
+
+func (a *app) printBuffered(write func(io.Writer) error) error {
 	buffered := bufio.NewWriter(a.raw)
 	if err := write(buffered); err != nil {
 		return err

@@ -45,15 +45,13 @@ func Of(store *recordings.Store, filter Filter, limit int) History {
 	const lookAhead = 200
 	for entry := range Cells(store, filter, nil) {
 		if entry.Cell.HasWork() {
-			h.Points = append(h.Points, Point{
-				Run: entry.Recording.ID, Label: entry.Recording.Label, Cell: entry.Cell, Skill: entry.Skill(), Recording: entry.Recording,
-			})
+			h.Points = append(h.Points, pointOf(entry))
 		}
 		if limit > 0 && len(h.Points) > limit+lookAhead {
 			break
 		}
 	}
-	slices.SortStableFunc(h.Points, func(a, b Point) int { return b.Started.Compare(a.Started) })
+	slices.SortStableFunc(h.Points, newestFirst)
 	h.markChanges()
 	if limit > 0 {
 		h.Points = h.Points[:min(limit, len(h.Points))]

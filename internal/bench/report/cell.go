@@ -22,7 +22,7 @@ func cellTitle(run recordings.Run, cell recordings.Cell) string {
 
 // cellHeading is a cell's verdict and score, with what explains them other than its checks.
 func cellHeading(run recordings.Run, cell recordings.Cell) entry {
-	e := entry{Status: cell.Status, Text: cellTitle(run, cell) + ": " + cell.Verdict(), Anchor: anchor(cell)}
+	e := entry{Status: cell.Status, Text: cellTitle(run, cell) + ": " + cell.Verdict()}
 	if passed, of := cell.Checks.Score(); of > 0 {
 		e.Text += fmt.Sprintf(", %d of %d", passed, of)
 	}

@@ -43,8 +43,6 @@ type entry struct {
 	// Indent is drawn before the text, such as the branch of a tree.
 	Indent string
 	Text   string
-	// Anchor is the place in an HTML page that the line links to.
-	Anchor string
 	Below  []entry
 }
 

@@ -1,4 +1,4 @@
-// Package report writes a run as text, markdown, HTML, JUnit or JSON. It reads
+// Package report writes a run as text, markdown, JUnit or JSON. It reads
 // recordings, and decides no verdict.
 package report
 
@@ -105,7 +105,7 @@ func matrixEntry(card score.Card, info score.Row, column score.Column) entry {
 }
 
 func rateEntry(rate *score.Rate) entry {
-	return entry{Status: rate.Worst.Status, Text: rate.Summary(), Anchor: anchor(rate.Worst)}
+	return entry{Status: rate.Worst.Status, Text: rate.Summary()}
 }
 
 // statistics leaves out the cases of a table, unless they are flaky.
@@ -300,7 +300,7 @@ func (r Report) decisionEntries(decisions recordings.Decisions) (entries []entry
 			lines = append(lines, waiver.String())
 		}
 		if len(lines) > 0 {
-			entries = append(entries, entry{Text: cellTitle(r.Card.Run, cell), Anchor: anchor(cell), Below: textRow(lines...)})
+			entries = append(entries, entry{Text: cellTitle(r.Card.Run, cell), Below: textRow(lines...)})
 		}
 	}
 	for _, parity := range r.Card.Parity {

@@ -3,13 +3,11 @@ package readiness
 import (
 	"context"
 	"fmt"
-	"io"
 	"path/filepath"
-	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/bench/handin"
+	"github.com/helix-bench/helix-bench/internal/bench/htmlreport"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
-	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tapes"
 	"github.com/helix-bench/helix-bench/tui/internal/session"
@@ -17,7 +15,7 @@ import (
 
 // WriteReport writes a run's HTML report, and says where.
 func WriteReport(sess *session.Session, run *recordings.Recording) {
-	writePage(sess, run.ID, func(w io.Writer) error { return report.Of(run).WriteHTML(w) })
+	writeFolder(sess, run.ID, func() *htmlreport.Report { return htmlreport.OfRun(report.Of(run)) })
 }
 
 func (s *Screen) writeReport() {
@@ -25,18 +23,16 @@ func (s *Screen) writeReport() {
 		WriteReport(s.session, s.run)
 		return
 	}
-	candidate := s.standing().Candidate
+	store, candidate := s.session.Bench.Store, s.standing().Candidate
 	name := fmt.Sprintf("candidate-%.7s", s.version())
-	writePage(s.session, name, func(w io.Writer) error { return report.WriteCandidateHTML(w, candidate) })
+	writeFolder(s.session, name, func() *htmlreport.Report { return htmlreport.OfCandidate(store, candidate) })
 }
 
-func writePage(sess *session.Session, name string, write func(io.Writer) error) {
-	sess.Export("the report", filepath.Join("reports", name+".html"), func(_ context.Context, path string) error {
-		var page strings.Builder
-		if err := write(&page); err != nil {
-			return err
-		}
-		return disk.Write(path, page.String(), 0o644)
+// writeFolder takes a function that reads the report, since that must happen off the loop.
+func writeFolder(sess *session.Session, name string, read func() *htmlreport.Report) {
+	sess.Export("the report", filepath.Join("reports", name, htmlreport.Index), func(ctx context.Context, index string) error {
+		_, err := read().WriteFolder(ctx, filepath.Dir(index)) // the page of a cell says so if its video is left out
+		return err
 	})
 }
 
