@@ -48,7 +48,7 @@ input; 3 something could not be judged, or nothing ran; 130 interrupted.`,
 	group(root, "Checks that cost nothing", a.lintCommand(), a.doctorCommand(), a.coverageCommand())
 	group(root, "QA loop", a.qaCommand())
 	group(root, "TDD checkpoints", a.storyCommand(), a.mcpCommand(), a.serveCommand())
-	group(root, "Other skills", a.initCommand(), a.schemaCommand())
+	group(root, "Other skills", a.initCommand(), a.importCommand(), a.schemaCommand())
 	for _, shortcut := range []*cobra.Command{a.pruneCommand(), a.replayCommand()} {
 		shortcut.Hidden = true // the help lists them under runs
 		root.AddCommand(shortcut)

@@ -1,0 +1,126 @@
+package evals
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
+	"github.com/helix-bench/helix-bench/scenarios"
+)
+
+// NotesFile is where the suite keeps the notes.
+const NotesFile = "import-notes.txt"
+
+const fixtureFolder = "fixture"
+
+// ignored is what runtimes leave in a workspace.
+func ignored() tree.Globs {
+	return tree.Globs{".agents", ".claude", ".codex", ".copilot", ".grok", ".opencode", ".ddx", ".assistant", ".databricks", ".github/skills", "**/.DS_Store"}
+}
+
+// skillSpec keeps the cases, which hold their answers, from the agent.
+func (im *importer) skillSpec() skill.Spec {
+	spec := skill.Spec{Name: im.skill, Files: tree.Globs{"**", "!**/node_modules/**", "!evals/**", "!skills/*/evals/**"}}
+	s := im.source
+	top, prefix := s.root, ""
+	switch {
+	case s.skills[im.skill] == s.root && s.isInCheckout():
+		top = filepath.Join(s.root, "..", "..")
+	case s.skills[im.skill] == s.root:
+		prefix = path.Dir(spec.Entry())
+	}
+	hidden := []string{s.evalDir(), im.Out}
+	for _, imported := range im.scenarios {
+		hidden = append(hidden, filepath.Join(s.root, imported.origin))
+	}
+	for _, name := range hidden {
+		relative, inside := within(top, name)
+		relative = path.Join(prefix, relative)
+		holdsSkill := strings.HasPrefix(spec.Entry(), relative+"/") || relative == "."
+		if inside && !holdsSkill && spec.Files.Match(relative+"/any") {
+			spec.Files = append(spec.Files, "!"+escapeGlob(relative, "*?")+"/**")
+		}
+	}
+	return spec
+}
+
+// noteSkill says when there is no skill to run the cases with.
+func (im *importer) noteSkill(ctx context.Context, spec skill.Spec) {
+	dir := im.source.skills[im.skill]
+	if dir == "" {
+		im.note(at(im.source.root), Changed, "no SKILL.md was found, so the skill is taken to be %q; --skill-name chooses", im.skill)
+		return
+	}
+	if _, err := skill.Load(ctx, dir, spec); err != nil {
+		im.note(at(dir, skillFile), Changed, "the skill does not load: %v", err)
+	}
+}
+
+func (im *importer) write(ctx context.Context) (Result, error) {
+	result := Result{Dir: im.Out, Skill: im.skill, SkillDir: im.source.skills[im.skill]}
+	var suite struct {
+		Name    string `yaml:"name"`
+		Fixture string `yaml:"fixture,omitempty"`
+		Skill   struct {
+			Files tree.Globs `yaml:"files,flow"`
+		} `yaml:"skill"`
+		Ignore tree.Globs `yaml:"ignore,flow"`
+	}
+	spec := im.skillSpec()
+	im.noteSkill(ctx, spec)
+	suite.Name, suite.Skill.Files, suite.Ignore = im.skill, spec.Files, ignored()
+	var files []tree.File
+	for _, s := range im.scenarios {
+		own, err := s.files()
+		if err != nil {
+			return result, err
+		}
+		if len(own) > 1 {
+			suite.Fixture = fixtureFolder
+		}
+		files = append(files, own...)
+		result.count(s)
+	}
+	text, err := dump(suite)
+	if err != nil {
+		return result, err
+	}
+	files = append(files, tree.Text("suite.yaml", text))
+	result.Notes = im.sortedNotes()
+	result.LeftOut = len(slices.DeleteFunc(slices.Clone(result.Notes), func(note Note) bool { return note.Effect != LeftOut }))
+	if len(result.Notes) > 0 {
+		files = append(files, tree.Text(NotesFile, result.List()))
+	}
+	written := tree.New(files...)
+	if err := loads(written); err != nil {
+		return result, fmt.Errorf("%s: the suite made from it does not load: %w", im.Path, err)
+	}
+	return result, tree.Create(im.Out, tree.Diff(tree.Tree{}, written))
+}
+
+func (r *Result) count(s scenario) {
+	cases := max(len(s.rows), 1)
+	r.Cases += cases
+	r.Checks += cases * len(s.Checks)
+	r.Rubrics += len(slices.DeleteFunc(slices.Clone(s.Checks), func(c check) bool { return c.Kind != "rubric" }))
+}
+
+// loads tries a suite in a temporary folder.
+func loads(files tree.Tree) error {
+	dir, err := os.MkdirTemp("", "helix-bench-import-")
+	if err != nil {
+		return err
+	}
+	defer tree.Remove(dir)
+	if err := files.Write(dir); err != nil {
+		return err
+	}
+	_, err = scenarios.Load(dir)
+	return err
+}
