@@ -103,7 +103,7 @@ type check struct {
 	// Cited is the evidence that is shown, and More counts the rest.
 	Cited []citation
 	More  int
-	// Trials are those in which it came out so, where a square has several.
+	// Trials are those in which it came out so, where the finding is about several.
 	Trials []mark
 	// TurnLink leads to the work of the turn that it judges, if that is an earlier one and was recorded.
 	TurnLink link
@@ -151,7 +151,7 @@ func (r *Report) findingAbout(some []*trial, text string, choose func(verify.Res
 				brief.Deviations = nil
 				f.Checks = append(f.Checks, brief)
 			}
-			if len(r.siblings(t)) > 1 {
+			if len(some) > 1 {
 				f.Checks[at].Trials = append(f.Checks[at].Trials, t.checkMark(i))
 			}
 		}

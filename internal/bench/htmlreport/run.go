@@ -179,7 +179,7 @@ func (r *Report) unaidedFindings(card score.Card) (findings []finding) {
 	for _, unaided := range card.Unaided() {
 		f := r.findingOn(unaided.Scenario, unaided.Runtime, "")
 		if unaided.Passed > 0 {
-			f.Text = "the whole scenario, " + unaided.Share.String()
+			f.Text = "the whole scenario, " + unaided.String()
 		}
 		for _, criterion := range unaided.Criteria {
 			f.Lines = append(f.Lines, fmt.Sprintf("%s %s (%s)", criterion.ID, criterion.Title, criterion.Share))
