@@ -229,7 +229,8 @@ func (c Cell) Duration() time.Duration { return time.Duration(c.DurationMS) * ti
 
 // Verdict is the status in a few words: "pass", "fail (unsure)", "error: auth", "known-gap: tag".
 func (c Cell) Verdict() string {
-	if why := string(c.Cause) + string(c.Reason) + c.Tag; why != "" {
+	isUnseen := c.Reason == NothingApplies && c.Unsure
+	if why := string(c.Cause) + string(c.Reason) + c.Tag; why != "" && !isUnseen {
 		return string(c.Status) + ": " + why
 	}
 	if standing := c.Standing(); standing != "" {

@@ -11,6 +11,7 @@ import (
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/board"
 	"github.com/helix-bench/helix-bench/tui/internal/comparison"
+	"github.com/helix-bench/helix-bench/tui/internal/coverage"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/parity"
 	"github.com/helix-bench/helix-bench/tui/internal/scenario"
@@ -36,6 +37,7 @@ func screens(m model) []screen.Screen {
 		parity.New(m.session, nil, recordings.ScenarioInfo{}),
 		comparison.OfRuns(m.session, "", ""),
 		m.tabs[6].screens[0].(*board.Lanes).Card(),
+		coverage.New(m.session, nil),
 		sitting.New(m.session, nil, recordings.Key{}),
 		spotcheck.New(m.session, nil, recordings.Key{}),
 	)

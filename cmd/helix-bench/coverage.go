@@ -8,6 +8,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/coverage"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
+	"github.com/helix-bench/helix-bench/recordings"
 )
 
 func (a *app) coverageCommand() *cobra.Command {
@@ -24,18 +25,15 @@ RUN, also show which of the skill's files each runtime opened.`,
 			if err != nil {
 				return err
 			}
-			found := coverage.Of(b.Suite, checkout)
+			var run *recordings.Recording
 			if len(args) > 0 {
-				run, err := b.Store.Find(args[0])
-				if err == nil {
-					err = b.SameSuite(run.Run)
-				}
-				if err == nil {
-					found.Opened, err = coverage.OpenedIn(ctx, run, checkout)
-				}
-				if err != nil {
+				if run, err = b.Store.Find(args[0]); err != nil {
 					return err
 				}
+			}
+			found, err := coverage.OfRun(ctx, b, checkout, run)
+			if err != nil {
+				return err
 			}
 			return a.printOutline(found, report.Coverage(found))
 		}),

@@ -29,6 +29,7 @@ type listedScenario struct {
 	Title     string     `json:"title"`
 	Summary   string     `json:"summary"`
 	After     string     `json:"after,omitempty"`
+	Table     string     `json:"table,omitempty"`
 	Preflight bool       `json:"preflight"`
 	Last      *cellOfRun `json:"last"`
 }
@@ -45,7 +46,7 @@ func (a *app) listCommand() *cobra.Command {
 			last := b.LastResults(runtime)
 			document := listDocument{Suite: b.Suite.Name}
 			for _, s := range b.Suite.All() {
-				listed := listedScenario{ID: s.ID, Name: s.Name, Title: s.Title, Summary: s.Summary, After: s.After}
+				listed := listedScenario{ID: s.ID, Name: s.Name, Title: s.Title, Summary: s.Summary, After: s.After, Table: s.Table.ID}
 				listed.Preflight = s == b.Suite.Preflight
 				if entry, ok := last[s.ID]; ok {
 					listed.Last = &cellOfRun{entry.Recording.ID, entry.Cell}

@@ -10,6 +10,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/shellwrite"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -50,8 +51,20 @@ func (o Opened) Paths() (paths []string) {
 	return slices.Compact(paths)
 }
 
-// OpenedIn reads a run's tool calls. For a run that did not keep its skill, the paths are those of the one that is given.
-func OpenedIn(ctx context.Context, run *recordings.Recording, given *skill.Skill) (*Opened, error) {
+// OfRun is Of, with the files that a run opened unless it is nil.
+func OfRun(ctx context.Context, b *bench.Bench, of *skill.Skill, run *recordings.Recording) (found Coverage, err error) {
+	found = Of(b.Suite, of)
+	if run == nil {
+		return found, nil
+	}
+	if err = b.SameSuite(run.Run); err == nil {
+		found.Opened, err = openedIn(ctx, run, of)
+	}
+	return found, err
+}
+
+// openedIn reads a run's tool calls. For a run that did not keep its skill, the paths are those of the one that is given.
+func openedIn(ctx context.Context, run *recordings.Recording, given *skill.Skill) (*Opened, error) {
 	opened := &Opened{Run: run.ID, Skill: given.Version, Runtimes: []*Reader{}, NeverSeen: []string{}}
 	files := given.Tree
 	if kept, err := run.SkillFiles(); err == nil && run.Skill != nil {

@@ -111,14 +111,22 @@ func (r *Report) checkSuite(ctx context.Context, suite *scenarios.Suite) {
 	}
 	controls := suite.RunControls(ctx, capture.Missing)
 	r.add(Suite, suite.Name, Pass, "is valid; scenarios: %d, checks: %d, controls: %d", len(suite.Scenarios), checks, len(controls))
-	for _, scenario := range suite.Scenarios {
-		r.checkControls(scenario, controls)
+	byScenario := map[string][]scenarios.Control{}
+	for _, control := range controls {
+		byScenario[control.Scenario] = append(byScenario[control.Scenario], control)
+	}
+	folded, tables := suite.Folded()
+	for _, scenario := range folded.Scenarios {
+		if cases := tables[scenario.ID]; cases != nil {
+			r.checkTable(scenario, cases, byScenario)
+		} else {
+			r.checkControls(scenario, byScenario[scenario.ID])
+		}
 	}
 }
 
 func (r *Report) checkControls(scenario *scenarios.Scenario, controls []scenarios.Control) {
 	name, before := scenario.Label(), len(r.Items)
-	controls = slices.DeleteFunc(slices.Clone(controls), func(c scenarios.Control) bool { return c.Scenario != scenario.ID })
 	for _, control := range controls {
 		if control.Fault != "" {
 			r.add(Controls, name, Fail, "%s", control.Fault)

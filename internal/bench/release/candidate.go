@@ -113,8 +113,12 @@ func CandidateOf(ctx context.Context, b *bench.Bench, version recordings.SkillIn
 	if err := cmp.Or(c.poolDecisions(all), c.judgeUnreadableRuns(), ctx.Err()); err != nil {
 		return Candidate{}, err
 	}
-	for i, scenario := range c.Scenarios {
-		c.judgeScenario(i, scenario)
+	for i, row := range c.Rows() {
+		var readable []sorted
+		for _, info := range row.Scenarios() {
+			readable = append(readable, c.judgeScenario(info.ID)...)
+		}
+		c.judgeSample(i, readable)
 	}
 	c.judgeNewestPreflights(all)
 	c.noteUnfinished(all)

@@ -44,8 +44,8 @@ func otherRuntime(t trial, runtime registry.Entry) string {
 
 // unmet describes the advisory checks that a release requires, and that the cell fails.
 func (c *checker) unmet(cell recordings.Cell) (details []string) {
-	scenario, err := c.bench.Suite.Find(cell.Scenario)
-	if err != nil {
+	scenario := c.byID[cell.Scenario]
+	if scenario == nil {
 		return nil
 	}
 	for _, result := range cell.Checks {
@@ -66,7 +66,7 @@ func (c *checker) unfit(t trial) Finding {
 // standIn lets a person's passes count for a program that the suite knows to need further turns in a scenario.
 // It returns the manual runtime that stands in, if it passes.
 func (c *checker) standIn(scenario string, runtime registry.Entry, passes func(registry.Entry) bool) (registry.Entry, bool) {
-	if found, err := c.bench.Suite.Find(scenario); err != nil || found.Turns[runtime.Base] < 2 {
+	if c.byID[scenario].Turns[runtime.Base] < 2 {
 		return registry.Entry{}, false
 	}
 	for _, byHand := range manual.Runtimes() {

@@ -12,6 +12,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/scenarios"
 )
 
 // checker is what the check of a run and that of a candidate share.
@@ -20,6 +21,7 @@ type checker struct {
 	bench     *bench.Bench
 	required  []registry.Entry
 	decisions decisions
+	byID      map[string]*scenarios.Scenario
 	// trials are those with the skill.
 	trials map[recordings.Pair][]trial
 	// counted are the graded trials that count towards the release.
@@ -28,11 +30,15 @@ type checker struct {
 
 func newChecker(b *bench.Bench, run recordings.Run) (*checker, error) {
 	runtimes, runtimesErr := requiredRuntimes(b)
-	scenarios, scenariosErr := requiredScenarios(b)
+	ids, scenariosErr := requiredScenarios(b)
 	c := &checker{bench: b, required: runtimes, trials: map[recordings.Pair][]trial{}}
 	c.Check = Check{
-		Run: run, Scenarios: scenarios, Blockers: []Finding{}, KnownGaps: []Finding{}, Waivers: []Finding{},
+		Run: run, Scenarios: ids, Blockers: []Finding{}, KnownGaps: []Finding{}, Waivers: []Finding{},
 		StandIns: []Finding{}, Settled: []Finding{}, Notes: []string{},
+	}
+	c.byID = map[string]*scenarios.Scenario{}
+	for _, scenario := range b.Suite.All() {
+		c.byID[scenario.ID] = scenario
 	}
 	for _, runtime := range runtimes {
 		c.Runtimes = append(c.Runtimes, runtime.Name)
@@ -129,6 +135,9 @@ func (c *checker) finish(trials []trial) Check {
 		}
 	}
 	c.noteSharedVideos()
+	if len(c.NotAsked) == len(c.Scenarios)*len(c.Runtimes) {
+		c.block(Finding{Kind: NotRun, Text: "no required runtime can take any required scenario"})
+	}
 	c.Ready = len(c.Blockers) == 0
 	return c.Check
 }
@@ -180,7 +189,7 @@ func requiredRuntimes(b *bench.Bench) (entries []registry.Entry, err error) {
 func requiredScenarios(b *bench.Bench) (ids []string, err error) {
 	names := b.Config.Release.Scenarios
 	for i, name := range names {
-		if _, err := b.Suite.Find(name); err != nil {
+		if _, err := b.Suite.Select([]string{name}); err != nil {
 			return nil, b.Config.At(err, "release", "scenarios", strconv.Itoa(i))
 		}
 	}

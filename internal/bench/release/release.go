@@ -41,6 +41,9 @@ const (
 // waiver keep the kind of what they excuse.
 const StandIn Kind = "stand-in"
 
+// NotAsked is a scenario that a manual runtime cannot take, such as a trigger case.
+const NotAsked Kind = "not-asked"
+
 // The kinds of settled check.
 const (
 	Ruled  Kind = "ruled"
@@ -85,6 +88,7 @@ type Check struct {
 	KnownGaps []Finding `json:"known_gaps"`
 	Waivers   []Finding `json:"waivers"`
 	StandIns  []Finding `json:"stand_ins"`
+	NotAsked  []Finding `json:"not_asked,omitempty"`
 	// Settled are the cells that count, and have a check whose status is a person's or a judge's.
 	Settled []Finding `json:"settled"`
 	Notes   []string  `json:"notes"`

@@ -41,7 +41,9 @@ func Of(b *bench.Bench, recording *recordings.Recording) (Check, error) {
 	c.judgeRun()
 	for _, scenario := range c.Scenarios {
 		for _, runtime := range c.required {
-			c.judgeTrials(scenario, runtime)
+			if c.asks(scenario, runtime) {
+				c.judgeTrials(scenario, runtime)
+			}
 		}
 	}
 	for _, cell := range recording.Preflight() {

@@ -2,7 +2,6 @@ package release
 
 import (
 	"fmt"
-	"hash/crc32"
 	"slices"
 	"strings"
 
@@ -74,16 +73,18 @@ func (c *candidateChecker) reaches(passed, of int) bool {
 	return of > 0 && float64(passed)/float64(of) >= c.minRate-slack
 }
 
-// judgeScenario looks at a row of the grid, and asks for its sample.
-func (c *candidateChecker) judgeScenario(row int, scenario string) {
+// judgeScenario looks at a scenario on each runtime, and returns the squares from which a sample may come.
+func (c *candidateChecker) judgeScenario(scenario string) (readable []sorted) {
 	passes := func(runtime registry.Entry) bool {
 		s := c.sort(scenario, runtime)
 		return c.reaches(len(s.accepted), s.of())
 	}
-	var readable []sorted
 	for _, runtime := range c.required {
 		s := c.sort(scenario, runtime)
 		c.addSquare(s)
+		if !c.asks(scenario, runtime) {
+			continue
+		}
 		if !c.reaches(len(s.accepted), s.of()) {
 			if byHand, found := c.standIn(scenario, runtime, passes); found {
 				c.judgeStandIn(s, byHand)
@@ -96,20 +97,7 @@ func (c *candidateChecker) judgeScenario(row int, scenario string) {
 			readable = append(readable, s)
 		}
 	}
-	if c.signsAll || len(readable) == 0 {
-		return
-	}
-	// The sample takes the runtimes in turn, from one that the version decides. It is the oldest
-	// trial that passed, so that more trials do not move it.
-	first := int(crc32.ChecksumIEEE([]byte(c.Run.Skill.Hash)) % uint32(len(readable)))
-	chosen := readable[(first+row)%len(readable)]
-	isRead := func(t trial) bool {
-		_, signed := c.decisions.signoffOf(t.Cell)
-		return signed
-	}
-	if len(chosen.accepted) > 0 && !slices.ContainsFunc(chosen.accepted, isRead) {
-		c.judgeSignoff(chosen.accepted[0], true)
-	}
+	return readable
 }
 
 func (c *candidateChecker) addSquare(s sorted) {

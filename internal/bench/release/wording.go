@@ -64,6 +64,7 @@ func (c Check) Groups() []Group {
 		{Title: "Waivers", Findings: c.Waivers},
 		{Title: "Stand-ins", Findings: c.StandIns},
 		{Title: "Rulings and judgements", Findings: c.Settled},
+		{Title: "Not asked", Findings: c.NotAsked},
 	}
 	return slices.DeleteFunc(groups, func(g Group) bool { return len(g.Findings) == 0 })
 }
@@ -109,7 +110,7 @@ func (f Finding) Status() recordings.Status {
 		return recordings.KnownGap
 	}
 	switch f.Kind {
-	case NotRun, Stale:
+	case NotRun, Stale, NotAsked:
 		return recordings.Skipped
 	case Ruled, Judged:
 		return recordings.KnownGap

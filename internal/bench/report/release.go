@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,13 +35,18 @@ func Candidate(candidate release.Candidate) Outline {
 func readiness(check release.Check, remark func(recordings.Pair) string) Outline {
 	groups := check.Groups()
 	rows := grid{append(textRow("Scenario"), textRow(check.Runtimes...)...)}
-	for _, scenario := range check.Scenarios {
-		row := textRow(scenarioLabel(check.Run, scenario))
+	places := check.Places()
+	for _, scenario := range check.Rows() {
+		row := textRow(scenario.Label())
 		for _, runtime := range check.Runtimes {
-			pair := recordings.Pair{Scenario: scenario, Runtime: runtime}
+			pair := recordings.Pair{Scenario: scenario.ID, Runtime: runtime}
 			place := entry{Status: recordings.Pass, Text: "accepted"}
-			if finding, found := release.Worst(groups, pair); found {
-				place = entry{Status: finding.Status(), Text: finding.Word()}
+			worst, found := places[pair]
+			if found {
+				place = entry{Status: worst.Status(), Text: worst.Word()}
+			}
+			if scenario.IsTable() {
+				place.Text += fmt.Sprintf(" in %d of %d", cmp.Or(worst.Cases, len(scenario.Cases)), len(scenario.Cases))
 			}
 			place.Text += remark(pair)
 			row = append(row, place)
@@ -58,6 +64,23 @@ func readiness(check release.Check, remark func(recordings.Pair) string) Outline
 	return o
 }
 
+// foldedIDs names a table in place of its cases, where all of them are listed.
+func foldedIDs(check release.Check, ids []string) (names []string) {
+	for _, row := range check.Rows() {
+		var listed []string
+		for _, info := range row.Scenarios() {
+			if slices.Contains(ids, info.ID) {
+				listed = append(listed, info.ID)
+			}
+		}
+		if len(listed) > 1 && len(listed) == len(row.Cases) {
+			listed = []string{"all of " + row.ID}
+		}
+		names = append(names, listed...)
+	}
+	return names
+}
+
 // groupEntry puts on one line the scenarios of a runtime that lack the same thing.
 func groupEntry(check release.Check, group release.Group) entry {
 	e := entry{Status: group.Findings[0].Status(), Text: fmt.Sprintf("%s (%d)", group.Title, len(group.Findings))}
@@ -65,7 +88,7 @@ func groupEntry(check release.Check, group release.Group) entry {
 		first := rest[0]
 		ids := []string{first.Scenario}
 		rest = slices.DeleteFunc(rest[1:], func(f release.Finding) bool {
-			mergeable := group.Blocks && f.Details == nil && check.Run.Plan.Trials*max(f.Trial, first.Trial) <= 1
+			mergeable := (group.Blocks || f.Kind == release.NotAsked) && f.Details == nil && check.Run.Plan.Trials*max(f.Trial, first.Trial) <= 1
 			same := f.Runtime != "" && f.Runtime == first.Runtime && f.Text == first.Text && f.Run == first.Run
 			if mergeable && same {
 				ids = append(ids, f.Scenario)
@@ -75,7 +98,7 @@ func groupEntry(check release.Check, group release.Group) entry {
 		line := entry{Text: check.Line(first), Below: bounded(first.Details)}
 		if len(ids) > 1 {
 			line.Text = fmt.Sprintf("%s on %s (%s): %s", figure.Count(len(ids), "scenario"),
-				first.Runtime, strings.Join(ids, ", "), first.Text)
+				first.Runtime, strings.Join(foldedIDs(check, ids), ", "), first.Text)
 			if check.IsCandidate() && first.Run != "" {
 				line.Text += " (run " + first.Run + ")"
 			}

@@ -2,6 +2,8 @@ package report
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -135,6 +137,8 @@ func checksText(checks verify.Results, verbose bool, total entry) (text string) 
 // Graph is a suite as a tree, with each scenario's last result.
 func Graph(suite *scenarios.Suite, last map[string]recordings.Entry) string {
 	rows := grid{textRow("Scenario", "Name", "Last result")}
+	suite, tables := suite.Folded()
+	var failing strings.Builder
 	var walk func(parent, indent string)
 	walk = func(parent, indent string) {
 		children := suite.Children(parent)
@@ -147,22 +151,53 @@ func Graph(suite *scenarios.Suite, last map[string]recordings.Entry) string {
 				branch, stem = "└ ", "  "
 			}
 			label := entry{Indent: indent + branch, Text: child.Label()}
-			rows = append(rows, []entry{label, {Text: child.Name}, lastResult(last[child.ID].Cell)})
+			result := lastResult(last[child.ID].Cell)
+			if cases := tables[child.ID]; cases != nil {
+				label.Text += " (" + figure.Count(len(cases), "case") + ")"
+				result = lastOfTable(cases, last)
+			}
+			if len(result.Below) > 0 {
+				failing.WriteString("\n" + entry{Status: result.Status, Text: child.Label() + ", cases that failed or ended in an error:", Below: result.Below}.text())
+			}
+			rows = append(rows, []entry{label, {Text: child.Name}, result})
 			walk(child.ID, indent+stem)
 		}
 	}
 	walk("", "")
-	return rows.text()
+	return rows.text() + failing.String()
 }
 
 func lastResult(cell recordings.Cell) entry {
 	switch {
 	case cell.Status == "":
 		return entry{Status: recordings.Skipped, Text: "not run"}
-	case cell.Reason == recordings.NothingApplies:
+	case cell.Reason == recordings.NothingApplies && !cell.Unsure:
 		return entry{Status: cell.Status, Text: "does not apply to " + cell.Runtime}
 	}
 	return entry{Status: cell.Status, Text: cell.Verdict() + " on " + score.ColumnOf(cell).Label()}
+}
+
+// lastOfTable counts the last results of a table's cases. Those that failed are named below it.
+func lastOfTable(cases []*scenarios.Scenario, last map[string]recordings.Entry) entry {
+	worst := recordings.Cell{Status: recordings.Pass}
+	counts := map[string]int{}
+	var failed, parts []string
+	for _, scenario := range cases {
+		cell := last[scenario.ID].Cell
+		result := lastResult(cell)
+		cell.Status = result.Status
+		counts[result.Text]++
+		if score.Severity(cell) > score.Severity(worst) {
+			worst = cell
+		}
+		if result.isFailure() {
+			failed = append(failed, scenario.ID)
+		}
+	}
+	for _, text := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[text], text))
+	}
+	return entry{Status: worst.Status, Text: strings.Join(parts, ", "), Below: textRow(listed(failed)...)}
 }
 
 // Runs is a line for each run.

@@ -38,6 +38,14 @@ func Fold(infos []recordings.ScenarioInfo) (rows []Row) {
 // IsTable reports whether the row stands for cases.
 func (r Row) IsTable() bool { return len(r.Cases) > 0 }
 
+// Scenarios are a table's cases, or else the row's one scenario.
+func (r Row) Scenarios() []recordings.ScenarioInfo {
+	if r.IsTable() {
+		return r.Cases
+	}
+	return []recordings.ScenarioInfo{r.ScenarioInfo}
+}
+
 // RateOfRow is a scenario's rate, or the sum over a table's cases. It is nil where there is no cell.
 func (c Card) RateOfRow(row Row, column Column) *Rate {
 	if !row.IsTable() {
@@ -83,13 +91,13 @@ type RowParity struct {
 
 // ParityOfRow reports false where no runtimes were compared.
 func (c Card) ParityOfRow(row Row) (RowParity, bool) {
-	infos := row.Cases
-	if !row.IsTable() {
-		infos = []recordings.ScenarioInfo{row.ScenarioInfo}
-	}
 	var compared []Parity
-	for _, info := range infos {
-		if parity, ok := c.ParityOf(info.ID); ok {
+	wanted := map[string]bool{}
+	for _, info := range row.Scenarios() {
+		wanted[info.ID] = true
+	}
+	for _, parity := range c.Parity {
+		if wanted[parity.Scenario] {
 			compared = append(compared, parity)
 		}
 	}

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"fmt"
 	"path"
 	"strings"
 
@@ -16,6 +17,10 @@ func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet, width int) {
 	s.describeSetup(sheet)
 	sheet.Say(pane.Safe(n.Summary))
 	sheet.Gap()
+	if n.isTable() {
+		s.describeTable(c, sheet)
+		return
+	}
 	s.describeResult(c, sheet)
 	s.describeHistory(c, sheet, width)
 	s.describeArtifacts(c, sheet, width)
@@ -26,12 +31,18 @@ func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet, width int) {
 		sheet.Field("Starts from", pane.Safe(n.Start.About)+c.Muted.Render(", "+figure.Count(n.Start.Tree.Len(), "file")))
 	}
 	if n.Chain != "" {
-		sheet.Field("In a chain", "after "+s.node(n.Chain).label())
+		sheet.Field("In a chain", "after "+s.nodes[n.Chain].label())
 	}
+	sheet.Field("Folder", pane.Safe(n.Cwd))
+	sheet.Field("Variables", pane.Safe(strings.Join(n.Env, ", ")))
 	sheet.Field("Modes", pane.Safe(strings.Join(n.Modes, ", ")))
 	if n.Request != "" {
 		sheet.Heading("Prompt")
 		sheet.Quote(printable.Text(strings.TrimSpace(n.Prompt())))
+	}
+	for i, message := range n.Conversation {
+		sheet.Heading(fmt.Sprintf("Message %d", i+2))
+		sheet.Quote(printable.Text(message))
 	}
 }
 
@@ -50,7 +61,7 @@ func (s *Screen) describeSetup(sheet *pane.Sheet) {
 }
 
 func (s *Screen) describeResult(c *pane.Canvas, sheet *pane.Sheet) {
-	if live := s.session.Run.FirstLive(s.key(s.chosen)); live != nil {
+	if live := s.session.Run.FirstLive(s.key(s.chosen.Scenario)); live != nil {
 		sheet.Field("Now", live.Status(c))
 	}
 	last := s.last(s.chosen.ID)
@@ -61,7 +72,7 @@ func (s *Screen) describeResult(c *pane.Canvas, sheet *pane.Sheet) {
 	sheet.Field("Last run", wording.Result(c.Theme, last.Cell))
 	runtime := wording.Runtime(last.Cell.Runtime, last.Cell.Source)
 	sheet.Field("", c.Mutedf("%s, %s", runtime, wording.When(last.Recording.Created, c.Now)))
-	if version := last.Skill(); version != nil && s.isStale(s.chosen) {
+	if version := last.Skill(); version != nil && s.isStale(s.chosen.Scenario) {
 		sheet.Item(c.Warn.Render(wording.Stale+" "), c.Warn.Render("stale: it is of "+pane.Safe(version.String())))
 	}
 	wording.Problems(sheet, last.Cell)

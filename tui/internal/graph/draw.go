@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -22,7 +23,7 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	run := s.session.Run
 	s.following = s.following && run.Active()
 	if s.following && run.Live[run.Newest] != nil && run.Newest.Scenario != "" {
-		s.chosen = s.node(run.Newest.Scenario)
+		s.chosen = cmp.Or(s.nodes[run.Newest.Scenario], s.chosen)
 	}
 	width, height := s.drawing.width+2, s.drawing.height+2
 	const detailsWidth = 34 // the least beside the graph; with less, they go below it
@@ -66,7 +67,7 @@ func (s *Screen) nodeText(c *pane.Canvas, n *node, width int) string {
 	if !s.matches(n) {
 		return "   " + c.Faint.Render(n.label())
 	}
-	mark := s.mark(c, n)
+	mark := s.mark(c, s.shown(n))
 	if n == s.chosen {
 		return c.Cursor(pane.Fit(mark, 2)+c.Strong.Render(n.label()), width, true)
 	}
@@ -80,7 +81,7 @@ func (s *Screen) suggestion(c *pane.Canvas) string {
 		return c.Warn.Render(fmt.Sprintf("“%s” matches %d", pane.Clip(pane.Safe(s.filter), 12), len(s.matching())))
 	case s.session.Run.Active() || !s.loaded():
 		return ""
-	case next != nil && s.isStale(next) && s.session.Skill.Dirty && s.whyNoTry() == "":
+	case next != nil && s.isStale(s.shown(next)) && s.session.Skill.Dirty && s.whyNoTry() == "":
 		return c.Muted.Render("next: ") + c.Key.Render("e") + c.Accent.Render(" tries the edit")
 	case next != nil:
 		return c.Muted.Render("next: ") + c.Accent.Render(next.label())

@@ -50,7 +50,7 @@ func newDrawing(nodes []*node) *drawing {
 	return d
 }
 
-func (n *node) label() string { return pane.Clip(pane.Safe(n.Label()), maxLabel) }
+func (n *node) label() string { return pane.Clip(pane.Safe(n.Label()), maxLabel-len(n.sign)) + n.sign }
 
 func (d *drawing) rect(n *node) pane.Rect {
 	return pane.Rect{X: d.lefts[n.column], Y: n.row * rowStep, W: pane.Width(n.label()) + nodeExtra, H: 1}
@@ -94,6 +94,9 @@ func (d *drawing) draw(c *pane.Canvas, inside pane.Rect, chosen *node, text func
 		c.Put(inside.Row(y), c.Faint.Render(string(edges[:min(len(edges), inside.W)])))
 	}
 	for _, n := range d.nodes {
+		if y := n.row*rowStep - d.top; y < 0 || y >= inside.H {
+			continue
+		}
 		at := d.rect(n)
 		_, area := inside.Row(at.Y - d.top).Left(at.X - d.left)
 		hidden := max(0, d.left-at.X)
@@ -109,6 +112,9 @@ func (d *drawing) draw(c *pane.Canvas, inside pane.Rect, chosen *node, text func
 // node is a scenario at its place in a grid.
 type node struct {
 	*scenarios.Scenario
+	// cases is empty unless the node is a table, and sign then follows its label.
+	cases       []*scenarios.Scenario
+	sign        string
 	column, row int
 	// below continues the node's own column. Its other children are beside it, in the next column.
 	below  *node
@@ -117,19 +123,24 @@ type node struct {
 
 // layOut places each scenario below its parent if it leads to the longest path
 // from there, and otherwise to the right. It returns the nodes column by column.
-func layOut(suite *scenarios.Suite) []*node {
+func layOut(suite *scenarios.Suite, tables map[string][]*scenarios.Scenario) []*node {
 	depth := map[string]int{}
 	for _, s := range slices.Backward(suite.All()) {
-		depth[s.After] = max(depth[s.After], depth[s.ID]+1)
+		// Opening a table moves no path.
+		if s.Table.ID == "" {
+			depth[s.After] = max(depth[s.After], depth[s.ID]+1)
+		}
 	}
 	var nodes []*node
 	var place func(s *scenarios.Scenario, column, row int) (n *node, nextRow int)
 	place = func(s *scenarios.Scenario, column, row int) (*node, int) {
-		n := &node{Scenario: s, column: column, row: row}
+		n := &node{Scenario: s, cases: tables[s.ID], column: column, row: row}
 		next := row
 		nodes = append(nodes, n)
 		children := suite.Children(s.ID)
-		main := slices.IndexFunc(children, func(child *scenarios.Scenario) bool { return depth[child.ID]+1 == depth[s.ID] })
+		main := slices.IndexFunc(children, func(child *scenarios.Scenario) bool {
+			return child.Table.ID == "" && depth[child.ID]+1 == depth[s.ID]
+		})
 		for i, child := range children {
 			if i != main {
 				var side *node

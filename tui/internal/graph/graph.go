@@ -13,7 +13,9 @@ import (
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
 	"github.com/helix-bench/helix-bench/tui/internal/comparison"
+	"github.com/helix-bench/helix-bench/tui/internal/coverage"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
+	"github.com/helix-bench/helix-bench/tui/internal/fold"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/scenario"
@@ -27,7 +29,13 @@ import (
 type Screen struct {
 	session *session.Session
 	suite   *scenarios.Suite
+	// info is the suite as a run records it.
+	info    recordings.SuiteInfo
+	tables  fold.Tables
 	drawing *drawing
+	// nodes are by id, and steps are those of the suite's scenarios and tables, in its order.
+	nodes   map[string]*node
+	steps   []*node
 	chosen  *node
 	filter  string
 	details pane.Text
@@ -52,14 +60,12 @@ func (s *Screen) followSuite() {
 	if suite == s.suite {
 		return
 	}
-	chosen := suite.Scenarios[0]
-	for _, scenario := range suite.All() {
-		if s.chosen != nil && s.chosen.ID == scenario.ID {
-			chosen = scenario
-		}
+	chosen := ""
+	if s.chosen != nil {
+		chosen = s.chosen.ID
 	}
-	s.suite, s.drawing = suite, newDrawing(layOut(suite))
-	s.chosen = s.node(chosen.ID)
+	s.suite, s.info = suite, s.session.Bench.SuiteInfo()
+	s.layOutSuite(chosen)
 }
 
 // Keys implements screen.Screen.
@@ -70,12 +76,14 @@ func (s *Screen) Keys() []keys.Group {
 	notTried := keys.Unless(s.lastTry != nil, "nothing has been tried since the workbench started")
 	allPassed := keys.Unless(s.next() != nil, "every scenario has passed on this runtime; t chooses another")
 	viewTry := func() { s.session.Push(s.lastTry) }
+	showCoverage := func() { s.session.Push(coverage.New(s.session, nil)) }
 	toNext := func() {
 		s.filter = ""
 		s.choose(s.next())
 	}
 	return []keys.Group{{Title: "Graph", Bindings: []keys.Binding{
-		{Keys: "enter", Help: "Open the scenario, with its last result", Footer: "open", Why: none, Do: s.open},
+		{Keys: "enter", Help: "Open the scenario, with its last result; or open or fold a table", Footer: "open", Why: none, Do: s.open},
+		s.tables.Key(s.chosen.table(), s.toggleTable),
 		{Keys: "r", Help: "Run the scenario, and watch it", Footer: "run", Why: busy, Do: s.run},
 		{Keys: "w", Help: "Walk the graph: run all that the filter matches", Footer: "walk", Why: busy, Do: s.walk},
 		s.session.CancelKey(),
@@ -83,19 +91,21 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "e", Help: "Try the skill's edits against HEAD, on all scenarios", Footer: "try edit", Why: noTry, Do: func() { s.try() }},
 		{Keys: "E", Help: "Try them on this scenario alone", Why: cmp.Or(none, noTry), Do: func() { s.try(s.chosen.ID) }},
 		{Keys: "v", Help: "View the last try, or the one under way", Footer: "view try", Why: notTried, Do: viewTry},
+		{Keys: "C", Help: "Coverage: the skill's modes and sections that no scenario aims at", Do: showCoverage},
 		s.session.SaveSkillKey(),
 		{Keys: "/", Help: "Filter by name, summary or last status", Footer: "filter", Do: s.askFilter},
 		{Keys: "n", Help: "Go to the suggested scenario", Footer: "next", Why: allPassed, Do: toNext},
 	}}, keys.Move(s, keys.Columns(s.moveColumn), keys.Details(&s.details))}
 }
 
-func (s *Screen) node(id string) *node {
-	return s.drawing.nodes[slices.IndexFunc(s.drawing.nodes, func(n *node) bool { return n.ID == id })]
+// matches is true of a table if any of its cases matches.
+func (s *Screen) matches(n *node) bool {
+	return s.filter == "" || slices.ContainsFunc(n.scenarios(), s.isWanted)
 }
 
-func (s *Screen) matches(n *node) bool {
-	status := string(s.last(n.ID).Cell.Status) + wording.If(s.isStale(n), " stale")
-	text := strings.Join([]string{n.Label(), n.Name, n.Summary, status}, "\n")
+func (s *Screen) isWanted(scenario *scenarios.Scenario) bool {
+	status := string(s.last(scenario.ID).Cell.Status) + wording.If(s.isStale(scenario), " stale")
+	text := strings.Join([]string{scenario.Label(), scenario.Name, scenario.Table.Title, scenario.Summary, status}, "\n")
 	return strings.Contains(strings.ToLower(text), s.filter)
 }
 
@@ -136,13 +146,17 @@ func (s *Screen) moveColumn(side int) {
 }
 
 // key names the scenario's first trial on the chosen runtime.
-func (s *Screen) key(n *node) recordings.Key {
-	return recordings.Key{Scenario: n.ID, Runtime: s.session.Choice.Runtime, Trial: 1, Arm: recordings.WithSkill}
+func (s *Screen) key(scenario *scenarios.Scenario) recordings.Key {
+	return recordings.Key{Scenario: scenario.ID, Runtime: s.session.Choice.Runtime, Trial: 1, Arm: recordings.WithSkill}
 }
 
 // open shows the scenario live if it is running, and otherwise its last result.
 func (s *Screen) open() {
-	run, key := s.session.Run, s.key(s.chosen)
+	if s.chosen.isTable() {
+		s.toggleTable()
+		return
+	}
+	run, key := s.session.Run, s.key(s.chosen.Scenario)
 	showLast := func(entry recordings.Entry) { s.show(entry.Recording, cmp.Or(entry.Cell.Key, key)) }
 	live := run.FirstLive(key)
 	switch {
@@ -174,15 +188,21 @@ func (s *Screen) show(recording *recordings.Recording, key recordings.Key) {
 }
 
 func (s *Screen) run() {
-	key := s.key(s.chosen)
-	s.session.Start(s.session.Choice.Request(key.Scenario), func(recording *recordings.Recording) { s.show(recording, key) })
+	key, isTable := s.key(s.chosen.Scenario), s.chosen.isTable()
+	s.session.Start(s.session.Choice.Request(key.Scenario), func(recording *recordings.Recording) {
+		if !isTable {
+			s.show(recording, key)
+		}
+	})
 }
 
 func (s *Screen) walk() {
 	request := s.session.Choice.Request()
 	request.Jobs = 1
-	for _, n := range s.matching() {
-		request.Scenarios = append(request.Scenarios, n.ID)
+	for _, scenario := range s.suite.All() {
+		if s.isWanted(scenario) {
+			request.Scenarios = append(request.Scenarios, scenario.ID)
+		}
 	}
 	s.session.Start(request, func(*recordings.Recording) { s.following = true })
 }

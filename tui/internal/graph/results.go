@@ -8,6 +8,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/history"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/scenarios"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/session"
 	"github.com/helix-bench/helix-bench/tui/internal/wording"
@@ -78,18 +79,18 @@ func (s *Screen) counts(cell recordings.Cell) bool {
 
 // next suggests the first scenario that has not passed.
 func (s *Screen) next() *node {
-	for _, scenario := range s.suite.Scenarios {
-		cell := s.last(scenario.ID).Cell
+	for _, n := range s.steps {
+		cell := s.last(s.shown(n).ID).Cell
 		passed := cell.Status == recordings.Pass || cell.Status == recordings.KnownGap
 		if !passed || !s.counts(cell) {
-			return s.node(scenario.ID)
+			return n
 		}
 	}
 	return nil
 }
 
 // mark is a node's state in one or two characters. A plain tick is a pass of the version in the checkout, and nothing else.
-func (s *Screen) mark(c *pane.Canvas, n *node) string {
+func (s *Screen) mark(c *pane.Canvas, n *scenarios.Scenario) string {
 	cell := s.last(n.ID).Cell
 	mark := wording.Mark(c.Theme, cell)
 	switch {
@@ -98,8 +99,8 @@ func (s *Screen) mark(c *pane.Canvas, n *node) string {
 	case s.session.Run.Queued[s.key(n)]:
 		return c.Muted.Render(wording.Queued)
 	case cell.Reason == recordings.NothingApplies:
-		return c.Muted.Render(wording.NothingApplies)
-	case n.Scenario == s.suite.Preflight && cell.Status == recordings.Pass:
+		return c.Muted.Render(wording.NothingApplies) + wording.If(cell.Unsure, c.Warn.Render(wording.Unsure))
+	case n == s.suite.Preflight && cell.Status == recordings.Pass:
 		return c.Good.Render(wording.Installed)
 	case s.isStale(n):
 		return c.Muted.Render(pane.Plain(mark)) + c.Warn.Render(wording.Stale)
@@ -111,15 +112,16 @@ func (s *Screen) mark(c *pane.Canvas, n *node) string {
 	return mark
 }
 
-func (s *Screen) isStale(n *node) bool {
-	return n.Scenario != s.suite.Preflight && s.session.IsStale(s.last(n.ID).Cell)
+func (s *Screen) isStale(scenario *scenarios.Scenario) bool {
+	return scenario != s.suite.Preflight && s.session.IsStale(s.last(scenario.ID).Cell)
 }
 
-// tally counts the marks below it.
+// tally counts the marks below it. A table is one, and passes when all its cases do.
 func (s *Screen) tally(c *pane.Canvas) string {
 	var passed, stale, rehearsed int
-	for _, scenario := range s.suite.Scenarios {
-		n, cell := s.node(scenario.ID), s.last(scenario.ID).Cell
+	for _, step := range s.steps {
+		n := s.shown(step)
+		cell := s.last(n.ID).Cell
 		switch {
 		case s.session.Run.Queued[s.key(n)]:
 		case s.isStale(n):
@@ -137,5 +139,5 @@ func (s *Screen) tally(c *pane.Canvas) string {
 		return others
 	}
 	whose := wording.If(s.session.Source() == agent.FromControl, "control ")
-	return c.Dots(c.Mutedf("%s%d of %d pass", whose, passed, len(s.suite.Scenarios)), others)
+	return c.Dots(c.Mutedf("%s%d of %d pass", whose, passed, len(s.steps)), others)
 }

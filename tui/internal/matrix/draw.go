@@ -20,10 +20,8 @@ import (
 
 const (
 	// The least and the most width of a column, with its gap.
-	minWidth, maxWidth = 13, 26
-	// headRows and footRows frame the scenarios.
-	headRows, footRows = 2, 2
-	detailRows         = 6
+	minWidth, maxWidth   = 13, 26
+	footRows, detailRows = 2, 6
 )
 
 // Draw implements screen.Screen.
@@ -38,21 +36,21 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 		return
 	}
 	// The 3 rows are the border and a rule.
-	top, rest := area.Top(min(len(g.rows)+headRows+footRows+3, max(area.H-detailRows, area.H*2/3)))
+	top, rest := area.Top(min(len(g.rows)+pane.HeadingRows+footRows+3, max(area.H-detailRows, area.H*2/3)))
 	s.drawGrid(c, top)
-	if label := g.rows[s.rows.Index].Label(); g.isParity(s.column) {
+	if label := g.rows[s.cursor.Rows.Index].Label(); g.isParity(s.cursor.Column) {
 		s.details.DrawSheet(c, rest, pane.Box{Title: label + " · parity"}, s.describeParity)
 	} else {
-		s.details.DrawSheet(c, rest, pane.Box{Title: label + " · " + g.Columns[s.column].Label()}, s.describeCell)
+		s.details.DrawSheet(c, rest, pane.Box{Title: label + " · " + g.Columns[s.cursor.Column].Label()}, s.describeCell)
 	}
 }
 
 // Runtime names the one under the cursor, for the header.
 func (s *Screen) Runtime() string {
-	if s.grid.empty() || s.grid.isParity(s.column) {
+	if s.grid.empty() || s.grid.isParity(s.cursor.Column) {
 		return ""
 	}
-	column := s.grid.Columns[s.column]
+	column := s.grid.Columns[s.cursor.Column]
 	return wording.Runtime(column.Runtime, column.Source)
 }
 
@@ -61,57 +59,23 @@ func (s *Screen) run() *session.Run { return s.session.Run.For(s.grid.recording)
 
 func (s *Screen) drawGrid(c *pane.Canvas, area pane.Rect) {
 	g := s.grid
-	labels := minWidth
-	for _, row := range g.rows {
-		labels = max(labels, min(pane.Width(pane.Safe(row.Label()))+2, maxWidth))
+	table := pane.Table{MinWidth: minWidth, MaxWidth: maxWidth, LabelWidth: maxWidth}
+	s.tables.SetLabels(&table, g.rows)
+	for _, total := range g.totals {
+		table.Headings, table.Subheadings = append(table.Headings, total.heading), append(table.Subheadings, total.subheading)
 	}
-	room := area.W - 4 - labels
-	shown := pane.Clamp(room/minWidth, 1, len(g.totals))
-	width := pane.Clamp(room/shown, minWidth, maxWidth)
-	s.left = pane.Clamp(pane.Clamp(s.left, s.column-shown+1, s.column), 0, len(g.totals)-shown)
-	line := func(label string, cell func(column int) string) string {
-		var text strings.Builder
-		text.WriteString(pane.Fit(label, labels-1) + " ")
-		for column := s.left; column < s.left+shown; column++ {
-			text.WriteString(pane.Fit(cell(column), width-1) + " ")
-		}
-		return text.String()
+	table.Cell = func(row, column, width int) string { return s.cell(c, row, column, width-1) }
+	table.Foot = []pane.FootRow{
+		{Label: c.Muted.Render("Passed"), Cell: func(column, _ int) string { return c.Strong.Render(g.totals[column].passed()) }},
+		{Label: c.Muted.Render("Spent"), Cell: func(column, width int) string { return c.Muted.Render(g.totals[column].spent(width - 1)) }},
 	}
-	head, rest := c.Box(area, s.box(c, shown)).Top(headRows)
-	foot, body := rest.Bottom(footRows)
-	if body.H > len(g.rows) {
-		c.Put(body.Inset(1, 0).Row(body.H-1), c.Faint.Render(strings.Repeat("─", labels+shown*width)))
-	}
-	c.Put(head.Inset(1, 0),
-		line("", func(column int) string { return " " + c.Strong.Render(g.totals[column].heading) }),
-		line("", func(column int) string { return " " + c.Muted.Render(g.totals[column].subheading) }))
-	s.rows.DrawRows(c, body, len(g.rows), false, func(row int) string {
-		return line(pane.Safe(g.rows[row].Label()), func(column int) string {
-			if row == s.rows.Index && column == s.column {
-				return c.Cursor(s.cell(c, row, column, width-3), width-1, true)
-			}
-			return " " + s.cell(c, row, column, width-3)
-		})
-	})
-	c.Put(foot.Inset(1, 0),
-		line(c.Muted.Render("Passed"), func(column int) string { return " " + c.Strong.Render(g.totals[column].passed()) }),
-		line(c.Muted.Render("Spent"), func(column int) string { return " " + c.Muted.Render(g.totals[column].spent(width-2)) }))
-	from, to := s.rows.InView()
-	for row := from; row < to; row++ {
-		for i := range shown {
-			wasSelected := row == s.rows.Index && s.left+i == s.column
-			c.OnClick(pane.Rect{X: body.X + 1 + labels + i*width, Y: body.Y + row - from, W: width, H: 1}, func() {
-				s.column = s.left + i
-				if wasSelected && s.whyNotOpen() == "" {
-					s.open()
-				}
-			})
-		}
-	}
+	s.cursor.Draw(c, area.Inset(1, 1), table)
+	c.Box(area, s.box(c))
 }
 
-func (s *Screen) box(c *pane.Canvas, shown int) pane.Box {
+func (s *Screen) box(c *pane.Canvas) pane.Box {
 	g := s.grid
+	from, to := s.cursor.InView()
 	box := pane.Box{Title: "Run " + g.Run.ID, Focused: true, Note: c.Dots(wording.Verdict(c.Theme, g.Verdict()), g.Counts.String())}
 	if g.Run.Plan.Rehearse && g.Verdict() == verdict.Passed {
 		box.Note = c.Accent.Render(wording.Played + " rehearsed")
@@ -119,13 +83,13 @@ func (s *Screen) box(c *pane.Canvas, shown int) pane.Box {
 	if s.run().Active() {
 		box.Note = c.Spinner() + " running"
 	}
-	more := c.Accent.Render(fmt.Sprintf("← columns %d–%d of %d →", s.left+1, s.left+shown, len(g.totals)))
+	more := c.Accent.Render(fmt.Sprintf("← columns %d–%d of %d →", from+1, to, len(g.totals)))
 	version := ""
 	if tested := g.Run.Skill; tested != nil {
 		isStale := s.session.Skill != nil && s.session.Skill.Hash != tested.Hash
 		version = pane.Safe(tested.String()) + wording.If(isStale, c.Warn.Render(" "+wording.Stale+" stale"))
 	}
-	box.Foot = c.Dots(version, wording.Options(g.Run), wording.When(g.Run.Created, c.Now), wording.If(shown < len(g.totals), more))
+	box.Foot = c.Dots(version, wording.Options(g.Run), wording.When(g.Run.Created, c.Now), wording.If(to-from < len(g.totals), more))
 	return box
 }
 
@@ -133,15 +97,17 @@ func (s *Screen) cell(c *pane.Canvas, row, column, width int) string {
 	g, run := s.grid, s.run()
 	info := g.rows[row]
 	if g.isParity(column) {
-		if parity, ok := g.ParityOf(info.ID); ok {
+		if parity, ok := g.ParityOfRow(info); ok {
 			return parityCell(c, parity, width)
 		}
 		return ""
 	}
 	key := g.key(row, column)
 	live := run.FirstLive(key)
-	rate := g.Rate(info.ID, g.Columns[column])
+	rate := g.RateOfRow(info, g.Columns[column])
 	switch {
+	case info.IsTable() && rate != nil && run.Active() && s.isFilling(info, key):
+		return c.Spinner() + c.Mutedf(" %d/%d so far", rate.Passed, rate.Graded)
 	case live != nil:
 		return c.Spinner() + " " + string(live.Phase)
 	case info.Preflight:
@@ -153,16 +119,29 @@ func (s *Screen) cell(c *pane.Canvas, row, column, width int) string {
 	case run.Active() && !rate.Worst.Ran():
 		return c.Mutedf("%s %d/%d so far", wording.Queued, rate.Passed, rate.Graded)
 	}
-	if rate.Source == agent.FromRehearsal && rate.Worst.Status == recordings.Pass {
-		return c.Accent.Render(wording.Played + " " + strings.Replace(rate.Summary(), "pass", "rehearsed", 1))
-	}
-	whole := wording.Status(c.Theme, rate.Worst.Status, rate.Summary())
-	if pane.Width(whole) > width && rate.Standings["unsure"]+rate.Standings["not seen"] > 0 {
+	whole := wording.Rate(c.Theme, rate)
+	hasDoubt := rate.Standings["unsure"]+rate.Standings["not seen"] > 0
+	word, _, _ := strings.Cut(rate.Summary(), " ")
+	switch {
+	case pane.Width(whole) <= width, rate.Source == agent.FromRehearsal && rate.Worst.Status == recordings.Pass:
+	case hasDoubt && rate.Graded == 0:
+		return wording.Status(c.Theme, rate.Worst.Status, "not seen")
+	case hasDoubt:
 		// The doubt must not be what is cut off.
-		word, _, _ := strings.Cut(rate.Summary(), " ")
 		return wording.Status(c.Theme, rate.Worst.Status, word) + c.Warn.Render(wording.Unsure)
+	case info.IsTable() && rate.Graded > 0:
+		return wording.Status(c.Theme, rate.Worst.Status, word)
 	}
 	return whole
+}
+
+// isFilling reports whether a case of a table is running or queued, in the key's column.
+func (s *Screen) isFilling(table score.Row, key recordings.Key) bool {
+	run := s.run()
+	return slices.ContainsFunc(table.Cases, func(info recordings.ScenarioInfo) bool {
+		key.Scenario = info.ID
+		return run.Queued[key] || run.FirstLive(key) != nil
+	})
 }
 
 // preflightCell cuts the verdict short rather than the sign of a warning.
@@ -182,8 +161,8 @@ func preflightCell(c *pane.Canvas, cell recordings.Cell, width int) string {
 }
 
 // parityCell leaves out a score that does not fit, since a part of it would read as another number.
-func parityCell(c *pane.Canvas, parity score.Parity, width int) string {
-	status, summary := recordings.StatusOf(parity.Status), parity.Summary()
+func parityCell(c *pane.Canvas, parity score.RowParity, width int) string {
+	status, summary := recordings.StatusOf(parity.Status), parity.Summary
 	if whole := wording.Status(c.Theme, status, summary); pane.Width(whole) <= width {
 		return whole
 	}
@@ -207,22 +186,32 @@ func (t total) spent(width int) string {
 }
 
 func (s *Screen) describeParity(c *pane.Canvas, sheet *pane.Sheet) {
-	parity, compared := s.grid.ParityOf(s.grid.rows[s.rows.Index].ID)
+	row := s.row()
+	sum, compared := s.grid.ParityOfRow(row)
 	if !compared {
 		sheet.Note("Parity needs two runtimes that finished this scenario.")
 		return
 	}
+	if row.IsTable() {
+		sheet.Say(c.Dots(parityCell(c, sum, c.Area.W), wording.If(len(sum.Differing) > 0, c.Muted.Render("f goes to the next case that differs"))))
+		return
+	}
+	parity, _ := s.grid.ParityOf(row.ID)
 	runtimes := pane.Safe(strings.Join(parity.Runtimes, ", "))
-	sheet.Say(c.Dots(parityCell(c, parity, c.Area.W), c.Mutedf("%s · enter shows two side by side", runtimes)))
+	sheet.Say(c.Dots(parityCell(c, sum, c.Area.W), c.Mutedf("%s · enter shows two side by side", runtimes)))
 	sheet.Warn(parity.Notes...)
 	wording.Differences(sheet, parity.Comparison)
 }
 
 func (s *Screen) describeCell(c *pane.Canvas, sheet *pane.Sheet) {
 	g := s.grid
-	key := g.key(s.rows.Index, s.column)
+	if row := s.row(); row.IsTable() {
+		wording.Table(sheet, g.Card, row, g.Columns[s.cursor.Column])
+		return
+	}
+	key := g.key(s.cursor.Rows.Index, s.cursor.Column)
 	live := s.run().FirstLive(key)
-	rate := g.Rate(key.Scenario, g.Columns[s.column])
+	rate := g.Rate(key.Scenario, g.Columns[s.cursor.Column])
 	cell := g.PreflightOf(key.Runtime)
 	if rate != nil {
 		cell = rate.Worst
@@ -230,7 +219,7 @@ func (s *Screen) describeCell(c *pane.Canvas, sheet *pane.Sheet) {
 	switch {
 	case live != nil:
 		sheet.Say(c.Dots(live.Status(c), c.Muted.Render("enter watches it")))
-	case rate == nil && !g.rows[s.rows.Index].Preflight:
+	case rate == nil && !g.rows[s.cursor.Rows.Index].Preflight:
 		sheet.Note("This run has no such cell.")
 	case s.run().Queued[cell.Key]:
 		sheet.Note("Waiting for its turn.")

@@ -12,9 +12,11 @@ import (
 	"charm.land/huh/v2"
 
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
+	"github.com/helix-bench/helix-bench/tui/internal/wording"
 )
 
 // The switches of a sweep.
@@ -32,7 +34,8 @@ type answers struct {
 
 func (s *Screen) defaultAnswers() *answers {
 	a := &answers{runtimes: []string{s.session.Choice.Runtime}, trials: "1", jobs: strconv.Itoa(sweep.DefaultJobs)}
-	for _, scenario := range s.session.Bench.Suite.Scenarios {
+	folded, _ := s.session.Bench.Suite.Folded()
+	for _, scenario := range folded.Scenarios {
 		a.scenarios = append(a.scenarios, scenario.ID)
 	}
 	if s.session.Choice.Rehearse {
@@ -61,8 +64,11 @@ func (s *Screen) pages(a *answers) []*huh.Group {
 	for _, r := range s.session.Runtimes {
 		runtimes = append(runtimes, huh.NewOption(pane.Fit(pane.Safe(r.Name), 24)+"  "+r.State(), r.Name))
 	}
-	for _, scenario := range s.session.Bench.Suite.Scenarios {
-		scenarios = append(scenarios, huh.NewOption(pane.Safe(scenario.Label()), scenario.ID))
+	folded, tables := s.session.Bench.Suite.Folded()
+	for _, scenario := range folded.Scenarios {
+		cases := len(tables[scenario.ID])
+		label := pane.Safe(scenario.Label()) + wording.If(cases > 0, " ("+figure.Count(cases, "case")+")")
+		scenarios = append(scenarios, huh.NewOption(label, scenario.ID))
 	}
 	requireOne := func(ticked []string) error {
 		if len(ticked) == 0 {

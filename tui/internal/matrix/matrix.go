@@ -11,7 +11,9 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/tui/internal/coverage"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
+	"github.com/helix-bench/helix-bench/tui/internal/fold"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/parity"
@@ -31,10 +33,9 @@ type Screen struct {
 	grids task.Query[session.Key, grid]
 	grid  grid
 
-	rows pane.List
-	// column has the cursor, and left is the first column in view.
-	column, left int
-	details      pane.Text
+	cursor  pane.Grid
+	tables  fold.Tables
+	details pane.Text
 	// lastAnswers is what the next form starts from, or nil.
 	lastAnswers *answers
 }
@@ -47,7 +48,8 @@ type grid struct {
 	// newer is empty both for the newest run and for the next, so that ] goes back to following the newest.
 	older, newer string
 	hasNewer     bool
-	rows         []recordings.ScenarioInfo
+	// folded has one row for each table, and rows also the cases of those that are open.
+	folded, rows []score.Row
 	// totals has an entry for each of the card's columns, and then one for parity if there are runtimes to compare.
 	totals []total
 }
@@ -60,7 +62,15 @@ type total struct {
 }
 
 // New shows the run with an id or, for "", the newest.
-func New(sess *session.Session, id string) *Screen { return &Screen{session: sess, id: id} }
+func New(sess *session.Session, id string) *Screen {
+	s := &Screen{session: sess, id: id}
+	s.cursor.OnOpen = func() {
+		if s.whyNotOpen() == "" {
+			s.open()
+		}
+	}
+	return s
+}
 
 func read(store *recordings.Store, id string) (g grid, err error) {
 	ids, err := store.IDs()
@@ -78,7 +88,7 @@ func read(store *recordings.Store, id string) (g grid, err error) {
 		return g, err
 	}
 	g.Card = score.Of(g.recording)
-	g.rows = g.Rows()
+	g.folded = score.Fold(g.Rows())
 	for _, column := range g.Columns {
 		g.totals = append(g.totals, totalOf(g.Card, column))
 	}
@@ -107,12 +117,13 @@ func (s *Screen) refresh() {
 	key := s.session.Key(s.id)
 	s.grids.Want(s.session.Tasks(), key, func(context.Context) (grid, error) { return read(s.session.Bench.Store, key.Name) })
 	g := s.grids.Value
+	g.rows = s.tables.Rows(g.folded)
 	if g.Run.ID != s.grid.Run.ID {
-		s.rows.Index, s.column = len(g.rows)-len(g.Scenarios), 0
+		s.cursor.Rows.Index, s.cursor.Column = len(g.Rows())-len(g.Scenarios), 0
 	}
 	s.grid = g
-	s.rows.Index = pane.Clamp(s.rows.Index, 0, len(g.rows)-1)
-	s.column = pane.Clamp(s.column, 0, len(g.totals)-1)
+	s.cursor.Rows.Index = pane.Clamp(s.cursor.Rows.Index, 0, len(g.rows)-1)
+	s.cursor.Column = pane.Clamp(s.cursor.Column, 0, len(g.totals)-1)
 }
 
 func (g grid) empty() bool { return len(g.rows) == 0 || len(g.Columns) == 0 }
@@ -130,13 +141,62 @@ func (g grid) key(row, column int) recordings.Key {
 func (s *Screen) Keys() []keys.Group {
 	noOlder := keys.Unless(s.grid.older != "", "there is no older run")
 	noNewer := keys.Unless(s.grid.hasNewer, "there is no newer run")
+	noRun := keys.Unless(!s.grid.empty(), "there is no run yet; s starts a sweep")
+	showCoverage := func() { s.session.Push(coverage.New(s.session, s.grid.recording)) }
 	return []keys.Group{{Title: "Matrix", Bindings: []keys.Binding{
-		{Keys: "enter", Help: "Open the cell or, under parity, two runtimes' work", Footer: "open", Why: s.whyNotOpen(), Do: s.open},
+		{Keys: "enter", Help: "Open the cell, a table or, under parity, two runtimes' work", Footer: "open", Why: s.whyNotOpen(), Do: s.open},
+		s.tables.Key(fold.TableOf(s.row()), s.toggleTable),
+		{Keys: "f", Help: "The column's next cell that failed, differs or is unsure", Footer: "failure", Why: noRun, Do: s.toNextFailure},
+		{Keys: "C", Help: "Coverage, with the skill's files that this run opened", Why: noRun, Do: showCoverage},
 		{Keys: "s", Help: "Start a sweep", Footer: "sweep", Why: s.session.Busy(), Do: s.askSweep},
 		s.session.CancelKey(),
 		{Keys: "[", Help: "The run before this one", Footer: "older", Why: noOlder, Do: func() { s.id = s.grid.older }},
 		{Keys: "]", Help: "The run after this one", Footer: "newer", Why: noNewer, Do: func() { s.id = s.grid.newer }},
-	}}, keys.Move(&s.rows, keys.Columns(func(step int) { s.column += step }), keys.Details(&s.details))}
+	}}, keys.Move(&s.cursor.Rows, keys.Columns(s.cursor.MoveColumn), keys.Details(&s.details))}
+}
+
+func (s *Screen) row() score.Row { return pane.At(s.grid.rows, s.cursor.Rows.Index) }
+
+func (s *Screen) toggleTable() {
+	table := fold.TableOf(s.row())
+	s.tables.Set(table, !s.tables.IsOpen(table))
+	s.moveTo(table)
+}
+
+func (s *Screen) moveTo(id string) {
+	s.grid.rows = s.tables.Rows(s.grid.folded)
+	s.cursor.Rows.Index = fold.Index(s.grid.rows, id)
+}
+
+// toNextFailure opens the table that holds it.
+func (s *Screen) toNextFailure() {
+	g, here, column := s.grid, s.row(), s.cursor.Column
+	var all []recordings.ScenarioInfo
+	at := -1
+	for _, row := range g.folded {
+		if row.ID == here.ID && row.IsTable() {
+			at = len(all) - 1
+		} else if i := slices.IndexFunc(row.Scenarios(), func(info recordings.ScenarioInfo) bool { return info.ID == here.ID }); i >= 0 {
+			at = len(all) + i
+		}
+		all = append(all, row.Scenarios()...)
+	}
+	next := pane.NextIndex(all, at, func(info recordings.ScenarioInfo) bool {
+		if g.isParity(column) {
+			parity, _ := g.ParityOf(info.ID)
+			return parity.Fails()
+		}
+		rate := g.Rate(info.ID, g.Columns[column])
+		return rate != nil && wording.NeedsALook(rate.Worst)
+	})
+	if next < 0 {
+		s.session.Say("Nothing in this column failed, differs or is unsure")
+		return
+	}
+	if table := all[next].Table; table != "" {
+		s.tables.Set(table, true)
+	}
+	s.moveTo(all[next].ID)
 }
 
 func (s *Screen) whyNotOpen() string {
@@ -144,25 +204,32 @@ func (s *Screen) whyNotOpen() string {
 	if g.empty() {
 		return "there is no run yet; s starts a sweep"
 	}
-	row := g.rows[s.rows.Index]
-	if g.isParity(s.column) {
+	row := s.row()
+	if row.IsTable() {
+		return ""
+	}
+	if g.isParity(s.cursor.Column) {
 		_, compared := g.ParityOf(row.ID)
 		return keys.Unless(compared, "parity needs two runtimes that finished this scenario")
 	}
-	return keys.Unless(row.Preflight || g.Rate(row.ID, g.Columns[s.column]) != nil, "this run has no such cell")
+	return keys.Unless(row.Preflight || g.Rate(row.ID, g.Columns[s.cursor.Column]) != nil, "this run has no such cell")
 }
 
 func (s *Screen) open() {
 	g := s.grid
-	row := g.rows[s.rows.Index]
-	if g.isParity(s.column) {
-		s.session.Push(parity.New(s.session, g.recording, row))
+	row := s.row()
+	if row.IsTable() {
+		s.toggleTable()
 		return
 	}
-	rate := g.Rate(row.ID, g.Columns[s.column])
+	if g.isParity(s.cursor.Column) {
+		s.session.Push(parity.New(s.session, g.recording, row.ScenarioInfo))
+		return
+	}
+	rate := g.Rate(row.ID, g.Columns[s.cursor.Column])
 	switch {
 	case rate == nil:
-		s.session.Push(scenario.Recorded(s.session, g.recording, g.key(s.rows.Index, s.column)))
+		s.session.Push(scenario.Recorded(s.session, g.recording, g.key(s.cursor.Rows.Index, s.cursor.Column)))
 	case rate.Counts.Total() > 1:
 		s.pickTrial(g.recording, rate.Worst.Key)
 	default:

@@ -18,12 +18,26 @@ type Grid struct {
 
 // Table is what a Grid shows. Its texts may be styled.
 type Table struct {
+	// Labels are as wide as they would like to be. Label, unless nil, gives one for the width that there is.
 	Labels []string
+	Label  func(row, width int) string
 	// Headings has one for each column. One that is too wide is broken at a hyphen.
 	Headings []string
+	// Subheadings, unless nil, stand below the headings, which are then never broken.
+	Subheadings []string
+	// LabelWidth is how wide the labels stay, even if fewer columns are then in view.
+	LabelWidth int
+	// Foot are rows below the others, which do not scroll.
+	Foot []FootRow
 	// MinWidth and MaxWidth bound a column, with its gap.
 	MinWidth, MaxWidth int
 	Cell               func(row, column, width int) string
+}
+
+// FootRow has a text for each column.
+type FootRow struct {
+	Label string
+	Cell  func(column, width int) string
 }
 
 // HeadingRows is the height of a table's headings.
@@ -45,7 +59,7 @@ func (g *Grid) Draw(c *Canvas, inside Rect, table Table) {
 	}
 	// The labels give way before a column does.
 	const shortestLabel = 12
-	labels = min(labels, max(shortestLabel, inside.W-2-g.columns*table.MinWidth), inside.W/3)
+	labels = min(labels, max(shortestLabel, table.LabelWidth, inside.W-2-g.columns*table.MinWidth), inside.W/3)
 	room := inside.W - 2 - labels
 	g.shown = Clamp(room/table.MinWidth, 1, g.columns)
 	width := Clamp(room/g.shown, table.MinWidth, table.MaxWidth)
@@ -58,11 +72,30 @@ func (g *Grid) Draw(c *Canvas, inside Rect, table Table) {
 		if first, rest, found := strings.Cut(lower, "-"); found && Width(lower) > area.W {
 			upper, lower = first+"-", rest
 		}
-		c.Put(area, c.Strong.Render(upper), c.Strong.Render(lower))
+		upper, lower = c.Strong.Render(upper), c.Strong.Render(lower)
+		if table.Subheadings != nil {
+			upper, lower = c.Strong.Render(At(table.Headings, g.left+i)), c.Muted.Render(At(table.Subheadings, g.left+i))
+		}
+		c.Put(area, upper, lower)
+	}
+	foot, body := body.Bottom(len(table.Foot))
+	if len(table.Foot) > 0 && body.H > len(table.Labels) {
+		c.Put(body.Inset(1, 0).Row(body.H-1), c.Faint.Render(strings.Repeat("─", labels+g.shown*width)))
+	}
+	for y, row := range table.Foot {
+		line := Fit(row.Label, labels)
+		for column := g.left; column < g.left+g.shown; column++ {
+			line += " " + Fit(row.Cell(column, width-1), width-1)
+		}
+		c.Put(foot.Inset(1, 0).Row(y), line)
 	}
 	g.Rows.DrawRows(c, body, len(table.Labels), false, func(row int) string {
 		var line strings.Builder
-		line.WriteString(Fit(Clip(table.Labels[row], labels-1), labels))
+		label := table.Labels[row]
+		if table.Label != nil {
+			label = table.Label(row, labels-1)
+		}
+		line.WriteString(Fit(Clip(label, labels-1), labels))
 		for column := g.left; column < g.left+g.shown; column++ {
 			text := Fit(table.Cell(row, column, width-1), width-1)
 			if row == g.Rows.Index && column == g.Column {

@@ -107,7 +107,7 @@ func (s *Screen) runMissing() {
 func (s *Screen) retry() {
 	pair := s.pair()
 	if slices.Contains(s.standing().byHand, pair.Runtime) {
-		s.sit(recordings.Key{Scenario: pair.Scenario, Runtime: pair.Runtime})
+		s.sit(recordings.Key{Scenario: s.row().Scenarios()[0].ID, Runtime: pair.Runtime})
 		return
 	}
 	s.session.Start(sweep.Request{Scenarios: []string{pair.Scenario}, Runtimes: []string{pair.Runtime}}, func(*recordings.Recording) {})
@@ -122,6 +122,9 @@ func (s *Screen) open() {
 // opener returns what enter does on the square under the cursor, or says why it does nothing.
 func (s *Screen) opener() (open func(), why string) {
 	st, pair, run := s.standing(), s.pair(), s.session.Run
+	if s.row().IsTable() {
+		return s.toggleTable, ""
+	}
 	if pair.Runtime == "" {
 		if _, compared := st.parityOf(pair.Scenario); !compared {
 			return nil, "parity needs two runtimes whose cells count"
@@ -129,7 +132,7 @@ func (s *Screen) opener() (open func(), why string) {
 		return func() { s.session.Push(parity.OfRelease(s.session, st.Check, st.scenario(pair.Scenario))) }, ""
 	}
 	trials := st.Square(pair).Trials
-	finding, _ := release.Worst(st.groups, pair)
+	finding := st.places[pair].Finding
 	live := s.live(pair)
 	switch {
 	case live != nil:

@@ -28,7 +28,7 @@ func (s *Screen) Draw(c *pane.Canvas, area pane.Rect) {
 	if area.W >= wide {
 		next, area = area.Right(min(area.W/3, 64))
 	}
-	grid, details := area.Top(min(len(st.Scenarios)+pane.HeadingRows+2, max(area.H-leastBelow, area.H/2)))
+	grid, details := area.Top(min(len(s.rows())+pane.HeadingRows+2, max(area.H-leastBelow, area.H/2)))
 	if next.W == 0 {
 		next, details = details.Left(details.W / 2)
 	}
@@ -53,16 +53,20 @@ func (s *Screen) drawEmpty(c *pane.Canvas, area pane.Rect) {
 func (s *Screen) drawGrid(c *pane.Canvas, area pane.Rect) {
 	st := s.standing()
 	table := pane.Table{MinWidth: 9, MaxWidth: 16}
-	for _, id := range st.Scenarios {
-		table.Labels = append(table.Labels, pane.Safe(st.scenario(id).Label()))
-	}
+	rows := s.rows()
+	s.tables.SetLabels(&table, rows)
 	for _, name := range st.Runtimes {
 		table.Headings = append(table.Headings, pane.Safe(name))
 	}
 	if len(st.Runtimes) > 1 {
 		table.Headings = append(table.Headings, "parity")
 	}
-	table.Cell = func(row, column, width int) string { return s.square(c, s.pairAt(row, column), width) }
+	table.Cell = func(row, column, width int) string {
+		if rows[row].IsTable() {
+			return s.tableSquare(c, rows[row], column, width)
+		}
+		return s.square(c, s.pairAt(rows[row], column), width)
+	}
 	s.grid.Draw(c, area.Inset(1, 1), table)
 
 	box := pane.Box{Title: "Run " + st.Run.ID, Focused: true}
@@ -110,7 +114,7 @@ func firstTrial(pair recordings.Pair) recordings.Key {
 // the word goes, and "read" becomes "r".
 func (s *Screen) square(c *pane.Canvas, pair recordings.Pair, width int) string {
 	st := s.standing()
-	finding, found := release.Worst(st.groups, pair)
+	finding, found := st.places[pair]
 	square := st.Square(pair)
 	status, word := recordings.Pass, wording.If(square.Read, "read")
 	_, compared := st.parityOf(pair.Scenario)
@@ -120,7 +124,7 @@ func (s *Screen) square(c *pane.Canvas, pair recordings.Pair, width int) string 
 	case s.sweep().Queued[firstTrial(pair)]:
 		return c.Muted.Render(wording.Queued + " queued")
 	case found:
-		status, word = finding.Status(), shortWord(finding)
+		status, word = finding.Status(), shortWord(finding.Finding)
 	case pair.Runtime == "" && !compared:
 		return ""
 	case pair.Runtime == "":
@@ -131,6 +135,56 @@ func (s *Screen) square(c *pane.Canvas, pair recordings.Pair, width int) string 
 		word = wording.If(!found, "r")
 	}
 	return c.Status(status).Render(text + " " + word)
+}
+
+// tableSquare is the worst that is said of a table's cases, and of how many.
+func (s *Screen) tableSquare(c *pane.Canvas, table score.Row, column, width int) string {
+	st, pair := s.standing(), s.pairAt(table, column)
+	isRunning := func(info recordings.ScenarioInfo) bool {
+		one := recordings.Pair{Scenario: info.ID, Runtime: pair.Runtime}
+		return s.live(one) != nil || s.sweep().Queued[firstTrial(one)]
+	}
+	worst, found := st.places[pair]
+	switch {
+	case slices.ContainsFunc(table.Cases, isRunning):
+		return c.Spinner() + " running"
+	case found:
+		text, word := fmt.Sprintf("%s %d", worst.Status().Mark(), worst.Cases), shortWord(worst.Finding)
+		if pane.Width(text+" "+word) > width {
+			text = worst.Status().Mark()
+		}
+		return c.Status(worst.Status()).Render(text + " " + word)
+	case pair.Runtime != "":
+		return wording.Status(c.Theme, recordings.Pass, "all")
+	}
+	_, compared := score.Card{Parity: st.Parity}.ParityOfRow(table)
+	return wording.If(compared, wording.Status(c.Theme, recordings.Pass, "agree"))
+}
+
+// describeTable counts what is said of a table's cases, and names those that fail.
+func (s *Screen) describeTable(c *pane.Canvas, sheet *pane.Sheet) {
+	st, table, runtime := s.standing(), s.row(), s.pair().Runtime
+	var findings []release.Finding
+	cases := map[string][]string{}
+	for _, info := range table.Cases {
+		place, found := st.places[recordings.Pair{Scenario: info.ID, Runtime: runtime}]
+		if !found {
+			continue
+		}
+		if cases[place.Text] == nil {
+			findings = append(findings, place.Finding)
+		}
+		cases[place.Text] = append(cases[place.Text], info.ID)
+	}
+	const named = 20
+	for _, finding := range findings {
+		ids := cases[finding.Text]
+		sheet.Mark(finding.Status(), figure.Count(len(ids), "case")+": "+finding.Text)
+		if len(ids) < len(table.Cases) {
+			sheet.Item("  ", c.Muted.Render(pane.Safe(strings.Join(ids[:min(len(ids), named)], ", "))+wording.If(len(ids) > named, ", …")))
+		}
+	}
+	sheet.Advice("enter opens or folds its " + figure.Count(len(table.Cases), "case"))
 }
 
 // shortWord has at most six letters, as the narrowest column needs.
@@ -144,7 +198,7 @@ func shortWord(finding release.Finding) string {
 	words := map[release.Kind]string{
 		release.NotRun: "", release.Awaiting: "", release.Unsigned: "unread", release.NoVideo: "video", release.Rejected: "reject",
 		release.Unjudged: "error", release.Unfit: "unfit", release.OtherSkill: "other", release.Differs: "differ",
-		release.StandIn: "by IDE",
+		release.StandIn: "by IDE", release.NotAsked: "n/a",
 	}
 	if word, ok := words[finding.Kind]; ok {
 		return word
@@ -157,11 +211,14 @@ func (s standing) parityOf(scenario string) (score.Parity, bool) {
 }
 
 func (s *Screen) title() string {
-	pair := s.pair()
-	return s.standing().scenario(pair.Scenario).Label() + " · " + cmp.Or(pair.Runtime, "parity")
+	return s.row().Label() + " · " + cmp.Or(s.pair().Runtime, "parity")
 }
 
 func (s *Screen) describeSquare(c *pane.Canvas, sheet *pane.Sheet) {
+	if s.row().IsTable() {
+		s.describeTable(c, sheet)
+		return
+	}
 	st, pair := s.standing(), s.pair()
 	if live := s.live(pair); live != nil {
 		sheet.Say(live.Status(c))
@@ -196,7 +253,7 @@ func signoffOf(st standing, trial recordings.Entry) string {
 
 func (s *Screen) describeParity(sheet *pane.Sheet) {
 	st, pair := s.standing(), s.pair()
-	_, found := release.Worst(st.groups, pair)
+	_, found := st.places[pair]
 	parity, compared := st.parityOf(pair.Scenario)
 	switch {
 	case !compared:
@@ -224,7 +281,7 @@ func (s *Screen) advice() string {
 		ways = []string{"s opens the spot-check"}
 	case st.needsHandIn(finding):
 		ways = []string{"m begins a sitting"}
-	case slices.Contains(st.Missing, pair):
+	case st.isMissing[pair]:
 		ways = []string{"r runs all that is missing", "R only this"}
 	default:
 		ways = []string{cmp.Or(retry, "the Release tab counts the cells of every run")}

@@ -63,10 +63,15 @@ func (s standing) cost() string {
 
 // leftFor has one finding for each scenario that a manual runtime has yet to hand in, in the suite's order.
 func (s standing) leftFor(runtime string) (left []release.Finding) {
-	wanted := s.blockers(s.needsHandIn)
+	first := map[string]release.Finding{}
+	for _, finding := range slices.Backward(s.blockers(s.needsHandIn)) {
+		if finding.Runtime == runtime {
+			first[finding.Scenario] = finding
+		}
+	}
 	for _, id := range s.Scenarios {
-		if i := slices.IndexFunc(wanted, about(recordings.Pair{Scenario: id, Runtime: runtime})); i >= 0 {
-			left = append(left, wanted[i])
+		if finding, found := first[id]; found {
+			left = append(left, finding)
 		}
 	}
 	return left
@@ -81,5 +86,5 @@ func (s standing) describeLeft(runtime string) string {
 // hasNoKey reports whether a blocker of the grid is on none of the other lines of Next.
 func (s standing) hasNoKey(f release.Finding) bool {
 	isCounted := ofKind(release.Unsure, release.Unsigned, release.Failed, release.Differs, release.Rejected)
-	return s.isInGrid(f) && !isCounted(f) && !s.needsHandIn(f) && !slices.Contains(s.Missing, f.Key().Pair())
+	return s.isInGrid(f) && !isCounted(f) && !s.needsHandIn(f) && !s.isMissing[f.Key().Pair()]
 }

@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/bench/release"
+	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/tui/internal/fold"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
 	"github.com/helix-bench/helix-bench/tui/internal/session"
@@ -23,6 +25,7 @@ type Screen struct {
 	loaded task.Query[loadKey, standing]
 
 	grid          pane.Grid
+	tables        fold.Tables
 	details, next pane.Text
 }
 
@@ -77,11 +80,20 @@ func (s *Screen) standing() standing {
 }
 
 // pair is the square under the cursor. In the column of parity it has no runtime.
-func (s *Screen) pair() recordings.Pair { return s.pairAt(s.grid.Rows.Index, s.grid.Column) }
+func (s *Screen) pair() recordings.Pair { return s.pairAt(s.row(), s.grid.Column) }
 
-func (s *Screen) pairAt(row, column int) recordings.Pair {
-	st := s.standing()
-	return recordings.Pair{Scenario: pane.At(st.Scenarios, row), Runtime: pane.At(st.Runtimes, column)}
+func (s *Screen) pairAt(row score.Row, column int) recordings.Pair {
+	return recordings.Pair{Scenario: row.ID, Runtime: pane.At(s.standing().Runtimes, column)}
+}
+
+func (s *Screen) rows() []score.Row { return s.tables.Rows(s.standing().folded) }
+
+func (s *Screen) row() score.Row { return pane.At(s.rows(), s.grid.Rows.Index) }
+
+func (s *Screen) toggleTable() {
+	table := fold.TableOf(s.row())
+	s.tables.Set(table, !s.tables.IsOpen(table))
+	s.grid.Rows.Index = fold.Index(s.rows(), table)
 }
 
 func (s *Screen) moveTo(finding release.Finding) {
@@ -89,7 +101,10 @@ func (s *Screen) moveTo(finding release.Finding) {
 	if !st.isInGrid(finding) {
 		return
 	}
-	s.grid.Rows.Index, s.grid.Column = slices.Index(st.Scenarios, finding.Scenario), len(st.Runtimes)
+	if table := st.scenario(finding.Scenario).Table; table != "" {
+		s.tables.Set(table, true)
+	}
+	s.grid.Rows.Index, s.grid.Column = fold.Index(s.rows(), finding.Scenario), len(st.Runtimes)
 	if finding.Runtime != "" {
 		s.grid.Column = slices.Index(st.Runtimes, finding.Runtime)
 	}
@@ -104,7 +119,8 @@ func (s *Screen) Keys() []keys.Group {
 	}
 	onlyOnTab := cmp.Or(keys.Unless(s.run == nil, "new cells go in a new run; the Release tab counts them all"), unread)
 	noMissing := cmp.Or(onlyOnTab, keys.Unless(len(st.Missing) > 0, release.ErrNothingMissing.Error()), s.session.Busy())
-	noRetry := cmp.Or(onlyOnTab, keys.Unless(pair.Runtime != "", "parity is not a cell"), s.session.Busy())
+	notAsked := wording.If(st.places[pair].Kind == release.NotAsked, st.places[pair].Text)
+	noRetry := cmp.Or(onlyOnTab, keys.Unless(pair.Runtime != "", "parity is not a cell"), notAsked, s.session.Busy())
 	noNext := cmp.Or(unread, keys.Unless(len(st.Blockers) > 0, "nothing blocks the release"))
 	noWaiver := cmp.Or(unread, keys.Unless(s.waivable().Waivable(), "only a failure or a parity difference that blocks can be waived"))
 	noManual := cmp.Or(unread, keys.Unless(len(st.byHand) > 0, "the release requires no manual runtime"))
@@ -115,7 +131,8 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "n", Help: "Go to the next thing to rule on, read or hand in", Footer: "next", Why: noNext, Do: s.goToNext},
 		{Keys: "r", Help: "Run the cells that are missing", Footer: "run missing", Why: noMissing, Do: s.runMissing},
 		{Keys: "R", Help: "Retry the cell; its earlier trials still count", Footer: "retry", Why: noRetry, Do: s.retry},
-		{Keys: "enter", Help: "Open the cell's trials, or the runtimes' work side by side", Footer: "open", Why: noOpen, Do: s.open},
+		{Keys: "enter", Help: "Open the cell's trials, a table, or the runtimes' work side by side", Footer: "open", Why: noOpen, Do: s.open},
+		s.tables.Key(fold.TableOf(s.row()), s.toggleTable),
 		{Keys: "w", Help: "Waive the failure or the parity difference, with a reason", Footer: "waive", Why: noWaiver, Do: s.askReason},
 		{Keys: "s", Help: "Spot-check: read the cells that are required", Why: unread, Do: func() { s.spotCheck(recordings.Key{}) }},
 		{Keys: "m", Help: "Begin or continue a sitting with a manual runtime", Why: noManual, Do: s.beginSitting},

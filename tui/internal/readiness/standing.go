@@ -8,6 +8,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/release"
+	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/recordings"
 )
@@ -16,8 +17,14 @@ import (
 type standing struct {
 	release.Candidate
 	groups []release.Group
+	// folded are the rows with every table closed, and places the worst finding of each row on each runtime.
+	folded []score.Row
+	places map[recordings.Pair]release.Place
+	// isRequired has the ids of the scenarios in the grid.
+	isRequired map[string]bool
 	// byHand are the required runtimes that a person drives.
-	byHand []string
+	byHand    []string
+	isMissing map[recordings.Pair]bool
 	// estimate is for the missing cells, unless planErr says why they cannot be planned.
 	estimate sweep.Estimate
 	planErr  error
@@ -66,7 +73,15 @@ func squaresOf(readings []release.Reading) (squares []release.Square) {
 }
 
 func newStanding(b *bench.Bench, candidate release.Candidate) standing {
-	s := standing{Candidate: candidate, groups: candidate.Groups()}
+	s := standing{Candidate: candidate, groups: candidate.Groups(), folded: candidate.Rows(), places: candidate.Places()}
+	s.isRequired = map[string]bool{}
+	for _, id := range candidate.Scenarios {
+		s.isRequired[id] = true
+	}
+	s.isMissing = map[recordings.Pair]bool{}
+	for _, pair := range candidate.Missing {
+		s.isMissing[pair] = true
+	}
 	for _, name := range candidate.Runtimes {
 		if entry, err := b.Runtimes.Get(name, false); err == nil && entry.Source == agent.FromPerson {
 			s.byHand = append(s.byHand, name)
@@ -113,5 +128,5 @@ func (s standing) forPerson() []release.Finding {
 
 // isInGrid is false for a finding about a whole run, a preflight, or a stand-in that is not required itself.
 func (s standing) isInGrid(f release.Finding) bool {
-	return slices.Contains(s.Scenarios, f.Scenario) && (f.Runtime == "" || slices.Contains(s.Runtimes, f.Runtime))
+	return s.isRequired[f.Scenario] && (f.Runtime == "" || slices.Contains(s.Runtimes, f.Runtime))
 }

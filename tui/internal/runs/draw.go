@@ -133,9 +133,10 @@ func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
 	sheet.Field("Regrades", pane.Safe(run.Regrades))
 	sheet.Field("Suite", wording.If(run.Suite.Name != s.session.Bench.Suite.Name, pane.Safe(run.Suite.Name)))
 	var differ []string
-	for _, parity := range card.Parity {
-		if parity.Fails() {
-			differ = append(differ, parity.Scenario)
+	rows := score.Fold(card.Scenarios)
+	for _, row := range rows {
+		if parity, _ := card.ParityOfRow(row); len(parity.Differing) > 0 {
+			differ = append(differ, row.ID)
 		}
 	}
 	if len(differ) > 0 {
@@ -146,8 +147,8 @@ func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
 	for _, column := range card.Columns {
 		var marks []string
 		var usage *outcome.Usage
-		for _, rate := range card.Rates {
-			if rate.Column == column {
+		for _, row := range rows {
+			if rate := card.RateOfRow(row, column); rate != nil {
 				unsure := wording.If(rate.Worst.Unsure, wording.Unsure)
 				marks = append(marks, wording.Mark(c.Theme, rate.Worst)+pane.Safe(rate.Scenario)+unsure)
 				usage = outcome.Sum(usage, rate.Usage)
@@ -156,5 +157,10 @@ func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
 		sheet.Gap()
 		sheet.Say(c.Dots(c.Strong.Render(pane.Safe(column.Label())), usage.String()))
 		sheet.Say(strings.Join(marks, "  "))
+		for _, all := range card.Triggers {
+			if all.Column == column {
+				wording.Triggers(sheet, all.TriggerCounts)
+			}
+		}
 	}
 }

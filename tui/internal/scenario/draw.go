@@ -65,10 +65,15 @@ func (s *Screen) drawFiles(c *pane.Canvas, area pane.Rect) {
 	}
 	items := s.result.items
 	s.files.DrawRows(c, c.Box(area, box), len(items), s.focus == onFiles, func(i int) string {
-		if items[i].kind != file {
-			return wording.Message(c.Theme, string(items[i].kind))
+		it := items[i]
+		turn := wording.If(it.turn > 0, c.Mutedf("turn %d ", it.turn))
+		switch {
+		case it.kind == file:
+			return turn + wording.File(c.Theme, it.Change)
+		case it.kind == prompt && len(s.messages()) > 0:
+			return wording.Message(c.Theme, "Conversation")
 		}
-		return wording.File(c.Theme, items[i].Change)
+		return turn + wording.Message(c.Theme, string(it.kind))
 	})
 }
 

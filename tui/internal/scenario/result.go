@@ -1,7 +1,9 @@
 package scenario
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -41,6 +43,8 @@ type item struct {
 	kind kind
 	// Change is a file's. It has no Op if the file is unchanged.
 	tree.Change
+	// turn, unless 0, is the earlier turn of a conversation that a file or a reply is from.
+	turn int
 }
 
 // kind is the title of an item that is not a file.
@@ -108,6 +112,7 @@ func (r *result) listItems() {
 	if r.work.Prompt != "\n" {
 		r.items = append(r.items, item{kind: prompt})
 	}
+	r.listTurns()
 	for _, f := range r.work.End.Files() {
 		if before, _ := r.work.Start.Get(f.Path); before == f {
 			r.items = append(r.items, item{Change: tree.Change{Path: f.Path, Before: f, After: f}})
@@ -115,9 +120,9 @@ func (r *result) listItems() {
 	}
 }
 
-// index finds the item with the same kind and path, or returns -1.
+// index finds the item with the same kind, path and turn, or returns -1.
 func (r *result) index(of item) int {
-	return slices.IndexFunc(r.items, func(i item) bool { return i.kind == of.kind && i.Path == of.Path })
+	return slices.IndexFunc(r.items, func(i item) bool { return i.kind == of.kind && i.Path == of.Path && i.turn == of.turn })
 }
 
 // first is the item to open on.
@@ -188,11 +193,15 @@ func (s *Screen) content() document.Content {
 		content = document.File(s.showing.Before, s.showing.After)
 		content.Key = "/" + content.Key
 	case reply:
-		content = document.Reply(work.Reply)
+		then, _ := work.AfterTurn(s.showing.turn)
+		content = document.Reply(then.Reply)
 	case raw:
 		content.Text, content.Empty = work.Transcript, "The runtime printed nothing."
 	case prompt:
 		content.Text, content.Markdown = work.Prompt, true
+		if len(s.messages()) > 0 {
+			content = s.conversation()
+		}
 	case elsewhere:
 		content.Empty = "There is no evidence to show."
 		if all := s.check().Evidence; 0 <= s.evidence && s.evidence < len(all) {
@@ -200,6 +209,10 @@ func (s *Screen) content() document.Content {
 		}
 	case transcript:
 		content.Events, content.Empty = work.Events, "The runtime said and did nothing."
+	}
+	if turn := s.showing.turn; turn > 0 {
+		content.Key = fmt.Sprint(turn, cmp.Or(content.Key, content.Name))
+		content.Name = fmt.Sprintf("Turn %d: %s", turn, content.Name)
 	}
 	content.Version = s.version
 	return content

@@ -168,15 +168,18 @@ func (s *Screen) check() verify.Result { return pane.At(s.result.cell.Checks, s.
 func (s *Screen) showEvidence(i int) {
 	s.evidence = i
 	evidence := pane.At(s.check().Evidence, i)
-	target := item{Change: tree.Change{Path: evidence.Path}}
+	target := item{Change: tree.Change{Path: evidence.Path}, turn: s.check().Turn}
 	switch evidence.Path {
 	case verify.InReply:
-		target = item{kind: reply}
+		target = item{kind: reply, turn: target.turn}
 	case verify.InTranscript:
 		target = item{kind: transcript}
 	}
 	if s.result.index(target) < 0 {
-		target = item{kind: elsewhere}
+		var found bool
+		if target, found = s.result.unchangedIn(target); !found {
+			target = item{kind: elsewhere}
+		}
 	}
 	s.show(target, evidence.Line)
 }

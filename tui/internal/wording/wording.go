@@ -77,6 +77,8 @@ func List(parts ...string) string {
 func Check(t *theme.Theme, result verify.Result) (prefix, text string) {
 	mark := t.Mark(recordings.StatusOf(result.Status))
 	switch {
+	case result.Status == verify.Skip && result.Unsure:
+		mark = t.Warn.Render(Unsure)
 	case result.Status == verify.Skip:
 		mark = t.Muted.Render(NothingApplies)
 	case result.Advisory && result.Status == verify.Fail:
@@ -91,7 +93,8 @@ func Check(t *theme.Theme, result verify.Result) (prefix, text string) {
 	if result.Unsure {
 		noteStyle = t.Warn
 	}
-	notes := List(result.Standing(), If(result.Status == verify.Skip, "skipped"), If(result.Advisory, "advisory"), deviations)
+	turn, isSkipped := If(result.Turn > 0, fmt.Sprintf("turn %d", result.Turn)), result.Status == verify.Skip && !result.Unsure
+	notes := List(turn, result.Standing(), If(isSkipped, "skipped"), If(result.Advisory, "advisory"), deviations)
 	text = pane.Safe(result.Title) + If(notes != "", noteStyle.Render(" ("+notes+")"))
 	// A long id would leave little room beside it.
 	id := t.Muted.Render(pane.Safe(result.ID)) + " "
@@ -104,7 +107,7 @@ func Check(t *theme.Theme, result verify.Result) (prefix, text string) {
 // Criteria adds a scenario's criteria, with the results of those that have one.
 func Criteria(sheet *pane.Sheet, scenario *scenarios.Scenario, results verify.Results) {
 	for _, check := range scenario.Checks {
-		result := verify.Result{ID: check.ID, Title: check.Title, Advisory: check.Advisory}
+		result := verify.Result{ID: check.ID, Title: check.Title, Advisory: check.Advisory, Turn: check.Turn}
 		if i := slices.IndexFunc(results, func(r verify.Result) bool { return r.ID == check.ID }); i >= 0 {
 			result = results[i]
 		}
@@ -125,7 +128,7 @@ func Status(t *theme.Theme, status recordings.Status, text string) string {
 
 // Result is "✗ fail · 5 of 6 · △ 1 warning · 2m14s · 281k tokens".
 func Result(t *theme.Theme, cell recordings.Cell) string {
-	if cell.Reason == recordings.NothingApplies {
+	if cell.Reason == recordings.NothingApplies && !cell.Unsure {
 		return t.Muted.Render(NothingApplies + " nothing applies")
 	}
 	status := Status(t, cell.Status, cell.Verdict())
