@@ -55,7 +55,7 @@ func TestTheMouseAndTheHelp(t *testing.T) {
 	user.Click("7b Contradiction").See("▸○ 7b").Press("left").See("▸○ 3 Evolve").Scroll("6 Review", 1).See("▸○ 4 Test plans")
 	user.Click("4 Test plans ─── ").See("not run yet", "p prompt · r run").Click("r run").See("✓ pass")
 	user.Click("Reply").See("╭─ Reply").Click("3 Runs").See("1 pass")
-	user.Click("1 Graph").See("╭─ Reply", "esc back").Click("esc back").See("▸✓ 4 Test plans", "w walk").Press("?").See("╭─ Keys", "⊘ Cancel the run")
+	user.Click("1 Graph").See("╭─ Reply", "e edit a copy · esc back").Click("esc back").See("▸✓ 4 Test plans", "w walk").Press("?").See("╭─ Keys", "⊘ Cancel the run")
 	user.Click("Cancel the run").See("Not now: nothing is running")
 	user.Press("down", "enter").See("╭─ Runtime ─")
 }
