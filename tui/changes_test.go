@@ -26,7 +26,7 @@ func TestExactChangesAndWarningsAreShown(t *testing.T) {
 	m.press("enter").see("M a.md", "M b.sh +x", "? c.bin unread", "A d.txt", "△ this regrade is partial", "Only the line ends")
 	m.press("v").see(`+ "One\r\n"`).press("j").see("to an executable file").press("j").see("was not read")
 	m.press("j").see("d.txt:1: the text is not UTF-8")
-	m.press("2").see("△ this regrade is partial").press("3 s e").see("╭─ Notes", "△ this regrade is partial", "M b.sh +x")
+	m.press("2").see("△ this regrade is partial").press("3 s e").see("╭─ Prompt", "△ this regrade is partial", "M b.sh +x")
 }
 
 func TestACopyOfRedactedWorkSaysSo(t *testing.T) {

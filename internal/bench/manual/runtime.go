@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
@@ -51,7 +52,12 @@ type Runtime struct {
 }
 
 // Runtimes returns the built-in manual runtimes.
-func Runtimes() []Runtime {
+func Runtimes() []Runtime { return slices.Clone(builtinRuntimes()) }
+
+// builtinRuntimes is asked about every case of a table, so the file is read once.
+var builtinRuntimes = sync.OnceValue(readRuntimes)
+
+func readRuntimes() []Runtime {
 	var data struct {
 		Shared   []Step    `yaml:"shared"`
 		Runtimes []Runtime `yaml:"runtimes"`

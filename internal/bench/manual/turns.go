@@ -75,9 +75,6 @@ func (r Runtime) WhyNot(scenario *scenarios.Scenario) string {
 
 // WhyNot is Runtime.WhyNot for the built-in runtime base. It is empty for one that is not manual.
 func WhyNot(base string, scenario *scenarios.Scenario) string {
-	if !scenario.IsOnlyTrigger() && len(scenario.Env) == 0 {
-		return "" // without reading the procedures
-	}
 	runtime, err := Find(base, base)
 	if err != nil {
 		return ""

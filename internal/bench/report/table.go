@@ -100,7 +100,11 @@ func tableParityFinding(table score.Row, parity score.RowParity) entry {
 	for _, one := range parity.Differing {
 		ids = append(ids, one.Scenario)
 	}
-	finding.add(listed(ids)...)
+	const most = 40
+	finding.add(listed(ids[:min(len(ids), most)])...)
+	if len(ids) > most {
+		finding.add(fmt.Sprintf("and %d more (--json lists them)", len(ids)-most))
+	}
 	return finding
 }
 

@@ -54,9 +54,15 @@ func TableOf(row score.Row) string {
 // SetLabels names a grid's rows.
 func (t *Tables) SetLabels(grid *pane.Table, rows []score.Row) {
 	const widest = 40
+	grid.Rows = len(rows)
 	grid.Label = func(row, width int) string { return t.label(rows[row], width) }
 	for _, row := range rows {
-		grid.Labels = append(grid.Labels, t.label(row, widest))
+		// A table may have too many cases to measure for each frame.
+		if row.Table != "" {
+			grid.WidestLabel = widest
+			return
+		}
+		grid.WidestLabel = max(grid.WidestLabel, pane.Width(t.label(row, widest)))
 	}
 }
 

@@ -15,12 +15,12 @@ import (
 func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet, width int) {
 	n := s.chosen
 	s.describeSetup(sheet)
-	sheet.Say(pane.Safe(n.Summary))
-	sheet.Gap()
 	if n.isTable() {
-		s.describeTable(c, sheet)
+		s.describeTable(sheet)
 		return
 	}
+	sheet.Say(pane.Safe(n.Summary))
+	sheet.Gap()
 	s.describeResult(c, sheet)
 	s.describeHistory(c, sheet, width)
 	s.describeArtifacts(c, sheet, width)

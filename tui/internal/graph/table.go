@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/bench/score"
@@ -72,8 +73,8 @@ func (s *Screen) shown(n *node) *scenarios.Scenario {
 }
 
 func (s *Screen) attention(scenario *scenarios.Scenario) int {
-	// The severity of any cell is below running, and that of a pass below noResult.
-	const noResult, queued, running = 2, 100, 101
+	// No result ranks with a skipped cell, so above any pass. Work under way ranks above all results.
+	const queued, running = 100, 101
 	cell, key := s.last(scenario.ID).Cell, s.key(scenario)
 	switch {
 	case s.session.Run.FirstLive(key) != nil:
@@ -81,16 +82,14 @@ func (s *Screen) attention(scenario *scenarios.Scenario) int {
 	case s.session.Run.Queued[key]:
 		return queued
 	case cell.Status == "" || !s.counts(cell):
-		return noResult
+		cell = recordings.Cell{Status: recordings.Skipped}
 	}
-	return 2 * score.Severity(cell)
+	return score.Severity(cell)
 }
 
 // describeTable sums up the cases' last results, and names those that did not pass.
-func (s *Screen) describeTable(c *pane.Canvas, sheet *pane.Sheet) {
+func (s *Screen) describeTable(sheet *pane.Sheet) {
 	n := s.chosen
-	sheet.Field("Table", figure.Count(len(n.cases), "case")+c.Muted.Render("; enter "+wording.If(s.tables.IsOpen(n.ID), "folds it")+
-		wording.If(!s.tables.IsOpen(n.ID), "lists them")))
 	var cells []recordings.Cell
 	for _, scenario := range n.cases {
 		if cell := s.last(scenario.ID).Cell; cell.Status != "" && s.counts(cell) {
@@ -98,11 +97,15 @@ func (s *Screen) describeTable(c *pane.Canvas, sheet *pane.Sheet) {
 		}
 	}
 	card := score.OfCells(recordings.Run{Suite: s.info}, nil, slices.Values(cells))
-	sheet.Field("No result", wording.If(s.loaded() && len(cells) < len(n.cases), figure.Count(len(n.cases)-len(cells), "case")+"; r runs the table"))
+	if lacking := len(n.cases) - len(cells); lacking > 0 && s.loaded() {
+		sheet.Note(fmt.Sprintf("No result for %d of its %s; r runs them all.", lacking, figure.Count(len(n.cases), "case")))
+	}
 	for _, row := range score.Fold(card.Scenarios) {
 		for _, column := range card.Columns {
-			sheet.Gap()
 			wording.Table(sheet, card, row, column)
 		}
 	}
+	sheet.Gap()
+	sheet.Say(pane.Safe(n.Summary))
+	sheet.Advice("enter opens or folds its " + figure.Count(len(n.cases), "case"))
 }

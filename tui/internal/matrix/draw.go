@@ -59,7 +59,7 @@ func (s *Screen) run() *session.Run { return s.session.Run.For(s.grid.recording)
 
 func (s *Screen) drawGrid(c *pane.Canvas, area pane.Rect) {
 	g := s.grid
-	table := pane.Table{MinWidth: minWidth, MaxWidth: maxWidth, LabelWidth: maxWidth}
+	table := pane.Table{MinWidth: minWidth, MaxWidth: maxWidth, KeptLabel: maxWidth - 2}
 	s.tables.SetLabels(&table, g.rows)
 	for _, total := range g.totals {
 		table.Headings, table.Subheadings = append(table.Headings, total.heading), append(table.Subheadings, total.subheading)

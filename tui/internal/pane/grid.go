@@ -18,15 +18,16 @@ type Grid struct {
 
 // Table is what a Grid shows. Its texts may be styled.
 type Table struct {
-	// Labels are as wide as they would like to be. Label, unless nil, gives one for the width that there is.
-	Labels []string
-	Label  func(row, width int) string
+	Rows int
+	// Label names a row that is in view. WidestLabel is the width that would show every label whole.
+	Label       func(row, width int) string
+	WidestLabel int
 	// Headings has one for each column. One that is too wide is broken at a hyphen.
 	Headings []string
 	// Subheadings, unless nil, stand below the headings, which are then never broken.
 	Subheadings []string
-	// LabelWidth is how wide the labels stay, even if fewer columns are then in view.
-	LabelWidth int
+	// KeptLabel is how wide the labels stay, even if fewer columns are then in view.
+	KeptLabel int
 	// Foot are rows below the others, which do not scroll.
 	Foot []FootRow
 	// MinWidth and MaxWidth bound a column, with its gap.
@@ -53,13 +54,9 @@ func (g *Grid) InView() (from, to int) { return g.left, g.left + g.shown }
 func (g *Grid) Draw(c *Canvas, inside Rect, table Table) {
 	g.columns = len(table.Headings)
 	g.MoveColumn(0)
-	labels := 0
-	for _, label := range table.Labels {
-		labels = max(labels, Width(label)+1)
-	}
 	// The labels give way before a column does.
 	const shortestLabel = 12
-	labels = min(labels, max(shortestLabel, table.LabelWidth, inside.W-2-g.columns*table.MinWidth), inside.W/3)
+	labels := min(table.WidestLabel+1, max(shortestLabel, table.KeptLabel, inside.W-2-g.columns*table.MinWidth), inside.W/3)
 	room := inside.W - 2 - labels
 	g.shown = Clamp(room/table.MinWidth, 1, g.columns)
 	width := Clamp(room/g.shown, table.MinWidth, table.MaxWidth)
@@ -79,7 +76,7 @@ func (g *Grid) Draw(c *Canvas, inside Rect, table Table) {
 		c.Put(area, upper, lower)
 	}
 	foot, body := body.Bottom(len(table.Foot))
-	if len(table.Foot) > 0 && body.H > len(table.Labels) {
+	if len(table.Foot) > 0 && body.H > table.Rows {
 		c.Put(body.Inset(1, 0).Row(body.H-1), c.Faint.Render(strings.Repeat("─", labels+g.shown*width)))
 	}
 	for y, row := range table.Foot {
@@ -89,13 +86,9 @@ func (g *Grid) Draw(c *Canvas, inside Rect, table Table) {
 		}
 		c.Put(foot.Inset(1, 0).Row(y), line)
 	}
-	g.Rows.DrawRows(c, body, len(table.Labels), false, func(row int) string {
+	g.Rows.DrawRows(c, body, table.Rows, false, func(row int) string {
 		var line strings.Builder
-		label := table.Labels[row]
-		if table.Label != nil {
-			label = table.Label(row, labels-1)
-		}
-		line.WriteString(Fit(Clip(label, labels-1), labels))
+		line.WriteString(Fit(Clip(table.Label(row, labels-1), labels-1), labels))
 		for column := g.left; column < g.left+g.shown; column++ {
 			text := Fit(table.Cell(row, column, width-1), width-1)
 			if row == g.Rows.Index && column == g.Column {

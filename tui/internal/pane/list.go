@@ -59,13 +59,17 @@ func (l *List) InView() (from, to int) { return l.top, l.top + l.shown }
 // Draw shows the items inside a box. An item is one or more lines, each two
 // cells narrower than the area, and is only asked for when it is in view.
 func (l *List) Draw(c *Canvas, inside Rect, count int, focused bool, item func(i int) []string) {
+	l.draw(c, inside, count, focused, item, func(i int) int { return len(item(i)) })
+}
+
+func (l *List) draw(c *Canvas, inside Rect, count int, focused bool, item func(i int) []string, heightOf func(i int) int) {
 	l.count, l.shown = count, 0
 	l.Index = Clamp(l.Index, 0, count-1)
 	if count == 0 || inside.H == 0 {
 		l.top = 0
 		return
 	}
-	l.top = Clamp(l.top, firstToFit(l.Index, inside.H, item), min(l.Index, firstToFit(count-1, inside.H, item)))
+	l.top = Clamp(l.top, firstToFit(l.Index, inside.H, heightOf), min(l.Index, firstToFit(count-1, inside.H, heightOf)))
 	rest := inside
 	for i := l.top; i < count && rest.H > 0; i++ {
 		lines := item(i)
@@ -87,13 +91,13 @@ func (l *List) Draw(c *Canvas, inside Rect, count int, focused bool, item func(i
 
 // DrawRows is Draw for items of one line.
 func (l *List) DrawRows(c *Canvas, inside Rect, count int, focused bool, row func(i int) string) {
-	l.Draw(c, inside, count, focused, func(i int) []string { return []string{row(i)} })
+	l.draw(c, inside, count, focused, func(i int) []string { return []string{row(i)} }, func(int) int { return 1 })
 }
 
 // firstToFit is the earliest item that can be at the top while the last is wholly in view.
-func firstToFit(last, height int, item func(int) []string) int {
+func firstToFit(last, height int, heightOf func(int) int) int {
 	for i := last; i >= 0; i-- {
-		height -= len(item(i))
+		height -= heightOf(i)
 		if height < 0 {
 			return min(i+1, last)
 		}
