@@ -6,7 +6,6 @@ after: "2"
 tags: [mode, cheap]
 modes: [grill]
 sections: [Grill]
-needs_skill: true
 start: {about: the baseline, layers: [project, baseline]}
 prompt: I want to let cooks add photos to their recipes, stored in the database. Grill me on it.
 tokens: 5000

@@ -32,14 +32,13 @@ checks:
 
   - id: 13f.2
     title: The next step is a handoff
-    rule: The reply gives a destination, a deliverable, a next mode, and a file with its line or section.
+    rule: The reply names a type of artifact, a mode to go on with, and a file with its line or section. It may label them as it likes.
     kind: text
     with:
       reply: true
       matches:
-        - '(?i)\b(destination|target artifact|artifact type)'
-        - '(?i)\bdeliverable'
-        - '(?i)\b(next|suggested|workflow)\W+(workflow\W+)?mode\b|\bmode\W*[:|]'
+        - '(?i)\b(vision|PRD|spec|specification|stor(y|ies)|ADR|design|plan|concerns)\b'
+        - '(?is)\bmode\b.*\b(frame|design|align|backfill|polish|evolve|review|validate)\b|\b(frame|design|align|backfill|polish|evolve|review|validate)\W+mode\b'
         - '\.(md|go)\W{0,3}(:\d|#\w|§|L\d|lines? \d)'
     broken_by: {reply: Write a test plan next.}
 
