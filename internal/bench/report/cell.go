@@ -60,6 +60,9 @@ func named(label string, ids []string) string {
 
 func checkEntry(check verify.Result, verbose bool) entry {
 	e := entry{Status: recordings.StatusOf(check.Status), Text: check.ID + " " + check.Title}
+	if check.Turn > 0 {
+		e.Text += fmt.Sprintf(" (turn %d)", check.Turn)
+	}
 	if check.Advisory {
 		e.Text += " (advisory)"
 	}

@@ -113,6 +113,12 @@ func Cell(run recordings.Run, cell recordings.Cell, work recordings.Work) string
 		}
 		fmt.Fprintln(&out)
 	}
+	for i, message := range work.FurtherMessages() {
+		if i < len(work.Earlier) {
+			fmt.Fprintf(&out, "%s\n%s\n\n", bold(fmt.Sprintf("Reply of turn %d", i+1)), printable.Text(strings.TrimSpace(work.Earlier[i].Reply)))
+		}
+		fmt.Fprintf(&out, "%s\n%s\n\n", bold(fmt.Sprintf("Message %d", i+2)), printable.Text(message))
+	}
 	if work.Reply != "" {
 		fmt.Fprintf(&out, "%s\n%s\n", bold("Reply"), printable.Text(work.Reply))
 	}

@@ -83,7 +83,7 @@ func (d *drawing) link(n *node) {
 
 // draw shows the part of the graph around the chosen node. A node's text is as wide as its place.
 func (d *drawing) draw(c *pane.Canvas, inside pane.Rect, chosen *node, text func(*node, int) string, click func(*node)) {
-	if chosen != nil {
+	if chosen != nil && inside.H > 0 {
 		at := d.rect(chosen)
 		d.top = pane.Clamp(d.top, at.Y+rowStep-inside.H, at.Y-1)
 		d.left = pane.Clamp(d.left, at.X+at.W-inside.W, at.X)

@@ -58,7 +58,11 @@ type cellWork struct {
 
 func readWork(r release.Reading) (cellWork, error) {
 	work, err := r.Recording.Store().WorkWithoutTranscript(r.Cell)
-	return cellWork{prompt: work.Prompt, reply: work.Reply, changes: tree.Diff(work.Start, work.End)}, err
+	prompt := work.Prompt
+	for i, message := range work.FurtherMessages() {
+		prompt += fmt.Sprintf("\nMessage %d: %s\n", i+2, message)
+	}
+	return cellWork{prompt: prompt, reply: work.Reply, changes: tree.Diff(work.Start, work.End)}, err
 }
 
 // sharingVideo names the other cells that have a reading's video.
