@@ -99,7 +99,9 @@ func (c *Coverage) aim(scenario *scenarios.Scenario, doc *artifact.Document) {
 		}
 	}
 	for _, name := range scenario.Sections {
-		isNamed := func(heading *markdown.Unit) bool { return artifact.HeadingKey(heading.Text()) == artifact.HeadingKey(name) }
+		isNamed := func(heading *markdown.Unit) bool {
+			return artifact.HeadingKey(heading.Text()) == artifact.HeadingKey(name)
+		}
 		if c.aimAt(id, name) || slices.ContainsFunc(doc.Headings(), isNamed) {
 			continue
 		}
@@ -130,7 +132,7 @@ func (parts Parts) mark(scenario string, matches func(key string) bool) (found b
 		}
 		found = true
 		if !slices.Contains(part.Scenarios, scenario) {
-			parts[i].Scenarios = append(part.Scenarios, scenario)
+			parts[i].Scenarios = append(parts[i].Scenarios, scenario)
 		}
 	}
 	return found

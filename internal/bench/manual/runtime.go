@@ -11,7 +11,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
@@ -52,12 +51,7 @@ type Runtime struct {
 }
 
 // Runtimes returns the built-in manual runtimes.
-func Runtimes() []Runtime { return slices.Clone(builtinRuntimes()) }
-
-// builtinRuntimes is asked about every case of a table, so the file is read once.
-var builtinRuntimes = sync.OnceValue(readRuntimes)
-
-func readRuntimes() []Runtime {
+func Runtimes() []Runtime {
 	var data struct {
 		Shared   []Step    `yaml:"shared"`
 		Runtimes []Runtime `yaml:"runtimes"`

@@ -73,15 +73,6 @@ func (r Runtime) WhyNot(scenario *scenarios.Scenario) string {
 	return ""
 }
 
-// WhyNot is Runtime.WhyNot for the built-in runtime base. It is empty for one that is not manual.
-func WhyNot(base string, scenario *scenarios.Scenario) string {
-	runtime, err := Find(base, base)
-	if err != nil {
-		return ""
-	}
-	return runtime.WhyNot(scenario)
-}
-
 // Refusal is nil unless the runtime cannot take the scenario.
 func (a Assignment) Refusal() error {
 	if why := a.Runtime.WhyNot(a.Scenario); why != "" {

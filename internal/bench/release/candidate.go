@@ -150,9 +150,7 @@ func (c *candidateChecker) poolDecisions(runs []*recordings.Recording) error {
 		if err != nil {
 			return err
 		}
-		for _, signoff := range decided.Signoffs {
-			pool.Signoffs = append(pool.Signoffs, signoff)
-		}
+		pool.Signoffs = append(pool.Signoffs, decided.Signoffs...)
 		for _, waiver := range decided.Waivers {
 			waiver.Trial = 0
 			pool.Waivers = append(pool.Waivers, waiver)

@@ -22,6 +22,8 @@ type checker struct {
 	required  []registry.Entry
 	decisions decisions
 	byID      map[string]*scenarios.Scenario
+	// limits are those of the required runtimes, by name.
+	limits map[string]bench.Limits
 	// trials are those with the skill.
 	trials map[recordings.Pair][]trial
 	// counted are the graded trials that count towards the release.
@@ -40,8 +42,10 @@ func newChecker(b *bench.Bench, run recordings.Run) (*checker, error) {
 	for _, scenario := range b.Suite.All() {
 		c.byID[scenario.ID] = scenario
 	}
+	c.limits = map[string]bench.Limits{}
 	for _, runtime := range runtimes {
 		c.Runtimes = append(c.Runtimes, runtime.Name)
+		c.limits[runtime.Name] = bench.LimitsOf(runtime)
 	}
 	return c, cmp.Or(runtimesErr, scenariosErr)
 }
@@ -155,7 +159,7 @@ func (c *checker) noteSharedVideos() {
 			i = len(videos)
 			videos, cells = append(videos, *video), append(cells, nil)
 		}
-		cells[i] = append(cells[i], t.Cell.Key.String())
+		cells[i] = append(cells[i], t.Cell.String())
 	}
 	for i, video := range videos {
 		if len(cells[i]) > 1 {

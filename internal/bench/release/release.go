@@ -41,7 +41,7 @@ const (
 // waiver keep the kind of what they excuse.
 const StandIn Kind = "stand-in"
 
-// NotAsked is a scenario that a manual runtime cannot take, such as a trigger case.
+// NotAsked is a scenario that a runtime cannot take, such as a trigger case on a manual one.
 const NotAsked Kind = "not-asked"
 
 // The kinds of settled check.

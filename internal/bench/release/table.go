@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/agent/registry"
-	"github.com/helix-bench/helix-bench/internal/bench/manual"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/recordings"
 )
@@ -61,9 +60,9 @@ func (c Check) Places() map[recordings.Pair]Place {
 	return places
 }
 
-// asks reports whether the release requires a scenario of a runtime. It lists those that a manual one cannot take.
+// asks reports whether the release requires a scenario of a runtime. It lists those that it cannot take.
 func (c *checker) asks(id string, runtime registry.Entry) bool {
-	why := manual.WhyNot(runtime.Base, c.byID[id])
+	why := c.limits[runtime.Name].WhyNot(c.byID[id])
 	if why != "" {
 		c.NotAsked = append(c.NotAsked, Finding{Kind: NotAsked, Scenario: id, Runtime: runtime.Name, Text: why})
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/registry"
-	"github.com/helix-bench/helix-bench/internal/bench/manual"
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -128,19 +128,15 @@ func (s *scheduler) withoutTurn(key recordings.Key) (cell recordings.Cell, settl
 	cell = s.sweep.newCell(key)
 	entry := s.sweep.runtimes[key.Runtime]
 	failure, stopped := s.stopped[key.Runtime]
-	scenario := s.sweep.scenario(key.Scenario)
+	unsupported := bench.LimitsOf(entry).WhyNot(s.sweep.scenario(key.Scenario))
 	parent := s.unpassedParent(key)
 	switch {
 	case stopped:
 		cell.Status, cell.Cause, cell.Detail = recordings.Blocked, failure.Cause, failure.Detail
+	case unsupported != "":
+		cell.Status, cell.Reason, cell.Detail = recordings.Skipped, recordings.Unsupported, unsupported
 	case entry.Source == agent.FromPerson:
 		cell.Status, cell.Detail = recordings.Awaiting, awaitsPerson
-		if why := manual.WhyNot(entry.Base, scenario); why != "" {
-			cell.Status, cell.Reason, cell.Detail = recordings.Skipped, recordings.Unsupported, why
-		}
-	case entry.TakesOnlyPrompt && (len(scenario.Conversation) > 0 || scenario.Cwd != ""):
-		cell.Status, cell.Reason = recordings.Skipped, recordings.Unsupported
-		cell.Detail = entry.Base + " takes one prompt, at the top of the project"
 	case spends(entry) && s.budget.isSpent():
 		cell.Status, cell.Reason, cell.Detail = recordings.Skipped, recordings.Budget, s.budget.String()
 	case parent != nil:

@@ -18,7 +18,7 @@ func picture(edges string, width, height int) string {
 		id, parent, _ := strings.Cut(edge, ":")
 		suite.Scenarios = append(suite.Scenarios, &scenarios.Scenario{ID: id, Title: "X", After: parent})
 	}
-	d, c := newDrawing(layOut(suite)), pane.NewCanvas(theme.New(true, true), width, height, time.Time{})
+	d, c := newDrawing(layOut(suite, nil)), pane.NewCanvas(theme.New(true, true), width, height, time.Time{})
 	var chosen *node
 	for _, n := range d.nodes {
 		if n.Scenario == suite.Scenarios[len(suite.Scenarios)-1] {

@@ -75,17 +75,7 @@ func (g *Grid) Draw(c *Canvas, inside Rect, table Table) {
 		}
 		c.Put(area, upper, lower)
 	}
-	foot, body := body.Bottom(len(table.Foot))
-	if len(table.Foot) > 0 && body.H > table.Rows {
-		c.Put(body.Inset(1, 0).Row(body.H-1), c.Faint.Render(strings.Repeat("─", labels+g.shown*width)))
-	}
-	for y, row := range table.Foot {
-		line := Fit(row.Label, labels)
-		for column := g.left; column < g.left+g.shown; column++ {
-			line += " " + Fit(row.Cell(column, width-1), width-1)
-		}
-		c.Put(foot.Inset(1, 0).Row(y), line)
-	}
+	body = g.drawFoot(c, body, table, labels, width)
 	g.Rows.DrawRows(c, body, table.Rows, false, func(row int) string {
 		var line strings.Builder
 		line.WriteString(Fit(Clip(table.Label(row, labels-1), labels-1), labels))
@@ -111,4 +101,20 @@ func (g *Grid) Draw(c *Canvas, inside Rect, table Table) {
 			})
 		}
 	}
+}
+
+// drawFoot takes the bottom of an area, with a rule above it if there is room, and returns the rest.
+func (g *Grid) drawFoot(c *Canvas, area Rect, table Table, labels, width int) Rect {
+	foot, rest := area.Bottom(len(table.Foot))
+	if len(table.Foot) > 0 && rest.H > table.Rows {
+		c.Put(rest.Inset(1, 0).Row(rest.H-1), c.Faint.Render(strings.Repeat("─", labels+g.shown*width)))
+	}
+	for y, row := range table.Foot {
+		texts := []string{Fit(row.Label, labels)}
+		for column := g.left; column < g.left+g.shown; column++ {
+			texts = append(texts, Fit(row.Cell(column, width-1), width-1))
+		}
+		c.Put(foot.Inset(1, 0).Row(y), strings.Join(texts, " "))
+	}
+	return rest
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/release"
@@ -58,11 +59,11 @@ type cellWork struct {
 
 func readWork(r release.Reading) (cellWork, error) {
 	work, err := r.Recording.Store().WorkWithoutTranscript(r.Cell)
-	prompt := work.Prompt
+	messages := []string{work.Prompt}
 	for i, message := range work.FurtherMessages() {
-		prompt += fmt.Sprintf("\nMessage %d: %s\n", i+2, message)
+		messages = append(messages, fmt.Sprintf("Message %d: %s\n", i+2, message))
 	}
-	return cellWork{prompt: prompt, reply: work.Reply, changes: tree.Diff(work.Start, work.End)}, err
+	return cellWork{prompt: strings.Join(messages, "\n"), reply: work.Reply, changes: tree.Diff(work.Start, work.End)}, err
 }
 
 // sharingVideo names the other cells that have a reading's video.
