@@ -139,7 +139,7 @@ func (n node) supplyTriggerAnswers() {
 func (n node) readAnswer(layers []answerLayer, key string) (prepared, error) {
 	last := len(n.Conversation) + 1
 	for i, layer := range layers {
-		if err := cmp.Or(n.checkTurn(layer.Turn), checkCalls(layer.Calls)); err != nil {
+		if err := cmp.Or(n.checkTurn(layer.Turn, key, i), checkCalls(layer.Calls)); err != nil {
 			return nil, n.file.At(err, key, strconv.Itoa(i))
 		}
 	}

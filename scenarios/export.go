@@ -19,7 +19,7 @@ import (
 // SuiteSchema describes suite.yaml.
 func SuiteSchema() yamlfile.Schema {
 	schema := yamlfile.SchemaOf(reflect.TypeFor[suiteSpec](), "helix-bench suite")
-	schema.Required = []string{"name"}
+	schema.AnyOf = []*jsonschema.Schema{{Required: []string{"name"}}, {Required: []string{"extends"}}}
 	return schema
 }
 

@@ -108,6 +108,15 @@ func TestFaultsInASuiteNameTheirLine(t *testing.T) {
 		`a.yaml:5: unknown key "form"`:                    {tree.Text("a.yaml", good.Data+"reference: [{form: x}]")},
 		"suite.yaml names none":                           {tree.Text("a.yaml", good.Data+"flawed: [r]")},
 		`artifacts.yaml:2: the phrase "<b>"`:              {good, tree.Text("artifacts.yaml", "meanings:\n  a: {says: [<b>]}")},
+		"a.yaml:4: there is no turn 0":                    {withCheck("no-change, turn: 0")},
+		"a.yaml:5: there is no turn 0":                    {tree.Text("a.yaml", good.Data+"reference: [{turn: 0, reply: Yes.}]")},
+		"a.yaml:4: turn goes beside kind":                 {withCheck("no-change, with: {turn: 1}")},
+		"a.yaml:4: with must be a mapping":                {withCheck("rubric, with: It is good")},
+		"then is 2, and the scenario has 1 turn":          {withCheck("order, with: {first: {says: a}, then: {turn: 2}, optional: true}")},
+		"a.yaml:5: an entry of conversation must be":      {tree.Text("a.yaml", good.Data+"conversation: [{user: yes}]")},
+		"a.yaml:6: COLOUR needs a value":                  {tree.Text("a.yaml", good.Data+"env:\n  COLOUR: #fff")},
+		"KEY would not be expanded":                       {tree.Text("a.yaml", good.Data+"env: {KEY: '${MY_KEY}'}")},
+		"the scenario has no `cases`":                     {tree.Text("a.yaml", strings.Replace(good.Data, "Go.", "'{{prompt}}'", 1))},
 		"holds no scenario":                               {},
 		"a.yaml:5: r holds edits.yaml": {
 			tree.Text("suite.yaml", "name: test\nfixture: f"), tree.Text("a.yaml", good.Data+"reference: [r]"), tree.Text("f/r/edits.yaml", "[]"),
@@ -120,6 +129,17 @@ func TestFaultsInASuiteNameTheirLine(t *testing.T) {
 		if _, err := suiteOf(t, files...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestOneTextMayStandForAList(t *testing.T) {
+	suite, err := suiteOf(t, tree.Text("a.yaml", withCheck("no-change").Data+"tags: fast, slow\nconversation: Yes, go on."))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := suite.Scenarios[0]
+	if got := strings.Join(append(s.Tags, s.Conversation...), "|"); got != "fast|slow|Yes, go on." {
+		t.Errorf("got %s", got)
 	}
 }
 

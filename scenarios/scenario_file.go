@@ -25,6 +25,7 @@ type scenarioSpec struct {
 	Name         string            `yaml:"name"`
 	Title        string            `yaml:"title"`
 	Summary      string            `yaml:"summary"`
+	Replace      bool              `yaml:"replace"`
 	Preflight    bool              `yaml:"preflight"`
 	After        string            `yaml:"after"`
 	Chain        string            `yaml:"chain"`
@@ -32,7 +33,7 @@ type scenarioSpec struct {
 	Prompt       string            `yaml:"prompt"`
 	PromptFile   string            `yaml:"prompt_file"`
 	Contract     string            `yaml:"contract"`
-	Conversation []string          `yaml:"conversation"`
+	Conversation yamlfile.Strings  `yaml:"conversation"`
 	Cases        string            `yaml:"cases"`
 	Cwd          string            `yaml:"cwd"`
 	Env          map[string]string `yaml:"env"`
@@ -84,9 +85,9 @@ func (l *loader) readScenario(file yamlfile.File, row *row) (node, error) {
 	n.Scenario = &Scenario{
 		ID: spec.ID, Name: cmp.Or(spec.Name, spec.ID), Title: cmp.Or(spec.Title, spec.Name), Summary: strings.TrimSpace(spec.Summary),
 		After: spec.After, Chain: spec.Chain, Contract: strings.TrimSpace(spec.Contract), Modes: spec.Modes,
-		Priority: spec.Priority, Tokens: spec.Tokens, Turns: spec.Turns, Tags: spec.Tags, NeedsSkill: spec.NeedsSkill, Sections: spec.Sections,
+		Priority: spec.Priority, Tokens: spec.Tokens, Turns: spec.Turns, NeedsSkill: spec.NeedsSkill, Sections: spec.Sections,
 	}
-	steps := []func() error{n.readNames, n.readConversation, n.readCwd, n.readEnv, n.readChecks}
+	steps := []func() error{n.readNames, n.readTags, n.readConversation, n.readCwd, n.readEnv, n.readChecks}
 	if !spec.Preflight {
 		steps = append(steps, n.readRequest, n.readTrees, n.readParity)
 	}
@@ -112,6 +113,16 @@ func (n node) readNames() error {
 	return nil
 }
 
+// readTags splits at commas, as --tag does.
+func (n node) readTags() error {
+	for tag := range strings.SplitSeq(strings.Join(n.spec.Tags, ","), ",") {
+		if tag = strings.TrimSpace(tag); tag != "" {
+			n.Tags = append(n.Tags, tag)
+		}
+	}
+	return nil
+}
+
 func (n node) readConversation() error {
 	written, _ := yamlfile.Lookup(n.file.Root, "conversation")
 	for i, item := range yamlfile.Items(written) {
@@ -124,9 +135,10 @@ func (n node) readConversation() error {
 	return nil
 }
 
-// checkTurn refuses a turn that the scenario does not have. 0 stands for the last.
-func (n node) checkTurn(turn int) error {
-	if turns := len(n.Conversation) + 1; turn < 0 || turn > turns {
+// checkTurn refuses a turn that the scenario does not have, for an entry of the list under a key. One that is left out is the last.
+func (n node) checkTurn(turn int, key string, index int) error {
+	written, _ := yamlfile.Lookup(n.file.Root, key, strconv.Itoa(index), "turn")
+	if turns := len(n.Conversation) + 1; !yamlfile.IsNull(written) && (turn < 1 || turn > turns) {
 		return fmt.Errorf("there is no turn %d: the scenario has %s, counted from 1", turn, figure.Count(turns, "turn"))
 	}
 	return nil
@@ -145,6 +157,8 @@ func (n node) readCwd() error {
 
 var (
 	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	// variableReference is a value that a shell or a CI file would expand.
+	variableReference = regexp.MustCompile(`^\$(?:[A-Za-z_]\w*|\{.+\})$`)
 	// reservedVariable matches those that isolate a runtime, load code into it, or say where its login goes.
 	reservedVariable = regexp.MustCompile(`(?i)^(?:HOME|USERPROFILE|PATH|PWD|TMPDIR|SHELL|BASH_ENV|ENV|\w*_PROXY|NODE_(?:OPTIONS|PATH|TLS_\w+|EXTRA_\w+)|` +
 		`(?:HELIX_BENCH|XDG|LD|DYLD|BUN|SSL|ANTHROPIC|CLAUDE|OPENAI|CODEX|COPILOT|GH|XAI|GROK|OPENCODE)_\w+|GITHUB_TOKEN|AWS_ENDPOINT\w*)$`)
@@ -152,11 +166,17 @@ var (
 
 func (n node) readEnv() error {
 	for _, name := range slices.Sorted(maps.Keys(n.spec.Env)) {
+		written, _ := yamlfile.Lookup(n.file.Root, "env", name)
 		switch {
 		case !variableName.MatchString(name):
 			return n.file.At(fmt.Errorf("%q is not the name of a variable", name), "env", name)
 		case reservedVariable.MatchString(name):
 			return n.file.At(fmt.Errorf("a scenario may not set %s, which belongs to the bench or to a runtime's settings", name), "env", name)
+		case written != nil && yamlfile.IsNull(written):
+			return n.file.At(fmt.Errorf(`%s needs a value, or "" for an empty one; quote one that begins with #`, name), "env", name)
+		case variableReference.MatchString(n.spec.Env[name]):
+			const message = "the value of %s would not be expanded; to pass on a variable of yours, list it in the runtime's env in helix-bench.yaml"
+			return n.file.At(fmt.Errorf(message, name), "env", name)
 		}
 		n.Env = append(n.Env, name+"="+n.spec.Env[name])
 	}
@@ -165,9 +185,9 @@ func (n node) readEnv() error {
 
 func (n node) readChecks() error {
 	terms := n.loader.suite.Terms
-	terms.Cwd = n.Cwd
+	terms.Cwd, terms.Turns = n.Cwd, len(n.Conversation)+1
 	for i, spec := range n.spec.Checks {
-		if err := n.checkTurn(spec.Turn); err != nil {
+		if err := n.checkTurn(spec.Turn, "checks", i); err != nil {
 			return n.file.At(err, "checks", strconv.Itoa(i), "turn")
 		}
 		if spec.Turn == len(n.Conversation)+1 {
@@ -203,8 +223,13 @@ func (n node) readRequest() (err error) {
 		}
 	}
 	n.Request = strings.TrimSpace(request)
-	if n.Request == "" {
+	switch {
+	case n.Request == "" && len(n.Conversation) > 0:
+		return n.file.At(errors.New("a scenario needs a prompt, which is the first message; conversation lists those after it"), "prompt")
+	case n.Request == "":
 		return n.file.At(errors.New("a scenario needs a prompt"), "prompt")
+	case n.row == nil && placeholder.FindString(n.Request) == n.Request:
+		return n.file.At(fmt.Errorf("%s stands for a column, and the scenario has no `cases`", n.Request), "prompt")
 	}
 	return nil
 }

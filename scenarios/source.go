@@ -180,6 +180,9 @@ func below(dir, name string) string {
 
 func (s *source) readParent(lineage []string) (err error) {
 	name := s.spec.Extends
+	if folder, file := path.Split(name); file == suiteFile && folder != "" {
+		name = folder
+	}
 	isBare := filepath.Base(name) == name
 	switch {
 	case name == "":
@@ -246,41 +249,10 @@ func (s *source) parse(name string) (file yamlfile.File, err error) {
 		return file, err
 	}
 	base, err := s.parent.parse(name)
-	return file.Over(base), err
-}
-
-// scenarioFiles returns a file for each scenario. One with an inherited id replaces that scenario if it is whole, and else amends it.
-func (s *source) scenarioFiles() (files []yamlfile.File, err error) {
-	if s.parent != nil {
-		if files, err = s.parent.scenarioFiles(); err != nil {
-			return nil, err
-		}
+	if err != nil {
+		return file, err
 	}
-	inherited := map[string]int{}
-	for i, file := range files {
-		inherited[textOf(file, "id")] = i
-	}
-	for _, entry := range s.files.Ignoring(tree.Globs{suiteFile, artifactsFile, vocabularyFile, storyboardsFile}).Files() {
-		file, err := s.parsed[entry.Path]()
-		if err != nil {
-			return nil, err
-		}
-		file = s.withAims(file)
-		id := textOf(file, "id")
-		checks, _ := yamlfile.Lookup(file.Root, "checks")
-		isWhole := checks != nil && textOf(file, "prompt")+textOf(file, "prompt_file")+textOf(file, "preflight") != ""
-		i, isInherited := inherited[id]
-		switch {
-		case !isInherited:
-			files = append(files, file)
-		case isWhole:
-			files[i] = file
-		default:
-			files[i] = file.Over(files[i])
-		}
-		delete(inherited, id) // a second file with this id is a mistake, which linking reports
-	}
-	return files, nil
+	return file.Over(base)
 }
 
 // textOf is the single value under a key of the file, or "".

@@ -110,7 +110,7 @@ func (s *Scenario) IsDecidedBy(call outcome.Event) bool {
 }
 
 // Label is the id with the title, such as "3 Evolve".
-func (s *Scenario) Label() string { return s.ID + " " + s.Title }
+func (s *Scenario) Label() string { return strings.TrimSpace(s.ID + " " + s.Title) }
 
 // Gap is a failure that is known, and is no fault of the skill.
 type Gap = agent.Gap
@@ -139,11 +139,35 @@ func (s *Suite) Folders() (folders []string) {
 	return slices.DeleteFunc(folders, func(folder string) bool { return folder == "" })
 }
 
+// Variables lists all that its scenarios set, as NAME=value.
+func (s *Suite) Variables() (variables []string) {
+	for _, scenario := range s.Scenarios {
+		variables = append(variables, scenario.Env...)
+	}
+	slices.Sort(variables)
+	return slices.Compact(variables)
+}
+
 // Grade runs a scenario's checks on a piece of work, and reduces it for parity.
 func (s *Suite) Grade(scenario *Scenario, in verify.Input, strict bool) (verify.Results, parity.Shape) {
 	work := verify.Examine(in, s.Terms)
 	results := verify.Grade(scenario.Checks, work, strict)
 	return results, scenario.Parity.Shape(work, results)
+}
+
+// DoubtOtherInputs returns the results with each pass unsure, if their work answered other inputs than the scenario gives today.
+// The inputs of old work are not known, and are "".
+func (s *Suite) DoubtOtherInputs(scenarioID, inputs string, results verify.Results) verify.Results {
+	if scenario, err := s.Find(scenarioID); err != nil || inputs == "" || inputs == scenario.Inputs() {
+		return results
+	}
+	doubted := slices.Clone(results)
+	for i, result := range doubted {
+		if result.Status == verify.Pass {
+			doubted[i].Unsure, doubted[i].Doubt = true, "the scenario's prompt, messages or start have changed since this work was done"
+		}
+	}
+	return doubted
 }
 
 // Children returns the scenarios that come directly after the one with the

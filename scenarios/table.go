@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -25,8 +26,10 @@ type Table struct {
 var (
 	placeholder = regexp.MustCompile(`\{\{ *([\pL\pN_][\pL\pN_ .-]*?) *\}\}`)
 	// typedText is text that an argument may take as true, false or a number.
-	typedText = regexp.MustCompile(`^(?:true|True|TRUE|false|False|FALSE|yes|Yes|YES|no|No|NO|-?\d+(?:\.\d+)?)$`)
-	notInID   = regexp.MustCompile(`[^\pL\pN_.-]+`)
+	typedText     = regexp.MustCompile(`^(?:true|True|TRUE|false|False|FALSE|yes|Yes|YES|no|No|NO|-?\d+(?:\.\d+)?)$`)
+	globCharacter = regexp.MustCompile(`[*?[\]{}\\]`)
+	jsonString    = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	notInID       = regexp.MustCompile(`[^\pL\pN_.-]+`)
 )
 
 // readTable makes a scenario of each row.
@@ -42,7 +45,8 @@ func (l *loader) readTable(file yamlfile.File) (nodes []node, err error) {
 	}
 	lines := map[string]int{}
 	for i, row := range rows {
-		id := cmp.Or(notInID.ReplaceAllString(row.values["id"].text, "-"), strconv.Itoa(i+1))
+		ownID, _ := row.value("id") // the column is optional
+		id := cmp.Or(notInID.ReplaceAllString(ownID.text, "-"), strconv.Itoa(i+1))
 		if line, twice := lines[strings.ToLower(id)]; twice {
 			return nil, file.At(fmt.Errorf("%s:%d: the id %q is also that of line %d", name, row.line, id, line), "cases")
 		}
@@ -89,6 +93,7 @@ func (l *loader) readCase(file yamlfile.File, row row, id string) (node, error) 
 
 // fillNode puts the row's values in place of each {{column}}, in the value of a key.
 func (r row) fillNode(file yamlfile.File, key string, node *yaml.Node) error {
+	r.isInArguments = r.isInArguments || key == "with" && node.Kind == yaml.MappingNode
 	if column, isWhole := wholePlaceholder(node); isWhole {
 		held, err := r.value(column)
 		if err != nil {
@@ -127,10 +132,20 @@ func wholePlaceholder(node *yaml.Node) (column string, ok bool) {
 	return "", false
 }
 
+// value finds a column by its exact name, or else in any case.
 func (r row) value(column string) (value, error) {
 	held, ok := r.values[column]
 	if !ok {
-		return held, suggest.Unknown("column", column, slices.Sorted(maps.Keys(r.values)))
+		columns := slices.Sorted(maps.Keys(r.values))
+		i := slices.IndexFunc(columns, func(other string) bool { return strings.EqualFold(other, column) })
+		if i < 0 {
+			return held, suggest.Unknown("column", column, columns)
+		}
+		held = r.values[columns[i]]
+	}
+	// What is left of the argument would ask for less than was meant.
+	if r.isInArguments && held.text == "" {
+		return held, fmt.Errorf("the column %q is empty, and a check needs its value", column)
 	}
 	return held, nil
 }
@@ -142,47 +157,54 @@ func (v value) replace(file yamlfile.File, node *yaml.Node) error {
 	if !v.isStructure && !typedText.MatchString(v.text) {
 		return nil
 	}
-	parsed, err := yamlfile.Parse(file.Path, strings.Repeat("\n", line-1)+v.text)
+	// YAML reads JSON, but for two of its escapes.
+	text := jsonString.ReplaceAllStringFunc(v.text, func(quoted string) string {
+		var plain string
+		_ = json.Unmarshal([]byte(quoted), &plain) // it was read as JSON before
+		return strconv.Quote(plain)
+	})
+	parsed, err := yamlfile.Parse(file.Path, strings.Repeat("\n", line-1)+text)
 	if err == nil {
 		*node = *parsed.Root
 	}
 	return err
 }
 
-// fill puts values into the text of a key. Within a regular expression or a command, a value stays text.
+// fill puts values into the text of a key. Within a regular expression, a path's pattern or a command, a value stays text.
 func (r row) fill(key, text string) (string, error) {
-	var filled strings.Builder
+	var around, values []string
 	done := 0
 	for _, at := range placeholder.FindAllStringSubmatchIndex(text, -1) {
 		held, err := r.value(text[at[2]:at[3]])
 		if err != nil {
 			return "", err
 		}
-		switch key {
-		case "matches", "avoids", "target", "says":
-			held.text = regexp.QuoteMeta(held.text)
-		case "run", "shell":
-			held.text = shellText(text[:at[0]], held.text)
-		}
-		filled.WriteString(text[done:at[0]] + held.text)
+		around, values = append(around, text[done:at[0]]), append(values, held.text)
 		done = at[1]
 	}
-	return filled.String() + text[done:], nil
-}
-
-// shellText quotes a text for the place in a command that follows before, which may be within quotes.
-func shellText(before, text string) string {
-	open := ""
-	for i := 0; i < len(before); i++ {
-		char := before[i : i+1]
+	around = append(around, text[done:])
+	switch {
+	case len(values) == 0:
+		return text, nil
+	case key == "run" || key == "shell":
+		return fillCommand(around, values)
+	}
+	for i, value := range values {
 		switch {
-		case char == `\` && open != "'":
-			i++
-		case char == open:
-			open = ""
-		case open == "" && (char == `"` || char == "'"):
-			open = char
+		case slices.Contains([]string{"matches", "avoids", "target", "says"}, key):
+			values[i] = regexp.QuoteMeta(value)
+		case r.isInArguments && (key == "path" || key == "within"):
+			values[i] = globCharacter.ReplaceAllString(value, `\$0`)
 		}
 	}
-	return open + "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" + open
+	return interleave(around, values), nil
+}
+
+// interleave puts each value between two of the texts.
+func interleave(around, values []string) string {
+	var text strings.Builder
+	for i, value := range values {
+		text.WriteString(around[i] + value)
+	}
+	return text.String() + around[len(values)]
 }

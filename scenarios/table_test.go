@@ -1,8 +1,10 @@
 package scenarios_test
 
 import (
+	"fmt"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -38,6 +40,8 @@ func TestATableReadsTheSameHoweverItIsSaved(t *testing.T) {
 		"plain.csv":     "prompt,should\n\"Say \"\"{{x}}\"\", café\",true\nnull,false\n",
 		"excel.CSV":     "\uFEFFprompt;should;\r\n\"Say \"\"{{x}}\"\", café\";TRUE;\r\nnull;FALSE;\r\n;;\r\n",
 		"typed.csv":     "\nprompt , should\n\n\"Say \"\"{{x}}\"\", cafe\u0301\", yes\nnull, no",
+		"stated.csv":    "sep=;\nPROMPT;Should\n\"Say \"\"{{x}}\"\", café\";true\nnull;false\n",
+		"unquoted.tsv":  "prompt\tshould\nSay \"{{x}}\", café\ttrue\nnull\tfalse\n",
 		"tabs.tsv":      "should\tprompt\ntrue\t\"Say \"\"{{x}}\"\", café\"\nfalse\tnull\n",
 		"objects.jsonl": `{"prompt": "Say \"{{x}}\", caf\u00e9", "should": true}` + "\r\n\r\n" + `{"should": "false", "prompt": "null", "more": [1]}`,
 	}
@@ -76,7 +80,9 @@ func TestATablesFaultsNameTheirLine(t *testing.T) {
 		{"a.csv", "id,prompt,should\na b,x,true\nA-b,y,true\n", `a.csv:3: the id "A-b" is also that of line 2`},
 		{"a.csv", "prompt,should\ncaf\xe9,true\n", "a.csv:2: the text is not UTF-8"},
 		{"a.jsonl", "[\n{}]", "a.jsonl:1: each line must be one JSON object"},
-		{"a.txt", "x", "a table of cases is a .jsonl or a .csv file"},
+		{"a.csv", "My cases\nprompt,should\nx,true\n", "(line 1 must name the columns)"},
+		{"a.csv", "prompt,should\nx,\n", `the column "should" is empty`},
+		{"a.txt", "x", "a table of cases is a .jsonl, .csv or .tsv file"},
 	}
 	for _, c := range cases {
 		if _, err := loadTable(t, triggerTable, c.name, c.table); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -111,6 +117,64 @@ checks:
 	printed, err := exec.CommandContext(t.Context(), "sh", "-c", verify.Commands(s.Checks)[0].Run).Output()
 	if want := word + "|<" + word + ">|<" + word + ">|"; err != nil || string(printed) != want {
 		t.Errorf("got %q, %v", printed, err)
+	}
+}
+
+func tableWithCheck(check string) string {
+	return "id: t\ncases: TABLE\nprompt: Go {{extra}}\nchecks:\n  - {id: a, title: A, kind: " + check + "}\n"
+}
+
+func TestAValueStaysTextAnywhereInACommand(t *testing.T) {
+	const word = `it's "$(echo x)" *`
+	commands := map[string]string{
+		`printf %s "$(printf %s {{word}})"`:        "",
+		`printf %s "$(printf %s "{{word}}")"`:      "",
+		"# don't\nprintf %s {{word}}":              "",
+		"v={{word}}\ncat <<E | tr -d '\\n'\n$v\nE": "",
+		"cat <<E\n{{word}}\nE":                     "cannot be quoted",
+		"echo `echo {{word}}`":                     "cannot be quoted",
+		"true # {{word}}":                          "cannot be quoted",
+		`echo "${v:-{{word}}}"`:                    "cannot be quoted",
+		`echo "{{word}}`:                           "the command cannot be read",
+	}
+	for command, fault := range commands {
+		scenario := tableWithCheck("command, with: {run: " + strconv.Quote(command) + "}")
+		suite, err := loadTable(t, scenario, "a.jsonl", `{"extra": "", "word": `+strconv.Quote(word)+"}")
+		if fault != "" || err != nil {
+			if fault == "" || err == nil || !strings.Contains(err.Error(), fault) {
+				t.Errorf("%q: got %v, want %q", command, err, fault)
+			}
+			continue
+		}
+		printed, err := exec.CommandContext(t.Context(), "sh", "-c", verify.Commands(suite.Scenarios[0].Checks)[0].Run).Output()
+		if err != nil || string(printed) != word {
+			t.Errorf("%q: got %q, %v", command, printed, err)
+		}
+	}
+}
+
+func TestAValueNeverWeakensACheck(t *testing.T) {
+	work := outcome.Outcome{Reply: "a/b 😀", End: tree.New(tree.Text("app/[id].md", ""), tree.Text("lib/i.md", ""))}
+	cases := []struct{ check, value, want string }{
+		{`text, with: {reply: true, matches: "(?i){{v}}"}`, `""`, `the column "v" is empty`},
+		{`text, with: {reply: true, contains: "a/{{v}}"}`, `null`, `the column "v" is empty`},
+		{`text, with: {reply: true, contains: "{{v}}"}`, `["a\/b", "\ud83d\ude00"]`, "pass"},
+		{`file, with: {path: "lib/{{v}}.md"}`, `"[id]"`, "fail"},
+		{`file, with: {path: "app/{{v}}.md"}`, `"[id]"`, "pass"},
+		{`file, with: {path: "{{v}}", is: absent}`, `"app/[id].md"`, "fail"},
+		{`file, with: {path: "{{v}}"}`, `"lib/*.md"`, "pass"},
+		{`scope, with: {within: "{{v}}"}`, `["lib/**", "app/[id].md"]`, "pass"},
+	}
+	for _, c := range cases {
+		suite, err := loadTable(t, tableWithCheck(c.check), "a.jsonl", `{"extra": "", "v": `+c.value+"}")
+		got := fmt.Sprint(err)
+		if err == nil {
+			results, _ := suite.Grade(suite.Scenarios[0], work.Input(), false)
+			got = string(results.Status())
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("%s with %s: got %s, want %s", c.check, c.value, got, c.want)
+		}
 	}
 }
 

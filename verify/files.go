@@ -3,6 +3,9 @@ package verify
 import (
 	"cmp"
 	"path"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -99,4 +102,17 @@ func (g *grading) failNoFile(pattern string) {
 	}
 }
 
-func matching(files tree.Tree, globs ...string) []tree.File { return files.Only(globs).Files() }
+func matching(files tree.Tree, globs ...string) []tree.File {
+	return files.Only(orLiteral(globs)).Files()
+}
+
+var bracket = regexp.MustCompile(`\\.|[[\]{}]`)
+
+// orLiteral lets the brackets of each pattern also stand for themselves, as in app/[id].tsx.
+func orLiteral(globs tree.Globs) (both tree.Globs) {
+	for _, glob := range globs {
+		literal := bracket.ReplaceAllStringFunc(glob, func(found string) string { return `\` + strings.TrimPrefix(found, `\`) })
+		both = append(both, glob, literal)
+	}
+	return slices.Compact(both)
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/shellwrite"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 )
 
 // orderRule asks that one event has happened before another first does: a read before a write, or a question before an act.
@@ -41,6 +42,7 @@ func (p *eventPattern) prepare(s *setup, key string) {
 	kinds := slices.DeleteFunc([]bool{p.wanted() != "", p.Says != "", p.Turn != 0}, func(given bool) bool { return !given })
 	s.require(len(kinds) == 1, "%s needs one of: a call (action, name, target), says, and turn", key)
 	s.require(p.Turn == 0 || p.Turn >= 2, "the turn of %s is that of a further message, so it is 2 or more", key)
+	s.require(s.suite.Turns == 0 || p.Turn <= s.suite.Turns, "the turn of %s is %d, and the scenario has %s", key, p.Turn, figure.Count(s.suite.Turns, "turn"))
 	p.compile(s)
 	p.says = s.regexp(p.Says, "(?m)"+p.Says)
 }
@@ -165,7 +167,7 @@ func (p *eventPattern) isShown(g *grading) bool {
 }
 
 func (r *orderRule) judge(g *grading) {
-	if r.judgeFiles(g) {
+	if r.judgeFiles(g) || r.judgeReplies(g) {
 		return
 	}
 	if !r.First.isShown(g) || !r.Then.isShown(g) {
@@ -207,12 +209,16 @@ func doubtOf(possible sighting) string {
 
 // judgeFiles decides by the files, where those tell whether a write waited for a message. It reports whether they did.
 func (r *orderRule) judgeFiles(g *grading) bool {
-	if r.First.Turn == 0 || !r.Then.isWrite() || g.work.afterTurn(r.First.Turn-1) == nil {
+	if r.First.Turn == 0 || !r.Then.isWrite() {
 		return false
 	}
-	for turn := 1; turn < r.First.Turn; turn++ {
-		if early := r.Then.written(g.work.afterTurn(turn)); early != "" {
-			g.fail(early, 0, "changed in turn %d; expected %s before that", turn, r.First.describe())
+	turns := g.work.turns()
+	if g.turn == 0 && len(turns) < r.First.Turn {
+		return false // the earlier turns were not recorded
+	}
+	for i, work := range turns[:min(len(turns), r.First.Turn-1)] {
+		if early := r.Then.written(work); early != "" {
+			g.fail(early, 0, "changed in turn %d; expected %s before that", i+1, r.First.describe())
 			return true
 		}
 	}
@@ -225,6 +231,39 @@ func (r *orderRule) judgeFiles(g *grading) bool {
 	default:
 		g.fail(".", 0, "expected a change to a file like %s; there is none", quote(r.Then.Target))
 	}
+	return true
+}
+
+// judgeReplies is for words before a write, where no calls are reported. It reports whether the turns tell their order.
+func (r *orderRule) judgeReplies(g *grading) bool {
+	if r.First.Says == "" || !r.Then.isWrite() || r.Then.isShown(g) {
+		return false
+	}
+	turns := g.work.turns()
+	if g.turn == 0 && len(turns) < g.suite.Turns {
+		return false // the earlier turns were not recorded
+	}
+	saidIn := 0
+	for i, work := range turns {
+		written := r.Then.written(work)
+		isSaid := r.First.says.MatchString(work.Outcome.Reply)
+		switch {
+		case written != "" && saidIn > 0:
+			g.pass(written, 0, "changed in turn %d, after %s in turn %d", i+1, r.First.describe(), saidIn)
+			return true
+		case written != "" && isSaid:
+			return false // either may have come first
+		case written != "":
+			g.suspect("the runtime may have said more than its replies", written, 0, "changed; expected %s before that", r.First.describe())
+			return true
+		case isSaid && saidIn == 0:
+			saidIn = i + 1
+		}
+	}
+	if r.Optional {
+		return false // a write may have been tried
+	}
+	g.suspect("the runtime does not report its calls", ".", 0, "expected a change to a file like %s; there is none", quote(cmp.Or(r.Then.Target, ".")))
 	return true
 }
 

@@ -72,6 +72,42 @@ func TestReadBeforeWrite(t *testing.T) {
 	}
 }
 
+func TestTheFilesTellTheOrderWhereNoCallsAreReported(t *testing.T) {
+	const (
+		asksFirst = `with: {first: {says: '\?'}, then: {action: write}}`
+		waits     = `turn: 1, with: {first: {turn: 2}, then: {action: write}, optional: true}`
+	)
+	written := tree.New(tree.Text("a.md", "A."))
+	cases := []struct {
+		check       string
+		first, last outcome.TurnEnd
+		want        string
+	}{
+		{asksFirst, outcome.TurnEnd{Reply: "May I?"}, outcome.TurnEnd{End: written}, "pass"},
+		{asksFirst, outcome.TurnEnd{Reply: "Done.", End: written}, outcome.TurnEnd{Reply: "More?", End: written}, "fail unsure"},
+		{asksFirst, outcome.TurnEnd{Reply: "May I?"}, outcome.TurnEnd{}, "fail unsure"},
+		{asksFirst, outcome.TurnEnd{Reply: "May I?", End: written}, outcome.TurnEnd{End: written}, "skip not seen"},
+		{waits, outcome.TurnEnd{}, outcome.TurnEnd{End: written}, "pass"},
+		{waits, outcome.TurnEnd{End: written}, outcome.TurnEnd{}, "fail"},
+	}
+	for i, c := range cases {
+		file, err := yamlfile.Parse("check", "{id: a, title: A, kind: order, "+c.check+"}")
+		var spec verify.Spec
+		if err == nil {
+			err = file.Decode(&spec)
+		}
+		check, compileErr := verify.Compile(file, spec, verify.SuiteData{})
+		if err != nil || compileErr != nil {
+			t.Fatal(err, compileErr)
+		}
+		work := outcome.Outcome{Earlier: []outcome.TurnEnd{c.first}, End: c.last.End, Reply: c.last.Reply, Events: []outcome.Event{{Kind: outcome.User}}}
+		result := verify.Grade([]verify.Check{check}, verify.Examine(work.Input(), verify.SuiteData{}), false)[0]
+		if got := strings.TrimSpace(string(result.Status) + " " + result.Standing()); got != c.want {
+			t.Errorf("case %d: got %s, want %s: %v", i+1, got, c.want, result.Evidence)
+		}
+	}
+}
+
 func TestNoReadInTheFirstTurn(t *testing.T) {
 	file, err := yamlfile.Parse("check", `{id: a, title: A, kind: order,
   with: {first: {turn: 2}, then: {action: read, target: '^key$'}, optional: true}}`)

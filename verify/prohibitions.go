@@ -37,11 +37,11 @@ func (r *scopeRule) prepare(s *setup) {
 }
 
 func (r *scopeRule) judge(g *grading) {
-	allowed := strings.Join(r.Within, " or ")
+	within, allowed := orLiteral(r.Within), strings.Join(r.Within, " or ")
 	for _, change := range g.work.Changes {
 		switch {
 		case r.Only != "" && change.Op != tree.Added:
-		case r.Within.Match(change.Path):
+		case within.Match(change.Path):
 			g.pass(change.Path, 0, "%s within scope", change.Op)
 		default:
 			g.fail(change.Path, 0, "%s outside %s", change.Op, allowed)

@@ -27,6 +27,8 @@ type SuiteData struct {
 	Ignore tree.Globs
 	// Cwd is the folder of the workspace in which the check's scenario starts its runtime, or "".
 	Cwd string
+	// Turns is how many the check's scenario has, or 0 if that is not known.
+	Turns int
 }
 
 // preparer is a rule with arguments to validate, or to look up in the suite.

@@ -86,6 +86,12 @@ func Compile(file yamlfile.File, spec Spec, suite SuiteData) (Check, error) {
 	if !ok {
 		return Check{}, suggest.Unknown("kind of check", spec.Kind, slices.Sorted(maps.Keys(kinds())))
 	}
+	if !yamlfile.IsNull(&spec.With) && yamlfile.Resolve(&spec.With).Kind != yaml.MappingNode {
+		return Check{}, errors.New("with must be a mapping of arguments to values, such as {path: a.md}")
+	}
+	if turn, _ := yamlfile.Lookup(&spec.With, "turn"); turn != nil {
+		return Check{}, errors.New("turn goes beside kind, and not in with")
+	}
 	if err := file.DecodeFilled(&spec.With, kind); err != nil {
 		return Check{}, err
 	}

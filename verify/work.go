@@ -64,6 +64,14 @@ func (w *Work) afterTurn(turn int) *Work {
 	return w.earlier[turn]
 }
 
+// turns is the work after each recorded turn, the last being itself.
+func (w *Work) turns() (turns []*Work) {
+	for i := range w.Outcome.Earlier {
+		turns = append(turns, w.afterTurn(i+1))
+	}
+	return append(turns, w)
+}
+
 // told is all that the user said, so that an echo is not taken for the agent's own words.
 func (w *Work) told() string {
 	return strings.Join(append([]string{w.Prompt}, w.Outcome.FurtherMessages()...), "\n\n")

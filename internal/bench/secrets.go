@@ -19,7 +19,7 @@ func (b *Bench) findSecrets() redact.Redactor {
 		passed = append(passed, settings.Env...)
 	}
 	isPassed := func(name string) bool { return child.Among(name, passed) }
-	return redact.FromEnv(os.Environ(), isPassed).WithoutPublic(b.suiteMentions)
+	return redact.FromEnv(append(os.Environ(), b.Suite.Variables()...), isPassed).WithoutPublic(b.suiteMentions)
 }
 
 // suiteMentions reports whether the suite's prompts or fixture hold a text, such as a project's name.

@@ -39,6 +39,7 @@ func regradeCell(ctx context.Context, b *bench.Bench, into *recordings.Recording
 	cell, commands, err := gradeAgain(ctx, b, into.Run, cell)
 	// Files and reply stay as they were, since sign-offs and waivers are bound to them.
 	if err == nil && cell.Status != recordings.Error {
+		cell = into.WithChecks(cell, b.Suite.DoubtOtherInputs(cell.Scenario, cell.Versions.Inputs, cell.Checks))
 		cell, err = b.Store.WithCommands(cell, commands)
 	}
 	if err == nil {

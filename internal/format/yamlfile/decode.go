@@ -66,7 +66,8 @@ func (d decoder) check(node *yaml.Node, at slot) error {
 	case IsNull(node), at.into == reflect.TypeFor[yaml.Node]():
 		return nil
 	}
-	custom := decodesItself(at.into, node.Kind)
+	// Only its shorthand is special to Strings.
+	custom := decodesItself(at.into, node.Kind) && (at.into != reflect.TypeFor[Strings]() || node.Kind == yaml.ScalarNode)
 	kind, _, expected := shapeOf(at.into)
 	switch {
 	case !custom && (node.Kind != kind || !scalarFits(node, at.into)):
