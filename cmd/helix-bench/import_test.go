@@ -43,7 +43,9 @@ func newPluginBench(tb testing.TB) pluginBench {
 	p := pluginBench{TB: tb, dir: tb.TempDir(), claude: testenv.Tool(tb, "claude")}
 	archive, err := txtar.ParseFile("testdata/import/plugin.txtar")
 	p.check(err)
-	config := fmt.Sprintf("runtimes: {played: {use: claude-code, program: %q, script: script.yaml}}\n", p.claude)
+	// Both sides offer the same tools. Bash, which there needs a sandbox, is refused by both, and its call still counts.
+	const runtimes = `runtimes: {played: {use: claude-code, program: %q, script: script.yaml, args: ["--tools=Read,Glob,Skill,Write"]}}`
+	config := fmt.Sprintf(runtimes, p.claude)
 	archive.Files = append(archive.Files, txtar.File{Name: "helix-bench.yaml", Data: []byte(config)})
 	p.check(txtar.Write(archive, p.dir))
 	script, err := scripted.Load(filepath.Join(p.dir, "script.yaml"))
