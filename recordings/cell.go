@@ -169,7 +169,7 @@ func (c Cell) Standing() string {
 	isUnseen := func(check verify.Result) bool { return check.Unsure && check.Unseen }
 	switch {
 	case c.Unsure && slices.ContainsFunc(c.Checks, isUnseen) && !slices.ContainsFunc(c.Checks, isGuess):
-		return "not seen"
+		return verify.NotSeen
 	case c.Unsure:
 		return "unsure"
 	case slices.ContainsFunc(c.Checks, func(check verify.Result) bool { return check.Ruling != nil }):

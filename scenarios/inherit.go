@@ -2,7 +2,6 @@ package scenarios
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -85,9 +84,6 @@ func (s *source) refuseMisplaced() error {
 // checkAddition refuses a file with a new id that was meant for one of the inherited scenarios.
 func checkAddition(file yamlfile.File, inherited []yamlfile.File) error {
 	id := textOf(file, "id")
-	if has(file, "replace") && len(inherited) == 0 {
-		return file.At(errors.New("replace is for a scenario that the suite inherits"), "replace")
-	}
 	var ids []string
 	for _, base := range inherited {
 		ids = append(ids, textOf(base, "id"))
@@ -95,12 +91,11 @@ func checkAddition(file yamlfile.File, inherited []yamlfile.File) error {
 			return file.At(fmt.Errorf("%s is the name of an inherited scenario; to change it, write `id: %s`", name, textOf(base, "id")), "id")
 		}
 	}
-	isNew := hasRequest(file) && !has(file, "replace")
-	if id == "" || isNew || len(inherited) == 0 {
+	if id == "" || hasRequest(file) || len(inherited) == 0 {
 		return nil
 	}
 	unknown := suggest.Unknown("inherited scenario", id, ids)
-	return file.At(fmt.Errorf("%w (a new scenario needs a prompt, and has no `replace`)", unknown), "id")
+	return file.At(fmt.Errorf("%w (a new scenario needs a prompt)", unknown), "id")
 }
 
 func hasRequest(file yamlfile.File) bool {
@@ -135,11 +130,7 @@ func override(file, base yamlfile.File) (yamlfile.File, error) {
 		const message = "the id %s is that of the inherited scenario %s; keep that name to change it, or take another id to add a scenario"
 		return file, file.At(fmt.Errorf(message, textOf(file, "id"), name), "name")
 	}
-	replaces, err := isReplacement(file, base)
-	if err != nil {
-		return file, err
-	}
-	if replaces {
+	if isWhole(file) {
 		return file.Over(keeping(base, func(key string) bool { return key == "name" }))
 	}
 	for i, check := range checksOf(file) {
@@ -156,26 +147,11 @@ func override(file, base yamlfile.File) (yamlfile.File, error) {
 	}))
 }
 
-// isReplacement reports whether a file stands in place of an inherited scenario, and does not amend it.
-// Without `replace`, a whole scenario does, but never at the cost of a check.
-func isReplacement(file, base yamlfile.File) (replaces bool, err error) {
-	if stated, _ := yamlfile.Lookup(file.Root, "replace"); !yamlfile.IsNull(stated) {
-		if stated.Decode(&replaces) != nil {
-			return false, file.At(errors.New("replace must be true or false, without quotes"), "replace")
-		}
-		return replaces, nil
-	}
+// isWhole reports whether a file needs nothing of the inherited scenario, and so replaces it.
+func isWhole(file yamlfile.File) bool {
 	checks := checksOf(file)
-	amendsCheck := slices.ContainsFunc(checks, func(check yamlfile.File) bool { return !has(check, "kind") })
-	if !hasRequest(file) || len(checks) == 0 || amendsCheck {
-		return false, nil
-	}
-	lost := slices.DeleteFunc(checkIDs(base), func(id string) bool { return slices.Contains(checkIDs(file), id) })
-	if len(lost) > 0 {
-		const message = "the inherited scenario %s also has the checks %s; add `replace: false` to keep them, or `replace: true` to drop them"
-		return false, file.At(fmt.Errorf(message, textOf(file, "id"), strings.Join(lost, ", ")), "checks")
-	}
-	return true, nil
+	inheritsCheck := slices.ContainsFunc(checks, func(check yamlfile.File) bool { return !has(check, "kind") })
+	return hasRequest(file) && len(checks) > 0 && !inheritsCheck
 }
 
 // keeping returns a file with only some of its keys.

@@ -25,7 +25,6 @@ type scenarioSpec struct {
 	Name         string            `yaml:"name"`
 	Title        string            `yaml:"title"`
 	Summary      string            `yaml:"summary"`
-	Replace      bool              `yaml:"replace"`
 	Preflight    bool              `yaml:"preflight"`
 	After        string            `yaml:"after"`
 	Chain        string            `yaml:"chain"`

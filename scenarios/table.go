@@ -81,10 +81,10 @@ func (l *loader) readCase(file yamlfile.File, row row, id string) (node, error) 
 	if n.spec.Preflight {
 		return n, file.At(errors.New("the preflight has no cases"), "cases")
 	}
-	n.Table = Table{ID: n.ID, Name: n.Name, Title: n.Name}
+	n.Table = Table{ID: n.ID, Name: n.Name, Title: n.spec.Name}
 	if !placeholder.MatchString(title) {
 		const longestTitle = 60
-		n.Table.Title = cmp.Or(title, n.Name)
+		n.Table.Title = cmp.Or(title, n.spec.Name)
 		n.Title = printable.Clip(n.Request, longestTitle)
 	}
 	n.ID, n.Name = n.ID+"."+id, n.Name+"."+id

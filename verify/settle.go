@@ -71,6 +71,9 @@ func (r Result) NeedsSettling() bool {
 	return !r.Advisory && (r.Unsure || onlyRehearsed)
 }
 
+// NotSeen is the standing of a check that its runtime cannot observe.
+const NotSeen = "not seen"
+
 // Standing is "unsure", "not seen", "ruled" or "judged", or is empty for a check's own sure verdict.
 func (r Result) Standing() string {
 	switch {
@@ -79,7 +82,7 @@ func (r Result) Standing() string {
 	case r.Judgement != nil:
 		return "judged"
 	case r.Unsure && r.Unseen:
-		return "not seen"
+		return NotSeen
 	case r.Unsure:
 		return "unsure"
 	}

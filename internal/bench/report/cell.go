@@ -71,7 +71,8 @@ func checkEntry(check verify.Result, verbose bool) entry {
 	}
 	var lines []string
 	for _, evidence := range check.Evidence {
-		if (verbose || check.Status != verify.Pass) && !slices.Contains(check.Deviations, evidence.String()) {
+		isSaid := slices.Contains(check.Deviations, evidence.String()) || evidence.String() == check.Doubt
+		if (verbose || check.Status != verify.Pass) && !isSaid {
 			lines = append(lines, evidence.String())
 		}
 	}

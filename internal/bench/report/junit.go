@@ -11,6 +11,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/format/junit"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/verify"
 )
 
 // WriteJUnit writes a suite for each column, and one for parity.
@@ -64,8 +65,14 @@ func cellCase(run recordings.Run, cell recordings.Cell) junit.Case {
 	if max(run.Plan.Trials, cell.Trial) > 1 {
 		c.Name += fmt.Sprintf(", trial %d", cell.Trial)
 	}
+	scenario, _ := run.Suite.Scenario(cell.Scenario)
 	problem := &junit.Problem{Message: cell.Verdict(), Type: string(cell.Status), Text: ansi.Strip(cellEntry(run, cell).text())}
 	switch {
+	case cell.Status == recordings.Pass && cell.Arm == recordings.WithoutSkill && scenario.NeedsSkill:
+		problem.Message, problem.Type = "passes without the skill, and has needs_skill", "needs-skill"
+		c.Failure = problem
+	case cell.Status == recordings.Pass && cell.Standing() == verify.NotSeen:
+		c.Skipped = problem
 	case cell.Status == recordings.Pass:
 	case cell.Status == recordings.KnownGap, cell.Status == recordings.Awaiting, cell.Arm == recordings.WithoutSkill:
 		c.Skipped = problem

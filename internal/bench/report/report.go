@@ -211,13 +211,14 @@ func unaidedFindings(card score.Card) []entry {
 		if unaided.Passed > 0 {
 			names = append(names, counted("the whole scenario", unaided.Share))
 		}
-		if failsRun {
-			names[0] += ", which fails the run, since it has needs_skill"
-		}
 		for _, criterion := range unaided.Criteria {
 			names = append(names, counted(criterion.ID, criterion.Share))
 		}
-		finding.add(fmt.Sprintf("%s on %s: %s", scenarioLabel(card.Run, unaided.Scenario), unaided.Runtime, strings.Join(names, ", ")))
+		line := fmt.Sprintf("%s on %s: %s", scenarioLabel(card.Run, unaided.Scenario), unaided.Runtime, strings.Join(names, ", "))
+		if failsRun {
+			line += "; that fails the run, since it has needs_skill"
+		}
+		finding.add(line)
 	}
 	if len(finding.Below) == 0 {
 		return nil
@@ -281,6 +282,9 @@ func runVerdict(card score.Card) entry {
 	}
 	for _, cell := range card.FailedByHand() {
 		parts = append(parts, "scenario "+cell.Scenario+" fails on "+cell.Runtime)
+	}
+	if needless := len(card.NeedlessSkill()); needless > 0 {
+		parts = append(parts, figure.Count(needless, "scenario")+" with needs_skill passed without it")
 	}
 	parts = append(parts, card.Usage.String())
 	return verdictEntry(card.Verdict(), joinFacts(parts))

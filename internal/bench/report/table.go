@@ -7,6 +7,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/verify"
 )
 
 // triggers has a row for each runtime and table, and one for all of a runtime's cases unless a table holds them all.
@@ -70,7 +71,7 @@ func tableFinding(card score.Card, table score.Row, cases []recordings.Cell) ent
 		cases = slices.DeleteFunc(cases, func(cell recordings.Cell) bool { return !differs(cell) })
 		isFailure := entry{Status: first.Status}.isFailure()
 		inFull := 1
-		if isFailure || first.Status.Graded() && first.Standing() != "not seen" {
+		if isFailure || first.Status.Graded() && first.Standing() != verify.NotSeen {
 			inFull = min(maxLines, len(alike))
 		}
 		for _, cell := range alike[:inFull] {

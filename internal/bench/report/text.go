@@ -91,7 +91,7 @@ func faint(text string) string { return ansi.Style{}.Faint().Styled(text) }
 func Checks(title string, results verify.Results, verbose bool) string {
 	status := recordings.StatusOf(results.Status())
 	passed, of := results.Score()
-	word := recordings.Cell{Status: status, Unsure: results.Unsure()}.Verdict()
+	word := recordings.Cell{Status: status, Unsure: results.Unsure(), Checks: results}.Verdict()
 	return checksText(results, verbose, entry{Status: status, Text: fmt.Sprintf("%s: %s, %d of %d", title, word, passed, of)})
 }
 

@@ -169,7 +169,7 @@ func (r *Rate) Summary() string {
 	switch {
 	case r.Counts.Total() == 1:
 		return r.Worst.Verdict()
-	case r.Graded == 0 && r.Standings["not seen"] == r.Counts.Total():
+	case r.Graded == 0 && r.Standings[verify.NotSeen] == r.Counts.Total():
 		return fmt.Sprintf("%d not seen", r.Counts.Total())
 	case r.Graded == 0:
 		return r.Counts.String()

@@ -120,7 +120,7 @@ func (s *Screen) cell(c *pane.Canvas, row, column, width int) string {
 		return c.Mutedf("%s %d/%d so far", wording.Queued, rate.Passed, rate.Graded)
 	}
 	whole := wording.Rate(c.Theme, rate)
-	hasDoubt := rate.Standings["unsure"]+rate.Standings["not seen"] > 0
+	hasDoubt := rate.Standings["unsure"]+rate.Standings[verify.NotSeen] > 0
 	word, _, _ := strings.Cut(rate.Summary(), " ")
 	switch {
 	case pane.Width(whole) <= width, rate.Source == agent.FromRehearsal && rate.Worst.Status == recordings.Pass:
