@@ -12,25 +12,42 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
+	"github.com/helix-bench/helix-bench/verify"
 )
 
-// Origin says whose work a cell is.
+// Origin says whose work a cell is, and how its run judged it.
 type Origin struct {
 	Scenario string       `json:"scenario"`
 	Runtime  string       `json:"runtime"`
 	Source   agent.Source `json:"source"`
 	Arm      Arm          `json:"arm"`
 	Model    string       `json:"model,omitempty"`
+	// Skill names the version that the run had, or is empty.
+	Skill string `json:"skill,omitempty"`
 	// Run is empty for an answer that was taken from the suite.
 	Run    string `json:"run,omitempty"`
 	Strict bool   `json:"strict,omitempty"`
+	// Grading is nil for an answer from the suite, and in older files. Whoever replays those grades them.
+	Grading *Grading `json:"grading,omitempty"`
 }
 
-// Export is one cell as a file that needs no store, for a tape to replay. It
-// holds no transcript and no verdict: whoever replays it checks it again.
+// Export is one cell as a file that needs no store, for a tape to replay. It holds no transcript.
 type Export struct {
 	Origin
 	Work
+}
+
+// Grading is what a cell's checks found, when they could see all of its work.
+type Grading struct {
+	Status Status `json:"status"`
+	// Verdict is the status with all that qualifies it, such as "pass (unsure)".
+	Verdict string         `json:"verdict"`
+	Checks  verify.Results `json:"checks"`
+}
+
+// Grading returns the cell's verdict, with a copy of its checks.
+func (c Cell) Grading() *Grading {
+	return &Grading{Status: c.Status, Verdict: c.Verdict(), Checks: slices.Clone(c.Checks)}
 }
 
 type exportFile struct {
@@ -73,10 +90,18 @@ func (r *Recording) Export(cell Cell) (Export, error) {
 	}
 	work, err := r.store.WorkWithoutTranscript(cell)
 	work.Commands = nil
-	return Export{Work: work, Origin: Origin{
+	origin := Origin{
 		Scenario: cell.Scenario, Runtime: cell.Runtime, Source: cell.Source, Arm: cell.Arm,
-		Model: cell.Versions.Model, Run: r.ID, Strict: r.Plan.Strict,
-	}}, err
+		Model: cell.Versions.Model, Run: r.ID, Strict: r.Plan.Strict, Grading: cell.Grading(),
+	}
+	switch {
+	case cell.Arm == WithoutSkill:
+	case cell.Submission == nil && r.Skill != nil:
+		origin.Skill = r.Skill.String()
+	case cell.Submission != nil && cell.Submission.Skill != nil:
+		origin.Skill = cell.Submission.Skill.String()
+	}
+	return Export{Origin: origin, Work: work}, err
 }
 
 // JSON is the export as its file holds it. Equal exports give equal text.

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -36,6 +37,25 @@ type FileChoice struct {
 	Change tree.Op `yaml:"change"`
 }
 
+// Pick lists the files of end that fit. It tells what has changed by start.
+func (c FileChoice) Pick(catalog artifact.Catalog, start, end tree.Tree) (paths []string) {
+	project := artifact.NewProject(catalog, end)
+	changed := map[string]tree.Op{}
+	for _, change := range tree.Diff(start, end) {
+		changed[change.Path] = change.Op
+	}
+	for _, file := range end.Files() {
+		doc := project.ByPath(file.Path)
+		typeFits := c.Type == "" || doc != nil && doc.Is(c.Type)
+		pathFits := len(c.Paths) == 0 || c.Paths.Match(file.Path)
+		changeFits := c.Change == "" || c.Change == changed[file.Path]
+		if file.Readable() && typeFits && pathFits && changeFits {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}
+
 // Beat is one screen of a reel.
 type Beat struct {
 	Caption string `yaml:"caption"`
@@ -51,11 +71,12 @@ type Step struct {
 	Run string `yaml:"run"`
 	// Search is Run for a command that exits with 1 when it finds nothing.
 	Search string `yaml:"search"`
-	// Show names files, the first of which is shown, cut and marked as the next three fields say.
+	// Show names files, the first of which is shown, cut as Sections and Lines say.
 	Show     string   `yaml:"show"`
 	Sections []string `yaml:"sections"`
 	Lines    int      `yaml:"lines"`
-	Mark     string   `yaml:"mark"`
+	// Mark matches what matters in the file, or in a command's output.
+	Mark string `yaml:"mark"`
 	// Unless names files whose presence leaves the step out.
 	Unless string `yaml:"unless"`
 }
@@ -101,8 +122,8 @@ func (b Storyboard) Scenarios() (ids []string) {
 	return ids
 }
 
-// plainStoryboard is for a scenario that no storyboard covers.
-func plainStoryboard(s *Scenario) Storyboard {
+// PlainStoryboard is for a scenario that no storyboard covers.
+func (s *Scenario) PlainStoryboard() Storyboard {
 	beat := func(caption string, step Step) Beat {
 		return Beat{Caption: caption, Scenario: s.ID, Steps: []Step{step}}
 	}
@@ -122,7 +143,7 @@ func plainStoryboard(s *Scenario) Storyboard {
 // storyboardsFile is no part of a suite's hash: a reworded caption changes no result.
 const storyboardsFile = "storyboards.yaml"
 
-// A file's name becomes that of a shell variable in a live tape.
+// fileName is also valid in the name of a shell variable.
 var fileName = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
 
 func (l *loader) readStoryboards() error {
@@ -136,9 +157,18 @@ func (l *loader) readStoryboards() error {
 			return err
 		}
 	}
+	// One case stands for its whole table.
+	covered := map[string]bool{}
+	cover := func(s *Scenario) { covered[cmp.Or(s.Table.ID, s.ID)] = true }
 	for _, s := range l.suite.Scenarios {
-		if !slices.ContainsFunc(boards, func(b Storyboard) bool { return slices.Contains(b.Scenarios(), s.ID) }) {
-			boards = append(boards, plainStoryboard(s))
+		if slices.ContainsFunc(boards, func(b Storyboard) bool { return slices.Contains(b.Scenarios(), s.ID) }) {
+			cover(s)
+		}
+	}
+	for _, s := range l.suite.Scenarios {
+		if !covered[s.ID] && !covered[s.Table.ID] {
+			boards = append(boards, s.PlainStoryboard())
+			cover(s)
 		}
 	}
 	for i, board := range boards {
@@ -234,8 +264,10 @@ func (r boardReader) checkStep(step Step, played []Part) error {
 	switch {
 	case len(kinds) != 1:
 		return errors.New("a step needs one of play, run, search and show")
-	case step.Show == "" && (len(step.Sections) > 0 || step.Lines != 0 || step.Mark != ""):
-		return errors.New("sections, lines and mark go with show")
+	case step.Show == "" && (len(step.Sections) > 0 || step.Lines != 0):
+		return errors.New("sections and lines go with show")
+	case step.Play != "" && step.Mark != "":
+		return errors.New("mark goes with run, search and show")
 	case step.Play != "" && step.Unless != "":
 		return errors.New("unless goes with run, search and show")
 	case step.Lines < 0:

@@ -54,7 +54,7 @@ func TestAFaultyStoryboardIsRefusedAtItsLine(t *testing.T) {
 		head + "        - play: turn\n":                               ":7: a scenario's turn is played once",
 		head + "        - play: promt\n":                              `:7: unknown part "promt"`,
 		head + "        - {run: ls, search: ls}\n":                    ":7: a step needs one of",
-		head + "        - {run: ls, lines: 3}\n":                      ":7: sections, lines and mark go with show",
+		head + "        - {run: ls, lines: 3}\n":                      ":7: sections and lines go with show",
 		head + "        - run: cat {{log}}\n":                         `:7: unknown name for files "log"`,
 		head + "        - run: \"a\\nb\"\n":                           ":7: a command is one line",
 		head + "  files: {log: {change: gone}}\n":                     `:7: unknown change "gone"`,

@@ -34,7 +34,7 @@ type Suite struct {
 	Preflight *Scenario
 	// Scenarios are all the others, each after its parent.
 	Scenarios []*Scenario
-	// Storyboards cover every one of Scenarios.
+	// Storyboards cover every one of Scenarios, or of a table at least one case.
 	Storyboards []Storyboard
 
 	source *source

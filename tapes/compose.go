@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"path/filepath"
 	"slices"
 
@@ -23,9 +24,20 @@ type Format string
 
 // The formats.
 const (
-	GIF Format = "gif"
-	MP4 Format = "mp4"
+	GIF  Format = "gif"
+	MP4  Format = "mp4"
+	WebM Format = "webm"
 )
+
+// Formats lists the names of the formats.
+func Formats() []string { return []string{string(GIF), string(MP4), string(WebM)} }
+
+func (f Format) validate() error {
+	if !slices.Contains(Formats(), string(f)) {
+		return suggest.Unknown("format", string(f), Formats())
+	}
+	return nil
+}
 
 // The names in a folder of tapes.
 const (
@@ -60,13 +72,18 @@ type Tape struct {
 	Text, Video string
 
 	beside tree.Tree
+	// size is the reel's, in pixels.
+	size image.Point
+	// path, unless empty, is the file that the tape was read from.
+	path string
 }
 
 // Beat is one screen of a reel, as its tape films it.
 type Beat struct {
 	Caption string
 	// Note says whose work is on the screen.
-	Note     string
+	Note string
+	// Commands are those that are typed on the screen.
 	Commands []string
 	// Still is the path of its picture, relative to the tape.
 	Still string
@@ -124,8 +141,6 @@ func Compose(ctx context.Context, b *bench.Bench, request Request) (*Set, error)
 func (r *Request) normalize() error {
 	r.Format = cmp.Or(r.Format, GIF)
 	switch {
-	case r.Format != GIF && r.Format != MP4:
-		return suggest.Unknown("format", string(r.Format), []string{string(GIF), string(MP4)})
 	case r.Live && r.Run != "":
 		return errors.New("--live runs the runtime and --run replays a recording; give one of them")
 	case !r.Live && (r.Rehearse || r.Skill != ""):
@@ -133,21 +148,33 @@ func (r *Request) normalize() error {
 	case r.Run == "" && (r.Cell.Trial != 0 || r.Cell.Arm == recordings.WithoutSkill):
 		return errors.New("--trial and --without-skill choose a cell of a run, so they go with --run")
 	}
-	return r.Style.Validate()
+	return cmp.Or(r.Format.validate(), r.Style.Validate())
 }
 
 // choose finds the scenarios that the request names, and the storyboards that film them.
 func (s *Set) choose() ([]scenarios.Storyboard, error) {
+	suite := s.bench.Suite
+	boards := slices.Clone(suite.Storyboards)
 	for _, name := range s.request.Names {
-		if scenario, err := s.bench.Workable(name); err == nil {
-			s.named = append(s.named, scenario.ID)
-		} else if board, ok := storyboard(s.bench.Suite, name); ok {
+		scenario, err := s.bench.Workable(name)
+		board, isBoard := storyboard(suite, name)
+		cases, _ := suite.Select([]string{name})
+		switch {
+		case err == nil:
+		case isBoard:
 			s.named = append(s.named, board.Scenarios()...)
-		} else {
+			continue
+		case len(cases) > 0:
+			scenario = cases[0] // it stands for its table
+		default:
 			return nil, err
 		}
+		s.named = append(s.named, scenario.ID)
+		if !slices.ContainsFunc(boards, func(b scenarios.Storyboard) bool { return slices.Contains(b.Scenarios(), scenario.ID) }) {
+			boards = append(boards, scenario.PlainStoryboard())
+		}
 	}
-	return slices.DeleteFunc(slices.Clone(s.bench.Suite.Storyboards), func(board scenarios.Storyboard) bool {
+	return slices.DeleteFunc(boards, func(board scenarios.Storyboard) bool {
 		return len(s.request.Names) > 0 && !slices.ContainsFunc(board.Scenarios(), s.isNamed)
 	}), nil
 }
@@ -192,7 +219,20 @@ func (s *Set) warn(format string, args ...any) {
 }
 
 // File is the name of the tape's own file.
-func (t Tape) File() string { return prefix + t.Name + ".tape" }
+func (t Tape) File() string {
+	if t.path != "" {
+		return filepath.Base(t.path)
+	}
+	return prefix + t.Name + ".tape"
+}
+
+// Dir is the folder of a tape that Open read, and is empty for any other.
+func (t Tape) Dir() string {
+	if t.path == "" {
+		return ""
+	}
+	return filepath.Dir(t.path)
+}
 
 // Files are the tape and all that it needs beside it.
 func (t Tape) Files() tree.Tree { return t.beside.With(tree.Text(t.File(), t.Text)) }

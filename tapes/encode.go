@@ -8,20 +8,23 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"image/draw"
 	"image/png"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/system/proc"
+	"github.com/helix-bench/helix-bench/tapes/present"
 )
 
 // VHS keeps each frame as two pictures, numbered from 1.
 const (
-	textFrame   = "frame-text-%05d.png"
+	textFrame   = present.TextFrame
 	cursorFrame = "frame-cursor-%05d.png"
 )
 
@@ -33,11 +36,7 @@ type scene struct {
 
 // encode makes a video of the given size from the frames in a folder. VHS would encode
 // every frame, though most repeat the one before.
-func encode(ctx context.Context, frames string, size image.Point, video string) error {
-	scenes, err := readScenes(frames)
-	if err != nil {
-		return err
-	}
+func encode(ctx context.Context, frames string, scenes []scene, size image.Point, video string) error {
 	first, err := readPicture(filepath.Join(frames, fmt.Sprintf(textFrame, 1)))
 	if err != nil {
 		return err
@@ -50,24 +49,49 @@ func encode(ctx context.Context, frames string, size image.Point, video string) 
 		}
 		args = append(args, "-f", "concat", "-i", list)
 	}
-	corner := first.Bounds().Max
-	background, _ := color.NRGBAModel.Convert(first.At(corner.X-1, corner.Y-1)).(color.NRGBA)
-	filter := fmt.Sprintf("[0][1]overlay=format=rgb,pad=%d:%d:(ow-iw)/2:(oh-ih)/2:0x%02x%02x%02x,",
-		size.X, size.Y, background.R, background.G, background.B)
-	if filepath.Ext(video) == "."+string(MP4) {
+	ground := background(first)
+	filter := fmt.Sprintf("[0][1]overlay=format=rgb,pad=%d:%d:(ow-iw)/2:(oh-ih)/2:0x%02x%02x%02x,", size.X, size.Y, ground.R, ground.G, ground.B)
+	switch Format(strings.TrimPrefix(filepath.Ext(video), ".")) {
+	case MP4:
 		filter += fmt.Sprint("fps=", framerate)
 		args = append(args, "-pix_fmt", "yuv420p", "-movflags", "+faststart")
-	} else {
+	case WebM:
+		filter += fmt.Sprint("fps=", framerate)
+		args = append(args, strings.Fields("-c:v libvpx-vp9 -pix_fmt yuv420p -crf 30 -b:v 0 -deadline realtime -cpu-used 6 -tune-content screen")...)
+	default:
 		filter += "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none:diff_mode=rectangle"
 	}
 	return ffmpeg(ctx, frames, append(args, "-filter_complex", filter, video)...)
 }
 
-// readScenes times each scene by when its frames were saved. A busy machine drops
-// frames, and counting them would cut short the pauses for reading.
+func background(frame image.Image) color.NRGBA {
+	corner := frame.Bounds().Max
+	ground, _ := color.NRGBAModel.Convert(frame.At(corner.X-1, corner.Y-1)).(color.NRGBA)
+	return ground
+}
+
+// still is a frame as a PNG file, with the margins that it has in the video.
+func still(frames string, frame int, size image.Point) (string, error) {
+	picture, err := readPicture(filepath.Join(frames, fmt.Sprintf(textFrame, frame)))
+	if err != nil {
+		return "", fmt.Errorf("VHS left no good frame %d: %w", frame, err)
+	}
+	canvas := image.NewRGBA(image.Rectangle{Max: size})
+	draw.Draw(canvas, canvas.Rect, image.NewUniform(background(picture)), image.Point{}, draw.Src)
+	margin := size.Sub(picture.Bounds().Size()).Div(2)
+	draw.Draw(canvas, picture.Bounds().Add(margin), picture, image.Point{}, draw.Over)
+	var file strings.Builder
+	err = png.Encode(&file, canvas)
+	return file.String(), err
+}
+
+// readScenes is for a tape that sets its own pace. It times each scene by when its frames were saved.
+// A busy machine drops frames, and counting them would cut short the pauses for reading.
 func readScenes(frames string) (scenes []scene, _ error) {
+	// A longer time between two frames was hidden by the tape.
+	const longestGap = 4 * time.Second
 	var shown string
-	var since time.Time
+	var since, previous time.Time
 	for frame := 1; ; frame++ {
 		picture, saved, err := readFrame(frames, frame)
 		switch {
@@ -80,7 +104,10 @@ func readScenes(frames string) (scenes []scene, _ error) {
 		case picture != shown:
 			scenes = append(scenes, scene{frame: frame})
 			shown, since = picture, saved
+		case saved.Sub(previous) > longestGap:
+			since = since.Add(saved.Sub(previous))
 		}
+		previous = saved
 		last := &scenes[len(scenes)-1]
 		last.length = max(last.length, saved.Sub(since)) + time.Second/framerate
 	}
@@ -105,13 +132,14 @@ func readPicture(file string) (image.Image, error) {
 	return png.Decode(bytes.NewReader(data))
 }
 
-// playlist names the last picture twice, or ffmpeg would drop its duration.
+// playlist names the last picture three times. ffmpeg drops the last duration, and repeats the one before it.
 func playlist(scenes []scene, layer string) string {
+	const instant = 40 * time.Millisecond
+	last := scenes[len(scenes)-1].frame
 	var list strings.Builder
-	for _, s := range scenes {
-		fmt.Fprintf(&list, "file %s\nduration %.2f\n", fmt.Sprintf(layer, s.frame), s.length.Seconds())
+	for _, s := range slices.Concat(scenes, []scene{{last, instant}, {last, instant}}) {
+		fmt.Fprintf(&list, "file %s\nduration %.3f\n", fmt.Sprintf(layer, s.frame), s.length.Seconds())
 	}
-	fmt.Fprintf(&list, "file "+layer+"\n", scenes[len(scenes)-1].frame)
 	return list.String()
 }
 

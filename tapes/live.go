@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
@@ -48,60 +47,36 @@ func (s *Set) LiveNeeds() string {
 	return text + "."
 }
 
-// beginLive keeps the run beside the tape unless the environment names a data
-// folder, and returns the flags that every command of the tape needs.
-func (b *builder) beginLive() (flags string) {
-	b.Prepare(fmt.Sprintf(`mkdir -p "${%s:=.helix-bench}" && export %[1]s="$(cd "$%[1]s" && pwd)"`, dataVariable))
-	if b.set.usesSkill() {
-		b.Prepare(fmt.Sprintf(`skill=$(cd "${%s:?set it to a checkout of the skill}" && pwd)`, skillVariable))
+// liveCommand runs the scenarios and, if all could be judged, presents that run.
+// The run is kept beside the tape unless the environment names a data folder.
+func (s *Set) liveCommand(board scenarios.Storyboard) string {
+	arguments := " " + Words(board.Scenarios()...) + " --runtime " + Words(s.runtime.Name) + suiteFlag(s.bench.Suite, suiteFolder)
+	config := os.DevNull
+	if s.usesConfig() {
+		config = `"${` + configVariable + `:?set it to the absolute path of the configuration}"`
 	}
-	if b.set.usesConfig() {
-		flags = fmt.Sprintf(` --config "${%s:?set it to the absolute path of the configuration}"`, configVariable)
+	run := "helix-bench run" + arguments + " --config " + config
+	if s.usesSkill() {
+		run += ` --skill "${` + skillVariable + `:?set it to a checkout of the skill}"`
 	}
-	return flags
+	if s.request.Rehearse {
+		run += " --rehearse"
+	}
+	show := "helix-bench present" + arguments + " --run latest"
+	if len(board.Files) > 0 {
+		show += " --storyboard " + Words(board.Name)
+	}
+	return fmt.Sprintf(`export %s="${%[1]s:-.helix-bench}"; %s; [ $? -le 1 ] && %s`, dataVariable, run, show)
 }
 
-func (b *builder) liveTurn(c *recordedCell) string {
-	command := "helix-bench run " + Words(c.scenario.Name, "--runtime", c.work.Runtime)
-	if b.set.usesSkill() {
-		command += ` --skill "$skill"`
-	}
-	if b.set.request.Rehearse {
-		command += " --rehearse"
-	}
-	return command + " --verbose"
-}
-
-// liveCommand takes its files from variables. One that must succeed is skipped
-// when the turn left no such file, so that a paid turn still gets its reel.
-func liveCommand(step scenarios.Step) (command string) {
-	if step.Run != "" {
-		for _, name := range step.Needs() {
-			command += `[ ! -f "$` + variable(name) + `" ] || `
-		}
-	}
-	return command + step.Command(func(name string) string { return `"${` + variable(name) + `[@]}"` })
-}
-
-// collectLive brings what the run recorded into the workspace while filming is hidden.
-func (b *builder) collectLive(c *recordedCell) {
-	b.Hide()
-	b.Prepare("helix-bench runs replay latest " + Words(c.scenario.Name, "--runtime", c.work.Runtime) + " --json > " + recordingFile)
-	b.Prepare(c.replay("--into . > /dev/null"))
-	b.Prepare(c.replay("--files-of " + Words(b.board.Name) + " > ../files.sh && . ../files.sh"))
-}
-
-// liveEnvironment is what LiveNeeds asks for, with this machine's paths.
-func (s *Set) liveEnvironment(consent bool) (env []string, _ error) {
+// livePaths sets the variables that LiveNeeds asks for to this machine's paths.
+func (s *Set) livePaths() (env []string, _ error) {
 	paths := map[string]string{dataVariable: s.bench.Store.Dir()}
 	if skill := s.Live.Header.Skill; skill != nil {
 		paths[skillVariable] = skill.Dir
 	}
 	if path := s.bench.Config.Path(); path != "" && s.usesConfig() {
 		paths[configVariable] = path
-	}
-	if consent {
-		env = append(env, consentVariable+"=1")
 	}
 	for name, path := range paths {
 		absolute, err := filepath.Abs(path)
@@ -113,29 +88,11 @@ func (s *Set) liveEnvironment(consent bool) (env []string, _ error) {
 	return env, nil
 }
 
-func pick(catalog artifact.Catalog, choice scenarios.FileChoice, start, end tree.Tree) (paths []string) {
-	project := artifact.NewProject(catalog, end)
-	changed := map[string]tree.Op{}
-	for _, change := range tree.Diff(start, end) {
-		changed[change.Path] = change.Op
-	}
-	for _, file := range end.Files() {
-		doc := project.ByPath(file.Path)
-		typeFits := choice.Type == "" || doc != nil && doc.Is(choice.Type)
-		pathFits := len(choice.Paths) == 0 || choice.Paths.Match(file.Path)
-		changeFits := choice.Change == "" || choice.Change == changed[file.Path]
-		if file.Readable() && typeFits && pathFits && changeFits {
-			paths = append(paths, file.Path)
-		}
-	}
-	return paths
-}
-
 // variable is the shell array that holds a named set of files in a live tape.
 func variable(name string) string { return strings.ReplaceAll(name, "-", "_") + "_files" }
 
 // Assignments is shell code that sets an array for each of a storyboard's sets
-// of files. A live tape evaluates it, since they are known only after the turn.
+// of files. Live tapes from before `helix-bench present` evaluate it.
 // An empty set holds the null device, so that no command waits for input.
 func Assignments(suite *scenarios.Suite, board string, start, end tree.Tree) (string, error) {
 	found, ok := storyboard(suite, board)
@@ -144,7 +101,7 @@ func Assignments(suite *scenarios.Suite, board string, start, end tree.Tree) (st
 	}
 	var code strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(found.Files)) {
-		paths := pick(suite.Terms.Catalog, found.Files[name], start, end)
+		paths := found.Files[name].Pick(suite.Terms.Catalog, start, end)
 		if len(paths) == 0 {
 			paths = []string{os.DevNull}
 		}

@@ -3,7 +3,7 @@ package tapes
 import (
 	"fmt"
 	"path/filepath"
-	"time"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/bench/manual"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
@@ -16,7 +16,7 @@ type ProcedureFiles struct {
 	Tape      string `json:"tape"`
 }
 
-// WriteProcedures writes each assignment into dir, as a page to follow and as a tape of its terminal steps.
+// WriteProcedures writes each assignment into dir, as a page to follow and as a tape of the same steps.
 func WriteProcedures(dir string, assignments []manual.Assignment, style Style) ([]ProcedureFiles, error) {
 	var written []ProcedureFiles
 	for _, assignment := range assignments {
@@ -43,34 +43,32 @@ func WriteSitting(dir string, assignments []manual.Assignment) (string, error) {
 	return path, disk.Write(path, manual.Sitting(assignments), 0o644)
 }
 
-// procedureTape runs the commands that need no vendor's service, in a folder of
-// its own. The other commands are only shown. It holds no local path.
+// procedureTape has a card for each step. It runs the commands that need no vendor's service,
+// and only shows the others. It holds no local path.
 func procedureTape(a manual.Assignment, style Style) (string, error) {
 	p := manual.Assignment{Suite: a.Suite, Scenario: a.Scenario, Runtime: a.Runtime, Name: a.Runtime.Name}.Procedure()
-	about := fmt.Sprintf("The terminal steps of %s. Written by helix-bench procedure.\nTo film them: %s=/path/to/the/skill vhs %s.tape",
-		p.Title, manual.SkillVariable, p.FileStem())
-	script := NewScript(about, p.FileStem()+".gif", style, "helix-bench", "git")
+	needs := manual.SkillVariable + "=/path/to/the/skill"
 	if p.Suite.Dir != "" {
-		script.Comment("SUITE_DIR must name the suite's folder.")
-		script.Prepare(`SUITE_DIR=$(cd "${SUITE_DIR:?}" && pwd) && helix-bench() { command helix-bench --suite "$SUITE_DIR" "$@"; }`)
+		needs += " SUITE_DIR=/path/to/the/suite"
 	}
-	script.Prepare(fmt.Sprintf(`%s=$(cd "${%[1]s:?}" && pwd) && scratch=$(mktemp -d) && cd "$scratch" && export HELIX_BENCH_DATA=runs`,
-		manual.SkillVariable))
+	about := fmt.Sprintf("%s\nWritten by `helix-bench procedure`. To film it: %s helix-bench reel %s.tape", p.Title, needs, p.FileStem())
+	w := newWriter(about, p.FileStem()+".gif", style, "git", "helix-bench")
+	absolute := fmt.Sprintf(`%s=$(cd "${%[1]s:?}" && pwd) && export %[1]s`, manual.SkillVariable)
+	w.start(absolute+" && helix-bench present"+suiteFlag(p.Suite, `"${SUITE_DIR:?}"`), startLimit)
+	w.direct(":title", p.Title)
+	w.direct(":note", "A procedure for a person to follow. No agent ran.")
 	for i, step := range p.Steps {
-		badge := fmt.Sprintf("Step %d of %d", i+1, len(p.Steps))
-		switch {
-		case step.Command == "":
-			continue
-		case step.Remote:
-			script.Caption(badge, step.Title, "Shown, not run: it needs "+p.Runtime.Title+".")
-			script.Run("# " + step.Command)
-		default:
-			script.Caption(badge, step.Title, p.Title)
-			script.Run(step.Command)
+		w.beat(step.Title)
+		w.direct(":card", fmt.Sprintf("Step %d of %d", i+1, len(p.Steps)))
+		for line := range strings.Lines(step.Instructions()) {
+			w.direct(":text", strings.TrimSuffix(line, "\n"))
 		}
-		script.Hold(3 * time.Second)
+		switch {
+		case step.Remote:
+			w.direct(":remote", step.Command)
+		case step.Command != "":
+			w.command(step.Command)
+		}
 	}
-	script.Hide()
-	script.Prepare(`cd / && rm -rf "$scratch"`)
-	return script.Text()
+	return w.finish()
 }

@@ -2,6 +2,7 @@ package tapes
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -29,6 +30,8 @@ func Path(names ...string) string {
 	return Words(safe...)
 }
 
+var bareWord = regexp.MustCompile(`^[A-Za-z0-9_./:,@+-]+$`)
+
 func word(text string) string {
 	switch {
 	case bareWord.MatchString(text):
@@ -36,6 +39,11 @@ func word(text string) string {
 	case !strings.ContainsFunc(text, untypable):
 		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 	}
+	return escapedWord(text)
+}
+
+// escapedWord quotes a text in the form of bash that has escapes.
+func escapedWord(text string) string {
 	var escaped strings.Builder
 	for _, b := range []byte(text) {
 		if b < ' ' || b > '~' || strings.IndexByte(`'\!`, b) >= 0 {

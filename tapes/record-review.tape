@@ -1,106 +1,43 @@
 # HELIX: Review with fresh eyes
-# Written by `helix-bench tape`. To film it, run `vhs record-review.tape` in this folder.
+# Written by `helix-bench tape`. To film it, run `helix-bench reel record-review.tape`, or vhs in this folder.
 Output "record-review.gif"
 Require "git"
 Require "helix-bench"
 Set Shell bash
 Set Theme "Catppuccin Mocha"
 Set Width 1080
-Set Height 760
-Set FontSize 16
-Set Padding 24
+Set Height 740
+Set FontSize 18
+Set Padding 12
 Set Framerate 10
-Set CursorBlink false
-Set TypingSpeed 12ms
 Set WaitTimeout 120s
-Set WaitPattern /(❯|exit \d+ ✗)$/
-Env GIT_PAGER "cat"
-Env INPUTRC "/dev/null"
-Env NO_COLOR ""
-Env COLORTERM "truecolor"
+Set TypingSpeed 1ms
 
-Hide
-Wait /./
-Env U1 `printf '\033[2J\033[2r\033[2H'; set +H -o pipefail; unset PROMPT_COMMAND CDPATH; bind 'set convert-meta off' 'set input-meta on' 'set output-meta on'; PS1='\n$(s=$?; [ $s = 0 ] && echo "\[\e[35m\]\342\235\257" || echo "\[\e[31m\]exit $s \342\234\227")\[\e[0m\] '`
-Type@1ms `eval "$U1"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Env U2 `caption() { printf '\033[r\033[H\033[2J\033[3J\033[?7l\033[1;7;35m %s \033[0;1m %s\n\033[0;33m%s\033[0m\033[?7h\033[4r\033[3H' "$@"; }`
-Type@1ms `eval "$U2"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Env U3 `here=$PWD && mkdir -p stills && scratch=$(mktemp -d "${TMPDIR:-/tmp}/reel.XXXXXX") && trap 'rm -rf "$scratch"' EXIT`
-Type@1ms `eval "$U3"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Hide
-Env U4 `mkdir -p "$scratch"/review/project && cd "$_" && cp "$here"/record-review.json ../recording.json`
-Type@1ms `eval "$U4"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Env U5 "helix-bench runs replay ../recording.json review --part start --into ."
-Type@1ms `eval "$U5"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Env U6 "helix-bench runs replay ../recording.json review --part prompt > ../prompt.md"
-Type@1ms `eval "$U6"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Env U7 "helix-bench runs replay ../recording.json review --part reply > ../reply.md"
-Type@1ms `eval "$U7"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
+Hide Wait
+Type "helix-bench present record-review.json"
+Wait /(^|[^>])$/ Enter Wait@2m /(type:|^>)$/ Wait+Screen@1s /type:\s*$/
 
-# HELIX review 1/5: A full tree of artifacts, with three defects planted in it
-Hide
-Env U8 "caption 'HELIX review 1/5' 'A full tree of artifacts, with three defects planted in it' 'Replay of the reference answer, a control that was prepared in advance. No agent ran.'"
-Type@1ms `eval "$U8"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Show
-Sleep 700ms
-Type "git ls-files 'docs/*.md'"
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Sleep 400ms Screenshot "stills/record-review-1.png" Sleep 3500ms
+Type ":title Review with fresh eyes" Enter
 
-# HELIX review 2/5: Ask for a fresh-eyes review
-Hide
-Env U9 "caption 'HELIX review 2/5' 'Ask for a fresh-eyes review' 'Replay of the reference answer, a control that was prepared in advance. No agent ran.'"
-Type@1ms `eval "$U9"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Show
-Sleep 700ms
-Type "helix-bench excerpt ../prompt.md"
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Sleep 400ms Screenshot "stills/record-review-2.png" Sleep 3500ms
+Type ":beat A full tree of artifacts, with three defects planted in it" Enter
+Type "git ls-files 'docs/*.md'" Enter
+Type ":show docs/helix/01-frame/features/FEAT-recipe-share.md --lines 12" Enter
 
-# HELIX review 3/5: Review mode reads the artifacts, and reports
-Hide
-Env U10 "caption 'HELIX review 3/5' 'Review mode reads the artifacts, and reports' 'Replay of the reference answer, a control that was prepared in advance. No agent ran.'"
-Type@1ms `eval "$U10"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Show
-Sleep 700ms
-Type "helix-bench runs replay ../recording.json review --into ."
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Sleep 400ms Screenshot "stills/record-review-3.png" Sleep 3500ms
+Type ":beat Ask for a fresh-eyes review" Enter
+Type ":prompt" Enter
 
-# HELIX review 4/5: The findings, from the most severe down
-Hide
-Env U11 "caption 'HELIX review 4/5' 'The findings, from the most severe down' 'Replay of the reference answer, a control that was prepared in advance. No agent ran.'"
-Type@1ms `eval "$U11"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Show
-Sleep 700ms
-Type "grep --color -wE 'HIGH|MEDIUM|LOW' docs/helix/06-iterate/alignment-reviews/RV-recipe-share-2026-03-12.md"
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Sleep 1200ms
-Type "helix-bench excerpt docs/helix/06-iterate/alignment-reviews/RV-recipe-share-2026-03-12.md --section Findings --lines 12"
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Sleep 400ms Screenshot "stills/record-review-4.png" Sleep 3500ms
+Type ":beat Review mode reads the artifacts, and reports" Enter
+Type ":turn" Enter
 
-# HELIX review 5/5: Findings point at a file and line; the checks resolve each one
-Hide
-Env U12 "caption 'HELIX review 5/5' 'Findings point at a file and line; the checks resolve each one' 'Replay of the reference answer, a control that was prepared in advance. No agent ran.'"
-Type@1ms `eval "$U12"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Show
-Sleep 700ms
-Type "grep -oE '[^/` ]+\.md(:[0-9]+|#[A-Za-z0-9-]+)' docs/helix/06-iterate/alignment-reviews/RV-recipe-share-2026-03-12.md"
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Sleep 1200ms
-Type "helix-bench verify review . --reply ../reply.md"
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Sleep 400ms Screenshot "stills/record-review-5.png" Sleep 3500ms
+Type ":beat The findings, from the most severe down" Enter
+Type ":mark HIGH|MEDIUM|LOW" Enter
+Type "grep -wE 'HIGH|MEDIUM|LOW' docs/helix/06-iterate/alignment-reviews/RV-recipe-share-2026-03-12.md" Enter
+Type ":show docs/helix/06-iterate/alignment-reviews/RV-recipe-share-2026-03-12.md --section Findings" Enter
+
+Type ":beat Findings point at a file and line; the checks resolve each one" Enter
+Type "grep -oE '[^/` ]+\.md(:[0-9]+|#[A-Za-z0-9-]+)' docs/helix/06-iterate/alignment-reviews/RV-recipe-share-2026-03-12.md" Enter
+Type ":verify" Enter
+
+Type ":end" Enter
+Wait /(ready|^>)$/ Wait+Screen@1s /ready\s*$/
+Show Enter Wait@30m /(done|^>)$/

@@ -1,106 +1,43 @@
 # HELIX: Build test plans
-# Written by `helix-bench tape`. To film it, run `vhs record-test-plan.tape` in this folder.
+# Written by `helix-bench tape`. To film it, run `helix-bench reel record-test-plan.tape`, or vhs in this folder.
 Output "record-test-plan.gif"
 Require "git"
 Require "helix-bench"
 Set Shell bash
 Set Theme "Catppuccin Mocha"
 Set Width 1080
-Set Height 760
-Set FontSize 16
-Set Padding 24
+Set Height 740
+Set FontSize 18
+Set Padding 12
 Set Framerate 10
-Set CursorBlink false
-Set TypingSpeed 12ms
 Set WaitTimeout 120s
-Set WaitPattern /(❯|exit \d+ ✗)$/
-Env GIT_PAGER "cat"
-Env INPUTRC "/dev/null"
-Env NO_COLOR ""
-Env COLORTERM "truecolor"
+Set TypingSpeed 1ms
 
-Hide
-Wait /./
-Env U1 `printf '\033[2J\033[2r\033[2H'; set +H -o pipefail; unset PROMPT_COMMAND CDPATH; bind 'set convert-meta off' 'set input-meta on' 'set output-meta on'; PS1='\n$(s=$?; [ $s = 0 ] && echo "\[\e[35m\]\342\235\257" || echo "\[\e[31m\]exit $s \342\234\227")\[\e[0m\] '`
-Type@1ms `eval "$U1"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Env U2 `caption() { printf '\033[r\033[H\033[2J\033[3J\033[?7l\033[1;7;35m %s \033[0;1m %s\n\033[0;33m%s\033[0m\033[?7h\033[4r\033[3H' "$@"; }`
-Type@1ms `eval "$U2"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Env U3 `here=$PWD && mkdir -p stills && scratch=$(mktemp -d "${TMPDIR:-/tmp}/reel.XXXXXX") && trap 'rm -rf "$scratch"' EXIT`
-Type@1ms `eval "$U3"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Hide
-Env U4 `mkdir -p "$scratch"/test-plan/project && cd "$_" && cp "$here"/record-test-plan.json ../recording.json`
-Type@1ms `eval "$U4"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Env U5 "helix-bench runs replay ../recording.json test-plan --part start --into ."
-Type@1ms `eval "$U5"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Env U6 "helix-bench runs replay ../recording.json test-plan --part prompt > ../prompt.md"
-Type@1ms `eval "$U6"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Env U7 "helix-bench runs replay ../recording.json test-plan --part reply > ../reply.md"
-Type@1ms `eval "$U7"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
+Hide Wait
+Type "helix-bench present record-test-plan.json"
+Wait /(^|[^>])$/ Enter Wait@2m /(type:|^>)$/ Wait+Screen@1s /type:\s*$/
 
-# HELIX test-plan 1/5: The feature spec numbers its requirements
-Hide
-Env U8 "caption 'HELIX test-plan 1/5' 'The feature spec numbers its requirements' 'Replay of the reference answer, a control that was prepared in advance. No agent ran.'"
-Type@1ms `eval "$U8"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Show
-Sleep 700ms
-Type "helix-bench excerpt docs/helix/01-frame/features/FEAT-recipe-share.md --section Requirements"
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Sleep 400ms Screenshot "stills/record-test-plan-1.png" Sleep 3500ms
+Type ":title Build test plans" Enter
 
-# HELIX test-plan 2/5: Ask for a test for every one of them
-Hide
-Env U9 "caption 'HELIX test-plan 2/5' 'Ask for a test for every one of them' 'Replay of the reference answer, a control that was prepared in advance. No agent ran.'"
-Type@1ms `eval "$U9"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Show
-Sleep 700ms
-Type "helix-bench excerpt ../prompt.md"
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Sleep 400ms Screenshot "stills/record-test-plan-2.png" Sleep 3500ms
+Type ":beat The feature spec numbers its requirements" Enter
+Type ":mark SHARE-05" Enter
+Type ":show docs/helix/01-frame/features/FEAT-recipe-share.md --section Requirements" Enter
 
-# HELIX test-plan 3/5: Design mode drafts the plans, and polish mode sharpens them
-Hide
-Env U10 "caption 'HELIX test-plan 3/5' 'Design mode drafts the plans, and polish mode sharpens them' 'Replay of the reference answer, a control that was prepared in advance. No agent ran.'"
-Type@1ms `eval "$U10"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Show
-Sleep 700ms
-Type "helix-bench runs replay ../recording.json test-plan --into ."
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Sleep 400ms Screenshot "stills/record-test-plan-3.png" Sleep 3500ms
+Type ":beat Ask for a test for every one of them" Enter
+Type ":prompt" Enter
 
-# HELIX test-plan 4/5: The test plan maps requirements to tests
-Hide
-Env U11 "caption 'HELIX test-plan 4/5' 'The test plan maps requirements to tests' 'Replay of the reference answer, a control that was prepared in advance. No agent ran.'"
-Type@1ms `eval "$U11"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Show
-Sleep 700ms
-Type "helix-bench excerpt docs/helix/03-test/test-plans/TP-recipe-share.md --section Coverage"
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Sleep 400ms Screenshot "stills/record-test-plan-4.png" Sleep 3500ms
+Type ":beat Design mode drafts the plans, and polish mode sharpens them" Enter
+Type ":turn" Enter
 
-# HELIX test-plan 5/5: The plan cites every requirement, by grep and by the checks
-Hide
-Env U12 "caption 'HELIX test-plan 5/5' 'The plan cites every requirement, by grep and by the checks' 'Replay of the reference answer, a control that was prepared in advance. No agent ran.'"
-Type@1ms `eval "$U12"`
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Show
-Sleep 700ms
-Type "grep -ohE 'SHARE-[0-9]+' docs/helix/01-frame/features/FEAT-recipe-share.md | sort -u | xargs"
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Sleep 1200ms
-Type "grep -ohE 'SHARE-[0-9]+' docs/helix/03-test/test-plans/TP-recipe-share.md | sort -u | xargs"
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Sleep 1200ms
-Type "helix-bench verify test-plan . --reply ../reply.md"
-Wait /(^|[^❯✗])$/ Enter Wait Wait+Screen@2s /(❯)\s*$/
-Sleep 400ms Screenshot "stills/record-test-plan-5.png" Sleep 3500ms
+Type ":beat The test plan maps requirements to tests" Enter
+Type ":mark SHARE-05" Enter
+Type ":show docs/helix/03-test/test-plans/TP-recipe-share.md --section Coverage" Enter
+
+Type ":beat The plan cites every requirement, by grep and by the checks" Enter
+Type "grep -ohE 'SHARE-[0-9]+' docs/helix/01-frame/features/FEAT-recipe-share.md | sort -u | xargs" Enter
+Type "grep -ohE 'SHARE-[0-9]+' docs/helix/03-test/test-plans/TP-recipe-share.md | sort -u | xargs" Enter
+Type ":verify" Enter
+
+Type ":end" Enter
+Wait /(ready|^>)$/ Wait+Screen@1s /ready\s*$/
+Show Enter Wait@30m /(done|^>)$/

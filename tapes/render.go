@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"io"
 	"os"
 	"path/filepath"
@@ -17,7 +16,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
-	"github.com/helix-bench/helix-bench/internal/system/proc"
 	"github.com/helix-bench/helix-bench/internal/system/program"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
@@ -38,9 +36,14 @@ type RenderOptions struct {
 
 // Reel is a rendered tape. Its files all decode.
 type Reel struct {
-	Video  string   `json:"video"`
-	Bytes  int64    `json:"bytes"`
-	Stills []string `json:"stills"`
+	Video      string   `json:"video"`
+	Bytes      int64    `json:"bytes"`
+	DurationMS int64    `json:"duration_ms"`
+	Stills     []string `json:"stills"`
+	// Poster is a picture that stands for the video.
+	Poster string `json:"poster"`
+	// Captions is a WebVTT file. A tape with no beats has none.
+	Captions string `json:"captions,omitempty"`
 }
 
 // FilmError means that filming began and gave no reel.
@@ -75,7 +78,11 @@ func (s *Set) Ready(consent bool) error {
 
 // Progress announces a tape, and returns an observer that writes a line for each beat that is filmed.
 func Progress(w io.Writer, tape Tape) func(filmed int) {
-	fmt.Fprintf(w, "Filming %s: %s\n", tape.File(), figure.Count(len(tape.Beats), "beat"))
+	beats := ""
+	if len(tape.Beats) > 0 {
+		beats = ": " + figure.Count(len(tape.Beats), "beat")
+	}
+	fmt.Fprintf(w, "Filming %s%s\n", printable.Line(tape.File()), beats)
 	return func(filmed int) {
 		fmt.Fprintf(w, "  %d/%d %s\n", filmed, len(tape.Beats), printable.Line(tape.Beats[filmed-1].Caption))
 		if filmed == len(tape.Beats) {
@@ -91,12 +98,17 @@ func (s *Set) Render(ctx context.Context, tape Tape, dir string, o RenderOptions
 	if err := s.Ready(o.Consent); err != nil {
 		return Reel{}, err
 	}
-	env, err := s.environment(o.Consent)
+	env, err := s.environment(tape, o.Consent)
 	if err != nil {
 		return Reel{}, err
 	}
 	// A folder that cannot be written is better found before filming than after.
-	if err := tape.Write(dir); err != nil {
+	if tape.path == "" {
+		err = tape.Write(dir)
+	} else {
+		err = os.MkdirAll(dir, 0o755)
+	}
+	if err != nil {
 		return Reel{}, err
 	}
 	private, err := os.MkdirTemp(shortTempDir(), "reel-")
@@ -104,7 +116,8 @@ func (s *Set) Render(ctx context.Context, tape Tape, dir string, o RenderOptions
 		return Reel{}, err
 	}
 	defer tree.Remove(private)
-	if err := tape.stage(private, o.Program); err != nil {
+	f := &filming{tape: tape, private: private}
+	if err := f.stage(o.Program); err != nil {
 		return Reel{}, err
 	}
 	if o.Timeout == 0 {
@@ -115,29 +128,54 @@ func (s *Set) Render(ctx context.Context, tape Tape, dir string, o RenderOptions
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, o.Timeout, fmt.Errorf("not filmed within %s; allow more with --timeout", o.Timeout))
 	defer cancel()
-	log := &vhsLog{observe: o.Observe}
-	if err := tape.film(ctx, private, env, log); err != nil {
-		return Reel{}, &FilmError{Tape: tape.File(), Err: err, Screen: log.screen()}
+	if err := f.run(ctx, env, o.Observe); err != nil {
+		return Reel{}, &FilmError{Tape: tape.File(), Err: err, Screen: f.screen()}
 	}
-	return tape.deliver(private, dir)
+	files, reel, err := f.develop(ctx)
+	if err != nil {
+		return Reel{}, &FilmError{Tape: tape.File(), Err: err}
+	}
+	for _, file := range files.Files() {
+		if err := disk.Write(filepath.Join(dir, file.Path), file.Data, 0o644); err != nil {
+			return Reel{}, err
+		}
+	}
+	return reel.in(dir), nil
 }
 
-// environment is nearly all of ours for a live turn, which needs its login.
+// in returns the reel with its paths in a folder.
+func (r Reel) in(dir string) Reel {
+	r.Video, r.Poster = filepath.Join(dir, r.Video), filepath.Join(dir, r.Poster)
+	if r.Captions != "" {
+		r.Captions = filepath.Join(dir, r.Captions)
+	}
+	for i, still := range r.Stills {
+		r.Stills[i] = filepath.Join(dir, still)
+	}
+	return r
+}
+
+// environment is nearly all of ours for a live turn, which needs its login, and for a user's own tape.
 // A replay gets only what finds programs and fonts.
-func (s *Set) environment(consent bool) ([]string, error) {
-	if s.Live == nil {
+func (s *Set) environment(tape Tape, consent bool) ([]string, error) {
+	if s.Live == nil && tape.path == "" {
 		return slices.DeleteFunc(os.Environ(), func(setting string) bool { return !keptForReplay.MatchString(setting) }), nil
 	}
-	live, err := s.liveEnvironment(consent)
-	return append(slices.DeleteFunc(os.Environ(), droppedForLive.MatchString), live...), err
+	env := slices.DeleteFunc(os.Environ(), droppedForLive.MatchString)
+	if consent {
+		env = append(env, consentVariable+"=1")
+	}
+	if s.Live == nil {
+		return env, nil
+	}
+	paths, err := s.livePaths()
+	return append(env, paths...), err
 }
 
 var (
 	keptForReplay  = regexp.MustCompile(`^((HOME|USER|LANG|VHS_NO_SANDBOX)=|LC_|XDG_|FONTCONFIG_)`)
 	droppedForLive = regexp.MustCompile(`^((PS1|SHELLOPTS|GIT_DIR|GIT_WORK_TREE|GIT_INDEX_FILE|` + consentVariable + `)=|BASH_)`)
 )
-
-const frameFolder = "frames"
 
 // shortTempDir keeps the path of the browser's socket within the system's limit.
 func shortTempDir() string {
@@ -146,70 +184,3 @@ func shortTempDir() string {
 	}
 	return "/tmp"
 }
-
-func (t Tape) stage(dir, program string) (err error) {
-	if program == "" {
-		if program, err = os.Executable(); err != nil {
-			return err
-		}
-	}
-	// VHS writes only frames, from which encode makes the video.
-	t.Text = strings.Replace(t.Text, `Output "`+t.Video+`"`, `Output "`+frameFolder+`/"`, 1)
-	return t.Files().With(tree.File{Path: "bin/helix-bench", Kind: tree.Link, Data: program}).Write(dir)
-}
-
-// film makes the video in dir, and checks it and the stills: VHS exits with 0 when its ffmpeg has failed.
-func (t Tape) film(ctx context.Context, dir string, env []string, log *vhsLog) error {
-	env = append(env, "PATH="+dir+"/bin:"+os.Getenv("PATH"), "TMPDIR="+dir, "VHS_PUBLISH=false")
-	if os.Geteuid() == 0 {
-		// Chromium refuses to start as root with its sandbox. It opens only the filmed terminal.
-		env = append(env, "VHS_NO_SANDBOX=1")
-	}
-	err := proc.Run(ctx, proc.Command{Args: []string{"vhs", t.File()}, Dir: dir, Env: env, Stdout: log, Stderr: &log.errors})
-	if _, exited := errors.AsType[*proc.ExitError](err); exited {
-		return log.cause(err)
-	}
-	if err != nil {
-		return err
-	}
-	var still image.Image
-	for _, beat := range t.Beats {
-		if still, err = readPicture(filepath.Join(dir, beat.Still)); err != nil {
-			return fmt.Errorf("VHS left no good %s, which suggests a fault in ffmpeg: %w", beat.Still, err)
-		}
-	}
-	video := filepath.Join(dir, t.Video)
-	if err := encode(ctx, filepath.Join(dir, frameFolder), still.Bounds().Size(), video); err != nil {
-		return fmt.Errorf("cannot encode %s: %w", t.Video, err)
-	}
-	if err := ffmpeg(ctx, "", "-xerror", "-i", video, "-f", "null", "-"); err != nil {
-		return fmt.Errorf("%s does not decode: %w", t.Video, err)
-	}
-	return nil
-}
-
-func (t Tape) deliver(from, to string) (reel Reel, err error) {
-	copyOut := func(name string) (size int64, _ error) {
-		data, err := os.ReadFile(filepath.Join(from, name))
-		if err != nil {
-			return 0, err
-		}
-		return int64(len(data)), disk.Write(filepath.Join(to, name), string(data), 0o644)
-	}
-	for _, beat := range t.Beats {
-		if _, err := copyOut(beat.Still); err != nil {
-			return Reel{}, err
-		}
-		reel.Stills = append(reel.Stills, filepath.Join(to, beat.Still))
-	}
-	reel.Video = filepath.Join(to, t.Video)
-	reel.Bytes, err = copyOut(t.Video)
-	return reel, err
-}
-
-var (
-	typedLine  = regexp.MustCompile(`^Type (?:1ms )?(.*)`)
-	hiddenLine = regexp.MustCompile(`^Env (U\d+)=(.*)`)
-	padding    = regexp.MustCompile(`(?m) +$`)
-	failedExit = regexp.MustCompile(`exit (\d+) ✗\s*$`)
-)

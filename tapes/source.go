@@ -13,8 +13,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
-	"github.com/helix-bench/helix-bench/internal/format/printable"
-	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
 	"github.com/helix-bench/helix-bench/tapes/replay"
@@ -31,12 +29,10 @@ type recordedCell struct {
 	live bool
 	// note says on the screen whose work it is.
 	note string
-	// verdict is what today's checks make of the cell.
-	verdict verify.Status
-	// plainVerify is whether `verify` reaches that verdict from the scenario's start tree, the files and the reply.
-	plainVerify bool
-	// staged and played say whether the tape so far has made its workspace, and played its turn there.
-	staged, played bool
+	// fails is true when one of its checks blocks.
+	fails bool
+	// played is true once the tape has come to its turn.
+	played bool
 }
 
 func (s *Set) openSource(ctx context.Context) (err error) {
@@ -70,7 +66,7 @@ func (s *Set) openSource(ctx context.Context) (err error) {
 func (s *Set) cellFor(ctx context.Context, scenario *scenarios.Scenario) (*recordedCell, error) {
 	switch {
 	case s.run != nil:
-		return s.fromRun(ctx, scenario)
+		return s.fromRun(scenario)
 	case s.Live != nil:
 		return s.liveCell(scenario), nil
 	}
@@ -81,9 +77,21 @@ func (s *Set) cellFor(ctx context.Context, scenario *scenarios.Scenario) (*recor
 		s.warn("%s has no reference answer, so its reel shows an empty turn; add one, or use --run or --live", scenario.Label())
 	}
 	cell := startOf(scenario, control, agent.FromControl)
-	cell.Reply = answer.Reply
-	cell.End = cell.End.Changed(answer.Changes)
-	return s.grade(ctx, scenario, cell)
+	cell.Work = scenario.Played(answer)
+	if !showsEvents(cell) {
+		cell.Events = nil
+	}
+	graded, err := s.bench.Grade(ctx, scenario, cell.Work, false)
+	return replayed(scenario, cell, graded.Checks), err
+}
+
+// showsEvents is false for a control whose events only repeat its files and its reply.
+func showsEvents(cell recordings.Export) bool {
+	return cell.Source != agent.FromControl || cell.ReportsTools || len(cell.Earlier) > 0
+}
+
+func replayed(scenario *scenarios.Scenario, cell recordings.Export, checks verify.Results) *recordedCell {
+	return &recordedCell{scenario: scenario, work: cell, note: replay.Describe(cell.Origin), fails: checks.Status() == verify.Fail}
 }
 
 func startOf(scenario *scenarios.Scenario, runtime string, source agent.Source) recordings.Export {
@@ -93,7 +101,7 @@ func startOf(scenario *scenarios.Scenario, runtime string, source agent.Source) 
 	}
 }
 
-func (s *Set) fromRun(ctx context.Context, scenario *scenarios.Scenario) (*recordedCell, error) {
+func (s *Set) fromRun(scenario *scenarios.Scenario) (*recordedCell, error) {
 	if !slices.Contains(s.run.Plan.Scenarios, scenario.ID) && !s.isNamed(scenario.ID) {
 		return nil, nil
 	}
@@ -104,14 +112,7 @@ func (s *Set) fromRun(ctx context.Context, scenario *scenarios.Scenario) (*recor
 		return nil, err
 	}
 	exported, err := Exported(s.bench, s.run, cell)
-	if err != nil {
-		return nil, err
-	}
-	found, err := s.grade(ctx, scenario, exported)
-	if err == nil && (found.verdict == verify.Pass) != (cell.Status == recordings.Pass) {
-		s.warn("%s was recorded as %s, and today's checks say %s; the reel shows today's", cell.Key, cell.Status, found.verdict)
-	}
-	return found, err
+	return replayed(scenario, exported, cell.Checks), err
 }
 
 func (s *Set) liveCell(scenario *scenarios.Scenario) *recordedCell {
@@ -119,36 +120,14 @@ func (s *Set) liveCell(scenario *scenarios.Scenario) *recordedCell {
 		return nil
 	}
 	name := s.runtime.Name
-	note := "Live: " + name + " runs as this is filmed."
+	note := "Filming runs " + name + ", and replays that run."
 	switch s.runtime.Source {
 	case agent.FromControl:
-		note = "Live: the " + name + " answer, a control that was prepared in advance. No agent runs."
+		note = "Filming plays the " + name + " answer, prepared in advance. No agent runs."
 	case agent.FromRehearsal:
-		note = "Live rehearsal: " + name + " runs a script, with no model. Not an agent's work."
+		note = "Filming rehearses " + name + " on a script, with no model. Not an agent's work."
 	}
 	return &recordedCell{scenario: scenario, work: startOf(scenario, name, s.runtime.Source), live: true, note: note}
-}
-
-// grade grades a cell twice: whole, and as `verify` sees a folder. They differ
-// for a chained cell, and where the verdict rests on the runtime's tool calls.
-func (s *Set) grade(ctx context.Context, scenario *scenarios.Scenario, cell recordings.Export) (*recordedCell, error) {
-	whole, err := s.bench.Grade(ctx, scenario, cell.Work, cell.Strict)
-	if err != nil {
-		return nil, err
-	}
-	// The tape saves the reply as `runs replay` prints it.
-	var reply strings.Builder
-	fmt.Fprint(&printable.Log{To: &reply}, printable.Text(textfile.Decode(cell.Reply)))
-	files := recordings.Work{Prompt: scenario.Prompt(), Start: scenario.Start.Tree, End: cell.End, Reply: reply.String()}
-	onFiles, err := s.bench.Grade(ctx, scenario, files, cell.Strict)
-	if err != nil {
-		return nil, err
-	}
-	sameStatus := func(a, b verify.Result) bool { return a.Advisory || a.Status == b.Status }
-	return &recordedCell{
-		scenario: scenario, work: cell, note: replay.Describe(cell.Origin), verdict: whole.Checks.Status(),
-		plainVerify: cell.Start.Hash() == scenario.Start.Tree.Hash() && slices.EqualFunc(whole.Checks, onFiles.Checks, sameStatus),
-	}, nil
 }
 
 // workspacePath matches where a sweep keeps a cell's workspace and its scratch folder.
@@ -168,9 +147,16 @@ func Exported(b *bench.Bench, recording *recordings.Recording, cell recordings.C
 	}
 	exported.Work = exported.Redacted(b.Secrets)
 	exported.Reply = hidePaths(exported.Reply)
-	exported.Events = slices.DeleteFunc(exported.Events, func(event outcome.Event) bool {
-		return event.Kind == outcome.Note || cell.Source == agent.FromControl
-	})
+	for i := range exported.Earlier {
+		exported.Earlier[i].Reply = hidePaths(exported.Earlier[i].Reply)
+	}
+	if exported.Grading != nil {
+		for i, check := range exported.Grading.Checks {
+			exported.Grading.Checks[i] = withText(check, func(text string) string { return hidePaths(b.Secrets.Text(text)) })
+		}
+	}
+	keepsEvents := showsEvents(exported)
+	exported.Events = slices.DeleteFunc(exported.Events, func(event outcome.Event) bool { return event.Kind == outcome.Note || !keepsEvents })
 	for i := range exported.Events {
 		event := &exported.Events[i]
 		if event.Kind == outcome.Result && !event.Failed {
@@ -180,4 +166,25 @@ func Exported(b *bench.Bench, recording *recordings.Recording, cell recordings.C
 		event.Tokens = 0
 	}
 	return exported, err
+}
+
+// withText returns a copy of a check with all of its free text passed through clean.
+func withText(check verify.Result, clean func(string) string) verify.Result {
+	check.Doubt = clean(check.Doubt)
+	check.Evidence, check.Deviations = slices.Clone(check.Evidence), slices.Clone(check.Deviations)
+	for i, evidence := range check.Evidence {
+		check.Evidence[i] = verify.Evidence{Path: clean(evidence.Path), Line: evidence.Line, Text: clean(evidence.Text)}
+	}
+	for i, deviation := range check.Deviations {
+		check.Deviations[i] = clean(deviation)
+	}
+	if check.Ruling != nil {
+		check.Ruling = new(*check.Ruling)
+		check.Ruling.Note = clean(check.Ruling.Note)
+	}
+	if check.Judgement != nil {
+		check.Judgement = new(*check.Judgement)
+		check.Judgement.Reason, check.Judgement.Quotation = clean(check.Judgement.Reason), clean(check.Judgement.Quotation)
+	}
+	return check
 }

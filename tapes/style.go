@@ -16,9 +16,9 @@ type Style struct {
 	Speed float64
 }
 
-// DefaultStyle gives about 100 columns and 33 rows.
+// DefaultStyle gives 93 columns and 30 rows in JetBrains Mono.
 func DefaultStyle() Style {
-	return Style{Width: 1080, Height: 760, FontSize: 16, Theme: "Catppuccin Mocha", Speed: 1}
+	return Style{Width: 1080, Height: 740, FontSize: 18, Theme: "Catppuccin Mocha", Speed: 1}
 }
 
 const (

@@ -15,14 +15,15 @@ import (
 )
 
 // standInVHS films two beats, and then waits for a file named go. With it, it
-// leaves the stills that still.png gives, and a frame.
+// films the rest, and leaves still.png as the one frame.
 const standInVHS = `#!/bin/sh
 echo $$ > "$HOME/pid"
-echo 'Screenshot a'; echo 'Screenshot b'
+shoot() { for n; do echo '{"frame": 1, "beat": '$n', "still": true, "poster": true}' >> shots.jsonl; done; }
+shoot 1 2
 until [ -e "$HOME/go" ]; do sleep 0.05; done
-mkdir stills frames
-for n in 1 2 3 4 5; do cp "$HOME/still.png" stills/record-bootstrap-$n.png; done
-cp "$HOME/still.png" frames/frame-text-00001.png; echo > frames/frame-cursor-00001.png
+shoot 3 4 5
+mkdir frames
+cp "$HOME/still.png" frames/frame-text-00001.png
 `
 
 // placeWithVHS is a place with stand-ins for the tools that film.

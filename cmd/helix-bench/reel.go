@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,17 +31,17 @@ func (f *tapeFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.Run, "run", "", "replay the cells of this `RUN`, in place of the reference answers")
 	f.which.add(cmd)
 	flags.Lookup("runtime").Usage = "the `NAME` of the runtime whose cells to replay, of the one to run live, or of a control"
-	flags.BoolVar(&f.Live, "live", false, "run the runtime while filming")
+	flags.BoolVar(&f.Live, "live", false, "have the tape run the runtime, and replay that run")
 	flags.BoolVar(&f.Rehearse, "rehearse", false, "with --live, run an agent CLI against a scripted model, at no cost")
 	flags.StringVar(&f.Skill, "skill", "", "with --live, the `DIR` of a checkout of the skill")
-	flags.StringVar((*string)(&f.Format), "format", string(tapes.GIF), "the reel's `FORMAT`: gif or mp4")
+	flags.StringVar((*string)(&f.Format), "format", string(tapes.GIF), "the reel's `FORMAT`: gif, mp4 or webm")
 	flags.IntVar(&f.Style.Width, "width", style.Width, "the reel's width in `PIXELS`")
 	flags.IntVar(&f.Style.Height, "height", style.Height, "the reel's height in `PIXELS`")
 	flags.IntVar(&f.Style.FontSize, "font-size", style.FontSize, "the font's size in `PIXELS`")
 	flags.StringVar(&f.Style.Theme, "theme", style.Theme, "a `THEME` that vhs themes lists")
 	flags.Float64Var(&f.Style.Speed, "speed", style.Speed, "type, replay and pause `X` times as fast")
 	_ = cmd.MarkFlagDirname("out")
-	_ = cmd.RegisterFlagCompletionFunc("format", completeFrom(string(tapes.GIF), string(tapes.MP4)))
+	_ = cmd.RegisterFlagCompletionFunc("format", completeFrom(tapes.Formats()...))
 }
 
 // onTapes makes the tapes, and sets f.out to its default if it is empty.
@@ -127,37 +129,69 @@ func (a *app) reelCommand() *cobra.Command {
 	var f tapeFlags
 	var options tapes.RenderOptions
 	cmd := &cobra.Command{
-		Use:   "reel [SCENARIO...]",
-		Short: "Render demo reels, with a still for each beat",
+		Use:   "reel [SCENARIO|TAPE...]",
+		Short: "Render demo reels, with a poster, captions and a still for each beat",
 		Long: `Write tapes as tape does, and film each with VHS. It needs vhs, ttyd, ffmpeg and
 Chrome or Chromium, and never publishes or downloads anything.
+
+Given .tape files, such as a procedure's or one that you have edited, it films each
+as it stands, and leaves the reel beside it or in --out.
 
 Exit code 1 means that a tape could not be filmed; the others still are.`,
 		Example: `  helix-bench reel evolve --out demo
   helix-bench reel --run latest --runtime claude-code --format mp4 --out demo
+  helix-bench reel demo/record-evolve.tape --format webm
   helix-bench reel 1 --live --runtime claude-code --skill ../helix --functional`,
 		PreRunE: requirePositive("timeout", "width", "height", "font-size", "speed"),
-		RunE: a.onTapes(&f, func(ctx context.Context, set *tapes.Set) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			options.Consent = consents(options.Consent)
-			if err := set.Ready(options.Consent); err != nil {
-				return err
+			if slices.ContainsFunc(args, isTapeFile) {
+				return a.filmFiles(cmd, args, f, options)
 			}
-			return a.film(ctx, set, f.out, options)
-		}),
+			return a.onTapes(&f, func(ctx context.Context, set *tapes.Set) error {
+				return a.film(ctx, set, f.out, options)
+			})(cmd, args)
+		},
 	}
 	f.add(cmd)
 	cmd.Flags().BoolVar(&options.Consent, "functional", false, "with --live, agree to spend tokens (or set TEST_FUNCTIONAL=1)")
 	cmd.Flags().DurationVar(&options.Timeout, "timeout", 0,
-		"the `TIME` allowed for one reel (default: 10m, and 10m more for each live turn)")
+		"the `TIME` allowed for one reel (default: 10m, and 30m more for each live turn)")
 	return cmd
 }
 
-func (a *app) film(ctx context.Context, set *tapes.Set, dir string, options tapes.RenderOptions) (result error) {
+func isTapeFile(name string) bool { return strings.HasSuffix(name, ".tape") }
+
+func (a *app) filmFiles(cmd *cobra.Command, paths []string, f tapeFlags, options tapes.RenderOptions) error {
+	if slices.ContainsFunc(paths, func(path string) bool { return !isTapeFile(path) }) {
+		return errors.New("give scenarios or .tape files, and not both")
+	}
+	for name := range strings.FieldsSeq("run runtime trial without-skill live rehearse skill width height font-size theme speed") {
+		if cmd.Flags().Changed(name) {
+			return fmt.Errorf("a .tape file is filmed as it stands, so it takes no --%s", name)
+		}
+	}
+	if !cmd.Flags().Changed("format") {
+		f.Format = ""
+	}
+	set, err := tapes.Open(paths, f.Format)
+	if err != nil {
+		return err
+	}
+	return a.film(cmd.Context(), set, f.out, options)
+}
+
+// film leaves each reel in out or, if that is empty, beside the file of its tape.
+func (a *app) film(ctx context.Context, set *tapes.Set, out string, options tapes.RenderOptions) (result error) {
+	if err := set.Ready(options.Consent); err != nil {
+		return err
+	}
 	var document reelDocument
 	for _, tape := range set.Tapes {
+		dir := cmp.Or(out, tape.Dir())
 		options.Observe = tapes.Progress(a.stderr, tape)
 		reel, err := set.Render(ctx, tape, dir, options)
-		entry := reelEntry{tapeEntry: entryOf(tape, dir)}
+		entry := reelEntry{tapeEntry: entryOf(tape, cmp.Or(tape.Dir(), dir))}
 		failed, isFilmError := errors.AsType[*tapes.FilmError](err)
 		switch {
 		case isFilmError && ctx.Err() == nil:
@@ -170,7 +204,8 @@ func (a *app) film(ctx context.Context, set *tapes.Set, dir string, options tape
 		case err != nil:
 			return err
 		case !a.json:
-			fmt.Fprintf(a.stdout, "%s (%s, %s)\n", reel.Video, figure.Bytes(reel.Bytes), figure.Count(len(reel.Stills), "still"))
+			stills := figure.Count(len(reel.Stills), "still")
+			fmt.Fprintf(a.stdout, "%s (%.0fs, %s, %s)\n", reel.Video, float64(reel.DurationMS)/1000, figure.Bytes(reel.Bytes), stills)
 		default:
 			entry.Reel = &reel
 		}

@@ -35,8 +35,9 @@ type replayFlags struct {
 func (a *app) replayCommand() *cobra.Command {
 	var f replayFlags
 	cmd := &cobra.Command{
-		Use:   "replay RUN SCENARIO",
-		Short: "Play one cell's turn again, at a pace that can be read; tapes call this",
+		Use:    "replay RUN SCENARIO",
+		Hidden: true,
+		Short:  "Play one cell's turn again, at a pace that can be read; older tapes call this",
 		Long: `Play one cell's turn again. RUN may also be a .json recording that tape wrote, and
 --json prints the cell as such a recording. --part chooses what is played:
 
@@ -150,7 +151,8 @@ func (a *app) excerptCommand() *cobra.Command {
 	var mark string
 	cmd := &cobra.Command{
 		Use:     "excerpt FILE",
-		Short:   "Show a screenful of a markdown file, highlighted, as reels do",
+		Hidden:  true,
+		Short:   "Show a screenful of a markdown file, highlighted; older tapes call this",
 		Example: "  helix-bench excerpt docs/helix/01-frame/prd.md --section Requirements --mark P0",
 		RunE: func(_ *cobra.Command, args []string) (err error) {
 			if options.Mark, err = regexp.Compile(mark); err != nil {

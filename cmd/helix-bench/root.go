@@ -44,15 +44,14 @@ input; 3 something could not be judged, or nothing ran; 130 interrupted.`,
 	group(root, "Manual runs and releases",
 		a.procedureCommand(), a.submitCommand(), a.ruleCommand(), a.rulingsCommand(),
 		a.signoffCommand(), a.waiveCommand(), a.releaseCommand())
-	group(root, "Demo reels", a.tapeCommand(), a.reelCommand(), a.excerptCommand())
+	group(root, "Demo reels", a.tapeCommand(), a.reelCommand())
 	group(root, "Checks that cost nothing", a.lintCommand(), a.doctorCommand(), a.coverageCommand())
 	group(root, "QA loop", a.qaCommand())
 	group(root, "TDD checkpoints", a.storyCommand(), a.mcpCommand(), a.serveCommand())
 	group(root, "Other skills", a.initCommand(), a.importCommand(), a.schemaCommand())
-	for _, shortcut := range []*cobra.Command{a.pruneCommand(), a.replayCommand()} {
-		shortcut.Hidden = true // the help lists them under runs
-		root.AddCommand(shortcut)
-	}
+	prune := a.pruneCommand()
+	prune.Hidden = true // the help lists it under runs
+	root.AddCommand(prune, a.presentCommand(), a.replayCommand(), a.excerptCommand())
 	a.addArgHandling(root)
 	return root
 }

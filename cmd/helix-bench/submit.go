@@ -30,7 +30,7 @@ func (a *app) procedureCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "procedure [SCENARIO...]",
 		Short: "Write the steps by which a person tests Genie or Copilot in an IDE",
-		Long: `Write test-procedure-<scenario>.md, and a tape of its terminal steps, for each
+		Long: `Write test-procedure-<scenario>.md, and a tape of the same steps, for each
 scenario that is named, or else for all. Scenario 0 asks whether the skill loads.
 For several, also write sitting-<runtime>.md: one page for all, which installs once.`,
 		Example: "  helix-bench procedure bootstrap --runtime genie --skill ../helix --out procedures",

@@ -34,10 +34,7 @@ func Document(name, data string, o Options) []string {
 		return []string{faint.on("(empty)")}
 	}
 	lines := strings.Split(strings.TrimRight(doc.Text, "\n"), "\n")
-	numbers := sectionLines(doc, o.Sections, len(lines))
-	if o.Lines > 0 {
-		numbers = numbers[:min(o.Lines, len(numbers))]
-	}
+	numbers := Lines(doc, o)
 	blank := func(n int) bool { return strings.TrimSpace(lines[n-1]) == "" }
 	for len(numbers) > 0 && blank(numbers[len(numbers)-1]) {
 		numbers = numbers[:len(numbers)-1]
@@ -53,6 +50,15 @@ func Document(name, data string, o Options) []string {
 		rows[len(rows)-1] = faint.on("      … " + figure.Count(left+1, "more line"))
 	}
 	return rows
+}
+
+// Lines lists the numbers of the lines that o.Sections and o.Lines choose, in order.
+func Lines(doc *artifact.Document, o Options) []int {
+	numbers := sectionLines(doc, o.Sections, strings.Count(strings.TrimRight(doc.Text, "\n"), "\n")+1)
+	if o.Lines > 0 {
+		return numbers[:min(o.Lines, len(numbers))]
+	}
+	return numbers
 }
 
 // Prose returns the rows that show a text, such as a reply.

@@ -54,7 +54,7 @@ func Describe(o recordings.Origin) string {
 	text := "Replay of " + o.Runtime
 	switch o.Source {
 	case agent.FromControl:
-		return "Replay of the " + o.Runtime + " answer, a control that was prepared in advance. No agent ran."
+		return "Replay of the " + o.Runtime + " answer, prepared in advance. No agent ran."
 	case agent.FromRehearsal:
 		return "Replay of a rehearsal: " + o.Runtime + " ran a script, with no model. Not an agent's work."
 	case agent.FromPerson:
@@ -75,7 +75,7 @@ func Describe(o recordings.Origin) string {
 func (p Player) Turn() []Row {
 	rows := []Row{{colour(ansi.Yellow, "▶ "+printable.Line(Describe(p.Cell.Origin))), actionPause}, {}}
 	if !slices.ContainsFunc(p.Cell.Events, func(e outcome.Event) bool { return e.Kind == outcome.Call }) {
-		for _, change := range p.changedFiles() {
+		for _, change := range p.ChangedFiles() {
 			rows = append(rows, p.action(ansi.Green, string(change.Op), changes.Label(change)))
 		}
 	}
@@ -85,6 +85,8 @@ func (p Player) Turn() []Row {
 		case event.Kind == outcome.Say:
 			rows = p.say(rows, event.Text)
 			said.WriteString(event.Text)
+		case event.Kind == outcome.User:
+			rows = p.say(rows, "> "+event.Text)
 		case event.Kind == outcome.Call:
 			rows = append(rows, p.action(ansi.Green, cmp.Or(event.Tool, string(event.Action)), event.Target+" "+event.Text))
 		case event.Kind == outcome.Result && event.Failed:
@@ -114,14 +116,14 @@ func (p Player) say(rows []Row, text string) []Row {
 	if rows[len(rows)-1].Text != "" {
 		rows = append(rows, Row{})
 	}
-	for _, line := range excerpt.Prose(text, p.modes(), p.Width-2) {
+	for _, line := range excerpt.Prose(text, p.ModeNames(), p.Width-2) {
 		rows = append(rows, Row{"  " + line, linePause})
 	}
 	return append(rows, Row{})
 }
 
-// modes matches a mode's name when "mode" or "route" follows it.
-func (p Player) modes() *regexp.Regexp {
+// ModeNames matches a mode's name when "mode" or "route" follows it.
+func (p Player) ModeNames() *regexp.Regexp {
 	if len(p.Modes) == 0 {
 		return nil
 	}
@@ -132,8 +134,8 @@ func (p Player) modes() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(` + strings.Join(names, "|") + `) (mode|route)\b`)
 }
 
-// changedFiles sorts the changes from the highest authority down, and then by path.
-func (p Player) changedFiles() []tree.Change {
+// ChangedFiles sorts the changes from the highest authority down, and then by path.
+func (p Player) ChangedFiles() []tree.Change {
 	project := artifact.NewProject(p.Catalog, p.Cell.Start.With(p.Cell.End.Files()...))
 	rank := func(change tree.Change) int {
 		if doc := project.ByPath(change.Path); doc != nil && doc.Type != nil {
@@ -184,13 +186,13 @@ func faint(text string) string { return ansi.Style{}.Faint().Styled(text) }
 
 // Edits is each changed file with the first of its changed lines, as many as the screen has room for.
 func (p Player) Edits() []Row {
-	changed := p.changedFiles()
+	changed := p.ChangedFiles()
 	if len(changed) == 0 {
 		return []Row{{Text: faint("No file changed.")}}
 	}
 	var rows []Row
 	for _, change := range changed {
-		lines, added, removed := editedLines(change)
+		lines, added, removed := EditedLines(change)
 		title := p.action(ansi.Green, string(change.Op), changes.Label(change))
 		title.Text = p.cut(title.Text + faint(fmt.Sprintf("  +%d -%d", added, removed)))
 		rows = append(rows, title)
@@ -204,8 +206,8 @@ func (p Player) Edits() []Row {
 	return rows
 }
 
-// editedLines draws the lines that a change took out of a file and put into it, and counts them.
-func editedLines(change tree.Change) (lines []string, added, removed int) {
+// EditedLines draws the lines that a change took out of a file and put into it, and counts them.
+func EditedLines(change tree.Change) (lines []string, added, removed int) {
 	if change.After.Kind == tree.Unread || textfile.IsBinary(change.Before.Data) || textfile.IsBinary(change.After.Data) {
 		return nil, 0, 0
 	}

@@ -35,6 +35,21 @@ func Hang(prefix, text string, width int) []string {
 	return lines
 }
 
+// Mark restyles the words of a styled line that a pattern matches. A nil pattern matches none.
+func Mark(line string, words *regexp.Regexp, style lipgloss.Style) string {
+	if words == nil {
+		return line
+	}
+	plain := ansi.Strip(line)
+	var ranges []lipgloss.Range
+	for _, match := range words.FindAllStringIndex(plain, -1) {
+		if match[0] < match[1] {
+			ranges = append(ranges, lipgloss.NewRange(ansi.StringWidth(plain[:match[0]]), ansi.StringWidth(plain[:match[1]]), style))
+		}
+	}
+	return lipgloss.StyleRanges(line, ranges...)
+}
+
 // Highlight lays a style, such as a background, under the styles that a line has.
 func Highlight(line string, under lipgloss.Style) string {
 	open, _, _ := strings.Cut(under.Render("|"), "|")

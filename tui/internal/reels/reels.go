@@ -79,7 +79,7 @@ func (s *Screen) Keys() []keys.Group {
 	unready := cmp.Or(loading, keys.Unless(len(s.tapes()) > 0, "there is nothing to film"))
 	busy := cmp.Or(keys.Unless(s.job() == nil, "a reel is being rendered; x cancels it"), unready)
 	idle := keys.Unless(s.job() != nil, "nothing is being rendered")
-	otherFormat := map[tapes.Format]tapes.Format{tapes.GIF: tapes.MP4, tapes.MP4: tapes.GIF}[s.format]
+	nextFormat := map[tapes.Format]tapes.Format{tapes.GIF: tapes.MP4, tapes.MP4: tapes.WebM, tapes.WebM: tapes.GIF}[s.format]
 	var mover keys.Mover = &s.list
 	if s.onTape {
 		mover = s.doc
@@ -91,7 +91,7 @@ func (s *Screen) Keys() []keys.Group {
 		{Keys: "tab enter", Help: "Switch between the beats and the tape", Footer: "tape", Do: func() { s.onTape = !s.onTape }},
 		{Keys: "s", Help: "Choose what the reels replay", Footer: "source", Do: s.askSource},
 		{Keys: "w", Help: "Write the tape, for VHS to film elsewhere", Footer: "write", Why: unready, Do: s.write},
-		{Keys: "f", Help: "Switch between gif and mp4", Footer: "format", Do: func() { s.format = otherFormat }},
+		{Keys: "f", Help: "Switch between gif, mp4 and webm", Footer: "format", Do: func() { s.format = nextFormat }},
 	}}, keys.Move(mover, keys.Details(&s.details))}
 }
 

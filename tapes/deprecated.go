@@ -1,17 +1,11 @@
-// Package tapes writes VHS tapes, from storyboards and from manual
-// procedures, and renders them as reels.
 package tapes
 
 import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 	"time"
-
-	"github.com/charmbracelet/vhs/lexer"
-	"github.com/charmbracelet/vhs/parser"
 
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
@@ -31,44 +25,26 @@ const (
 	echoed    = `/(^|[^❯✗])$/`
 )
 
-// Script is a tape that is being written. It drives bash, and stops with an
+// Script is a tape of shell commands that is being written. It drives bash, and stops with an
 // error when a command ends with an unexpected exit code.
+//
+// Deprecated: the tapes of Compose and WriteProcedures leave their screens to package present.
 type Script struct {
-	style          Style
-	lines          []string
+	*writer
 	hiddenCommands int
-	err            error
 }
 
-// NewScript starts a tape that films into output, a .gif or .mp4, and needs
-// the given programs. Filming begins with the first Caption.
+// NewScript starts a tape that films into output, and needs the given programs. Filming begins with the first Caption.
+//
+// Deprecated: see Script.
 func NewScript(about, output string, style Style, programs ...string) *Script {
-	s := &Script{style: style.withDefaults(), err: style.Validate()}
-	s.Comment(about)
-	s.add("Output %s", s.literal(output))
-	for _, program := range programs {
-		s.add("Require %s", s.literal(program))
-	}
-	s.add("Set Shell bash\nSet Theme %s", s.literal(s.style.Theme))
-	s.add("Set Width %d\nSet Height %d\nSet FontSize %d", s.style.Width, s.style.Height, s.style.FontSize)
-	s.add("Set Padding 24\nSet Framerate %d\nSet CursorBlink false\nSet TypingSpeed %s", framerate, millis(s.style.pace(keystroke)))
-	s.add("Set WaitTimeout 120s\nSet WaitPattern %s", anyPrompt)
+	s := &Script{writer: newWriter(about, output, style, programs...)}
+	s.add("Set CursorBlink false\nSet TypingSpeed %s\nSet WaitPattern %s", millis(s.style.pace(keystroke)), anyPrompt)
 	s.add("Env GIT_PAGER \"cat\"\nEnv INPUTRC \"/dev/null\"\nEnv NO_COLOR \"\"\nEnv COLORTERM \"truecolor\"")
 	s.add("\nHide\nWait /./")
 	s.Prepare(setShell + "; " + setPrompt)
 	s.Prepare(defineCaption)
 	return s
-}
-
-func (s *Script) add(format string, args ...any) {
-	s.lines = append(s.lines, fmt.Sprintf(format, args...))
-}
-
-// Comment adds a comment for whoever reads the tape.
-func (s *Script) Comment(text string) {
-	for line := range strings.SplitSeq(printable.Text(text), "\n") {
-		s.add("%s", strings.TrimSpace("# "+line))
-	}
 }
 
 // Caption clears the screen, pins a badge, a caption and a note to its top,
@@ -134,31 +110,3 @@ func (s *Script) Still(file string, hold time.Duration) {
 	// VHS saves the next frame that it films, so one must follow at any speed.
 	s.add("Sleep 400ms Screenshot %s Sleep %s", s.literal(path.Clean(file)), millis(max(time.Second, s.style.pace(hold))))
 }
-
-// literal is text as the one string that a setting takes.
-func (s *Script) literal(text string) string {
-	pieces := literals(text)
-	if len(pieces) != 1 || strings.ContainsFunc(text, untypable) {
-		s.err = errors.Join(s.err, fmt.Errorf("%q cannot be written in a tape", text))
-		return `""`
-	}
-	return pieces[0]
-}
-
-// Text returns the tape, once VHS's own parser has accepted it.
-func (s *Script) Text() (string, error) {
-	if s.err != nil {
-		return "", s.err
-	}
-	text := strings.Join(s.lines, "\n") + "\n"
-	reader := parser.New(lexer.New(text))
-	reader.Parse()
-	if errs := reader.Errors(); len(errs) > 0 {
-		return "", fmt.Errorf("VHS would refuse line %d of the tape: %s", errs[0].Token.Line, errs[0].Msg)
-	}
-	return text, nil
-}
-
-func millis(d time.Duration) string { return fmt.Sprint(max(1, d.Milliseconds()), "ms") }
-
-var bareWord = regexp.MustCompile(`^[A-Za-z0-9_./:,@+-]+$`)
