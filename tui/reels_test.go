@@ -23,7 +23,7 @@ shoot 1 2
 until [ -e "$HOME/go" ]; do sleep 0.05; done
 shoot 3 4 5
 mkdir frames
-cp "$HOME/still.png" frames/frame-text-00001.png
+cp "$HOME/still.png" frames/frame-text-00001.png || true
 `
 
 // placeWithVHS is a place with stand-ins for the tools that film.
