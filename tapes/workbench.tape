@@ -39,8 +39,7 @@ Type "e" Sleep 1.5s
 Hide Wait+Screen /✗ Worse: / Sleep 2s Show
 Sleep 7s
 
-# The edited version cannot ship.
+# Run the other runtimes, out of sight. The edited version cannot ship.
 Type "4" Sleep 2s
-Type "r"
-Wait+Screen /Finished: /
-Sleep 800ms Down@400ms 2 Sleep 5s
+Hide Type "r" Wait+Screen /Finished: / Sleep 2s Show
+Sleep 1.5s Down@400ms 2 Sleep 5s
