@@ -35,8 +35,9 @@ func (s *Store) Find(name string) (*Recording, error) {
 // Open says why.
 func (s *Store) All() iter.Seq[*Recording] {
 	return func(yield func(*Recording) bool) {
-		ids, _ := s.IDs()
-		for _, id := range ids {
+		// Unlike IDs, this looks into no folder before its turn, since most callers want only the newest.
+		names, _ := namesIn(s.runsDir(), func(name string) bool { return !strings.HasPrefix(name, partialPrefix) })
+		for _, id := range slices.Backward(names) {
 			if recording, err := s.Open(id); err == nil && !yield(recording) {
 				return
 			}

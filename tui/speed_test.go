@@ -2,8 +2,7 @@ package tui
 
 import (
 	"bytes"
-	"fmt"
-	"os"
+	"errors"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -52,26 +51,47 @@ func BenchmarkKeyPress(b *testing.B) {
 	}
 }
 
-// BenchmarkFirstFrame times the real program from its start to the last byte of the graph, with 1,000 runs on disk.
+// BenchmarkFirstFrame times the real program from its start, with 2,000 of an agent's runs on disk:
+// to the last byte of the graph, and to that of the results and the history beside it.
 func BenchmarkFirstFrame(b *testing.B) {
-	place := NewPlace(b, nil)
-	place.Run("run", "--runtime", "flawed")
+	place := NewPlace(b, map[string]string{"helix-bench.yaml": "runtimes: {idle: {command: [cat]}}"})
+	place.Run("run", "--runtime", "idle")
+	place.Write(".helix-bench/workbench.json", `{"runtime": "idle"}`)
 	runs, _ := filepath.Glob(filepath.Join(place.Dir, ".helix-bench", "runs", "*"))
-	for i := range 999 {
-		if err := os.CopyFS(fmt.Sprint(runs[0], i), os.DirFS(runs[0])); err != nil {
-			b.Fatal(err)
-		}
+	for days := 1; days < 2000; days++ {
+		copyRunBack(b, runs[0], days)
 	}
-	var times []time.Duration
-	for b.Loop() {
-		times = append(times, firstFrame(b, place.Command()))
+	for name, last := range map[string]string{"graph": "quit", "history": "The scenario passes"} {
+		b.Run(name, func(b *testing.B) {
+			var times []time.Duration
+			for b.Loop() {
+				times = append(times, timeToShow(b, place.Command(), last))
+			}
+			reportTimes(b, times)
+		})
 	}
-	reportTimes(b, times)
-	place.Open().Press("3").See("1 of 1000", "9 fail").Press("q").Ends(0)
+	place.Open().Press("3").See("1 of 2000", "fail").Press("q").Ends(0)
 }
 
-// firstFrame reads the terminal's bytes, since an emulator would take the program's share of two cores.
-func firstFrame(b *testing.B, command *exec.Cmd) time.Duration {
+// copyRunBack copies a run as if it had been made some days earlier.
+func copyRunBack(b *testing.B, dir string, days int) {
+	b.Helper()
+	const idDate = "20060102"
+	id := filepath.Base(dir)
+	made, dateErr := time.Parse(idDate, id[:len(idDate)])
+	files, err := tree.Snapshot(dir, tree.Filter{})
+	earlier := made.AddDate(0, 0, -days)
+	for _, file := range files.Files() {
+		files = files.With(tree.Text(file.Path, strings.ReplaceAll(file.Data, made.Format(time.DateOnly), earlier.Format(time.DateOnly))))
+	}
+	copied := filepath.Join(filepath.Dir(dir), earlier.Format(idDate)+id[len(idDate):])
+	if err := errors.Join(dateErr, err, files.Write(copied)); err != nil {
+		b.Fatal(err)
+	}
+}
+
+// timeToShow reads the terminal's bytes, since an emulator would take the program's share of two cores.
+func timeToShow(b *testing.B, command *exec.Cmd, text string) time.Duration {
 	b.Helper()
 	began := time.Now()
 	terminal, err := pty.StartWithSize(command, &pty.Winsize{Cols: 160, Rows: 45})
@@ -80,7 +100,7 @@ func firstFrame(b *testing.B, command *exec.Cmd) time.Duration {
 	}
 	defer terminal.Close()
 	var seen []byte
-	for chunk := make([]byte, 1<<16); !bytes.Contains(seen, []byte("Bootstrap")) || !bytes.Contains(seen, []byte("quit")); {
+	for chunk := make([]byte, 1<<16); !bytes.Contains(seen, []byte("Bootstrap")) || !bytes.Contains(seen, []byte(text)); {
 		n, err := terminal.Read(chunk)
 		if seen = append(seen, chunk[:n]...); err != nil {
 			b.Fatalf("%v after %q", err, seen)

@@ -2,6 +2,7 @@ package history
 
 import (
 	"slices"
+	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -41,14 +42,15 @@ type Criterion struct {
 // Of reads the newest cells of a filter that took a turn, up to a limit unless that is 0.
 func Of(store *recordings.Store, filter Filter, limit int) History {
 	h := History{Points: []Point{}, Criteria: []Criterion{}}
-	// A regrade makes old cells the newest run's, so the search goes well past the limit.
-	const lookAhead = 200
+	var run *recordings.Recording
 	for entry := range Cells(store, filter, nil) {
+		// The search goes past the limit, for what changed at the oldest points and for runs that were resumed.
+		if limit > 0 && entry.Recording != run && h.countSince(entry.Recording.Created) > 2*limit {
+			break
+		}
+		run = entry.Recording
 		if entry.Cell.HasWork() {
 			h.Points = append(h.Points, pointOf(entry))
-		}
-		if limit > 0 && len(h.Points) > limit+lookAhead {
-			break
 		}
 	}
 	slices.SortStableFunc(h.Points, newestFirst)
@@ -58,6 +60,16 @@ func Of(store *recordings.Store, filter Filter, limit int) History {
 	}
 	h.listCriteria()
 	return h
+}
+
+// countSince counts the cells that started after a time. Those of a regrade are older than their run.
+func (h *History) countSince(since time.Time) (count int) {
+	for _, point := range h.Points {
+		if point.Started.After(since) {
+			count++
+		}
+	}
+	return count
 }
 
 // markChanges takes a version that is not known, as after a crash, for unchanged.

@@ -27,14 +27,6 @@ func Installed() error {
 	return nil
 }
 
-// Head returns the commit checked out in the repository whose top is dir, or "".
-func Head(ctx context.Context, dir string) string {
-	if !isTop(dir) {
-		return ""
-	}
-	return Checkout(dir).Commit(ctx, "HEAD")
-}
-
 func isTop(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, ".git"))
 	return err == nil
