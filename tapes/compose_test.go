@@ -142,6 +142,19 @@ func TestAFailureFitsASmallScreenAndKeepsItsVerdict(t *testing.T) {
 	}
 }
 
+func TestThePosterIsTheFirstFailure(t *testing.T) {
+	set := composed(t, Request{Names: []string{"negative"}, Cell: recordings.Key{Runtime: "noop"}})
+	poster := 0
+	for _, screen := range screensOf(t, set, set.Tapes[0], present.DefaultDisplay()) {
+		if screen.Poster {
+			poster = screen.Beat
+		}
+	}
+	if poster != 2 {
+		t.Errorf("the poster is of beat %d", poster)
+	}
+}
+
 func TestALiveTapeHoldsNoConsent(t *testing.T) {
 	set := composed(t, Request{Names: []string{"7c"}, Live: true, Cell: recordings.Key{Runtime: "claude-code"}})
 	tape := set.Tapes[0]

@@ -132,7 +132,7 @@ func (f *filming) develop(ctx context.Context) (files tree.Tree, reel Reel, err 
 	return files.With(tree.Text(reel.Video, video)), reel, err
 }
 
-// scenes also chooses the poster's frame: the last verdict or else the title card or, where there are no shots, the longest scene.
+// scenes also chooses the poster's frame: the last shot that may be one or, where there are no shots, the longest scene.
 func (f *filming) scenes(shots []present.Shot) (scenes []scene, poster int, err error) {
 	for _, shot := range shots {
 		scenes = append(scenes, scene{shot.Frame, shot.Hold})

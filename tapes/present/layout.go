@@ -12,7 +12,6 @@ import (
 	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/tapes/replay"
-	"github.com/helix-bench/helix-bench/verify"
 )
 
 // painter adds screens to a reel. Each has a caption above it, and a line below that says whose work it is.
@@ -23,6 +22,8 @@ type painter struct {
 	script  Script
 	badge   string
 	screens []Screen
+	// showedFailure is true once a failing verdict has been shown. No later screen may be the poster.
+	showedFailure bool
 }
 
 // panel is a box of a beat's screen.
@@ -92,7 +93,11 @@ func (p *painter) beat(number int, w *workspace, made content) {
 	}
 	page.add(hold)
 	last := &p.screens[len(p.screens)-1]
-	last.Still, last.Poster = true, made.has(verifyVerb)
+	last.Still = true
+	if made.has(verifyVerb) && !p.showedFailure {
+		last.Poster = true
+		p.showedFailure = w.fails()
+	}
 	if chosen := p.script.Beats[number-1].hold; chosen > 0 {
 		last.Hold, last.fixed = chosen, true
 	}
@@ -221,7 +226,7 @@ func (p *page) add(hold time.Duration) {
 	caption := printable.Line(p.script.Beats[p.number-1].Caption)
 	progress := p.Muted.Render(fmt.Sprintf(" %d/%d ", p.number, len(p.script.Beats)))
 	// A caption says what should happen, so it must not be read as what did.
-	if p.w.scenario != nil && slices.ContainsFunc(p.w.cell.Grading.Checks, verify.Result.Blocks) {
+	if p.w.fails() {
 		progress = p.Bad.Render(" ✗ It fails") + progress
 	}
 	header := fit(p.Tab.Render(" "+printable.Line(p.badge)+" ")+" "+p.Strong.Render(caption), p.Width-ansi.StringWidth(progress)) + progress

@@ -20,6 +20,7 @@ import (
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
 	"github.com/helix-bench/helix-bench/tapes/replay"
+	"github.com/helix-bench/helix-bench/verify"
 )
 
 // workspace is a folder in which a script's commands run. It holds a cell's files, unless scenario is nil.
@@ -51,6 +52,10 @@ func stage(ctx context.Context, b *bench.Bench, cell recordings.Export, dir stri
 
 func (w *workspace) player() replay.Player {
 	return replay.Player{Cell: w.cell, Catalog: w.suite.Terms.Catalog, Modes: w.scenario.Modes}
+}
+
+func (w *workspace) fails() bool {
+	return w.scenario != nil && w.cell.Grading.Checks.Status() == verify.Fail
 }
 
 // files are the cell's, as far as the reel has come.
