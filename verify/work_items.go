@@ -35,6 +35,11 @@ func (b *Backlog) Read(work *Work) (items []workitem.Item, faults []*artifact.Fa
 	return backlog.Items, faults
 }
 
+// Items returns the work items of some plans, followed by the beads.
+func (b *Backlog) Items(plans []*artifact.Document, beads []workitem.Item) []workitem.Item {
+	return b.Format.Read(plans, beads).Items
+}
+
 func (b *Backlog) read(work *Work) (backlog workitem.Backlog, faults []*artifact.Fault) {
 	var beads []workitem.Item
 	for _, change := range work.Changes {
