@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/internal/project/stack"
 	"github.com/helix-bench/helix-bench/internal/system/gitrepo"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -15,6 +16,7 @@ import (
 )
 
 // Guard refuses a write to anything but tests, while the tests of the story at hand are not approved, and logs that.
+// After the approval it refuses only the settings, which say how those tests are run.
 // The path is absolute and holds no link. It is empty for a write whose target cannot be told.
 func (b *Board) Guard(ctx context.Context, path string) error {
 	dir, err := filepath.EvalSymlinks(b.dir)
@@ -22,8 +24,10 @@ func (b *Board) Guard(ctx context.Context, path string) error {
 		return err
 	}
 	top, inRepository := gitrepo.Top(dir)
+	isSettings := strings.EqualFold(filepath.Base(path), config.FileName)
+	isGuarded := func(s story.Story) bool { return isUnapproved(s) || isSettings && s.Stage.Approved() }
 	stories, err := b.store.All(ctx)
-	if err != nil || !inRepository || !slices.ContainsFunc(stories, isUnapproved) {
+	if err != nil || !inRepository || !slices.ContainsFunc(stories, isGuarded) {
 		return err
 	}
 	here := gitrepo.Checkout(top)
@@ -39,7 +43,7 @@ func (b *Board) Guard(ctx context.Context, path string) error {
 		return nil
 	}
 	s, found := storyAtHand(ctx, stories, target, here)
-	if !found || !isUnapproved(s) || b.isEditable(ctx, &s, target, name) {
+	if !found || !isGuarded(s) || b.isEditable(ctx, &s, target, name) {
 		return nil
 	}
 	what := "a change to " + name
@@ -51,9 +55,21 @@ func (b *Board) Guard(ctx context.Context, path string) error {
 		_, err := b.inspect(ctx, s)
 		return err
 	})
+	if s.Stage.Approved() {
+		return cmp.Or(err, story.Refuse(story.Conflict,
+			"Refused %s. It says how the approved tests of story %s are run, so only a person may change it.", what, s.ID))
+	}
 	return cmp.Or(err, story.Refuse(story.Conflict,
 		"Refused %s. The tests of story %s are not approved yet, and until they are, only tests may be changed. %s Tests are %s.",
-		what, s.ID, s.NextStep(), strings.Join(b.testGlobs(target), ", ")))
+		what, s.ID, s.NextStep(), b.describeTests(target)))
+}
+
+// describeTests lists the patterns that a project has set. The default ones are too many to read.
+func (b *Board) describeTests(repo gitrepo.Checkout) string {
+	if len(b.settings.QA.Tests) > 0 {
+		return strings.Join(b.testGlobs(repo), ", ")
+	}
+	return "the files in a test or tests folder, and those with names such as *_test.*, test_*.*, *.test.* and *.spec.*"
 }
 
 // isUnapproved is also true of a story that was moved off its stages, and kept its branch.

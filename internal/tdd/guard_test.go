@@ -57,6 +57,9 @@ func TestTheGuardLetsOnlyTestsBeWritten(t *testing.T) {
 	p.Must(guarded(t, p, "Read", "file_path", "greet.sh"))
 	p.Must(guarded(t, p, "Bash", "command", "mkdir -p tests/a && sh tests/old.sh 2>&1 | tail; git add -A; git commit -m 'a > b'"))
 	refused(t, guarded(t, p, "Bash", "command", `echo x >"$out"`), "does not show")
+	refused(t, guarded(t, p, "Bash", "command", "grep -l Hi *.sh | xargs sed -i s/Hi/Hello/"), "does not show")
+	refused(t, guarded(t, p, "Bash", "command", "ls | xargs rm; ls | xargs wc"), "does not show")
+	p.Must(guarded(t, p, "Bash", "command", "git ls-files | xargs grep -n Hi | xargs -n1 echo"))
 	refused(t, guarded(t, p, "Write", "misspelt", "greet.sh"), "does not show")
 	if s := p.Story(id); strings.Count(s.LogText(), "refused a change to greet.sh\n") != 1 || len(s.EarlySource) > 0 {
 		t.Errorf("the log is\n%s", s.LogText())
@@ -81,6 +84,8 @@ func TestTheGuardHoldsUntilApproval(t *testing.T) {
 
 	there.Advance(id, story.TestsApproved)
 	p.Must(write(there, "greet.sh"))
+	refused(t, write(there, "helix-bench.yaml"), "only a person")
+	p.Must(write(p, "helix-bench.yaml"))
 	_, err := p.Board.Move(t.Context(), id, story.Backlog, "ada")
 	p.Must(err)
 	refused(t, write(there, "greet.sh"), "start_story")

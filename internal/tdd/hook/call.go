@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/helix-bench/helix-bench/internal/agent/shellwrite"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
@@ -115,7 +117,7 @@ func writes(tool string, in input, dir string) (names []string) {
 		commands = in.texts("input")
 	}
 	for _, command := range commands {
-		for _, write := range shellwrite.Possible(command, dir) {
+		for _, write := range shellwrite.Possible(withPipedOperands(command), dir) {
 			if write.Kind != shellwrite.Folder {
 				names = append(names, write.Path)
 			}
@@ -126,6 +128,25 @@ func writes(tool string, in input, dir string) (names []string) {
 		return []string{""}
 	}
 	return names
+}
+
+// withPipedOperands ends each call of xargs with a variable, for the files that it reads from its input.
+func withPipedOperands(command string) string {
+	script, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	if err != nil {
+		return command
+	}
+	var ends []uint
+	for node := range syntax.Preorder(script) {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 1 && filepath.Base(call.Args[0].Lit()) == "xargs" {
+			ends = append(ends, call.End().Offset())
+		}
+	}
+	slices.Sort(ends)
+	for _, end := range slices.Backward(ends) {
+		command = command[:end] + ` "$piped"` + command[end:]
+	}
+	return command
 }
 
 // absolute does not clean the path, since .. after a link does not lead back.
