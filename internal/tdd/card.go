@@ -40,7 +40,9 @@ type Card struct {
 
 	// driftAtTip says how the branch of a story in review differs from Files.
 	driftAtTip []string
-	settings   config.TDD
+	// laterCommit is the tip of the branch of a story in review, if that is not the submitted commit. It is what gets merged.
+	laterCommit string
+	settings    config.TDD
 }
 
 // File is the content of a test file.
@@ -113,6 +115,9 @@ func (c Card) Allows(action story.Action) error {
 	case c.settings.Require == config.RedGreen && c.Doubt(action) != "":
 		return story.Refuse(story.Conflict,
 			"tdd.require is %s, and %s; send the story back, or run them again with `story test`", config.RedGreen, c.Doubt(action))
+	case c.Terms.Require == config.RedGreen && c.Doubt(action) != "":
+		return story.Refuse(story.Conflict,
+			"tdd.require was %s at the approval, and %s; send the story back", config.RedGreen, c.Doubt(action))
 	}
 	return nil
 }

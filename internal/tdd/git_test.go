@@ -202,6 +202,17 @@ func TestASecondStoryNamesTheOneThatItCarries(t *testing.T) {
 	}
 }
 
+func TestACarriedStoryIsNotBlamedForWhatItWasRebasedOn(t *testing.T) {
+	p := project(t)
+	branch := string(p.Story(p.StoryAt(story.Implementing)).Branch)
+	p.Commit()
+	p.Git("switch", "main")
+	p.Write("other.sh", "true\n")
+	p.Commit()
+	p.Git("rebase", "main", branch)
+	same(t, "files", cardOf(t, p, p.StoryAt(story.TDDStart)).Carried[0].Files, tddtest.TestPath)
+}
+
 func TestAStoryThatWasMergedIsNotCarried(t *testing.T) {
 	p := project(t)
 	p.StoryAt(story.Review)

@@ -60,6 +60,9 @@ func (b *Board) inspectBranch(ctx context.Context, s *story.Story, card *Card) (
 			return err
 		}
 	}
+	if work.tip != s.Submitted() {
+		card.laterCommit = work.tip
+	}
 	card.Unsubmitted, err = work.unsubmitted(ctx, s)
 	return err
 }
@@ -152,7 +155,9 @@ func (b *Board) carried(ctx context.Context, s *story.Story, work *branch) (foun
 func (w *branch) filesFrom(ctx context.Context, other, s *story.Story, unmerged []gitrepo.Entry) (files []string, carries bool) {
 	isParent := string(other.Branch) == s.Fork.Parent
 	isChild := other.Fork.Parent == w.name
+	var touched []string
 	for _, commit := range unmerged {
+		touched = union(touched, slices.Collect(maps.Keys(commit.Blobs)))
 		// The same test in another commit shows a rebase or a cherry-pick.
 		hasItsTest := slices.ContainsFunc(other.Tests, func(test story.Test) bool {
 			return commit.Blobs[test.Path] == test.Blob && !slices.Contains(s.Tests, test)
@@ -162,7 +167,8 @@ func (w *branch) filesFrom(ctx context.Context, other, s *story.Story, unmerged 
 		switch {
 		case isItsEnd && !w.repo.Reaches(ctx, other.Fork.Commit, commit.Hash):
 			changed, _ := w.repo.Between(ctx, other.Fork.Commit, commit.Hash) // the story is named even without its files
-			files, carries = union(files, changed), true
+			fromTrunk := without(changed, touched)
+			files, carries = union(files, without(changed, fromTrunk)), true
 		case hasItsTest, slices.Contains(other.Commits, commit.Hash) && !slices.Contains(s.Commits, commit.Hash):
 			files, carries = union(files, slices.Collect(maps.Keys(commit.Blobs))), true
 		}

@@ -37,7 +37,9 @@ func (b *Board) recordRun(ctx context.Context, s *story.Story, work *branch, at 
 }
 
 // runAgain runs the proposed tests for a person. The run is recorded if the story waits at a checkpoint.
-func (b *Board) runAgain(ctx context.Context, s *story.Story, output io.Writer) (story.TestRun, error) {
+// If they pass on the submitted commit and the branch has gone on since, they are run on its tip too.
+func (b *Board) runAgain(ctx context.Context, card Card, output io.Writer) (story.TestRun, error) {
+	s := &card.Story
 	work := b.branchOf(ctx, s)
 	from, err := work.sourceFor(ctx, s)
 	if err != nil {
@@ -48,14 +50,25 @@ func (b *Board) runAgain(ctx context.Context, s *story.Story, output io.Writer) 
 		at = story.AtProposal
 	}
 	run := b.runProposed(ctx, s, work, from, at, output)
+	if card.laterCommit != "" && run.Result == story.Passed && ctx.Err() == nil {
+		if err := b.keepRun(ctx, s, run); err != nil {
+			return run, err
+		}
+		run = b.runProposed(ctx, s, work, source{repo: work.repo, commit: card.laterCommit}, at, output)
+		run.Detail = "on the later commit " + ShortHash(card.laterCommit) + ", " + run.Detail
+	}
 	if ctx.Err() != nil || !s.Stage.Checkpoint() {
 		return run, ctx.Err()
 	}
-	_, err = b.store.Change(ctx, s.ID, func(stored *story.Story) error {
+	return run, b.keepRun(ctx, s, run)
+}
+
+func (b *Board) keepRun(ctx context.Context, s *story.Story, run story.TestRun) error {
+	_, err := b.store.Change(ctx, s.ID, func(stored *story.Story) error {
 		stored.TestRuns = append(stored.TestRuns, run)
 		return nil
 	})
-	return run, err
+	return err
 }
 
 // sourceFor returns the submitted commit of a story in review, and otherwise the branch with its uncommitted work.
@@ -90,6 +103,9 @@ func (b *Board) runProposed(ctx context.Context, s *story.Story, work *branch, f
 	}
 	var verdicts []testrun.Verdict
 	for _, file := range files {
+		if file.command != "" {
+			run.Commands = append(run.Commands, safe.secrets.Text(file.command))
+		}
 		if file.failure != "" {
 			verdicts = append(verdicts, testrun.NotRun)
 			run.Tests = append(run.Tests, story.Case{File: file.path, Result: story.NotRun, Detail: file.failure})
@@ -103,6 +119,11 @@ func (b *Board) runProposed(ctx context.Context, s *story.Story, work *branch, f
 	}
 	run.Result, _ = resultOf(decisive(verdicts), at)
 	run.Detail = describe(run.Tests, run.Result)
+	if other := s.UnapprovedCommands(run); at != story.AtProposal && run.Result == story.Passed && len(other) > 0 {
+		run.Result = story.NotRun
+		run.Detail = "the test command has changed since the approval, to `" + printable.Clip(other[0], 200) +
+			"`; restore it, or have the tests proposed again"
+	}
 	return run
 }
 

@@ -210,3 +210,51 @@ func TestTestsThatDisappearAreNotGreen(t *testing.T) {
 	p.Must(err)
 	same(t, "statuses", []tdd.Status{report.Checks[0].Status, report.Checks[1].Status}, tdd.Pass, tdd.Error)
 }
+
+func TestSettingsThatChangeAfterTheApprovalFinishNothing(t *testing.T) {
+	t.Parallel()
+	strict := config.Config{TDD: config.TDD{Require: config.RedGreen}}
+	for why, later := range map[string]config.Config{
+		"the tests do not pass": {},
+		"have not been run":     withoutRuns(),
+		"has changed since the approval, to `true tests/greet.sh`": {TDD: config.TDD{TestCommand: "true {file}"}},
+	} {
+		p := tddtest.New(t).With(strict)
+		id := p.StoryAt(story.Implementing)
+		p = p.With(later)
+		p.Commit()
+		_, err := p.Agent.Submit(t.Context(), id, "", "")
+		p.Must(err)
+		_, err = p.Reviewer.Accept(t.Context(), id, story.Finish, nil)
+		refused(t, err, "was red-green at the approval", why)
+	}
+}
+
+func TestAnotherTestCommandNeedsItsOwnRedAndApproval(t *testing.T) {
+	p := running(t)
+	id := p.StoryAt(story.Implementing)
+	p.Write(tddtest.CodePath, tddtest.Code)
+	s := propose(t, p.With(config.Config{TDD: config.TDD{TestCommand: "true {file}"}}), id, tddtest.TestPath, tddtest.Test)
+	ended(t, s.ProposalRun(), story.Passed, "")
+
+	p = p.With(config.Config{TDD: config.TDD{TestCommand: "sh -e {file}", Require: config.RedGreen}})
+	propose(t, p, id, tddtest.TestPath, tddtest.Test)
+	p.Advance(id, story.Review)
+	_, err := p.Board.AtTerminal("ada").Accept(t.Context(), id, story.Finish, nil)
+	p.Must(err)
+}
+
+func TestALaterCommitMustBeGreenToo(t *testing.T) {
+	p := running(t)
+	id := p.StoryAt(story.Review)
+	p.Write(tddtest.CodePath, "echo Goodbye\n")
+	broken := p.Commit()
+	_, err := p.Board.AtTerminal("ada").Accept(t.Context(), id, story.Finish, nil)
+	refused(t, err, "do not pass", "on the later commit "+tdd.ShortHash(broken))
+	same(t, "colour", []string{cardOf(t, p, id).Colours()[1].Name}, "Not green")
+
+	p.Write(tddtest.CodePath, tddtest.Code+"# mended\n")
+	p.Commit()
+	_, err = p.Board.AtTerminal("ada").Accept(t.Context(), id, story.Finish, nil)
+	p.Must(err)
+}

@@ -97,7 +97,7 @@ func (b *Board) RunTests(ctx context.Context, id string, runScenarios ScenarioRu
 	safe := &safeWriter{out: output, secrets: secrets()}
 	var proposed []Check
 	if !card.hasOldPlan() {
-		result, err := b.runAgain(ctx, &card.Story, safe)
+		result, err := b.runAgain(ctx, card, safe)
 		if err != nil {
 			return run, err
 		}

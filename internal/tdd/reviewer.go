@@ -43,7 +43,7 @@ func (b *Board) CardFor(ctx context.Context, id string, action story.Action) (Ca
 		return card, err
 	}
 	if card.AwaitsRun(action) {
-		if _, err := b.runAgain(ctx, &card.Story, io.Discard); err != nil {
+		if _, err := b.runAgain(ctx, card, io.Discard); err != nil {
 			return card, err
 		}
 		if card, err = b.Card(ctx, id); err != nil {
@@ -69,6 +69,9 @@ func (r Reviewer) Accept(ctx context.Context, id string, action story.Action, se
 		}
 		if err := cmp.Or(checkDecision(s, action, seen), card.Allows(action)); err != nil {
 			return err
+		}
+		if action == story.Approve {
+			s.Terms = story.Terms{RunTests: card.settings.RunsTests(), Require: card.settings.Require}
 		}
 		doubt := card.Doubt(action)
 		switch {

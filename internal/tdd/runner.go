@@ -33,8 +33,8 @@ const (
 
 // fileRun is one test file's verdicts, or why it has none.
 type fileRun struct {
-	path  string
-	cases []testrun.Case
+	path, command string
+	cases         []testrun.Case
 	// failure is worded to follow the path.
 	failure string
 }
@@ -99,6 +99,7 @@ func (r runner) run(ctx context.Context, content tree.File) fileRun {
 		run.failure = "never ran: " + err.Error()
 		return run
 	}
+	run.command = file.Command
 	fmt.Fprintf(r.output, "$ %s\n", file.Command)
 	printed := proc.Buffer{Limit: maxOutput, Truncate: true}
 	command := r.confined(file)

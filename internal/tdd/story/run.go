@@ -3,6 +3,7 @@ package story
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -39,6 +40,8 @@ type TestRun struct {
 	// Proposal identifies the files that ran.
 	Proposal string     `json:"proposal"`
 	Tests    List[Case] `json:"tests"`
+	// Commands are the lines that ran the files, without secrets.
+	Commands []string `json:"commands,omitempty"`
 	// Output is the end of the commands and what they printed, without secrets.
 	Output string `json:"output"`
 }
@@ -62,10 +65,11 @@ func (s *Story) Proposal() string {
 }
 
 // ProposalRun returns the latest run before approval in which the present tests failed, or else the latest of them, or nil.
+// A failure stops counting once they have been run with other commands.
 func (s *Story) ProposalRun() (found *TestRun) {
 	proposal := s.Proposal()
 	for i, run := range s.TestRuns {
-		keepsRed := found != nil && found.Result == Failed && run.Result != Failed
+		keepsRed := found != nil && found.Result == Failed && run.Result != Failed && !found.differsFrom(run)
 		if run.At == AtProposal && run.Proposal == proposal && !keepsRed {
 			found = &s.TestRuns[i]
 		}
@@ -74,12 +78,35 @@ func (s *Story) ProposalRun() (found *TestRun) {
 }
 
 // CommitRun returns the latest run of the present tests on the submitted commit, or nil.
-func (s *Story) CommitRun() (found *TestRun) {
+func (s *Story) CommitRun() *TestRun { return s.RunOn(s.Submitted()) }
+
+// RunOn returns the latest run of the present tests on a commit, after their approval, or nil.
+func (s *Story) RunOn(commit string) (found *TestRun) {
 	proposal := s.Proposal()
 	for i, run := range s.TestRuns {
-		if run.At != AtProposal && run.Proposal == proposal && run.Commit == s.Submitted() {
+		if run.At != AtProposal && run.Proposal == proposal && run.Commit == commit {
 			found = &s.TestRuns[i]
 		}
 	}
 	return found
+}
+
+// differsFrom is false if either run has no commands on record.
+func (r TestRun) differsFrom(other TestRun) bool {
+	return len(r.Commands) > 0 && len(other.Commands) > 0 && !slices.Equal(r.Commands, other.Commands)
+}
+
+// UnapprovedCommands returns the commands of a run that the present tests were never run with before their approval.
+func (s *Story) UnapprovedCommands(run TestRun) []string {
+	proposal := s.Proposal()
+	var approved []string
+	for _, earlier := range s.TestRuns {
+		if earlier.At == AtProposal && earlier.Proposal == proposal {
+			approved = append(approved, earlier.Commands...)
+		}
+	}
+	if len(approved) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(run.Commands), func(line string) bool { return slices.Contains(approved, line) })
 }

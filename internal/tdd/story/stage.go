@@ -135,7 +135,7 @@ func (s *Story) enter(lane Lane, stage Stage, event Event) Event {
 	event.To = s.Place()
 	event.When = Now()
 	if !stage.Approved() && lane != Done {
-		s.Approval = nil
+		s.Approval, s.Terms = nil, Terms{}
 	}
 	switch {
 	case lane == Done:

@@ -37,6 +37,8 @@ type Story struct {
 	EarlySource List[string] `json:"source_changed_before_approval"`
 	// Approval covers Tests against the current criteria. It is nil if there is none, or it was withdrawn.
 	Approval *Event `json:"approval"`
+	// Terms are the settings that Approval was given under.
+	Terms Terms `json:"approved_under,omitzero"`
 	// Feedback is why the story was last sent back, until the agent answers it.
 	Feedback Optional `json:"feedback"`
 
@@ -45,6 +47,12 @@ type Story struct {
 	Notes   Optional     `json:"implementation_notes"`
 
 	Log List[Event] `json:"log"`
+}
+
+// Terms hold for as long as an approval does, since the agent may then be able to edit the settings.
+type Terms struct {
+	RunTests bool   `json:"run_tests"`
+	Require  string `json:"require,omitempty"`
 }
 
 // Draft is the part of a story that a person writes.
