@@ -164,6 +164,7 @@ func (w *World) verdict(call Call, seen observation) error {
 	case !seen.holds && call.test != exists && call.test != holds:
 		return mismatch
 	}
+	seen.doubt = cmp.Or(seen.doubt, w.crashDoubt())
 	matched, err := call.judge(seen)
 	switch {
 	case err != nil:

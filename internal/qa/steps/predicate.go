@@ -248,7 +248,7 @@ func (s observation) contains(want phrase.Value, negated bool) (bool, error) {
 	return s.hasWhole(text, part), nil
 }
 
-// hasWhole finds part where it does not cut a number in two.
+// hasWhole finds part where it does not cut a number in two, and is not the end of its own opposite.
 func (s observation) hasWhole(text, part string) bool {
 	for from := 0; ; from++ {
 		at := strings.Index(text[from:], part)
@@ -256,13 +256,18 @@ func (s observation) hasWhole(text, part string) bool {
 			return false
 		}
 		from += at
-		if !s.cutsNumber(text, from) && !s.cutsNumber(text, from+len(part)) {
+		isOpposite := startsLower.MatchString(part) && negatingPrefix.MatchString(text[max(0, from-5):from])
+		if !isOpposite && !s.cutsNumber(text, from) && !s.cutsNumber(text, from+len(part)) {
 			return true
 		}
 	}
 }
 
 var (
+	// negatingPrefix is what sets "inactive" apart from "active", and "Unread" from "read".
+	negatingPrefix = regexp.MustCompile(`(?i)(^|\PL)(un|in|im|il|ir|dis|de|non-?)$`)
+	startsLower    = regexp.MustCompile(`^\p{Ll}`)
+
 	afterComma  = regexp.MustCompile(`^,\d{2,3}(\D|$)`)
 	zeroDecimal = regexp.MustCompile(`^,00(\D|$)`)
 )

@@ -161,6 +161,9 @@ func (w *World) exchange(ctx context.Context, out request) error {
 		return fmt.Errorf("%s %s: %w", out.method, out.url, err)
 	}
 	w.response = &response{Response: got}
+	if got.StatusCode >= http.StatusInternalServerError && w.crashed == nil && !w.checking {
+		w.crashed = w.response
+	}
 	w.response.text, w.response.garbled = decode(body.String())
 	w.showResponse()
 	return nil

@@ -133,6 +133,16 @@ func (w *World) observeResponse(what, text string) observation {
 	return seen
 }
 
+// crashDoubt, unless empty, says that something may be absent only because a request crashed before it could add it.
+func (w *World) crashDoubt() string {
+	_, checkedNext := w.nextStatusCheck(HTTP)
+	if w.crashed == nil || w.crashed.checked || w.crashed == w.response && checkedNext {
+		return ""
+	}
+	sent := w.crashed.Request
+	return fmt.Sprintf("%s %s had the status %d; check that status too, if it is meant", sent.Method, sent.URL.Path, w.crashed.StatusCode)
+}
+
 // wantsStatus tells an endpoint that returns 200 from one that returns "200".
 func wantsStatus(c Call) bool {
 	want := c.values["value"]

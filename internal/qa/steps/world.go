@@ -70,6 +70,9 @@ type World struct {
 	cookies  http.CookieJar
 	headers  http.Header
 	response *response
+	// crashed is a response with a server error in the latest run of actions, and checking is true once that run is over.
+	crashed  *response
+	checking bool
 
 	env     map[string]string
 	command *ranCommand
@@ -240,6 +243,10 @@ func (w *World) advance(call Call) {
 	w.ahead = w.ahead[1+slices.IndexFunc(w.ahead, func(next Call) bool {
 		return next.definition == call.definition && next.Step.Text == call.Step.Text
 	}):]
+	if w.checking && !call.Checks() {
+		w.crashed = nil
+	}
+	w.checking = call.Checks()
 	if w.response != nil && !call.Checks() && call.Driver() != HTTP {
 		w.response.stale = true
 	}

@@ -111,6 +111,36 @@ func TestHTTPSteps(t *testing.T) {
 		And the /crash endpoint returns 500`)
 }
 
+func TestAnAbsenceProvesNothingAfterAnUncheckedCrash(t *testing.T) {
+	b := newBench(t)
+	result := b.run(`
+		When I GET /crash
+		Then the orders table should be empty  => fail
+		When I GET /crash
+		And I GET /mug
+		Then the response should not contain "Soup"  => fail
+		And the response should contain "mug"`)
+	b.requires(result.Steps[4].Observed, "GET /crash had the status 500")
+	b.run(`
+		When I GET /crash
+		Then the orders table should be empty
+		And the response status should be 500
+		When I GET /mug
+		Then the response should not contain "Soup"`)
+}
+
+func TestAWordIsNotFoundInItsOpposite(t *testing.T) {
+	newBench(t).run(`
+		When I run "echo Unread, inactive, non-zero, 2 items, login, unpaid and paid"
+		Then the output should contain "read"  => fail
+		And the output should contain "active"  => fail
+		And the output should not contain "active"  => fail
+		And the output should contain "zero"  => fail
+		And the output should contain "item"
+		And the output should contain ", unpaid"
+		And the output should contain "paid"`)
+}
+
 func TestNothingHoldsVacuously(t *testing.T) {
 	b := newBench(t)
 	b.run(`
