@@ -2,6 +2,7 @@ package qa
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -66,6 +67,9 @@ func (r *run) checkSelection(all []worker.Plan, selecting, skipping []string) er
 		return suggest.Unknown("scenario", r.request.Scenario, names)
 	}
 	for _, tag := range selecting {
+		if len(tags) == 0 {
+			return fmt.Errorf("no scenario has the tag %s, or any other", tag)
+		}
 		if !slices.Contains(tags, tag) {
 			return suggest.Unknown("tag", tag, tags)
 		}

@@ -1,10 +1,8 @@
 package qa
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -75,18 +73,6 @@ func (r *Report) record(requests []bees.Request, issues []bees.Issue) {
 		}
 		r.Requests = append(r.Requests, request)
 	}
-}
-
-// keepScreenshot names an image by its content, so that an issue's picture is never replaced.
-func (p *Project) keepScreenshot(image []byte) (string, error) {
-	path := filepath.Join(p.dataDir, "qa", "screenshots", fmt.Sprintf("%.6x.png", sha256.Sum256(image)))
-	if err := datadir.Make(p.dataDir); err != nil {
-		return "", err
-	}
-	if err := disk.Write(path, string(image), 0o600); err != nil {
-		return "", err
-	}
-	return append(p.inside(path), path)[0], nil
 }
 
 func (p *Project) lastFile() string { return filepath.Join(p.dataDir, "qa", "last.json") }

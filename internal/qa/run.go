@@ -227,6 +227,7 @@ func (r *run) finish(ctx context.Context) {
 	if err := r.project.save(r.report); err != nil {
 		r.addError("the results were not saved: %v", err)
 	}
+	r.project.pruneScreenshots()
 }
 
 // RunStory runs one story for the board, and reports each scenario as "pass", "fail" or "error".

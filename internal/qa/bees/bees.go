@@ -5,6 +5,7 @@ package bees
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -97,6 +98,7 @@ type record struct {
 	ID          string `json:"id"`
 	Title       string `json:"title"`
 	Status      string `json:"status"`
+	Description string `json:"description"`
 	ExternalRef string `json:"external_ref"`
 }
 
@@ -139,14 +141,37 @@ func Apply(ctx context.Context, root string, requests []Request) (Result, error)
 	return applyLocked(ctx, root, dir, requests)
 }
 
+// OpenBodies returns the text of each issue that the export has as open, or that waits in the queue.
+func OpenBodies(root string) (bodies []string, err error) {
+	dir := folder(filepath.Join(root, Folder))
+	records, errRecords := dir.list(context.Background())
+	queued, errQueue := dir.queue()
+	for _, r := range records {
+		if r.Status != "closed" {
+			bodies = append(bodies, r.Description)
+		}
+	}
+	for _, request := range queued {
+		bodies = append(bodies, request.Issue.Body)
+	}
+	return bodies, errors.Join(errRecords, errQueue)
+}
+
+func (f folder) queue() (queued []Request, err error) {
+	data, err := f.read(queueFile)
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal([]byte(data), &queued); err != nil && f.has(queueFile) {
+		return nil, fmt.Errorf("%s: %w; delete it, and run the stories again", f.path(queueFile), err)
+	}
+	return queued, nil
+}
+
 func applyLocked(ctx context.Context, root string, dir folder, requests []Request) (result Result, err error) {
-	data, err := dir.read(queueFile)
+	queued, err := dir.queue()
 	if err != nil {
 		return result, err
-	}
-	var queued []Request
-	if err := json.Unmarshal([]byte(data), &queued); err != nil && dir.has(queueFile) {
-		return result, fmt.Errorf("%s: %w; delete it, and run the stories again", dir.path(queueFile), err)
 	}
 	var to tracker = dir
 	if path, err := proc.Find("bees"); err == nil {

@@ -114,13 +114,12 @@ func (f folder) create(_ context.Context, issue Issue) (string, error) {
 	id := fmt.Sprintf("%s-%d", prefix, last+1)
 	line := encode(struct {
 		record
-		Description string   `json:"description"`
-		Priority    int      `json:"priority"`
-		Type        string   `json:"issue_type"`
-		Created     string   `json:"created_at"`
-		Updated     string   `json:"updated_at"`
-		Labels      []string `json:"labels"`
-	}{record{id, issue.Title, "open", issue.ExternalRef}, issue.Body, issue.Priority, "bug", now(), now(), issue.Labels})
+		Priority int      `json:"priority"`
+		Type     string   `json:"issue_type"`
+		Created  string   `json:"created_at"`
+		Updated  string   `json:"updated_at"`
+		Labels   []string `json:"labels"`
+	}{record{id, issue.Title, "open", issue.Body, issue.ExternalRef}, issue.Priority, "bug", now(), now(), issue.Labels})
 	return id, f.write(exportFile, append(lines, line)...)
 }
 
