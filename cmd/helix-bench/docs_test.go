@@ -92,15 +92,21 @@ func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 	}
 }
 
-// The commands that would start an agent are only planned; sweep.txtar runs the rehearsal.
+// A paid run is only planned. Trying and filming need programs, and have transcripts of their own.
 func TestTheCommandsOfTheREADMEWork(t *testing.T) {
 	pages := manual(t)
 	script := "skill helix\nmkdir clone\ncd clone\n"
 	for _, args := range commandsIn(pages[slices.IndexFunc(pages, func(page *artifact.Document) bool { return page.Path == "README.md" })]) {
-		if slices.Contains(args, "--skill") {
-			args = append(args, "--dry-run")
+		line := strings.Join(args, " ")
+		switch {
+		case args[0] == "try", args[0] == "reel":
+		case slices.Contains(args, "--functional"):
+			script += "exits 0 " + line + " --dry-run\n"
+		case args[0] == "candidate", strings.Contains(line, "flawed"):
+			script += "exits 1 " + line + "\n"
+		default:
+			script += "exits 0 " + line + "\n"
 		}
-		script += "exits 0 " + strings.Join(args, " ") + "\n"
 	}
 	params := scriptParams(t)
 	params.Dir = t.TempDir()

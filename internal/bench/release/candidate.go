@@ -173,7 +173,7 @@ func (c *candidateChecker) noteUnfinished(runs []*recordings.Recording) {
 			}
 		}
 		if lacking > 0 {
-			c.Notes = append(c.Notes, fmt.Sprintf("Run %s lacks %s that it planned: it was stopped, or their files are lost.", run.ID, figure.Count(lacking, "cell")))
+			c.Notes = append(c.Notes, fmt.Sprintf("Run %s lacks %s that it planned: it is still going, was stopped, or has lost their files.", run.ID, figure.Count(lacking, "cell")))
 		}
 		isMerged := slices.ContainsFunc(runs, func(other *recordings.Recording) bool { return slices.Contains(other.Merges, run.ID) })
 		if run.Shard.Of > 1 && !isMerged {
