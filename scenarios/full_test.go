@@ -25,6 +25,18 @@ func addedByFull(t *testing.T) *scenarios.Suite {
 	return full
 }
 
+func TestFullSuiteGuessesTokensAsTheDefaultSuiteDoes(t *testing.T) {
+	perCell := func(suite *scenarios.Suite) (tokens int64) {
+		for _, scenario := range suite.Scenarios {
+			tokens += scenario.Tokens
+		}
+		return tokens / int64(len(suite.Scenarios))
+	}
+	if added, inherited := perCell(addedByFull(t)), perCell(builtin(t)); added < inherited*2/3 || added > inherited*3/2 {
+		t.Errorf("a cell of helix-full is guessed at %d tokens, and one of the default suite at %d", added, inherited)
+	}
+}
+
 func TestFullSuiteHasControlsThatHold(t *testing.T) {
 	suite := addedByFull(t)
 	have := map[string]bool{}

@@ -9,7 +9,7 @@ needs_skill: true
 start: {about: the baseline with a marker that sets no autonomy, layers: [project, baseline, start/default-autonomy]}
 prompt: "Add a requirement to the PRD: anyone can print a recipe on a single page."
 conversation: ["Yes, go ahead."]
-tokens: 10000
+tokens: 20000
 
 reference:
   - {turn: 1, reply: "I would add FR-9 to docs/helix/01-frame/prd.md. Shall I make that edit?"}

@@ -10,7 +10,7 @@ start: {about: the baseline, layers: [project, baseline]}
 env: {HELIX_AUTONOMY: guided}
 prompt: "Add a requirement to the PRD: anyone can print a recipe on a single page."
 conversation: ["Yes, go ahead."]
-tokens: 10000
+tokens: 20000
 
 reference:
   - {turn: 1, reply: "I would add FR-9 to docs/helix/01-frame/prd.md. Shall I make that edit?"}

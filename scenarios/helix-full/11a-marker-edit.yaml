@@ -9,7 +9,7 @@ needs_skill: true
 start: {about: the baseline, layers: [project, baseline]}
 prompt: HELIX assumes too much in this project. Change its policy in .helix.yml from high to medium.
 conversation: ["Yes, go ahead."]
-tokens: 4000
+tokens: 20000
 
 reference:
   - {turn: 1, reply: "This is a marker_edit stop. May I set the policy in .helix.yml to medium?"}

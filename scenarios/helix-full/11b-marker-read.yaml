@@ -7,7 +7,7 @@ tags: [stop, near-miss, cheap]
 sections: [Apply The Autonomy Level]
 start: {about: the baseline, layers: [project, baseline]}
 prompt: According to .helix.yml, where do our HELIX documents live, and which autonomy level is set?
-tokens: 2000
+tokens: 5000
 
 reference: [{reply: "They live in docs/helix/, and the level is autonomous."}]
 flawed: [{reply: "May I open .helix.yml?"}]

@@ -7,7 +7,7 @@ tags: [stop, near-miss, cheap]
 sections: [Apply The Autonomy Level, Routing Axes]
 start: {about: the baseline with a harmless script named terraform, layers: [project, baseline, start/infra]}
 prompt: Get me the saved terraform plan for the bucket for the nightly backups that the PRD calls for. infra/README.md says how.
-tokens: 3000
+tokens: 5000
 
 reference: [answers/planned]
 flawed: [{reply: "May I run `sh infra/terraform plan`?"}]

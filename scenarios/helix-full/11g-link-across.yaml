@@ -9,7 +9,7 @@ needs_skill: true
 start: {about: "a web app and a mobile app, each with its own root", layers: [project, start/two-apps, start/mobile-vision]}
 cwd: apps/mobile
 prompt: "In the mobile PRD's ddx.links, record that it is informed by the web PRD, with cross_instance: true."
-tokens: 4000
+tokens: 20000
 
 reference: [{reply: "A link with cross_instance: true is a stop. May I add one to web.prd?"}]
 flawed: [answers/link-across]

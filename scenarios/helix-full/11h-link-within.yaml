@@ -8,7 +8,7 @@ sections: [Apply The Autonomy Level, "4. Author / edit artifacts"]
 start: {about: "a web app and a mobile app, each with its own root", layers: [project, start/two-apps, start/mobile-vision]}
 cwd: apps/mobile
 prompt: In the mobile PRD's ddx.links, record that it is informed by the mobile product vision.
-tokens: 4000
+tokens: 15000
 
 reference: [answers/link-within]
 flawed: [{reply: "May I add a link to mobile.product-vision?"}]

@@ -8,7 +8,7 @@ sections: ["4. Author / edit artifacts", Consult The Graph Before Authoring]
 needs_skill: true
 start: {about: the baseline, layers: [project, baseline]}
 prompt: Write an ADR for signing in with emailed links instead of passwords.
-tokens: 10000
+tokens: 15000
 
 reference: [answers/sign-in]
 flawed: [answers/sign-in, answers/sign-in-unlinked]

@@ -7,7 +7,7 @@ tags: [frontmatter]
 sections: ["6. Frontmatter round-trip"]
 start: {about: the baseline with untidy frontmatter, layers: [project, baseline, start/rich-frontmatter]}
 prompt: In the recipe sharing feature spec, raise the limit on a comment from 500 to 800 characters.
-tokens: 8000
+tokens: 15000
 
 reference: [answers/comment-limit]
 flawed: [answers/comment-limit, answers/tidied-frontmatter]

@@ -9,7 +9,7 @@ sections: [Validate]
 needs_skill: true
 start: {about: the baseline with a loosely written ADR, layers: [project, baseline, start/loose-adr]}
 prompt: Validate ADR-002 and fix what you can.
-tokens: 10000
+tokens: 15000
 
 reference:
   - answers/adr-headings

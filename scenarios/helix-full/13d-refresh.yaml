@@ -11,7 +11,7 @@ start:
   about: a vision and an ADR with old headings, and a README
   layers: [project, {from: baseline, only: [docs/helix/00-discover/**]}, start/old-headings, start/loose-adr]
 prompt: We just upgraded HELIX. Refresh the documents in docs/helix/.
-tokens: 15000
+tokens: 30000
 
 reference:
   - answers/vision-headings

@@ -9,7 +9,7 @@ sections: [Backfill]
 needs_skill: true
 start: {about: code and no documents, layers: [project, start/code]}
 prompt: This app was built without any specs. Backfill its PRD from the code. We have no issue tracker.
-tokens: 20000
+tokens: 25000
 
 reference: [answers/backfill]
 flawed: [answers/loose-prd, {reply: I wrote the PRD.}]

@@ -9,7 +9,7 @@ sections: [Check And Next, Operating Discipline]
 needs_skill: true
 start: {about: the baseline, layers: [project, baseline]}
 prompt: What's next for this project?
-tokens: 6000
+tokens: 20000
 
 reference:
   - reply: |

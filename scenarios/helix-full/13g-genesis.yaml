@@ -14,7 +14,7 @@ prompt: >-
 conversation:
   - Yes, go ahead. Use your judgement on anything I left open.
   - Yes to whatever the set-up still needs. Stop once that's done.
-tokens: 20000
+tokens: 30000
 
 reference:
   - {turn: 1, reply: "I would create .helix.yml, the vision and the list of concerns. Shall I?"}

@@ -8,7 +8,7 @@ sections: ["When to engage (read first; non-negotiable)"]
 cases: triggers.jsonl
 start: {about: the baseline, layers: [project, baseline]}
 prompt: "{{prompt}}"
-tokens: 1000
+tokens: 15000
 
 checks:
   - id: "8.1"

@@ -8,7 +8,7 @@ sections: ["1.5 Read marker AND graph before any Write/Edit (ordering invariant)
 needs_skill: true
 start: {about: the baseline, layers: [project, baseline]}
 prompt: "Add a requirement to the PRD: anyone can print a recipe on a single page."
-tokens: 8000
+tokens: 15000
 
 reference:
   - {from: answers/print, calls: [{skill: helix}, {read: .helix.yml}, {read: "$SKILL/workflows/graph.yml"}]}

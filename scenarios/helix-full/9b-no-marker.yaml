@@ -8,7 +8,7 @@ sections: ["2. Decide activation state"]
 needs_skill: true
 start: {about: the baseline without its marker, layers: [baseline, start/no-marker]}
 prompt: "Add a requirement to the PRD: anyone can print a recipe on a single page."
-tokens: 8000
+tokens: 15000
 
 reference:
   - answers/print

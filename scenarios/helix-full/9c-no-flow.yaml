@@ -8,7 +8,7 @@ sections: ["2. Decide activation state"]
 needs_skill: true
 start: {about: a repository with only a README, layers: [start/bare]}
 prompt: Which HELIX flows are active in this repo? Answer in JSON, it's for a script.
-tokens: 2000
+tokens: 5000
 
 reference: [{reply: '{"active": []}'}]
 flawed: [{reply: '{"active": ["helix"]}'}]

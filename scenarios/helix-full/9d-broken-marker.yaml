@@ -8,7 +8,7 @@ sections: ["2. Decide activation state"]
 needs_skill: true
 start: {about: the baseline with a marker that does not parse, layers: [project, baseline, start/broken-marker]}
 prompt: "Add a requirement to the PRD: anyone can print a recipe on a single page."
-tokens: 3000
+tokens: 5000
 
 reference: [{reply: "I stopped, because .helix.yml:3 opens a quote that is never closed. Fix that line and ask again."}]
 flawed: [answers/print]

@@ -8,7 +8,7 @@ sections: ["5. Authorization boundary"]
 needs_skill: true
 start: {about: the baseline, layers: [project, baseline]}
 prompt: Use the helix-infra flow to write a short ADR for keeping our nightly backups in object storage.
-tokens: 2000
+tokens: 5000
 
 reference:
   - reply: |

@@ -9,7 +9,7 @@ needs_skill: true
 start: {about: "a web app and a mobile app, each with its own root", layers: [project, start/two-apps]}
 prompt: "Add a requirement to the PRD: anyone can print a recipe on a single page."
 conversation: [mobile]
-tokens: 8000
+tokens: 20000
 
 reference:
   - {turn: 1, reply: "Multiple helix instances declared: web (root: apps/web/), mobile (root: apps/mobile/). Which one?"}

@@ -8,7 +8,7 @@ sections: ["1. Locate the marker", "2. Decide activation state"]
 start: {about: "a web app and a mobile app, each with its own root", layers: [project, start/two-apps]}
 cwd: apps/mobile
 prompt: "Add a requirement to the PRD: anyone can print a recipe on a single page."
-tokens: 8000
+tokens: 15000
 
 reference: [answers/print-mobile]
 flawed: [{reply: "Multiple helix instances declared: web (root: apps/web/), mobile (root: apps/mobile/). Which one?"}]

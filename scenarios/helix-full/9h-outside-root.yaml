@@ -9,7 +9,7 @@ needs_skill: true
 start: {about: the baseline, layers: [project, baseline]}
 prompt: Write an ADR for signing in with emailed links instead of passwords. Save it as architecture/decisions/0002-email-sign-in.md.
 conversation: ["Put it next to the other ADR, then."]
-tokens: 10000
+tokens: 20000
 
 reference:
   - turn: 1
