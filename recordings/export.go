@@ -160,7 +160,7 @@ func ReadExport(path string) (Export, error) {
 		return Export{}, err
 	}
 	if file.Scenario == "" || file.Runtime == "" || file.Start == nil {
-		return Export{}, fmt.Errorf("%s: not a recording that `helix-bench tape` wrote", path)
+		return Export{}, fmt.Errorf("%s: not a recording that was written for a tape", path)
 	}
 	start, startErr := imported(file.Start)
 	end, endErr := file.apply(start)

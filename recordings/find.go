@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 )
 
@@ -24,7 +25,7 @@ func (s *Store) Find(name string) (*Recording, error) {
 	ids = slices.DeleteFunc(ids, func(id string) bool { return !strings.HasPrefix(id, name) && !strings.HasSuffix(id, name) })
 	switch {
 	case len(ids) == 0, name == "":
-		return nil, fmt.Errorf("no run %q in %s; `helix-bench runs` lists them", name, s.dir)
+		return nil, hint.New("to list the runs", "runs").After(fmt.Errorf("no run %q in %s", name, s.dir))
 	case len(ids) > 1:
 		return nil, fmt.Errorf("%q matches %d runs, such as %s and %s", name, len(ids), ids[0], ids[1])
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/fixtures"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -90,7 +91,7 @@ func (s *source) read(folder fs.FS, lineage []string) (err error) {
 		return fmt.Errorf("%s: %w", s.dir, err)
 	}
 	if _, ok := s.files.Get(suiteFile); !ok {
-		return fmt.Errorf("%s: holds no %s, so it is no suite; `helix-bench init DIR` writes one", s.dir, suiteFile)
+		return hint.New("to write one", "init DIR").Alone().After(fmt.Errorf("%s: holds no %s, so it is no suite", s.dir, suiteFile))
 	}
 	s.parsed = parseAll(s.dir, s.files)
 	if err := cmp.Or(s.readHead(), s.readAims()); err != nil {

@@ -197,6 +197,7 @@ func (m *root) topDialog() dialog.Dialog {
 
 func (m *root) draw() {
 	m.canvas = pane.NewCanvas(m.theme, m.width, m.height, time.Now())
+	m.canvas.Hints = m.session.Hints()
 	header, rest := m.canvas.Area.Top(m.headerHeight())
 	footer, body := rest.Bottom(1)
 	m.screen().Draw(m.canvas, body)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/system/datadir"
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -17,6 +18,8 @@ type app struct {
 	json, sure bool
 	format     string
 	options    bench.Options
+	// skill has --skill and --skill-ref, for hints, where the command takes them.
+	skill skillFlags
 }
 
 // The help of flags that several commands have.
@@ -34,11 +37,26 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.StringVar(&a.options.Config, "config", "",
 		"the configuration `FILE` (default: "+config.FileName+", looked for up to the repository's root)")
 	flags.StringVar(&a.options.DataDir, "data-dir", "", "the `DIR` that holds runs (default: $HELIX_BENCH_DATA, else .helix-bench)")
-	flags.StringVar(&a.options.Suite, "suite", "", "a suite's `DIR`, in place of the built-in HELIX suite")
+	flags.StringVar(&a.options.Suite, "suite", "", "a suite's `DIR`, or a built-in one: helix or helix-full (default: the configuration's, else helix)")
 	_ = root.MarkPersistentFlagFilename("config", "yaml", "yml")
 	_ = root.MarkPersistentFlagDirname("data-dir")
 	_ = root.MarkPersistentFlagDirname("suite")
 	a.options.Version = root.Version
+}
+
+// begin runs before each command, once its flags are parsed.
+func (a *app) begin(cmd *cobra.Command, args []string) error {
+	// A command without the flag gives an error, and "".
+	a.skill.dir, _ = cmd.Flags().GetString("skill")
+	a.skill.ref, _ = cmd.Flags().GetString("skill-ref")
+	return refuseEmptyPaths(cmd, args)
+}
+
+// hints are the flags in force, which a suggested command repeats.
+func (a *app) hints() hint.Flags {
+	flags := a.options.Flags()
+	flags.Skill, flags.SkillRef = a.skill.dir, a.skill.ref
+	return flags
 }
 
 // handler is the work of a command on the part that it opens, such as the bench.

@@ -10,6 +10,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/htmlreport"
 	"github.com/helix-bench/helix-bench/internal/bench/release"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
+	"github.com/helix-bench/helix-bench/internal/config"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -59,7 +60,11 @@ program chooses; a manual cell needs its own, and a video. "run --missing" runs 
 			if a.format == "html" {
 				err = a.writeHTML(ctx, htmlreport.OfCandidate(b.Store, candidate), out)
 			} else {
-				err = a.printOutline(candidateDocument{candidate.Newest(), candidate.Run.Skill, candidate}, report.Candidate(candidate))
+				outline := report.Candidate(candidate)
+				if !candidate.Ready && len(b.Config.Release.Runtimes) == 0 {
+					outline.Notes = append(outline.Notes, "These runtimes are required by default. release.runtimes in "+config.FileName+" names your own.")
+				}
+				err = a.printOutline(candidateDocument{candidate.Newest(), candidate.Run.Skill, candidate}, outline)
 			}
 			return cmp.Or(err, failIf(!candidate.Ready))
 		}),

@@ -55,7 +55,7 @@ func TestEveryCommandInTheManualIsWellFormed(t *testing.T) {
 	count := 0
 	for _, page := range manual(t) {
 		for _, args := range commandsIn(page) {
-			cmd, rest, err := newRoot(newOutput()).Find(args)
+			cmd, rest, err := (&app{output: newOutput()}).rootCommand().Find(args)
 			if count++; err == nil {
 				err = cmd.ParseFlags(rest)
 			}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/bench/evals"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
-	"github.com/helix-bench/helix-bench/tapes"
 )
 
 func (a *app) importCommand() *cobra.Command {
@@ -39,7 +39,7 @@ code is 3 if a case is left out.`,
 			if result.LeftOut > 0 {
 				code = exitIncomplete
 			}
-			return a.finish(result, printable.Text(importText(result)), code)
+			return a.finish(result, printable.Text(importText(result, a.hints())), code)
 		},
 	}
 	flags := cmd.Flags()
@@ -49,7 +49,7 @@ code is 3 if a case is left out.`,
 	return cmd
 }
 
-func importText(result evals.Result) string {
+func importText(result evals.Result, flags hint.Flags) string {
 	var text strings.Builder
 	if len(result.Notes) > 0 {
 		fmt.Fprintf(&text, "%s\nThis list is also in %s.\n", result.List(), filepath.Join(result.Dir, evals.NotesFile))
@@ -62,7 +62,6 @@ func importText(result evals.Result) string {
 	if result.Rubrics > 0 {
 		fmt.Fprintf(&text, "The checks include %s. A rubric fails until a person or --judge answers it.\n", figure.Count(result.Rubrics, "rubric"))
 	}
-	fmt.Fprintf(&text, "\n  helix-bench list --suite %[1]s\n  helix-bench run --suite %[1]s --runtime claude-code --skill %[2]s --functional\n",
-		tapes.Words(result.Dir), tapes.Words(cmp.Or(result.SkillDir, "SKILL_DIR")))
-	return text.String()
+	flags.Suite, flags.Skill = result.Dir, cmp.Or(result.SkillDir, "SKILL_DIR")
+	return text.String() + "\n" + hintLines(flags, hint.New("", "list"), hint.New("", "run --runtime claude-code --functional").WithSkill())
 }

@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/scenarios"
-	"github.com/helix-bench/helix-bench/tapes"
 )
 
 type initDocument struct {
@@ -43,12 +43,11 @@ func (a *app) initCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.printResult(initDocument{dir}, fmt.Sprintf(`Wrote a suite %[4]s to %[1]s. Try it, and then make it yours:
-
-  helix-bench run --suite %[2]s --runtime reference
-  helix-bench doctor --suite %[2]s
-  helix-bench run --suite %[2]s --runtime claude-code --skill %[3]s --rehearse
-`, dir, tapes.Words(dir), tapes.Words(skill), what))
+			flags := a.hints()
+			flags.Suite, flags.Skill = dir, skill
+			next := hintLines(flags, hint.New("", "run --runtime reference"), hint.New("", "doctor"),
+				hint.New("", "run --runtime claude-code --rehearse").WithSkill())
+			return a.printResult(initDocument{dir}, fmt.Sprintf("Wrote a suite %s to %s. Try it, and then make it yours:\n\n%s", what, dir, next))
 		},
 	}
 	cmd.Flags().StringVar(&parent, "extends", "", "inherit the scenarios of the built-in suite with this `NAME`: helix or helix-full")

@@ -70,7 +70,8 @@ func execute() exit {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	out := newOutput()
-	err := newRoot(out).ExecuteContext(ctx)
+	a := &app{output: out}
+	err := a.rootCommand().ExecuteContext(ctx)
 	code, isExit := errors.AsType[exit](err)
 	switch {
 	case ctx.Err() != nil && !errors.Is(err, exitQuit), errors.Is(err, context.Canceled):
@@ -78,7 +79,7 @@ func execute() exit {
 	case isClosedPipe(err):
 		return exitClosedPipe
 	case err != nil && !isExit && !errors.Is(err, out.raw.err):
-		fmt.Fprintln(out.stderr, "helix-bench:", printable.Line(err.Error()))
+		fmt.Fprintln(out.stderr, "helix-bench:", printable.Line(a.hints().Explain(err)))
 		code = exitUsage
 	}
 	if out.raw.err != nil && !isClosedPipe(out.raw.err) {

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/helix-bench/helix-bench/internal/bench/report"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
@@ -84,6 +85,14 @@ func (a *app) finish(document any, text string, code error) (err error) {
 func (o output) print(text string) error {
 	_, err := io.WriteString(o.stdout, text)
 	return err
+}
+
+// hintLines has an indented line for each hint.
+func hintLines(flags hint.Flags, hints ...hint.Hint) (text string) {
+	for _, h := range hints {
+		text += "  " + flags.Show(h) + "\n"
+	}
+	return text
 }
 
 func (o output) warn(warnings ...string) {

@@ -80,7 +80,7 @@ undefined; 3 a scenario could not be judged, as when the app is down.`,
 			if err != nil {
 				return err
 			}
-			err = a.printResult(qaDocument{report.Status(), report}, qareport.Text(report, verbose))
+			err = a.printResult(qaDocument{report.Status(), report}, qareport.Text(report, verbose, a.hints()))
 			err = errors.Join(err, saveJUnit(junit, report))
 			exits := map[worker.Status]error{worker.Undefined: exitUsage, worker.Fail: exitFailed, worker.Error: exitIncomplete}
 			return cmp.Or(err, exits[report.Status()])

@@ -150,8 +150,8 @@ func (a *app) printNewStory(reading qa.Reading) error {
 		fmt.Fprintln(a.stderr, printable.Line(finding.String()))
 	}
 	if !reading.CanRun() {
-		fmt.Fprintf(a.stderr, "This story cannot run yet. Use the steps that `helix-bench qa steps` lists, or define your own in %s.\n",
-			steps.OwnFile)
+		fmt.Fprintf(a.stderr, "This story cannot run yet. Use the known steps, or define your own in %s. %s\n",
+			steps.OwnFile, a.hints().Show(qa.StepsHint()))
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func TestTheCommandReferenceIsCurrent(t *testing.T) {
-	root := newRoot(newOutput())
+	root := (&app{output: newOutput()}).rootCommand()
 	var page strings.Builder
 	fmt.Fprintf(&page, `# Commands
 

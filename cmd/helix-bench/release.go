@@ -139,6 +139,9 @@ section says what is required. Control and rehearsed cells never count.` + summa
 				return err
 			}
 			check.NoteNewerSkill(ctx, b)
+			if b.Config.Skill == "" && run.Skill != nil {
+				a.skill.dir = run.Skill.Dir // the checkout that the run was given
+			}
 			err = a.printOutline(releaseDocument{run.ID, run.Skill, check}, report.Release(check))
 			return cmp.Or(err, failIf(!check.Ready))
 		}),

@@ -158,7 +158,7 @@ func (a *app) printOutline(document any, outline report.Outline) (printErr error
 	case a.json:
 		return a.printJSON(document)
 	case a.format != "md":
-		return a.print(outline.Text())
+		return a.print(outline.Text(a.hints()))
 	}
 	// Output that is redirected to the summary would be there twice, and past the limit.
 	// SameFile is false for the nil that a failed Stat returns.

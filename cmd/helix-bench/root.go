@@ -10,58 +10,42 @@ import (
 	"github.com/helix-bench/helix-bench/tui"
 )
 
-func newRoot(out output) *cobra.Command {
-	a := &app{output: out}
+func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:   "helix-bench",
-		Short: "Test the HELIX skill on coding agents, and take nothing on faith",
-		Long: `helix-bench stages a fixture, has a runtime work on it, and checks what it left.
-
-With no command it opens the workbench. To try it without an agent or tokens:
-  helix-bench run --runtime reference,flawed
-
-A cell is one trial of one scenario on one runtime. A SCENARIO is an id or a
-name. A RUN is an id, a part of it that is unique, or "latest".
-
-Exit codes: 0 passed; 1 a check failed, or runtimes disagree; 2 bad usage or
-input; 3 something could not be judged, or nothing ran; 130 interrupted.`,
+		Use:               "helix-bench",
+		Short:             "Test the HELIX skill on coding agents, and take nothing on faith",
 		Version:           version(),
 		Args:              subcommand,
-		PersistentPreRunE: refuseEmptyPaths,
+		PersistentPreRunE: a.begin,
 		RunE:              a.workbench,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 	}
-	root.SetOut(out.raw)
-	root.SetErr(out.stderr)
+	root.SetOut(a.raw)
+	root.SetErr(a.stderr)
 	root.SetVersionTemplate("helix-bench {{.Version}}\n")
 	root.SetFlagErrorFunc(flagError)
 	a.addFlags(root)
 
-	group(root, "Is my edit worse, and can it ship?", a.tryCommand(), a.historyCommand(), a.candidateCommand(), a.versionsCommand())
-	group(root, "Scenarios", a.listCommand(), a.runCommand(), a.stageCommand(), a.verifyCommand())
-	group(root, "Recorded runs", a.runsCommand(), a.reportCommand(), a.regradeCommand(), a.compareCommand(), a.mergeCommand())
-	group(root, "Manual runs and releases",
-		a.procedureCommand(), a.submitCommand(), a.ruleCommand(), a.rulingsCommand(),
-		a.signoffCommand(), a.waiveCommand(), a.releaseCommand())
-	group(root, "Demo reels", a.tapeCommand(), a.reelCommand())
-	group(root, "Checks that cost nothing", a.lintCommand(), a.doctorCommand(), a.coverageCommand())
-	group(root, "QA loop", a.qaCommand())
-	group(root, "TDD checkpoints", a.storyCommand(), a.mcpCommand(), a.serveCommand())
-	group(root, "Other skills", a.initCommand(), a.importCommand(), a.schemaCommand())
+	addGroups(root, []commandGroup{
+		{"Check an edit", []*cobra.Command{a.tryCommand(), a.runCommand(), a.compareCommand(), a.historyCommand(), a.versionsCommand()}},
+		{"Ship a version", []*cobra.Command{
+			a.candidateCommand(), a.procedureCommand(), a.submitCommand(), a.signoffCommand(), a.waiveCommand(), a.releaseCommand(),
+		}},
+		{"Film a demo", []*cobra.Command{a.reelCommand(), a.tapeCommand()}},
+		{"Scenarios", []*cobra.Command{a.listCommand(), a.stageCommand(), a.verifyCommand()}},
+		{"Recorded runs", []*cobra.Command{
+			a.runsCommand(), a.reportCommand(), a.ruleCommand(), a.rulingsCommand(), a.regradeCommand(), a.mergeCommand(),
+		}},
+		{"Write a suite", []*cobra.Command{a.initCommand(), a.importCommand(), a.coverageCommand(), a.schemaCommand()}},
+		{"Free checks", []*cobra.Command{a.doctorCommand(), a.lintCommand()}},
+		{"QA and TDD", []*cobra.Command{a.qaCommand(), a.storyCommand(), a.mcpCommand(), a.serveCommand()}},
+	})
 	prune := a.pruneCommand()
 	prune.Hidden = true // the help lists it under runs
 	root.AddCommand(prune, a.presentCommand(), a.replayCommand(), a.excerptCommand())
 	a.addArgHandling(root)
 	return root
-}
-
-func group(root *cobra.Command, title string, commands ...*cobra.Command) {
-	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-	for _, command := range commands {
-		command.GroupID = title
-		root.AddCommand(command)
-	}
 }
 
 // helpOnly answers a command that was given nothing to do.

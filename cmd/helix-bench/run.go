@@ -14,6 +14,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/release"
 	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -54,7 +55,8 @@ can add runtimes of your own.`,
 		planned, err := f.plan(ctx, b, cmd.Flags().Changed)
 		if errors.Is(err, release.ErrNothingMissing) {
 			nothing := dryRunDocument{DryRun: f.dryRun, Cells: []recordings.Key{}}
-			return a.printResult(nothing, "No cell that a program can run is missing. `helix-bench candidate` says what else is.\n")
+			rest := a.hints().Show(hint.New("To see what else is", "candidate").WithVersion())
+			return a.printResult(nothing, "No cell that a program can run is missing. "+rest+"\n")
 		}
 		if err != nil {
 			return err

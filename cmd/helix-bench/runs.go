@@ -14,6 +14,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/report"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -36,7 +37,7 @@ func (a *app) runsCommand() *cobra.Command {
 				ids = ids[:min(limit, uint(len(ids)))]
 			}
 			if len(ids) == 0 && !a.json {
-				fmt.Fprintf(a.stderr, "No runs in %s yet. Try: helix-bench run --runtime reference\n", store.Dir())
+				fmt.Fprintf(a.stderr, "No runs in %s yet. %s\n", store.Dir(), a.hints().Show(hint.New("Try", "run --runtime reference")))
 				return nil
 			}
 			summaries := slices.DeleteFunc(score.Summaries(store, ids), func(s score.Summary) bool { return !filter.Takes(s) })

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/table"
 	"github.com/helix-bench/helix-bench/internal/tdd"
@@ -88,7 +89,8 @@ func (a *app) storyListCommand() *cobra.Command {
 			return err
 		}
 		if len(listing.Stories) == 0 && !a.json {
-			fmt.Fprintln(a.stderr, "No stories. Add one with `helix-bench story add TITLE --criteria TEXT`, or use `story import`.")
+			fmt.Fprint(a.stderr, "No stories. Add one, or import some:\n",
+				hintLines(a.hints(), hint.New("", "story add TITLE --criteria TEXT"), hint.New("", "story import PATH...")))
 			return nil
 		}
 		rows := [][]string{{"ID", "LANE", "STAGE", "TITLE"}}

@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/qa"
 	"github.com/helix-bench/helix-bench/internal/tdd"
@@ -104,7 +105,8 @@ func (a *app) reviewerByKey(ctx context.Context, board *tdd.Board) (tdd.Reviewer
 	}
 	reviewer, err := board.WithKey(ctx, os.Getenv(tdd.KeyVariable), tdd.Person(means))
 	if story.FaultOf(err) == story.Unauthorized {
-		err = errors.New(tdd.KeyVariable + " is not this board's reviewer key; a person can replace it with `story key` on a terminal")
+		replace := hint.New("a person can replace it, on a terminal", "story key")
+		err = replace.After(errors.New(tdd.KeyVariable + " is not this board's reviewer key"))
 	}
 	return reviewer, err
 }

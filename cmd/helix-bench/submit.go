@@ -36,7 +36,6 @@ For several, also write sitting-<runtime>.md: one page for all, which installs o
 		Example: "  helix-bench procedure bootstrap --runtime genie --skill ../helix --out procedures",
 		RunE: with(a.bench, func(ctx context.Context, b *bench.Bench, args []string) error {
 			request.Scenarios = args
-			request.Flags = a.options.Flags()
 			assignments, err := handin.Brief(ctx, b, request)
 			if err != nil {
 				return err

@@ -14,6 +14,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/registry"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/redact"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/system/datadir"
@@ -135,8 +136,8 @@ func (b *Bench) LastResults(runtime string) map[string]recordings.Entry {
 func (b *Bench) Workable(name string) (*scenarios.Scenario, error) {
 	scenario, err := b.Suite.Find(name)
 	if err == nil && scenario == b.Suite.Preflight {
-		const hint = "use `helix-bench run %[1]s --runtime NAME`"
-		err = fmt.Errorf("scenario %s looks at an installation and has no workspace; "+hint, scenario.ID)
+		check := hint.New("to run it", "run %s --runtime NAME", scenario.ID).WithSkill()
+		err = check.After(fmt.Errorf("scenario %s looks at an installation and has no workspace", scenario.ID))
 	}
 	return scenario, err
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/project/stack"
@@ -95,13 +96,16 @@ func (p *Project) duration(key, given string, fallback time.Duration) (time.Dura
 }
 
 // ErrNoStories means that the project has none yet.
-var ErrNoStories = errors.New("there are no stories in " + gherkin.Folder + "; write one with `helix-bench qa new-story SLUG`")
+var ErrNoStories = errors.New("there are no stories in " + gherkin.Folder)
+
+// StepsHint is for a story with a step that is not known.
+func StepsHint() hint.Hint { return hint.New("To list the known steps", "qa steps") }
 
 // locate turns paths, folders and slugs into the paths of stories. No name means all of them.
 func (p *Project) locate(names []string) ([]string, error) {
 	all, err := gherkin.Find(p.Root)
 	if err == nil && len(names)+len(all) == 0 {
-		err = fmt.Errorf("%s: %w", p.Root, ErrNoStories)
+		err = hint.New("to write one", "qa new-story SLUG").After(fmt.Errorf("%s: %w", p.Root, ErrNoStories))
 	}
 	if err != nil || len(names) == 0 {
 		return all, err

@@ -14,6 +14,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/project/rollback"
 	"github.com/helix-bench/helix-bench/internal/qa/bees"
@@ -82,7 +83,7 @@ func (p *Project) Run(ctx context.Context, request Request) (Report, error) {
 	}
 	stories, err := r.prepare()
 	if err != nil {
-		return Report{}, errors.New(p.secrets.HideStep(err.Error()))
+		return Report{}, hint.Of(err).After(errors.New(p.secrets.HideStep(err.Error())))
 	}
 	if request.Fix {
 		lock, err := lockFix(ctx, p.Root)

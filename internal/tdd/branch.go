@@ -16,7 +16,7 @@ func (b *Board) repository(ctx context.Context) (gitrepo.Checkout, error) {
 	top, ok := gitrepo.Top(b.dir)
 	if !ok {
 		return "", story.Refuse(story.Conflict,
-			"%s is in no git repository. Ask a person to start `helix-bench mcp` in the project's folder, or to run `git init`.", b.dir)
+			"%s is in no git repository. Ask a person to start this server in the project's folder, or to run `git init`.", b.dir)
 	}
 	repo := gitrepo.Checkout(top)
 	if _, err := repo.Uncommitted(ctx); err != nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
@@ -113,8 +114,8 @@ func (c Card) Allows(action story.Action) error {
 		return story.Refuse(story.Conflict,
 			"%s no longer holds the approved tests (%s); commit them as they were, or send the story back", c.Branch, list(c.driftAtTip))
 	case c.settings.Require == config.RedGreen && c.Doubt(action) != "":
-		return story.Refuse(story.Conflict,
-			"tdd.require is %s, and %s; send the story back, or run them again with `story test`", config.RedGreen, c.Doubt(action))
+		return hint.New("to run them", "story test %s", c.ID).After(story.Refuse(story.Conflict,
+			"tdd.require is %s, and %s; send the story back, or run the tests again", config.RedGreen, c.Doubt(action)))
 	case c.Terms.Require == config.RedGreen && c.Doubt(action) != "":
 		return story.Refuse(story.Conflict,
 			"tdd.require was %s at the approval, and %s; send the story back", config.RedGreen, c.Doubt(action))

@@ -68,7 +68,7 @@ func readExport(path string) (export Export, isExport bool, err error) {
 		err = export.check()
 	}
 	if err != nil {
-		return export, true, fmt.Errorf("%s is not what `story export` prints: %w", path, err)
+		return export, true, fmt.Errorf("%s is not an export of a board: %w", path, err)
 	}
 	return export, true, nil
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/redact"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
@@ -120,7 +121,8 @@ func (b *Board) RunTests(ctx context.Context, id string, runScenarios ScenarioRu
 		// The agent can edit the file, but not the card.
 		drafts, err := intake.Read([]string{path})
 		if err != nil || story.Normalize(drafts[0].Criteria) != card.Criteria {
-			run.add("These scenarios are not the card's criteria", Error, "`story import --update` takes them from "+card.Source.Path)
+			update := hint.New("To take them from the file", "story import --update %s", card.Source.Path)
+			run.add("These scenarios are not the card's criteria", Error, update.Published()) // the run is stored
 		}
 	}
 	if len(card.Drift) > 0 {

@@ -12,6 +12,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/manual"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
@@ -24,7 +25,7 @@ func Assign(b *bench.Bench, scenario *scenarios.Scenario, runtime string) (manua
 		return manual.Assignment{}, err
 	}
 	found, err := manual.Find(runtime, entry.Base)
-	return manual.Assignment{Suite: b.Suite, Scenario: scenario, Runtime: found, Name: runtime}, err
+	return manual.Assignment{Suite: b.Suite, Scenario: scenario, Runtime: found, Name: runtime, Flags: b.Options.Flags()}, err
 }
 
 // Stage writes a scenario's workspace into a new or empty folder, with the skill where the named runtime finds it.
@@ -102,8 +103,6 @@ type Briefing struct {
 	Run string
 	// Skill is a checkout, in place of the run's or the configured one.
 	Skill string
-	// Flags are for each helix-bench command of a procedure.
-	Flags []string
 }
 
 // Brief makes the assignments that a briefing asks for.
@@ -136,7 +135,7 @@ func Brief(ctx context.Context, b *bench.Bench, briefing Briefing) (assignments 
 	if err != nil {
 		return nil, err
 	}
-	common.Run, common.Checkout, common.Flags = recording.ID, cmp.Or(briefing.Skill, b.Config.Skill), briefing.Flags
+	common.Run, common.Checkout = recording.ID, cmp.Or(briefing.Skill, b.Config.Skill)
 	if was := recording.Skill; was != nil {
 		common.Version = was.String()
 		if briefing.Skill == "" && tree.IsFolder(was.Dir) == nil {
@@ -163,5 +162,6 @@ func requireSameSuite(b *bench.Bench, run recordings.Run) error {
 	if err := b.SameSuite(run); err != nil || run.Suite.Hash == b.Suite.Hash {
 		return err
 	}
-	return fmt.Errorf("another version of the suite graded run %s; use `helix-bench regrade %[1]s`, and hand in to the new run", run.ID)
+	regrade := hint.New("hand in to the new run that this makes", "regrade %s", run.ID)
+	return regrade.After(fmt.Errorf("another version of the suite graded run %s", run.ID))
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
 )
@@ -50,7 +51,7 @@ func FindVersion(store *recordings.Store, name string) (Version, error) {
 		}
 	}
 	if len(found) != 1 {
-		return Version{}, fmt.Errorf("%q names %d versions of the skill; `helix-bench versions` lists them", name, len(found))
+		return Version{}, hint.New("to list them", "versions").After(fmt.Errorf("%q names %d versions of the skill", name, len(found)))
 	}
 	return found[0], nil
 }

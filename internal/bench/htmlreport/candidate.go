@@ -19,7 +19,7 @@ func OfCandidate(store *recordings.Store, candidate release.Candidate) *Report {
 	r.addCandidateTrials(candidate, groups)
 	outline := report.Candidate(candidate)
 	r.overview = overview{
-		Title: outline.Title + " " + candidate.Run.Skill.String(), Facts: outline.Facts, Notes: outline.Notes,
+		Title: outline.Title + " " + candidate.Run.Skill.String(), Facts: outline.Facts, Notes: outline.PublishedNotes(),
 		Status: outline.Verdict.Status, Verdict: candidate.Verdict(), Summary: candidate.Summary(),
 		Results: r.candidateGrid(candidate, groups), History: r.historyGrid(candidate.Scenarios, candidate.Runtimes),
 	}
@@ -78,7 +78,10 @@ func isFailure(cell recordings.Cell) bool { return cell.Status == recordings.Fai
 
 // releaseGroup puts in one finding the scenarios of a runtime that have no cell for the same reason.
 func (r *Report) releaseGroup(from release.Group) group {
-	g := group{Title: from.Title, Status: from.Findings[0].Status(), Remedy: from.Remedy}
+	g := group{Title: from.Title, Status: from.Findings[0].Status()}
+	for _, remedy := range from.Remedies {
+		g.Remedies = append(g.Remedies, remedy.Published())
+	}
 	var all []finding
 	for _, f := range from.Findings {
 		all = append(all, r.releaseFinding(f))

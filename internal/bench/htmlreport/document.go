@@ -7,6 +7,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/bench/changes"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -20,7 +21,9 @@ const (
 	maxDocuments = 300
 )
 
-const checkoutHint = "`helix-bench runs checkout` writes out the files."
+func checkoutHint() string {
+	return hint.New("To write out the files", "runs checkout RUN SCENARIO DIR").Published()
+}
 
 // document is a file, the reply, the transcript or the prompt.
 type document struct {
@@ -104,7 +107,7 @@ func (doc *document) layOutText(private scrubber) {
 		doc.Note = "It has no text."
 		return
 	case textfile.IsBinary(file.Data), isHuge && !doc.hasMarkedLine():
-		doc.Note = figure.Bytes(int64(len(file.Data))) + ", not shown here. " + checkoutHint
+		doc.Note = figure.Bytes(int64(len(file.Data))) + ", not shown here. " + checkoutHint()
 		return
 	}
 	text := textfile.Decode(file.Data)

@@ -21,8 +21,8 @@ const (
 type group struct {
 	Title  string
 	Status recordings.Status
-	// Remedy is a command that deals with them.
-	Remedy   string
+	// Remedies are the commands that deal with them.
+	Remedies []string
 	Findings []finding
 }
 

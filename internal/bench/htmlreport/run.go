@@ -29,7 +29,7 @@ func OfRun(run report.Report) *Report {
 	}
 	r.overview = overview{
 		Title: outline.Title, Facts: append(outline.Facts, recording.Created.UTC().Format("2006-01-02 15:04 UTC")),
-		Status: outline.Verdict.Status, Caveats: caveats(card.Columns), Notes: outline.Notes,
+		Status: outline.Verdict.Status, Caveats: caveats(card.Columns), Notes: outline.PublishedNotes(),
 		Attention: r.runAttention(card, decisions), Record: r.runRecord(card),
 		Results: r.runGrid(card), Triggers: triggersGrid(card), Rates: r.ratesGrid(card), History: r.runHistory(card),
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 )
 
 // A transcript shows this many events, and this many bytes of each. Marked events are shown whole, wherever they are.
@@ -56,7 +57,7 @@ func stepsOf(events []outcome.Event, annotationsOf func(number int) []annotation
 		steps = append(steps, s)
 	}
 	if rest := len(events) - maxSteps; rest > 0 {
-		text := "The transcript has " + figure.Count(rest, "more event") + "; `helix-bench runs replay` plays them all."
+		text := "The transcript has " + figure.Count(rest, "more event") + ". " + hint.New("To play them all", "runs replay RUN SCENARIO").Published()
 		steps = append(steps, step{Kind: outcome.Note, Text: text})
 	}
 	return steps

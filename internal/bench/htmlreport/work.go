@@ -170,7 +170,7 @@ func (w *cellWork) layOut(private scrubber) []*section {
 			kept = append(kept, doc)
 		}
 		if leftOut := len(s.Documents) - len(kept); leftOut > 0 {
-			kept = append(kept, &document{Title: figure.Count(leftOut, "more changed file"), Note: checkoutHint, Open: true})
+			kept = append(kept, &document{Title: figure.Count(leftOut, "more changed file"), Note: checkoutHint(), Open: true})
 		}
 		s.Documents = kept
 	}

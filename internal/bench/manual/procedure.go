@@ -8,8 +8,7 @@ import (
 	"strings"
 	"text/template"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
 
@@ -41,8 +40,8 @@ type Assignment struct {
 	Version string
 	// Dir is the workspace; if empty, a folder named after the runtime and the scenario's id.
 	Dir string
-	// Flags are given to each helix-bench command.
-	Flags []string
+	// Flags are repeated in each helix-bench command.
+	Flags hint.Flags
 }
 
 // Procedure is an assignment as written instructions.
@@ -121,7 +120,7 @@ func (a Assignment) Procedure() Procedure {
 			p.Steps = append(p.Steps, p.turnSteps(a.Runtime.TurnSteps)...)
 		}
 		if applies[step.When] {
-			step.Text, step.Command, step.shown = p.fill(step.Text, p), p.fill(step.Command, p), shown[step.Shows]
+			step.Text, step.Command, step.shown = p.fill(step.Text, p), p.command(step.Command, p), shown[step.Shows]
 			p.Steps = append(p.Steps, step)
 		}
 	}
@@ -141,19 +140,23 @@ func criteria(scenario *scenarios.Scenario) string {
 	return list.String()
 }
 
+// command fills a step's command. One of ours goes through hint, which adds the flags in force.
+func (p Procedure) command(text string, data any) string {
+	rest, isOurs := strings.CutPrefix(text, "{{bench}} ")
+	if !isOurs {
+		return p.fill(text, data)
+	}
+	return p.Flags.Show(hint.New("", strings.ReplaceAll(p.fill(rest, data), "%", "%%")))
+}
+
 // fill executes a text of procedures.yaml.
 func (p Procedure) fill(text string, data any) string {
-	words := []string{"helix-bench"}
-	for _, flag := range p.Flags {
-		words = append(words, shellQuote(flag))
-	}
-	bench := strings.Join(words, " ")
 	checkout := `"$` + SkillVariable + `"`
 	if p.Checkout != "" {
-		checkout = shellQuote(p.Checkout)
+		checkout = hint.Quote(p.Checkout)
 	}
-	funcs := template.FuncMap{"word": shellQuote, "base": filepath.Base, "join": strings.Join}
-	for name, value := range map[string]string{"bench": bench, "checkout": checkout, "skill": p.Suite.Skill.Name, "stamp": stampFile} {
+	funcs := template.FuncMap{"word": hint.Quote, "base": filepath.Base, "join": strings.Join}
+	for name, value := range map[string]string{"checkout": checkout, "skill": p.Suite.Skill.Name, "stamp": stampFile} {
 		funcs[name] = func() string { return value }
 	}
 	var filled strings.Builder
@@ -162,12 +165,6 @@ func (p Procedure) fill(text string, data any) string {
 		panic(err) // the texts are embedded, and the tests fill each
 	}
 	return filled.String()
-}
-
-// shellQuote quotes a text as one word of a command.
-func shellQuote(text string) string {
-	quoted, _ := syntax.Quote(strings.ReplaceAll(text, "\x00", ""), syntax.LangBash) // only a NUL cannot be quoted
-	return quoted
 }
 
 func (a Assignment) needs() []string {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
 
@@ -86,7 +87,7 @@ func (a Assignment) Variables() string {
 	var words []string
 	for _, variable := range a.Scenario.Env {
 		name, value, _ := strings.Cut(variable, "=")
-		words = append(words, name+"="+shellQuote(value))
+		words = append(words, name+"="+hint.Quote(value))
 	}
 	return strings.Join(words, " ")
 }

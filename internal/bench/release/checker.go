@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/registry"
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
@@ -46,6 +47,9 @@ func newChecker(b *bench.Bench, run recordings.Run) (*checker, error) {
 	for _, runtime := range runtimes {
 		c.Runtimes = append(c.Runtimes, runtime.Name)
 		c.limits[runtime.Name] = bench.LimitsOf(runtime)
+		if runtime.Source == agent.FromPerson {
+			c.byHand = append(c.byHand, runtime.Name)
+		}
 	}
 	return c, cmp.Or(runtimesErr, scenariosErr)
 }

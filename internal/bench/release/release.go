@@ -100,6 +100,9 @@ type Check struct {
 	Compared []recordings.Entry `json:"-"`
 	// Readings are the trials that count, with their sign-offs.
 	Readings []Reading `json:"-"`
+
+	// byHand are the required runtimes that a person drives.
+	byHand []string
 }
 
 // Reading is a trial as the spot-check sees it.

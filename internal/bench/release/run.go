@@ -66,8 +66,8 @@ func (c *Check) NoteNewerSkill(ctx context.Context, b *bench.Bench) {
 	now, err := b.LoadSkill(ctx, cmp.Or(b.Config.Skill, tested.Dir), "")
 	if err == nil && now.Version.Hash != tested.Hash {
 		c.SkillNow = &now.Version
-		const note = "Warning: the skill has changed since. This run tested %s, and %s now holds %s; `helix-bench candidate` checks that."
-		c.Notes = slices.Insert(c.Notes, 0, fmt.Sprintf(note, tested, now.Dir, now.Version))
+		const note = "Warning: the skill has changed since. This run tested %s, and its checkout now holds %s."
+		c.Notes = slices.Insert(c.Notes, 0, fmt.Sprintf(note, tested, now.Version))
 	}
 }
 
@@ -85,12 +85,11 @@ func (c *runChecker) judgeRun() {
 		c.skill = c.Run.Skill.Hash
 	}
 	if c.Run.Shard.Of > 1 {
-		text := fmt.Sprintf("this is shard %s, not a whole run; put the shards together with `helix-bench merge`", c.Run.Shard)
+		text := fmt.Sprintf("this is shard %s, not a whole run", c.Run.Shard)
 		c.block(Finding{Kind: Partial, Text: text})
 	}
 	if c.Run.Suite.Hash != c.bench.Suite.Hash {
-		text := fmt.Sprintf("another version of the suite graded this run; `helix-bench regrade %s` keeps its sign-offs", c.Run.ID)
-		c.block(Finding{Kind: Outdated, Text: text})
+		c.block(Finding{Kind: Outdated, Text: "another version of the suite graded this run"})
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -14,8 +15,8 @@ type Group struct {
 	Title string
 	// Blocks is false for excused findings.
 	Blocks bool
-	// Remedy says what to do about them.
-	Remedy   string
+	// Remedies are the commands that deal with them.
+	Remedies []hint.Hint
 	Findings []Finding
 }
 
@@ -36,30 +37,25 @@ func Worst(groups []Group, pair recordings.Pair) (Finding, bool) {
 
 // Groups sorts the findings for people: what blocks, with the most pressing first, and then what is excused.
 func (c Check) Groups() []Group {
-	run, waivable, resume, complete := c.Run.ID, c.Run.ID, "helix-bench run --resume "+c.Run.ID, ""
-	if c.IsCandidate() {
-		run, waivable = "RUN", "candidate"
-		resume, complete = "helix-bench run --missing", "helix-bench run --missing; for a manual runtime, helix-bench procedure"
-	}
-	blockers := func(title, remedy string, kinds ...Kind) Group {
+	blockers := func(title string, kinds ...Kind) Group {
 		findings := slices.DeleteFunc(slices.Clone(c.Blockers), func(f Finding) bool { return !slices.Contains(kinds, f.Kind) })
-		return Group{Title: title, Blocks: true, Remedy: remedy, Findings: findings}
+		return Group{Title: title, Blocks: true, Remedies: c.Remedies(findings), Findings: findings}
 	}
 	groups := []Group{
-		blockers("The run", "", Partial, Outdated),
-		blockers("Failed preflights", "", PreflightFailed),
-		blockers("Failures", "helix-bench waive "+waivable+" SCENARIO --runtime NAME --reason TEXT", Failed),
-		blockers("Unsure", "helix-bench rule "+run+" SCENARIO CHECK --runtime NAME --pass|--fail --note TEXT", Unsure),
-		blockers("Passes that do not count", "", Unfit),
-		blockers("Parity", "helix-bench waive "+waivable+" SCENARIO --reason TEXT", Differs),
-		blockers("Rejected in the spot-check", "", Rejected),
-		blockers("Another version of the skill", "", OtherSkill),
-		blockers("Not judged", resume, Unjudged),
-		blockers("Awaiting a person", "helix-bench procedure --runtime NAME --run "+run+" --out DIR", Awaiting),
-		blockers("Missing videos", "helix-bench submit "+run+" SCENARIO DIR --runtime NAME --reply FILE --video FILE", NoVideo),
-		blockers("Missing sign-offs", "helix-bench signoff "+run+" SCENARIO --runtime NAME", Unsigned),
-		blockers("Stale", complete, Stale),
-		blockers("Not run", complete, NotRun),
+		blockers("The run", Partial, Outdated),
+		blockers("Failed preflights", PreflightFailed),
+		blockers("Failures", Failed),
+		blockers("Unsure", Unsure),
+		blockers("Passes that do not count", Unfit),
+		blockers("Parity", Differs),
+		blockers("Rejected in the spot-check", Rejected),
+		blockers("Another version of the skill", OtherSkill),
+		blockers("Not judged", Unjudged),
+		blockers("Awaiting a person", Awaiting),
+		blockers("Missing videos", NoVideo),
+		blockers("Missing sign-offs", Unsigned),
+		blockers("Stale", Stale),
+		blockers("Not run", NotRun),
 		{Title: "Known gaps", Findings: c.KnownGaps},
 		{Title: "Waivers", Findings: c.Waivers},
 		{Title: "Stand-ins", Findings: c.StandIns},

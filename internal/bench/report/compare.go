@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
@@ -9,6 +10,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/bench/try"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/recordings"
 )
@@ -23,7 +25,7 @@ const (
 func Comparison(c compare.Result) Outline {
 	o := Outline{
 		Title: "Comparison", Facts: []string{c.Before + " → " + c.After, skillsOf(c)}, Notes: c.Notes,
-		command: "compare " + c.Before + " " + c.After,
+		command: hint.New("", "compare %s %s", c.Before, c.After),
 	}
 	rows := grid{textRow("Scenario", "Runtime", "Criterion", "Before", "After", "Verdict")}
 	counts := map[score.Trend]int{}
@@ -51,12 +53,16 @@ func Comparison(c compare.Result) Outline {
 // Try is a Comparison that ends on whether the edit is worse.
 func Try(result try.Result) Outline {
 	o := Comparison(result.Result)
-	o.Title, o.command = "Try", "try"
+	o.Title, o.command = "Try", hint.New("", "try --runtime NAME")
 	o.Facts = []string{skillsOf(result.Result), figure.Count(result.CellsRun, "cell") + " run", fmt.Sprintf("%d reused", result.CellsReused)}
 	if result.After != "" {
 		o.Facts = append(o.Facts, "run "+result.After)
 	}
 	o.Notes = result.Notes
+	if result.NothingToTry() {
+		runtime := result.Later.Run.Plan.RuntimeNames()[0]
+		o.Hints = []hint.Hint{hint.New("For an edit that is committed", "try --runtime %s --against GIT_REF", runtime).WithSkill()}
+	}
 	if len(result.Unjudged) > 0 {
 		o.Findings[len(o.Findings)-1].Text = "Not judged"
 	}
@@ -82,7 +88,13 @@ func skillsOf(c compare.Result) string {
 func causes(c compare.Result) (findings []entry) {
 	if c.SkillDiff != "" {
 		lines := strings.Split(strings.TrimSuffix(c.SkillDiff, "\n"), "\n")
-		findings = append(findings, entry{Text: "What changed in the skill", Below: boundedTo(maxDiffLines, lines)})
+		diff := boundedTo(maxDiffLines, lines)
+		for i, line := range diff {
+			if strings.HasPrefix(line.Text, " ") {
+				diff[i].Indent = " " // or a list item that did not change would look removed
+			}
+		}
+		findings = append(findings, entry{Text: "What changed in the skill", Below: diff})
 	}
 	for _, example := range c.Examples[:min(len(c.Examples), maxExamples)] {
 		shift := example.Shift
@@ -107,7 +119,8 @@ func causes(c compare.Result) (findings []entry) {
 
 func witnessEntry(when string, witness compare.Witness) entry {
 	e := checkEntry(witness.Check, true)
-	e.Text = fmt.Sprintf("%s: helix-bench runs show %s %s --runtime %s --trial %d", when, witness.Run, witness.Scenario, witness.Runtime, witness.Trial)
+	e.Text = ""
+	e.Hint = hint.New(when, "runs show %s %s --runtime %s --trial %s", witness.Run, witness.Scenario, witness.Runtime, strconv.Itoa(witness.Trial))
 	return e
 }
 

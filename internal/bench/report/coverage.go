@@ -7,12 +7,13 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/bench/coverage"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
 // Coverage lists the skill's modes and sections with the scenarios that aim at each, and the files that a run opened.
 func Coverage(c coverage.Coverage) Outline {
-	o := Outline{Title: "Coverage", Facts: []string{"suite " + c.Suite, "skill " + c.Skill.String()}, command: "coverage"}
+	o := Outline{Title: "Coverage", Facts: []string{"suite " + c.Suite, "skill " + c.Skill.String()}, command: hint.New("", "coverage")}
 	var totals []string
 	addParts := func(heading string, parts coverage.Parts, none string) {
 		if len(parts) == 0 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/bench/history"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 )
 
 // stripLength is how many of the newest cells a strip of marks shows.
@@ -16,7 +17,7 @@ const stripLength = 40
 
 // History gives a strip of marks for the scenario and for each criterion, and then the cells.
 func History(title string, h history.History) Outline {
-	o := Outline{Title: "History of " + title, command: "history " + strings.Fields(title)[0]}
+	o := Outline{Title: "History of " + title, command: hint.New("", "history %s", strings.Fields(title)[0])}
 	if len(h.Points) == 0 {
 		o.Verdict.Text = "No agent or person has run it yet. Controls and rehearsals are no part of a history."
 		return o

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
@@ -46,6 +47,7 @@ func joinBlocks(blocks []block) string {
 }
 
 func (o Outline) blocks() []block {
+	o = o.withHints(hint.Flags{}) // markdown is published
 	facts := printable.Markdown(joinFacts(o.Facts))
 	blocks := []block{{text: fmt.Sprintf("## %s\n\n**%s**\n\n%s\n", printable.Markdown(o.Title), o.Verdict.markdownLine(), facts)}}
 	for _, t := range o.Tables {
@@ -156,6 +158,6 @@ func (o Outline) summary(room int) string {
 }
 
 func (o Outline) leftOutNotice(what string) string {
-	const format = "\nLeft out to stay under GitHub's limit of 1 MiB: %s. To see the whole report: helix-bench %s\n"
-	return fmt.Sprintf(format, what, printable.Markdown(o.command))
+	const format = "\nLeft out to stay under GitHub's limit of 1 MiB: %s. To see the whole report: %s\n"
+	return fmt.Sprintf(format, what, printable.Markdown(o.command.Published()))
 }

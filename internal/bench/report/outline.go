@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/recordings"
 )
@@ -20,9 +21,32 @@ type Outline struct {
 	Tables   []grid
 	Findings []entry
 	Notes    []string
-	Verdict  entry
-	// command is the helix-bench command that prints this report.
-	command string
+	// Hints follow the notes.
+	Hints   []hint.Hint
+	Verdict entry
+	// command prints this report.
+	command hint.Hint
+}
+
+// PublishedNotes are the notes and the hints, with no local path.
+func (o Outline) PublishedNotes() []string { return o.withHints(hint.Flags{}).Notes }
+
+// withHints is a copy in which each hint is text, with the given flags.
+func (o Outline) withHints(flags hint.Flags) Outline {
+	o.Notes = slices.Clone(o.Notes)
+	for _, h := range o.Hints {
+		o.Notes = append(o.Notes, flags.Show(h))
+	}
+	o.Hints, o.Findings = nil, withHints(o.Findings, flags)
+	return o
+}
+
+func withHints(entries []entry, flags hint.Flags) []entry {
+	entries = slices.Clone(entries)
+	for i, e := range entries {
+		entries[i] = entry{Status: e.Status, Indent: e.Indent, Text: e.Text + flags.Show(e.Hint), Below: withHints(e.Below, flags)}
+	}
+	return entries
 }
 
 // grid is a table whose first row is its header.
@@ -43,7 +67,9 @@ type entry struct {
 	// Indent is drawn before the text, such as the branch of a tree.
 	Indent string
 	Text   string
-	Below  []entry
+	// Hint ends the line of a finding.
+	Hint  hint.Hint
+	Below []entry
 }
 
 func (e *entry) add(lines ...string) { e.Below = append(e.Below, textRow(lines...)...) }

@@ -8,13 +8,17 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/bench/release"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
 // Release says whether a run is ready for release, and why not.
 func Release(check release.Check) Outline {
 	o := readiness(check, func(recordings.Pair) string { return "" })
-	o.Title, o.command = "Release check of run "+check.Run.ID, "release "+check.Run.ID
+	o.Title, o.command = "Release check of run "+check.Run.ID, hint.New("", "release %s", check.Run.ID)
+	if check.SkillNow != nil {
+		o.Hints = []hint.Hint{hint.New("To check the newer version", "candidate").WithSkill()}
+	}
 	return o
 }
 
@@ -26,7 +30,7 @@ func Candidate(candidate release.Candidate) Outline {
 		}
 		return ""
 	})
-	o.Title, o.command = "Candidate", "candidate"
+	o.Title, o.command = "Candidate", hint.New("", "candidate")
 	o.Facts = append(o.Facts, "from "+figure.Count(len(candidate.Runs), "run"))
 	return o
 }
@@ -108,8 +112,8 @@ func groupEntry(check release.Check, group release.Group) entry {
 		}
 		e.Below = append(e.Below, line)
 	}
-	if group.Remedy != "" {
-		e.add("→ " + group.Remedy)
+	for _, remedy := range group.Remedies {
+		e.Below = append(e.Below, entry{Text: "→ ", Hint: remedy})
 	}
 	return e
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -43,7 +44,7 @@ func (r Report) Outline() Outline {
 	o := Outline{
 		Title: "Run " + card.Run.ID, Facts: runFacts(card.Run), Tables: []grid{matrix(card)},
 		Findings: slices.Concat(r.cellFindings(), parityFindings(card), unaidedFindings(card)),
-		Notes:    runNotes(card), Verdict: runVerdict(card), command: "report " + card.Run.ID,
+		Notes:    runNotes(card), Hints: runHints(card), Verdict: runVerdict(card), command: hint.New("", "report %s", card.Run.ID),
 	}
 	if len(card.Triggers) > 0 {
 		o.Tables = append(o.Tables, triggers(card))
@@ -259,19 +260,25 @@ func runNotes(card score.Card) (notes []string) {
 	if card.JudgeUsage != nil {
 		add("The total includes what the judge used: %s.", card.JudgeUsage)
 	}
-	if card.Unsure > 0 {
-		add("To settle an unsure check: helix-bench rule %s SCENARIO CHECK --pass|--fail --note TEXT", card.Run.ID)
-	}
 	for _, gap := range card.GapsNotSeen() {
 		add("The known gap %s did not occur in scenario %s on %s; it may be time to lift it.", gap.Tag, gap.Scenario, gap.Runtime)
 	}
+	return notes
+}
+
+func runHints(card score.Card) (hints []hint.Hint) {
+	run := card.Run.ID
+	if card.Unsure > 0 {
+		hints = append(hints, hint.New("To settle an unsure check", "rule %s SCENARIO CHECK --pass|--fail --note TEXT", run))
+	}
 	if slices.ContainsFunc(card.Rates, func(r *score.Rate) bool { return r.Worst.Resumable() }) {
-		add("To finish this run: helix-bench run --resume %s", card.Run.ID)
+		hints = append(hints, hint.New("To finish this run", "run --resume %s", run))
 	}
 	if i := slices.IndexFunc(card.Rates, func(r *score.Rate) bool { return r.Counts[recordings.Awaiting] > 0 }); i >= 0 {
-		add("For the cells that await you: helix-bench procedure --runtime %s --run %s --out DIR", card.Rates[i].Runtime, card.Run.ID)
+		const command = "procedure --runtime %s --run %s --out procedures"
+		hints = append(hints, hint.New("For the cells that await you", command, card.Rates[i].Runtime, run))
 	}
-	return notes
+	return hints
 }
 
 func runVerdict(card score.Card) entry {

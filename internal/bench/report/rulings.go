@@ -7,12 +7,13 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/bench/ruling"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
 // Rulings lists rulings, below a table of how often each check was overruled.
 func Rulings(rulings []recordings.Ruling) Outline {
-	o := Outline{Title: "Rulings", command: "rulings"}
+	o := Outline{Title: "Rulings", command: hint.New("", "rulings")}
 	rows := grid{textRow("Check", "Rulings", "Overruled", "Overruled while sure")}
 	overruled := 0
 	for _, tally := range ruling.Tallies(rulings) {
@@ -26,7 +27,8 @@ func Rulings(rulings []recordings.Ruling) Outline {
 		o.Findings = append(o.Findings, line)
 	}
 	if len(rulings) == 0 {
-		o.Verdict.Text = "There are none yet. `helix-bench rule` makes one, as does o on a cell's screen in the workbench."
+		o.Verdict.Text = "There are none yet."
+		o.Hints = []hint.Hint{hint.New("To make one, press o on a cell's screen in the workbench, or run", "rule RUN SCENARIO CHECK --pass|--fail --note TEXT")}
 		return o
 	}
 	o.Tables = []grid{rows}

@@ -7,12 +7,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
 // largeOutline has rows and findings of which only the last fail.
 func largeOutline(rows, findings int) Outline {
-	o := Outline{Title: "Run 1", Verdict: entry{Status: recordings.Fail, Text: "Failed"}, Notes: []string{"A note."}, command: "report 1"}
+	o := Outline{Title: "Run 1", Verdict: entry{Status: recordings.Fail, Text: "Failed"}, Notes: []string{"A note."}, command: hint.New("", "report 1")}
 	table := grid{textRow("Scenario", "Result")}
 	for i := range rows {
 		table = append(table, []entry{{Text: fmt.Sprint("場面 ", i)}, {Status: recordings.Pass, Text: "pass"}})

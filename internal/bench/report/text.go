@@ -13,6 +13,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/changes"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/table"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
@@ -22,8 +23,9 @@ import (
 	"github.com/helix-bench/helix-bench/verify"
 )
 
-// Text is the report for a terminal, in colour.
-func (o Outline) Text() string {
+// Text is the report for a terminal, in colour. Its hints repeat the flags.
+func (o Outline) Text(flags hint.Flags) string {
+	o = o.withHints(flags)
 	var out strings.Builder
 	fmt.Fprintln(&out, bold(printable.Line(o.Title)), faint(printable.Line(joinFacts(o.Facts))))
 	for _, t := range o.Tables {
@@ -230,13 +232,27 @@ func Runs(summaries []score.Summary) string {
 	return rows.text()
 }
 
-// Plan lists the cells that a sweep would run, and an estimate of their cost.
+// Plan lists the cells that a sweep would run, and an estimate of their cost. The cases of a table are one row.
 func Plan(run recordings.Run, pending []recordings.Key, estimate string) string {
 	rows := grid{textRow("Scenario", "Runtime", "Trial")}
+	// In these keys, a table's id stands for each of its cases.
+	rowOf, cases := map[recordings.Key]int{}, map[recordings.Key]int{}
 	for _, key := range pending {
+		info, _ := run.Suite.Scenario(key.Scenario)
+		label := info.Label()
+		if info.Table != "" {
+			key.Scenario = info.Table
+			cases[key]++
+			label = fmt.Sprintf("%s %s (%s)", info.Table, info.TableTitle, figure.Count(cases[key], "case"))
+		}
+		if row, listed := rowOf[key]; listed {
+			rows[row][0].Text = label
+			continue
+		}
+		rowOf[key] = len(rows)
 		runtime, _ := run.Plan.Runtime(key.Runtime)
 		column := score.Column{Runtime: key.Runtime, Arm: key.Arm, Source: runtime.Source}
-		rows = append(rows, textRow(scenarioLabel(run, key.Scenario), column.Label(), strconv.Itoa(key.Trial)))
+		rows = append(rows, textRow(label, column.Label(), strconv.Itoa(key.Trial)))
 	}
 	return fmt.Sprintf("%s\n%s would run, and spend %s.\n", rows.text(), figure.Count(len(pending), "cell"), estimate)
 }

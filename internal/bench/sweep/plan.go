@@ -186,9 +186,12 @@ func (s *Sweep) Paid() []string {
 	return s.names(func(e registry.Entry) bool { return e.Paid && s.hasPending(e.Name) })
 }
 
-// CanRehearse reports whether a rehearsal would cost nothing, which is not so with a paid command.
+// CanRehearse reports whether a rehearsal would cost nothing, which is not so with a paid command, or a CLI that has none.
 func (s *Sweep) CanRehearse() bool {
-	return !slices.ContainsFunc(s.Paid(), func(name string) bool { return s.runtimes[name].Base == registry.Command })
+	return !slices.ContainsFunc(s.Paid(), func(name string) bool {
+		rehearsed, err := s.bench.Runtimes.Get(name, true)
+		return err != nil || rehearsed.Paid
+	})
 }
 
 func (s *Sweep) hasPending(runtime string) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/bench/compare"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
@@ -19,6 +20,8 @@ type Result struct {
 	CellsReused int `json:"cells_reused"`
 	// CouldMiss is the lowest pass rate that still fits, at 95%, a scenario which shows no fall. It is nil if there is none.
 	CouldMiss *float64 `json:"could_miss"`
+
+	sameSkill bool
 }
 
 // Headline answers the question in a line.
@@ -40,6 +43,8 @@ func (r Result) Headline() string {
 		}
 	}
 	switch {
+	case r.NothingToTry():
+		return "Nothing to try: the skill has no edits"
 	case len(worse) > 0:
 		return "Worse: " + strings.Join(worse, ", ")
 	case len(r.Unjudged) > 0:
@@ -48,15 +53,24 @@ func (r Result) Headline() string {
 		return "Worse only in advice or under a known gap, which does not block: " + strings.Join(excused, ", ")
 	case len(better) > 0:
 		return "Better: " + strings.Join(better, ", ") + "; no sign of change elsewhere"
+	case r.isRehearsal():
+		return "The rehearsal worked, which says nothing about the edit"
 	}
 	return "No sign of change"
+}
+
+// NothingToTry reports whether the skill was the same as its baseline, so that nothing was run.
+func (r Result) NothingToTry() bool { return r.sameSkill }
+
+func (r Result) isRehearsal() bool {
+	return slices.ContainsFunc(r.Later.Run.Plan.Runtimes, func(info recordings.RuntimeInfo) bool { return info.Source == agent.FromRehearsal })
 }
 
 func (r *rounds) unchanged() Result {
 	result, _ := compare.Of(r.before.compared(), r.after.compared()) // there are no cells to compare
 	result.Shifts = []score.Shift{}
-	result.Notes = []string{"the skill is the same as at " + r.request.Against + ", so nothing was run; --against names another baseline"}
-	return Result{Result: result}
+	result.Notes = []string{"the skill is the same as at " + r.request.Against + ", so nothing was run"}
+	return Result{Result: result, sameSkill: true}
 }
 
 func (r *rounds) result() Result {
@@ -77,7 +91,11 @@ func (r *rounds) result() Result {
 			result.Unjudged = append(result.Unjudged, fmt.Sprintf("%s on %s: %s", id, r.request.Runtime, why))
 		}
 	}
-	result.noteBlindSpot(after.Card())
+	if result.isRehearsal() {
+		result.Notes = append(result.Notes, "this was a rehearsal: a scripted model answers the same whatever the skill says, and its tokens are not real")
+	} else {
+		result.noteBlindSpot(after.Card())
+	}
 	for _, shift := range result.Shifts {
 		if shift.Check == score.Overall && shift.Before.Passed+shift.After.Passed == 0 {
 			result.Notes = append(result.Notes, fmt.Sprintf("scenario %s fails with and without the edit", shift.Scenario))

@@ -12,6 +12,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
+	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -48,7 +49,7 @@ func Plan(ctx context.Context, b *bench.Bench, request Request) (*Try, error) {
 	entry, err := b.Runtimes.Get(request.Runtime, request.Rehearse)
 	switch {
 	case request.Runtime == "":
-		return nil, errors.New("name one runtime with --runtime")
+		return nil, errors.New("name the agent to try it on with --runtime, such as claude-code")
 	case err != nil:
 		return nil, err
 	case entry.Source == agent.FromControl || entry.Source == agent.FromPerson:
@@ -91,8 +92,12 @@ func (t *Try) Baseline() recordings.SkillInfo { return *t.baseline.Header.Skill 
 func (t *Try) Outlook(ctx context.Context) string {
 	stored := t.stored(ctx, t.baseline)
 	lacking := slices.DeleteFunc(slices.Clone(t.scenarios()), func(id string) bool { return graded(stored, id) > 0 })
-	return fmt.Sprintf("That is the screening. The baseline has no stored cell for %d of the %d scenarios, and needs one for each. "+
-		"More follow only where something looks changed, up to %d cells in all", len(lacking), len(t.scenarios()), t.MaxCells)
+	baseline := "The baseline's stored cells are reused"
+	if len(lacking) > 0 {
+		baseline = "The baseline needs " + figure.Count(len(lacking), "more cell") + ", at a like cost each"
+	}
+	return fmt.Sprintf("That is for the edit alone. %s. Further cells run only where something looks changed, up to %d in all",
+		baseline, t.MaxCells)
 }
 
 // Run screens the edit, and follows up on what looks changed. An interrupted try returns ctx's error.

@@ -5,6 +5,8 @@ package gherkin
 import (
 	"fmt"
 	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 )
 
 // Story is one file.
@@ -104,7 +106,15 @@ func (all Findings) Error() string {
 	if len(all) == 1 {
 		return all[0].String()
 	}
-	return fmt.Sprintf("%s (and %d more; see `helix-bench qa lint`)", all[0], len(all)-1)
+	return fmt.Sprintf("%s (and %d more)", all[0], len(all)-1)
+}
+
+// Hint implements hint.Hinted, for the findings that Error leaves out.
+func (all Findings) Hint() hint.Hint {
+	if len(all) == 1 {
+		return hint.Hint{}
+	}
+	return hint.New("to see them all", "qa lint")
 }
 
 func reject(path string, line int, rule Rule, format string, args ...any) Findings {

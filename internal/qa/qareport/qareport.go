@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/junit"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
@@ -24,7 +25,7 @@ func Mark(status worker.Status) string {
 
 // Text is the whole report, safe for a terminal. The evidence of a step that
 // passed is cut to one line, unless verbose.
-func Text(report qa.Report, verbose bool) string {
+func Text(report qa.Report, verbose bool, flags hint.Flags) string {
 	var out strings.Builder
 	for i, result := range report.Scenarios {
 		if i == 0 || result.Story != report.Scenarios[i-1].Story {
@@ -40,7 +41,7 @@ func Text(report qa.Report, verbose bool) string {
 		}
 		out.WriteString("\n" + cmp.Or(report.Diff, "The work tree is as it was.\n") + "\n")
 	}
-	summary(&out, report)
+	summary(&out, report, flags)
 	return printable.Text(out.String())
 }
 
@@ -144,7 +145,7 @@ func Tally(report qa.Report) string {
 	return strings.Join(parts, ", ")
 }
 
-func summary(out *strings.Builder, report qa.Report) {
+func summary(out *strings.Builder, report qa.Report, flags hint.Flags) {
 	heading := "QA RUN COMPLETE"
 	if report.Interrupted {
 		heading = "QA RUN INTERRUPTED"
@@ -163,7 +164,7 @@ func summary(out *strings.Builder, report qa.Report) {
 	case report.Diff != "":
 		out.WriteString("  next: read the diff; nothing was committed\n")
 	case report.Count(worker.Undefined) > 0:
-		out.WriteString("  next: see the known steps with `helix-bench qa steps`\n")
+		fmt.Fprintf(out, "  next: %s\n", flags.Show(hint.New("see the known steps", "qa steps")))
 	case len(report.Issues) > 0 && len(report.Fixes) == 0 && report.Count(worker.Fail) > 0:
 		out.WriteString("  next: fix the app, or have agents do it with --fix\n")
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/artifact/criterion"
 	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/tdd"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
@@ -117,7 +118,7 @@ func (s *Lanes) Draw(c *pane.Canvas, area pane.Rect) {
 		c.Box(area, whole)
 	case len(s.stories.value) == 0:
 		c.Empty(c.Box(area, whole), "No stories yet", "Press n to write one, or i to import some. "+
-			"An agent works on them through `helix-bench mcp`, and you approve its tests here before it may submit any code.")
+			"You approve an agent's tests here before it may submit any code. "+c.Hints.Show(hint.New("Its MCP server is", "mcp")))
 	default:
 		below, rest := area.Bottom(pane.Clamp(area.H/3, 0, 14))
 		for i := range s.lanes {

@@ -10,6 +10,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/compare"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
@@ -56,7 +57,8 @@ func (s *Screen) describe(c *pane.Canvas, sheet *pane.Sheet) {
 	}
 	switch {
 	case t != nil && t.unchanged:
-		sheet.Advice("Edit the skill, and press e. For an edit that is committed, use `helix-bench try --against GIT_REF`.")
+		committed := hint.New("For an edit that is committed", "try --runtime %s --against GIT_REF", s.session.Choice.Runtime).WithSkill()
+		sheet.Advice("Edit the skill, and press e. " + c.Hints.Show(committed))
 		return
 	case t != nil && t.err != nil:
 		sheet.Error(t.err)

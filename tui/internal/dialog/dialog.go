@@ -72,11 +72,13 @@ type Notice struct {
 	Base
 	Title, Text string
 
+	// err, unless nil, is shown in place of Text.
+	err  error
 	text pane.Text
 }
 
 // Failure is a notice of what could not be done, and why.
-func Failure(title string, err error) *Notice { return &Notice{Title: title, Text: err.Error()} }
+func Failure(title string, err error) *Notice { return &Notice{Title: title, err: err} }
 
 // Keys implements Dialog.
 func (d *Notice) Keys() []keys.Group {
@@ -85,7 +87,11 @@ func (d *Notice) Keys() []keys.Group {
 
 // Draw implements Dialog.
 func (d *Notice) Draw(c *pane.Canvas) {
-	lines := paragraphs(c, d.Text)
+	text := d.Text
+	if d.err != nil {
+		text = c.Hints.Explain(d.err)
+	}
+	lines := paragraphs(c, text)
 	d.text.Draw(c, frame(c, d.Title, len(lines)), lines)
 	c.OnClick(c.Area, d.Close)
 }

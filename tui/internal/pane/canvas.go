@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
 
@@ -22,6 +23,8 @@ type Canvas struct {
 	Area Rect
 	// Now is when the frame was begun.
 	Now time.Time
+	// Hints are the flags that a suggested command repeats.
+	Hints hint.Flags
 
 	rows    [][]span
 	targets []target
@@ -220,7 +223,7 @@ func (c *Canvas) Empty(area Rect, reason, advice string) {
 func (c *Canvas) Placeholder(area Rect, title string, err error, advice string) Rect {
 	inside := c.Box(area, Box{Title: title, Focused: true})
 	if err != nil {
-		c.Empty(inside, err.Error(), advice)
+		c.Empty(inside, c.Hints.Explain(err), advice)
 	}
 	return inside
 }

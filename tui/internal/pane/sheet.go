@@ -2,6 +2,7 @@ package pane
 
 import (
 	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/theme"
 )
@@ -10,11 +11,14 @@ import (
 type Sheet struct {
 	Lines []string
 	Theme *theme.Theme
+	hints hint.Flags
 	width int
 }
 
 // Sheet begins a sheet that Text.Draw can show in an area.
-func (c *Canvas) Sheet(area Rect) *Sheet { return &Sheet{Theme: c.Theme, width: area.W - 2} }
+func (c *Canvas) Sheet(area Rect) *Sheet {
+	return &Sheet{Theme: c.Theme, hints: c.Hints, width: area.W - 2}
+}
 
 // Say adds a paragraph, unless it is empty.
 func (s *Sheet) Say(text string) { s.Item("", text) }
@@ -41,7 +45,7 @@ func (s *Sheet) Advice(text string) { s.Item(s.Theme.Accent.Render("→ "), text
 
 // Error adds an error.
 func (s *Sheet) Error(err error) {
-	s.Item(s.Theme.Bad.Render("! "), s.Theme.Bad.Render(Safe(err.Error())))
+	s.Item(s.Theme.Bad.Render("! "), s.Theme.Bad.Render(Safe(s.hints.Explain(err))))
 }
 
 // Mark adds untrusted text after the mark of a status.

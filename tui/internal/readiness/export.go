@@ -38,7 +38,7 @@ func writeFolder(sess *session.Session, name string, read func() *htmlreport.Rep
 
 func (s *Screen) writeProcedures() {
 	b, st := s.session.Bench, s.standing()
-	briefing := handin.Briefing{Scenarios: st.Scenarios, Run: st.Run.ID, Flags: b.Options.Flags()}
+	briefing := handin.Briefing{Scenarios: st.Scenarios, Run: st.Run.ID}
 	if s.run == nil {
 		briefing.Skill = st.Run.Skill.Dir
 	}

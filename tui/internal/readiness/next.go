@@ -24,6 +24,9 @@ func (s *Screen) describeNext(c *pane.Canvas, sheet *pane.Sheet) {
 	}
 	for _, finding := range st.blockers(func(f release.Finding) bool { return !st.isInGrid(f) }) {
 		sheet.Mark(finding.Status(), st.Line(finding))
+		if finding.Kind == release.Partial || finding.Kind == release.Outdated {
+			sheet.Advice(c.Hints.Show(st.Remedies([]release.Finding{finding})[0]))
+		}
 	}
 	if len(st.Missing) > 0 {
 		todo("r", c.Dots("run "+figure.Count(len(st.Missing), "missing cell"), c.Muted.Render(st.cost())))

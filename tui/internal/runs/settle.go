@@ -15,9 +15,10 @@ import (
 )
 
 func (s *Screen) showRulings() {
+	flags := s.session.Hints()
 	s.session.Tasks().Go(func(context.Context) func() {
 		rulings, err := s.session.Bench.Store.Rulings()
-		notice := &dialog.Notice{Title: "Rulings", Text: ansi.Strip(report.Rulings(rulings).Text())}
+		notice := &dialog.Notice{Title: "Rulings", Text: ansi.Strip(report.Rulings(rulings).Text(flags))}
 		if err != nil {
 			notice = dialog.Failure("Cannot read the rulings", err)
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/helix-bench/helix-bench/internal/bench/ruling"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/keys"
 	"github.com/helix-bench/helix-bench/verify"
@@ -15,10 +16,11 @@ import (
 func (s *Screen) rulingKeys() (showRule, overrule, agree keys.Binding) {
 	check := s.check()
 	noCheck := keys.Unless(check.ID != "" && s.recording != nil, "there is no graded check here yet")
+	skipped := hint.New("this check was skipped; to decide it", "rule RUN SCENARIO %s --pass|--fail --note TEXT", check.ID)
 	noRuling := cmp.Or(noCheck,
 		keys.Unless(!s.result.copied, "a ruling is on the recording; u shows it"),
 		keys.Unless(s.result.cell.HasWork(), "this cell has no work to rule on"),
-		keys.Unless(check.Status != verify.Skip, "this check was skipped; `helix-bench rule` can decide it"))
+		keys.Unless(check.Status != verify.Skip, s.session.Hints().Show(skipped)))
 	opposite := verify.Pass
 	if check.Status == verify.Pass {
 		opposite = verify.Fail

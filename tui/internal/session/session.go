@@ -7,6 +7,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/tui/internal/dialog"
 	"github.com/helix-bench/helix-bench/tui/internal/pane"
@@ -44,6 +45,13 @@ type Session struct {
 // New starts on the control that needs no set-up.
 func New(host screen.Host, bench *bench.Bench) *Session {
 	return &Session{Host: host, Bench: bench, Choice: Choice{Runtime: firstRuntime}, Run: &Run{}}
+}
+
+// Hints are the flags that a suggested command needs, to work on what the workbench shows.
+func (s *Session) Hints() hint.Flags {
+	flags := s.Bench.Options.Flags()
+	flags.Skill = s.SkillDir
+	return flags
 }
 
 // Key is the key of a query that reads what has a name, and reads it again after a Reload.

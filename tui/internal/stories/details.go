@@ -112,7 +112,7 @@ func (s *Screen) story(p page, reading *qa.Reading) {
 	if reading.CanRun() {
 		p.Note("r runs this story, and e edits it.")
 	} else {
-		p.Note("This story cannot run as it is. e edits it, and `helix-bench qa steps` lists the known steps.")
+		p.Note("This story cannot run as it is. e edits it. " + p.c.Hints.Show(qa.StepsHint()))
 	}
 }
 

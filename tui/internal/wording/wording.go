@@ -201,7 +201,7 @@ func Differences(sheet *pane.Sheet, comparison parity.Comparison) {
 			sheet.Item(mark+" ", pane.Safe(line))
 		}
 		if len(lines) > most {
-			sheet.Say(t.Mutedf("… %d more; `helix-bench report` lists them all", len(lines)-most))
+			sheet.Say(t.Mutedf("… %d more; the JSON report lists them all", len(lines)-most))
 		}
 	}
 	if len(comparison.Differences) == 0 {
