@@ -137,9 +137,12 @@ Chrome or Chromium, and never publishes or downloads anything.
 Given .tape files, such as a procedure's or one that you have edited, it films each
 as it stands, and leaves the reel beside it or in --out.
 
+To have a reel in the folder that report --out writes, film it with --run and
+without --out. Only mp4 and webm are shown there with a poster and captions.
+
 Exit code 1 means that a tape could not be filmed; the others still are.`,
 		Example: `  helix-bench reel evolve --out demo
-  helix-bench reel --run latest --runtime claude-code --format mp4 --out demo
+  helix-bench reel --run latest --runtime claude-code --format mp4
   helix-bench reel demo/record-evolve.tape --format webm
   helix-bench reel 1 --live --runtime claude-code --skill ../helix --functional`,
 		PreRunE: requirePositive("timeout", "width", "height", "font-size", "speed"),

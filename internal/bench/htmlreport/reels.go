@@ -128,7 +128,10 @@ func (r *Report) replayedTrial(path string) (*trial, error) {
 			return t, nil
 		}
 	}
-	return nil, fmt.Errorf("it shows work by %s that is not in this report", export.Runtime)
+	if export.Run == "" {
+		return nil, errors.New("it replays a prepared answer; film it again with --run")
+	}
+	return nil, fmt.Errorf("it shows work by %s that is not in this report (from run %s)", export.Runtime, export.Run)
 }
 
 // filmsOf finds a reel's files, less those that were filmed before a time: they show what an earlier tape replayed.

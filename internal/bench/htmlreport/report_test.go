@@ -198,6 +198,9 @@ func TestOnlyReelsOfTheReportedCellsAreTaken(t *testing.T) {
 	if len(videos) != 1 || filepath.Base(videos[0]) != "reel-1-record-own.webm" || len(warnings) != 2 {
 		t.Errorf("took %q, with the warnings %q", videos, warnings)
 	}
+	if !strings.Contains(strings.Join(warnings, "\n"), "from run "+other.ID) {
+		t.Errorf("no warning names the other reel's run: %q", warnings)
+	}
 	index := string(must(os.ReadFile(filepath.Join(dir, Index)))(t))
 	if want := "A replay of bot in run " + reported.ID + ": prepared answers"; !strings.Contains(index, want) {
 		t.Errorf("the index lacks %q", want)
