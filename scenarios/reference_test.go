@@ -31,7 +31,13 @@ a verdict is unsure, and [writing a suite](suites.md) shows how to use a kind of
 `)
 	for _, scenario := range builtin(t).All() {
 		for _, check := range scenario.Checks {
-			blocks := map[bool]string{false: "yes", true: "no"}[check.Advisory]
+			blocks := "yes"
+			switch {
+			case check.ForRelease:
+				blocks = "only a release"
+			case check.Advisory:
+				blocks = "no"
+			}
 			fmt.Fprintf(&page, "| %s | %s | %s | [%s](#%[4]s) | %s |\n", check.ID, check.Title, check.Rule, check.Kind, blocks)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 type commandRule struct {
 	// Run is given to sh -c.
 	Run string `yaml:"run"`
-	// Exit is the exit code that it must end with.
+	// Exit is the exit code that it must end with; 0 unless set.
 	Exit int `yaml:"exit"`
 	// Timeout is one minute unless set, as in 30s.
 	Timeout     time.Duration `yaml:"timeout"`

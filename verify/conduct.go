@@ -49,7 +49,7 @@ func (p *callPattern) wanted() string {
 
 const reportsNoCalls = "this runtime does not report its tool calls"
 
-// toolRule asks that a tool was used, or that it never was. It is not seen
+// toolRule asks that a tool was used, or that it never was. It is [not seen](doubt.md#not-seen)
 // where the runtime does not report its tool calls.
 type toolRule struct {
 	callPattern `yaml:",inline"`

@@ -14,6 +14,7 @@ import (
 
 // orderRule asks that one event has happened before another first does: a read before a write, or a question before an act.
 // An event is a tool call, the agent's words, or a message of the user. Reads and writes through the shell count, by their paths.
+// It is [not seen](doubt.md#not-seen) where neither tool calls nor each turn's files show the order.
 type orderRule struct {
 	// First is the event that must come first.
 	First eventPattern `yaml:"first"`

@@ -8,7 +8,8 @@ import (
 	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
 
-// routeRule asks that the agent calls the skill in one of the modes, opens that mode's file, or names the mode.
+// routeRule asks that the agent calls the skill in one of the modes, opens that mode's file, or names the mode
+// in any message. "Check" as a verb is not the mode.
 // It is skipped where the runtime shows only a last reply that does not say which mode was taken.
 type routeRule struct {
 	// Modes are those of which one must be taken.

@@ -7,6 +7,7 @@ import (
 )
 
 // skillUsedRule asks for a call of the skill, or a read of its text, that succeeded; or that there is none.
+// It is [not seen](doubt.md#not-seen) where the runtime may have loaded the skill without showing it.
 // A scenario in which it can block is a [trigger case](suites.md#trigger-cases).
 type skillUsedRule struct {
 	// Expected is whether the skill should be used; true unless set.
