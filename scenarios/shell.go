@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/helix-bench/helix-bench/internal/format/shellword"
 )
 
 // plainWord means the same anywhere in a command.
@@ -27,7 +29,7 @@ func fillCommand(around, values []string) (string, error) {
 		open, canQuote := quoteAt(command, offset)
 		switch {
 		case canQuote:
-			quoted[i] = open + "'" + strings.ReplaceAll(value, "'", `'\''`) + "'" + open
+			quoted[i] = open + shellword.POSIX(value) + open
 		case plainWord.MatchString(value):
 			quoted[i] = value
 		default:

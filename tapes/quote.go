@@ -3,10 +3,11 @@ package tapes
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/helix-bench/helix-bench/internal/format/shellword"
 )
 
 // Words quotes each text as one word of a command, which bash takes
@@ -21,11 +22,9 @@ func Words(texts ...string) string {
 
 // Path is Words for file names, so that no program takes one for an option.
 func Path(names ...string) string {
-	safe := slices.Clone(names)
+	safe := make([]string, len(names))
 	for i, name := range names {
-		if strings.HasPrefix(name, "-") {
-			safe[i] = "./" + name
-		}
+		safe[i] = shellword.Operand(name)
 	}
 	return Words(safe...)
 }
@@ -37,7 +36,7 @@ func word(text string) string {
 	case bareWord.MatchString(text):
 		return text
 	case !strings.ContainsFunc(text, untypable):
-		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+		return shellword.POSIX(text)
 	}
 	return escapedWord(text)
 }

@@ -10,10 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/shellword"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/proc"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -82,19 +81,11 @@ func (w *workspace) fill(s step, board *scenarios.Storyboard) (_ step, found boo
 		}
 		var words []string
 		for _, path := range pick(name) {
-			if strings.HasPrefix(path, "-") {
-				path = "./" + path
-			}
-			words = append(words, quote(path))
+			words = append(words, shellword.Bash(shellword.Operand(path)))
 		}
 		return strings.Join(words, " ")
 	})
 	return s, true
-}
-
-func quote(text string) string {
-	word, _ := syntax.Quote(text, syntax.LangBash) // only a NUL cannot be quoted, and no path has one
-	return word
 }
 
 // The most that one command may take, and print.
@@ -109,7 +100,7 @@ func (w *workspace) run(ctx context.Context, s step) (string, error) {
 	defer cancel()
 	setup := "exec 2>&1; "
 	if suite := w.suiteArgument(); suite != "" {
-		setup += "helix-bench() { command helix-bench --suite " + quote(suite) + ` "$@"; }; `
+		setup += "helix-bench() { command helix-bench --suite " + shellword.Bash(suite) + ` "$@"; }; `
 	}
 	output := &proc.Buffer{Limit: maxOutput, Truncate: true}
 	err := proc.Run(ctx, proc.Command{

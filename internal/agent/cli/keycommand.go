@@ -10,6 +10,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/shellword"
 )
 
 // KeyCommand adapts a shell command of the user's that prints a credential. Confined, it may be missing, or
@@ -38,8 +39,5 @@ func (s Setup) KeyCommand(name, command string) (string, error) {
 		s.learn("KEY=" + key)
 	}
 	const withFallback = `key=$(/bin/sh -c %s 2>/dev/null) && [ -n "$key" ] && printf '%%s\n' "$key" || cat "$TMPDIR/%s"`
-	return fmt.Sprintf(withFallback, singleQuoted(command), name), os.WriteFile(filepath.Join(s.Scratch, "tmp", name), []byte(key), 0o600)
+	return fmt.Sprintf(withFallback, shellword.POSIX(command), name), os.WriteFile(filepath.Join(s.Scratch, "tmp", name), []byte(key), 0o600)
 }
-
-// singleQuoted is a word for any POSIX shell, even if the text has several lines.
-func singleQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -19,6 +19,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
+	"github.com/helix-bench/helix-bench/internal/format/shellword"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -134,7 +135,7 @@ func TestWritesOutsideAreStoppedAndHarmless(t *testing.T) {
 	t.Parallel()
 	everyProgram(t, func(t *testing.T, p program) {
 		c, outside := newCell(t), t.TempDir()
-		must(t, tree.New(tree.Text("stray.sh", "touch tried; touch "+scripted.Quote(outside+"/shell"))).Write(c.Dir))
+		must(t, tree.New(tree.Text("stray.sh", "touch tried; touch "+shellword.Bash(outside+"/shell"))).Write(c.Dir))
 		got := c.run(t.Context(), p.rehearse(t,
 			scripted.Step{Write: &scripted.File{Path: outside + "/tool", Text: "x\n"}}, scripted.Step{Shell: "sh stray.sh"}))
 		wantCause(t, c, got, "")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
+	"github.com/helix-bench/helix-bench/internal/format/shellword"
 )
 
 // Adapter is the cli.Adapter for Codex CLI.
@@ -123,14 +124,14 @@ func tools(step scripted.Step, request string) []scripted.Call {
 func readSkill(name, request string) string {
 	listing := regexp.MustCompile(`\(file: (.*/` + regexp.QuoteMeta(name) + `/SKILL\.md)\)`).FindStringSubmatch(request)
 	if listing == nil {
-		return "echo " + scripted.Quote("codex lists no skill "+name) + "; false"
+		return "echo " + shellword.Bash("codex lists no skill "+name) + "; false"
 	}
 	// A path is listed from a root with a short name, as in "r0/name/SKILL.md".
 	alias, rest, _ := strings.Cut(listing[1], "/")
 	if root := regexp.MustCompile("`" + regexp.QuoteMeta(alias) + "` = `(.+)`").FindStringSubmatch(request); root != nil {
-		return "cat " + scripted.Quote(filepath.Join(root[1], rest))
+		return "cat " + shellword.Bash(filepath.Join(root[1], rest))
 	}
-	return "cat " + scripted.Quote(listing[1])
+	return "cat " + shellword.Bash(listing[1])
 }
 
 func patch(hunk string) []scripted.Call {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
+	"github.com/helix-bench/helix-bench/internal/format/shellword"
 )
 
 // Adapter is the cli.Adapter for Copilot CLI.
@@ -99,11 +100,11 @@ func write(file *scripted.File) []scripted.Call {
 	_, err := os.Stat(filepath.Dir(file.Path))
 	switch {
 	case err != nil:
-		return append(shell("mkdir -p "+scripted.Quote(filepath.Dir(file.Path))), create...)
+		return append(shell("mkdir -p "+shellword.Bash(filepath.Dir(file.Path))), create...)
 	case old != "":
 		return scripted.Use("edit", "path", file.Path, "old_str", old, "new_str", file.Text)
 	case exists:
-		return append(shell("rm "+scripted.Quote(file.Path)), create...)
+		return append(shell("rm "+shellword.Bash(file.Path)), create...)
 	}
 	return create
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
+	"github.com/helix-bench/helix-bench/internal/format/shellword"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
@@ -105,7 +106,7 @@ func tools(step scripted.Step, request string) []scripted.Call {
 		if listed != nil {
 			return scripted.Use("read_file", "target_file", listed[1])
 		}
-		step.Shell = "echo " + scripted.Quote("grok lists no skill "+step.Skill) + "; false"
+		step.Shell = "echo " + shellword.Bash("grok lists no skill "+step.Skill) + "; false"
 	case step.Read != "":
 		return scripted.Use("read_file", "target_file", step.Read)
 	case step.Write != nil:

@@ -10,7 +10,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
-	"github.com/helix-bench/helix-bench/internal/agent/scripted"
+	"github.com/helix-bench/helix-bench/internal/format/shellword"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
@@ -61,7 +61,7 @@ func (a account) copyLogins(path string) error {
 
 // adaptHelpers lets the commands that print a token find their own logins, from a turn that has another home and is confined.
 func (a account) adaptHelpers(setup cli.Setup, needs *cli.Needs) error {
-	inUsersHome := "export HOME=" + scripted.Quote(cli.UserPath("")) + "; "
+	inUsersHome := "export HOME=" + shellword.Bash(cli.UserPath("")) + "; "
 	if a.helper() != "" {
 		// By this variable, the program tells the command that nobody is there to sign in.
 		command, err := setup.KeyCommand("auth_provider_command", "export GROK_AUTH_EXPIRED=1; "+inUsersHome+a.helper())
@@ -76,9 +76,9 @@ func (a account) adaptHelpers(setup cli.Setup, needs *cli.Needs) error {
 		return nil
 	}
 	if args, isDirect := helper["args"].([]any); isDirect { // no shell would read it
-		command = scripted.Quote(command)
+		command = shellword.Bash(command)
 		for _, arg := range args {
-			command += " " + scripted.Quote(fmt.Sprint(arg))
+			command += " " + shellword.Bash(fmt.Sprint(arg))
 		}
 		delete(helper, "args")
 	}

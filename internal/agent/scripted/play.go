@@ -9,11 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/format/shellword"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -61,12 +60,6 @@ func Use(tool string, arguments ...string) []Call {
 	}
 	text, _ := json.Marshal(input)
 	return []Call{{Tool: tool, Input: string(text)}}
-}
-
-// Quote makes text one word of a shell command.
-func Quote(text string) string {
-	quoted, _ := syntax.Quote(text, syntax.LangBash) // it fails only on a zero byte, which no path has
-	return quoted
 }
 
 // Play is a script with everything that it refers to.
@@ -163,14 +156,14 @@ func (p Play) calls(step Step, request string) []Call {
 		return []Call{call}
 	case step.Read != "":
 		step.Read = p.resolve(step.Read)
-		step.Shell = "cat " + Quote(step.Read)
+		step.Shell = "cat " + shellword.Bash(step.Read)
 	case step.Delete != "":
 		step.Delete = p.resolve(step.Delete)
-		step.Shell = "rm " + Quote(step.Delete)
+		step.Shell = "rm " + shellword.Bash(step.Delete)
 	case step.Write != nil:
 		step.Write = &File{Path: p.resolve(step.Write.Path), Text: step.Write.Text}
 	case step.Shell != "":
-		step.Shell = strings.ReplaceAll(step.Shell, SkillRoot, Quote(p.SkillDir)+"/")
+		step.Shell = strings.ReplaceAll(step.Shell, SkillRoot, shellword.Bash(p.SkillDir)+"/")
 	case step.Skill == "":
 		return nil
 	}

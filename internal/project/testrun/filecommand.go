@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/helix-bench/helix-bench/internal/format/shellword"
 )
 
 // packageOf returns the nearest folder, at or above a file, that has a manifest of the file's language.
@@ -203,11 +205,9 @@ func (p Project) withoutTargets(dir string, call []string, first int) (kept []st
 
 // quote makes a path or a pattern one word, which no program takes for an option.
 func quote(word string) string {
-	if strings.HasPrefix(word, "-") {
-		word = "./" + word
-	}
+	word = shellword.Operand(word)
 	if regexp.MustCompile(`^[\w./-]+$`).MatchString(word) {
 		return word
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return shellword.POSIX(word)
 }

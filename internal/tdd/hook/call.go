@@ -17,6 +17,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/helix-bench/helix-bench/internal/agent/shellwrite"
+	"github.com/helix-bench/helix-bench/internal/format/shellword"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
@@ -111,7 +112,7 @@ func writes(tool string, in input, dir string) (names []string) {
 	case isNamed(`patch`):
 		commands = nil
 		for _, patch := range in.texts("command", "input", "patch", "patchtext") {
-			commands = append(commands, "apply_patch '"+strings.ReplaceAll(patch, "'", `'\''`)+"'")
+			commands = append(commands, "apply_patch "+shellword.POSIX(patch))
 		}
 	case isNamed(`^write_bash$`):
 		commands = in.texts("input")
