@@ -67,6 +67,18 @@ func Lookup[Value any](config Config, keys ...string) Value {
 	return value
 }
 
+// ModelArgs are the flag that names the model, if there is one, and the user's other args. A rehearsal has its own model.
+func (s Setup) ModelArgs(rehearsalModel string) (flag, others []string) {
+	model, others := s.SplitModel()
+	if s.Rehearsed() {
+		model = rehearsalModel
+	}
+	if model != "" {
+		flag = []string{"--model", model}
+	}
+	return flag, others
+}
+
 // SplitModel returns the model that the settings name, by their model or by -m or --model among their args, and the other args.
 func (s Setup) SplitModel() (model string, args []string) {
 	model = s.Settings.Model

@@ -85,13 +85,8 @@ func (Adapter) Args(setup cli.Setup, conversation string) []string {
 		// An empty list would allow every tool. So one is allowed and then removed, with those that are always there.
 		args = append(args, "--tools", "read_file", "--disallowed-tools", "read_file,search_tool,use_tool,Agent", "--disable-web-search")
 	}
-	model, others := setup.SplitModel()
-	if setup.Rehearsed() {
-		model = rehearsalModel
-	}
-	if model != "" {
-		args = append(args, "--model", model)
-	}
+	model, others := setup.ModelArgs(rehearsalModel)
+	args = append(args, model...)
 	if conversation != "" {
 		args = append(args, "--resume", conversation)
 	}

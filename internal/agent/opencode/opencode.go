@@ -118,13 +118,8 @@ func findRipgrep(setup cli.Setup, needs *cli.Needs) error {
 // Args starts or resumes a conversation. A title spares the request that would ask a model for one.
 func (Adapter) Args(setup cli.Setup, conversation string) []string {
 	args := []string{"run", "--format", "json", "--title", "helix-bench", "--print-logs", "--log-level", "ERROR"}
-	model, others := setup.SplitModel()
-	if setup.Rehearsed() {
-		model = rehearsalModel
-	}
-	if model != "" {
-		args = append(args, "--model", model)
-	}
+	model, others := setup.ModelArgs(rehearsalModel)
+	args = append(args, model...)
 	if conversation != "" {
 		args = append(args, "--session", conversation)
 	}
