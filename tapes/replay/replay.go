@@ -12,13 +12,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/bench/changes"
+	"github.com/helix-bench/helix-bench/internal/format/linediff"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -212,14 +212,13 @@ func EditedLines(change tree.Change) (lines []string, added, removed int) {
 		return nil, 0, 0
 	}
 	before, after := textfile.Decode(change.Before.Data), textfile.Decode(change.After.Data)
-	diff, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), 0) // its own edits always apply
-	for _, hunk := range diff.Hunks {
-		for _, line := range hunk.Lines {
+	for _, hunk := range linediff.Hunks(before, after, 0) {
+		for _, line := range hunk {
 			sign, lineColour := "+ ", ansi.Green
-			switch line.Kind {
-			case udiff.Insert:
+			switch line.Op {
+			case linediff.Added:
 				added++
-			case udiff.Delete:
+			case linediff.Removed:
 				sign, lineColour = "- ", ansi.Red
 				removed++
 			default:
@@ -227,10 +226,10 @@ func EditedLines(change tree.Change) (lines []string, added, removed int) {
 			}
 			// A new document's title says more than its frontmatter.
 			afterFrontmatter := change.Op == tree.Added && len(lines) > 0 && ansi.Strip(lines[0]) == "+ ---"
-			if afterFrontmatter && strings.HasPrefix(line.Content, "# ") {
+			if afterFrontmatter && strings.HasPrefix(line.Text, "# ") {
 				lines = nil
 			}
-			text := strings.ReplaceAll(strings.TrimRight(line.Content, "\n"), "\t", "    ")
+			text := strings.ReplaceAll(strings.TrimRight(line.Text, "\n"), "\t", "    ")
 			if strings.TrimSpace(text) != "" {
 				lines = append(lines, colour(lineColour, sign+printable.Text(text)))
 			}

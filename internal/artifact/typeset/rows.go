@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"charm.land/lipgloss/v2"
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/helix-bench/helix-bench/internal/format/linediff"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
@@ -65,52 +65,42 @@ func lineDigits(text string) int { return len(strconv.Itoa(strings.Count(text, "
 
 // Diff shows what changed. Its source lines are those of the text after.
 func Diff(t *Styles, before, after string, width int) (rows []Row) {
-	diff, err := udiff.ToUnifiedDiff("before", "after", before, udiff.Lines(before, after), udiff.DefaultContextLines)
-	if err != nil {
-		return Source(t, after, width)
-	}
+	const aroundChange = 3
 	digits := lineDigits(after)
-	// grown is how many more lines the text after has than the text before, so far.
-	grown := 0
-	for _, hunk := range diff.Hunks {
-		number := max(hunk.FromLine, 1) + grown
-		if number > 1 {
+	for _, hunk := range linediff.Hunks(before, after, aroundChange) {
+		if hunk[0].Number > 1 {
 			rows = append(rows, Row{Text: t.Faint.Render(spaces(digits-1) + "⋮")})
 		}
 		showWhiteSpace(hunk)
-		for _, line := range hunk.Lines {
-			texts := Lines(line.Content, width-digits-3)
-			prefix, hanging := t.Faint.Render(fmt.Sprintf("%*d ", digits, number)), spaces(digits+3)
-			switch line.Kind {
-			case udiff.Delete:
+		for _, line := range hunk {
+			texts := Lines(line.Text, width-digits-3)
+			prefix, hanging := t.Faint.Render(fmt.Sprintf("%*d ", digits, line.Number)), spaces(digits+3)
+			switch line.Op {
+			case linediff.Removed:
 				rows = append(rows, Indent(RowsOf(0, Paint(t.Bad, texts)...), spaces(digits+1)+t.Bad.Render("- "), hanging)...)
-				grown--
-				continue
-			case udiff.Insert:
-				rows = append(rows, Indent(RowsOf(number, Paint(t.Good, texts)...), prefix+t.Good.Render("+ "), hanging)...)
-				grown++
+			case linediff.Added:
+				rows = append(rows, Indent(RowsOf(line.Number, Paint(t.Good, texts)...), prefix+t.Good.Render("+ "), hanging)...)
 			default:
-				rows = append(rows, Indent(RowsOf(number, texts...), prefix+"  ", hanging)...)
+				rows = append(rows, Indent(RowsOf(line.Number, texts...), prefix+"  ", hanging)...)
 			}
-			number++
 		}
 	}
 	return rows
 }
 
 // showWhiteSpace makes spaces, tabs and newlines visible in the changed lines that differ in nothing else.
-func showWhiteSpace(hunk *udiff.Hunk) {
-	byWords := map[udiff.OpKind]map[string]string{udiff.Delete: {}, udiff.Insert: {}, udiff.Equal: {}}
-	for _, line := range hunk.Lines {
-		byWords[line.Kind][printable.Squeeze(line.Content)] = line.Content
+func showWhiteSpace(hunk []linediff.Line) {
+	byWords := map[linediff.Op]map[string]string{linediff.Removed: {}, linediff.Added: {}, linediff.Kept: {}}
+	for _, line := range hunk {
+		byWords[line.Op][printable.Squeeze(line.Text)] = line.Text
 	}
 	visible := strings.NewReplacer(" ", "·", "\t", "→", "\n", "↵")
-	for i, line := range hunk.Lines {
-		words := printable.Squeeze(line.Content)
-		old, changed := byWords[udiff.Delete][words], byWords[udiff.Insert][words]
+	for i, line := range hunk {
+		words := printable.Squeeze(line.Text)
+		old, changed := byWords[linediff.Removed][words], byWords[linediff.Added][words]
 		respaced := old != "" && changed != "" && old != changed
-		if respaced && line.Kind != udiff.Equal {
-			hunk.Lines[i].Content = visible.Replace(line.Content)
+		if respaced && line.Op != linediff.Kept {
+			hunk[i].Text = visible.Replace(line.Text)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/bench/changes"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/hint"
+	"github.com/helix-bench/helix-bench/internal/format/linediff"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -137,9 +138,9 @@ func (doc *document) layOutText(private scrubber) {
 func (doc *document) annotate(lines []line) {
 	for i, l := range lines {
 		switch l.Change {
-		case added:
+		case linediff.Added:
 			doc.Added++
-		case removed:
+		case linediff.Removed:
 			doc.Removed++
 			continue
 		}

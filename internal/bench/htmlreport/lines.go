@@ -3,7 +3,7 @@ package htmlreport
 import (
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/helix-bench/helix-bench/internal/format/linediff"
 )
 
 // The lines that stay in view around a change, and around a mark. A fold hides at least minFold.
@@ -13,18 +13,11 @@ const (
 	minFold      = 4
 )
 
-// lineChange is also the line's class in the page.
-type lineChange string
-
-const (
-	added   lineChange = "ins"
-	removed lineChange = "del"
-)
-
 type line struct {
 	// Number is 0 for a line that was removed.
-	Number      int
-	Change      lineChange
+	Number int
+	// Change is also the line's class in the page.
+	Change      linediff.Op
 	Text        string
 	Annotations []annotation
 }
@@ -46,21 +39,14 @@ func linesOf(text string) (lines []line) {
 // diffLines is all the lines of after, with those that before lost among them.
 func diffLines(before, after string) (lines []line) {
 	everything := strings.Count(before, "\n") + 1
-	diff, err := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), everything)
-	if err != nil || len(diff.Hunks) != 1 {
+	hunks := linediff.Hunks(before, after, everything)
+	if len(hunks) != 1 {
 		return linesOf(after)
 	}
-	number := 0
-	for _, l := range diff.Hunks[0].Lines {
-		next := line{Text: strings.TrimSuffix(l.Content, "\n")}
-		if l.Kind == udiff.Delete {
-			next.Change = removed
-		} else {
-			number++
-			next.Number = number
-		}
-		if l.Kind == udiff.Insert {
-			next.Change = added
+	for _, l := range hunks[0] {
+		next := line{Change: l.Op, Text: strings.TrimSuffix(l.Text, "\n")}
+		if l.Op != linediff.Removed {
+			next.Number = l.Number
 		}
 		lines = append(lines, next)
 	}
@@ -74,7 +60,7 @@ func fold(lines []line, keep bool) (stretches []stretch) {
 		around := aroundChange
 		if len(l.Annotations) > 0 {
 			around = aroundMark
-		} else if l.Change == "" {
+		} else if l.Change == linediff.Kept {
 			continue
 		}
 		for near := max(0, i-around); near < min(len(lines), i+around+1); near++ {
