@@ -71,7 +71,7 @@ func (p *painted) addProse(text string) (dropped int) {
 const maxLineWidth = 4000
 
 func paint(line string, frontmatter bool) (p painted) {
-	line = ansi.Truncate(strings.ReplaceAll(printable.Text(line), "\t", "    "), maxLineWidth, "…")
+	line = ansi.Truncate(printable.Untabbed(line), maxLineWidth, "…")
 	switch {
 	case line == "---":
 		p.add(line, faint)

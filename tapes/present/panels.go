@@ -51,7 +51,7 @@ func (p *painter) output(c command, width int) (rows []string) {
 	}
 	isDiff := strings.HasPrefix(c.output, "diff --git ")
 	for line := range strings.SplitSeq(strings.Trim(c.output, "\n"), "\n") {
-		line = safe(line)
+		line = printable.Untabbed(line)
 		switch {
 		case !isDiff:
 		case diffHeader.MatchString(line):

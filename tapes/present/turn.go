@@ -69,7 +69,7 @@ func (c *chat) request(typed bool) {
 
 func (c *chat) user(message string, typed bool) {
 	c.gap()
-	lines := typeset.Hang(c.Title.Render("❯ "), c.Strong.Render(safe(strings.TrimSpace(message))), c.width)
+	lines := typeset.Hang(c.Title.Render("❯ "), c.Strong.Render(printable.Untabbed(strings.TrimSpace(message))), c.width)
 	for _, line := range c.cut(lines, c.bodyHeight()/2) {
 		c.rows = append(c.rows, row{text: typeset.Highlight(fit(line, c.width), c.Selected), typed: typed})
 	}
@@ -205,5 +205,3 @@ func (c *chat) say(message string, height int) {
 		}
 	}
 }
-
-func safe(text string) string { return strings.ReplaceAll(printable.Text(text), "\t", "    ") }

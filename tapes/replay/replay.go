@@ -229,9 +229,9 @@ func EditedLines(change tree.Change) (lines []string, added, removed int) {
 			if afterFrontmatter && strings.HasPrefix(line.Text, "# ") {
 				lines = nil
 			}
-			text := strings.ReplaceAll(strings.TrimRight(line.Text, "\n"), "\t", "    ")
+			text := strings.TrimRight(line.Text, "\n")
 			if strings.TrimSpace(text) != "" {
-				lines = append(lines, colour(lineColour, sign+printable.Text(text)))
+				lines = append(lines, colour(lineColour, sign+printable.Untabbed(text)))
 			}
 		}
 	}

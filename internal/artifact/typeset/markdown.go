@@ -49,7 +49,7 @@ type layout struct {
 // One that would take too long to parse is shown as source.
 func Markdown(ctx context.Context, t *Styles, document string, width int) []Row {
 	head, body, above := splitFrontmatter(t, document, width)
-	body = entity.ReplaceAllStringFunc(safe(body), revealEntity)
+	body = entity.ReplaceAllStringFunc(printable.Untabbed(body), revealEntity)
 	if _, err := markdown.Parse(body, 1); err != nil {
 		return append(Notes(t, width, "Shown as source: "+err.Error()), Source(t, document, width)...)
 	}

@@ -105,11 +105,9 @@ func showWhiteSpace(hunk []linediff.Line) {
 	}
 }
 
-func safe(text string) string { return strings.ReplaceAll(printable.Text(text), "\t", "    ") }
-
 // Lines makes unstyled, untrusted text safe, and breaks it into lines.
 func Lines(text string, width int) []string {
-	text = safe(strings.TrimSuffix(text, "\n"))
+	text = printable.Untabbed(strings.TrimSuffix(text, "\n"))
 	if len(text) > width {
 		text = ansi.Wrap(text, max(width, 4), "")
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/hint"
+	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
 // A transcript shows this many events, and this many bytes of each. Marked events are shown whole, wherever they are.
@@ -51,8 +52,8 @@ func stepsOf(events []outcome.Event, annotationsOf func(number int) []annotation
 		}
 		// A path is hidden before the cut, which might leave half of it.
 		s.Text = private.hide(s.Text)
-		if !isMarked && len(s.Text) > maxStepText {
-			s.Text = strings.ToValidUTF8(s.Text[:maxStepText], "") + "…"
+		if !isMarked {
+			s.Text = printable.Limit(s.Text, maxStepText)
 		}
 		steps = append(steps, s)
 	}

@@ -2,11 +2,7 @@
 package printable
 
 import (
-	"fmt"
-	"io"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -28,6 +24,9 @@ func visible(r rune) rune {
 	return r
 }
 
+// Untabbed is Text with four spaces for each tab, so that its width can be measured.
+func Untabbed(text string) string { return strings.ReplaceAll(Text(text), "\t", "    ") }
+
 // Line is Text on a single line.
 func Line(text string) string { return Text(Squeeze(text)) }
 
@@ -44,6 +43,14 @@ func Clip(text string, limit int) string {
 	return line
 }
 
+// Limit cuts text that has more than so many bytes, and keeps its lines.
+func Limit(text string, bytes int) string {
+	if len(text) > bytes {
+		return strings.ToValidUTF8(text[:bytes], "") + "…"
+	}
+	return text
+}
+
 // Squeeze puts text on one line, with single spaces between its words.
 func Squeeze(text string) string {
 	var out strings.Builder
@@ -54,98 +61,4 @@ func Squeeze(text string) string {
 		out.WriteString(word)
 	}
 	return out.String()
-}
-
-var colourCode = regexp.MustCompile(`^\x1b\[[0-9;]*m`)
-
-// Log is a writer whose text cannot control a terminal or a CI runner. It replaces control
-// characters as Text does, except in colour codes. It puts a backslash into GitHub's two forms
-// of workflow command: before a "::" that starts a line, and before the bracket of "##[".
-// A write must not end inside a character or a colour code.
-type Log struct {
-	To io.Writer
-
-	mu sync.Mutex
-	// midLine is whether the current line has anything but blanks, and hashes counts the # at its end.
-	midLine bool
-	hashes  int
-}
-
-func (l *Log) Write(data []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	out := make([]byte, 0, len(data))
-	for rest := data; len(rest) > 0; {
-		r, size := utf8.DecodeRune(rest)
-		if r == '\x1b' && colourCode.Match(rest) {
-			size = len(colourCode.Find(rest))
-			out = append(out, rest[:size]...)
-		} else {
-			out = l.appendRune(out, visible(r), rest[size:])
-		}
-		rest = rest[size:]
-	}
-	_, err := l.To.Write(out)
-	return len(data), err
-}
-
-func (l *Log) appendRune(out []byte, r rune, rest []byte) []byte {
-	// A runner may ignore zero-width characters when it looks for a command.
-	if r >= utf8.RuneSelf && unicode.In(r, unicode.Cf, unicode.Mn) {
-		return utf8.AppendRune(out, r)
-	}
-	// What follows a colon is not known at the end of a write, or before a colour code or a zero-width character.
-	mayBeColon := len(rest) == 0 || rest[0] == ':' || rest[0] == '\x1b' || rest[0] >= utf8.RuneSelf
-	startsCommand := r == ':' && !l.midLine && mayBeColon
-	if startsCommand || r == '[' && l.hashes >= 2 {
-		out = append(out, '\\')
-	}
-	l.midLine = r != '\n' && (l.midLine || !unicode.IsSpace(r))
-	l.hashes++
-	if r != '#' {
-		l.hashes = 0
-	}
-	return utf8.AppendRune(out, r)
-}
-
-// JSON makes encoded JSON safe for a log. It uses JSON's own escapes, so the data is unchanged.
-func JSON(encoded string) string {
-	var out strings.Builder
-	for _, r := range strings.ReplaceAll(encoded, "##[", `##\u005b`) {
-		if visible(r) == r {
-			out.WriteRune(r)
-		} else {
-			fmt.Fprintf(&out, `\u%04x`, r)
-		}
-	}
-	return out.String()
-}
-
-// Markup makes encoded HTML or XML safe for a log. Character references keep the text as it reads.
-func Markup(encoded string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(Text(encoded), "::", "&#58;:"), "##[", "##&#91;")
-}
-
-var (
-	// markdownToken is a word that can stand in a code span, even in a table, or else one character that cannot.
-	markdownToken = regexp.MustCompile("[^ `|\\\\<>\\[\\]]+|.")
-	// linkLike matches what GitHub acts on in spite of backslashes: URLs, addresses, mentions, references, math and emoji.
-	linkLike    = regexp.MustCompile(`(?i)://|www\.|[@$]|#\w|\bgh-\d|:[a-z_+-][\w+-]*:`)
-	punctuation = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~#]")
-	listMarker  = regexp.MustCompile(`^[+=-]|^\d+[.)]( |$)`)
-)
-
-// Markdown puts text on one line that GitHub shows as it is, whether in a paragraph, a list or a table.
-func Markdown(text string) string {
-	line := markdownToken.ReplaceAllStringFunc(Line(text), func(token string) string {
-		if strings.ContainsAny(token, ":.@$#-") && linkLike.MatchString(token) {
-			return "`" + token + "`"
-		}
-		return punctuation.ReplaceAllString(token, `\$0`)
-	})
-	if listMarker.MatchString(line) {
-		at := strings.IndexAny(line, "+=-.)")
-		return line[:at] + `\` + line[at:]
-	}
-	return line
 }

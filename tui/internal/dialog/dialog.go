@@ -64,7 +64,7 @@ func frame(c *pane.Canvas, title string, lines int) pane.Rect {
 // paragraphs wraps plain text, which may be untrusted, for a dialog.
 func paragraphs(c *pane.Canvas, text string) []string {
 	const maxBytes = 8000
-	return typeset.Wrap(printable.Text(strings.TrimRight(pane.Limit(text, maxBytes), "\n")), textWidth(c))
+	return typeset.Wrap(printable.Text(strings.TrimRight(printable.Limit(text, maxBytes), "\n")), textWidth(c))
 }
 
 // Notice shows a message that is too long or too important for the footer.

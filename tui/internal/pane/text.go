@@ -13,15 +13,7 @@ var style = regexp.MustCompile(`\x1b\[[0-9;:]*m`)
 
 // Safe turns untrusted text into one plain line, cut so that a huge one cannot slow a frame. All that
 // comes from an agent, a file or an error goes through it, or through printable.Text, before it is styled.
-func Safe(text string) string { return printable.Line(Limit(text, 1200)) }
-
-// Limit cuts unstyled text that has more than so many bytes.
-func Limit(text string, bytes int) string {
-	if len(text) > bytes {
-		return strings.ToValidUTF8(text[:bytes], "") + "…"
-	}
-	return text
-}
+func Safe(text string) string { return printable.Line(printable.Limit(text, 1200)) }
 
 // Clean keeps a line's styles, and makes any other control character visible.
 // It is the last guard before the terminal.

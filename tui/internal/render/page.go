@@ -34,7 +34,7 @@ func NewPage(rows []typeset.Row) Page {
 	var words strings.Builder
 	for i, row := range rows {
 		if len(row.Text) > rowBytes {
-			row.Text = pane.Limit(pane.Plain(row.Text), rowBytes)
+			row.Text = printable.Limit(pane.Plain(row.Text), rowBytes)
 		}
 		rows[i].Text = pane.Clean(row.Text)
 		page.starts[i] = words.Len()
@@ -119,7 +119,7 @@ func describe(t *theme.Theme, event outcome.Event, width int, expanded bool) (ma
 		eventBytes = 1 << 20
 	}
 	short := func(style lipgloss.Style, text string) []string {
-		return typeset.Paint(style, typeset.Lines(strings.TrimSpace(pane.Limit(text, eventBytes)), width))
+		return typeset.Paint(style, typeset.Lines(strings.TrimSpace(printable.Limit(text, eventBytes)), width))
 	}
 	switch {
 	case event.Kind == outcome.Say:

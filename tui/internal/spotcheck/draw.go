@@ -102,7 +102,7 @@ func (s *Screen) drawPrompt(c *pane.Canvas, area pane.Rect) pane.Rect {
 	if others := sharingVideo(r, s.all.Value); len(others) > 0 && !isWarned {
 		sheet.Warn(handin.SharedVideo + strings.Join(others, "; "))
 	}
-	sheet.Say(printable.Text(pane.Limit(strings.TrimSpace(s.work.Value.prompt), longest)))
+	sheet.Say(printable.Text(printable.Limit(strings.TrimSpace(s.work.Value.prompt), longest)))
 	box := pane.Box{Title: "Prompt"}
 	if video := r.Cell.Video(); video != nil {
 		box.Note = c.Key.Render("o") + " " + c.Muted.Render(pane.Clip(pane.Safe(video.Name), area.W/2))

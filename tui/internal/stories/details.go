@@ -224,7 +224,7 @@ func (p page) quote(text string, style func(string) (string, bool)) {
 		lines[quoteLimit] = "…"
 	}
 	for _, line := range lines {
-		line, shown := strings.ReplaceAll(printable.Text(line[:min(len(line), 4000)]), "\t", "    "), true
+		line, shown := printable.Untabbed(line[:min(len(line), 4000)]), true
 		if style != nil {
 			line, shown = style(line)
 		}
