@@ -1,7 +1,6 @@
 package tapes
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
@@ -38,20 +37,7 @@ func word(text string) string {
 	case !strings.ContainsFunc(text, untypable):
 		return shellword.POSIX(text)
 	}
-	return escapedWord(text)
-}
-
-// escapedWord quotes a text in the form of bash that has escapes.
-func escapedWord(text string) string {
-	var escaped strings.Builder
-	for _, b := range []byte(text) {
-		if b < ' ' || b > '~' || strings.IndexByte(`'\!`, b) >= 0 {
-			fmt.Fprintf(&escaped, `\%03o`, b)
-		} else {
-			escaped.WriteByte(b)
-		}
-	}
-	return "$'" + escaped.String() + "'"
+	return shellword.Escaped(text)
 }
 
 // untypable reports whether a tape cannot type r as text: a control character, an

@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/vhs/parser"
 
 	"github.com/helix-bench/helix-bench/internal/format/printable"
+	"github.com/helix-bench/helix-bench/internal/format/shellword"
 	"github.com/helix-bench/helix-bench/tapes/present"
 )
 
@@ -70,7 +71,7 @@ func (w *writer) line(text string) { w.add("%s Enter", w.typed(text)) }
 // direct adds a direction with its text, which is quoted only if it must be.
 func (w *writer) direct(direction, text string) {
 	if !isPlain(text) {
-		text = escapedWord(text)
+		text = shellword.Escaped(text)
 	}
 	w.line(strings.TrimSpace(direction + " " + text))
 }

@@ -1,11 +1,12 @@
 package hint
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/helix-bench/helix-bench/internal/format/shellword"
 )
 
 var bareWord = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
@@ -18,15 +19,7 @@ func Quote(text string) string {
 	}
 	isPrintable := utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) })
 	if isPrintable && !strings.Contains(text, "  ") {
-		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+		return shellword.POSIX(text)
 	}
-	var escaped strings.Builder
-	for _, b := range []byte(text) {
-		if b <= ' ' || b > '~' || strings.IndexByte(`'\!`, b) >= 0 {
-			fmt.Fprintf(&escaped, `\%03o`, b)
-		} else {
-			escaped.WriteByte(b)
-		}
-	}
-	return "$'" + escaped.String() + "'"
+	return strings.ReplaceAll(shellword.Escaped(text), " ", `\040`)
 }

@@ -2,6 +2,7 @@
 package shellword
 
 import (
+	"fmt"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -15,6 +16,19 @@ func Bash(text string) string {
 
 // POSIX puts text in single quotes, which every shell reads alike, even across lines.
 func POSIX(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+// Escaped quotes text as bash's $'…', in printable ASCII alone.
+func Escaped(text string) string {
+	var escaped strings.Builder
+	for _, b := range []byte(text) {
+		if b < ' ' || b > '~' || strings.IndexByte(`'\!`, b) >= 0 {
+			fmt.Fprintf(&escaped, `\%03o`, b)
+		} else {
+			escaped.WriteByte(b)
+		}
+	}
+	return "$'" + escaped.String() + "'"
+}
 
 // Operand spells a path so that no program takes it for an option. It does not quote it.
 func Operand(path string) string {
