@@ -86,6 +86,9 @@ func (l *loader) readScenario(file yamlfile.File, row *row) (node, error) {
 		After: spec.After, Chain: spec.Chain, Contract: strings.TrimSpace(spec.Contract), Modes: spec.Modes,
 		Priority: spec.Priority, Tokens: spec.Tokens, Turns: spec.Turns, NeedsSkill: spec.NeedsSkill, Sections: spec.Sections,
 	}
+	if n.Title == n.ID {
+		n.Title = "" // a label gives both
+	}
 	steps := []func() error{n.readNames, n.readTags, n.readConversation, n.readCwd, n.readEnv, n.readChecks}
 	if !spec.Preflight {
 		steps = append(steps, n.readRequest, n.readTrees, n.readParity)

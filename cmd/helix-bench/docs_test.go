@@ -95,7 +95,7 @@ func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 // A paid run is only planned. Trying and filming need programs, and have transcripts of their own.
 func TestTheCommandsOfTheREADMEWork(t *testing.T) {
 	pages := manual(t)
-	script := "skill helix\nmkdir clone\ncd clone\n"
+	script := "skill helix\nmkdir clone\ncd clone\nexits 0 run 7c --runtime reference\n"
 	for _, args := range commandsIn(pages[slices.IndexFunc(pages, func(page *artifact.Document) bool { return page.Path == "README.md" })]) {
 		line := strings.Join(args, " ")
 		switch {

@@ -131,6 +131,10 @@ func (r *runner) runAndGrade(ctx context.Context, t *turn) (result turnResult, g
 	if result.outcome.Failure != nil {
 		return result, ungraded(result.outcome.Failure)
 	}
+	// With one job, no runtime is running now that could reach the next trial's workspace, and a core is free.
+	if r.sweep.limits.Jobs == 1 && !r.sweep.Header.Plan.Chain {
+		r.workspaces.stageAhead(ctx, t.start)
+	}
 	r.tell(Progress{Phase: Verifying, Key: t.key})
 	graded, err := t.bench.Grade(ctx, t.scenario, result.outcome, r.sweep.Header.Plan.Strict)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/recordings"
 )
@@ -77,7 +78,8 @@ func (e Estimate) String() string {
 func (s *Sweep) Estimate() Estimate {
 	cells := map[recordings.Pair]int{}
 	for _, key := range s.Pending {
-		if s.runtimes[key.Runtime].Paid {
+		entry := s.runtimes[key.Runtime]
+		if entry.Paid && bench.LimitsOf(entry).WhyNot(s.scenario(key.Scenario)) == "" {
 			cells[key.Pair()]++
 		}
 	}

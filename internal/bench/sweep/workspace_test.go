@@ -128,3 +128,23 @@ func TestAReplyInAnotherEncodingIsKeptWholeAndNamed(t *testing.T) {
 		t.Errorf("got %q with %q, %v", work.Reply, cell.Warnings, err)
 	}
 }
+
+func TestWithOneJobEachCellStillStartsFromItsOwnCleanTree(t *testing.T) {
+	b := benchWith(t, "")
+	s := planned(t, b, Request{Scenarios: []string{"2", "7c"}, Runtimes: []string{"claude-code"}, Trials: 3})
+	s.limits.Jobs = 1
+	cells := cellsOf(t, playing(s, agent.FromAgent, func(_ context.Context, turn agent.Turn) outcome.Outcome {
+		start := s.scenario(turn.Scenario).Start.Tree
+		found, err := b.Snapshot(turn.Dir, start)
+		if changes := tree.Diff(start, found); err != nil || len(changes) > 0 {
+			t.Errorf("trial %d of %s starts with %d changes, %v", turn.Trial, turn.Scenario, len(changes), err)
+		}
+		if err := tree.New(tree.Text("left.md", "Left.")).Write(turn.Dir); err != nil {
+			t.Error(err)
+		}
+		return outcome.Outcome{}
+	}))
+	if len(cells) != 6 {
+		t.Errorf("got %d cells", len(cells))
+	}
+}

@@ -22,7 +22,16 @@ type workspaces struct {
 	mu sync.Mutex
 	// repositories are built once for each scenario's own start tree, by its hash, and then copied.
 	repositories map[string]tree.Tree
-	removing     sync.WaitGroup
+	spare        *spare
+
+	background sync.WaitGroup
+}
+
+// spare is a workspace that is made before a cell asks for it.
+type spare struct {
+	// start is the hash of its files.
+	start string
+	made  func() (cellDir, error)
 }
 
 // cellDir is a folder that holds one cell's workspace and scratch folder.
@@ -42,8 +51,37 @@ func newWorkspaces(parent, run string, ignore tree.Globs) *workspaces {
 	return w
 }
 
-// stage makes a workspace. The repository of a start tree that is reused is kept for the next cell.
+// stage gives a new workspace. The repository of a start tree that is reused is kept for the next cell.
 func (w *workspaces) stage(ctx context.Context, start tree.Tree, reused bool) (cellDir, error) {
+	ahead := w.swapSpare(nil)
+	if ahead == nil {
+		return w.create(ctx, start, reused)
+	}
+	dir, err := ahead.made()
+	if ahead.start == start.Hash() {
+		return dir, err
+	}
+	if err == nil {
+		w.remove(dir)
+	}
+	return w.create(ctx, start, reused)
+}
+
+// stageAhead begins a workspace, which the next cell takes if it has the same start tree.
+func (w *workspaces) stageAhead(ctx context.Context, start tree.Tree) {
+	made := sync.OnceValues(func() (cellDir, error) { return w.create(ctx, start, true) })
+	w.swapSpare(&spare{start: start.Hash(), made: made})
+	w.background.Go(func() { _, _ = made() })
+}
+
+func (w *workspaces) swapSpare(next *spare) (last *spare) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	last, w.spare = w.spare, next
+	return last
+}
+
+func (w *workspaces) create(ctx context.Context, start tree.Tree, reused bool) (cellDir, error) {
 	repository, err := w.repository(ctx, start, reused)
 	if err != nil {
 		return "", err
@@ -78,11 +116,11 @@ func (w *workspaces) repository(ctx context.Context, start tree.Tree, reused boo
 }
 
 // remove deletes a cell's folder in the background.
-func (w *workspaces) remove(dir cellDir) { w.removing.Go(func() { tree.Remove(string(dir)) }) }
+func (w *workspaces) remove(dir cellDir) { w.background.Go(func() { tree.Remove(string(dir)) }) }
 
-// removeAll waits for those removals, and deletes whatever they left.
+// removeAll waits for the work in the background, and deletes whatever is left.
 func (w *workspaces) removeAll() {
-	w.removing.Wait()
+	w.background.Wait()
 	parent, prefix := filepath.Split(w.prefix)
 	left, _ := fs.Glob(os.DirFS(parent), prefix+"*")
 	for _, name := range left {
