@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -30,11 +31,22 @@ func TestEverySuggestedCommandIsAHint(t *testing.T) {
 		if skipped && entry.IsDir() {
 			return fs.SkipDir
 		}
-		if skipped || filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+		if skipped {
 			return nil
 		}
-		files++
-		for _, text := range messagesIn(t, path, nil) {
+		var texts []string
+		switch extension := filepath.Ext(name); {
+		case extension == ".go" && !strings.HasSuffix(name, "_test.go"):
+			files++
+			texts = messagesIn(t, path, nil)
+		case strings.HasPrefix(name, "internal/") && (extension == ".yaml" || extension == ".html"):
+			template, err := os.ReadFile(path)
+			if err != nil {
+				return err
+			}
+			texts = strings.Split(string(template), "\n")
+		}
+		for _, text := range texts {
 			if suggests.MatchString(text) {
 				t.Errorf("%s: %q gives a command; write it with hint.New", name, text)
 			}

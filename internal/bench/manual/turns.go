@@ -53,7 +53,7 @@ func (p Procedure) turnSteps(templates []Step) (steps []Step) {
 			Turn, Next Turn
 		}{p, turn, next}
 		for _, step := range templates {
-			step.Title, step.Text, step.Command = p.fill(step.Title, data), p.fill(step.Text, data), p.fill(step.Command, data)
+			step.Title, step.Text, step.Command = p.fill(step.Title, data), p.fill(step.Text, data), p.command(step.Command, data)
 			if step.Shows != "" {
 				step.shown = fenced("text", next.Message)
 			}

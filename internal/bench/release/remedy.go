@@ -55,12 +55,20 @@ func (c Check) remedies(f Finding) []hint.Hint {
 	case NoVideo:
 		return []hint.Hint{onCell("To add the first", "submit %s %s DIR --reply FILE --video FILE")}
 	case Awaiting:
-		return []hint.Hint{hint.New("For the steps", "procedure --runtime %s --run %s --out procedures", f.Runtime, run)}
+		return []hint.Hint{ProcedureHint("For the steps", f.Runtime, run)}
 	case Unjudged, NotRun, Stale:
 		return c.completion(f)
 	}
 	return nil
 }
+
+// ProcedureHint writes the steps of a manual runtime's cells in a run.
+func ProcedureHint(lead, runtime, run string) hint.Hint {
+	return hint.New(lead, "procedure --runtime %s --run %s --out %s", runtime, run, proceduresOf(runtime))
+}
+
+// proceduresOf is a folder for each runtime, since their files have the same names.
+func proceduresOf(runtime string) string { return "procedures/" + runtime }
 
 func (c Check) waiver(what string) hint.Hint {
 	const lead = "To ship in spite of one"
@@ -74,7 +82,11 @@ func (c Check) waiver(what string) hint.Hint {
 func (c Check) completion(f Finding) []hint.Hint {
 	switch {
 	case c.IsCandidate() && slices.Contains(c.byHand, f.Runtime):
-		return []hint.Hint{hint.New("For the steps", "procedure --runtime %s --out procedures", f.Runtime).WithSkill()}
+		lead := "For the steps"
+		if c.Run.Skill.Ref != "" {
+			lead = "Check out that version, and then for the steps" // a procedure stages the checkout
+		}
+		return []hint.Hint{hint.New(lead, "procedure --runtime %s --out %s", f.Runtime, proceduresOf(f.Runtime)).WithSkill()}
 	case c.IsCandidate():
 		return []hint.Hint{hint.New("To run them", "run --missing").WithVersion()}
 	case f.Kind == Unjudged:

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
+	"github.com/helix-bench/helix-bench/internal/bench/release"
 	"github.com/helix-bench/helix-bench/internal/bench/score"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/hint"
@@ -269,14 +270,17 @@ func runNotes(card score.Card) (notes []string) {
 func runHints(card score.Card) (hints []hint.Hint) {
 	run := card.Run.ID
 	if card.Unsure > 0 {
-		hints = append(hints, hint.New("To settle an unsure check", "rule %s SCENARIO CHECK --pass|--fail --note TEXT", run))
+		command := "rule %s SCENARIO CHECK --pass|--fail --note TEXT"
+		if len(card.Run.Plan.Runtimes) > 1 {
+			command += " --runtime NAME"
+		}
+		hints = append(hints, hint.New("To settle an unsure check", command, run))
 	}
 	if slices.ContainsFunc(card.Rates, func(r *score.Rate) bool { return r.Worst.Resumable() }) {
 		hints = append(hints, hint.New("To finish this run", "run --resume %s", run))
 	}
 	if i := slices.IndexFunc(card.Rates, func(r *score.Rate) bool { return r.Counts[recordings.Awaiting] > 0 }); i >= 0 {
-		const command = "procedure --runtime %s --run %s --out procedures"
-		hints = append(hints, hint.New("For the cells that await you", command, card.Rates[i].Runtime, run))
+		hints = append(hints, release.ProcedureHint("For the cells that await you", card.Rates[i].Runtime, run))
 	}
 	return hints
 }

@@ -54,7 +54,7 @@ func (r Result) Headline() string {
 	case len(better) > 0:
 		return "Better: " + strings.Join(better, ", ") + "; no sign of change elsewhere"
 	case r.isRehearsal():
-		return "The rehearsal worked, which says nothing about the edit"
+		return "Only a rehearsal, which says nothing about the edit"
 	}
 	return "No sign of change"
 }
@@ -92,7 +92,7 @@ func (r *rounds) result() Result {
 		}
 	}
 	if result.isRehearsal() {
-		result.Notes = append(result.Notes, "this was a rehearsal: a scripted model answers the same whatever the skill says, and its tokens are not real")
+		result.Notes = append(result.Notes, "a scripted model answers the same whatever the skill says, and its tokens are not real")
 	} else {
 		result.noteBlindSpot(after.Card())
 	}

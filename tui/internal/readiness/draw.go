@@ -196,7 +196,7 @@ func shortWord(finding release.Finding) string {
 		return "gap"
 	}
 	words := map[release.Kind]string{
-		release.NotRun: "", release.Awaiting: "", release.Unsigned: "unread", release.NoVideo: "video", release.Rejected: "reject",
+		release.NotRun: "to do", release.Awaiting: "to do", release.Unsigned: "unread", release.NoVideo: "video", release.Rejected: "reject",
 		release.Unjudged: "error", release.Unfit: "unfit", release.OtherSkill: "other", release.Differs: "differ",
 		release.StandIn: "by IDE", release.NotAsked: "n/a",
 	}

@@ -1,8 +1,10 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -34,8 +36,11 @@ func (s *Screen) askJudge(sum summary) {
 		if err != nil {
 			return func() { s.session.Ask(dialog.Failure("Choose the judge with t on the Graph tab", err)) }
 		}
-		const text = "%s has %s. %s would read each unsure check with its work, which spends tokens. " +
+		text := "%s has %s. %s would read each unsure check with its work, which spends tokens. " +
 			"An answer counts only if it quotes the work."
+		if j.Rehearsed() {
+			text = "%s has %s. %s is rehearsed, so a scripted model would answer. That is free, and settles nothing for a release."
+		}
 		return func() {
 			s.session.Ask(&dialog.Confirm{
 				Title: "Ask a model?", Verb: "ask it", Yes: func() { s.judge(sum.recording, j) },
@@ -47,9 +52,14 @@ func (s *Screen) askJudge(sum summary) {
 
 func (s *Screen) judge(recording *recordings.Recording, j *judge.Judge) {
 	s.session.Write("judging", "The judge stopped", func(ctx context.Context) (func(), error) {
-		last := ""
-		options := sweep.RunOptions{Consent: true, Judge: j, Observe: func(progress sweep.Progress) { last = progress.Note }}
+		var notes []string
+		options := sweep.RunOptions{Consent: true, Judge: j, Observe: func(progress sweep.Progress) {
+			if progress.Phase == sweep.Judged {
+				notes = append(notes, progress.Key.String()+": "+progress.Note)
+			}
+		}}
 		err := sweep.Judge(ctx, recording, sweep.Budget{}, options)
-		return func() { s.session.Say("The judge is done; last, " + last) }, err
+		text := cmp.Or(strings.Join(notes, "\n"), "No check was left to ask about.")
+		return func() { s.session.Ask(&dialog.Notice{Title: "The judge is done", Text: text}) }, err
 	})
 }
