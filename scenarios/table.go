@@ -16,6 +16,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
+	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 // Table is a scenario's file whose rows are each a scenario.
@@ -26,10 +27,9 @@ type Table struct {
 var (
 	placeholder = regexp.MustCompile(`\{\{ *([\pL\pN_][\pL\pN_ .-]*?) *\}\}`)
 	// typedText is text that an argument may take as true, false or a number.
-	typedText     = regexp.MustCompile(`^(?:true|True|TRUE|false|False|FALSE|yes|Yes|YES|no|No|NO|-?\d+(?:\.\d+)?)$`)
-	globCharacter = regexp.MustCompile(`[*?[\]{}\\]`)
-	jsonString    = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
-	notInID       = regexp.MustCompile(`[^\pL\pN_.-]+`)
+	typedText  = regexp.MustCompile(`^(?:true|True|TRUE|false|False|FALSE|yes|Yes|YES|no|No|NO|-?\d+(?:\.\d+)?)$`)
+	jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	notInID    = regexp.MustCompile(`[^\pL\pN_.-]+`)
 )
 
 // readTable makes a scenario of each row.
@@ -194,7 +194,7 @@ func (r row) fill(key, text string) (string, error) {
 		case slices.Contains([]string{"matches", "avoids", "target", "says"}, key):
 			values[i] = regexp.QuoteMeta(value)
 		case r.isInArguments && (key == "path" || key == "within"):
-			values[i] = globCharacter.ReplaceAllString(value, `\$0`)
+			values[i] = tree.EscapeGlob(value)
 		}
 	}
 	return interleave(around, values), nil

@@ -7,9 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -96,7 +94,8 @@ type importer struct {
 
 // Import writes the suite, or nothing if there is an error. A case that cannot be carried over is a note, unless all are.
 func Import(ctx context.Context, options Options) (Result, error) {
-	if err := requireEmpty(options.Out); err != nil {
+	// The folder is checked before any script has run.
+	if err := tree.IsNewOrEmpty(options.Out); err != nil {
 		return Result{}, err
 	}
 	im := &importer{Options: options, taken: reservedNames()}
@@ -198,16 +197,4 @@ func (im *importer) chooseSkill(cases []*pluginCase, lists []string) (string, er
 			"a suite tests one skill, and this is taken of the plugin's %d; the others are installed too, and --skill-name chooses", len(known))
 	}
 	return chosen, nil
-}
-
-// requireEmpty refuses early, before any script has run, what tree.Create would refuse.
-func requireEmpty(dir string) error {
-	entries, err := os.ReadDir(dir)
-	switch {
-	case len(entries) > 0:
-		return fmt.Errorf("%s: the folder is not empty; give a new or empty one", dir)
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return tree.IsFolder(dir)
-	}
-	return nil
 }

@@ -172,7 +172,7 @@ func subjectOf(option field) (subject, error) {
 	if decode(option, &file) != nil || file.Source != "file" || file.Path == "" {
 		return subject{}, &undecidable{place: option.place, cause: fmt.Errorf("the %s is unknown", option.key)}
 	}
-	return subject{arguments{Path: escapeGlob(path.Clean(file.Path), `*?`)}, "the file " + file.Path}, nil
+	return subject{arguments{Path: tree.EscapeGlob(path.Clean(file.Path))}, "the file " + file.Path}, nil
 }
 
 func (g *grader) llm() (check, error) {
@@ -226,10 +226,8 @@ func (g *grader) regex() (check, error) {
 	return check{Kind: "text", With: with}, nil
 }
 
-// escapeGlob quotes the characters that are special only in our patterns, and any others that are given.
-func escapeGlob(name, others string) string {
-	return regexp.MustCompile(`[][{}\\`+others+`]`).ReplaceAllString(name, `\$0`)
-}
+// onlyOurs matches the characters that are special in our path patterns, and plain in a grader's.
+var onlyOurs = regexp.MustCompile(`[][{}\\]`)
 
 func (g *grader) fileExists() (check, error) {
 	glob, where, err := g.text("path", false)
@@ -237,7 +235,7 @@ func (g *grader) fileExists() (check, error) {
 	if err := cmp.Or(err, decode(g.options.take("exists"), &wanted)); err != nil {
 		return check{}, err
 	}
-	with := arguments{Path: escapeGlob(strings.TrimPrefix(glob, "./"), ""), Is: "created"}
+	with := arguments{Path: onlyOurs.ReplaceAllString(strings.TrimPrefix(glob, "./"), `\$0`), Is: "created"}
 	statement := "The path of a new file matches " + glob
 	if !wanted {
 		with.Is, statement = "not-created", "The path of no new file matches "+glob

@@ -44,7 +44,7 @@ func (im *importer) skillSpec() skill.Spec {
 		relative = path.Join(prefix, relative)
 		holdsSkill := strings.HasPrefix(spec.Entry(), relative+"/") || relative == "."
 		if inside && !holdsSkill && spec.Files.Match(relative+"/any") {
-			spec.Files = append(spec.Files, "!"+escapeGlob(relative, "*?")+"/**")
+			spec.Files = append(spec.Files, "!"+tree.EscapeGlob(relative)+"/**")
 		}
 	}
 	return spec

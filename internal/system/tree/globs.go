@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +14,11 @@ import (
 // Globs is a list of path patterns, in which ** crosses folders. A pattern
 // that starts with ! takes back what earlier ones matched.
 type Globs []string
+
+var special = regexp.MustCompile(`[*?[\]{}\\]`)
+
+// EscapeGlob makes a path stand for itself within a pattern.
+func EscapeGlob(path string) string { return special.ReplaceAllString(path, `\$0`) }
 
 // Match reports whether the last pattern that fits path is a positive one.
 func (g Globs) Match(path string) bool {

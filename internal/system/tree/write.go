@@ -20,25 +20,34 @@ func (t Tree) Write(dir string) error {
 	return Apply(dir, Diff(Tree{}, t))
 }
 
+// IsNewOrEmpty returns the error with which Create would refuse a folder, or nil.
+func IsNewOrEmpty(dir string) error {
+	entries, err := os.ReadDir(dir)
+	switch {
+	case len(entries) > 0:
+		return fmt.Errorf("%s: the folder is not empty; give a new or empty one", dir)
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return disk.PathError(dir, err)
+	}
+	return nil
+}
+
 // Create makes changes in a folder that must be new or empty. If anything goes
 // wrong, the folder is left as it was.
 func Create(dir string, changes []Change) error {
-	entries, err := os.ReadDir(dir)
-	fresh := errors.Is(err, fs.ErrNotExist)
-	switch {
-	case fresh:
-		err = os.MkdirAll(dir, 0o755)
-	case len(entries) > 0:
-		return fmt.Errorf("%s: the folder is not empty; give a new or empty one", dir)
+	if err := IsNewOrEmpty(dir); err != nil {
+		return err
 	}
-	if err != nil {
+	_, err := os.Stat(dir)
+	fresh := errors.Is(err, fs.ErrNotExist)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return disk.PathError(dir, err)
 	}
 	err = Apply(dir, changes)
 	if err == nil {
 		return nil
 	}
-	entries, _ = os.ReadDir(dir)
+	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		Remove(filepath.Join(dir, entry.Name()))
 	}
