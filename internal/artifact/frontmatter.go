@@ -34,25 +34,16 @@ type Field struct {
 
 // cutFrontmatter divides a text into its frontmatter and its body.
 func cutFrontmatter(name, text string) (front Frontmatter, body string) {
-	opener, rest, _ := strings.Cut(strings.TrimLeft(text, " \t\n"), "\n")
-	if !isFence(opener) {
-		return Frontmatter{}, text
+	cut := yamlfile.CutFrontmatter(text)
+	front.Line = cut.Line
+	switch {
+	case cut.Unclosed:
+		front.Fault = &Fault{Path: name, Line: cut.Line, Text: yamlfile.NeverClosed}
+	case cut.Line > 0:
+		front.read(name, cut.YAML)
 	}
-	above, _, _ := strings.Cut(text, "---")
-	front.Line = 1 + strings.Count(above, "\n")
-	offset := 0
-	for line := range strings.Lines(rest) {
-		if isFence(line) {
-			front.read(name, rest[:offset])
-			return front, rest[offset+len(line):]
-		}
-		offset += len(line)
-	}
-	front.Fault = &Fault{Path: name, Line: front.Line, Text: "the frontmatter is never closed by a --- line"}
-	return front, rest
+	return front, cut.Body
 }
-
-func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == "---" }
 
 func (f *Frontmatter) read(name, source string) {
 	f.Source = source

@@ -3,7 +3,6 @@ package evals
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -149,33 +148,26 @@ func (s *source) document(path string) (yamlfile.File, error) {
 	return file, err
 }
 
-// frontmatter matches what opens a markdown file. The first group is the YAML, from the start of the file so that lines count.
-var (
-	frontmatter = regexp.MustCompile(`(?ms)\A(\s*---[ \t]*\n.*?)^---[ \t]*$`)
-	openFence   = regexp.MustCompile(`\A\s*---[ \t]*\n`)
-)
-
 // markdown divides a file into its frontmatter, and its body as a field that is unset when it is empty.
 func (s *source) markdown(path string) (front fields, body field, err error) {
 	text, err := s.text(path)
 	if err != nil {
 		return nil, body, err
 	}
-	start := 0
-	if found := frontmatter.FindStringSubmatch(text); found != nil {
-		file, err := yamlfile.Parse(path, strings.Replace(found[1], "---", "", 1))
-		if err == nil {
-			front, err = whole(file, "the frontmatter").fields()
-		}
-		if err != nil {
-			return nil, body, err
-		}
-		start = len(found[0])
-	} else if openFence.MatchString(text) {
-		return nil, body, at(path).errorf("the frontmatter is never closed by a --- line")
+	cut := yamlfile.CutFrontmatter(text)
+	if cut.Unclosed {
+		return nil, body, at(path).errorf(yamlfile.NeverClosed)
 	}
-	if written := strings.TrimSpace(text[start:]); written != "" {
-		line := 1 + strings.Count(text[:start+strings.Index(text[start:], written)], "\n")
+	// The blank lines give each key its line in the file.
+	file, err := yamlfile.Parse(path, strings.Repeat("\n", cut.Line)+cut.YAML)
+	if err != nil {
+		return nil, body, err
+	}
+	if front, err = whole(file, "the frontmatter").fields(); err != nil {
+		return nil, body, err
+	}
+	if written := strings.TrimSpace(cut.Body); written != "" {
+		line := 1 + strings.Count(text[:strings.LastIndex(text, written)], "\n")
 		body = field{place: place{path, line}, value: textNode(written, line)}
 	}
 	return front, body, nil
