@@ -125,3 +125,10 @@ func (s *source) skillsMatching(input string) (names []string) {
 	}
 	return names
 }
+
+func (s callSpec) String() string {
+	if s.input == "" {
+		return "Claude Code's tool " + s.tool + " or its like"
+	}
+	return fmt.Sprintf("Claude Code's tool %s, or its like, whose input as JSON matches /%s/", s.tool, s.input)
+}

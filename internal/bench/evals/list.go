@@ -69,12 +69,6 @@ func (im *importer) addList(file string) error {
 	return nil
 }
 
-func triggerCheck(expected string) check {
-	c := skillUsed(expected)
-	c.ID, c.Title = "trigger", "The skill is used if, and only if, it should be"
-	return c
-}
-
 func (l *list) addEntry(entry field, number string) error {
 	options, err := entry.fields()
 	if err != nil {

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
+	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
@@ -97,27 +99,40 @@ func snapshot(dir string) (tree.Tree, error) {
 	return files, err
 }
 
-func exists(path ...string) bool {
-	_, err := os.Lstat(filepath.Join(path...))
-	return err == nil
-}
-
-func isFolder(path string) bool { return tree.IsFolder(path) == nil }
-
-// absolute also resolves the links of the working folder.
-func absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
+// document parses a file of JSON or YAML. JSON has escapes that YAML lacks, so it is tried first.
+func (s *source) document(path string) (yamlfile.File, error) {
+	text, err := s.text(path)
+	if err != nil {
+		return yamlfile.File{}, err
 	}
-	dir, _ := os.Getwd()
-	dir, _ = filepath.EvalSymlinks(dir)
-	return filepath.Join(dir, path)
+	file, err := parseJSON(path, text)
+	if err != nil && filepath.Base(path) == caseFile {
+		return yamlfile.Parse(path, text)
+	}
+	return file, err
 }
 
-func folderName(dir string) string { return filepath.Base(absolute(dir)) }
-
-// within gives a path relative to dir, with forward slashes, and reports whether it lies there.
-func within(dir, path string) (string, bool) {
-	relative, err := filepath.Rel(absolute(dir), absolute(path))
-	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
+// markdown divides a file into its frontmatter, and its body as a field that is unset when it is empty.
+func (s *source) markdown(path string) (front fields, body field, err error) {
+	text, err := s.text(path)
+	if err != nil {
+		return nil, body, err
+	}
+	cut := yamlfile.CutFrontmatter(text)
+	if cut.Unclosed {
+		return nil, body, at(path).errorf(yamlfile.NeverClosed)
+	}
+	// The blank lines give each key its line in the file.
+	file, err := yamlfile.Parse(path, strings.Repeat("\n", cut.Line)+cut.YAML)
+	if err != nil {
+		return nil, body, err
+	}
+	if front, err = whole(file, "the frontmatter").fields(); err != nil {
+		return nil, body, err
+	}
+	if written := strings.TrimSpace(cut.Body); written != "" {
+		line := 1 + strings.Count(text[:strings.LastIndex(text, written)], "\n")
+		body = field{place: place{path, line}, value: textNode(written, line)}
+	}
+	return front, body, nil
 }

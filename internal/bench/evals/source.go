@@ -1,14 +1,11 @@
 package evals
 
 import (
-	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
-	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
@@ -105,37 +102,4 @@ func (s *source) evalDir() string {
 		return filepath.Join(s.root, dir)
 	}
 	return filepath.Join(s.root, evalsFolder)
-}
-
-// owner names the skill that a list of cases is for, or is empty if that is not known.
-func (s *source) owner(list string) string {
-	for name, dir := range s.skills {
-		if _, inside := within(dir, list); inside {
-			return name
-		}
-	}
-	if name := s.statedSkill(list); s.skills[name] != "" {
-		return name
-	}
-	return ""
-}
-
-func (s *source) statedSkill(list string) string {
-	file, _ := s.document(list)
-	if name, _ := yamlfile.Lookup(file.Root, "skill_name"); name != nil && !yamlfile.IsNull(name) {
-		return name.Value
-	}
-	return ""
-}
-
-// guessName names a skill whose SKILL.md is not there.
-func (s *source) guessName(lists []string) string {
-	names := []string{s.manifest.Name, folderName(s.root)}
-	if folderName(s.root) == evalsFolder {
-		names[1] = folderName(filepath.Join(s.root, ".."))
-	}
-	for _, list := range lists {
-		names = slices.Insert(names, 0, s.statedSkill(list))
-	}
-	return slug(cmp.Or(names...))
 }

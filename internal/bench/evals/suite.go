@@ -4,12 +4,8 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/scenarios"
 )
@@ -22,44 +18,6 @@ const fixtureFolder = "fixture"
 // ignored is what runtimes leave in a workspace.
 func ignored() tree.Globs {
 	return tree.Globs{".agents", ".claude", ".codex", ".copilot", ".grok", ".opencode", ".ddx", ".assistant", ".databricks", ".github/skills", "**/.DS_Store"}
-}
-
-// skillSpec keeps the cases, which hold their answers, from the agent.
-func (im *importer) skillSpec() skill.Spec {
-	spec := skill.Spec{Name: im.skill, Files: tree.Globs{"**", "!**/node_modules/**", "!evals/**", "!skills/*/evals/**"}}
-	s := im.source
-	top, prefix := s.root, ""
-	switch {
-	case s.skills[im.skill] == s.root && s.isInCheckout():
-		top = filepath.Join(s.root, "..", "..")
-	case s.skills[im.skill] == s.root:
-		prefix = path.Dir(spec.Entry())
-	}
-	hidden := []string{s.evalDir(), im.Out}
-	for _, imported := range im.scenarios {
-		hidden = append(hidden, filepath.Join(s.root, imported.origin))
-	}
-	for _, name := range hidden {
-		relative, inside := within(top, name)
-		relative = path.Join(prefix, relative)
-		holdsSkill := strings.HasPrefix(spec.Entry(), relative+"/") || relative == "."
-		if inside && !holdsSkill && spec.Files.Match(relative+"/any") {
-			spec.Files = append(spec.Files, "!"+tree.EscapeGlob(relative)+"/**")
-		}
-	}
-	return spec
-}
-
-// noteSkill says when there is no skill to run the cases with.
-func (im *importer) noteSkill(ctx context.Context, spec skill.Spec) {
-	dir := im.source.skills[im.skill]
-	if dir == "" {
-		im.note(at(im.source.root), Changed, "no SKILL.md was found, so the skill is taken to be %q; --skill-name chooses", im.skill)
-		return
-	}
-	if _, err := skill.Load(ctx, dir, spec); err != nil {
-		im.note(at(dir, skillFile), Changed, "the skill does not load: %v", err)
-	}
 }
 
 func (im *importer) write(ctx context.Context) (Result, error) {

@@ -61,13 +61,6 @@ func (im *importer) namesOnlyTheSkill(spec callSpec) bool {
 	return slices.Equal(im.source.skillsMatching(spec.input), []string{im.skill})
 }
 
-func (s callSpec) String() string {
-	if s.input == "" {
-		return "Claude Code's tool " + s.tool + " or its like"
-	}
-	return fmt.Sprintf("Claude Code's tool %s, or its like, whose input as JSON matches /%s/", s.tool, s.input)
-}
-
 func (im *importer) toolOrder(g *grader, start tree.Tree) (check, error) {
 	var specs []callSpec
 	for _, key := range []string{"before", "after"} {
