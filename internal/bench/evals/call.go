@@ -24,22 +24,22 @@ type call struct {
 	Tried  bool           `yaml:"tried,omitempty"`
 }
 
-// claudeTool is a tool of Claude Code that has a like on every runtime.
+// claudeTool is a tool of Claude Code that has an equivalent on every runtime.
 type claudeTool struct {
 	action outcome.Action
 	// except are the other tools that can do the same, by the runtimes' own names. Codex's shell is not among them, as it has no other way to read.
 	except []string
-	// key is the one of its input that we record as the target, and others is a pattern for the rest.
+	// key is the key of its input that a transcript records as the target, and others matches its other keys.
 	key, others string
 }
 
 func claudeTools() map[string]claudeTool {
-	butShellsAnd := func(tools ...string) []string { return append(tools, "Bash", "run_terminal_command") }
+	shellsAnd := func(tools ...string) []string { return append(tools, "Bash", "run_terminal_command") }
 	return map[string]claudeTool{
 		"Bash":    {outcome.Shell, nil, "command", "description|timeout|run_in_background|dangerouslyDisableSandbox"},
-		"Read":    {outcome.Read, butShellsAnd("Glob", "Grep", "rg", "list", "list_dir"), "file_path", "offset|limit|pages"},
-		"Write":   {outcome.Write, butShellsAnd("Edit", "MultiEdit", "NotebookEdit"), "file_path", "content"},
-		"Edit":    {outcome.Write, butShellsAnd("Write", "create", "NotebookEdit"), "file_path", "old_string|new_string|replace_all"},
+		"Read":    {outcome.Read, shellsAnd("Glob", "Grep", "rg", "list", "list_dir"), "file_path", "offset|limit|pages"},
+		"Write":   {outcome.Write, shellsAnd("Edit", "MultiEdit", "NotebookEdit"), "file_path", "content"},
+		"Edit":    {outcome.Write, shellsAnd("Write", "create", "NotebookEdit"), "file_path", "old_string|new_string|replace_all"},
 		skillTool: {outcome.UseSkill, nil, "skill", "args"},
 	}
 }

@@ -43,8 +43,10 @@ type arguments struct {
 	Statement string     `yaml:"statement,omitempty"`
 }
 
+func (c check) isRubric() bool { return c.Kind == verify.RubricKind }
+
 func rubric(statement string) check {
-	return check{Kind: "rubric", With: arguments{Statement: strings.TrimSpace(statement)}}
+	return check{Kind: verify.RubricKind, With: arguments{Statement: strings.TrimSpace(statement)}}
 }
 
 func skillUsed(expected string) check {

@@ -31,7 +31,7 @@ type field struct {
 	value *yaml.Node
 }
 
-// fields is a mapping. Those who read it take out what they know, and note the rest.
+// fields is a mapping. A reader takes out the keys that it knows, so those that remain are unknown.
 type fields []field
 
 // fields returns the pairs of the value, less those that are null.
@@ -82,6 +82,9 @@ func decode[T any](f field, out *T) error {
 	*out = decoded[f.key]
 	return err
 }
+
+// decodeList reads a list of texts, for which a single one may stand.
+func decodeList(f field, out *[]string) error { return decode(f, (*yamlfile.Strings)(out)) }
 
 // take removes and returns the first of some keys that is there.
 func (all *fields) take(keys ...string) field {

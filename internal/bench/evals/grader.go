@@ -31,22 +31,26 @@ func (u *undecidable) Error() string { return u.cause.Error() }
 
 // convert makes a check of a grader, or else a rubric. An error means that the case cannot do without it.
 func (im *importer) convert(g grader, start tree.Tree) (check, error) {
-	kind, weight, arm := g.options.get("type"), g.options.take("weight"), g.options.take("arm")
+	kind := g.options.get("type")
+	weight, arm := g.options.take("weight"), g.options.take("arm")
 	if err := decode(g.options.take("name"), &g.name); err != nil {
 		return check{}, err
 	}
 	written := g
 	before := len(im.notes)
 	converted, err := im.convertType(&g, start)
-	if err == nil && len(g.options) > 0 && converted.Kind != "rubric" {
+	if err == nil && len(g.options) > 0 && !converted.isRubric() {
 		err = &undecidable{place: g.options[0].place, cause: fmt.Errorf("the key %s is unknown", g.options[0].key)}
 	}
 	if u, ok := errors.AsType[*undecidable](err); ok {
 		im.notes = im.notes[:before]
 		im.note(u.place, Rubric, "the grader is now a rubric: %v", u.cause)
-		converted, err = rubric(u.statement), nil
+		err = nil
+		converted = rubric(u.statement)
 		if u.statement == "" {
-			converted, g = rubric(written.quoted()), grader{name: g.name}
+			// The rubric quotes the whole grader, so no key or body is left over.
+			converted = rubric(written.quoted())
+			g = grader{name: g.name}
 		}
 	}
 	if err != nil {
@@ -69,7 +73,8 @@ func (im *importer) convert(g grader, start tree.Tree) (check, error) {
 }
 
 func (im *importer) noteScoring(weight, arm field) {
-	if share := 1.0; decode(weight, &share) != nil || share != 1 {
+	share := 1.0
+	if decode(weight, &share) != nil || share != 1 {
 		im.note(weight.place, Ignored, "weight: a case passes only if every check does")
 	}
 	if arm.isSet() && arm.value.Value != "both" {

@@ -73,7 +73,8 @@ func (g *grader) regex() (check, error) {
 	}
 	with := looksAt.arguments
 	with.Times, _ = strconv.Atoi(found[1])
-	with.IgnoreCase, with.Exact = strings.Contains(flags, "i"), !with.NewPaths
+	with.IgnoreCase = strings.Contains(flags, "i")
+	with.Exact = !with.NewPaths
 	pattern, err := goPattern(source, flags)
 	finding := "matches"
 	switch {
@@ -113,7 +114,7 @@ func (g *grader) fileExists() (check, error) {
 			return check{}, &undecidable{where, errors.New("** crosses folders only as a whole part of our patterns"), statement + ", where ** is any text."}
 		}
 	}
-	// Ours would also match the folder's own name.
+	// In our patterns, a/** would also match a file named a.
 	if strings.HasSuffix(with.Path, "/**") {
 		with.Path += "/*"
 	}

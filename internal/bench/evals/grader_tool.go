@@ -21,18 +21,19 @@ func (im *importer) toolUsed(g *grader, start tree.Tree) (check, error) {
 	if err := cmp.Or(err, decode(input, &spec.input), decode(g.options.take("min"), &least), decode(most, &limit)); err != nil {
 		return check{}, err
 	}
-	often := fmt.Sprintf("at least %s", figure.Count(least, "call"))
+	isNever := most.isSet() && limit == 0
+	isOnce := !most.isSet() && least == 1
+	often := "at least " + figure.Count(least, "call")
 	switch {
 	case least < 0 || most.isSet() && limit < least:
 		return check{}, cmp.Or(most.place, where).errorf("no number of calls passes the grader; min is 1 unless it is set")
 	case least == 0 && !most.isSet():
 		return check{}, where.errorf("any number of calls passes the grader; give it a max")
-	case most.isSet() && limit == 0:
+	case isNever:
 		often = "no call"
 	case most.isSet():
 		often = fmt.Sprintf("from %d to %d calls", least, limit)
 	}
-	isNever, isOnce := most.isSet() && limit == 0, !most.isSet() && least == 1
 	if tool == skillTool && (isNever || isOnce) && im.namesOnlyTheSkill(spec) {
 		return skillUsed(strconv.FormatBool(isOnce)), nil
 	}

@@ -17,7 +17,7 @@ var (
 	extension  = regexp.MustCompile(`\\\.(?:\w{1,5}\??|\([\w?:|]+\))(?:\$|\\b)?$`)
 )
 
-// target turns a pattern for a tool's whole input into one for its command, path or skill. IsKeyed is true if it named that key.
+// target turns a pattern for a tool's whole input into one for its command, path or skill. isKeyed is true if it named that key.
 func (t claudeTool) target(input string) (target string, isKeyed bool, err error) {
 	if found := openingKey.FindStringSubmatch(input); found != nil && found[1] == t.key {
 		input, isKeyed = input[len(found[0]):], true
@@ -75,7 +75,12 @@ func hasOuterChoice(atoms []string) bool {
 
 // dropWildcard removes an opening such as [^"]*, after which the rest may match anywhere.
 func dropWildcard(atoms []string, isAnchored bool) ([]string, bool) {
-	if len(atoms) > 2 && (atoms[0] == "." || atoms[0] == `[^"]`) && (atoms[1] == "*" || atoms[1] == "+" && isSlash(atoms[2])) {
+	if len(atoms) < 3 {
+		return atoms, isAnchored
+	}
+	isAnyCharacter := atoms[0] == "." || atoms[0] == `[^"]`
+	isRepeated := atoms[1] == "*" || atoms[1] == "+" && isSlash(atoms[2])
+	if isAnyCharacter && isRepeated {
 		atoms = atoms[2:]
 		if atoms[0] == "?" {
 			atoms = atoms[1:]
@@ -98,7 +103,8 @@ func allowRelative(atoms []string) {
 	}
 }
 
-// namesFile reports whether a pattern is plainly for a path. Where a mistake could give a pass, that takes more.
+// namesFile reports whether a pattern is plainly for a path. One sign is enough, but a limit on calls needs two,
+// since a wrong guess there would give a pass.
 func namesFile(target string, isLimited bool, start tree.Tree) bool {
 	pattern := regexp.MustCompile(target)
 	hasExtension, hasFolder := extension.MatchString(target), strings.Contains(target, "/")

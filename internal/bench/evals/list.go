@@ -12,7 +12,6 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -79,12 +78,20 @@ func (l *list) addEntry(entry field, number string) error {
 	var description, expected string
 	var shouldTrigger bool
 	err = cmp.Or(
-		decode(options.take("id"), &s.ID), decode(options.take("eval_name", "name"), &s.Name), decode(triggers, &shouldTrigger),
-		decode(options.take("prompt", "query"), &s.Prompt), decode(options.take("tags"), (*yamlfile.Strings)(&s.Tags)),
-		decode(options.take("description"), &description), decode(options.take("expected_output"), &expected),
+		decode(options.take("id"), &s.ID),
+		decode(options.take("eval_name", "name"), &s.Name),
+		decode(triggers, &shouldTrigger),
+		decode(options.take("prompt", "query"), &s.Prompt),
+		decodeList(options.take("tags"), &s.Tags),
+		decode(options.take("description"), &description),
+		decode(options.take("expected_output"), &expected),
 	)
-	if s.Prompt = strings.TrimSpace(s.Prompt); err != nil || s.Prompt == "" {
-		return cmp.Or(err, errors.New("it has no prompt"))
+	if err != nil {
+		return err
+	}
+	s.Prompt = strings.TrimSpace(s.Prompt)
+	if s.Prompt == "" {
+		return errors.New("it has no prompt")
 	}
 	if err := l.addFiles(&s, options.take("files")); err != nil {
 		return err
@@ -92,12 +99,16 @@ func (l *list) addEntry(entry field, number string) error {
 	if s.Checks, err = l.rubrics(options); err != nil {
 		return err
 	}
-	s.Title, s.Summary = cmp.Or(strings.TrimSpace(s.Name), s.Prompt), summary(description, expected)
+	s.Title = cmp.Or(strings.TrimSpace(s.Name), s.Prompt)
+	s.Summary = summary(description, expected)
 	if strings.TrimSpace(expected) != "" && len(s.Checks) == 0 {
-		s.Checks, s.Summary = []check{rubric(expected)}, summary(description, "")
-		s.Checks[0].ID, s.Checks[0].Title = "expected-output", "The output is as expected"
+		only := rubric(expected)
+		only.ID, only.Title = "expected-output", "The output is as expected"
+		s.Checks = []check{only}
+		s.Summary = summary(description, "")
 	}
-	isRow := len(s.Checks)+s.start.Len()+len(s.Tags)+len(s.Name+s.Summary) == 0
+	hasLabels := len(s.Tags) > 0 || s.Name != "" || s.Summary != ""
+	isRow := len(s.Checks) == 0 && s.start.Len() == 0 && !hasLabels
 	switch {
 	case triggers.isSet() && isRow:
 		l.rows = append(l.rows, trigger{claim(l.rowIDs, s.ID), s.Prompt, shouldTrigger})
@@ -153,8 +164,8 @@ func (l *list) inputFiles(name string) (tree.Tree, error) {
 	return l.source.files(dirs[0], name)
 }
 
-// demanding matches the keys that authors add for further expectations.
-var demanding = regexp.MustCompile(`(?i)expect|assert|check|criteri|rubric|grad|must|should|requir|forbid|fail|anti|avoid|not_`)
+// expectationKey matches the keys that authors add for further expectations.
+var expectationKey = regexp.MustCompile(`(?i)expect|assert|check|criteri|rubric|grad|must|should|requir|forbid|fail|anti|avoid|not_`)
 
 // rubrics makes one of each expectation, and of each unknown key that may hold one. It notes the other keys.
 func (l *list) rubrics(options fields) (checks []check, err error) {
@@ -168,7 +179,7 @@ func (l *list) rubrics(options fields) (checks []check, err error) {
 	}
 	for _, rest := range options {
 		isEmpty := len(rest.value.Content) == 0 && strings.TrimSpace(rest.value.Value) == ""
-		if isEmpty || !demanding.MatchString(rest.key) {
+		if isEmpty || !expectationKey.MatchString(rest.key) {
 			l.note(rest.place, Ignored, "%s: the key is unknown", rest.key)
 			continue
 		}

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -71,16 +70,27 @@ func (im *importer) addCase(ctx context.Context, c *pluginCase) error {
 func (im *importer) request(c *pluginCase) (s scenario, err error) {
 	s.Title = folderName(c.dir)
 	s.origin, _ = within(im.source.root, c.dir)
-	version, env, system := c.settings.take("schema_version"), c.settings.take("env"), c.settings.take("append_system_prompt")
+	version := c.settings.take("schema_version")
+	env := c.settings.take("env")
+	system := c.settings.take("append_system_prompt")
+	history := c.settings.take("history_file")
 	number := "1"
 	var description, expected string
 	err = cmp.Or(
-		decode(version, &number), decode(env, &s.Env), decode(system, &s.Contract), decode(c.settings.take("name"), &s.Title),
-		decode(c.settings.take("prompt"), &s.Prompt), decode(c.settings.take("tags"), (*yamlfile.Strings)(&s.Tags)),
-		decode(c.settings.take("description"), &description), decode(c.settings.take("expected_outcome"), &expected),
+		decode(version, &number),
+		decode(env, &s.Env),
+		decode(system, &s.Contract),
+		decode(c.settings.take("name"), &s.Title),
+		decode(c.settings.take("prompt"), &s.Prompt),
+		decodeList(c.settings.take("tags"), &s.Tags),
+		decode(c.settings.take("description"), &description),
+		decode(c.settings.take("expected_outcome"), &expected),
 	)
-	s.ID, s.Prompt, s.Summary = s.Title, strings.TrimSpace(s.Prompt), summary(description, expected)
-	switch history := c.settings.take("history_file"); {
+	s.ID = s.Title
+	s.Prompt = strings.TrimSpace(s.Prompt)
+	s.Contract = strings.TrimSpace(s.Contract)
+	s.Summary = summary(description, expected)
+	switch {
 	case err != nil:
 		return s, err
 	case !knownVersion.MatchString(number):
@@ -95,7 +105,7 @@ func (im *importer) request(c *pluginCase) (s scenario, err error) {
 			return s, env.errorf("env sets %s, and a case may set only EVAL_ variables", name)
 		}
 	}
-	if s.Contract = strings.TrimSpace(s.Contract); s.Contract != "" {
+	if s.Contract != "" {
 		im.note(system.place, Changed, "append_system_prompt is the contract, which follows the user's prompt")
 	}
 	return s, nil
@@ -114,7 +124,9 @@ func (im *importer) refuseMocks(c *pluginCase) error {
 		return at(c.dir, mocksFolder).errorf("it needs mock MCP servers, and no runtime is given any")
 	}
 	for dir := filepath.Join(c.dir, ".."); ; dir = filepath.Join(dir, "..") {
-		if relative, inside := within(im.source.root, dir); !inside || relative == "." && folderName(dir) != evalsFolder {
+		relative, inside := within(im.source.root, dir)
+		isAboveCases := relative == "." && folderName(dir) != evalsFolder
+		if !inside || isAboveCases {
 			return nil
 		}
 		if exists(dir, mocksFolder) {

@@ -111,7 +111,8 @@ func (c *pluginCase) readGraders(s *source) error {
 func (c *pluginCase) skillsCalled(s *source) (names []string) {
 	for _, g := range c.graders {
 		var tool, input string
-		if cmp.Or(decode(g.options.get("tool"), &tool), decode(g.options.get("input_match"), &input)) == nil && tool == skillTool {
+		err := cmp.Or(decode(g.options.get("tool"), &tool), decode(g.options.get("input_match"), &input))
+		if err == nil && tool == skillTool {
 			names = append(names, s.skillsMatching(input)...)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/scenarios"
@@ -51,12 +50,16 @@ func (im *importer) write(ctx context.Context) (Result, error) {
 	}
 	files = append(files, tree.Text("suite.yaml", text))
 	result.Notes = im.sortedNotes()
-	result.LeftOut = len(slices.DeleteFunc(slices.Clone(result.Notes), func(note Note) bool { return note.Effect != LeftOut }))
+	for _, note := range result.Notes {
+		if note.Effect == LeftOut {
+			result.LeftOut++
+		}
+	}
 	if len(result.Notes) > 0 {
 		files = append(files, tree.Text(NotesFile, result.List()))
 	}
 	written := tree.New(files...)
-	if err := loads(written); err != nil {
+	if err := tryLoading(written); err != nil {
 		return result, fmt.Errorf("%s: the suite made from it does not load: %w", im.Path, err)
 	}
 	return result, tree.Create(im.Out, tree.Diff(tree.Tree{}, written))
@@ -66,11 +69,15 @@ func (r *Result) count(s scenario) {
 	cases := max(len(s.rows), 1)
 	r.Cases += cases
 	r.Checks += cases * len(s.Checks)
-	r.Rubrics += len(slices.DeleteFunc(slices.Clone(s.Checks), func(c check) bool { return c.Kind != "rubric" }))
+	for _, c := range s.Checks {
+		if c.isRubric() {
+			r.Rubrics++
+		}
+	}
 }
 
-// loads tries a suite in a temporary folder.
-func loads(files tree.Tree) error {
+// tryLoading writes a suite to a temporary folder, and loads it.
+func tryLoading(files tree.Tree) error {
 	dir, err := os.MkdirTemp("", "helix-bench-import-")
 	if err != nil {
 		return err
