@@ -92,7 +92,7 @@ func (r *Report) releaseGroup(from release.Group) group {
 		}
 		return f.column + "\n" + f.Text
 	}
-	for _, same := range gather(all, lack) {
+	for _, same := range score.Gather(all, lack) {
 		f := same[0]
 		if len(same) > 1 {
 			var ids []string

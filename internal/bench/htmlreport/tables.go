@@ -17,24 +17,9 @@ func (r *Report) tableOf(scenario string) string {
 	return strings.TrimSpace(info.Table + " " + info.TableTitle)
 }
 
-// gather puts the items that share a key in one list, at the place of the first. An item with an empty key stays alone.
-func gather[T any](items []T, keyOf func(T) string) (lists [][]T) {
-	at := map[string]int{}
-	for _, item := range items {
-		key := keyOf(item)
-		if i, seen := at[key]; seen && key != "" {
-			lists[i] = append(lists[i], item)
-			continue
-		}
-		at[key] = len(lists)
-		lists = append(lists, []T{item})
-	}
-	return lists
-}
-
 // foldRows gives one row to the cases of each table that has none yet.
 func (r *Report) foldRows(rows []row) (folded []row) {
-	for _, cases := range gather(rows, func(next row) string { return r.tableOf(next.scenario) }) {
+	for _, cases := range score.Gather(rows, func(next row) string { return r.tableOf(next.scenario) }) {
 		if len(cases) == 1 {
 			folded = append(folded, cases[0])
 			continue
@@ -73,7 +58,7 @@ func sumUp(cases []row, column int) (sum place) {
 	}
 	slices.SortStableFunc(places, func(a, b place) int { return b.severity() - a.severity() })
 	var counts []string
-	for _, same := range gather(places, func(p place) string { return p.verdict }) {
+	for _, same := range score.Gather(places, func(p place) string { return p.verdict }) {
 		sum.Status = cmp.Or(sum.Status, same[0].Status)
 		counts = append(counts, fmt.Sprintf("%d %s", len(same), same[0].verdict))
 	}
@@ -90,7 +75,7 @@ func (r *Report) foldFindings(findings []finding) (folded []finding) {
 		}
 		return table + " on " + f.column
 	}
-	for _, cases := range gather(findings, titleOf) {
+	for _, cases := range score.Gather(findings, titleOf) {
 		if len(cases) == 1 {
 			folded = append(folded, cases[0])
 			continue
@@ -107,7 +92,7 @@ func (r *Report) foldFindings(findings []finding) (folded []finding) {
 // listScenarios names scenarios by id, and the cases of a table by their number.
 func (r *Report) listScenarios(ids []string) string {
 	var names []string
-	for _, cases := range gather(ids, r.tableOf) {
+	for _, cases := range score.Gather(ids, r.tableOf) {
 		name := cases[0]
 		if len(cases) > 1 {
 			name = figure.Count(len(cases), "case") + " of " + r.tableOf(name)

@@ -16,21 +16,30 @@ type Row struct {
 	Cases []recordings.ScenarioInfo
 }
 
-// Fold puts one row in place of each table's cases, where the first of them stood.
-func Fold(infos []recordings.ScenarioInfo) (rows []Row) {
-	tables := map[string]int{}
-	for _, info := range infos {
-		if info.Table == "" {
-			rows = append(rows, Row{ScenarioInfo: info})
+// Gather puts the items that share a key in one list, at the place of the first. An item with an empty key stays alone.
+func Gather[T any](items []T, keyOf func(T) string) (lists [][]T) {
+	at := map[string]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		if i, seen := at[key]; seen && key != "" {
+			lists[i] = append(lists[i], item)
 			continue
 		}
-		i, found := tables[info.Table]
-		if !found {
-			i = len(rows)
-			tables[info.Table] = i
-			rows = append(rows, Row{ScenarioInfo: recordings.ScenarioInfo{ID: info.Table, Title: info.TableTitle}})
+		at[key] = len(lists)
+		lists = append(lists, []T{item})
+	}
+	return lists
+}
+
+// Fold puts one row in place of each table's cases, where the first of them stood.
+func Fold(infos []recordings.ScenarioInfo) (rows []Row) {
+	for _, cases := range Gather(infos, func(info recordings.ScenarioInfo) string { return info.Table }) {
+		first := cases[0]
+		if first.Table == "" {
+			rows = append(rows, Row{ScenarioInfo: first})
+		} else {
+			rows = append(rows, Row{ScenarioInfo: recordings.ScenarioInfo{ID: first.Table, Title: first.TableTitle}, Cases: cases})
 		}
-		rows[i].Cases = append(rows[i].Cases, info)
 	}
 	return rows
 }
