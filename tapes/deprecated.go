@@ -110,3 +110,9 @@ func (s *Script) Still(file string, hold time.Duration) {
 	// VHS saves the next frame that it films, so one must follow at any speed.
 	s.add("Sleep 400ms Screenshot %s Sleep %s", s.literal(path.Clean(file)), millis(max(time.Second, s.style.pace(hold))))
 }
+
+const keystroke = 12 * time.Millisecond
+
+func millis(d time.Duration) string { return fmt.Sprint(max(1, d.Milliseconds()), "ms") }
+
+func (s Style) pace(d time.Duration) time.Duration { return time.Duration(float64(d) / s.Speed) }

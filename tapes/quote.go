@@ -45,18 +45,3 @@ func word(text string) string {
 func untypable(r rune) bool {
 	return r == utf8.RuneError || !unicode.IsPrint(r) || strings.ContainsRune("←↑→↓❯✗", r)
 }
-
-// literals cuts text into VHS strings. Those have no escapes, so each is
-// wrapped in the kind of quote that gives the longest piece.
-func literals(text string) (pieces []string) {
-	for text != "" {
-		quote, length := "", 0
-		for _, candidate := range []string{`"`, "`", `'`} {
-			if before, _, _ := strings.Cut(text, candidate); len(before) > length {
-				quote, length = candidate, len(before)
-			}
-		}
-		pieces, text = append(pieces, quote+text[:length]+quote), text[length:]
-	}
-	return pieces
-}

@@ -3,7 +3,6 @@ package tapes
 import (
 	"cmp"
 	"fmt"
-	"time"
 )
 
 // Style is how a reel looks. A zero field takes its default.
@@ -21,11 +20,8 @@ func DefaultStyle() Style {
 	return Style{Width: 1080, Height: 740, FontSize: 18, Theme: "Catppuccin Mocha", Speed: 1}
 }
 
-const (
-	keystroke = 12 * time.Millisecond
-	// framerate is low because plain VHS plays a reel too fast when it drops frames.
-	framerate = 10
-)
+// framerate is low because plain VHS plays a reel too fast when it drops frames.
+const framerate = 10
 
 func (s Style) withDefaults() Style {
 	d := DefaultStyle()
@@ -51,5 +47,3 @@ func (s Style) Validate() error {
 	}
 	return nil
 }
-
-func (s Style) pace(d time.Duration) time.Duration { return time.Duration(float64(d) / s.Speed) }

@@ -133,4 +133,17 @@ func parse(text string) ([]parser.Command, error) {
 	return commands, nil
 }
 
-func millis(d time.Duration) string { return fmt.Sprint(max(1, d.Milliseconds()), "ms") }
+// literals cuts text into VHS strings. Those have no escapes, so each is
+// wrapped in the kind of quote that gives the longest piece.
+func literals(text string) (pieces []string) {
+	for text != "" {
+		quote, length := "", 0
+		for _, candidate := range []string{`"`, "`", `'`} {
+			if before, _, _ := strings.Cut(text, candidate); len(before) > length {
+				quote, length = candidate, len(before)
+			}
+		}
+		pieces, text = append(pieces, quote+text[:length]+quote), text[length:]
+	}
+	return pieces
+}

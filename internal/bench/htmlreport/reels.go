@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/system/datadir"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/recordings"
 )
@@ -42,7 +43,7 @@ var (
 
 // reelFolders are where the reel command writes by default, and where the workbench puts the reels of the report's runs.
 func (r *Report) reelFolders() []string {
-	top := filepath.Join(r.store.Dir(), "reels")
+	top := datadir.Reels(r.store.Dir())
 	dirs := []string{top}
 	for _, t := range r.trials.all {
 		ofRun := filepath.Join(top, t.Recording.ID)

@@ -31,6 +31,9 @@ func Find(ctx context.Context, given string) (string, error) {
 	return filepath.Join(dir, ".helix-bench"), nil
 }
 
+// Reels is the folder of tapes and reels within a data folder.
+func Reels(dir string) string { return filepath.Join(dir, "reels") }
+
 // Make creates the data folder, and has git ignore it. A folder that
 // holds the user's own files gets no .gitignore, which would hide them too.
 func Make(dir string) error {
