@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/helix-bench/helix-bench/fixtures"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -163,4 +164,55 @@ func keeping(file yamlfile.File, keep func(key string) bool) yamlfile.File {
 		}
 	}
 	return yamlfile.File{Path: file.Path, Root: root}
+}
+
+// lineage lists the suites that this one extends, the farthest first, and then itself.
+func (s *source) lineage() []*source {
+	if s == nil {
+		return nil
+	}
+	return append(s.parent.lineage(), s)
+}
+
+// settings are those of suite.yaml, with what is inherited.
+func (s *source) settings() suiteSpec {
+	spec := s.spec
+	if s.parent == nil {
+		spec.Skill.Name = cmp.Or(spec.Skill.Name, spec.Name)
+		return spec
+	}
+	base := s.parent.settings()
+	spec.Skill.Name = cmp.Or(spec.Skill.Name, base.Skill.Name)
+	spec.Skill.Repository = cmp.Or(spec.Skill.Repository, base.Skill.Repository)
+	if spec.Skill.Files == nil {
+		spec.Skill.Files = base.Skill.Files
+	}
+	spec.Ignore = slices.Concat(base.Ignore, spec.Ignore)
+	spec.Continue = cmp.Or(spec.Continue, base.Continue)
+	return spec
+}
+
+// wholeFixture is the suite's own fixture, laid over those that it inherits.
+func (s *source) wholeFixture() fixtures.Fixture {
+	if s.parent == nil {
+		return s.fixture
+	}
+	base := s.parent.wholeFixture()
+	return fixtures.Fixture{Dir: cmp.Or(s.fixture.Dir, base.Dir), Files: base.Files.With(s.fixture.Files.Files()...)}
+}
+
+// parse returns one of the files that are no scenario, laid over the one that it inherits. A missing file is an empty one.
+func (s *source) parse(name string) (file yamlfile.File, err error) {
+	file.Path = filepath.Join(s.dir, name)
+	if parse, ok := s.parsed[name]; ok {
+		file, err = parse()
+	}
+	if err != nil || s.parent == nil {
+		return file, err
+	}
+	base, err := s.parent.parse(name)
+	if err != nil {
+		return file, err
+	}
+	return file.Over(base)
 }
