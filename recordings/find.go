@@ -36,7 +36,7 @@ func (s *Store) Find(name string) (*Recording, error) {
 // Open says why.
 func (s *Store) All() iter.Seq[*Recording] {
 	return func(yield func(*Recording) bool) {
-		// Unlike IDs, this looks into no folder before its turn, since most callers want only the newest.
+		// Unlike IDs, this opens each folder only when it gets there, since most callers want only the newest.
 		names, _ := namesIn(s.runsDir(), func(name string) bool { return !strings.HasPrefix(name, partialPrefix) })
 		for _, id := range slices.Backward(names) {
 			if recording, err := s.Open(id); err == nil && !yield(recording) {

@@ -118,7 +118,7 @@ func (n node) lay(state fixtures.State, layer fixtures.Layer) (fixtures.State, e
 	return fixture.Lay(state, layer)
 }
 
-// supplyTriggerAnswers makes the answers that a mere trigger case leaves out: one loads the skill, and one does not.
+// supplyTriggerAnswers makes the answers that a trigger case may leave out: one loads the skill, and one does not.
 func (n node) supplyTriggerAnswers() {
 	trigger := verify.TriggerOf(n.Checks)
 	if len(n.Checks) > 1 || trigger.Check == "" || len(n.spec.Reference) > 0 {

@@ -29,7 +29,7 @@ type FileChoice struct {
 	Change tree.Op `yaml:"change"`
 }
 
-// Pick lists the files of end that fit. It tells what has changed by start.
+// Pick lists the files of end that fit the choice. It compares them with start to see which have changed.
 func (c FileChoice) Pick(catalog artifact.Catalog, start, end tree.Tree) (paths []string) {
 	project := artifact.NewProject(catalog, end)
 	changed := map[string]tree.Op{}

@@ -35,7 +35,7 @@ type player func(agent.Answers) agent.Answer
 
 func (player) Probe(context.Context, *skill.Skill) outcome.Install { return outcome.Install{} }
 
-// Run reports its tool calls only where the scenario's answers list theirs.
+// Run plays the prepared answer. It reports tool calls only if the scenario's answers list them.
 // Elsewhere a control is not asked whether it used the skill.
 func (pick player) Run(ctx context.Context, turn agent.Turn) outcome.Outcome {
 	if failure := agent.Stopped(ctx); failure != nil {

@@ -29,7 +29,7 @@ type Spec struct {
 // Entry is the path of the skill's text within a checkout.
 func (s Spec) Entry() string { return path.Join("skills", s.Name, "SKILL.md") }
 
-// withoutAnswers matches all that Files does not take back. A packaged skill is taken whole, but for that.
+// withoutAnswers matches every file but those that Files excludes with a !, such as evals. It is the filter for a packaged skill.
 func (s Spec) withoutAnswers() tree.Globs {
 	globs := tree.Globs{"**"}
 	for _, glob := range s.Files {

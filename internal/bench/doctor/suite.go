@@ -76,7 +76,8 @@ func (r *Report) checkControls(scenario *scenarios.Scenario, controls []scenario
 	}
 }
 
-// checkTable says once what holds for several cases. A case whose control fails keeps its own name.
+// checkTable reports a table's controls, with one item for the cases that have the same result.
+// A case whose control fails keeps its own name.
 func (r *Report) checkTable(table *scenarios.Scenario, cases []*scenarios.Scenario, controls map[string][]scenarios.Control) {
 	var each Report
 	for _, scenario := range cases {

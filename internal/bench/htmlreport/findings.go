@@ -89,7 +89,7 @@ func (f finding) FirstLines() []string { return beforeFold(f.Lines, openDetails)
 // RestLines are the lines behind the fold.
 func (f finding) RestLines() []string { return f.Lines[len(f.FirstLines()):] }
 
-// beforeFold never leaves a single item to a fold, which would take as much room.
+// beforeFold returns the items that stay in view. A single extra one stays too, since its fold would take as much room.
 func beforeFold[T any](items []T, count int) []T {
 	if len(items) <= count+1 {
 		return items
@@ -103,7 +103,7 @@ type check struct {
 	// Cited is the evidence that is shown, and More counts the rest.
 	Cited []citation
 	More  int
-	// Trials are those in which it came out so, where the finding is about several.
+	// Trials are those in which the check had this result. It is set only when the finding is about several.
 	Trials []mark
 	// TurnLink leads to the work of the turn that it judges, if that is an earlier one and was recorded.
 	TurnLink link

@@ -36,7 +36,7 @@ func linesOf(text string) (lines []line) {
 	return lines
 }
 
-// diffLines is all the lines of after, with those that before lost among them.
+// diffLines is the whole of after, with the removed lines in their places.
 func diffLines(before, after string) (lines []line) {
 	everything := strings.Count(before, "\n") + 1
 	hunks := linediff.Hunks(before, after, everything)

@@ -90,7 +90,7 @@ func (r *Report) runRecord(card score.Card) []group {
 	}
 }
 
-// squareFindings gives one finding for each square with the skill that has such trials, and for each such preflight.
+// squareFindings gives one finding for each scenario and runtime, with the skill, that has a matching trial, and for each matching preflight.
 func (r *Report) squareFindings(card score.Card, keep func(recordings.Cell) bool, choose func(verify.Result) bool) (findings []finding) {
 	add := func(key recordings.Key, text string) {
 		some := where(r.trials.bySquare[squareOf(key)], keep)

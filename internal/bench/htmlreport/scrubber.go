@@ -65,7 +65,7 @@ func (s *scrubber) add(dir, name string) {
 }
 
 func (s scrubber) hide(text string) string {
-	// Work is redacted before it is stored, but for the fixture's own files, which a page shows too.
+	// Stored work is already redacted, but a page also shows the fixture's files, which are not.
 	text = redact.Redactor{}.Text(text)
 	if !strings.ContainsAny(text, `/\`) {
 		return text
@@ -97,7 +97,7 @@ func (f folder) hide(text string) string {
 		return text
 	}
 	parts := strings.Split(text, f.path)
-	// A path of several names is no accident, wherever it stands, such as after an escape like \n.
+	// A path of several names is replaced even after a letter, such as the n of a written \n.
 	isLong := strings.Count(f.path, "/") > 1
 	var out strings.Builder
 	out.WriteString(parts[0])

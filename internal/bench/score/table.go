@@ -72,7 +72,7 @@ func (c Card) RateOfRow(row Row, column Column) *Rate {
 	return sum
 }
 
-// addCase leaves the statistics out, since a table's cases are not trials of one thing.
+// addCase adds a case to its table's sum. It leaves the statistics out, since a table's cases are not trials of one thing.
 func (r *Rate) addCase(one *Rate) {
 	if r.Counts.Total() == 0 || Severity(one.Worst) > Severity(r.Worst) {
 		r.Worst = one.Worst

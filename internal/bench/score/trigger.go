@@ -158,7 +158,7 @@ func (s Share) ratio() *float64 {
 	return new(s.Rate())
 }
 
-// Percent is "93% (28/30)", or "undefined" for a share of none. Only all is 100%, and only none is 0%.
+// Percent is "93% (28/30)", or "undefined" for a share of none. It never rounds to 100% or to 0%.
 func (s Share) Percent() string {
 	if s.Of == 0 {
 		return "undefined"

@@ -86,7 +86,7 @@ func (f File) merge(own, base *yaml.Node) (*yaml.Node, error) {
 	return own, nil
 }
 
-// mergesByKey is false of {{column}}, which YAML reads as a mapping whose key has no text.
+// mergesByKey reports whether a node is a mapping with no kind. It excludes {{column}}, which YAML reads as a mapping with an empty key.
 func mergesByKey(node *yaml.Node) bool {
 	return node.Kind == yaml.MappingNode && indexOfKey(node, "kind") < 0 && indexOfKey(node, "") < 0
 }
@@ -130,7 +130,7 @@ func addsToInherited(node *yaml.Node) bool {
 	})
 }
 
-// isMisspelt reports whether a key is within a slip of one of some others.
+// isMisspelt reports whether a key differs from one of the others in at most a quarter of its letters.
 func isMisspelt(key string, others []string) bool {
 	return slices.ContainsFunc(others, func(other string) bool {
 		return levenshtein.ComputeDistance(strings.ToLower(key), strings.ToLower(other)) <= len(key)/4
