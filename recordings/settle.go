@@ -208,7 +208,7 @@ func (c *Cell) applyJudgements(check *verify.Result, judgements []Judgement) {
 		switch {
 		case !judgement.covers(*c, *check, judgement.Status):
 		case judgement.Refused != "":
-			warning = fmt.Sprintf("the answer of the judge %s on %s does not count: %s", judgement.Judgement.Runtime, check.ID, judgement.Refused)
+			warning = fmt.Sprintf("the answer of the judge %s on %s does not count: %s", judgement.Runtime, check.ID, judgement.Refused)
 		default:
 			*check = check.AsGraded().Judged(judgement.Judgement)
 			warning = ""

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -69,7 +70,7 @@ func TestAnAnswerCountsOnlyWithAQuotationOfTheWork(t *testing.T) {
 
 func TestTheWorkIsFencedByAMarkThatItCannotKnow(t *testing.T) {
 	q := sampleQuestion(t)
-	markOf := func(prompt string) string { return strings.Fields(prompt[strings.Index(prompt, "DATA-"):])[0] }
+	markOf := regexp.MustCompile(`DATA-\S+`).FindString
 	prompt := q.prompt()
 	mark := strings.TrimSuffix(markOf(prompt), ".")
 	if markOf(prompt) == markOf(q.prompt()) {
