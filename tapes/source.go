@@ -9,6 +9,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
+	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/scenarios"
 	"github.com/helix-bench/helix-bench/tapes/replay"
@@ -46,7 +47,8 @@ func (s *Set) openSource(ctx context.Context) (err error) {
 	switch {
 	case err != nil:
 	case s.runtime.Source == agent.FromPerson:
-		err = fmt.Errorf("%s has no terminal to film; use `helix-bench procedure --runtime %[1]s`, or --run for a submitted cell", name)
+		err = fmt.Errorf("%s has no terminal to film, so give --run for a cell that was handed in", name)
+		err = hint.New("or film its steps", "procedure --runtime %s --out DIR", name).After(err)
 	case request.Live:
 		// Only the scenarios that were asked for are planned, since each may cost tokens.
 		wanted := sweep.Request{Scenarios: s.named, Runtimes: []string{s.runtime.Name}, Skill: request.Skill, Rehearse: request.Rehearse}
