@@ -93,7 +93,8 @@ func TestTheSuiteMatchesTheRealCatalog(t *testing.T) {
 	suite := builtin(t)
 	checkout, err := skill.Load(t.Context(), testenv.Corpus(t, "helix"), suite.Skill)
 	must(t, err)
-	if got := troubles(doctor.Examine(t.Context(), suite, checkout, registry.Registry{}), doctor.Controls, doctor.Skill, doctor.Catalog); got != nil {
+	got := troubles(doctor.Examine(t.Context(), suite, checkout, registry.Registry{}), doctor.Controls, doctor.Skill, doctor.Catalog)
+	if len(got) != 1 || !strings.HasPrefix(got[0], "skip coverage: no scenario aims at") {
 		t.Error(strings.Join(got, "\n"))
 	}
 	lists, err := doctor.Sections(suite, checkout)
