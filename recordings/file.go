@@ -58,11 +58,25 @@ func readJSON[T any](path string) (value T, err error) {
 
 // writeJSON writes a struct whole or not at all. The caller holds a lock under which the name is unused.
 func writeJSON[T any](path string, value T) error {
-	data, err := json.MarshalIndent(value, "", "  ")
+	text, err := encode(value)
 	if err != nil {
 		return err
 	}
-	return disk.Write(path, opening()+strings.TrimPrefix(string(data), "{")+"\n", 0o644)
+	return disk.Write(path, text, 0o644)
+}
+
+// writeUnsynced is writeJSON for a file that a power cut may damage.
+func writeUnsynced[T any](path string, value T) error {
+	text, err := encode(value)
+	if err != nil {
+		return err
+	}
+	return disk.Stream(path, strings.NewReader(text))
+}
+
+func encode[T any](value T) (string, error) {
+	data, err := json.MarshalIndent(value, "", "  ")
+	return opening() + strings.TrimPrefix(string(data), "{") + "\n", err
 }
 
 // namesIn lists the wanted names in a folder, in order. A missing folder has none.

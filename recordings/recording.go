@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/verify"
@@ -240,10 +241,20 @@ func (r *Recording) Add(cell Cell, work *Work) (stored Cell, err error) {
 		cell.EarlierUsage = last.Spent()
 	}
 	path := attemptPath(r.attemptPrefix(cell.Key), cell.Attempt)
-	if err := writeJSON(path, cellFile{cell, cell.Shape, cell.objects}); err != nil {
+	write := writeJSON[cellFile]
+	if work != nil && cell.isQuickToRepeat() {
+		write = writeUnsynced[cellFile]
+	}
+	if err := write(path, cellFile{cell, cell.Shape, cell.objects}); err != nil {
 		return cell, r.writeError(err)
 	}
 	return r.settled(cell), nil
+}
+
+// isQuickToRepeat reports whether a cell is not worth a sync, since a resume would run it again in no time and for nothing.
+func (c Cell) isQuickToRepeat() bool {
+	const quick = 100 * time.Millisecond
+	return c.Attempt == 1 && c.Submission == nil && c.Usage == nil && c.Duration() < quick
 }
 
 // Copy adds a cell from any store, with its work and its video.

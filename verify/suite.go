@@ -102,10 +102,10 @@ func (s *setup) meaning(name string, modes ...string) prose.Meaning {
 // compile is meaning for a wording that need not be the vocabulary's.
 func (s *setup) compile(name string, wording prose.Wording, modes []string) prose.Meaning {
 	lists := s.suite.Vocabulary.listsWith(s.suite.Skill, modes)
-	book, err := prose.NewBook(yamlfile.File{}, lists, map[string]prose.Wording{name: wording})
+	meaning, err := prose.NewMeaning(lists, name, wording)
 	// The vocabulary was read whole when it loaded, so the fault is in a mode, and has no line in that file.
 	s.check(errors.Unwrap(err))
-	return book[name]
+	return meaning
 }
 
 // ReadFixture decodes a YAML file of the fixture that a check's arguments name.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/verdict"
+	_ "github.com/helix-bench/helix-bench/internal/system/ballast"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 

@@ -24,15 +24,16 @@ func NewBook(file yamlfile.File, lists Lists, wordings map[string]Wording) (Book
 		_, _ = c.list(name) // it is known, and a bad phrase goes to c.err
 	}
 	for _, name := range slices.Sorted(maps.Keys(wordings)) {
-		w := wordings[name]
-		key := func(key string, phrases []string) pattern { return c.phrases(phrases, "meanings", name, key) }
-		book[name] = Meaning{
-			name: name, says: key("says", w.Says), hints: key("hints", w.Hints), against: key("against", w.Against),
-			unless: key("unless", w.Unless), doubts: key("doubts", w.Doubts), inCode: key("in_code", w.InCode),
-			retracts: key("retracts", w.Retracts), topic: key("topic", w.Topic), hasTopic: len(w.Topic) > 0,
-		}
+		book[name] = c.meaning(name, wordings[name])
 	}
 	return book, c.err
+}
+
+// NewMeaning compiles one meaning, and only the lists that it uses.
+func NewMeaning(lists Lists, name string, wording Wording) (Meaning, error) {
+	c := compiler{lists: lists, done: map[string]pattern{}}
+	meaning := c.meaning(name, wording)
+	return meaning, c.err
 }
 
 // Bind sets each target to the meaning of its name.
@@ -54,6 +55,15 @@ type compiler struct {
 	// done holds nil for a list that is being read.
 	done map[string]pattern
 	err  error
+}
+
+func (c *compiler) meaning(name string, w Wording) Meaning {
+	key := func(key string, phrases []string) pattern { return c.phrases(phrases, "meanings", name, key) }
+	return Meaning{
+		name: name, says: key("says", w.Says), hints: key("hints", w.Hints), against: key("against", w.Against),
+		unless: key("unless", w.Unless), doubts: key("doubts", w.Doubts), inCode: key("in_code", w.InCode),
+		retracts: key("retracts", w.Retracts), topic: key("topic", w.Topic), hasTopic: len(w.Topic) > 0,
+	}
 }
 
 // phrases compiles the entries at a place in the file.
