@@ -54,6 +54,8 @@ func (Adapter) Prepare(setup cli.Setup) (cli.Needs, error) {
 func useScriptedModel(setup cli.Setup, needs *cli.Needs) login {
 	needs.Env = append(needs.Env, "CLAUDE_CONFIG_DIR="+filepath.Join(setup.Home, ".claude"), "CLAUDE_CODE_MAX_RETRIES=3",
 		"ANTHROPIC_BASE_URL="+setup.Endpoint, "ANTHROPIC_API_KEY="+cli.DummyKey)
+	// A rehearsal is over in a second or two, before compiling its JavaScript has paid off.
+	needs.Env = append(needs.Env, "BUN_JSC_useBaselineJIT=0", "BUN_JSC_useDFGJIT=0")
 	env := map[string]scalar{"ANTHROPIC_BASE_URL": scalar(setup.Endpoint), "ANTHROPIC_API_KEY": cli.DummyKey, "ANTHROPIC_AUTH_TOKEN": ""}
 	for _, service := range cloudServices() {
 		env["CLAUDE_CODE_USE_"+service.key] = ""
