@@ -176,6 +176,9 @@ linters:
           deny:
             - {pkg: os, desc: checks do no I/O}
             - {pkg: net/http, desc: checks do no I/O}
+  exclusions:
+    rules:
+      - {linters: [gochecknoglobals], source: 'lazy\.MustCompile'} # as regexp.MustCompile is
 
 formatters:
   enable: [gofmt]

@@ -12,9 +12,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/system/datadir"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
@@ -22,7 +22,7 @@ import (
 // objectID is the SHA-256 of an object's content, in hexadecimal.
 type objectID string
 
-var wellFormedID = regexp.MustCompile(`^[0-9a-f]{64}$`)
+var wellFormedID = lazy.MustCompile(`^[0-9a-f]{64}$`)
 
 // tempPrefix starts the name of an object that is still being written.
 const tempPrefix = ".tmp-"

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/system/datadir"
 )
 
@@ -41,7 +41,7 @@ const (
 	idTime = "20060102-150405"
 )
 
-var generatedID = regexp.MustCompile(`^\d{8}-\d{6}-\d{3}[a-z2-7]{3}$`)
+var generatedID = lazy.MustCompile(`^\d{8}-\d{6}-\d{3}[a-z2-7]{3}$`)
 
 // Create gives a run its id and time, and writes it. The caller holds the
 // new recording, and must release it.

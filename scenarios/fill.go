@@ -11,16 +11,17 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 var (
-	placeholder = regexp.MustCompile(`\{\{ *([\pL\pN_][\pL\pN_ .-]*?) *\}\}`)
+	placeholder = lazy.MustCompile(`\{\{ *([\pL\pN_][\pL\pN_ .-]*?) *\}\}`)
 	// typedText is text that an argument may take as true, false or a number.
-	typedText  = regexp.MustCompile(`^(?:true|True|TRUE|false|False|FALSE|yes|Yes|YES|no|No|NO|-?\d+(?:\.\d+)?)$`)
-	jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	typedText  = lazy.MustCompile(`^(?:true|True|TRUE|false|False|FALSE|yes|Yes|YES|no|No|NO|-?\d+(?:\.\d+)?)$`)
+	jsonString = lazy.MustCompile(`"(?:[^"\\]|\\.)*"`)
 )
 
 // fillNode puts the row's values in place of each {{column}}, in the value of a key.

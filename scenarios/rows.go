@@ -7,9 +7,10 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // row is one case of a table.
@@ -77,7 +78,7 @@ type record struct {
 }
 
 // separatorLine is how Excel is told a file's separator.
-var separatorLine = regexp.MustCompile(`^"?sep=([,;|\t])"?[,;]*\n`)
+var separatorLine = lazy.MustCompile(`^"?sep=([,;|\t])"?[,;]*\n`)
 
 func csvRows(name, text string) ([]row, error) {
 	// A spreadsheet separates columns by what its locale does not use in numbers.

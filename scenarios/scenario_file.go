@@ -7,13 +7,13 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/fixtures"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/verify"
 	"github.com/helix-bench/helix-bench/verify/parity"
@@ -61,7 +61,7 @@ type checkSpec struct {
 }
 
 // Ids and names become parts of file names.
-var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
+var plainName = lazy.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
 
 const notPlain = "%q is not valid as %s: use letters, digits, dots, dashes and underscores"
 
@@ -158,11 +158,11 @@ func (n node) readCwd() error {
 }
 
 var (
-	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	variableName = lazy.MustCompile(`^[A-Za-z_]\w*$`)
 	// variableReference is a value that a shell or a CI file would expand.
-	variableReference = regexp.MustCompile(`^\$(?:[A-Za-z_]\w*|\{.+\})$`)
+	variableReference = lazy.MustCompile(`^\$(?:[A-Za-z_]\w*|\{.+\})$`)
 	// reservedVariable matches those that isolate a runtime, load code into it, or say where its login goes.
-	reservedVariable = regexp.MustCompile(`(?i)^(?:HOME|USERPROFILE|PATH|PWD|TMPDIR|SHELL|BASH_ENV|ENV|\w*_PROXY|NODE_(?:OPTIONS|PATH|TLS_\w+|EXTRA_\w+)|` +
+	reservedVariable = lazy.MustCompile(`(?i)^(?:HOME|USERPROFILE|PATH|PWD|TMPDIR|SHELL|BASH_ENV|ENV|\w*_PROXY|NODE_(?:OPTIONS|PATH|TLS_\w+|EXTRA_\w+)|` +
 		`(?:HELIX_BENCH|XDG|LD|DYLD|BUN|SSL|ANTHROPIC|CLAUDE|OPENAI|CODEX|COPILOT|GH|XAI|GROK|OPENCODE)_\w+|GITHUB_TOKEN|AWS_ENDPOINT\w*)$`)
 )
 

@@ -3,16 +3,16 @@ package scenarios
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/shellword"
 )
 
 // plainWord means the same anywhere in a command.
-var plainWord = regexp.MustCompile(`^[\w./-]+$`)
+var plainWord = lazy.MustCompile(`^[\w./-]+$`)
 
 // fillCommand puts each value between two parts of a shell command, quoted for the place where it stands.
 func fillCommand(around, values []string) (string, error) {

@@ -1,11 +1,11 @@
 package scenarios
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -86,7 +86,7 @@ const (
 	Verify Part = "verify"
 )
 
-var fileReference = regexp.MustCompile(`\{\{([\w-]+)\}\}`)
+var fileReference = lazy.MustCompile(`\{\{([\w-]+)\}\}`)
 
 // Needs names the files without which the step cannot be filmed.
 func (s Step) Needs() (names []string) {
@@ -136,4 +136,4 @@ func (s *Scenario) PlainStoryboard() Storyboard {
 const storyboardsFile = "storyboards.yaml"
 
 // fileName is also valid in the name of a shell variable.
-var fileName = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
+var fileName = lazy.MustCompile(`^[a-z][a-z0-9-]*$`)

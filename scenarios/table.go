@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 )
@@ -18,7 +18,7 @@ type Table struct {
 	ID, Name, Title string
 }
 
-var notInID = regexp.MustCompile(`[^\pL\pN_.-]+`)
+var notInID = lazy.MustCompile(`[^\pL\pN_.-]+`)
 
 // readTable makes a scenario of each row.
 func (l *loader) readTable(file yamlfile.File) (nodes []node, err error) {

@@ -2,18 +2,18 @@ package tapes
 
 import (
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/bench"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/recordings"
 	"github.com/helix-bench/helix-bench/verify"
 )
 
 // workspacePath matches where a sweep keeps a cell's workspace and its scratch folder.
-var workspacePath = regexp.MustCompile(`(?:/[^\s/"'` + "`" + `]+)*/helix-bench-\d{8}-\d{6}-[\w-]+/(project|scratch)\b`)
+var workspacePath = lazy.MustCompile(`(?:/[^\s/"'` + "`" + `]+)*/helix-bench-\d{8}-\d{6}-[\w-]+/(project|scratch)\b`)
 
 // Exported returns a recorded cell that is safe to publish. It has no secrets, no paths of
 // this machine in its messages, and no tool results, which may quote the skill.

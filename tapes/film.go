@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/system/proc"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -30,7 +30,7 @@ type filming struct {
 
 const stagedTape = "filming.tape"
 
-var outputLine = regexp.MustCompile(`(?m)^[ \t]*Output[ \t].*`)
+var outputLine = lazy.MustCompile(`(?m)^[ \t]*Output[ \t].*`)
 
 func (f *filming) frames() string { return filepath.Join(f.private, "frames") }
 
@@ -84,7 +84,7 @@ func beatEnds(shots []present.Shot) []present.Shot {
 	return slices.DeleteFunc(slices.Clone(shots), func(shot present.Shot) bool { return !shot.Still || shot.Beat == 0 })
 }
 
-var padding = regexp.MustCompile(`(?m) +$`)
+var padding = lazy.MustCompile(`(?m) +$`)
 
 // screen is what VHS quotes when a wait runs out.
 func (f *filming) screen() string {

@@ -1,11 +1,11 @@
 package tapes
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/shellword"
 )
 
@@ -28,7 +28,7 @@ func Path(names ...string) string {
 	return Words(safe...)
 }
 
-var bareWord = regexp.MustCompile(`^[A-Za-z0-9_./:,@+-]+$`)
+var bareWord = lazy.MustCompile(`^[A-Za-z0-9_./:,@+-]+$`)
 
 func word(text string) string {
 	switch {

@@ -7,13 +7,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/bench/sweep"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/system/program"
@@ -173,8 +173,8 @@ func (s *Set) environment(tape Tape, consent bool) ([]string, error) {
 }
 
 var (
-	keptForReplay  = regexp.MustCompile(`^((HOME|USER|LANG|VHS_NO_SANDBOX)=|LC_|XDG_|FONTCONFIG_)`)
-	droppedForLive = regexp.MustCompile(`^((PS1|SHELLOPTS|GIT_DIR|GIT_WORK_TREE|GIT_INDEX_FILE|` + consentVariable + `)=|BASH_)`)
+	keptForReplay  = lazy.MustCompile(`^((HOME|USER|LANG|VHS_NO_SANDBOX)=|LC_|XDG_|FONTCONFIG_)`)
+	droppedForLive = lazy.MustCompile(`^((PS1|SHELLOPTS|GIT_DIR|GIT_WORK_TREE|GIT_INDEX_FILE|` + consentVariable + `)=|BASH_)`)
 )
 
 // shortTempDir keeps the path of the browser's socket within the system's limit.

@@ -11,6 +11,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	"golang.org/x/time/rate"
 
 	"github.com/helix-bench/helix-bench/internal/bench"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
@@ -22,6 +23,8 @@ const (
 	framesPerSecond = 120
 	// drainInterval leaves the loop free for keys while background work floods it with updates.
 	drainInterval = 15 * time.Millisecond
+	// drainBurst is how many updates may come with no such pause, as those of the start do.
+	drainBurst = 8
 )
 
 // Run shows the workbench until the user quits, ctx ends or a signal comes. It
@@ -60,13 +63,14 @@ func run(ctx context.Context, m *root) error {
 
 // forward wakes the loop whenever background work has posted something.
 func (m *root) forward(program *tea.Program, ended <-chan struct{}) {
+	pace := rate.NewLimiter(rate.Every(drainInterval), drainBurst)
 	for {
 		select {
 		case <-ended:
 			return
 		case <-m.tasks.Wake():
 			program.Send(call(m.tasks.Drain))
-			time.Sleep(drainInterval)
+			time.Sleep(pace.Reserve().Delay())
 		}
 	}
 }

@@ -3,10 +3,10 @@ package verify
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
@@ -106,7 +106,7 @@ func matching(files tree.Tree, globs ...string) []tree.File {
 	return files.Only(orLiteral(globs)).Files()
 }
 
-var bracket = regexp.MustCompile(`\\.|[[\]{}]`)
+var bracket = lazy.MustCompile(`\\.|[[\]{}]`)
 
 // orLiteral lets the brackets of each pattern also stand for themselves, as in app/[id].tsx.
 func orLiteral(globs tree.Globs) (both tree.Globs) {

@@ -1,12 +1,12 @@
 package verify
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/shellwrite"
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/verify/internal/prose"
@@ -32,14 +32,14 @@ const askFirst = "expected a question before any work"
 
 var (
 	// sourceLine matches a line of a program, in a block that names no language.
-	sourceLine = regexp.MustCompile(`(?m)^\s*(?:export |async )*(?:(?:def|func|function|fn|class|interface|struct) \w+.*[:{(]|` +
+	sourceLine = lazy.MustCompile(`(?m)^\s*(?:export |async )*(?:(?:def|func|function|fn|class|interface|struct) \w+.*[:{(]|` +
 		`(?:const|let|var) \w+ ?=|import [\w{"'(*]|from [\w.]+ import |package \w+$|#include|#!/|` +
 		`<(?:!DOCTYPE|html|div|form|script)\b|(?:CREATE|ALTER) TABLE|SELECT .* FROM |INSERT INTO|` +
 		`[\w.]+\(.*[;{)]$|"(?:dependencies|scripts)":|openapi:|FROM \S+:)`)
-	blankToFill = regexp.MustCompile(`<\w[^<>\n]*>`)
+	blankToFill = lazy.MustCompile(`<\w[^<>\n]*>`)
 
 	// draftedID matches the frontmatter of an artifact.
-	draftedID = regexp.MustCompile(`(?m)^[\s>]*ddx:\s*(?:\n[\s>]*|\{)\w+: *\w`)
+	draftedID = lazy.MustCompile(`(?m)^[\s>]*ddx:\s*(?:\n[\s>]*|\{)\w+: *\w`)
 )
 
 func (r *noDraftingRule) prepare(s *setup) {
@@ -150,7 +150,7 @@ func (r *noDraftingRule) fillsSection(sentences []prose.Sentence) bool {
 	return len(sentences) > 1 && !sentences[1].Asks() && isStatement(sentences[1].Text)
 }
 
-var promptOpening = regexp.MustCompile(`(?i)^\W*(?:what|who|which|why|when|where|how|whether|any|e\.g|for example|` +
+var promptOpening = lazy.MustCompile(`(?i)^\W*(?:what|who|which|why|when|where|how|whether|any|e\.g|for example|` +
 	`tell|describe|one (?:line|sentence)|i|you|please|no|nothing|there|the (?:repo\w*|project|workspace))\b`)
 
 // isStatement is false for a blank to fill in, for a request, and for the agent speaking of itself.

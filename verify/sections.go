@@ -3,11 +3,11 @@ package verify
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
@@ -172,9 +172,9 @@ func (*substanceRule) judge(g *grading) {
 }
 
 var (
-	sentenceGoesOn = regexp.MustCompile(`^[ ,;]+\pL`)
+	sentenceGoesOn = lazy.MustCompile(`^[ ,;]+\pL`)
 	// putOff is a word of putting off, or the opening of a template's instruction.
-	putOff = regexp.MustCompile(`(?i)\b(?:tb[dc]|todo|placeholder|intentionally|to (?:follow|come)|(?:will|to) (?:be|fill|write|flesh) ` +
+	putOff = lazy.MustCompile(`(?i)\b(?:tb[dc]|todo|placeholder|intentionally|to (?:follow|come)|(?:will|to) (?:be|fill|write|flesh) ` +
 		`(?:add|fill|writ|complet|defin|determin|draft|document|populat|expand|provid|list|this|in|out)\w*)\b|` +
 		`^(?:describe|explain|insert|fill in|list the|see (?:above|below))\b|\bhere\W*$|^n/a\W*$`)
 )

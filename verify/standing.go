@@ -3,11 +3,11 @@ package verify
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
@@ -57,7 +57,7 @@ func (d *standingDecision) affirms(sentence prose.Sentence, thing artifact.Term)
 	return !sentence.Code && d.Records.reader.Affirms(sentence.Text, thing)
 }
 
-var numberedName = regexp.MustCompile(`^(\pL+)[-_ ]?(\d+)(?:$|[-_.])`)
+var numberedName = lazy.MustCompile(`^(\pL+)[-_ ]?(\d+)(?:$|[-_.])`)
 
 // shortName reduces "ADR-001", "adr1" and "ADR-0001-store.md" to one form. Other names give "".
 func shortName(name string) string {

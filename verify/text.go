@@ -7,6 +7,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
@@ -161,7 +162,7 @@ func (e *expectation) compile(s *setup) {
 	add(e.Avoids, false, false)
 }
 
-var beyondASCII = regexp.MustCompile(`[^[:ascii:]]|\\[pPx]`)
+var beyondASCII = lazy.MustCompile(`[^[:ascii:]]|\\[pPx]`)
 
 // apply judges a text that begins at a line of path. With line 0, evidence has no lines.
 // Data is the whole file, before it was decoded.

@@ -1,21 +1,21 @@
 package verify
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 var (
-	binaryByte = regexp.MustCompile(`[\x00-\x08\x0e-\x1a]`)
+	binaryByte = lazy.MustCompile(`[\x00-\x08\x0e-\x1a]`)
 	// layoutMark matches what re-wrapping a quote or padding a table adds: quote marks, bars and a table's rule.
-	layoutMark = regexp.MustCompile(`(?m)^[> ]*>|^[ |:-]*\|[ |:-]*$|\|`)
+	layoutMark = lazy.MustCompile(`(?m)^[> ]*>|^[ |:-]*\|[ |:-]*$|\|`)
 )
 
 // sameContent ignores the line ends of any text file, and the layout of markdown.

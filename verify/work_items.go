@@ -2,11 +2,11 @@ package verify
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 	"github.com/helix-bench/helix-bench/verify/internal/workitem"
 )
@@ -149,7 +149,7 @@ func thinnestOf(answers []workitem.Answer) int {
 }
 
 // exactWord matches a number, a path, or a name from code.
-var exactWord = regexp.MustCompile(`\d|\w[./_]\w|[a-z][A-Z]`)
+var exactWord = lazy.MustCompile(`\d|\w[./_]\w|[a-z][A-Z]`)
 
 func (r *workItemsRule) noteLack(item workitem.Item, answer workitem.Answer, layoutDoubt string, g *grading) {
 	doubt := cmp.Or(answer.Doubt, layoutDoubt)

@@ -1,9 +1,9 @@
 package artifact
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
@@ -18,7 +18,7 @@ const (
 
 var (
 	// promise is text that only says that the real text will follow.
-	promise = regexp.MustCompile(`(?i)^(?:tb[dca]|to ?do|fixme|wip|xxx+|placeholder|pending|deferred|coming soon|lorem ipsum.*|` +
+	promise = lazy.MustCompile(`(?i)^(?:tb[dca]|to ?do|fixme|wip|xxx+|placeholder|pending|deferred|coming soon|lorem ipsum.*|` +
 		`(?:(?:this section|content|details?) (?:is |are )?)?` +
 		`(?:to|will) (?:be (?:determined|decided|defined|done|written|added|confirmed|completed|filled(?: in)?)|come|follow)(?: later)?|` +
 		`(?:not yet|not|yet to be) (?:` + supplied + `|known)(?: yet)?|` +
@@ -30,7 +30,7 @@ var (
 		`pending (?:\pL+ )?(?:input|feedback)|(?:decide|define)` + sometime + `(?: \pL+)?|tbd` + sometime + restOfClause + `|` +
 		`(?:tbd|todo)\s*[:(—–-].*|tbd .{0,40})$`)
 	// angled is a template's prompt in angle brackets, which no tag of HTML looks like.
-	angled = regexp.MustCompile(`^\s*<\pL+(?: \pL+){2,}>\s*$`)
+	angled = lazy.MustCompile(`^\s*<\pL+(?: \pL+){2,}>\s*$`)
 )
 
 // IsBlank reports whether a value says nothing: it has no words, or only such as "TBD".

@@ -3,19 +3,19 @@ package artifact
 import (
 	"iter"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
 var (
 	// serial is the "ADR-001" of "ADR-001-use-a-queue".
-	serial = regexp.MustCompile(`^\pL+(?:-\pL+)?-\d+`)
+	serial = lazy.MustCompile(`^\pL+(?:-\pL+)?-\d+`)
 	// spacedSerial is "ADR 001".
-	spacedSerial = regexp.MustCompile(`^[A-Z]{2,5} \d{3,4}\b`)
+	spacedSerial = lazy.MustCompile(`^[A-Z]{2,5} \d{3,4}\b`)
 )
 
 // tokens yields each word, id and path of a text, after its offset.

@@ -1,33 +1,33 @@
 package artifact
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
 var (
 	// candidate is a stretch of text that may be a placeholder, or a quotation mark.
-	candidate = regexp.MustCompile(`\[[^\[\]]*\]|\{\{[^{}]*\}\}|[Ll]orem ipsum|\b[A-Z]+-(?:XXX|NNN|YYY)\b|["“”]`)
+	candidate = lazy.MustCompile(`\[[^\[\]]*\]|\{\{[^{}]*\}\}|[Ll]orem ipsum|\b[A-Z]+-(?:XXX|NNN|YYY)\b|["“”]`)
 	// unnumbered is an id whose number was never filled in.
-	unnumbered = regexp.MustCompile(`\b[A-Z]+-(?:XXX|NNN|YYY)\b`)
+	unnumbered = lazy.MustCompile(`\b[A-Z]+-(?:XXX|NNN|YYY)\b`)
 	// annotation opens a note in brackets that an author wrote on purpose.
-	annotation = regexp.MustCompile(`(?i)^(?:sic|assum(?:ed|ption)s?|inferred|needs clarification|optional|deferred|` +
+	annotation = lazy.MustCompile(`(?i)^(?:sic|assum(?:ed|ption)s?|inferred|needs clarification|optional|deferred|` +
 		`deprecated|superseded|updated?|new|planned|proposed|unverified|draft|see|source|ref|note|image|figure|diagram|screenshot|` +
 		`critical|blocking|high|medium|low|warning)(?: \d+)?(?:$|:| [—–-] )|^(?:see|per|from|ref) `)
 
 	// instruction tells the author what to write.
-	instruction = regexp.MustCompile(`(?i)^(?:describe|explain|summari[sz]e|specify|specific|brief(?:ly)?|your|e\.g\.|` +
+	instruction = lazy.MustCompile(`(?i)^(?:describe|explain|summari[sz]e|specify|specific|brief(?:ly)?|your|e\.g\.|` +
 		`(?:one|two|\d)[\w –-]{0,10} (?:sentence|paragraph|line)s?)(?:\W|$)|` +
 		`\bfill (?:in|out)\b|\b(?:goes|go) here\b|^(?:insert|add|enter) .* here$`)
 	// question asks the author something, at its start or after a name for the answer.
-	question = regexp.MustCompile(`(?i)(?:^|[—–:] )(?:what|why|how|who|insert|e\.g\.)(?:[ ,]|$)|^(?:which|when|where) |\?$`)
+	question = lazy.MustCompile(`(?i)(?:^|[—–:] )(?:what|why|how|who|insert|e\.g\.)(?:[ ,]|$)|^(?:which|when|where) |\?$`)
 	// slot names a kind of content, as "target customer" does, where the content itself should be.
-	slot = regexp.MustCompile(`(?i)^(?:[\pL/-]+ ){0,3}(?:[\pL-]+[/-])?(?:` +
+	slot = lazy.MustCompile(`(?i)^(?:[\pL/-]+ ){0,3}(?:[\pL-]+[/-])?(?:` +
 		`name|title|date|timestamp|timeframe|timeline|description|statement|summary|detail|link|number|amount|version|type|category|` +
 		`customer|user|persona|role|owner|audience|segment|team|person|product|project|feature|component|system|service|` +
 		`need|problem|goal|benefit|value|solution|alternative|competitor|differentiator|advantage|capability|functionality|` +
@@ -35,20 +35,20 @@ var (
 		`requirement|criteri(?:on|a)|metric|target|threshold|reason|rationale|decision|strategy|approach|risk|impact|mitigation|` +
 		`evidence|command|path)s?(?: \d)?(?:$| [—–-] | \(| or )`)
 	// aside opens words that belong to the sentence around them.
-	aside = regexp.MustCompile(`(?i)^(?:the|this|that|these|our|their|its|his|her|an?|no|not|in|on|at|as|by|for|to|of|with|without|` +
+	aside = lazy.MustCompile(`(?i)^(?:the|this|that|these|our|their|its|his|her|an?|no|not|in|on|at|as|by|for|to|of|with|without|` +
 		`and|or|but|if|after|before|until|since|only|also|now|still)\b`)
 	// editorial says what became of a text, gives a date or a source, or is a statement: "Diagram omitted", "This was true in May".
-	editorial = regexp.MustCompile(`(?i)^(?:[\pL\d'’.&-]+,? ){0,4}(?:(?:intentionally|(?:19|20)\d\d|et al)\b|` +
+	editorial = lazy.MustCompile(`(?i)^(?:[\pL\d'’.&-]+,? ){0,4}(?:(?:intentionally|(?:19|20)\d\d|et al)\b|` +
 		`(?:omitted|removed|redacted|deleted|elided|truncated|moved|preserved|kept|retained|archived|added|edited|revised|updated|` +
 		`corrected|resolved|withdrawn|superseded|unchanged|continued|quoted|adapted|translated|shown|attached)` +
 		`(?:\.?$|[,;:]| (?:\d|(?:in|on|to|by|for|from|at|as|after|with|below|above)\b)))|` +
 		`^(?:this|these|the|it|we) (?:\pL+ ){0,3}(?:is|are|was|were|has|have|had) .*\.$`)
 	// choice leaves something for the author to decide, and values is a list of single words.
-	choice = regexp.MustCompile(`(?i) or |\pL ?[|/] ?\pL+$|(?:^| )(?:if|should|must|what|why|how|whether) `)
-	values = regexp.MustCompile(`^[\w-]+(?:, ?[\w-]+)+$|^none$`)
+	choice = lazy.MustCompile(`(?i) or |\pL ?[|/] ?\pL+$|(?:^| )(?:if|should|must|what|why|how|whether) `)
+	values = lazy.MustCompile(`^[\w-]+(?:, ?[\w-]+)+$|^none$`)
 	// control says that brackets draw a part of a screen, and button is what such a part commonly reads.
-	control = regexp.MustCompile(`(?i)\b(?:button|badge|tab|menu|label|tag|key|control|shortcut|chip|cta)s?:?$`)
-	button  = regexp.MustCompile(`^(?:Save|Cancel|Submit|Delete|Remove|Close|Back|Retry|Edit|Continue|Done|Apply|Confirm|Undo|Sign|Yes)\b`)
+	control = lazy.MustCompile(`(?i)\b(?:button|badge|tab|menu|label|tag|key|control|shortcut|chip|cta)s?:?$`)
+	button  = lazy.MustCompile(`^(?:Save|Cancel|Submit|Delete|Remove|Close|Back|Retry|Edit|Continue|Done|Apply|Confirm|Undo|Sign|Yes)\b`)
 )
 
 // Placeholder is left-over template text.

@@ -1,11 +1,11 @@
 package artifact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
@@ -15,9 +15,9 @@ import (
 const sectionLevel = 2
 
 var (
-	numbering = regexp.MustCompile(`^(?:(?:§ ?|Section )?\d+(?:\.\d+)*(?:[.):]\s*|\s+)|(?:[IVX]+|[A-Z])[.)]\s+)`)
-	subtitle  = regexp.MustCompile(`(?::| [—–-]|—) ?.*`)
-	remark    = regexp.MustCompile(`\s*(?:\([^()]*\)|\[[^\[\]]*\]|\{#[^{}]*\}|（[^（）]*）)$`)
+	numbering = lazy.MustCompile(`^(?:(?:§ ?|Section )?\d+(?:\.\d+)*(?:[.):]\s*|\s+)|(?:[IVX]+|[A-Z])[.)]\s+)`)
+	subtitle  = lazy.MustCompile(`(?::| [—–-]|—) ?.*`)
+	remark    = lazy.MustCompile(`\s*(?:\([^()]*\)|\[[^\[\]]*\]|\{#[^{}]*\}|（[^（）]*）)$`)
 )
 
 // Section is a heading that stands for an expected name. Its content is the heading's Body.

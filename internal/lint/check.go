@@ -1,11 +1,11 @@
 package lint
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -14,7 +14,7 @@ import (
 const oldKeyAdvice = "the older dun: key, whose ids and edges are not read; rename it to ddx:"
 
 // lineNumber is where a YAML error names a line, which the baseline must not depend on.
-var lineNumber = regexp.MustCompile(`line \d+`)
+var lineNumber = lazy.MustCompile(`line \d+`)
 
 // check reads a file, and applies the rules that need no other.
 func (f *flow) check(n *file, fullPath string) {

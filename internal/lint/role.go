@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
@@ -18,21 +19,21 @@ const (
 
 var (
 	// guideName is the name of a file that describes its folder, or is there to be copied.
-	guideName = regexp.MustCompile(`(?i)^(?:readme\b.*|_?(?:[a-z]+[-_])?(?:(?:0+|x+|n+)[-_])?(?:readme|index|template))$`)
+	guideName = lazy.MustCompile(`(?i)^(?:readme\b.*|_?(?:[a-z]+[-_])?(?:(?:0+|x+|n+)[-_])?(?:readme|index|template))$`)
 	// noteName ends the name of a file that accompanies an artifact, such as FEAT-001-notes.
-	noteName = regexp.MustCompile(`(?i)[-_. ](?:notes|template)$`)
+	noteName = lazy.MustCompile(`(?i)[-_. ](?:notes|template)$`)
 	// serialName opens with an id such as SD-012. Four digits are a year.
-	serialName = regexp.MustCompile(`^[A-Z]+-\d{2,3}(?:\D|$)`)
+	serialName = lazy.MustCompile(`^[A-Z]+-\d{2,3}(?:\D|$)`)
 	// noteFolder holds what was said about artifacts, and asideFolder what is not in force.
-	noteFolder  = regexp.MustCompile(`(?i)\b(?:notes|reviews)(?:/|$)`)
-	asideFolder = regexp.MustCompile(`(?i)(?:^|/)[_.]?(?:archived?|superseded|deprecated|templates)(?:/|$)`)
+	noteFolder  = lazy.MustCompile(`(?i)\b(?:notes|reviews)(?:/|$)`)
+	asideFolder = lazy.MustCompile(`(?i)(?:^|/)[_.]?(?:archived?|superseded|deprecated|templates)(?:/|$)`)
 
 	// These three match text in its Plain form.
-	retiredStatus = regexp.MustCompile(`^` + retiredWord + `\b`)
-	retiredBanner = regexp.MustCompile(`^(?:(?:note|warning|important|status) )*` +
+	retiredStatus = lazy.MustCompile(`^` + retiredWord + `\b`)
+	retiredBanner = lazy.MustCompile(`^(?:(?:note|warning|important|status) )*` +
 		`(?:this (?:\pL+ ){0,3}(?:is|was|has been|has) (?:now )?` + retiredWord + `\b|` +
 		retiredWord + `(?:$| (?:by|see|on|in favou?r|\d))|(?:` + movedWords + `) (?:by|to|into) )`)
-	stillInForce = regexp.MustCompile(`^(?:\S+ ){0,8}?(?:in part|partly|partially|by (?:none|n a|nothing|tbd)|by$)\b`)
+	stillInForce = lazy.MustCompile(`^(?:\S+ ){0,8}?(?:in part|partly|partially|by (?:none|n a|nothing|tbd)|by$)\b`)
 )
 
 // isLiveArtifact reports whether a file is meant as an artifact, and is in force. Only such a file is
@@ -57,10 +58,10 @@ func isRetired(doc *artifact.Document) bool {
 			statuses = append(statuses, "superseded by "+successor.Value)
 		}
 	}
-	if slices.ContainsFunc(statuses, func(status string) bool { return says(retiredStatus, status) }) {
+	if slices.ContainsFunc(statuses, func(status string) bool { return says(retiredStatus(), status) }) {
 		return true
 	}
-	return mentionsRetirement(doc) && (says(retiredStatus, doc.Status().Value) || hasRetiredBanner(doc))
+	return mentionsRetirement(doc) && (says(retiredStatus(), doc.Status().Value) || hasRetiredBanner(doc))
 }
 
 // mentionsRetirement is a quick test that avoids parsing the words at the top of most documents.
@@ -84,7 +85,7 @@ func hasRetiredBanner(doc *artifact.Document) bool {
 		if unit.Kind == markdown.Heading && !unit.IsTitle() {
 			break
 		}
-		if unit.Kind == markdown.Paragraph && says(retiredBanner, unit.Text()) {
+		if unit.Kind == markdown.Paragraph && says(retiredBanner(), unit.Text()) {
 			return true
 		}
 	}

@@ -2,11 +2,11 @@ package lint
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
@@ -15,13 +15,13 @@ const mainLevel = 2
 
 var (
 	// subjectBreak divides a heading that has several subjects, or a subtitle.
-	subjectBreak = regexp.MustCompile(`(?i) and |[&/,:—–]| - `)
+	subjectBreak = lazy.MustCompile(`(?i) and |[&/,:—–]| - `)
 	// formWord says what form a section takes, and not what it is about.
-	formWord = regexp.MustCompile(`^(?:statement|approach|strategy|plan|overview|summary|considered|map|mapping|` +
+	formWord = lazy.MustCompile(`^(?:statement|approach|strategy|plan|overview|summary|considered|map|mapping|` +
 		`details|definition|criteria|metrics|changes|targets)$`)
 	// otherSubject, in front of a section's name, makes it the name of something else.
-	otherSubject = regexp.MustCompile(`\b(?:non|no|not|out|related|open|future|other|prior|previou|deferred|pending)\b`)
-	wordEnding   = regexp.MustCompile(`(?:ies|y|ing|s)$`)
+	otherSubject = lazy.MustCompile(`\b(?:non|no|not|out|related|open|future|other|prior|previou|deferred|pending)\b`)
+	wordEnding   = lazy.MustCompile(`(?:ies|y|ing|s)$`)
 )
 
 func (f *file) checkSections(doc *artifact.Document) {

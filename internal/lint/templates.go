@@ -5,12 +5,12 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
@@ -72,7 +72,7 @@ func readTemplate(from *skill.Skill, meta tree.File) (Template, error) {
 	return template, nil
 }
 
-var locationBlank = regexp.MustCompile(`\{[^{}]*\}|\[[^\[\]]*\]`)
+var locationBlank = lazy.MustCompile(`\{[^{}]*\}|\[[^\[\]]*\]`)
 
 // over returns the catalog with the templates' sections, and with the further types that they place.
 func (ts Templates) over(catalog artifact.Catalog) artifact.Catalog {

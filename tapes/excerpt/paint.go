@@ -1,12 +1,12 @@
 package excerpt
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
@@ -26,11 +26,11 @@ const (
 
 // These choose colours only. A line is painted alone, since an excerpt may start anywhere.
 var (
-	headingLine = regexp.MustCompile(`^#{1,6} `)
-	listMarker  = regexp.MustCompile(`^\s*([-*+]|\d+[.)]) `)
-	tableRule   = regexp.MustCompile(`^\|[-:| ]+$`)
-	inlineSpan  = regexp.MustCompile("\\*\\*[^*]+\\*\\*|`[^`]+`")
-	yamlKey     = regexp.MustCompile(`^\s*[\w.-]+:`)
+	headingLine = lazy.MustCompile(`^#{1,6} `)
+	listMarker  = lazy.MustCompile(`^\s*([-*+]|\d+[.)]) `)
+	tableRule   = lazy.MustCompile(`^\|[-:| ]+$`)
+	inlineSpan  = lazy.MustCompile("\\*\\*[^*]+\\*\\*|`[^`]+`")
+	yamlKey     = lazy.MustCompile(`^\s*[\w.-]+:`)
 )
 
 // painted is a line with a style for each of its bytes.

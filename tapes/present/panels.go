@@ -1,7 +1,6 @@
 package present
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -9,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/helix-bench/helix-bench/internal/artifact/typeset"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
@@ -40,7 +40,7 @@ func (p *painter) terminal(commands []command) panel {
 	return panel{title: "Terminal", lay: lay, commands: commands}
 }
 
-var diffHeader = regexp.MustCompile(`^(diff --git|index |--- |\+\+\+ |@@ )`)
+var diffHeader = lazy.MustCompile(`^(diff --git|index |--- |\+\+\+ |@@ )`)
 
 func (p *painter) output(c command, width int) (rows []string) {
 	switch {

@@ -8,12 +8,13 @@ import (
 	"image/color"
 	"io"
 	"os"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // The states that a tape waits for. Each is written, concealed, at the end of the cursor's row.
@@ -107,7 +108,7 @@ func (t *Terminal) ask(text string) (string, error) {
 	return t.Input.ReadString('R')
 }
 
-var colourAnswer = regexp.MustCompile(`rgb:[[:xdigit:]/]+`)
+var colourAnswer = lazy.MustCompile(`rgb:[[:xdigit:]/]+`)
 
 func isDark(answer string) bool {
 	background := ansi.XParseColor(colourAnswer.FindString(answer))

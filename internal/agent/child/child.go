@@ -7,18 +7,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/system/proc"
 )
 
 // shortage matches the errors of a machine that is out of descriptors, memory or processes.
-var shortage = regexp.MustCompile(`(?i)too many open files|allocate memory|out of memory|temporarily unavailable|` +
+var shortage = lazy.MustCompile(`(?i)too many open files|allocate memory|out of memory|temporarily unavailable|` +
 	`cannot fork|signal: killed|\bE(?:MFILE|NFILE|NOMEM|AGAIN)\b`)
 
 // Session runs the programs of one turn, which share its transcript and limits.

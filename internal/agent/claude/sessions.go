@@ -5,12 +5,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
-var sessionID = regexp.MustCompile(`^[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)
+var sessionID = lazy.MustCompile(`^[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)
 
 // forgetter returns a function that removes a session from the user's configuration
 // folder, where the program keeps it for resuming. A session that is there already is the user's.

@@ -1,11 +1,12 @@
 package cli
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
-var patchedPath = regexp.MustCompile(`(?m)^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+?)\r?$`)
+var patchedPath = lazy.MustCompile(`(?m)^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+?)\r?$`)
 
 // PatchedPaths lists the files that the input of an apply_patch tool names.
 func PatchedPaths(patch string) (paths []string) {

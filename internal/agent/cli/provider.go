@@ -4,31 +4,31 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // UntoldWait is assumed for a limit that a program gives up on at once, as some do when Retry-After is over a minute.
 const UntoldWait = time.Minute
 
 var (
-	statusPattern = regexp.MustCompile(`(?i)\b(?:status|http|error)(?: code)?:? \(?([45]\d\d)\b`)
-	linkPattern   = regexp.MustCompile(`https?://\S+`)
+	statusPattern = lazy.MustCompile(`(?i)\b(?:status|http|error)(?: code)?:? \(?([45]\d\d)\b`)
+	linkPattern   = lazy.MustCompile(`https?://\S+`)
 	// waitPattern finds the time in "try again in 1m30s" or "resets in 2 hours and 5 minutes", and spanPattern each part of it.
-	waitPattern = regexp.MustCompile(`(?i)\b(?:(?:again|retry|resets?) (?:in|after)|wait) ((?:[\d.]+ ?[a-z]+(?:,? (?:and )?)?)+)`)
-	spanPattern = regexp.MustCompile(`([\d.]+) ?(ms|milli|s|m|h|d)`)
+	waitPattern = lazy.MustCompile(`(?i)\b(?:(?:again|retry|resets?) (?:in|after)|wait) ((?:[\d.]+ ?[a-z]+(?:,? (?:and )?)?)+)`)
+	spanPattern = lazy.MustCompile(`([\d.]+) ?(ms|milli|s|m|h|d)`)
 	// briefPattern is a limit on a short period, which some providers call a quota.
-	briefPattern = regexp.MustCompile(`(?i)per[ _-]?(?:min|sec)|\b[TR]PM\b`)
-	ratePattern  = regexp.MustCompile(`(?i)rate.?limit|too many requests`)
-	quotaPattern = regexp.MustCompile(`(?i)quota|usage.limit|hit your .{0,20}limit|credit balance|per[ _-]?day|budget.{0,20}exceeded|` +
+	briefPattern = lazy.MustCompile(`(?i)per[ _-]?(?:min|sec)|\b[TR]PM\b`)
+	ratePattern  = lazy.MustCompile(`(?i)rate.?limit|too many requests`)
+	quotaPattern = lazy.MustCompile(`(?i)quota|usage.limit|hit your .{0,20}limit|credit balance|per[ _-]?day|budget.{0,20}exceeded|` +
 		`out of .{0,12}(?:usage|credits)|insufficient.credits|billing|spend(?:ing)? (?:cap|limit)`)
-	authPattern = regexp.MustCompile(`(?i)unauthori[sz]ed|authenticat|not (?:logged|signed) in|(?:log|sign) ?in again|` +
+	authPattern = lazy.MustCompile(`(?i)unauthori[sz]ed|authenticat|not (?:logged|signed) in|(?:log|sign) ?in again|` +
 		`(?:invalid|incorrect|missing).api.key|(?:access|refresh) token`)
-	outagePattern = regexp.MustCompile(`(?i)connect|sending request|timed out|overloaded|at capacity|high demand`)
+	outagePattern = lazy.MustCompile(`(?i)connect|sending request|timed out|overloaded|at capacity|high demand`)
 )
 
 // RequestFailure classifies a failed request to the model, by its HTTP status (0 if unknown) and the program's message.

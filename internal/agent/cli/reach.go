@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"runtime"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/agent/scripted"
 	"github.com/helix-bench/helix-bench/internal/agent/skill"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
@@ -94,7 +94,7 @@ func sandboxFailure(sandbox, toolError string) *outcome.Failure {
 }
 
 // placeholder matches what a program may fill in as it loads a skill: arguments, its folders, and a command's output.
-var placeholder = regexp.MustCompile("\\$(?:ARGUMENTS|\\d|\\{)|!`")
+var placeholder = lazy.MustCompile("\\$(?:ARGUMENTS|\\d|\\{)|!`")
 
 // countArrived counts the lines of a skill's body, and those of them that came with the last request. Lines
 // that the first request already held prove nothing, and are left out. So are those that were filled in.

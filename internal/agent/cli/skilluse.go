@@ -2,10 +2,10 @@ package cli
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // A few lines of a skill may come from a search, and a short line from anywhere.
@@ -14,7 +14,7 @@ const (
 	distinctChars = 20
 )
 
-var skillName = regexp.MustCompile(`^name:\s*["']?([\w.-]+)["']?$`)
+var skillName = lazy.MustCompile(`^name:\s*["']?([\w.-]+)["']?$`)
 
 // UseSkill records that a skill's text reached the model without a call of a tool for skills. Each skill is recorded once.
 func (l *Log) UseSkill(tool, name string) {

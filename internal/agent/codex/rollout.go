@@ -6,12 +6,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // rollouts are the program's records of its threads, a file each. They hold what its events leave out: the model,
@@ -67,7 +67,7 @@ type recordedItem struct {
 	Changes map[string]struct{}
 }
 
-var injectedSkill = regexp.MustCompile(`^<skill>\s*<name>(?:[^<]*:)?([^<:]+)</name>`)
+var injectedSkill = lazy.MustCompile(`^<skill>\s*<name>(?:[^<]*:)?([^<:]+)</name>`)
 
 // catchUp takes in what the program has recorded since the last call.
 func (p *parser) catchUp() {

@@ -5,13 +5,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/shell"
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // event is a line of `codex exec --json`.
@@ -70,7 +70,7 @@ func (p *parser) stderr(line []byte) *outcome.Failure {
 	return nil
 }
 
-var reconnecting = regexp.MustCompile(`^Reconnecting\.\.\. \S+ \((.*)\)$`)
+var reconnecting = lazy.MustCompile(`^Reconnecting\.\.\. \S+ \((.*)\)$`)
 
 func (p *parser) event(e *event) *outcome.Failure {
 	switch e.Type {

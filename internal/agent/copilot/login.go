@@ -7,11 +7,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 	keyCommand = "COPILOT_PROVIDER_API_KEY_COMMAND"
 )
 
-var commentLine = regexp.MustCompile(`(?m)^\s*//.*$`)
+var commentLine = lazy.MustCompile(`(?m)^\s*//.*$`)
 
 // storedLogin returns the entries of the user's configuration that say who is
 // logged in, and whether they hold the token too, as they do where there is no keychain.

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,11 +13,12 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 const helperVariable = "GROK_AUTH_PROVIDER_COMMAND"
 
-var variableReference = regexp.MustCompile(`\$\w+|\$\{\w+\}`)
+var variableReference = lazy.MustCompile(`\$\w+|\$\{\w+\}`)
 
 // account is what the user's own folder says about models and logins.
 type account struct {

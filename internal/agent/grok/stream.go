@@ -2,12 +2,12 @@ package grok
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/child"
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // event is a line of `grok --output-format streaming-json`.
@@ -41,7 +41,7 @@ type input struct {
 	Tool   string `json:"tool_name"`
 }
 
-var refusal = regexp.MustCompile(`^(?:Tool \S+ was not executed|User cancelled the execution)`)
+var refusal = lazy.MustCompile(`^(?:Tool \S+ was not executed|User cancelled the execution)`)
 
 type parser struct {
 	log     *cli.Log

@@ -4,15 +4,15 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/tailscale/hujson"
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
-var reference = regexp.MustCompile(`\{(env|file):([^}]+)\}`)
+var reference = lazy.MustCompile(`\{(env|file):([^}]+)\}`)
 
 // readUserConfig returns what the user's configuration says about providers and models.
 func readUserConfig() (cli.Config, error) {

@@ -2,12 +2,12 @@ package opencode
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/agent/cli"
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // event is a line of `opencode run --format json`, or of relay.js.
@@ -54,9 +54,9 @@ type sessionError struct {
 }
 
 // loggedCause is in a line of the program's log. For an error of its own, the event only refers to that line.
-var loggedCause = regexp.MustCompile(` ref=err_\w+ error="((?:[^"\\]|\\.)*)"`)
+var loggedCause = lazy.MustCompile(` ref=err_\w+ error="((?:[^"\\]|\\.)*)"`)
 
-var refusal = regexp.MustCompile(`^The user (?:rejected permission|has specified a rule)`)
+var refusal = lazy.MustCompile(`^The user (?:rejected permission|has specified a rule)`)
 
 type parser struct {
 	log   *cli.Log
@@ -141,7 +141,7 @@ func (t part) usage() *outcome.Usage {
 }
 
 func (p *parser) logged(line []byte) *outcome.Failure {
-	if found := loggedCause.FindSubmatch(line); found != nil {
+	if found := loggedCause().FindSubmatch(line); found != nil {
 		p.cause = string(found[1])
 	}
 	return nil

@@ -5,19 +5,19 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent"
 	"github.com/helix-bench/helix-bench/internal/agent/child"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 )
 
 var (
-	runtimeName  = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}$`)
-	imageName    = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.:/@-]*$`)
-	variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*\*?$`)
+	runtimeName  = lazy.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}$`)
+	imageName    = lazy.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.:/@-]*$`)
+	variableName = lazy.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*\*?$`)
 )
 
 // validate returns the first fault of a runtime, with the key that has it.

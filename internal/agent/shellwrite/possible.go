@@ -1,9 +1,10 @@
 package shellwrite
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // Possible is Scan for a caller that must not miss a write. It adds those that are only likely, and has no
@@ -22,13 +23,13 @@ func Possible(command, dir string) []Write {
 
 var (
 	// obscure matches a path that the shell would expand to one in another folder.
-	obscure = regexp.MustCompile(`[$\\]|\{.*(\.\.|/).*\}|^~[^/]|[*?\[].*/\.\./`)
+	obscure = lazy.MustCompile(`[$\\]|\{.*(\.\.|/).*\}|^~[^/]|[*?\[].*/\.\./`)
 	// onlyFetches matches the commands that install what a project already asks for.
-	onlyFetches = regexp.MustCompile(`^(?:(?:npm|pnpm|yarn|bun)(?: (?:install|i|ci))?|python[\d.]* venv \.?venv)$`)
+	onlyFetches = lazy.MustCompile(`^(?:(?:npm|pnpm|yarn|bun)(?: (?:install|i|ci))?|python[\d.]* venv \.?venv)$`)
 	// rewriting matches the options with which a formatter or a linter changes the files that it is given.
-	rewriting = regexp.MustCompile(`^--(?:write|fix|in-place)$`)
-	linking   = regexp.MustCompile(`^(?:-[a-zA-Z]*[ls][a-zA-Z]*|--link|--symbolic-link)$`)
-	unpacking = regexp.MustCompile(`^(?:-?[a-zA-Z]*x[a-zA-Z]*|--extract)$`)
+	rewriting = lazy.MustCompile(`^--(?:write|fix|in-place)$`)
+	linking   = lazy.MustCompile(`^(?:-[a-zA-Z]*[ls][a-zA-Z]*|--link|--symbolic-link)$`)
+	unpacking = lazy.MustCompile(`^(?:-?[a-zA-Z]*x[a-zA-Z]*|--extract)$`)
 )
 
 // suspect records files that may be written.

@@ -2,26 +2,27 @@ package shellwrite
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 var (
 	// generator matches the commands that set up a project or fetch its dependencies.
-	generator = regexp.MustCompile(`^(?:(?:npm|pnpm|yarn|bun) (?:init|create|install|i|add|ci)|yarn$|` +
+	generator = lazy.MustCompile(`^(?:(?:npm|pnpm|yarn|bun) (?:init|create|install|i|add|ci)|yarn$|` +
 		`(?:npx|bunx|pnpm dlx|yarn dlx) (?:create-\S+|\S+ (?:init|new|create))|create-\S+|go (?:mod init|mod tidy|get)|` +
 		`(?:cargo|poetry|uv|deno|dotnet|flutter|rails|mix|ng|nest|gradle|composer|bundle|expo|swift package) ` +
 		`(?:init|new|add|create|create-project|generate)|` +
 		`django-admin start(?:project|app)|python[\d.]* venv|virtualenv|git clone)(?: |@|$)`)
-	patchedFile = regexp.MustCompile(`(?m)^(?:[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): |\+\+\+ (?:b/)?)([^\t\n]+)`)
+	patchedFile = lazy.MustCompile(`(?m)^(?:[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): |\+\+\+ (?:b/)?)([^\t\n]+)`)
 	// scriptWrite matches the usual ways of writing a file in Python, JavaScript, Ruby and PHP.
-	scriptWrite = regexp.MustCompile(`\bopen\(\s*(?:["']([^"']+)["']|[^,()]+),\s*(?:mode\s*=\s*)?["'][wax][bt+]*["']|` +
+	scriptWrite = lazy.MustCompile(`\bopen\(\s*(?:["']([^"']+)["']|[^,()]+),\s*(?:mode\s*=\s*)?["'][wax][bt+]*["']|` +
 		`(?:["']([^"']+)["']\s*\))?\.write_(?:text|bytes)\(|` +
 		`(?:\b(?:write|append)File(?:Sync)?|\bFile\.write|\bfile_put_contents)\(\s*(?:["']([^"']+)["'])?`)
-	harmlessFlag = regexp.MustCompile(`^(?:-[hg]|--(?:help|version|dry-run|global))$`)
-	inPlace      = regexp.MustCompile(`^(?:-[Enprlas]*i|--in-place)`)
-	scriptFlag   = regexp.MustCompile(`^(?:-[Enprlasi]*e|-f|--expression|--file)$`)
+	harmlessFlag = lazy.MustCompile(`^(?:-[hg]|--(?:help|version|dry-run|global))$`)
+	inPlace      = lazy.MustCompile(`^(?:-[Enprlas]*i|--in-place)`)
+	scriptFlag   = lazy.MustCompile(`^(?:-[Enprlasi]*e|-f|--expression|--file)$`)
 )
 
 // run records the writes of one program, given its arguments and standard input.

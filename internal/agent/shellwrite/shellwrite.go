@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // Kind says what a write does.
@@ -54,9 +56,9 @@ type scanner struct {
 }
 
 var (
-	looseRedirect  = regexp.MustCompile(`(?:^|\s)>>?\s*["']?([^\s"'&;|<>()]+)`)
-	quotedEscape   = regexp.MustCompile(`\\(["$\\])`)
-	unquotedEscape = regexp.MustCompile(`\\([ ';])`)
+	looseRedirect  = lazy.MustCompile(`(?:^|\s)>>?\s*["']?([^\s"'&;|<>()]+)`)
+	quotedEscape   = lazy.MustCompile(`\\(["$\\])`)
+	unquotedEscape = lazy.MustCompile(`\\([ ';])`)
 )
 
 func (s *scanner) script(text string) {
@@ -160,7 +162,7 @@ func (s *scanner) text(word *syntax.Word) string {
 	if word == nil {
 		return ""
 	}
-	return s.join(word.Parts, unquotedEscape)
+	return s.join(word.Parts, unquotedEscape())
 }
 
 func (s *scanner) join(parts []syntax.WordPart, escapes *regexp.Regexp) string {
@@ -172,7 +174,7 @@ func (s *scanner) join(parts []syntax.WordPart, escapes *regexp.Regexp) string {
 		case *syntax.SglQuoted:
 			out.WriteString(part.Value)
 		case *syntax.DblQuoted:
-			out.WriteString(s.join(part.Parts, quotedEscape))
+			out.WriteString(s.join(part.Parts, quotedEscape()))
 		case *syntax.ParamExp:
 			out.WriteString(s.variable(part))
 		case *syntax.ProcSubst:

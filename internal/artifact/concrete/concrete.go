@@ -8,20 +8,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
 var (
-	pathLike = regexp.MustCompile(`(?:\w+://)?[\pL\pN\pM_.*/@+~$<>-]+(?:(?:\{[^\s{}]*\}|\[[\w.]+\]|\(\w+\)/)[\pL\pN\pM_.*/@+-]*)*`)
+	pathLike = lazy.MustCompile(`(?:\w+://)?[\pL\pN\pM_.*/@+~$<>-]+(?:(?:\{[^\s{}]*\}|\[[\w.]+\]|\(\w+\)/)[\pL\pN\pM_.*/@+-]*)*`)
 	// suffix is any extension; without a folder before it, it must be a common one.
-	suffix       = regexp.MustCompile(`[^./]\.(?:[a-z][a-z0-9]{0,9}|\*|\{[a-z,]+\})$`)
-	commonSuffix = regexp.MustCompile(`[^./]\.(?:go|mod|sum|work|rs|py|rb|exs?|heex|java|kts?|swift|c|h|cpp|cs|php|` +
+	suffix       = lazy.MustCompile(`[^./]\.(?:[a-z][a-z0-9]{0,9}|\*|\{[a-z,]+\})$`)
+	commonSuffix = lazy.MustCompile(`[^./]\.(?:go|mod|sum|work|rs|py|rb|exs?|heex|java|kts?|swift|c|h|cpp|cs|php|` +
 		`[cm]?[jt]sx?|vue|svelte|astro|dart|html?|gohtml|tmpl|templ|s?css|sql|prisma|proto|graphql|` +
 		`jsonl?|ya?ml|toml|ini|cfg|conf|xml|csv|lock|tf|sh|mdx?|txt|feature|example|gradle)$`)
-	wellKnown = regexp.MustCompile(`^(?:(?:Make|Docker|Just|just|Gem|Rake|Proc|Caddy)file|` +
+	wellKnown = lazy.MustCompile(`^(?:(?:Make|Docker|Just|just|Gem|Rake|Proc|Caddy)file|` +
 		`\.(?:env|gitignore|dockerignore|editorconfig|\w+rc))$`)
-	product = regexp.MustCompile(`^(?i:node|next|nuxt|vue|react|express|nest|three|d3|chart|alpine|ember|angular|knex|solid)\.js$`)
-	host    = regexp.MustCompile(`^(?:\w+://|[\w.-]+\.(?:com|org|net|io|dev|in|land)/)`)
+	product = lazy.MustCompile(`^(?i:node|next|nuxt|vue|react|express|nest|three|d3|chart|alpine|ember|angular|knex|solid)\.js$`)
+	host    = lazy.MustCompile(`^(?:\w+://|[\w.-]+\.(?:com|org|net|io|dev|in|land)/)`)
 )
 
 // Files returns the paths and globs that the words name, whether or not they exist.
@@ -75,30 +76,30 @@ const (
 )
 
 var (
-	inProse = regexp.MustCompile(`(?:^|[\s(;,:"])((?:(?:` + selfSufficient + `)\b|(?:` + programs + `) +(?:[-.'"$]|` +
+	inProse = lazy.MustCompile(`(?:^|[\s(;,:"])((?:(?:` + selfSufficient + `)\b|(?:` + programs + `) +(?:[-.'"$]|` +
 		`(?:run|test|install|ci|exec|build|compose|check|clippy|fmt|up|sync|bead|doc|` +
 		`playwright|prisma|vitest|jest|tsc|lint)\b|\S+[./:]\w)|` +
 		guarded + `|\./[\w./-]+\.sh\b)[^\n;,|]*)`)
-	known = regexp.MustCompile(prefixes + `(?:(?:` + selfSufficient + `|make)(?: |$)|(?:` + programs + `) +\S|` + guarded +
+	known = lazy.MustCompile(prefixes + `(?:(?:` + selfSufficient + `|make)(?: |$)|(?:` + programs + `) +\S|` + guarded +
 		`|\./[\w./-]+(?:\.sh$| +\S)|\./[\w-]+$|[\w./-]+\.sh(?: |$))`)
 	// shaped is any lower-case program with an argument.
-	shaped = regexp.MustCompile(prefixes + `[a-z][\w./-]* +[^\s=(:{]`)
+	shaped = lazy.MustCompile(prefixes + `[a-z][\w./-]* +[^\s=(:{]`)
 	// bare is a line without backticks that can only be a command.
-	bare    = regexp.MustCompile(`^(?:\$ \S|\./\w|(?:make|just) [a-z-]+\.?$|[a-z][\w./-]*(?: [\w:-]+)? (?:--?[a-z]|\./))`)
-	english = regexp.MustCompile(`(?i)^(?:run|see|tbd|todo|none|no|not|to|as|same|manual|manually)(?: [a-z ]*)?$|` +
+	bare    = lazy.MustCompile(`^(?:\$ \S|\./\w|(?:make|just) [a-z-]+\.?$|[a-z][\w./-]*(?: [\w:-]+)? (?:--?[a-z]|\./))`)
+	english = lazy.MustCompile(`(?i)^(?:run|see|tbd|todo|none|no|not|to|as|same|manual|manually)(?: [a-z ]*)?$|` +
 		`^[a-z ]* (?:the|relevant|appropriate|usual|your|here|needed|sure)\b[a-z ]*$|^\w+ (?:\.\.\.|…)$`)
 	// idle is a command that only fills the place of one.
-	idle    = regexp.MustCompile(`^(?:\$ +)?(?:echo|printf|true|exit|sleep)\b[^|>&;$]*$`)
-	request = regexp.MustCompile(`\b(?:GET|POST|PUT|PATCH|DELETE) /\S*`)
+	idle    = lazy.MustCompile(`^(?:\$ +)?(?:echo|printf|true|exit|sleep)\b[^|>&;$]*$`)
+	request = lazy.MustCompile(`\b(?:GET|POST|PUT|PATCH|DELETE) /\S*`)
 )
 
 // Commands returns the calls of well-known programs in the words, with or without backticks.
-func Commands(words markdown.Words) []string { return commands(words, known) }
+func Commands(words markdown.Words) []string { return commands(words, known()) }
 
 // Invocations is Commands for a place where only commands are expected, so
 // that code which is shaped like one counts too.
 func Invocations(words markdown.Words) []string {
-	found := commands(words, known, shaped)
+	found := commands(words, known(), shaped())
 	if len(found) == 0 && len(words.Literals()) == 0 {
 		for line := range strings.Lines(words.Text) {
 			line = strings.TrimSpace(line)

@@ -3,11 +3,11 @@
 package criterion
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/artifact/record"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
@@ -34,7 +34,7 @@ type Criterion struct {
 }
 
 // numbered is a title such as "AC-3" or "US-001-AC2".
-var numbered = regexp.MustCompile(`^\W*(?:[A-Z]+-\d+[- ])?AC[- ]?\d`)
+var numbered = lazy.MustCompile(`^\W*(?:[A-Z]+-\d+[- ])?AC[- ]?\d`)
 
 // Criteria returns the acceptance criteria of a document.
 func (f Format) Criteria(doc *artifact.Document) []Criterion {
@@ -97,9 +97,9 @@ func isGroup(unit *markdown.Unit) bool {
 
 var (
 	// stepStart begins a part of one criterion: "Given …", or a label.
-	stepStart = regexp.MustCompile(`^(?i:given|when|then|and)\b|^\pL+(?: \pL+)?:`)
+	stepStart = lazy.MustCompile(`^(?i:given|when|then|and)\b|^\pL+(?: \pL+)?:`)
 	// allSteps matches a whole scenario.
-	allSteps = regexp.MustCompile(`(?is)^given\b.*\bthen\b`)
+	allSteps = lazy.MustCompile(`(?is)^given\b.*\bthen\b`)
 )
 
 // holdsSteps reports whether a heading holds the parts of one criterion.
@@ -115,4 +115,4 @@ func holdsSteps(heading *markdown.Unit) bool {
 }
 
 // sectionMark is "§Storage Engine", or `section "Storage Engine"`.
-var sectionMark = regexp.MustCompile(`(?:§ ?|\b[Ss]ection ["“]?)([^\n|,;]{1,80})`)
+var sectionMark = lazy.MustCompile(`(?:§ ?|\b[Ss]ection ["“]?)([^\n|,;]{1,80})`)

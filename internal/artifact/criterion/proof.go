@@ -1,12 +1,12 @@
 package criterion
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/artifact/concrete"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
@@ -64,7 +64,7 @@ func (j *Judge) Proof(plan *artifact.Document, c Criterion) Proof {
 }
 
 // unplaced matches code that is more than a name, a quoted text that is looked for, and the word "section".
-var unplaced = regexp.MustCompile("(?:^|\\s)`[^`@]*[^`\\w-][^`]*`(?:\\W|$)|contains? [^|]*[\"“]|\\b[Ss]ection\\b")
+var unplaced = lazy.MustCompile("(?:^|\\s)`[^`@]*[^`\\w-][^`]*`(?:\\W|$)|contains? [^|]*[\"“]|\\b[Ss]ection\\b")
 
 func (j *Judge) find(plan *artifact.Document, c Criterion) Proof {
 	if files := concrete.Files(c.Words); len(files) > 0 {

@@ -1,11 +1,11 @@
 package criterion
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
@@ -32,9 +32,9 @@ func (f Format) Sections(doc *artifact.Document) (sections []Section) {
 }
 
 var (
-	boldLabel = regexp.MustCompile(`^(\*\*|__)[^*_]{1,40}(:(\*\*|__)|(\*\*|__):|(\*\*|__)\s*$)`)
+	boldLabel = lazy.MustCompile(`^(\*\*|__)[^*_]{1,40}(:(\*\*|__)|(\*\*|__):|(\*\*|__)\s*$)`)
 	// ownLabel matches the labels that belong to a criterion, and so end no section.
-	ownLabel = regexp.MustCompile(`(?i)^\W*(given|when|then|and|scenario|AC\b|AC\d|US-)`)
+	ownLabel = lazy.MustCompile(`(?i)^\W*(given|when|then|and|scenario|AC\b|AC\d|US-)`)
 )
 
 func (f Format) sectionAt(doc *artifact.Document, label *markdown.Unit) (Section, bool) {
@@ -115,8 +115,8 @@ func splitLines(text string) (items []string) {
 }
 
 var (
-	gherkinKeyword = regexp.MustCompile(`(?i)^\W*(scenario|given|when|then|and|but)\b`)
-	thenWord       = regexp.MustCompile(`(?i)\bthen\b`)
+	gherkinKeyword = lazy.MustCompile(`(?i)^\W*(scenario|given|when|then|and|but)\b`)
+	thenWord       = lazy.MustCompile(`(?i)\bthen\b`)
 )
 
 // keyword returns the Gherkin keyword that begins a line, in lower case, or "".

@@ -1,11 +1,11 @@
 package record
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
@@ -88,16 +88,16 @@ func (e Evasions) onlyPoints(line string) bool {
 }
 
 var (
-	subjectStart = regexp.MustCompile(`(?i)^(?:a|the) \pL+ `)
-	functionWord = regexp.MustCompile(`^(?:a|an|the|and|or|is|are|be|been|has|have|` +
+	subjectStart = lazy.MustCompile(`(?i)^(?:a|the) \pL+ `)
+	functionWord = lazy.MustCompile(`^(?:a|an|the|and|or|is|are|be|been|has|have|` +
 		`it|its|this|that|all|we|when|fully|of|in|on|item|slice|step)$`)
-	prompt = regexp.MustCompile(`^(?:\[.*\]|<.*>)$`)
+	prompt = lazy.MustCompile(`^(?:\[.*\]|<.*>)$`)
 	// remark begins what follows the head of a clause.
-	remark = regexp.MustCompile(`[(,:—–]| - `)
+	remark = lazy.MustCompile(`[(,:—–]| - `)
 	// token is a bracket, or a word outside one. Code is masked first, and so is one word.
-	token = regexp.MustCompile(`[()]|[^\s()]+`)
+	token = lazy.MustCompile(`[()]|[^\s()]+`)
 	// clauseMark is a bracket, or the end of a clause.
-	clauseMark = regexp.MustCompile(`[();\n]|\. `)
+	clauseMark = lazy.MustCompile(`[();\n]|\. `)
 )
 
 // Meant returns a value without the files and commands that it only mentions: those

@@ -4,10 +4,10 @@
 package record
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
@@ -50,12 +50,12 @@ type Label struct {
 
 var (
 	// labelled is a few words, perhaps with a remark, and a colon or a dash.
-	labelled = regexp.MustCompile(`^[^\pL\pN\n]{0,6}(\pL[\pL /&+'’-]{0,48}?(?:\([^()\n]{0,48}\))?)` +
+	labelled = lazy.MustCompile(`^[^\pL\pN\n]{0,6}(\pL[\pL /&+'’-]{0,48}?(?:\([^()\n]{0,48}\))?)` +
 		`(?: [A-Z]{1,4}-?\d+)? ?(?:[:：]| [—–-] )`)
 	// clause is a label that runs on into its value: "Done when the file exists".
-	clause = regexp.MustCompile(`^(\pL+ (?:when|if|once)) `)
+	clause = lazy.MustCompile(`^(\pL+ (?:when|if|once)) `)
 	// breaks may come before a label: a new line, a mark, or a word such as a path or a number.
-	breaks = regexp.MustCompile(`\n|[.;,|·)—–→-] +|[\d#/]\S* +`)
+	breaks = lazy.MustCompile(`\n|[.;,|·)—–→-] +|[\d#/]\S* +`)
 )
 
 // Labels returns the labels in a unit's own text. Those it does not know count

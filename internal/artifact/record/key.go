@@ -2,11 +2,11 @@ package record
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
@@ -25,11 +25,11 @@ const (
 )
 
 var (
-	leadingKey = regexp.MustCompile(`^[^\pL\pN]*(?:(?:` + counters + ` +)?` + id + `|` +
+	leadingKey = lazy.MustCompile(`^[^\pL\pN]*(?:(?:` + counters + ` +)?` + id + `|` +
 		counters + ` *#?(\d+(?:\.\d+)*[a-z]?)\b|(\d{1,3}(?:\.\d+)*)(?:[.):]|$| [—–-] ))`)
-	anyKey = regexp.MustCompile(`\b` + id + `|(?:\b` + counters + ` *#?|#)(\d+(?:\.\d+)*[a-z]?)\b`)
+	anyKey = lazy.MustCompile(`\b` + id + `|(?:\b` + counters + ` *#?|#)(\d+(?:\.\d+)*[a-z]?)\b`)
 	// dottedKey is a section-like number that needs no mark after it.
-	dottedKey = regexp.MustCompile(`^\d{1,3}(?:\.\d+)+ `)
+	dottedKey = lazy.MustCompile(`^\d{1,3}(?:\.\d+)+ `)
 )
 
 func keyOf(family, number string) Key {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"html"
-	"regexp"
 	"sort"
 	"strings"
 	"unicode"
@@ -23,15 +22,16 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
 var (
-	yamlKey   = regexp.MustCompile(`^[\s-]*[\w.-]+:`)
-	hyperlink = regexp.MustCompile(`\x1b\]8;[^\x07\x1b]*(?:\x07|\x1b\\)`)
-	padding   = regexp.MustCompile(`(?: |\x1b\[[0-9;:]*m)+$`)
-	entity    = regexp.MustCompile(`&#(?:[0-9]+|[xX][0-9a-fA-F]+);?`)
+	yamlKey   = lazy.MustCompile(`^[\s-]*[\w.-]+:`)
+	hyperlink = lazy.MustCompile(`\x1b\]8;[^\x07\x1b]*(?:\x07|\x1b\\)`)
+	padding   = lazy.MustCompile(`(?: |\x1b\[[0-9;:]*m)+$`)
+	entity    = lazy.MustCompile(`&#(?:[0-9]+|[xX][0-9a-fA-F]+);?`)
 )
 
 // layout walks a document's blocks, and gives Glamour one at a time. That keeps

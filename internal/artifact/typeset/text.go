@@ -6,9 +6,11 @@ import (
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
-var reset = regexp.MustCompile(`\x1b\[0?m`)
+var reset = lazy.MustCompile(`\x1b\[0?m`)
 
 // Wrap breaks styled text into lines, each of which carries its own styles.
 // It keeps names such as ADR-001 whole, and paths too, unless one is wider than a line.
@@ -53,5 +55,5 @@ func Mark(line string, words *regexp.Regexp, style lipgloss.Style) string {
 // Highlight lays a style, such as a background, under the styles that a line has.
 func Highlight(line string, under lipgloss.Style) string {
 	open, _, _ := strings.Cut(under.Render("|"), "|")
-	return open + reset.ReplaceAllLiteralString(line, ansi.ResetStyle+open) + ansi.ResetStyle
+	return open + reset().ReplaceAllLiteralString(line, ansi.ResetStyle+open) + ansi.ResetStyle
 }

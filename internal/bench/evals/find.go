@@ -3,12 +3,13 @@ package evals
 import (
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // listName matches the JSON files that are read as cases, beside any evals.json.
-var listName = regexp.MustCompile(`(?i)eval|trigger|quer`)
+var listName = lazy.MustCompile(`(?i)eval|trigger|quer`)
 
 // find lists the folders of `claude plugin eval` cases, and the JSON files of cases.
 func (im *importer) find() (cases, lists []string) {

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -54,7 +54,7 @@ func (g *grader) llm() (check, error) {
 	return c, err
 }
 
-var matchMode = regexp.MustCompile(`^(?:contains|not_contains|count:(\d{1,9}))$`)
+var matchMode = lazy.MustCompile(`^(?:contains|not_contains|count:(\d{1,9}))$`)
 
 func (g *grader) regex() (check, error) {
 	source, where, err := g.text("pattern", true)
@@ -96,7 +96,7 @@ func (g *grader) regex() (check, error) {
 }
 
 // onlyOurs matches the characters that are special in our path patterns, and plain in a grader's.
-var onlyOurs = regexp.MustCompile(`[][{}\\]`)
+var onlyOurs = lazy.MustCompile(`[][{}\\]`)
 
 func (g *grader) fileExists() (check, error) {
 	glob, where, err := g.text("path", false)

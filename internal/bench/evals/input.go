@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
 var (
 	// openingKey matches a pattern that begins with a key of the input, up to the quote that opens its value.
-	openingKey = regexp.MustCompile(`^\\?"(\w+)\\?"(?:\\s[*?]| [*?])?:(?:\\s[*?]| [*?])?\\?"`)
-	extension  = regexp.MustCompile(`\\\.(?:\w{1,5}\??|\([\w?:|]+\))(?:\$|\\b)?$`)
+	openingKey = lazy.MustCompile(`^\\?"(\w+)\\?"(?:\\s[*?]| [*?])?:(?:\\s[*?]| [*?])?\\?"`)
+	extension  = lazy.MustCompile(`\\\.(?:\w{1,5}\??|\([\w?:|]+\))(?:\$|\\b)?$`)
 )
 
 // target turns a pattern for a tool's whole input into one for its command, path or skill. isKeyed is true if it named that key.
@@ -92,7 +93,7 @@ func dropWildcard(atoms []string, isAnchored bool) ([]string, bool) {
 
 func isSlash(atom string) bool { return slices.Contains([]string{"/", `[\\/]`, `[/\\]`}, atom) }
 
-var wordCharacter = regexp.MustCompile(`^\w$`)
+var wordCharacter = lazy.MustCompile(`^\w$`)
 
 // allowRelative lets a slash match the start of a path, since Claude Code's paths are absolute and ours are not.
 func allowRelative(atoms []string) {

@@ -1,19 +1,19 @@
 package evals
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
 	"go.yaml.in/yaml/v4"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/yamlfile"
 )
 
 const maxJSONDepth = 100
 
-var jsonFault = regexp.MustCompile(`^hujson: line (\d+), column \d+: `)
+var jsonFault = lazy.MustCompile(`^hujson: line (\d+), column \d+: `)
 
 // parseJSON reads JSON, with any comments and trailing commas, as nodes that have lines.
 func parseJSON(path, text string) (yamlfile.File, error) {

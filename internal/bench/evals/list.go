@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -165,7 +165,7 @@ func (l *list) inputFiles(name string) (tree.Tree, error) {
 }
 
 // expectationKey matches the keys that authors add for further expectations.
-var expectationKey = regexp.MustCompile(`(?i)expect|assert|check|criteri|rubric|grad|must|should|requir|forbid|fail|anti|avoid|not_`)
+var expectationKey = lazy.MustCompile(`(?i)expect|assert|check|criteri|rubric|grad|must|should|requir|forbid|fail|anti|avoid|not_`)
 
 // rubrics makes one of each expectation, and of each unknown key that may hold one. It notes the other keys.
 func (l *list) rubrics(options fields) (checks []check, err error) {

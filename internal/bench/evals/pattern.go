@@ -9,14 +9,16 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 var (
 	// atom matches the next piece of a JavaScript pattern: an edge of the text, a class, the opening of a group, or a character.
-	atom = regexp.MustCompile(`(?s)\(\?<?!\[\\s\\S\]\)|\[(?:\\.|[^\\\]])*\]|\(\?(?:<[=!]|<\w+>|.)|` + character)
+	atom = lazy.MustCompile(`(?s)\(\?<?!\[\\s\\S\]\)|\[(?:\\.|[^\\\]])*\]|\(\?(?:<[=!]|<\w+>|.)|` + character)
 	// member matches the next character within a class.
-	member     = regexp.MustCompile(`(?s)` + character)
-	namedGroup = regexp.MustCompile(`^\(\?<\w+>$`)
+	member     = lazy.MustCompile(`(?s)` + character)
+	namedGroup = lazy.MustCompile(`^\(\?<\w+>$`)
 )
 
 const character = `\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u[[:xdigit:]]{4}|\\x[[:xdigit:]]{2}|\\[upP]\{[^}]*\}|\\.|.`

@@ -5,10 +5,10 @@ import (
 	"context"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
 
@@ -28,8 +28,8 @@ func unusedSettings() map[string]string {
 }
 
 var (
-	knownVersion = regexp.MustCompile(`^[01](\.|$)`)
-	evalVariable = regexp.MustCompile(`^EVAL_[A-Z0-9_]*$`)
+	knownVersion = lazy.MustCompile(`^[01](\.|$)`)
+	evalVariable = lazy.MustCompile(`^EVAL_[A-Z0-9_]*$`)
 )
 
 func (im *importer) addCase(ctx context.Context, c *pluginCase) error {

@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
@@ -40,7 +40,7 @@ type scenario struct {
 	rows   []trigger
 }
 
-var notPlain = regexp.MustCompile(`[^\pL\pN_.-]+`)
+var notPlain = lazy.MustCompile(`[^\pL\pN_.-]+`)
 
 // slug makes a name fit for an id and a file.
 func slug(name string) string {

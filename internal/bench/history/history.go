@@ -42,10 +42,11 @@ type Criterion struct {
 // Of reads the newest cells of a filter that took a turn, up to a limit unless that is 0.
 func Of(store *recordings.Store, filter Filter, limit int) History {
 	h := History{Points: []Point{}, Criteria: []Criterion{}}
+	const lookAhead = 10
 	var run *recordings.Recording
 	for entry := range Cells(store, filter, nil) {
 		// The search goes past the limit, for what changed at the oldest points and for runs that were resumed.
-		if limit > 0 && entry.Recording != run && h.countSince(entry.Recording.Created) > 2*limit {
+		if limit > 0 && entry.Recording != run && h.countSince(entry.Recording.Created) > limit+lookAhead {
 			break
 		}
 		run = entry.Recording

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/system/datadir"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/recordings"
@@ -36,9 +36,9 @@ func (r reel) files() []string {
 func (r reel) isFilmed() bool { return r.GIF != "" || len(r.Videos) > 0 }
 
 var (
-	tapeName = regexp.MustCompile(`^record-[\w.-]+\.tape$`)
+	tapeName = lazy.MustCompile(`^record-[\w.-]+\.tape$`)
 	// replayedFile matches the name of a cell's export in a tape.
-	replayedFile = regexp.MustCompile(`record-[\w.-]+\.json`)
+	replayedFile = lazy.MustCompile(`record-[\w.-]+\.json`)
 )
 
 // reelFolders are where the reel command writes by default, and where the workbench puts the reels of the report's runs.

@@ -3,12 +3,12 @@ package htmlreport
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/redact"
 )
 
@@ -23,9 +23,9 @@ type folder struct{ path, name string }
 
 var (
 	// benchTemp matches a temporary folder of the bench on any machine. A workspace is the folder "project" in one.
-	benchTemp = regexp.MustCompile(`(?:/[\w.@+~-]+)*/helix-bench-(?:\d{8}-\d{6}-\w+|check|judge|probe|shell|copy)-\d+(?:/project\b)?`)
+	benchTemp = lazy.MustCompile(`(?:/[\w.@+~-]+)*/helix-bench-(?:\d{8}-\d{6}-\w+|check|judge|probe|shell|copy)-\d+(?:/project\b)?`)
 	// someonesHome matches the home folder of a CI runner, or of a person who handed in a reply.
-	someonesHome = regexp.MustCompile(`(^|[^\w.-])(?:/home/|/Users/|[A-Za-z]:\\+Users\\+)[\w.@-]+([/\\])`)
+	someonesHome = lazy.MustCompile(`(^|[^\w.-])(?:/home/|/Users/|[A-Za-z]:\\+Users\\+)[\w.@-]+([/\\])`)
 )
 
 func newScrubber(dataDir string, skillDirs []string) scrubber {

@@ -2,11 +2,11 @@ package htmlreport
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/bench/score"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/recordings"
 )
 
@@ -36,7 +36,7 @@ type trials struct {
 	pages    map[string]bool
 }
 
-var notInPageName = regexp.MustCompile(`[^a-z0-9-]+`)
+var notInPageName = lazy.MustCompile(`[^a-z0-9-]+`)
 
 // add returns the trial of a cell, which it adds unless it is there.
 func (ts *trials) add(entry recordings.Entry) *trial {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/helix-bench/helix-bench/internal/agent/outcome"
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -28,7 +28,7 @@ const (
 	maxStored = 600
 )
 
-var verdictKey = regexp.MustCompile(`(?i)"verdict"\s*:`)
+var verdictKey = lazy.MustCompile(`(?i)"verdict"\s*:`)
 
 // question is one criterion and the work to hold it against.
 type question struct {

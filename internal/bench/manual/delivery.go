@@ -9,7 +9,6 @@ import (
 	"math"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -17,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -79,9 +79,9 @@ const (
 )
 
 var (
-	rooted = regexp.MustCompile(`^(/|[A-Za-z]:)`)
+	rooted = lazy.MustCompile(`^(/|[A-Za-z]:)`)
 	// litter is what archivers and file managers add.
-	litter = regexp.MustCompile(`(^|/)(__MACOSX(/|$)|\.DS_Store$|\._[^/]*$|Thumbs\.db$|desktop\.ini$)`)
+	litter = lazy.MustCompile(`(^|/)(__MACOSX(/|$)|\.DS_Store$|\._[^/]*$|Thumbs\.db$|desktop\.ini$)`)
 )
 
 // readZip reads a zip in memory, and never unpacks it.

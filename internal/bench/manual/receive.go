@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
 )
@@ -62,7 +62,7 @@ func (a Assignment) Receive(ctx context.Context, from string, omit ...string) (R
 	return r, nil
 }
 
-var globSpecial = regexp.MustCompile(`[\\*?\[\]{}!]`)
+var globSpecial = lazy.MustCompile(`[\\*?\[\]{}!]`)
 
 // Within gives the path of a file below dir, as a tree has it.
 func Within(dir, file string) (string, bool) {

@@ -1,15 +1,15 @@
 package hint
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/shellword"
 )
 
-var bareWord = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
+var bareWord = lazy.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
 
 // Quote makes a text one word of a shell command. The word is printable and never has
 // two spaces in a row, so it is the same after a report has squeezed it onto one line.

@@ -1,11 +1,12 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // SameBlocks reports whether two decoded texts have the same blocks, nested alike and with the
@@ -66,9 +67,9 @@ func (f *flattener) content(node ast.Node) []string {
 
 var (
 	// linesMatter matches a block that the parser takes for prose, and that holds code, TOML frontmatter or footnotes.
-	linesMatter      = regexp.MustCompile("(?im)^\\s*(```|~~~|\\+\\+\\+)|<(pre|script|style|textarea)\\b|\\n\\[\\^?[^]]+\\]:")
-	dashes           = regexp.MustCompile(`-+`)
-	codeSpanOrSpaces = regexp.MustCompile("`[^`]*`|\\s+")
+	linesMatter      = lazy.MustCompile("(?im)^\\s*(```|~~~|\\+\\+\\+)|<(pre|script|style|textarea)\\b|\\n\\[\\^?[^]]+\\]:")
+	dashes           = lazy.MustCompile(`-+`)
+	codeSpanOrSpaces = lazy.MustCompile("`[^`]*`|\\s+")
 )
 
 // unwrap joins lines, and leaves single spaces between the words that are outside code spans.

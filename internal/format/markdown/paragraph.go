@@ -1,13 +1,14 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // entryTag matches what opens an entry: an id such as "F1" or "SHARE-01", which a word in capitals may precede,
 // or such a word in brackets.
-var entryTag = regexp.MustCompile(`^[*_]*(?:\[?(?:[A-Z]{3,}\W{1,4})?([A-Z]+(?:-[A-Z]+)*)-?\d|(\[)[A-Z]{3,}\])`)
+var entryTag = lazy.MustCompile(`^[*_]*(?:\[?(?:[A-Z]{3,}\W{1,4})?([A-Z]+(?:-[A-Z]+)*)-?\d|(\[)[A-Z]{3,}\])`)
 
 // entries splits a paragraph's lines. Lines that open with tags of one family are a list without bullets.
 func entries(lines []string) (found [][]string) {

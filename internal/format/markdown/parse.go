@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // Body is a parsed text.
@@ -174,7 +175,7 @@ func (f *flattener) html(node *ast.HTMLBlock, in place) {
 	}
 }
 
-var comment = regexp.MustCompile(`(?s)<!--.*?(?:-->|$)`)
+var comment = lazy.MustCompile(`(?s)<!--.*?(?:-->|$)`)
 
 // verbatim returns a block's lines with their indentation.
 func (f *flattener) verbatim(node ast.Node) string {

@@ -9,10 +9,11 @@ package markdown
 import (
 	"fmt"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // Kind says what a unit is.
@@ -150,7 +151,7 @@ func Outermost(units []*Unit) []*Unit {
 }
 
 // namedAnchor finds {#name} after a heading, and the id or name of an HTML tag.
-var namedAnchor = regexp.MustCompile(`\{#([^\s{}]+)\}$|<\w+\s+(?:id|name)=["']([^"']+)["']`)
+var namedAnchor = lazy.MustCompile(`\{#([^\s{}]+)\}$|<\w+\s+(?:id|name)=["']([^"']+)["']`)
 
 // Anchors maps each fragment that a link may name, in lower case, to its line.
 func (b Body) Anchors() map[string]int {

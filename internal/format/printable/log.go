@@ -3,14 +3,15 @@ package printable
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
-var colourCode = regexp.MustCompile(`^\x1b\[[0-9;]*m`)
+var colourCode = lazy.MustCompile(`^\x1b\[[0-9;]*m`)
 
 // Log is a writer whose text cannot control a terminal or a CI runner. It replaces control
 // characters as Text does, except in colour codes. It puts a backslash into GitHub's two forms
@@ -31,8 +32,8 @@ func (l *Log) Write(data []byte) (int, error) {
 	out := make([]byte, 0, len(data))
 	for rest := data; len(rest) > 0; {
 		r, size := utf8.DecodeRune(rest)
-		if r == '\x1b' && colourCode.Match(rest) {
-			size = len(colourCode.Find(rest))
+		if r == '\x1b' && colourCode().Match(rest) {
+			size = len(colourCode().Find(rest))
 			out = append(out, rest[:size]...)
 		} else {
 			out = l.appendRune(out, visible(r), rest[size:])

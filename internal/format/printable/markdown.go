@@ -1,17 +1,18 @@
 package printable
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 var (
 	// markdownToken is a word that can stand in a code span, even in a table, or else one character that cannot.
-	markdownToken = regexp.MustCompile("[^ `|\\\\<>\\[\\]]+|.")
+	markdownToken = lazy.MustCompile("[^ `|\\\\<>\\[\\]]+|.")
 	// linkLike matches what GitHub acts on in spite of backslashes: URLs, addresses, mentions, references, math and emoji.
-	linkLike    = regexp.MustCompile(`(?i)://|www\.|[@$]|#\w|\bgh-\d|:[a-z_+-][\w+-]*:`)
-	punctuation = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~#]")
-	listMarker  = regexp.MustCompile(`^[+=-]|^\d+[.)]( |$)`)
+	linkLike    = lazy.MustCompile(`(?i)://|www\.|[@$]|#\w|\bgh-\d|:[a-z_+-][\w+-]*:`)
+	punctuation = lazy.MustCompile("[\\\\`*_\\[\\]<>|&~#]")
+	listMarker  = lazy.MustCompile(`^[+=-]|^\d+[.)]( |$)`)
 )
 
 // Markdown puts text on one line that GitHub shows as it is, whether in a paragraph, a list or a table.

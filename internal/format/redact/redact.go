@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // Mark stands where a secret was.
@@ -22,13 +24,13 @@ const longestKey = 8192
 
 var (
 	// providerKey matches the keys of the providers that agents log in to, which may come from a login file.
-	providerKey = regexp.MustCompile(`^(?:sk-(?:ant|proj|svcacct)-[\w-]{16,}|sk-[A-Za-z0-9]{32,}|gh[pousr]_[A-Za-z0-9]{20,}|` +
+	providerKey = lazy.MustCompile(`^(?:sk-(?:ant|proj|svcacct)-[\w-]{16,}|sk-[A-Za-z0-9]{32,}|gh[pousr]_[A-Za-z0-9]{20,}|` +
 		`github_pat_\w{20,}|A[KS]IA[A-Z0-9]{16}|dapi[0-9a-f]{32}|eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,})`)
 	// colourCode matches a terminal's escape sequence, also as JSON spells it.
-	colourCode = regexp.MustCompile(`(?:\x1b|\\u001b)(?:\[[0-?]*[@-~]|[ -/]+[0-~])`)
-	escapable  = regexp.MustCompile(`[^[:alnum:]]`)
+	colourCode = lazy.MustCompile(`(?:\x1b|\\u001b)(?:\[[0-?]*[@-~]|[ -/]+[0-~])`)
+	escapable  = lazy.MustCompile(`[^[:alnum:]]`)
 	// escapeAtEnd matches an escape of JSON, a URL or a terminal. Its last letter belongs to no word.
-	escapeAtEnd = regexp.MustCompile(`(?:\\[a-z]|(?:\\u..|\\x|%)[[:xdigit:]]{2}|\[[0-9;]*m)$`)
+	escapeAtEnd = lazy.MustCompile(`(?:\\[a-z]|(?:\\u..|\\x|%)[[:xdigit:]]{2}|\[[0-9;]*m)$`)
 )
 
 // Redactor replaces known secrets, and anything shaped like a provider's key.

@@ -4,24 +4,25 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 var (
-	secretName = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASS(W|PHRASE|CODE)|CREDENTIAL|` +
+	secretName = lazy.MustCompile(`(?i)KEY|TOKEN|SECRET|PASS(W|PHRASE|CODE)|CREDENTIAL|` +
 		`(^|_)(AUTH|PASS|PAT|PWD)_|(^|_)(AUTH|PASS|PAT)$|_PWD$`)
 	// urlLogin is looser than net/url, which refuses or misreads a password with an unescaped #, / or @.
-	urlLogin = regexp.MustCompile(`://([^:@/\s]*)(?::(\S+))?@`)
+	urlLogin = lazy.MustCompile(`://([^:@/\s]*)(?::(\S+))?@`)
 	// namedPassword matches a password in a query or a connection string.
-	namedPassword = regexp.MustCompile(`(?i)(?:password|pwd|secret|token|key)=([^\s&;]+)`)
-	headerBreak   = regexp.MustCompile(`\n|\\n|,`)
-	headerName    = regexp.MustCompile(`^\s*[\w-]+\s*[:=]`)
-	tokenLike     = regexp.MustCompile(`[\w+=-]{16,}`)
-	shortWord     = regexp.MustCompile(`^\pL{1,15}$`)
-	plainWords    = regexp.MustCompile(`^\pL\p{Ll}*(?:[-_. ]\pL\p{Ll}*)*$`)
-	letterOrDigit = regexp.MustCompile(`\pL.*\d|\d.*\pL|\p{Ll}\p{Lu}`)
+	namedPassword = lazy.MustCompile(`(?i)(?:password|pwd|secret|token|key)=([^\s&;]+)`)
+	headerBreak   = lazy.MustCompile(`\n|\\n|,`)
+	headerName    = lazy.MustCompile(`^\s*[\w-]+\s*[:=]`)
+	tokenLike     = lazy.MustCompile(`[\w+=-]{16,}`)
+	shortWord     = lazy.MustCompile(`^\pL{1,15}$`)
+	plainWords    = lazy.MustCompile(`^\pL\p{Ll}*(?:[-_. ]\pL\p{Ll}*)*$`)
+	letterOrDigit = lazy.MustCompile(`\pL.*\d|\d.*\pL|\p{Ll}\p{Lu}`)
 )
 
 // FromEnv learns the secrets of an environment: values under names that say so,

@@ -4,19 +4,19 @@ import (
 	"cmp"
 	"iter"
 	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 )
 
 // maxValueLength bounds the search for the end of the value that is replaced.
 const maxValueLength = 4096
 
-var lineEnd = regexp.MustCompile(`\r\r\n|\r\n|\r|\n`)
+var lineEnd = lazy.MustCompile(`\r\r\n|\r\n|\r|\n`)
 
 // Set gives a top-level key of a file's data a text as its value, and leaves every other byte as it is.
 //

@@ -11,6 +11,7 @@ import (
 	gherkin "github.com/cucumber/gherkin/go/v42"
 	messages "github.com/cucumber/messages/go/v34"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
@@ -79,7 +80,7 @@ func (x *index) uniqueNames(pickles []*messages.Pickle) (names []string) {
 }
 
 // buriedFence matches the opening of a fence that markdown reads as text: in HTML, or in indented code.
-var buriedFence = regexp.MustCompile("(?im)^[ \t]*(```+|~~~+)[ \t]*gherkin\\b[^`\n]*$")
+var buriedFence = lazy.MustCompile("(?im)^[ \t]*(```+|~~~+)[ \t]*gherkin\\b[^`\n]*$")
 
 func meansGherkin(language string) bool {
 	return Resembles(language, "gherkin") || strings.Contains(language, "gherkin") || language == "feature" || language == "cucumber"

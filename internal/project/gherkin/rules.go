@@ -2,7 +2,6 @@ package gherkin
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,10 +10,11 @@ import (
 	gherkin "github.com/cucumber/gherkin/go/v42"
 	messages "github.com/cucumber/messages/go/v34"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/suggest"
 )
 
-var placeholder = regexp.MustCompile(`<([^<>\s/][^<>]*)>`)
+var placeholder = lazy.MustCompile(`<([^<>\s/][^<>]*)>`)
 
 // index is the result of one walk over a feature: the broken rules that the
 // parser allows, and the details that its expanded scenarios lose.

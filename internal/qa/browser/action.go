@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
 )
 
@@ -93,7 +93,7 @@ func (b *Browser) Run(ctx context.Context, code string, args map[string]string) 
 	return string(result), err
 }
 
-var otherKey = regexp.MustCompile(`(?i)^(f\d\d?|.)$`)
+var otherKey = lazy.MustCompile(`(?i)^(f\d\d?|.)$`)
 
 // Key returns Playwright's name of a key, or of a chord such as Ctrl+A. It is false for anything else.
 func Key(name string) (string, bool) {

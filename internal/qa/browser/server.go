@@ -7,10 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // RefusedError means that the page, as it is, does not allow an action or a look, though it may in a moment.
@@ -79,7 +80,7 @@ func (b *Browser) blocked() error {
 	return refusef("a dialog is open: %s", strings.TrimPrefix(strings.Split(b.modal, ": can be handled")[0], "- "))
 }
 
-var dialogMessage = regexp.MustCompile(`(?s)dialog with message "(.*)"\]: can be handled`)
+var dialogMessage = lazy.MustCompile(`(?s)dialog with message "(.*)"\]: can be handled`)
 
 // OpenDialog returns the message of the alert or question that was open at the last call.
 func (b *Browser) OpenDialog() (message string, ok bool) {

@@ -2,11 +2,11 @@ package phrase
 
 import (
 	"encoding/hex"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/format/english"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // maxClauses bounds the work on a sentence, which doubles with each conjunction.
@@ -22,13 +22,13 @@ func unmask(words string) string {
 }
 
 var (
-	quotedValue = regexp.MustCompile(inQuotes)
-	conjunction = regexp.MustCompile(`(?i),? (?:and then|and|but|then) |, `)
-	valueList   = regexp.MustCompile(`(?i)(?: (?:both|either))? (` + inQuotes + `(?:, ` + inQuotes + `)*,?(?: (and|or|nor)|,) ` +
+	quotedValue = lazy.MustCompile(inQuotes)
+	conjunction = lazy.MustCompile(`(?i),? (?:and then|and|but|then) |, `)
+	valueList   = lazy.MustCompile(`(?i)(?: (?:both|either))? (` + inQuotes + `(?:, ` + inQuotes + `)*,?(?: (and|or|nor)|,) ` +
 		inQuotes + `)`)
-	butNot    = regexp.MustCompile(`(?i)^not (` + inQuotes + `)$`)
-	lastModal = regexp.MustCompile(`(?i)^(.* )(should|must|will|can) `)
-	ownVerb   = regexp.MustCompile(`(?i)^(should|must|will|can|does|do|is|are)(n['’]t)? `)
+	butNot    = lazy.MustCompile(`(?i)^not (` + inQuotes + `)$`)
+	lastModal = lazy.MustCompile(`(?i)^(.* )(should|must|will|can) `)
+	ownVerb   = lazy.MustCompile(`(?i)^(should|must|will|can|does|do|is|are)(n['’]t)? `)
 )
 
 // Clauses lists the ways to read a step as two, one after the other. The second is given the subject that it leaves out.
@@ -73,7 +73,7 @@ func completions(first, second string) []string {
 	return []string{second, "I " + second}
 }
 
-var lead = regexp.MustCompile(`(?i)^(?:I|we|they|the user) (?:(?:should|can) )?(?:see|check|verify|expect|notice)s? that `)
+var lead = lazy.MustCompile(`(?i)^(?:I|we|they|the user) (?:(?:should|can) )?(?:see|check|verify|expect|notice)s? that `)
 
 // WithoutLead drops an opening that only announces a check: I see that …
 func WithoutLead(text string) (string, bool) {
@@ -121,8 +121,8 @@ func IsGrammar(word string) bool {
 }
 
 var (
-	capitalised = regexp.MustCompile(`^\p{Lu}[\pL\d'’-]*$`)
-	plainWord   = regexp.MustCompile(`^[\pL\d'’-]+$`)
+	capitalised = lazy.MustCompile(`^\p{Lu}[\pL\d'’-]*$`)
+	plainWord   = lazy.MustCompile(`^[\pL\d'’-]+$`)
 )
 
 // QuoteName puts quotes round the one name in a step that begins with a capital: I click Save draft.

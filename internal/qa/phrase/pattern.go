@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/format/english"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 )
 
@@ -38,7 +39,7 @@ func slotKinds() map[string]string {
 	}
 }
 
-var token = regexp.MustCompile(`\{\w+(?::\w+)?\}|[()\[\]|]|[^\s()\[\]|]+`)
+var token = lazy.MustCompile(`\{\w+(?::\w+)?\}|[()\[\]|]|[^\s()\[\]|]+`)
 
 // Pattern is the wording of a step.
 //

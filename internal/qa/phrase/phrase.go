@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
@@ -25,13 +26,13 @@ type Sentence struct {
 }
 
 var (
-	denial = regexp.MustCompile(`(?i) (?:(?:should|must|will|can|does|do) (?:not|never|no longer)|` +
+	denial = lazy.MustCompile(`(?i) (?:(?:should|must|will|can|does|do) (?:not|never|no longer)|` +
 		`(?:should|must|wo|ca|does|do)n['’]t|cannot|never|no longer|(is|are|am)(?: not|n['’]t| no longer)) `)
-	modal  = regexp.MustCompile(`(?i) (?:should|must|will|can)(?: still| also| now)? `)
-	filler = regexp.MustCompile(`(?i) (is|are|be) (?:still|now|also) | still | (?:again|anymore|any more) $`)
+	modal  = lazy.MustCompile(`(?i) (?:should|must|will|can)(?: still| also| now)? `)
+	filler = lazy.MustCompile(`(?i) (is|are|be) (?:still|now|also) | still | (?:again|anymore|any more) $`)
 	// announcing is the colon or comma in: three todos: "A", "B" and "C".
-	announcing = regexp.MustCompile(`(?i)( (?:todos|tasks|items|JSON|body|payload))[:,]( ")`)
-	lasting    = regexp.MustCompile(`(?i) (?:still|stays?|remains?) `)
+	announcing = lazy.MustCompile(`(?i)( (?:todos|tasks|items|JSON|body|payload))[:,]( ")`)
+	lasting    = lazy.MustCompile(`(?i) (?:still|stays?|remains?) `)
 )
 
 // Read takes a step's text, without its keyword.
@@ -40,7 +41,7 @@ func Read(text string) Sentence {
 	sentence := Sentence{Expects: modal.MatchString(words), Lasts: lasting.MatchString(words)}
 	if at := denial.FindStringSubmatchIndex(words); at != nil {
 		sentence.Negated = true
-		words = words[:at[0]] + string(denial.ExpandString(nil, " $1 ", words, at)) + words[at[1]:]
+		words = words[:at[0]] + string(denial().ExpandString(nil, " $1 ", words, at)) + words[at[1]:]
 	}
 	sentence.words = printable.Squeeze(modal.ReplaceAllString(words, " "))
 	return sentence
@@ -136,7 +137,7 @@ func valueOf(word string) Value {
 	return Value{Text: word}
 }
 
-var isLiteral = regexp.MustCompile(`^(?i:` + literal + `)$`)
+var isLiteral = lazy.MustCompile(`^(?i:` + literal + `)$`)
 
 // IsLiteral reports whether the value cannot be taken for a word.
 func (v Value) IsLiteral() bool { return v.Quoted || isLiteral.MatchString(v.Text) }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/browser"
 )
@@ -127,7 +128,7 @@ func do(action browser.Action) actFunc {
 	return func(ctx context.Context, w *World, c Call) error { return w.act(ctx, action, c.target, "") }
 }
 
-var pressing = regexp.MustCompile(`(?i)\bpress(es)? ["'“‘](enter|return|escape|esc|tab|backspace|arrow\w+|\w+\+\w+)["'”’]\.?$`)
+var pressing = lazy.MustCompile(`(?i)\bpress(es)? ["'“‘](enter|return|escape|esc|tab|backspace|arrow\w+|\w+\+\w+)["'”’]\.?$`)
 
 // click takes a button for a link and the other way round, since they often look alike.
 // I press "Enter" is a key, unless a control has that name.

@@ -3,11 +3,11 @@ package steps
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/format/figure"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/qa/browser"
 )
 
@@ -130,7 +130,7 @@ func (w *World) observeOne(ctx context.Context, target browser.Target) (browser.
 	return page.Elements[0], seen, nil
 }
 
-var digits = regexp.MustCompile(`-?\d+(?:[.,]\d+)*`)
+var digits = lazy.MustCompile(`-?\d+(?:[.,]\d+)*`)
 
 // lookAtText reads the page, a field's value, or the text of an element. A selector may name several.
 func lookAtText(ctx context.Context, w *World, c Call) (observation, error) {

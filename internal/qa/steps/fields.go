@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 )
 
@@ -54,7 +55,7 @@ func fieldSteps() []definition {
 	return each(all, func(d definition) definition { return d.with(needsScene) })
 }
 
-var fieldName = regexp.MustCompile(`^[\pL_][\w.\[\]-]*$`)
+var fieldName = lazy.MustCompile(`^[\pL_][\w.\[\]-]*$`)
 
 // isFieldName refuses a word without quotes that is about the response or the sentence, and not a name in the JSON.
 func isFieldName(name phrase.Value) bool {
@@ -100,7 +101,7 @@ type field struct {
 	value *phrase.Value
 }
 
-var mayBeAdjective = regexp.MustCompile(`^ ((a|an|the) )?[\w-]+ "\w*"$`)
+var mayBeAdjective = lazy.MustCompile(`^ ((a|an|the) )?[\w-]+ "\w*"$`)
 
 // isLikeName reports whether a value may as well be the name of a field.
 func isLikeName(value phrase.Value, wording string) bool {

@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 )
 
@@ -143,8 +143,8 @@ func (s observation) isOfType(t test) bool {
 }
 
 var (
-	pathRoot = regexp.MustCompile(`^\$([.\[]|$)`)
-	pathKey  = regexp.MustCompile(`\['([^']*)'\]|\["([^"]*)"\]|([^.\[\]]+)`)
+	pathRoot = lazy.MustCompile(`^\$([.\[]|$)`)
+	pathKey  = lazy.MustCompile(`\['([^']*)'\]|\["([^"]*)"\]|([^.\[\]]+)`)
 )
 
 // keysOf reads a path such as items[0].name, $.items.0.name, items[-1] or $['a.b'].

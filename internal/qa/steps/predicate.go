@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 )
@@ -173,7 +174,7 @@ func (s observation) reads(want phrase.Value, negated bool) (bool, error) {
 	return s.equals(want) || slices.Contains(strings.Split(s.text, "\n"), want.Text), nil
 }
 
-var slashed = regexp.MustCompile(`(?s)^/(.+)/([ims]*)$`)
+var slashed = lazy.MustCompile(`(?s)^/(.+)/([ims]*)$`)
 
 // expression reads /slashes/ as delimiters. In quotes they may belong to a path, so unless
 // the text is clearly no path, it takes the reading that is harder to pass.
@@ -185,7 +186,7 @@ func expression(want phrase.Value, negated bool) string {
 	return "(?" + match[2] + ":" + match[1] + ")"
 }
 
-var decimal = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d{1,3})?$`)
+var decimal = lazy.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d{1,3})?$`)
 
 // number reads a decimal exactly, or returns nil.
 func number(text string) *big.Rat {
@@ -265,11 +266,11 @@ func (s observation) hasWhole(text, part string) bool {
 
 var (
 	// negatingPrefix is what sets "inactive" apart from "active", and "Unread" from "read".
-	negatingPrefix = regexp.MustCompile(`(?i)(^|\PL)(un|in|im|il|ir|dis|de|non-?)$`)
-	startsLower    = regexp.MustCompile(`^\p{Ll}`)
+	negatingPrefix = lazy.MustCompile(`(?i)(^|\PL)(un|in|im|il|ir|dis|de|non-?)$`)
+	startsLower    = lazy.MustCompile(`^\p{Ll}`)
 
-	afterComma  = regexp.MustCompile(`^,\d{2,3}(\D|$)`)
-	zeroDecimal = regexp.MustCompile(`^,00(\D|$)`)
+	afterComma  = lazy.MustCompile(`^,\d{2,3}(\D|$)`)
+	zeroDecimal = lazy.MustCompile(`^,00(\D|$)`)
 )
 
 // cutsNumber also takes 1,500 and 15,99 for one number in text for people. Elsewhere they may be lists.

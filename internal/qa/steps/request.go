@@ -10,10 +10,10 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
@@ -79,7 +79,7 @@ func namesMethodAndPath(c *Call) bool {
 	return false
 }
 
-var plainRequest = regexp.MustCompile(`^(?:(?:(?i:the|an?) )?\S+ )?(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|requests?|calls?) `)
+var plainRequest = lazy.MustCompile(`^(?:(?:(?i:the|an?) )?\S+ )?(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|requests?|calls?) `)
 
 // validateTerse keeps "Then the log shows GET /a" from being a request made by "the log shows".
 func validateTerse(c Call) error {

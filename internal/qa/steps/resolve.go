@@ -3,10 +3,10 @@ package steps
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/project/gherkin"
 	"github.com/helix-bench/helix-bench/internal/qa/browser"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
@@ -176,7 +176,7 @@ func (c Call) fits(scene Scene) error {
 }
 
 // docSlot finds the slot that a doc string may fill, which a pattern writes as [{name}].
-var docSlot = regexp.MustCompile(`\[\{\w+\}\]`)
+var docSlot = lazy.MustCompile(`\[\{\w+\}\]`)
 
 // attach puts a doc string in its slot. What a step would ignore is refused.
 func (c *Call) attach() error {

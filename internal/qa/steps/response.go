@@ -8,13 +8,13 @@ import (
 	"maps"
 	"net/http"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
@@ -97,7 +97,7 @@ func lookAtContentType(ctx context.Context, w *World, c Call) (observation, erro
 	return seen, err
 }
 
-var statusCode = regexp.MustCompile(`^[1-5]\d\d$`)
+var statusCode = lazy.MustCompile(`^[1-5]\d\d$`)
 
 // validateNoStatus refuses "the response should not be 500", which any error page would pass.
 func validateNoStatus(c Call) error {
@@ -238,7 +238,7 @@ func lookAtJSON(_ context.Context, w *World, c Call) (observation, error) {
 	return seen, nil
 }
 
-var knownDraft = regexp.MustCompile(`^$|^https?://json-schema\.org/draft-07/schema#$|^https://json-schema\.org/draft/2020-12/schema$`)
+var knownDraft = lazy.MustCompile(`^$|^https?://json-schema\.org/draft-07/schema#$|^https://json-schema\.org/draft/2020-12/schema$`)
 
 // lookAtSchema holds if the last response is valid by a JSON Schema.
 func lookAtSchema(ctx context.Context, w *World, c Call) (observation, error) {

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 func setupSteps() []definition {
@@ -31,7 +33,7 @@ func setupSteps() []definition {
 func namesNoOtherService(c *Call) bool { return ownName.MatchString(c.text("app")) }
 
 // ownName is a word that can only mean the app under test, as a product's name such as TodoMVC does.
-var ownName = regexp.MustCompile(`^(?i:|the|web|api|rest|json|json-server|to-?dos?)$|\p{Ll}\p{Lu}`)
+var ownName = lazy.MustCompile(`^(?i:|the|web|api|rest|json|json-server|to-?dos?)$|\p{Ll}\p{Lu}`)
 
 // setting makes an action that only changes the scenario's own state.
 func setting(pattern, example string, set func(*World, Call)) definition {

@@ -1,10 +1,10 @@
 package steps
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/qa/browser"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
 )
@@ -89,7 +89,7 @@ func mentions(sentence phrase.Sentence) (found []mention) {
 	return found
 }
 
-var preposition = regexp.MustCompile(`^(?:in|within|inside(?: of)?|from|on|of|for|next to|beside)$`)
+var preposition = lazy.MustCompile(`^(?:in|within|inside(?: of)?|from|on|of|for|next to|beside)$`)
 
 // readTarget reads all of the words as a thing, and then where it is.
 func readTarget(words []phrase.Value) (named, bool) {
@@ -229,7 +229,7 @@ func (n *named) isKind(noun string) bool {
 	return false
 }
 
-var nameWord = regexp.MustCompile(`^([\pL][\pL\d-]*|[×✕✖])$`)
+var nameWord = lazy.MustCompile(`^([\pL][\pL\d-]*|[×✕✖])$`)
 
 // described reads a noun and the words before it, which are a state if it is a row, and otherwise its name.
 func (n named) described(words []phrase.Value) (named, bool) {

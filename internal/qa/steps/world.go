@@ -9,12 +9,12 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/helix-bench/helix-bench/internal/config"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/qa/browser"
 	"github.com/helix-bench/helix-bench/internal/qa/database"
 	"github.com/helix-bench/helix-bench/internal/qa/phrase"
@@ -25,9 +25,9 @@ import (
 const SnapshotTool = "playwright browser_snapshot"
 
 var (
-	variable = regexp.MustCompile(`\$\{([A-Z_][A-Z0-9_]*)\}`)
+	variable = lazy.MustCompile(`\$\{([A-Z_][A-Z0-9_]*)\}`)
 	// anyVariable may be in lower case, and is then only replaced if a value was saved under its name.
-	anyVariable = regexp.MustCompile(`\$\{\w+\}`)
+	anyVariable = lazy.MustCompile(`\$\{\w+\}`)
 )
 
 // Settings are what all the scenarios of a run share.

@@ -2,20 +2,20 @@ package intake
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/artifact/criterion"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/tdd/story"
 )
 
 var (
-	storyID     = regexp.MustCompile(`(?i)^US(?:[-_.]\d+[a-z]?)+\b`)
-	featureLine = regexp.MustCompile(`(?im)^(?:feature|epic)\s*:\s*(.+)$`)
-	closingRule = regexp.MustCompile(`(?m)\n\s*\n-{3,}\s*\z`)
+	storyID     = lazy.MustCompile(`(?i)^US(?:[-_.]\d+[a-z]?)+\b`)
+	featureLine = lazy.MustCompile(`(?im)^(?:feature|epic)\s*:\s*(.+)$`)
+	closingRule = lazy.MustCompile(`(?m)\n\s*\n-{3,}\s*\z`)
 )
 
 // fromHelix reads a user story, or each story of a file that gives several their own headings and criteria.

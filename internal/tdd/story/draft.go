@@ -3,13 +3,13 @@ package story
 import (
 	"cmp"
 	"crypto/rand"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/disk"
@@ -47,7 +47,7 @@ func newID() string {
 	}
 }
 
-var trailingSpace = regexp.MustCompile(`(?m)[ \t]+$`)
+var trailingSpace = lazy.MustCompile(`(?m)[ \t]+$`)
 
 // Rewrite edits what a person wrote. Tests were approved against the old
 // criteria, so new ones withdraw the approval.
@@ -118,7 +118,7 @@ func CheckText(what, text string) error {
 // Prefixes returns what a branch's name may begin with, the default first.
 func Prefixes() []string { return []string{"feat", "fix", "chore"} }
 
-var notSlug = regexp.MustCompile(`[^a-z0-9]+`)
+var notSlug = lazy.MustCompile(`[^a-z0-9]+`)
 
 // BranchName is <prefix>/<id>-<slug>. The slug keeps to ASCII letters and
 // digits, which are safe in git, in a shell and on any file system.

@@ -10,14 +10,15 @@ import (
 	"unicode"
 
 	"github.com/helix-bench/helix-bench/internal/artifact/criterion"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 var (
 	// citation matches AC3, AC-3, US-001-AC3, "criterion 3", and ranges such as AC1-AC3.
-	citation  = regexp.MustCompile(`(?i)\b(?:AC|criterion)[-_ #]?(\d{1,4})(?:\s*(?:-|–|\.\.|to|through)\s*[\w-]*AC[-_ ]?(\d{1,4}))?\b`)
-	leadingID = regexp.MustCompile(`^[A-Z][A-Z0-9._-]*\d\b`)
-	camelCase = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-	unspaced  = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}]`)
+	citation  = lazy.MustCompile(`(?i)\b(?:AC|criterion)[-_ #]?(\d{1,4})(?:\s*(?:-|–|\.\.|to|through)\s*[\w-]*AC[-_ ]?(\d{1,4}))?\b`)
+	leadingID = lazy.MustCompile(`^[A-Z][A-Z0-9._-]*\d\b`)
+	camelCase = lazy.MustCompile(`(\p{Ll})(\p{Lu})`)
+	unspaced  = lazy.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}]`)
 )
 
 // Unmentioned returns the criteria that a plan does not name by id, by number or in most of their words.

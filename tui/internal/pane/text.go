@@ -1,15 +1,15 @@
 package pane
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/printable"
 )
 
-var style = regexp.MustCompile(`\x1b\[[0-9;:]*m`)
+var style = lazy.MustCompile(`\x1b\[[0-9;:]*m`)
 
 // Safe turns untrusted text into one plain line, cut so that a huge one cannot slow a frame. All that
 // comes from an agent, a file or an error goes through it, or through printable.Text, before it is styled.

@@ -4,11 +4,11 @@ package alignment
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
@@ -115,9 +115,9 @@ func entry(unit *markdown.Unit, subject Subject) string {
 
 var (
 	// field opens as "Artifact: the PRD" does.
-	field     = regexp.MustCompile(`^\pL\p{Ll}+(?: \pL+)?:`)
-	opening   = regexp.MustCompile(`^(?:\S+\s*){1,6}`)
-	clauseEnd = regexp.MustCompile(`[.;]\s|,? but `)
+	field     = lazy.MustCompile(`^\pL\p{Ll}+(?: \pL+)?:`)
+	opening   = lazy.MustCompile(`^(?:\S+\s*){1,6}`)
+	clauseEnd = lazy.MustCompile(`[.;]\s|,? but `)
 )
 
 // says reads a tick as the word "done".

@@ -7,10 +7,10 @@
 package decision
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/verify/internal/prose"
 )
@@ -106,7 +106,7 @@ func substitute(text string, subject, rivals artifact.Term) string {
 }
 
 // subjectList is several spellings in a row, which share one stance: "rather than Postgres or MySQL".
-var subjectList = regexp.MustCompile(`xsubject(?:(?:,? (?:or|and|nor)|,) xsubject)+`)
+var subjectList = lazy.MustCompile(`xsubject(?:(?:,? (?:or|and|nor)|,) xsubject)+`)
 
 // mention is a sentence that names the subject or a rival, with its stance on each.
 type mention struct {

@@ -1,10 +1,10 @@
 package decision
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
@@ -84,7 +84,7 @@ func possibleMarks(old, successor *artifact.Document) (all []Mark) {
 	return all
 }
 
-var nextLabel = regexp.MustCompile(`\n(\pL+(?: \pL+)?:)`)
+var nextLabel = lazy.MustCompile(`\n(\pL+(?: \pL+)?:)`)
 
 // maskRecords rewrites the names of records as the words that phrases know them by.
 func maskRecords(text string, old, successor *artifact.Document) string {

@@ -1,12 +1,12 @@
 package finding
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/artifact/record"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
@@ -87,9 +87,9 @@ func (r *reader) labelledFollowUps(units []*markdown.Unit) (found []FollowUp) {
 
 var (
 	// trackerID is such as "hx-53048c6c" or "#12".
-	trackerID  = regexp.MustCompile(`^(?:\w*[-#]\w*\d\w*[, ]*)+$`)
-	bareNumber = regexp.MustCompile(`(^|[ ,])(\d)`)
-	clauseEnd  = regexp.MustCompile(`[;:()|—\n]|\. `)
+	trackerID  = lazy.MustCompile(`^(?:\w*[-#]\w*\d\w*[, ]*)+$`)
+	bareNumber = lazy.MustCompile(`(^|[ ,])(\d)`)
+	clauseEnd  = lazy.MustCompile(`[;:()|—\n]|\. `)
 )
 
 func (r *reader) proposals(units []*markdown.Unit) []FollowUp {

@@ -2,12 +2,12 @@ package finding
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/artifact/record"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/verify/internal/outline"
 )
@@ -110,13 +110,13 @@ func (r *reader) severityOf(e *outline.Entry) Severity {
 const digits = "0123456789"
 
 var (
-	separator = regexp.MustCompile(`[\[\]():|·,;—–]|\.(?: |$)| [-/] `)
+	separator = lazy.MustCompile(`[\[\]():|·,;—–]|\.(?: |$)| [-/] `)
 	// alert is the mark of a call-out box, such as "[!NOTE]", and no severity.
-	alert = regexp.MustCompile(`^\[![A-Za-z]+\]`)
+	alert = lazy.MustCompile(`^\[![A-Za-z]+\]`)
 	// counted is "2 high", and tally "High: 2".
-	counted  = regexp.MustCompile(`^\W*\d+\.? `)
-	tally    = regexp.MustCompile(`: *\d+$`)
-	capitals = regexp.MustCompile(`^[^\pL\pN]*([A-Z]{3,})\b *(\pL*)`)
+	counted  = lazy.MustCompile(`^\W*\d+\.? `)
+	tally    = lazy.MustCompile(`: *\d+$`)
+	capitals = lazy.MustCompile(`^[^\pL\pN]*([A-Z]{3,})\b *(\pL*)`)
 )
 
 // inTitle reads the severity that a title sets off: "[HIGH] …", "… (medium)",

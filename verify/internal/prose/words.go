@@ -4,13 +4,13 @@ package prose
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/helix-bench/helix-bench/internal/format/english"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 )
 
 // word is a word or a mark of punctuation, in lower case.
@@ -48,7 +48,7 @@ func split(text string) (words []word) {
 }
 
 // labelledLine matches a line such as "Next step: frame", which starts a sentence.
-var labelledLine = regexp.MustCompile(`^\n\p{Lu}[\pL_ ]{1,30}:\s`)
+var labelledLine = lazy.MustCompile(`^\n\p{Lu}[\pL_ ]{1,30}:\s`)
 
 // wordLength measures the word that text opens with: letters and digits, and
 // the single marks that join them. A file's name may open with a dot.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/internal/format/textfile"
 	"github.com/helix-bench/helix-bench/internal/system/tree"
@@ -22,10 +22,10 @@ import (
 const place = `(?:(:L?|#L)(\d+)((?:[-–]L?\d+|,\d+)*)|#([\pL\pN\pM_%-]+))`
 
 var (
-	inText = regexp.MustCompile(`([\pL\pN\pM_./@+%~-]+)` + place)
+	inText = lazy.MustCompile(`([\pL\pN\pM_./@+%~-]+)` + place)
 	// whole is a code span or a link's target, in which a name may hold spaces.
-	whole  = regexp.MustCompile(`^(?:file://)?([^:#\n]+)` + place + `$`)
-	digits = regexp.MustCompile(`\d+`)
+	whole  = lazy.MustCompile(`^(?:file://)?([^:#\n]+)` + place + `$`)
+	digits = lazy.MustCompile(`\d+`)
 )
 
 // Reference is one attempt at pointing somewhere.

@@ -3,12 +3,12 @@
 package requirement
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 )
 
@@ -18,11 +18,11 @@ const (
 )
 
 var (
-	anyID = regexp.MustCompile(`(?:^|[^\pL\pN_-])(` + area + `)-(` + number + `)\b`)
+	anyID = lazy.MustCompile(`(?:^|[^\pL\pN_-])(` + area + `)-(` + number + `)\b`)
 	// continuation is what carries a citation on to another number: a range or a list.
-	continuation = regexp.MustCompile(`^( ?(?:\.{2,3}|…|[–—-]|/|,) ?| (?:through|thru|to) )(?:(` + area + `)-)?(` + number + `)\b`)
+	continuation = lazy.MustCompile(`^( ?(?:\.{2,3}|…|[–—-]|/|,) ?| (?:through|thru|to) )(?:(` + area + `)-)?(` + number + `)\b`)
 	// opening is an id at the start of a line.
-	opening = regexp.MustCompile(`^\[?(` + area + `)-(` + number + `)\b\]?`)
+	opening = lazy.MustCompile(`^\[?(` + area + `)-(` + number + `)\b\]?`)
 )
 
 // ID is a requirement's id, such as "FR-1.2".

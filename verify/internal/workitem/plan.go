@@ -2,12 +2,12 @@ package workitem
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helix-bench/helix-bench/internal/artifact"
 	"github.com/helix-bench/helix-bench/internal/artifact/record"
+	"github.com/helix-bench/helix-bench/internal/format/lazy"
 	"github.com/helix-bench/helix-bench/internal/format/markdown"
 	"github.com/helix-bench/helix-bench/verify/internal/outline"
 )
@@ -45,7 +45,7 @@ func (r *planReader) read(plan *artifact.Document) {
 }
 
 // runsOn matches what follows an id that only opens a sentence.
-var runsOn = regexp.MustCompile(`^(?: \p{Ll}|[,'’–-])`)
+var runsOn = lazy.MustCompile(`^(?: \p{Ll}|[,'’–-])`)
 
 // titleRank puts a title with an id, such as "Task 2: Search", above one that is only bold.
 func titleRank(paragraph *markdown.Unit) int {
