@@ -56,6 +56,8 @@ func useScriptedModel(setup cli.Setup, needs *cli.Needs) login {
 		"ANTHROPIC_BASE_URL="+setup.Endpoint, "ANTHROPIC_API_KEY="+cli.DummyKey)
 	// A rehearsal is over in a second or two, before compiling its JavaScript has paid off.
 	needs.Env = append(needs.Env, "BUN_JSC_useBaselineJIT=0", "BUN_JSC_useDFGJIT=0")
+	// A script has no use for the repository's state, which takes eight runs of git to gather.
+	needs.Env = append(needs.Env, "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS=1")
 	env := map[string]scalar{"ANTHROPIC_BASE_URL": scalar(setup.Endpoint), "ANTHROPIC_API_KEY": cli.DummyKey, "ANTHROPIC_AUTH_TOKEN": ""}
 	for _, service := range cloudServices() {
 		env["CLAUDE_CODE_USE_"+service.key] = ""
