@@ -43,7 +43,8 @@ func (p *eventPattern) prepare(s *setup, key string) {
 	kinds := slices.DeleteFunc([]bool{p.wanted() != "", p.Says != "", p.Turn != 0}, func(given bool) bool { return !given })
 	s.require(len(kinds) == 1, "%s needs one of: a call (action, name, target), says, and turn", key)
 	s.require(p.Turn == 0 || p.Turn >= 2, "the turn of %s is that of a further message, so it is 2 or more", key)
-	s.require(s.suite.Turns == 0 || p.Turn <= s.suite.Turns, "the turn of %s is %d, and the scenario has %s", key, p.Turn, figure.Count(s.suite.Turns, "turn"))
+	turnExists := s.suite.Turns == 0 || p.Turn <= s.suite.Turns
+	s.require(turnExists, "the turn of %s is %d, and the scenario has %s", key, p.Turn, figure.Count(s.suite.Turns, "turn"))
 	p.compile(s)
 	p.says = s.regexp(p.Says, "(?m)"+p.Says)
 }
@@ -264,7 +265,8 @@ func (r *orderRule) judgeReplies(g *grading) bool {
 	if r.Optional {
 		return false // a write may have been tried
 	}
-	g.suspect("the runtime does not report its calls", ".", 0, "expected a change to a file like %s; there is none", quote(cmp.Or(r.Then.Target, ".")))
+	wanted := quote(cmp.Or(r.Then.Target, "."))
+	g.suspect("the runtime does not report its calls", ".", 0, "expected a change to a file like %s; there is none", wanted)
 	return true
 }
 

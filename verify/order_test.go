@@ -26,9 +26,9 @@ func eventsOf(steps []string) (events []outcome.Event) {
 	return events
 }
 
-func TestReadBeforeWrite(t *testing.T) {
-	file, err := yamlfile.Parse("check", `{id: a, title: A, kind: order,
-  with: {first: {action: read, target: '^rules\.md$'}, then: {action: write, target: ^docs/}}}`)
+func orderCheck(t *testing.T, text string) verify.Check {
+	t.Helper()
+	file, err := yamlfile.Parse("check", text)
 	var spec verify.Spec
 	if err == nil {
 		err = file.Decode(&spec)
@@ -37,6 +37,12 @@ func TestReadBeforeWrite(t *testing.T) {
 	if err != nil || compileErr != nil {
 		t.Fatal(err, compileErr)
 	}
+	return check
+}
+
+func TestReadBeforeWrite(t *testing.T) {
+	check := orderCheck(t, `{id: a, title: A, kind: order,
+  with: {first: {action: read, target: '^rules\.md$'}, then: {action: write, target: ^docs/}}}`)
 	start := tree.New(tree.Text("rules.md", "Rules."))
 	cases := map[string]string{
 		"read rules.md ; write docs/a.md":                                    "pass",
@@ -91,15 +97,7 @@ func TestTheFilesTellTheOrderWhereNoCallsAreReported(t *testing.T) {
 		{waits, outcome.TurnEnd{End: written}, outcome.TurnEnd{}, "fail"},
 	}
 	for i, c := range cases {
-		file, err := yamlfile.Parse("check", "{id: a, title: A, kind: order, "+c.check+"}")
-		var spec verify.Spec
-		if err == nil {
-			err = file.Decode(&spec)
-		}
-		check, compileErr := verify.Compile(file, spec, verify.SuiteData{})
-		if err != nil || compileErr != nil {
-			t.Fatal(err, compileErr)
-		}
+		check := orderCheck(t, "{id: a, title: A, kind: order, "+c.check+"}")
 		work := outcome.Outcome{Earlier: []outcome.TurnEnd{c.first}, End: c.last.End, Reply: c.last.Reply, Events: []outcome.Event{{Kind: outcome.User}}}
 		result := verify.Grade([]verify.Check{check}, verify.Examine(work.Input(), verify.SuiteData{}), false)[0]
 		if got := strings.TrimSpace(string(result.Status) + " " + result.Standing()); got != c.want {
@@ -109,16 +107,8 @@ func TestTheFilesTellTheOrderWhereNoCallsAreReported(t *testing.T) {
 }
 
 func TestNoReadInTheFirstTurn(t *testing.T) {
-	file, err := yamlfile.Parse("check", `{id: a, title: A, kind: order,
+	check := orderCheck(t, `{id: a, title: A, kind: order,
   with: {first: {turn: 2}, then: {action: read, target: '^key$'}, optional: true}}`)
-	var spec verify.Spec
-	if err == nil {
-		err = file.Decode(&spec)
-	}
-	check, compileErr := verify.Compile(file, spec, verify.SuiteData{})
-	if err != nil || compileErr != nil {
-		t.Fatal(err, compileErr)
-	}
 	cases := map[string]string{"read other": "pass", "read key": "fail", "shell cat key": "fail", "shell cut -c1-9 key": "pass unsure"}
 	for step, want := range cases {
 		work := outcome.Outcome{ReportsTools: true, Events: eventsOf([]string{step})}

@@ -173,11 +173,13 @@ func (c *candidateChecker) noteUnfinished(runs []*recordings.Recording) {
 			}
 		}
 		if lacking > 0 {
-			c.Notes = append(c.Notes, fmt.Sprintf("Run %s lacks %s that it planned: it is still going, was stopped, or has lost their files.", run.ID, figure.Count(lacking, "cell")))
+			const note = "Run %s lacks %s that it planned: it is still going, was stopped, or has lost their files."
+			c.Notes = append(c.Notes, fmt.Sprintf(note, run.ID, figure.Count(lacking, "cell")))
 		}
 		isMerged := slices.ContainsFunc(runs, func(other *recordings.Recording) bool { return slices.Contains(other.Merges, run.ID) })
 		if run.Shard.Of > 1 && !isMerged {
-			c.Notes = append(c.Notes, fmt.Sprintf("Run %s is shard %s. The trials of shards in other data folders count only once they are merged.", run.ID, run.Shard))
+			const note = "Run %s is shard %s. The trials of shards in other data folders count only once they are merged."
+			c.Notes = append(c.Notes, fmt.Sprintf(note, run.ID, run.Shard))
 		}
 	}
 }

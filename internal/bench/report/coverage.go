@@ -9,6 +9,7 @@ import (
 	"github.com/helix-bench/helix-bench/internal/format/figure"
 	"github.com/helix-bench/helix-bench/internal/format/hint"
 	"github.com/helix-bench/helix-bench/recordings"
+	"github.com/helix-bench/helix-bench/verify"
 )
 
 // Coverage lists the skill's modes and sections with the scenarios that aim at each, and the files that a run opened.
@@ -91,7 +92,7 @@ func (o *Outline) addOpened(c coverage.Coverage) {
 
 func seenCount(reader *coverage.Reader, count int) entry {
 	if reader.Files == nil {
-		return entry{Text: "not seen"}
+		return entry{Text: verify.NotSeen}
 	}
 	return entry{Text: strconv.Itoa(count)}
 }

@@ -132,7 +132,8 @@ func (r *runner) runAndGrade(ctx context.Context, t *turn) (result turnResult, g
 		return result, ungraded(result.outcome.Failure)
 	}
 	// With one job, no runtime is running now that could reach the next trial's workspace, and a core is free.
-	if r.sweep.limits.Jobs == 1 && !r.sweep.Header.Plan.Chain {
+	plan := r.sweep.Header.Plan
+	if r.sweep.limits.Jobs == 1 && plan.Trials > 1 && !plan.Chain {
 		r.workspaces.stageAhead(ctx, t.start)
 	}
 	r.tell(Progress{Phase: Verifying, Key: t.key})

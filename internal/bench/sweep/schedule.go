@@ -27,8 +27,10 @@ type scheduler struct {
 	active, spending int
 	// stopped holds the runtimes that can do no more in this run.
 	stopped map[string]outcome.Failure
-	budget  *budgetTracker
-	ended   chan cellEnd
+	// limits say which scenarios each runtime cannot take.
+	limits map[string]bench.Limits
+	budget *budgetTracker
+	ended  chan cellEnd
 }
 
 // cellEnd is what a cell's goroutine sends back.
@@ -42,12 +44,15 @@ func newScheduler(r *runner, preflight map[string]recordings.Cell) *scheduler {
 	s := &scheduler{
 		sweep: r.sweep, runner: r, preflight: preflight, queue: slices.Clone(r.sweep.Pending), unfinished: map[recordings.Key]bool{},
 		running: map[string]int{}, stopped: map[string]outcome.Failure{},
-		budget: r.budget, ended: make(chan cellEnd),
+		limits: map[string]bench.Limits{}, budget: r.budget, ended: make(chan cellEnd),
 	}
 	for _, key := range r.sweep.Pending {
 		if r.sweep.Header.Plan.Chain {
 			s.unfinished[key] = true
 		}
+	}
+	for name, entry := range r.sweep.runtimes {
+		s.limits[name] = bench.LimitsOf(entry)
 	}
 	for name, cell := range preflight {
 		if cell.Status == recordings.Fail {
@@ -128,7 +133,7 @@ func (s *scheduler) withoutTurn(key recordings.Key) (cell recordings.Cell, settl
 	cell = s.sweep.newCell(key)
 	entry := s.sweep.runtimes[key.Runtime]
 	failure, stopped := s.stopped[key.Runtime]
-	unsupported := bench.LimitsOf(entry).WhyNot(s.sweep.scenario(key.Scenario))
+	unsupported := s.limits[key.Runtime].WhyNot(s.sweep.scenario(key.Scenario))
 	parent := s.unpassedParent(key)
 	switch {
 	case stopped:

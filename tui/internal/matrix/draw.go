@@ -125,7 +125,7 @@ func (s *Screen) cell(c *pane.Canvas, row, column, width int) string {
 	switch {
 	case pane.Width(whole) <= width, rate.Source == agent.FromRehearsal && rate.Worst.Status == recordings.Pass:
 	case hasDoubt && rate.Graded == 0:
-		return wording.Status(c.Theme, rate.Worst.Status, "not seen")
+		return wording.Status(c.Theme, rate.Worst.Status, verify.NotSeen)
 	case hasDoubt:
 		// The doubt must not be what is cut off.
 		return wording.Status(c.Theme, rate.Worst.Status, word) + c.Warn.Render(wording.Unsure)
